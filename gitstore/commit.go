@@ -1,0 +1,119 @@
+package gitstore
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+)
+
+const (
+	eventTrailer = "Stint-Event: "
+	opTrailer    = "Stint-Op: "
+
+	maxSubject = 120 // runes
+)
+
+// A Message says who made a change, when and why.
+type Message struct {
+	Author  string
+	At      time.Time
+	Subject string
+	// Events are machine-readable records of the change. Each is one line.
+	Events []string
+}
+
+// A Commit is one step of the history.
+type Commit struct {
+	Message
+	ID      ID
+	Parents []ID
+	// Op is random, so two clones that make the same change make different commits.
+	Op string
+
+	tree ID
+	// committed is never earlier than a parent's, whatever the clocks say,
+	// because git's history walks assume so.
+	committed int64
+}
+
+func (c *Commit) encode() []byte {
+	var b bytes.Buffer
+	fmt.Fprintf(&b, "tree %s\n", c.tree)
+	for _, parent := range c.Parents {
+		fmt.Fprintf(&b, "parent %s\n", parent)
+	}
+	name := cmp.Or(oneLine(strings.NewReplacer("<", "(", ">", ")").Replace(c.Author)), "unknown")
+	fmt.Fprintf(&b, "author %s <> %d +0000\n", name, max(c.At.Unix(), 0))
+	fmt.Fprintf(&b, "committer stint <> %d +0000\n\n", c.committed)
+	fmt.Fprintf(&b, "%s\n\n", cmp.Or(oneLine(c.Subject), "update"))
+	for _, event := range c.Events {
+		b.WriteString(eventTrailer + event + "\n")
+	}
+	b.WriteString(opTrailer + c.Op + "\n")
+	return b.Bytes()
+}
+
+// oneLine makes a user's text safe in a header or a subject: it can neither
+// forge another line nor drive the terminal that shows the log.
+func oneLine(text string) string {
+	runes := []rune(strings.Join(strings.FieldsFunc(text, func(r rune) bool {
+		return unicode.IsSpace(r) || unicode.IsControl(r)
+	}), " "))
+	if len(runes) > maxSubject {
+		return string(runes[:maxSubject-1]) + "…"
+	}
+	return string(runes)
+}
+
+func parseCommit(id ID, data []byte) (*Commit, error) {
+	c := &Commit{ID: id}
+	headers, message, _ := strings.Cut(string(data), "\n\n")
+	for line := range strings.SplitSeq(headers, "\n") {
+		if err := c.readHeader(line); err != nil {
+			return nil, fmt.Errorf("commit %s: %w", id, err)
+		}
+	}
+	if c.tree == "" {
+		return nil, fmt.Errorf("commit %s has no tree", id)
+	}
+	var body string
+	c.Subject, body, _ = strings.Cut(message, "\n")
+	for line := range strings.SplitSeq(body, "\n") {
+		if event, ok := strings.CutPrefix(line, eventTrailer); ok {
+			c.Events = append(c.Events, event)
+		} else if op, ok := strings.CutPrefix(line, opTrailer); ok {
+			c.Op = op
+		}
+	}
+	return c, nil
+}
+
+func (c *Commit) readHeader(line string) (err error) {
+	switch key, value, _ := strings.Cut(line, " "); key {
+	case "tree":
+		c.tree, err = ParseID(value)
+	case "parent":
+		var parent ID
+		parent, err = ParseID(value)
+		c.Parents = append(c.Parents, parent)
+	case "author":
+		c.Author, _, _ = strings.Cut(value, " <")
+		c.At = time.Unix(signatureTime(value), 0).UTC()
+	case "committer":
+		c.committed = signatureTime(value)
+	}
+	return err
+}
+
+// signatureTime reads the seconds of "name <address> seconds zone". Like git,
+// it reads a broken time as zero.
+func signatureTime(signature string) int64 {
+	_, when, _ := strings.Cut(signature, "> ")
+	digits, _, _ := strings.Cut(when, " ")
+	seconds, _ := strconv.ParseInt(digits, 10, 64)
+	return seconds
+}

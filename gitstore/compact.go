@@ -1,0 +1,179 @@
+package gitstore
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/stint/stint/internal/disk"
+)
+
+// Git starts a collection of the whole repository at 6,700 loose objects or 50
+// packs. The store packs its own long before it would be the cause of one.
+const (
+	litterLimit    = 2000 // loose objects between two compactions
+	packLitter     = 250  // what a pack counts as
+	typicalObjects = 12   // in a commit that came from elsewhere
+	maxOwnPacks    = 6
+
+	packedFile = "packed" // names the commit up to which everything is packed
+)
+
+func litterOf(objects int) uint64 {
+	if objects >= packThreshold {
+		return packLitter
+	}
+	return uint64(objects)
+}
+
+// Compact packs the store's loose objects and merges its small packs. Writers
+// call it when it is due. It runs beside reads and writes, and does nothing if
+// another compaction is running.
+func (s *Store) Compact() error {
+	unlock, err := s.local.TryLock("compact.lock")
+	if errors.Is(err, disk.ErrLocked) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if err := s.packLoose(); err != nil {
+		return err
+	}
+	return s.mergePacks()
+}
+
+func (s *Store) packLoose() error {
+	tip, err := s.backend.readRef(Ref)
+	if err != nil || tip == "" {
+		return err
+	}
+	revisions := tip.String() + "\n"
+	mark, _ := s.local.Read(packedFile) // without it git walks the whole history
+	if packed, err := ParseID(string(mark)); err == nil {
+		if _, err := s.Commit(packed); err == nil {
+			revisions += "^" + packed.String() + "\n"
+		}
+	}
+	names, err := s.packObjects(revisions, "--revs", "--incremental", "--window=4", "--depth=16")
+	if err != nil {
+		return err
+	}
+	ids, err := s.objectsIn(names)
+	if err != nil {
+		return err
+	}
+	for _, id := range ids {
+		_ = os.Remove(loosePath(s.repo, id)) // git may have been faster
+	}
+	return s.local.Replace(packedFile, []byte(tip.String()))
+}
+
+// packObjects has git write durable packs, and returns their paths without an extension.
+func (s *Store) packObjects(input string, flags ...string) ([]string, error) {
+	prefix := filepath.Join(packDir(s.repo), packPrefix)
+	args := slices.Concat([]string{"pack-objects", "-q", "--non-empty", "--delta-base-offset", "--no-use-bitmap-index"}, flags, []string{strings.TrimSuffix(prefix, "-")})
+	out, err := s.repo.Git().WithInput(strings.NewReader(input)).Run(durably(args...)...)
+	if err != nil {
+		return nil, err
+	}
+	names := strings.Fields(out)
+	for i := range names {
+		names[i] = prefix + names[i]
+	}
+	return names, disk.SyncDir(packDir(s.repo))
+}
+
+func (s *Store) objectsIn(packs []string) ([]ID, error) {
+	var ids []ID
+	for _, name := range packs {
+		index, err := openPackIndex(name+".idx", s.repo.hashSize())
+		if err != nil {
+			return nil, err
+		}
+		more, err := index.all()
+		if err := errors.Join(err, index.file.Close()); err != nil {
+			return nil, err
+		}
+		ids = append(ids, more...)
+	}
+	return ids, nil
+}
+
+// mergePacks joins the small packs once there are too many. It leaves a pack
+// that is larger than all the smaller ones together, so an object is copied
+// only a logarithmic number of times.
+func (s *Store) mergePacks() error {
+	packs, err := s.ownPacks()
+	if err != nil || len(packs) <= maxOwnPacks {
+		return err
+	}
+	var small []string
+	var total int64
+	for i, p := range packs {
+		if i > 2 && p.bytes > total {
+			break
+		}
+		small, total = append(small, p.path), total+p.bytes
+	}
+	ids, err := s.objectsIn(small)
+	if err != nil {
+		return err
+	}
+	var list strings.Builder
+	for _, id := range ids {
+		list.WriteString(id.String() + "\n")
+	}
+	merged, err := s.packObjects(list.String(), "--window=0")
+	if err != nil {
+		return err
+	}
+	s.removePacks(slices.DeleteFunc(small, func(name string) bool { return slices.Contains(merged, name) }))
+	return nil
+}
+
+type packFile struct {
+	path  string // without the extension
+	bytes int64
+}
+
+// ownPacks lists the store's packs, smallest first. It holds the write lock, so
+// each is reachable or abandoned, and a .keep file was left by a crash.
+func (s *Store) ownPacks() ([]packFile, error) {
+	unlock, err := s.local.Lock(writeLock)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	files, err := os.ReadDir(packDir(s.repo))
+	var packs []packFile
+	for _, file := range files {
+		path := filepath.Join(packDir(s.repo), file.Name())
+		switch name := strings.TrimSuffix(path, filepath.Ext(path)); {
+		case !strings.HasPrefix(file.Name(), packPrefix):
+		case filepath.Ext(path) == ".keep":
+			_ = os.Remove(path)
+		case filepath.Ext(path) == ".idx":
+			if info, err := os.Stat(name + ".pack"); err == nil {
+				packs = append(packs, packFile{name, info.Size()})
+			}
+		}
+	}
+	slices.SortFunc(packs, func(a, b packFile) int { return cmp.Compare(a.bytes, b.bytes) })
+	return packs, err
+}
+
+// removePacks deletes packs as git does. A multi-pack index may name them, so it
+// goes first; it is a cache that git's maintenance writes again.
+func (s *Store) removePacks(packs []string) {
+	_ = os.Remove(filepath.Join(packDir(s.repo), "multi-pack-index"))
+	for _, name := range packs {
+		for _, extension := range []string{".idx", ".pack", ".rev"} {
+			_ = os.Remove(name + extension) // what stays is only redundant
+		}
+	}
+}

@@ -1,0 +1,8 @@
+// Package gitstore keeps a tree of files under one git ref, with snapshots for
+// readers and durable, serialised transactions for writers. It never touches a
+// branch, the index or the working tree, and it does not know what the files
+// mean.
+//
+// It reads and writes common repositories itself, following git's own locking
+// protocol, and hands every other kind to the git program.
+package gitstore

@@ -1,0 +1,153 @@
+package gitstore
+
+import (
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io/fs"
+	"os"
+	"strconv"
+	"strings"
+)
+
+// The journal lists every commit in the order in which it reached this clone.
+// It fixes the numbers of events, and it remembers acknowledged writes when
+// another program rewinds or deletes the ref. Its lines have one width, so any
+// of them can be found without reading the others.
+//
+// It is written after the ref and never synced: whatever a crash takes from its
+// end is found again from the ref.
+const journalFile = "journal"
+
+// A journalLine describes one commit, with running totals.
+type journalLine struct {
+	commit ID
+	events uint64 // up to and including this commit
+	latest int64  // the latest time of any commit so far, in Unix seconds
+	topics Topics
+	litter uint64 // the loose objects made so far, roughly
+	// tip is set if the commit descends from all before it. The journal ends at
+	// its last tip, so a batch of lines counts whole or not at all.
+	tip bool
+}
+
+func journalWidth(size hashSize) int {
+	return 2*int(size) + len(" 000000000000 000000000000 0000000000000000 000000000000 + 00000000\n")
+}
+
+func (l journalLine) encode() string {
+	mark := '-'
+	if l.tip {
+		mark = '+'
+	}
+	text := fmt.Sprintf("%s %012d %012d %016x %012d %c", l.commit, l.events, l.latest, uint64(l.topics), l.litter, mark)
+	return fmt.Sprintf("%s %08x\n", text, crc32.ChecksumIEEE([]byte(text)))
+}
+
+func parseJournalLine(data []byte) (l journalLine, ok bool) {
+	end := len(data) - len(" 00000000\n")
+	sum, err := strconv.ParseUint(string(data[end+1:len(data)-1]), 16, 32)
+	fields := strings.Split(string(data[:end]), " ")
+	if err != nil || uint32(sum) != crc32.ChecksumIEEE(data[:end]) || len(fields) != 6 {
+		return l, false
+	}
+	// The checksum vouches for the fields.
+	l.commit, _ = ParseID(fields[0])
+	l.events, _ = strconv.ParseUint(fields[1], 10, 64)
+	l.latest, _ = strconv.ParseInt(fields[2], 10, 64)
+	topics, _ := strconv.ParseUint(fields[3], 16, 64)
+	l.litter, _ = strconv.ParseUint(fields[4], 10, 64)
+	l.topics, l.tip = Topics(topics), fields[5] == "+"
+	return l, true
+}
+
+// A journalEnd is the last tip of the journal and the number of lines up to it.
+type journalEnd struct {
+	last  journalLine
+	lines int
+}
+
+func (s *Store) readJournalEnd() (journalEnd, error) {
+	f, err := os.Open(s.local.Join(journalFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		return journalEnd{}, nil
+	}
+	if err != nil {
+		return journalEnd{}, err
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return journalEnd{}, err
+	}
+	data := make([]byte, journalWidth(s.repo.hashSize()))
+	for lines := int(info.Size()) / len(data); lines > 0; lines-- {
+		if _, err := f.ReadAt(data, int64((lines-1)*len(data))); err != nil {
+			return journalEnd{}, err
+		}
+		if line, ok := parseJournalLine(data); ok && line.tip {
+			return journalEnd{line, lines}, nil
+		}
+	}
+	return journalEnd{}, nil
+}
+
+// next returns the line for a commit that arrives after l.
+func (l journalLine) next(c *Commit, tally Tally, objects int) journalLine {
+	const lastSecond = 999_999_999_999 // that fits its column
+	return journalLine{
+		commit: c.ID,
+		events: l.events + uint64(tally.Events),
+		latest: max(l.latest, min(c.At.Unix(), lastSecond)),
+		topics: tally.Topics,
+		litter: l.litter + litterOf(objects),
+	}
+}
+
+// pendingLines returns the lines that the journal lacks for h.
+func (s *Store) pendingLines(h head) []journalLine {
+	var lines []journalLine
+	last := h.journal.last
+	for _, c := range h.unrecorded {
+		last = last.next(c, s.tally(c), typicalObjects)
+		lines = append(lines, last)
+	}
+	return lines
+}
+
+// record brings the journal up to h and then to commit, if there is one. It
+// reports whether it is time to pack. The caller holds the write lock.
+func (s *Store) record(h head, commit *Commit, objects int) (untidy bool) {
+	lines := append([]journalLine{h.journal.last}, s.pendingLines(h)...)
+	if commit != nil {
+		lines = append(lines, lines[len(lines)-1].next(commit, s.tally(commit), objects))
+	}
+	if len(lines) == 1 {
+		return false
+	}
+	last := &lines[len(lines)-1]
+	last.tip = true
+	var text strings.Builder
+	for _, line := range lines[1:] {
+		text.WriteString(line.encode())
+	}
+	// The ref already holds these commits, so a failure here loses nothing.
+	if f, err := s.local.Open(journalFile, os.O_WRONLY); err == nil {
+		_, _ = f.WriteAt([]byte(text.String()), int64(h.journal.lines*journalWidth(s.repo.hashSize())))
+		_ = f.Close()
+	}
+	if h.journal.lines == 0 {
+		_, _ = s.repo.Git().Run(durably("symbolic-ref", logAlias, Ref)...)
+	}
+	return last.litter/litterLimit > h.journal.last.litter/litterLimit
+}
+
+// journalTopics reads only the topics of a line. If they are damaged they match everything.
+func journalTopics(data []byte) Topics {
+	end := len(data) - len(" 000000000000 + 00000000\n")
+	topics, err := strconv.ParseUint(string(data[end-16:end]), 16, 64)
+	if err != nil {
+		return AllTopics
+	}
+	return Topics(topics)
+}

@@ -1,0 +1,174 @@
+package gitstore
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/stint/stint/internal/disk"
+)
+
+const (
+	// Ref holds the whole store.
+	Ref = "refs/stint/state"
+	// logAlias is a symbolic ref to Ref. Git finds it for the name "refs/stint",
+	// and neither "git branch" nor "git tag" lists it.
+	logAlias = "refs/refs/stint"
+
+	writeLock = "write.lock"
+)
+
+// Options configure a [Store].
+type Options struct {
+	// Tally summarises a commit's events for the journal. Without it each line
+	// of [Message.Events] counts once, under every topic.
+	Tally func(*Commit) Tally
+	// ForceGit leaves all reading and writing to the git program.
+	ForceGit bool
+}
+
+// A Store is the files under [Ref] in one repository. It is safe for concurrent
+// use, by goroutines and by processes.
+type Store struct {
+	repo    *Repo
+	local   disk.Dir
+	tally   func(*Commit) Tally
+	reading sync.Mutex
+	backend backend
+}
+
+// Open returns a repository's store, which need not have a commit yet. It
+// touches no file.
+func Open(repo *Repo, options Options) *Store {
+	s := &Store{repo: repo, local: repo.LocalDir(), tally: options.Tally, backend: &program{repo: repo}}
+	if !options.ForceGit && repo.native() {
+		s.backend = &native{repo: repo}
+	}
+	if s.tally == nil {
+		s.tally = func(c *Commit) Tally { return Tally{Events: len(c.Events), Topics: AllTopics} }
+	}
+	return s
+}
+
+// Repo returns the repository that holds the store.
+func (s *Store) Repo() *Repo { return s.repo }
+
+// Close releases open files and helper processes.
+func (s *Store) Close() error {
+	s.reading.Lock()
+	defer s.reading.Unlock()
+	return s.backend.close()
+}
+
+// Head returns the latest snapshot. It takes no lock and writes nothing.
+func (s *Store) Head() (*Snapshot, error) {
+	h, err := s.readHead()
+	if err != nil {
+		return nil, err
+	}
+	return s.At(h.tip)
+}
+
+// Update runs fn on the latest snapshot and commits its changes, all or none.
+// When it returns, the commit is durable. If nothing changed there is no commit
+// and the ID is zero.
+//
+// Writers queue for one lock, so fn must not wait for anything else. If another
+// program moves the ref meanwhile, fn runs again on the new snapshot.
+func (s *Store) Update(fn func(*Tx) error) (ID, error) {
+	unlock, err := s.local.Lock(writeLock)
+	if err != nil {
+		return "", err
+	}
+	var result outcome
+	func() {
+		defer unlock()
+		for result, err = s.attempt(fn); errors.Is(err, errMoved); {
+			result, err = s.attempt(fn)
+		}
+	}()
+	if result.untidy {
+		_ = s.Compact() // the write stands; a later one will try again
+	}
+	return result.commit, err
+}
+
+type outcome struct {
+	commit ID
+	untidy bool // it is time to pack
+}
+
+func (s *Store) attempt(fn func(*Tx) error) (outcome, error) {
+	h, err := s.readHead()
+	if err != nil {
+		return outcome{}, err
+	}
+	base, err := s.At(h.tip)
+	if err != nil {
+		return outcome{}, err
+	}
+	tx := newTx(base)
+	if err := fn(tx); err != nil {
+		return outcome{}, err
+	}
+	commit, objects, err := tx.seal()
+	if commit == nil {
+		return outcome{}, err
+	}
+	release, err := s.backend.write(objects)
+	if err != nil {
+		return outcome{}, err
+	}
+	defer release()
+	if err := s.backend.swapRef(Ref, h.ref, commit.ID); err != nil {
+		return outcome{}, err
+	}
+	untidy := s.record(h, commit, len(objects))
+	for _, fn := range tx.committed {
+		fn(commit.ID)
+	}
+	return outcome{commit.ID, untidy}, nil
+}
+
+// IfIdleAt runs fn under the write lock, but only if the lock is free and id is
+// still the latest commit. It lets a reader refresh derived files without
+// waiting or undoing a writer's.
+func (s *Store) IfIdleAt(id ID, fn func()) {
+	unlock, err := s.local.TryLock(writeLock)
+	if err != nil {
+		return
+	}
+	defer unlock()
+	if h, err := s.readHead(); err == nil && h.tip == id {
+		s.record(h, nil, 0)
+		fn()
+	}
+}
+
+// Commit reads one commit.
+func (s *Store) Commit(id ID) (*Commit, error) {
+	data, err := s.read(id, commitKind)
+	if err != nil {
+		return nil, err
+	}
+	return parseCommit(id, data)
+}
+
+// Blob returns the content that a [Change] names. The caller must not change it.
+func (s *Store) Blob(id ID) ([]byte, error) { return s.read(id, blobKind) }
+
+func (s *Store) read(id ID, want kind) ([]byte, error) {
+	if len(id) != int(s.repo.hashSize()) {
+		return nil, fmt.Errorf("%q names no object of this repository", id.String())
+	}
+	s.reading.Lock()
+	defer s.reading.Unlock()
+	o, err := s.backend.readObject(id)
+	if err != nil {
+		return nil, fmt.Errorf("reading %s %s: %v", want, id, err) //nolint:errorlint // a lost object must never pass for an absent file
+	}
+	if o.kind != want {
+		return nil, fmt.Errorf("%s is a %s, not a %s", id, o.kind, want)
+	}
+	return o.data, nil
+}

@@ -1,0 +1,39 @@
+package disk
+
+import (
+	"errors"
+	"os"
+
+	"github.com/gofrs/flock"
+)
+
+// ErrLocked reports that [Dir.TryLock] found the lock held.
+var ErrLocked = errors.New("locked by another process")
+
+// Lock waits for the exclusive lock of that name. The operating system releases
+// it when its holder dies, so no crash leaves it held.
+func (d Dir) Lock(name string) (unlock func(), err error) {
+	return d.lock(name, func(l *flock.Flock) (bool, error) { return true, l.Lock() })
+}
+
+// TryLock takes the lock if it is free, and otherwise returns [ErrLocked].
+func (d Dir) TryLock(name string) (unlock func(), err error) {
+	return d.lock(name, (*flock.Flock).TryLock)
+}
+
+func (d Dir) lock(name string, take func(*flock.Flock) (bool, error)) (func(), error) {
+	f, err := d.Open(name, os.O_RDWR)
+	if err != nil {
+		return nil, err
+	}
+	_ = f.Close()
+	l := flock.New(d.Join(name), flock.SetFlag(os.O_RDWR))
+	taken, err := take(l)
+	if err != nil {
+		return nil, err
+	}
+	if !taken {
+		return nil, ErrLocked
+	}
+	return func() { _ = l.Unlock() }, nil
+}
