@@ -1,0 +1,112 @@
+package index
+
+import (
+	"encoding/binary"
+	"math/bits"
+)
+
+// Key joins a table's tag and numbers, none negative, so that keys sort by the
+// numbers and a shorter key is a prefix of the longer ones.
+func Key(table byte, numbers ...int64) string {
+	key := append(make([]byte, 0, 64), table)
+	for _, n := range numbers {
+		width := (bits.Len64(uint64(n)) + 7) / 8
+		key = append(key, byte(width))
+		for i := width - 1; i >= 0; i-- {
+			key = append(key, byte(n>>(8*i)))
+		}
+	}
+	return string(key)
+}
+
+// Last returns the last number of a key made by [Key].
+func Last(key string) (n int64) {
+	for rest := key[1:]; rest != ""; rest = rest[1+rest[0]:] {
+		n = 0
+		for _, b := range []byte(rest[1 : 1+rest[0]]) {
+			n = n<<8 | int64(b)
+		}
+	}
+	return n
+}
+
+// A Writer packs fields into a value.
+type Writer []byte
+
+// Int appends a number.
+func (w *Writer) Int(n int64) { *w = binary.AppendUvarint(*w, uint64(n)) }
+
+// Bool appends a flag.
+func (w *Writer) Bool(b bool) {
+	if b {
+		w.Int(1)
+	} else {
+		w.Int(0)
+	}
+}
+
+// Text appends a string.
+func (w *Writer) Text(s string) {
+	w.Int(int64(len(s)))
+	*w = append(*w, s...)
+}
+
+// Texts appends a list of strings.
+func (w *Writer) Texts(list []string) {
+	w.Int(int64(len(list)))
+	for _, s := range list {
+		w.Text(s)
+	}
+}
+
+// WriteInts appends a list of numbers.
+func WriteInts[N ~int64](w *Writer, list []N) {
+	w.Int(int64(len(list)))
+	for _, n := range list {
+		w.Int(int64(n))
+	}
+}
+
+// A Reader takes from a value the fields that a [Writer] put there, in order.
+type Reader string
+
+// Int takes a number.
+func (r *Reader) Int() int64 {
+	var n uint64
+	for shift := 0; ; shift += 7 {
+		b := (*r)[0]
+		*r, n = (*r)[1:], n|uint64(b&0x7f)<<shift
+		if b < 0x80 {
+			return int64(n)
+		}
+	}
+}
+
+// Bool takes a flag.
+func (r *Reader) Bool() bool { return r.Int() == 1 }
+
+// Text takes a string.
+func (r *Reader) Text() string {
+	length := r.Int()
+	s := (*r)[:length]
+	*r = (*r)[length:]
+	return string(s)
+}
+
+// Texts takes a list of strings.
+func (r *Reader) Texts() []string {
+	list := make([]string, r.Int())
+	for i := range list {
+		list[i] = r.Text()
+	}
+	return list
+}
+
+// ReadInts takes a list of numbers.
+func ReadInts[N ~int64](r *Reader) []N {
+	list := make([]N, r.Int())
+	for i := range list {
+		list[i] = N(r.Int())
+	}
+	return list
+}

@@ -1,0 +1,30 @@
+// Package parallel spreads work on a long list over the machine's cores.
+package parallel
+
+import (
+	"cmp"
+	"runtime"
+	"sync"
+)
+
+// minShare is the least number of items that are worth a goroutine.
+const minShare = 256
+
+// Map returns fn of each item, in order, or the first error.
+func Map[In, Out any](items []In, fn func(In) (Out, error)) ([]Out, error) {
+	results := make([]Out, len(items))
+	workers := max(1, min(runtime.GOMAXPROCS(0), len(items)/minShare))
+	errs := make([]error, workers)
+	work := func(w int) {
+		for i := w * len(items) / workers; i < (w+1)*len(items)/workers && errs[w] == nil; i++ {
+			results[i], errs[w] = fn(items[i])
+		}
+	}
+	var group sync.WaitGroup
+	for w := 1; w < workers; w++ {
+		group.Go(func() { work(w) })
+	}
+	work(0)
+	group.Wait()
+	return results, cmp.Or(errs...)
+}

@@ -1,0 +1,166 @@
+package workflow
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/stint/stint/gitstore"
+	"github.com/stint/stint/internal/index"
+	"github.com/stint/stint/internal/parallel"
+)
+
+// The catalog is the index that queries use. It is derived from the records
+// alone, saved under the name of its commit, and can be deleted at any time.
+type catalog struct{ *index.Index }
+
+// catalogVersion must change with the tables below, the encoding of a row, or FormatVersion.
+const catalogVersion = "catalog 1"
+
+// The catalog's tables, each with its key and its value. A task's turn is its
+// priority, plan, phase seq, phase, seq and id: the order in which work is given out.
+const (
+	planRows      = 'A' // plan → PlanRow
+	planSlugs     = 'B' // slug → plan
+	planCounts    = 'C' // plan, role → Counts
+	phaseRows     = 'D' // phase → PhaseRow
+	planPhases    = 'E' // plan, seq, phase → PhaseRow
+	phaseCounts   = 'F' // phase → Counts
+	followers     = 'G' // phase, task that follows it
+	activeTasks   = 'H' // task that is in progress, in review or blocked
+	openIssues    = 'I' // note → issueRow
+	assignedQueue = 'J' // assignee, turn of a task to do → its id
+	queue         = 'K' // turn of a task to do → its role
+	taskRows      = 'L' // task → TaskRow
+	phaseTasks    = 'M' // phase, seq, task
+	dependents    = 'N' // task, task that depends on it
+	linkOwners    = 'O' // link → task
+	taskNotes     = 'P' // task or 0, note
+	closedIssues  = 'Q' // note → issueRow
+	ownedArtifact = 'R' // plan, phase and task, of which two are 0, and artifact
+	phaseWaiters  = 'S' // phase, phase that depends on it → the latter's PhaseRow
+)
+
+// ids yields the last number of each key that has a prefix.
+func ids[ID ~int64](c catalog, prefix string) iter.Seq[ID] {
+	return func(yield func(ID) bool) {
+		for key := range c.Scan(prefix) {
+			if !yield(ID(index.Last(key))) {
+				return
+			}
+		}
+	}
+}
+
+// values yields the value of each key that has a prefix.
+func values[V any](c catalog, prefix string, unpack func(string) V) iter.Seq[V] {
+	return func(yield func(V) bool) {
+		for _, value := range c.Scan(prefix) {
+			if !yield(unpack(value)) {
+				return
+			}
+		}
+	}
+}
+
+func lookup[V any](c catalog, key string, unpack func(string) V) (none V, _ bool) {
+	if value, ok := c.Get(key); ok {
+		return unpack(value), true
+	}
+	return none, false
+}
+
+// collect is [slices.Collect] for lists that are shown, which are never null.
+func collect[T any](seq iter.Seq[T]) []T { return slices.AppendSeq([]T{}, seq) }
+
+func packInt[N ~int64](n N) string {
+	var w index.Writer
+	w.Int(int64(n))
+	return string(w)
+}
+
+func unpackInt[N ~int64](value string) N {
+	r := index.Reader(value)
+	return N(r.Int())
+}
+
+// savedCatalog returns the saved catalog that is nearest to a commit, or nil.
+func (t *Tracker) savedCatalog(commit gitstore.ID) *index.Index {
+	if commit == "" {
+		return nil
+	}
+	if saved := t.cache.Open(commit.String()); saved != nil {
+		return saved
+	}
+	return t.cache.OpenLatest()
+}
+
+// openCatalog brings a saved catalog up to the view's snapshot from the
+// difference between their trees. Without a usable one it starts from nothing.
+func (v *View) openCatalog(saved *index.Index) error {
+	if saved != nil {
+		v.catalog = catalog{saved}
+		from, err := gitstore.ParseID(saved.Name())
+		if err == nil && (from == v.Commit() || v.catchUp(from) == nil) {
+			return nil
+		}
+		saved.Close()
+	}
+	v.catalog = catalog{v.tracker.cache.New()}
+	return v.catchUp("")
+}
+
+func (v *View) catchUp(from gitstore.ID) error {
+	if err := v.checkFormat(); err != nil {
+		return err
+	}
+	store := v.tracker.store
+	older, err := store.At(from)
+	if err != nil {
+		return err
+	}
+	changes, err := v.snapshot.Since(older)
+	if err != nil {
+		return err
+	}
+	type versions struct{ old, next record }
+	for batch := range slices.Chunk(changes, 4096) { // to bound the memory
+		decoded, err := parallel.Map(batch, func(change gitstore.Change) (r versions, err error) {
+			if r.old, err = readRecord(store, change.Path, change.Old); err == nil {
+				r.next, err = readRecord(store, change.Path, change.New)
+			}
+			return r, err
+		})
+		if err != nil {
+			return err
+		}
+		for _, r := range decoded {
+			if r.old != nil {
+				r.old.unindex(v.catalog)
+			}
+			if r.next != nil {
+				r.next.index(v.catalog)
+			}
+		}
+	}
+	return nil
+}
+
+// readRecord decodes one version of a file. It returns nil for no blob, and for
+// a file that is not a record.
+func readRecord(store *gitstore.Store, path string, blob gitstore.ID) (record, error) {
+	r := newRecord(path)
+	if r == nil || blob == "" {
+		return nil, nil
+	}
+	data, err := store.Blob(blob)
+	if err != nil {
+		return nil, err
+	}
+	_, err = decodeRecord(path, data, r)
+	return r, err
+}
+
+// saveCatalog needs the write lock. A failure costs only time, later.
+func (v *View) saveCatalog(commit gitstore.ID) {
+	index.Guard(func() { _ = v.catalog.Save(commit.String()) })
+}

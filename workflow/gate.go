@@ -1,0 +1,101 @@
+package workflow
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+)
+
+// GateKind says what a gate checks.
+type GateKind string
+
+// The kinds of gate that have rules. The others are commands too.
+const (
+	CommandGate GateKind = "command"
+	ManualGate  GateKind = "manual"
+)
+
+// Choices lists the values.
+func (GateKind) Choices() []string {
+	return []string{"test", "typecheck", "build", "lint", "command", "manual"}
+}
+
+// A Gate is a check that work must pass: a shell command, or for [ManualGate]
+// something that a person attests.
+type Gate struct {
+	Kind GateKind `json:"kind"`
+	Spec string   `json:"spec"`
+	// Cwd is where the command runs, relative to the root of the work tree.
+	Cwd string `json:"cwd,omitempty"`
+}
+
+// UnmarshalFlag reads KIND:SPEC or KIND@CWD:SPEC.
+func (g *Gate) UnmarshalFlag(text string) error {
+	head, spec, ok := strings.Cut(text, ":")
+	if !ok {
+		return Invalid.Errorf("gate %q is not KIND:SPEC, such as \"test:go test ./...\"", text)
+	}
+	kind, cwd, _ := strings.Cut(head, "@")
+	*g = Gate{Kind: Normalize(GateKind(kind)), Spec: strings.TrimSpace(spec), Cwd: cwd}
+	return nil
+}
+
+func (g Gate) String() string {
+	if g.Cwd != "" {
+		return fmt.Sprintf("%s@%s:%s", g.Kind, g.Cwd, g.Spec)
+	}
+	return fmt.Sprintf("%s:%s", g.Kind, g.Spec)
+}
+
+func (f *Faults) gates(gates []Gate) {
+	for i, g := range gates {
+		place := fmt.Sprintf("gates[%d]", i)
+		oneOf(f, place+".kind", g.Kind)
+		f.required(place+".spec", g.Spec)
+		f.inside(place+".cwd", cmp.Or(g.Cwd, "."))
+	}
+}
+
+// inside checks that a path is relative and stays in the repository, on any system.
+func (f *Faults) inside(place, name string) {
+	f.text(place, name)
+	clean := path.Clean(strings.ReplaceAll(name, `\`, "/"))
+	drive := len(clean) > 2 && clean[1:3] == ":/"
+	if drive || path.IsAbs(clean) || clean == ".." || strings.HasPrefix(clean, "../") || strings.Contains(name, "\x00") {
+		f.Add(place, "%.80q leads out of the repository; give a path relative to its root", name)
+	}
+}
+
+// A GateEdit changes the gates of a task or a phase.
+type GateEdit struct {
+	Add []Gate
+	// Replace drops the gates that are not in Add.
+	Replace bool
+	// Reason is needed to drop a gate, and goes into the audit log.
+	Reason string
+}
+
+func (tx *Tx) editGates(gates []Gate, edit GateEdit) ([]Gate, error) {
+	next := slices.Clone(gates)
+	if edit.Replace {
+		next = nil
+	}
+	for _, g := range edit.Add {
+		if g.Kind = Normalize(g.Kind); !slices.Contains(next, g) {
+			next = append(next, g)
+		}
+		tx.author(g)
+	}
+	for _, g := range gates {
+		if !slices.Contains(next, g) && strings.TrimSpace(edit.Reason) == "" {
+			return nil, errGateNeedsReason(g)
+		}
+	}
+	return next, nil
+}
+
+func errGateNeedsReason(g Gate) error {
+	return Invalid.Errorf("replacing the gate %q needs a reason", g).WithHint("add --reason TEXT")
+}

@@ -1,0 +1,117 @@
+package workflow
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/stint/stint/internal/index"
+)
+
+// A Link ties a task to something outside the store.
+type Link struct {
+	ID        LinkID    `json:"id"`
+	UID       string    `json:"uid"`
+	Kind      LinkKind  `json:"kind"`
+	Value     string    `json:"value"`
+	Label     string    `json:"label"`
+	CreatedAt time.Time `json:"created_at"`
+}
+
+// A TaskLink is a link together with its task.
+type TaskLink struct {
+	Link
+	TaskID TaskID `json:"task_id"`
+}
+
+// Linked lists the values of a task's links of one kind.
+func (t *Task) Linked(kind LinkKind) []string {
+	var values []string
+	for _, link := range t.Links {
+		if link.Kind == kind {
+			values = append(values, link.Value)
+		}
+	}
+	return values
+}
+
+// Links lists a task's links, oldest first.
+func (v *View) Links(id TaskID) ([]TaskLink, error) {
+	t, err := v.Task(id)
+	if err != nil {
+		return nil, err
+	}
+	return loadEach(t.Links, func(link Link) (TaskLink, error) { return TaskLink{link, id}, nil })
+}
+
+// AddLink is [Tx.AddLinks] for one link.
+func (tx *Tx) AddLink(id TaskID, link Link) (TaskLink, error) {
+	added, err := tx.AddLinks(id, []Link{link})
+	if err != nil {
+		return TaskLink{}, err
+	}
+	return added[0], nil
+}
+
+// AddLinks gives a task links with these kinds, values and labels. One that it
+// already has stays, and takes the new label if there is one.
+func (tx *Tx) AddLinks(id TaskID, links []Link) ([]TaskLink, error) {
+	t, err := tx.Task(id)
+	if err != nil {
+		return nil, err
+	}
+	tx.describeTask("link", t)
+	var events []string
+	added, err := loadEach(links, func(link Link) (TaskLink, error) {
+		kept, changed, err := tx.attach(t, link)
+		if changed {
+			events = append(events, kept.String())
+		}
+		return TaskLink{kept, id}, err
+	})
+	if err != nil || len(events) == 0 {
+		return added, err
+	}
+	for _, payload := range events[:len(events)-1] {
+		tx.emit(storedEvent{Kind: LinkAdded, Task: id, Payload: payload})
+	}
+	return added, tx.saveTask(t, LinkAdded, events[len(events)-1])
+}
+
+func (tx *Tx) attach(t *Task, link Link) (kept Link, changed bool, err error) {
+	var f Faults
+	oneOf(&f, "kind", link.Kind)
+	f.required("value", link.Value)
+	f.text("label", link.Label)
+	if f != nil {
+		return link, false, f.Err()
+	}
+	if at := slices.IndexFunc(t.Links, func(l Link) bool { return l.Kind == link.Kind && l.Value == link.Value }); at >= 0 {
+		old := t.Links[at].Label
+		t.Links[at].Label = cmp.Or(link.Label, old)
+		return t.Links[at], t.Links[at].Label != old, nil
+	}
+	link.UID, link.CreatedAt = newToken(), tx.now
+	link.ID, err = nextID[LinkID](tx, "link")
+	t.Links = append(t.Links, link)
+	return link, true, err
+}
+
+func (l Link) String() string { return string(l.Kind) + ":" + l.Value }
+
+// RemoveLink deletes a link.
+func (tx *Tx) RemoveLink(id LinkID) (TaskLink, error) {
+	owner, ok := lookup(tx.catalog, index.Key(linkOwners, int64(id)), unpackInt[TaskID])
+	if !ok {
+		return TaskLink{}, NotFound.Errorf("link %d does not exist", id).WithHint("stint task link list TASK")
+	}
+	t, err := tx.Task(owner)
+	if err != nil {
+		return TaskLink{}, err
+	}
+	at := slices.IndexFunc(t.Links, func(l Link) bool { return l.ID == id })
+	link := t.Links[at]
+	t.Links = slices.Delete(t.Links, at, at+1)
+	tx.describeTask("unlink", t)
+	return TaskLink{link, owner}, tx.saveTask(t, LinkRemoved, link.String())
+}

@@ -1,0 +1,96 @@
+package workflow
+
+import "cmp"
+
+// SubmitPhase asks for another review of a phase that was rejected.
+func (tx *Tx) SubmitPhase(id PhaseID) (*Phase, error) {
+	p, err := tx.Phase(id)
+	if err != nil {
+		return nil, err
+	}
+	tx.describe("submit phase %d: %s", p.ID, p.Title)
+	return p, tx.submitPhase(p)
+}
+
+func (tx *Tx) submitPhase(p *Phase) error {
+	switch {
+	case !p.NeedsReview():
+		return Invalid.Errorf("phase %d has no acceptance criteria or gates to review", p.ID).WithHint("stint phase update %d --acceptance TEXT", p.ID)
+	case p.Status == PhaseInReview || p.Status == PhaseDone:
+		return Invalid.Errorf("phase %d is already in %s", p.ID, p.Status)
+	case p.Capped():
+		return Invalid.Errorf("phase %d was rejected %d times, past its cap of %d, and a person must decide", p.ID, p.ReviewRound, p.MaxReviewRounds).
+			WithHint("stint phase update %d --max-review-rounds N, or stint phase approve %[1]d", p.ID).WithData(p)
+	}
+	if err := tx.checkReviewable(p); err != nil {
+		return err
+	}
+	return tx.movePhase(p, PhaseInReview)
+}
+
+func (v *View) checkReviewable(p *Phase) error {
+	if lagging := v.Lagging(p.ID); len(lagging) > 0 {
+		return Invalid.Errorf("phase %d has unfinished tasks: %s", p.ID, List(lagging)).WithHint("stint task list --phase %d", p.ID)
+	}
+	return v.checkNoBlockers(p)
+}
+
+// Lagging lists the tasks that hold back a phase's review or its landing. Those
+// of role commit do not, since landing is their work.
+func (v *View) Lagging(id PhaseID) []TaskID {
+	var lagging []TaskID
+	for row := range v.catalog.tasksOf(id) {
+		if !row.Status.Finished() && row.Role != Committer {
+			lagging = append(lagging, row.ID)
+		}
+	}
+	return lagging
+}
+
+func (v *View) checkNoBlockers(p *Phase) error {
+	if blockers := v.Blockers(p.PlanID, p.ID); len(blockers) > 0 {
+		return Invalid.Errorf("phase %d has open blockers: issues %s", p.ID, List(blockers)).WithHint("stint issue resolve %d --body TEXT", blockers[0])
+	}
+	return nil
+}
+
+// ApprovePhase accepts a phase that is in review, or that its cap has stopped.
+func (tx *Tx) ApprovePhase(id PhaseID, body string) (*Phase, error) {
+	p, err := tx.Phase(id)
+	if err != nil {
+		return nil, err
+	}
+	if p.Status != PhaseInReview && !p.Capped() {
+		return nil, errPhaseNotInReview(p)
+	}
+	if err := cmp.Or(tx.checkReviewable(p), checkPhaseEvidence(p)); err != nil {
+		return nil, err
+	}
+	p.ReviewedBy = tx.actor
+	p.Reviews = append(p.Reviews, Review{Round: p.ReviewRound + 1, Verdict: Approved, By: tx.actor, Body: body, At: tx.now})
+	tx.describe("approve phase %d: %s", p.ID, p.Title)
+	if err := tx.movePhase(p, PhaseDone); err != nil {
+		return nil, err
+	}
+	return p, tx.rollUpPlan(p.PlanID, 0)
+}
+
+// RejectPhase sends a phase back for more work.
+func (tx *Tx) RejectPhase(id PhaseID, body string) (*Phase, error) {
+	p, err := tx.Phase(id)
+	if err := cmp.Or(err, requireText("body", body)); err != nil {
+		return nil, err
+	}
+	if p.Status != PhaseInReview {
+		return nil, errPhaseNotInReview(p)
+	}
+	p.ReviewRound++
+	p.Reviews = append(p.Reviews, Review{Round: p.ReviewRound, Verdict: Rejected, By: tx.actor, Body: body, At: tx.now})
+	p.Evidence = nil
+	tx.describe("reject phase %d: %s", p.ID, p.Title)
+	return p, tx.movePhase(p, PhaseInProgress)
+}
+
+func errPhaseNotInReview(p *Phase) error {
+	return Invalid.Errorf("phase %d is %s, not in review", p.ID, p.Status).WithHint("stint phase submit %d", p.ID)
+}

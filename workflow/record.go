@@ -1,0 +1,110 @@
+package workflow
+
+import (
+	"bytes"
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/stint/stint/internal/jsonx"
+)
+
+// The ids of records. Each kind counts by itself, and no id is used twice.
+type (
+	PlanID  int64
+	PhaseID int64
+	TaskID  int64
+	NoteID  int64
+	LinkID  int64
+)
+
+// A record is one JSON file of the store.
+type record interface {
+	path() string
+	// faults checks the record by itself, without looking at any other.
+	faults() Faults
+	// index adds the record to the catalog, or brings its entries up to date.
+	index(c catalog)
+	unindex(c catalog)
+}
+
+// unindexed is embedded in records that no query looks up.
+type unindexed struct{}
+
+func (unindexed) index(catalog)   {}
+func (unindexed) unindex(catalog) {}
+
+// newRecord returns an empty record of the kind that is stored at path, or nil
+// for a file that this version does not know.
+func newRecord(path string) record {
+	switch top, _, _ := strings.Cut(path, "/"); top {
+	case formatPath:
+		return new(format)
+	case projectPath:
+		return new(Project)
+	case clonesDir:
+		return new(clone)
+	case agentsDir:
+		return new(Agent)
+	case plansDir:
+		return new(Plan)
+	case phasesDir:
+		return new(Phase)
+	case tasksDir:
+		return new(Task)
+	case notesDir:
+		return new(Note)
+	case artifactsDir:
+		return new(Artifact)
+	}
+	return nil
+}
+
+// numberedPath spreads records over directories of 100, such as tasks/0/12/1234.json.
+func numberedPath[ID ~int64](dir string, id ID) string {
+	n := int64(id)
+	return dir + "/" + strconv.FormatInt(n/10000, 10) + "/" + strconv.FormatInt(n/100%100, 10) + "/" + strconv.FormatInt(n, 10) + ".json"
+}
+
+// newToken returns 130 random bits, for a uid, a claim or an epoch.
+func newToken() string { return strings.ToLower(rand.Text()) }
+
+// decodeRecord reads a stored record, and reports whether it has fields that
+// this version does not know.
+func decodeRecord(path string, data []byte, into record) (hasUnknown bool, err error) {
+	strict := json.NewDecoder(bytes.NewReader(data))
+	strict.DisallowUnknownFields()
+	if hasUnknown = strict.Decode(into) != nil || strict.More(); hasUnknown {
+		if err := json.Unmarshal(data, into); err != nil {
+			return false, fmt.Errorf("the stored record %s is malformed: %w", path, err)
+		}
+	}
+	if into.path() != path {
+		return false, fmt.Errorf("the stored record %s has the id of %s", path, into.path())
+	}
+	return hasUnknown, nil
+}
+
+// encodeJSON writes a value as the store keeps it.
+func encodeJSON(value any) ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	err := encoder.Encode(value)
+	return out.Bytes(), err
+}
+
+// sameJSON reports whether two values would be stored alike.
+func sameJSON(a, b any) bool {
+	first, _ := json.Marshal(a) // records always encode
+	second, _ := json.Marshal(b)
+	return bytes.Equal(first, second)
+}
+
+// changedFields names the fields in which two versions of a record differ.
+func changedFields(before, after record) string {
+	return strings.Join(jsonx.Changed(jsonx.ObjectOf(before), jsonx.ObjectOf(after)), ",")
+}

@@ -1,0 +1,152 @@
+package workflow
+
+import (
+	"cmp"
+	"strings"
+	"time"
+)
+
+// A TaskEdit holds the fields to set on a task. A nil field stays as it is.
+type TaskEdit struct {
+	Title           *string
+	Description     *string
+	Acceptance      *string
+	Role            *Role
+	Seq             *int
+	Priority        *int
+	Assignee        *string
+	Scope           *[]string
+	Locks           *[]string
+	Labels          *[]string
+	AcceptanceCheck *string
+	Skills          *[]string
+	Docs            *[]string
+	Changelog       *string
+	MaxReviewRounds *int
+	// DeferUntil hides the task from scheduling until then. The zero time ends that.
+	DeferUntil *time.Time
+	Gates      GateEdit
+}
+
+func (tx *Tx) applyTaskEdit(t *Task, e TaskEdit) (err error) {
+	assign(&t.Title, e.Title)
+	assign(&t.Description, e.Description)
+	assign(&t.Acceptance, e.Acceptance)
+	assign(&t.Role, e.Role)
+	assign(&t.Seq, e.Seq)
+	assign(&t.Priority, e.Priority)
+	assign(&t.Assignee, e.Assignee)
+	assignTokens(&t.Scope, e.Scope)
+	assignTokens(&t.Locks, e.Locks)
+	assignTokens(&t.Labels, e.Labels)
+	assignTokens(&t.Skills, e.Skills)
+	assignTokens(&t.Docs, e.Docs)
+	assign(&t.Changelog, e.Changelog)
+	assign(&t.MaxReviewRounds, e.MaxReviewRounds)
+	t.Role = Normalize(t.Role)
+	if e.AcceptanceCheck != nil {
+		t.AcceptanceCheck = strings.TrimSpace(*e.AcceptanceCheck)
+		tx.author(Gate{Kind: CommandGate, Spec: t.AcceptanceCheck})
+	}
+	if e.DeferUntil != nil {
+		if t.DeferUntil = new(e.DeferUntil.UTC()); e.DeferUntil.IsZero() {
+			t.DeferUntil = nil
+		}
+	}
+	t.Gates, err = tx.editGates(t.Gates, e.Gates)
+	return err
+}
+
+// UpdateTask changes a task's fields. Its status has other rules.
+func (tx *Tx) UpdateTask(id TaskID, edit TaskEdit) (*Task, error) {
+	t, before, err := tx.editTask(id, edit)
+	if err != nil || sameJSON(before, t) {
+		return t, err
+	}
+	tx.describeTask("update", t)
+	if err := tx.saveTask(t, Updated, withReason(changedFields(before, t), edit.Gates.Reason)); err != nil {
+		return nil, err
+	}
+	return t, tx.liftCap(t)
+}
+
+// AmendTask is a planner's correction of a task, with its reason in the audit log.
+func (tx *Tx) AmendTask(id TaskID, edit TaskEdit, reason string) (*Task, error) {
+	edit.Gates.Reason = reason
+	t, _, err := tx.editTask(id, edit)
+	if err := cmp.Or(requireText("reason", reason), err); err != nil {
+		return nil, err
+	}
+	tx.describeTask("amend", t)
+	if err := tx.saveTask(t, Updated, "amend:"+reason); err != nil {
+		return nil, err
+	}
+	return t, tx.liftCap(t)
+}
+
+func (tx *Tx) editTask(id TaskID, edit TaskEdit) (t, before *Task, err error) {
+	if t, err = tx.Task(id); err != nil {
+		return nil, nil, err
+	}
+	before = new(*t)
+	if err := cmp.Or(tx.applyTaskEdit(t, edit), requireOptionalText("reason", edit.Gates.Reason)); err != nil {
+		return nil, nil, err
+	}
+	if before.Role == Developer && t.Role != Developer && t.Held() {
+		return nil, nil, Invalid.Errorf("%s holds task %d as a developer, and another role would let it skip review", t.ClaimedBy, id).
+			WithHint("stint task release %d, then change the role", id)
+	}
+	if before.AcceptanceCheck == "" || before.AcceptanceCheck == t.AcceptanceCheck || strings.TrimSpace(edit.Gates.Reason) != "" {
+		return t, before, nil
+	}
+	plan, err := tx.Plan(t.PlanID)
+	if err == nil && plan.Strict() {
+		err = errGateNeedsReason(before.AllGates()[0])
+	}
+	return t, before, err
+}
+
+// MoveTask puts a task at the end of another phase.
+func (tx *Tx) MoveTask(id TaskID, to PhaseID) (*Task, error) {
+	t, err := tx.Task(id)
+	if err != nil || t.PhaseID == to {
+		return t, err
+	}
+	phase, err := tx.PhaseRow(to)
+	if err != nil {
+		return nil, err
+	}
+	if err := tx.checkPlanChange(t, phase.PlanID); err != nil {
+		return nil, err
+	}
+	from := t.PhaseID
+	t.PlanID, t.PhaseID, t.Seq = phase.PlanID, to, tx.nextSeq(to)
+	tx.describeTask("move", t)
+	if err := tx.saveTask(t, Updated, "phase_id"); err != nil {
+		return nil, err
+	}
+	if err := tx.settleIn(t); err != nil {
+		return nil, err
+	}
+	return t, cmp.Or(tx.rollUp(from, 0), tx.rollUp(to, 0))
+}
+
+// checkPlanChange keeps a move between plans from being a way round a gate.
+func (v *View) checkPlanChange(t *Task, to PlanID) error {
+	if to == t.PlanID {
+		return nil
+	}
+	plans, err := loadEach([]PlanID{t.PlanID, to}, v.Plan)
+	if err != nil {
+		return err
+	}
+	switch source, target := plans[0], plans[1]; {
+	case t.Status != Todo:
+		return Invalid.Errorf("task %d is %s; only a task in todo moves to another plan", t.ID, t.Status)
+	case source.ApprovedAt == nil && target.ApprovedAt != nil:
+		return Invalid.Errorf("plan %s is not approved, so its tasks cannot move to one that is", source.Slug).WithHint("stint plan submit %s", source.Slug)
+	case source.Strict() && !target.Strict() || source.Review != ReviewNone && target.Review == ReviewNone:
+		return Invalid.Errorf("plan %s asks for less review than plan %s, so task %d cannot move there", target.Slug, source.Slug, t.ID)
+	}
+	return nil
+}

@@ -1,0 +1,149 @@
+package workflow
+
+import (
+	"cmp"
+	"strings"
+)
+
+// HandOff puts a task in review, with the snapshot of its work if there is one.
+// The holder keeps the claim.
+func (tx *Tx) HandOff(id TaskID, work *Work) (*Task, error) {
+	t, err := tx.Task(id)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkFence(t, tx.actor); err != nil {
+		return nil, err
+	}
+	if t.Status != InProgress {
+		return nil, errNoEdge(t, InReview)
+	}
+	t.HandOff, t.Work = newToken(), work
+	tx.describeTask("hand off", t)
+	return t, tx.moveTask(t, InReview)
+}
+
+// ApproveTask finishes a task that is in review, or that its cap has stopped.
+func (tx *Tx) ApproveTask(id TaskID, body string) (*Task, error) {
+	t, err := tx.Task(id)
+	switch {
+	case err != nil:
+		return nil, err
+	case t.Status != InReview && !t.Capped:
+		return nil, errNoEdge(t, Done)
+	case t.ClaimedBy == tx.actor:
+		return nil, Invalid.Errorf("%s holds task %d, and cannot approve its own work", tx.actor, id).WithHint("stint task approve %d --actor REVIEWER", id)
+	}
+	if err := tx.recordVerdict(t, Approved, body); err != nil {
+		return nil, err
+	}
+	t.ReviewedBy = tx.actor
+	tx.describeTask("approve", t)
+	return t, tx.finish(t)
+}
+
+// RejectTask sends a task back to its holder. The rejection past the task's cap
+// blocks it for a person to decide.
+func (tx *Tx) RejectTask(id TaskID, body string) (*Task, error) {
+	t, err := tx.Task(id)
+	if err != nil {
+		return nil, err
+	}
+	if t.Status != InReview {
+		return nil, Invalid.Errorf("task %d is %s; only a task in review is rejected, and the next step is: %s", id, t.Status, verbFor(t, InReview)).
+			WithHint("%s", verbFor(t, InReview))
+	}
+	if err := cmp.Or(requireText("body", body), tx.recordVerdict(t, Rejected, body)); err != nil {
+		return nil, err
+	}
+	t.ReviewRound++
+	t.HeartbeatAt = new(tx.now)
+	tx.describeTask("reject", t)
+	if t.Capped, err = tx.pastCap(t); err != nil {
+		return nil, err
+	}
+	if t.Capped {
+		return t, tx.moveTask(t, Blocked)
+	}
+	return t, tx.moveTask(t, InProgress)
+}
+
+// recordVerdict keeps what the reviewer said as a note, where the holder will look.
+func (tx *Tx) recordVerdict(t *Task, verdict Verdict, body string) error {
+	review := Review{Round: t.ReviewRound + 1, Verdict: verdict, By: tx.actor, At: tx.now}
+	if strings.TrimSpace(body) != "" {
+		note, err := tx.addNote(NewNote{Task: t.ID, Kind: ReviewNote, Body: body})
+		if err != nil {
+			return err
+		}
+		review.Note = note.ID
+	}
+	t.Reviews = append(t.Reviews, review)
+	return nil
+}
+
+func (v *View) pastCap(t *Task) (bool, error) {
+	if t.MaxReviewRounds > 0 {
+		return t.ReviewRound > t.MaxReviewRounds, nil
+	}
+	plan, err := v.Plan(t.PlanID)
+	return err == nil && plan.Strict() && t.ReviewRound > strictTaskRounds, err
+}
+
+// liftCap lets a capped task go on once its cap has been raised.
+func (tx *Tx) liftCap(t *Task) error {
+	if !t.Capped {
+		return nil
+	}
+	if past, err := tx.pastCap(t); past || err != nil {
+		return err
+	}
+	t.Capped = false
+	return tx.unblock(t)
+}
+
+func errCapped(t *Task) error {
+	return Invalid.Errorf("task %d was rejected %d times, past its cap, and a person must decide", t.ID, t.ReviewRound).
+		WithHint("stint task update %d --max-review-rounds N, or stint task approve %[1]d", t.ID)
+}
+
+// FinishTask takes a task to done in one step, in a plan that asks for no review.
+func (tx *Tx) FinishTask(id TaskID, work *Work) (*Task, error) {
+	t, err := tx.Task(id)
+	if err != nil {
+		return nil, err
+	}
+	plan, err := tx.Plan(t.PlanID)
+	switch {
+	case err != nil:
+		return nil, err
+	case plan.Review != ReviewNone:
+		return nil, Invalid.Errorf("the tasks of plan %s need a review", plan.Slug).WithHint("%s", verbFor(t, Done))
+	case t.Status.Finished() || t.Status == Blocked:
+		return nil, errNoEdge(t, Done)
+	case t.Status == Todo:
+		_, err = tx.Claim(id, "")
+	default:
+		err = checkFence(t, tx.actor)
+	}
+	if err != nil {
+		return nil, err
+	}
+	t.Work = cmp.Or(work, t.Work)
+	tx.describeTask("finish", t)
+	return t, tx.finish(t)
+}
+
+// finish is the only way to done.
+func (tx *Tx) finish(t *Task) error {
+	if open := tx.openIssueIDs(func(i issueRow) bool { return i.task == t.ID && i.severity == Major }); len(open) > 0 {
+		return Invalid.Errorf("task %d has open major issues: %s", t.ID, List(open)).WithHint("stint issue resolve %d --body TEXT", open[0])
+	}
+	if err := tx.checkTaskEvidence(t); err != nil {
+		return err
+	}
+	if err := tx.moveTask(t, Done); err != nil {
+		return err
+	}
+	return tx.rollUp(t.PhaseID, t.ID)
+}

@@ -1,0 +1,194 @@
+package workflow
+
+import (
+	"iter"
+	"slices"
+	"time"
+
+	"github.com/stint/stint/internal/index"
+)
+
+// A TaskRow is a task in a list. It comes from the catalog, with all that
+// scheduling needs, and costs far less than a [Task].
+type TaskRow struct {
+	ID        TaskID     `json:"id"`
+	PlanID    PlanID     `json:"plan_id"`
+	PhaseID   PhaseID    `json:"phase_id"`
+	Title     string     `json:"title"`
+	Status    TaskStatus `json:"status"`
+	Role      Role       `json:"role"`
+	Priority  int        `json:"priority"`
+	ClaimedBy string     `json:"claimed_by"`
+	Assignee  string     `json:"assignee,omitempty"`
+	Labels    []string   `json:"labels,omitempty"`
+	Capped    bool       `json:"capped,omitempty"`
+
+	Seq       int      `json:"-"`
+	Key       string   `json:"-"`
+	Scope     []string `json:"-"`
+	Locks     []string `json:"-"`
+	DependsOn []TaskID `json:"-"`
+
+	phaseDeps []TaskID
+	follows   PhaseID
+	links     []LinkID
+	phaseSeq  int
+	// In Unix milliseconds, or zero.
+	heartbeat, deferUntil int64
+}
+
+// Held reports whether an agent holds the task now.
+func (r *TaskRow) Held() bool { return r.ClaimedBy != "" && !r.Status.Finished() }
+
+// HeartbeatAt returns the holder's last sign of life.
+func (r *TaskRow) HeartbeatAt() time.Time { return time.UnixMilli(r.heartbeat).UTC() }
+
+// Row returns the task as a list shows it.
+func (t *Task) Row() TaskRow {
+	row := TaskRow{
+		ID: t.ID, PlanID: t.PlanID, PhaseID: t.PhaseID, Title: t.Title, Status: t.Status, Role: t.Role, Priority: t.Priority,
+		ClaimedBy: t.ClaimedBy, Assignee: t.Assignee, Labels: t.Labels, Capped: t.Capped,
+		Seq: t.Seq, Key: t.Key, Scope: t.Scope, Locks: t.Locks, DependsOn: t.DependsOn,
+		phaseDeps: t.PhaseDeps, follows: t.Follows, heartbeat: millis(t.HeartbeatAt), deferUntil: millis(t.DeferUntil),
+	}
+	for _, link := range t.Links {
+		row.links = append(row.links, link.ID)
+	}
+	return row
+}
+
+func millis(t *time.Time) int64 {
+	if t == nil {
+		return 0
+	}
+	return t.UnixMilli()
+}
+
+func (r *TaskRow) pack() string {
+	w := make(index.Writer, 0, 192)
+	for _, n := range [...]int64{
+		int64(r.ID), int64(r.PlanID), int64(r.PhaseID), int64(r.Priority - lowestPriority), int64(r.Seq),
+		int64(r.follows), int64(r.phaseSeq), r.heartbeat, r.deferUntil,
+	} {
+		w.Int(n)
+	}
+	for _, s := range [...]string{r.Title, string(r.Status), string(r.Role), r.ClaimedBy, r.Assignee, r.Key} {
+		w.Text(s)
+	}
+	w.Bool(r.Capped)
+	w.Texts(r.Labels)
+	w.Texts(r.Scope)
+	w.Texts(r.Locks)
+	index.WriteInts(&w, r.DependsOn)
+	index.WriteInts(&w, r.phaseDeps)
+	index.WriteInts(&w, r.links)
+	return string(w)
+}
+
+func unpackTask(value string) TaskRow {
+	r := index.Reader(value)
+	return TaskRow{
+		ID: TaskID(r.Int()), PlanID: PlanID(r.Int()), PhaseID: PhaseID(r.Int()), Priority: int(r.Int()) + lowestPriority, Seq: int(r.Int()),
+		follows: PhaseID(r.Int()), phaseSeq: int(r.Int()), heartbeat: r.Int(), deferUntil: r.Int(),
+		Title: r.Text(), Status: TaskStatus(r.Text()), Role: Role(r.Text()), ClaimedBy: r.Text(), Assignee: r.Text(), Key: r.Text(),
+		Capped: r.Bool(), Labels: r.Texts(), Scope: r.Texts(), Locks: r.Texts(),
+		DependsOn: index.ReadInts[TaskID](&r), phaseDeps: index.ReadInts[TaskID](&r), links: index.ReadInts[LinkID](&r),
+	}
+}
+
+// entries yields what the catalog's other tables hold for the row.
+func (r *TaskRow) entries(yield func(key, value string)) {
+	id := int64(r.ID)
+	yield(index.Key(phaseTasks, int64(r.PhaseID), int64(r.Seq), id), "")
+	if r.Status == Todo {
+		turn := index.Key(queue, int64(highestPriority-r.Priority), int64(r.PlanID), int64(r.phaseSeq), int64(r.PhaseID), int64(r.Seq), id)
+		yield(turn, string(r.Role))
+		if r.Assignee != "" {
+			yield(assignedPrefix(r.Assignee)+turn, packInt(id))
+		}
+	} else if !r.Status.Finished() {
+		yield(index.Key(activeTasks, id), "")
+	}
+	for _, dep := range r.DependsOn {
+		yield(index.Key(dependents, int64(dep), id), "")
+	}
+	if r.follows != 0 {
+		yield(index.Key(followers, int64(r.follows), id), "")
+	}
+	for _, link := range r.links {
+		yield(index.Key(linkOwners, int64(link)), packInt(id))
+	}
+}
+
+func assignedPrefix(agent string) string { return index.Key(assignedQueue) + agent + "\x00" }
+
+func (t *Task) index(c catalog) { c.putTask(t.Row()) }
+
+func (t *Task) unindex(c catalog) {
+	if old, ok := c.task(t.ID); ok {
+		old.entries(func(key, _ string) { c.Delete(key) })
+		c.count(old, -1)
+		c.Delete(index.Key(taskRows, int64(t.ID)))
+	}
+}
+
+// putTask touches only the entries that differ from the task's old ones, so a
+// heartbeat costs the same however many dependencies the task has.
+func (c catalog) putTask(row TaskRow) {
+	phase, _ := c.phase(row.PhaseID)
+	row.phaseSeq = phase.Seq
+	stale := map[string]string{}
+	old, known := c.task(row.ID)
+	if known {
+		old.entries(func(key, value string) { stale[key] = value })
+	}
+	row.entries(func(key, value string) {
+		if was, had := stale[key]; !had || was != value {
+			c.Set(key, value)
+		}
+		delete(stale, key)
+	})
+	for key := range stale {
+		c.Delete(key)
+	}
+	if old.Status != row.Status || old.Role != row.Role || old.PhaseID != row.PhaseID || old.PlanID != row.PlanID {
+		if known {
+			c.count(old, -1)
+		}
+		c.count(row, +1)
+	}
+	c.Set(index.Key(taskRows, int64(row.ID)), row.pack())
+}
+
+func (c catalog) task(id TaskID) (TaskRow, bool) {
+	return lookup(c, index.Key(taskRows, int64(id)), unpackTask)
+}
+
+// tasks yields the rows of the ids that exist.
+func (c catalog) tasks(ids iter.Seq[TaskID]) iter.Seq[TaskRow] {
+	return func(yield func(TaskRow) bool) {
+		for id := range ids {
+			if row, ok := c.task(id); ok && !yield(row) {
+				return
+			}
+		}
+	}
+}
+
+func (c catalog) taskIDsOf(phase PhaseID) iter.Seq[TaskID] {
+	return ids[TaskID](c, index.Key(phaseTasks, int64(phase)))
+}
+
+func (c catalog) tasksOf(phase PhaseID) iter.Seq[TaskRow] { return c.tasks(c.taskIDsOf(phase)) }
+
+// TaskRow returns one task as a list shows it.
+func (v *View) TaskRow(id TaskID) (TaskRow, error) {
+	row, ok := v.catalog.task(id)
+	if !ok {
+		return row, missing("task", id)
+	}
+	return row, nil
+}
+
+// TaskRows returns the rows of those ids that exist.
+func (v *View) TaskRows(ids []TaskID) []TaskRow { return collect(v.catalog.tasks(slices.Values(ids))) }

@@ -1,0 +1,96 @@
+package workflow
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/stint/stint/gitstore"
+	"github.com/stint/stint/internal/jsonx"
+	"github.com/stint/stint/internal/parallel"
+)
+
+// A Tx is one change in the making. Its methods are the rules, and its queries
+// see what it has changed. After any error, return it: the change is dropped.
+type Tx struct {
+	*View
+	actor string
+
+	changed map[string]bool // by path
+	subject string
+	events  []storedEvent
+	// authored lists the commands that were given as input; see [Tx.author].
+	authored []Gate
+	// identity is this clone's token, once a rule has needed an id.
+	identity cloneIdentity
+}
+
+func newTx(v *View, actor string) (*Tx, error) {
+	var f Faults
+	f.required("actor", actor)
+	f.name("actor", actor)
+	return &Tx{View: v, actor: actor, changed: map[string]bool{}}, f.Err()
+}
+
+// Actor returns who makes the change.
+func (tx *Tx) Actor() string { return tx.actor }
+
+// put stores a record, unless it is faulty.
+func (tx *Tx) put(r record) error {
+	if err := r.faults().Err(); err != nil {
+		return err
+	}
+	tx.putChecked(r)
+	return nil
+}
+
+// putChecked stores a record that is known to have no faults.
+func (tx *Tx) putChecked(r record) {
+	path := r.path()
+	tx.records[path], tx.changed[path] = r, true
+	r.index(tx.catalog)
+}
+
+func (tx *Tx) remove(r record) {
+	path := r.path()
+	tx.records[path], tx.changed[path] = nil, true
+	r.unindex(tx.catalog)
+}
+
+// describe sets the subject of the commit. The last call wins, so a rule that
+// is made of others describes itself after them.
+func (tx *Tx) describe(format string, args ...any) { tx.subject = fmt.Sprintf(format, args...) }
+
+// flush turns the change into files and a message.
+func (tx *Tx) flush(files *gitstore.Tx) error {
+	paths := slices.Collect(maps.Keys(tx.changed))
+	contents, err := parallel.Map(paths, func(path string) ([]byte, error) {
+		if r := tx.records[path]; r != nil {
+			return encodeKeepingUnknown(r, tx.stored[path])
+		}
+		return nil, nil
+	})
+	if err != nil {
+		return err
+	}
+	for i, path := range paths {
+		if contents[i] == nil {
+			files.Delete(path)
+		} else {
+			files.Write(path, contents[i])
+		}
+	}
+	files.Message = gitstore.Message{Author: tx.actor, At: tx.now, Subject: tx.subject}
+	for _, event := range tx.events {
+		line, err := jsonx.Marshal(event)
+		if err != nil {
+			return err
+		}
+		files.Message.Events = append(files.Message.Events, string(line))
+	}
+	files.OnCommit(tx.saveCatalog)
+	if err := tx.tracker.keepIdentity(tx.identity); err != nil {
+		return err
+	}
+	return tx.tracker.Trust(tx.authored...)
+}

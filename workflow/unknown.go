@@ -1,0 +1,57 @@
+package workflow
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+
+	"github.com/stint/stint/internal/jsonx"
+)
+
+// encodeKeepingUnknown encodes a record together with the fields of its stored
+// form that this version does not know, so that rewriting a record which a later
+// version wrote loses nothing.
+func encodeKeepingUnknown(r record, stored []byte) ([]byte, error) {
+	next, err := encodeJSON(r)
+	if err != nil || stored == nil {
+		return next, err
+	}
+	old := newRecord(r.path())
+	if err := json.Unmarshal(stored, old); err != nil {
+		return nil, err
+	}
+	known, err := encodeJSON(old)
+	if err != nil {
+		return nil, err
+	}
+	return encodeJSON(carryUnknown(stored, known, next))
+}
+
+// carryUnknown returns next plus whatever stored has and known, the same value
+// after a trip through our types, lacks.
+func carryUnknown(stored, known, next json.RawMessage) json.RawMessage {
+	var s, k, n jsonx.Object
+	if json.Unmarshal(stored, &s) == nil && json.Unmarshal(known, &k) == nil && json.Unmarshal(next, &n) == nil && n != nil {
+		for _, member := range s {
+			switch was, now := k.Get(member.Name), n.Get(member.Name); {
+			case was == nil && now == nil:
+				n.Set(member.Name, member.Value)
+			case was != nil && now != nil:
+				n.Set(member.Name, carryUnknown(member.Value, was, now))
+			}
+		}
+		return n.Raw()
+	}
+	var storedItems, knownItems, items []json.RawMessage
+	if json.Unmarshal(stored, &storedItems) != nil || json.Unmarshal(known, &knownItems) != nil ||
+		json.Unmarshal(next, &items) != nil || len(storedItems) != len(knownItems) {
+		return next
+	}
+	for i, item := range items {
+		if at := slices.IndexFunc(knownItems, func(k json.RawMessage) bool { return bytes.Equal(k, item) }); at >= 0 {
+			items[i] = storedItems[at]
+		}
+	}
+	joined, _ := encodeJSON(items) // each item was just decoded
+	return joined
+}
