@@ -1,0 +1,106 @@
+// Package cli is the command line adapter of the command table.
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/pflag"
+
+	"github.com/stint/stint/internal/command"
+	"github.com/stint/stint/workflow"
+)
+
+// A Process is the surroundings of one run.
+type Process struct {
+	Args           []string // without the program's name
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	Getenv         func(string) string
+}
+
+// Main runs the command line with a table of commands, and returns the exit code.
+func Main(table []*command.Command) int {
+	return Run(table, Process{os.Args[1:], os.Stdin, os.Stdout, os.Stderr, os.Getenv})
+}
+
+// Run is [Main] in given surroundings.
+func Run(table []*command.Command, p Process) int {
+	out := &output{Process: p, format: command.Format(workflow.Normalize(p.Getenv("STINT_FORMAT")))}
+	cmd, rest := findCommand(table, p.Args)
+	if cmd == nil {
+		return out.browse(table)
+	}
+	call := &command.Call{Context: context.Background(), Dir: ".", Getenv: p.Getenv, Stdin: p.Stdin, Emit: out.emit}
+	args, globals, err := parse(cmd, rest)
+	if errors.Is(err, pflag.ErrHelp) {
+		out.Args = append(strings.Fields(cmd.Path), "--help")
+		return out.browse(table)
+	}
+	err = cmp.Or(err, call.SetGlobals(globals))
+	out.chosen = call.Format
+	if call.Format = cmp.Or(call.Format, out.format); err != nil {
+		return out.reply(command.Failure(err, cmd))
+	}
+	if cmd.Effect == command.Execute || cmd.Effect == command.Stream {
+		var stop func()
+		call.Context, stop = signal.NotifyContext(call.Context, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+		defer stop()
+		context.AfterFunc(call.Context, stop) // a second interrupt ends the process
+	}
+	if _, watched := terminalWidth(p.Stderr); watched {
+		call.Terminal = p.Stderr
+	}
+	return out.reply(call.Run(cmd, args))
+}
+
+// findCommand returns the command that the arguments name, and the arguments
+// without its name. Global flags may stand before and between its words.
+func findCommand(table []*command.Command, args []string) (found *command.Command, rest []string) {
+	var path string
+	var passed []string
+	for i := 0; i < len(args); i++ {
+		if taken := globalFlagLength(args[i]); taken > 0 {
+			passed = append(passed, args[i:min(i+taken, len(args))]...)
+			i += taken - 1
+			continue
+		}
+		path = strings.TrimPrefix(path+" "+args[i], " ")
+		if cmd := command.Find(table, path); cmd != nil {
+			found, rest = cmd, slices.Concat(passed, args[i+1:])
+		}
+		if prefix := path + " "; !slices.ContainsFunc(table, func(c *command.Command) bool { return strings.HasPrefix(c.Path, prefix) }) {
+			break
+		}
+	}
+	return found, rest
+}
+
+// globalFlagLength counts the arguments that a global flag takes up, or returns 0 for anything else.
+func globalFlagLength(arg string) int {
+	name, isFlag := strings.CutPrefix(arg, "--")
+	if !isFlag {
+		return 0
+	}
+	name, _, inline := strings.Cut(name, "=")
+	if name == "" {
+		return 1
+	}
+	for _, p := range command.GlobalParams() {
+		switch {
+		case p.Name != name:
+		case inline || p.Type == command.Boolean:
+			return 1
+		default:
+			return 2
+		}
+	}
+	return 0
+}

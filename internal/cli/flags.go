@@ -1,0 +1,128 @@
+package cli
+
+import (
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/stint/stint/internal/command"
+	"github.com/stint/stint/internal/text"
+	"github.com/stint/stint/workflow"
+)
+
+// A collector is a flag that only keeps what it is given. The table reads it.
+type collector struct {
+	args       command.Args
+	name, kind string
+}
+
+func (c *collector) String() string { return "" }
+func (c *collector) Type() string   { return c.kind }
+
+func (c *collector) Set(value string) error {
+	c.args[c.name] = append(c.args[c.name], value)
+	return nil
+}
+
+// declare adds flags whose values go into args.
+func declare(flags *pflag.FlagSet, params []command.Param, args command.Args) {
+	flags.SortFlags = false
+	for _, p := range params {
+		if !p.Flag {
+			continue
+		}
+		flag := flags.VarPF(&collector{args, p.Name, p.Kind()}, p.Name, p.Short, p.Description())
+		if p.Type == command.Boolean {
+			flag.NoOptDefVal = "true"
+		}
+		if twin := p.Name + command.FileSuffix; p.HasFile {
+			flags.Var(&collector{args, twin, "path"}, twin, "read --"+p.Name+" from a file, or from standard input for -")
+		}
+	}
+}
+
+func newFlagSet() *pflag.FlagSet {
+	flags := pflag.NewFlagSet("stint", pflag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.Usage = func() {}
+	// A field's name works as its flag: --acceptance_check.
+	flags.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+		return pflag.NormalizedName(strings.ReplaceAll(name, "_", "-"))
+	})
+	return flags
+}
+
+// parse sorts a command's arguments into its own and the global ones.
+func parse(cmd *command.Command, argv []string) (args, globals command.Args, err error) {
+	args, globals = command.Args{}, command.Args{}
+	params, flags := cmd.Params(), newFlagSet()
+	declare(flags, params, args)
+	declare(flags, command.GlobalParams(), globals)
+	if err := flags.Parse(argv); err != nil {
+		return nil, globals, explain(flags, err)
+	}
+	positional := flags.Args()
+	if dash := flags.ArgsLenAtDash(); dash >= 0 {
+		literal, err := parseAfterDash(params, args, positional[dash:])
+		if positional = append(positional[:dash:dash], literal...); err != nil {
+			return nil, globals, err
+		}
+	}
+	return args, globals, place(params, args, positional)
+}
+
+// parseAfterDash reads what follows "--". There are no global flags there. The
+// command's own flags still count, and all else is positional.
+func parseAfterDash(params []command.Param, args command.Args, rest []string) (positional []string, err error) {
+	own := newFlagSet()
+	declare(own, params, args)
+	for len(rest) > 0 {
+		name, _, inline := strings.Cut(rest[0], "=")
+		taken := 1
+		if flag := own.Lookup(strings.TrimPrefix(name, "--")); flag == nil || !strings.HasPrefix(name, "--") {
+			positional = append(positional, rest[0])
+		} else {
+			if !inline && flag.NoOptDefVal == "" {
+				taken = min(2, len(rest))
+			}
+			if err := own.Parse(rest[:taken]); err != nil {
+				return nil, explain(own, err)
+			}
+		}
+		rest = rest[taken:]
+	}
+	return positional, nil
+}
+
+// place gives positional arguments to their parameters.
+func place(params []command.Param, args command.Args, positional []string) error {
+	for _, p := range params {
+		if !p.Positional || len(positional) == 0 {
+			continue
+		}
+		taken := 1
+		if p.List {
+			taken = len(positional)
+		}
+		args[p.Name], positional = append(args[p.Name], positional[:taken]...), positional[taken:]
+	}
+	if len(positional) > 0 {
+		return workflow.Usage.Errorf("unexpected argument %q", text.Cut(positional[0], 80))
+	}
+	return nil
+}
+
+func explain(flags *pflag.FlagSet, err error) error {
+	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	if !ok {
+		return workflow.Usage.Errorf("%w", err)
+	}
+	if unknown.GetSpecifiedShortnames() != "" {
+		return workflow.Usage.Errorf("%w; put -- before a value that starts with a dash", err)
+	}
+	var names []string
+	flags.VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
+	return workflow.Usage.Errorf("%w; the nearest is --%s", err, text.Nearest(unknown.GetSpecifiedName(), names))
+}

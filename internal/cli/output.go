@@ -1,0 +1,111 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"time"
+
+	"golang.org/x/term"
+
+	"github.com/stint/stint/internal/command"
+	"github.com/stint/stint/internal/table"
+	"github.com/stint/stint/internal/text"
+	"github.com/stint/stint/workflow"
+)
+
+// output writes replies in the form that the caller wants.
+type output struct {
+	Process
+	format command.Format // from the environment
+	chosen command.Format // from --format
+}
+
+func (o *output) tabular() bool { return cmp.Or(o.chosen, o.format) == command.Tabular }
+
+// reply prints an envelope and returns the exit code.
+func (o *output) reply(e command.Envelope) int {
+	if err := o.print(e); err != nil {
+		fmt.Fprintln(o.Stderr, "stint: writing the reply:", err)
+		return 1
+	}
+	switch e.Code {
+	case "":
+		return 0
+	case workflow.Usage:
+		if !o.tabular() {
+			fmt.Fprintf(o.Stderr, "stint: %s (see %s)\n", text.Line(e.Error), e.Hint)
+		}
+		return 2
+	default:
+		return 1
+	}
+}
+
+func (o *output) print(e command.Envelope) error {
+	plain, isText := e.Data.(command.Text)
+	switch {
+	case e.Data == command.Streamed{}:
+		return nil
+	case isText && e.OK && o.chosen != command.JSON:
+		return o.printText(plain)
+	case o.tabular():
+		return o.printTable(e)
+	}
+	return o.printJSON(e)
+}
+
+func (o *output) printText(plain command.Text) error {
+	if _, watched := terminalWidth(o.Stdout); watched {
+		plain = command.Text(text.Safe(string(plain)))
+	}
+	_, err := io.WriteString(o.Stdout, string(plain))
+	return err
+}
+
+func (o *output) printJSON(value any) error {
+	encoder := json.NewEncoder(o.Stdout)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+func (o *output) printTable(e command.Envelope) error {
+	if !e.OK {
+		return o.printer(o.Stderr).Failure(string(e.Code), e.Error, e.Hint, e.Data)
+	}
+	if err := o.printer(o.Stdout).Print(e.Data); err != nil {
+		return err
+	}
+	return o.printer(o.Stderr).Aside(e.Meta)
+}
+
+// emit prints one item of a stream.
+func (o *output) emit(item any) error {
+	if plain, isText := item.(command.Text); isText {
+		return o.printText(plain)
+	}
+	if o.tabular() {
+		return o.printer(o.Stdout).Line(item)
+	}
+	return o.printJSON(item)
+}
+
+func (o *output) printer(w io.Writer) table.Printer {
+	width, watched := terminalWidth(w)
+	if columns, err := strconv.Atoi(o.Getenv("COLUMNS")); err == nil {
+		width = columns
+	}
+	return table.Printer{Out: w, Width: width, Color: watched && o.Getenv("NO_COLOR") == "" && o.Getenv("TERM") != "dumb", Now: time.Now()}
+}
+
+func terminalWidth(w io.Writer) (width int, isTerminal bool) {
+	f, ok := w.(*os.File)
+	if !ok {
+		return 0, false
+	}
+	width, _, err := term.GetSize(int(f.Fd()))
+	return max(width, 0), err == nil
+}

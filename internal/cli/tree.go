@@ -1,0 +1,111 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/stint/stint/internal/command"
+	"github.com/stint/stint/internal/text"
+	"github.com/stint/stint/workflow"
+)
+
+const about = `stint is a project manager for fleets of coding agents. Plans hold phases, phases
+hold tasks, and agents claim tasks atomically. All state lives in git, under refs/stint.
+
+Replies are JSON. For people there is --format table, or STINT_FORMAT=table.`
+
+// groupSummary describes a word that only leads to commands.
+func groupSummary(path string) string {
+	return map[string]string{
+		"agent":       "Keep a roster of agents",
+		"artifact":    "Attach documents to plans, phases and tasks",
+		"config":      "Show and change settings",
+		"docs":        "List the skills, agents and documents of the project",
+		"export":      "Write records out",
+		"history":     "Manage the store's history",
+		"import":      "Bring in work from another tracker",
+		"issue":       "Report and resolve findings",
+		"note":        "Keep the log of a task, and lasting decisions",
+		"orchestrate": "Choose work that can run in parallel",
+		"phase":       "Group tasks, review them together and land them",
+		"plan":        "Draft, review and finish plans",
+		"quick":       "Keep small changes small",
+		"task":        "Create, claim, hand off and review tasks",
+		"task dep":    "Say what waits for what",
+		"task link":   "Tie tasks to files, commits and pages",
+		"worktree":    "Give each agent a tree of its own",
+	}[path]
+}
+
+// Tree returns the table as cobra commands, for help, completion and manual
+// pages. Running a command does not need it, and does not pay for it.
+func Tree(table []*command.Command) *cobra.Command {
+	root := &cobra.Command{Use: "stint", Short: "A project manager for fleets of coding agents", Long: about, SilenceErrors: true, SilenceUsage: true}
+	asGroup(root)
+	declare(root.PersistentFlags(), command.GlobalParams(), command.Args{})
+	completeFlags(root, command.GlobalParams())
+	nodes := map[string]*cobra.Command{"": root}
+	for _, cmd := range table {
+		parent, path := root, ""
+		for word := range strings.FieldsSeq(cmd.Path) {
+			if path = strings.TrimPrefix(path+" "+word, " "); nodes[path] == nil {
+				nodes[path] = asGroup(&cobra.Command{Use: word, Short: groupSummary(path)})
+				parent.AddCommand(nodes[path])
+			}
+			parent = nodes[path]
+		}
+		describe(parent, cmd)
+	}
+	return root
+}
+
+// asGroup makes it a usage error to stop at a node.
+func asGroup(node *cobra.Command) *cobra.Command {
+	node.Args, node.FParseErrWhitelist.UnknownFlags = cobra.ArbitraryArgs, true
+	node.RunE = func(node *cobra.Command, args []string) error {
+		var names []string
+		for _, child := range node.Commands() {
+			names = append(names, child.Name())
+		}
+		refusal := workflow.Usage.Errorf("%s needs a command: %s", node.CommandPath(), strings.Join(names, ", "))
+		switch {
+		case len(names) == 0:
+			refusal = workflow.Usage.Errorf("the flags of %s go after its name", node.CommandPath())
+		case len(args) > 0:
+			refusal = workflow.Usage.Errorf("unknown command %q; the nearest is \"%s %s\"", args[0], node.CommandPath(), text.Nearest(args[0], names))
+		}
+		return refusal.WithHint("%s --help", node.CommandPath())
+	}
+	return node
+}
+
+func describe(node *cobra.Command, cmd *command.Command) {
+	node.Use += strings.TrimPrefix(cmd.Usage(), cmd.Path)
+	node.Short, node.Long = cmd.Summary, strings.TrimSpace(cmd.Summary+".\n\n"+cmd.Help)
+	node.Example = "  " + strings.ReplaceAll(cmd.Example, "\n", "\n  ")
+	declare(node.Flags(), cmd.Params(), command.Args{})
+	completeFlags(node, cmd.Params())
+	for _, p := range cmd.Params() {
+		if p.Positional {
+			node.ValidArgsFunction = completion(p, strings.Fields(cmd.Path)[0])
+			break
+		}
+	}
+}
+
+// browse handles arguments that name no command, or that ask for help or completion.
+func (o *output) browse(table []*command.Command) int {
+	if len(o.Args) == 1 && o.Args[0] == "--version" {
+		o.Args = []string{"version"}
+		return Run(table, o.Process)
+	}
+	root := Tree(table)
+	root.SetArgs(append([]string{}, o.Args...))
+	root.SetOut(o.Stdout)
+	root.SetErr(o.Stderr)
+	if err := root.Execute(); err != nil {
+		return o.reply(command.Failure(workflow.Usage.Wrap(err), nil))
+	}
+	return 0
+}

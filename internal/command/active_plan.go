@@ -1,0 +1,105 @@
+package command
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"strconv"
+
+	"github.com/stint/stint/internal/disk"
+	"github.com/stint/stint/workflow"
+)
+
+// activePlanFile holds a plan's id, in the git directory of one worktree.
+const activePlanFile = "stint-plan"
+
+// everyPlan as --plan lifts the active plan for one command.
+const everyPlan = "*"
+
+type planFlag struct {
+	Plan string `in:"plan" help:"a plan's id or slug, or * for any; the default is the active plan"`
+}
+
+// plan returns the plan that ref names, else the active plan, else zero.
+func (c *Call) plan(v *workflow.View, ref string) (workflow.PlanID, error) {
+	if ref == everyPlan {
+		return 0, nil
+	}
+	if ref != "" {
+		return v.FindPlan(ref)
+	}
+	var id workflow.PlanID
+	if ref = c.env("STINT_PLAN"); ref != "" {
+		var err error
+		if id, err = v.FindPlan(ref); err != nil {
+			return 0, workflow.NotFound.Errorf("STINT_PLAN: %w", err).WithHint("stint plan list")
+		}
+	} else if dir, err := c.worktreeDir(); err == nil {
+		if data, _ := dir.Read(activePlanFile); data != nil {
+			id, _ = v.FindPlan(string(data)) // a plan that was deleted is no longer active
+		}
+	}
+	if id == 0 {
+		return 0, nil
+	}
+	row, err := v.PlanRow(id)
+	c.meta.Plan = row.Slug
+	return id, err
+}
+
+// requirePlan is plan for a command that needs one.
+func (c *Call) requirePlan(v *workflow.View, ref string) (workflow.PlanID, error) {
+	id, err := c.plan(v, ref)
+	if id == 0 && err == nil {
+		err = workflow.Usage.Errorf("--plan is required, since no plan is active").WithHint("add --plan SLUG, or run stint plan use SLUG")
+	}
+	return id, err
+}
+
+func (c *Call) worktreeDir() (disk.Dir, error) {
+	repo, err := c.codeRepo()
+	if err != nil {
+		return disk.Dir{}, err
+	}
+	return disk.Dir{Path: repo.GitDir}, nil
+}
+
+type planUseInput struct {
+	Plan  string `in:"plan,arg" help:"a plan's id or slug"`
+	Clear bool   `in:"clear" help:"leave no plan active"`
+}
+
+type activePlan struct {
+	Plan *workflow.PlanRow `json:"plan"`
+}
+
+func usePlan(c *Call, in *planUseInput) (activePlan, error) {
+	dir, err := c.worktreeDir()
+	switch {
+	case err != nil:
+		return activePlan{}, err
+	case in.Clear == (in.Plan != ""):
+		return activePlan{}, workflow.Usage.Errorf("give either a plan or --clear")
+	case in.Clear:
+		if err := os.Remove(dir.Join(activePlanFile)); !errors.Is(err, fs.ErrNotExist) {
+			return activePlan{}, workflow.Unavailable.Wrap(err)
+		}
+		return activePlan{}, nil
+	}
+	row, err := view(c, func(v *workflow.View) (workflow.PlanRow, error) {
+		return onPlan(v, in.Plan, v.PlanRow)
+	})
+	if err == nil {
+		err = workflow.Unavailable.Wrap(dir.Replace(activePlanFile, strconv.AppendInt(nil, int64(row.ID), 10)))
+	}
+	return activePlan{&row}, err
+}
+
+// onPlan calls fn with the plan that ref names.
+func onPlan[Out any](v *workflow.View, ref string, fn func(workflow.PlanID) (Out, error)) (none Out, _ error) {
+	id, err := v.FindPlan(ref)
+	if err != nil {
+		return none, err
+	}
+	return fn(id)
+}

@@ -1,0 +1,181 @@
+package command
+
+import (
+	"encoding/json"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/stint/stint/internal/text"
+	"github.com/stint/stint/workflow"
+)
+
+// Args holds what a caller gave, as text, by the names of the parameters. Every
+// adapter produces these, so all read input alike.
+type Args map[string][]string
+
+// bind fills a new input for a command.
+func (c *Call) bind(cmd *Command, args Args) (any, error) {
+	input, params := reflect.New(cmd.input), cmd.Params()
+	if err := checkNames(cmd, params, args); err != nil {
+		return nil, err
+	}
+	for _, p := range params {
+		values, err := c.valuesOf(p, args)
+		if err == nil && values != nil {
+			err = c.set(p, input.Elem().FieldByIndex(p.field), values)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if p.actor && values != nil {
+			c.namedActor = values[0]
+		}
+	}
+	return input.Interface(), nil
+}
+
+func checkNames(cmd *Command, params []Param, args Args) error {
+	for name := range args {
+		if !slices.ContainsFunc(params, func(p Param) bool { return name == p.Name || p.HasFile && name == p.Name+FileSuffix }) {
+			return workflow.Usage.Errorf("%s has no parameter %q", cmd.Path, name)
+		}
+	}
+	return nil
+}
+
+// valuesOf returns nil if the parameter was not given and has no default.
+func (c *Call) valuesOf(p Param, args Args) ([]string, error) {
+	values := args[p.Name]
+	if p.HasFile {
+		for _, path := range args[p.Name+FileSuffix] {
+			content, err := c.readVerbatim(path)
+			if err != nil {
+				return nil, err
+			}
+			values = append(slices.Clip(values), content)
+		}
+	}
+	switch {
+	case len(values) > 1 && !p.List:
+		return nil, workflow.Usage.Errorf("%s was given more than once", p.Label())
+	case len(values) > 0:
+		return values, nil
+	case p.Required:
+		return nil, errRequired(p.Label())
+	case p.Default != "":
+		return []string{p.Default}, nil
+	}
+	return nil, nil
+}
+
+func (c *Call) set(p Param, field reflect.Value, values []string) error {
+	if field.Kind() == reflect.Pointer {
+		field.Set(reflect.New(field.Type().Elem()))
+		field = field.Elem()
+	}
+	if !p.List {
+		return c.parse(p, field, values[0])
+	}
+	if !p.whole {
+		values = splitList(values)
+	}
+	values = slices.DeleteFunc(slices.Clone(values), func(value string) bool { return value == "" })
+	field.Set(reflect.MakeSlice(field.Type(), len(values), len(values)))
+	for i, value := range values {
+		if err := c.parse(p, field.Index(i), value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// splitList cuts at commas, except inside the braces of a glob. A value may
+// also be a JSON array of strings, as in a plan file.
+func splitList(values []string) (items []string) {
+	for _, value := range values {
+		var array []string
+		if strings.HasPrefix(value, "[") && json.Unmarshal([]byte(value), &array) == nil {
+			items = append(items, array...)
+			continue
+		}
+		start, depth := 0, 0
+		for i, r := range value {
+			switch {
+			case r == '{':
+				depth++
+			case r == '}':
+				depth--
+			case r == ',' && depth <= 0:
+				items, start = append(items, strings.TrimSpace(value[start:i])), i+1
+			}
+		}
+		items = append(items, strings.TrimSpace(value[start:]))
+	}
+	return items
+}
+
+func (c *Call) parse(p Param, field reflect.Value, value string) error {
+	malformed := func(want string) error {
+		return workflow.Usage.Errorf("%s must be %s, not %q", p.Label(), want, text.Cut(value, 40))
+	}
+	switch target := field.Addr().Interface().(type) {
+	case interface{ UnmarshalFlag(string) error }:
+		return target.UnmarshalFlag(value)
+	case *time.Time:
+		if !parseFuture(target, value, c.now()) {
+			return malformed("a date, an RFC 3339 time or a duration from now")
+		}
+		return nil
+	}
+	switch p.Type {
+	case Duration:
+		d, err := time.ParseDuration(value)
+		if field.SetInt(int64(d)); err != nil {
+			return malformed("a duration such as 90s, 10m or 1h30m")
+		}
+	case Boolean:
+		b, err := strconv.ParseBool(value)
+		if field.SetBool(b); err != nil {
+			return malformed("true or false")
+		}
+	case Integer:
+		n, err := strconv.ParseInt(strings.TrimSpace(value), 10, 64)
+		if field.SetInt(n); err != nil {
+			return malformed("a whole number")
+		}
+		if isID := field.Kind() == reflect.Int64; isID && n < 1 {
+			return workflow.NotFound.Errorf("%s: there is no id %d; ids start at 1", p.Label(), n)
+		}
+	case String:
+		return setString(p, field, value)
+	}
+	return nil
+}
+
+func setString(p Param, field reflect.Value, value string) error {
+	if p.Choices != nil {
+		if value = workflow.Normalize(value); !slices.Contains(p.Choices, value) {
+			return workflow.Invalid.Errorf("%s: %q is not one of %s", p.Label(), text.Cut(value, 40), workflow.List(p.Choices))
+		}
+	}
+	field.SetString(value)
+	return nil
+}
+
+// parseFuture reads a time to wait for. The empty text is the zero time.
+func parseFuture(when *time.Time, value string, now time.Time) bool {
+	if d, err := time.ParseDuration(value); err == nil {
+		*when = now.Add(d).Truncate(time.Second)
+		return true
+	}
+	for _, layout := range []string{time.RFC3339, time.DateOnly} {
+		if t, err := time.Parse(layout, value); err == nil {
+			*when = t
+			return true
+		}
+	}
+	return value == ""
+}

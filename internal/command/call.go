@@ -1,0 +1,147 @@
+package command
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"os"
+	"os/user"
+	"strings"
+	"time"
+
+	"github.com/stint/stint/gitstore"
+	"github.com/stint/stint/workflow"
+)
+
+// Globals are the flags that every command takes.
+type Globals struct {
+	DB       string   `in:"db" help:"the git repository that holds the store (STINT_DB)"`
+	Actor    string   `in:"actor" help:"who acts, for the audit log (STINT_ACTOR)"`
+	Format   Format   `in:"format" help:"the form of the output (STINT_FORMAT)"`
+	Fields   []string `in:"fields" help:"keep only these fields of the data"`
+	ReadOnly bool     `in:"readonly" help:"refuse to change anything"`
+	Offline  bool     `in:"offline" help:"do not contact the remote (STINT_OFFLINE)"`
+	At       string   `in:"at" help:"read the store as it was at a commit, a time, or a duration ago"`
+}
+
+// Format is the form of the output.
+type Format string
+
+// The formats.
+const (
+	JSON    Format = "json"
+	Tabular Format = "table"
+)
+
+// Choices lists the values.
+func (Format) Choices() []string { return []string{"json", "table"} }
+
+var globalsCommand = Define(Spec{Path: "stint"}, func(*Call, *Globals) (noInput, error) { return noInput{}, nil })
+
+// GlobalParams lists the fields of [Globals].
+func GlobalParams() []Param { return globalsCommand.Params() }
+
+// A Call is one run of one command. An adapter fills in the exported fields.
+type Call struct {
+	Globals
+	Context context.Context
+	// Dir is the working directory.
+	Dir string
+	// Getenv reads the environment. It defaults to [os.Getenv].
+	Getenv func(string) string
+	// Now is the clock. It defaults to [time.Now].
+	Now func() time.Time
+	// Stdin is nil where there is none.
+	Stdin io.Reader
+	// Terminal is the standard error stream if a person is watching it, for
+	// progress and prompts, and otherwise nil.
+	Terminal io.Writer
+	// Emit sends one item of a stream. It is nil where the adapter cannot stream.
+	Emit func(item any) error
+
+	command    *Command
+	meta       Meta
+	namedActor string
+	repo       *gitstore.Repo
+	tracker    *workflow.Tracker
+}
+
+// SetGlobals reads the global flags.
+func (c *Call) SetGlobals(args Args) error {
+	globals, err := c.bind(globalsCommand, args)
+	if err != nil {
+		return workflow.Usage.Errorf("%w", err)
+	}
+	c.Globals = *globals.(*Globals)
+	return nil
+}
+
+// Run runs a command and wraps its outcome.
+func (c *Call) Run(cmd *Command, args Args) Envelope {
+	c.command = cmd
+	defer c.close()
+	data, err := c.run(args)
+	if err != nil {
+		return Failure(err, cmd)
+	}
+	return Envelope{OK: true, Data: data, Meta: c.meta}
+}
+
+func (c *Call) run(args Args) (any, error) {
+	input, err := c.bind(c.command, args)
+	if err := cmp.Or(err, c.checkAllowed(), c.checkFields(c.command.output)); err != nil {
+		return nil, err
+	}
+	data, err := c.command.run(c, input)
+	if err != nil {
+		return nil, err
+	}
+	return c.pickFields(neverNull(data))
+}
+
+func (c *Call) checkAllowed() error {
+	switch {
+	case !c.command.Effect.Changes():
+		return nil
+	case c.ReadOnly:
+		return workflow.Invalid.Errorf("%s changes state, and --readonly forbids that", c.command.Path).WithHint("drop --readonly")
+	case c.At != "":
+		return workflow.Invalid.Errorf("%s changes state, and --at is only for reading", c.command.Path).WithHint("drop --at")
+	}
+	return nil
+}
+
+func (c *Call) env(name string) string {
+	if c.Getenv == nil {
+		return os.Getenv(name)
+	}
+	return c.Getenv(name)
+}
+
+func (c *Call) now() time.Time {
+	if c.Now == nil {
+		return time.Now()
+	}
+	return c.Now()
+}
+
+// actor returns who makes the call.
+func (c *Call) actor() string {
+	if name := cmp.Or(c.Actor, c.env("STINT_ACTOR"), c.namedActor); name != "" {
+		return name
+	}
+	if repo, err := c.codeRepo(); err == nil {
+		c.namedActor = strings.TrimSpace(repo.UserName())
+	}
+	if c.namedActor == "" {
+		c.namedActor = loginName()
+	}
+	return c.namedActor
+}
+
+func loginName() string {
+	if account, err := user.Current(); err == nil {
+		return account.Username
+	}
+	return cmp.Or(os.Getenv("USER"), "unknown")
+}

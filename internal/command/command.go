@@ -1,0 +1,107 @@
+// Package command declares each of stint's commands once. The CLI, the MCP
+// server, the HTTP API and the reference all derive from [Table].
+//
+// A command is a [Spec] and a handler whose input is a struct; see [Param] for
+// its tags. [Call.Run] does what all commands share: binding the input, the
+// actor, --readonly, the transaction and the envelope.
+package command
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/stint/stint/workflow"
+)
+
+// An Effect is the most that a command does.
+type Effect string
+
+// The effects.
+const (
+	Read    Effect = "read"    // changes nothing
+	Stream  Effect = "stream"  // changes nothing, and may wait
+	Write   Effect = "write"   // changes records
+	Decide  Effect = "decide"  // changes a status, a holder or a verdict
+	Execute Effect = "execute" // runs other programs or changes files
+)
+
+// Changes reports whether a command with this effect can change anything.
+func (e Effect) Changes() bool { return e != Read && e != Stream }
+
+// A Spec describes a command.
+type Spec struct {
+	Path    string // such as "task claim"
+	Summary string // one line, in the imperative
+	Help    string // what the summary and the flags leave unsaid
+	Example string // one call a line
+	Effect  Effect
+	// Destructive is set if it can delete or overwrite what a user wrote.
+	Destructive bool
+}
+
+// A Command is one row of the table.
+type Command struct {
+	Spec
+	input, output reflect.Type
+	run           func(c *Call, input any) (any, error)
+}
+
+// Table returns every command.
+func Table() []*Command {
+	return slices.Concat(
+		initCommands(), projectCommands(), configCommands(),
+		planCommands(), planReviewCommands(), planFileCommands(), phaseCommands(),
+		taskCommands(), taskEditCommands(), claimCommands(), taskReviewCommands(), depCommands(), linkCommands(),
+		noteCommands(), issueCommands(), orchestrateCommands(), eventCommands(),
+		landCommands(), worktreeCommands(), proofCommands(), syncCommands(),
+		insightCommands(), transferCommands(), serveCommands(), scaffoldCommands(), upgradeCommands(),
+	)
+}
+
+// Find returns the command with a path, or nil.
+func Find(table []*Command, path string) *Command {
+	if i := slices.IndexFunc(table, func(c *Command) bool { return c.Path == path }); i >= 0 {
+		return table[i]
+	}
+	return nil
+}
+
+// Define declares a command whose handler opens the store by itself, if it needs to.
+func Define[In, Out any](spec Spec, handle func(*Call, *In) (Out, error)) *Command {
+	return &Command{spec, reflect.TypeFor[In](), reflect.TypeFor[Out](), func(c *Call, input any) (any, error) {
+		return handle(c, input.(*In))
+	}}
+}
+
+// query declares a command that answers from one snapshot.
+func query[In, Out any](spec Spec, handle func(*Call, *workflow.View, *In) (Out, error)) *Command {
+	spec.Effect = Read
+	return Define(spec, func(c *Call, in *In) (Out, error) {
+		return view(c, func(v *workflow.View) (Out, error) { return handle(c, v, in) })
+	})
+}
+
+// change declares a command that is one transaction.
+func change[In, Out any](spec Spec, handle func(*Call, *workflow.Tx, *In) (Out, error)) *Command {
+	return Define(spec, func(c *Call, in *In) (Out, error) {
+		return update(c, func(tx *workflow.Tx) (Out, error) { return handle(c, tx, in) })
+	})
+}
+
+// changeTask declares a transaction whose answer is a task.
+func changeTask[In any](spec Spec, handle func(*Call, *workflow.Tx, *In) (*workflow.Task, error)) *Command {
+	return change(spec, func(c *Call, tx *workflow.Tx, in *In) (workflow.TaskDetail, error) {
+		t, err := handle(c, tx, in)
+		return detail(tx.View, t, err)
+	})
+}
+
+func detail(v *workflow.View, t *workflow.Task, err error) (workflow.TaskDetail, error) {
+	if err != nil {
+		return workflow.TaskDetail{}, err
+	}
+	return v.Detail(t), nil
+}
+
+// noInput is the input of a command that takes none.
+type noInput struct{}

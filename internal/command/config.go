@@ -1,0 +1,135 @@
+package command
+
+import (
+	"slices"
+
+	"github.com/stint/stint/internal/text"
+	"github.com/stint/stint/workflow"
+)
+
+func configCommands() []*Command {
+	return []*Command{
+		Define(Spec{
+			Path: "config get", Effect: Read, Summary: "Show a setting", Help: settingsHelp(),
+			Example: "stint config get verify-template",
+		}, getSetting),
+		Define(Spec{
+			Path: "config set", Effect: Write, Summary: "Change a setting", Help: "An empty value restores the default. `stint config get --help` lists the settings.",
+			Example: "stint config set verify-template \"ruff check {scope} && pytest\"\nstint config set gates \"lint:make lint\" \"test:make test\"",
+		}, setSetting),
+	}
+}
+
+// A setting is one key of the config commands.
+type setting struct {
+	key, help string
+	// list is set if it takes several values.
+	list bool
+	get  func(*Call) ([]string, error)
+	set  func(c *Call, values []string) error
+}
+
+func settings() []setting { return slices.Concat(projectSettings(), proofSettings(), cloneSettings()) }
+
+func settingsHelp() string {
+	help := "The settings:\n"
+	for _, s := range settings() {
+		help += "\n- `" + s.key + "`: " + s.help
+	}
+	return help
+}
+
+func projectSettings() []setting {
+	return []setting{
+		projectSetting(setting{key: "verify-template", help: "the check of a task that has none; {scope} stands for its scope"},
+			func(p *workflow.Project) []string { return []string{p.VerifyTemplate} },
+			func(tx *workflow.Tx, values []string) error { return tx.SetVerifyTemplate(values[0]) }),
+		projectSetting(setting{key: "gates", list: true, help: "the checks of the whole project, each KIND:SPEC"},
+			func(p *workflow.Project) (values []string) {
+				for _, g := range p.Gates {
+					values = append(values, g.String())
+				}
+				return values
+			},
+			func(tx *workflow.Tx, values []string) error {
+				gates := make([]workflow.Gate, len(values))
+				for i, value := range values {
+					if err := gates[i].UnmarshalFlag(value); err != nil {
+						return err
+					}
+				}
+				return tx.SetProjectGates(gates)
+			}),
+	}
+}
+
+// projectSetting completes a setting that the store keeps, and all clones share.
+func projectSetting(s setting, get func(*workflow.Project) []string, set func(*workflow.Tx, []string) error) setting {
+	s.get = func(c *Call) ([]string, error) {
+		project, err := view(c, (*workflow.View).Project)
+		if err != nil {
+			return nil, err
+		}
+		return get(project), nil
+	}
+	s.set = func(c *Call, values []string) error {
+		_, err := update(c, func(tx *workflow.Tx) (noInput, error) { return noInput{}, set(tx, values) })
+		return err
+	}
+	return s
+}
+
+func findSetting(key string) (setting, error) {
+	var keys []string
+	for _, s := range settings() {
+		if s.key == key {
+			return s, nil
+		}
+		keys = append(keys, s.key)
+	}
+	return setting{}, workflow.Invalid.Errorf("there is no setting %q; there are %s", key, workflow.List(keys)).
+		WithHint("stint config get %s", text.Nearest(key, keys))
+}
+
+type settingKey struct {
+	Key string `in:"key,arg,required" help:"the setting"`
+}
+
+type settingInput struct {
+	settingKey
+	Values []string `in:"value,arg,required,whole" help:"its new value; a list takes several"`
+}
+
+type settingValue struct {
+	Key string `json:"key"`
+	// Value is a string, or a list of strings.
+	Value any `json:"value"`
+}
+
+func getSetting(c *Call, in *settingKey) (settingValue, error) {
+	s, err := findSetting(in.Key)
+	if err != nil {
+		return settingValue{}, err
+	}
+	values, err := s.get(c)
+	if s.list || err != nil {
+		return settingValue{s.key, neverNull(values)}, err
+	}
+	return settingValue{s.key, values[0]}, nil
+}
+
+func setSetting(c *Call, in *settingInput) (settingValue, error) {
+	s, err := findSetting(in.Key)
+	switch {
+	case err != nil:
+		return settingValue{}, err
+	case !s.list && len(in.Values) > 1:
+		return settingValue{}, workflow.Usage.Errorf("%s takes one value, not %d; put it in quotes", s.key, len(in.Values))
+	case !s.list && len(in.Values) == 0:
+		in.Values = []string{""}
+	}
+	if err := s.set(c, in.Values); err != nil {
+		return settingValue{}, err
+	}
+	return getSetting(c, &in.settingKey)
+}

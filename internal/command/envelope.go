@@ -1,0 +1,99 @@
+package command
+
+import (
+	"errors"
+	"iter"
+	"reflect"
+	"strconv"
+
+	"github.com/stint/stint/workflow"
+)
+
+// An Envelope is the reply of every command.
+type Envelope struct {
+	OK    bool          `json:"ok"`
+	Error string        `json:"error,omitempty"`
+	Code  workflow.Code `json:"code,omitempty"`
+	Hint  string        `json:"hint,omitempty"`
+	Data  any           `json:"data,omitempty"`
+	Meta  Meta          `json:"meta,omitzero"`
+}
+
+// Meta is what a reply says about its data.
+type Meta struct {
+	// Truncated is set under a limit, and says whether there is more.
+	Truncated *bool `json:"truncated,omitempty"`
+	// Plan is the active plan, if the command used it.
+	Plan   string `json:"plan,omitempty"`
+	DryRun bool   `json:"dry_run,omitempty"`
+	// Unpublished counts this clone's commits that the remote lacks.
+	Unpublished int `json:"unpublished,omitempty"`
+	// Waiting is what an abandoned task has left waiting.
+	Waiting []workflow.Waiter `json:"waiting,omitempty"`
+	// Notices tell what else the caller should know.
+	Notices []string `json:"notices,omitempty"`
+}
+
+// Text is data that a terminal gets as it is, outside the envelope.
+type Text string
+
+// Streamed is the data of a command that has sent all it had through [Call.Emit].
+type Streamed struct{}
+
+// Failure wraps an error. cmd may be nil.
+func Failure(err error, cmd *Command) Envelope {
+	cause, _ := errors.AsType[*workflow.Error](workflow.Internal.Wrap(err))
+	e := Envelope{Error: err.Error(), Code: cause.Code, Hint: cause.Hint, Data: cause.Data}
+	if e.Code == workflow.Usage && e.Hint == "" {
+		if e.Hint = "stint --help"; cmd != nil {
+			e.Hint = "stint " + cmd.Path + " --help"
+		}
+	}
+	return e
+}
+
+// neverNull turns a nil list into an empty one.
+func neverNull(data any) any {
+	if v := reflect.ValueOf(data); v.Kind() == reflect.Slice && v.IsNil() {
+		return reflect.MakeSlice(v.Type(), 0, 0).Interface()
+	}
+	return data
+}
+
+// A Limit caps the length of a list. Zero is no cap.
+type Limit int
+
+// UnmarshalFlag refuses a negative limit.
+func (l *Limit) UnmarshalFlag(value string) error {
+	n, err := strconv.Atoi(value)
+	if err != nil {
+		return workflow.Usage.Errorf("a limit must be a whole number, not %q", value)
+	}
+	if *l = Limit(n); n < 0 {
+		return workflow.Invalid.Errorf("a limit must not be negative; 0 means none")
+	}
+	return nil
+}
+
+type limitFlag struct {
+	Limit Limit `in:"limit" help:"list at most this many"`
+}
+
+// take collects a list up to a limit, and says in the reply whether there is more.
+func take[T any](c *Call, limit Limit, items iter.Seq[T]) []T {
+	taken, more := []T{}, false
+	for item := range items {
+		if more = limit > 0 && len(taken) == int(limit); more {
+			break
+		}
+		taken = append(taken, item)
+	}
+	c.setTruncated(limit, more)
+	return taken
+}
+
+func (c *Call) setTruncated(limit Limit, more bool) {
+	if limit > 0 {
+		c.meta.Truncated = &more
+	}
+}

@@ -1,0 +1,93 @@
+package command
+
+import (
+	"bytes"
+	"encoding/json"
+	"iter"
+	"reflect"
+	"slices"
+
+	"github.com/stint/stint/internal/jsonx"
+	"github.com/stint/stint/internal/text"
+	"github.com/stint/stint/workflow"
+)
+
+// fieldsOf names the fields of a record, or of a list's records. It returns nil for anything else.
+func fieldsOf(t reflect.Type) []string {
+	for t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice {
+		t = t.Elem()
+	}
+	if t.Kind() != reflect.Struct {
+		return nil
+	}
+	names, _ := jsonx.Fields(t)
+	return names
+}
+
+// checkFields refuses --fields that the data will not have, before anything is changed.
+func (c *Call) checkFields(data reflect.Type) error {
+	if len(c.Fields) == 0 {
+		return nil
+	}
+	known := fieldsOf(data)
+	for _, name := range c.Fields {
+		if known != nil && !slices.Contains(known, name) {
+			return workflow.Invalid.Errorf("--fields: there is no field %q; the nearest is %q", name, text.Nearest(name, known))
+		}
+	}
+	return nil
+}
+
+// pickFields applies --fields to a record or a list of records.
+func (c *Call) pickFields(data any) (any, error) {
+	if len(c.Fields) == 0 || data == (Streamed{}) {
+		return data, nil
+	}
+	pick := func(from jsonx.Object) (picked jsonx.Object) {
+		for _, name := range c.Fields {
+			if picked.Set(name, from.Get(name)); from.Get(name) == nil {
+				picked.Set(name, json.RawMessage("null"))
+			}
+		}
+		return picked
+	}
+	raw, err := jsonx.Marshal(data)
+	if err != nil || !bytes.HasPrefix(raw, []byte("{")) && !bytes.HasPrefix(raw, []byte("[{")) {
+		return data, err
+	}
+	var record jsonx.Object
+	if record.UnmarshalJSON(raw) == nil {
+		return pick(record), nil
+	}
+	var list []jsonx.Object
+	err = json.Unmarshal(raw, &list)
+	for i := range list {
+		list[i] = pick(list[i])
+	}
+	return list, err
+}
+
+// A taskList is compact rows, or whole tasks if --fields asks for more than a row has.
+type taskList any
+
+func (c *Call) listTasks(v *workflow.View, limit Limit, tasks iter.Seq[workflow.TaskRow]) (taskList, error) {
+	rows := take(c, limit, tasks)
+	if c.checkFields(reflect.TypeOf(rows)) == nil {
+		return rows, nil
+	}
+	if err := c.checkFields(reflect.TypeFor[workflow.TaskDetail]()); err != nil {
+		return nil, err
+	}
+	return details(v, rows)
+}
+
+func details(v *workflow.View, rows []workflow.TaskRow) ([]workflow.TaskDetail, error) {
+	tasks := make([]workflow.TaskDetail, len(rows))
+	for i, row := range rows {
+		t, err := v.Task(row.ID)
+		if tasks[i], err = detail(v, t, err); err != nil {
+			return nil, err
+		}
+	}
+	return tasks, nil
+}

@@ -1,0 +1,55 @@
+package command
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/stint/stint/internal/text"
+	"github.com/stint/stint/workflow"
+)
+
+// path resolves a path that the caller gave.
+func (c *Call) path(name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(c.Dir, name)
+}
+
+// readFile reads a text file, or standard input for "-", of at most limit bytes.
+func (c *Call) readFile(name string, limit int64) ([]byte, error) {
+	var source io.Reader
+	if name == "-" {
+		if source, c.Stdin = c.Stdin, nil; source == nil {
+			return nil, workflow.Usage.Errorf("there is no standard input left to read; name a file")
+		}
+		name = "standard input"
+	} else {
+		f, err := os.Open(c.path(name))
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil, workflow.NotFound.Errorf("the file %s does not exist", name)
+		}
+		if err != nil {
+			return nil, workflow.Invalid.Wrap(err)
+		}
+		defer f.Close()
+		if info, err := f.Stat(); err == nil && info.Size() > limit {
+			return nil, workflow.Invalid.Errorf("cannot read %s: %w of %d MB", name, text.ErrTooLarge, limit>>20)
+		}
+		source = f
+	}
+	data, err := text.Read(source, limit)
+	if err != nil {
+		return nil, workflow.Invalid.Errorf("cannot read %s: %w", name, err)
+	}
+	return data, nil
+}
+
+// readVerbatim reads the value of a text field. Its final newline is part of it.
+func (c *Call) readVerbatim(name string) (string, error) {
+	data, err := c.readFile(name, workflow.MaxText)
+	return string(data), err
+}

@@ -1,0 +1,3 @@
+package command
+
+func insightCommands() []*Command { return nil }

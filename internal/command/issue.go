@@ -1,0 +1,78 @@
+package command
+
+import (
+	"slices"
+
+	"github.com/stint/stint/workflow"
+)
+
+func issueCommands() []*Command {
+	return []*Command{
+		change(Spec{
+			Path: "issue open", Effect: Write, Summary: "Report something that must be resolved",
+			Help:    "A severity is mandatory. A major issue holds up the task's approval, and a blocker the phase's rollup.",
+			Example: `stint issue open --task 1 --kind review --severity major --body "no index on user_id"`,
+		}, func(_ *Call, tx *workflow.Tx, in *issueOpenInput) (*workflow.Note, error) {
+			return tx.OpenIssue(workflow.NewNote{Task: in.Task, Author: in.Author, Kind: workflow.NoteKind(in.Kind), Severity: in.Severity, Body: in.Body})
+		}),
+		query(Spec{Path: "issue list", Summary: "List issues", Example: "stint issue list --open --severity blocker"}, listIssues),
+		change(Spec{
+			Path: "issue resolve", Effect: Decide, Summary: "Close an issue",
+			Help:    "Deferring or rejecting it needs a --body. A deferred finding comes back in the brief of later tasks whose scope overlaps.",
+			Example: `stint issue resolve 1 --body "added the index"`,
+		}, func(_ *Call, tx *workflow.Tx, in *issueResolveInput) (*workflow.Note, error) {
+			return tx.ResolveIssue(in.ID, in.As, in.Body)
+		}),
+		change(Spec{Path: "issue link", Effect: Write, Summary: "Point from another task at an issue", Example: "stint issue link 1 --to-task 2"},
+			func(_ *Call, tx *workflow.Tx, in *issueLinkInput) (workflow.TaskLink, error) {
+				return tx.LinkIssue(in.ID, in.To)
+			}),
+	}
+}
+
+type issueOpenInput struct {
+	Task     workflow.TaskID    `in:"task,required" help:"the task"`
+	Kind     workflow.IssueKind `in:"kind" default:"review" help:"where it came up"`
+	Severity workflow.Severity  `in:"severity" help:"how much it matters"`
+	noteBody
+}
+
+type issueListInput struct {
+	Open     bool              `in:"open" help:"only open issues"`
+	Closed   bool              `in:"closed" help:"only resolved issues"`
+	Task     workflow.TaskID   `in:"task" help:"only issues of this task"`
+	Severity workflow.Severity `in:"severity" help:"only issues of this severity"`
+	planFlag
+	limitFlag
+}
+
+func listIssues(c *Call, v *workflow.View, in *issueListInput) (issues []*workflow.Note, err error) {
+	f := workflow.IssueFilter{Open: in.Open, Closed: in.Closed, Task: in.Task, Severity: in.Severity}
+	if in.Task != 0 {
+		_, err = v.TaskRow(in.Task)
+	} else {
+		f.Plan, err = c.plan(v, in.Plan)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, id := range take(c, in.Limit, slices.Values(v.IssueIDs(f))) {
+		issue, err := v.Note(id)
+		if err != nil {
+			return nil, err
+		}
+		issues = append(issues, issue)
+	}
+	return issues, nil
+}
+
+type issueResolveInput struct {
+	noteArg
+	Body string              `in:"body,file" help:"how it was resolved, or why not"`
+	As   workflow.Resolution `in:"as" default:"fixed" help:"how it ends"`
+}
+
+type issueLinkInput struct {
+	noteArg
+	To workflow.TaskID `in:"to-task,required" help:"the other task"`
+}

@@ -1,0 +1,3 @@
+package command
+
+func landCommands() []*Command { return nil }

@@ -1,0 +1,71 @@
+package command
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/stint/stint/gitstore"
+	"github.com/stint/stint/workflow"
+)
+
+func (c *Call) db() string { return cmp.Or(c.DB, c.env("STINT_DB")) }
+
+// storeRepo returns the repository that holds the store.
+func (c *Call) storeRepo() (*gitstore.Repo, error) {
+	if c.db() == "" {
+		return c.codeRepo()
+	}
+	repo, err := gitstore.RepoAt(c.path(c.db()))
+	return repo, explainRepo(err, "point --db or STINT_DB at a git work tree or a git directory")
+}
+
+// codeRepo returns the repository of the working directory. Outside of any, it
+// is the one that holds the store.
+func (c *Call) codeRepo() (repo *gitstore.Repo, err error) {
+	if c.repo != nil {
+		return c.repo, nil
+	}
+	c.repo, err = gitstore.Discover(c.Dir)
+	if errors.Is(err, gitstore.ErrNoRepository) && c.db() != "" {
+		c.repo, err = c.storeRepo()
+	}
+	return c.repo, explainRepo(err, "stint init")
+}
+
+func explainRepo(err error, hint string) error {
+	if errors.Is(err, gitstore.ErrNoRepository) && workflow.CodeOf(err) == workflow.Internal {
+		return workflow.NotFound.Errorf("%w", err).WithHint("%s", hint)
+	}
+	return workflow.Unavailable.Wrap(err)
+}
+
+// workTree returns the root of the working directory's work tree.
+func (c *Call) workTree() (string, error) {
+	repo, err := c.codeRepo()
+	if err != nil {
+		return "", err
+	}
+	if repo.WorkTree == "" {
+		return "", workflow.Invalid.Errorf("%s needs a work tree, and %s has none", c.command.Path, repo.GitDir).WithHint("run it in one of the repository's worktrees")
+	}
+	return repo.WorkTree, nil
+}
+
+// open returns the tracker, which the call closes when it ends.
+func (c *Call) open() (*workflow.Tracker, error) {
+	if c.tracker == nil {
+		repo, err := c.storeRepo()
+		if err != nil {
+			return nil, err
+		}
+		c.tracker = workflow.Open(repo, workflow.Options{Now: c.Now})
+	}
+	return c.tracker, nil
+}
+
+func (c *Call) close() {
+	if c.tracker != nil {
+		_ = c.tracker.Close() // it only read through what it closes
+		c.tracker = nil
+	}
+}

@@ -1,0 +1,89 @@
+package command
+
+import (
+	"slices"
+
+	"github.com/stint/stint/workflow"
+)
+
+func noteCommands() []*Command {
+	return []*Command{
+		change(Spec{
+			Path: "note add", Effect: Write, Summary: "Add a note to a task, or record a lasting decision",
+			Help:    "A decision without --task belongs to the plan of --plan, or else to the whole project.",
+			Example: "stint note add --task 1 --body \"tables are in\"\nstint note add --kind decision --body \"times are stored in UTC\"",
+		}, addNote),
+		query(Spec{
+			Path: "note list", Summary: "List a task's notes, or the lasting decisions", Help: "The oldest comes first. --limit keeps the latest.",
+			Example: "stint note list --task 1 --limit 5",
+		}, listNotes),
+		query(Spec{Path: "note show", Summary: "Show a note", Example: "stint note show 1"},
+			func(_ *Call, v *workflow.View, in *noteArg) (*workflow.Note, error) { return v.Note(in.ID) }),
+		change(Spec{Path: "note update", Effect: Write, Destructive: true, Summary: "Replace a note's text", Example: `stint note update 1 --body "tables and indexes are in"`},
+			func(_ *Call, tx *workflow.Tx, in *noteUpdateInput) (*workflow.Note, error) {
+				return tx.UpdateNote(in.ID, in.Body)
+			}),
+		change(Spec{Path: "note delete", Effect: Write, Destructive: true, Summary: "Delete a note", Help: "The store's history still has it.", Example: "stint note delete 1"},
+			func(_ *Call, tx *workflow.Tx, in *noteArg) (*workflow.Note, error) { return tx.DeleteNote(in.ID) }),
+	}
+}
+
+type noteArg struct {
+	ID workflow.NoteID `in:"id,arg,required" help:"the note"`
+}
+
+type noteBody struct {
+	Body   string `in:"body,required,file" help:"the text"`
+	Author string `in:"author,actor" help:"who says so; the default is the actor"`
+}
+
+type noteAddInput struct {
+	Task workflow.TaskID `in:"task" help:"the task"`
+	noteBody
+	Kind     workflow.NoteKind `in:"kind" default:"progress" help:"what it is about"`
+	Severity workflow.Severity `in:"severity" help:"make it an issue of this severity"`
+	Plan     string            `in:"plan" help:"the plan that a decision belongs to"`
+}
+
+func addNote(_ *Call, tx *workflow.Tx, in *noteAddInput) (n *workflow.Note, err error) {
+	note := workflow.NewNote{Task: in.Task, Author: in.Author, Kind: in.Kind, Severity: in.Severity, Body: in.Body}
+	switch {
+	case in.Task == 0 && in.Kind != workflow.DecisionNote:
+		return nil, errRequired("--task")
+	case in.Task != 0 && in.Plan != "":
+		return nil, workflow.Usage.Errorf("give --task or --plan, not both")
+	case in.Plan != "":
+		if note.Plan, err = tx.FindPlan(in.Plan); err != nil {
+			return nil, err
+		}
+	}
+	return tx.AddNote(note)
+}
+
+type noteListInput struct {
+	Task workflow.TaskID `in:"task" help:"the task; without it, the lasting decisions"`
+	planFlag
+	limitFlag
+}
+
+func listNotes(c *Call, v *workflow.View, in *noteListInput) ([]*workflow.Note, error) {
+	if in.Task != 0 {
+		notes, total, err := v.Notes(in.Task, int(in.Limit))
+		c.setTruncated(in.Limit, total > len(notes))
+		return notes, err
+	}
+	plan, err := c.plan(v, in.Plan)
+	if err != nil {
+		return nil, err
+	}
+	notes, err := v.Decisions(plan)
+	slices.Reverse(notes)
+	notes = take(c, in.Limit, slices.Values(notes))
+	slices.Reverse(notes)
+	return notes, err
+}
+
+type noteUpdateInput struct {
+	noteArg
+	Body string `in:"body,required,file" help:"the new text"`
+}

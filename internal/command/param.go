@@ -1,0 +1,140 @@
+package command
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+)
+
+// A Param is one input of a command. It is declared by a field's tags:
+//
+//	Body string `in:"body,required,file" help:"what to say" default:"…"`
+//
+// The options after the name are:
+//
+//	required  it must be given
+//	arg       it is positional, in the order of the fields; a list takes the rest
+//	flag      with arg: it is also a flag
+//	file      it has a twin, --NAME-file, that reads a file or "-"
+//	whole     each value of a list is one item, commas and all
+//	actor     it names the actor when nothing else does
+//
+// A pointer field is nil unless it was given.
+type Param struct {
+	Name, Help, Default string
+	Short               string // a one-letter flag, from the tag of that name
+	Type                ParamType
+	// Choices lists the values, if they are fixed.
+	Choices []string
+
+	Required, Positional, Flag, List, HasFile bool
+
+	whole, actor bool
+	field        []int
+}
+
+// A ParamType is what one value of a [Param] is.
+type ParamType string
+
+// The types.
+const (
+	String   ParamType = "string"
+	Integer  ParamType = "int"
+	Boolean  ParamType = "bool"
+	Duration ParamType = "duration"
+)
+
+// FileSuffix makes the name of a parameter's twin.
+const FileSuffix = "-file"
+
+// Params lists the command's inputs.
+func (c *Command) Params() []Param { return paramsOf(c.input, nil) }
+
+func paramsOf(t reflect.Type, path []int) (params []Param) {
+	for i := range t.NumField() {
+		field := t.Field(i)
+		at := append(slices.Clip(path), i)
+		if tag := field.Tag.Get("in"); tag != "" {
+			params = append(params, newParam(field, strings.Split(tag, ","), at))
+		} else if field.Anonymous {
+			params = append(params, paramsOf(field.Type, at)...)
+		}
+	}
+	return params
+}
+
+func newParam(field reflect.StructField, tag []string, at []int) Param {
+	has := func(option string) bool { return slices.Contains(tag[1:], option) }
+	p := Param{
+		Name: tag[0], Help: field.Tag.Get("help"), Default: field.Tag.Get("default"), Short: field.Tag.Get("short"), Type: String,
+		Required: has("required"), Positional: has("arg"), Flag: !has("arg") || has("flag"), HasFile: has("file"),
+		whole: has("whole"), actor: has("actor"), field: at,
+	}
+	t := field.Type
+	for t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice {
+		p.List, t = p.List || t.Kind() == reflect.Slice, t.Elem()
+	}
+	switch kind := t.Kind(); {
+	case t == reflect.TypeFor[time.Duration]():
+		p.Type = Duration
+	case kind == reflect.Int || kind == reflect.Int64:
+		p.Type = Integer
+	case kind == reflect.Bool:
+		p.Type = Boolean
+	case kind == reflect.String:
+		if enum, ok := reflect.Zero(t).Interface().(interface{ Choices() []string }); ok {
+			p.Choices = enum.Choices()
+		}
+	}
+	return p
+}
+
+// Label is how a message names the parameter.
+func (p Param) Label() string {
+	if p.Flag {
+		return "--" + p.Name
+	}
+	return strings.ToUpper(p.Name)
+}
+
+// Kind names what the parameter takes, for help.
+func (p Param) Kind() string {
+	if p.List && !p.whole {
+		return "list"
+	}
+	return string(p.Type)
+}
+
+// Description is the parameter's help with its choices and its default.
+func (p Param) Description() string {
+	help := p.Help
+	if p.Choices != nil {
+		help += ": " + strings.Join(p.Choices, ", ")
+	}
+	switch {
+	case p.Default != "":
+		help += " (default " + p.Default + ")"
+	case p.Required:
+		help += " (required)"
+	}
+	return help
+}
+
+// Usage returns the command's path and its positional parameters.
+func (c *Command) Usage() string {
+	usage := c.Path
+	for _, p := range c.Params() {
+		name := strings.ToUpper(p.Name)
+		if p.List {
+			name += "…"
+		}
+		switch {
+		case p.Positional && p.Required:
+			usage += " " + name
+		case p.Positional:
+			usage += " [" + name + "]"
+		}
+	}
+	return usage
+}

@@ -1,0 +1,95 @@
+package command
+
+import (
+	"slices"
+
+	"github.com/stint/stint/workflow"
+)
+
+func planCommands() []*Command {
+	return []*Command{
+		change(Spec{
+			Path: "plan create", Effect: Write, Summary: "Draft a plan",
+			Example: `stint plan create --title MVP --review-perspectives pragmatic,security`,
+		}, createPlan),
+		query(Spec{Path: "plan list", Summary: "List the plans", Example: "stint plan list --status approved"}, listPlans),
+		query(Spec{Path: "plan show", Summary: "Show a plan with its verdicts and phases", Example: "stint plan show mvp"},
+			func(_ *Call, v *workflow.View, in *planArg) (workflow.PlanDetail, error) {
+				return onPlan(v, in.Plan, v.PlanDetail)
+			}),
+		change(Spec{
+			Path: "plan update", Effect: Decide, Summary: "Change a plan",
+			Help:    "--status cannot approve a plan that has review perspectives. Those change only in a draft.",
+			Example: `stint plan update mvp --title "First release"`,
+		}, func(_ *Call, tx *workflow.Tx, in *planUpdateInput) (*workflow.Plan, error) {
+			return onPlan(tx.View, in.Plan, func(id workflow.PlanID) (*workflow.Plan, error) {
+				return tx.UpdatePlan(id, workflow.PlanEdit(in.planFields))
+			})
+		}),
+		change(Spec{
+			Path: "plan delete", Effect: Write, Destructive: true, Summary: "Delete a plan with its phases and tasks",
+			Example: "stint plan delete mvp --force",
+		}, func(_ *Call, tx *workflow.Tx, in *planDeleteInput) (*workflow.Plan, error) {
+			return onPlan(tx.View, in.Plan, func(id workflow.PlanID) (*workflow.Plan, error) { return tx.DeletePlan(id, in.Force) })
+		}),
+		Define(Spec{
+			Path: "plan use", Effect: Write, Summary: "Make a plan the active one in this worktree",
+			Help:    "The active plan is the default --plan for creating, listing and task next. STINT_PLAN overrides it.",
+			Example: "stint plan use mvp\nstint plan use --clear",
+		}, usePlan),
+	}
+}
+
+type planArg struct {
+	Plan string `in:"plan,arg,required" help:"the plan's id or slug"`
+}
+
+// planFields converts to a [workflow.PlanEdit].
+type planFields struct {
+	Title              *string                  `in:"title" help:"the plan's title"`
+	Slug               *string                  `in:"slug" help:"its name in commands; the default is made from the title"`
+	Description        *string                  `in:"description,file" help:"its goal and approach"`
+	Perspective        *string                  `in:"perspective" help:"the angle that it was written from"`
+	ReviewPerspectives *[]string                `in:"review-perspectives" help:"the lenses that must each approve it"`
+	Review             *workflow.ReviewPolicy   `in:"review" help:"whether its tasks need a reviewer"`
+	Evidence           *workflow.EvidencePolicy `in:"evidence" help:"strict makes each task prove its gates"`
+	Stamp              *string                  `in:"stamp" help:"the commit that it was written against"`
+	Reads              *[]string                `in:"reads" help:"the paths that it relies on"`
+	Status             *workflow.PlanStatus     `in:"status" help:"its status"`
+}
+
+type planCreateInput struct {
+	planFields
+	By string `in:"by,actor" help:"its author; the default is the actor"`
+}
+
+func createPlan(_ *Call, tx *workflow.Tx, in *planCreateInput) (*workflow.Plan, error) {
+	if in.Title == nil {
+		return nil, errRequired("--title")
+	}
+	return tx.CreatePlan(workflow.PlanEdit(in.planFields), in.By)
+}
+
+func errRequired(label string) error { return workflow.Usage.Errorf("%s is required", label) }
+
+type planListInput struct {
+	Statuses []workflow.PlanStatus `in:"status" help:"only plans with one of these statuses"`
+	limitFlag
+}
+
+func listPlans(c *Call, v *workflow.View, in *planListInput) ([]workflow.PlanSummary, error) {
+	plans := slices.DeleteFunc(v.PlanSummaries(), func(p workflow.PlanSummary) bool {
+		return len(in.Statuses) > 0 && !slices.Contains(in.Statuses, p.Status)
+	})
+	return take(c, in.Limit, slices.Values(plans)), nil
+}
+
+type planUpdateInput struct {
+	planArg
+	planFields
+}
+
+type planDeleteInput struct {
+	planArg
+	Force bool `in:"force" help:"delete it even if it has phases"`
+}

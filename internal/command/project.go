@@ -1,0 +1,67 @@
+package command
+
+import (
+	"cmp"
+	"runtime"
+
+	"github.com/stint/stint/internal/buildinfo"
+	"github.com/stint/stint/workflow"
+)
+
+func projectCommands() []*Command {
+	return []*Command{
+		Define(Spec{
+			Path: "root", Effect: Read, Summary: "Show where the project and its store are",
+			Help:    "It does not open the store. db_path is the git directory that all worktrees share.",
+			Example: "stint root",
+		}, func(c *Call, _ *noInput) (roots, error) { return c.roots() }),
+		Define(Spec{Path: "version", Effect: Read, Summary: "Show the version of stint", Example: "stint version"},
+			func(*Call, *noInput) (version, error) {
+				return version{buildinfo.Version, buildinfo.Commit, runtime.Version()}, nil
+			}),
+		query(Spec{Path: "status", Summary: "Sum up the project", Example: "stint status --format table"}, showStatus),
+		change(Spec{
+			Path: "agent register", Effect: Write, Summary: "Add an agent to the roster, or update it",
+			Example: `stint agent register --id dev-7 --role developer --label "API work"`,
+		}, func(_ *Call, tx *workflow.Tx, in *agentInput) (*workflow.Agent, error) {
+			return tx.RegisterAgent(in.ID, in.Role, in.Label)
+		}),
+		query(Spec{Path: "agent list", Summary: "List the registered agents", Example: "stint agent list --role developer"},
+			func(_ *Call, v *workflow.View, in *agentListInput) ([]*workflow.Agent, error) {
+				return v.Agents(in.Role)
+			}),
+	}
+}
+
+type roots struct {
+	ProjectRoot string `json:"project_root"`
+	DBPath      string `json:"db_path"`
+}
+
+func (c *Call) roots() (roots, error) {
+	store, err := c.storeRepo()
+	if err != nil {
+		return roots{}, err
+	}
+	code, err := c.codeRepo()
+	if err != nil {
+		return roots{}, err
+	}
+	return roots{cmp.Or(code.WorkTree, code.CommonDir), store.CommonDir}, nil
+}
+
+type version struct {
+	Version   string `json:"version"`
+	Commit    string `json:"commit"`
+	GoVersion string `json:"go_version"`
+}
+
+type agentInput struct {
+	ID    string             `in:"id,required" help:"the name that the agent acts under"`
+	Role  workflow.AgentRole `in:"role,required" help:"what it does"`
+	Label *string            `in:"label" help:"a description for people"`
+}
+
+type agentListInput struct {
+	Role workflow.AgentRole `in:"role" help:"only agents of this role"`
+}

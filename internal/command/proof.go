@@ -1,0 +1,5 @@
+package command
+
+func proofCommands() []*Command { return nil }
+
+func proofSettings() []setting { return nil }

@@ -1,0 +1,3 @@
+package command
+
+func serveCommands() []*Command { return nil }

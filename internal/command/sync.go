@@ -1,0 +1,5 @@
+package command
+
+func syncCommands() []*Command { return nil }
+
+func cloneSettings() []setting { return nil }

@@ -1,0 +1,143 @@
+package command
+
+import (
+	"time"
+
+	"github.com/stint/stint/workflow"
+)
+
+func taskEditCommands() []*Command {
+	return []*Command{
+		changeTask(Spec{
+			Path: "task create", Effect: Write, Summary: "Add a task",
+			Help: "Without --phase it goes beside the task of --from, to the last phase of the plan, or else to the inbox, a plan that needs no review.",
+			Example: `stint task create "Fix the flaky test"` + "\n" +
+				`stint task create --phase 2 --title "Build handlers" --scope internal/api --deps 1`,
+		}, createTask),
+		Define(Spec{
+			Path: "task update", Effect: Decide, Summary: "Change a task, or hand it off",
+			Help: "--status moves a task to review, to blocked or abandoned, and back from blocked. Every other change of status has its own command. " +
+				"A list flag replaces the list, and an empty value clears it.",
+			Example: "stint task update 1 --status review\nstint task update 1 --priority 2 --labels api,auth",
+		}, updateTask),
+		changeTask(Spec{
+			Path: "task amend", Effect: Write, Summary: "Correct a task, with the reason in the audit log",
+			Example: `stint task amend 1 --reason "missed a table" --description "users, sessions, audit_log"`,
+		}, func(_ *Call, tx *workflow.Tx, in *taskAmendInput) (*workflow.Task, error) {
+			return tx.AmendTask(in.ID, in.edit(in.Title, workflow.GateEdit{Add: in.Gates, Replace: in.ReplaceGates}), in.Reason)
+		}),
+		changeTask(Spec{
+			Path: "task abandon", Effect: Decide, Summary: "Give a task up",
+			Help:    "That neither satisfies a dependency nor rolls its phase up, so meta.waiting names what now waits and how to free it.",
+			Example: `stint task abandon 2 --reason "the API went away"`,
+		}, func(c *Call, tx *workflow.Tx, in *taskAbandonInput) (*workflow.Task, error) {
+			t, err := tx.Abandon(in.ID, in.Reason)
+			if err == nil {
+				c.meta.Waiting, err = tx.LeftWaiting(t)
+			}
+			return t, err
+		}),
+		changeTask(Spec{Path: "task delete", Effect: Write, Destructive: true, Summary: "Delete a task with its edges, notes and links", Example: "stint task delete 2"},
+			func(_ *Call, tx *workflow.Tx, in *taskArg) (*workflow.Task, error) { return tx.DeleteTask(in.ID) }),
+	}
+}
+
+type taskFields struct {
+	Description     *string        `in:"description,file" help:"what to do"`
+	Acceptance      *string        `in:"acceptance,file" help:"how to tell that it is done"`
+	Role            *workflow.Role `in:"role" help:"who it is for; a new task's default is developer"`
+	Seq             *int           `in:"seq" help:"its place in the phase"`
+	Priority        *int           `in:"priority" help:"-1 low, 0 normal, 1 high, 2 urgent"`
+	Assignee        *string        `in:"assignee" help:"the agent that is offered it first"`
+	Scope           *[]string      `in:"scope" help:"the paths or globs that it touches"`
+	Locks           *[]string      `in:"locks" help:"what it needs to itself that is not a path"`
+	Labels          *[]string      `in:"labels" help:"its labels"`
+	AcceptanceCheck *string        `in:"acceptance-check,file" help:"a shell command that proves it done"`
+	Skills          *[]string      `in:"skills" help:"the skills to bind into its brief"`
+	Docs            *[]string      `in:"docs" help:"the documents to bind into its brief"`
+	Changelog       *string        `in:"changelog" help:"its line in the changelog, as SECTION: TEXT"`
+	MaxReviewRounds *int           `in:"max-review-rounds" help:"rejections before a person must decide"`
+	DeferUntil      *time.Time     `in:"defer-until" help:"hide it from ready until a date, a time, or a duration from now"`
+	gateFlag
+}
+
+func (f *taskFields) edit(title *string, gates workflow.GateEdit) workflow.TaskEdit {
+	return workflow.TaskEdit{
+		Title: title, Description: f.Description, Acceptance: f.Acceptance, Role: f.Role, Seq: f.Seq, Priority: f.Priority,
+		Assignee: f.Assignee, Scope: f.Scope, Locks: f.Locks, Labels: f.Labels, AcceptanceCheck: f.AcceptanceCheck,
+		Skills: f.Skills, Docs: f.Docs, Changelog: f.Changelog, MaxReviewRounds: f.MaxReviewRounds, DeferUntil: f.DeferUntil, Gates: gates,
+	}
+}
+
+type taskCreateInput struct {
+	Title string           `in:"title,arg,flag,required" help:"the task's title"`
+	Phase workflow.PhaseID `in:"phase" help:"its phase"`
+	planFlag
+	taskFields
+	Deps          []workflow.TaskID `in:"deps" help:"the tasks that it waits for"`
+	PhaseDeps     bool              `in:"phase-deps" help:"wait for every task now in the previous phase"`
+	PhaseDepsAuto bool              `in:"phase-deps-auto" help:"also wait for tasks that are added there later"`
+	From          workflow.TaskID   `in:"from" help:"the task during which you found it"`
+}
+
+func createTask(c *Call, tx *workflow.Tx, in *taskCreateInput) (t *workflow.Task, err error) {
+	task := workflow.NewTask{
+		TaskEdit: in.edit(&in.Title, workflow.GateEdit{Add: in.Gates}), Phase: in.Phase, FoundIn: in.From,
+		DependsOn: in.Deps, PhaseDeps: in.PhaseDeps, FollowPhase: in.PhaseDepsAuto,
+	}
+	if in.Plan != "" || in.Phase == 0 && in.From == 0 {
+		if task.Plan, err = c.plan(tx.View, in.Plan); err != nil {
+			return nil, err
+		}
+	}
+	return tx.CreateTask(task)
+}
+
+type taskUpdateInput struct {
+	taskArg
+	Title  *string             `in:"title" help:"the task's title"`
+	Status workflow.TaskStatus `in:"status" help:"its new status"`
+	Phase  workflow.PhaseID    `in:"phase" help:"the phase to move it to"`
+	taskFields
+	replaceGatesFlags
+}
+
+func updateTask(c *Call, in *taskUpdateInput) (task workflow.TaskDetail, err error) {
+	var handOff func(*workflow.Tx) (*workflow.Task, error)
+	if in.Status == workflow.InReview {
+		if handOff, err = c.prepareHandOff(in.ID); err != nil {
+			return task, err
+		}
+	}
+	return update(c, func(tx *workflow.Tx) (workflow.TaskDetail, error) {
+		if in.Phase != 0 {
+			if _, err := tx.MoveTask(in.ID, in.Phase); err != nil {
+				return task, err
+			}
+		}
+		t, err := tx.UpdateTask(in.ID, in.edit(in.Title, in.gateEdit(in.Gates)))
+		switch {
+		case err != nil || in.Status == "":
+		case handOff != nil:
+			t, err = handOff(tx)
+		default:
+			if t, err = tx.SetStatus(in.ID, in.Status); err == nil && t.Status == workflow.Abandoned {
+				c.meta.Waiting, err = tx.LeftWaiting(t)
+			}
+		}
+		return detail(tx.View, t, err)
+	})
+}
+
+type taskAmendInput struct {
+	taskArg
+	reasonFlag
+	Title *string `in:"title" help:"the task's title"`
+	taskFields
+	ReplaceGates bool `in:"replace-gates" help:"drop the gates that --gate does not repeat"`
+}
+
+type taskAbandonInput struct {
+	taskArg
+	reasonFlag
+}

@@ -1,0 +1,3 @@
+package command
+
+func upgradeCommands() []*Command { return nil }

@@ -1,0 +1,71 @@
+// Package text reads and shows what users wrote, so that it stays text.
+package text
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
+	utf "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// ErrTooLarge reports input past a limit.
+var ErrTooLarge = errors.New("it is larger than the limit")
+
+// Read reads a document of at most limit bytes as UTF-8, following a byte-order mark if it has one.
+func Read(r io.Reader, limit int64) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, utf.BOMOverride(transform.Nop)), limit+1))
+	switch {
+	case err != nil:
+		return nil, err
+	case int64(len(data)) > limit:
+		return nil, fmt.Errorf("%w of %d MB", ErrTooLarge, limit>>20)
+	case !utf8.Valid(data):
+		return nil, errors.New("it is not UTF-8 text; save it as UTF-8")
+	}
+	return data, nil
+}
+
+// Safe replaces what could drive a terminal or reorder the text around it. It
+// keeps line breaks and tabs.
+func Safe(s string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\n' || r == '\t':
+			return r
+		case unicode.IsControl(r) || r >= '\u202a' && r <= '\u202e' || r >= '\u2066' && r <= '\u2069':
+			return unicode.ReplacementChar
+		}
+		return r
+	}, strings.ReplaceAll(s, "\r\n", "\n"))
+}
+
+// Line is [Safe] on one line.
+func Line(s string) string { return Safe(strings.Join(strings.Fields(s), " ")) }
+
+// Cut shortens a text to at most n runes, and marks the cut.
+func Cut(s string, n int) string {
+	if len(s) <= n || utf8.RuneCountInString(s) <= n {
+		return s
+	}
+	return string([]rune(s)[:n-1]) + "…"
+}
+
+// Nearest returns the known word that is most like the given one.
+func Nearest(word string, known []string) string {
+	word = Cut(strings.ToLower(word), 64)
+	distance := func(other string) int {
+		d := levenshtein.ComputeDistance(word, other)
+		if len(word) >= 3 && len(other) >= 3 && (word[:3] == other[:3] || strings.HasSuffix(word, other)) {
+			return d / 3 // depends_on is nearer to deps than to description
+		}
+		return d
+	}
+	return slices.MinFunc(known, func(a, b string) int { return distance(a) - distance(b) })
+}
