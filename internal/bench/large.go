@@ -1,0 +1,122 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/stint/stint/gitstore"
+	"github.com/stint/stint/workflow"
+)
+
+func largeSuite(b *bench) {
+	p := b.loaded(b.usualPlan(100_000))
+	p.hot("100000 tasks", 3)
+	p.remove()
+
+	p = b.loaded(b.usualPlan(10_000))
+	b.compareN(5, "`status` with no index, 10000 tasks", 0, func(run int) {
+		check(os.RemoveAll(filepath.Join(p.dir, ".git", "stint", "index")))
+		p.ours("status")(run)
+	}, p.theirs("status"))
+	p.fillRepository(500_000)
+	p.git("gc", "--quiet")
+	settle()
+	p.hot("10000 tasks, among 500,000 objects, after `git gc`", 3)
+	p.remove()
+}
+
+// fillRepository adds a branch with about that many objects.
+func (p project) fillRepository(objects int) {
+	cmd := p.command("git", "fast-import", "--quiet", "--depth=0")
+	stdin := must(cmd.StdinPipe())
+	check(cmd.Start())
+	stream := bufio.NewWriter(stdin)
+	fmt.Fprint(stream, "commit refs/heads/filler\ncommitter bench <bench@example.com> 0 +0000\ndata 0\n")
+	for i := range objects {
+		fmt.Fprintf(stream, "M 100644 inline %d/%d/%d\ndata 10\n%010d\n", i/10_000, i/100%100, i, i)
+	}
+	check(stream.Flush())
+	check(stdin.Close())
+	check(cmd.Wait())
+}
+
+func shapesSuite(b *bench) {
+	b.loaded(b.planFile(shape{tasks: 10_000, perPhase: 10_000})).hot("one phase of 10000", 3)
+	b.loaded(b.planFile(shape{tasks: 10_000, perPhase: 20, chain: true})).hot("a chain 10000 deep", 3)
+
+	p := b.loaded(b.usualPlan(10_000))
+	p.transact(1, func(tx *workflow.Tx, _ int) {
+		for i := range 5000 {
+			must(tx.AddNote(workflow.NewNote{Task: 50, Body: fmt.Sprint("note ", i)}))
+		}
+	})
+	p.hot("5000 notes on the task", 3)
+
+	p = b.loaded(b.usualPlan(10_000))
+	p.transact(1, func(tx *workflow.Tx, _ int) {
+		for id := range workflow.TaskID(9500) {
+			must(tx.Claim(id+1, "dev"))
+			must(tx.HandOff(id+1, nil))
+			must(tx.ApproveTask(id+1, ""))
+		}
+	})
+	p.hot("95% done", 3)
+
+	p = b.loaded(b.usualPlan(100))
+	p.transact(1, func(tx *workflow.Tx, _ int) {
+		for range 499 {
+			must(tx.SubmitPlan(must(tx.ImportPlan(shape{tasks: 20, perPhase: 20}.plan(), false)).Plan.ID))
+		}
+	})
+	p.hot("500 plans", 3)
+
+	if b.realPlan != "" {
+		b.loaded(b.realPlan).hot("a real plan", 2)
+	}
+}
+
+// transact makes commits in this process, which is quicker than through the binary.
+func (p project) transact(commits int, fn func(tx *workflow.Tx, commit int)) {
+	tracker := workflow.Open(must(gitstore.RepoAt(p.dir)), workflow.Options{})
+	for i := range commits {
+		check(tracker.Update("bench", func(tx *workflow.Tx) error {
+			fn(tx, i)
+			return nil
+		}))
+	}
+	check(tracker.Store().Compact())
+	check(tracker.Close())
+	settle()
+}
+
+func agedSuite(b *bench) {
+	const writes = 100_000
+	p := b.loaded(b.usualPlan(10_000))
+	before := p.diskUse()
+	p.transact(writes, func(tx *workflow.Tx, i int) {
+		id := workflow.TaskID(1 + i*7919%10_000)
+		if i%2 == 0 {
+			must(tx.AddNote(workflow.NewNote{Task: id, Body: fmt.Sprint("progress report ", i)}))
+		} else {
+			must(tx.UpdateTask(id, workflow.TaskEdit{Labels: &[]string{fmt.Sprint("pass-", i)}}))
+		}
+	})
+	b.figure("Disk for each write", float64(p.diskUse()-before)/writes/1024, "KB", 2)
+	p.hot("10000 tasks", 3)
+	show := p.ours("task", "show", "50")
+	b.compare("`task events`, beside `task show`", 10, p.ours("task", "events", "50"), show)
+	b.compare("`events --limit 20`, beside `task show`", 10, p.ours("events", "--limit", "20"), show)
+}
+
+func (p project) diskUse() (bytes int64) {
+	check(filepath.WalkDir(filepath.Join(p.dir, ".git"), func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			bytes += must(entry.Info()).Size()
+		}
+		return err
+	}))
+	return bytes
+}
