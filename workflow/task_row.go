@@ -8,9 +8,8 @@ import (
 	"github.com/stint/stint/internal/index"
 )
 
-// A TaskRow is a task in a list. It comes from the catalog, with all that
-// scheduling needs, and costs far less than a [Task].
-type TaskRow struct {
+// A TaskLine is what a list shows of a task.
+type TaskLine struct {
 	ID        TaskID     `json:"id"`
 	PlanID    PlanID     `json:"plan_id"`
 	PhaseID   PhaseID    `json:"phase_id"`
@@ -22,7 +21,12 @@ type TaskRow struct {
 	Assignee  string     `json:"assignee,omitempty"`
 	Labels    []string   `json:"labels,omitempty"`
 	Capped    bool       `json:"capped,omitempty"`
+}
 
+// A TaskRow is a task as the catalog has it: its line, and all that scheduling
+// needs. It costs far less than a [Task].
+type TaskRow struct {
+	TaskLine
 	Seq       int      `json:"-"`
 	Key       string   `json:"-"`
 	Scope     []string `json:"-"`
@@ -46,9 +50,8 @@ func (r *TaskRow) HeartbeatAt() time.Time { return time.UnixMilli(r.heartbeat).U
 // Row returns the task as a list shows it.
 func (t *Task) Row() TaskRow {
 	row := TaskRow{
-		ID: t.ID, PlanID: t.PlanID, PhaseID: t.PhaseID, Title: t.Title, Status: t.Status, Role: t.Role, Priority: t.Priority,
-		ClaimedBy: t.ClaimedBy, Assignee: t.Assignee, Labels: t.Labels, Capped: t.Capped,
-		Seq: t.Seq, Key: t.Key, Scope: t.Scope, Locks: t.Locks, DependsOn: t.DependsOn,
+		TaskLine: TaskLine{t.ID, t.PlanID, t.PhaseID, t.Title, t.Status, t.Role, t.Priority, t.ClaimedBy, t.Assignee, t.Labels, t.Capped},
+		Seq:      t.Seq, Key: t.Key, Scope: t.Scope, Locks: t.Locks, DependsOn: t.DependsOn,
 		phaseDeps: t.PhaseDeps, follows: t.Follows, heartbeat: millis(t.HeartbeatAt), deferUntil: millis(t.DeferUntil),
 	}
 	for _, link := range t.Links {
@@ -64,35 +67,36 @@ func millis(t *time.Time) int64 {
 	return t.UnixMilli()
 }
 
+// pack writes the fields in the order of their declaration.
 func (r *TaskRow) pack() string {
-	w := make(index.Writer, 0, 192)
-	for _, n := range [...]int64{
-		int64(r.ID), int64(r.PlanID), int64(r.PhaseID), int64(r.Priority - lowestPriority), int64(r.Seq),
-		int64(r.follows), int64(r.phaseSeq), r.heartbeat, r.deferUntil,
-	} {
-		w.Int(n)
-	}
-	for _, s := range [...]string{r.Title, string(r.Status), string(r.Role), r.ClaimedBy, r.Assignee, r.Key} {
-		w.Text(s)
-	}
-	w.Bool(r.Capped)
+	w := make(index.Writer, 0, 256)
+	w.Int(int64(r.ID), int64(r.PlanID), int64(r.PhaseID))
+	w.Text(r.Title, string(r.Status), string(r.Role))
+	w.Int(int64(r.Priority - lowestPriority))
+	w.Text(r.ClaimedBy, r.Assignee)
 	w.Texts(r.Labels)
+	w.Bool(r.Capped)
+	w.Int(int64(r.Seq))
+	w.Text(r.Key)
 	w.Texts(r.Scope)
 	w.Texts(r.Locks)
 	index.WriteInts(&w, r.DependsOn)
 	index.WriteInts(&w, r.phaseDeps)
+	w.Int(int64(r.follows))
 	index.WriteInts(&w, r.links)
+	w.Int(int64(r.phaseSeq), r.heartbeat, r.deferUntil)
 	return string(w)
 }
 
 func unpackTask(value string) TaskRow {
 	r := index.Reader(value)
 	return TaskRow{
-		ID: TaskID(r.Int()), PlanID: PlanID(r.Int()), PhaseID: PhaseID(r.Int()), Priority: int(r.Int()) + lowestPriority, Seq: int(r.Int()),
-		follows: PhaseID(r.Int()), phaseSeq: int(r.Int()), heartbeat: r.Int(), deferUntil: r.Int(),
-		Title: r.Text(), Status: TaskStatus(r.Text()), Role: Role(r.Text()), ClaimedBy: r.Text(), Assignee: r.Text(), Key: r.Text(),
-		Capped: r.Bool(), Labels: r.Texts(), Scope: r.Texts(), Locks: r.Texts(),
-		DependsOn: index.ReadInts[TaskID](&r), phaseDeps: index.ReadInts[TaskID](&r), links: index.ReadInts[LinkID](&r),
+		TaskLine{
+			TaskID(r.Int()), PlanID(r.Int()), PhaseID(r.Int()), r.Text(), TaskStatus(r.Text()), Role(r.Text()),
+			int(r.Int()) + lowestPriority, r.Text(), r.Text(), r.Texts(), r.Bool(),
+		},
+		int(r.Int()), r.Text(), r.Texts(), r.Texts(), index.ReadInts[TaskID](&r),
+		index.ReadInts[TaskID](&r), PhaseID(r.Int()), index.ReadInts[LinkID](&r), int(r.Int()), r.Int(), r.Int(),
 	}
 }
 

@@ -74,7 +74,8 @@ func shapesSuite(b *bench) {
 	p.hot("500 plans", 3)
 
 	if b.realPlan != "" {
-		b.loaded(b.realPlan).hot("a real plan", 2)
+		usual := b.loaded(b.usualPlan(1500))
+		usual.in(b.loaded(b.realPlan).dir).hot("a real plan, beside a made-up one of 1500", 2)
 	}
 }
 

@@ -33,7 +33,7 @@ func (b *bench) newProject() project {
 func (b *bench) loaded(planFile string) project {
 	p := b.newProject()
 	p.data("plan", "submit", p.data("plan", "import", "--file", planFile, "--fields", "plan").Get("plan.id").String())
-	if b.baseline != "" {
+	if b.baseline != "" && planFile != b.realPlan { // it cannot read forward references
 		p.output(b.baseline, p.db, "import", planFile)
 	}
 	settle()

@@ -51,7 +51,7 @@ func offers(list any) (offers []cobra.Completion) {
 		for _, row := range rows {
 			offer(row.ID, row.Title)
 		}
-	case []workflow.TaskRow:
+	case []workflow.TaskLine:
 		for _, row := range rows {
 			offer(row.ID, row.Title)
 		}

@@ -96,7 +96,7 @@ func (c *Call) run(args Args) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.pickFields(neverNull(data))
+	return c.pickFields(data)
 }
 
 func (c *Call) checkAllowed() error {

@@ -113,7 +113,7 @@ func getSetting(c *Call, in *settingKey) (settingValue, error) {
 	}
 	values, err := s.get(c)
 	if s.list || err != nil {
-		return settingValue{s.key, neverNull(values)}, err
+		return settingValue{s.key, values}, err
 	}
 	return settingValue{s.key, values[0]}, nil
 }

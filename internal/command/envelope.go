@@ -3,7 +3,6 @@ package command
 import (
 	"errors"
 	"iter"
-	"reflect"
 	"strconv"
 
 	"github.com/stint/stint/workflow"
@@ -52,14 +51,6 @@ func Failure(err error, cmd *Command) Envelope {
 	return e
 }
 
-// neverNull turns a nil list into an empty one.
-func neverNull(data any) any {
-	if v := reflect.ValueOf(data); v.Kind() == reflect.Slice && v.IsNil() {
-		return reflect.MakeSlice(v.Type(), 0, 0).Interface()
-	}
-	return data
-}
-
 // A Limit caps the length of a list. Zero is no cap.
 type Limit int
 
@@ -81,7 +72,11 @@ type limitFlag struct {
 
 // take collects a list up to a limit, and says in the reply whether there is more.
 func take[T any](c *Call, limit Limit, items iter.Seq[T]) []T {
-	taken, more := []T{}, false
+	return takeInto([]T{}, c, limit, items)
+}
+
+func takeInto[T any](taken []T, c *Call, limit Limit, items iter.Seq[T]) []T {
+	more := false
 	for item := range items {
 		if more = limit > 0 && len(taken) == int(limit); more {
 			break

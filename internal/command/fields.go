@@ -71,14 +71,20 @@ func (c *Call) pickFields(data any) (any, error) {
 type taskList any
 
 func (c *Call) listTasks(v *workflow.View, limit Limit, tasks iter.Seq[workflow.TaskRow]) (taskList, error) {
-	rows := take(c, limit, tasks)
-	if c.checkFields(reflect.TypeOf(rows)) == nil {
-		return rows, nil
+	if c.checkFields(reflect.TypeFor[workflow.TaskLine]()) != nil {
+		if err := c.checkFields(reflect.TypeFor[workflow.TaskDetail]()); err != nil {
+			return nil, err
+		}
+		return details(v, take(c, limit, tasks))
 	}
-	if err := c.checkFields(reflect.TypeFor[workflow.TaskDetail]()); err != nil {
-		return nil, err
+	// Growing a long list costs more than the rest of the command, and room that stays unused costs nothing.
+	room := v.TaskCounts().Total()
+	if limit > 0 {
+		room = min(room, int(limit))
 	}
-	return details(v, rows)
+	return takeInto(make([]workflow.TaskLine, 0, room), c, limit, func(yield func(workflow.TaskLine) bool) {
+		tasks(func(row workflow.TaskRow) bool { return yield(row.TaskLine) })
+	}), nil
 }
 
 func details(v *workflow.View, rows []workflow.TaskRow) ([]workflow.TaskDetail, error) {

@@ -33,8 +33,12 @@ func Last(key string) (n int64) {
 // A Writer packs fields into a value.
 type Writer []byte
 
-// Int appends a number.
-func (w *Writer) Int(n int64) { *w = binary.AppendUvarint(*w, uint64(n)) }
+// Int appends numbers.
+func (w *Writer) Int(numbers ...int64) {
+	for _, n := range numbers {
+		*w = binary.AppendUvarint(*w, uint64(n))
+	}
+}
 
 // Bool appends a flag.
 func (w *Writer) Bool(b bool) {
@@ -45,18 +49,18 @@ func (w *Writer) Bool(b bool) {
 	}
 }
 
-// Text appends a string.
-func (w *Writer) Text(s string) {
-	w.Int(int64(len(s)))
-	*w = append(*w, s...)
+// Text appends strings.
+func (w *Writer) Text(texts ...string) {
+	for _, s := range texts {
+		w.Int(int64(len(s)))
+		*w = append(*w, s...)
+	}
 }
 
 // Texts appends a list of strings.
 func (w *Writer) Texts(list []string) {
 	w.Int(int64(len(list)))
-	for _, s := range list {
-		w.Text(s)
-	}
+	w.Text(list...)
 }
 
 // WriteInts appends a list of numbers.

@@ -1,4 +1,5 @@
-// Package jsonx works on JSON whose shape is not known in advance.
+// Package jsonx encodes JSON as stint writes it, and works on JSON whose shape is
+// not known in advance.
 package jsonx
 
 import (
@@ -17,15 +18,6 @@ type Object []Member
 type Member struct {
 	Name  string
 	Value json.RawMessage
-}
-
-// Marshal is [json.Marshal] that leaves <, > and & as they are.
-func Marshal(value any) (json.RawMessage, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
 }
 
 // ObjectOf returns the members of a value that encodes as an object, or else nil.
