@@ -25,14 +25,18 @@ func (f *Faults) slug(slug string) {
 	}
 }
 
-// freeSlug makes an unused slug from a title in any script.
-func (v *View) freeSlug(title string) string {
+// SlugOf makes a slug from a title in any script.
+func SlugOf(title string) string {
 	runes := []rune(strings.Join(strings.FieldsFunc(foldSlug(title), func(r rune) bool { return !inWord(r) }), "-"))
 	base := string(runes[:min(len(runes), maxMadeSlug)])
 	if allDigits(base) {
 		base = "plan-" + base
 	}
-	base = strings.TrimRight(base, "-")
+	return strings.TrimRight(base, "-")
+}
+
+func (v *View) freeSlug(title string) string {
+	base := SlugOf(title)
 	slug := base
 	for n := 2; ; n++ {
 		if _, taken := v.catalog.planWithSlug(slug); !taken {

@@ -38,16 +38,24 @@ func Run(table []*command.Command, p Process) int {
 	if cmd == nil {
 		return out.browse(table)
 	}
-	call := &command.Call{Context: context.Background(), Dir: ".", Getenv: p.Getenv, Stdin: p.Stdin, Emit: out.emit}
+	exit := out.run(table, cmd, rest)
+	if cmd.Hook {
+		return min(exit, 1)
+	}
+	return exit
+}
+
+func (o *output) run(table []*command.Command, cmd *command.Command, rest []string) int {
+	call := &command.Call{Context: context.Background(), Dir: ".", Getenv: o.Getenv, Stdin: o.Stdin, Emit: o.emit}
 	args, globals, err := parse(cmd, rest)
 	if errors.Is(err, pflag.ErrHelp) {
-		out.Args = append(strings.Fields(cmd.Path), "--help")
-		return out.browse(table)
+		o.Args = append(strings.Fields(cmd.Path), "--help")
+		return o.browse(table)
 	}
 	err = cmp.Or(err, call.SetGlobals(globals))
-	out.chosen = call.Format
-	if call.Format = cmp.Or(call.Format, out.format); err != nil {
-		return out.reply(command.Failure(err, cmd))
+	o.chosen = call.Format
+	if call.Format = cmp.Or(call.Format, o.format); err != nil {
+		return o.reply(command.Failure(err, cmd))
 	}
 	if cmd.Effect == command.Execute || cmd.Effect == command.Stream {
 		var stop func()
@@ -55,10 +63,10 @@ func Run(table []*command.Command, p Process) int {
 		defer stop()
 		context.AfterFunc(call.Context, stop) // a second interrupt ends the process
 	}
-	if _, watched := terminalWidth(p.Stderr); watched {
-		call.Terminal = p.Stderr
+	if _, watched := terminalWidth(o.Stderr); watched {
+		call.Terminal = o.Stderr
 	}
-	return out.reply(call.Run(cmd, args))
+	return o.reply(call.Run(cmd, args))
 }
 
 // findCommand returns the command that the arguments name, and the arguments

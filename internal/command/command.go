@@ -37,6 +37,8 @@ type Spec struct {
 	Effect  Effect
 	// Destructive is set if it can delete or overwrite what a user wrote.
 	Destructive bool
+	// Hook is set if agent clients run it from a hook, where exit status 2 would block them.
+	Hook bool
 }
 
 // A Command is one row of the table.
