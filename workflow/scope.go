@@ -44,10 +44,10 @@ func tokensOverlap(a, b string) bool {
 
 // spansSegments reports whether a part of a glob can match across a slash.
 func spansSegments(segment string) bool {
-	return strings.Contains(segment, "**") || strings.Count(segment, "{") > strings.Count(segment, "}")
+	return strings.Contains(segment, "**") || !doublestar.ValidatePattern(segment) // a slash cut through its brackets
 }
 
-func isGlob(text string) bool { return strings.ContainsAny(text, "*?[{") }
+func isGlob(text string) bool { return strings.ContainsAny(text, `*?[{\`) }
 
 func segmentsOverlap(x, y string) bool {
 	return x == y || isGlob(x) && (isGlob(y) || doublestar.MatchUnvalidated(x, y)) || isGlob(y) && doublestar.MatchUnvalidated(y, x)

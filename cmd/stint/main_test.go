@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -16,7 +17,12 @@ import (
 )
 
 // TestMain puts this test binary on PATH as stint, so every test runs real processes.
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"stint": main}) }
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"stint": func() {
+		runtime.LockOSThread() // strace counts the calls of each thread by itself
+		main()
+	}})
+}
 
 const gitconfig = "[user]\n\tname = tester\n\temail = tester@example.com\n[init]\n\tdefaultBranch = main\n[protocol \"file\"]\n\tallow = always\n"
 
@@ -146,6 +152,22 @@ func (p place) fails(code string, args ...string) reply {
 		p.t.Fatalf("stint %q: exit %d, want the code %s: %s%s", args, r.exit, code, r.stdout, r.stderr)
 	}
 	return r
+}
+
+// need skips a test if a program is missing. In CI that is a failure.
+func need(t testing.TB, program string) {
+	t.Helper()
+	if _, err := exec.LookPath(program); err != nil {
+		skip(t, program+" is not installed")
+	}
+}
+
+func skip(t testing.TB, why string) {
+	t.Helper()
+	if os.Getenv("STINT_TEST_NO_SKIP") != "" {
+		t.Fatal(why)
+	}
+	t.Skip(why)
 }
 
 // equal fails the test unless got is want.

@@ -1,7 +1,6 @@
 package index
 
 import (
-	"io/fs"
 	"os"
 	"slices"
 
@@ -51,32 +50,29 @@ func (c Cache) Open(name string) *Index {
 	return x
 }
 
-// OpenLatest returns the most recently saved state that is whole, or nil.
-func (c Cache) OpenLatest() *Index {
-	for range 3 { // a writer may replace the state between the listing and the opening
-		files := c.files()
-		if len(files) == 0 {
-			break
-		}
-		slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
-		for _, file := range files {
-			if x := c.Open(file.Name()); x != nil {
-				return x
+// OpenLatest returns the most recent state that is whole, or nil. Each save
+// deletes all that it does not stand on, so that is the one with most layers.
+func (c Cache) OpenLatest() (latest *Index) {
+	for tries := 0; latest == nil && tries < 3; tries++ { // a writer may replace the state between the listing and the opening
+		for _, name := range c.files() {
+			x := c.Open(name)
+			if x != nil && (latest == nil || len(x.layers) > len(latest.layers)) {
+				x, latest = latest, x
+			}
+			if x != nil {
+				x.Close()
 			}
 		}
 	}
-	return nil
+	return latest
 }
 
-func (c Cache) files() []fs.FileInfo {
+func (c Cache) files() (names []string) {
 	entries, _ := os.ReadDir(c.Dir.Path) // what cannot be listed is not cached
-	var files []fs.FileInfo
 	for _, e := range entries {
-		if info, err := e.Info(); err == nil {
-			files = append(files, info)
-		}
+		names = append(names, e.Name())
 	}
-	return files
+	return names
 }
 
 // Name returns the name of the saved state that x started from, if any.
@@ -112,11 +108,10 @@ func (x *Index) Save(name string) error {
 	if err != nil {
 		return err
 	}
-	files, err := os.ReadDir(x.cache.Dir.Path)
-	for _, file := range files {
-		if file.Name() != name && !slices.ContainsFunc(kept, func(l *layer) bool { return l.name == file.Name() }) {
-			_ = os.Remove(x.cache.Dir.Join(file.Name())) // the next save tries again
+	for _, file := range x.cache.files() {
+		if file != name && !slices.ContainsFunc(kept, func(l *layer) bool { return l.name == file }) {
+			_ = os.Remove(x.cache.Dir.Join(file)) // the next save tries again
 		}
 	}
-	return err
+	return nil
 }
