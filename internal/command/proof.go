@@ -1,5 +1,7 @@
 package command
 
-func proofCommands() []*Command { return nil }
+import "slices"
+
+func proofCommands() []*Command { return slices.Concat(reportCommands()) }
 
 func proofSettings() []setting { return nil }

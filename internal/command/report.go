@@ -1,0 +1,60 @@
+package command
+
+import (
+	"cmp"
+
+	"github.com/stint/stint/internal/report"
+	"github.com/stint/stint/land"
+	"github.com/stint/stint/workflow"
+)
+
+func reportCommands() []*Command {
+	return []*Command{
+		Define(Spec{
+			Path: "changelog", Effect: Read, Summary: "Print what a plan changed, as Markdown",
+			Help: "It has the changelog lines of the tasks that are done, by section, and a map of their linked commits by task, file and directory. " +
+				"--format json gives the same as data.",
+			Example: "stint changelog --plan mvp",
+		}, showChangelog),
+	}
+}
+
+// optionalPlanArg names the plan of a report.
+type optionalPlanArg struct {
+	Plan string `in:"plan,arg,flag" help:"the plan's id or slug; the default is the active plan"`
+}
+
+// A document is a report's data under --format json, and otherwise its [Text].
+type document any
+
+func (c *Call) document(data interface{ Markdown() string }, err error) (document, error) {
+	if err != nil || c.Format == JSON || len(c.Fields) > 0 {
+		return data, err
+	}
+	return Text(data.Markdown()), nil
+}
+
+// withChangeMap reads something about a plan, and then measures the commits of its tasks.
+func withChangeMap[Out any](c *Call, ref string, read func(*workflow.View, workflow.PlanID) (Out, error)) (out Out, _ *land.ChangeMap, _ error) {
+	tasks, err := view(c, func(v *workflow.View) ([]*workflow.Task, error) {
+		id, err := c.requirePlan(v, ref)
+		if err == nil {
+			out, err = read(v, id)
+		}
+		if err != nil {
+			return nil, err
+		}
+		return v.PlanTasks(id)
+	})
+	repo, repoErr := c.codeRepo()
+	if err := cmp.Or(err, repoErr); err != nil {
+		return out, nil, err
+	}
+	changes, err := land.MapChanges(repo, tasks)
+	return out, changes, err
+}
+
+func showChangelog(c *Call, in *optionalPlanArg) (document, error) {
+	log, changes, err := withChangeMap(c, in.Plan, (*workflow.View).Changelog)
+	return c.document(report.Changelog{Changelog: log, ChangeMap: changes}, err)
+}
