@@ -20,9 +20,7 @@ import (
 // its Faults, so that the import can report them together with all the others.
 func ParseJSON(data []byte) (*workflow.PlanSpec, error) {
 	var spec workflow.PlanSpec
-	strict := json.NewDecoder(bytes.NewReader(data))
-	strict.DisallowUnknownFields()
-	if strict.Decode(&spec) == nil && len(bytes.TrimSpace(data[strict.InputOffset():])) == 0 {
+	if jsonx.Exact(data, &spec) == nil {
 		return &spec, nil
 	}
 	spec = workflow.PlanSpec{}
@@ -42,9 +40,13 @@ func checkShape(faults *workflow.Faults, place string, data json.RawMessage, t r
 	switch {
 	case t.Kind() == reflect.Struct && json.Unmarshal(data, &object) == nil:
 		names, types := jsonx.Fields(t)
+		seen := map[int]bool{}
 		for _, member := range object {
 			inner := strings.TrimPrefix(place+"."+text.Cut(member.Name, 80), ".")
-			if i := slices.Index(names, strings.ToLower(member.Name)); i >= 0 {
+			if i := slices.Index(names, strings.ToLower(member.Name)); seen[i] {
+				faults.Add(inner, "is given twice")
+			} else if i >= 0 {
+				seen[i] = true
 				checkShape(faults, inner, member.Value, types[i])
 			} else {
 				faults.Add(inner, "unknown field; the nearest known one is %q", text.Nearest(member.Name, names))
