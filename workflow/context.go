@@ -20,9 +20,11 @@ type Context struct {
 	// OpenIssues names the task's open issues, which may be older than its recent notes.
 	OpenIssues []NoteID `json:"open_issues,omitempty"`
 	// DeferredFindings were put off on other tasks whose scope overlaps this one's.
-	DeferredFindings []*Note   `json:"deferred_findings,omitempty"`
-	Skills           []Binding `json:"skills"`
-	Docs             []Binding `json:"docs"`
+	DeferredFindings []*Note `json:"deferred_findings,omitempty"`
+	// Artifacts belong to the task, its phase or its plan.
+	Artifacts []ArtifactRow `json:"artifacts,omitempty"`
+	Skills    []Binding     `json:"skills"`
+	Docs      []Binding     `json:"docs"`
 }
 
 // A ProjectRef identifies the project.
@@ -85,6 +87,7 @@ func (v *View) Context(id TaskID) (*Context, error) {
 		NoteCount:        noteCount,
 		OpenIssues:       v.IssueIDs(IssueFilter{Open: true, Task: id}),
 		DeferredFindings: deferred,
+		Artifacts:        v.artifactsAround(t),
 		Skills:           bindings(t.Skills),
 		Docs:             bindings(t.Docs),
 	}, nil

@@ -91,7 +91,11 @@ func (v *View) Notes(task TaskID, limit int) (notes []*Note, total int, err erro
 // every plan if it is zero.
 func (v *View) Decisions(plan PlanID) ([]*Note, error) {
 	notes, err := loadEach(v.noteIDs(0), v.Note)
-	return slices.DeleteFunc(notes, func(n *Note) bool { return plan != 0 && n.PlanID != 0 && n.PlanID != plan }), err
+	return slices.DeleteFunc(notes, func(n *Note) bool { return !n.appliesTo(plan) }), err
+}
+
+func (n *Note) appliesTo(plan PlanID) bool {
+	return plan == 0 || n.PlanID == 0 || n.PlanID == plan
 }
 
 // A NewNote describes a note to add. The author defaults to the actor, and the
@@ -143,8 +147,7 @@ func (tx *Tx) addNote(add NewNote) (n *Note, err error) {
 	return n, tx.put(n)
 }
 
-// logNote records a change to a note, and takes it as a sign of life if the
-// actor or the author holds the task.
+// logNote records a change to a note.
 func (tx *Tx) logNote(n *Note, verb, label, author string) error {
 	payload := fmt.Sprintf("%s:%d", label, n.ID)
 	if n.TaskID == 0 {
@@ -155,6 +158,12 @@ func (tx *Tx) logNote(n *Note, verb, label, author string) error {
 	row, _ := tx.catalog.task(n.TaskID)
 	tx.describe("%s %d on task %d: %s", verb, n.ID, row.ID, row.Title)
 	tx.emit(storedEvent{Kind: Updated, Task: n.TaskID, Payload: payload})
+	return tx.signOfLife(n.TaskID, author)
+}
+
+// signOfLife refreshes a task's heartbeat if the actor or the author holds it.
+func (tx *Tx) signOfLife(id TaskID, author string) error {
+	row, _ := tx.catalog.task(id)
 	if !row.Held() || row.ClaimedBy != tx.actor && row.ClaimedBy != author {
 		return nil
 	}

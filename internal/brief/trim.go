@@ -34,6 +34,10 @@ func (a allowance) trim(full *workflow.Context) (*workflow.Context, []string) {
 	}
 	c.RecentNotes = a.latestNotes("recent notes", c.RecentNotes)
 	c.DeferredFindings = a.latestNotes("deferred findings", c.DeferredFindings)
+	c.Artifacts = around(&a, "artifacts", c.Artifacts, 0, a.notes)
+	for i := range c.Artifacts {
+		a.shorten("long titles", &c.Artifacts[i].Title)
+	}
 
 	const mostIDs = 100
 	task.DependsOn = around(&a, "dependency ids", task.DependsOn, 0, mostIDs)

@@ -2,6 +2,8 @@ package command
 
 import "slices"
 
-func proofCommands() []*Command { return slices.Concat(reportCommands()) }
+func proofCommands() []*Command {
+	return slices.Concat(primeCommands(), splitCommands(), artifactCommands(), reportCommands())
+}
 
 func proofSettings() []setting { return nil }

@@ -1,0 +1,125 @@
+package command
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/stint/stint/workflow"
+)
+
+func artifactCommands() []*Command {
+	return []*Command{
+		change(Spec{
+			Path: "artifact add", Effect: Write, Summary: "Attach a document to a plan, a phase or a task",
+			Help:    "It is a path in the repository, or text that the store keeps. With no owner named it goes to the active plan.",
+			Example: "stint artifact add --plan mvp --type design --path docs/schema.md\nstint artifact add --task 1 --type report --body \"all tables are in\"",
+		}, addArtifact),
+		query(Spec{
+			Path: "artifact list", Summary: "List artifacts", Help: "A plan's list has those of its phases and tasks too, and a phase's those of its tasks.",
+			Example: "stint artifact list --plan mvp --type design",
+		}, listArtifacts),
+		query(Spec{Path: "artifact show", Summary: "Show an artifact and list its versions", Example: "stint artifact show 1\nstint artifact show 1 --version 1"},
+			func(_ *Call, v *workflow.View, in *artifactShowInput) (workflow.ArtifactDetail, error) {
+				return v.ArtifactDetail(in.ID, in.Version)
+			}),
+		change(Spec{
+			Path: "artifact update", Effect: Write, Summary: "Change an artifact", Help: "A new path or body is a new version, and the old ones can still be shown.",
+			Example: `stint artifact update 1 --body "tables and indexes are in"`,
+		}, func(c *Call, tx *workflow.Tx, in *artifactUpdateInput) (*workflow.Artifact, error) {
+			c.noticeMissingFile(in.Path)
+			return tx.UpdateArtifact(in.ID, workflow.ArtifactEdit(in.artifactFields))
+		}),
+		change(Spec{
+			Path: "artifact remove", Effect: Write, Destructive: true, Summary: "Delete an artifact", Help: "A file that it points at stays.",
+			Example: "stint artifact remove 1",
+		}, func(_ *Call, tx *workflow.Tx, in *artifactArg) (*workflow.Artifact, error) {
+			return tx.RemoveArtifact(in.ID)
+		}),
+	}
+}
+
+type artifactArg struct {
+	ID workflow.ArtifactID `in:"id,arg,required" help:"the artifact"`
+}
+
+type ownerFlags struct {
+	planFlag
+	Phase workflow.PhaseID `in:"phase" help:"a phase, in place of a plan"`
+	Task  workflow.TaskID  `in:"task" help:"a task, in place of a plan"`
+}
+
+func (c *Call) owner(v *workflow.View, in ownerFlags) (owner workflow.Owner, err error) {
+	if owner = (workflow.Owner{Phase: in.Phase, Task: in.Task}); in.Plan != "" || owner == (workflow.Owner{}) {
+		owner.Plan, err = c.plan(v, in.Plan)
+	}
+	return owner, err
+}
+
+// artifactFields converts to a [workflow.ArtifactEdit].
+type artifactFields struct {
+	Type  *string `in:"type" help:"what kind of document it is, such as plan, design or report"`
+	Title *string `in:"title" help:"its title; a new one's default is its path or its type"`
+	Path  *string `in:"path" help:"a file, by its path from the root"`
+	Body  *string `in:"body,file" help:"text to store, in place of a path"`
+}
+
+type artifactAddInput struct {
+	ownerFlags
+	artifactFields
+}
+
+func addArtifact(c *Call, tx *workflow.Tx, in *artifactAddInput) (*workflow.Artifact, error) {
+	owner, err := c.owner(tx.View, in.ownerFlags)
+	switch {
+	case err != nil:
+		return nil, err
+	case in.Type == nil:
+		return nil, errRequired("--type")
+	case in.Path == nil && in.Body == nil:
+		return nil, errRequired("--path or --body")
+	case owner == workflow.Owner{}:
+		return nil, errRequired("--plan, --phase or --task")
+	}
+	c.noticeMissingFile(in.Path)
+	return tx.AddArtifact(owner, workflow.ArtifactEdit(in.artifactFields))
+}
+
+// noticeMissingFile is no refusal, since the file may be in another worktree or still to be written.
+func (c *Call) noticeMissingFile(path *string) {
+	root, err := c.workTree()
+	if err != nil || path == nil {
+		return
+	}
+	notice := fmt.Sprintf("this work tree has no %s; a path counts from the root", *path)
+	if _, err := os.Lstat(filepath.Join(root, *path)); err != nil && !slices.Contains(c.meta.Notices, notice) {
+		c.meta.Notices = append(c.meta.Notices, notice)
+	}
+}
+
+type artifactListInput struct {
+	ownerFlags
+	Type string `in:"type" help:"only artifacts of this type"`
+	limitFlag
+}
+
+func listArtifacts(c *Call, v *workflow.View, in *artifactListInput) ([]workflow.ArtifactRow, error) {
+	owner, err := c.owner(v, in.ownerFlags)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := v.ArtifactsUnder(owner)
+	rows = slices.DeleteFunc(rows, func(row workflow.ArtifactRow) bool { return in.Type != "" && row.Type != workflow.Normalize(in.Type) })
+	return take(c, in.Limit, slices.Values(rows)), err
+}
+
+type artifactShowInput struct {
+	artifactArg
+	Version int `in:"version" help:"an earlier version"`
+}
+
+type artifactUpdateInput struct {
+	artifactArg
+	artifactFields
+}

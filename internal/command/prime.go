@@ -1,0 +1,41 @@
+package command
+
+import (
+	"errors"
+
+	"github.com/stint/stint/gitstore"
+	"github.com/stint/stint/internal/brief"
+	"github.com/stint/stint/workflow"
+)
+
+func primeCommands() []*Command {
+	return []*Command{
+		Define(Spec{
+			Path: "prime", Effect: Read, Summary: "Print what an agent needs on waking",
+			Help: "That is the plan with its phases, what the actor holds, what is ready, open blockers and lasting decisions, in under 4,000 characters. " +
+				"Outside a stint project it prints nothing, so a client's hook can always run it.",
+			Example: "stint prime --actor dev-7",
+		}, prime),
+	}
+}
+
+func prime(c *Call, in *planFlag) (Text, error) {
+	primer, err := view(c, func(v *workflow.View) (Text, error) {
+		var warning string
+		plan, err := c.plan(v, in.Plan)
+		if err != nil && in.Plan != "" {
+			return "", err
+		} else if err != nil {
+			warning = err.Error()
+		}
+		o, err := v.Orient(plan, c.actor(), brief.PrimeRows)
+		if err != nil {
+			return "", err
+		}
+		return Text(brief.Prime(o, warning)), nil
+	})
+	if errors.Is(err, workflow.ErrNoStore) || errors.Is(err, gitstore.ErrNoRepository) && c.db() == "" {
+		return "", nil
+	}
+	return primer, err
+}
