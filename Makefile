@@ -1,0 +1,48 @@
+BINDIR  ?= $(HOME)/.local/bin
+VERSION ?= $(shell git describe --tags --dirty 2>/dev/null || echo dev)
+COMMIT  ?= $(shell git rev-parse --short HEAD 2>/dev/null || echo unknown)
+
+BUILDINFO := github.com/stint/stint/internal/buildinfo
+LDFLAGS   := -s -w -X $(BUILDINFO).Version=$(VERSION) -X $(BUILDINFO).Commit=$(COMMIT)
+
+GOLANGCI_VERSION := 2.15.0
+GOLANGCI_LINT    ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_VERSION)
+
+# The yardstick's source and a real plan, for make bench. Both are optional.
+BASELINE ?= $(wildcard ../shared/baseline)
+PLAN     ?= $(wildcard ../shared/data/real-plan.json)
+SUITES   ?= hot,taskwarrior
+
+# One set of flags for every target, so that they share compiled packages.
+export CGO_ENABLED := 0
+export GOFLAGS := $(GOFLAGS) -trimpath
+
+.PHONY: build install demo test race lint docs bench
+
+build:
+	go build -ldflags '$(LDFLAGS)' -o stint ./cmd/stint
+
+install: build
+	mkdir -p '$(BINDIR)'
+	install stint '$(BINDIR)/stint'
+
+demo: build
+	@PATH="$(CURDIR):$$PATH" sh scripts/demo.sh
+
+test:
+	go test ./...
+	@sh scripts/skipped.sh
+
+race:
+	CGO_ENABLED=1 go test -race ./...
+
+lint:
+	go vet ./...
+	$(GOLANGCI_LINT) run
+
+docs:
+	go run ./internal/reference >docs/commands.md
+
+bench: build
+	$(if $(BASELINE),go build -C '$(BASELINE)' -o '$(CURDIR)/.tools/baseline' .)
+	go run ./internal/bench -stint ./stint -suites '$(SUITES)' $(if $(BASELINE),-baseline .tools/baseline) $(if $(PLAN),-plan '$(PLAN)')

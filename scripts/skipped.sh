@@ -1,0 +1,7 @@
+#!/bin/sh
+# Says which tests this machine had to skip, since go test does so quietly.
+has() { command -v "$1" >/dev/null; }
+
+has strace || echo "Skipped the tests that inject disk faults: strace is not installed."
+PATH="${STINT_TEST_NEW_GIT:+$STINT_TEST_NEW_GIT:}$PATH" git init -h 2>&1 | grep -q ref-format ||
+	echo "Skipped the reftable tests: they need git 2.45, on PATH or in the directory STINT_TEST_NEW_GIT."
