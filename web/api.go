@@ -1,0 +1,136 @@
+package web
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/stint/stint/internal/command"
+	"github.com/stint/stint/workflow"
+)
+
+// An endpoint is a command behind a path. The path's wildcards and the query
+// are the command's parameters.
+type endpoint struct{ path, command string }
+
+// endpoints is a list, and not every read command, because some of those read
+// files of the caller's choice.
+func endpoints() []endpoint {
+	return []endpoint{
+		{"/api/status", "status"},
+		{"/api/plans", "plan list"},
+		{"/api/plans/{plan}", "plan show"},
+		{"/api/phases", "phase list"},
+		{"/api/phases/{id}", "phase show"},
+		{"/api/tasks", "task list"},
+		{"/api/tasks/{id}", "task show"},
+		{"/api/tasks/{id}/events", "task events"},
+		{"/api/ready", "ready"},
+		{"/api/notes", "note list"},
+		{"/api/issues", "issue list"},
+		{"/api/events", "events"},
+	}
+}
+
+// An api runs commands for HTTP requests.
+type api struct {
+	// base is what every call starts from.
+	base  command.Call
+	table []*command.Command
+}
+
+func newAPI(from *command.Call) *api {
+	return &api{
+		base: command.Call{
+			Globals: command.Globals{DB: from.DB, At: from.At, ReadOnly: true, Offline: true},
+			Dir:     from.Dir, Getenv: from.Getenv, Now: from.Now,
+		},
+		table: command.Table(),
+	}
+}
+
+func (a *api) call(ctx context.Context) *command.Call {
+	call := a.base
+	call.Context = ctx
+	return &call
+}
+
+// check fails if there is no store to show.
+func (a *api) check(ctx context.Context) error {
+	if reply := a.call(ctx).Run(command.Find(a.table, "status"), nil); !reply.OK {
+		return reply.Code.Errorf("%s", reply.Error).WithHint("%s", reply.Hint)
+	}
+	return nil
+}
+
+func (a *api) routes() http.Handler {
+	mux := http.NewServeMux()
+	for _, e := range endpoints() {
+		mux.Handle(e.path, a.answer(command.Find(a.table, e.command)))
+	}
+	mux.HandleFunc("/api/", func(w http.ResponseWriter, r *http.Request) {
+		writeEnvelope(w, command.Failure(workflow.NotFound.Errorf("there is no endpoint %s", r.URL.Path), nil))
+	})
+	return mux
+}
+
+func (a *api) answer(cmd *command.Command) http.HandlerFunc {
+	params := cmd.Params()
+	return func(w http.ResponseWriter, r *http.Request) {
+		call, args := a.call(r.Context()), argsOf(r, params)
+		if at := take(args, "at"); at != nil {
+			call.At = at[0]
+		}
+		for _, list := range take(args, "fields") {
+			call.Fields = slices.AppendSeq(call.Fields, strings.SplitSeq(list, ","))
+		}
+		writeEnvelope(w, call.Run(cmd, args))
+	}
+}
+
+func argsOf(r *http.Request, params []command.Param) command.Args {
+	args := command.Args(r.URL.Query())
+	for _, p := range params {
+		if value := r.PathValue(p.Name); value != "" {
+			args[p.Name] = []string{value}
+		}
+		if p.Name == "plan" && !p.Positional && args[p.Name] == nil {
+			args[p.Name] = []string{"*"} // the active plan belongs to a worktree, and the dashboard to all of them
+		}
+	}
+	return args
+}
+
+// take removes a parameter that is not the command's own.
+func take(args command.Args, name string) []string {
+	defer delete(args, name)
+	return args[name]
+}
+
+func writeEnvelope(w http.ResponseWriter, e command.Envelope) { writeJSON(w, statusOf(e.Code), e) }
+
+func statusOf(code workflow.Code) int {
+	switch code {
+	case "":
+		return http.StatusOK
+	case workflow.NotFound:
+		return http.StatusNotFound
+	case workflow.Usage, workflow.Invalid:
+		return http.StatusBadRequest
+	case workflow.Conflict, workflow.PlanNotApproved:
+		return http.StatusConflict
+	case workflow.Unavailable:
+		return http.StatusServiceUnavailable
+	default:
+		return http.StatusInternalServerError
+	}
+}
+
+func writeJSON(w http.ResponseWriter, status int, e command.Envelope) {
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Cache-Control", "no-store")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(e) // it fails only if the client has gone
+}

@@ -1,0 +1,39 @@
+package web
+
+import (
+	"github.com/stint/stint/internal/command"
+	"github.com/stint/stint/workflow"
+)
+
+// Command declares stint serve. It is not in [command.Table], since it runs the commands that are.
+func Command() *command.Command {
+	return command.Define(command.Spec{
+		Path: "serve", Effect: command.Stream, Summary: "Serve a live, read-only dashboard",
+		Help:    "It prints the address and runs until it is interrupted. There is no login, so it listens only on loopback unless --bind-any is given.",
+		Example: "stint serve\nstint serve --bind 127.0.0.1:9000",
+	}, serve)
+}
+
+func serve(c *command.Call, options *Options) (done command.Streamed, err error) {
+	if c.Emit == nil {
+		return done, workflow.Usage.Errorf("serve runs until it is interrupted, and needs a process of its own")
+	}
+	server, err := Start(c, *options)
+	if err != nil {
+		return done, err
+	}
+	defer server.Stop()
+	var address any = command.Envelope{OK: true, Data: server}
+	if c.Format == command.Tabular {
+		address = command.Text(server.URL + "\n")
+	}
+	if err := c.Emit(address); err != nil {
+		return done, err
+	}
+	select {
+	case <-c.Context.Done():
+		return done, nil
+	case err := <-server.failed:
+		return done, workflow.Unavailable.Wrap(err)
+	}
+}
