@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 	"time"
 
 	"github.com/stint/stint/internal/disk"
@@ -57,7 +58,9 @@ func (n *native) swapRef(name string, old, next ID) error {
 	if err := writeSynced(proof, next.String()+"\n"); err != nil {
 		return err
 	}
-	if err := takeRefLock(lock, proof); err != nil {
+	if err := takeRefLock(lock, proof); errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EPERM) {
+		return (&program{repo: n.repo}).swapRef(name, old, next) // this file system has no hard links
+	} else if err != nil {
 		return err
 	}
 	now, err := n.readRef(name)

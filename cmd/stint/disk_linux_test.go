@@ -120,6 +120,15 @@ func TestAPowerCutLeavesWholeObjects(t *testing.T) {
 	}
 }
 
+func TestAFileSystemWithoutHardLinks(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	r, trace := p.traced([]string{"-e", "inject=linkat:error=EPERM"}, "task", "create", "T")
+	equal(t, "a link was refused", strings.Contains(trace, "(INJECTED)"), true)
+	equal(t, "the reply", r.Get("data.id").Int(), 1)
+	equal(t, "the log", p.git("log", "-1", "--format=%s", "refs/stint"), "create task 1: T")
+}
+
 func TestAReadOnlyGitDirectory(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
