@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -12,6 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/stint/stint/internal/command"
+	"github.com/stint/stint/internal/jsonx"
 	"github.com/stint/stint/internal/table"
 	"github.com/stint/stint/internal/text"
 	"github.com/stint/stint/workflow"
@@ -66,11 +66,7 @@ func (o *output) printText(plain command.Text) error {
 	return err
 }
 
-func (o *output) printJSON(value any) error {
-	encoder := json.NewEncoder(o.Stdout)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
-}
+func (o *output) printJSON(value any) error { return jsonx.WriteLine(o.Stdout, value) }
 
 func (o *output) printTable(e command.Envelope) error {
 	if !e.OK {
