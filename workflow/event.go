@@ -111,6 +111,7 @@ func eventsOf(c *gitstore.Commit) []storedEvent {
 func tallyEvents(c *gitstore.Commit) (tally gitstore.Tally) {
 	for _, e := range eventsOf(c) {
 		tally.Events += 1 + int(e.More)
+		tally.Topics |= e.artifactTopic()
 		for i := int64(0); e.Task != 0 && i <= e.More && tally.Topics != gitstore.AllTopics; i++ {
 			tally.Topics |= taskTopic(e.nth(i).Task)
 		}

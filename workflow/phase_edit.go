@@ -48,6 +48,9 @@ func (tx *Tx) draftPhase(plan PlanID, seq int, edit PhaseEdit) (*Phase, error) {
 	return p, tx.applyPhaseEdit(p, edit)
 }
 
+// HasDefaultCap reports whether the phase allows as many rounds of review as a new one.
+func (p *Phase) HasDefaultCap() bool { return p.MaxReviewRounds == defaultPhaseRounds }
+
 // CreatePhase adds a phase to a plan, at the end unless edit gives a seq.
 func (tx *Tx) CreatePhase(plan PlanID, edit PhaseEdit) (*Phase, error) {
 	if _, err := tx.Plan(plan); err != nil {

@@ -52,8 +52,10 @@ type Project struct {
 	// VerifyTemplate stands in for the check of a task that has none.
 	VerifyTemplate string `json:"verify_template,omitempty"`
 	// Gates are the checks of the project as a whole.
-	Gates     []Gate    `json:"gates,omitempty"`
-	CreatedAt time.Time `json:"created_at"`
+	Gates []Gate `json:"gates,omitempty"`
+	// Quick holds the quick lane's settings that differ from the defaults.
+	Quick     QuickSettings `json:"quick,omitzero"`
+	CreatedAt time.Time     `json:"created_at"`
 }
 
 func (*Project) path() string { return projectPath }
@@ -66,6 +68,7 @@ func (p *Project) faults() (f Faults) {
 		f.Add("verify-template", "has no %s, so it would run alike for every task; give a whole-tree check to each task as its acceptance_check", ScopePlaceholder)
 	}
 	f.gates(p.Gates)
+	f.quick(p.Quick)
 	return f
 }
 

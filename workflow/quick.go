@@ -58,6 +58,11 @@ func (f *Faults) quick(s QuickSettings) {
 	}
 }
 
+// ConfigureQuick changes the named one of the quick lane's settings.
+func (tx *Tx) ConfigureQuick(setting string, change func(*QuickSettings)) error {
+	return tx.configure(setting, func(p *Project) { change(&p.Quick) })
+}
+
 // A FileChange is what a change did to one file.
 type FileChange struct {
 	Path string `json:"path"`

@@ -144,16 +144,17 @@ func (s *taskSplit) handOver() error {
 		issue.TaskID = heir.ID
 		s.putChecked(issue)
 	}
-	var kept []Link
+	var files, others []Link
 	for _, link := range s.task.Links {
 		if link.Kind == FileLink {
-			heir.Links = append(heir.Links, link)
+			files = append(files, link)
 		} else {
-			kept = append(kept, link)
+			others = append(others, link)
 		}
 	}
-	s.task.Links, heir.Changelog, s.task.Changelog = kept, s.task.Changelog, ""
-	return cmp.Or(s.put(s.task), s.put(heir)) // in this order, so that the links end up as the heir's
+	s.task.Links, heir.Changelog, s.task.Changelog = others, s.task.Changelog, ""
+	_, err = s.AddLinks(heir.ID, files)
+	return cmp.Or(err, s.put(s.task), s.put(heir))
 }
 
 func (s *taskSplit) rewire() error {

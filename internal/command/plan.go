@@ -8,7 +8,7 @@ import (
 
 func planCommands() []*Command {
 	return []*Command{
-		change(Spec{
+		Define(Spec{
 			Path: "plan create", Effect: Write, Summary: "Draft a plan",
 			Example: `stint plan create --title MVP --review-perspectives pragmatic,security`,
 		}, createPlan),
@@ -17,15 +17,11 @@ func planCommands() []*Command {
 			func(_ *Call, v *workflow.View, in *planArg) (workflow.PlanDetail, error) {
 				return onPlan(v, in.Plan, v.PlanDetail)
 			}),
-		change(Spec{
+		Define(Spec{
 			Path: "plan update", Effect: Decide, Summary: "Change a plan",
 			Help:    "--status cannot approve a plan that has review perspectives. Those change only in a draft.",
 			Example: `stint plan update mvp --title "First release"`,
-		}, func(_ *Call, tx *workflow.Tx, in *planUpdateInput) (*workflow.Plan, error) {
-			return onPlan(tx.View, in.Plan, func(id workflow.PlanID) (*workflow.Plan, error) {
-				return tx.UpdatePlan(id, workflow.PlanEdit(in.planFields))
-			})
-		}),
+		}, updatePlan),
 		change(Spec{
 			Path: "plan delete", Effect: Write, Destructive: true, Summary: "Delete a plan with its phases and tasks",
 			Example: "stint plan delete mvp --force",
@@ -53,7 +49,7 @@ type planFields struct {
 	ReviewPerspectives *[]string                `in:"review-perspectives" help:"the lenses that must each approve it"`
 	Review             *workflow.ReviewPolicy   `in:"review" help:"whether its tasks need a reviewer"`
 	Evidence           *workflow.EvidencePolicy `in:"evidence" help:"strict makes each task prove its gates"`
-	Stamp              *string                  `in:"stamp" help:"the commit that it was written against"`
+	Stamp              *string                  `in:"stamp" help:"the commit that it was written against; with --reads the default is HEAD"`
 	Reads              *[]string                `in:"reads" help:"the paths that it relies on"`
 	Status             *workflow.PlanStatus     `in:"status" help:"its status"`
 }
@@ -63,11 +59,17 @@ type planCreateInput struct {
 	By string `in:"by,actor" help:"its author; the default is the actor"`
 }
 
-func createPlan(_ *Call, tx *workflow.Tx, in *planCreateInput) (*workflow.Plan, error) {
+func createPlan(c *Call, in *planCreateInput) (*workflow.Plan, error) {
 	if in.Title == nil {
 		return nil, errRequired("--title")
 	}
-	return tx.CreatePlan(workflow.PlanEdit(in.planFields), in.By)
+	stamp, err := c.stampFor(in.Stamp, in.Reads)
+	if in.Stamp = &stamp; err != nil {
+		return nil, err
+	}
+	return update(c, func(tx *workflow.Tx) (*workflow.Plan, error) {
+		return tx.CreatePlan(workflow.PlanEdit(in.planFields), in.By)
+	})
 }
 
 func errRequired(label string) error { return workflow.Usage.Errorf("%s is required", label) }
@@ -87,6 +89,24 @@ func listPlans(c *Call, v *workflow.View, in *planListInput) ([]workflow.PlanSum
 type planUpdateInput struct {
 	planArg
 	planFields
+}
+
+func updatePlan(c *Call, in *planUpdateInput) (*workflow.Plan, error) {
+	stamp, err := c.stampFor(in.Stamp, in.Reads)
+	if err != nil {
+		return nil, err
+	}
+	return update(c, func(tx *workflow.Tx) (*workflow.Plan, error) {
+		p, err := onPlan(tx.View, in.Plan, tx.Plan)
+		if err != nil {
+			return nil, err
+		}
+		edit := workflow.PlanEdit(in.planFields)
+		if in.Stamp != nil || p.Stamp == "" {
+			edit.Stamp = &stamp
+		}
+		return tx.UpdatePlan(p.ID, edit)
+	})
 }
 
 type planDeleteInput struct {

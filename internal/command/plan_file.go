@@ -2,7 +2,10 @@ package command
 
 import (
 	"cmp"
+	"fmt"
+	"strings"
 
+	"github.com/stint/stint/internal/jsonx"
 	"github.com/stint/stint/internal/planfile"
 	"github.com/stint/stint/workflow"
 )
@@ -10,15 +13,15 @@ import (
 func planFileCommands() []*Command {
 	return []*Command{
 		Define(Spec{
-			Path: "plan import", Effect: Write, Summary: "Add a whole plan from a file",
-			Help:    "The import is all or nothing, and reports every fault with its place.",
+			Path: "plan import", Effect: Write, Summary: "Add a whole plan from a JSON or Markdown file",
+			Help: "In Markdown the first heading is the plan, the others are phases, and list items are tasks. " +
+				"The import is all or nothing, and reports every fault with its place.",
 			Example: "stint plan import --file plan.json --dry-run\nstint plan import --file plan.json --merge",
 		}, importPlan),
-		query(Spec{Path: "export plan", Summary: "Print a plan as Markdown", Example: "stint export plan mvp"},
-			func(_ *Call, v *workflow.View, in *planArg) (Text, error) {
-				markdown, err := onPlan(v, in.Plan, func(id workflow.PlanID) (string, error) { return planfile.Markdown(v, id) })
-				return Text(markdown), err
-			}),
+		query(Spec{
+			Path: "export plan", Summary: "Print a plan as Markdown", Help: "`stint plan import` reads it back as the same plan, in draft.",
+			Example: "stint export plan mvp\nstint export plan mvp --as json",
+		}, exportPlan),
 	}
 }
 
@@ -37,10 +40,51 @@ func importPlan(c *Call, in *planImportInput) (result *workflow.ImportResult, er
 			return nil, err
 		}
 	}
-	spec, err := planfile.ParseJSON(data)
+	file, err := planfile.Parse(in.File, data)
 	if err != nil {
 		return nil, err
 	}
-	spec.Slug = cmp.Or(in.Slug, spec.Slug)
-	return rehearse(c, in.DryRun, func(tx *workflow.Tx) (*workflow.ImportResult, error) { return tx.ImportPlan(spec, in.Merge) })
+	file.Spec.Slug, c.meta.Notices = cmp.Or(in.Slug, file.Spec.Slug), append(c.meta.Notices, file.Notices...)
+	c.pinStamp(file.Spec)
+	result, err = rehearse(c, in.DryRun, func(tx *workflow.Tx) (*workflow.ImportResult, error) { return tx.ImportPlan(file.Spec, in.Merge) })
+	return result, file.Locate(err)
+}
+
+// pinStamp keeps the name of a commit that this clone lacks, since the file may come from another.
+func (c *Call) pinStamp(spec *workflow.PlanSpec) {
+	switch stamp, err := c.stampFor(&spec.Stamp, &spec.Reads); {
+	case err == nil:
+		spec.Stamp = stamp
+	case strings.Trim(spec.Stamp, "0123456789abcdef") == "":
+		c.meta.Notices = append(c.meta.Notices, fmt.Sprintf("stamp: %v", err))
+	default:
+		spec.Faults.Add("stamp", "%v", err)
+	}
+}
+
+// planForm is the format of a plan file.
+type planForm string
+
+// Choices lists the values.
+func (planForm) Choices() []string { return []string{"markdown", "json"} }
+
+type planExportInput struct {
+	optionalPlanArg
+	As planForm `in:"as" default:"markdown" help:"the file's format"`
+}
+
+func exportPlan(c *Call, v *workflow.View, in *planExportInput) (Text, error) {
+	id, err := c.requirePlan(v, in.Plan)
+	if err != nil {
+		return "", err
+	}
+	export, err := planfile.NewExport(v, id)
+	if err != nil {
+		return "", err
+	}
+	if in.As == "json" {
+		data, err := jsonx.Indented(export.Spec)
+		return Text(data), err
+	}
+	return Text(export.Markdown()), nil
 }

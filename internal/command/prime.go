@@ -11,7 +11,7 @@ import (
 func primeCommands() []*Command {
 	return []*Command{
 		Define(Spec{
-			Path: "prime", Effect: Read, Summary: "Print what an agent needs on waking",
+			Path: "prime", Effect: Read, Hook: true, Summary: "Print what an agent needs on waking",
 			Help: "That is the plan with its phases, what the actor holds, what is ready, open blockers and lasting decisions, in under 4,000 characters. " +
 				"Outside a stint project it prints nothing, so a client's hook can always run it.",
 			Example: "stint prime --actor dev-7",

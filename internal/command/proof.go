@@ -3,7 +3,7 @@ package command
 import "slices"
 
 func proofCommands() []*Command {
-	return slices.Concat(primeCommands(), splitCommands(), artifactCommands(), reportCommands())
+	return slices.Concat(primeCommands(), splitCommands(), artifactCommands(), staleCommands(), reportCommands())
 }
 
-func proofSettings() []setting { return nil }
+func proofSettings() []setting { return quickSettings() }

@@ -1,4 +1,3 @@
-// Package planfile reads and writes plans as files.
 package planfile
 
 import (
@@ -16,9 +15,12 @@ import (
 	"github.com/stint/stint/workflow"
 )
 
-// ParseJSON reads a plan. Fields that are unknown or of the wrong type go into
+// parseJSON reads a plan. Fields that are unknown or of the wrong type go into
 // its Faults, so that the import can report them together with all the others.
-func ParseJSON(data []byte) (*workflow.PlanSpec, error) {
+func parseJSON(data []byte) (*workflow.PlanSpec, error) {
+	if err := checkCounts(data); err != nil {
+		return nil, err
+	}
 	var spec workflow.PlanSpec
 	if jsonx.Exact(data, &spec) == nil {
 		return &spec, nil
@@ -31,6 +33,26 @@ func ParseJSON(data []byte) (*workflow.PlanSpec, error) {
 	}
 	checkShape(&spec.Faults, "", data, reflect.TypeFor[workflow.PlanSpec]())
 	return &spec, nil
+}
+
+// checkCounts refuses too large a plan before it takes up memory. Values of no size take none.
+func checkCounts(data []byte) error {
+	if bytes.Count(data, []byte("{")) <= workflow.MaxImportTasks {
+		return nil
+	}
+	var outline struct{ Phases []struct{ Tasks []struct{} } }
+	_ = json.Unmarshal(data, &outline) // the reading proper reports what is malformed
+	tasks := 0
+	for _, phase := range outline.Phases {
+		tasks += len(phase.Tasks)
+	}
+	if tasks > workflow.MaxImportTasks {
+		return errTooLarge(tasks, "tasks")
+	}
+	if len(outline.Phases) > workflow.MaxImportTasks {
+		return errTooLarge(len(outline.Phases), "phases")
+	}
+	return nil
 }
 
 // checkShape finds every place where valid JSON does not fit a type.

@@ -1,42 +1,115 @@
 package planfile
 
 import (
-	"fmt"
+	"slices"
 	"strings"
 
-	"github.com/stint/stint/internal/text"
+	"github.com/stint/stint/internal/jsonx"
+	"github.com/stint/stint/internal/markdown"
 	"github.com/stint/stint/workflow"
 )
 
-// Markdown renders a plan with its phases and tasks.
-func Markdown(v *workflow.View, id workflow.PlanID) (string, error) {
-	plan, err := v.Plan(id)
-	if err != nil {
-		return "", err
-	}
-	var out strings.Builder
-	fmt.Fprintf(&out, "# %s\n", inline(plan.Title))
-	for phase := range v.Phases(id) {
-		fmt.Fprintf(&out, "\n## %s\n\n", inline(phase.Title))
-		for task := range v.Tasks(workflow.TaskFilter{Phase: phase.ID}) {
-			mark := " "
-			if task.Status == workflow.Done {
-				mark = "x"
-			}
-			fmt.Fprintf(&out, "- [%s] %s\n", mark, inline(task.Title))
+// Markdown renders the plan so that [Parse] reads back every byte of its text.
+// Each value takes the plainest form that can hold it: a line, a fence, or JSON.
+func (e *Export) Markdown() string {
+	var doc markdown.Doc
+	doc.Add("# " + markdown.Escape(e.Spec.Title))
+	writeRecord(&doc, planFields(&e.Spec))
+	states := e.states
+	for _, phase := range e.Spec.Phases {
+		doc.Add("## " + markdown.Escape(phase.Title))
+		writeRecord(&doc, phaseFields(&phase))
+		items := make([]string, len(phase.Tasks))
+		for i, task := range phase.Tasks {
+			items[i], states = taskItem(task, states[0]), states[1:]
 		}
+		doc.List(items)
 	}
-	return out.String(), nil
+	return doc.String()
 }
 
-// inline escapes a text so that Markdown shows it as it is.
-func inline(s string) string {
-	var out strings.Builder
-	for _, r := range text.Line(s) {
-		if strings.ContainsRune("\\`*_[]<>&#|~", r) {
-			out.WriteByte('\\')
-		}
-		out.WriteRune(r)
+// writeRecord writes a plan's or a phase's description, and each field as a paragraph.
+func writeRecord(doc *markdown.Doc, fields []field) {
+	description, entries := render(fields, func(name string) string {
+		return "**" + strings.ToUpper(name[:1]) + strings.ReplaceAll(name[1:], "_", " ") + ":**"
+	})
+	if description != "" {
+		doc.Add(description)
 	}
-	return out.String()
+	for _, entry := range entries {
+		doc.Add(entry)
+	}
+}
+
+func taskItem(task workflow.TaskSpec, state taskState) string {
+	item := "[ ] " + markdown.Escape(task.Title)
+	switch workflow.TaskStatus(state.status) {
+	case workflow.Done:
+		item, state.status = "[x]"+item[len("[ ]"):], ""
+	case workflow.Todo:
+		state.status = ""
+	}
+	description, entries := render(taskFields(&task, &state), func(name string) string { return name + ":" })
+	if description != "" {
+		item += "\n\n" + description + "\n"
+	}
+	if entries != nil {
+		item += "\n" + markdown.List(entries)
+	}
+	return item
+}
+
+// render returns a record's description, unless that needs a label too, and the entries of its fields.
+func render(fields []field, label func(name string) string) (description string, entries []string) {
+	for _, f := range fields {
+		switch values, exact := f.values(); {
+		case len(values) == 0:
+		case !exact:
+			data, _ := jsonx.Marshal(f.target) // it is texts
+			entries = append(entries, label(f.name)+"\n"+markdown.Fence(jsonInfo, string(data)))
+		case f.name == descriptionField:
+			description = paragraphs(values[0])
+		case f.style == words && !slices.ContainsFunc(values, isMultiline):
+			entries = append(entries, label(f.name)+" "+wordList(values))
+		default:
+			for _, value := range values {
+				entries = append(entries, label(f.name)+f.style.encode(value))
+			}
+		}
+	}
+	return description, entries
+}
+
+func isMultiline(s string) bool { return strings.Contains(s, "\n") }
+
+// encode returns what follows a field's label.
+func (s style) encode(value string) string {
+	switch {
+	case isMultiline(value):
+		return "\n" + markdown.Fence(textInfo, value)
+	case s == prose:
+		return " " + markdown.Escape(value)
+	}
+	return " " + markdown.Code(value)
+}
+
+func wordList(values []string) string {
+	spans := make([]string, len(values))
+	for i, value := range values {
+		spans[i] = markdown.Code(value)
+	}
+	return strings.Join(spans, ", ")
+}
+
+// paragraphs returns a text as it is if Markdown finds nothing in it but
+// paragraphs, none of which could be taken for a field. Any other gets a fence.
+func paragraphs(text string) string {
+	for paragraph := range strings.SplitSeq(text, "\n\n") {
+		for line := range strings.SplitSeq(paragraph, "\n") {
+			if _, _, labelled := cutLabel(line); labelled || line == "" || markdown.Escape(line) != line {
+				return markdown.Fence(textInfo, text)
+			}
+		}
+	}
+	return text
 }

@@ -1,0 +1,143 @@
+package planfile
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/stint/stint/workflow"
+)
+
+// An Export is a stored plan as the spec that imports to the same plan. What an
+// import would fill in by itself is left out.
+type Export struct {
+	Spec workflow.PlanSpec
+	// states holds one for each task of the spec, in order.
+	states []taskState
+}
+
+// NewExport reads a plan.
+func NewExport(v *workflow.View, id workflow.PlanID) (*Export, error) {
+	plan, planErr := v.Plan(id)
+	tasks, tasksErr := v.PlanTasks(id)
+	if err := cmp.Or(planErr, tasksErr); err != nil {
+		return nil, err
+	}
+	e, rows := &Export{Spec: planSpec(plan)}, v.PhaseSummaries(id)
+	names, keys, lastSeq := phaseNames(rows), taskKeys(tasks), 0
+	for _, row := range rows {
+		phase, err := v.Phase(row.ID)
+		if err != nil {
+			return nil, err
+		}
+		spec, n := phaseSpec(phase, names), row.TaskCounts.Total()
+		spec.Seq, lastSeq = unlessNext(phase.Seq, lastSeq), phase.Seq
+		spec.Tasks, tasks = e.taskSpecs(tasks[:n], keys), tasks[n:]
+		e.Spec.Phases = append(e.Spec.Phases, spec)
+	}
+	return e, nil
+}
+
+func unless[T comparable](value, usual T) (none T) {
+	if value == usual {
+		return none
+	}
+	return value
+}
+
+func unlessNext(seq, last int) *int {
+	if seq == last+1 {
+		return nil
+	}
+	return &seq
+}
+
+func planSpec(p *workflow.Plan) workflow.PlanSpec {
+	return workflow.PlanSpec{
+		Title: p.Title, Slug: unless(p.Slug, workflow.SlugOf(p.Title)), Description: p.Description, Perspective: p.Perspective, By: p.CreatedBy,
+		ReviewPerspectives: p.ReviewPerspectives, Review: unless(p.Review, workflow.ReviewRequired), Evidence: unless(p.Evidence, workflow.EvidenceStandard),
+		Stamp: p.Stamp, Reads: p.Reads,
+	}
+}
+
+func phaseSpec(p *workflow.Phase, names map[workflow.PhaseID]string) workflow.PhaseSpec {
+	spec := workflow.PhaseSpec{
+		Key: unless(names[p.ID], strings.TrimSpace(p.Title)), Title: p.Title, Description: p.Description, Acceptance: p.Acceptance, Gates: p.Gates,
+	}
+	if !p.HasDefaultCap() {
+		spec.MaxReviewRounds = &p.MaxReviewRounds
+	}
+	for _, dep := range p.DependsOn {
+		if name, inPlan := names[dep]; inPlan {
+			spec.Deps = append(spec.Deps, name)
+		}
+	}
+	return spec
+}
+
+func (e *Export) taskSpecs(tasks []*workflow.Task, keys map[workflow.TaskID]string) []workflow.TaskSpec {
+	specs, lastSeq := make([]workflow.TaskSpec, len(tasks)), 0
+	for i, t := range tasks {
+		specs[i] = workflow.TaskSpec{
+			Key: keys[t.ID], Title: t.Title, Description: t.Description, Acceptance: t.Acceptance, Role: unless(t.Role, workflow.Developer),
+			Seq: unlessNext(t.Seq, lastSeq), Priority: t.Priority, Assignee: t.Assignee, Scope: t.Scope, Locks: t.Locks, Labels: t.Labels,
+			AcceptanceCheck: t.AcceptanceCheck, Gates: t.Gates, Skills: t.Skills, Docs: t.Docs, Changelog: t.Changelog,
+			MaxReviewRounds: t.MaxReviewRounds, DeferUntil: t.DeferUntil,
+		}
+		state := taskState{status: string(t.Status)}
+		for _, dep := range t.DependsOn {
+			if key, inPlan := keys[dep]; inPlan {
+				specs[i].Deps = append(specs[i].Deps, key)
+			} else {
+				state.outsideDeps = append(state.outsideDeps, fmt.Sprint(dep))
+			}
+		}
+		lastSeq, e.states = t.Seq, append(e.states, state)
+	}
+	return specs
+}
+
+// A namer hands out names that are unique in one file.
+type namer map[string]bool
+
+func (taken namer) fresh(name string) string {
+	for taken[name] {
+		name += "x"
+	}
+	taken[name] = true
+	return name
+}
+
+// phaseNames names each phase by its title, or by its position if an earlier one has that title.
+func phaseNames(rows []workflow.PhaseSummary) map[workflow.PhaseID]string {
+	names, taken := map[workflow.PhaseID]string{}, namer{}
+	for _, row := range rows {
+		if title := strings.TrimSpace(row.Title); !taken[title] {
+			names[row.ID] = taken.fresh(title)
+		}
+	}
+	for i, row := range rows {
+		if names[row.ID] == "" {
+			names[row.ID] = taken.fresh(fmt.Sprintf("phase-%d", i+1))
+		}
+	}
+	return names
+}
+
+// taskKeys has an entry for each task. One without a key of its own gets one only if another depends on it.
+func taskKeys(tasks []*workflow.Task) map[workflow.TaskID]string {
+	keys, taken := map[workflow.TaskID]string{}, namer{"": true}
+	for _, t := range tasks {
+		if keys[t.ID] = ""; !taken[t.Key] {
+			keys[t.ID] = taken.fresh(t.Key)
+		}
+	}
+	for _, t := range tasks {
+		for _, dep := range t.DependsOn {
+			if key, inPlan := keys[dep]; inPlan && key == "" {
+				keys[dep] = taken.fresh(fmt.Sprintf("task-%d", dep))
+			}
+		}
+	}
+	return keys
+}

@@ -1,0 +1,108 @@
+package planfile
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/yuin/goldmark/util"
+)
+
+const punctuation = "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~"
+
+// unescape resolves backslashes and character references outside of code spans.
+// Other markup stays as it was typed, so that no link or name loses a part.
+func unescape(s string) string {
+	var out strings.Builder
+	for s != "" {
+		shown, rest := s[:1], s[1:]
+		switch s[0] {
+		case '\\':
+			if rest != "" && strings.Contains(punctuation, rest[:1]) {
+				shown, rest = rest[:1], rest[1:]
+			}
+		case '`':
+			_, rest, _ = cutCode(s)
+			shown = s[:len(s)-len(rest)]
+		case '&':
+			if end := strings.IndexByte(s[:min(len(s), 34)], ';') + 1; end > 0 && !strings.ContainsAny(s[1:end], " &\\`") {
+				shown, rest = reference(s[:end]), s[end:]
+			}
+		}
+		out.WriteString(shown)
+		s = rest
+	}
+	return out.String()
+}
+
+// reference resolves one such as &amp;. A decimal one is exact, where HTML would replace control characters.
+func reference(s string) string {
+	if n, err := strconv.ParseUint(strings.TrimPrefix(s[:len(s)-1], "&#"), 10, 21); err == nil {
+		return string(rune(n))
+	}
+	return string(util.ResolveEntityNames(util.ResolveNumericReferences([]byte(s))))
+}
+
+// cutCode takes a code span off the start of s. If there is none, it takes only the backticks that are there.
+func cutCode(s string) (code, rest string, ok bool) {
+	inner := strings.TrimLeft(s, "`")
+	ticks := len(s) - len(inner)
+	for rest = inner; ticks > 0 && strings.Contains(rest, "`"); {
+		closing := rest[strings.IndexByte(rest, '`'):]
+		if rest = strings.TrimLeft(closing, "`"); len(closing)-len(rest) == ticks {
+			code = inner[:len(inner)-len(closing)]
+			if strings.HasPrefix(code, " ") && strings.HasSuffix(code, " ") && strings.Trim(code, " ") != "" {
+				code = code[1 : len(code)-1]
+			}
+			return code, rest, true
+		}
+	}
+	return "", inner, false
+}
+
+// literal returns what is in a code span, or any other text as it was typed.
+func literal(s string) string {
+	if code, rest, ok := cutCode(s); ok && rest == "" {
+		return code
+	}
+	return s
+}
+
+// literals cuts a list at its commas, except in a code span or the braces of a glob.
+func literals(s string) (items []string) {
+	start, depth := 0, 0
+	for i := 0; i < len(s); i++ {
+		switch s[i] {
+		case '`':
+			_, rest, _ := cutCode(s[i:])
+			i = len(s) - len(rest) - 1
+		case '{':
+			depth++
+		case '}':
+			depth--
+		case ',':
+			if depth <= 0 {
+				items, start = append(items, literal(strings.TrimSpace(s[start:i]))), i+1
+			}
+		}
+	}
+	if last := strings.TrimSpace(s[start:]); last != "" {
+		items = append(items, literal(last))
+	}
+	return items
+}
+
+// title reads a heading or the start of an item. Bold around all of it is only a style.
+func title(s string) string {
+	if inner, ok := strings.CutPrefix(s, "**"); ok && len(inner) > 2 && strings.Index(inner, "**") == len(inner)-2 {
+		s = inner[:len(inner)-2]
+	}
+	return unescape(s)
+}
+
+// cutCheckbox takes a task list's box off an item.
+func cutCheckbox(s string) (rest string, boxed, checked bool) {
+	if len(s) < 4 || s[0] != '[' || s[2] != ']' || !strings.Contains(" xX", s[1:2]) || !strings.Contains(" \t\n", s[3:4]) {
+		return s, false, false
+	}
+	return s[4:], true, s[1] != ' '
+}

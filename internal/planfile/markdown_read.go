@@ -1,0 +1,180 @@
+package planfile
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/stint/stint/workflow"
+)
+
+// looseTasks is the phase of the tasks that come before any phase's heading.
+const looseTasks = "Tasks"
+
+// A markdownReader builds a plan from a document whose first heading is its
+// title, whose other headings are phases, and whose list items are tasks.
+type markdownReader struct {
+	splitter
+	File
+	// begun and outside count the tasks with a [taskState] that is dropped.
+	begun, outside int
+}
+
+// A part is a heading and what follows it, up to the next.
+type part struct {
+	heading block
+	body    []block
+	// criteria is what stands under a subheading for acceptance criteria.
+	criteria []block
+}
+
+func parseMarkdown(text string) (*File, error) {
+	r := &markdownReader{splitter: newSplitter(), File: File{Spec: &workflow.PlanSpec{}, lines: map[string]int{}}}
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	if lines := strings.Count(text, "\n"); lines > workflow.MaxImportTasks { // any of them may be a task
+		return nil, errTooLarge(lines, "lines of Markdown")
+	}
+	text, line := r.readFrontMatter(text)
+	parts := r.takeTitle(partsOf(r.split(text, line)))
+	if r.Spec.Title == "" {
+		r.Spec.Faults.Add(fmt.Sprintf("line %d", line), `the plan has no title; start Markdown with a heading such as "# Title", and JSON with "{"`)
+		return nil, r.Spec.Faults.Err()
+	}
+	r.readPlan(parts[0].body)
+	parts = append(parts[:1:1], foldSubheadings(parts[1:])...)
+	for i, p := range parts[1:] {
+		if onlyGroups := i+2 < len(parts) && parts[i+2].heading.level > p.heading.level && len(p.body)+len(p.criteria) == 0; !onlyGroups {
+			r.readPhase(p)
+		}
+	}
+	r.notice()
+	return &r.File, nil
+}
+
+// partsOf starts with the part before any heading.
+func partsOf(blocks []block) []part {
+	parts := []part{{}}
+	for _, b := range blocks {
+		switch last := &parts[len(parts)-1]; b.kind {
+		case heading:
+			parts = append(parts, part{heading: b})
+		case ornament:
+		default:
+			last.body = append(last.body, b)
+		}
+	}
+	return parts
+}
+
+// takeTitle makes the first heading the plan's own, if it can be no phase: it is
+// above all the others, or of the top level in a plan that has no title yet.
+func (r *markdownReader) takeTitle(parts []part) []part {
+	if len(parts) < 2 {
+		return parts
+	}
+	first, highest := parts[1].heading, true
+	for _, p := range parts[2:] {
+		highest = highest && p.heading.level > first.level
+	}
+	if r.Spec.Title == "" && (highest || first.level == 1) {
+		r.Spec.Title = title(first.text)
+	} else if !highest || first.level > 1 {
+		return parts
+	}
+	parts[1].body = append(parts[0].body, parts[1].body...)
+	return parts[1:]
+}
+
+// foldSubheadings joins "Tasks" and "Acceptance criteria" to the phase that they stand under.
+func foldSubheadings(parts []part) (phases []part) {
+	for _, p := range parts {
+		name := fieldName(strings.TrimSuffix(title(p.heading.text), ":"))
+		switch last := len(phases) - 1; {
+		case last < 0 || p.heading.level <= phases[last].heading.level || name != "tasks" && name != "acceptance":
+			phases = append(phases, p)
+		case name == "tasks":
+			phases[last].body = append(phases[last].body, p.body...)
+		default:
+			phases[last].criteria = append(phases[last].criteria, p.body...)
+		}
+	}
+	return phases
+}
+
+func (r *markdownReader) readPlan(body []block) {
+	if items := r.readRecord(planFields(r.Spec), body); len(items) > 0 {
+		r.readPhase(part{heading: block{text: looseTasks, line: items[0].line}, body: items})
+	}
+}
+
+func (r *markdownReader) readPhase(p part) {
+	phase, place := workflow.PhaseSpec{Title: title(p.heading.text)}, fmt.Sprintf("phases[%d]", len(r.Spec.Phases))
+	r.lines[place] = p.heading.line
+	for i, item := range r.readRecord(phaseFields(&phase), p.body) {
+		r.lines[fmt.Sprintf("%s.tasks[%d]", place, i)] = item.line
+		phase.Tasks = append(phase.Tasks, r.readTask(item))
+	}
+	for _, b := range p.criteria {
+		criterion, _, _ := cutCheckbox(b.text)
+		phase.Acceptance = append(phase.Acceptance, unescape(unwrap(criterion)))
+	}
+	r.Spec.Phases = append(r.Spec.Phases, phase)
+}
+
+// readRecord sets the fields and the description of a plan or a phase, and returns its items.
+func (r *markdownReader) readRecord(fields []field, body []block) (items []block) {
+	rec := record{markdownReader: r, fields: fields}
+	for body = rec.readFields(body); len(body) > 0; body = rec.readFields(body[1:]) {
+		if body[0].kind == item {
+			items = append(items, body[0])
+		} else {
+			rec.prose = append(rec.prose, body[0])
+		}
+	}
+	rec.finish()
+	return items
+}
+
+func (r *markdownReader) readTask(b block) (task workflow.TaskSpec) {
+	var state taskState
+	rec := record{markdownReader: r, fields: taskFields(&task, &state)}
+	body := r.split(b.text, b.line)
+	if len(body) == 0 {
+		return task
+	}
+	first, _, checked := cutCheckbox(body[0].text + "\n")
+	name, rest := rec.cutAtField(first)
+	task.Title = title(unwrap(name))
+	if body[0].kind, body[0].text, body[0].line = paragraph, rest, b.line+strings.Count(name, "\n"); rest == "" {
+		body = body[1:]
+	}
+	rec.readNested(body)
+	rec.finish()
+	if checked || state.status != "" && workflow.Normalize(state.status) != string(workflow.Todo) {
+		r.begun++
+	}
+	if len(state.outsideDeps) > 0 {
+		r.outside++
+	}
+	return task
+}
+
+func (r *markdownReader) notice() {
+	var empty []string
+	for _, phase := range r.Spec.Phases {
+		if len(phase.Tasks) == 0 {
+			empty = append(empty, fmt.Sprintf("%.40q", phase.Title))
+		}
+	}
+	if len(r.Spec.Phases) == 0 {
+		r.Notices = append(r.Notices, "the file has no phase and no task; headings are phases, and list items are tasks")
+	}
+	if empty != nil {
+		r.Notices = append(r.Notices, "these headings have no list under them, so they are phases without tasks: "+workflow.List(empty))
+	}
+	if r.begun > 0 {
+		r.Notices = append(r.Notices, fmt.Sprintf("an import adds every task as todo; tasks that are checked or have another status in the file: %d", r.begun))
+	}
+	if r.outside > 0 {
+		r.Notices = append(r.Notices, fmt.Sprintf("outside_deps name tasks of other plans, and are not imported; tasks that have them: %d", r.outside))
+	}
+}

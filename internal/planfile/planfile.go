@@ -1,0 +1,58 @@
+// Package planfile reads and writes plans as JSON and as Markdown.
+package planfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/stint/stint/workflow"
+)
+
+// A File is a plan as it was read.
+type File struct {
+	Spec *workflow.PlanSpec
+	// Notices tell where the import may not be what the author expects.
+	Notices []string
+	// lines holds where a Markdown file has each phase and task, by its place in the spec.
+	lines map[string]int
+}
+
+// Parse reads a plan in the format that its name's extension tells. Any other
+// file is JSON if it starts like JSON, and Markdown if not.
+func Parse(name string, data []byte) (*File, error) {
+	extension, start := strings.ToLower(filepath.Ext(name)), bytes.TrimSpace(data)
+	looksLikeJSON := len(start) == 0 || start[0] == '{' || start[0] == '['
+	if extension == ".md" || extension == ".markdown" || extension != ".json" && !looksLikeJSON {
+		return parseMarkdown(string(data))
+	}
+	spec, err := parseJSON(data)
+	return &File{Spec: spec}, err
+}
+
+func errTooLarge(n int, what string) error {
+	return workflow.Invalid.Errorf("the plan has %d %s, and the limit for one import is %d", n, what, workflow.MaxImportTasks).WithHint("split it into several plans")
+}
+
+// Locate turns the places of an import's faults into those of the file.
+func (f *File) Locate(err error) error {
+	failure, ok := errors.AsType[*workflow.Error](err)
+	if !ok || f.lines == nil {
+		return err
+	}
+	report, ok := failure.Data.(workflow.FaultReport)
+	if !ok {
+		return err
+	}
+	for i, fault := range report.Faults {
+		for owner := fault.Place; strings.Contains(owner, "."); {
+			if owner = owner[:strings.LastIndex(owner, ".")]; f.lines[owner] != 0 {
+				report.Faults[i].Place = fmt.Sprintf("line %d, %s", f.lines[owner], fault.Place[len(owner)+1:])
+				break
+			}
+		}
+	}
+	return report.Faults.Err()
+}
