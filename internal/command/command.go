@@ -56,7 +56,7 @@ func Table() []*Command {
 		taskCommands(), taskEditCommands(), claimCommands(), taskReviewCommands(), depCommands(), linkCommands(),
 		noteCommands(), issueCommands(), orchestrateCommands(), eventCommands(),
 		landCommands(), worktreeCommands(), proofCommands(), syncCommands(),
-		insightCommands(), transferCommands(), serveCommands(), scaffoldCommands(), upgradeCommands(),
+		insightCommands(), transferCommands(), scaffoldCommands(), upgradeCommands(),
 	)
 }
 
