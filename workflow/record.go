@@ -74,9 +74,7 @@ func newToken() string { return strings.ToLower(rand.Text()) }
 // decodeRecord reads a stored record, and reports whether it has fields that
 // this version does not know.
 func decodeRecord(path string, data []byte, into record) (hasUnknown bool, err error) {
-	strict := json.NewDecoder(bytes.NewReader(data))
-	strict.DisallowUnknownFields()
-	if hasUnknown = strict.Decode(into) != nil || strict.More(); hasUnknown {
+	if hasUnknown = jsonx.Exact(data, into) != nil; hasUnknown {
 		if err := json.Unmarshal(data, into); err != nil {
 			return false, fmt.Errorf("the stored record %s is malformed: %w", path, err)
 		}
@@ -88,19 +86,12 @@ func decodeRecord(path string, data []byte, into record) (hasUnknown bool, err e
 }
 
 // encodeJSON writes a value as the store keeps it.
-func encodeJSON(value any) ([]byte, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	err := encoder.Encode(value)
-	return out.Bytes(), err
-}
+func encodeJSON(value any) ([]byte, error) { return jsonx.Indented(value) }
 
 // sameJSON reports whether two values would be stored alike.
 func sameJSON(a, b any) bool {
-	first, _ := json.Marshal(a) // records always encode
-	second, _ := json.Marshal(b)
+	first, _ := jsonx.Marshal(a) // records always encode
+	second, _ := jsonx.Marshal(b)
 	return bytes.Equal(first, second)
 }
 
