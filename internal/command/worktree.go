@@ -1,8 +1,127 @@
 package command
 
-import "github.com/stint/stint/workflow"
+import (
+	"bufio"
+	"fmt"
+	"os"
 
-func worktreeCommands() []*Command { return nil }
+	"golang.org/x/term"
+
+	"github.com/stint/stint/internal/text"
+	"github.com/stint/stint/internal/worktree"
+	"github.com/stint/stint/workflow"
+)
+
+func worktreeCommands() []*Command {
+	return []*Command{
+		Define(Spec{
+			Path: "worktree setup", Effect: Execute, Summary: "Make a worktree in the farm beside the clone",
+			Help: "The name is both its directory and its branch. The local files that .stint/worktree.json lists are placed in it. " +
+				"Questions are asked only with --format table on a terminal; elsewhere each gate needs its flag.",
+			Example: "stint worktree setup rate-limit --copy-secrets\nstint worktree setup rate-limit --dry-run",
+		}, setUpWorktree),
+		Define(Spec{Path: "worktree list", Effect: Read, Summary: "List the clone's worktrees", Example: "stint worktree list --format table"}, listWorktrees),
+		Define(Spec{
+			Path: "worktree cleanup", Effect: Execute, Destructive: true, Summary: "Remove a managed worktree",
+			Help:    "It needs --force if anything could be lost. No branch is ever deleted.",
+			Example: "stint worktree cleanup rate-limit\nstint worktree cleanup --all",
+		}, cleanUpWorktrees),
+	}
+}
+
+type consentFlags struct {
+	Yes    bool `in:"yes" short:"y" help:"answer yes to every question"`
+	DryRun bool `in:"dry-run" help:"say what would happen; ask nothing and change nothing"`
+}
+
+type worktreeSetupInput struct {
+	Name        string `in:"name,arg" help:"the directory in the farm, and the branch"`
+	UseExisting bool   `in:"use-existing" help:"check out a local branch of that name"`
+	Track       bool   `in:"track" help:"track origin's branch of that name"`
+	CopySecrets bool   `in:"copy-secrets" help:"place the files that are marked secret"`
+	consentFlags
+}
+
+func setUpWorktree(c *Call, in *worktreeSetupInput) (*worktree.Setup, error) {
+	if in.Name == "" {
+		return nil, errRequired("NAME")
+	}
+	farm, err := c.farm()
+	if err != nil {
+		return nil, err
+	}
+	consent := c.consent(in.consentFlags, map[string]bool{worktree.UseExisting: in.UseExisting, worktree.Track: in.Track, worktree.CopySecrets: in.CopySecrets})
+	return farm.Setup(worktree.Request{Name: in.Name, Consent: consent, DryRun: in.DryRun})
+}
+
+func listWorktrees(c *Call, _ *noInput) ([]worktree.Row, error) {
+	farm, err := c.farm()
+	if err != nil {
+		return nil, err
+	}
+	if n := farm.Stashes(); n > 0 {
+		c.meta.Notices = append(c.meta.Notices, fmt.Sprintf("the clone has stashed work (%d), which belongs to no one worktree", n))
+	}
+	return farm.List()
+}
+
+type worktreeCleanupInput struct {
+	Name      string `in:"name,arg" help:"the worktree"`
+	All       bool   `in:"all" help:"every worktree in the farm"`
+	FilesOnly bool   `in:"files-only" help:"take back the placed files, and leave the checkout"`
+	Force     bool   `in:"force" help:"remove it even if work could be lost"`
+	consentFlags
+}
+
+func cleanUpWorktrees(c *Call, in *worktreeCleanupInput) ([]*worktree.Cleanup, error) {
+	if in.All == (in.Name != "") {
+		return nil, workflow.Usage.Errorf("give either a worktree's name or --all")
+	}
+	farm, err := c.farm()
+	if err != nil {
+		return nil, err
+	}
+	consent := c.consent(in.consentFlags, map[string]bool{worktree.Force: in.Force})
+	return farm.Cleanup(worktree.Sweep{Name: in.Name, FilesOnly: in.FilesOnly, Consent: consent, DryRun: in.DryRun})
+}
+
+func (c *Call) farm() (*worktree.Farm, error) {
+	repo, err := c.codeRepo()
+	if err != nil {
+		return nil, err
+	}
+	return worktree.Open(repo)
+}
+
+// consent gathers the flags, and lets a person at a terminal answer the rest.
+func (c *Call) consent(in consentFlags, flags map[string]bool) worktree.Consent {
+	c.meta.DryRun = in.DryRun
+	consent := worktree.Consent{Flags: flags, All: in.Yes}
+	if stdin, ok := c.Stdin.(*os.File); ok && !in.DryRun && c.Format == Tabular && c.Terminal != nil && term.IsTerminal(int(stdin.Fd())) {
+		answers := bufio.NewReader(stdin)
+		consent.Ask = func(question string) bool { return c.ask(question, answers) }
+	}
+	return consent
+}
+
+// ask takes anything but a yes, and an interrupt too, as a no.
+func (c *Call) ask(question string, answers *bufio.Reader) bool {
+	if c.Context.Err() != nil {
+		return false
+	}
+	fmt.Fprintf(c.Terminal, "%s [y/N] ", text.Line(question))
+	answer := make(chan string, 1)
+	go func() {
+		line, _ := answers.ReadString('\n')
+		answer <- workflow.Normalize(line)
+	}()
+	select {
+	case word := <-answer:
+		return word == "y" || word == "yes"
+	case <-c.Context.Done():
+		return false
+	}
+}
 
 // worktreeOf returns the path of the managed worktree of a task, or "".
 func (*Call) worktreeOf(*workflow.Task) string { return "" }

@@ -1,0 +1,90 @@
+package worktree
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/stint/stint/workflow"
+)
+
+// A Tree is one of the clone's worktrees.
+type Tree struct {
+	// Name is its place in the farm. A tree outside the farm has none, and is not managed.
+	Name   string `json:"name"`
+	Path   string `json:"path"`
+	Branch string `json:"branch"`
+	Head   string `json:"head"`
+	Locked bool   `json:"locked,omitempty"`
+	// Missing is set if its directory is gone.
+	Missing bool   `json:"missing,omitempty"`
+	GitDir  string `json:"-"`
+}
+
+// trees lists every worktree that git knows, the clone's own first.
+func (f *Farm) trees() (trees []Tree, _ error) {
+	out, err := f.repo.Git().Run("worktree", "list", "--porcelain", "-z")
+	if err != nil {
+		return nil, workflow.Unavailable.Wrap(err)
+	}
+	linked := Linked(f.repo.CommonDir)
+	for record := range strings.SplitSeq(strings.TrimSuffix(out, "\x00\x00"), "\x00\x00") {
+		t, bare := parseTree(record)
+		if bare {
+			continue
+		}
+		if t.GitDir = linked[t.Path]; t.GitDir == "" {
+			t.GitDir, t.Path = f.repo.CommonDir, f.source // git names a submodule by its git directory
+		} else if name, managed := within(f.Dir, t.Path); managed && name != "." {
+			t.Name = name
+		}
+		t.Missing = !exists(filepath.Join(t.Path, ".git"))
+		trees = append(trees, t)
+	}
+	return trees, nil
+}
+
+func parseTree(record string) (t Tree, bare bool) {
+	for line := range strings.SplitSeq(record, "\x00") {
+		switch key, value, _ := strings.Cut(line, " "); key {
+		case "worktree":
+			t.Path = resolve(filepath.FromSlash(value))
+		case "HEAD":
+			t.Head = value
+		case "branch":
+			t.Branch = strings.TrimPrefix(value, "refs/heads/")
+		case "locked":
+			t.Locked = true
+		case "bare":
+			bare = true
+		}
+	}
+	return t, bare
+}
+
+// Linked maps the path of each linked worktree to its git directory. It starts no process.
+func Linked(commonDir string) map[string]string {
+	linked := map[string]string{}
+	entries, _ := os.ReadDir(filepath.Join(commonDir, "worktrees")) // a clone need not have any
+	for _, entry := range entries {
+		gitDir := filepath.Join(commonDir, "worktrees", entry.Name())
+		pointer, err := os.ReadFile(filepath.Join(gitDir, "gitdir"))
+		if err != nil {
+			continue
+		}
+		path := filepath.Dir(strings.TrimRight(string(pointer), "\r\n"))
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(gitDir, path)
+		}
+		linked[resolve(path)] = gitDir
+	}
+	return linked
+}
+
+func find(trees []Tree, matches func(Tree) bool) *Tree {
+	if i := slices.IndexFunc(trees, matches); i >= 0 {
+		return &trees[i]
+	}
+	return nil
+}
