@@ -144,3 +144,17 @@ func (tx *Tx) LinkIssue(id NoteID, to TaskID) (TaskLink, error) {
 	}
 	return tx.AddLink(to, Link{Kind: IssueLink, Value: fmt.Sprint(id), Label: fmt.Sprintf("issue on task %d", n.TaskID)})
 }
+
+// checkDeletable makes every finding of a strict plan come to an end that is recorded.
+func (v *View) checkDeletable(n *Note) error {
+	row, onTask := v.catalog.task(n.TaskID)
+	if !onTask || n.Severity == "" || n.ResolvedAt != nil {
+		return nil
+	}
+	plan, err := v.Plan(row.PlanID)
+	if err == nil && plan.Strict() {
+		err = Invalid.Errorf("issue %d is open, and plan %s is strict, so it must be resolved first", n.ID, plan.Slug).
+			WithHint("stint issue resolve %d --as rejected --body TEXT", n.ID)
+	}
+	return err
+}

@@ -3,6 +3,7 @@ package planfile
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/stint/stint/internal/jsonx"
 	"github.com/stint/stint/internal/markdown"
@@ -23,9 +24,20 @@ func (e *Export) Markdown() string {
 		for i, task := range phase.Tasks {
 			items[i], states = taskItem(task, states[0]), states[1:]
 		}
-		doc.List(items)
+		writeItems(&doc, items)
 	}
 	return doc.String()
+}
+
+// writeItems leaves a line between the tasks of a phase if any of them has one inside.
+func writeItems(doc *markdown.Doc, items []string) {
+	if !slices.ContainsFunc(items, func(item string) bool { return strings.Contains(item, "\n\n") }) {
+		doc.List(items)
+		return
+	}
+	for _, item := range items {
+		doc.List([]string{strings.TrimSuffix(item, "\n")})
+	}
 }
 
 // writeRecord writes a plan's or a phase's description, and each field as a paragraph.
@@ -90,13 +102,21 @@ func (s style) encode(value string) string {
 	case s == prose:
 		return " " + markdown.Escape(value)
 	}
-	return " " + markdown.Code(value)
+	return " " + span(value)
+}
+
+// span puts any value but a plain word or a number in a code span.
+func span(value string) string {
+	if strings.ContainsFunc(value, func(r rune) bool { return r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		return markdown.Code(value)
+	}
+	return value
 }
 
 func wordList(values []string) string {
 	spans := make([]string, len(values))
 	for i, value := range values {
-		spans[i] = markdown.Code(value)
+		spans[i] = span(value)
 	}
 	return strings.Join(spans, ", ")
 }
