@@ -4,8 +4,8 @@ package main
 import (
 	"os"
 
+	"github.com/stint/stint/internal/app"
 	"github.com/stint/stint/internal/cli"
-	"github.com/stint/stint/internal/command"
 )
 
-func main() { os.Exit(cli.Main(command.Table())) }
+func main() { os.Exit(cli.Main(app.Table())) }

@@ -1,0 +1,84 @@
+package mcpserver
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/stint/stint/internal/command"
+	"github.com/stint/stint/internal/jsonx"
+	"github.com/stint/stint/internal/text"
+	"github.com/stint/stint/workflow"
+)
+
+// callGlobals lists the global flags that one call may set. Which store it uses is the server's to say.
+func callGlobals() []command.Param {
+	return slices.DeleteFunc(command.GlobalParams(), func(p command.Param) bool { return p.Name == "db" || p.Name == "format" })
+}
+
+// readArgs turns a JSON object into the text that the command line would have given.
+func (t tool) readArgs(cmd *command.Command, raw json.RawMessage) (args, globals command.Args, err error) {
+	object := gjson.ParseBytes(raw)
+	if !object.IsObject() && object.Type != gjson.Null {
+		return nil, nil, workflow.Usage.Errorf(`args must be an object, such as {"id":1}`)
+	}
+	args, globals = command.Args{}, command.Args{}
+	own := t.params(cmd)
+	params := slices.Concat(own, callGlobals())
+	for key, value := range object.Map() {
+		name := strings.ReplaceAll(strings.TrimPrefix(key, "--"), "_", "-")
+		switch at := slices.IndexFunc(params, func(p command.Param) bool { return p.Name == name }); {
+		case value.Type == gjson.Null:
+		case at < 0:
+			return nil, nil, errNoArg(cmd, name, params)
+		case at < len(own):
+			args[name] = append(args[name], values(params[at], value)...)
+		default:
+			globals[name] = append(globals[name], values(params[at], value)...)
+		}
+	}
+	return args, globals, nil
+}
+
+// values keeps each item of an array whole, commas and all. An object, such as a plan, is given as its JSON.
+func values(p command.Param, value gjson.Result) []string {
+	if !value.IsArray() {
+		return []string{value.String()}
+	}
+	var items []string
+	for _, item := range value.Array() {
+		items = append(items, item.String())
+	}
+	switch {
+	case len(items) == 0:
+		return []string{""}
+	case p.Kind() == "list":
+		array, _ := jsonx.Marshal(items) // strings always encode
+		return []string{string(array)}
+	}
+	return items
+}
+
+func errNoArg(cmd *command.Command, name string, known []command.Param) error {
+	if withheldParam(cmd.Path, name) {
+		return errWithheld(cmd.Path+" --"+name, "a person decides that")
+	}
+	if slices.ContainsFunc(cmd.Params(), func(p command.Param) bool { return p.Name == name }) {
+		whole, _ := home(cmd)
+		return workflow.Usage.Errorf("in this tool %s does not take %s", cmd.Path, name).WithHint("call the %s tool", whole)
+	}
+	var names []string
+	for _, p := range known {
+		names = append(names, p.Name)
+	}
+	return workflow.Usage.Errorf("%s has no arg %q; the nearest is %q", cmd.Path, text.Cut(name, 80), text.Nearest(name, names))
+}
+
+// limitByDefault keeps a list of 100,000 from being built only to be cut.
+func limitByDefault(cmd *command.Command, args command.Args) {
+	if args["limit"] == nil && slices.ContainsFunc(cmd.Params(), func(p command.Param) bool { return p.Name == "limit" && p.Default == "" }) {
+		args["limit"] = []string{defaultLimit}
+	}
+}

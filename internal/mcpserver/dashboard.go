@@ -1,0 +1,94 @@
+package mcpserver
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"sync"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/stint/stint/internal/command"
+	"github.com/stint/stint/web"
+	"github.com/stint/stint/workflow"
+)
+
+const dashboardName = "dashboard"
+
+func dashboardTool() *mcp.Tool {
+	hints := adds.hints()
+	hints.IdempotentHint = true
+	return &mcp.Tool{
+		Name: dashboardName, Description: "Start, report or stop the read-only dashboard for people, on loopback. Returns its URL.",
+		InputSchema: fields{
+			"action": {Type: "string", Enum: []any{"start", "status", "stop"}}, "port": {Type: "integer"}, "worktree": {Type: "string"},
+		}.schema("action"),
+		Annotations: hints,
+	}
+}
+
+type dashboardInput struct {
+	Action   string `json:"action"`
+	Port     uint16 `json:"port"` // zero for any free one
+	Worktree string `json:"worktree"`
+}
+
+type dashboardState struct {
+	Running bool   `json:"running"`
+	URL     string `json:"url,omitempty"`
+}
+
+func (s *server) controlDashboard(ctx context.Context, input json.RawMessage) reply {
+	var in dashboardInput
+	err := decode(input, &in)
+	switch {
+	case err != nil, in.Action == "status":
+	case in.Action == "stop":
+		s.dashboard.stop()
+	case in.Action == "start":
+		var call *command.Call
+		if call, err = s.newCall(ctx, in.Worktree, nil); err == nil {
+			err = s.dashboard.start(call, in.Port)
+		}
+	default:
+		err = workflow.Usage.Errorf("there is no action %q", in.Action).WithHint("give start, status or stop")
+	}
+	if err != nil {
+		return failure(err)
+	}
+	return success(s.dashboard.state())
+}
+
+// A dashboard is at most one web server, which ends with the MCP server.
+type dashboard struct {
+	mu     sync.Mutex
+	server *web.Server // nil while stopped
+}
+
+// start leaves a running dashboard as it is, so that a page that is open stays alive.
+func (d *dashboard) start(call *command.Call, port uint16) (err error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.server == nil {
+		d.server, err = web.Start(call, web.Options{Bind: fmt.Sprint("127.0.0.1:", port)})
+	}
+	return err
+}
+
+func (d *dashboard) stop() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.server != nil {
+		d.server.Stop()
+		d.server = nil
+	}
+}
+
+func (d *dashboard) state() dashboardState {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.server == nil {
+		return dashboardState{}
+	}
+	return dashboardState{true, d.server.URL}
+}

@@ -1,0 +1,169 @@
+package mcpserver
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/stint/stint/gitstore"
+	"github.com/stint/stint/internal/command"
+	"github.com/stint/stint/internal/jsonx"
+	"github.com/stint/stint/workflow"
+)
+
+// A request is the input of every tool of the catalog.
+type request struct {
+	Command  string          `json:"command"`
+	Args     json.RawMessage `json:"args"`
+	Actor    string          `json:"actor"`
+	Worktree string          `json:"worktree"`
+	Page     int             `json:"page"`
+}
+
+func decode(input json.RawMessage, into any) error {
+	if err := jsonx.Exact(input, into); err != nil {
+		return workflow.Usage.Errorf("the input does not fit the tool's schema: %w", err).WithHint("a command's own arguments go inside args")
+	}
+	return nil
+}
+
+// run answers a call of a tool with the command that it names.
+func (s *server) run(ctx context.Context, t tool, input json.RawMessage) reply {
+	var req request
+	if err := decode(input, &req); err != nil {
+		return failure(err)
+	}
+	cmd, err := s.choose(t, req)
+	if err != nil {
+		return failure(err)
+	}
+	call, args, err := s.prepare(ctx, t, cmd, req)
+	if err != nil {
+		return reply{Envelope: withHelpHint(command.Failure(err, cmd), cmd)}
+	}
+	return reply{Envelope: withHelpHint(call.Run(cmd, args), cmd), page: req.Page, repeatable: t.reach == reads}
+}
+
+func (s *server) choose(t tool, req request) (*command.Command, error) {
+	cmd, err := s.find(req.Command)
+	switch {
+	case err != nil:
+		return nil, err
+	case !t.offers(cmd):
+		name, _ := home(cmd)
+		return nil, workflow.Usage.Errorf("%s is not in the %s tool", cmd.Path, t.name).WithHint("call the %s tool", name)
+	case req.Page < 0 || req.Page > 0 && t.reach != reads:
+		return nil, workflow.Usage.Errorf("pages count from 1, and only reads have them").WithHint("drop page")
+	}
+	return cmd, nil
+}
+
+func (s *server) prepare(ctx context.Context, t tool, cmd *command.Command, req request) (*command.Call, command.Args, error) {
+	args, globals, err := t.readArgs(cmd, req.Args)
+	if err != nil {
+		return nil, nil, err
+	}
+	call, err := s.newCall(ctx, req.Worktree, globals)
+	if err != nil {
+		return nil, nil, err
+	}
+	call.Actor = cmp.Or(req.Actor, call.Actor)
+	if req.Page == 0 {
+		limitByDefault(cmd, args)
+	}
+	return call, args, cmp.Or(checkSetting(cmd, args), checkFiles(call.Dir, args))
+}
+
+// newCall gives a command no standard input and no stream: the protocol has both.
+func (s *server) newCall(ctx context.Context, worktree string, globals command.Args) (*command.Call, error) {
+	dir, err := s.directory(worktree)
+	if err != nil {
+		return nil, err
+	}
+	origin := s.origin
+	call := &command.Call{Context: ctx, Dir: dir, Getenv: origin.Getenv, Now: origin.Now}
+	if err := call.SetGlobals(globals); err != nil {
+		return nil, err
+	}
+	call.Actor, call.Offline = cmp.Or(call.Actor, origin.Actor), call.Offline || origin.Offline
+	if db := cmp.Or(origin.DB, origin.Getenv("STINT_DB")); db != "" {
+		call.DB, err = filepath.Abs(db) // it is relative to the server, not to the worktree
+	}
+	return call, err
+}
+
+// directory returns where a call runs. A server that started in a repository
+// stays in its worktrees, since another repository's git settings can name
+// programs to run, and a client that allowed a read has not allowed those.
+func (s *server) directory(worktree string) (string, error) {
+	if worktree == "" {
+		return s.origin.Dir, nil
+	}
+	if info, err := os.Stat(worktree); err != nil || !info.IsDir() {
+		return "", workflow.NotFound.Errorf("worktree: there is no directory %s", worktree).WithHint("stint worktree list")
+	}
+	if own, err := gitstore.Discover(s.origin.Dir); err == nil {
+		if named, err := gitstore.Discover(worktree); err != nil || !sameFile(own.CommonDir, named.CommonDir) {
+			return "", workflow.Invalid.Errorf("%s is not a worktree of this server's repository, %s", worktree, own.CommonDir).WithHint("stint worktree list")
+		}
+	}
+	return filepath.Abs(worktree)
+}
+
+func sameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
+}
+
+func checkSetting(cmd *command.Command, args command.Args) error {
+	for _, key := range args["key"] {
+		if cmd.Path == "config set" && !slices.Contains(openSettings(), key) {
+			return errWithheld("config set "+key, "the settings that an agent may change are "+workflow.List(openSettings()))
+		}
+	}
+	return nil
+}
+
+// checkFiles keeps the files that a command reads inside the worktree. A client
+// may run the server outside the sandbox that it keeps its agent in, and
+// /dev/stdin is the protocol.
+func checkFiles(dir string, args command.Args) error {
+	for _, name := range slices.Concat(args["file"], args["path"], args["coverage"]) {
+		if !filepath.IsAbs(name) {
+			name = filepath.Join(dir, name)
+		}
+		if _, err := os.Stat(name); err == nil && !inWorktree(dir, name) {
+			return workflow.Invalid.Errorf("%s is outside the worktree, and tools read no file there", name).WithHint("copy it into the worktree, or give its text as content or body")
+		}
+	}
+	return nil
+}
+
+func inWorktree(dir, name string) bool {
+	repo, err := gitstore.Discover(dir)
+	if err != nil || repo.WorkTree == "" {
+		return false
+	}
+	relative, err := filepath.Rel(resolve(repo.WorkTree), resolve(name))
+	return err == nil && filepath.IsLocal(relative)
+}
+
+// resolve returns an absolute path without links, or "" if there is none.
+func resolve(name string) string {
+	name, _ = filepath.Abs(name)
+	name, _ = filepath.EvalSymlinks(name)
+	return name
+}
+
+// withHelpHint points at the help tool where the command line would point at --help.
+func withHelpHint(e command.Envelope, cmd *command.Command) command.Envelope {
+	if strings.HasSuffix(e.Hint, " --help") {
+		e.Hint = "call the help tool for " + cmd.Path
+	}
+	return e
+}

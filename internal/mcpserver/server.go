@@ -1,0 +1,113 @@
+// Package mcpserver is the Model Context Protocol adapter of the command table.
+//
+// Clients have room for few tools, so each tool takes the name of a command and
+// its arguments. The commands are grouped by what a client would ask a person
+// before allowing; see [catalog].
+package mcpserver
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/stint/stint/internal/buildinfo"
+	"github.com/stint/stint/internal/command"
+	"github.com/stint/stint/workflow"
+)
+
+const instructions = `stint tracks plans, their phases and their tasks in git, for agents that work side by side.
+Start with read "prime". Take work with work "task next", hand it off with work "task update" (status review), and leave the verdict to another actor.
+Each tool lists its commands with their args; * marks a required one, and help explains any command. Every command also takes the arg fields (keep only these), and reads take at (a past commit or time).
+Give actor (your own name) on every change, and worktree (an absolute path) when you work in another worktree than the server's.
+A hint such as "stint task claim 3 --agent a" means the command "task claim" with args {"id":3,"agent":"a"}.`
+
+// Command declares stint mcp. It is not in [command.Table], since it runs the commands that are.
+func Command() *command.Command {
+	return command.Define(command.Spec{
+		Path: "mcp", Effect: command.Execute, Summary: "Serve the commands to an MCP client on standard input and output",
+		Help:    "It runs until the client closes standard input. --db, --actor and --offline are the defaults of every call.",
+		Example: "stint mcp\nstint mcp --tools read,inspect,help",
+	}, serve)
+}
+
+type options struct {
+	Tools []toolName `in:"tools" help:"offer only these tools"`
+}
+
+func serve(c *command.Call, in *options) (command.Streamed, error) {
+	s := &server{origin: c, table: command.Table()}
+	defer s.dashboard.stop()
+	err := s.protocol(in.Tools).Run(c.Context, &mcp.StdioTransport{})
+	if c.Context.Err() != nil {
+		err = nil // an interrupt is one of the ways to end it
+	}
+	return command.Streamed{}, workflow.Unavailable.Wrap(err)
+}
+
+// A server keeps nothing between calls but its dashboard. Calls run concurrently.
+type server struct {
+	origin    *command.Call // the run of stint mcp itself
+	table     []*command.Command
+	dashboard dashboard
+}
+
+// protocol returns a server of the chosen tools, or of all for nil.
+func (s *server) protocol(chosen []toolName) *mcp.Server {
+	p := mcp.NewServer(&mcp.Implementation{Name: "stint", Version: buildinfo.Version}, &mcp.ServerOptions{
+		Instructions: instructions,
+		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
+	})
+	add := func(declared *mcp.Tool, handle handler) {
+		if chosen == nil || slices.Contains(chosen, toolName(declared.Name)) {
+			p.AddTool(declared, s.adapt(handle))
+		}
+	}
+	for _, t := range catalog() {
+		add(t.declare(s.table), func(ctx context.Context, input json.RawMessage) reply { return s.run(ctx, t, input) })
+	}
+	add(helpTool(), s.help)
+	add(dashboardTool(), s.controlDashboard)
+	return p
+}
+
+// A handler answers one call of one tool.
+type handler func(ctx context.Context, input json.RawMessage) reply
+
+// adapt ends a call when the server is interrupted, and keeps a fault in one
+// call from ending the others.
+func (s *server) adapt(handle handler) mcp.ToolHandler {
+	return func(ctx context.Context, req *mcp.CallToolRequest) (result *mcp.CallToolResult, _ error) {
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		defer context.AfterFunc(s.origin.Context, cancel)()
+		defer func() {
+			if fault := recover(); fault != nil {
+				result = failure(workflow.Internal.Errorf("%v", fault)).result()
+			}
+		}()
+		if token := req.Params.GetProgressToken(); token != nil {
+			go reportProgress(ctx, req.Session, token)
+		}
+		input := req.Params.Arguments
+		if len(input) == 0 {
+			input = json.RawMessage("{}")
+		}
+		return handle(ctx, input).result(), nil
+	}
+}
+
+// reportProgress tells a client that a long check or wait is alive, so that it need not time out.
+func reportProgress(ctx context.Context, session *mcp.ServerSession, token any) {
+	for start := time.Now(); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(10 * time.Second):
+			// A client that has gone ends the call by itself.
+			_ = session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: time.Since(start).Seconds()})
+		}
+	}
+}
