@@ -64,7 +64,7 @@ type taskState struct {
 
 // fieldName forgives the ways in which people spell one.
 func fieldName(label string) string {
-	switch name := strings.NewReplacer(" ", "_", "-", "_").Replace(workflow.Normalize(label)); name {
+	switch name := strings.NewReplacer(" ", "_", noBreakSpace, "_", "-", "_").Replace(workflow.Normalize(label)); name {
 	case "depends_on", "dependencies":
 		return "deps"
 	case "acceptance_criteria":

@@ -13,7 +13,7 @@ const looseTasks = "Tasks"
 // A markdownReader builds a plan from a document whose first heading is its
 // title, whose other headings are phases, and whose list items are tasks.
 type markdownReader struct {
-	splitter
+	splitter splitter
 	File
 	// begun and outside count the tasks with a [taskState] that is dropped.
 	begun, outside int
@@ -48,6 +48,24 @@ func parseMarkdown(text string) (*File, error) {
 	}
 	r.notice()
 	return &r.File, nil
+}
+
+const noBreakSpace = "\u00a0"
+
+// split also reports the lines that look like an item or a heading to a person, and not to Markdown.
+func (r *markdownReader) split(text string, line int) []block {
+	blocks := r.splitter.split(text, line)
+	for _, b := range blocks {
+		if b.kind != paragraph || !strings.Contains(b.raw, noBreakSpace) {
+			continue
+		}
+		for i, line := range strings.Split(b.raw, "\n") {
+			if plain := r.splitter.split(strings.ReplaceAll(line, noBreakSpace, " "), 0); len(plain) > 0 && (plain[0].kind == item || plain[0].kind == heading) {
+				r.Spec.Faults.Add(fmt.Sprintf("line %d", b.line+i), "has a no-break space, as in text copied from a web page, where Markdown needs a plain one")
+			}
+		}
+	}
+	return blocks
 }
 
 // partsOf starts with the part before any heading.

@@ -24,7 +24,10 @@ type File struct {
 // file is JSON if it starts like JSON, and Markdown if not.
 func Parse(name string, data []byte) (*File, error) {
 	extension, start := strings.ToLower(filepath.Ext(name)), bytes.TrimSpace(data)
-	looksLikeJSON := len(start) == 0 || start[0] == '{' || start[0] == '['
+	if len(start) == 0 {
+		return nil, workflow.Invalid.Errorf("there is no plan to import: the input is empty").WithHint("stint plan import --file PLAN")
+	}
+	looksLikeJSON := start[0] == '{' || start[0] == '['
 	if extension == ".md" || extension == ".markdown" || extension != ".json" && !looksLikeJSON {
 		return parseMarkdown(string(data))
 	}

@@ -33,7 +33,8 @@ func cutLabel(line string) (label, value string, ok bool) {
 			value = strings.TrimPrefix(value, "**")
 		}
 	}
-	return label, strings.TrimSpace(value), ok && len(label) < 30 && (value == "" || value[0] == ' ' || value[0] == '\t')
+	trimmed := strings.TrimSpace(value)
+	return label, trimmed, ok && len(label) < 30 && (value == "" || trimmed != value)
 }
 
 // fieldOn returns the field that the first line of a text sets.
