@@ -22,12 +22,14 @@ type output struct {
 	Process
 	format command.Format // from the environment
 	chosen command.Format // from --format
+	screen screen
 }
 
 func (o *output) tabular() bool { return cmp.Or(o.chosen, o.format) == command.Tabular }
 
 // reply prints an envelope and returns the exit code.
 func (o *output) reply(e command.Envelope) int {
+	o.restoreScreen()
 	if err := o.print(e); err != nil {
 		fmt.Fprintln(o.Stderr, "stint: writing the reply:", err)
 		return 1
@@ -47,11 +49,15 @@ func (o *output) reply(e command.Envelope) int {
 
 func (o *output) print(e command.Envelope) error {
 	plain, isText := e.Data.(command.Text)
+	board, isBoard := e.Data.(workflow.Board)
 	switch {
 	case e.Data == command.Streamed{}:
 		return nil
 	case isText && e.OK && o.chosen != command.JSON:
 		return o.printText(plain)
+	case isBoard && o.chosen != command.JSON:
+		_, err := io.WriteString(o.Stdout, o.printer(o.Stdout).Board(board, 0))
+		return err
 	case o.tabular():
 		return o.printTable(e)
 	}
@@ -80,8 +86,11 @@ func (o *output) printTable(e command.Envelope) error {
 
 // emit prints one item of a stream.
 func (o *output) emit(item any) error {
-	if plain, isText := item.(command.Text); isText {
-		return o.printText(plain)
+	switch item := item.(type) {
+	case command.Text:
+		return o.printText(item)
+	case workflow.Board:
+		return o.showBoard(item)
 	}
 	if o.tabular() {
 		return o.printer(o.Stdout).Line(item)
@@ -98,10 +107,15 @@ func (o *output) printer(w io.Writer) table.Printer {
 }
 
 func terminalWidth(w io.Writer) (width int, isTerminal bool) {
+	width, _, isTerminal = terminalSize(w)
+	return width, isTerminal
+}
+
+func terminalSize(w io.Writer) (width, height int, isTerminal bool) {
 	f, ok := w.(*os.File)
 	if !ok {
-		return 0, false
+		return 0, 0, false
 	}
-	width, _, err := term.GetSize(int(f.Fd()))
-	return max(width, 0), err == nil
+	width, height, err := term.GetSize(int(f.Fd()))
+	return max(width, 0), max(height, 0), err == nil
 }

@@ -1,0 +1,94 @@
+// Package diagram writes a graph of tasks in the languages of Mermaid and Graphviz.
+package diagram
+
+import (
+	"fmt"
+
+	"github.com/stint/stint/internal/text"
+	"github.com/stint/stint/workflow"
+)
+
+const (
+	longestLabel  = 60 // runes
+	criticalColor = "#d1242f"
+	inkColor      = "#1f2328"
+)
+
+// A cluster is a phase and its tasks.
+type cluster struct {
+	workflow.PhaseSummary
+	nodes []workflow.GraphNode
+}
+
+// clusters groups the nodes by phase, and returns apart those from outside.
+func clusters(g workflow.Graph) (phases []cluster, outside []workflow.GraphNode) {
+	byPhase := map[workflow.PhaseID][]workflow.GraphNode{}
+	for _, n := range g.Nodes {
+		if n.Outside {
+			outside = append(outside, n)
+		} else {
+			byPhase[n.PhaseID] = append(byPhase[n.PhaseID], n)
+		}
+	}
+	for _, p := range g.Phases {
+		phases = append(phases, cluster{p, byPhase[p.ID]})
+	}
+	return phases, outside
+}
+
+// A phaseEdge says that one phase of the graph waits for another.
+type phaseEdge struct {
+	from, to workflow.PhaseID
+	critical bool
+}
+
+func phaseEdges(g workflow.Graph) (edges []phaseEdge) {
+	drawn, phaseOf := map[workflow.PhaseID]bool{}, map[workflow.TaskID]workflow.PhaseID{}
+	for _, p := range g.Phases {
+		drawn[p.ID] = true
+	}
+	for _, n := range g.Nodes {
+		phaseOf[n.ID] = n.PhaseID
+	}
+	crossed := map[phaseEdge]bool{}
+	for i := 1; i < len(g.CriticalPath); i++ {
+		crossed[phaseEdge{from: phaseOf[g.CriticalPath[i-1]], to: phaseOf[g.CriticalPath[i]]}] = true
+	}
+	for _, p := range g.Phases {
+		for _, dep := range p.DependsOn {
+			if drawn[dep] {
+				edges = append(edges, phaseEdge{dep, p.ID, crossed[phaseEdge{from: dep, to: p.ID}]})
+			}
+		}
+	}
+	return edges
+}
+
+func label[ID ~int64](id ID, title string) string {
+	return fmt.Sprintf("%d: %s", id, text.Cut(text.Line(title), longestLabel))
+}
+
+// standing says in words what a node's colour says.
+func standing(n workflow.GraphNode) string {
+	if n.ClaimedBy == "" {
+		return string(n.Status)
+	}
+	return fmt.Sprintf("%s, %s", n.Status, text.Cut(text.Line(n.ClaimedBy), longestLabel))
+}
+
+func fill(status workflow.TaskStatus) string {
+	switch status {
+	case workflow.InProgress:
+		return "#ddf4ff"
+	case workflow.InReview:
+		return "#fbefff"
+	case workflow.Done:
+		return "#dafbe1"
+	case workflow.Blocked:
+		return "#ffebe9"
+	case workflow.Abandoned:
+		return "#d1d9e0"
+	default:
+		return "#ffffff"
+	}
+}

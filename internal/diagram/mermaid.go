@@ -1,0 +1,75 @@
+package diagram
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/stint/stint/workflow"
+)
+
+// Mermaid writes a flowchart. An arrow points at what waits.
+func Mermaid(g workflow.Graph) string {
+	var b strings.Builder
+	node := func(indent string, n workflow.GraphNode) {
+		fmt.Fprintf(&b, "%st%d[\"%s<br>%s\"]:::%s\n", indent, n.ID, mermaidText(label(n.ID, n.Title)), mermaidText(standing(n)), n.Status)
+	}
+	b.WriteString("flowchart LR\n")
+	phases, outside := clusters(g)
+	for _, p := range phases {
+		fmt.Fprintf(&b, "  subgraph p%d[\"Phase %s\"]\n", p.ID, mermaidText(label(p.ID, p.Title)))
+		for _, n := range p.nodes {
+			node("    ", n)
+		}
+		b.WriteString("  end\n")
+	}
+	for _, n := range outside {
+		node("  ", n)
+	}
+	mermaidEdges(&b, g)
+	for _, status := range workflow.TaskStatus("").Choices() {
+		fmt.Fprintf(&b, "  classDef %s fill:%s,color:%s\n", status, fill(workflow.TaskStatus(status)), inkColor)
+	}
+	fmt.Fprintf(&b, "  classDef critical stroke:%s,stroke-width:3px\n", criticalColor)
+	for _, id := range g.CriticalPath {
+		fmt.Fprintf(&b, "  class t%d critical\n", id)
+	}
+	return b.String()
+}
+
+func mermaidEdges(b *strings.Builder, g workflow.Graph) {
+	var critical []string // links are styled by their number
+	for i, e := range g.Edges {
+		if fmt.Fprintf(b, "  t%d --> t%d\n", e.From, e.To); e.Critical {
+			critical = append(critical, strconv.Itoa(i))
+		}
+	}
+	for i, e := range phaseEdges(g) {
+		if fmt.Fprintf(b, "  p%d -.-> p%d\n", e.from, e.to); e.critical {
+			critical = append(critical, strconv.Itoa(len(g.Edges)+i))
+		}
+	}
+	if critical != nil {
+		fmt.Fprintf(b, "  linkStyle %s stroke:%s,stroke-width:3px\n", strings.Join(critical, ","), criticalColor)
+	}
+}
+
+// mermaidText writes as an entity whatever could be read as Mermaid, Markdown,
+// HTML, an icon or a formula.
+func mermaidText(s string) string {
+	var b strings.Builder
+	runes := append([]rune(s), ' ')
+	for i, r := range runes[:len(runes)-1] {
+		switch next := runes[i+1]; {
+		case r == ':' && next == ' ',
+			r == '_' && i > 0 && unicode.IsLetter(runes[i-1]) && unicode.IsLetter(next),
+			r > unicode.MaxASCII && r != 'ﬂ' && r != '¶', // Mermaid spells its own entities with these two
+			r <= unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" ,.-/?'()", r)):
+			b.WriteRune(r)
+		default:
+			fmt.Fprintf(&b, "#%d;", r)
+		}
+	}
+	return b.String()
+}

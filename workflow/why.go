@@ -1,0 +1,236 @@
+package workflow
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/stint/stint/internal/text"
+)
+
+// mostExplained bounds each list in a [Why].
+const mostExplained = 20
+
+// A Why is what stands between a task and done.
+type Why struct {
+	Task TaskLine `json:"task"`
+	// Ready is set if the task is among those that [View.Ready] lists.
+	Ready bool `json:"ready"`
+	// Obstacles come in the order in which the task meets them. A done task has none.
+	Obstacles []Obstacle `json:"obstacles"`
+	// StartWith lists the far ends of its chains of dependencies, the nearest first.
+	StartWith []TaskLine `json:"start_with"`
+	// Next is the command for the first obstacle.
+	Next string `json:"next"`
+}
+
+// An Obstacle is one thing that must happen before a task is done.
+type Obstacle struct {
+	Kind   ObstacleKind `json:"kind"`
+	Reason string       `json:"reason"`
+	// Fix is the command that removes it, or that tells more.
+	Fix     string  `json:"fix"`
+	TaskID  TaskID  `json:"task_id,omitempty"`
+	PhaseID PhaseID `json:"phase_id,omitempty"`
+	NoteID  NoteID  `json:"note_id,omitempty"`
+}
+
+// ObstacleKind says what an [Obstacle] is.
+type ObstacleKind string
+
+// The kinds of obstacle.
+const (
+	WhyAbandoned  ObstacleKind = "abandoned"
+	WhyBlocked    ObstacleKind = "blocked"
+	WhyCapped     ObstacleKind = "capped"
+	WhyPlan       ObstacleKind = "plan_not_approved"
+	WhyDependency ObstacleKind = "dependency"
+	WhyPhase      ObstacleKind = "phase_dependency"
+	WhyDeferred   ObstacleKind = "deferred"
+	WhyLock       ObstacleKind = "lock"
+	WhyUnclaimed  ObstacleKind = "unclaimed"
+	WhyStale      ObstacleKind = "stale_claim"
+	WhyWorking    ObstacleKind = "in_progress"
+	WhyIssue      ObstacleKind = "issue"
+	WhyGate       ObstacleKind = "gate"
+	WhyReview     ObstacleKind = "review"
+)
+
+// Why explains what stands between a task and done.
+func (v *View) Why(id TaskID) (Why, error) {
+	t, err := v.Task(id)
+	if err != nil {
+		return Why{}, err
+	}
+	row := t.Row()
+	why := Why{Task: row.TaskLine}
+	plan, err := v.Plan(t.PlanID)
+	if err != nil || t.Status == Done {
+		return why, err
+	}
+	e := explainer{View: v, task: t, plan: plan}
+	if err := e.stopped(); err != nil {
+		return why, err
+	}
+	if !t.Held() && t.Status != InReview {
+		e.start(row)
+		why.Ready = t.Status == Todo && plan.Status == PlanApproved && v.scheduler(TaskFilter{}).ready(&row)
+		why.StartWith = v.farEnds(row)
+	}
+	e.work()
+	if err := e.finish(); err != nil {
+		return why, err
+	}
+	if why.Obstacles = e.found; len(e.found) > 0 {
+		why.Next = e.found[0].Fix
+	}
+	return why, nil
+}
+
+type explainer struct {
+	*View
+	task  *Task
+	plan  *Plan
+	found []Obstacle
+}
+
+func (e *explainer) add(o Obstacle, format string, args ...any) {
+	o.Reason = fmt.Sprintf(format, args...)
+	e.found = append(e.found, o)
+}
+
+// addRefusal tells an obstacle in the words of the rule that would refuse.
+func (e *explainer) addRefusal(kind ObstacleKind, err error) {
+	if refusal, refused := errors.AsType[*Error](err); refused {
+		e.add(Obstacle{Kind: kind, Fix: refusal.Hint}, "%s", refusal.Message)
+	}
+}
+
+// stopped explains a task that someone has taken out of the flow.
+func (e *explainer) stopped() error {
+	switch t := e.task; {
+	case t.Capped:
+		e.addRefusal(WhyCapped, errCapped(t))
+	case t.Status == Abandoned:
+		e.add(Obstacle{Kind: WhyAbandoned, Fix: verbFor(t, Todo)}, "it was abandoned")
+	case t.Status == Blocked:
+		blocked, reason := Obstacle{Kind: WhyBlocked, Fix: verbFor(t, Todo)}, "it is marked as blocked"
+		if t.Held() {
+			blocked.Fix = verbFor(t, InProgress)
+		}
+		notes, _, err := e.Notes(t.ID, mostExplained)
+		if err != nil {
+			return err
+		}
+		for _, n := range slices.Backward(notes) {
+			if n.Kind == BlockerNote && n.ResolvedAt == nil {
+				blocked.NoteID, reason = n.ID, reason+": "+gist(n.Body)
+				break
+			}
+		}
+		e.add(blocked, "%s", reason)
+	}
+	return nil
+}
+
+func gist(body string) string { return text.Cut(text.Line(body), 160) }
+
+// start explains what keeps a task from being given out.
+func (e *explainer) start(row TaskRow) {
+	if e.plan.Status != PlanApproved {
+		e.addRefusal(WhyPlan, errPlanNotApproved(e.plan.Row()))
+	}
+	e.dependencies(row)
+	for _, id := range e.UnmetPhases(row.PhaseID) {
+		phase, _ := e.catalog.phase(id)
+		e.add(Obstacle{Kind: WhyPhase, PhaseID: id, Fix: fmt.Sprintf("stint phase show %d", id)},
+			"its phase waits for phase %d (%s, %d unfinished): %s", id, phase.Status, e.PhaseCounts(id).Unfinished(), gist(phase.Title))
+	}
+	if until := e.task.DeferUntil; until != nil && until.After(e.now) {
+		e.add(Obstacle{Kind: WhyDeferred, Fix: fmt.Sprintf(`stint task update %d --defer-until ""`, row.ID)}, "it is deferred until %s", until.Format(time.RFC3339))
+	}
+	if rival, taken := e.LockHolder(row); taken {
+		e.add(Obstacle{Kind: WhyLock, TaskID: rival.ID, Fix: fmt.Sprintf("stint task why %d", rival.ID)},
+			"%s holds task %d, which shares the lock %s", rival.ClaimedBy, rival.ID, List(sharedLocks(&row, &rival)))
+	}
+}
+
+func (e *explainer) dependencies(row TaskRow) {
+	unmet := e.UnmetDeps(row)
+	for _, dep := range unmet[:min(len(unmet), mostExplained)] {
+		fix, state := fmt.Sprintf("stint task why %d", dep.ID), string(dep.Status)
+		if dep.Status == Abandoned {
+			fix = fmt.Sprintf("stint task dep remove %d --on %d", row.ID, dep.ID)
+		} else if dep.Held() {
+			state += ", " + dep.ClaimedBy
+		}
+		e.add(Obstacle{Kind: WhyDependency, TaskID: dep.ID, Fix: fix}, "it waits for task %d (%s): %s", dep.ID, state, gist(dep.Title))
+	}
+	if more := len(unmet) - mostExplained; more > 0 {
+		e.add(Obstacle{Kind: WhyDependency, Fix: fmt.Sprintf("stint task show %d --bare", row.ID)}, "it waits for %d more tasks", more)
+	}
+}
+
+// work explains who has yet to do it.
+func (e *explainer) work() {
+	t, row := e.task, e.task.Row()
+	handOff := verbFor(&Task{ID: t.ID, Status: InProgress}, InReview)
+	if e.plan.Review == ReviewNone {
+		handOff = fmt.Sprintf("stint task done %d", t.ID)
+	}
+	switch {
+	case t.Status == InReview || t.Capped:
+	case !t.Held():
+		e.add(Obstacle{Kind: WhyUnclaimed, Fix: verbFor(&Task{ID: t.ID, Status: Todo}, InProgress)}, "nobody has claimed it")
+	case slices.ContainsFunc(e.StaleClaims(DefaultTTL), func(stale TaskRow) bool { return stale.ID == t.ID }):
+		e.add(Obstacle{Kind: WhyStale, Fix: "stint task reclaim"}, "%s holds it, and has been silent for %s", t.ClaimedBy, e.now.Sub(row.HeartbeatAt()).Round(time.Minute))
+	default:
+		e.add(Obstacle{Kind: WhyWorking, Fix: handOff}, "%s holds it, and has not finished", t.ClaimedBy)
+	}
+}
+
+// finish explains what an approval would be refused for, and the approval itself.
+func (e *explainer) finish() error {
+	t := e.task
+	open := e.IssueIDs(IssueFilter{Open: true, Task: t.ID, Severity: Major})
+	issues, err := loadEach(open[:min(len(open), mostExplained)], e.Note)
+	for _, n := range issues {
+		e.add(Obstacle{Kind: WhyIssue, NoteID: n.ID, Fix: fmt.Sprintf("stint issue resolve %d --body TEXT", n.ID)}, "major issue %d is open: %s", n.ID, gist(n.Body))
+	}
+	if more := len(open) - mostExplained; more > 0 {
+		e.add(Obstacle{Kind: WhyIssue, Fix: fmt.Sprintf("stint issue list --open --task %d", t.ID)}, "%d more major issues are open", more)
+	}
+	e.addRefusal(WhyGate, (&Tx{View: e.View}).checkTaskEvidence(t))
+	if !t.Capped && (e.plan.Review != ReviewNone || t.Status == InReview) {
+		e.add(Obstacle{Kind: WhyReview, Fix: verbFor(&Task{ID: t.ID, Status: InReview}, Done)}, "someone other than %s must approve it", cmp.Or(t.ClaimedBy, "its holder"))
+	}
+	return err
+}
+
+// farEnds follows what a task waits for, to the tasks that wait for nothing themselves.
+func (v *View) farEnds(task TaskRow) (ends []TaskLine) {
+	seen, queue := map[node]bool{{task: task.ID}: true}, []TaskRow{task}
+	first := func(n node) bool {
+		defer func() { seen[n] = true }()
+		return !seen[n]
+	}
+	for ; len(queue) > 0 && len(ends) < mostExplained; queue = queue[1:] {
+		row := queue[0]
+		deps, phases := v.UnmetDeps(row), v.UnmetPhases(row.PhaseID)
+		if waits := len(deps)+len(phases) > 0; !waits || row.ID != task.ID && row.Status != Todo {
+			if row.ID != task.ID {
+				ends = append(ends, row.TaskLine)
+			}
+			continue
+		}
+		for _, id := range phases {
+			if first(node{phase: id}) {
+				deps = append(deps, slices.DeleteFunc(collect(v.catalog.tasksOf(id)), func(r TaskRow) bool { return r.Status.Finished() })...)
+			}
+		}
+		queue = append(queue, slices.DeleteFunc(deps, func(dep TaskRow) bool { return !first(node{task: dep.ID}) })...)
+	}
+	return ends
+}
