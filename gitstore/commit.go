@@ -13,6 +13,9 @@ import (
 const (
 	eventTrailer = "Stint-Event: "
 	opTrailer    = "Stint-Op: "
+	depthTrailer = "Stint-Depth: "
+
+	committer = "stint <>"
 
 	maxSubject = 120 // runes
 )
@@ -38,6 +41,9 @@ type Commit struct {
 	// committed is never earlier than a parent's, whatever the clocks say,
 	// because git's history walks assume so.
 	committed int64
+	// depth is above that of every parent, which orders a walk exactly. It is
+	// zero in a commit that another program made, whatever message it copied.
+	depth int64
 }
 
 func (c *Commit) encode() []byte {
@@ -48,12 +54,12 @@ func (c *Commit) encode() []byte {
 	}
 	name := cmp.Or(oneLine(strings.NewReplacer("<", "(", ">", ")").Replace(c.Author)), "unknown")
 	fmt.Fprintf(&b, "author %s <> %d +0000\n", name, max(c.At.Unix(), 0))
-	fmt.Fprintf(&b, "committer stint <> %d +0000\n\n", c.committed)
+	fmt.Fprintf(&b, "committer %s %d +0000\n\n", committer, c.committed)
 	fmt.Fprintf(&b, "%s\n\n", cmp.Or(oneLine(c.Subject), "update"))
 	for _, event := range c.Events {
 		b.WriteString(eventTrailer + event + "\n")
 	}
-	b.WriteString(opTrailer + c.Op + "\n")
+	fmt.Fprintf(&b, "%s%s\n%s%d\n", opTrailer, c.Op, depthTrailer, c.depth)
 	return b.Bytes()
 }
 
@@ -87,6 +93,9 @@ func parseCommit(id ID, data []byte) (*Commit, error) {
 			c.Events = append(c.Events, event)
 		} else if op, ok := strings.CutPrefix(line, opTrailer); ok {
 			c.Op = op
+		} else if depth, ok := strings.CutPrefix(line, depthTrailer); ok && strings.Contains(headers, "\ncommitter "+committer) {
+			n, _ := strconv.ParseUint(depth, 10, 62) // a broken one is worked out from the parents
+			c.depth = int64(n)
 		}
 	}
 	return c, nil

@@ -19,7 +19,8 @@ const (
 	typicalObjects = 12   // in a commit that came from elsewhere
 	maxOwnPacks    = 6
 
-	packedFile = "packed" // names the commit up to which everything is packed
+	compactLock = "compact.lock"
+	packedFile  = "packed" // names the commit up to which everything is packed
 )
 
 func litterOf(objects int) uint64 {
@@ -33,7 +34,7 @@ func litterOf(objects int) uint64 {
 // call it when it is due. It runs beside reads and writes, and does nothing if
 // another compaction is running.
 func (s *Store) Compact() error {
-	unlock, err := s.local.TryLock("compact.lock")
+	unlock, err := s.local.TryLock(compactLock)
 	if errors.Is(err, disk.ErrLocked) {
 		return nil
 	}
@@ -52,13 +53,7 @@ func (s *Store) packLoose() error {
 	if err != nil || tip == "" {
 		return err
 	}
-	revisions := tip.String() + "\n"
-	mark, _ := s.local.Read(packedFile) // without it git walks the whole history
-	if packed, err := ParseID(string(mark)); err == nil {
-		if _, err := s.Commit(packed); err == nil {
-			revisions += "^" + packed.String() + "\n"
-		}
-	}
+	revisions := lines("", append(s.listed(abandonedFile), tip)...) + lines("^", s.listed(packedFile)...)
 	names, err := s.packObjects(revisions, "--revs", "--incremental", "--window=4", "--depth=16")
 	if err != nil {
 		return err
@@ -70,6 +65,7 @@ func (s *Store) packLoose() error {
 	for _, id := range ids {
 		_ = os.Remove(loosePath(s.repo, id)) // git may have been faster
 	}
+	_ = os.Remove(s.local.Join(abandonedFile)) // there often is none
 	return s.local.Replace(packedFile, []byte(tip.String()))
 }
 
@@ -120,19 +116,20 @@ func (s *Store) mergePacks() error {
 		}
 		small, total = append(small, p.path), total+p.bytes
 	}
-	ids, err := s.objectsIn(small)
+	return s.repack(small, func(ID) bool { return false })
+}
+
+// repack replaces packs by one, which leaves out the objects to drop.
+func (s *Store) repack(packs []string, drop func(ID) bool) error {
+	ids, err := s.objectsIn(packs)
+	if err != nil || len(ids) == 0 {
+		return err
+	}
+	merged, err := s.packObjects(lines("", slices.DeleteFunc(ids, drop)...), "--window=0")
 	if err != nil {
 		return err
 	}
-	var list strings.Builder
-	for _, id := range ids {
-		list.WriteString(id.String() + "\n")
-	}
-	merged, err := s.packObjects(list.String(), "--window=0")
-	if err != nil {
-		return err
-	}
-	s.removePacks(slices.DeleteFunc(small, func(name string) bool { return slices.Contains(merged, name) }))
+	s.removePacks(slices.DeleteFunc(packs, func(name string) bool { return slices.Contains(merged, name) }))
 	return nil
 }
 

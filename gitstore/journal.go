@@ -115,31 +115,46 @@ func (s *Store) pendingLines(h head) []journalLine {
 	return lines
 }
 
-// record brings the journal up to h and then to commit, if there is one. It
-// reports whether it is time to pack. The caller holds the write lock.
-func (s *Store) record(h head, commit *Commit, objects int) (untidy bool) {
+// linesAfter returns the text that brings the journal up to h and then to commit,
+// if there is one, and its last line.
+func (s *Store) linesAfter(h head, commit *Commit, objects int) (text []byte, last journalLine) {
 	lines := append([]journalLine{h.journal.last}, s.pendingLines(h)...)
 	if commit != nil {
 		lines = append(lines, lines[len(lines)-1].next(commit, s.tally(commit), objects))
 	}
-	if len(lines) == 1 {
-		return false
-	}
-	last := &lines[len(lines)-1]
-	last.tip = true
-	var text strings.Builder
+	lines[len(lines)-1].tip = true
 	for _, line := range lines[1:] {
-		text.WriteString(line.encode())
+		text = append(text, line.encode()...)
+	}
+	return text, lines[len(lines)-1]
+}
+
+// record brings the journal up to h and then to commit, if there is one. It
+// reports whether it is time to pack. The caller holds the write lock.
+func (s *Store) record(h head, commit *Commit, objects int) (untidy bool) {
+	text, last := s.linesAfter(h, commit, objects)
+	if text == nil {
+		return false
 	}
 	// The ref already holds these commits, so a failure here loses nothing.
 	if f, err := s.local.Open(journalFile, os.O_WRONLY); err == nil {
-		_, _ = f.WriteAt([]byte(text.String()), int64(h.journal.lines*journalWidth(s.repo.hashSize())))
+		_, _ = f.WriteAt(text, int64(h.journal.lines*journalWidth(s.repo.hashSize())))
 		_ = f.Close()
 	}
 	if h.journal.lines == 0 {
 		_, _ = s.repo.Git().Run(durably("symbolic-ref", logAlias, Ref)...)
 	}
 	return last.litter/litterLimit > h.journal.last.litter/litterLimit
+}
+
+// restartJournal replaces the journal by that of an adopted history, which is
+// the moment at which the adoption takes effect. The numbers of events go on.
+func (s *Store) restartJournal(tx *Tx, commit *Commit, objects int) error {
+	_, last := s.linesAfter(tx.head, nil, 0)
+	text, _ := s.linesAfter(head{journal: journalEnd{last: last}, unrecorded: tx.arriving}, commit, objects)
+	s.noteAbandoned(tx.head.tip)
+	_ = os.Remove(s.local.Join(packedFile)) // it names an old commit
+	return s.local.Replace(journalFile, text)
 }
 
 // journalTopics reads only the topics of a line. If they are damaged they match everything.

@@ -57,6 +57,7 @@ type Log struct {
 	width    int
 	recorded int
 	pending  []journalLine
+	store    *Store
 
 	// window holds the lines from windowStart on, as last read.
 	window      []byte
@@ -69,7 +70,7 @@ func (s *Store) Log() (*Log, error) {
 	if err != nil {
 		return nil, err
 	}
-	log := &Log{path: s.local.Join(journalFile), width: journalWidth(s.repo.hashSize()), recorded: h.journal.lines, pending: s.pendingLines(h)}
+	log := &Log{path: s.local.Join(journalFile), width: journalWidth(s.repo.hashSize()), recorded: h.journal.lines, pending: s.pendingLines(h), store: s}
 	if log.file, err = os.Open(log.path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
@@ -92,6 +93,11 @@ func (l *Log) At(position int) (Arrival, error) {
 	line, err := l.line(position)
 	if err == nil && position > 0 {
 		previous, err = l.line(position - 1)
+	} else if err == nil { // after an adoption, the first event is not number one
+		var first *Commit
+		if first, err = l.store.Commit(line.commit); err == nil {
+			previous.events = line.events - uint64(l.store.tally(first).Events)
+		}
 	}
 	return Arrival{Commit: line.commit, Before: previous.events, Through: line.events, Topics: line.topics}, err
 }

@@ -98,36 +98,55 @@ type outcome struct {
 	untidy bool // it is time to pack
 }
 
-func (s *Store) attempt(fn func(*Tx) error) (outcome, error) {
+// build runs fn on the latest snapshot. The commit is nil if there is nothing to commit.
+func (s *Store) build(fn func(*Tx) error) (tx *Tx, commit *Commit, objects []object, err error) {
 	h, err := s.readHead()
 	if err != nil {
-		return outcome{}, err
+		return nil, nil, nil, err
 	}
 	base, err := s.At(h.tip)
 	if err != nil {
-		return outcome{}, err
+		return nil, nil, nil, err
 	}
-	tx := newTx(base)
+	tx = newTx(h, base)
 	if err := fn(tx); err != nil {
-		return outcome{}, err
+		return nil, nil, nil, err
 	}
-	commit, objects, err := tx.seal()
-	if commit == nil {
-		return outcome{}, err
-	}
-	release, err := s.backend.write(objects)
+	commit, objects, err = tx.seal()
+	return tx, commit, objects, err
+}
+
+func (s *Store) attempt(fn func(*Tx) error) (result outcome, err error) {
+	tx, commit, objects, err := s.build(fn)
 	if err != nil {
+		return result, err
+	}
+	tip := tx.base.ID()
+	if commit != nil {
+		release, err := s.backend.write(objects)
+		if err != nil {
+			return result, err
+		}
+		defer release()
+		tip, result.commit = commit.ID, commit.ID
+	}
+	if tip == tx.head.ref && !tx.restarts && tx.arriving == nil {
+		return result, nil
+	}
+	// Even with no commit the ref may move: on to a merged history, or back to where it was before another program moved it.
+	if err := s.backend.swapRef(Ref, tx.head.ref, tip); err != nil {
 		return outcome{}, err
 	}
-	defer release()
-	if err := s.backend.swapRef(Ref, h.ref, commit.ID); err != nil {
-		return outcome{}, err
+	h := tx.head
+	if h.unrecorded = append(h.unrecorded, tx.arriving...); tx.restarts {
+		err = s.restartJournal(tx, commit, len(objects))
+	} else {
+		result.untidy = s.record(h, commit, len(objects))
 	}
-	untidy := s.record(h, commit, len(objects))
 	for _, fn := range tx.committed {
-		fn(commit.ID)
+		fn(tip)
 	}
-	return outcome{commit.ID, untidy}, nil
+	return result, err
 }
 
 // IfIdleAt runs fn under the write lock, but only if the lock is free and id is

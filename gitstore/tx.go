@@ -14,13 +14,26 @@ type Tx struct {
 	// Message describes the commit. A zero time means now.
 	Message Message
 
-	base *Snapshot
+	head    head
+	base    *Snapshot
+	parents []*Commit
+	// arriving lists the commits that a merge brings, parents first. With
+	// restarts they take the place of the history.
+	arriving []*Commit
+	restarts bool
+
 	// edits holds the new content of each path; nil deletes it.
 	edits     map[string][]byte
 	committed []func(ID)
 }
 
-func newTx(base *Snapshot) *Tx { return &Tx{base: base, edits: map[string][]byte{}} }
+func newTx(h head, base *Snapshot) *Tx {
+	tx := &Tx{head: h, base: base, edits: map[string][]byte{}}
+	if base.commit != nil {
+		tx.parents = []*Commit{base.commit}
+	}
+	return tx
+}
 
 // Base returns the snapshot that the transaction started from.
 func (tx *Tx) Base() *Snapshot { return tx.base }
@@ -49,16 +62,16 @@ func (tx *Tx) Write(path string, data []byte) {
 func (tx *Tx) Delete(path string) { tx.edits[path] = nil }
 
 // OnCommit arranges for fn to run once the commit is durable, while the write
-// lock is still held. It does not run if there is no commit.
+// lock is still held. It does not run if the ref does not move.
 func (tx *Tx) OnCommit(fn func(ID)) { tx.committed = append(tx.committed, fn) }
 
 // seal builds the commit and the objects that it needs. It returns a nil commit
-// if the transaction changed no file and has no event to tell.
+// if the transaction changed no file, has no event to tell and joins no histories.
 func (tx *Tx) seal() (*Commit, []object, error) {
 	b := builder{tx: tx, seen: map[ID]bool{}}
 	old := tx.base.root()
 	root, err := b.directory(old, slices.Sorted(maps.Keys(tx.edits)), 0)
-	if err != nil || root == old.id && len(tx.Message.Events) == 0 {
+	if err != nil || root == old.id && len(tx.Message.Events) == 0 && len(tx.parents) < 2 {
 		return nil, nil, err
 	}
 	if root == "" {
@@ -68,9 +81,13 @@ func (tx *Tx) seal() (*Commit, []object, error) {
 	if c.At.IsZero() {
 		c.At = time.Now()
 	}
-	c.committed = max(c.At.Unix(), 0)
-	if parent := tx.base.commit; parent != nil {
-		c.Parents, c.committed = []ID{parent.ID}, max(c.committed, parent.committed)
+	c.committed, c.depth = max(c.At.Unix(), 0), 1
+	for _, parent := range tx.parents {
+		depth, err := tx.base.store.depthOf(parent, map[ID]int64{})
+		if err != nil {
+			return nil, nil, err
+		}
+		c.Parents, c.committed, c.depth = append(c.Parents, parent.ID), max(c.committed, parent.committed), max(c.depth, depth+1)
 	}
 	c.ID = b.add(commitKind, c.encode())
 	return c, b.objects, nil

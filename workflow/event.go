@@ -46,6 +46,13 @@ const (
 	PhaseStatusChanged EventKind = "phase_status_changed"
 )
 
+// What a sync does.
+const (
+	Conflicted   EventKind = "conflict"
+	Renumbered   EventKind = "renumbered"
+	HistoryReset EventKind = "history_reset"
+)
+
 // An Event is one entry of the audit log.
 type Event struct {
 	// ID is the event's order of arrival in this clone.

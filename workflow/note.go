@@ -23,7 +23,9 @@ type Note struct {
 	Severity Severity `json:"severity"`
 	Body     string   `json:"body"`
 	// Run is the command whose outcome the note reports.
-	Run       *Run       `json:"run,omitempty"`
+	Run *Run `json:"run,omitempty"`
+	// Conflict is set on an issue that a merge opened.
+	Conflict  *Clash     `json:"conflict,omitempty"`
 	CreatedAt time.Time  `json:"created_at"`
 	UpdatedAt *time.Time `json:"updated_at,omitempty"`
 
@@ -51,6 +53,7 @@ func (n *Note) index(c catalog) {
 	if n.Severity == "" {
 		return
 	}
+	n.indexClash(c)
 	table, other := byte(openIssues), byte(closedIssues)
 	if n.ResolvedAt != nil {
 		table, other = other, table
@@ -63,6 +66,7 @@ func (n *Note) unindex(c catalog) {
 	c.Delete(index.Key(taskNotes, int64(n.TaskID), int64(n.ID)))
 	c.Delete(index.Key(openIssues, int64(n.ID)))
 	c.Delete(index.Key(closedIssues, int64(n.ID)))
+	c.Delete(n.clashKey())
 }
 
 // Note returns one note.
@@ -95,7 +99,7 @@ func (v *View) Decisions(plan PlanID) ([]*Note, error) {
 }
 
 func (n *Note) appliesTo(plan PlanID) bool {
-	return plan == 0 || n.PlanID == 0 || n.PlanID == plan
+	return n.Conflict == nil && (plan == 0 || n.PlanID == 0 || n.PlanID == plan)
 }
 
 // A NewNote describes a note to add. The author defaults to the actor, and the

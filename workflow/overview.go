@@ -6,6 +6,10 @@ type Status struct {
 	Plans      []PlanSummary `json:"plans"`
 	TaskCounts Counts        `json:"task_counts_by_status"`
 	OpenIssues int           `json:"open_issues"`
+	// Conflicts lists the open issues that merges left.
+	Conflicts []MergeConflict `json:"conflicts,omitempty"`
+	// Sync is for the caller to fill in, since it is not part of a snapshot.
+	Sync *SyncState `json:"sync,omitempty"`
 }
 
 // A PlanSummary is a plan's row and its progress.
@@ -47,7 +51,8 @@ func (v *View) Status() (Status, error) {
 	for _, plan := range s.Plans {
 		s.TaskCounts.add(plan.TaskCounts)
 	}
-	return s, nil
+	s.Conflicts, err = v.Conflicts()
+	return s, err
 }
 
 // PlanSummaries lists every plan with its progress.

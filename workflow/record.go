@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
+	"path"
 	"strconv"
 	"strings"
 
@@ -98,4 +99,19 @@ func sameJSON(a, b any) bool {
 // changedFields names the fields in which two versions of a record differ.
 func changedFields(before, after record) string {
 	return strings.Join(jsonx.Changed(jsonx.ObjectOf(before), jsonx.ObjectOf(after)), ",")
+}
+
+// splitPath undoes [numberedPath]. The id is zero for any other path.
+func splitPath(file string) (dir string, id int64) {
+	dir, _, _ = strings.Cut(file, "/")
+	id, _ = strconv.ParseInt(strings.TrimSuffix(path.Base(file), ".json"), 10, 64)
+	return dir, id
+}
+
+// nameAt says what is stored at a path, such as "task 12".
+func nameAt(file string) string {
+	if dir, id := splitPath(file); id != 0 {
+		return fmt.Sprintf("%s %d", strings.TrimSuffix(dir, "s"), id)
+	}
+	return file
 }

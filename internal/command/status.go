@@ -1,5 +1,14 @@
 package command
 
-import "github.com/stint/stint/workflow"
+import (
+	"cmp"
 
-func showStatus(_ *Call, v *workflow.View, _ *noInput) (workflow.Status, error) { return v.Status() }
+	"github.com/stint/stint/workflow"
+)
+
+func showStatus(c *Call, v *workflow.View, _ *noInput) (workflow.Status, error) {
+	status, err := v.Status()
+	state, stateErr := c.tracker.SyncState()
+	status.Sync = state
+	return status, cmp.Or(err, stateErr)
+}

@@ -1,0 +1,80 @@
+package gitstore
+
+import "cmp"
+
+// A Merge is the three snapshots of a three-way merge.
+type Merge struct {
+	Base, Ours, Theirs *Snapshot
+	// Arrived counts the commits that only theirs has.
+	Arrived int
+}
+
+// Stray returns a commit that another program has put in place of the store's
+// history, or zero. Reads ignore it, and a commit that does not merge it drops it.
+func (tx *Tx) Stray() ID { return tx.head.stray }
+
+// Merge makes the transaction join another history. From then on its files are
+// theirs, and the caller writes into them what ours has changed. If ours has no
+// commit of its own and nothing is written, the store moves on to theirs.
+//
+// It returns nil if the store already has the commit. Call it before any write.
+func (tx *Tx) Merge(theirs ID) (*Merge, error) {
+	ours := tx.base
+	fork, err := ours.store.Compare(ours.ID(), theirs)
+	if err != nil || len(fork.Theirs) == 0 {
+		return nil, err
+	}
+	m, err := tx.moveOnto(theirs, fork.Base, fork.Theirs)
+	if err == nil && len(fork.Ours) > 0 {
+		tx.parents = []*Commit{ours.commit, m.Theirs.commit}
+	}
+	return m, err
+}
+
+// Adopt is [Tx.Merge] for a history that is to take the place of the store's.
+// The old commits leave the log, and [Store.Purge] then removes them. base is
+// the one from which the caller carries changes over.
+func (tx *Tx) Adopt(theirs, base ID) (*Merge, error) {
+	arriving, err := tx.base.store.Between("", theirs)
+	if err != nil {
+		return nil, err
+	}
+	tx.restarts = true
+	return tx.moveOnto(theirs, base, arriving)
+}
+
+// Uproot makes the commit the first of a new history, with the same files. It
+// is for a [Store.Draft] that is then adopted.
+func (tx *Tx) Uproot() { tx.parents = nil }
+
+func (tx *Tx) moveOnto(theirs, base ID, arriving []*Commit) (m *Merge, err error) {
+	store := tx.base.store
+	m = &Merge{Ours: tx.base, Arrived: len(arriving)}
+	if m.Base, err = store.At(base); err != nil {
+		return nil, err
+	}
+	if m.Theirs, err = store.At(theirs); err != nil {
+		return nil, err
+	}
+	tx.base, tx.parents, tx.arriving = m.Theirs, []*Commit{m.Theirs.commit}, arriving
+	return m, nil
+}
+
+// Versions is one file as the three sides have it. A zero ID is an absent file.
+type Versions struct {
+	Path               string
+	Base, Ours, Theirs ID
+}
+
+// Files lists the files that ours has changed, unless theirs has made the same change.
+func (m *Merge) Files() ([]Versions, error) {
+	changes, err := m.Ours.Since(m.Base)
+	var files []Versions
+	for _, change := range changes {
+		entry, lookupErr := m.Theirs.lookup(change.Path)
+		if err = cmp.Or(err, lookupErr); entry.content() != change.New {
+			files = append(files, Versions{change.Path, change.Old, change.New, entry.content()})
+		}
+	}
+	return files, err
+}

@@ -1,0 +1,148 @@
+package gitstore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// fetchedRef holds what the last fetch brought, whether or not it was accepted.
+const fetchedRef = "refs/stint-local/fetched"
+
+// The ways in which a call to a remote fails. Any other failure of a push also
+// leaves open whether the remote took it.
+var (
+	// ErrRejected reports that the remote answered, and did not take a push.
+	ErrRejected = errors.New("the remote rejected the push")
+	// ErrSilent reports that the remote did not answer in time.
+	ErrSilent = errors.New("the remote did not answer in time")
+)
+
+// A Remote is a copy of the store in another repository.
+type Remote struct {
+	// Name is a git remote, a URL or an absolute path.
+	Name string
+	// Ref holds the store there.
+	Ref string
+	// Patience is how long git may go without a sign of progress.
+	Patience time.Duration
+	// Prompt lets git ask for a password on the terminal.
+	Prompt bool
+}
+
+// configured reports whether the name is one from git's config.
+func (r Remote) configured() bool { return !strings.Contains(r.Name, ":") && !filepath.IsAbs(r.Name) }
+
+// Remotes lists the names of the repository's remotes.
+func (r *Repo) Remotes() ([]string, error) {
+	if file := r.config.file; file != nil && !file.HasSection("remote") && !hasIncludes(file) {
+		return nil, nil
+	}
+	out, err := r.Git().Run("remote")
+	return strings.Fields(out), err
+}
+
+// Fetch brings in the remote's commits, and returns its tip, or zero if it has
+// no such ref. The store stays as it is. One clone's fetches must not overlap.
+func (s *Store) Fetch(ctx context.Context, r Remote) (ID, error) {
+	args, err := s.fetchArgs(r)
+	if err != nil {
+		return "", err
+	}
+	before := s.packNames()
+	_, err = s.transport(ctx, r, args...)
+	for tries := 1; dropped(err) && tries < 4; tries++ {
+		_, err = s.transport(ctx, r, args...)
+	}
+	if err != nil && strings.Contains(err.Error(), "couldn't find remote ref") {
+		return "", nil
+	}
+	if err != nil {
+		return "", err
+	}
+	tip, err := s.backend.readRef(fetchedRef)
+	if err == nil {
+		s.claimPack(tip, before)
+	}
+	return tip, err
+}
+
+func (s *Store) fetchArgs(r Remote) ([]string, error) {
+	args := []string{
+		"-c", "core.fsync=loose-object,reference", "-c", "core.fsyncMethod=batch", "-c", fmt.Sprint("fetch.unpackLimit=", packThreshold),
+		"fetch", "--progress", "--no-tags", "--no-prune", "--no-filter", "--no-write-fetch-head", "--no-auto-maintenance",
+		"--no-recurse-submodules", "--no-write-commit-graph", "--refmap=",
+	}
+	tip, _, err := s.Len()
+	switch {
+	case tip != "": // which spares git from offering all the user's branches
+		args = append(args, "--negotiation-tip="+tip.String())
+	case strings.HasPrefix(r.Ref, "refs/heads/") && exists(s.repo.CommonDir, "shallow"):
+		args = append(args, "--depth=2147483646") // a shallow clone may have cut this branch; one more would deepen them all
+	}
+	return append(args, "--", r.Name, "+"+r.Ref+":"+fetchedRef), err
+}
+
+// Push moves the remote's ref to a commit. With a lease it does so only if the
+// ref is exactly there, and whatever the commit descends from; without one, only forward.
+func (s *Store) Push(ctx context.Context, r Remote, commit, lease ID) error {
+	var args []string
+	if r.configured() {
+		args = []string{"-c", "remote." + r.Name + ".fetch=^refs/stint/*", "-c", "remote." + r.Name + ".mirror=false"}
+	}
+	args = append(args, "push", "--progress", "--porcelain", "--no-verify", "--no-follow-tags", "--no-signed", "--recurse-submodules=no")
+	if lease != "" {
+		args = append(args, "--force-with-lease="+r.Ref+":"+lease.String())
+	}
+	out, err := s.transport(ctx, r, append(args, "--", r.Name, commit.String()+":"+r.Ref)...)
+	for line := range strings.Lines(out) {
+		// A "[remote failure]" is a connection that ended before the verdict.
+		if fields := strings.Split(line, "\t"); err != nil && fields[0] == "!" && strings.Contains(line, "rejected]") {
+			return fmt.Errorf("%w: %s: %w", ErrRejected, strings.TrimSpace(fields[len(fields)-1]), err)
+		}
+	}
+	return err
+}
+
+func (s *Store) packNames() []string {
+	files, _ := os.ReadDir(packDir(s.repo)) // a new repository has none
+	paths := make([]string, len(files))
+	for i, file := range files {
+		paths[i] = filepath.Join(packDir(s.repo), file.Name())
+	}
+	return paths
+}
+
+// claimPack makes the pack that a fetch left one of the store's own, so that it
+// is merged with them and never adds up to a reason for "git gc".
+func (s *Store) claimPack(tip ID, before []string) {
+	now := s.packNames()
+	for _, path := range now {
+		name, isIndex := strings.CutSuffix(path, ".idx")
+		special := slices.ContainsFunc([]string{".keep", ".promisor", ".bitmap", ".mtimes"}, func(ext string) bool { return slices.Contains(now, name+ext) })
+		hash, gits := strings.CutPrefix(filepath.Base(name), "pack-")
+		if !isIndex || !gits || special || slices.Contains(before, path) || !s.packHas(path, tip) {
+			continue
+		}
+		own := filepath.Join(packDir(s.repo), packPrefix+hash)
+		if os.Link(name+".pack", own+".pack") == nil && os.Link(name+".idx", own+".idx") == nil {
+			s.removePacks([]string{name})
+			_ = s.Compact() // a later one will try again
+		}
+	}
+}
+
+func (s *Store) packHas(indexPath string, id ID) bool {
+	index, err := openPackIndex(indexPath, s.repo.hashSize())
+	if err != nil {
+		return false
+	}
+	defer index.file.Close()
+	_, err = index.find(id)
+	return err == nil
+}
