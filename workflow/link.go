@@ -16,6 +16,8 @@ type Link struct {
 	Value     string    `json:"value"`
 	Label     string    `json:"label"`
 	CreatedAt time.Time `json:"created_at"`
+	// Landed is the task's share of a commit that a landing made or recorded.
+	Landed *Work `json:"landed,omitempty"`
 }
 
 // A TaskLink is a link together with its task.

@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 )
 
@@ -12,27 +13,66 @@ func (tx *Tx) HandOff(id TaskID, work *Work) (*Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := checkFence(t, tx.actor); err != nil {
+	if err := cmp.Or(checkHandOff(t, tx.actor), tx.takeWork(t, work)); err != nil {
 		return nil, err
 	}
-	if t.Status != InProgress {
-		return nil, errNoEdge(t, InReview)
-	}
-	t.HandOff, t.Work = newToken(), work
 	tx.describeTask("hand off", t)
 	return t, tx.moveTask(t, InReview)
+}
+
+func checkHandOff(t *Task, actor string) error {
+	if err := checkFence(t, actor); err != nil || t.Status == InProgress {
+		return err
+	}
+	return errNoEdge(t, InReview)
+}
+
+// takeWork starts a new hand-off, and links any file of its snapshot that is not linked yet.
+func (tx *Tx) takeWork(t *Task, work *Work) error {
+	if t.HandOff, t.Work = newToken(), work; work == nil {
+		return nil
+	}
+	for _, file := range slices.DeleteFunc(slices.Clone(work.Paths), t.Files().Cover) {
+		link, _, err := tx.attach(t, Link{Kind: FileLink, Value: file})
+		if err != nil {
+			return err
+		}
+		tx.emit(storedEvent{Kind: LinkAdded, Task: t.ID, Payload: link.String()})
+	}
+	return nil
+}
+
+// ExtendHandOff gives a task in review a snapshot with files that its holder
+// linked late. seen is the task as that snapshot found it.
+func (tx *Tx) ExtendHandOff(seen *Task, work *Work) error {
+	t, err := tx.Task(seen.ID)
+	if err != nil {
+		return err
+	}
+	if t.Status != InReview || t.HandOff != seen.HandOff {
+		return Conflict.Errorf("task %d got a verdict or a new hand-off meanwhile", t.ID).WithHint("stint task show %d --bare", t.ID)
+	}
+	return cmp.Or(tx.takeWork(t, work), tx.saveTask(t, Updated, "work"))
+}
+
+func checkApprover(t *Task, actor string) error {
+	switch {
+	case t.Status != InReview && !t.Capped:
+		return errNoEdge(t, Done)
+	case t.ClaimedBy == actor:
+		return Invalid.Errorf("%s holds task %d, and cannot approve its own work", actor, t.ID).WithHint("stint task approve %d --actor REVIEWER", t.ID)
+	}
+	return nil
 }
 
 // ApproveTask finishes a task that is in review, or that its cap has stopped.
 func (tx *Tx) ApproveTask(id TaskID, body string) (*Task, error) {
 	t, err := tx.Task(id)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case t.Status != InReview && !t.Capped:
-		return nil, errNoEdge(t, Done)
-	case t.ClaimedBy == tx.actor:
-		return nil, Invalid.Errorf("%s holds task %d, and cannot approve its own work", tx.actor, id).WithHint("stint task approve %d --actor REVIEWER", id)
+	}
+	if err := checkApprover(t, tx.actor); err != nil {
+		return nil, err
 	}
 	if err := tx.recordVerdict(t, Approved, body); err != nil {
 		return nil, err
@@ -129,21 +169,39 @@ func (tx *Tx) FinishTask(id TaskID, work *Work) (*Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	t.Work = cmp.Or(work, t.Work)
+	return t, tx.finishWith(t, work)
+}
+
+// finishWith finishes a task without a review, with a new snapshot if there is one.
+func (tx *Tx) finishWith(t *Task, work *Work) error {
+	if t.Status != InReview {
+		if err := tx.takeWork(t, work); err != nil {
+			return err
+		}
+	}
 	tx.describeTask("finish", t)
-	return t, tx.finish(t)
+	return tx.finish(t)
+}
+
+func (v *View) checkFinishable(t *Task) error {
+	if open := v.openIssueIDs(func(i issueRow) bool { return i.task == t.ID && i.severity == Major }); len(open) > 0 {
+		return Invalid.Errorf("task %d has open major issues: %s", t.ID, List(open)).WithHint("stint issue resolve %d --body TEXT", open[0])
+	}
+	return v.checkTaskEvidence(t)
 }
 
 // finish is the only way to done.
 func (tx *Tx) finish(t *Task) error {
-	if open := tx.openIssueIDs(func(i issueRow) bool { return i.task == t.ID && i.severity == Major }); len(open) > 0 {
-		return Invalid.Errorf("task %d has open major issues: %s", t.ID, List(open)).WithHint("stint issue resolve %d --body TEXT", open[0])
-	}
-	if err := tx.checkTaskEvidence(t); err != nil {
+	if err := tx.checkFinishable(t); err != nil {
 		return err
 	}
 	if err := tx.moveTask(t, Done); err != nil {
 		return err
+	}
+	if t.Role != Committer {
+		if err := tx.voidPhaseEvidence(t.PhaseID); err != nil {
+			return err
+		}
 	}
 	return tx.rollUp(t.PhaseID, t.ID)
 }

@@ -1,0 +1,183 @@
+package land
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/stint/stint/internal/text"
+	"github.com/stint/stint/workflow"
+)
+
+// WorkRefs holds a ref TASK/COMMIT for each snapshot. The commit is part of the
+// name so that a hand-off which is then refused cannot displace one that was taken.
+const WorkRefs = "refs/stint-local/work/"
+
+// A HandOff is a snapshot, and what its author should know about it.
+type HandOff struct {
+	// Work is nil if the task has no files.
+	Work *workflow.Work
+	// Absent lists the links that name no file, or only ignored ones.
+	Absent []string
+	// Unlinked lists what a linked worktree has changed, but the snapshot lacks.
+	Unlinked []string
+}
+
+// Snapshot commits a task's linked files under [WorkRefs]; in the task's own tree
+// it takes every changed file. For a task in review it only adds the files that
+// were linked since. A task with no files and no tree costs no process.
+func (w *Workspace) Snapshot(t *workflow.Task, lookup Lookup, now time.Time) (HandOff, error) {
+	home, err := w.homeOf(t)
+	if err := cmp.Or(err, t.CheckWork()); err != nil {
+		return HandOff{}, err
+	}
+	h, err := home.snapshot(t, lookup, now)
+	if err != nil || h.Work == nil || len(h.Work.Changes) > 0 || t.Work == nil || t.Work.Origin == h.Work.Origin {
+		return h, err
+	}
+	// Nothing was done here, so this is a hand-off on behalf of another tree.
+	if origin := w.originOf(t.Work); origin != nil {
+		return origin.snapshot(t, lookup, now)
+	}
+	return HandOff{Work: t.Work}, nil
+}
+
+func (w *Workspace) snapshot(t *workflow.Task, lookup Lookup, now time.Time) (h HandOff, err error) {
+	bound, err := w.Task()
+	files := t.Files()
+	if err != nil || len(files) == 0 && bound != t.ID {
+		return h, err
+	}
+	s := w.begin()
+	defer s.end(&err)
+	d := s.draft(t, lookup)
+	changed := s.changed(d)
+	if bound == t.ID && t.Status != workflow.InReview {
+		files = workflow.NewPaths(append(files, changed.outside(files).paths()...)...)
+	}
+	if len(files) == 0 {
+		return h, nil
+	}
+	h.Work = s.take(t, d, files)
+	m := s.keep(t, h.Work)
+	h.Work.Origin, h.Work.At, h.Absent = m.Token, now, s.absent(h.Work)
+	if s.linked() {
+		h.Unlinked = changed.outside(files).paths()
+	}
+	return h, nil
+}
+
+func (s *session) take(t *workflow.Task, d *draft, files workflow.Paths) *workflow.Work {
+	work := &workflow.Work{Base: d.start, Fork: d.fork, Head: d.head, Paths: files, Inherits: slices.Clone(d.inherits)}
+	if len(d.earlier) > 0 {
+		work.Base = s.commit(d.base, "Earlier work in this worktree", d.start)
+	}
+	own := s.own(d).under(files)
+	if old := t.Work; t.Status == workflow.InReview && old != nil {
+		work.Base, work.Fork, work.Head, work.Inherits = old.Base, old.Fork, old.Head, slices.Clone(old.Inherits)
+		own = append(own.outside(old.Paths), old.Changes...)
+	}
+	tree := s.overlay(work.Base, own)
+	work.Commit = s.commit(tree, fmt.Sprintf("Task %d: %s", t.ID, text.Cut(text.Line(t.Title), 200)), work.Base)
+	work.Changes, work.Tested = s.measure(work.Base, tree), s.identify(tree, files)
+	if t.Status != workflow.InReview {
+		work.Tree = d.files // a run on the same files proves the snapshot, whatever was linked then
+	}
+	for _, change := range work.Changes {
+		if owner := d.owners[change.Path]; owner != 0 && owner != t.ID && !slices.Contains(work.Inherits, owner) {
+			work.Inherits = append(work.Inherits, owner)
+		}
+	}
+	return work
+}
+
+// keep gives a snapshot its ref, and drops the task's others but the one on record.
+func (s *session) keep(t *workflow.Task, work *workflow.Work) memo {
+	prefix := fmt.Sprintf("%s%d/", WorkRefs, t.ID)
+	orders := "update " + prefix + work.Commit + " " + work.Commit + "\n"
+	for _, ref := range s.snapshotRefs(prefix) {
+		if commit := strings.TrimPrefix(ref, prefix); commit != work.Commit && (t.Work == nil || commit != t.Work.Commit) {
+			orders += "delete " + ref + "\n"
+		}
+	}
+	if s.with(s.run.WithInput(strings.NewReader(orders)), "update-ref", "--stdin"); s.err != nil {
+		return memo{}
+	}
+	m, err := s.remember(func(m *memo) {
+		if m.Fork != work.Fork {
+			m.Fork, m.Handed = work.Fork, nil
+		}
+		if !slices.Contains(m.Handed, t.ID) {
+			m.Handed = append(m.Handed, t.ID)
+		}
+	})
+	s.fail(err)
+	return m
+}
+
+func (s *session) snapshotRefs(prefixes ...string) []string {
+	return strings.Fields(s.git(append([]string{"for-each-ref", "--format=%(refname)"}, prefixes...)...))
+}
+
+// drop lets go of every snapshot of some tasks.
+func (s *session) drop(landed func(workflow.TaskID) bool) {
+	var orders strings.Builder
+	for _, ref := range s.snapshotRefs(WorkRefs) {
+		var id workflow.TaskID
+		if _, err := fmt.Sscanf(ref, WorkRefs+"%d/", &id); err == nil && landed(id) {
+			orders.WriteString("delete " + ref + "\n")
+		}
+	}
+	if orders.Len() > 0 {
+		s.with(s.run.WithInput(strings.NewReader(orders.String())), "update-ref", "--stdin")
+	}
+}
+
+// absent lists the paths of some work that name nothing before it or after.
+func (s *session) absent(work *workflow.Work) []string {
+	names := changes(work.Changes).paths()
+	s.walk(work.Commit, func(path, _ string) { names = append(names, path) })
+	return unmatched(work.Paths, names)
+}
+
+// unmatched lists the paths that cover none of the files.
+func unmatched(paths workflow.Paths, files []string) []string {
+	slices.Sort(files)
+	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
+		_, exact := slices.BinarySearch(files, path)
+		below, _ := slices.BinarySearch(files, path+"/")
+		return path == "." || exact || below < len(files) && strings.HasPrefix(files[below], path+"/")
+	})
+}
+
+func (w *Workspace) onDisk(file string) (os.FileInfo, bool) {
+	info, err := os.Lstat(filepath.Join(w.Root(), filepath.FromSlash(file)))
+	return info, err == nil
+}
+
+// Unsaved lists the uncommitted changes of the worktree that none of the tasks
+// has in a snapshot or a landed commit. Removing the tree would lose them.
+func (w *Workspace) Unsaved(tasks ...*workflow.Task) (files []string, err error) {
+	s := w.begin()
+	defer s.end(&err)
+	saved := map[[2]string]bool{}
+	note := func(work *workflow.Work, commit string) {
+		if work != nil && s.resolve(commit) != "" {
+			for _, change := range work.Changes {
+				saved[[2]string{change.Path, change.New}] = true
+			}
+		}
+	}
+	for _, t := range tasks {
+		note(t.Work, cmp.Or(t.Work, &workflow.Work{}).Commit)
+		for _, link := range t.Landings() {
+			note(link.Landed, link.Value)
+		}
+	}
+	dirty := s.diff(s.treeOf(s.resolve("HEAD")), s.capture()).outside(s.excluded())
+	return dirty.where(func(c workflow.FileDelta) bool { return !saved[[2]string{c.Path, c.New}] }).paths(), nil
+}

@@ -1,0 +1,158 @@
+package land
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/stint/stint/workflow"
+)
+
+// inheritTrailer marks the commit that brings a task's tree the work that it builds on.
+const inheritTrailer = "Stint-Inherits:"
+
+func inheritMessage(tasks []workflow.TaskID) string {
+	return fmt.Sprintf("Start from unlanded work\n\n%s %s", inheritTrailer, workflow.List(tasks))
+}
+
+// Started says what a task's tree was given.
+type Started struct {
+	// Inherits lists the tasks whose unlanded work the tree has, and Elsewhere
+	// those whose work it lacks because that is in another clone.
+	Inherits  []workflow.TaskID `json:"inherits"`
+	Elsewhere []workflow.TaskID `json:"elsewhere,omitempty"`
+	// Restored is set if the task's last snapshot was put back.
+	Restored bool `json:"restored,omitempty"`
+	// Conflicts lists the files in which the task's work met newer work, and that now hold conflict markers.
+	Conflicts []string `json:"conflicts,omitempty"`
+}
+
+// Start makes this worktree a task's own, or refreshes it. Its branch moves to
+// the commit of source plus one commit with the work of upstream, which comes
+// from [workflow.View.Upstream]. What was done in the tree is carried along; a
+// tree that is new to the task gets its last snapshot.
+func (w *Workspace) Start(source *Workspace, t *workflow.Task, upstream []*workflow.Task) (started Started, err error) {
+	m, err := w.memo()
+	if err := cmp.Or(err, t.CheckWork()); err != nil {
+		return started, err
+	}
+	if m.Task != 0 && m.Task != t.ID {
+		return started, workflow.Conflict.Errorf("%s is the worktree of task %d", w.Root(), m.Task)
+	}
+	s := w.begin()
+	defer s.end(&err)
+	restore := m.Task == 0 && t.Work != nil && s.resolve(t.Work.Commit) != ""
+	next := memo{Task: t.ID}
+	switch handedOff := t.Status == workflow.InReview || t.Status == workflow.Done; {
+	case handedOff && m.Task != 0:
+		return Started{Inherits: m.Inherits}, nil
+	case handedOff && restore:
+		next.Start, next.Base, next.Inherits = cmp.Or(t.Work.Fork, t.Work.Base), t.Work.Base, t.Work.Inherits
+	default:
+		if started.Elsewhere, err = s.inherit(&next, source, upstream); err != nil {
+			return started, err
+		}
+	}
+	if t.Work != nil && m.Task == 0 && !restore {
+		started.Elsewhere = append(started.Elsewhere, t.ID)
+	}
+	started.Inherits, started.Restored = next.Inherits, restore
+	started.Conflicts = s.moveOnto(m, next, t, restore)
+	return started, nil
+}
+
+// inherit works out the commit that a task's tree should start from.
+func (s *session) inherit(next *memo, source *Workspace, upstream []*workflow.Task) (elsewhere []workflow.TaskID, err error) {
+	if next.Start, err = source.ground(); err != nil {
+		return nil, err
+	}
+	var tasks []*workflow.Task
+	for _, t := range upstream {
+		switch err := t.CheckWork(); {
+		case err != nil:
+			return nil, err
+		case s.carrier(next.Start, t, t.Work, false) != "":
+		case s.resolve(t.Work.Commit) == "":
+			elsewhere = append(elsewhere, t.ID)
+		default:
+			tasks, next.Inherits = append(tasks, t), append(next.Inherits, t.ID)
+		}
+	}
+	tree, err := s.stack(s.treeOf(next.Start), nil, tasks)
+	if next.Base = next.Start; err == nil && tree != s.treeOf(next.Start) {
+		next.Base = s.commit(tree, inheritMessage(next.Inherits), next.Start)
+	}
+	return elsewhere, err
+}
+
+// ground returns the commit that new trees start from: HEAD, or in a task's tree that of the main one.
+func (w *Workspace) ground() (commit string, err error) {
+	s := w.begin()
+	defer s.end(&err)
+	m, err := w.memo()
+	if commit = s.resolve("HEAD"); m.Task != 0 {
+		if commit = s.resolve("main-worktree/HEAD"); !s.reaches(commit, m.Start) {
+			commit = m.Start
+		}
+	}
+	if commit == "" && err == nil {
+		err = workflow.Invalid.Errorf("the repository has no commit for a worktree to start from").WithHint("git commit")
+	}
+	return commit, err
+}
+
+// moveOnto takes the tree's commits and files from their old base to a new one.
+func (s *session) moveOnto(old, next memo, t *workflow.Task, restore bool) (conflicts []string) {
+	d := s.draft(t, func(id workflow.TaskID) (*workflow.Task, error) {
+		if id != t.ID {
+			return nil, nil
+		}
+		return t, nil
+	})
+	if old.Task == 0 && d.head != "" { // the branch may be from an earlier tree of the task
+		if found := s.git("rev-list", "-1", "--grep=^"+inheritTrailer, d.head, "--not", next.Start, "--"); found != "" {
+			d.start, d.base = found, found
+		}
+	}
+	if old.Start == next.Start && s.treeOf(d.start) == s.treeOf(next.Base) && s.reaches(d.head, d.start) {
+		next.Base = d.start
+	}
+	files, conflicts := s.merge(d.base, d.files, next.Base)
+	if restore {
+		since := t.Work.Base
+		if t.Work.Head != t.Work.Fork && !s.reaches(t.Work.Base, s.resolve(t.Work.Head)) && s.reaches(d.head, s.resolve(t.Work.Head)) {
+			since = t.Work.Head // the branch has the part that was committed
+		}
+		var more []string
+		files, more = s.merge(since, files, t.Work.Commit)
+		conflicts = workflow.NewPaths(append(conflicts, more...)...)
+	}
+	head := s.headOn(d, next.Base)
+	if s.rewrite(s.diff(d.files, files)); head != d.head {
+		s.git("update-ref", "-m", "stint: start task", "HEAD", head, d.head)
+		s.stage(s.run, s.diff(s.treeOf(d.head), head), len(head))
+		s.refreshIndex()
+	}
+	if s.err == nil {
+		_, err := s.remember(func(m *memo) { m.Task, m.Start, m.Base, m.Inherits = next.Task, next.Start, next.Base, next.Inherits })
+		s.fail(err)
+	}
+	return conflicts
+}
+
+// headOn returns the commit for a branch whose base moves. Commits of its own stay in its history.
+func (s *session) headOn(d *draft, base string) string {
+	switch {
+	case d.head == "" || d.head == d.start && (d.start != d.fork || s.reaches(base, d.head)):
+		return base
+	case s.reaches(d.head, base):
+		return d.head
+	}
+	tree, collided := s.merge(d.start, d.head, base)
+	if len(collided) > 0 { // the markers belong in the files, not in a commit
+		tree = s.overlay(tree, s.diff(tree, base).under(workflow.NewPaths(collided...)))
+	}
+	return s.commit(tree, "Take up newer work", d.head, base)
+}
+
+// refreshIndex lets the index know that files match their new entries.
+func (s *session) refreshIndex() { _, _ = s.try(s.run, "update-index", "-q", "--refresh") }

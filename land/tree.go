@@ -1,0 +1,169 @@
+package land
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/stint/stint/internal/git"
+	"github.com/stint/stint/workflow"
+)
+
+const submoduleMode = "160000"
+
+// changes lists files that differ between two trees.
+type changes []workflow.FileDelta
+
+func (c changes) paths() []string {
+	paths := make([]string, len(c))
+	for i, change := range c {
+		paths[i] = change.Path
+	}
+	return paths
+}
+
+func (c changes) where(keep func(workflow.FileDelta) bool) changes {
+	return slices.DeleteFunc(slices.Clone(c), func(change workflow.FileDelta) bool { return !keep(change) })
+}
+
+func (c changes) under(paths workflow.Paths) changes {
+	return c.where(func(change workflow.FileDelta) bool { return paths.Cover(change.Path) })
+}
+
+func (c changes) outside(paths workflow.Paths) changes {
+	return c.where(func(change workflow.FileDelta) bool { return !paths.Cover(change.Path) })
+}
+
+func (c changes) set() workflow.Paths { return workflow.NewPaths(c.paths()...) }
+
+func (c changes) reversed() changes {
+	c = slices.Clone(c)
+	for i := range c {
+		c[i].Old, c[i].New = c[i].New, c[i].Old
+	}
+	return c
+}
+
+// diff compares two trees or commits.
+func (s *session) diff(from, to string) changes { return s.compare(from, to) }
+
+// measure is diff with the lines counted.
+func (s *session) measure(from, to string) changes { return s.compare(from, to, "--numstat") }
+
+func (s *session) compare(from, to string, options ...string) (found changes) {
+	if from == to {
+		return nil
+	}
+	out := fields(s.git(slices.Concat([]string{"diff-tree", "-r", "-z", "--raw", "--no-renames", "--ignore-submodules=none"}, options, []string{from, to, "--"})...))
+	for ; len(out) > 1 && out[0][0] == ':'; out = out[2:] {
+		raw := strings.Fields(out[0][1:]) // two modes, two ids and a letter
+		found = append(found, workflow.FileDelta{Path: out[1], Old: entry(raw[0], raw[2]), New: entry(raw[1], raw[3])})
+	}
+	for i, line := range out[:min(len(out), len(found))] {
+		counts := strings.SplitN(line, "\t", 3)
+		found[i].Binary = counts[0] == "-"
+		found[i].Added, _ = strconv.Atoi(counts[0])
+		found[i].Deleted, _ = strconv.Atoi(counts[1])
+	}
+	return found
+}
+
+func entry(mode, id string) string {
+	if mode == "000000" {
+		return ""
+	}
+	return mode + " " + id
+}
+
+// A listing holds the mode and the id of each file of a tree.
+type listing map[string]string
+
+// walk calls fn on each file of a tree or commit, in order.
+func (s *session) walk(tree string, fn func(path, entry string)) {
+	for _, line := range fields(s.git("ls-tree", "-r", "-z", "--full-tree", tree)) {
+		meta, path, _ := strings.Cut(line, "\t")
+		fn(path, meta[:7]+meta[strings.LastIndexByte(meta, ' ')+1:])
+	}
+}
+
+func (s *session) list(tree string) listing {
+	files := listing{}
+	s.walk(tree, func(path, entry string) { files[path] = entry })
+	return files
+}
+
+// identify returns the hashes by which evidence names a tree and some of its files.
+func (s *session) identify(tree string, paths workflow.Paths) workflow.Tested {
+	tested := workflow.Tested{Tree: tree}
+	if len(paths) == 0 {
+		return tested
+	}
+	sum := sha256.New()
+	s.walk(tree, func(path, entry string) {
+		if paths.Cover(path) {
+			sum.Write([]byte(entry + " " + path + "\x00"))
+		}
+	})
+	tested.Files = hex.EncodeToString(sum.Sum(nil)[:16])
+	return tested
+}
+
+// overlay returns a tree or commit's tree with the new side of some changes.
+func (s *session) overlay(tree string, c changes) string {
+	if len(c) == 0 {
+		return s.treeOf(tree)
+	}
+	run, _ := s.emptyIndex()
+	s.with(run, "read-tree", tree)
+	s.stage(run, c, len(tree))
+	return s.with(run, "write-tree")
+}
+
+// stage puts the new side of changes in an index. width is the length of an object id.
+func (s *session) stage(run git.Runner, c changes, width int) {
+	var removed, written []string
+	for _, change := range c {
+		if change.New == "" {
+			removed = append(removed, "0 "+strings.Repeat("0", width)+"\t"+change.Path)
+		} else {
+			written = append(written, change.New+"\t"+change.Path)
+		}
+	}
+	if len(c) > 0 {
+		s.with(run.WithInput(nulSeparated(append(removed, written...))), "update-index", "-z", "--index-info")
+	}
+}
+
+// merge applies to ours the change from base to theirs. Each is a tree or a
+// commit. The files that collide hold conflict markers in the result.
+func (s *session) merge(base, ours, theirs string) (tree string, collided []string) {
+	base, ours, theirs = s.treeOf(base), s.treeOf(ours), s.treeOf(theirs)
+	switch {
+	case base == ours:
+		return theirs, nil
+	case base == theirs || ours == theirs:
+		return ours, nil
+	}
+	// Before version 2.40 git takes no base, so it is given a history that has only this one.
+	root := s.commit(base, "base")
+	out, clean := s.ask(s.run, "-c", "merge.directoryRenames=false", "merge-tree", "--write-tree", "-z", "--name-only", "--no-messages",
+		s.commit(ours, "ours", root), s.commit(theirs, "theirs", root))
+	answer := fields(out)
+	if len(answer) == 0 || !clean && len(answer) == 1 {
+		s.fail(workflow.Unavailable.Errorf("git merge-tree could not merge %s and %s", ours, theirs))
+		return "", nil
+	}
+	return answer[0], answer[1:]
+}
+
+// rewrite changes the files on disk by the new side of changes. It leaves the index alone.
+func (s *session) rewrite(c changes) {
+	if len(c) == 0 {
+		return
+	}
+	from := s.capture()
+	to := s.overlay(from, c)
+	s.with(s.stageAll(), "read-tree", "-m", "-u", from, to)
+}

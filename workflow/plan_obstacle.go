@@ -1,0 +1,138 @@
+package workflow
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// PlanObstacleKind groups what keeps a plan from closing.
+type PlanObstacleKind string
+
+// The kinds of obstacle.
+const (
+	UnfinishedTask    PlanObstacleKind = "unfinished_task"
+	UnapprovedPhase   PlanObstacleKind = "unapproved_phase"
+	OpenFinding       PlanObstacleKind = "open_finding"
+	MissingEvidence   PlanObstacleKind = "missing_evidence"
+	UnlandedWork      PlanObstacleKind = "unlanded_work"
+	UnreachableCommit PlanObstacleKind = "unreachable_commit"
+	UncommittedFiles  PlanObstacleKind = "uncommitted_files"
+	FailingGate       PlanObstacleKind = "failing_gate"
+	MissingCoverage   PlanObstacleKind = "missing_coverage"
+)
+
+// A PlanObstacle is one thing that keeps a plan from closing.
+type PlanObstacle struct {
+	Kind    PlanObstacleKind `json:"kind"`
+	TaskID  TaskID           `json:"task_id,omitempty"`
+	PhaseID PhaseID          `json:"phase_id,omitempty"`
+	Problem string           `json:"problem"`
+	// Fix is the next step.
+	Fix string `json:"fix"`
+	Run *Run   `json:"run,omitempty"`
+}
+
+func (o PlanObstacle) String() string { return o.Problem }
+
+// ObstacleReport is the data of a refusal to close a plan.
+type ObstacleReport struct {
+	Obstacles []PlanObstacle `json:"obstacles"`
+}
+
+// A Closing is all that the store says about closing a plan.
+type Closing struct {
+	Plan *Plan
+	// Done holds the tasks whose commits, if they have any, must be found in the history.
+	Done []*Task
+	// Gates are the commands to run again, each once.
+	Gates []Gate
+	// Manual are the project's gates that whoever closes the plan attests.
+	Manual    []Gate
+	Obstacles []PlanObstacle
+}
+
+// Survey reads what a plan of any status needs to be closed. Its obstacles are those
+// that show without running a command or reading the code's history.
+func (v *View) Survey(p *Plan) (*Closing, error) {
+	project, err := v.Project()
+	if err != nil {
+		return nil, err
+	}
+	c := &Closing{Plan: p, Manual: slices.DeleteFunc(slices.Clone(project.Gates), func(g Gate) bool { return g.Kind != ManualGate })}
+	c.addGates(project.Gates)
+	for row := range v.Phases(p.ID) {
+		cargo, err := v.Cargo(row.ID)
+		if err != nil {
+			return nil, err
+		}
+		c.addPhase(cargo)
+	}
+	for _, issue := range v.IssueIDs(IssueFilter{Open: true, Plan: p.ID}) {
+		c.Obstacles = append(c.Obstacles, PlanObstacle{
+			Kind: OpenFinding, Problem: fmt.Sprintf("issue %d is open", issue),
+			Fix: fmt.Sprintf("stint issue resolve %d --as fixed|deferred|rejected --body TEXT", issue),
+		})
+	}
+	return c, nil
+}
+
+func (c *Closing) addGates(gates []Gate) {
+	for _, g := range gates {
+		if g.Kind != ManualGate && !slices.ContainsFunc(c.Gates, func(known Gate) bool { return known.Spec == g.Spec && known.Cwd == g.Cwd }) {
+			c.Gates = append(c.Gates, g)
+		}
+	}
+}
+
+func (c *Closing) addPhase(cargo *Cargo) {
+	p := cargo.Phase
+	c.addGates(p.Gates)
+	if p.NeedsReview() && p.Status != PhaseDone {
+		c.Obstacles = append(c.Obstacles, PlanObstacle{
+			Kind: UnapprovedPhase, PhaseID: p.ID, Problem: fmt.Sprintf("phase %d is %s, not approved", p.ID, p.Status), Fix: fmt.Sprintf("stint phase approve %d", p.ID),
+		})
+	}
+	for _, t := range cargo.Tasks {
+		if t.Status != Done {
+			c.Obstacles = append(c.Obstacles, PlanObstacle{Kind: UnfinishedTask, TaskID: t.ID, Problem: fmt.Sprintf("task %d is %s", t.ID, t.Status), Fix: verbFor(t, Done)})
+			continue
+		}
+		if t.Unlanded() && len(t.Linked(CommitLink)) == len(t.Landings()) {
+			c.Obstacles = append(c.Obstacles, Unlanded(t))
+		} else {
+			c.Done = append(c.Done, t)
+		}
+		c.addGates(t.AllGates())
+		if c.Plan.Strict() {
+			c.addEvidence(t)
+		}
+	}
+}
+
+// addEvidence asks again for what a task needed to finish, since gates can be
+// added and a plan made strict later. Commands are left out: they run again.
+func (c *Closing) addEvidence(t *Task) {
+	lacks := []error{t.checkChangelog(), t.checkLinksMatchWork()}
+	for i, g := range t.AllGates() {
+		if g.Kind == ManualGate {
+			lacks = append(lacks, t.checkProven(i, g))
+		}
+	}
+	for _, err := range lacks {
+		if err != nil {
+			c.Obstacles = append(c.Obstacles, ObstacleOf(MissingEvidence, t.ID, err))
+		}
+	}
+}
+
+// Unlanded is the obstacle of a task whose work no commit holds.
+func Unlanded(t *Task) PlanObstacle {
+	return PlanObstacle{Kind: UnlandedWork, TaskID: t.ID, Problem: fmt.Sprintf("task %d has work that has not landed", t.ID), Fix: fmt.Sprintf("stint phase land %d", t.PhaseID)}
+}
+
+// ObstacleOf turns a refusal into an obstacle.
+func ObstacleOf(kind PlanObstacleKind, task TaskID, err error) PlanObstacle {
+	refusal, _ := errors.AsType[*Error](Internal.Wrap(err))
+	return PlanObstacle{Kind: kind, TaskID: task, Problem: err.Error(), Fix: refusal.Hint}
+}

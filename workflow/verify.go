@@ -1,0 +1,254 @@
+package workflow
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Records are read far more often than a run's output is, so evidence keeps
+// little of it. A task's note has the rest.
+const (
+	taskEvidenceOutput  = 400
+	phaseEvidenceOutput = 4000
+)
+
+// A Check is a gate that is about to be judged.
+type Check struct {
+	// Number is the gate's place among its owner's, from 1. It is zero for a
+	// command that only stands in for the gates.
+	Number int `json:"gate,omitempty"`
+	Gate
+	Source RunSource `json:"source"`
+	// Command and Dir are what runs and where. A manual gate has no command.
+	Command string `json:"-"`
+	Dir     string `json:"-"`
+}
+
+// Stored reports whether the command comes from the store, and so needs trust.
+func (c Check) Stored() bool { return c.Command != "" && c.Source != FromFlag && c.Source != FromLand }
+
+// Checks returns the checks of a list of gates.
+func Checks(gates []Gate) []Check {
+	checks := make([]Check, len(gates))
+	for i, g := range gates {
+		if checks[i] = (Check{Number: i + 1, Gate: g, Source: FromGate, Dir: g.Cwd}); g.Kind != ManualGate {
+			checks[i].Command = g.Spec
+		}
+	}
+	return checks
+}
+
+// AdHoc returns the check of a command that was given for one run.
+func AdHoc(command string, source RunSource) Check {
+	return Check{Gate: Gate{Kind: CommandGate, Spec: command}, Source: source, Command: command}
+}
+
+// Runnable reports whether any of the checks has a command.
+func Runnable(checks []Check) bool {
+	return slices.ContainsFunc(checks, func(c Check) bool { return c.Command != "" })
+}
+
+// A Result is how a check came out. A manual gate has no run, and has passed if it was attested.
+type Result struct {
+	Check
+	Passed bool `json:"passed"`
+	Run    *Run `json:"run,omitempty"`
+}
+
+// Failed reports whether the check ran and did not pass.
+func (r Result) Failed() bool { return r.Run != nil && !r.Passed }
+
+// TaskChecks returns what verifies a task: the given command, else its own
+// gates, else the project's template. expand fills the template's scope in.
+func (v *View) TaskChecks(t *Task, command string, expand func(template string, scope []string) (string, error)) ([]Check, error) {
+	if strings.TrimSpace(command) != "" {
+		return []Check{AdHoc(command, FromFlag)}, nil
+	}
+	checks := Checks(t.AllGates())
+	if t.AcceptanceCheck != "" {
+		checks[0].Source = FromCheck
+	}
+	if Runnable(checks) {
+		return checks, nil
+	}
+	project, err := v.Project()
+	switch {
+	case err != nil:
+		return nil, err
+	case project.VerifyTemplate != "" && len(t.Scope) > 0:
+		check := AdHoc(project.VerifyTemplate, FromTemplate)
+		check.Command, err = expand(project.VerifyTemplate, t.Scope)
+		return append(checks, check), err
+	case len(checks) > 0:
+		return nil, Invalid.Errorf("nothing to run: task %d has only manual gates", t.ID).WithHint("%s", proveHint("task", t.ID, 0, checks[0].Gate))
+	case project.VerifyTemplate != "":
+		return nil, Invalid.Errorf("nothing to run: task %d has no acceptance_check, and no scope for the verify template", t.ID).
+			WithHint("stint task update %d --scope PATHS, or add --cmd", t.ID)
+	}
+	return nil, Invalid.Errorf("nothing to run: task %d has no acceptance_check or gate, and the project has no verify template", t.ID).
+		WithHint("stint task update %d --acceptance-check COMMAND, or add --cmd", t.ID)
+}
+
+// RecordTaskRuns keeps each run as a note, and those of the task's own gates as
+// its evidence. Like any note, a run is taken from anyone; but a former holder
+// tested its own copy of the code, which proves nothing about the task.
+func (tx *Tx) RecordTaskRuns(id TaskID, results []Result, tested Tested) (*Task, error) {
+	t, err := tx.Task(id)
+	if err != nil {
+		return nil, err
+	}
+	plan, err := tx.Plan(t.PlanID)
+	if err != nil {
+		return nil, err
+	}
+	outsider := t.Status == InProgress && checkFence(t, tx.actor) != nil
+	var notes []NoteID
+	for _, r := range results {
+		if r.Run == nil {
+			continue
+		}
+		note, err := tx.addNote(NewNote{Task: id, Body: describeRun(r.Run), Run: r.Run})
+		if err != nil {
+			return nil, err
+		}
+		notes = append(notes, note.ID)
+		elsewhere := plan.Strict() && CleanScope(r.Run.Cwd) != CleanScope(r.Cwd)
+		if r.Number > 0 && !outsider && !elsewhere {
+			e := Evidence{Gate: r.Gate, Passed: r.Passed, Run: r.Run.Tail(taskEvidenceOutput), Note: note.ID, Tested: tested, By: tx.actor, At: tx.now}
+			t.Evidence = withEvidence(t.Evidence, t.AllGates(), e)
+		}
+	}
+	tx.describeTask("verify", t)
+	return t, tx.saveTask(t, Updated, "verify:"+joinSome(notes, ",", len(notes)))
+}
+
+func describeRun(r *Run) string {
+	header := fmt.Sprintf("verify (%s): %s after %d ms\n$ %s\n", r.Source, r.Outcome(), r.DurationMS, r.Command)
+	header = strings.ToValidUTF8(header[:min(len(header), MaxText/2)], "")
+	return header + r.Tail(MaxText/2).Output
+}
+
+// RecordPhaseRuns keeps the runs of a phase's gates as its evidence.
+func (tx *Tx) RecordPhaseRuns(id PhaseID, results []Result) (*Phase, error) {
+	p, err := tx.Phase(id)
+	if err != nil {
+		return nil, err
+	}
+	for _, r := range results {
+		if r.Run != nil {
+			p.Evidence = withEvidence(p.Evidence, p.Gates, tx.evidenceOf(r))
+		}
+	}
+	tx.describe("verify phase %d: %s", p.ID, p.Title)
+	return p, tx.savePhase(p, PhaseUpdated, "verify")
+}
+
+func (tx *Tx) evidenceOf(r Result) Evidence {
+	return Evidence{Gate: r.Gate, Passed: r.Passed, Run: r.Run.Tail(phaseEvidenceOutput), Tested: Tested{Tree: r.Run.Tree}, By: tx.actor, At: tx.now}
+}
+
+// AttestTask signs one of a task's manual gates, counted from 1, for the code that was tested.
+func (tx *Tx) AttestTask(id TaskID, gate int, statement string, tested Tested) (*Task, error) {
+	t, err := tx.Task(id)
+	if err != nil {
+		return nil, err
+	}
+	e, err := tx.attest(fmt.Sprintf("task %d", id), t.AllGates(), gate, statement)
+	if err != nil {
+		return nil, err
+	}
+	e.Tested = tested
+	t.Evidence = withEvidence(t.Evidence, t.AllGates(), e)
+	tx.describeTask("attest", t)
+	return t, tx.saveTask(t, Updated, fmt.Sprintf("attest:%d", gate))
+}
+
+// AttestPhase signs one of a phase's manual gates, counted from 1.
+func (tx *Tx) AttestPhase(id PhaseID, gate int, statement string) (*Phase, error) {
+	p, err := tx.Phase(id)
+	if err != nil {
+		return nil, err
+	}
+	e, err := tx.attest(fmt.Sprintf("phase %d", id), p.Gates, gate, statement)
+	if err != nil {
+		return nil, err
+	}
+	p.Evidence = withEvidence(p.Evidence, p.Gates, e)
+	tx.describe("attest phase %d: %s", p.ID, p.Title)
+	return p, tx.savePhase(p, PhaseUpdated, fmt.Sprintf("attest:%d", gate))
+}
+
+func (tx *Tx) attest(owner string, gates []Gate, number int, statement string) (Evidence, error) {
+	if number < 1 || number > len(gates) {
+		return Evidence{}, Invalid.Errorf("%s has no gate %d; it has %d, counted from 1", owner, number, len(gates)).WithData(Checks(gates))
+	}
+	g := gates[number-1]
+	if g.Kind != ManualGate {
+		return Evidence{}, Invalid.Errorf("gate %d of %s is the command %q, which passes only by running", number, owner, g.Spec).
+			WithHint("stint %s", strings.Replace(owner, " ", " verify ", 1)).WithData(Checks(gates))
+	}
+	return Evidence{Gate: g, Passed: true, Statement: statement, By: tx.actor, At: tx.now}, requireText("evidence", statement)
+}
+
+// KeepAlive is a heartbeat for a claim during a long run. It does nothing once that claim has ended.
+func (tx *Tx) KeepAlive(claimed *Task) error {
+	t, err := tx.Task(claimed.ID)
+	if err != nil || t.Status != InProgress || t.ClaimToken != claimed.ClaimToken || checkFence(t, tx.actor) != nil {
+		return err
+	}
+	_, err = tx.Heartbeat(t.ID, t.ClaimedBy)
+	return err
+}
+
+// Transition is where a passing verification takes a task.
+type Transition TaskStatus
+
+// Choices lists the values.
+func (Transition) Choices() []string { return []string{"review", "done"} }
+
+// CheckTransition refuses a transition that no passing run could earn the actor.
+func (tx *Tx) CheckTransition(t *Task, to Transition) error {
+	if TaskStatus(to) == InReview {
+		return checkHandOff(t, tx.actor)
+	}
+	if t.Status == InReview || t.Capped {
+		return checkApprover(t, tx.actor)
+	}
+	plan, err := tx.Plan(t.PlanID)
+	switch {
+	case err != nil:
+		return err
+	case t.Status != InProgress:
+		return cmp.Or(checkFence(t, tx.actor), errNoEdge(t, Done))
+	case plan.Review == ReviewNone || slices.Contains(t.Fenced, tx.actor):
+		return checkFence(t, tx.actor)
+	case t.Role == Developer:
+		return Invalid.Errorf("task %d is a developer's, and needs a review before it is done", t.ID).WithHint("stint task verify %d --transition review", t.ID)
+	case t.ClaimedBy != tx.actor:
+		return Invalid.Errorf("task %d is in progress, and only its holder %s can finish it without a review", t.ID, t.ClaimedBy).WithHint("%s", verbFor(t, InReview))
+	}
+	return nil
+}
+
+// Advance takes a transition after a passing run. verified is the task as the
+// run found it, and work its snapshot if it was then in progress.
+func (tx *Tx) Advance(verified *Task, to Transition, work *Work) (*Task, error) {
+	t, err := tx.Task(verified.ID)
+	if err != nil {
+		return nil, err
+	}
+	if t.Status != verified.Status || t.ClaimToken != verified.ClaimToken || t.HandOff != verified.HandOff {
+		return nil, Conflict.Errorf("task %d changed hands or status during the run, and is now %s", t.ID, t.Status).WithHint("stint task show %d --bare", t.ID)
+	}
+	switch err := tx.CheckTransition(t, to); {
+	case err != nil:
+		return nil, err
+	case TaskStatus(to) == InReview:
+		return tx.HandOff(t.ID, work)
+	case t.Status != InProgress:
+		return tx.ApproveTask(t.ID, "")
+	}
+	return t, tx.finishWith(t, work)
+}
