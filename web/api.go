@@ -2,12 +2,12 @@ package web
 
 import (
 	"context"
-	"encoding/json"
 	"net/http"
 	"slices"
 	"strings"
 
 	"github.com/stint/stint/internal/command"
+	"github.com/stint/stint/internal/jsonx"
 	"github.com/stint/stint/workflow"
 )
 
@@ -27,27 +27,40 @@ func endpoints() []endpoint {
 		{"/api/tasks", "task list"},
 		{"/api/tasks/{id}", "task show"},
 		{"/api/tasks/{id}/events", "task events"},
+		{"/api/tasks/{id}/why", "task why"},
+		{"/api/search", "search"},
 		{"/api/ready", "ready"},
 		{"/api/notes", "note list"},
 		{"/api/issues", "issue list"},
 		{"/api/events", "events"},
+		{"/api/plans/{plan}/changelog", "changelog"},
+		{"/api/artifacts", "artifact list"},
+		{"/api/artifacts/{id}", "artifact show"},
+		{"/api/attention", "dashboard attention"},
+		{"/api/activity", "dashboard activity"},
+		{"/api/board", "dashboard board"},
+		{"/api/graph", "dashboard graph"},
+		{"/api/timeline", "dashboard timeline"},
+		{"/api/burnup", "dashboard burnup"},
 	}
 }
 
 // An api runs commands for HTTP requests.
 type api struct {
 	// base is what every call starts from.
-	base  command.Call
-	table []*command.Command
+	base     command.Call
+	table    []*command.Command
+	markdown markdown
 }
 
 func newAPI(from *command.Call) *api {
 	return &api{
 		base: command.Call{
-			Globals: command.Globals{DB: from.DB, At: from.At, ReadOnly: true, Offline: true},
+			Globals: command.Globals{DB: from.DB, At: from.At, Format: command.JSON, ReadOnly: true, Offline: true},
 			Dir:     from.Dir, Getenv: from.Getenv, Now: from.Now,
 		},
-		table: command.Table(),
+		table:    append(command.Table(), command.DashboardReads()...),
+		markdown: newMarkdown(),
 	}
 }
 
@@ -70,9 +83,9 @@ func (a *api) routes() http.Handler {
 	for _, e := range endpoints() {
 		mux.Handle(e.path, a.answer(command.Find(a.table, e.command)))
 	}
-	mux.HandleFunc("/api/", func(w http.ResponseWriter, r *http.Request) {
-		writeEnvelope(w, command.Failure(workflow.NotFound.Errorf("there is no endpoint %s", r.URL.Path), nil))
-	})
+	mux.HandleFunc("/api/stream", a.streamEvents)
+	mux.HandleFunc("/api/changes", a.streamChanges)
+	mux.HandleFunc("/", serveAsset)
 	return mux
 }
 
@@ -86,8 +99,21 @@ func (a *api) answer(cmd *command.Command) http.HandlerFunc {
 		for _, list := range take(args, "fields") {
 			call.Fields = slices.AppendSeq(call.Fields, strings.SplitSeq(list, ","))
 		}
-		writeEnvelope(w, call.Run(cmd, args))
+		wantsHTML := take(args, "html") != nil
+		reply := call.Run(cmd, args)
+		if wantsHTML && reply.OK {
+			reply = a.withHTML(reply)
+		}
+		writeEnvelope(w, reply)
 	}
+}
+
+func (a *api) withHTML(reply command.Envelope) command.Envelope {
+	var err error
+	if reply.Data, err = a.markdown.annotate(reply.Data); err != nil {
+		return command.Failure(err, nil)
+	}
+	return reply
 }
 
 func argsOf(r *http.Request, params []command.Param) command.Args {
@@ -95,9 +121,6 @@ func argsOf(r *http.Request, params []command.Param) command.Args {
 	for _, p := range params {
 		if value := r.PathValue(p.Name); value != "" {
 			args[p.Name] = []string{value}
-		}
-		if p.Name == "plan" && !p.Positional && args[p.Name] == nil {
-			args[p.Name] = []string{"*"} // the active plan belongs to a worktree, and the dashboard to all of them
 		}
 	}
 	return args
@@ -132,5 +155,5 @@ func writeJSON(w http.ResponseWriter, status int, e command.Envelope) {
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Cache-Control", "no-store")
 	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(e) // it fails only if the client has gone
+	_ = jsonx.WriteLine(w, e) // it fails only if the client has gone
 }

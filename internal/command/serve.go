@@ -1,3 +1,143 @@
 package command
 
-func serveCommands() []*Command { return nil }
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/stint/stint/gitstore"
+	"github.com/stint/stint/workflow"
+)
+
+// DashboardReads declares what only the dashboard asks. They are not in [Table].
+// Between calls they remember what they have read of the history.
+func DashboardReads() []*Command {
+	d := new(dashboard)
+	return []*Command{
+		query(Spec{Path: "dashboard attention"}, func(_ *Call, v *workflow.View, in *dashboardLimit) ([]workflow.ConcernGroup, error) {
+			return v.Attention(int(in.Limit))
+		}),
+		query(Spec{Path: "dashboard activity"}, func(_ *Call, v *workflow.View, in *dashboardLimit) ([]workflow.Activity, error) {
+			return v.RecentActivity(int(in.Limit))
+		}),
+		query(Spec{Path: "dashboard board"}, showLanes),
+		query(Spec{Path: "dashboard graph"}, showExcerpt),
+		query(Spec{Path: "dashboard timeline"}, d.timeline),
+		query(Spec{Path: "dashboard burnup"}, d.burnUp),
+		Define(Spec{Path: "dashboard changes", Effect: Stream}, followTip),
+	}
+}
+
+type dashboardLimit struct {
+	Limit Limit `in:"limit" default:"20"`
+}
+
+type lanesInput struct {
+	workFilter
+	Phase workflow.PhaseID `in:"phase"`
+	Agent string           `in:"agent" help:"only tasks that this agent holds, did or is assigned"`
+	Words string           `in:"q" help:"only tasks with all of these words in their number and title"`
+	dashboardLimit
+}
+
+func showLanes(c *Call, v *workflow.View, in *lanesInput) ([]workflow.BoardColumn, error) {
+	f, err := c.filter(v, in.workFilter)
+	if err != nil {
+		return nil, err
+	}
+	if f.Phase = in.Phase; in.Agent == "" && in.Words == "" {
+		board, err := v.Board(f, int(in.Limit))
+		return board.Columns, err
+	}
+	board, err := v.Board(f, 0)
+	for i, column := range board.Columns {
+		cards := slices.DeleteFunc(column.Tasks, in.excludes)
+		board.Columns[i].Total, board.Columns[i].Tasks = len(cards), cards[:min(len(cards), cmp.Or(int(in.Limit), len(cards)))]
+	}
+	return board.Columns, err
+}
+
+func (in *lanesInput) excludes(card workflow.Card) bool {
+	if in.Agent != "" && in.Agent != card.ClaimedBy && in.Agent != card.Assignee {
+		return true
+	}
+	label := strings.ToLower(fmt.Sprintf("#%d %s", card.ID, card.Title))
+	return slices.ContainsFunc(strings.Fields(strings.ToLower(in.Words)), func(word string) bool { return !strings.Contains(label, word) })
+}
+
+type excerptInput struct {
+	planFlag
+	Task     workflow.TaskID `in:"task" help:"only this task and those that it is linked to"`
+	Finished bool            `in:"finished" help:"include the finished tasks"`
+	Limit    Limit           `in:"limit" default:"250"`
+}
+
+func showExcerpt(c *Call, v *workflow.View, in *excerptInput) (workflow.GraphExcerpt, error) {
+	plan, err := c.plan(v, in.Plan)
+	if err != nil {
+		return workflow.GraphExcerpt{}, err
+	}
+	graph := v.Graph(workflow.GraphQuery{Plan: plan, Open: !in.Finished})
+	return graph.Excerpt(in.Task, cmp.Or(int(in.Limit), workflow.MaxImportTasks)), nil
+}
+
+type dashboard struct{ present workflow.Chronicle }
+
+// chronicle returns the one that has read no further than the call may see.
+func (d *dashboard) chronicle(c *Call) *workflow.Chronicle {
+	if c.At != "" {
+		return new(workflow.Chronicle)
+	}
+	return &d.present
+}
+
+type timelineInput struct {
+	planFlag
+	Window time.Duration `in:"window" help:"only this far back"`
+	Limit  Limit         `in:"limit" default:"600"`
+}
+
+func (d *dashboard) timeline(c *Call, v *workflow.View, in *timelineInput) ([]workflow.Hold, error) {
+	plan, err := c.plan(v, in.Plan)
+	if err != nil {
+		return nil, err
+	}
+	var since time.Time
+	if in.Window > 0 {
+		since = v.Now().Add(-in.Window)
+	}
+	holds, err := d.chronicle(c).Holds(v, plan, since)
+	return take(c, in.Limit, slices.Values(holds)), err
+}
+
+func (d *dashboard) burnUp(c *Call, v *workflow.View, in *planFlag) ([]workflow.BurnUpPoint, error) {
+	plan, err := c.plan(v, in.Plan)
+	if err != nil {
+		return nil, err
+	}
+	return d.chronicle(c).BurnUp(v, plan)
+}
+
+type tipInput struct {
+	Interval time.Duration `in:"interval,required"`
+}
+
+// followTip emits the store's latest commit, now and whenever it changes.
+func followTip(c *Call, in *tipInput) (done Streamed, err error) {
+	tracker, err := c.open()
+	if err != nil {
+		return done, err
+	}
+	var known gitstore.ID
+	_, err = c.poll(in.Interval, 0, func() (bool, error) {
+		tip, err := tracker.Store().Head()
+		if err != nil || tip.ID() == known {
+			return false, workflow.Unavailable.Wrap(err)
+		}
+		known = tip.ID()
+		return false, c.Emit(known.String())
+	})
+	return done, err
+}

@@ -1,0 +1,54 @@
+// Controls only change the address, so views need no listeners of their own.
+
+import { h } from './dom.js';
+import { amend, href } from './route.js';
+
+export const filters = (...controls) => h('div.filters', controls);
+
+/** A text field for one member of the query. */
+export const field = (name, label, query) =>
+  h('input', { name, type: 'search', value: query[name] ?? '', placeholder: label, 'aria-label': label, autocomplete: 'off' });
+
+/** A menu for one member of the query. Each option is [value, label]. */
+export const menu = (name, label, query, options) =>
+  h('select', { name, 'aria-label': label },
+    options.map(([value, text]) => h('option', { value, selected: String(value) === (query[name] ?? '') }, text)));
+
+export const planMenu = (query, plans, none = 'All plans') =>
+  menu('plan', 'Plan', query, [none && ['', none], ...plans.map(plan => [plan.slug, plan.title])].filter(Boolean));
+
+export function toggleTheme() {
+  const { dataset } = document.documentElement;
+  const dark = dataset.theme ? dataset.theme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
+  localStorage.theme = dataset.theme = dark ? 'light' : 'dark';
+}
+
+function applyFilter({ target }) {
+  if (!target.closest('.filters')) return;
+  const dependent = target.name === 'plan' ? { phase: null, task: null } : {};
+  location.replace(amend({ ...dependent, [target.name]: target.value }));
+}
+
+function search(event) {
+  event.preventDefault();
+  const input = event.target.elements.q;
+  const id = input.value.match(/^\s*#?(\d+)\s*$/)?.[1];
+  location.assign(id ? href(`task/${id}`) : href('search', { q: input.value }));
+  input.value = '';
+  input.blur();
+}
+
+async function copyCommand({ target }) {
+  if (!target.matches('button.command')) return;
+  getSelection().selectAllChildren(target); // the clipboard is only there on a secure origin
+  await navigator.clipboard?.writeText(target.textContent);
+}
+
+export function listenToControls() {
+  if (localStorage.theme) document.documentElement.dataset.theme = localStorage.theme;
+  document.addEventListener('input', applyFilter);
+  document.addEventListener('click', copyCommand);
+  document.getElementById('search').addEventListener('submit', search);
+  document.getElementById('theme').addEventListener('click', toggleTheme);
+  document.getElementById('help').addEventListener('click', () => document.getElementById('keys').showModal());
+}

@@ -1,0 +1,36 @@
+// What tasks, phases and plans have in common: notes, gates, verdicts and artifacts.
+
+import { h } from './dom.js';
+import { agent, badge, code, listPanel, row, when } from './parts.js';
+import { prose } from './prose.js';
+import { href } from './route.js';
+
+export function note(n) {
+  const state = n.resolved_at ? badge('resolved', n.resolved_as ?? 'resolved') : badge(n.severity, `open ${n.severity}`);
+  return h('article.entry', { 'data-key': `note-${n.id}` },
+    h('header', agent(n.author), h('span.muted', n.kind), n.severity ? state : null, when(n.created_at)),
+    n.run ? h('pre', n.body) : prose(n, 'body'),
+    n.resolution_html && h('blockquote', agent(n.resolved_by), prose(n, 'resolution')));
+}
+
+export const reviewsPanel = (reviews, title = 'Reviews') =>
+  listPanel(title, reviews, review => h('article.entry',
+    h('header', badge(review.verdict), `Round ${review.round}`, review.perspective, agent(review.by), when(review.at)), prose(review, 'body')));
+
+const sameGate = (a, b) => a.kind === b.kind && a.spec === b.spec && a.cwd === b.cwd;
+
+/** The gates of a task or a phase, each with its latest evidence. */
+export function gatesPanel({ acceptance_check, gates = [], evidence = [] }) {
+  const all = acceptance_check ? [{ kind: 'command', spec: acceptance_check }, ...gates] : gates;
+  return listPanel('Gates', all, gate => gateEntry(gate, evidence.find(e => sameGate(e.gate, gate))));
+}
+
+function gateEntry(gate, proof) {
+  const outcome = proof ? badge(proof.passed ? 'passed' : 'failed') : badge('pending', gate.kind === 'manual' ? 'not attested' : 'not run');
+  return h('article.entry.gate',
+    h('header', outcome, h('span.muted', gate.kind), gate.kind === 'manual' ? gate.spec : code(gate.spec), gate.cwd && h('span.muted', `in ${gate.cwd}`),
+      proof && [agent(proof.by), when(proof.at)]));
+}
+
+export const artifactsPanel = artifacts =>
+  listPanel('Artifacts', artifacts, a => row(href(`artifact/${a.id}`), h('span.title', a.title), h('span.muted', `${a.type} · v${a.version}`)));

@@ -1,0 +1,29 @@
+// All of the page's state is in its address: #/VIEW/ID/TAB?QUERY.
+
+export function currentRoute() {
+  const [, path, search] = location.hash.match(/^#?\/?([^?]*)\??(.*)/);
+  const [view, id, tab] = path.split('/');
+  return { path, view: view || 'overview', id, tab, query: Object.fromEntries(new URLSearchParams(search)) };
+}
+
+/** Encodes the members that have a value, with a leading "?". */
+export function queryString(query) {
+  const params = new URLSearchParams(Object.entries(query).filter(([, value]) => value || value === 0));
+  return params.size ? `?${params}` : '';
+}
+
+/** The address of a page, at the same point in time as this one. */
+export const href = (path, query) => `#/${path}${queryString({ at: currentRoute().query.at, ...query })}`;
+
+/** The address of this page with some of its query changed. */
+export function amend(changes) {
+  const { path, query } = currentRoute();
+  return `#/${path}${queryString({ ...query, ...changes })}`;
+}
+
+/** The address of the most specific record that something names, or null. */
+export function hrefOf({ task_id, phase_id, plan_id }) {
+  if (task_id) return href(`task/${task_id}`);
+  if (phase_id) return href(`phase/${phase_id}`);
+  return plan_id ? href(`plan/${plan_id}`) : null;
+}

@@ -1,0 +1,83 @@
+import { get } from '../lib/api.js';
+import { legend } from '../lib/axis.js';
+import { filters, menu, planMenu } from '../lib/controls.js';
+import { h, svg } from '../lib/dom.js';
+import { plural, words } from '../lib/format.js';
+import { arrange, components } from '../lib/layout.js';
+import { command, empty, heading, taskNumber } from '../lib/parts.js';
+import { amend, href } from '../lib/route.js';
+
+const box = { width: 188, height: 44 };
+const cell = { width: 228, height: 54 };
+
+export default async function graphView({ query, status }) {
+  const { plan, task, finished } = query;
+  const [{ plans }, graph] = await Promise.all([status, get('graph', { plan, task, finished, limit: query.limit })]);
+  return {
+    title: 'Graph',
+    body: [
+      heading(task ? `Around task ${task}` : 'Dependencies',
+        filters(planMenu(query, plans), menu('finished', 'Tasks', query, [['', 'Unfinished tasks'], ['true', 'All tasks']]))),
+      graph.nodes.length > 0 && [summary(graph, query), h('section.panel.graphs', taskGraphs(graph, Number(task))), key()],
+      !task && graph.phases.length > 0 && h('section.panel.graphs', phaseGraphs(graph.phases)),
+      graph.nodes.length + graph.phases.length === 0 && empty(`No ${finished ? '' : 'unfinished '}task waits for another.`, command('stint task dep add ID --on ID')),
+    ],
+  };
+}
+
+const key = () => legend(['critical', 'critical path'], ...['todo', 'in_progress', 'review', 'blocked', 'done'].map(status => [status, words(status)]));
+
+function summary({ nodes, critical_length, omitted, unlinked }, { task }) {
+  if (task) return h('p.summary', h('a', { href: amend({ task: null }) }, 'Show the whole graph'));
+  return h('p.summary',
+    critical_length > 0 && [h('strong', `The critical path is ${plural(critical_length, 'task')} long.`), ' '],
+    'A task waits for those on its left. ',
+    unlinked > 0 && `Left out: ${plural(unlinked, 'task')} without dependencies. `,
+    omitted > 0 && h('a', { href: amend({ limit: nodes.length * 3 }) }, `Show more of the other ${plural(omitted, 'task')}.`));
+}
+
+function taskGraphs({ nodes, edges, critical_path: path }, focus) {
+  // The path can go on from one phase to the next where no edge joins the tasks.
+  const joined = new Set(edges.filter(edge => edge.critical).map(edge => edge.to));
+  const bridges = focus ? [] : path.slice(1).map((to, i) => ({ from: path[i], to, critical: true, bridge: true })).filter(edge => !joined.has(edge.to));
+  const isCritical = part => part.nodes.some(node => node.critical);
+  return components(nodes, [...edges, ...bridges]).sort((a, b) => isCritical(b) - isCritical(a)).map(part =>
+    drawing(part, task => ({ href: href(`task/${task.id}`), 'aria-current': task.id === focus && 'true', label: [taskNumber(task.id), ' ', task.title] })));
+}
+
+function phaseGraphs(phases) {
+  const shown = new Set(phases.map(phase => phase.id));
+  const edges = phases.flatMap(({ id, depends_on = [] }) => depends_on.filter(from => shown.has(from)).map(from => ({ from, to: id })));
+  return components(phases, edges).map(part =>
+    drawing(part, phase => ({ href: href(`phase/${phase.id}`), label: [h('span.id', 'Phase'), ' ', phase.title] })));
+}
+
+function drawing(part, describe) {
+  const places = [...arrange(part)].map(([id, { column, row }]) => [id, { x: column * cell.width, y: row * cell.height }]);
+  const at = new Map(places);
+  const size = { width: Math.max(...places.map(([, p]) => p.x)) + box.width, height: Math.max(...places.map(([, p]) => p.y)) + box.height };
+  const nodes = part.nodes.toSorted((a, b) => at.get(a.id).x - at.get(b.id).x || at.get(a.id).y - at.get(b.id).y);
+  return h('div.graph', { style: pixels(size) },
+    svg('svg', { ...size, 'aria-hidden': 'true' }, part.edges.toSorted((a, b) => !!a.critical - !!b.critical).map(edge =>
+      svg('path.edge', { class: [edge.critical && 'critical', edge.bridge && 'bridge'], d: curve(at.get(edge.from), at.get(edge.to)) }))),
+    nodes.map(node => {
+      const { label, ...link } = describe(node);
+      const { x: left, y: top } = at.get(node.id);
+      return h('a.node', {
+        ...link, title: `${node.title} (${words(node.status)})`, 'data-item': true, 'data-key': node.id,
+        class: [node.status, node.critical && 'on-path'], style: pixels({ ...box, left, top }),
+      }, h('span', label));
+    }));
+}
+
+const pixels = lengths => Object.fromEntries(Object.entries(lengths).map(([name, n]) => [name, `${n}px`]));
+
+/** An edge that skips columns runs in the gap between two rows, so that it never seems to touch a node there. */
+function curve(from, to) {
+  const gap = cell.width - box.width;
+  const bend = (x, y1, y2) => `C${x + gap / 2} ${y1} ${x + gap / 2} ${y2} ${x + gap} ${y2}`;
+  const [x, y1, y2] = [from.x + box.width, from.y + box.height / 2, to.y + box.height / 2];
+  if (to.x - from.x <= cell.width) return `M${x} ${y1}${bend(x, y1, y2)}`;
+  const channel = from.y + (box.height + cell.height) / 2;
+  return `M${x} ${y1}${bend(x, y1, channel)}H${to.x - gap}${bend(to.x - gap, channel, y2)}`;
+}

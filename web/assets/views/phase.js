@@ -1,0 +1,39 @@
+import { get } from '../lib/api.js';
+import { h } from '../lib/dom.js';
+import { number } from '../lib/format.js';
+import { agent, badge, command, count, crumbs, empty, facts, heading, listPanel, more, panel, progress, taskRow, when } from '../lib/parts.js';
+import { prose } from '../lib/prose.js';
+import { artifactsPanel, gatesPanel, reviewsPanel } from '../lib/records.js';
+import { href } from '../lib/route.js';
+
+export default async function phaseView({ id, query, status }) {
+  const [phase, artifacts, { plans }] = await Promise.all([get(`phases/${id}`, { html: true }), get('artifacts', { phase: id }), status]);
+  const plan = plans.find(p => p.id === phase.plan_id);
+  return {
+    title: phase.title,
+    body: [
+      crumbs(['plans', 'Plans'], [`plan/${plan.slug}`, plan.title]),
+      heading(phase.title, badge(phase.status), phase.capped && badge('capped'),
+        h('span.links', h('a', { href: href('board', { plan: plan.slug, phase: phase.id }) }, 'Board'))),
+      progress(phase.task_counts_by_status),
+      h('div.columns',
+        h('div',
+          phase.description ? panel('Description', prose(phase, 'description')) : null,
+          listPanel('Acceptance', phase.acceptance, criterion => h('p.entry', criterion)),
+          gatesPanel(phase),
+          tasksPanel(phase, Number(query.limit) || 200)),
+        h('aside',
+          panel('About', facts(
+            ['Phase', String(phase.id)], ['Created', when(phase.created_at)], ['Reviewed by', agent(phase.reviewed_by)],
+            ['Rejections', phase.review_round && `${phase.review_round} of ${phase.max_review_rounds}`],
+            ['Waits for', phase.depends_on.map(dep => h('a', { href: href(`phase/${dep}`) }, `phase ${dep}`))])),
+          reviewsPanel(phase.reviews),
+          artifactsPanel(artifacts.slice(-50)))),
+    ],
+  };
+}
+
+const tasksPanel = ({ id, tasks }, limit) =>
+  panel(['Tasks', count(tasks.length)],
+    tasks.length ? tasks.slice(0, limit).map(taskRow) : empty('This phase has no tasks yet.', command(`stint task create "Title" --phase ${id}`)),
+    tasks.length > limit && more(`${number(tasks.length - limit)} more`, { limit: limit * 5 }));

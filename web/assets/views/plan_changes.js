@@ -1,0 +1,44 @@
+import { get } from '../lib/api.js';
+import { h } from '../lib/dom.js';
+import { number, plural } from '../lib/format.js';
+import { agent, code, command, count, empty, listPanel, more, panel, row, taskNumber } from '../lib/parts.js';
+import { href } from '../lib/route.js';
+
+export async function changelog(plan) {
+  const { sections, unfinished } = await get(`plans/${plan.id}/changelog`);
+  if (sections.length === 0) return empty('No finished task has a changelog line.', command('stint task update ID --changelog "fixed: …"'));
+  return [
+    sections.map(({ name, entries }) =>
+      listPanel(name, entries, entry => row(href(`task/${entry.task_id}`), h('span.title.wrap', entry.text), taskNumber(entry.task_id)))),
+    unfinished > 0 && h('p.muted', `Not included: ${plural(unfinished, 'unfinished task')}.`),
+  ];
+}
+
+export async function changeMap(plan, query) {
+  const { change_map: map } = await get(`plans/${plan.id}/changelog`);
+  const unmeasured = listPanel('Commits that this clone lacks', map.unmeasured, ({ task_id, commit }) => row(href(`task/${task_id}`), taskNumber(task_id), code(commit)));
+  if (!map.commits) return [empty('No commit is linked to this plan’s tasks yet.', ['Landing a phase links one: ', command('stint phase land ID')]), unmeasured];
+  const limit = Number(query.limit) || 30;
+  const byPath = change => [null, h('span.title.path', change.path), h('span.muted', plural(change.task_ids.length, 'task'))];
+  const byTask = change => [href(`task/${change.task_id}`), taskNumber(change.task_id), h('span.title', change.title), agent(change.agent)];
+  return [
+    h('p', `${plural(map.commits, 'commit')} changed ${plural(map.files.length, 'file')}: `, lineCounts(map)),
+    h('div.columns.even',
+      h('div', changesPanel('Hotspots', map.hotspots, limit, byPath), changesPanel('By task', map.tasks, limit, byTask)),
+      h('div', changesPanel('By directory', map.directories, limit, byPath), changesPanel('By file', map.files, limit, byPath))),
+    unmeasured,
+  ];
+}
+
+export const lineCounts = ({ additions, deletions }) => h('span.lines', h('ins', `+${number(additions)}`), ' ', h('del', `−${number(deletions)}`));
+
+function changesPanel(title, changes, limit, describe) {
+  if (changes.length === 0) return null;
+  const size = change => change.additions + change.deletions;
+  const largest = changes.toSorted((a, b) => size(b) - size(a));
+  const share = n => ({ style: { width: `${(100 * n) / (size(largest[0]) || 1)}%` } });
+  return panel([title, count(changes.length)],
+    largest.slice(0, limit).map(change => row(...describe(change), change.binary ? h('span.lines', 'binary') : lineCounts(change),
+      h('span.bar.short', h('span.added', share(change.additions)), h('span.removed', share(change.deletions))))),
+    changes.length > limit && more(`${number(changes.length - limit)} more`, { limit: limit * 10 }));
+}

@@ -1,0 +1,45 @@
+import { ask } from '../lib/api.js';
+import { field, filters, menu, planMenu } from '../lib/controls.js';
+import { h } from '../lib/dom.js';
+import { badge, dot, empty, heading, more, taskNumber } from '../lib/parts.js';
+import { href, hrefOf } from '../lib/route.js';
+
+const kinds = ['task', 'note', 'artifact', 'phase', 'plan'];
+
+export default async function searchView({ query, status }) {
+  const [{ plans }, found] = await Promise.all([status, results(query)]);
+  return {
+    title: 'Search',
+    body: [
+      heading('Search', filters(
+        field('q', 'Text to find', query),
+        menu('regex', 'Syntax', query, [['', 'Plain text'], ['true', 'Regular expression']]),
+        menu('kind', 'Kind', query, [['', 'Everything'], ...kinds.map(kind => [kind, `${kind}s`])]),
+        planMenu(query, plans))),
+      found,
+    ],
+  };
+}
+
+async function results({ q, regex, kind, plan, limit = 50 }) {
+  if (!q) return empty('Search titles, descriptions, notes and artifacts.', 'Finished work is included.');
+  try {
+    const { data, meta } = await ask('search', { pattern: q, 'ignore-case': true, literal: !regex, kind, plan, limit });
+    if (data.length === 0) return empty(`Nothing matches “${q}”.`);
+    return h('section.panel.hits', data.map(hit => result(hit, regex ? '' : q)), meta?.truncated && more('More results', { limit: limit * 4 }));
+  } catch (error) {
+    if (error.code !== 'invalid') throw error;
+    return empty(error.message); // a pattern that is still being typed must not take its field away
+  }
+}
+
+const result = (hit, text) =>
+  h('a.row.hit', { href: hit.kind === 'note' ? hrefOf(hit) ?? href('plans') : href(`${hit.kind}/${hit.id}`), 'data-item': true, 'data-key': `${hit.kind}-${hit.id}` },
+    h('div.line', dot(hit.status ?? 'todo'), hit.task_id && taskNumber(hit.task_id), h('span.title', marked(hit.title, text)), hit.kind !== 'task' && badge(hit.kind)),
+    hit.field !== 'title' && h('p.excerpt', marked(hit.excerpt, text)));
+
+function marked(line, text) {
+  if (!text) return line;
+  const pattern = new RegExp(`(${text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')})`, 'i');
+  return line.split(pattern).map((piece, i) => (i % 2 ? h('mark', piece) : piece));
+}

@@ -1,0 +1,171 @@
+package workflow
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/stint/stint/internal/index"
+)
+
+// ConcernKind says why something needs a person.
+type ConcernKind string
+
+// The kinds of concern.
+const (
+	SyncConflict  ConcernKind = "conflict"
+	CappedReview  ConcernKind = "capped"
+	OpenBlocker   ConcernKind = "blocker"
+	BlockedTask   ConcernKind = "blocked"
+	StaleClaim    ConcernKind = "stale"
+	RejectedPlan  ConcernKind = "rejected"
+	AwaitedReview ConcernKind = "review"
+)
+
+// A Concern is one thing that will not move by itself. It is about the most
+// specific of its task, its phase and its plan.
+type Concern struct {
+	PlanID  PlanID    `json:"plan_id,omitempty"`
+	PhaseID PhaseID   `json:"phase_id,omitempty"`
+	TaskID  TaskID    `json:"task_id,omitempty"`
+	Title   string    `json:"title"`
+	Detail  string    `json:"detail,omitempty"`
+	Agent   string    `json:"agent,omitempty"`
+	Since   time.Time `json:"since,omitzero"`
+	// Next is a command that deals with it.
+	Next string `json:"next"`
+}
+
+// A ConcernGroup is the first concerns of one kind, and how many there are.
+type ConcernGroup struct {
+	Kind     ConcernKind `json:"kind"`
+	Total    int         `json:"total"`
+	Concerns []Concern   `json:"concerns"`
+}
+
+// Attention lists what needs a person, the gravest kind first, with at most
+// limit of each kind. Plans that have ended need nobody.
+func (v *View) Attention(limit int) ([]ConcernGroup, error) {
+	s := survey{View: v, limit: limit}
+	for _, kind := range []ConcernKind{SyncConflict, CappedReview, OpenBlocker, BlockedTask, StaleClaim, RejectedPlan, AwaitedReview} {
+		s.groups = append(s.groups, ConcernGroup{Kind: kind})
+	}
+	s.plans()
+	s.issues()
+	s.tasks()
+	return slices.DeleteFunc(s.groups, func(g ConcernGroup) bool { return g.Total == 0 }), s.err
+}
+
+// A survey finds concerns in the catalog, and reads the records of only those that it shows.
+type survey struct {
+	*View
+	limit  int
+	groups []ConcernGroup
+	err    error
+}
+
+func noteConcern[ID, R any](s *survey, kind ConcernKind, id ID, load func(ID) (R, error), describe func(R) Concern) {
+	group := &s.groups[slices.IndexFunc(s.groups, func(g ConcernGroup) bool { return g.Kind == kind })]
+	if group.Total++; s.limit > 0 && group.Total > s.limit {
+		return
+	}
+	record, err := load(id)
+	if s.err = cmp.Or(s.err, err); err == nil {
+		group.Concerns = append(group.Concerns, describe(record))
+	}
+}
+
+func (s *survey) live(id PlanID) bool {
+	plan, _ := s.catalog.plan(id)
+	return !plan.Status.Ended()
+}
+
+func (s *survey) plans() {
+	for plan := range s.Plans() {
+		switch {
+		case plan.Status.Ended():
+			continue
+		case plan.Status == PlanInReview:
+			noteConcern(s, AwaitedReview, plan.ID, s.Plan, planConcern)
+		case plan.Status == PlanRejected:
+			noteConcern(s, RejectedPlan, plan.ID, s.Plan, planConcern)
+		}
+		for phase := range s.Phases(plan.ID) {
+			if phase.Capped {
+				noteConcern(s, CappedReview, phase.ID, s.Phase, phaseConcern)
+			} else if phase.Status == PhaseInReview {
+				noteConcern(s, AwaitedReview, phase.ID, s.Phase, phaseConcern)
+			}
+		}
+	}
+}
+
+func (s *survey) issues() {
+	for issue := range values(s.catalog, index.Key(openIssues), unpackIssue) {
+		if task, _ := s.catalog.task(issue.task); issue.severity == Blocker && s.live(task.PlanID) {
+			noteConcern(s, OpenBlocker, issue.id, s.Note, func(n *Note) Concern { return issueConcern(n, task) })
+		}
+	}
+}
+
+func (s *survey) tasks() {
+	for _, row := range s.StaleClaims(DefaultTTL) {
+		if s.live(row.PlanID) {
+			noteConcern(s, StaleClaim, row.ID, s.Task, taskConcern)
+		}
+	}
+	for row := range s.ActiveTasks() {
+		switch {
+		case !s.live(row.PlanID):
+		case row.Capped:
+			noteConcern(s, CappedReview, row.ID, s.Task, taskConcern)
+		case row.Status == Blocked:
+			noteConcern(s, BlockedTask, row.ID, s.Task, taskConcern)
+		case row.Status == InReview:
+			noteConcern(s, AwaitedReview, row.ID, s.Task, taskConcern)
+		}
+	}
+}
+
+func planConcern(p *Plan) Concern {
+	c := Concern{PlanID: p.ID, Title: p.Title, Since: p.UpdatedAt, Next: "stint plan review-list " + p.Slug}
+	var pending []string
+	for _, row := range p.Matrix() {
+		if row.Verdict == Rejected {
+			c.Agent, c.Detail, c.Next = row.By, row.Perspective+": "+gist(row.Body), "stint plan amend "+p.Slug+" --reason TEXT"
+			return c
+		}
+		if row.Verdict == Pending {
+			pending = append(pending, row.Perspective)
+		}
+	}
+	c.Detail = "Waits for " + List(pending)
+	return c
+}
+
+func phaseConcern(p *Phase) Concern {
+	c := Concern{PlanID: p.PlanID, PhaseID: p.ID, Title: p.Title, Since: p.UpdatedAt, Next: fmt.Sprintf("stint phase approve %d", p.ID)}
+	if p.Capped() {
+		c.Detail, c.Next = fmt.Sprintf("Rejected %d times", p.ReviewRound), fmt.Sprintf("stint phase update %d --max-review-rounds N", p.ID)
+	}
+	return c
+}
+
+func taskConcern(t *Task) Concern {
+	c := Concern{PlanID: t.PlanID, PhaseID: t.PhaseID, TaskID: t.ID, Title: t.Title, Agent: t.ClaimedBy, Since: t.UpdatedAt, Next: verbFor(t, Done)}
+	switch {
+	case t.Capped:
+		c.Detail, c.Next = fmt.Sprintf("Rejected %d times", t.ReviewRound), fmt.Sprintf("stint task update %d --max-review-rounds N", t.ID)
+	case t.Status == InProgress:
+		c.Since, c.Next = *cmp.Or(t.HeartbeatAt, &t.UpdatedAt), fmt.Sprintf("stint task release %d --admin", t.ID)
+	}
+	return c
+}
+
+func issueConcern(n *Note, task TaskRow) Concern {
+	return Concern{
+		PlanID: task.PlanID, PhaseID: task.PhaseID, TaskID: task.ID, Title: task.Title,
+		Detail: gist(n.Body), Agent: n.Author, Since: n.CreatedAt, Next: fmt.Sprintf("stint issue resolve %d", n.ID),
+	}
+}
