@@ -64,6 +64,9 @@ func (v *View) contentsOf(plan PlanID) planContents {
 }
 
 func (c *planContents) reserveKeys(spec *PlanSpec) {
+	if spec.keysOnly {
+		c.byTitle = nil
+	}
 	for i := range spec.Phases {
 		for j := range spec.Phases[i].Tasks {
 			if key := strings.TrimSpace(spec.Phases[i].Tasks[j].Key); c.byKey[key] != 0 {

@@ -18,6 +18,8 @@ type PlanSpec struct {
 
 	// Faults are what the reader of the file found, to be reported with the rest.
 	Faults Faults `json:"-"`
+	// keysOnly keeps a merge from matching tasks by their titles.
+	keysOnly bool
 }
 
 // A PhaseSpec is a phase of a [PlanSpec].

@@ -1,3 +1,109 @@
 package command
 
-func transferCommands() []*Command { return nil }
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/stint/stint/internal/importer"
+	"github.com/stint/stint/workflow"
+)
+
+func transferCommands() []*Command {
+	const help = "It becomes a draft plan. Every record is imported, or listed with the reason why not. Importing again adds only what is new."
+	return []*Command{
+		Define(Spec{
+			Path: "import beads", Effect: Write, Summary: "Import the issues of beads", Help: help, Example: "stint import beads .beads/issues.jsonl --dry-run",
+		}, func(c *Call, in *backlogInput) (*workflow.BacklogResult, error) {
+			return c.importFile(in, "beads", importer.Beads, ".beads/issues.jsonl", "issues.jsonl")
+		}),
+		Define(Spec{
+			Path: "import backlog", Effect: Write, Summary: "Import a Backlog.md folder", Help: help, Example: "stint import backlog backlog",
+		}, importBacklogFolder),
+		Define(Spec{
+			Path: "import taskmaster", Effect: Write, Summary: "Import Task Master's tasks.json", Help: help, Example: "stint import taskmaster .taskmaster/tasks/tasks.json",
+		}, func(c *Call, in *backlogInput) (*workflow.BacklogResult, error) {
+			return c.importFile(in, "taskmaster", importer.TaskMaster, ".taskmaster/tasks/tasks.json", "tasks/tasks.json", "tasks.json")
+		}),
+		Define(Spec{
+			Path: "import github", Effect: Write, Summary: "Import the output of gh issue list --json", Help: help,
+			Example: importer.GitHubCommand + " > issues.json\nstint import github issues.json",
+		}, func(c *Call, in *backlogInput) (*workflow.BacklogResult, error) {
+			return c.importFile(in, "github", importer.GitHub)
+		}),
+	}
+}
+
+type importInput struct {
+	Path   string `in:"path,arg,required" help:"what to read; - is standard input"`
+	DryRun bool   `in:"dry-run" help:"report what would be imported, and write nothing"`
+}
+
+type backlogInput struct {
+	importInput
+	Slug string `in:"slug" help:"the plan that takes it; the default is the source's name and -import"`
+}
+
+// importFile reads a file, or the first of its usual places if it is given a directory.
+func (c *Call) importFile(in *backlogInput, source string, parse func([]byte) (*workflow.Backlog, error), places ...string) (*workflow.BacklogResult, error) {
+	defer c.progress("")
+	c.progress("reading")
+	data, err := c.readFile(c.firstIn(in.Path, "", places), workflow.MaxImportBytes)
+	if err != nil {
+		return nil, err
+	}
+	b, err := parse(data)
+	if err != nil {
+		return nil, err
+	}
+	return c.importBacklog(in, source, b)
+}
+
+func importBacklogFolder(c *Call, in *backlogInput) (*workflow.BacklogResult, error) {
+	folder := c.path(c.firstIn(in.Path, "tasks", []string{"backlog", ".backlog"}))
+	if _, err := os.Stat(folder); os.IsNotExist(err) {
+		return nil, workflow.NotFound.Errorf("the folder %s does not exist", in.Path)
+	}
+	if _, err := os.Stat(filepath.Join(folder, "..", "config.yml")); err == nil && filepath.Base(folder) == "tasks" {
+		folder = filepath.Dir(folder)
+	}
+	defer c.progress("")
+	c.progress("reading")
+	b, err := importer.BacklogMD(os.DirFS(folder))
+	if err != nil {
+		return nil, err
+	}
+	return c.importBacklog(in, "backlog", b)
+}
+
+// firstIn returns the first place inside dir that exists and has the marker, or else dir.
+func (c *Call) firstIn(dir, marker string, places []string) string {
+	for _, place := range places {
+		if _, err := os.Stat(c.path(filepath.Join(dir, place, marker))); err == nil {
+			return filepath.Join(dir, place)
+		}
+	}
+	return dir
+}
+
+func (c *Call) importBacklog(in *backlogInput, source string, b *workflow.Backlog) (*workflow.BacklogResult, error) {
+	b.Slug = cmp.Or(in.Slug, source+"-import")
+	return rehearse(c, in.DryRun, func(tx *workflow.Tx) (*workflow.BacklogResult, error) {
+		c.progress(fmt.Sprintf("importing %d records", len(b.Items)))
+		defer c.progress("writing")
+		return tx.ImportBacklog(b)
+	})
+}
+
+// progress shows a person at a terminal the present step, in place of the one
+// before. An empty step clears the line.
+func (c *Call) progress(step string) {
+	if c.Terminal == nil {
+		return
+	}
+	if step != "" {
+		step += "…"
+	}
+	fmt.Fprintf(c.Terminal, "\r%-40s\r", step)
+}

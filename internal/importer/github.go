@@ -1,0 +1,112 @@
+package importer
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/stint/stint/workflow"
+)
+
+// GitHubCommand prints what [GitHub] reads.
+const GitHubCommand = "gh issue list --state all --limit 10000 --json number,title,body,state,stateReason,labels,assignees,milestone,comments,url,createdAt,updatedAt"
+
+// GitHub reads the output of gh issue list --json.
+func GitHub(data []byte) (*workflow.Backlog, error) {
+	records, err := objects(data)
+	if err != nil {
+		return nil, err
+	}
+	slices.SortStableFunc(records, func(a, b object) int { return cmp.Compare(a["number"].Int(), b["number"].Int()) })
+	items := make([]*item, len(records))
+	byKey := map[string]*item{}
+	for i, r := range records {
+		items[i] = issue(r, i+1)
+		byKey[items[i].Key] = items[i]
+	}
+	for i, r := range records { // the file may have only one end of an edge
+		for _, key := range related(r, r["subIssues"]) {
+			if child := byKey[key]; child != nil {
+				child.Parent = items[i].Key
+			}
+		}
+		for _, key := range related(r, r["blocking"]) {
+			if blocked := byKey[key]; blocked != nil && !slices.Contains(blocked.Deps, items[i].Key) {
+				blocked.Deps = append(blocked.Deps, items[i].Key)
+			}
+		}
+	}
+	b, err := backlog("GitHub", GitHubCommand, items)
+	if err == nil && !records[0]["state"].Exists() && !records[0]["closed"].Exists() {
+		b.Warnings = append(b.Warnings, "the file has no state field, so every issue was taken as open")
+	}
+	return b, err
+}
+
+func issue(r object, n int) *item {
+	it := newItem(r.word("number"), r["title"].String(), n)
+	if strings.Contains(r.word("url"), "/pull/") || r["pull_request"].Exists() {
+		it.Skip = "it is a pull request"
+	}
+	it.CreatedAt, it.UpdatedAt = it.time(r.word("createdAt")), it.time(cmp.Or(r.word("updatedAt"), r.word("closedAt")))
+	it.Description, it.Group, it.Labels = r["body"].String(), r["milestone"].Get("title").String(), names(r["labels"], "name")
+	for _, label := range it.Labels {
+		if p, ok := labelPriority(label); ok {
+			it.Priority = p
+		}
+	}
+	it.setKind(r["issueType"].Get("name").String())
+	it.link(r.word("url"))
+	it.setStatus(issueState(r))
+	it.assign(names(r["assignees"], "login"))
+	for _, c := range nodes(r["comments"]) {
+		it.Comments = append(it.Comments, workflow.Comment{Author: c.Get("author.login").String(), Body: c.Get("body").String(), At: it.time(c.Get("createdAt").String())})
+	}
+	it.Deps, it.Parent = related(r, r["blockedBy"]), strings.Join(related(r, r["parent"]), "")
+	return it
+}
+
+func issueState(r object) string {
+	state, reason := r.word("state"), squeeze(r.word("stateReason"))
+	switch {
+	case squeeze(state) != "closed" && !r["closed"].Bool():
+		return state
+	case reason == "notplanned" || reason == "duplicate":
+		return reason
+	}
+	return "closed"
+}
+
+// labelPriority reads labels such as P1, "priority: high" and high-priority.
+func labelPriority(label string) (int, bool) {
+	word := squeeze(label)
+	rest := strings.Trim(strings.Replace(word, "priority", "", 1), ":/")
+	if rest == "" || rest == word && word[0] != 'p' {
+		return 0, false
+	}
+	return priority(rest)
+}
+
+// nodes lists an array, a GraphQL connection, or one object.
+func nodes(value gjson.Result) []gjson.Result {
+	if inner := value.Get("nodes"); inner.Exists() {
+		return inner.Array()
+	}
+	return value.Array()
+}
+
+// related lists the keys of issues. One in another repository goes by its URL,
+// since its number may be that of another issue here.
+func related(r object, issues gjson.Result) (keys []string) {
+	for _, other := range nodes(issues) {
+		key, url := cmp.Or(other.Get("number").String(), other.String()), other.Get("url").String()
+		if url != "" && r.word("url") != "" && path.Dir(url) != path.Dir(r.word("url")) {
+			key = url
+		}
+		keys = append(keys, key)
+	}
+	return keys
+}

@@ -1,0 +1,217 @@
+// Package importer reads the files of other trackers.
+//
+// Their formats vary by version, so the readers take what they know and pass
+// over the rest. Only a file that cannot be parsed at all is an error.
+package importer
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/stint/stint/workflow"
+)
+
+// An object is a JSON object whose members are read as whatever is asked of them.
+type object map[string]gjson.Result
+
+func (o object) word(name string) string { return strings.TrimSpace(o[name].String()) }
+
+// objects reads JSON Lines, or an array, or any mixture of the two.
+func objects(data []byte) (all []object, _ error) {
+	for decoder := json.NewDecoder(bytes.NewReader(data)); ; {
+		var raw json.RawMessage
+		start := len(data) - len(bytes.TrimLeft(data[decoder.InputOffset():], " \t\r\n"))
+		if err := decoder.Decode(&raw); errors.Is(err, io.EOF) {
+			return all, nil
+		} else if err != nil {
+			return nil, errSyntax(data, start, err)
+		}
+		for _, value := range gjson.ParseBytes(raw).Array() {
+			if !value.IsObject() {
+				return nil, errSyntax(data, start, fmt.Errorf("%.40s is not an object", value.Raw))
+			}
+			all = append(all, value.Map())
+		}
+	}
+}
+
+// errSyntax reports a fault in the value that starts at an offset.
+func errSyntax(data []byte, start int, err error) error {
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data[start:], new(json.RawMessage))); ok && syntax.Error() == err.Error() {
+		start += int(syntax.Offset) - 1
+	}
+	return workflow.Invalid.Errorf("line %d is not a valid JSON record: %w", bytes.Count(data[:start], []byte("\n"))+1, err)
+}
+
+// An item is a record in the making.
+type item struct{ workflow.BacklogItem }
+
+// newItem starts the nth record of a source.
+func newItem(key, title string, n int) *item {
+	it := &item{workflow.BacklogItem{TaskSpec: workflow.TaskSpec{Key: key, Title: title}, Status: workflow.Todo}}
+	if key == "" {
+		it.Key, it.Skip = fmt.Sprintf("record %d", n), noID
+	}
+	return it
+}
+
+const noID = "it has no id"
+
+// backlog refuses a source in which nothing is a record, since it is some other kind of file.
+func backlog(source, hint string, items []*item) (*workflow.Backlog, error) {
+	b, recognized := &workflow.Backlog{Source: source}, false
+	for _, it := range items {
+		b.Items = append(b.Items, it.BacklogItem)
+		recognized = recognized || it.Skip != noID
+	}
+	if !recognized {
+		return nil, workflow.Invalid.Errorf("found no %s record with an id", source).WithHint("%s", hint)
+	}
+	return b, nil
+}
+
+// squeeze makes "In Progress", "in-progress" and "in_progress" one word.
+func squeeze(word string) string {
+	return strings.Map(func(r rune) rune {
+		if strings.ContainsRune(" -_'’", r) {
+			return -1
+		}
+		return r
+	}, workflow.Normalize(word))
+}
+
+// setStatus keeps in a comment any status that stint cannot carry over.
+func (it *item) setStatus(word string) {
+	switch squeeze(word) {
+	case "", "open", "todo", "pending", "backlog", "new", "ready":
+		return
+	case "done", "closed", "complete", "completed", "resolved":
+		it.Status = workflow.Done
+		return
+	case "cancelled", "canceled", "abandoned", "wontdo", "wontfix", "notplanned", "duplicate": //nolint:misspell // as Task Master spells it
+		it.Status = workflow.Abandoned
+		return
+	case "blocked":
+		it.Status = workflow.Blocked
+		return
+	case "deferred", "draft", "onhold", "pinned":
+		if it.DeferUntil == nil {
+			it.Status = workflow.Blocked
+		}
+	case "inprogress", "doing", "hooked", "review", "inreview":
+		it.Warn("it was %s; nobody holds it here, so it is todo", word)
+	default:
+		it.Warn("its status %.40q is unknown, so it is todo", word)
+	}
+	it.comment("Status before the import", word)
+}
+
+// priority reads the names and the numbers that trackers use, where 0 is the most urgent.
+func priority(word string) (_ int, known bool) {
+	switch squeeze(word) {
+	case "0", "p0", "critical", "urgent", "highest":
+		return 2, true
+	case "1", "p1", "high":
+		return 1, true
+	case "", "2", "p2", "medium", "normal":
+		return 0, true
+	case "3", "p3", "4", "p4", "low", "lowest":
+		return -1, true
+	}
+	return 0, false
+}
+
+func (it *item) setPriority(word string) {
+	var known bool
+	if it.Priority, known = priority(word); !known {
+		it.Warn("its priority %.40q is unknown, so it is normal", word)
+	}
+}
+
+// time takes a time that names no zone as UTC.
+func (it *item) time(value string) time.Time {
+	if value = strings.TrimSpace(value); value == "" {
+		return time.Time{}
+	}
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateTime, "2006-01-02T15:04", "2006-01-02 15:04", time.DateOnly} {
+		if t, err := time.Parse(layout, value); err == nil {
+			return t.UTC().Truncate(time.Millisecond)
+		}
+	}
+	it.Warn("the time %.40q is not in ISO 8601, and was left out", value)
+	return time.Time{}
+}
+
+// assign keeps all but the first of several names in a comment.
+func (it *item) assign(names []string) {
+	for i, name := range names {
+		names[i] = strings.TrimPrefix(strings.TrimSpace(name), "@")
+	}
+	if len(names) > 0 {
+		it.Assignee = names[0]
+		it.comment("Also assigned to", strings.Join(names[1:], ", "))
+	}
+}
+
+func (it *item) comment(heading, body string) {
+	if strings.TrimSpace(body) != "" {
+		it.Comments = append(it.Comments, workflow.Comment{Body: heading + ": " + body})
+	}
+}
+
+// describe adds a section to the description.
+func (it *item) describe(heading, body string) {
+	if strings.TrimSpace(body) == "" {
+		return
+	}
+	if heading != "" {
+		body = "## " + heading + "\n\n" + body
+	}
+	it.Description = paragraphs(it.Description, body)
+}
+
+func paragraphs(first, second string) string {
+	if first == "" || second == "" {
+		return cmp.Or(first, second)
+	}
+	return first + "\n\n" + second
+}
+
+// link keeps a reference, which never becomes a file that a phase would land.
+func (it *item) link(value string) {
+	kind := workflow.LinkKind("doc")
+	if strings.Contains(value, "://") {
+		kind = "url"
+	}
+	if value != "" {
+		it.Links = append(it.Links, workflow.Link{Kind: kind, Value: value})
+	}
+}
+
+// setKind keeps a record's type as a label, unless it is a plain task.
+func (it *item) setKind(kind string) {
+	if kind != "" && squeeze(kind) != "task" {
+		it.Labels = append(it.Labels, "type:"+workflow.Normalize(kind))
+	}
+}
+
+// names lists the items of an array: the strings, and one member of the objects.
+func names(list gjson.Result, member string) (all []string) {
+	for _, value := range list.Array() {
+		if value.IsObject() {
+			value = value.Get(member)
+		}
+		if name := strings.TrimSpace(value.String()); name != "" {
+			all = append(all, name)
+		}
+	}
+	return all
+}

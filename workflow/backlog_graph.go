@@ -1,0 +1,221 @@
+package workflow
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A backlogEdge makes one arrival wait for another.
+type backlogEdge struct {
+	on   *arrival
+	kind edgeKind
+}
+
+// An edgeKind says how firm an edge is. The weakest on a cycle gives way.
+type edgeKind int
+
+const (
+	impliedEdge edgeKind = iota // it follows from being a parent or a child
+	statedEdge
+	storedEdge
+)
+
+// mostCyclesAtOnce bounds the memory of one search.
+const mostCyclesAtOnce = 1000
+
+// lookUp returns the arrival that an item names, or warns that there is none.
+func (im *backlogImport) lookUp(from *arrival, relation, key string) *arrival {
+	a := im.byKey[key]
+	switch {
+	case a != nil && a.present():
+		return a
+	case !from.isNew(): // the import that made it has said so
+	case a == nil:
+		from.Warn("its %s %.80s is not in the source, and was left out", relation, key)
+	default:
+		from.Warn("its %s %.80s was skipped, and was left out", relation, key)
+	}
+	return nil
+}
+
+func (im *backlogImport) findParents() {
+	for _, a := range im.arrivals {
+		if a.Skip == "" && a.Parent != "" {
+			a.parent = im.lookUp(a, "parent", a.Parent)
+		}
+	}
+	for _, cycle := range cycles(im.arrivals, func(a *arrival) []*arrival { return without([]*arrival{a.parent}, nil) }, len(im.arrivals)) {
+		cycle[0].parent = nil
+		cycle[0].Warn("it is its own ancestor, so its parent %s was left out", cycle[0].Parent)
+	}
+	for _, a := range im.arrivals {
+		if a.parent != nil {
+			a.parent.children++
+		}
+	}
+}
+
+// findEdges adds to the stated dependencies what a family implies: an open
+// parent waits for its children, and an open child for what its ancestors wait for.
+func (im *backlogImport) findEdges() {
+	im.loadStoredEdges()
+	for _, a := range im.arrivals {
+		if a.Skip != "" {
+			continue
+		}
+		for _, key := range a.Deps {
+			a.waitFor(im.lookUp(a, "dependency", key), statedEdge)
+		}
+	}
+	for _, a := range im.arrivals {
+		if a.parent != nil {
+			a.parent.waitFor(a, impliedEdge)
+		}
+		for ancestor := a.parent; ancestor != nil; ancestor = ancestor.parent {
+			for _, key := range ancestor.Deps {
+				if on := im.byKey[key]; on != nil && on.present() && !on.status().Finished() && !on.descendsFrom(ancestor) {
+					a.waitFor(on, impliedEdge)
+				}
+			}
+		}
+	}
+	im.breakCycles()
+}
+
+func (im *backlogImport) loadStoredEdges() {
+	for _, a := range im.byKey {
+		for _, row := range im.TaskRows(a.row.DependsOn) {
+			if on := im.byKey[row.Key]; on != nil && on.id == row.ID {
+				a.edges = append(a.edges, backlogEdge{on, storedEdge})
+			}
+		}
+	}
+}
+
+func (a *arrival) descendsFrom(ancestor *arrival) bool {
+	for a != nil && a != ancestor {
+		a = a.parent
+	}
+	return a != nil
+}
+
+// waitFor adds an edge. One between two tasks of earlier imports is not new:
+// if the store lacks it, someone removed it.
+func (a *arrival) waitFor(on *arrival, kind edgeKind) {
+	switch open := !a.status().Finished(); {
+	case on == nil || !a.isNew() && !on.isNew() || !open && (kind == impliedEdge || !a.isNew()):
+	case open && on.status() == Abandoned:
+		if kind == statedEdge {
+			a.Warn("its dependency %s is abandoned and would never be met, so it was left out", on.Key)
+		}
+	case a.edgeTo(on) < 0:
+		a.edges = append(a.edges, backlogEdge{on, kind})
+	}
+}
+
+func (a *arrival) edgeTo(on *arrival) int {
+	return slices.IndexFunc(a.edges, func(e backlogEdge) bool { return e.on == on })
+}
+
+func (a *arrival) awaits() []*arrival {
+	all, _ := loadEach(a.edges, func(e backlogEdge) (*arrival, error) { return e.on, nil })
+	return all
+}
+
+func (a *arrival) String() string { return a.Key }
+
+func (im *backlogImport) breakCycles() {
+	for found := true; found; {
+		found = false
+		for _, cycle := range cycles(im.arrivals, (*arrival).awaits, mostCyclesAtOnce) {
+			found = cutWeakest(cycle) || found
+		}
+	}
+}
+
+// cutWeakest removes one edge of a cycle, unless an earlier cut has opened it.
+func cutWeakest(cycle []*arrival) (cut bool) {
+	var from *arrival
+	var at int
+	for i, a := range cycle {
+		e := a.edgeTo(cycle[(i+1)%len(cycle)])
+		if e < 0 {
+			return false
+		}
+		if from == nil || a.edges[e].kind <= from.edges[at].kind {
+			from, at = a, e
+		}
+	}
+	if e := from.edges[at]; e.kind == statedEdge {
+		from.Warn("its dependency %s closes the cycle %s, and was left out", e.on.Key, showCycle(cycle))
+	}
+	from.edges = slices.Delete(from.edges, at, at+1)
+	return true
+}
+
+// addNewEdges makes a task of an earlier import wait for those that have just come.
+func (im *backlogImport) addNewEdges(t *Task, a *arrival) error {
+	for _, e := range a.edges {
+		if e.kind == storedEdge {
+			continue
+		}
+		if _, err := im.AddDep(t.ID, e.on.id); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// phases arranges the new items. Each family gets a phase under the title of
+// its head, where the parents come after the children.
+func (im *backlogImport) phases() (phases []PhaseSpec) {
+	heads := map[string]int{}
+	for _, a := range im.arrivals {
+		if a.parent == nil && a.children > 0 {
+			heads[strings.TrimSpace(a.Title)]++
+		}
+	}
+	places := map[string]int{}
+	parents := map[int][]TaskSpec{}
+	for _, a := range im.arrivals {
+		if !a.isNew() {
+			continue
+		}
+		title := a.phaseTitle(heads)
+		at, known := places[title]
+		if !known {
+			at, places[title], phases = len(phases), len(phases), append(phases, PhaseSpec{Title: title})
+		}
+		if a.children > 0 {
+			parents[at] = append(parents[at], a.spec())
+		} else {
+			phases[at].Tasks = append(phases[at].Tasks, a.spec())
+		}
+	}
+	for at, tasks := range parents {
+		phases[at].Tasks = append(phases[at].Tasks, tasks...)
+	}
+	return phases
+}
+
+func (a *arrival) phaseTitle(heads map[string]int) string {
+	for a.parent != nil {
+		a = a.parent
+	}
+	switch title := strings.TrimSpace(a.Title); {
+	case a.children == 0:
+		return cmp.Or(strings.TrimSpace(a.Group), "Backlog")
+	case heads[title] > 1:
+		return fmt.Sprintf("%s (%s)", title, a.Key)
+	default:
+		return cmp.Or(title, a.Key)
+	}
+}
+
+func (a *arrival) spec() TaskSpec {
+	spec := a.TaskSpec
+	spec.Deps, _ = loadEach(a.edges, func(e backlogEdge) (string, error) { return e.on.Key, nil })
+	return spec
+}
