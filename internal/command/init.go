@@ -8,32 +8,36 @@ import (
 
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/internal/git"
+	"github.com/stint/stint/scaffold"
 	"github.com/stint/stint/workflow"
 )
 
 func initCommands() []*Command {
 	return []*Command{
 		Define(Spec{
-			Path: "init", Effect: Execute, Summary: "Start tracking work in this repository",
-			Help:    "Outside a git repository it creates one. Running it again is safe.",
-			Example: `stint init --name my-thing --description "what it is"`,
+			Path: "init", Effect: Execute, Summary: "Start tracking work in this repository, and add the agent team",
+			Help: "Outside a git repository it creates one. Running it again is safe: it adds targets, and leaves the files that you have edited. " +
+				"In a bare repository it creates only the store.",
+			Example: `stint init --name my-thing --description "what it is"` + "\nstint init --target claude,codex",
 		}, initProject),
 	}
 }
 
 type initInput struct {
-	Name        string `in:"name" help:"the project's name; the default is the directory's"`
-	Description string `in:"description,file" help:"what the project is"`
-	Path        string `in:"path" help:"the project's directory; the default is the working directory"`
-	NoScaffold  bool   `in:"no-scaffold" help:"create only the store"`
+	Name        string            `in:"name" help:"the project's name; the default is the directory's"`
+	Description string            `in:"description,file" help:"what the project is"`
+	Path        string            `in:"path" help:"the project's directory; the default is the working directory"`
+	Targets     []scaffold.Target `in:"target" help:"the clients to add the team for, if not claude or those that it has"`
+	NoScaffold  bool              `in:"no-scaffold" help:"create only the store"`
 }
 
 type initResult struct {
 	*workflow.Project
 	roots
 	// Created is false if there already was a store.
-	Created           bool `json:"created"`
-	CreatedRepository bool `json:"created_repository"`
+	Created           bool             `json:"created"`
+	CreatedRepository bool             `json:"created_repository"`
+	Scaffold          *scaffold.Report `json:"scaffold,omitempty"`
 }
 
 func initProject(c *Call, in *initInput) (result initResult, err error) {
@@ -41,6 +45,10 @@ func initProject(c *Call, in *initInput) (result initResult, err error) {
 		c.DB = c.path(c.db()) // it is relative to where the caller is
 	}
 	c.Dir = c.path(in.Path)
+	change, err := c.planFirstScaffold(in)
+	if err != nil {
+		return result, err
+	}
 	if result.CreatedRepository, err = c.ensureRepository(); err != nil {
 		return result, err
 	}
@@ -48,7 +56,34 @@ func initProject(c *Call, in *initInput) (result initResult, err error) {
 		return result, err
 	}
 	result.Project, result.Created, err = c.createStore(cmp.Or(in.Name, filepath.Base(result.ProjectRoot)), in.Description)
+	if err != nil || change == nil {
+		return result, err
+	}
+	if len(change.Report.Created) > 0 {
+		c.meta.Notices = append(c.meta.Notices, "commit the new files and "+scaffold.LockPath+", then start st-work in your coding agent")
+	}
+	result.Scaffold, err = c.applyScaffold(change, false)
 	return result, err
+}
+
+// planFirstScaffold comes before anything is created, so that a settings file
+// which cannot be read stops all of it. It returns nil if there is to be no scaffold.
+func (c *Call) planFirstScaffold(in *initInput) (*scaffold.Change, error) {
+	if in.NoScaffold {
+		return nil, nil
+	}
+	root, err := filepath.Abs(cmp.Or(c.DB, c.Dir)) // where ensureRepository would make one
+	if repo, findErr := c.codeRepo(); findErr == nil {
+		root = repo.WorkTree
+	}
+	if err != nil || root == "" {
+		return nil, err
+	}
+	change, err := scaffold.Plan(root, scaffold.Options{Add: in.Targets, Default: scaffold.Claude, KeepEdits: true})
+	if err != nil {
+		return nil, workflow.Invalid.Errorf("%w", err).WithHint("correct that file, or run stint init --no-scaffold")
+	}
+	return change, nil
 }
 
 // ensureRepository creates the store's repository if there is none.

@@ -1,0 +1,158 @@
+package scaffold
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// A Target is an agent client.
+type Target string
+
+// The targets.
+const (
+	Claude  Target = "claude"
+	Codex   Target = "codex"
+	Gemini  Target = "gemini"
+	Cursor  Target = "cursor"
+	Copilot Target = "copilot"
+)
+
+// Targets lists every target.
+func Targets() []Target { return []Target{Claude, Codex, Gemini, Cursor, Copilot} }
+
+// Choices lists the values.
+func (Target) Choices() (names []string) {
+	for _, t := range Targets() {
+		names = append(names, string(t))
+	}
+	return names
+}
+
+// sharedSkills is where every client but Claude Code looks for skills.
+const sharedSkills = ".agents/skills"
+
+// A client is what one target reads, and the words that it knows things by.
+type client struct {
+	guide, skills, agents string // paths
+	agentSuffix           string
+	// sigil comes before a touchpoint's name when a person types it.
+	sigil string
+	// dispatch says how to start an agent, and agentFormat how to define one.
+	dispatch, agentFormat string
+	// caveat is what else its agents must know to call stint.
+	caveat string
+
+	agent func(prompt) string
+	// commands is set if touchpoints are not skills here.
+	commands func(voice) []piece
+	settings func() []piece
+}
+
+func (t Target) client() client {
+	switch t {
+	case Codex:
+		return codex()
+	case Gemini:
+		return gemini()
+	case Cursor:
+		return cursor()
+	case Copilot:
+		return copilot()
+	}
+	return claude()
+}
+
+func (c client) agentPath(name string) string { return c.agents + "/" + name + c.agentSuffix }
+
+// A piece is what stint wants in one slot of one file.
+type piece struct {
+	path    string
+	slot    slotName
+	content string
+}
+
+// render returns the pieces for some targets. One that they share is repeated.
+func render(targets []Target) (pieces []piece) {
+	for _, t := range targets {
+		c := t.client()
+		own := voiceOf(c)
+		pieces = append(pieces, piece{c.guide, blockSlot, asset("guide.md")})
+		pieces = slices.Concat(pieces, c.renderAgents(own), c.renderSkills(voiceOf(readersOf(c.skills, targets)...), own), c.settings())
+	}
+	return pieces
+}
+
+func readersOf(skills string, targets []Target) (readers []client) {
+	for _, t := range targets {
+		if c := t.client(); c.skills == skills {
+			readers = append(readers, c)
+		}
+	}
+	return readers
+}
+
+func (c client) renderAgents(v voice) (pieces []piece) {
+	for _, p := range v.prompts("agents") {
+		pieces = append(pieces, piece{path: c.agentPath(p.Name), content: c.agent(p)})
+	}
+	return pieces
+}
+
+// renderSkills speaks to all who read the client's folder of skills, and its commands to it alone.
+func (c client) renderSkills(shared, own voice) (pieces []piece) {
+	add := func(p prompt, more ...string) {
+		pieces = append(pieces, piece{path: c.skills + "/" + p.Name + "/" + skillFile, content: p.markdown(more...)})
+	}
+	for _, p := range shared.prompts("skills") {
+		add(p)
+	}
+	if c.commands != nil {
+		return append(pieces, c.commands(own)...)
+	}
+	for _, p := range shared.prompts("touchpoints") {
+		add(p, "argument-hint: "+quote(p.Hint), "disable-model-invocation: true")
+	}
+	return pieces
+}
+
+// A voice holds the words that fill the blanks of the prompts, such as {{skills}}.
+type voice map[string]string
+
+// voiceOf returns the words for a prompt that all of these clients read.
+func voiceOf(readers ...client) voice {
+	each := func(separator string, word func(client) string) string {
+		var words []string
+		for _, c := range readers {
+			if w := word(c); w != "" && !slices.Contains(words, w) {
+				words = append(words, w)
+			}
+		}
+		return strings.Join(words, separator)
+	}
+	skills := readers[0].skills
+	v := voice{
+		"skills":       skills,
+		"guide":        each(" and ", func(c client) string { return "`" + c.guide + "`" }),
+		"dispatch":     each(" ", func(c client) string { return c.dispatch }),
+		"agent-format": each("\n", func(c client) string { return "- `" + c.agentPath("NAME") + "`: " + c.agentFormat }),
+		"caveat":       each(" ", func(c client) string { return c.caveat }),
+		"/":            each("", func(c client) string { return c.sigil }),
+		"load":         "Read them first: each is `" + skills + "/NAME/" + skillFile + "`.",
+		"request":      "the message that named this touchpoint",
+	}
+	if len(v["/"]) > 1 {
+		v["/"] = "" // the readers disagree, and the bare name is right for each
+	}
+	if skills != sharedSkills {
+		v["load"], v["request"] = "They are already loaded.", "$ARGUMENTS"
+	}
+	return v
+}
+
+// with returns the voice with other words for one blank.
+func (v voice) with(blank, words string) voice {
+	v = maps.Clone(v)
+	v[blank] = words
+	return v
+}

@@ -1,0 +1,32 @@
+package scaffold
+
+const copilotHooks = `{
+  "version": 1,
+  "hooks": {
+    "sessionStart": [
+      {
+        "type": "command",
+        "bash": "stint prime --hook copilot",
+        "powershell": "stint prime --hook copilot",
+        "timeoutSec": 10
+      }
+    ]
+  }
+}
+`
+
+func copilot() client {
+	return client{
+		guide: "AGENTS.md", skills: sharedSkills, agents: ".github/agents", agentSuffix: ".agent.md", sigil: "/",
+		dispatch:    "In Copilot, run the custom agent of that name as a subagent.",
+		agentFormat: "Markdown of under 30,000 characters, under a YAML header with `name` and `description`.",
+		agent:       plainAgent,
+		settings: func() []piece {
+			return []piece{
+				{".mcp.json", "/mcpServers/stint", mcpServer}, // for the CLI
+				{".vscode/mcp.json", "/servers/stint", mcpServer},
+				{path: ".github/hooks/stint.json", content: copilotHooks},
+			}
+		},
+	}
+}

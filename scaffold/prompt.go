@@ -1,0 +1,86 @@
+package scaffold
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"path"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/stint/stint/internal/brief"
+)
+
+//go:embed assets
+var assets embed.FS
+
+// asset returns an embedded file, the same whatever line endings it was built from.
+func asset(name string) string {
+	data, err := assets.ReadFile("assets/" + name)
+	if err != nil {
+		panic(err)
+	}
+	return unixLines(string(data))
+}
+
+// A prompt is an agent, a skill or a touchpoint.
+type prompt struct {
+	Name        string   `yaml:"name"`
+	Description string   `yaml:"description"`
+	Hint        string   `yaml:"hint"`   // what a touchpoint takes
+	Skills      []string `yaml:"skills"` // what an agent works from
+	Edits       bool     `yaml:"edits"`  // whether an agent writes files
+	body        string
+}
+
+// prompts returns the prompts of one folder, in this voice.
+func (v voice) prompts(folder string) (prompts []prompt) {
+	blanks := []string{"{{footer}}", brief.Footer, "{{errors}}", strings.TrimSpace(asset("errors.md"))}
+	for name, words := range v {
+		if blank := "{{" + name + "}}"; words == "" && name != "/" {
+			blanks = append(blanks, " "+blank, "")
+		} else {
+			blanks = append(blanks, blank, words)
+		}
+	}
+	fill := strings.NewReplacer(blanks...)
+	files, _ := fs.ReadDir(assets, "assets/"+folder)
+	for _, file := range files {
+		var p prompt
+		header, body := splitFrontMatter(asset(path.Join(folder, file.Name())))
+		if err := yaml.Unmarshal([]byte(header), &p); err != nil {
+			panic(fmt.Errorf("%s: %w", file.Name(), err))
+		}
+		p.Name, p.body = strings.TrimSuffix(file.Name(), ".md"), fill.Replace(body)
+		prompts = append(prompts, p)
+	}
+	return prompts
+}
+
+// splitFrontMatter returns the YAML header of a Markdown text, and the rest.
+func splitFrontMatter(text string) (header, body string) {
+	if rest, opened := strings.CutPrefix(text, "---\n"); opened {
+		if header, body, closed := strings.Cut(rest, "\n---"); closed {
+			return header, strings.TrimLeft(body, " \n")
+		}
+	}
+	return "", text
+}
+
+// markdown returns the prompt under a header with its name, its description and more lines.
+func (p prompt) markdown(more ...string) string {
+	header := append([]string{"name: " + p.Name, "description: " + quote(p.Description)}, more...)
+	return "---\n" + strings.Join(header, "\n") + "\n---\n\n" + p.body
+}
+
+// toml returns the prompt's description, and its body under a key.
+func (p prompt) toml(key string) string {
+	return fmt.Sprintf("description = %s\n%s = '''\n%s'''\n", quote(p.Description), key, p.body)
+}
+
+// quote writes one line of our own text as a string of YAML, TOML, JSON or Starlark.
+func quote(line string) string { return strconv.Quote(line) }
+
+func unixLines(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }

@@ -1,0 +1,129 @@
+package scaffold
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/stint/stint/internal/disk"
+)
+
+// A tree is the root of a work tree. Paths in it are relative, with slashes.
+type tree string
+
+var errOutside = errors.New("a symbolic link leads out of the work tree")
+
+func (t tree) abs(name string) string { return filepath.Join(string(t), filepath.FromSlash(name)) }
+
+// resolve returns the path that a write to name would change. The git directory counts as outside.
+func (t tree) resolve(name string) (string, error) {
+	root, rootErr := followLinks(string(t))
+	target, err := followLinks(t.abs(name))
+	if err := errors.Join(rootErr, err); err != nil {
+		return "", err
+	}
+	inside, err := filepath.Rel(root, target)
+	if err != nil || !filepath.IsLocal(inside) || slices.Contains(strings.Split(strings.ToLower(inside), string(filepath.Separator)), ".git") {
+		return "", errOutside
+	}
+	return filepath.ToSlash(inside), nil
+}
+
+// followLinks is [filepath.EvalSymlinks] for a path that may not exist yet.
+func followLinks(name string) (string, error) {
+	resolved, err := filepath.EvalSymlinks(name)
+	if !errors.Is(err, fs.ErrNotExist) || name == filepath.Dir(name) {
+		return resolved, err
+	}
+	dir, err := followLinks(filepath.Dir(name))
+	if err != nil {
+		return "", err
+	}
+	name = filepath.Join(dir, filepath.Base(name))
+	switch target, err := os.Readlink(name); {
+	case err != nil:
+		return name, nil
+	case filepath.IsAbs(target):
+		return followLinks(target)
+	default:
+		return followLinks(filepath.Join(dir, target))
+	}
+}
+
+func (t tree) has(name string) bool {
+	_, err := os.Lstat(t.abs(name))
+	return err == nil
+}
+
+// A state is a file's content and permissions. The zero state is no file.
+type state struct {
+	exists bool
+	text   string
+	mode   fs.FileMode
+}
+
+func (t tree) read(name string) (state, error) {
+	info, err := os.Stat(t.abs(name))
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return state{}, nil
+	case err != nil:
+		return state{}, err
+	case !info.Mode().IsRegular():
+		return state{}, errors.New("it is not a regular file")
+	}
+	data, err := os.ReadFile(t.abs(name))
+	return state{true, string(data), info.Mode().Perm()}, err
+}
+
+// write replaces or removes a file atomically.
+func (t tree) write(name string, s state) error {
+	if !s.exists {
+		return os.Remove(t.abs(name))
+	}
+	return disk.Dir{Path: t.abs(path.Dir(name))}.Publish(path.Base(name), func(f *os.File) error {
+		if s.mode != 0 {
+			if err := f.Chmod(s.mode); err != nil {
+				return err
+			}
+		}
+		_, err := f.WriteString(s.text)
+		return errors.Join(err, f.Sync())
+	})
+}
+
+// backupFor returns a name that is free, or that already holds this text.
+func (t tree) backupFor(name, text string) string {
+	backup := name + ".bak"
+	for n := 1; t.has(backup); n++ {
+		if held, err := t.read(backup); err == nil && held.text == text {
+			break
+		}
+		backup = fmt.Sprintf("%s.bak.%d", name, n)
+	}
+	return backup
+}
+
+// missingDir returns the outermost directory that writing a file would make, or "".
+func (t tree) missingDir(name string) (missing string) {
+	for dir := path.Dir(name); dir != "." && !t.has(dir); dir = path.Dir(dir) {
+		missing = dir
+	}
+	return missing
+}
+
+// prune removes the empty directories above a file, up to and with one of ours.
+func (t tree) prune(name string, ours []string) {
+	for dir := path.Dir(name); slices.ContainsFunc(ours, func(top string) bool { return within(dir, top) }); dir = path.Dir(dir) {
+		if os.Remove(t.abs(dir)) != nil {
+			return
+		}
+	}
+}
+
+func within(name, dir string) bool { return name == dir || strings.HasPrefix(name, dir+"/") }
