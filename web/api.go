@@ -78,6 +78,14 @@ func (a *api) check(ctx context.Context) error {
 	return nil
 }
 
+// fetch brings in what other clones write, until ctx ends. It runs apart from
+// the requests, so that a slow remote never holds one up.
+func (a *api) fetch(ctx context.Context, as command.Globals) {
+	call := a.call(ctx)
+	call.ReadOnly, call.Offline = as.ReadOnly, as.Offline
+	call.Run(command.Find(a.table, "dashboard fetch"), nil) // without it the page still shows this clone
+}
+
 func (a *api) routes() http.Handler {
 	mux := http.NewServeMux()
 	for _, e := range endpoints() {
@@ -121,6 +129,9 @@ func argsOf(r *http.Request, params []command.Param) command.Args {
 	for _, p := range params {
 		if value := r.PathValue(p.Name); value != "" {
 			args[p.Name] = []string{value}
+		}
+		if p.Name == "plan" && args[p.Name] == nil {
+			args[p.Name] = []string{"*"} // the active plan belongs to one worktree, and the dashboard to all
 		}
 	}
 	return args

@@ -56,6 +56,8 @@ func Start(call *command.Call, options Options) (*Server, error) {
 		ReadHeaderTimeout: 10 * time.Second,
 	}
 	s.workers.Go(func() { s.failed <- s.http.Serve(listener) })
+	globals := call.Globals
+	s.workers.Go(func() { api.fetch(ctx, globals) })
 	return s, nil
 }
 

@@ -56,7 +56,7 @@ func (a *api) streamStart(r *http.Request) (id string, failure *command.Envelope
 // page needs no more, and would drown in the events of a large import.
 func (a *api) streamChanges(w http.ResponseWriter, r *http.Request) {
 	out := openStream(w, ": commits")
-	a.follow(r, out, "dashboard changes", command.Args{}, func(commit any) error { return out.send("event: message", commit) })
+	a.follow(r, out, "dashboard changes", command.Args{}, func(tip any) error { return out.send("event: message", tip) })
 }
 
 // follow runs a streaming command until the client leaves.

@@ -21,6 +21,7 @@ const (
 	StaleClaim    ConcernKind = "stale"
 	RejectedPlan  ConcernKind = "rejected"
 	AwaitedReview ConcernKind = "review"
+	UnsentWrites  ConcernKind = "unpublished"
 )
 
 // A Concern is one thing that will not move by itself. It is about the most
@@ -48,12 +49,14 @@ type ConcernGroup struct {
 // limit of each kind. Plans that have ended need nobody.
 func (v *View) Attention(limit int) ([]ConcernGroup, error) {
 	s := survey{View: v, limit: limit}
-	for _, kind := range []ConcernKind{SyncConflict, CappedReview, OpenBlocker, BlockedTask, StaleClaim, RejectedPlan, AwaitedReview} {
+	for _, kind := range []ConcernKind{SyncConflict, CappedReview, OpenBlocker, BlockedTask, StaleClaim, RejectedPlan, AwaitedReview, UnsentWrites} {
 		s.groups = append(s.groups, ConcernGroup{Kind: kind})
 	}
 	s.plans()
 	s.issues()
 	s.tasks()
+	s.conflicts()
+	s.unpublished()
 	return slices.DeleteFunc(s.groups, func(g ConcernGroup) bool { return g.Total == 0 }), s.err
 }
 
@@ -65,8 +68,13 @@ type survey struct {
 	err    error
 }
 
+func (s *survey) group(kind ConcernKind) *ConcernGroup {
+	return &s.groups[slices.IndexFunc(s.groups, func(g ConcernGroup) bool { return g.Kind == kind })]
+}
+
+// noteConcern counts a concern, and describes it if there is room.
 func noteConcern[ID, R any](s *survey, kind ConcernKind, id ID, load func(ID) (R, error), describe func(R) Concern) {
-	group := &s.groups[slices.IndexFunc(s.groups, func(g ConcernGroup) bool { return g.Kind == kind })]
+	group := s.group(kind)
 	if group.Total++; s.limit > 0 && group.Total > s.limit {
 		return
 	}
@@ -126,6 +134,31 @@ func (s *survey) tasks() {
 			noteConcern(s, AwaitedReview, row.ID, s.Task, taskConcern)
 		}
 	}
+}
+
+func (s *survey) conflicts() {
+	for id := range ids[NoteID](s.catalog, index.Key(openClashes)) {
+		noteConcern(s, SyncConflict, id, s.Note, func(n *Note) Concern {
+			task, _ := s.catalog.task(n.TaskID)
+			c := issueConcern(n, task)
+			c.Title, c.Detail = cmp.Or(task.Title, n.Conflict.Record), gist(n.Conflict.Message)
+			return c
+		})
+	}
+}
+
+// unpublished is one concern, however many writes wait. A clone that only pulls is not meant to publish.
+func (s *survey) unpublished() {
+	state, err := s.tracker.SyncState()
+	if s.err = cmp.Or(s.err, err); state == nil || !state.Shared || state.Unpublished == 0 {
+		return
+	}
+	c := Concern{Title: fmt.Sprintf("Writes that %s lacks: %d", state.Remote, state.Unpublished), Next: "stint sync"}
+	if state.LastSync != nil {
+		c.Since = *state.LastSync
+	}
+	group := s.group(UnsentWrites)
+	group.Total, group.Concerns = 1, []Concern{c}
 }
 
 func planConcern(p *Plan) Concern {

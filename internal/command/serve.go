@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/workflow"
 )
 
@@ -27,6 +26,9 @@ func DashboardReads() []*Command {
 		query(Spec{Path: "dashboard timeline"}, d.timeline),
 		query(Spec{Path: "dashboard burnup"}, d.burnUp),
 		Define(Spec{Path: "dashboard changes", Effect: Stream}, followTip),
+		Define(Spec{Path: "dashboard fetch", Effect: Stream}, func(c *Call, _ *noInput) (bool, error) {
+			return c.poll(time.Second, 0, func() (bool, error) { return false, nil }) // polling fetches
+		}),
 	}
 }
 
@@ -124,20 +126,38 @@ type tipInput struct {
 	Interval time.Duration `in:"interval,required"`
 }
 
-// followTip emits the store's latest commit, now and whenever it changes.
+// A tip changes whenever the dashboard has something new to show.
+type tip struct {
+	Commit      string `json:"commit"`
+	Unpublished int    `json:"unpublished"`
+}
+
+// followTip emits the tip, now and whenever it changes.
 func followTip(c *Call, in *tipInput) (done Streamed, err error) {
 	tracker, err := c.open()
 	if err != nil {
 		return done, err
 	}
-	var known gitstore.ID
+	var known tip
 	_, err = c.poll(in.Interval, 0, func() (bool, error) {
-		tip, err := tracker.Store().Head()
-		if err != nil || tip.ID() == known {
+		latest, err := tipOf(tracker)
+		if err != nil || latest == known {
 			return false, workflow.Unavailable.Wrap(err)
 		}
-		known = tip.ID()
-		return false, c.Emit(known.String())
+		known = latest
+		return false, c.Emit(latest)
 	})
 	return done, err
+}
+
+func tipOf(tracker *workflow.Tracker) (t tip, _ error) {
+	head, err := tracker.Store().Head()
+	if err != nil {
+		return t, err
+	}
+	state, err := tracker.SyncState()
+	if t.Commit = head.ID().String(); state != nil {
+		t.Unpublished = state.Unpublished
+	}
+	return t, err
 }

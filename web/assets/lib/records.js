@@ -9,7 +9,7 @@ export function note(n) {
   const state = n.resolved_at ? badge('resolved', n.resolved_as ?? 'resolved') : badge(n.severity, `open ${n.severity}`);
   return h('article.entry', { 'data-key': `note-${n.id}` },
     h('header', agent(n.author), h('span.muted', n.kind), n.severity ? state : null, when(n.created_at)),
-    n.run ? h('pre', n.body) : prose(n, 'body'),
+    n.run ? [code(n.run.command), output(n.run)] : prose(n, 'body'),
     n.resolution_html && h('blockquote', agent(n.resolved_by), prose(n, 'resolution')));
 }
 
@@ -29,7 +29,14 @@ function gateEntry(gate, proof) {
   const outcome = proof ? badge(proof.passed ? 'passed' : 'failed') : badge('pending', gate.kind === 'manual' ? 'not attested' : 'not run');
   return h('article.entry.gate',
     h('header', outcome, h('span.muted', gate.kind), gate.kind === 'manual' ? gate.spec : code(gate.spec), gate.cwd && h('span.muted', `in ${gate.cwd}`),
-      proof && [agent(proof.by), when(proof.at)]));
+      proof && [agent(proof.by), when(proof.at)]),
+    proof?.statement && h('blockquote', proof.statement),
+    proof?.run && output(proof.run));
+}
+
+function output(run) {
+  const outcome = `${run.timed_out ? 'timed out' : `exit ${run.exit_code}`} after ${(run.duration_ms / 1000).toFixed(1)}s`;
+  return h('details.output', { open: run.exit_code !== 0 }, h('summary', outcome), h('pre', run.truncated && '…', run.output || 'It printed nothing.'));
 }
 
 export const artifactsPanel = artifacts =>
