@@ -3,6 +3,9 @@ package buildinfo
 
 // Set with -ldflags "-X".
 var (
-	Version = "dev"
+	Version = "dev" // a release's tag, such as v1.2.3
 	Commit  = "unknown"
+	// Source is the URL of the folder that holds the latest release's archives
+	// and checksums.txt. Without one, stint cannot upgrade itself.
+	Source = ""
 )

@@ -1,3 +1,121 @@
 package command
 
-func upgradeCommands() []*Command { return nil }
+import (
+	"encoding/json"
+
+	"github.com/stint/stint/internal/buildinfo"
+	"github.com/stint/stint/internal/jsonx"
+	"github.com/stint/stint/internal/selfupdate"
+	"github.com/stint/stint/workflow"
+)
+
+func upgradeCommands() []*Command {
+	return []*Command{
+		Define(Spec{
+			Path: "upgrade", Effect: Execute, Summary: "Install the latest release, and bring the project's scaffold up to it",
+			Help: "The binary is replaced only after its checksum and its version are confirmed and it has reconciled the scaffold. " +
+				"A file that you edited is backed up before it is replaced. A binary of Homebrew or Scoop is left to them.",
+			Example: "stint upgrade --check\nstint upgrade\nstint upgrade --scaffold-only --dry-run",
+		}, upgrade),
+	}
+}
+
+type upgradeInput struct {
+	Check        bool `in:"check" help:"report the current and the latest version, and write nothing"`
+	ScaffoldOnly bool `in:"scaffold-only" help:"reconcile the scaffold with this binary, and download nothing"`
+	DryRun       bool `in:"dry-run" help:"with --scaffold-only: show what would change, and write nothing"`
+	Force        bool `in:"force" help:"replace a development build; the other gates still apply"`
+}
+
+func (in *upgradeInput) validate() error {
+	switch {
+	case in.DryRun && !in.ScaffoldOnly:
+		return workflow.Usage.Errorf("--dry-run needs --scaffold-only").WithHint("stint upgrade --check")
+	case in.Check && in.ScaffoldOnly, in.Force && (in.Check || in.ScaffoldOnly):
+		return workflow.Usage.Errorf("give only one of --check, --scaffold-only and --force")
+	}
+	return nil
+}
+
+type upgradeResult struct {
+	Current         string `json:"current"` // the version that was running
+	Latest          string `json:"latest"`
+	UpdateAvailable bool   `json:"update_available"`
+	Upgraded        bool   `json:"upgraded"`
+	// Scaffold is the report of --scaffold-only, from whichever binary is now installed.
+	Scaffold json.RawMessage `json:"scaffold,omitempty"`
+}
+
+// upgrade returns an [upgradeResult], or with --scaffold-only the scaffold's report.
+func upgrade(c *Call, in *upgradeInput) (any, error) {
+	if err := in.validate(); err != nil {
+		return nil, err
+	}
+	if in.ScaffoldOnly {
+		return c.reconcileScaffold(in.DryRun)
+	}
+	install, latest, err := c.findUpgrade(in)
+	if err != nil {
+		return nil, err
+	}
+	result := &upgradeResult{Current: install.Version, Latest: latest.Version, UpdateAvailable: install.IsBehind(latest)}
+	switch {
+	case in.Check && !install.IsRelease():
+		c.meta.Notices = append(c.meta.Notices, "this is a development build; stint upgrade --force replaces it with the latest release")
+	case in.Check:
+	case result.UpdateAvailable || !install.IsRelease():
+		result.Scaffold, err = c.replaceBinary(install, latest)
+		result.Upgraded = true
+	default:
+		result.Scaffold, err = c.reconcileInPlace()
+	}
+	return result, err
+}
+
+func (c *Call) findUpgrade(in *upgradeInput) (install selfupdate.Install, latest selfupdate.Release, err error) {
+	install, err = selfupdate.Running(buildinfo.Version, selfupdate.Source(buildinfo.Source))
+	if err == nil && !in.Check {
+		err = install.CheckReplaceable(in.Force)
+	}
+	if err == nil && c.Offline {
+		err = workflow.Unavailable.Errorf("an upgrade needs the network, and this call is offline").WithHint("stint upgrade --scaffold-only")
+	}
+	if err == nil {
+		latest, err = install.Source.Latest(c.Context)
+	}
+	return install, latest, err
+}
+
+func (c *Call) replaceBinary(install selfupdate.Install, latest selfupdate.Release) (report json.RawMessage, err error) {
+	staged, err := install.Stage(c.Context, latest)
+	if err != nil {
+		return nil, err
+	}
+	defer staged.Discard()
+	if project, ok := c.projectToReconcile(); ok {
+		if report, err = staged.Reconcile(c.Context, project); err != nil {
+			return nil, err
+		}
+	}
+	return report, staged.Swap()
+}
+
+func (c *Call) reconcileInPlace() (json.RawMessage, error) {
+	if _, ok := c.projectToReconcile(); !ok {
+		return nil, nil
+	}
+	report, err := c.reconcileScaffold(false)
+	if err != nil {
+		return nil, err
+	}
+	return jsonx.Marshal(report)
+}
+
+// projectToReconcile lets the binary be upgraded from anywhere.
+func (c *Call) projectToReconcile() (root string, ok bool) {
+	root, err := c.workTree()
+	if err != nil {
+		c.meta.Notices = append(c.meta.Notices, "this is not a project's work tree; run stint upgrade --scaffold-only in each project")
+	}
+	return root, err == nil
+}
