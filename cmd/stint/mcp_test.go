@@ -162,7 +162,7 @@ func TestMCPStaysInItsRepository(t *testing.T) {
 
 	c.refuses("invalid", "not a worktree", "read", `{"command":"status","worktree":%q}`, other.dir)
 	c.refuses("not_found", "no directory", "read", `{"command":"status","worktree":"gone"}`)
-	for _, file := range []string{filepath.Join(other.dir, "plan.json"), "link/plan.json", "../tree/plan.json", "/dev/stdin"} {
+	for _, file := range []string{filepath.Join(other.dir, "plan.json"), "link/plan.json", p.dir + "/link/../project/plan.json", "../tree/plan.json", "/dev/stdin"} {
 		c.refuses("invalid", "outside the worktree", "plan", `{"command":"plan import","args":{"file":%q}}`, file)
 	}
 	c.refuses("usage", "no standard input", "plan", `{"command":"plan import"}`)

@@ -73,7 +73,7 @@ func (r release) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	name := fmt.Sprintf("stint_%s_%s_%s.tar.gz", r.version, runtime.GOOS, runtime.GOARCH)
 	switch path := strings.TrimPrefix(request.URL.Path, "/"); {
 	case path == "checksums.txt":
-		fmt.Fprintf(w, "%s  %s\n", r.sum, name)
+		fmt.Fprintf(w, "%064s  %s\n", r.sum, name)
 	case path != name || r.archive == nil:
 		http.NotFound(w, request)
 	case r.cut:

@@ -101,7 +101,7 @@ func (s *server) newCall(ctx context.Context, worktree string, globals command.A
 // programs to run, and a client that allowed a read has not allowed those.
 func (s *server) directory(worktree string) (string, error) {
 	if worktree == "" {
-		return s.origin.Dir, nil
+		return filepath.Abs(s.origin.Dir)
 	}
 	if info, err := os.Stat(worktree); err != nil || !info.IsDir() {
 		return "", workflow.NotFound.Errorf("worktree: there is no directory %s", worktree).WithHint("stint worktree list")
@@ -153,9 +153,8 @@ func inWorktree(dir, name string) bool {
 	return err == nil && filepath.IsLocal(relative)
 }
 
-// resolve returns an absolute path without links, or "" if there is none.
+// resolve returns a path without links, or "" if there is none.
 func resolve(name string) string {
-	name, _ = filepath.Abs(name)
 	name, _ = filepath.EvalSymlinks(name)
 	return name
 }
