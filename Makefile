@@ -3,7 +3,7 @@ VERSION ?= $(shell git describe --tags --dirty 2>/dev/null || echo dev)
 COMMIT  ?= $(shell git rev-parse --short HEAD 2>/dev/null || echo unknown)
 
 BUILDINFO := github.com/stint/stint/internal/buildinfo
-LDFLAGS   := -s -w -X $(BUILDINFO).Version=$(VERSION) -X $(BUILDINFO).Commit=$(COMMIT)
+LDFLAGS   := -s -w -X $(BUILDINFO).Version=$(VERSION) -X $(BUILDINFO).Commit=$(COMMIT) -X $(BUILDINFO).Source=$(SOURCE)
 
 GOLANGCI_VERSION := 2.12.2
 GOLANGCI_LINT    ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_VERSION)
@@ -17,7 +17,9 @@ SUITES   ?= hot,taskwarrior
 export CGO_ENABLED := 0
 export GOFLAGS := $(GOFLAGS) -trimpath
 
-.PHONY: build install demo test race lint docs bench
+export GORELEASER ?= goreleaser
+
+.PHONY: build install demo test race lint docs bench dist check-install check-mcp
 
 build:
 	go build -ldflags '$(LDFLAGS)' -o stint ./cmd/stint
@@ -46,3 +48,12 @@ docs:
 bench: build
 	$(if $(BASELINE),go build -C '$(BASELINE)' -o '$(CURDIR)/.tools/baseline' .)
 	go run ./internal/bench -stint ./stint -suites '$(SUITES)' $(if $(BASELINE),-baseline .tools/baseline) $(if $(PLAN),-plan '$(PLAN)')
+
+dist:
+	sh scripts/dist.sh
+
+check-install: dist
+	sh scripts/check-install.sh
+
+check-mcp: build
+	PATH="$(CURDIR):$$PATH" sh scripts/check-mcp.sh

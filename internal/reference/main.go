@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/stint/stint/internal/app"
 	"github.com/stint/stint/internal/command"
 )
 
@@ -23,7 +24,7 @@ that reads a file, or standard input for ` + "`-`" + `. ` + "`stint completion b
 They may stand anywhere before a ` + "`--`" + `.
 `
 
-func main() { _, _ = os.Stdout.WriteString(render(command.Table())) }
+func main() { _, _ = os.Stdout.WriteString(render(app.Table())) }
 
 func render(table []*command.Command) string {
 	var out strings.Builder
