@@ -23,6 +23,8 @@ type Plan struct {
 	// Outcome tells a plan that was completed from one that was only archived.
 	Outcome       PlanOutcome `json:"outcome,omitempty"`
 	OutcomeReason string      `json:"outcome_reason,omitempty"`
+	// Closure is set once the plan has been closed.
+	Closure *Closure `json:"closure,omitempty"`
 
 	// ReviewPerspectives must each approve the plan.
 	ReviewPerspectives []string `json:"review_perspectives"`
@@ -190,7 +192,7 @@ func (tx *Tx) savePlan(p *Plan, kind EventKind, payload string) error {
 func (tx *Tx) movePlan(p *Plan, to PlanStatus) error {
 	from := p.Status
 	if p.Status = to; to != PlanArchived {
-		p.Outcome, p.OutcomeReason = "", ""
+		p.Outcome, p.OutcomeReason, p.Closure = "", "", nil
 	}
 	return tx.savePlan(p, PlanStatusChanged, edge(from, to))
 }

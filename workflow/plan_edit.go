@@ -91,6 +91,9 @@ func (tx *Tx) UpdatePlan(id PlanID, edit PlanEdit) (*Plan, error) {
 
 // checkPolicyChange keeps the terms of a review fixed once the review has begun.
 func checkPolicyChange(before, p *Plan) error {
+	if p.Status.Ended() && p.Strict() && !before.Strict() {
+		return Invalid.Errorf("plan %s is %s, and cannot be made strict after the fact", p.Slug, p.Status)
+	}
 	loosened := p.Review == ReviewNone && before.Review != ReviewNone || before.Strict() && !p.Strict()
 	if p.Status == PlanDraft || !loosened && slices.Equal(before.ReviewPerspectives, p.ReviewPerspectives) {
 		return nil

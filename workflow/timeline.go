@@ -33,7 +33,9 @@ func (c *Chronicle) Holds(v *View, plan PlanID, since time.Time) (holds []Hold, 
 	err = c.consult(v, func(a *annals) (err error) {
 		holds, err = a.lasting(v)
 		ended := slices.DeleteFunc(slices.Concat(a.ended, a.undone(v)), func(h Hold) bool { return h.To.Before(since) })
-		slices.SortFunc(ended, func(a, b Hold) int { return cmp.Or(b.To.Compare(a.To), b.From.Compare(a.From), cmp.Compare(a.TaskID, b.TaskID)) })
+		slices.SortFunc(ended, func(a, b Hold) int {
+			return cmp.Or(b.To.Compare(a.To), b.From.Compare(a.From), cmp.Compare(a.TaskID, b.TaskID))
+		})
 		holds = append(holds, ended...)
 		return err
 	})

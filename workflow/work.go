@@ -23,9 +23,9 @@ type Work struct {
 	Head   string `json:"head,omitempty"`
 	Tested
 	// Paths are the file links that it covers.
-	Paths   Paths        `json:"paths"`
+	Paths   Paths       `json:"paths"`
 	Changes []FileDelta `json:"changes"`
-	At      time.Time    `json:"at"`
+	At      time.Time   `json:"at"`
 }
 
 // A FileDelta is what a task did to one file. A rename is a removal and an addition.
