@@ -15,7 +15,7 @@ fail() {
 
 tour() {
 	PATH=$1:$PATH sh "$checkout/scripts/demo.sh" >tour.log || fail "the tour failed: $(cat tour.log)"
-	grep -q 'claim task 1' tour.log || fail "the tour left no history: $(cat tour.log)"
+	grep -q 'approve task 1' tour.log || fail "the tour left no history: $(cat tour.log)"
 	echo "ok: the tour with $("$1/stint" version)"
 }
 

@@ -180,7 +180,9 @@ func TestMCPClaimsHaveOneWinner(t *testing.T) {
 	codes := make([]string, 16)
 	var racers sync.WaitGroup
 	for i := range codes {
-		racers.Go(func() { codes[i] = c.call("work", `{"command":"task claim","actor":"dev-%d","args":{"id":1}}`, i).code() })
+		racers.Go(func() {
+			codes[i] = c.call("work", `{"command":"task claim","actor":"dev-%d","args":{"id":1}}`, i).code()
+		})
 	}
 	racers.Wait()
 	equal(t, "the codes", strings.Join(codes, ""), strings.Repeat("conflict", len(codes)-1))
