@@ -6,7 +6,7 @@ project_name: stint
 env:
   - CGO_ENABLED=0
   - STINT_RELEASES={{ envOrDefault "STINT_RELEASES" "" }}
-  - SOURCE_DATE_EPOCH={{ .CommitTimestamp }}
+  - SOURCE_DATE_EPOCH={{ if gt .CommitTimestamp 0 }}{{ .CommitTimestamp }}{{ end }}
 
 before:
   hooks:
