@@ -29,14 +29,11 @@ type EventPage struct {
 
 // Events reads the audit log.
 func (t *Tracker) Events(q EventQuery) (EventPage, error) {
-	log, err := t.store.Log()
+	log, err := t.openLog()
 	if err != nil {
-		return EventPage{}, Unavailable.Wrap(err)
+		return EventPage{}, err
 	}
 	defer log.Close()
-	if log.Len() == 0 {
-		return EventPage{}, errNoStore()
-	}
 	s := eventSearch{EventQuery: q, store: t.store, log: log, end: log.Len()}
 	if err := s.bound(t.Now()); err != nil {
 		return EventPage{}, Unavailable.Wrap(err)
@@ -77,15 +74,6 @@ func (s *eventSearch) bound(now time.Time) (err error) {
 		err = Invalid.Errorf("since: %q is not an event id, a duration such as 5m, an RFC 3339 time or a commit", s.Since)
 	}
 	return err
-}
-
-// ParsePast reads an RFC 3339 time, or a duration that counts back from now.
-func ParsePast(text string, now time.Time) (time.Time, bool) {
-	if ago, err := time.ParseDuration(text); err == nil && ago >= 0 {
-		return now.Add(-ago), true
-	}
-	when, err := time.Parse(time.RFC3339, text)
-	return when, err == nil
 }
 
 func (s *eventSearch) after(commit string) (int, error) {

@@ -1,9 +1,9 @@
 package workflow
 
 import (
+	"cmp"
 	"fmt"
-	"path"
-	"strconv"
+	"slices"
 	"strings"
 )
 
@@ -30,10 +30,8 @@ type RecordRef struct {
 
 // refOf names the record at a path: tasks/0/12/1234.json is task 1234.
 func refOf(file string) RecordRef {
-	file = strings.TrimSuffix(file, ".json")
-	top, _, _ := strings.Cut(file, "/")
-	id, _ := strconv.ParseInt(path.Base(file), 10, 64)
-	return RecordRef{RecordKind(strings.TrimSuffix(top, "s")), max(id, 0)}
+	dir, id := splitPath(file)
+	return RecordRef{RecordKind(strings.TrimSuffix(strings.TrimSuffix(dir, ".json"), "s")), id}
 }
 
 func (r RecordRef) String() string {
@@ -41,4 +39,10 @@ func (r RecordRef) String() string {
 		return "the " + string(r.Kind)
 	}
 	return fmt.Sprintf("%s %d", r.Kind, r.ID)
+}
+
+// compare puts a record before those that it can hold.
+func (r RecordRef) compare(other RecordRef) int {
+	kinds := r.Kind.Choices()
+	return cmp.Or(slices.Index(kinds, string(r.Kind))-slices.Index(kinds, string(other.Kind)), cmp.Compare(r.ID, other.ID))
 }

@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"strconv"
 	"strings"
 	"time"
 
@@ -10,30 +11,91 @@ import (
 // Resolve finds a commit of the store. It takes a time, as [ParsePast] reads
 // it, or a git revision, in which HEAD stands for the store's latest commit.
 func (t *Tracker) Resolve(revision string) (gitstore.ID, error) {
-	log, err := t.store.Log()
+	commit, err := t.ResolveStart(revision)
+	if err == nil && commit == "" {
+		err = NotFound.Errorf("the store has no commit at %q, which is before its first", revision).WithHint("git log refs/stint")
+	}
+	return commit, err
+}
+
+// ResolveStart is [Tracker.Resolve], but a time before the first commit gives the zero commit.
+func (t *Tracker) ResolveStart(revision string) (gitstore.ID, error) {
+	log, err := t.openLog()
 	if err != nil {
-		return "", Unavailable.Wrap(err)
+		return "", err
 	}
 	defer log.Close()
-	if log.Len() == 0 {
-		return "", errNoStore()
+	var position int
+	if when, isTime := ParsePast(revision, t.Now()); isTime {
+		position, err = t.positionAt(log, when)
+	} else if position, err = t.positionOf(log, revision); err == nil && position < 0 {
+		err = NotFound.Errorf("the store has no commit at %q; give a commit, HEAD~N, a date, an RFC 3339 time or a duration such as 2h", revision).WithHint("git log refs/stint")
 	}
-	position, err := t.position(log, revision)
-	if err != nil {
+	if err != nil || position < 0 {
 		return "", Unavailable.Wrap(err)
-	}
-	if position < 0 {
-		return "", NotFound.Errorf("the store has no commit at %q", revision).WithHint("git log refs/stint")
 	}
 	arrival, err := log.At(position)
 	return arrival.Commit, Unavailable.Wrap(err)
 }
 
-// position returns -1 if the revision names nothing in the log.
-func (t *Tracker) position(log *gitstore.Log, revision string) (int, error) {
-	if when, ok := ParsePast(revision, t.Now()); ok {
-		after, err := log.From(when.Add(time.Second))
-		return after - 1, err
+// openLog returns a log with at least one commit.
+func (t *Tracker) openLog() (*gitstore.Log, error) {
+	log, err := t.store.Log()
+	if err == nil && log.Len() == 0 {
+		log.Close()
+		return nil, errNoStore()
+	}
+	return log, Unavailable.Wrap(err)
+}
+
+// ParsePast reads an RFC 3339 time, a date in UTC, or a duration such as 90m or 2d that counts back from now.
+func ParsePast(text string, now time.Time) (time.Time, bool) {
+	if ago, err := time.ParseDuration(text); err == nil && ago >= 0 {
+		return now.Add(-ago), true
+	}
+	if number, inDays := strings.CutSuffix(text, "d"); inDays && !isCommitName(text) {
+		days, err := strconv.ParseUint(number, 10, 32)
+		return now.AddDate(0, 0, -int(days)), err == nil
+	}
+	when, err := time.Parse(time.RFC3339, text)
+	if err != nil {
+		when, err = time.Parse(time.DateOnly, text)
+	}
+	return when, err == nil
+}
+
+// positionAt finds the last commit up to a time. A whole second stands for all
+// of that second. Within one, only the events tell the time.
+func (t *Tracker) positionAt(log *gitstore.Log, when time.Time) (int, error) {
+	after, err := log.From(when.Add(time.Second))
+	for ; err == nil && after > 0 && when.Nanosecond() != 0; after-- {
+		arrival, err := log.At(after - 1)
+		if err != nil {
+			return 0, err
+		}
+		if made, err := t.timeOf(arrival.Commit); err != nil || !made.After(when) {
+			return after - 1, err
+		}
+	}
+	return after - 1, err
+}
+
+// timeOf returns when a commit was made, as exactly as it says.
+func (t *Tracker) timeOf(id gitstore.ID) (time.Time, error) {
+	commit, err := t.store.Commit(id)
+	if err != nil {
+		return time.Time{}, err
+	}
+	if events := eventsOf(commit); len(events) > 0 {
+		return events[0].At, nil
+	}
+	return commit.At, nil
+}
+
+// positionOf returns -1 if the revision names nothing in the log.
+func (t *Tracker) positionOf(log *gitstore.Log, revision string) (int, error) {
+	if revision == "HEAD" {
+		return log.Len() - 1, nil
 	}
 	if isCommitName(revision) {
 		return log.Find(revision)
@@ -54,4 +116,23 @@ func (t *Tracker) position(log *gitstore.Log, revision string) (int, error) {
 
 func isCommitName(text string) bool {
 	return len(text) >= 7 && strings.Trim(text, "0123456789abcdef") == ""
+}
+
+// ViewPast is [Tracker.ViewAt] for a revision. The view's clock stands at the
+// revision's time, so that a claim is stale, or a task deferred, only if it was then.
+func (t *Tracker) ViewPast(revision string, fn func(*View) error) error {
+	commit, err := t.Resolve(revision)
+	if err != nil {
+		return err
+	}
+	then, isTime := ParsePast(revision, t.Now())
+	if !isTime {
+		if then, err = t.timeOf(commit); err != nil {
+			return Unavailable.Wrap(err)
+		}
+	}
+	return t.ViewAt(commit, func(v *View) error {
+		v.now = then
+		return fn(v)
+	})
 }

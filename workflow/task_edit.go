@@ -92,18 +92,23 @@ func (tx *Tx) editTask(id TaskID, edit TaskEdit) (t, before *Task, err error) {
 	if err := cmp.Or(tx.applyTaskEdit(t, edit), requireOptionalText("reason", edit.Gates.Reason)); err != nil {
 		return nil, nil, err
 	}
+	return t, before, tx.checkTermsKept(before, t, edit.Gates.Reason)
+}
+
+// checkTermsKept keeps an edit from being a way round a task's review or its check.
+func (v *View) checkTermsKept(before, t *Task, reason string) error {
 	if before.Role == Developer && t.Role != Developer && t.Held() {
-		return nil, nil, Invalid.Errorf("%s holds task %d as a developer, and another role would let it skip review", t.ClaimedBy, id).
-			WithHint("stint task release %d, then change the role", id)
+		return Invalid.Errorf("%s holds task %d as a developer, and another role would let it skip review", t.ClaimedBy, t.ID).
+			WithHint("stint task release %d, then change the role", t.ID)
 	}
-	if before.AcceptanceCheck == "" || before.AcceptanceCheck == t.AcceptanceCheck || strings.TrimSpace(edit.Gates.Reason) != "" {
-		return t, before, nil
+	if before.AcceptanceCheck == "" || before.AcceptanceCheck == t.AcceptanceCheck || strings.TrimSpace(reason) != "" {
+		return nil
 	}
-	plan, err := tx.Plan(t.PlanID)
+	plan, err := v.Plan(before.PlanID)
 	if err == nil && plan.Strict() {
 		err = errGateNeedsReason(before.AllGates()[0])
 	}
-	return t, before, err
+	return err
 }
 
 // MoveTask puts a task at the end of another phase.

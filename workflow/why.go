@@ -202,7 +202,7 @@ func (e *explainer) finish() error {
 	if more := len(open) - mostExplained; more > 0 {
 		e.add(Obstacle{Kind: WhyIssue, Fix: fmt.Sprintf("stint issue list --open --task %d", t.ID)}, "%d more major issues are open", more)
 	}
-	e.addRefusal(WhyGate, (&Tx{View: e.View}).checkTaskEvidence(t))
+	e.addRefusal(WhyGate, e.checkTaskEvidence(t))
 	if !t.Capped && (e.plan.Review != ReviewNone || t.Status == InReview) {
 		e.add(Obstacle{Kind: WhyReview, Fix: verbFor(&Task{ID: t.ID, Status: InReview}, Done)}, "someone other than %s must approve it", cmp.Or(t.ClaimedBy, "its holder"))
 	}

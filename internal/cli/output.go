@@ -78,10 +78,24 @@ func (o *output) printTable(e command.Envelope) error {
 	if !e.OK {
 		return o.printer(o.Stderr).Failure(string(e.Code), e.Error, e.Hint, e.Data)
 	}
-	if err := o.printer(o.Stdout).Print(e.Data); err != nil {
+	if err := o.printData(e.Data); err != nil {
 		return err
 	}
 	return o.printer(o.Stderr).Aside(e.Meta)
+}
+
+// printData knows the few replies that a grid would not show well.
+func (o *output) printData(data any) error {
+	printer := o.printer(o.Stdout)
+	switch data := data.(type) {
+	case []workflow.RecordChange:
+		return printer.Changes(data)
+	case workflow.Undo:
+		return printer.Undo(data)
+	case []workflow.Hit:
+		return printer.Hits(data)
+	}
+	return printer.Print(data)
 }
 
 // emit prints one item of a stream.

@@ -9,6 +9,10 @@ import (
 )
 
 func insightCommands() []*Command {
+	return slices.Concat(overviewCommands(), revisionCommands())
+}
+
+func overviewCommands() []*Command {
 	return []*Command{
 		Define(Spec{
 			Path: "board", Effect: Stream, Summary: "Draw the tasks by where they stand",

@@ -120,12 +120,12 @@ func (p *page) card(task workflow.Card) []cell {
 	if task.HeartbeatAt == nil {
 		return []cell{title}
 	}
-	indent, holder := pad("", len(id)), text.Line(task.ClaimedBy)+", "+p.when(*task.HeartbeatAt)
+	under, holder := pad("", len(id)), text.Line(task.ClaimedBy)+", "+p.when(*task.HeartbeatAt)
 	switch {
 	case task.Stale:
-		return []cell{title, {text: indent + "stale: " + holder, style: red}}
+		return []cell{title, {text: under + "stale: " + holder, style: red}}
 	case task.Capped:
-		return []cell{title, {text: indent + "capped: " + holder, style: red}}
+		return []cell{title, {text: under + "capped: " + holder, style: red}}
 	}
-	return []cell{title, {text: indent + holder, style: dim}}
+	return []cell{title, {text: under + holder, style: dim}}
 }

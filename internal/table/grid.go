@@ -10,7 +10,8 @@ import (
 )
 
 const (
-	gap = "  "
+	gap    = "  "
+	indent = "    "
 
 	// A column shrinks to comfortable before any other is dropped, and to narrowest at the most.
 	comfortable = 28

@@ -94,20 +94,18 @@ func (p *page) value(data json.RawMessage) {
 		p.record(object)
 	} else if rows := asRows(data); len(rows) > 0 {
 		p.grid(rows)
-	} else if !blank(data) {
+	} else if !jsonx.Blank(data) {
 		p.line(p.cell("", data).text)
 	}
 }
 
 // shown drops what is empty, and what means nothing to a person.
 func shown(o jsonx.Object) jsonx.Object {
-	return slices.DeleteFunc(slices.Clone(o), func(m jsonx.Member) bool {
-		return blank(m.Value) || slices.Contains([]string{"uid", "claim_token", "hand_off"}, m.Name)
-	})
+	return slices.DeleteFunc(slices.Clone(o), func(m jsonx.Member) bool { return jsonx.Blank(m.Value) || opaque(m.Name) })
 }
 
-func blank(data json.RawMessage) bool {
-	return slices.Contains([]string{"", "null", `""`, "[]", "{}"}, string(data))
+func opaque(field string) bool {
+	return field == "uid" || field == "claim_token" || field == "hand_off"
 }
 
 func (p *page) record(o jsonx.Object) {
