@@ -89,7 +89,7 @@ func (c *Call) Run(cmd *Command, args Args) Envelope {
 
 func (c *Call) run(args Args) (any, error) {
 	input, err := c.bind(c.command, args)
-	if err := cmp.Or(err, c.checkAllowed(), c.checkFields(c.command.output)); err != nil {
+	if err := cmp.Or(err, c.checkAllowed(input), c.checkFields(c.command.output)); err != nil {
 		return nil, err
 	}
 	data, err := c.command.run(c, input)
@@ -99,11 +99,15 @@ func (c *Call) run(args Args) (any, error) {
 	return c.pickFields(data)
 }
 
-func (c *Call) checkAllowed() error {
+// A rehearsal is the input of a command that changes nothing under some of its flags.
+type rehearsal interface{ onlyReads() bool }
+
+func (c *Call) checkAllowed(input any) error {
+	r, rehearses := input.(rehearsal)
 	switch {
 	case !c.command.Effect.Changes():
 		return nil
-	case c.ReadOnly:
+	case c.ReadOnly && (!rehearses || !r.onlyReads()):
 		return workflow.Invalid.Errorf("%s changes state, and --readonly forbids that", c.command.Path).WithHint("drop --readonly")
 	case c.At != "":
 		return workflow.Invalid.Errorf("%s changes state, and --at is only for reading", c.command.Path).WithHint("drop --at")
