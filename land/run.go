@@ -72,7 +72,8 @@ func (r Runner) run(ctx context.Context, site *Site, check workflow.Check) (*wor
 		return nil, workflow.Invalid.Errorf("interrupted while running %q, which was stopped", check.Command)
 	}
 	run := &workflow.Run{
-		Command: check.Command, Cwd: check.Dir, Source: check.Source, Tree: site.Tree, ExitCode: -1, TimedOut: limited.Err() != nil,
+		Command: check.Command, Cwd: check.Dir, Source: check.Source, Tree: site.Tree, Temporary: site.Temporary,
+		ExitCode: -1, TimedOut: limited.Err() != nil,
 		DurationMS: time.Since(start).Milliseconds(), Output: output.String(), Truncated: output.total > output.limit,
 	}
 	switch {

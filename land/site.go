@@ -69,6 +69,21 @@ func (w *Workspace) TaskSite(t *workflow.Task) (site *Site, err error) {
 	return w.site(t.Files())
 }
 
+// Subject returns the code that an attestation of a task is about: what it handed off, or else what is being worked on.
+func (w *Workspace) Subject(t *workflow.Task) (workflow.Tested, error) {
+	if work := t.LastWork(); work != nil && (t.Status == workflow.InReview || t.Status == workflow.Done || t.Capped) {
+		return work.Tested, nil
+	}
+	if w.Root() == "" {
+		return workflow.Tested{}, nil
+	}
+	site, err := w.TaskSite(t)
+	if err != nil {
+		return workflow.Tested{}, err
+	}
+	return site.Tested, nil
+}
+
 func errElsewhere(t *workflow.Task) *workflow.Error {
 	return workflow.Invalid.Errorf("the work of task %d is in another clone, since sync does not publish code", t.ID)
 }

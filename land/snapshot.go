@@ -3,8 +3,6 @@ package land
 import (
 	"cmp"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -34,6 +32,9 @@ func (w *Workspace) Snapshot(t *workflow.Task, lookup Lookup, now time.Time) (Ha
 	home, err := w.homeOf(t)
 	if err := cmp.Or(err, t.CheckWork()); err != nil {
 		return HandOff{}, err
+	}
+	if home.Root() == "" || t.Status == workflow.InReview && t.Work != nil && home.originOf(t.Work) != home {
+		return HandOff{Work: t.Work}, nil
 	}
 	h, err := home.snapshot(t, lookup, now)
 	if err != nil || h.Work == nil || len(h.Work.Changes) > 0 || t.Work == nil || t.Work.Origin == h.Work.Origin {
@@ -152,11 +153,6 @@ func unmatched(paths workflow.Paths, files []string) []string {
 		below, _ := slices.BinarySearch(files, path+"/")
 		return path == "." || exact || below < len(files) && strings.HasPrefix(files[below], path+"/")
 	})
-}
-
-func (w *Workspace) onDisk(file string) (os.FileInfo, bool) {
-	info, err := os.Lstat(filepath.Join(w.Root(), filepath.FromSlash(file)))
-	return info, err == nil
 }
 
 // Unsaved lists the uncommitted changes of the worktree that none of the tasks

@@ -33,6 +33,8 @@ type Run struct {
 	Truncated bool   `json:"truncated,omitempty"`
 	// Tree is git's hash of the files that it ran on, without the ignored ones.
 	Tree string `json:"tree"`
+	// Temporary is set if those were checked out for this run, with nothing installed.
+	Temporary bool `json:"temporary_checkout,omitempty"`
 }
 
 // Passed reports whether the command succeeded.

@@ -41,6 +41,17 @@ func (v *View) Cargo(id PhaseID) (*Cargo, error) {
 	return c, nil
 }
 
+// CheckSame refuses a later reading of the cargo that has other work in it.
+func (c *Cargo) CheckSame(later *Cargo) error {
+	same := func(a, b *Task) bool {
+		return a.ID == b.ID && a.HandOff == b.HandOff && slices.Equal(a.Files(), b.Files())
+	}
+	if later == nil || slices.EqualFunc(c.Tasks, later.Tasks, same) {
+		return nil
+	}
+	return Conflict.Errorf("the tasks of phase %d changed meanwhile", c.Phase.ID).WithHint("run it again")
+}
+
 // Landable is [View.Cargo] for a phase whose records allow it to land.
 func (v *View) Landable(id PhaseID) (*Cargo, error) {
 	c, err := v.Cargo(id)

@@ -147,24 +147,30 @@ func errCapped(t *Task) error {
 		WithHint("stint task update %d --max-review-rounds N, or stint task approve %[1]d", t.ID)
 }
 
+// CheckFinish refuses a task that the actor cannot take to done in one step.
+func (tx *Tx) CheckFinish(id TaskID) error {
+	t, err := tx.Task(id)
+	if err != nil {
+		return err
+	}
+	switch plan, err := tx.Plan(t.PlanID); {
+	case err != nil:
+		return err
+	case plan.Review != ReviewNone:
+		return Invalid.Errorf("the tasks of plan %s need a review", plan.Slug).WithHint("%s", verbFor(t, Done))
+	case t.Status.Finished() || t.Status == Blocked:
+		return errNoEdge(t, Done)
+	case t.Status == Todo:
+		return tx.checkClaimable(t)
+	}
+	return checkFence(t, tx.actor)
+}
+
 // FinishTask takes a task to done in one step, in a plan that asks for no review.
 func (tx *Tx) FinishTask(id TaskID, work *Work) (*Task, error) {
 	t, err := tx.Task(id)
-	if err != nil {
-		return nil, err
-	}
-	plan, err := tx.Plan(t.PlanID)
-	switch {
-	case err != nil:
-		return nil, err
-	case plan.Review != ReviewNone:
-		return nil, Invalid.Errorf("the tasks of plan %s need a review", plan.Slug).WithHint("%s", verbFor(t, Done))
-	case t.Status.Finished() || t.Status == Blocked:
-		return nil, errNoEdge(t, Done)
-	case t.Status == Todo:
+	if err = cmp.Or(err, tx.CheckFinish(id)); err == nil && t.Status == Todo {
 		_, err = tx.Claim(id, "")
-	default:
-		err = checkFence(t, tx.actor)
 	}
 	if err != nil {
 		return nil, err

@@ -130,12 +130,13 @@ func describeRun(r *Run) string {
 	return header + r.Tail(MaxText/2).Output
 }
 
-// RecordPhaseRuns keeps the runs of a phase's gates as its evidence.
-func (tx *Tx) RecordPhaseRuns(id PhaseID, results []Result) (*Phase, error) {
-	p, err := tx.Phase(id)
-	if err != nil {
+// RecordPhaseRuns keeps the runs of a phase's gates as its evidence, unless its work has changed since.
+func (tx *Tx) RecordPhaseRuns(tested *Cargo, results []Result) (*Phase, error) {
+	now, err := tx.Cargo(tested.Phase.ID)
+	if err := cmp.Or(err, tested.CheckSame(now)); err != nil {
 		return nil, err
 	}
+	p := now.Phase
 	for _, r := range results {
 		if r.Run != nil {
 			p.Evidence = withEvidence(p.Evidence, p.Gates, tx.evidenceOf(r))

@@ -15,29 +15,31 @@ type runFlags struct {
 	MaxOutput int           `in:"max-output" default:"4096" help:"keep this many bytes from the end of a command's output"`
 }
 
-// runner refuses limits that make no sense, and checks that this clone does not trust.
-func (c *Call) runner(f runFlags, checks []workflow.Check) (land.Runner, error) {
-	runner := land.Runner{Timeout: f.Timeout, MaxOutput: min(f.MaxOutput, land.MostOutput), Echo: c.Terminal}
+// prepareRun refuses limits that make no sense, checks that this clone does not
+// trust, and, if the result is to be recorded, a store that could not take it.
+func (c *Call) prepareRun(f runFlags, checks []workflow.Check, recorded bool) (runner land.Runner, ws *land.Workspace, err error) {
 	if f.Timeout <= 0 || f.MaxOutput <= 0 {
-		return runner, workflow.Invalid.Errorf("--timeout and --max-output must be above zero")
+		return runner, nil, workflow.Invalid.Errorf("--timeout and --max-output must be above zero")
 	}
 	tracker, err := c.open()
+	if err == nil && recorded {
+		err = land.CheckWritable(tracker.Store().Repo())
+	}
 	for _, check := range checks {
 		if err == nil && check.Stored() {
 			err = tracker.RequireTrust(check.Gate)
 		}
 	}
-	return runner, err
+	if err == nil {
+		ws, err = c.workspace()
+	}
+	return land.Runner{Timeout: f.Timeout, MaxOutput: min(f.MaxOutput, land.MostOutput), Echo: c.Terminal}, ws, err
 }
 
 // runGates runs gates on the working directory's tree as it stands, and records nothing.
 func (c *Call) runGates(f runFlags, gates []workflow.Gate) ([]workflow.Result, error) {
 	checks := workflow.Checks(gates)
-	runner, err := c.runner(f, checks)
-	if err != nil {
-		return nil, err
-	}
-	ws, err := c.workspace()
+	runner, ws, err := c.prepareRun(f, checks, false)
 	if err != nil {
 		return nil, err
 	}
@@ -55,15 +57,6 @@ func (c *Call) workspace() (*land.Workspace, error) {
 		return nil, err
 	}
 	return land.Open(repo), nil
-}
-
-// checkRecordable refuses to start a run whose result the store could not take.
-func (c *Call) checkRecordable() error {
-	tracker, err := c.open()
-	if err != nil {
-		return err
-	}
-	return land.CheckWritable(tracker.Store().Repo())
 }
 
 // A gateReport is how some checks came out.

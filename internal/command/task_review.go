@@ -6,7 +6,7 @@ func taskReviewCommands() []*Command {
 	return []*Command{
 		changeTask(Spec{
 			Path: "task approve", Effect: Decide, Summary: "Accept a task that is in review",
-			Help:    "Its holder cannot approve it. Nor can anyone while it has an open major issue, or while the last run of one of its gates has failed.",
+			Help:    "Its holder cannot approve it. Nor can anyone while it has an open major issue, or while the last run of one of its gates has failed. In a strict plan every gate must have passed on its snapshot.",
 			Example: "stint task approve 1 --actor rev-1",
 		}, func(_ *Call, tx *workflow.Tx, in *taskApproveInput) (*workflow.Task, error) {
 			return tx.ApproveTask(in.ID, in.Body)
@@ -17,11 +17,11 @@ func taskReviewCommands() []*Command {
 		}, func(_ *Call, tx *workflow.Tx, in *taskRejectInput) (*workflow.Task, error) {
 			return tx.RejectTask(in.ID, in.Body)
 		}),
-		changeTask(Spec{
+		Define(Spec{
 			Path: "task done", Effect: Decide, Summary: "Finish a task in one step",
 			Help:    "Only in a plan whose review is none, such as the inbox.",
 			Example: "stint task done 3",
-		}, func(_ *Call, tx *workflow.Tx, in *taskArg) (*workflow.Task, error) { return tx.FinishTask(in.ID, nil) }),
+		}, finishTask),
 		changeTask(Spec{
 			Path: "task reopen", Effect: Decide, Summary: "Return a done or abandoned task to todo",
 			Help:    "It opens an issue of kind test, and voids the task's approval and evidence.",
@@ -30,11 +30,6 @@ func taskReviewCommands() []*Command {
 			return tx.Reopen(in.ID, in.Body, in.Severity)
 		}),
 	}
-}
-
-// prepareHandOff does what must happen outside the write lock, and returns the rest of a hand-off.
-func (*Call) prepareHandOff(id workflow.TaskID) (func(*workflow.Tx) (*workflow.Task, error), error) {
-	return func(tx *workflow.Tx) (*workflow.Task, error) { return tx.HandOff(id, nil) }, nil
 }
 
 type taskApproveInput struct {

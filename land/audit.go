@@ -1,0 +1,87 @@
+package land
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/stint/stint/workflow"
+)
+
+// Audit compares a plan's finished tasks with the history of HEAD, and with the
+// files that its gates are about to run on.
+func (w *Workspace) Audit(c *workflow.Closing) (audit workflow.Audit, err error) {
+	s := w.begin()
+	defer s.end(&err)
+	audit.Commit = s.resolve("HEAD")
+	history := history{s, audit.Commit, map[string]bool{}}
+	var linked []string
+	for _, t := range c.Done {
+		if err := t.CheckWork(); err != nil {
+			return audit, err
+		}
+		audit.Obstacles = append(audit.Obstacles, history.obstacles(t, c.Plan.Strict())...)
+		linked = append(linked, t.Files()...)
+	}
+	// Gates that pass on uncommitted edits say nothing about the commit.
+	files := workflow.NewPaths(linked...)
+	dirty := s.diff(s.treeOf(audit.Commit), s.capture()).where(func(d workflow.FileDelta) bool { return files.Cover(d.Path) || c.Plan.Strict() && d.Old != "" })
+	if len(dirty) > 0 {
+		audit.Obstacles = append(audit.Obstacles, workflow.PlanObstacle{
+			Kind: workflow.UncommittedFiles, Problem: "the gates would run on uncommitted changes to " + workflow.List(dirty.paths()), Fix: "land, commit or stash them",
+		})
+	}
+	return audit, nil
+}
+
+// history remembers which commits a head reaches, since a phase's tasks share theirs.
+type history struct {
+	*session
+	head    string
+	reached map[string]bool
+}
+
+func (h history) has(name string) bool {
+	if _, known := h.reached[name]; !known {
+		h.reached[name] = h.reaches(h.head, h.resolve(name))
+	}
+	return h.reached[name]
+}
+
+func (h history) obstacles(t *workflow.Task, strict bool) (found []workflow.PlanObstacle) {
+	for _, link := range t.Links {
+		if link.Kind != workflow.CommitLink || h.has(link.Value) {
+			continue
+		}
+		obstacle := workflow.PlanObstacle{
+			Kind: workflow.UnreachableCommit, TaskID: t.ID, Problem: fmt.Sprintf("task %d links the commit %.80q, which is not in the history of HEAD", t.ID, link.Value),
+			Fix: fmt.Sprintf("stint task link remove %d, or if it was rewritten, stint phase land %d --record REV", link.ID, t.PhaseID),
+		}
+		if link.Landed != nil && h.carrier(h.head, t, link.Landed, strict) == "" || link.Landed == nil && !slices.ContainsFunc(t.Landings(), h.linked) && h.needs(t, strict) {
+			found = append(found, obstacle)
+		}
+	}
+	if t.Unlanded() && !h.carried(t, strict) {
+		found = append(found, workflow.Unlanded(t))
+	}
+	return found
+}
+
+func (h history) linked(link workflow.Link) bool { return h.has(link.Value) }
+
+// needs reports whether a task has nothing but unreachable commits to show.
+func (h history) needs(t *workflow.Task, strict bool) bool {
+	if t.Unlanded() {
+		return !h.carried(t, strict)
+	}
+	return !slices.ContainsFunc(t.Linked(workflow.CommitLink), h.has)
+}
+
+// carried reports whether a commit that was linked by hand holds a task's unlanded work.
+func (h history) carried(t *workflow.Task, strict bool) bool {
+	if t.Work != nil {
+		return h.carrier(h.head, t, t.Work, strict) != ""
+	}
+	return slices.ContainsFunc(t.Links, func(link workflow.Link) bool {
+		return link.Kind == workflow.CommitLink && link.Landed == nil && h.has(link.Value)
+	})
+}
