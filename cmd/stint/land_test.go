@@ -1,0 +1,329 @@
+//go:build unix
+
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+const poem = "1\n2\n3\n4\n5\n6\n7\n8\n9\n"
+
+// landingProject has some committed files, and one phase with that many tasks.
+func landingProject(t *testing.T, tasks int) place {
+	t.Helper()
+	t.Parallel()
+	p := newProject(t)
+	for _, name := range []string{"poem", "old", "other"} {
+		p.write(name, poem)
+	}
+	p.write(".gitignore", "*.log\n")
+	p.commitAll()
+	p.ok("plan", "create", "--title", "P", "--status", "approved")
+	p.ok("phase", "create", "--plan", "p", "--title", "One")
+	for i := range tasks {
+		p.ok("task", "create", "--phase", "1", fmt.Sprint("Task ", i+1))
+	}
+	return p
+}
+
+func (p place) commitAll() {
+	p.t.Helper()
+	p.git("add", "--all")
+	p.git("commit", "--quiet", "--message", "by hand")
+}
+
+func (p place) content(name string) string {
+	data, _ := os.ReadFile(filepath.Join(p.dir, name))
+	return string(data)
+}
+
+func (p place) remove(name string) { must(p.t, os.RemoveAll(filepath.Join(p.dir, name))) }
+
+func (p place) setHook(name, script string) {
+	p.write(".git/hooks/"+name, "#!/bin/sh\n"+script+"\n")
+	must(p.t, os.Chmod(filepath.Join(p.dir, ".git/hooks", name), 0o755))
+}
+
+// handIn does a task by writing files, given as names and contents, and hands it off.
+func (p place) handIn(id string, files ...string) {
+	p.t.Helper()
+	p.run("task", "claim", id, "--actor", "dev") // it may hold the task already
+	for ; len(files) > 0; files = files[2:] {
+		p.write(files[0], files[1])
+	}
+	p.ok("task", "link", "add", id, "--changed", "--actor", "dev")
+	p.ok("task", "update", id, "--status", "review", "--actor", "dev")
+}
+
+// deliver is handIn with an approval.
+func (p place) deliver(id string, files ...string) {
+	p.t.Helper()
+	p.handIn(id, files...)
+	p.ok("task", "approve", id)
+}
+
+// checkout describes HEAD, the index and the files.
+func (p place) checkout() string {
+	return p.git("rev-parse", "HEAD") + p.git("ls-files", "--stage") + p.git("status", "--porcelain", "--untracked-files=all", "--ignored") + p.git("diff")
+}
+
+// refusesToLand checks that a landing fails for a reason, and changes nothing.
+func (p place) refusesToLand(reason string, flags ...string) reply {
+	p.t.Helper()
+	before := p.checkout()
+	r := p.fails("invalid", append([]string{"phase", "land", "1"}, flags...)...)
+	if !strings.Contains(r.Get("error").String(), reason) {
+		p.t.Errorf("the refusal does not say %q: %s", reason, r.stdout)
+	}
+	equal(p.t, "the checkout after a refusal", p.checkout(), before)
+	return r
+}
+
+func (p place) lastChange() string {
+	return strings.ReplaceAll(p.git("-c", "core.quotePath=false", "show", "--format=", "--name-status", "--no-renames"), "\t", " ")
+}
+
+func verse(lines ...string) string { return strings.NewReplacer(lines...).Replace(poem) }
+
+func TestLandTakesExactlyTheLinkedFiles(t *testing.T) {
+	p := landingProject(t, 2)
+	p.ok("task", "create", "--phase", "1", "Commit it", "--role", "commit")
+	p.git("mv", "old", "né w")
+	p.write("debug.log", "ignored")
+	p.git("init", "--quiet", "nested")
+	p.handIn("1", "poem", verse("1", "one"), "-rf", "dash", "[a]*", "glob")
+	p.refusesToLand("unfinished tasks: 1, 2")
+	p.ok("task", "approve", "1")
+	p.ok("task", "abandon", "2", "--reason", "no need")
+	p.ok("task", "link", "add", "1", "--kind", "file", "--value", "debug.log")
+
+	issue := p.ok("issue", "open", "--task", "1", "--kind", "blocker", "--severity", "blocker", "--body", "wait").Get("id").String()
+	p.refusesToLand("open blockers")
+	p.ok("issue", "resolve", issue, "--body", "fine")
+	for path, reason := range map[string]string{"../outside": "leads out", "/absolute": "leads out", "typo": "typo"} {
+		link := p.ok("task", "link", "add", "1", "--kind", "file", "--value", path).Get("id").String()
+		p.refusesToLand(reason)
+		p.ok("task", "link", "remove", link)
+	}
+	p.write("other", "a stray")
+	equal(t, "strays", p.refusesToLand("modified here").Get("data.files").Raw, `["other"]`)
+	p.git("checkout", "other")
+
+	p.write("a-match-for-the-glob", "untracked")
+	p.write("staged", "unrelated")
+	p.git("add", "staged")
+	before := p.checkout()
+	equal(t, "the dry run", p.ok("phase", "land", "1", "--dry-run").Get("files").Raw, `["-rf","[a]*","né w","old","poem"]`)
+	equal(t, "the checkout after a dry run", p.checkout(), before)
+
+	p.setHook("pre-commit", "git diff --cached --name-only > .git/seen")
+	commit := p.sub("deep").ok("phase", "land", "1", "--message", "#1 is done", "--check", "test -f poem").Get("commit").String()
+	equal(t, "HEAD", p.git("log", "-1", "--format=%H %s"), commit+" #1 is done")
+	equal(t, "the commit", p.lastChange(), "A -rf\nA [a]*\nA né w\nD old\nM poem")
+	equal(t, "the hook saw poem", strings.Contains(p.content(".git/seen"), "poem"), true)
+	equal(t, "status", p.git("status", "--porcelain"), "A  staged\n?? a-match-for-the-glob\n?? nested/")
+	for _, id := range []string{"1", "2", "3"} {
+		equal(t, "the link", p.ok("task", "link", "list", id).Get(`#(kind=="commit").value`).String(), commit)
+	}
+	equal(t, "the committer's task", p.ok("task", "show", "3", "--bare").Get("status").String(), "done")
+	equal(t, "the plan", p.ok("plan", "show", "p").Get("outcome").String(), "completed")
+	equal(t, "snapshots", p.git("for-each-ref", "refs/stint-local/work"), "")
+	p.refusesToLand("has landed")
+	p.fsck()
+}
+
+func TestLandGathersWhatWasReviewed(t *testing.T) {
+	p := landingProject(t, 3)
+	a, b := p.worktree("a"), p.worktree("b")
+	p.write("other", "main moves on")
+	p.commitAll()
+	p.ok("task", "update", "1", "--scope", "poem")
+	a.write("a", "committed on the branch")
+	a.commitAll()
+	a.write("poem", verse("1", "one"))
+	equal(t, "out of scope", a.ok("task", "link", "add", "1", "--changed").Get("out_of_scope").Raw, `["a"]`)
+	index := a.git("ls-files", "--stage")
+	a.deliver("1")
+	equal(t, "the author's index", a.git("ls-files", "--stage"), index)
+	a.write("a", "edited after the review")
+	b.remove("old")
+	b.deliver("2", "poem", verse("9", "nine"), "old/new", "a directory now")
+	p.deliver("3", "poem", verse("5", "five"))
+	p.git("worktree", "remove", "--force", a.dir)
+	p.git("gc", "--quiet", "--prune=now")
+
+	ownLines := func() {
+		t.Helper()
+		diff := b.ok("task", "diff", "1")
+		equal(t, "files", diff.Get("files.#.path").Raw, `["a","poem"]`)
+		patch := diff.Get("diff").String()
+		equal(t, "only its own lines in "+patch, strings.Contains(patch, "+one") && !strings.Contains(patch, "+nine"), true)
+	}
+	ownLines()
+	p.write("a", "mine")
+	p.refusesToLand("in the way")
+	p.remove("a")
+	equal(t, "the check's status", p.refusesToLand("check", "--check", "grep nine poem && exit 7").Get("data.check.exit_code").Int(), 7)
+	p.setHook("pre-commit", "echo spoiled >> poem; git add poem; echo not today; exit 1")
+	p.refusesToLand("not today")
+	p.remove(".git/hooks")
+
+	p.ok("phase", "land", "1", "--check", "grep one poem && grep five poem && grep nine poem")
+	equal(t, "the commit", p.lastChange(), "A a\nD old\nA old/new\nM poem")
+	equal(t, "poem", p.content("poem"), verse("1", "one", "5", "five", "9", "nine"))
+	equal(t, "a", p.content("a"), "committed on the branch")
+	equal(t, "status", p.git("status", "--porcelain"), "")
+	ownLines()
+
+	// The old tree still has the old work, and only the new lands.
+	p.ok("task", "reopen", "2", "--body", "shout", "--severity", "minor")
+	b.deliver("2", "poem", verse("9", "NINE"))
+	p.ok("phase", "land", "1")
+	equal(t, "the second commit", p.lastChange(), "M poem")
+	equal(t, "poem", p.content("poem"), verse("1", "one", "5", "five", "9", "NINE"))
+	p.fsck()
+}
+
+func TestLandNamesACollision(t *testing.T) {
+	p := landingProject(t, 2)
+	p.worktree("a").deliver("1", "poem", verse("5", "five"), "a", "a")
+	p.worktree("b").deliver("2", "poem", verse("5", "V"))
+	equal(t, "the collision", p.refusesToLand("collides").Get("data").Raw, `{"tasks":[1,2],"files":["poem"]}`)
+}
+
+func TestTasksInOneTreeKeepTheirOwnDifference(t *testing.T) {
+	p := landingProject(t, 2)
+	a := p.worktree("a")
+	a.handIn("2", "new", "first\n", "mine", "2")
+	a.deliver("1", "new", "first\nsecond\n")
+	equal(t, "the later task", p.ok("task", "diff", "1").Get("files.#.[path,added]").Raw, `[["new",1]]`)
+	p.ok("task", "reject", "2", "--body", "more")
+	a.write("mine", "two")
+	p.ok("task", "update", "2", "--status", "review") // on its behalf, from a tree with none of its work
+	p.ok("task", "approve", "2")
+	p.ok("phase", "land", "1")
+	equal(t, "the files", p.content("new")+p.content("mine"), "first\nsecond\ntwo")
+}
+
+func TestLandWaitsForInheritedWork(t *testing.T) {
+	p := landingProject(t, 1)
+	p.ok("phase", "create", "--plan", "p", "--title", "Two")
+	p.ok("task", "create", "--phase", "2", "Earlier")
+	a := p.worktree("a")
+	a.deliver("2", "poem", verse("1", "one"))
+	a.deliver("1", "poem", verse("1", "one", "9", "nine"))
+	p.refusesToLand("builds on the work of task 2")
+	p.ok("phase", "land", "2")
+	p.ok("phase", "land", "1")
+	equal(t, "poem", p.content("poem"), verse("1", "one", "9", "nine"))
+}
+
+func TestLandKeepsWorkThatLeftTheTree(t *testing.T) {
+	p := landingProject(t, 2)
+	p.deliver("1", "poem", verse("1", "one"))
+	p.git("checkout", "poem")
+	p.deliver("2", "new", "new")
+	p.refusesToLand("no longer here")
+}
+
+func TestAFileLinkedLateJoinsTheSnapshotOnlyBeforeTheVerdict(t *testing.T) {
+	p := landingProject(t, 1)
+	a := p.worktree("a")
+	a.handIn("1", "first", "as handed off")
+	for _, name := range []string{"first", "second", "third"} {
+		a.write(name, "later")
+	}
+	a.ok("task", "link", "add", "1", "--kind", "file", "--value", "second", "--actor", "dev")
+	p.ok("task", "approve", "1")
+	link := a.ok("task", "link", "add", "1", "--kind", "file", "--value", "third", "--actor", "dev").Get("id").String()
+	p.refusesToLand("third")
+	p.ok("task", "link", "remove", link)
+	p.ok("phase", "land", "1")
+	equal(t, "the files", p.content("first")+", "+p.content("second"), "as handed off, later")
+}
+
+func TestLandRefusesWorkInAnotherClone(t *testing.T) {
+	p := landingProject(t, 2)
+	clone := p.sub("../clone")
+	clone.git("clone", "--quiet", p.dir, ".")
+	clone.with("STINT_DB="+p.dir).handIn("1", "theirs", "theirs")
+	p.fails("invalid", "task", "diff", "1")
+	p.fails("invalid", "task", "verify", "1", "--cmd", "true")
+	p.ok("task", "approve", "1")
+	p.deliver("2", "ours", "ours")
+	p.refusesToLand("another clone")
+
+	clone.commitAll()
+	p.git("fetch", "--quiet", clone.dir)
+	p.ok("task", "link", "add", "1", "--kind", "commit", "--value", clone.git("rev-parse", "HEAD"))
+	p.refusesToLand("another clone")
+	p.git("merge", "--quiet", "FETCH_HEAD")
+	p.ok("phase", "land", "1")
+	equal(t, "the commit", p.lastChange(), "A ours")
+	p.ok("plan", "close", "p", "--no-coverage", "no code")
+}
+
+func TestRecordLinksASquashMerge(t *testing.T) {
+	p := landingProject(t, 1)
+	a := p.worktree("a")
+	a.deliver("1", "poem", verse("1", "one"))
+	a.commitAll()
+	p.refusesToLand("not in the history", "--record", "a")
+	p.refusesToLand("names no commit", "--record", "--all")
+	p.git("merge", "--quiet", "--squash", "a")
+	p.commitAll()
+	p.refusesToLand("nothing to land")
+	head := p.git("rev-parse", "HEAD")
+	p.ok("phase", "land", "1", "--record", "main")
+	equal(t, "the link", p.ok("task", "link", "list", "1").Get("1.value").String(), head)
+	equal(t, "HEAD", p.git("rev-parse", "HEAD"), head)
+	equal(t, "snapshots", p.git("for-each-ref", "refs/stint-local/work"), "")
+}
+
+func TestLandRefusesWhatChangedDuringItsCheck(t *testing.T) {
+	p := landingProject(t, 1)
+	p.worktree("a").deliver("1", "new", "new")
+	p.fails("conflict", "phase", "land", "1", "--check", "git commit --quiet --allow-empty --message meanwhile")
+	equal(t, "a second landing", p.fails("invalid", "phase", "land", "1", "--check", "stint phase land 1").Get("data.check.output|@fromstr|code").String(), "conflict")
+	p.write(".git/MERGE_HEAD", p.git("rev-parse", "HEAD"))
+	p.refusesToLand("under way")
+	p.remove(".git/MERGE_HEAD")
+	p.refusesToLand("unfinished", "--check", "stint task reopen 1 --body wait")
+}
+
+func TestAKilledLandingIsFinishedOrUndone(t *testing.T) {
+	p := landingProject(t, 1)
+	p.worktree("a").deliver("1", "new", "new", "poem", verse("1", "one"))
+	before, head := p.checkout(), p.git("rev-parse", "HEAD")
+	p = p.with("TMPDIR=" + p.sub("../tmp").dir)
+	equal(t, "the status", p.run("phase", "land", "1", "--check", "kill -9 $PPID").exit, -1)
+	p.fails("invalid", "phase", "land", "1", "--check", "false")
+	equal(t, "the checkout", p.checkout(), before)
+
+	p.setHook("post-commit", `kill -9 "$LANDER"`)
+	equal(t, "the status", p.finish(p.command("sh", "-c", "LANDER=$$ exec stint phase land 1")).exit, -1)
+	p.remove(".git/hooks")
+	landed := p.ok("phase", "land", "1")
+	equal(t, "resumed", landed.Get("resumed").Bool(), true)
+	equal(t, "the new commits", p.git("rev-list", head+"..HEAD"), landed.Get("commit").String())
+	equal(t, "the link", p.ok("task", "link", "list", "1").Get("2.value").String(), landed.Get("commit").String())
+	equal(t, "status", p.git("status", "--porcelain"), "")
+}
+
+func TestLandMakesTheFirstCommit(t *testing.T) {
+	t.Parallel()
+	p := newPlace(t)
+	p.git("init", "--quiet", "--object-format=sha256")
+	p.ok("init", "--no-scaffold")
+	p.ok("task", "create", "Begin")
+	p.write("src/main.c", "int main;")
+	p.ok("task", "link", "add", "1", "--kind", "file", "--value", "./src/")
+	p.ok("task", "done", "1")
+	p.ok("phase", "land", "1")
+	equal(t, "the commit", p.lastChange(), "A src/main.c")
+	equal(t, "status", p.git("status", "--porcelain"), "")
+}
