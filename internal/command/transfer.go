@@ -32,6 +32,12 @@ func transferCommands() []*Command {
 		}, func(c *Call, in *backlogInput) (*workflow.BacklogResult, error) {
 			return c.importFile(in, "github", importer.GitHub)
 		}),
+		Define(Spec{
+			Path: "import stint", Effect: Write, Summary: "Import what export all wrote",
+			Help:    "An unused store takes the records with their ids. Any other gains, under new ids, those that it lacks. No command in them becomes trusted.",
+			Example: "stint import stint backup.jsonl",
+		}, importStint),
+		query(Spec{Path: "export all", Summary: "Print every record as JSON Lines", Example: "stint export all > backup.jsonl"}, exportAll),
 	}
 }
 
@@ -89,11 +95,36 @@ func (c *Call) firstIn(dir, marker string, places []string) string {
 
 func (c *Call) importBacklog(in *backlogInput, source string, b *workflow.Backlog) (*workflow.BacklogResult, error) {
 	b.Slug = cmp.Or(in.Slug, source+"-import")
-	return rehearse(c, in.DryRun, func(tx *workflow.Tx) (*workflow.BacklogResult, error) {
-		c.progress(fmt.Sprintf("importing %d records", len(b.Items)))
+	return importRecords(c, &in.importInput, len(b.Items), func(tx *workflow.Tx) (*workflow.BacklogResult, error) { return tx.ImportBacklog(b) })
+}
+
+func importStint(c *Call, in *importInput) (*workflow.Restored, error) {
+	defer c.progress("")
+	c.progress("reading")
+	data, err := c.readFile(in.Path, workflow.MaxImportBytes)
+	if err != nil {
+		return nil, err
+	}
+	export, err := workflow.ReadExport(data)
+	if err != nil {
+		return nil, err
+	}
+	return importRecords(c, in, export.Len(), func(tx *workflow.Tx) (*workflow.Restored, error) { return tx.Restore(export) })
+}
+
+func importRecords[Out any](c *Call, in *importInput, count int, rule func(*workflow.Tx) (Out, error)) (Out, error) {
+	return rehearse(c, in.DryRun, func(tx *workflow.Tx) (Out, error) {
+		c.progress(fmt.Sprintf("importing %d records", count))
 		defer c.progress("writing")
-		return tx.ImportBacklog(b)
+		return rule(tx)
 	})
+}
+
+func exportAll(c *Call, v *workflow.View, _ *noInput) (Text, error) {
+	defer c.progress("")
+	c.progress("exporting")
+	data, err := v.Export()
+	return Text(data), err
 }
 
 // progress shows a person at a terminal the present step, in place of the one

@@ -1,0 +1,109 @@
+package workflow
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/stint/stint/internal/parallel"
+)
+
+// An Export is a file that [View.Export] wrote, checked line by line.
+type Export struct {
+	header exportHeader
+	lines  []exportLine
+	edited bool
+}
+
+// Len counts the records.
+func (e *Export) Len() int { return len(e.lines) }
+
+// ReadExport reports every faulty line at once.
+func ReadExport(data []byte) (*Export, error) {
+	first, rest, _ := bytes.Cut(bytes.TrimSpace(data), []byte("\n"))
+	e := new(Export)
+	if json.Unmarshal(first, &e.header) != nil || e.header.Kind != exportKind || e.header.Format < 1 {
+		return nil, Invalid.Errorf("the first line is not the header of a stint export").WithHint("stint export all > FILE")
+	}
+	if e.header.Format > FormatVersion {
+		return nil, Invalid.Errorf("the export has format %d, and this stint reads only up to format %d", e.header.Format, FormatVersion).WithHint("stint upgrade")
+	}
+	if err := e.readLines(bytes.Split(rest, []byte("\n"))).Err(); err != nil {
+		return nil, err
+	}
+	if len(e.lines) != e.header.Records {
+		return nil, Invalid.Errorf("the header counts %d records and the file has %d, so it was cut short or edited", e.header.Records, len(e.lines)).
+			WithHint("export it again, or correct records in its first line")
+	}
+	e.edited = digestOf(e.lines) != e.header.Digest
+	slices.SortStableFunc(e.lines, func(a, b exportLine) int { return compareFiles(a.Path, b.Path) })
+	return e, nil
+}
+
+func (e *Export) readLines(texts [][]byte) (faults Faults) {
+	type outcome struct {
+		line exportLine
+		err  error
+	}
+	outcomes, _ := parallel.Map(texts, func(text []byte) (o outcome, _ error) {
+		if len(bytes.TrimSpace(text)) > 0 {
+			o.err = o.line.read(text)
+		}
+		return o, nil
+	})
+	seen := make(map[string]bool, len(texts))
+	for i, o := range outcomes {
+		switch {
+		case o.err != nil:
+			faults.Add(fmt.Sprint("line ", i+2), "%v", o.err)
+		case seen[o.line.Path]:
+			faults.Add(fmt.Sprint("line ", i+2), "%s is in the file twice", nameAt(o.line.Path))
+		case o.line.Path != "":
+			seen[o.line.Path], e.lines = true, append(e.lines, o.line)
+		}
+	}
+	return faults
+}
+
+func (l *exportLine) read(text []byte) error {
+	if err := json.Unmarshal(text, l); err != nil {
+		return fmt.Errorf("not valid JSON: %w", err)
+	}
+	stem, isJSON := strings.CutSuffix(l.Path, ".json")
+	odd := strings.Trim(stem, "abcdefghijklmnopqrstuvwxyz0123456789_-/") != "" || slices.Contains(strings.Split(stem, "/"), "")
+	if !isJSON || odd || local(l.Path) || !bytes.HasPrefix(l.Record, []byte("{")) {
+		return fmt.Errorf("it needs a record, and the path of one, not %.80q", l.Path)
+	}
+	return l.compact()
+}
+
+// A decodedLine is a record, and its bytes if it has fields that this version does not know.
+type decodedLine struct {
+	record  record
+	unknown []byte
+}
+
+func (l exportLine) decode() (decodedLine, error) {
+	r := newRecord(l.Path)
+	if r == nil {
+		return decodedLine{record: &opaque{at: l.Path, raw: l.Record}}, nil
+	}
+	hasUnknown, err := decodeRecord(l.Path, l.Record, r)
+	if !hasUnknown {
+		return decodedLine{record: r}, Invalid.Wrap(err)
+	}
+	return decodedLine{r, l.Record}, nil
+}
+
+// An opaque record is of a kind that this version does not know.
+type opaque struct {
+	unindexed
+	at  string
+	raw json.RawMessage
+}
+
+func (o *opaque) path() string                 { return o.at }
+func (*opaque) faults() Faults                 { return nil }
+func (o *opaque) MarshalJSON() ([]byte, error) { return o.raw, nil }
