@@ -9,6 +9,7 @@ import (
 
 	"github.com/stint/stint/internal/text"
 	"github.com/stint/stint/internal/worktree"
+	"github.com/stint/stint/land"
 	"github.com/stint/stint/workflow"
 )
 
@@ -17,8 +18,9 @@ func worktreeCommands() []*Command {
 		Define(Spec{
 			Path: "worktree setup", Effect: Execute, Summary: "Make a worktree in the farm beside the clone",
 			Help: "The name is both its directory and its branch. The local files that .stint/worktree.json lists are placed in it. " +
+				"With --task it can be run again: it returns the same tree, or rebuilds it from the last snapshot, and refreshes the inherited work. " +
 				"Questions are asked only with --format table on a terminal; elsewhere each gate needs its flag.",
-			Example: "stint worktree setup rate-limit --copy-secrets\nstint worktree setup rate-limit --dry-run",
+			Example: "stint worktree setup rate-limit --copy-secrets\nstint worktree setup --task 12",
 		}, setUpWorktree),
 		Define(Spec{Path: "worktree list", Effect: Read, Summary: "List the clone's worktrees", Example: "stint worktree list --format table"}, listWorktrees),
 		Define(Spec{
@@ -35,23 +37,36 @@ type consentFlags struct {
 }
 
 type worktreeSetupInput struct {
-	Name        string `in:"name,arg" help:"the directory in the farm, and the branch"`
-	UseExisting bool   `in:"use-existing" help:"check out a local branch of that name"`
-	Track       bool   `in:"track" help:"track origin's branch of that name"`
-	CopySecrets bool   `in:"copy-secrets" help:"place the files that are marked secret"`
+	Name        string          `in:"name,arg" help:"the directory in the farm, and the branch"`
+	Task        workflow.TaskID `in:"task" help:"make it this task's tree, with the unlanded work of its dependencies"`
+	UseExisting bool            `in:"use-existing" help:"check out a local branch of that name"`
+	Track       bool            `in:"track" help:"track origin's branch of that name"`
+	CopySecrets bool            `in:"copy-secrets" help:"place the files that are marked secret"`
 	consentFlags
 }
 
 func setUpWorktree(c *Call, in *worktreeSetupInput) (*worktree.Setup, error) {
-	if in.Name == "" {
-		return nil, errRequired("NAME")
+	if in.Name == "" && in.Task == 0 {
+		return nil, errRequired("NAME or --task")
 	}
 	farm, err := c.farm()
 	if err != nil {
 		return nil, err
 	}
 	consent := c.consent(in.consentFlags, map[string]bool{worktree.UseExisting: in.UseExisting, worktree.Track: in.Track, worktree.CopySecrets: in.CopySecrets})
-	return farm.Setup(worktree.Request{Name: in.Name, Consent: consent, DryRun: in.DryRun})
+	r := worktree.Request{Name: in.Name, Consent: consent, DryRun: in.DryRun}
+	if in.Task != 0 {
+		r.Task, err = view(c, func(v *workflow.View) (_ *workflow.Task, err error) {
+			if r.Upstream, err = v.Upstream(in.Task); err != nil {
+				return nil, err
+			}
+			return v.Task(in.Task)
+		})
+	}
+	if err != nil {
+		return nil, err
+	}
+	return farm.Setup(r)
 }
 
 func listWorktrees(c *Call, _ *noInput) ([]worktree.Row, error) {
@@ -62,7 +77,7 @@ func listWorktrees(c *Call, _ *noInput) ([]worktree.Row, error) {
 	if n := farm.Stashes(); n > 0 {
 		c.meta.Notices = append(c.meta.Notices, fmt.Sprintf("the clone has stashed work (%d), which belongs to no one worktree", n))
 	}
-	return farm.List()
+	return farm.List(c.findTask)
 }
 
 type worktreeCleanupInput struct {
@@ -82,7 +97,7 @@ func cleanUpWorktrees(c *Call, in *worktreeCleanupInput) ([]*worktree.Cleanup, e
 		return nil, err
 	}
 	consent := c.consent(in.consentFlags, map[string]bool{worktree.Force: in.Force})
-	return farm.Cleanup(worktree.Sweep{Name: in.Name, FilesOnly: in.FilesOnly, Consent: consent, DryRun: in.DryRun})
+	return farm.Cleanup(worktree.Sweep{Name: in.Name, FilesOnly: in.FilesOnly, Consent: consent, DryRun: in.DryRun, Tasks: c.findTask})
 }
 
 func (c *Call) farm() (*worktree.Farm, error) {
@@ -124,4 +139,20 @@ func (c *Call) ask(question string, answers *bufio.Reader) bool {
 }
 
 // worktreeOf returns the path of the managed worktree of a task, or "".
-func (*Call) worktreeOf(*workflow.Task) string { return "" }
+func (c *Call) worktreeOf(t *workflow.Task) string {
+	if repo, err := c.codeRepo(); err == nil {
+		if tree := land.Open(repo).TreeOf(t.ID); tree != nil {
+			return tree.Root()
+		}
+	}
+	return ""
+}
+
+// findTask returns nil for a task that does not exist.
+func (c *Call) findTask(id workflow.TaskID) (*workflow.Task, error) {
+	t, err := view(c, func(v *workflow.View) (*workflow.Task, error) { return v.Task(id) })
+	if workflow.CodeOf(err) == workflow.NotFound {
+		return nil, nil
+	}
+	return t, err
+}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
+	"github.com/stint/stint/land"
 	"github.com/stint/stint/workflow"
 )
 
@@ -20,6 +21,7 @@ type Sweep struct {
 	FilesOnly bool
 	Consent   Consent
 	DryRun    bool
+	Tasks     land.Lookup
 }
 
 // A Cleanup reports what was done to one worktree, or in a dry run what would be.
@@ -115,7 +117,7 @@ func (f *Farm) planCleanup(t Tree, s Sweep) *Cleanup {
 		}
 		return c
 	}
-	if risks := f.risks(c); risks != nil {
+	if risks := f.risks(c, s.Tasks); risks != nil {
 		reason := fmt.Sprintf("the worktree %s has %s", t.Name, strings.Join(risks, " and "))
 		if !s.Consent.gate(Force, reason+"; remove it all the same?").Granted {
 			return &Cleanup{Tree: t, Diverged: c.Diverged, Reason: reason}
@@ -128,7 +130,7 @@ func (f *Farm) planCleanup(t Tree, s Sweep) *Cleanup {
 }
 
 // risks lists what removing a checkout could lose.
-func (f *Farm) risks(c *Cleanup) (risks []string) {
+func (f *Farm) risks(c *Cleanup, tasks land.Lookup) (risks []string) {
 	add := func(applies bool, risk string) {
 		if applies {
 			risks = append(risks, risk)
@@ -137,7 +139,7 @@ func (f *Farm) risks(c *Cleanup) (risks []string) {
 	row := inspect(c.Tree)
 	add(!row.Receipt, "no readable receipt")
 	add(row.Problem != "" || c.Missing && exists(c.Path), "files that git cannot account for")
-	add(row.Modified+row.Untracked > 0, "uncommitted changes")
+	add(f.unsaved(row, tasks), "uncommitted changes")
 	add(c.Diverged != nil, "edited copies ("+workflow.List(c.Diverged)+")")
 	add(c.Branch == "" && !f.reachable(c.Head), "commits on no branch")
 	add(exists(filepath.Join(c.GitDir, "modules")), "submodule repositories of its own")
@@ -153,10 +155,14 @@ func (f *Farm) carryOut(c *Cleanup) error {
 	if !c.Removed {
 		return c.takeBack()
 	}
-	if _, err := f.repo.Git().Run("worktree", "remove", "--force", c.Path); err != nil {
+	return f.remove(c.Tree)
+}
+
+func (f *Farm) remove(t Tree) error {
+	if _, err := f.repo.Git().Run("worktree", "remove", "--force", t.Path); err != nil {
 		return err
 	}
-	for dir := filepath.Dir(c.Path); dir != f.Dir && os.Remove(dir) == nil; { // a name may have slashes
+	for dir := filepath.Dir(t.Name); dir != "." && os.Remove(filepath.Join(f.Dir, dir)) == nil; { // a name may have slashes
 		dir = filepath.Dir(dir)
 	}
 	return nil

@@ -1,24 +1,31 @@
 package worktree
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"strings"
 	"sync"
 
 	"github.com/stint/stint/internal/git"
+	"github.com/stint/stint/land"
+	"github.com/stint/stint/workflow"
 )
 
 // A Row is a worktree and the state that it is in.
 type Row struct {
 	Tree
-	Managed   bool   `json:"managed"`
-	Modified  int    `json:"modified"`
-	Untracked int    `json:"untracked"`
-	Upstream  string `json:"upstream,omitempty"`
-	Ahead     int    `json:"ahead"`
-	Behind    int    `json:"behind"`
-	Receipt   bool   `json:"receipt"`
+	// Status and Holder are those of its task, and HandOffs counts the task's hand-offs.
+	Status    workflow.TaskStatus `json:"status,omitempty"`
+	Holder    string              `json:"holder,omitempty"`
+	HandOffs  int                 `json:"hand_offs,omitempty"`
+	Managed   bool                `json:"managed"`
+	Modified  int                 `json:"modified"`
+	Untracked int                 `json:"untracked"`
+	Upstream  string              `json:"upstream,omitempty"`
+	Ahead     int                 `json:"ahead"`
+	Behind    int                 `json:"behind"`
+	Receipt   bool                `json:"receipt"`
 	// Scaffold is set if the checkout has the agent files that stint init writes.
 	Scaffold bool `json:"scaffold"`
 	// Problem says why git could not read the tree.
@@ -26,7 +33,7 @@ type Row struct {
 }
 
 // List describes every worktree of the clone, managed or not.
-func (f *Farm) List() ([]Row, error) {
+func (f *Farm) List(tasks land.Lookup) ([]Row, error) {
 	trees, err := f.trees()
 	rows := make([]Row, len(trees))
 	var group sync.WaitGroup
@@ -34,7 +41,24 @@ func (f *Farm) List() ([]Row, error) {
 		group.Go(func() { rows[i] = inspect(t) })
 	}
 	group.Wait()
+	for i := range rows {
+		err = cmp.Or(err, rows[i].addTask(tasks))
+	}
 	return rows, err
+}
+
+func (row *Row) addTask(tasks land.Lookup) error {
+	if row.Task == 0 {
+		return nil
+	}
+	t, err := tasks(row.Task)
+	if t == nil {
+		return err
+	}
+	if row.Status, row.Holder, row.HandOffs = t.Status, t.ClaimedBy, len(t.Reviews); t.Status == workflow.InReview {
+		row.HandOffs++
+	}
+	return nil
 }
 
 // Stashes counts the clone's stashes, which belong to no one worktree.

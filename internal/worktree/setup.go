@@ -3,6 +3,7 @@ package worktree
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,6 +11,8 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
+	"github.com/stint/stint/internal/git"
+	"github.com/stint/stint/land"
 	"github.com/stint/stint/workflow"
 )
 
@@ -25,47 +28,84 @@ const (
 
 // A Request asks for a worktree.
 type Request struct {
-	// Name is both the directory in the farm and the branch.
-	Name    string
-	Consent Consent
-	DryRun  bool
+	// Name is both the directory in the farm and the branch. A task needs none.
+	Name string
+	// Task, if set, is the one to work on, and Upstream those whose unlanded work it builds on.
+	Task     *workflow.Task
+	Upstream []*workflow.Task
+	Consent  Consent
+	DryRun   bool
 }
 
 // A Setup reports what was done for a [Request], or in a dry run what would be.
 type Setup struct {
 	Tree
-	Farm       string      `json:"farm"`
-	BranchPlan BranchPlan  `json:"branch_plan"`
-	Entries    []Placement `json:"entries"`
-	Gates      []Gate      `json:"gates"`
+	Farm       string     `json:"farm"`
+	BranchPlan BranchPlan `json:"branch_plan"`
+	// Reused is set if the task already had the tree.
+	Reused bool `json:"reused,omitempty"`
+	*land.Started
+	Entries []Placement `json:"entries"`
+	Gates   []Gate      `json:"gates"`
+
+	// stale is the task's earlier tree, whose directory is gone.
+	stale *Tree
 }
 
-// Setup makes a worktree. An error that comes after the checkout has the
-// [Setup] as its data; before that, nothing has changed.
+// Setup makes a worktree. For a task that has one, it brings that up to date.
+// An error that leaves the tree half made has the [Setup] as its data.
 func (f *Farm) Setup(r Request) (*Setup, error) {
-	if err := f.checkName(r.Name); err != nil {
-		return nil, err
-	}
 	unlock, err := f.lock(r.DryRun)
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	s := &Setup{Tree: Tree{Name: r.Name, Path: filepath.Join(f.Dir, r.Name), Branch: r.Name}, Farm: f.Dir}
-	if err := f.checkFree(s); err != nil {
-		return nil, err
-	}
-	if err := f.planBranch(s, r); err != nil {
+	name := f.nameFor(r)
+	s := &Setup{Tree: Tree{Name: name, Path: filepath.Join(f.Dir, name), Branch: name}, Farm: f.Dir}
+	if err := f.planTree(s, r); err != nil {
 		return nil, err
 	}
 	if f.planFiles(s, r.Consent); r.DryRun {
 		return s, nil
 	}
-	err = f.checkOut(s)
-	if s.GitDir = Linked(f.repo.CommonDir)[s.Path]; s.GitDir == "" {
-		return nil, workflow.Unavailable.Errorf("the worktree was not made: %w", err)
+	var failed error
+	if !s.Reused {
+		if err := f.recordName(r.Task, name); err != nil {
+			return nil, err
+		}
+		failed = f.checkOut(s) // a hook that fails leaves the checkout standing
+		if s.GitDir = linkedTrees(f.repo.CommonDir)[s.Path]; s.GitDir == "" {
+			return nil, workflow.Unavailable.Errorf("the worktree was not made: %w", failed)
+		}
 	}
-	return s, s.explain(cmp.Or(err, f.placeAll(s))) // a hook that fails leaves the checkout standing
+	if err := s.explain(cmp.Or(failed, f.placeAll(s))); err != nil || r.Task == nil {
+		return s, err
+	}
+	return s, f.start(s, r)
+}
+
+// planTree decides between the tree that a task has and a new one.
+func (f *Farm) planTree(s *Setup, r Request) error {
+	trees, err := f.trees()
+	if err := cmp.Or(f.checkName(s.Name), err); err != nil {
+		return err
+	}
+	own, err := f.ownTree(trees, s, r)
+	switch {
+	case err != nil:
+		return err
+	case own == nil:
+	case !own.Missing:
+		s.Tree, s.Reused, s.BranchPlan = *own, true, ExistingBranch
+		return nil
+	case own.Branch != "" && !own.Locked && !exists(own.Path): // its registration holds nothing more
+		s.stale = new(*own)
+		trees = slices.DeleteFunc(trees, func(t Tree) bool { return t == *s.stale })
+	}
+	if err := s.checkFree(trees); err != nil {
+		return err
+	}
+	return f.planBranch(s, r)
 }
 
 func (f *Farm) checkName(name string) error {
@@ -77,11 +117,7 @@ func (f *Farm) checkName(name string) error {
 	return workflow.Invalid.Errorf("%.80q cannot name both a branch and a directory", name).WithHint("use letters, digits, '-', '_' and '/'")
 }
 
-func (f *Farm) checkFree(s *Setup) error {
-	trees, err := f.trees()
-	if err != nil {
-		return err
-	}
+func (s *Setup) checkFree(trees []Tree) error {
 	if find(trees, func(t Tree) bool { return t.Path == s.Path }) != nil {
 		return workflow.Conflict.Errorf("the worktree %s already exists, at %s", s.Name, s.Path).WithHint("%s", cleanupCommand(s.Name))
 	}
@@ -94,21 +130,24 @@ func (f *Farm) checkFree(s *Setup) error {
 	return nil
 }
 
-func (f *Farm) commitAt(ref string) string {
-	id, _ := f.git().Run("rev-parse", "--quiet", "--verify", ref+"^{commit}")
+func commitAt(run git.Runner, ref string) string {
+	id, _ := run.Run("rev-parse", "--quiet", "--verify", ref+"^{commit}")
 	return id
 }
 
 func (f *Farm) planBranch(s *Setup, r Request) error {
 	var gate Gate
 	var found string
-	if s.Head = f.commitAt("refs/heads/" + s.Branch); s.Head != "" {
+	if s.Head = commitAt(f.git(), "refs/heads/"+s.Branch); s.Head != "" {
 		s.BranchPlan, found = ExistingBranch, fmt.Sprintf("the branch %s already exists", s.Branch)
+		if r.Task != nil && f.recordedName(r.Task) == s.Name {
+			return nil
+		}
 		gate = r.Consent.gate(UseExisting, found+"; use it?")
-	} else if s.Head = f.commitAt("refs/remotes/origin/" + s.Branch); s.Head != "" {
+	} else if s.Head = commitAt(f.git(), "refs/remotes/origin/"+s.Branch); s.Head != "" {
 		s.BranchPlan, found = TrackedBranch, fmt.Sprintf("the branch %s exists on origin", s.Branch)
 		gate = r.Consent.gate(Track, found+"; track it?")
-	} else if s.Head = f.commitAt("HEAD"); s.Head != "" {
+	} else if s.Head = commitAt(f.git(), "HEAD"); s.Head != "" {
 		s.BranchPlan = NewBranch
 		return nil
 	} else {
@@ -117,8 +156,11 @@ func (f *Farm) planBranch(s *Setup, r Request) error {
 	if s.Gates = append(s.Gates, gate); gate.Granted || r.DryRun {
 		return nil
 	}
-	return workflow.Invalid.Errorf("%s; give %s to check it out, or choose another name", found, gate.Flag).
-		WithHint("%s", shellquote.Join("stint", "worktree", "setup", s.Name, gate.Flag))
+	again := shellquote.Join("stint", "worktree", "setup", s.Name, gate.Flag)
+	if r.Task != nil {
+		again += fmt.Sprint(" --task ", r.Task.ID)
+	}
+	return workflow.Invalid.Errorf("%s; give %s to check it out, or choose another name", found, gate.Flag).WithHint("%s", again)
 }
 
 // planFiles lists the placements, and holds back the secrets unless it has consent.
@@ -147,6 +189,11 @@ func (f *Farm) planFiles(s *Setup, consent Consent) {
 }
 
 func (f *Farm) checkOut(s *Setup) error {
+	if s.stale != nil {
+		if err := f.remove(*s.stale); err != nil {
+			return err
+		}
+	}
 	args := []string{"worktree", "add", "--quiet"}
 	switch s.BranchPlan {
 	case NewBranch:
@@ -177,6 +224,9 @@ func (f *Farm) placeAll(s *Setup) error {
 		if p.Outcome == Failed && err == nil {
 			err = fmt.Errorf("cannot place %s: %s", p.Path, p.Reason)
 		}
+	}
+	if len(r.Files) > 0 { // a hand-off must not take them, even if git does not ignore them
+		err = cmp.Or(err, f.workspace(s.Tree).Exclude(slices.Collect(maps.Keys(r.paths()))...))
 	}
 	return cmp.Or(r.write(s.GitDir), err)
 }

@@ -16,7 +16,9 @@ type Tree struct {
 	Path   string `json:"path"`
 	Branch string `json:"branch"`
 	Head   string `json:"head"`
-	Locked bool   `json:"locked,omitempty"`
+	// Task is the one that it was made for, if any.
+	Task   workflow.TaskID `json:"task_id,omitempty"`
+	Locked bool            `json:"locked,omitempty"`
 	// Missing is set if its directory is gone.
 	Missing bool   `json:"missing,omitempty"`
 	GitDir  string `json:"-"`
@@ -28,7 +30,7 @@ func (f *Farm) trees() (trees []Tree, _ error) {
 	if err != nil {
 		return nil, workflow.Unavailable.Wrap(err)
 	}
-	linked := Linked(f.repo.CommonDir)
+	linked := linkedTrees(f.repo.CommonDir)
 	for record := range strings.SplitSeq(strings.TrimSuffix(out, "\x00\x00"), "\x00\x00") {
 		t, bare := parseTree(record)
 		if bare {
@@ -40,6 +42,7 @@ func (f *Farm) trees() (trees []Tree, _ error) {
 			t.Name = name
 		}
 		t.Missing = !exists(filepath.Join(t.Path, ".git"))
+		t.Task, _ = f.workspace(t).Task() // a tree that has lost its memo is a plain one
 		trees = append(trees, t)
 	}
 	return trees, nil
@@ -63,8 +66,8 @@ func parseTree(record string) (t Tree, bare bool) {
 	return t, bare
 }
 
-// Linked maps the path of each linked worktree to its git directory. It starts no process.
-func Linked(commonDir string) map[string]string {
+// linkedTrees maps the path of each linked worktree to its git directory.
+func linkedTrees(commonDir string) map[string]string {
 	linked := map[string]string{}
 	entries, _ := os.ReadDir(filepath.Join(commonDir, "worktrees")) // a clone need not have any
 	for _, entry := range entries {
