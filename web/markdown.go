@@ -1,7 +1,6 @@
 package web
 
 import (
-	"bytes"
 	"encoding/json"
 	"net/url"
 	"reflect"
@@ -57,9 +56,7 @@ func (m markdown) annotate(data any) (tree any, _ error) {
 	if err != nil {
 		return nil, err
 	}
-	decoder := json.NewDecoder(bytes.NewReader(encoded))
-	decoder.UseNumber()
-	err = decoder.Decode(&tree)
+	err = json.Unmarshal(encoded, &tree)
 	m.addHTML(tree)
 	return tree, err
 }

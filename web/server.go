@@ -7,9 +7,9 @@ package web
 import (
 	"cmp"
 	"context"
-	"errors"
 	"net"
 	"net/http"
+	"strconv"
 	"sync"
 	"time"
 
@@ -75,8 +75,8 @@ func (s *Server) Stop() {
 // listen opens the port, if the address is allowed and ready agrees.
 func listen(options Options, ready func() error) (net.Listener, error) {
 	bind := cmp.Or(options.Bind, DefaultBind)
-	host, _, err := net.SplitHostPort(bind)
-	if err != nil {
+	host, port, _ := net.SplitHostPort(bind)
+	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
 		return nil, workflow.Invalid.Errorf("--bind: %q is not HOST:PORT, such as %s", bind, DefaultBind)
 	}
 	if !options.BindAny && host != "localhost" && !net.ParseIP(host).IsLoopback() {
@@ -87,9 +87,6 @@ func listen(options Options, ready func() error) (net.Listener, error) {
 		return nil, err
 	}
 	listener, err := net.Listen("tcp", bind)
-	if _, malformed := errors.AsType[*net.AddrError](err); malformed {
-		return nil, workflow.Invalid.Errorf("--bind: %w", err)
-	}
 	if err != nil {
 		return nil, workflow.Unavailable.Errorf("%w", err).WithHint("stint serve --bind 127.0.0.1:0 picks a free port")
 	}

@@ -48,7 +48,7 @@ type ConcernGroup struct {
 // Attention lists what needs a person, the gravest kind first, with at most
 // limit of each kind. Plans that have ended need nobody.
 func (v *View) Attention(limit int) ([]ConcernGroup, error) {
-	s := survey{View: v, limit: limit}
+	s := survey{View: v, limit: limit, explained: map[TaskID]bool{}}
 	for _, kind := range []ConcernKind{SyncConflict, CappedReview, OpenBlocker, BlockedTask, StaleClaim, RejectedPlan, AwaitedReview, UnsentWrites} {
 		s.groups = append(s.groups, ConcernGroup{Kind: kind})
 	}
@@ -65,7 +65,9 @@ type survey struct {
 	*View
 	limit  int
 	groups []ConcernGroup
-	err    error
+	// explained holds the tasks with an open blocker, which says more than that they are blocked.
+	explained map[TaskID]bool
+	err       error
 }
 
 func (s *survey) group(kind ConcernKind) *ConcernGroup {
@@ -112,6 +114,7 @@ func (s *survey) plans() {
 func (s *survey) issues() {
 	for issue := range values(s.catalog, index.Key(openIssues), unpackIssue) {
 		if task, _ := s.catalog.task(issue.task); issue.severity == Blocker && s.live(task.PlanID) {
+			s.explained[task.ID] = true
 			noteConcern(s, OpenBlocker, issue.id, s.Note, func(n *Note) Concern { return issueConcern(n, task) })
 		}
 	}
@@ -128,7 +131,7 @@ func (s *survey) tasks() {
 		case !s.live(row.PlanID):
 		case row.Capped:
 			noteConcern(s, CappedReview, row.ID, s.Task, taskConcern)
-		case row.Status == Blocked:
+		case row.Status == Blocked && !s.explained[row.ID]:
 			noteConcern(s, BlockedTask, row.ID, s.Task, taskConcern)
 		case row.Status == InReview:
 			noteConcern(s, AwaitedReview, row.ID, s.Task, taskConcern)

@@ -70,7 +70,8 @@ export const taskNumber = id => h('span.id', `#${id}`);
 export const row = (address, ...content) => h(address ? 'a.row' : 'div.row', { href: address, 'data-item': true, 'data-key': address }, content);
 
 export const taskRow = task =>
-  row(href(`task/${task.id}`), dot(task.status), taskNumber(task.id), h('span.title', task.title), priority(task), agent(task.claimed_by));
+  row(href(`task/${task.id}`), dot(task.status), taskNumber(task.id), h('span.title', task.title),
+    task.stale && badge('stale'), priority(task), agent(task.claimed_by));
 
 export const planBadge = plan => (plan.outcome === 'completed' ? badge('done', 'completed') : badge(plan.status));
 

@@ -15,20 +15,19 @@ export function note(n) {
 
 export const reviewsPanel = (reviews, title = 'Reviews') =>
   listPanel(title, reviews, review => h('article.entry',
-    h('header', badge(review.verdict), `Round ${review.round}`, review.perspective, agent(review.by), when(review.at)), prose(review, 'body')));
+    h('header', badge(review.verdict), h('span.muted', `round ${review.round}`), review.perspective, agent(review.by), when(review.at)), prose(review, 'body')));
 
-const sameGate = (a, b) => a.kind === b.kind && a.spec === b.spec && a.cwd === b.cwd;
+export const gatesPanel = gates => listPanel('Gates', gates, gateEntry);
 
-/** The gates of a task or a phase, each with its latest evidence. */
-export function gatesPanel({ acceptance_check, gates = [], evidence = [] }) {
-  const all = acceptance_check ? [{ kind: 'command', spec: acceptance_check }, ...gates] : gates;
-  return listPanel('Gates', all, gate => gateEntry(gate, evidence.find(e => sameGate(e.gate, gate))));
+function gateOutcome({ kind, evidence, stale }) {
+  if (!evidence) return badge('pending', kind === 'manual' ? 'not attested' : 'not run');
+  return stale ? badge('stale', 'passed on other files') : badge(evidence.passed ? 'passed' : 'failed');
 }
 
-function gateEntry(gate, proof) {
-  const outcome = proof ? badge(proof.passed ? 'passed' : 'failed') : badge('pending', gate.kind === 'manual' ? 'not attested' : 'not run');
+function gateEntry(gate) {
+  const proof = gate.evidence;
   return h('article.entry.gate',
-    h('header', outcome, h('span.muted', gate.kind), gate.kind === 'manual' ? gate.spec : code(gate.spec), gate.cwd && h('span.muted', `in ${gate.cwd}`),
+    h('header', gateOutcome(gate), h('span.muted', gate.kind), gate.kind === 'manual' ? gate.spec : code(gate.spec), gate.cwd && h('span.muted', `in ${gate.cwd}`),
       proof && [agent(proof.by), when(proof.at)]),
     proof?.statement && h('blockquote', proof.statement),
     proof?.run && output(proof.run));

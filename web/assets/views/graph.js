@@ -13,13 +13,17 @@ const cell = { width: 228, height: 54 };
 export default async function graphView({ query, status }) {
   const { plan, task, finished } = query;
   const [{ plans }, graph] = await Promise.all([status, get('graph', { plan, task, finished, limit: query.limit })]);
+  const canvas = drawings => h('section.panel.canvas', h('div.graphs', { style: { zoom: Number(query.zoom) || 1 } }, drawings));
   return {
     title: 'Graph',
     body: [
       heading(task ? `Around task ${task}` : 'Dependencies',
-        filters(planMenu(query, plans), menu('finished', 'Tasks', query, [['', 'Unfinished tasks'], ['true', 'All tasks']]))),
-      graph.nodes.length > 0 && [summary(graph, query), h('section.panel.graphs', taskGraphs(graph, Number(task))), key()],
-      !task && graph.phases.length > 0 && h('section.panel.graphs', phaseGraphs(graph.phases)),
+        filters(
+          planMenu(query, plans),
+          menu('finished', 'Tasks', query, [['', 'Unfinished tasks'], ['true', 'All tasks']]),
+          menu('zoom', 'Zoom', query, [['', '100%'], ['0.7', '70%'], ['0.4', '40%'], ['0.2', '20%']]))),
+      graph.nodes.length > 0 && [summary(graph, query), canvas(taskGraphs(graph, Number(task))), key()],
+      !task && graph.phases.length > 0 && canvas(phaseGraphs(graph.phases)),
       graph.nodes.length + graph.phases.length === 0 && empty(`No ${finished ? '' : 'unfinished '}task waits for another.`, command('stint task dep add ID --on ID')),
     ],
   };

@@ -7,7 +7,9 @@ import { artifactsPanel, gatesPanel, reviewsPanel } from '../lib/records.js';
 import { href } from '../lib/route.js';
 
 export default async function phaseView({ id, query, status }) {
-  const [phase, artifacts, { plans }] = await Promise.all([get(`phases/${id}`, { html: true }), get('artifacts', { phase: id }), status]);
+  const [phase, gates, artifacts, { plans }] = await Promise.all([
+    get(`phases/${id}`, { html: true }), get(`phases/${id}/gates`), get('artifacts', { phase: id, limit: 50 }), status,
+  ]);
   const plan = plans.find(p => p.id === phase.plan_id);
   return {
     title: phase.title,
@@ -20,7 +22,7 @@ export default async function phaseView({ id, query, status }) {
         h('div',
           phase.description ? panel('Description', prose(phase, 'description')) : null,
           listPanel('Acceptance', phase.acceptance, criterion => h('p.entry', criterion)),
-          gatesPanel(phase),
+          gatesPanel(gates),
           tasksPanel(phase, Number(query.limit) || 200)),
         h('aside',
           panel('About', facts(
@@ -28,7 +30,7 @@ export default async function phaseView({ id, query, status }) {
             ['Rejections', phase.review_round && `${phase.review_round} of ${phase.max_review_rounds}`],
             ['Waits for', phase.depends_on.map(dep => h('a', { href: href(`phase/${dep}`) }, `phase ${dep}`))])),
           reviewsPanel(phase.reviews),
-          artifactsPanel(artifacts.slice(-50)))),
+          artifactsPanel(artifacts))),
     ],
   };
 }

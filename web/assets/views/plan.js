@@ -29,7 +29,7 @@ export default async function planView({ id, tab = '', query }) {
 }
 
 async function summary(plan, query) {
-  const [artifacts, decisions] = await Promise.all([get('artifacts', { plan: plan.id }), get('notes', { plan: plan.id, limit: 20, html: true })]);
+  const [artifacts, decisions] = await Promise.all([get('artifacts', { plan: plan.id, limit: 50 }), get('notes', { plan: plan.id, limit: 20, html: true })]);
   return h('div.columns',
     h('div', plan.description ? panel('Goal', prose(plan, 'description')) : null, verdictsPanel(plan), phasesPanel(plan, Number(query.limit) || 200)),
     h('aside',
@@ -39,7 +39,7 @@ async function summary(plan, query) {
         ['Ended because', plan.outcome_reason])),
       reviewsPanel(plan.reviews?.filter(review => review.body), 'What reviewers said'),
       listPanel('Decisions', decisions, note),
-      artifactsPanel(artifacts.slice(-50))));
+      artifactsPanel(artifacts)));
 }
 
 /** A row for each perspective, and a column for each round. */

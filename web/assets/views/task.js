@@ -33,14 +33,16 @@ export default async function taskView({ id, tab = '', query }) {
 
 async function details({ plan, task, depends_on_detail, blocks_detail, note_count, artifacts }, query) {
   const limit = Number(query.notes) || 50;
-  const [why, notes] = await Promise.all([get(`tasks/${task.id}/why`), get('notes', { task: task.id, limit, html: true })]);
+  const [why, gates, notes] = await Promise.all([
+    get(`tasks/${task.id}/why`), get(`tasks/${task.id}/gates`), get('notes', { task: task.id, limit, html: true }),
+  ]);
   const linked = task.depends_on.length + task.blocks.length > 0;
   return h('div.columns',
     h('div',
       why.obstacles.length > 0 && panel('Between this and done', why.obstacles.map(o => obstacle(o, task))),
       panel('Description', prose(task, 'description') ?? empty('There is no description.')),
       task.acceptance ? panel('Acceptance', prose(task, 'acceptance')) : null,
-      gatesPanel(task),
+      gatesPanel(gates),
       panel(['Notes', count(note_count)],
         note_count > notes.length && more(`${number(note_count - notes.length)} earlier`, { notes: limit * 5 }),
         notes.length ? notes.map(note) : empty('There are no notes yet.', command(`stint note add --task ${task.id} --body TEXT`)))),

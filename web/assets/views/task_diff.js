@@ -1,25 +1,24 @@
-import { get } from '../lib/api.js';
+import { ask } from '../lib/api.js';
 import { h } from '../lib/dom.js';
-import { number, plural } from '../lib/format.js';
-import { command, empty, more } from '../lib/parts.js';
+import { plural, sum } from '../lib/format.js';
+import { code, command, empty, more } from '../lib/parts.js';
 import { lineCounts } from './plan_changes.js';
 
 export async function diff({ task }, query) {
-  const limit = Number(query.lines) || 3000;
-  let patch;
   try {
-    patch = await get(`tasks/${task.id}/diff`);
+    return patch(await ask(`tasks/${task.id}/diff`, { bytes: query.bytes }));
   } catch (error) {
     if (!error.code) throw error;
     return empty('There is no diff to show.', error.message, error.hint && command(error.hint));
   }
-  if (!patch) return empty('This task changed no file.');
-  const lines = patch.trimEnd().split('\n');
-  const files = splitFiles(lines.slice(0, limit));
+}
+
+function patch({ data: { source, commit, files, diff: text }, meta }) {
+  const totals = { additions: sum(files.map(f => f.added)), deletions: sum(files.map(f => f.deleted)) };
   return [
-    h('p.summary', plural(files.length, 'file')),
-    files.map(file),
-    lines.length > limit && more(`${number(lines.length - limit)} more lines`, { lines: limit * 5 }),
+    h('p.summary', `${source === 'landed' ? 'Landed in' : 'Handed off as'} `, code(commit.slice(0, 10)), `: ${plural(files.length, 'file')}, `, lineCounts(totals)),
+    splitFiles(text.trimEnd().split('\n')).map(file),
+    meta?.truncated && more('Show more of the diff', { bytes: text.length * 5 }),
   ];
 }
 
