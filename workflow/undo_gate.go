@@ -25,6 +25,9 @@ func (tx *Tx) checkTaskReversal(now, next *Task) error {
 	if next.Status == Done && now.Status != Done {
 		return Invalid.Errorf("task %d would be done without a new approval", now.ID).WithHint("%s", verbFor(now, Done))
 	}
+	if !sameJSON(now.Landings(), next.Landings()) {
+		return Invalid.Errorf("the record of task %d's landing follows the branch, which an undo does not change", now.ID).WithHint("stint task link list %d", now.ID)
+	}
 	if next.Held() && next.ClaimToken != now.ClaimToken {
 		if err := tx.checkStartable(next); err != nil {
 			return err
@@ -53,7 +56,7 @@ func (tx *Tx) checkPlanReversal(now, next *Plan) error {
 	switch {
 	case next.ApprovedAt != nil && now.ApprovedAt == nil:
 		return Invalid.Errorf("plan %s would be approved without a new review", now.Slug).WithHint("stint plan review-list %s", now.Slug)
-	case next.Strict() && next.Outcome == Completed && now.Outcome != Completed:
+	case (next.Strict() || next.Closure != nil) && next.Outcome == Completed && now.Outcome != Completed:
 		return Invalid.Errorf("plan %s would be completed without being closed again", now.Slug).WithHint("stint plan close %s", now.Slug)
 	case next.ApprovedAt == nil && now.ApprovedAt != nil && counts.Done+counts.Review+counts.InProgress+tx.heldAndBlocked(now.ID) > 0:
 		return Conflict.Errorf("work on plan %s has begun, so its approval stands", now.Slug).WithHint("stint plan archive %s --reason TEXT", now.Slug)

@@ -9,7 +9,7 @@ import (
 )
 
 func insightCommands() []*Command {
-	return slices.Concat(overviewCommands(), revisionCommands())
+	return slices.Concat(overviewCommands(), revisionCommands(), []*Command{doctorCommand()})
 }
 
 func overviewCommands() []*Command {

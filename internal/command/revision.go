@@ -52,6 +52,8 @@ type undoInput struct {
 	DryRun bool   `in:"dry-run" help:"show what would change, and change nothing"`
 }
 
+func (in *undoInput) onlyReads() bool { return in.DryRun }
+
 func undo(c *Call, in *undoInput) (workflow.Undo, error) {
 	commit, err := c.commitToUndo(in.Commit)
 	if err != nil {

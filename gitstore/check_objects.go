@@ -1,0 +1,116 @@
+package gitstore
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// A Loss is an object of the history that is missing or damaged.
+type Loss struct {
+	ID ID
+	// Commit is the first that was found to need it, at Path if it is a file or a directory.
+	Commit ID
+	Path   string
+	Cause  error
+}
+
+func (l Loss) String() string {
+	if l.ID == l.Commit {
+		return fmt.Sprintf("commit %s cannot be read: %v", l.ID, l.Cause)
+	}
+	return fmt.Sprintf("object %s (/%s in commit %.10s) cannot be read: %v", l.ID, l.Path, l.Commit, l.Cause)
+}
+
+// Losses reads every object of the history and compares it with its name. It
+// works whatever the state of the ref and the journal, and writes nothing.
+func (s *Store) Losses() ([]Loss, error) {
+	return s.losses(s.readVerified)
+}
+
+func (s *Store) losses(read func(ID) (object, error)) ([]Loss, error) {
+	lines, _, err := s.readJournal()
+	if err != nil {
+		return nil, err
+	}
+	c := newCensus(s, read)
+	for _, line := range lines {
+		c.history(line.commit)
+	}
+	// A ref that names nothing is itself at fault, if the journal knows better.
+	ref, _ := s.backend.readRef(Ref)
+	if _, err := s.Commit(ref); err == nil || len(lines) == 0 {
+		c.history(ref)
+	}
+	return c.losses, nil
+}
+
+// readVerified also finds a file that is whole but holds another object.
+func (s *Store) readVerified(id ID) (object, error) {
+	s.reading.Lock()
+	defer s.reading.Unlock()
+	if len(id) != int(s.repo.hashSize()) {
+		return object{}, errMissing
+	}
+	o, err := s.backend.readObject(id)
+	if err == nil && s.repo.hashSize().object(o.kind, o.data).id != id {
+		err = errors.New("its content does not match its name")
+	}
+	return o, err
+}
+
+// A census visits each object of a history once.
+type census struct {
+	size   hashSize
+	read   func(ID) (object, error)
+	seen   map[ID]bool
+	losses []Loss
+}
+
+func newCensus(s *Store, read func(ID) (object, error)) *census {
+	return &census{size: s.repo.hashSize(), read: read, seen: map[ID]bool{"": true}}
+}
+
+func (c *census) history(tip ID) {
+	for pending := []ID{tip}; len(pending) > 0; {
+		id := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		c.visit(Loss{ID: id, Commit: id}, func(data []byte) error {
+			commit, err := parseCommit(id, data)
+			if err == nil {
+				c.directory(Loss{ID: commit.tree, Commit: id})
+				pending = append(pending, commit.Parents...)
+			}
+			return err
+		})
+	}
+}
+
+func (c *census) directory(dir Loss) {
+	c.visit(dir, func(data []byte) error {
+		entries, err := parseTree(data, c.size)
+		for _, e := range slices.DeleteFunc(entries, func(e treeEntry) bool { return c.seen[e.id] }) {
+			if e.isDir() {
+				c.directory(Loss{ID: e.id, Commit: dir.Commit, Path: dir.Path + e.name + "/"})
+			} else {
+				c.visit(Loss{ID: e.id, Commit: dir.Commit, Path: dir.Path + e.name}, func([]byte) error { return nil })
+			}
+		}
+		return err
+	})
+}
+
+// visit passes an object that it has not seen to inspect, or else records its loss.
+func (c *census) visit(at Loss, inspect func(data []byte) error) {
+	if c.seen[at.ID] {
+		return
+	}
+	c.seen[at.ID] = true
+	o, err := c.read(at.ID)
+	if err == nil {
+		err = inspect(o.data)
+	}
+	if at.Cause = err; err != nil {
+		c.losses = append(c.losses, at)
+	}
+}

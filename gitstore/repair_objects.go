@@ -1,0 +1,149 @@
+package gitstore
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// Recover replaces the lost objects that a remote has, and counts them. The
+// ref and the journal stay as they are.
+func (s *Store) Recover(ctx context.Context, r Remote) (int, error) {
+	donor, discard, err := s.fetchApart(ctx, r)
+	if err != nil {
+		return 0, err
+	}
+	defer discard()
+	var found []object
+	inPack := false
+	_, err = s.losses(func(id ID) (object, error) {
+		o, err := s.readVerified(id)
+		if err == nil {
+			return o, nil
+		}
+		inPack = inPack || !errors.Is(err, errMissing)
+		if o, err = donor.readVerified(id); err == nil {
+			found = append(found, o)
+		}
+		return o, err
+	})
+	// Loose, they take the place of a damaged file, and stand in for a damaged entry of a pack.
+	for batch := range slices.Chunk(found, packThreshold) {
+		err = cmp.Or(err, (&native{repo: s.repo}).writeLoose(batch))
+	}
+	if err == nil && inPack {
+		s.rewritePacks()
+	}
+	return len(found), cmp.Or(err, s.Close()) // which forgets the packs that it had open
+}
+
+// fetchApart fetches into a new repository. A fetch into this one would bring
+// nothing, since git takes a commit that it has for proof of all below it.
+func (s *Store) fetchApart(ctx context.Context, r Remote) (donor *Store, discard func(), err error) {
+	dir, err := os.MkdirTemp(s.repo.CommonDir, "stint-recover-")
+	if err != nil {
+		return nil, nil, err
+	}
+	repo := &Repo{WorkTree: s.repo.WorkTree, GitDir: dir, CommonDir: dir, config: repoConfig{sha256: s.repo.config.sha256}}
+	donor = Open(repo, Options{ForceGit: true})
+	discard = func() { _, _ = donor.Close(), os.RemoveAll(dir) }
+	format := "--object-format=sha1"
+	if repo.config.sha256 {
+		format = "--object-format=sha256"
+	}
+	if _, err = repo.Git().Run("init", "--quiet", "--bare", "--template=", format); err == nil {
+		_, err = repo.Git().Run("config", "include.path", filepath.Join(s.repo.CommonDir, "config")) // for the remote and its credentials
+	}
+	if err == nil {
+		_, err = donor.Fetch(ctx, r)
+	}
+	if err != nil {
+		discard()
+	}
+	return donor, discard, err
+}
+
+// rewritePacks copies the store's own packs without their damaged entries. It
+// leaves them if it cannot, since reads now pass those entries by.
+func (s *Store) rewritePacks() {
+	unlock, err := s.local.Lock(compactLock)
+	if err != nil {
+		return
+	}
+	defer unlock()
+	packs, _ := s.ownPacks()
+	paths := make([]string, len(packs))
+	for i, p := range packs {
+		paths[i] = p.path
+	}
+	ids, err := s.objectsIn(paths)
+	if err != nil || len(ids) == 0 {
+		return
+	}
+	if fresh, err := s.packObjects(lines("", ids...), "--no-reuse-object"); err == nil {
+		s.removePacks(slices.DeleteFunc(paths, func(path string) bool { return slices.Contains(fresh, path) }))
+	}
+}
+
+// A Retreat is the way back to the last commit whose history is whole.
+type Retreat struct {
+	// To is zero if there is none.
+	To ID
+	// Dropped lists the commits after it, and Readable counts those that can still be read.
+	Dropped  []ID
+	Readable int
+
+	kept []journalLine
+}
+
+// PlanRetreat finds that commit in the journal.
+func (s *Store) PlanRetreat() (r Retreat, err error) {
+	lines, _, err := s.readJournal()
+	c := newCensus(s, s.readVerified)
+	for i, line := range lines {
+		if c.history(line.commit); len(c.losses) > 0 {
+			break
+		}
+		if line.tip {
+			r.To, r.kept = line.commit, lines[:i+1]
+		}
+	}
+	for _, line := range lines[len(r.kept):] {
+		r.Dropped = append(r.Dropped, line.commit)
+	}
+	if ref, _ := s.backend.readRef(Ref); ref != "" && !slices.ContainsFunc(lines, func(l journalLine) bool { return l.commit == ref }) {
+		r.Dropped = append(r.Dropped, ref)
+	}
+	for _, id := range r.Dropped {
+		if _, err := s.Commit(id); err == nil {
+			r.Readable++
+		}
+	}
+	return r, err
+}
+
+// Retreat moves the ref and the journal back. It refuses if the store has moved on since the plan.
+func (s *Store) Retreat(r Retreat) error {
+	return s.locked(func() error {
+		ref, _ := s.backend.readRef(Ref) // a damaged one is replaced
+		if r.To == "" || ref != "" && !slices.Contains(r.Dropped, ref) && !slices.ContainsFunc(r.kept, func(l journalLine) bool { return l.commit == ref }) {
+			return errMoved
+		}
+		if err := s.forceRef(r.To); err != nil {
+			return err
+		}
+		return s.replaceJournal(r.kept)
+	})
+}
+
+func (s *Store) locked(fn func() error) error {
+	unlock, err := s.local.Lock(writeLock)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return fn()
+}

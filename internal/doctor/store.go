@@ -1,0 +1,126 @@
+package doctor
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/stint/stint/gitstore"
+	"github.com/stint/stint/workflow"
+)
+
+func (d *Doctor) locks() []Finding {
+	if err := d.store().CheckWriteLock(); err != nil {
+		d.Fix = false // every repair would wait for it
+		return found(Warning, fmt.Errorf("nothing can be written: %w", err), "make the git directory writable, or end the process that holds the lock")
+	}
+	var findings []Finding
+	for _, path := range d.store().StaleLocks() {
+		findings = append(findings, Finding{Status: Broken, Problem: path + " was left by a program that did not finish, and blocks writes", Fix: fixIt})
+	}
+	return findings
+}
+
+func (d *Doctor) breakLocks() (string, error) {
+	return "removed it", d.store().BreakLocks()
+}
+
+func (d *Doctor) objects() []Finding {
+	losses, err := d.store().Losses()
+	return append(found(Broken, err, "make the git directory readable"), each(Broken, losses, fixIt)...)
+}
+
+// recoverObjects asks the remote first. It goes back only once it knows that the remote cannot help.
+func (d *Doctor) recoverObjects() (did string, _ error) {
+	remote, err := d.Tracker.Source()
+	if err == nil && remote.Name != "" && d.Offline {
+		err = errors.New("--offline forbids asking it")
+	} else if err == nil && remote.Name != "" {
+		var recovered int
+		if recovered, err = d.store().Recover(d.Context, remote); recovered > 0 {
+			did = fmt.Sprintf("fetched %d objects from %s", recovered, gitstore.WithoutPassword(remote.Name))
+		}
+	}
+	if err != nil && !d.Rewind {
+		return did, fmt.Errorf("the remote may have it, but: %w", err)
+	}
+	if len(d.objects()) == 0 {
+		return did, nil
+	}
+	retreated, err := d.retreat()
+	return cmp.Or(retreated, did), err
+}
+
+func (d *Doctor) retreat() (string, error) {
+	const elsewhere = "set sync-remote to a clone that has it, and run " + fixIt
+	switch r, err := d.store().PlanRetreat(); {
+	case err != nil:
+		return "", err
+	case r.To == "":
+		return "", errors.New("no commit is whole; " + elsewhere)
+	case r.Readable > 0 && !d.Rewind:
+		return "", fmt.Errorf("%s; or %s --rewind goes back to %.10s, and drops the %d commits since", elsewhere, fixIt, r.To, len(r.Dropped))
+	default:
+		if err := d.store().Retreat(r); err != nil {
+			return "", err
+		}
+		return fmt.Sprintf("went back to %.10s, the last commit that is whole; the writes of these are lost: %s", r.To, workflow.List(r.Dropped)), nil
+	}
+}
+
+func (d *Doctor) ref() []Finding {
+	err := d.store().CheckRef()
+	if errors.Is(err, gitstore.ErrRefUnreadable) {
+		return found(Broken, err, fixIt)
+	}
+	if tip, _, _ := d.store().Len(); tip == "" {
+		return found(Broken, workflow.ErrNoStore, "stint init, or stint sync --pull in a clone of a shared project")
+	}
+	return found(Warning, err, fixIt)
+}
+
+func (d *Doctor) restoreRef() (string, error) {
+	if tip, _, err := d.store().Len(); err == nil && tip == "" {
+		return d.pull()
+	}
+	if err := d.store().RestoreRef(); err != nil {
+		return "", fmt.Errorf("%w; look for its last commit with git fsck --unreachable, or remove the ref's file and run stint sync --pull", err)
+	}
+	// A write puts the ref back, and merges whatever has replaced it.
+	return "restored it from the journal", d.Tracker.Update(d.Actor, func(*workflow.Tx) error { return nil })
+}
+
+func (d *Doctor) journal() []Finding { return found(Broken, d.store().CheckJournal(), fixIt) }
+
+func (d *Doctor) rebuildJournal() (string, error) {
+	return "wrote it again from the history", d.store().RebuildJournal()
+}
+
+func (d *Doctor) invariants() []Finding {
+	faults, err := d.Tracker.CheckRecords()
+	if refusal, ok := errors.AsType[*workflow.Error](err); ok && refusal.Hint != "" {
+		return found(Broken, err, refusal.Hint)
+	}
+	return append(found(Broken, err, fixIt), each(Broken, faults, fixIt)...)
+}
+
+func (d *Doctor) repairRecords() (did string, _ error) {
+	reverted, err := d.Tracker.RepairRecords(d.Actor)
+	if len(reverted) > 0 {
+		did = "took back what another program committed: " + workflow.List(reverted)
+	}
+	return did, cmp.Or(err, errors.New("no commit of another program's explains it; correct the record, or stint undo the commit that wrote it"))
+}
+
+func (d *Doctor) indexes() []Finding {
+	wrong, err := d.Tracker.CheckIndexes()
+	findings := found(Warning, err, fixIt)
+	for _, dir := range wrong {
+		findings = append(findings, Finding{Status: Warning, Problem: "the index in " + dir + " is damaged", Fix: fixIt})
+	}
+	return findings
+}
+
+func (d *Doctor) rebuildIndexes() (string, error) { return "built it again", d.Tracker.RebuildIndexes() }
+
+func (d *Doctor) pull() (string, error) { return "", nil }

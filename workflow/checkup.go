@@ -1,0 +1,193 @@
+package workflow
+
+import (
+	"cmp"
+	"iter"
+	"maps"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/stint/stint/gitstore"
+	"github.com/stint/stint/internal/index"
+	"github.com/stint/stint/internal/jsonx"
+)
+
+// These look at the store without trusting the indexes, and only those that say so write anything.
+
+// Repaired is the event of a repair. Its payload is the commit whose change it took back.
+const Repaired EventKind = "repaired"
+
+// CheckRecords is [View.Check] for a store that may not open.
+func (t *Tracker) CheckRecords() (Faults, error) {
+	head, err := t.store.Head()
+	if err != nil {
+		return nil, err
+	}
+	verdict, err := t.examine(head.ID())
+	return append(verdict.malformed, verdict.faults...), err
+}
+
+// An examination is what is wrong with one commit. Its other faults are known only if no record is malformed.
+type examination struct{ malformed, faults Faults }
+
+func (e examination) betterThan(other examination) bool {
+	return cmp.Or(len(e.malformed)-len(other.malformed), len(e.faults)-len(other.faults)) < 0
+}
+
+func (t *Tracker) examine(commit gitstore.ID) (e examination, _ error) {
+	snapshot, err := t.store.At(commit)
+	if err != nil {
+		return e, err
+	}
+	v := newView(t, snapshot)
+	defer v.close()
+	if err = v.openCatalog(nil); err == nil {
+		if e.faults, err = v.Check(); !v.hasProject() {
+			e.faults.Add(projectPath, "it is missing")
+		}
+		return e, err
+	}
+	if CodeOf(err) == Invalid { // a later format, of which we are no judge
+		return e, err
+	}
+	files, listErr := snapshot.Files("")
+	for _, file := range files {
+		if _, err := readRecord(t.store, file.Path, file.New); err != nil {
+			e.malformed.Add(file.Path, "%s", err)
+		}
+	}
+	if e.malformed == nil {
+		e.malformed.Add(formatPath, "%s", err)
+	}
+	return e, listErr
+}
+
+func (v *View) hasProject() bool {
+	_, err := v.Project()
+	return err == nil
+}
+
+// RepairRecords takes back the commits that other programs have made in the
+// store, as far as that mends it, and returns them. The history keeps what they wrote.
+func (t *Tracker) RepairRecords(actor string) (reverted []gitstore.ID, _ error) {
+	head, err := t.store.Head()
+	if err != nil {
+		return nil, err
+	}
+	commits, err := t.store.Between("", head.ID())
+	if err != nil {
+		return nil, err
+	}
+	best, err := t.examine(head.ID())
+	for _, commit := range slices.Backward(commits) {
+		if err != nil || len(best.malformed)+len(best.faults) == 0 {
+			break
+		}
+		if commit.Op != "" || len(commit.Parents) != 1 {
+			continue
+		}
+		revert := func(files *gitstore.Tx) error { return t.revertFiles(files, commit, actor) }
+		var trial examination
+		if trial, err = t.tryOut(revert); err == nil && trial.betterThan(best) {
+			_, err = t.store.Update(revert)
+			best, reverted = trial, append(reverted, commit.ID)
+		}
+	}
+	return reverted, err
+}
+
+func (t *Tracker) tryOut(change func(*gitstore.Tx) error) (examination, error) {
+	draft, err := t.store.Draft(change)
+	if err != nil {
+		return examination{}, err
+	}
+	defer draft.Close()
+	return t.examine(draft.ID)
+}
+
+// revertFiles puts back the files that a commit changed, unless they have changed since.
+func (t *Tracker) revertFiles(files *gitstore.Tx, commit *gitstore.Commit, actor string) error {
+	snapshot, err := t.store.At(commit.ID)
+	if err != nil {
+		return err
+	}
+	changes, err := newView(t, snapshot).changesSince(commit.Parents[0])
+	later, laterErr := files.Base().Since(snapshot)
+	for _, change := range changes {
+		switch {
+		case slices.ContainsFunc(later, func(c gitstore.Change) bool { return c.Path == change.Path }):
+		case change.Old == "":
+			files.Delete(change.Path)
+		default:
+			data, readErr := t.store.Blob(change.Old)
+			files.Write(change.Path, data)
+			err = cmp.Or(err, readErr)
+		}
+	}
+	event, eventErr := jsonx.Marshal(storedEvent{Kind: Repaired, Payload: commit.ID.String(), Actor: actor, At: t.Now()})
+	files.Message = gitstore.Message{Author: actor, At: t.Now(), Subject: "repair: take back " + commit.ID.String()[:10], Events: []string{string(event)}}
+	return cmp.Or(err, laterErr, eventErr)
+}
+
+// CheckIndexes compares the saved indexes with ones built from the records, and
+// returns the directories of those that differ. One that is behind or absent does not.
+func (t *Tracker) CheckIndexes() (wrong []string, _ error) {
+	head, err := t.store.Head()
+	if err != nil {
+		return nil, err
+	}
+	builders := map[index.Cache]func(*index.Index, gitstore.ID) error{
+		t.cache: func(x *index.Index, from gitstore.ID) error {
+			v := newView(t, head)
+			v.catalog = catalog{x}
+			return v.catchUp(from)
+		},
+		t.textCache(): newView(t, head).indexTexts,
+	}
+	for cache, catchUp := range builders {
+		if files, _ := os.ReadDir(cache.Dir.Path); len(files) == 0 {
+			continue
+		}
+		fresh := cache.New()
+		if err := catchUp(fresh, ""); err != nil {
+			return nil, err
+		}
+		if !agrees(cache.OpenLatest(), catchUp, fresh.Scan("")) {
+			wrong = append(wrong, cache.Dir.Path)
+		}
+	}
+	slices.Sort(wrong)
+	return wrong, nil
+}
+
+func agrees(saved *index.Index, catchUp func(*index.Index, gitstore.ID) error, want iter.Seq2[string, string]) (same bool) {
+	if saved == nil {
+		return false
+	}
+	defer saved.Close()
+	index.Guard(func() {
+		from, err := gitstore.ParseID(saved.Name())
+		same = err == nil && catchUp(saved, from) == nil && maps.Equal(maps.Collect(saved.Scan("")), maps.Collect(want))
+	})
+	return same
+}
+
+// RebuildIndexes deletes the indexes, and builds the one that every query needs.
+func (t *Tracker) RebuildIndexes() error {
+	if err := cmp.Or(os.RemoveAll(t.cache.Dir.Path), os.RemoveAll(t.textCache().Dir.Path)); err != nil {
+		return err
+	}
+	return t.View(func(*View) error { return nil })
+}
+
+// Source returns the remote to repair from: the one that the clone syncs with,
+// or else origin. Its name is empty if there is none.
+func (t *Tracker) Source() (gitstore.Remote, error) {
+	s, err := t.CloneSettings()
+	remotes, listErr := t.store.Repo().Remotes()
+	if s.Remote == "" && slices.Contains(remotes, "origin") {
+		s.Remote = "origin"
+	}
+	return gitstore.Remote{Name: s.Remote, Ref: s.ref(), Patience: time.Minute}, cmp.Or(err, listErr)
+}
