@@ -143,17 +143,16 @@ func (tx *Tx) checkUnchanged(r *reversal) error {
 
 // reverse stores the earlier record, and logs that as the rules would have.
 func (tx *Tx) reverse(r *reversal) error {
-	if r.next == nil {
+	if tx.logReversal(r); r.next == nil {
 		tx.remove(r.now)
-	} else if r.now == nil { // with any fields that this version does not know
-		stored, err := tx.tracker.store.Blob(r.file.Old)
-		if tx.stored[r.file.Path] = stored; err != nil {
-			return Unavailable.Wrap(err)
-		}
-	}
-	tx.logReversal(r)
-	if r.next == nil {
 		return nil
+	}
+	stored, err := tx.tracker.store.Blob(r.file.Old)
+	if err != nil {
+		return Unavailable.Wrap(err)
+	}
+	if hasUnknown, _ := decodeRecord(r.file.Path, stored, newRecord(r.file.Path)); hasUnknown { // it has been decoded once
+		tx.stored[r.file.Path] = stored
 	}
 	tx.carryForward(r)
 	return tx.put(r.next)
