@@ -9,7 +9,7 @@ export async function changelog(plan) {
   if (sections.length === 0) return empty('No finished task has a changelog line.', command('stint task update ID --changelog "fixed: …"'));
   return [
     sections.map(({ name, entries }) =>
-      listPanel(name, entries, entry => row(href(`task/${entry.task_id}`), h('span.title.wrap', entry.text), taskNumber(entry.task_id)))),
+      listPanel(name[0].toUpperCase() + name.slice(1), entries, entry => row(href(`task/${entry.task_id}`), h('span.title.wrap', entry.text), taskNumber(entry.task_id)))),
     unfinished > 0 && h('p.muted', `Not included: ${plural(unfinished, 'unfinished task')}.`),
   ];
 }
