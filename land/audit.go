@@ -49,15 +49,11 @@ func (h history) has(name string) bool {
 
 func (h history) obstacles(t *workflow.Task, strict bool) (found []workflow.PlanObstacle) {
 	for _, link := range t.Links {
-		if link.Kind != workflow.CommitLink || h.has(link.Value) {
-			continue
-		}
-		obstacle := workflow.PlanObstacle{
-			Kind: workflow.UnreachableCommit, TaskID: t.ID, Problem: fmt.Sprintf("task %d links the commit %.80q, which is not in the history of HEAD", t.ID, link.Value),
-			Fix: fmt.Sprintf("stint task link remove %d, or if it was rewritten, stint phase land %d --record REV", link.ID, t.PhaseID),
-		}
-		if link.Landed != nil && h.carrier(h.head, t, link.Landed, strict) == "" || link.Landed == nil && !slices.ContainsFunc(t.Landings(), h.linked) && h.needs(t, strict) {
-			found = append(found, obstacle)
+		if link.Kind == workflow.CommitLink && !h.has(link.Value) && !h.excused(t, link, strict) {
+			found = append(found, workflow.PlanObstacle{
+				Kind: workflow.UnreachableCommit, TaskID: t.ID, Problem: fmt.Sprintf("task %d links the commit %.80q, which is not in the history of HEAD", t.ID, link.Value),
+				Fix: fmt.Sprintf("stint task link remove %d, or if it was rewritten, stint phase land %d --record REV", link.ID, t.PhaseID),
+			})
 		}
 	}
 	if t.Unlanded() && !h.carried(t, strict) {
@@ -66,14 +62,18 @@ func (h history) obstacles(t *workflow.Task, strict bool) (found []workflow.Plan
 	return found
 }
 
-func (h history) linked(link workflow.Link) bool { return h.has(link.Value) }
-
-// needs reports whether a task has nothing but unreachable commits to show.
-func (h history) needs(t *workflow.Task, strict bool) bool {
-	if t.Unlanded() {
-		return !h.carried(t, strict)
+// excused reports whether another commit stands for one that is not in the
+// history, as after a squash merge. A strict plan excuses no commit that does not exist.
+func (h history) excused(t *workflow.Task, link workflow.Link, strict bool) bool {
+	switch {
+	case link.Landed != nil:
+		return h.carrier(h.head, t, link.Landed, strict) != ""
+	case strict && h.resolve(link.Value) == "":
+		return false
+	case t.Unlanded():
+		return h.carried(t, strict)
 	}
-	return !slices.ContainsFunc(t.Linked(workflow.CommitLink), h.has)
+	return slices.ContainsFunc(t.Linked(workflow.CommitLink), h.has)
 }
 
 // carried reports whether a commit that was linked by hand holds a task's unlanded work.

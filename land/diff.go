@@ -19,7 +19,7 @@ type Diff struct {
 	TaskID workflow.TaskID `json:"task_id"`
 	Source DiffSource      `json:"source"`
 	// Commit is the snapshot, or the last commit that the task landed in.
-	Commit string                `json:"commit,omitempty"`
+	Commit string               `json:"commit,omitempty"`
 	Files  []workflow.FileDelta `json:"files"`
 	// Patch is a unified diff, in the files' own encoding.
 	Patch string `json:"diff"`

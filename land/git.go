@@ -2,10 +2,7 @@ package land
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -20,9 +17,12 @@ type session struct {
 	err error
 	// scratch holds temporary indexes.
 	scratch string
+	indexes int
+	// trees remembers the tree of each commit or tree that was asked about or made.
+	trees map[string]string
 }
 
-func (w *Workspace) begin() *session { return &session{Workspace: w} }
+func (w *Workspace) begin() *session { return &session{Workspace: w, trees: map[string]string{}} }
 
 // end cleans up. A failure of git replaces *err, which may be only its consequence.
 func (s *session) end(err *error) {
@@ -82,11 +82,22 @@ func (s *session) reaches(tip, commit string) bool {
 
 // treeOf returns the tree of a commit, or the empty tree for "".
 func (s *session) treeOf(commit string) string {
-	if commit == "" {
-		return s.git("mktree")
+	switch {
+	case s.trees[commit] != "":
+	case commit == "":
+		s.trees[commit] = s.made(s.git("mktree"))
+	default:
+		s.trees[commit] = s.made(s.git("rev-parse", commit+"^{tree}"))
 	}
-	return s.git("rev-parse", commit+"^{tree}")
+	return s.trees[commit]
 }
+
+func (s *session) made(tree string) string {
+	s.trees[tree] = tree
+	return tree
+}
+
+func (s *session) writeTree(run git.Runner) string { return s.made(s.with(run, "write-tree")) }
 
 // commit makes a commit that needs no git identity and asks for no signature.
 func (s *session) commit(tree, message string, parents ...string) string {
@@ -99,61 +110,6 @@ func (s *session) commit(tree, message string, parents ...string) string {
 	run := s.run.WithEnv("GIT_AUTHOR_NAME=stint", "GIT_AUTHOR_EMAIL=stint@localhost", "GIT_COMMITTER_NAME=stint", "GIT_COMMITTER_EMAIL=stint@localhost")
 	return s.with(run.WithInput(strings.NewReader(message+"\n")), args...)
 }
-
-// emptyIndex returns a runner with an index of its own, and that file's path.
-func (s *session) emptyIndex() (git.Runner, string) {
-	if s.scratch == "" {
-		var err error
-		s.scratch, err = os.MkdirTemp("", "stint-index")
-		s.fail(err)
-	}
-	path := filepath.Join(s.scratch, "index")
-	if s.err == nil {
-		_ = os.Remove(path) // from the last use
-	}
-	return s.run.WithEnv("GIT_INDEX_FILE=" + path), path
-}
-
-// copyIndex is emptyIndex with the content of the real one, which spares git
-// reading every file. The copy keeps its time, by which git knows what may be stale.
-func (s *session) copyIndex() git.Runner {
-	run, path := s.emptyIndex()
-	info, err := os.Stat(s.dir.Join("index"))
-	if errors.Is(err, fs.ErrNotExist) || s.err != nil {
-		return run
-	}
-	data, readErr := os.ReadFile(s.dir.Join("index"))
-	if s.fail(cmp.Or(err, readErr)); s.err == nil {
-		s.fail(cmp.Or(os.WriteFile(path, data, 0o600), os.Chtimes(path, info.ModTime(), info.ModTime())))
-	}
-	return run
-}
-
-// stageAll returns a runner whose index holds the files as they are. It leaves out
-// those that are ignored or excluded, and nested repositories that are no submodule.
-func (s *session) stageAll() git.Runner {
-	if s.Root() == "" {
-		s.fail(workflow.Invalid.Errorf("%s has no work tree", s.repo.GitDir).WithHint("run it in one of the repository's worktrees"))
-	}
-	run, excluded := s.copyIndex(), s.excluded()
-	s.with(run, "-c", "core.safecrlf=false", "-c", "core.splitIndex=false", "add", "--update", "--sparse")
-	untracked := slices.DeleteFunc(fields(s.with(run, "ls-files", "-z", "--others", "--exclude-standard")), func(name string) bool {
-		return strings.HasSuffix(name, "/") || excluded.Cover(name)
-	})
-	if len(untracked) > 0 { // --remove forgives a file that has gone meanwhile
-		s.with(run.WithInput(nulSeparated(untracked)), "-c", "core.safecrlf=false", "update-index", "--add", "--remove", "--replace", "-z", "--stdin")
-	}
-	return run
-}
-
-func (s *session) excluded() workflow.Paths {
-	m, err := s.memo()
-	s.fail(err)
-	return m.Exclude
-}
-
-// capture returns the tree of the files as they are.
-func (s *session) capture() string { return s.with(s.stageAll(), "write-tree") }
 
 // fields splits what git prints under -z.
 func fields(out string) []string {

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"io/fs"
 	"maps"
-	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"time"
@@ -60,10 +58,8 @@ func (s *session) checkInTheWay(l *load) error {
 
 // occupied reports whether writing a new file would replace one that stays.
 func (s *session) occupied(file string, removed workflow.Paths) (found bool) {
-	for dir := path.Dir(file); dir != "."; dir = path.Dir(dir) {
-		if info, err := os.Lstat(s.pathOf(dir)); err == nil && !info.IsDir() {
-			return true
-		}
+	if s.behindLink(file) {
+		return true
 	}
 	_ = filepath.WalkDir(s.pathOf(file), func(name string, entry fs.DirEntry, err error) error { // only nil is returned
 		if rel, _ := filepath.Rel(s.Root(), name); err == nil && !entry.IsDir() && !removed.Cover(filepath.ToSlash(rel)) {
@@ -72,10 +68,6 @@ func (s *session) occupied(file string, removed workflow.Paths) (found bool) {
 		return nil
 	})
 	return found
-}
-
-func (w *Workspace) pathOf(file string) string {
-	return filepath.Join(w.Root(), filepath.FromSlash(file))
 }
 
 // checkLateLinks refuses a file that was linked after a hand-off and is not here to be taken.

@@ -128,7 +128,7 @@ func (s *session) complete(j *journal, ledger Ledger) error {
 // a hook did to them. Later, any edit is taken to be a person's, and stays; and
 // so does all that someone else has committed.
 func (s *session) undo(j *journal, justNow bool) {
-	now, head := s.capture(), s.resolve("HEAD")
+	now, head := s.capture(j.Incoming.paths()...), s.resolve("HEAD")
 	edited := s.diff(s.overlay(j.Before, j.Incoming), now).under(workflow.NewPaths(j.Files...))
 	back := s.diff(now, j.Before).under(workflow.NewPaths(j.Files...)).outside(s.diff(s.treeOf(j.Head), s.treeOf(head)).set())
 	if !justNow {

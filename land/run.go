@@ -54,7 +54,12 @@ func (r Runner) Run(ctx context.Context, site *Site, checks []workflow.Check) ([
 }
 
 func (r Runner) run(ctx context.Context, site *Site, check workflow.Check) (*workflow.Run, error) {
+	run := &workflow.Run{Command: check.Command, Cwd: check.Dir, Source: check.Source, Tree: site.Tree, Temporary: site.Temporary, ExitCode: -1}
 	dir, err := inside(site.Root, check.Dir)
+	if err != nil && check.Dir == check.Cwd { // the gate's own fault, so the others still run
+		run.Output = err.Error()
+		return run, nil
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -71,11 +76,8 @@ func (r Runner) run(ctx context.Context, site *Site, check workflow.Check) (*wor
 	if ctx.Err() != nil {
 		return nil, workflow.Invalid.Errorf("interrupted while running %q, which was stopped", check.Command)
 	}
-	run := &workflow.Run{
-		Command: check.Command, Cwd: check.Dir, Source: check.Source, Tree: site.Tree, Temporary: site.Temporary,
-		ExitCode: -1, TimedOut: limited.Err() != nil,
-		DurationMS: time.Since(start).Milliseconds(), Output: output.String(), Truncated: output.total > output.limit,
-	}
+	run.TimedOut, run.DurationMS = limited.Err() != nil, time.Since(start).Milliseconds()
+	run.Output, run.Truncated = output.String(), output.total > output.limit
 	switch {
 	case run.TimedOut:
 	case err != nil:

@@ -23,6 +23,8 @@ type HandOff struct {
 	Absent []string
 	// Unlinked lists what a linked worktree has changed, but the snapshot lacks.
 	Unlinked []string
+	// Dropped lists what the last snapshot, made in another worktree, changed and this one does not.
+	Dropped []string
 }
 
 // Snapshot commits a task's linked files under [WorkRefs]; in the task's own tree
@@ -66,6 +68,9 @@ func (w *Workspace) snapshot(t *workflow.Task, lookup Lookup, now time.Time) (h 
 	h.Work = s.take(t, d, files)
 	m := s.keep(t, h.Work)
 	h.Work.Origin, h.Work.At, h.Absent = m.Token, now, s.absent(h.Work)
+	if t.Work != nil && t.Work.Origin != m.Token {
+		h.Dropped = changes(t.Work.Changes).outside(changes(h.Work.Changes).set()).paths()
+	}
 	if s.linked() {
 		h.Unlinked = changed.outside(files).paths()
 	}

@@ -53,9 +53,11 @@ func (s *session) holds(commit string, work *workflow.Work, exactly bool) bool {
 	differ := c.where(func(c workflow.FileDelta) bool { return files[c.Path] != c.New })
 	untouched := differ.where(func(c workflow.FileDelta) bool { return files[c.Path] == c.Old })
 	switch {
+	case len(c) == 0 && exactly: // it was committed before its hand-off
+		return s.reaches(commit, s.resolve(work.Fork)) || s.identify(commit, work.Paths).Files == work.Files
 	case len(differ) == 0:
 		return true
-	case s.reaches(work.Fork, commit):
+	case s.reaches(s.resolve(work.Fork), commit):
 		return false // it is older than the work
 	case s.resolve(work.Commit) == "":
 		return len(untouched) == 0 || !exactly && len(untouched) < len(c)

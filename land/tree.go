@@ -118,7 +118,7 @@ func (s *session) overlay(tree string, c changes) string {
 	run, _ := s.emptyIndex()
 	s.with(run, "read-tree", tree)
 	s.stage(run, c, len(tree))
-	return s.with(run, "write-tree")
+	return s.writeTree(run)
 }
 
 // stage puts the new side of changes in an index. width is the length of an object id.
@@ -155,7 +155,7 @@ func (s *session) merge(base, ours, theirs string) (tree string, collided []stri
 		s.fail(workflow.Unavailable.Errorf("git merge-tree could not merge %s and %s", ours, theirs))
 		return "", nil
 	}
-	return answer[0], answer[1:]
+	return s.made(answer[0]), answer[1:]
 }
 
 // rewrite changes the files on disk by the new side of changes. It leaves the index alone.
@@ -163,7 +163,7 @@ func (s *session) rewrite(c changes) {
 	if len(c) == 0 {
 		return
 	}
-	from := s.capture()
-	to := s.overlay(from, c)
-	s.with(s.stageAll(), "read-tree", "-m", "-u", from, to)
+	run := s.stageAll(c.paths()...)
+	from := s.writeTree(run)
+	s.with(run, "read-tree", "-m", "-u", "--no-recurse-submodules", from, s.overlay(from, c))
 }

@@ -24,7 +24,7 @@ type Run struct {
 	Command string    `json:"command"`
 	Cwd     string    `json:"cwd,omitempty"`
 	Source  RunSource `json:"source"`
-	// ExitCode is -1 if the command did not exit by itself.
+	// ExitCode is -1 if the command was ended by a signal, or could not start in its directory.
 	ExitCode   int   `json:"exit_code"`
 	TimedOut   bool  `json:"timed_out,omitempty"`
 	DurationMS int64 `json:"duration_ms"`
@@ -142,10 +142,14 @@ func (v *View) checkTaskEvidence(t *Task) error {
 }
 
 func (t *Task) checkProven(i int, g Gate) error {
+	work := t.Work
+	if t.Status == Done {
+		work = t.LastWork()
+	}
 	switch e := latest(t.Evidence, g); {
 	case e == nil:
 		return Invalid.Errorf("task %d is in a strict plan, and its gate %q has not passed", t.ID, g.Spec).WithHint("%s", proveHint("task", t.ID, i, g))
-	case !e.Proves(t.LastWork()):
+	case !e.Proves(work):
 		return Invalid.Errorf("the evidence for task %d's gate %q is stale: its linked files were not as in its snapshot", t.ID, g.Spec).
 			WithHint("%s", proveHint("task", t.ID, i, g))
 	}

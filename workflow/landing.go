@@ -68,6 +68,9 @@ func (v *View) Landable(id PhaseID) (*Cargo, error) {
 		}
 		return nil, Invalid.Errorf("phase %d is %s, and lands only once it is approved", id, p.Status).WithHint(hint, id)
 	}
+	if err := checkPhaseEvidence(c.Phase); err != nil {
+		return nil, err
+	}
 	for _, t := range c.Tasks {
 		if err := v.checkLandable(t, c.Plan); err != nil {
 			return nil, err
@@ -115,8 +118,9 @@ func (tx *Tx) RecordLanding(l Landing) error {
 		return err
 	}
 	tasks, err := loadEach(collect(tx.catalog.taskIDsOf(p.ID)), tx.Task)
+	rewritten := l.rewrites(tasks)
 	for _, t := range tasks {
-		err = cmp.Or(err, tx.linkLanding(t, l))
+		err = cmp.Or(err, tx.linkLanding(t, l, rewritten))
 	}
 	for _, t := range tasks {
 		// The commit exists, so a task that cannot finish must not undo its record.
@@ -128,23 +132,32 @@ func (tx *Tx) RecordLanding(l Landing) error {
 	return err
 }
 
-func (tx *Tx) linkLanding(t *Task, l Landing) error {
-	link, changed, err := tx.attach(t, Link{Kind: CommitLink, Value: l.Commit})
-	work := l.Work[t.ID]
-	if err != nil || !changed && (work == nil || sameJSON(link.Landed, work) && t.Work == nil) {
-		return err
-	}
-	for i := range t.Links {
-		switch other := &t.Links[i]; {
-		case work == nil:
-		case other.ID == link.ID:
-			other.Landed = work
-		case sameJSON(other.Landed, work): // its commit was rewritten as this one
-			other.Landed = nil
+// rewrites lists the earlier landings of the same work, as before an amend or a rebase.
+func (l Landing) rewrites(tasks []*Task) (commits []string) {
+	for _, t := range tasks {
+		for _, link := range t.Landings() {
+			if link.Value != l.Commit && sameJSON(link.Landed, l.Work[t.ID]) {
+				commits = append(commits, link.Value)
+			}
 		}
 	}
-	if work != nil && t.Work != nil && t.Work.Commit == work.Commit {
-		t.Work = nil
+	return commits
+}
+
+func (tx *Tx) linkLanding(t *Task, l Landing, rewritten []string) error {
+	before, work := *t, l.Work[t.ID]
+	t.Links = slices.DeleteFunc(slices.Clone(t.Links), func(link Link) bool {
+		return link.Kind == CommitLink && slices.Contains(rewritten, link.Value) && (link.Landed == nil || sameJSON(link.Landed, work))
+	})
+	link, _, err := tx.attach(t, Link{Kind: CommitLink, Value: l.Commit})
+	if err == nil && work != nil {
+		t.Links[slices.Index(t.Links, link)].Landed = work
+		if t.Work != nil && t.Work.Commit == work.Commit {
+			t.Work = nil
+		}
+	}
+	if err != nil || sameJSON(&before, t) {
+		return err
 	}
 	return tx.saveTask(t, LinkAdded, link.String())
 }

@@ -60,14 +60,17 @@ func TestALongRunKeepsItsClaimAlive(t *testing.T) {
 }
 
 func TestVerifyRunsNothingThatItCouldNotRecord(t *testing.T) {
-	if os.Geteuid() == 0 {
-		t.Skip("root writes to any directory")
-	}
 	p := landingProject(t, 1)
 	objects := filepath.Join(p.dir, ".git", "objects")
 	must(t, os.Chmod(objects, 0o555))
 	defer func() { must(t, os.Chmod(objects, 0o755)) }()
-	p.fails("unavailable", "task", "verify", "1", "--cmd", "echo ran > ran")
+	cmd := p.command("stint", "task", "verify", "1", "--cmd", "echo ran > ran")
+	if os.Geteuid() == 0 { // root writes to any directory
+		home := filepath.Dir(p.dir)
+		must(t, p.command("sh", "-c", `cp "$0" .. && chown -R 65534 .. && chmod 755 ../..`, cmd.Path).Run())
+		cmd.Path, cmd.SysProcAttr = filepath.Join(home, "stint"), &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 65534, Gid: 65534}}
+	}
+	equal(t, "the refusal", strings.HasPrefix(p.finish(cmd).Get("error").String(), "nothing was run"), true)
 	equal(t, "the trace of a run", p.content("ran"), "")
 }
 

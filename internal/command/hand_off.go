@@ -54,6 +54,7 @@ func (c *Call) snapshot(t *workflow.Task) (*workflow.Work, error) {
 	h, err := ws.Snapshot(t, c.lookupTask, c.tracker.Now())
 	c.noticeFiles(h.Absent, "these links name no file, or an ignored one, and are not in the snapshot")
 	c.noticeFiles(h.Unlinked, "these changes are not linked, and are not in the snapshot")
+	c.noticeFiles(h.Dropped, "the last snapshot came from another worktree, and its changes to these files are not in the new one")
 	return h.Work, err
 }
 

@@ -1,0 +1,89 @@
+package land
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/stint/stint/internal/git"
+	"github.com/stint/stint/workflow"
+)
+
+// emptyIndex returns a runner with an index of its own, and that file's path.
+func (s *session) emptyIndex() (git.Runner, string) {
+	if s.scratch == "" {
+		var err error
+		s.scratch, err = os.MkdirTemp("", "stint-index")
+		s.fail(err)
+	}
+	s.indexes++
+	index := filepath.Join(s.scratch, strconv.Itoa(s.indexes))
+	return s.run.WithEnv("GIT_INDEX_FILE=" + index), index
+}
+
+// copyIndex is emptyIndex with the content of the real one, which spares git
+// reading every file. The copy keeps its time, by which git knows what may be stale.
+func (s *session) copyIndex() git.Runner {
+	run, index := s.emptyIndex()
+	info, err := os.Stat(s.dir.Join("index"))
+	if errors.Is(err, fs.ErrNotExist) || s.err != nil {
+		return run
+	}
+	data, readErr := os.ReadFile(s.dir.Join("index"))
+	if s.fail(cmp.Or(err, readErr)); s.err == nil {
+		s.fail(cmp.Or(os.WriteFile(index, data, 0o600), os.Chtimes(index, info.ModTime(), info.ModTime())))
+	}
+	return run
+}
+
+// stageAll returns a runner whose index holds the files as they are. It leaves out
+// those that are ignored or excluded, and nested repositories that are no submodule.
+// It takes the files in also even if they are ignored.
+func (s *session) stageAll(also ...string) git.Runner {
+	if s.Root() == "" {
+		s.fail(workflow.Invalid.Errorf("%s has no work tree", s.repo.GitDir).WithHint("run it in one of the repository's worktrees"))
+	}
+	run, excluded := s.copyIndex(), s.excluded()
+	s.with(run, "-c", "core.safecrlf=false", "-c", "core.splitIndex=false", "add", "--update", "--sparse")
+	untracked := slices.DeleteFunc(fields(s.with(run, "ls-files", "-z", "--others", "--exclude-standard")), func(name string) bool {
+		return strings.HasSuffix(name, "/") || excluded.Cover(name)
+	})
+	for _, name := range also {
+		if info, err := os.Lstat(s.pathOf(name)); err == nil && !info.IsDir() && !s.behindLink(name) {
+			untracked = append(untracked, name)
+		}
+	}
+	if len(untracked) > 0 { // --remove forgives a file that has gone meanwhile
+		s.with(run.WithInput(nulSeparated(untracked)), "-c", "core.safecrlf=false", "update-index", "--add", "--remove", "--replace", "-z", "--stdin")
+	}
+	return run
+}
+
+func (s *session) excluded() workflow.Paths {
+	m, err := s.memo()
+	s.fail(err)
+	return m.Exclude
+}
+
+// capture returns the tree of the files as they are.
+func (s *session) capture(also ...string) string { return s.writeTree(s.stageAll(also...)) }
+
+func (w *Workspace) pathOf(file string) string {
+	return filepath.Join(w.Root(), filepath.FromSlash(file))
+}
+
+// behindLink reports whether a symlink or a file stands where a file's directory should.
+func (w *Workspace) behindLink(file string) bool {
+	for dir := path.Dir(file); dir != "."; dir = path.Dir(dir) {
+		if info, err := os.Lstat(w.pathOf(dir)); err == nil && !info.IsDir() {
+			return true
+		}
+	}
+	return false
+}
