@@ -56,7 +56,7 @@ func (s *Store) Fetch(ctx context.Context, r Remote) (ID, error) {
 	}
 	before := s.packNames()
 	_, err = s.transport(ctx, r, args...)
-	for tries := 1; dropped(err) && tries < 4; tries++ {
+	for tries := 1; Transient(err) && tries < 4; tries++ {
 		_, err = s.transport(ctx, r, args...)
 	}
 	if err != nil && strings.Contains(err.Error(), "couldn't find remote ref") {

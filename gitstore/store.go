@@ -138,6 +138,9 @@ func (s *Store) attempt(fn func(*Tx) error) (result outcome, err error) {
 		return outcome{}, err
 	}
 	h := tx.head
+	if h.stray != "" {
+		s.noteAbandoned(h.stray) // unless it was merged, and then this does no harm
+	}
 	if h.unrecorded = append(h.unrecorded, tx.arriving...); tx.restarts {
 		err = s.restartJournal(tx, commit, len(objects))
 	} else {

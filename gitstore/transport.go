@@ -81,10 +81,11 @@ func WithoutPassword(remote string) string {
 	return strings.Replace(remote, bare, u.String(), 1)
 }
 
-// dropped reports a connection that was made and then broke, which is worth another try.
-func dropped(err error) bool {
+// Transient reports a failure that is worth another try: a connection that was
+// made and then broke, or a ref that was busy.
+func Transient(err error) bool {
 	return err != nil && slices.ContainsFunc([]string{
 		"Empty reply", "reset by peer", "hung up", "unexpected disconnect", "early EOF", "RPC failed", "Connection closed", "Broken pipe",
-		"error: 502", "error: 503", "error: 504",
+		"error: 502", "error: 503", "error: 504", "cannot lock ref", "failed to update ref",
 	}, func(sign string) bool { return strings.Contains(err.Error(), sign) })
 }

@@ -198,6 +198,9 @@ func (tx *Tx) DeleteNote(id NoteID) (*Note, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := tx.checkDeletable(n); err != nil {
+		return nil, err
+	}
 	tx.remove(n)
 	if err := tx.logNote(n, "delete note", "note_deleted", ""); err != nil || n.ResolvedAt != nil {
 		return n, err

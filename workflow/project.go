@@ -43,6 +43,14 @@ func (v *View) checkFormat() error {
 	return nil
 }
 
+// epoch returns zero if there is no store.
+func (v *View) epoch() (int, error) {
+	if err := v.checkFormat(); err != nil || v.Commit() == "" {
+		return 0, err
+	}
+	return v.records[formatPath].(*format).Epoch, nil
+}
+
 // A Project names the work in a repository, and holds the settings that all its clones share.
 type Project struct {
 	unindexed
@@ -83,7 +91,7 @@ func (v *View) Project() (*Project, error) {
 
 // Init creates the store. If there is one, it changes nothing and reports false.
 func (t *Tracker) Init(actor, name, description string) (project *Project, created bool, err error) {
-	err = t.update(actor, func(tx *Tx) (err error) {
+	err = t.update(actor, CloneSettings{}, func(tx *Tx) (err error) {
 		if created = tx.Commit() == ""; !created {
 			project, err = tx.Project()
 			return err

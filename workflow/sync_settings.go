@@ -62,7 +62,7 @@ func (t *Tracker) CloneSettings() (s CloneSettings, err error) {
 }
 
 // Configure changes this clone's settings.
-func (t *Tracker) Configure(change func(*CloneSettings)) error {
+func (t *Tracker) Configure(change func(*CloneSettings) error) error {
 	dir := t.store.Repo().LocalDir()
 	unlock, err := dir.Lock(settingsFile + ".lock")
 	if err != nil {
@@ -70,8 +70,11 @@ func (t *Tracker) Configure(change func(*CloneSettings)) error {
 	}
 	defer unlock()
 	s, err := t.CloneSettings()
+	if err != nil {
+		return err
+	}
 	before := s
-	if change(&s); err != nil || s == before {
+	if err := change(&s); err != nil || s == before {
 		return err
 	}
 	if err := t.checkSettings(before, s); err != nil {
@@ -101,8 +104,10 @@ type contact struct {
 	Published string `json:"published"`
 	Commits   int    `json:"commits"`
 
-	SyncedAt    time.Time `json:"synced_at,omitzero"`
-	PushTriedAt time.Time `json:"push_tried_at,omitzero"`
+	SyncedAt     time.Time      `json:"synced_at,omitzero"`
+	PushTriedAt  time.Time      `json:"push_tried_at,omitzero"`
+	FetchTriedAt time.Time      `json:"fetch_tried_at,omitzero"`
+	Pending      []pendingClaim `json:"pending,omitempty"`
 	// StalledAt is when a call last failed after a long wait.
 	StalledAt time.Time `json:"stalled_at,omitzero"`
 }

@@ -91,27 +91,52 @@ func errNoStore() error {
 //
 // Other writers wait meanwhile, and fn may run more than once. So it must only
 // compute, as in [Tracker.View].
+//
+// The change stays in this clone. [Tracker.Submit] is for one that may be shared.
 func (t *Tracker) Update(actor string, fn func(*Tx) error) error {
-	return t.update(actor, func(tx *Tx) error {
+	settings, err := t.CloneSettings()
+	if err != nil {
+		return err
+	}
+	return t.update(actor, settings, needingStore(fn))
+}
+
+func needingStore(fn func(*Tx) error) func(*Tx) error {
+	return func(tx *Tx) error {
 		if tx.snapshot.ID() == "" {
 			return errNoStore()
 		}
 		return fn(tx)
-	})
+	}
 }
 
-func (t *Tracker) update(actor string, fn func(*Tx) error) error {
+func (t *Tracker) update(actor string, settings CloneSettings, fn func(*Tx) error) error {
+	return t.write(actor, "", func(files *gitstore.Tx) (*View, error) { return t.apply(files, actor, settings, fn) })
+}
+
+// write is one transaction on the files. The view that fn returns, if any, stays
+// open until the commit. merging names the history that fn will merge, if any.
+func (t *Tracker) write(actor string, merging gitstore.ID, fn func(*gitstore.Tx) (*View, error)) error {
 	var views []*View
 	defer func() {
-		for _, v := range views {
+		for _, v := range without(views, nil) {
 			v.close()
 		}
 	}()
-	_, err := t.store.Update(func(files *gitstore.Tx) error {
-		v, err := t.apply(files, actor, fn)
-		views = append(views, v)
+	return errUnwritable(t.mending(actor, func() error {
+		_, err := t.store.Update(func(files *gitstore.Tx) error {
+			if err := checkStray(files, merging); err != nil {
+				return err
+			}
+			v, err := fn(files)
+			views = append(views, v)
+			return err
+		})
 		return err
-	})
+	}))
+}
+
+func errUnwritable(err error) error {
 	if CodeOf(err) == Internal {
 		return Unavailable.Errorf("the store cannot be written: %w", err)
 	}
@@ -120,12 +145,13 @@ func (t *Tracker) update(actor string, fn func(*Tx) error) error {
 
 // apply runs fn and puts its changes in files. The caller closes the view once
 // files is committed or dropped.
-func (t *Tracker) apply(files *gitstore.Tx, actor string, fn func(*Tx) error) (*View, error) {
+func (t *Tracker) apply(files *gitstore.Tx, actor string, settings CloneSettings, fn func(*Tx) error) (*View, error) {
 	return t.withView(files.Base(), func(v *View) error {
 		tx, err := newTx(v, actor)
 		if err != nil {
 			return err
 		}
+		tx.sawRemote = settings.Shared || settings.Pulled
 		if err := fn(tx); err != nil {
 			return err
 		}

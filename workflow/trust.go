@@ -62,6 +62,9 @@ func (t *Tracker) RequireTrust(g Gate) error {
 	if err != nil || bytes.Contains(known, []byte(g.Hash())) {
 		return Unavailable.Wrap(err)
 	}
+	if settings, err := t.CloneSettings(); err != nil || settings.TrustAll {
+		return err
+	}
 	return Invalid.Errorf("the command %q was not written in this clone, and a person must decide whether to run it", g.Spec).
 		WithHint("stint trust --accept %s", g.Hash())
 }

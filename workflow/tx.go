@@ -23,6 +23,11 @@ type Tx struct {
 	authored []Gate
 	// identity is this clone's token, once a rule has needed an id.
 	identity cloneIdentity
+	blockPolicy
+
+	// leastWeight and previousOps are for a draft; see [Tracker.draft].
+	leastWeight weight
+	previousOps []byte
 }
 
 func newTx(v *View, actor string) (*Tx, error) {

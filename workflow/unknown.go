@@ -44,7 +44,7 @@ func carryUnknown(stored, known, next json.RawMessage) json.RawMessage {
 	}
 	var storedItems, knownItems, items []json.RawMessage
 	if json.Unmarshal(stored, &storedItems) != nil || json.Unmarshal(known, &knownItems) != nil ||
-		json.Unmarshal(next, &items) != nil || len(storedItems) != len(knownItems) {
+		json.Unmarshal(next, &items) != nil || len(storedItems) != len(knownItems) || len(items) == 0 {
 		return next
 	}
 	for i, item := range items {

@@ -1,5 +1,172 @@
 package command
 
-func syncCommands() []*Command { return nil }
+import (
+	"cmp"
+	"os"
+	"slices"
+	"strings"
 
-func cloneSettings() []setting { return nil }
+	"github.com/stint/stint/gitstore"
+	"github.com/stint/stint/workflow"
+)
+
+func syncCommands() []*Command {
+	return []*Command{
+		Define(Spec{
+			Path: "sync", Effect: Execute, Summary: "Share the store through a git remote",
+			Help: "It fetches, merges and pushes. Nothing leaves the machine before the first sync; after it, claims are decided on the remote. " +
+				"A conflict never stops it: one version stays, and an issue holds the other.",
+			Example: "stint sync\nstint sync --pull\nstint sync --remote git@example.com:team/plans.git",
+		}, syncStore),
+		Define(Spec{
+			Path: "trust", Effect: Write, Summary: "List or accept the commands that came from other clones",
+			Help:    "stint runs a stored check or gate only if it was written in this clone, or a person has accepted it here.",
+			Example: "stint trust\nstint trust --accept 5d41402abc4b2a76",
+		}, trust),
+		Define(Spec{
+			Path: "history reset", Effect: Execute, Destructive: true, Summary: "Drop the history, and keep the present state",
+			Help: "It is for a leaked secret: delete that first. In a shared clone it replaces the remote's history too, " +
+				"and every other clone must then run `stint sync --adopt`.",
+			Example: "stint history reset --yes",
+		}, resetHistory),
+	}
+}
+
+type syncInput struct {
+	Remote string `in:"remote" help:"a git remote or a URL; the first sync remembers it"`
+	Pull   bool   `in:"pull" help:"write nothing to the remote"`
+	DryRun bool   `in:"dry-run" help:"show what it would do"`
+	Adopt  bool   `in:"adopt" help:"accept a history that was reset, and carry unpublished changes over"`
+}
+
+func syncStore(c *Call, in *syncInput) (result workflow.SyncResult, err error) {
+	tracker, err := c.open()
+	if err != nil {
+		return result, err
+	}
+	remote, err := c.findRemote(in.Remote)
+	if err != nil {
+		return result, err
+	}
+	result, err = tracker.Sync(c.actor(), workflow.SyncOptions{Access: c.access(), Remote: remote, Pull: in.Pull, DryRun: in.DryRun, Adopt: in.Adopt})
+	c.meta.DryRun, c.meta.Notices = in.DryRun, append(c.meta.Notices, result.Notices...)
+	if state, _ := tracker.SyncState(); state != nil {
+		c.meta.Unpublished = state.Unpublished
+	}
+	return result, err
+}
+
+// findRemote returns a remote in a form that means the same from any directory.
+func (c *Call) findRemote(given string) (string, error) {
+	if given = strings.TrimSpace(given); given == "" {
+		return "", nil
+	}
+	names, err := c.tracker.Store().Repo().Remotes()
+	if err != nil || slices.Contains(names, given) {
+		return given, workflow.Unavailable.Wrap(err)
+	}
+	_, err = os.Stat(c.path(given))
+	switch isURL := strings.Contains(given, ":") && !strings.HasPrefix(given, "-"); {
+	case isURL && err != nil:
+		return given, nil
+	case err == nil || strings.ContainsAny(given, `/\`):
+		return c.path(given), nil
+	}
+	return "", workflow.NotFound.Errorf("%q is not a remote of this repository, a URL or a path", given).WithHint("git remote -v")
+}
+
+type trustInput struct {
+	Accept string `in:"accept" help:"the hash of a command that this clone may run"`
+}
+
+// trust returns the commands that wait, or the one that it accepted.
+func trust(c *Call, in *trustInput) (any, error) {
+	tracker, err := c.open()
+	switch {
+	case err != nil:
+		return nil, err
+	case in.Accept != "":
+		return tracker.AcceptCommand(in.Accept)
+	}
+	return tracker.ForeignCommands()
+}
+
+type resetInput struct {
+	Yes bool `in:"yes" help:"confirm it"`
+}
+
+func resetHistory(c *Call, in *resetInput) (reset workflow.Reset, err error) {
+	tracker, err := c.open()
+	if err != nil {
+		return reset, err
+	}
+	if !in.Yes {
+		return reset, workflow.Invalid.Errorf("this deletes the audit log for good, on the remote too, and needs --yes").WithHint("stint history reset --yes")
+	}
+	reset, err = tracker.ResetHistory(c.actor(), c.access())
+	c.meta.Notices = append(c.meta.Notices, reset.Notices...)
+	return reset, err
+}
+
+func cloneSettings() []setting {
+	return []setting{
+		cloneSetting("sync", "live, to decide claims on the remote, or manual, to use it only in `stint sync`",
+			func(s workflow.CloneSettings) string { return string(cmp.Or(s.Mode, workflow.Live)) },
+			func(_ *Call, s *workflow.CloneSettings, value string) error {
+				s.Mode = workflow.Normalize(workflow.SyncMode(value))
+				return nil
+			}),
+		cloneSetting("sync-remote", "the git remote or URL that holds the store; the default is origin",
+			func(s workflow.CloneSettings) string { return gitstore.WithoutPassword(s.Remote) },
+			func(c *Call, s *workflow.CloneSettings, value string) (err error) {
+				s.Remote, err = c.findRemote(value)
+				return err
+			}),
+		cloneSetting("sync-ref", "the branch that holds the store there, for a host that allows no other refs",
+			func(s workflow.CloneSettings) string { return cmp.Or(s.Ref, gitstore.Ref) },
+			func(_ *Call, s *workflow.CloneSettings, value string) error {
+				if s.Ref = strings.TrimSpace(value); s.Ref != "" && !strings.HasPrefix(s.Ref, "refs/") {
+					s.Ref = "refs/heads/" + s.Ref
+				}
+				return nil
+			}),
+		cloneSetting("trust", "all, to run commands from other clones unasked, as in CI; or ask", showTrust, setTrust),
+	}
+}
+
+func showTrust(s workflow.CloneSettings) string {
+	if s.TrustAll {
+		return "all"
+	}
+	return "ask"
+}
+
+func setTrust(_ *Call, s *workflow.CloneSettings, value string) error {
+	if value = workflow.Normalize(value); !slices.Contains([]string{"all", "ask", ""}, value) {
+		return workflow.Invalid.Errorf("trust must be all or ask, not %.80q", value)
+	}
+	s.TrustAll = value == "all"
+	return nil
+}
+
+// cloneSetting is a setting that is never synced, and needs no store.
+func cloneSetting(key, help string, get func(workflow.CloneSettings) string, set func(*Call, *workflow.CloneSettings, string) error) setting {
+	return setting{
+		key: key, help: help + " (this clone only)",
+		get: func(c *Call) ([]string, error) {
+			tracker, err := c.open()
+			if err != nil {
+				return nil, err
+			}
+			s, err := tracker.CloneSettings()
+			return []string{get(s)}, err
+		},
+		set: func(c *Call, values []string) error {
+			tracker, err := c.open()
+			if err != nil {
+				return err
+			}
+			return tracker.Configure(func(s *workflow.CloneSettings) error { return set(c, s, values[0]) })
+		},
+	}
+}

@@ -1,6 +1,8 @@
 package command
 
 import (
+	"context"
+	"sync"
 	"time"
 
 	"github.com/stint/stint/gitstore"
@@ -9,7 +11,7 @@ import (
 
 // view runs fn on the latest snapshot, or on the one that --at names.
 func view[Out any](c *Call, fn func(*workflow.View) (Out, error)) (out Out, err error) {
-	tracker, at, err := c.openAt()
+	tracker, err := c.open()
 	if err != nil {
 		return out, err
 	}
@@ -17,10 +19,10 @@ func view[Out any](c *Call, fn func(*workflow.View) (Out, error)) (out Out, err 
 		out, err = fn(v)
 		return err
 	}
-	if at == "" {
+	if c.At == "" {
 		err = tracker.View(run)
 	} else {
-		err = tracker.ViewAt(at, run)
+		err = tracker.ViewPast(c.At, run)
 	}
 	return out, err
 }
@@ -39,11 +41,20 @@ func update[Out any](c *Call, fn func(*workflow.Tx) (Out, error)) (out Out, err 
 	if err != nil {
 		return out, err
 	}
-	err = tracker.Update(c.actor(), func(tx *workflow.Tx) (err error) {
-		out, err = fn(tx)
-		return err
+	receipt, err := tracker.Submit(workflow.Change{
+		Access: c.access(), Actor: c.actor(), MayDecide: c.command.Effect == Decide || c.command.Effect == Execute,
+		Rule: func(tx *workflow.Tx) (err error) {
+			out, err = fn(tx)
+			return err
+		},
 	})
+	c.meta.Unpublished, c.meta.Notices = receipt.Unpublished, append(c.meta.Notices, receipt.Notices...)
 	return out, err
+}
+
+func (c *Call) access() workflow.Access {
+	setting := workflow.Normalize(c.env("STINT_OFFLINE"))
+	return workflow.Access{Context: c.Context, Offline: c.Offline || setting != "" && setting != "0" && setting != "false", Prompt: c.Terminal != nil}
 }
 
 // rehearse is update, but with dryRun it commits nothing.
@@ -63,13 +74,47 @@ func rehearse[Out any](c *Call, dryRun bool, fn func(*workflow.Tx) (Out, error))
 	return out, err
 }
 
-// createStore makes the store unless the repository has one.
+// createStore makes the store, unless the repository or its remote has one.
 func (c *Call) createStore(name, description string) (project *workflow.Project, created bool, err error) {
 	tracker, err := c.open()
 	if err != nil {
 		return nil, false, err
 	}
+	switch joined, err := tracker.Join(c.actor(), c.access()); {
+	case joined:
+		c.meta.Notices = append(c.meta.Notices, "the remote has a store, so stint adopted it; run stint sync to share this clone's work")
+	case workflow.CodeOf(err) == workflow.Unavailable:
+		c.meta.Notices = append(c.meta.Notices, err.Error()+"; if it has a store, stint sync will merge the two")
+	case err != nil:
+		return nil, false, err
+	}
 	return tracker.Init(c.actor(), name, description)
+}
+
+// KeepFresh brings in other clones' changes in the background, until stop is
+// called. It does nothing unless the clone is in live mode, and the call may use the remote.
+func (c *Call) KeepFresh() (stop func()) {
+	repo, err := c.storeRepo()
+	if err != nil || c.access().Offline || c.ReadOnly || c.At != "" {
+		return func() {}
+	}
+	ctx, cancel := context.WithCancel(c.Context)
+	var fetching sync.WaitGroup
+	fetching.Go(func() {
+		tracker := workflow.Open(repo, workflow.Options{Now: c.Now})
+		defer tracker.Close()
+		for ctx.Err() == nil {
+			tracker.Refresh(ctx)
+			select {
+			case <-time.After(time.Second):
+			case <-ctx.Done():
+			}
+		}
+	})
+	return func() {
+		cancel()
+		fetching.Wait()
+	}
 }
 
 // poll calls step at an interval until it is done. It reports false if the
@@ -78,6 +123,7 @@ func (c *Call) poll(interval, limit time.Duration, step func() (done bool, err e
 	if interval <= 0 || limit < 0 {
 		return false, workflow.Invalid.Errorf("an interval must be above zero, and a time limit must not be negative")
 	}
+	defer c.KeepFresh()()
 	var deadline <-chan time.Time
 	if limit > 0 {
 		deadline = time.After(limit)

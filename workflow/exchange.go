@@ -1,0 +1,307 @@
+package workflow
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/stint/stint/gitstore"
+)
+
+const (
+	// syncLock gives one process of a clone its turn at the remote. Local writes do not wait for it.
+	syncLock = "sync.lock"
+
+	remotePatience = 15 * time.Second // of silence
+	promptPatience = 2 * time.Minute  // when a person may be typing a password
+	exchangeLimit  = 30 * time.Minute
+	// A failure that took longer than slowFailure is not risked again for stallPause, except by a claim.
+	slowFailure = 2 * time.Second
+	stallPause  = time.Minute
+
+	pushRetries = 6
+	maxPending  = 20
+)
+
+// Access says how a call may reach the remote.
+type Access struct {
+	Context context.Context
+	Offline bool
+	// Prompt lets git ask for a password on the terminal.
+	Prompt bool
+}
+
+// An exchange is one call's dealings with the remote.
+type exchange struct {
+	*Tracker
+	Access
+	actor    string
+	settings CloneSettings
+	contact  contact
+	// tip is the remote's, as far as is known. fresh is set once this call has fetched it.
+	tip   gitstore.ID
+	fresh bool
+
+	// how describes every arrival.
+	how incoming
+	// republish lets it push to a remote that has lost commits, as only an explicit sync may.
+	republish bool
+	// passing is set if the remote is not this clone's usual one, and is not remembered.
+	passing bool
+
+	result  SyncResult
+	adopted bool
+}
+
+func (t *Tracker) newExchange(a Access, actor string, settings CloneSettings) *exchange {
+	a.Context = cmp.Or(a.Context, context.Background())
+	return &exchange{Tracker: t, Access: a, actor: actor, settings: settings, contact: t.lastContact(settings), how: incoming{pushing: true}}
+}
+
+// inTurn runs fn once no other process of this clone is at the remote.
+func (x *exchange) inTurn(lock func(name string) (func(), error), fn func() error) error {
+	unlock, err := lock(syncLock)
+	if err != nil {
+		return Unavailable.Wrap(err)
+	}
+	defer unlock()
+	x.contact = x.lastContact(x.settings)
+	x.tip = x.contact.published()
+	defer x.remember()
+	return fn()
+}
+
+func (x *exchange) remember() {
+	if !x.passing && !x.how.dryRun {
+		_ = x.jot(contactFile, x.contact) // without it the next call fetches first
+	}
+}
+
+func (x *exchange) notice(format string, args ...any) {
+	x.result.Notices = append(x.result.Notices, fmt.Sprintf(format, args...))
+}
+
+// call makes one network call, and notes a slow failure.
+func (x *exchange) call(fn func(context.Context, gitstore.Remote) error) (err error) {
+	remote := gitstore.Remote{Name: x.settings.Remote, Ref: x.settings.ref(), Patience: remotePatience, Prompt: x.Prompt}
+	if x.Prompt {
+		remote.Patience = promptPatience
+	}
+	if remote.Name == "" {
+		if remote.Name, err = x.DefaultRemote(); err != nil {
+			return err
+		}
+	}
+	ctx, cancel := context.WithTimeout(x.Context, exchangeLimit)
+	defer cancel()
+	start := time.Now()
+	switch err = fn(ctx, remote); {
+	case err == nil || errors.Is(err, gitstore.ErrRejected):
+		x.contact.StalledAt = time.Time{}
+	case ctx.Err() == nil && time.Since(start) > slowFailure:
+		x.contact.StalledAt = x.Now()
+	}
+	return err
+}
+
+func (x *exchange) remoteName() string {
+	return gitstore.WithoutPassword(cmp.Or(x.settings.Remote, "the remote"))
+}
+
+func (x *exchange) errUnreachable(cause error) error {
+	return Unavailable.Errorf("%s cannot be reached: %w", x.remoteName(), cause)
+}
+
+func (x *exchange) fetch() (tip gitstore.ID, err error) {
+	x.contact.FetchTriedAt = x.Now()
+	err = x.call(func(ctx context.Context, remote gitstore.Remote) (err error) {
+		tip, err = x.store.Fetch(ctx, remote)
+		return err
+	})
+	if CodeOf(err) == Internal {
+		err = x.errUnreachable(err)
+	}
+	return tip, err
+}
+
+// pull fetches the remote's tip and merges it.
+func (x *exchange) pull() error {
+	tip, err := x.fetch()
+	if err != nil {
+		return err
+	}
+	return x.absorb(tip)
+}
+
+func (x *exchange) absorb(tip gitstore.ID) error {
+	x.tip, x.fresh = tip, true
+	if err := x.take(tip, false); err != nil || x.how.dryRun {
+		return err
+	}
+	if tip != "" {
+		if whole, _ := x.store.Contains(tip, x.contact.published()); whole {
+			return x.notePublished(tip)
+		}
+	}
+	if x.republish {
+		return nil
+	}
+	return Unavailable.Errorf("%s lacks commits that were published, since its %s was deleted or rewound; stint sync publishes them again", x.remoteName(), x.settings.ref()).
+		WithHint("stint sync")
+}
+
+// take merges a commit into the store.
+func (x *exchange) take(tip gitstore.ID, own bool) error {
+	a := x.how
+	a.tip, a.own, a.adopt, a.published = tip, own, a.adopt || own, x.contact.published()
+	m, err := x.integrate(x.actor, a)
+	if err != nil {
+		return err
+	}
+	if !own {
+		x.result.Pulled += m.commits
+	}
+	x.result.Conflicts, x.result.Renumbered = append(x.result.Conflicts, m.conflicts...), append(x.result.Renumbered, m.renumbered...)
+	if m.adopted {
+		x.adopted, x.contact = true, contact{Remote: x.contact.Remote, Ref: x.contact.Ref}
+	}
+	return nil
+}
+
+// notePublished records that the remote is at a commit which the store has.
+func (x *exchange) notePublished(tip gitstore.ID) error {
+	head, commits, err := x.store.Len()
+	if err != nil {
+		return Unavailable.Wrap(err)
+	}
+	unpublished, err := x.store.Between(tip, head)
+	if err != nil {
+		return Unavailable.Wrap(err)
+	}
+	if tip != x.contact.published() {
+		x.settlePending(tip)
+	}
+	x.tip, x.contact.Published, x.contact.Commits, x.contact.SyncedAt = tip, tip.String(), commits-len(unpublished), x.Now()
+	return nil
+}
+
+// A pendingClaim is a claim that was pushed, with no answer yet.
+type pendingClaim struct {
+	Op      string `json:"op"`
+	Summary string `json:"summary"`
+}
+
+// settlePending tells of the pending claims that the remote did take. Once its
+// tip has moved, the others can never arrive.
+func (x *exchange) settlePending(tip gitstore.ID) {
+	if len(x.contact.Pending) == 0 {
+		return
+	}
+	arrived, _ := x.store.Between(x.contact.published(), tip) // they were just merged
+	for _, p := range x.contact.Pending {
+		if slices.ContainsFunc(arrived, func(c *gitstore.Commit) bool { return c.Op == p.Op }) {
+			x.notice("an earlier call got unavailable, but the remote did take it: %s", p.Summary)
+		}
+	}
+	x.contact.Pending = nil
+}
+
+// publish runs a rule on top of the remote's tip and pushes it, again and again
+// until it wins. The store gets it only then.
+func (x *exchange) publish(rule func(*Tx) error) error {
+	for {
+		d, err := x.draft(x.actor, x.settings, rule)
+		if err != nil {
+			return err
+		}
+		won, err := x.deliver(d)
+		if d.Close(); won || err != nil {
+			return err
+		}
+	}
+}
+
+func (x *exchange) deliver(d draft) (won bool, err error) {
+	if d.ID == x.tip {
+		return true, nil
+	}
+	earlier := x.contact.Pending
+	if d.weight == claimWeight {
+		x.contact.Pending = append(earlier[max(0, len(earlier)-maxPending):], pendingClaim{d.Op, d.summary})
+	}
+	x.contact.PushTriedAt = x.Now()
+	x.remember()
+	won, err = x.send(d)
+	switch {
+	case won:
+		x.contact.Pending = earlier
+		return true, x.accept(d)
+	case err != nil && d.weight == decisionWeight:
+		// The very same commit is kept, so it counts once whether or not the remote has it.
+		x.notice("this is not published yet: %v", err)
+		return true, x.take(d.ID, true)
+	case err != nil && d.weight == claimWeight:
+		return false, errClaimNeedsRemote(err)
+	}
+	return false, err
+}
+
+func (x *exchange) accept(d draft) error {
+	pushed, err := x.store.Between(x.tip, d.ID)
+	x.result.Pushed += len(pushed)
+	if err := cmp.Or(Unavailable.Wrap(err), x.take(d.ID, true)); err != nil {
+		return err
+	}
+	return x.notePublished(d.ID)
+}
+
+// send pushes a draft until the remote has it, or has moved on without it. As
+// long as the remote stands still, a push whose answer was lost may yet arrive,
+// so it is the same commit that is sent again.
+func (x *exchange) send(d draft) (won bool, _ error) {
+	for try := 1; ; try++ {
+		failure := x.push(d)
+		if failure == nil {
+			return true, nil
+		}
+		if errors.Is(failure, gitstore.ErrSilent) {
+			return false, x.errUnreachable(failure)
+		}
+		tip, err := x.fetch()
+		if err != nil {
+			return false, err
+		}
+		if tip != x.tip || tip == "" && !x.republish {
+			if won, _ = x.store.Contains(tip, d.ID); won {
+				return true, nil
+			}
+			return false, x.absorb(tip)
+		}
+		if try == pushRetries || !gitstore.Transient(failure) {
+			return false, x.errPushRefused(failure)
+		}
+		time.Sleep(time.Duration(try) * 20 * time.Millisecond)
+	}
+}
+
+func (x *exchange) push(d draft) error {
+	lease := x.tip
+	if x.republish && !d.uprooted {
+		lease = ""
+	} else if x.tip == "" && !x.republish {
+		return errors.New("the remote's tip is not known")
+	}
+	return x.call(func(ctx context.Context, remote gitstore.Remote) error { return x.store.Push(ctx, remote, d.ID, lease) })
+}
+
+func (x *exchange) errPushRefused(cause error) error {
+	const branch = "stint config set sync-ref " + StateBranch
+	if strings.HasPrefix(x.settings.ref(), "refs/heads/") || x.contact.Commits > 0 && !errors.Is(cause, gitstore.ErrRejected) {
+		return Unavailable.Errorf("%s can be read, but did not take the push: %w", x.remoteName(), cause).WithHint("stint sync --pull needs only read access")
+	}
+	return Unavailable.Errorf("%s can be read, but did not take the push: %w. If the host allows only branches, run %s", x.remoteName(), cause, branch).WithHint(branch)
+}

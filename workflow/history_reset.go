@@ -1,0 +1,165 @@
+package workflow
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/stint/stint/gitstore"
+)
+
+const (
+	// previousOpsPath lists the latest commits before a reset, by the start of
+	// their operation ids. They are random, so they tell a clone which of its
+	// commits the new history took in, and nothing else.
+	previousOpsPath = "previous-ops.txt"
+	maxPreviousOps  = 10_000
+	opPrefix        = 10
+)
+
+var errOlderEpoch = errors.New("the remote has a history from before this clone's last reset")
+
+// A Reset says what [Tracker.ResetHistory] did.
+type Reset struct {
+	Epoch  int    `json:"epoch"`
+	Commit string `json:"commit"`
+	// Published is set if the new history replaced the remote's too.
+	Published bool     `json:"published"`
+	Notices   []string `json:"-"`
+}
+
+// ResetHistory starts a new history from the present state, here and on the
+// remote of a shared clone, and deletes what it can of the old one.
+func (t *Tracker) ResetHistory(actor string, a Access) (reset Reset, err error) {
+	settings, err := t.CloneSettings()
+	x := t.newExchange(a, actor, settings)
+	switch {
+	case err == nil && settings.Shared:
+		x, err = t.syncExchange(actor, SyncOptions{Access: a})
+	case settings.Pulled:
+		err = Invalid.Errorf("the history came from %s, and this clone has only pulled, so it cannot replace it there", x.remoteName()).WithHint("stint sync")
+	}
+	if err != nil {
+		return reset, err
+	}
+	x.passing = !settings.Shared
+	rule := needingStore(func(tx *Tx) (err error) {
+		reset.Epoch, err = tx.startEpoch()
+		return err
+	})
+	err = x.inTurn(t.store.Repo().LocalDir().Lock, func() error {
+		if err := x.replaceHistory(rule); err != nil {
+			return err
+		}
+		return x.purge()
+	})
+	reset.Commit, reset.Published, reset.Notices = x.tip.String(), settings.Shared, x.result.Notices
+	return reset, err
+}
+
+func (x *exchange) replaceHistory(rule func(*Tx) error) error {
+	if x.settings.Shared {
+		if err := x.pull(); err != nil && !errors.Is(err, errOlderEpoch) {
+			return err
+		}
+		return x.publish(rule)
+	}
+	d, err := x.draft(x.actor, x.settings, rule)
+	if err != nil {
+		return err
+	}
+	defer d.Close()
+	x.tip = d.ID
+	return x.take(d.ID, true)
+}
+
+func (tx *Tx) startEpoch() (int, error) {
+	f, err := load[*format](tx.View, formatPath)
+	if err != nil {
+		return 0, err
+	}
+	var ops []string
+	err = tx.tracker.eachCommitBackward(func(c *gitstore.Commit) bool {
+		ops = append(ops, shortOp(c))
+		return len(ops) < maxPreviousOps
+	})
+	if err != nil {
+		return 0, err
+	}
+	earlier, err := previousOps(tx.snapshot) // for a clone that has missed two resets
+	ops = append(ops, earlier...)
+	tx.previousOps = []byte(strings.Join(ops[:min(len(ops), maxPreviousOps)], "\n") + "\n")
+	f.Epoch++
+	tx.putChecked(f)
+	tx.emit(storedEvent{Kind: HistoryReset})
+	tx.describe("reset the history")
+	return f.Epoch, err
+}
+
+func shortOp(c *gitstore.Commit) string { return c.Op[:min(len(c.Op), opPrefix)] }
+
+func previousOps(snapshot *gitstore.Snapshot) ([]string, error) {
+	data, err := snapshot.Read(previousOpsPath)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = nil
+	}
+	return strings.Fields(string(bytes.TrimSpace(data))), err
+}
+
+// eachCommitBackward visits the commits, the last to arrive first, while visit reports true.
+func (t *Tracker) eachCommitBackward(visit func(*gitstore.Commit) bool) error {
+	log, err := t.store.Log()
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	for position := log.Len() - 1; position >= 0; position-- {
+		at, err := log.At(position)
+		if err != nil {
+			return err
+		}
+		if c, err := t.store.Commit(at.Commit); err != nil || !visit(c) {
+			return err
+		}
+	}
+	return nil
+}
+
+// lastBeforeReset returns the latest commit of ours that a new epoch took in.
+// Only what came after it may be carried over: the rest could be the secret.
+func (t *Tracker) lastBeforeReset(ours, theirs *gitstore.Snapshot, published gitstore.ID) (base gitstore.ID, err error) {
+	ops, err := previousOps(theirs)
+	if err != nil {
+		return "", err
+	}
+	slices.Sort(ops)
+	base = published
+	err = t.eachCommitBackward(func(c *gitstore.Commit) bool {
+		if hasSorted(ops, shortOp(c)) {
+			base = c.ID
+		}
+		return base != c.ID || !hasSorted(ops, shortOp(c))
+	})
+	if err != nil || base != "" {
+		return base, err
+	}
+	projects, err := loadEach([]*gitstore.Snapshot{ours, theirs}, func(s *gitstore.Snapshot) (*Project, error) { return newView(t, s).Project() })
+	if err == nil && projects[0].UID == projects[1].UID {
+		err = Conflict.Errorf("this clone is too far behind the reset to tell which of its changes are unpublished").WithHint("use a fresh clone")
+	}
+	return "", err
+}
+
+// purge deletes the old history, and everything that was derived from it.
+func (x *exchange) purge() error {
+	dir := x.store.Repo().LocalDir()
+	remains, err := x.store.Purge(func() error { return errors.Join(os.RemoveAll(dir.Join("index")), os.RemoveAll(dir.Join("search"))) })
+	if remains {
+		x.notice("git still holds parts of the old history, in its own packs or under other refs; " +
+			"to remove them run: git fetch --prune && git reflog expire --expire-unreachable=now --all && git gc --prune=now")
+	}
+	return Unavailable.Wrap(err)
+}

@@ -1,0 +1,270 @@
+package workflow
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+)
+
+// The steps here mend what spans records: each side was sound, and their sum may not be.
+
+// suspects lists the records whose references a merge may have broken. Theirs
+// are among them only if ours deleted something.
+func (m *merger) suspects() []string {
+	paths := slices.Collect(maps.Keys(m.changed))
+	if slices.ContainsFunc(paths, func(path string) bool { return m.records[path] == nil }) {
+		paths = append(paths, m.theirPaths...)
+	}
+	return sortedSet(paths)
+}
+
+// eachSuspect visits those of the suspects that exist.
+func (m *merger) eachSuspect(visit func(record) error) error {
+	for _, path := range m.suspects() {
+		r, err := load[record](m.View, path)
+		if r != nil {
+			err = visit(r)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// restoreParents brings back what one side deleted while the other built on it.
+func (m *merger) restoreParents() error { return m.eachSuspect(m.restoreParent) }
+
+func (m *merger) restoreParent(child record) error {
+	if m.has(parentOf(child)) {
+		return nil
+	}
+	path := parentOf(child).path()
+	_, ours, theirs, err := m.versions(path)
+	switch {
+	case err != nil || ours == nil && theirs == nil:
+		return err
+	case theirs != nil:
+		m.copyFrom(m.theirs, theirs)
+	case m.adopting:
+		m.keep(withoutText(ours), nil)
+	default:
+		m.copyFrom(m.ours, ours)
+	}
+	m.clash(path, clashf(DeletedClash, "one clone deleted it while another changed or added %s in it, so it stays", nameAt(child.path())))
+	return m.restoreParent(m.records[path])
+}
+
+// withoutText returns as little of a parent as will hold its children.
+func withoutText(r record) record {
+	const title = "Deleted before the history was reset"
+	switch r := r.(type) {
+	case *Task:
+		return &Task{ID: r.ID, UID: r.UID, PlanID: r.PlanID, PhaseID: r.PhaseID, Seq: r.Seq, Title: title, Role: r.Role, Status: Abandoned, CreatedAt: r.CreatedAt}
+	case *Phase:
+		return &Phase{ID: r.ID, UID: r.UID, PlanID: r.PlanID, Seq: r.Seq, Title: title, Status: r.Status, MaxReviewRounds: r.MaxReviewRounds, CreatedAt: r.CreatedAt}
+	}
+	p := r.(*Plan)
+	return &Plan{ID: p.ID, UID: p.UID, Slug: "plan-" + p.UID, Title: title, Status: PlanDraft, Review: p.Review, Evidence: p.Evidence, CreatedAt: p.CreatedAt}
+}
+
+// repairEdges drops the dependencies on what is gone, and puts the rest in order.
+func (m *merger) repairEdges() error {
+	return m.eachSuspect(func(r record) error {
+		switch r := r.(type) {
+		case *Task:
+			before := *r
+			r.DependsOn = existing(m, r, r.DependsOn, func(id TaskID) Owner { return Owner{Task: id} })
+			r.PhaseDeps = slices.DeleteFunc(sortedSet(r.PhaseDeps), func(id TaskID) bool { return !hasSorted(r.DependsOn, id) })
+			if !m.has(Owner{Phase: r.Follows}) {
+				r.Follows = 0
+			}
+			if !slices.Equal(before.DependsOn, r.DependsOn) || !slices.Equal(before.PhaseDeps, r.PhaseDeps) || before.Follows != r.Follows {
+				m.putChecked(r)
+			}
+		case *Phase:
+			if deps := existing(m, r, r.DependsOn, func(id PhaseID) Owner { return Owner{Phase: id} }); !slices.Equal(deps, r.DependsOn) {
+				r.DependsOn = deps
+				m.putChecked(r)
+			}
+		}
+		return nil
+	})
+}
+
+func existing[ID ~int64](m *merger, r record, deps []ID, owner func(ID) Owner) []ID {
+	return slices.DeleteFunc(sortedSet(deps), func(id ID) bool {
+		gone := !m.has(owner(id))
+		if gone {
+			m.clash(r.path(), clashf(DeletedClash, "it depended on %s, which another clone deleted", nameAt(owner(id).path())))
+		}
+		return gone
+	})
+}
+
+func hasSorted[T cmp.Ordered](sorted []T, item T) bool {
+	_, found := slices.BinarySearch(sorted, item)
+	return found
+}
+
+// followPhases gives a task that follows a phase the edges to what the other side added there.
+func (m *merger) followPhases() error {
+	for _, side := range m.sides() {
+		for _, path := range side.paths {
+			row, _ := m.catalog.task(ownerAt(path).Task)
+			followers, err := m.followersOf(row.PhaseID)
+			for _, follower := range followers {
+				err = cmp.Or(err, m.follow(follower, row, side.View))
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (m *merger) follow(follower *Task, row TaskRow, side *View) error {
+	known, err := load[*Task](side, follower.path())
+	old, oldErr := load[*Task](m.base, Owner{Task: row.ID}.path())
+	if err := cmp.Or(err, oldErr); err != nil || known != nil || old != nil && old.PhaseID == row.PhaseID {
+		return err
+	}
+	if follower.Status.Finished() || follower.ID == row.ID || hasSorted(follower.DependsOn, row.ID) {
+		return nil
+	}
+	follower.PhaseDeps = sortedSet(append(follower.PhaseDeps, row.ID))
+	return m.addEdge(follower, row.ID)
+}
+
+// A side is one of the two histories, and the records that it changed.
+type side struct {
+	*View
+	paths []string
+}
+
+func (m *merger) sides() [2]side { return [2]side{{m.ours, m.ourPaths}, {m.theirs, m.theirPaths}} }
+
+// breakCycles drops unpublished edges until no cycle is left.
+func (m *merger) breakCycles() error {
+	var starts []node
+	for _, path := range slices.Sorted(maps.Keys(m.changed)) {
+		if o := ownerAt(path); m.records[path] != nil && (o.Phase != 0 || o.Task != 0) {
+			n := node{o.Task, o.Phase}
+			if rewired, err := m.rewired(n); err != nil {
+				return err
+			} else if rewired {
+				starts = append(starts, n)
+			}
+		}
+	}
+	for {
+		found := cycles(starts, m.waitsFor, 1)
+		if len(found) == 0 {
+			return nil
+		}
+		if err := m.breakCycle(found[0]); err != nil {
+			return err
+		}
+	}
+}
+
+// rewired reports whether a node has other edges than the published one.
+func (m *merger) rewired(n node) (bool, error) {
+	published, err := load[record](m.theirs, n.owner().path())
+	if t, isTask := m.records[n.owner().path()].(*Task); isTask {
+		was := orZero[Task](published)
+		return was.PhaseID != t.PhaseID || !slices.Equal(was.DependsOn, t.DependsOn), err
+	}
+	return !slices.Equal(orZero[Phase](published).DependsOn, m.records[n.owner().path()].(*Phase).DependsOn), err
+}
+
+// breakCycle prefers dropping a dependency to undoing a move.
+func (m *merger) breakCycle(cycle []node) error {
+	for _, undo := range []func(from, to node) (Clash, string, error){m.dropNewEdge, m.undoMove} {
+		for i, from := range cycle {
+			clash, path, err := undo(from, cycle[(i+1)%len(cycle)])
+			if path != "" {
+				clash.Message += ", since with another clone's changes it closed the cycle " + showCycle(cycle)
+				m.clash(path, clash)
+			}
+			if path != "" || err != nil {
+				return err
+			}
+		}
+	}
+	return Invalid.Errorf("the published state has a dependency cycle: %s", showCycle(cycle))
+}
+
+// dropNewEdge returns the path of the record that it changed, if the edge was an unpublished dependency.
+func (m *merger) dropNewEdge(from, to node) (_ Clash, path string, _ error) {
+	if to.task == 0 && from.task != 0 { // a task waits for a phase because its own phase does
+		row, _ := m.catalog.task(from.task)
+		from = node{phase: row.PhaseID}
+	}
+	path = from.owner().path()
+	published, err := load[record](m.theirs, path)
+	now, nowErr := load[record](m.View, path)
+	clash := clashf(CycleClash, "its dependency on %s was dropped", to)
+	clash.Field = "depends_on"
+	switch t, p := orZero[Task](now), orZero[Phase](now); {
+	case err != nil || nowErr != nil:
+	case from.task != 0 && !slices.Contains(orZero[Task](published).DependsOn, to.task):
+		return clash, path, m.removeEdge(t, to.task)
+	case to.task == 0 && !slices.Contains(orZero[Phase](published).DependsOn, to.phase):
+		p.DependsOn = without(p.DependsOn, to.phase)
+		return clash, path, m.savePhase(p, PhaseUpdated, "depends_on")
+	}
+	return Clash{}, "", cmp.Or(err, nowErr)
+}
+
+// undoMove returns a task to its published phase.
+func (m *merger) undoMove(from, _ node) (_ Clash, path string, _ error) {
+	if from.task == 0 {
+		return Clash{}, "", nil
+	}
+	t, err := m.Task(from.task)
+	published, publishedErr := load[*Task](m.theirs, from.owner().path())
+	if err := cmp.Or(err, publishedErr); err != nil || published == nil || published.PhaseID == t.PhaseID {
+		return Clash{}, "", err
+	}
+	clash := clashf(CycleClash, "its move to phase %d was undone", t.PhaseID)
+	clash.Field, t.PlanID, t.PhaseID, t.Seq = "phase_id", published.PlanID, published.PhaseID, published.Seq
+	return clash, t.path(), cmp.Or(m.restoreParent(t), m.saveTask(t, Updated, "phase_id"), m.repairEdges())
+}
+
+// separateSlugs gives a new slug to each plan of ours that has a published plan's.
+func (m *merger) separateSlugs() error {
+	bySlug := map[string][]PlanID{}
+	for row := range m.Plans() {
+		bySlug[row.Slug] = append(bySlug[row.Slug], row.ID)
+	}
+	for _, slug := range slices.Sorted(maps.Keys(bySlug)) {
+		if owner, _ := m.catalog.planWithSlug(slug); len(bySlug[slug]) > 1 || owner == 0 {
+			if err := m.separateSlug(slug, bySlug[slug]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (m *merger) separateSlug(slug string, ids []PlanID) error {
+	plans, err := loadEach(ids, m.Plan)
+	if err != nil {
+		return err
+	}
+	keeper := plans[max(0, slices.IndexFunc(plans, func(p *Plan) bool {
+		published, _ := load[*Plan](m.theirs, p.path()) // the audit has read it
+		return published != nil && published.Slug == slug
+	}))]
+	keeper.index(m.catalog)
+	for _, p := range without(plans, keeper) {
+		p.Slug = m.freeSlug(slug)
+		m.clash(p.path(), clashf(SlugClash, "plan %d has the slug %s, so this one is now %s", keeper.ID, slug, p.Slug))
+		if err := m.savePlan(p, PlanUpdated, "slug"); err != nil {
+			return err
+		}
+	}
+	return nil
+}

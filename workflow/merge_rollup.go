@@ -1,0 +1,152 @@
+package workflow
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+)
+
+// redoRollups looks again at each phase and plan in which both sides worked.
+// Each rolled up from what it knew, and together they may have finished more, or less.
+func (m *merger) redoRollups() error {
+	ours, err := m.workOf(m.ourPaths)
+	theirs, theirErr := m.workOf(m.theirPaths)
+	if err := cmp.Or(err, theirErr); err != nil {
+		return err
+	}
+	for _, id := range slices.Sorted(maps.Keys(ours.phases)) {
+		if tasks, both := theirs.phases[id]; both {
+			err = cmp.Or(err, m.redoPhase(id, sortedSet(append(tasks, ours.phases[id]...))))
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(ours.plans)) {
+		if theirTasks, both := theirs.plans[id]; both {
+			err = cmp.Or(err, m.redoPlan(id, [2]bool{ours.plans[id], theirTasks}))
+		}
+	}
+	return err
+}
+
+// work is where one side made changes, with the tasks concerned in each phase.
+type work struct {
+	phases map[PhaseID][]TaskID
+	// plans says for each whether any of its tasks changed.
+	plans map[PlanID]bool
+}
+
+func (m *merger) workOf(paths []string) (work, error) {
+	w := work{map[PhaseID][]TaskID{}, map[PlanID]bool{}}
+	for _, path := range paths {
+		was, err := load[record](m.base, path)
+		if err != nil {
+			return w, err
+		}
+		o := ownerAt(path)
+		if n := orZero[Note](was); n.Severity == Blocker {
+			o.Task = n.TaskID
+		}
+		row, _ := m.catalog.task(o.Task)
+		if _, listed := w.plans[o.Plan]; !listed {
+			w.plans[o.Plan] = false
+		}
+		for _, id := range []PhaseID{o.Phase, row.PhaseID, orZero[Task](was).PhaseID} {
+			if phase, exists := m.catalog.phase(id); exists {
+				w.phases[id], w.plans[phase.PlanID] = append(w.phases[id], row.ID), w.plans[phase.PlanID] || row.ID != 0
+			}
+		}
+	}
+	return w, nil
+}
+
+func (m *merger) redoPhase(id PhaseID, changed []TaskID) error {
+	p, err := m.Phase(id)
+	was, wasErr := load[record](m.base, Owner{Phase: id}.path())
+	if err := cmp.Or(err, wasErr); err != nil {
+		return err
+	}
+	tasks := slices.DeleteFunc(m.TaskRows(changed), func(row TaskRow) bool { return row.PhaseID != id })
+	void, err := m.finishedBlindly(p, tasks)
+	if void && err == nil {
+		err = m.reopenPhase(p)
+	}
+	// After a rejection, only a submission or more finished work asks for the next review.
+	progressed := !lastRejected(p.Reviews) || p.ReviewRound == orZero[Phase](was).ReviewRound && m.newlyDone(tasks)
+	if err != nil || !void && (!progressed || !slices.ContainsFunc(tasks, func(row TaskRow) bool { return row.Status == Done }) && m.PhaseCounts(id).Abandoned > 0) {
+		return err
+	}
+	return m.rollUp(id, 0)
+}
+
+func (m *merger) newlyDone(tasks []TaskRow) bool {
+	return slices.ContainsFunc(tasks, func(row TaskRow) bool {
+		return row.Status == Done && orZero[Task](m.base.records[Owner{Task: row.ID}.path()]).Status != Done
+	})
+}
+
+// finishedBlindly reports whether the side that finished or tested a phase did not know all its work.
+func (m *merger) finishedBlindly(p *Phase, tasks []TaskRow) (bool, error) {
+	if p.Status != PhaseDone && p.Status != PhaseInReview && len(p.Evidence) == 0 {
+		return false, nil
+	}
+	for _, side := range m.sides() {
+		seen, err := load[*Phase](side.View, p.path())
+		if err != nil {
+			return false, err
+		}
+		if seen == nil || seen.Status != p.Status && seen.Status != PhaseDone {
+			continue
+		}
+		for _, row := range tasks {
+			known, err := load[*Task](side.View, Owner{Task: row.ID}.path())
+			if err != nil || missed(p, known, row) {
+				return true, err
+			}
+		}
+	}
+	return false, nil
+}
+
+// missed reports whether a task, as it is now, would have kept a phase from finishing as it did.
+func missed(p *Phase, known *Task, now TaskRow) bool {
+	unknown := known == nil || known.PhaseID != p.ID
+	switch {
+	case p.NeedsReview() && now.Role == Committer:
+		return false
+	case now.Status.Finished():
+		return unknown && p.NeedsReview()
+	}
+	return unknown || known.Status.Finished()
+}
+
+func (m *merger) reopenPhase(p *Phase) error {
+	p.Evidence, p.ReviewedBy = nil, ""
+	if p.Status == PhaseDone || p.Status == PhaseInReview {
+		return m.movePhase(p, PhaseInProgress)
+	}
+	return m.savePhase(p, PhaseUpdated, "evidence")
+}
+
+// redoPlan is told which sides changed tasks of the plan.
+func (m *merger) redoPlan(id PlanID, changedTasks [2]bool) error {
+	if m.PlanCounts(id, "").Total() == 0 {
+		return nil
+	}
+	p, err := m.Plan(id)
+	if err != nil {
+		return err
+	}
+	underWay := m.PlanCounts(id, "").Unfinished() > 0 || slices.ContainsFunc(collect(m.Phases(id)), func(phase PhaseRow) bool {
+		return phase.Status == PhaseInProgress || phase.Status == PhaseInReview
+	})
+	for i, side := range m.sides() { // a closure vouches only for the tasks as it saw them
+		seen, err := load[record](side.View, p.path())
+		if err != nil {
+			return err
+		}
+		underWay = underWay || changedTasks[i] && p.Closure != nil && !sameJSON(p.Closure, orZero[Plan](seen).Closure)
+	}
+	if p.Outcome == Completed && underWay {
+		return m.movePlan(p, PlanApproved)
+	}
+	return m.rollUpPlan(id, 0)
+}
