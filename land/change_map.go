@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/workflow"
 )
 
@@ -25,7 +24,7 @@ type ChangeMap struct {
 	Directories []PathChanges `json:"directories"`
 	// Hotspots are the files with the most changed lines.
 	Hotspots []PathChanges `json:"hotspots"`
-	// Unmeasured lists the linked commits that this clone lacks, or whose parent it lacks.
+	// Unmeasured lists the commits, linked by hand, that this clone lacks or whose parent it lacks.
 	Unmeasured []LinkedCommit `json:"unmeasured,omitempty"`
 }
 
@@ -55,119 +54,158 @@ type LinkedCommit struct {
 
 // MapChanges measures the commits that the tasks link, each against its first
 // parent. It starts two git processes, or none if nothing is linked.
-func MapChanges(repo *gitstore.Repo, tasks []*workflow.Task) (*ChangeMap, error) {
-	names, err := measurableCommits(repo, tasks)
-	if err != nil {
-		return nil, workflow.Unavailable.Wrap(err)
-	}
-	m := changeMapper{linkers: map[string][]*workflow.Task{}, shares: map[workflow.TaskID]*TaskChanges{}, files: pathTally{}, directories: pathTally{}}
+func (w *Workspace) MapChanges(tasks []*workflow.Task) (_ *ChangeMap, err error) {
+	s := w.begin()
+	defer s.end(&err)
+	names := s.measurableCommits(tasks)
+	diffs := s.diffCommits(slices.Compact(slices.Sorted(maps.Values(names))))
+	m := changeMapper{commits: map[string]*mappedCommit{}, shares: map[workflow.TaskID]*TaskChanges{}, files: pathTally{}, directories: pathTally{}}
 	for _, t := range tasks {
-		m.addTask(t, names)
+		m.addLinks(t, names)
 	}
-	diffs, err := diffCommits(repo, slices.Sorted(maps.Keys(m.linkers)))
-	if err != nil {
-		return nil, workflow.Unavailable.Wrap(err)
-	}
-	for commit, changes := range diffs {
-		for _, change := range changes {
-			m.addChange(change, responsibleFor(change, m.linkers[commit]))
-		}
+	for _, name := range slices.Sorted(maps.Keys(m.commits)) {
+		m.addCommit(m.commits[name], diffs[name])
 	}
 	return m.finish(tasks), nil
 }
 
-// measurableCommits maps what the tasks' links say to the full names of commits.
-func measurableCommits(repo *gitstore.Repo, tasks []*workflow.Task) (map[string]string, error) {
-	names := map[string]string{}
+// measurableCommits maps what the tasks' links say to the full names of the commits that git can measure.
+func (s *session) measurableCommits(tasks []*workflow.Task) map[string]string {
+	var links []string
 	for _, t := range tasks {
-		for _, link := range t.Linked(workflow.CommitLink) {
-			if len(link) >= 4 && strings.Trim(link, "0123456789abcdefABCDEF") == "" { // a branch would name another commit tomorrow
-				names[link] = ""
-			}
-		}
+		links = append(links, t.Linked(workflow.CommitLink)...)
 	}
-	if len(names) == 0 {
-		return names, nil
+	slices.Sort(links)
+	// A branch would name another commit tomorrow.
+	links = slices.DeleteFunc(slices.Compact(links), func(link string) bool { return strings.Trim(link, "0123456789abcdefABCDEF") != "" })
+	if len(links) == 0 {
+		return nil
 	}
-	links := slices.Sorted(maps.Keys(names))
-	out, err := gitIn(repo).WithInput(strings.NewReader(strings.Join(links, "^{commit}\n")+"^{commit}\n")).Run("cat-file", "--batch-check=%(objectname)")
-	if err != nil {
-		return nil, err
-	}
+	out := s.with(s.run.WithInput(strings.NewReader(strings.Join(links, "^{commit}\n")+"^{commit}\n")), "cat-file", "--batch-check=%(objectname)")
 	// Git shows a commit at the edge of a shallow clone as adding every file.
-	edge, _ := os.ReadFile(filepath.Join(repo.CommonDir, "shallow"))
+	edge, _ := os.ReadFile(filepath.Join(s.repo.CommonDir, "shallow"))
+	names := map[string]string{}
 	for i, name := range strings.Split(out, "\n") {
 		if !strings.Contains(name, " ") && !strings.Contains(string(edge), name) {
 			names[links[i]] = name
 		}
 	}
-	return names, nil
+	return names
 }
 
-func diffCommits(repo *gitstore.Repo, commits []string) (map[string][]workflow.FileChange, error) {
+func (s *session) diffCommits(commits []string) map[string][]workflow.FileChange {
 	if len(commits) == 0 {
-		return nil, nil
+		return nil
 	}
-	out, err := gitIn(repo).WithInput(strings.NewReader(strings.Join(commits, "\n")+"\n")).
-		Run("diff-tree", "--stdin", "-r", "--root", "--numstat", "-z", "--find-renames", "--diff-merges=first-parent")
-	return parseNumstat(out), err
+	run := s.run.WithInput(strings.NewReader(strings.Join(commits, "\n") + "\n"))
+	return parseNumstat(s.with(run, "diff-tree", "--stdin", "-r", "--root", "--numstat", "-z", "--find-renames", "--diff-merges=first-parent"))
 }
 
-// responsibleFor picks, among the tasks of one commit, those that changed a
-// file: the ones that link it, else those whose scope holds it, else all.
-func responsibleFor(change workflow.FileChange, tasks []*workflow.Task) []*workflow.Task {
-	for _, claims := range []func(*workflow.Task, string) bool{linksFile, func(t *workflow.Task, file string) bool { return workflow.InScope(t.Scope, file) }} {
-		var found []*workflow.Task
-		for _, t := range tasks {
-			if claims(t, change.Path) || change.From != "" && claims(t, change.From) {
-				found = append(found, t)
-			}
+// A mappedCommit is a commit with the tasks that link it.
+type mappedCommit struct {
+	name       string
+	tasks      []*workflow.Task
+	measurable bool
+	// landed holds each task's own lines, if a landing recorded them.
+	landed map[*workflow.Task][]workflow.FileChange
+}
+
+// responsibleFor picks the tasks that changed a file: those that landed it, else
+// those that link it, else those whose scope holds it. A file that none claims is
+// every task's, unless a landing says what they did.
+func (c *mappedCommit) responsibleFor(change workflow.FileChange) []*workflow.Task {
+	for _, claims := range []func(t *workflow.Task, file string) bool{
+		func(t *workflow.Task, file string) bool {
+			return slices.ContainsFunc(c.landed[t], func(own workflow.FileChange) bool { return own.Path == file })
+		},
+		func(t *workflow.Task, file string) bool { return c.landed == nil && t.Files().Cover(file) },
+		func(t *workflow.Task, file string) bool { return c.landed == nil && workflow.InScope(t.Scope, file) },
+		func(*workflow.Task, string) bool { return c.landed == nil },
+	} {
+		others := func(t *workflow.Task) bool {
+			return !claims(t, change.Path) && (change.From == "" || !claims(t, change.From))
 		}
-		if found != nil {
+		if found := slices.DeleteFunc(slices.Clone(c.tasks), others); len(found) > 0 {
 			return found
 		}
 	}
-	return tasks
-}
-
-func linksFile(t *workflow.Task, file string) bool {
-	return slices.ContainsFunc(t.Links, func(link workflow.Link) bool {
-		return link.Kind == workflow.FileLink && strings.HasPrefix(file+"/", path.Clean(link.Value)+"/")
-	})
+	return nil
 }
 
 type changeMapper struct {
 	ChangeMap
-	linkers            map[string][]*workflow.Task // by commit
+	commits            map[string]*mappedCommit
 	shares             map[workflow.TaskID]*TaskChanges
 	files, directories pathTally
 }
 
-func (m *changeMapper) addTask(t *workflow.Task, names map[string]string) {
-	share := &TaskChanges{TaskID: t.ID, Title: t.Title, Agent: t.ClaimedBy, Files: []string{}}
-	for _, link := range t.Linked(workflow.CommitLink) {
-		if commit := names[link]; commit == "" {
-			m.Unmeasured = append(m.Unmeasured, LinkedCommit{t.ID, link})
-		} else if !slices.Contains(share.Commits, commit) {
-			share.Commits, m.linkers[commit], m.shares[t.ID] = append(share.Commits, commit), append(m.linkers[commit], t), share
+func (m *changeMapper) addLinks(t *workflow.Task, names map[string]string) {
+	for _, link := range t.Links {
+		if link.Kind != workflow.CommitLink {
+			continue
+		}
+		name := cmp.Or(names[link.Value], link.Value)
+		c := cmp.Or(m.commits[name], &mappedCommit{name: name})
+		if m.commits[name], c.measurable = c, names[link.Value] != ""; !slices.Contains(c.tasks, t) {
+			c.tasks = append(c.tasks, t)
+		}
+		if link.Landed != nil {
+			c.addLanding(t, link.Landed)
 		}
 	}
 }
 
-func (m *changeMapper) addChange(change workflow.FileChange, tasks []*workflow.Task) {
-	m.Add(change.LineCounts)
-	file := m.files.add(change.Path, change.LineCounts, tasks)
-	file.Binary = file.Binary || change.Binary
-	m.directories.add(path.Dir(change.Path), change.LineCounts, tasks)
-	for _, t := range tasks {
-		share := m.shares[t.ID]
+func (c *mappedCommit) addLanding(t *workflow.Task, work *workflow.Work) {
+	if c.landed == nil {
+		c.landed = map[*workflow.Task][]workflow.FileChange{}
+	}
+	for _, delta := range work.Changes {
+		lines := workflow.LineCounts{Additions: delta.Added, Deletions: delta.Deleted}
+		c.landed[t] = append(c.landed[t], workflow.FileChange{Path: delta.Path, LineCounts: lines, Binary: delta.Binary})
+	}
+}
+
+// addCommit takes the tasks' own lines in place of a diff that git cannot give.
+func (m *changeMapper) addCommit(c *mappedCommit, diff []workflow.FileChange) {
+	if !c.measurable && c.landed == nil {
+		for _, t := range c.tasks {
+			m.Unmeasured = append(m.Unmeasured, LinkedCommit{t.ID, c.name})
+		}
+		return
+	}
+	m.Commits++
+	for t, own := range c.landed {
+		if m.credit(t, c.name, own...); !c.measurable {
+			diff = append(diff, own...)
+		}
+	}
+	for _, change := range diff {
+		tasks := c.responsibleFor(change)
+		m.Add(change.LineCounts)
+		m.directories.add(path.Dir(change.Path), change.LineCounts, tasks)
+		file := m.files.add(change.Path, change.LineCounts, tasks)
+		if file.Binary = file.Binary || change.Binary; c.landed != nil {
+			continue
+		}
+		for _, t := range tasks {
+			m.credit(t, c.name, change)
+		}
+	}
+}
+
+func (m *changeMapper) credit(t *workflow.Task, commit string, changes ...workflow.FileChange) {
+	share := cmp.Or(m.shares[t.ID], &TaskChanges{TaskID: t.ID, Title: t.Title, Agent: t.ClaimedBy})
+	if m.shares[t.ID] = share; !slices.Contains(share.Commits, commit) {
+		share.Commits = append(share.Commits, commit)
+	}
+	for _, change := range changes {
 		share.Add(change.LineCounts)
 		share.Files = append(share.Files, change.Path)
 	}
 }
 
 func (m *changeMapper) finish(tasks []*workflow.Task) *ChangeMap {
-	m.Commits, m.Tasks, m.Files, m.Directories = len(m.linkers), []TaskChanges{}, m.files.rows(), m.directories.rows()
+	m.Files, m.Directories = m.files.rows(), m.directories.rows()
 	for _, t := range tasks {
 		if share := m.shares[t.ID]; share != nil {
 			slices.Sort(share.Files)

@@ -9,50 +9,25 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/stint/stint/gitstore"
-	"github.com/stint/stint/internal/git"
 	"github.com/stint/stint/workflow"
 )
 
-// CommitNamed returns the full name of the commit that a revision names in the
-// repository's worktree, or "" if it names none.
-func CommitNamed(repo *gitstore.Repo, revision string) string {
-	name, _ := gitIn(repo).Run("rev-parse", "--quiet", "--verify", "--end-of-options", revision+"^{commit}")
-	return name
-}
+// CommitNamed returns the full name of the commit that a revision names, or "" if it names none.
+func (w *Workspace) CommitNamed(revision string) string { return w.begin().resolve(revision) }
 
-// gitIn runs git at the root of a work tree, or in the git directory of a repository that has none.
-func gitIn(repo *gitstore.Repo) git.Runner {
-	if repo.WorkTree == "" {
-		return repo.Git()
-	}
-	return git.Runner{Dir: repo.WorkTree, Env: []string{"GIT_DIR=" + repo.GitDir, "GIT_WORK_TREE=" + repo.WorkTree, "GIT_OPTIONAL_LOCKS=0"}}
-}
-
-// ChangesSince lists how a work tree differs from a commit: what was committed
+// ChangesSince lists how the work tree differs from a commit: what was committed
 // since, what is staged or not, and the new files that git does not ignore. An
-// empty base is a repository with no files.
-func ChangesSince(repo *gitstore.Repo, base string) (changes []workflow.FileChange, err error) {
-	run := gitIn(repo)
+// empty base is a repository with no files. It writes nothing.
+func (w *Workspace) ChangesSince(base string) (changes []workflow.FileChange, err error) {
+	s := w.begin()
+	defer s.end(&err)
 	if base == "" {
-		if base, err = run.Run("hash-object", "-t", "tree", "--stdin"); err != nil {
-			return nil, workflow.Unavailable.Wrap(err)
-		}
+		base = s.git("hash-object", "-t", "tree", "--stdin")
 	}
-	tracked, err := run.Run("diff-index", "--numstat", "-z", "--find-renames", base, "--")
-	if err != nil {
-		return nil, workflow.Unavailable.Wrap(err)
-	}
-	untracked, err := run.Run("ls-files", "-z", "--others", "--exclude-standard")
-	if err != nil {
-		return nil, workflow.Unavailable.Wrap(err)
-	}
-	changes = parseNumstat(tracked)[""]
-	for path := range strings.FieldsFuncSeq(untracked, func(r rune) bool { return r == 0 }) {
-		change, err := measureNewFile(repo.WorkTree, path)
-		if err != nil {
-			return nil, workflow.Unavailable.Wrap(err)
-		}
+	changes = parseNumstat(s.git("diff-index", "--numstat", "-z", "--find-renames", base, "--"))[""]
+	for _, path := range slices.DeleteFunc(fields(s.git("ls-files", "-z", "--others", "--exclude-standard")), s.excluded().Cover) {
+		change, err := measureNewFile(w.Root(), path)
+		s.fail(err)
 		changes = append(changes, change)
 	}
 	slices.SortFunc(changes, func(a, b workflow.FileChange) int { return strings.Compare(a.Path, b.Path) })

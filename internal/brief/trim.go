@@ -46,6 +46,7 @@ func (a allowance) trim(full *workflow.Context) (*workflow.Context, []string) {
 	task.Links = around(&a, "links", task.Links, 0, a.rows)
 	task.Reviews = around(&a, "verdicts", task.Reviews, len(task.Reviews), a.notes)
 	task.PhaseDeps, task.Fenced = nil, nil
+	dropWork(&task)
 
 	phase.Acceptance = around(&a, "phase criteria", phase.Acceptance, 0, a.rows)
 	for i := range phase.Acceptance {
@@ -62,6 +63,17 @@ func (a allowance) trim(full *workflow.Context) (*workflow.Context, []string) {
 		a.shorten("long descriptions", field)
 	}
 	return &c, a.omitted
+}
+
+// dropWork takes out what lists every changed file, or repeats a run's output.
+func dropWork(task *workflow.Task) {
+	task.Work, task.Evidence = nil, slices.Clone(task.Evidence)
+	for i := range task.Links {
+		task.Links[i].Landed = nil
+	}
+	for i := range task.Evidence {
+		task.Evidence[i].Run = nil
+	}
 }
 
 func (a *allowance) omit(what string) {

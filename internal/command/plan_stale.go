@@ -49,16 +49,16 @@ func (c *Call) changesSince(revision string) ([]workflow.FileChange, error) {
 	if err != nil {
 		return nil, err
 	}
-	return land.ChangesSince(c.repo, base)
+	return land.Open(c.repo).ChangesSince(base)
 }
 
 // commitNamed resolves a revision of the code. The empty one is HEAD, or none before the first commit.
 func (c *Call) commitNamed(revision string) (string, error) {
-	repo, err := c.codeRepo()
+	ws, err := c.workspace()
 	if err != nil {
 		return "", err
 	}
-	commit := land.CommitNamed(repo, cmp.Or(revision, "HEAD"))
+	commit := ws.CommitNamed(cmp.Or(revision, "HEAD"))
 	if commit == "" && revision != "" {
 		return "", workflow.NotFound.Errorf("this clone has no commit %.80q", revision).WithHint("git fetch, or name another commit")
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/internal/brief"
+	"github.com/stint/stint/scaffold"
 	"github.com/stint/stint/workflow"
 )
 
@@ -19,7 +20,12 @@ func primeCommands() []*Command {
 	}
 }
 
-func prime(c *Call, in *planFlag) (Text, error) {
+type primeInput struct {
+	planFlag
+	Hook scaffold.Target `in:"hook" help:"print it as this client's start hook must"`
+}
+
+func prime(c *Call, in *primeInput) (Text, error) {
 	primer, err := view(c, func(v *workflow.View) (Text, error) {
 		var warning string
 		plan, err := c.plan(v, in.Plan)
@@ -35,7 +41,7 @@ func prime(c *Call, in *planFlag) (Text, error) {
 		return Text(brief.Prime(o, warning)), nil
 	})
 	if errors.Is(err, workflow.ErrNoStore) || errors.Is(err, gitstore.ErrNoRepository) && c.db() == "" {
-		return "", nil
+		primer, err = "", nil
 	}
-	return primer, err
+	return Text(in.Hook.HookOutput(string(primer))), err
 }

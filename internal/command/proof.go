@@ -3,7 +3,7 @@ package command
 import "slices"
 
 func proofCommands() []*Command {
-	return slices.Concat(primeCommands(), splitCommands(), artifactCommands(), staleCommands(), reportCommands())
+	return slices.Concat(primeCommands(), splitCommands(), artifactCommands(), staleCommands(), reportCommands(), quickCommands())
 }
 
 func proofSettings() []setting { return quickSettings() }

@@ -16,6 +16,12 @@ func reportCommands() []*Command {
 				"--format json gives the same as data.",
 			Example: "stint changelog --plan mvp",
 		}, showChangelog),
+		Define(Spec{
+			Path: "export proof", Effect: Read, Summary: "Print the evidence for a plan's work, as Markdown",
+			Help: "It has the gates with their commands and results, the verdicts by round, the decisions, how each finding ended, " +
+				"who changed which file, what is not done, and the next step. It runs no gate. --format json gives the same as data.",
+			Example: "stint export proof --plan mvp",
+		}, exportProof),
 	}
 }
 
@@ -46,15 +52,23 @@ func withChangeMap[Out any](c *Call, ref string, read func(*workflow.View, workf
 		}
 		return v.PlanTasks(id)
 	})
-	repo, repoErr := c.codeRepo()
-	if err := cmp.Or(err, repoErr); err != nil {
+	ws, wsErr := c.workspace()
+	if err := cmp.Or(err, wsErr); err != nil {
 		return out, nil, err
 	}
-	changes, err := land.MapChanges(repo, tasks)
+	changes, err := ws.MapChanges(tasks)
 	return out, changes, err
 }
 
 func showChangelog(c *Call, in *optionalPlanArg) (document, error) {
 	log, changes, err := withChangeMap(c, in.Plan, (*workflow.View).Changelog)
 	return c.document(report.Changelog{Changelog: log, ChangeMap: changes}, err)
+}
+
+func exportProof(c *Call, in *optionalPlanArg) (document, error) {
+	proof, changes, err := withChangeMap(c, in.Plan, (*workflow.View).Proof)
+	if err != nil {
+		return nil, err
+	}
+	return c.document(report.NewProof(proof, changes), nil)
 }

@@ -47,7 +47,9 @@ func writeChangeMap(doc *markdown.Doc, m *land.ChangeMap) {
 	}
 	if len(m.Unmeasured) > 0 {
 		doc.Add("Not measured, because this clone lacks the commit or its parent:")
-		doc.List(each(m.Unmeasured, func(c land.LinkedCommit) string { return fmt.Sprintf("%s (task %d)", markdown.Line(c.Commit), c.TaskID) }))
+		doc.List(each(m.Unmeasured, func(c land.LinkedCommit) string {
+			return fmt.Sprintf("%s (task %d)", markdown.Line(c.Commit), c.TaskID)
+		}))
 	}
 	if m.Commits == 0 {
 		return

@@ -1,0 +1,52 @@
+package command
+
+import "github.com/stint/stint/workflow"
+
+func quickCommands() []*Command {
+	return []*Command{
+		Define(Spec{
+			Path: "quick check", Effect: Execute, Summary: "Check that a change is small enough to skip planning, and run the gates",
+			Help: "It measures the work tree against five thresholds: files, changed lines, dependencies, contracts and security. " +
+				"A refusal names each row that fired and what it measured. A change that passes them must then pass the project's gates.",
+			Example: "stint quick check\nstint quick check --measure-only --base HEAD",
+		}, checkQuick),
+	}
+}
+
+type quickInput struct {
+	Base        string `in:"base" help:"count what was committed since this revision too; the default is HEAD"`
+	MeasureOnly bool   `in:"measure-only" help:"run no gate"`
+	runFlags
+}
+
+type quickReport struct {
+	Rows    []workflow.QuickRow   `json:"rows"`
+	Changes []workflow.FileChange `json:"changes"`
+	gateReport
+}
+
+func checkQuick(c *Call, in *quickInput) (report quickReport, _ error) {
+	project, err := view(c, (*workflow.View).Project)
+	if err != nil {
+		return report, err
+	}
+	if report.Changes, err = c.changesSince(in.Base); err != nil {
+		return report, err
+	}
+	report.Rows = project.Quick.Measure(report.Changes)
+	if refusal := workflow.QuickRefusal(report.Rows); refusal != nil {
+		return report, refusal.WithData(report)
+	}
+	if in.MeasureOnly {
+		return report, nil
+	}
+	if !workflow.Runnable(workflow.Checks(project.Gates)) {
+		c.meta.Notices = append(c.meta.Notices, "no gate ran, since the project has none to run: stint config set gates KIND:SPEC")
+	}
+	results, err := c.runGates(in.runFlags, project.Gates)
+	if err != nil {
+		return report, err
+	}
+	report.gateReport = reportGates(results, workflow.Attested(nil, nil))
+	return report, report.failure(report)
+}
