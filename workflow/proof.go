@@ -104,17 +104,16 @@ func (b *proofBuilder) addPlan() error {
 	if err := cmp.Or(projectErr, surveyErr, decisionsErr, artifactsErr); err != nil {
 		return err
 	}
-	b.NotDone, b.Proof.Artifacts = survey.Obstacles, artifacts
-	b.Proof.Decisions = slices.DeleteFunc(decisions, func(n *Note) bool { return n.PlanID == 0 })
+	b.NotDone, b.Proof.Decisions, b.Proof.Artifacts = survey.Obstacles, decisions, artifacts
 	b.addVerdicts(ProofSubject{}, b.plan.Reviews)
 	if b.Closure == nil { // only a close records them
 		for _, g := range project.Gates {
-			b.Gates = append(b.Gates, ProofGate{Gate: g, Result: GateUnproven})
+			b.addGate(ProofSubject{}, g, nil, nil)
 		}
 		return nil
 	}
 	for _, e := range b.Closure.Evidence {
-		b.Gates = append(b.Gates, ProofGate{Gate: e.Gate, Result: resultOf(&e, nil), Evidence: &e})
+		b.addGate(ProofSubject{}, e.Gate, &e, nil)
 	}
 	return nil
 }
@@ -132,7 +131,7 @@ func (b *proofBuilder) addPhase(id PhaseID) error {
 	subject := ProofSubject{PhaseID: id}
 	b.addVerdicts(subject, p.Reviews)
 	for i, g := range p.Gates {
-		b.addGate(subject, g, latest(p.Evidence, g), nil, proveHint("phase", id, i, g))
+		b.demand(b.addGate(subject, g, latest(p.Evidence, g), nil), proveHint("phase", id, i, g))
 	}
 	return nil
 }
@@ -155,11 +154,9 @@ func (b *proofBuilder) addTask(id TaskID) error {
 	if t.Status == Abandoned {
 		return nil
 	}
-	for i, g := range t.AllGates() {
-		b.addGate(subject, g, latest(t.Evidence, g), t.LastWork(), proveHint("task", id, i, g))
-	}
+	b.addTaskGates(t)
 	for _, e := range standIns(notes) {
-		b.Gates = append(b.Gates, ProofGate{subject, e.Gate, resultOf(&e, nil), &e})
+		b.addGate(subject, e.Gate, &e, nil)
 	}
 	for _, file := range t.changedFiles() {
 		b.Files = append(b.Files, ProofFile{file, id, t.ClaimedBy})
@@ -173,22 +170,34 @@ func (b *proofBuilder) addVerdicts(subject ProofSubject, reviews []Review) {
 	}
 }
 
-// addGate also lists a gate that has not passed as not done, unless a close has run it since.
-func (b *proofBuilder) addGate(subject ProofSubject, g Gate, e *Evidence, work *Work, fix string) {
-	result := resultOf(e, work)
-	b.Gates = append(b.Gates, ProofGate{subject, g, result, e})
-	listed := slices.ContainsFunc(b.NotDone, func(o PlanObstacle) bool {
-		waits := result == GateUnproven && o.Kind == UnfinishedTask && o.TaskID == subject.TaskID
-		return waits || g.Kind == ManualGate && o.Fix == fix
-	})
-	if result == GatePassed || b.Closure != nil || listed {
+func (b *proofBuilder) addTaskGates(t *Task) {
+	for i, g := range t.AllGates() {
+		gate := b.addGate(ProofSubject{TaskID: t.ID}, g, latest(t.Evidence, g), t.LastWork())
+		early := t.Status != Done && gate.Result == GateUnproven
+		surveyed := t.Status == Done && g.Kind == ManualGate && b.plan.Strict()
+		if !early && !surveyed {
+			b.demand(gate, proveHint("task", t.ID, i, g))
+		}
+	}
+}
+
+func (b *proofBuilder) addGate(subject ProofSubject, g Gate, e *Evidence, work *Work) ProofGate {
+	gate := ProofGate{subject, g, resultOf(e, work), e}
+	b.Gates = append(b.Gates, gate)
+	return gate
+}
+
+// demand lists a gate that has not passed as not done, unless a close has run it since.
+func (b *proofBuilder) demand(g ProofGate, fix string) {
+	if g.Result == GatePassed || b.Closure != nil {
 		return
 	}
-	o := PlanObstacle{Kind: MissingEvidence, TaskID: subject.TaskID, PhaseID: subject.PhaseID, Fix: fix}
-	if o.Problem = fmt.Sprintf("the gate %.80q of %s is %s", g.Spec, subject, result); result == GateFailed {
-		o.Kind, o.Problem = FailingGate, fmt.Sprintf("the gate %.80q of %s failed", g.Spec, subject)
+	kind, state := MissingEvidence, "is "+string(g.Result)
+	if g.Result == GateFailed {
+		kind, state = FailingGate, "failed"
 	}
-	b.NotDone = append(b.NotDone, o)
+	problem := fmt.Sprintf("the gate %.80q of %s %s", g.Spec, g.ProofSubject, state)
+	b.NotDone = append(b.NotDone, PlanObstacle{Kind: kind, TaskID: g.TaskID, PhaseID: g.PhaseID, Problem: problem, Fix: fix})
 }
 
 func resultOf(e *Evidence, work *Work) GateResult {

@@ -33,6 +33,8 @@ type planImportInput struct {
 	Merge   bool   `in:"merge" help:"add only what the plan of the same slug or title lacks"`
 }
 
+func (in *planImportInput) onlyReads() bool { return in.DryRun }
+
 func importPlan(c *Call, in *planImportInput) (result *workflow.ImportResult, err error) {
 	data := []byte(in.Content)
 	if in.Content == "" {

@@ -19,6 +19,8 @@ type quickInput struct {
 	runFlags
 }
 
+func (in *quickInput) onlyReads() bool { return in.MeasureOnly }
+
 type quickReport struct {
 	Rows    []workflow.QuickRow   `json:"rows"`
 	Changes []workflow.FileChange `json:"changes"`

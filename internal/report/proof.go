@@ -52,9 +52,7 @@ func (p Proof) Markdown() string {
 	doc.Add(p.standing())
 	section(&doc, "Gates", each(p.Gates, gateItem))
 	section(&doc, "Verdicts", each(p.Verdicts, verdictItem))
-	section(&doc, "Decisions", each(p.Decisions, func(n *workflow.Note) string {
-		return fmt.Sprintf("%s, note %d by %s: %s", workflow.ProofSubject{TaskID: n.TaskID}, n.ID, remark(n.Author), remark(n.Body))
-	}))
+	section(&doc, "Decisions", each(p.Decisions, decisionItem))
 	section(&doc, "Findings", each(p.Findings, findingItem))
 	section(&doc, "Files", each(p.Files, func(f workflow.ProofFile) string {
 		return fmt.Sprintf("%s: %s, in task %d", code(f.Path), remark(cmp.Or(f.Agent, "nobody yet")), f.TaskID)
@@ -98,9 +96,9 @@ func (p Proof) standing() string {
 
 // gateItem shows a command whole, and what a failed one printed.
 func gateItem(g workflow.ProofGate) string {
-	item, below := fmt.Sprintf("%s, %s %s", g.ProofSubject, g.Kind, code(g.Spec)), ""
+	item, below := fmt.Sprintf("%s, %s %s", gateOwner(g), g.Kind, code(g.Spec)), ""
 	if strings.Contains(g.Spec, "\n") {
-		item, below = fmt.Sprintf("%s, %s", g.ProofSubject, g.Kind), "\n"+markdown.Fence("sh", text.Safe(g.Spec))
+		item, below = fmt.Sprintf("%s, %s", gateOwner(g), g.Kind), "\n"+markdown.Fence("sh", text.Safe(g.Spec))
 	}
 	if g.Cwd != "" {
 		item += " in " + code(g.Cwd)
@@ -119,12 +117,30 @@ func gateItem(g workflow.ProofGate) string {
 	return item + below
 }
 
+func gateOwner(g workflow.ProofGate) string {
+	switch {
+	case g.ProofSubject != workflow.ProofSubject{}:
+		return g.ProofSubject.String()
+	case g.Evidence != nil:
+		return "at the close"
+	}
+	return "project"
+}
+
 func verdictItem(v workflow.ProofVerdict) string {
 	item := fmt.Sprintf("%s, round %d: **%s** by %s", v.ProofSubject, v.Round, remark(string(v.Verdict)), remark(v.By))
 	if v.Perspective != "" {
 		item += " for " + remark(v.Perspective)
 	}
 	return withRemark(item, v.Body)
+}
+
+func decisionItem(n *workflow.Note) string {
+	subject := workflow.ProofSubject{TaskID: n.TaskID}.String()
+	if n.TaskID == 0 && n.PlanID == 0 {
+		subject = "project"
+	}
+	return fmt.Sprintf("%s, note %d by %s: %s", subject, n.ID, remark(n.Author), remark(n.Body))
 }
 
 func findingItem(n *workflow.Note) string {
