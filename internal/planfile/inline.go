@@ -3,6 +3,7 @@ package planfile
 import (
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/yuin/goldmark/util"
 )
@@ -101,8 +102,10 @@ func title(s string) string {
 
 // cutCheckbox takes a task list's box off an item.
 func cutCheckbox(s string) (rest string, boxed, checked bool) {
-	if len(s) < 4 || s[0] != '[' || s[2] != ']' || !strings.Contains(" xX", s[1:2]) || !strings.Contains(" \t\n", s[3:4]) {
-		return s, false, false
+	for _, box := range []string{"[ ]", "[x]", "[X]"} {
+		if rest, ok := strings.CutPrefix(s, box); ok && strings.IndexFunc(rest, unicode.IsSpace) == 0 {
+			return rest, true, box != "[ ]"
+		}
 	}
-	return s[4:], true, s[1] != ' '
+	return s, false, false
 }
