@@ -13,13 +13,16 @@ BASELINE ?= $(wildcard ../shared/baseline)
 PLAN     ?= $(wildcard ../shared/data/real-plan.json)
 SUITES   ?= hot,taskwarrior
 
+SEED     ?= 1
+FUZZTIME ?= 10s
+
 # One set of flags for every target, so that they share compiled packages.
 export CGO_ENABLED := 0
 export GOFLAGS := $(GOFLAGS) -trimpath
 
 export GORELEASER ?= goreleaser
 
-.PHONY: build install demo test race lint docs bench dist check-install check-mcp
+.PHONY: build install demo test race torture fuzz lint docs bench dist check-install check-mcp
 
 build:
 	go build -ldflags '$(LDFLAGS)' -o stint ./cmd/stint
@@ -37,6 +40,12 @@ test:
 
 race:
 	CGO_ENABLED=1 go test -race ./...
+
+torture:
+	STINT_TORTURE_KILLS=1000 STINT_TORTURE_SEED=$(SEED) go test ./cmd/stint -count=1 -timeout=1h -v -run 'TestTorture|TestAFault|TestAPowerCut|TestADamagedIndex'
+
+fuzz:
+	sh scripts/fuzz.sh $(FUZZTIME)
 
 lint:
 	go vet ./...

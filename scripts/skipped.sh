@@ -5,3 +5,5 @@ has() { command -v "$1" >/dev/null; }
 has strace || echo "Skipped the tests that inject disk faults: strace is not installed."
 PATH="${STINT_TEST_NEW_GIT:+$STINT_TEST_NEW_GIT:}$PATH" git init -h 2>&1 | grep -q ref-format ||
 	echo "Skipped the reftable tests: they need git 2.45, on PATH or in the directory STINT_TEST_NEW_GIT."
+[ -n "${STINT_CHROMIUM:-}" ] || has chromium || has chromium-browser || has google-chrome || has google-chrome-stable || has chrome ||
+	echo "Skipped the dashboard's browser tests: Chromium is not on PATH or in STINT_CHROMIUM."

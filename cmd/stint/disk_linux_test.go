@@ -20,11 +20,6 @@ func (p place) traced(options []string, args ...string) (reply, string) {
 	return r, string(trace)
 }
 
-// bigPlan is large enough to be written as a pack.
-func bigPlan(title string) string {
-	return `{"title":"` + title + `","phases":[{"title":"A","tasks":[` + strings.Repeat(`{"title":"T"},`, 110) + `{"title":"T"}]}]}`
-}
-
 // A sampleWrite adds records, each of which then shows in a list.
 type sampleWrite struct {
 	name    string
@@ -35,7 +30,7 @@ type sampleWrite struct {
 
 var sampleWrites = []sampleWrite{
 	{"loose", []string{"note", "add", "--task", "1", "--body", "text"}, []string{"note", "list", "--task", "1"}, 1},
-	{"packed", []string{"plan", "import", "--content", bigPlan("P")}, []string{"task", "list"}, 111},
+	{"packed", []string{"plan", "import", "--content", bigPlan("P")}, []string{"task", "list"}, tasksInABigPlan},
 }
 
 // TestAFaultAtEachStepOfAWrite fails, or is killed at, the first call of a kind, then the second, and so on.

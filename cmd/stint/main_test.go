@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,14 +15,31 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/tidwall/gjson"
+
+	"github.com/stint/stint/gitstore"
 )
 
 // TestMain puts this test binary on PATH as stint, so every test runs real processes.
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"stint": func() {
-		runtime.LockOSThread() // strace counts the calls of each thread by itself
-		main()
-	}})
+	testscript.Main(m, map[string]func(){
+		"stint": func() {
+			runtime.LockOSThread() // strace counts the calls of each thread by itself
+			main()
+		},
+		"stint-compact": compact,
+	})
+}
+
+// compact packs the store now, which stint does only when it is due.
+func compact() {
+	repo, err := gitstore.Discover(".")
+	if err == nil {
+		err = gitstore.Open(repo, gitstore.Options{}).Compact()
+	}
+	if err != nil {
+		fmt.Println(err)
+		os.Exit(1)
+	}
 }
 
 const gitconfig = "[user]\n\tname = tester\n\temail = tester@example.com\n[init]\n\tdefaultBranch = main\n[protocol \"file\"]\n\tallow = always\n"

@@ -1,3 +1,89 @@
 package main
 
-func everySuite(*bench) {}
+import (
+	_ "embed"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/kballard/go-shellquote"
+	"github.com/tidwall/gjson"
+
+	"github.com/stint/stint/internal/app"
+)
+
+//go:embed every.txt
+var everyScript string
+
+// A step is one line of every.txt.
+type step struct {
+	mark    byte
+	line    string
+	capture []string // NAME=PATH
+	times   timing
+}
+
+func readSteps() (steps []*step) {
+	for line := range strings.Lines(everyScript) {
+		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+			call, captures, _ := strings.Cut(line[2:], " => ")
+			steps = append(steps, &step{mark: line[0], line: call, capture: strings.Fields(captures)})
+		}
+	}
+	return steps
+}
+
+// commandOf returns the command of the table that a line calls.
+func commandOf(line string) (path string) {
+	for _, cmd := range app.Table() {
+		if strings.HasPrefix(line+" ", cmd.Path+" ") && len(cmd.Path) > len(path) {
+			path = cmd.Path
+		}
+	}
+	return path
+}
+
+func everySuite(b *bench) {
+	timedElsewhere := []string{"mcp", "serve", "sync", "history reset"}
+	for _, cmd := range app.Table() {
+		if !slices.Contains(timedElsewhere, cmd.Path) && !slices.ContainsFunc(readSteps(), func(s *step) bool { return commandOf(s.line) == cmd.Path }) {
+			check(fmt.Errorf("every.txt does not time %q", cmd.Path))
+		}
+	}
+	for _, tasks := range []int{100, 10_000, 100_000} {
+		p, steps := b.loaded(b.usualPlan(tasks)), readSteps()
+		for round := range max(b.runs/8, 1) {
+			variables := map[string]string{"ROUND": fmt.Sprint(round), "SCRATCH": must(os.MkdirTemp(b.scratch, "round"))}
+			for _, s := range steps {
+				s.run(p, variables)
+			}
+		}
+		show := steps[0]
+		slices.Sort(show.times)
+		for _, s := range steps {
+			if limit, reported := map[byte]float64{'=': 10, '+': 0}[s.mark]; reported {
+				slices.Sort(s.times)
+				b.row(fmt.Sprintf("`%s`, %d tasks", commandOf(s.line), tasks), limit, s.times, show.times)
+			}
+		}
+		p.remove()
+	}
+}
+
+func (s *step) run(p project, variables map[string]string) {
+	line := os.Expand(s.line, func(name string) string { return variables[name] })
+	if s.mark == '$' {
+		p.output("sh", "-c", strings.ReplaceAll(line, "@stint", shellquote.Join(p.stint)))
+		return
+	}
+	args := must(shellquote.Split(line))
+	start := time.Now()
+	out := p.output(p.stint, args...)
+	s.times = append(s.times, time.Since(start))
+	for _, capture := range s.capture {
+		name, path, _ := strings.Cut(capture, "=")
+		variables[name] = gjson.Get(out, "data."+path).String()
+	}
+}

@@ -45,13 +45,17 @@ func (b *bench) compare(work string, limit float64, ours, theirs job) {
 
 func (b *bench) compareN(runs int, work string, limit float64, ours, theirs job) {
 	t := timeInTurn(runs, ours, theirs)
+	b.row(work, limit, t[0], t[1])
+}
+
+func (b *bench) row(work string, limit float64, ours, theirs timing) {
 	p99, yardstick, ratio, target := "", "", "", ""
-	if runs >= 100 {
-		p99 = fmt.Sprintf("%.1f", t[0].quantile(0.99))
+	if len(ours) >= 100 {
+		p99 = fmt.Sprintf("%.1f", ours.quantile(0.99))
 	}
 	if theirs != nil {
-		r := t[0].median() / t[1].median()
-		yardstick, ratio = fmt.Sprintf("%.1f", t[1].median()), fmt.Sprintf("%.2g×", r)
+		r := ours.median() / theirs.median()
+		yardstick, ratio = fmt.Sprintf("%.1f", theirs.median()), fmt.Sprintf("%.2g×", r)
 		if r >= 10 {
 			ratio = fmt.Sprintf("%.0f×", r)
 		}
@@ -59,7 +63,7 @@ func (b *bench) compareN(runs int, work string, limit float64, ours, theirs job)
 			target = b.verdict(work, fmt.Sprintf("≤ %g×", limit), r <= limit)
 		}
 	}
-	fmt.Printf("| %s | %.1f | %s | %s | %s | %s |\n", work, t[0].median(), p99, yardstick, ratio, target)
+	fmt.Printf("| %s | %.1f | %s | %s | %s | %s |\n", work, ours.median(), p99, yardstick, ratio, target)
 }
 
 // figure prints a row for one number, which should be at most limit, if that is not zero.
