@@ -22,7 +22,7 @@ export GOFLAGS := $(GOFLAGS) -trimpath
 
 export GORELEASER ?= goreleaser
 
-.PHONY: build install demo test race torture fuzz lint docs bench dist check-install check-mcp
+.PHONY: build install demo test race torture fuzz lint docs bench dist check-install check-mcp plugins clients
 
 build:
 	go build -ldflags '$(LDFLAGS)' -o stint ./cmd/stint
@@ -66,3 +66,10 @@ check-install: dist
 
 check-mcp: build
 	PATH="$(CURDIR):$$PATH" sh scripts/check-mcp.sh
+
+plugins:
+	rm -rf dist/plugins
+	go run ./internal/genplugins -out dist/plugins $(if $(filter v%,$(VERSION)),-version '$(VERSION)')
+
+clients: build plugins
+	PATH="$(CURDIR):$$PATH" sh scripts/check-clients.sh dist/plugins
