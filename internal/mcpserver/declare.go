@@ -26,9 +26,6 @@ func (t tool) declare(table []*command.Command) *mcp.Tool {
 	return &mcp.Tool{Name: string(t.name), Description: strings.Join(lines, "\n"), InputSchema: properties.schema("command"), Annotations: t.reach.hints()}
 }
 
-// mostNamed is how many parameters a signature names.
-const mostNamed = 9
-
 // signature is a command with the names of its parameters, such as "task claim(id* agent)".
 func (t tool) signature(cmd *command.Command) string {
 	var required, optional []string
@@ -39,11 +36,7 @@ func (t tool) signature(cmd *command.Command) string {
 			optional = append(optional, p.Name)
 		}
 	}
-	names := slices.Concat(required, optional)
-	if len(names) > mostNamed+1 {
-		names = append(names[:mostNamed], "…")
-	}
-	return cmd.Path + "(" + strings.Join(names, " ") + ")"
+	return cmd.Path + "(" + strings.Join(slices.Concat(required, optional), " ") + ")"
 }
 
 func (r reach) hints() *mcp.ToolAnnotations {
