@@ -1,8 +1,10 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -133,9 +135,55 @@ func TestMCPLeavesAPersonsDecisionsAlone(t *testing.T) {
 		c.refuses("invalid", "ask a person", "edit", `{"command":"config set","args":{"key":%q,"value":"all"}}`, key)
 	}
 	c.refuses("invalid", "ask a person", "edit", `{"command":"config set","args":{"key":["trust"],"value":"all"}}`)
+	c.refuses("invalid", "ask a person", "sync", `{"command":"sync","args":{"adopt":true}}`)
+	c.refuses("invalid", "ask a person", "sync", `{"command":"sync","args":{"remote":"../elsewhere"}}`)
+	c.refuses("invalid", "ask a person", "sync", `{"command":"doctor","args":{"fix":true,"rewind":true}}`)
 	c.refuses("usage", "has no arg", "read", `{"command":"status","args":{"db":".."}}`)
 	gates := c.ok("edit", `{"command":"config set","args":{"key":"gates","value":["test:echo a,b"]}}`)
 	equal(t, "the gates", gates.Get("data.value").Raw, `["test:echo a,b"]`)
+}
+
+func TestMCPRunsOnlyTrustedCommandsAndGivesThemNoInput(t *testing.T) {
+	t.Parallel()
+	author := newProject(t)
+	author.git("init", "--quiet", "--bare", "../remote.git")
+	author.git("remote", "add", "origin", "../remote.git")
+	author.ok("config", "set", "gates", "test:cat >ran")
+	author.ok("sync")
+	author.git("clone", "--quiet", "../remote.git", "../clone")
+	p := author.sub("../clone")
+	c := connectMCP(t, p)
+	c.ok("sync", `{"command":"sync"}`)
+	c.refuses("invalid", "a person must decide", "verify", `{"command":"verify"}`)
+	_, err := os.Stat(filepath.Join(p.dir, "ran"))
+	equal(t, "it has not run", os.IsNotExist(err), true)
+
+	p.ok("config", "set", "trust", "all")
+	c.ok("verify", `{"command":"verify"}`) // with the server's input, cat would never end
+	input, err := os.ReadFile(filepath.Join(p.dir, "ran"))
+	must(t, err)
+	equal(t, "its input", string(input), "")
+}
+
+func TestMCPCancelsACheck(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	must(t, p.command("mkfifo", "../alive").Run())
+	p.ok("config", "set", "gates", "test:sleep 600 >../alive")
+	c := connectMCP(t, p)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	go func() {
+		_, _ = c.CallTool(ctx, &mcp.CallToolParams{Name: "verify", Arguments: json.RawMessage(`{"command":"verify"}`)})
+	}()
+	alive, err := os.Open(filepath.Join(p.dir, "../alive")) // it waits for the check to start
+	must(t, err)
+	defer alive.Close()
+	c.ok("read", `{"command":"status"}`)
+	cancel()
+	_, err = io.ReadAll(alive) // and this for it to end
+	must(t, err)
+	c.ok("read", `{"command":"status"}`)
 }
 
 func TestMCPOffersOnlyTheChosenTools(t *testing.T) {

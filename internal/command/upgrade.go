@@ -77,7 +77,7 @@ func (c *Call) findUpgrade(in *upgradeInput) (install selfupdate.Install, latest
 	if err == nil && !in.Check {
 		err = install.CheckReplaceable(in.Force)
 	}
-	if err == nil && c.Offline {
+	if err == nil && c.access().Offline {
 		err = workflow.Unavailable.Errorf("an upgrade needs the network, and this call is offline").WithHint("stint upgrade --scaffold-only")
 	}
 	if err == nil {
