@@ -50,17 +50,17 @@ func (s *session) stageAll(also ...string) git.Runner {
 		s.fail(workflow.Invalid.Errorf("%s has no work tree", s.repo.GitDir).WithHint("run it in one of the repository's worktrees"))
 	}
 	run, excluded := s.copyIndex(), s.excluded()
-	s.with(run, "-c", "core.safecrlf=false", "-c", "core.splitIndex=false", "add", "--update", "--sparse")
-	untracked := slices.DeleteFunc(fields(s.with(run, "ls-files", "-z", "--others", "--exclude-standard")), func(name string) bool {
-		return strings.HasSuffix(name, "/") || excluded.Cover(name)
+	also = slices.DeleteFunc(slices.Clone(also), func(name string) bool {
+		info, err := os.Lstat(s.pathOf(name))
+		return err != nil || info.IsDir()
 	})
-	for _, name := range also {
-		if info, err := os.Lstat(s.pathOf(name)); err == nil && !info.IsDir() && !s.behindLink(name) {
-			untracked = append(untracked, name)
-		}
-	}
-	if len(untracked) > 0 { // --remove forgives a file that has gone meanwhile
-		s.with(run.WithInput(nulSeparated(untracked)), "-c", "core.safecrlf=false", "update-index", "--add", "--remove", "--replace", "-z", "--stdin")
+	names := slices.Concat(also, fields(s.with(run, "ls-files", "-z", "--modified", "--others", "--exclude-standard")))
+	// What is behind a link leaves the index when the link replaces its directory.
+	names = slices.DeleteFunc(names, func(name string) bool {
+		return strings.HasSuffix(name, "/") || excluded.Cover(name) || s.behindLink(name)
+	})
+	if len(names) > 0 { // sorted, so that a file leaves before a directory takes its name
+		s.with(run.WithInput(nulSeparated(workflow.NewPaths(names...))), "-c", "core.safecrlf=false", "-c", "core.splitIndex=false", "update-index", "--add", "--remove", "--replace", "-z", "--stdin")
 	}
 	return run
 }

@@ -75,7 +75,7 @@ func (s *session) checkLateLinks(l *load) error {
 	for _, t := range slices.Concat(l.local, l.gathered) {
 		lost := unmatched(t.LateFiles(), l.dirty.paths())
 		if len(lost) > 0 && slices.Contains(l.local, t) {
-			lost = unmatched(lost, slices.Collect(maps.Keys(s.list(l.files))))
+			lost = unmatched(lost, slices.Collect(maps.Keys(s.list(l.files, lost...))))
 		}
 		if lost = s.withoutIgnored(lost); len(lost) > 0 {
 			return refuse(lost, "task %d links files that are neither in its snapshot nor changed here", t.ID).
@@ -96,15 +96,12 @@ func (s *session) withoutIgnored(files []string) []string {
 // checkStillHere refuses a task whose work has vanished from this tree, as after
 // a stash or a switch of branch. Landing would drop its snapshot, the only copy.
 func (s *session) checkStillHere(l *load) error {
-	var files listing
 	for _, t := range l.local {
 		own := changes(cmp.Or(t.Work, &workflow.Work{}).Changes).under(t.Files())
 		if len(own) == 0 || len(l.dirty.under(own.set())) > 0 || slices.ContainsFunc(l.local, builtOn(t)) {
 			continue
 		}
-		if files == nil {
-			files = s.list(l.files)
-		}
+		files := s.list(l.files, own.paths()...)
 		if len(own.where(func(c workflow.FileDelta) bool { return files[c.Path] != c.Old })) == 0 {
 			return refuse(own.paths(), "task %d was done in this worktree, but its changes are no longer here", t.ID).
 				WithHint("git restore --source=%s -- FILES, or stint task link remove LINK", t.Work.Commit)

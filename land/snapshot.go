@@ -146,7 +146,7 @@ func (s *session) drop(landed func(workflow.TaskID) bool) {
 // absent lists the paths of some work that name nothing before it or after.
 func (s *session) absent(work *workflow.Work) []string {
 	names := changes(work.Changes).paths()
-	s.walk(work.Commit, func(path, _ string) { names = append(names, path) })
+	s.walk(work.Commit, func(path, _ string) { names = append(names, path) }, work.Paths...)
 	return unmatched(work.Paths, names)
 }
 

@@ -49,7 +49,8 @@ func errCollision(t *workflow.Task, before []*workflow.Task, files []string) err
 // applying the work would change nothing. Otherwise it is enough that the commit
 // changed its files, as after a merge whose conflicts someone resolved.
 func (s *session) holds(commit string, work *workflow.Work, exactly bool) bool {
-	files, c := s.list(commit), changes(work.Changes)
+	c := changes(work.Changes)
+	files := s.list(commit, c.paths()...)
 	differ := c.where(func(c workflow.FileDelta) bool { return files[c.Path] != c.New })
 	untouched := differ.where(func(c workflow.FileDelta) bool { return files[c.Path] == c.Old })
 	switch {

@@ -3,6 +3,7 @@ package land
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,7 +12,11 @@ import (
 	"github.com/stint/stint/workflow"
 )
 
-const submoduleMode = "160000"
+const (
+	submoduleMode = "160000"
+	// longestArguments keeps a command line within what every system takes.
+	longestArguments = 8000
+)
 
 // changes lists files that differ between two trees.
 type changes []workflow.FileDelta
@@ -80,17 +85,22 @@ func entry(mode, id string) string {
 // A listing holds the mode and the id of each file of a tree.
 type listing map[string]string
 
-// walk calls fn on each file of a tree or commit, in order.
-func (s *session) walk(tree string, fn func(path, entry string)) {
-	for _, line := range fields(s.git("ls-tree", "-r", "-z", "--full-tree", tree)) {
+// walk calls fn on each file of a tree or commit, in order. With paths, it may
+// skip the files that they do not cover.
+func (s *session) walk(tree string, fn func(path, entry string), paths ...string) {
+	args := []string{"--literal-pathspecs", "ls-tree", "-r", "-z", "--full-tree", tree, "--"}
+	if len(strings.Join(paths, " ")) < longestArguments && !slices.ContainsFunc(paths, func(path string) bool { return !filepath.IsLocal(path) || path == "." }) {
+		args = append(args, paths...)
+	}
+	for _, line := range fields(s.git(args...)) {
 		meta, path, _ := strings.Cut(line, "\t")
 		fn(path, meta[:7]+meta[strings.LastIndexByte(meta, ' ')+1:])
 	}
 }
 
-func (s *session) list(tree string) listing {
+func (s *session) list(tree string, paths ...string) listing {
 	files := listing{}
-	s.walk(tree, func(path, entry string) { files[path] = entry })
+	s.walk(tree, func(path, entry string) { files[path] = entry }, paths...)
 	return files
 }
 
@@ -105,7 +115,7 @@ func (s *session) identify(tree string, paths workflow.Paths) workflow.Tested {
 		if paths.Cover(path) {
 			sum.Write([]byte(entry + " " + path + "\x00"))
 		}
-	})
+	}, paths...)
 	tested.Files = hex.EncodeToString(sum.Sum(nil)[:16])
 	return tested
 }

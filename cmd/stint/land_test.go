@@ -332,3 +332,78 @@ func TestLandMakesTheFirstCommit(t *testing.T) {
 	equal(t, "the commit", p.lastChange(), "A src/main.c")
 	equal(t, "status", p.git("status", "--porcelain"), "")
 }
+
+func TestLandTakesChangesOfKind(t *testing.T) {
+	p := landingProject(t, 1)
+	for _, name := range []string{"to-link/f", "to-file/f", "target/f", ":(glob)*", "line\nbreak"} {
+		p.write(name, "before")
+	}
+	p.commitAll()
+	a := p.worktree("a")
+	a.remove("to-link")
+	a.remove("to-file")
+	must(t, os.Symlink("target", filepath.Join(a.dir, "to-link")))
+	must(t, os.Chmod(filepath.Join(a.dir, "poem"), 0o755))
+	a.deliver("1", "to-file", "\x00binary", ":(glob)*", "after", "line\nbreak", "after", "target/f", "after")
+	p.refusesToLand("check", "--check", "false")
+	p.ok("phase", "land", "1")
+	a.commitAll()
+	equal(t, "the tree", p.git("rev-parse", "HEAD^{tree}"), a.git("rev-parse", "HEAD^{tree}"))
+	equal(t, "status", p.git("status", "--porcelain"), "")
+}
+
+// taskTree sets up a task's worktree, or refreshes it.
+func (p place) taskTree(id string) place {
+	p.t.Helper()
+	p.dir = p.ok("worktree", "setup", "--task", id).Get("path").String()
+	return p
+}
+
+func TestACollisionIsResolvedInTheTasksTree(t *testing.T) {
+	p := landingProject(t, 2)
+	a, b := p.taskTree("1"), p.taskTree("2")
+	a.deliver("1", "poem", verse("5", "five"))
+	b.deliver("2", "poem", verse("5", "V"), "b", "b")
+	p.refusesToLand("collides")
+	b.refusesToLand("worktree of task 2")
+	p.ok("task", "reopen", "2", "--body", "collides", "--severity", "minor")
+	p.ok("task", "dep", "add", "2", "--on", "1")
+	equal(t, "conflicts", p.ok("worktree", "setup", "--task", "2").Get("conflicts").Raw, `["poem"]`)
+	marked := b.content("poem")
+	equal(t, "both sides in "+marked, strings.Contains(marked, "five\n") && strings.Contains(marked, "V\n"), true)
+	b.deliver("2", "poem", verse("5", "five V"))
+	p.ok("phase", "land", "1")
+	equal(t, "the files", p.content("poem")+p.content("b"), verse("5", "five V")+"b")
+}
+
+func TestATasksTreeKeepsItsCommitsAcrossRefreshAndRebuild(t *testing.T) {
+	p := landingProject(t, 2)
+	p.ok("task", "dep", "add", "2", "--on", "1")
+	p.taskTree("1").deliver("1", "poem", verse("1", "one"))
+	b := p.taskTree("2")
+	b.write("b", "committed\n")
+	b.commitAll()
+	own := b.git("rev-parse", "HEAD")
+	b.handIn("2", "b", "committed, then edited\n", "poem", verse("1", "one", "9", "nine"))
+	p.ok("task", "reject", "2", "--body", "again")
+
+	// The dependency changes, the main branch moves, and the tree is lost.
+	p.ok("task", "reopen", "1", "--body", "shout", "--severity", "minor")
+	p.taskTree("1").deliver("1", "poem", verse("1", "ONE"))
+	p.write("other", "main moves on")
+	p.commitAll()
+	for _, lost := range []bool{false, true} {
+		if lost {
+			p.git("worktree", "remove", "--force", b.dir)
+		}
+		b = p.taskTree("2")
+		equal(t, "the files", b.content("poem")+b.content("b")+b.content("other"), verse("1", "ONE", "9", "nine")+"committed, then edited\nmain moves on")
+		equal(t, "status", b.git("status", "--porcelain"), "M b\n M poem")
+		b.git("merge-base", "--is-ancestor", own, "HEAD")
+	}
+	b.deliver("2")
+	equal(t, "its own difference", p.ok("task", "diff", "2").Get("files.#.[path,added]").Raw, `[["b",1],["poem",1]]`)
+	p.ok("phase", "land", "1")
+	equal(t, "the commit", p.lastChange(), "A b\nM poem")
+	equal(t, "poem", p.content("poem"), verse("1", "ONE", "9", "nine"))
+}
