@@ -108,6 +108,7 @@ type arrival struct {
 	parent   *arrival
 	children int
 	edges    []backlogEdge
+	awaited  map[*arrival]bool // by edges, before any was cut
 }
 
 func (a *arrival) isNew() bool { return a.Skip == "" && a.row.ID == 0 }

@@ -88,7 +88,7 @@ func (im *backlogImport) loadStoredEdges() {
 	for _, a := range im.byKey {
 		for _, row := range im.TaskRows(a.row.DependsOn) {
 			if on := im.byKey[row.Key]; on != nil && on.id == row.ID {
-				a.edges = append(a.edges, backlogEdge{on, storedEdge})
+				a.addEdge(on, storedEdge)
 			}
 		}
 	}
@@ -110,8 +110,17 @@ func (a *arrival) waitFor(on *arrival, kind edgeKind) {
 		if kind == statedEdge {
 			a.Warn("its dependency %s is abandoned and would never be met, so it was left out", on.Key)
 		}
-	case a.edgeTo(on) < 0:
-		a.edges = append(a.edges, backlogEdge{on, kind})
+	default:
+		a.addEdge(on, kind)
+	}
+}
+
+func (a *arrival) addEdge(on *arrival, kind edgeKind) {
+	if a.awaited == nil {
+		a.awaited = map[*arrival]bool{}
+	}
+	if !a.awaited[on] {
+		a.awaited[on], a.edges = true, append(a.edges, backlogEdge{on, kind})
 	}
 }
 

@@ -3,6 +3,7 @@ package workflow
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,8 +25,12 @@ func (e *Export) Len() int { return len(e.lines) }
 func ReadExport(data []byte) (*Export, error) {
 	first, rest, _ := bytes.Cut(bytes.TrimSpace(data), []byte("\n"))
 	e := new(Export)
-	if json.Unmarshal(first, &e.header) != nil || e.header.Kind != exportKind || e.header.Format < 1 {
-		return nil, Invalid.Errorf("the first line is not the header of a stint export").WithHint("stint export all > FILE")
+	err := json.Unmarshal(first, &e.header)
+	if err == nil && (e.header.Kind != exportKind || e.header.Format < 1) {
+		err = errors.New("it lacks the kind or the format")
+	}
+	if err != nil {
+		return nil, Invalid.Errorf("the first line is not the header of a stint export: %w", err).WithHint("stint export all > FILE")
 	}
 	if e.header.Format > FormatVersion {
 		return nil, Invalid.Errorf("the export has format %d, and this stint reads only up to format %d", e.header.Format, FormatVersion).WithHint("stint upgrade")
@@ -91,8 +96,11 @@ func (l exportLine) decode() (decodedLine, error) {
 		return decodedLine{record: &opaque{at: l.Path, raw: l.Record}}, nil
 	}
 	hasUnknown, err := decodeRecord(l.Path, l.Record, r)
+	if err != nil {
+		return decodedLine{}, Invalid.Errorf("in the export, %s", strings.TrimPrefix(err.Error(), "the stored "))
+	}
 	if !hasUnknown {
-		return decodedLine{record: r}, Invalid.Wrap(err)
+		return decodedLine{record: r}, nil
 	}
 	return decodedLine{r, l.Record}, nil
 }

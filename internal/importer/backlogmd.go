@@ -97,7 +97,7 @@ func (p *page) read(folder fs.FS) error {
 	if err != nil {
 		return err
 	}
-	rest, opened := strings.CutPrefix(strings.TrimSpace(strings.ReplaceAll(string(data), "\r\n", "\n")), "---")
+	rest, opened := strings.CutPrefix(strings.TrimSpace(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))), "---")
 	head, body, closed := strings.Cut(rest, "\n---")
 	if !opened || !closed {
 		return errors.New("it has no front matter")

@@ -38,12 +38,12 @@ func sections(body string) []section {
 
 func (it *item) readBody(body string) {
 	for _, s := range sections(body) {
-		switch strings.TrimSuffix(workflow.Normalize(s.heading), " (optional)") {
+		switch strings.TrimSuffix(squeeze(s.heading), "(optional)") {
 		case "", "description":
 			it.describe("", s.text())
-		case "acceptance criteria", "definition of done":
+		case "acceptancecriteria", "definitionofdone":
 			it.Acceptance = strings.TrimSpace(it.Acceptance + "\n" + s.text())
-		case "implementation notes", "notes", "final summary":
+		case "implementationnotes", "notes", "finalsummary":
 			it.comment(s.heading, s.text())
 		case "comments":
 			it.readComments(s)

@@ -3,6 +3,7 @@ package importer
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/stint/stint/workflow"
 )
@@ -74,6 +75,9 @@ func (it *item) relate(kind, other string) {
 	case word == "discoveredfrom" && it.FoundIn == "":
 		it.FoundIn = other
 	default:
+		if !slices.Contains([]string{"parentchild", "discoveredfrom", "related", "relatesto", "repliesto", "duplicates", "supersedes", "causedby", "tracks"}, word) {
+			it.Warn("its edge to %.80s has the unknown type %.40q, and became a note", other, kind)
+		}
 		it.comment(kind, other)
 	}
 }

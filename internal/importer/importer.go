@@ -13,6 +13,7 @@ import (
 	"io"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/tidwall/gjson"
 
@@ -81,7 +82,7 @@ func backlog(source, hint string, items []*item) (*workflow.Backlog, error) {
 // squeeze makes "In Progress", "in-progress" and "in_progress" one word.
 func squeeze(word string) string {
 	return strings.Map(func(r rune) rune {
-		if strings.ContainsRune(" -_'’", r) {
+		if unicode.IsSpace(r) || strings.ContainsRune("-_'’", r) {
 			return -1
 		}
 		return r
@@ -141,8 +142,8 @@ func (it *item) time(value string) time.Time {
 	if value = strings.TrimSpace(value); value == "" {
 		return time.Time{}
 	}
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateTime, "2006-01-02T15:04", "2006-01-02 15:04", time.DateOnly} {
-		if t, err := time.Parse(layout, value); err == nil {
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly} {
+		if t, err := time.Parse(layout, strings.Replace(value, " ", "T", 1)); err == nil && t.UTC().Year() >= 1 && t.UTC().Year() <= 9999 {
 			return t.UTC().Truncate(time.Millisecond)
 		}
 	}

@@ -1,8 +1,6 @@
 package worktree
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,6 +12,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/stint/stint/internal/jsonx"
 	"github.com/stint/stint/internal/text"
 	"github.com/stint/stint/workflow"
 )
@@ -60,9 +59,7 @@ func readPolicy(root string) (p policy, _ error) {
 	defer file.Close()
 	data, err := text.Read(file, workflow.MaxText)
 	if err == nil {
-		decoder := json.NewDecoder(bytes.NewReader(data))
-		decoder.DisallowUnknownFields()
-		err = decoder.Decode(&p)
+		err = jsonx.Exact(data, &p)
 	}
 	if err != nil {
 		return p, workflow.Invalid.Errorf("cannot read %s: %w", policyFile, err).
