@@ -9,7 +9,6 @@ import (
 
 	"github.com/stint/stint/internal/text"
 	"github.com/stint/stint/internal/worktree"
-	"github.com/stint/stint/land"
 	"github.com/stint/stint/workflow"
 )
 
@@ -77,7 +76,7 @@ func listWorktrees(c *Call, _ *noInput) ([]worktree.Row, error) {
 	if n := farm.Stashes(); n > 0 {
 		c.meta.Notices = append(c.meta.Notices, fmt.Sprintf("the clone has stashed work (%d), which belongs to no one worktree", n))
 	}
-	return farm.List(c.findTask)
+	return farm.List(c.lookupTask)
 }
 
 type worktreeCleanupInput struct {
@@ -97,7 +96,7 @@ func cleanUpWorktrees(c *Call, in *worktreeCleanupInput) ([]*worktree.Cleanup, e
 		return nil, err
 	}
 	consent := c.consent(in.consentFlags, map[string]bool{worktree.Force: in.Force})
-	return farm.Cleanup(worktree.Sweep{Name: in.Name, FilesOnly: in.FilesOnly, Consent: consent, DryRun: in.DryRun, Tasks: c.findTask})
+	return farm.Cleanup(worktree.Sweep{Name: in.Name, FilesOnly: in.FilesOnly, Consent: consent, DryRun: in.DryRun, Tasks: c.lookupTask})
 }
 
 func (c *Call) farm() (*worktree.Farm, error) {
@@ -140,19 +139,10 @@ func (c *Call) ask(question string, answers *bufio.Reader) bool {
 
 // worktreeOf returns the path of the managed worktree of a task, or "".
 func (c *Call) worktreeOf(t *workflow.Task) string {
-	if repo, err := c.codeRepo(); err == nil {
-		if tree := land.Open(repo).TreeOf(t.ID); tree != nil {
+	if ws, err := c.workspace(); err == nil {
+		if tree := ws.TreeOf(t.ID); tree != nil {
 			return tree.Root()
 		}
 	}
 	return ""
-}
-
-// findTask returns nil for a task that does not exist.
-func (c *Call) findTask(id workflow.TaskID) (*workflow.Task, error) {
-	t, err := view(c, func(v *workflow.View) (*workflow.Task, error) { return v.Task(id) })
-	if workflow.CodeOf(err) == workflow.NotFound {
-		return nil, nil
-	}
-	return t, err
 }

@@ -97,7 +97,7 @@ func (it *item) setStatus(word string) {
 	case "done", "closed", "complete", "completed", "resolved":
 		it.Status = workflow.Done
 		return
-	case "cancelled", "canceled", "abandoned", "wontdo", "wontfix", "notplanned", "duplicate": //nolint:misspell // as Task Master spells it
+	case "cancelled", "canceled", "abandoned", "wontdo", "wontfix", "notplanned", "duplicate":
 		it.Status = workflow.Abandoned
 		return
 	case "blocked":

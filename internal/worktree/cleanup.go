@@ -142,8 +142,19 @@ func (f *Farm) risks(c *Cleanup, tasks land.Lookup) (risks []string) {
 	add(f.unsaved(row, tasks), "uncommitted changes")
 	add(c.Diverged != nil, "edited copies ("+workflow.List(c.Diverged)+")")
 	add(c.Branch == "" && !f.reachable(c.Head), "commits on no branch")
+	add(f.holdsTrees(c.Path), "another worktree inside it")
 	add(exists(filepath.Join(c.GitDir, "modules")), "submodule repositories of its own")
 	return risks
+}
+
+// holdsTrees finds nested worktrees, which git status hides if they are ignored.
+func (f *Farm) holdsTrees(dir string) bool {
+	for path := range linkedTrees(f.repo.CommonDir) {
+		if _, inside := within(dir, path); inside && path != dir && exists(path) {
+			return true
+		}
+	}
+	return false
 }
 
 func (f *Farm) reachable(commit string) bool {
