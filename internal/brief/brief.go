@@ -70,6 +70,9 @@ func (b Brief) render(context *workflow.Context, omitted []string) string {
 	if b.Worktree != "" {
 		fmt.Fprintf(&out, "Work in %s.\n", plain(text.Line(b.Worktree)))
 	}
+	if len(context.Skills)+len(context.Docs) > 0 {
+		out.WriteString("First read the files under skills and docs in the context.\n")
+	}
 	out.WriteString("\n## Acceptance\n\n" + plain(bullets(task.Acceptance)))
 
 	// json.Marshal escapes <, so nothing inside can close the fence.

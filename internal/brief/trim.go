@@ -38,6 +38,7 @@ func (a allowance) trim(full *workflow.Context) (*workflow.Context, []string) {
 	for i := range c.Artifacts {
 		a.shorten("long titles", &c.Artifacts[i].Title)
 	}
+	c.Skills, c.Docs = a.bindings(c.Skills), a.bindings(c.Docs)
 
 	const mostIDs = 100
 	task.DependsOn = around(&a, "dependency ids", task.DependsOn, 0, mostIDs)
@@ -104,6 +105,18 @@ func (a *allowance) taskRows(what string, rows []workflow.TaskRow, at int) []wor
 		a.shorten("long titles", &rows[i].Title)
 	}
 	return rows
+}
+
+// bindings keeps every path, and the descriptions of the first few.
+func (a *allowance) bindings(bound []workflow.Binding) []workflow.Binding {
+	bound = slices.Clone(bound)
+	for i := a.notes; i < len(bound); i++ {
+		if bound[i].Description != "" {
+			bound[i].Description = ""
+			a.omit("descriptions of skills and docs")
+		}
+	}
+	return bound
 }
 
 func (a *allowance) latestNotes(what string, notes []*workflow.Note) []*workflow.Note {

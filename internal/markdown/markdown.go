@@ -17,6 +17,8 @@ func Escape(s string) string {
 	for i, r := range s {
 		before, after := s[:i], s[i+utf8.RuneLen(r):]
 		switch {
+		case inWord(r):
+			out.WriteRune(r)
 		case unicode.IsSpace(r) && (r != ' ' || before == "" || after == "") || !Printable(string(r)):
 			fmt.Fprintf(&out, "&#%d;", r)
 		case isMarkup(r, before, after):

@@ -76,7 +76,7 @@ func TestAnExportReadsBackWhateverItsText(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%v\n%s", err, written)
 		}
-		if diff := cmp.Diff(&export.Spec, file.Spec, cmpopts.EquateEmpty()); diff != "" {
+		if diff := cmp.Diff(&export.Spec, file.Spec, cmpopts.EquateEmpty(), cmpopts.IgnoreUnexported(workflow.PlanSpec{})); diff != "" {
 			t.Fatalf("%s\n%s", diff, written)
 		}
 	})
