@@ -132,6 +132,9 @@ func watchTask(c *Call, in *taskWatchInput) (task workflow.TaskDetail, err error
 	if len(in.Until) == 0 {
 		return task, errRequired("--until")
 	}
+	if c.At != "" {
+		return task, workflow.Usage.Errorf("the past does not change, so there is nothing to watch under --at").WithHint("drop --at")
+	}
 	reached, err := c.poll(in.Interval, in.Timeout, func() (bool, error) {
 		task, err = view(c, func(v *workflow.View) (workflow.TaskDetail, error) {
 			t, err := v.Task(in.ID)

@@ -1,0 +1,48 @@
+package table
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/rivo/uniseg"
+
+	"github.com/stint/stint/workflow"
+)
+
+func crowdedBoard() workflow.Board {
+	b := workflow.Board{Project: "プロジェクト \x1b[2J", OpenIssues: 3, Plans: make([]workflow.PlanSummary, 6)}
+	for _, lane := range []workflow.Lane{"ready", "in_progress", "review", "waiting", "blocked", "done"} {
+		column := workflow.BoardColumn{Name: lane, Total: 1000}
+		for _, title := range []string{"日本語のタイトルはとても長いですから切られます", "👩‍👩‍👧‍👦🇩🇪 e\u0301 " + strings.Repeat("x", 200), "a\tb\nc\x1b]0;x\a", "مرحبا \u202e"} {
+			card := workflow.Card{TaskLine: workflow.TaskLine{ID: 1234, Title: title, ClaimedBy: title, Priority: 1}}
+			column.Tasks = append(column.Tasks, card, workflow.Card{TaskLine: card.TaskLine, HeartbeatAt: new(time.Now()), Stale: true})
+		}
+		b.Columns = append(b.Columns, column)
+	}
+	return b
+}
+
+func TestBoardFitsAnyTerminal(t *testing.T) {
+	board, colour := crowdedBoard(), regexp.MustCompile("\x1b\\[[0-9]+m")
+	for _, width := range []int{1, 7, 24, 49, 50, 80, 133, 154, 300} {
+		for _, height := range []int{1, 3, 8, 23, 60} {
+			plain := Printer{Width: width}.Board(board, height)
+			if painted := (Printer{Width: width, Color: true}).Board(board, height); strings.Join(strings.Fields(colour.ReplaceAllString(painted, "")), " ") != strings.Join(strings.Fields(plain), " ") {
+				t.Errorf("%dx%d: colour changes the text", width, height)
+			}
+			if strings.Count(plain, "\n") > height || strings.ContainsAny(plain, "\x1b\a\t\u202e") {
+				t.Errorf("%dx%d: too tall, or not only text:\n%q", width, height, plain)
+			}
+			if width >= 24 && height >= 8 && !strings.Contains(plain, "DONE 1000") {
+				t.Errorf("%dx%d: the last lane is missing:\n%s", width, height, plain)
+			}
+			for line := range strings.Lines(plain) {
+				if uniseg.StringWidth(line) > width {
+					t.Errorf("%dx%d: too wide: %q", width, height, line)
+				}
+			}
+		}
+	}
+}
