@@ -57,7 +57,9 @@ func (c *clone) faults() (f Faults) {
 		f.Add("ids", "must be given")
 	}
 	for kind, ranges := range c.IDs {
-		if slices.ContainsFunc(ranges, func(r idRange) bool { return r.First < 1 || r.Next < r.First || r.Next > r.Last+1 || r.Last > 2*highestID }) {
+		if slices.ContainsFunc(ranges, func(r idRange) bool {
+			return r.First < 1 || r.Next < r.First || r.Next > r.Last+1 || r.Last > 2*highestID
+		}) {
 			f.Add("ids."+kind, "holds a range that is out of order")
 		}
 	}
