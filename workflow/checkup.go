@@ -2,11 +2,11 @@ package workflow
 
 import (
 	"cmp"
+	"errors"
 	"iter"
 	"maps"
 	"os"
 	"slices"
-	"time"
 
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/internal/index"
@@ -181,13 +181,18 @@ func (t *Tracker) RebuildIndexes() error {
 	return t.View(func(*View) error { return nil })
 }
 
-// Source returns the remote to repair from: the one that the clone syncs with,
-// or else origin. Its name is empty if there is none.
-func (t *Tracker) Source() (gitstore.Remote, error) {
+// Source returns the remote to repair from: the one that a sync would use. Its name is empty if there is none.
+func (t *Tracker) Source(a Access) (gitstore.Remote, error) {
 	s, err := t.CloneSettings()
-	remotes, listErr := t.store.Repo().Remotes()
-	if s.Remote == "" && slices.Contains(remotes, "origin") {
-		s.Remote = "origin"
+	if err == nil && s.Remote == "" {
+		if s.Remote, err = t.DefaultRemote(); errors.Is(err, ErrNoRemote) {
+			err = nil
+		}
 	}
-	return gitstore.Remote{Name: s.Remote, Ref: s.ref(), Patience: time.Minute}, cmp.Or(err, listErr)
+	return gitstore.Remote{Name: s.Remote, Ref: s.ref(), Patience: promptPatience, Prompt: a.Prompt}, err
+}
+
+// Retreat moves the store back, and forgets how far it had come with its remote.
+func (t *Tracker) Retreat(r gitstore.Retreat) error {
+	return cmp.Or(os.RemoveAll(t.store.Repo().LocalDir().Join(contactFile)), t.store.Retreat(r))
 }

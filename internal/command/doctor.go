@@ -29,7 +29,7 @@ func runDoctor(c *Call, in *doctorInput) (doctor.Report, error) {
 	if err != nil {
 		return doctor.Report{}, err
 	}
-	d := doctor.Doctor{Context: c.Context, Tracker: tracker, Actor: c.actor(), Fix: in.Fix, Rewind: in.Rewind, Offline: c.Offline}
+	d := doctor.Doctor{Access: c.access(), Tracker: tracker, Actor: c.actor(), Fix: in.Fix, Rewind: in.Rewind}
 	d.WorkTree, _ = c.workTree() // without one there is no scaffold
 	report := d.Run()
 	if first, broken := report.FirstError(); broken {

@@ -3,7 +3,6 @@
 package doctor
 
 import (
-	"context"
 	"fmt"
 	"slices"
 
@@ -56,13 +55,13 @@ func (r Report) FirstError() (Finding, bool) {
 
 // A Doctor examines one repository. Unless Fix is set it writes nothing and uses no network.
 type Doctor struct {
-	Context context.Context
+	workflow.Access
 	Tracker *workflow.Tracker
 	// WorkTree holds the scaffold. It is empty if there is none.
 	WorkTree string
 	Actor    string
 
-	Fix, Offline bool
+	Fix bool
 	// Rewind lets a repair drop commits that can be read, if they need objects that are lost for good.
 	Rewind bool
 }

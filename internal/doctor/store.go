@@ -32,7 +32,7 @@ func (d *Doctor) objects() []Finding {
 
 // recoverObjects asks the remote first. It goes back only once it knows that the remote cannot help.
 func (d *Doctor) recoverObjects() (did string, _ error) {
-	remote, err := d.Tracker.Source()
+	remote, err := d.Tracker.Source(d.Access)
 	if err == nil && remote.Name != "" && d.Offline {
 		err = errors.New("--offline forbids asking it")
 	} else if err == nil && remote.Name != "" {
@@ -61,7 +61,7 @@ func (d *Doctor) retreat() (string, error) {
 	case r.Readable > 0 && !d.Rewind:
 		return "", fmt.Errorf("%s; or %s --rewind goes back to %.10s, and drops the %d commits since", elsewhere, fixIt, r.To, len(r.Dropped))
 	default:
-		if err := d.store().Retreat(r); err != nil {
+		if err := d.Tracker.Retreat(r); err != nil {
 			return "", err
 		}
 		return fmt.Sprintf("went back to %.10s, the last commit that is whole; the writes of these are lost: %s", r.To, workflow.List(r.Dropped)), nil
@@ -81,7 +81,8 @@ func (d *Doctor) ref() []Finding {
 
 func (d *Doctor) restoreRef() (string, error) {
 	if tip, _, err := d.store().Len(); err == nil && tip == "" {
-		return d.pull()
+		_, err := d.Tracker.Join(d.Actor, d.Access)
+		return "fetched it from the remote", err
 	}
 	if err := d.store().RestoreRef(); err != nil {
 		return "", fmt.Errorf("%w; look for its last commit with git fsck --unreachable, or remove the ref's file and run stint sync --pull", err)
@@ -121,6 +122,6 @@ func (d *Doctor) indexes() []Finding {
 	return findings
 }
 
-func (d *Doctor) rebuildIndexes() (string, error) { return "built it again", d.Tracker.RebuildIndexes() }
-
-func (d *Doctor) pull() (string, error) { return "", nil }
+func (d *Doctor) rebuildIndexes() (string, error) {
+	return "built it again", d.Tracker.RebuildIndexes()
+}
