@@ -59,7 +59,7 @@ type api struct {
 func newAPI(from *command.Call) *api {
 	return &api{
 		base: command.Call{
-			Globals: command.Globals{DB: from.DB, At: from.At, Format: command.JSON, ReadOnly: true, Offline: true},
+			Globals: command.Globals{DB: from.DB, Format: command.JSON, ReadOnly: true, Offline: true},
 			Dir:     from.Dir, Getenv: from.Getenv, Now: from.Now,
 		},
 		table:    append(command.Table(), command.DashboardReads()...),
@@ -74,19 +74,11 @@ func (a *api) call(ctx context.Context) *command.Call {
 }
 
 // check fails if there is no store to show.
-func (a *api) check(ctx context.Context) error {
-	if reply := a.call(ctx).Run(command.Find(a.table, "status"), nil); !reply.OK {
+func (a *api) check() error {
+	if reply := a.call(context.Background()).Run(command.Find(a.table, "status"), nil); !reply.OK {
 		return reply.Code.Errorf("%s", reply.Error).WithHint("%s", reply.Hint)
 	}
 	return nil
-}
-
-// fetch brings in what other clones write, until ctx ends. It runs apart from
-// the requests, so that a slow remote never holds one up.
-func (a *api) fetch(ctx context.Context, as command.Globals) {
-	call := a.call(ctx)
-	call.ReadOnly, call.Offline = as.ReadOnly, as.Offline
-	call.Run(command.Find(a.table, "dashboard fetch"), nil) // without it the page still shows this clone
 }
 
 func (a *api) routes() http.Handler {

@@ -18,6 +18,9 @@ func serve(c *command.Call, options *Options) (done command.Streamed, err error)
 	if c.Emit == nil {
 		return done, workflow.Usage.Errorf("serve runs until it is interrupted, and needs a process of its own")
 	}
+	if c.At != "" {
+		return done, workflow.Usage.Errorf("serve follows the present, and takes no --at").WithHint("add ?at=REV to the address of a page")
+	}
 	server, err := Start(c, *options)
 	if err != nil {
 		return done, err

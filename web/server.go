@@ -10,7 +10,6 @@ import (
 	"net"
 	"net/http"
 	"strconv"
-	"sync"
 	"time"
 
 	"github.com/stint/stint/internal/command"
@@ -32,32 +31,37 @@ type Server struct {
 	// URL is the address of the page.
 	URL string `json:"url"`
 
-	http    *http.Server
-	cancel  context.CancelFunc
-	workers sync.WaitGroup
-	failed  chan error
+	http         *http.Server
+	listener     net.Listener
+	cancel       context.CancelFunc
+	failed       chan error
+	stopFetching func()
 }
 
 // Start serves the store that a call would use, until [Server.Stop]. Of the call
-// it keeps the directory, the environment, the clock and the global flags, but
-// not the context.
+// it keeps the directory, the environment, the clock, --db, --readonly and
+// --offline, but not the context.
 func Start(call *command.Call, options Options) (*Server, error) {
-	ctx, cancel := context.WithCancel(context.Background())
-	api := newAPI(call)
-	listener, err := listen(options, func() error { return api.check(ctx) })
-	if err != nil {
-		cancel()
+	api, bind := newAPI(call), cmp.Or(options.Bind, DefaultBind)
+	if err := cmp.Or(checkBind(bind, options.BindAny), api.check()); err != nil {
 		return nil, err
 	}
-	s := &Server{URL: pageURL(listener), cancel: cancel, failed: make(chan error, 1)}
+	listener, err := net.Listen("tcp", bind)
+	if err != nil {
+		return nil, workflow.Unavailable.Errorf("%w", err).WithHint("stint serve --bind 127.0.0.1:0 picks a free port")
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	s := &Server{URL: pageURL(listener), listener: listener, cancel: cancel, failed: make(chan error, 1)}
 	s.http = &http.Server{
 		Handler:           guard(options, api.routes()),
 		BaseContext:       func(net.Listener) context.Context { return ctx },
 		ReadHeaderTimeout: 10 * time.Second,
 	}
-	s.workers.Go(func() { s.failed <- s.http.Serve(listener) })
-	globals := call.Globals
-	s.workers.Go(func() { api.fetch(ctx, globals) })
+	go func() { s.failed <- s.http.Serve(listener) }()
+	// Requests never fetch, so a slow remote holds none of them up.
+	fetcher := api.call(ctx)
+	fetcher.ReadOnly, fetcher.Offline = call.ReadOnly, call.Offline
+	s.stopFetching = fetcher.KeepFresh()
 	return s, nil
 }
 
@@ -69,28 +73,20 @@ func (s *Server) Stop() {
 	if s.http.Shutdown(grace) != nil {
 		_ = s.http.Close() // only idle or stalled clients are left
 	}
-	s.workers.Wait()
+	_ = s.listener.Close() // in case Serve had not begun
+	s.stopFetching()
 }
 
-// listen opens the port, if the address is allowed and ready agrees.
-func listen(options Options, ready func() error) (net.Listener, error) {
-	bind := cmp.Or(options.Bind, DefaultBind)
+func checkBind(bind string, anywhere bool) error {
 	host, port, _ := net.SplitHostPort(bind)
 	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
-		return nil, workflow.Invalid.Errorf("--bind: %q is not HOST:PORT, such as %s", bind, DefaultBind)
+		return workflow.Invalid.Errorf("--bind: %q is not HOST:PORT, such as %s", bind, DefaultBind)
 	}
-	if !options.BindAny && host != "localhost" && !net.ParseIP(host).IsLoopback() {
-		return nil, workflow.Invalid.Errorf("--bind: %s is not a loopback address, and the dashboard shows every task to all who can reach it", bind).
+	if !anywhere && host != "localhost" && !net.ParseIP(host).IsLoopback() {
+		return workflow.Invalid.Errorf("--bind: %s is not a loopback address, and the dashboard shows every task to all who can reach it", bind).
 			WithHint("add --bind-any if that is what you want")
 	}
-	if err := ready(); err != nil {
-		return nil, err
-	}
-	listener, err := net.Listen("tcp", bind)
-	if err != nil {
-		return nil, workflow.Unavailable.Errorf("%w", err).WithHint("stint serve --bind 127.0.0.1:0 picks a free port")
-	}
-	return listener, nil
+	return nil
 }
 
 func pageURL(listener net.Listener) string {

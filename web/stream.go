@@ -32,9 +32,8 @@ func (a *api) streamEvents(w http.ResponseWriter, r *http.Request) {
 // It is fixed before the reply starts, so that nothing written after that is missed.
 func (a *api) streamStart(r *http.Request) (id string, failure *command.Envelope) {
 	first := func(args command.Args) (found []workflow.Event) {
-		call := a.call(r.Context())
-		call.At, args["limit"] = "", []string{"1"}
-		reply := call.Run(command.Find(a.table, "events"), args)
+		args["limit"] = []string{"1"}
+		reply := a.call(r.Context()).Run(command.Find(a.table, "events"), args)
 		if found, _ = reply.Data.([]workflow.Event); !reply.OK {
 			failure = &reply
 		}
@@ -62,7 +61,7 @@ func (a *api) streamChanges(w http.ResponseWriter, r *http.Request) {
 // follow runs a streaming command until the client leaves.
 func (a *api) follow(r *http.Request, out eventStream, path string, args command.Args, emit func(any) error) {
 	call := a.call(r.Context())
-	call.At, call.Emit, args["interval"] = "", emit, []string{pollInterval}
+	call.Emit, args["interval"] = emit, []string{pollInterval}
 	if reply := call.Run(command.Find(a.table, path), args); !reply.OK {
 		_ = out.send("event: failure", reply) // the client may be the cause
 	}

@@ -34,7 +34,7 @@ func TestServeStreamsWritesUntilInterrupted(t *testing.T) {
 			t.Fatal("the stream ended:", lines.Err())
 		}
 	}
-	equal(t, "the event", gjson.Get(lines.Text(), "kind").Str, "agent_registered")
+	equal(t, "the event", gjson.Get(strings.TrimPrefix(lines.Text(), "data: "), "kind").Str, "agent_registered")
 
 	must(t, server.Process.Signal(os.Interrupt))
 	must(t, server.Wait())
@@ -45,5 +45,6 @@ func TestServeRefuses(t *testing.T) {
 	p := newPlace(t)
 	p.git("init", "--quiet")
 	p.fails("not_found", "serve", "--bind", "127.0.0.1:0")
+	p.fails("usage", "serve", "--at", "1h")
 	equal(t, "the hint names --bind-any", strings.Contains(p.fails("invalid", "serve", "--bind", "0.0.0.0:0").Get("hint").Str, "--bind-any"), true)
 }

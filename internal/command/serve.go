@@ -29,9 +29,6 @@ func DashboardReads() []*Command {
 		query(Spec{Path: "dashboard phase gates"}, showPhaseGates),
 		Define(Spec{Path: "dashboard diff", Effect: Read}, showBoundedDiff),
 		Define(Spec{Path: "dashboard changes", Effect: Stream}, followTip),
-		Define(Spec{Path: "dashboard fetch", Effect: Stream}, func(c *Call, _ *noInput) (bool, error) {
-			return c.poll(time.Second, 0, func() (bool, error) { return false, nil }) // polling fetches
-		}),
 	}
 }
 

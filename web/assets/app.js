@@ -21,7 +21,7 @@ let drawnPage = null;
 async function draw() {
   const turn = ++drawing;
   const route = currentRoute();
-  const slow = setTimeout(() => element('view').classList.add('loading'), 300);
+  const slow = setTimeout(() => element('view').classList.toggle('loading', element('view').dataset.drawn !== location.hash), 300);
   const status = get('status');
   const attention = get('attention', { limit: route.query.concerns ?? 5 });
   const [page, project, concerns] = await Promise.allSettled([buildPage({ ...route, status, attention }), status, attention]);

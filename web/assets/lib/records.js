@@ -30,12 +30,12 @@ function gateEntry(gate) {
     h('header', gateOutcome(gate), h('span.muted', gate.kind), gate.kind === 'manual' ? gate.spec : code(gate.spec), gate.cwd && h('span.muted', `in ${gate.cwd}`),
       proof && [agent(proof.by), when(proof.at)]),
     proof?.statement && h('blockquote', proof.statement),
-    proof?.run && output(proof.run));
+    proof?.run && output(proof.run, !proof.passed));
 }
 
-function output(run) {
+function output(run, open = false) {
   const outcome = `${run.timed_out ? 'timed out' : `exit ${run.exit_code}`} after ${(run.duration_ms / 1000).toFixed(1)}s`;
-  return h('details.output', { open: run.exit_code !== 0 }, h('summary', outcome), h('pre', run.truncated && '…', run.output || 'It printed nothing.'));
+  return h('details.output', { open }, h('summary', outcome), h('pre', run.truncated && '…', run.output || 'It printed nothing.'));
 }
 
 export const artifactsPanel = artifacts =>

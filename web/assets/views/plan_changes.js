@@ -24,21 +24,24 @@ export async function changeMap(plan, query) {
   return [
     h('p', `${plural(map.commits, 'commit')} changed ${plural(map.files.length, 'file')}: `, lineCounts(map)),
     h('div.columns.even',
-      h('div', changesPanel('Hotspots', map.hotspots, limit, byPath), changesPanel('By task', map.tasks, limit, byTask)),
-      h('div', changesPanel('By directory', map.directories, limit, byPath), changesPanel('By file', map.files, limit, byPath))),
+      h('div', changesPanel('Hotspots', map.hotspots, limit, byPath), changesPanel('By task', largestFirst(map.tasks), limit, byTask)),
+      h('div', changesPanel('By directory', largestFirst(map.directories), limit, byPath), changesPanel('By file', largestFirst(map.files), limit, byPath))),
     unmeasured,
   ];
 }
 
 export const lineCounts = ({ additions, deletions }) => h('span.lines', h('ins', `+${number(additions)}`), ' ', h('del', `−${number(deletions)}`));
 
+const size = change => change.additions + change.deletions;
+
+const largestFirst = changes => changes.toSorted((a, b) => size(b) - size(a));
+
 function changesPanel(title, changes, limit, describe) {
   if (changes.length === 0) return null;
-  const size = change => change.additions + change.deletions;
-  const largest = changes.toSorted((a, b) => size(b) - size(a));
-  const share = n => ({ style: { width: `${(100 * n) / (size(largest[0]) || 1)}%` } });
+  const most = changes.reduce((n, change) => Math.max(n, size(change)), 1);
+  const share = n => ({ style: { width: `${(100 * n) / most}%` } });
   return panel([title, count(changes.length)],
-    largest.slice(0, limit).map(change => row(...describe(change), change.binary ? h('span.lines', 'binary') : lineCounts(change),
+    changes.slice(0, limit).map(change => row(...describe(change), change.binary ? h('span.lines', 'binary') : lineCounts(change),
       h('span.bar.short', h('span.added', share(change.additions)), h('span.removed', share(change.deletions))))),
     changes.length > limit && more(`${number(changes.length - limit)} more`, { limit: limit * 10 }));
 }

@@ -30,6 +30,7 @@ function describe({ kind, payload }) {
   const [, noun, id] = payload.match(/^(\w+):(\d+)$/) ?? [];
   if (kind === 'status_changed') return to ? [badge(from), ' → ', badge(to)] : 'reopened';
   if (kind === 'updated' && payload === 'heartbeat') return 'heartbeat';
+  if (kind === 'updated' && payload.startsWith('verify:')) return 'ran its checks';
   if (kind === 'updated' && noun) return `${words(noun)} ${id}`;
   return [words(kind), ' ', h('span.muted', payload)];
 }

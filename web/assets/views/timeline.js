@@ -28,7 +28,7 @@ function chart(data, window, truncated) {
   const scale = timeScale(start, Math.max(...holds.map(hold => hold.end)));
   const agents = [...Map.groupBy(holds, hold => hold.agent)].sort(([a], [b]) => a.localeCompare(b, undefined, { numeric: true }));
   return [
-    h('section.panel.scroller', h('div.timeline', timeTicks(scale), agents.map(([name, own]) => agentRow(name, own, scale)))),
+    h('section.panel', h('div.timeline', timeTicks(scale), agents.map(([name, own]) => agentRow(name, own, scale)))),
     legend(['in_progress', 'in progress'], ['review', 'in review'], ['blocked', 'blocked'], ['lost', 'released or reclaimed']),
     truncated && h('p.muted', `These are the latest ${plural(data.length, 'hold')}.`),
   ];
@@ -58,5 +58,5 @@ function bar(hold, scale, top) {
   return h('a.hold', {
     href: href(`task/${hold.task_id}`), title, 'aria-label': title, 'data-item': true, class: [hold.status, lost && 'lost'],
     style: { left: `${scale(hold.start)}%`, width: `${width}%`, top: `${top}px` },
-  }, hold.status === 'in_progress' && width > 3 && `#${hold.task_id} ${hold.title}`);
+  }, hold.status === 'in_progress' && h('span', `#${hold.task_id} ${hold.title}`));
 }
