@@ -15,8 +15,10 @@ type NewTask struct {
 	TaskEdit
 	// Phase is where it goes. If that is zero it goes to the last phase of Plan,
 	// then beside FoundIn, and otherwise to the inbox.
-	Phase     PhaseID
-	Plan      PlanID
+	Phase PhaseID
+	Plan  PlanID
+	// Inbox sends it there even if it was found in a task. The inbox is made on demand.
+	Inbox     bool
 	FoundIn   TaskID
 	DependsOn []TaskID
 	// PhaseDeps adds a dependency on each task now in the previous phase, and
@@ -88,7 +90,7 @@ func (tx *Tx) homeFor(n NewTask) (PhaseRow, error) {
 			return PhaseRow{}, err
 		}
 	}
-	if id := cmp.Or(n.Phase, origin.PhaseID); n.Phase != 0 || id != 0 && n.Plan == 0 {
+	if id := cmp.Or(n.Phase, origin.PhaseID); n.Phase != 0 || id != 0 && n.Plan == 0 && !n.Inbox {
 		return tx.PhaseRow(id)
 	}
 	plan, title := n.Plan, "Tasks"

@@ -1,9 +1,11 @@
 package command
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
+	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/internal/diagram"
 	"github.com/stint/stint/workflow"
 )
@@ -48,32 +50,44 @@ type boardInput struct {
 // showBoard returns a board, or streams them.
 func showBoard(c *Call, in *boardInput) (any, error) {
 	if !in.Watch {
-		return in.board(c, 10)
+		return view(c, func(v *workflow.View) (workflow.Board, error) { return in.board(c, v, 10) })
 	}
 	if c.Emit == nil || c.At != "" {
 		return nil, workflow.Usage.Errorf("--watch needs a stream of the present").WithHint("drop --watch")
 	}
-	_, err := c.poll(in.Interval, in.MaxRuntime, func() (bool, error) {
-		board, err := in.board(c, 100)
+	return Streamed{}, in.watch(c)
+}
+
+func (in *boardInput) board(c *Call, v *workflow.View, usual Limit) (workflow.Board, error) {
+	f, err := c.filter(v, in.workFilter)
+	if err != nil {
+		return workflow.Board{}, err
+	}
+	return v.Board(f, int(*cmp.Or(in.Limit, &usual)))
+}
+
+// watch emits the board at every look, since the terminal may have been resized.
+// It sorts the tasks again only after a write, or once claims may have gone stale.
+func (in *boardInput) watch(c *Call) error {
+	const keep = 15 * time.Second
+	var board workflow.Board
+	var commit gitstore.ID
+	var sorted time.Time
+	_, err := c.poll(in.Interval, in.MaxRuntime, func() (_ bool, err error) {
+		board, err = view(c, func(v *workflow.View) (workflow.Board, error) {
+			if v.Commit() == commit && v.Now().Sub(sorted) < keep {
+				return board, nil
+			}
+			next, err := in.board(c, v, 100)
+			commit, sorted = v.Commit(), v.Now()
+			return next, err
+		})
 		if err != nil {
 			return false, err
 		}
 		return false, c.Emit(board)
 	})
-	return Streamed{}, err
-}
-
-func (in *boardInput) board(c *Call, limit Limit) (workflow.Board, error) {
-	if in.Limit != nil {
-		limit = *in.Limit
-	}
-	return view(c, func(v *workflow.View) (workflow.Board, error) {
-		f, err := c.filter(v, in.workFilter)
-		if err != nil {
-			return workflow.Board{}, err
-		}
-		return v.Board(f, int(limit))
-	})
+	return err
 }
 
 type graphLanguage string

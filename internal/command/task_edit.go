@@ -85,7 +85,8 @@ func createTask(c *Call, tx *workflow.Tx, in *taskCreateInput) (t *workflow.Task
 		TaskEdit: in.edit(&in.Title, workflow.GateEdit{Add: in.Gates}), Phase: in.Phase, FoundIn: in.From,
 		DependsOn: in.Deps, PhaseDeps: in.PhaseDeps, FollowPhase: in.PhaseDepsAuto,
 	}
-	if in.Plan != "" || in.Phase == 0 && in.From == 0 {
+	task.Inbox = in.Plan == workflow.InboxSlug && in.Phase == 0
+	if !task.Inbox && (in.Plan != "" || in.Phase == 0 && in.From == 0) {
 		if task.Plan, err = c.plan(tx.View, in.Plan); err != nil {
 			return nil, err
 		}

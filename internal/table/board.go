@@ -16,6 +16,7 @@ const (
 	boardWidth    = 120 // where there is no terminal to fit
 	narrowestLane = 24
 	mostPlans     = 4
+	roomyBand     = 6 // lines, from which bands are set apart
 )
 
 // Board draws a board to fit the printer's width, and a height unless that is zero.
@@ -25,20 +26,40 @@ func (p Printer) Board(b workflow.Board, height int) string {
 	lines := page.boardHeader(b, height)
 	across := lanesAcross(len(b.Columns), p.Width)
 	bands := slices.Collect(slices.Chunk(b.Columns, across))
+	width, spaced := (p.Width+len(gap))/across-len(gap), height == 0 || height >= roomyBand*len(bands)
+	rooms := make([]int, len(bands))
+	if height > 0 {
+		rooms = page.shareLines(bands, height-len(lines), spaced)
+	}
 	for i, band := range bands {
-		room := 0
-		if height > 0 {
-			room = max(1, (height-len(lines))/(len(bands)-i)-1)
-		}
-		if height == 0 || room > 1 {
+		if spaced {
 			lines = append(lines, "")
 		}
-		lines = append(lines, page.band(band, (p.Width+len(gap))/across-len(gap), room)...)
+		lines = append(lines, page.band(band, width, rooms[i])...)
 	}
 	for _, line := range lines[:min(len(lines), cmp.Or(height, len(lines)))] {
 		page.line(line)
 	}
 	return page.String()
+}
+
+// shareLines gives each band its heading, and then deals the lines left to those that can use them.
+func (p *page) shareLines(bands [][]workflow.BoardColumn, left int, spaced bool) []int {
+	rooms, wants := slices.Repeat([]int{1}, len(bands)), make([]int, len(bands))
+	for i, band := range bands {
+		wants[i] = len(p.band(band, narrowestLane, 0))
+		if left--; spaced {
+			left--
+		}
+	}
+	for range slices.Max(wants) {
+		for i := range rooms {
+			if left > 0 && rooms[i] < wants[i] {
+				rooms[i], left = rooms[i]+1, left-1
+			}
+		}
+	}
+	return rooms
 }
 
 // lanesAcross returns how many lanes stand side by side, so that every band is full.
@@ -99,12 +120,12 @@ func (p *page) lane(column workflow.BoardColumn, width, room int) []cell {
 	left := column.Total
 	for _, task := range column.Tasks {
 		card := p.card(task)
-		if needed := len(lines) + len(card) + min(left-1, 1); room > 0 && needed > room {
+		if needed := len(lines) + len(card) + min(left-1, len(lines)-1, 1); room > 0 && needed > room {
 			break
 		}
 		lines, left = append(lines, card...), left-1
 	}
-	if left > 0 && room != 1 {
+	if left > 0 && len(lines) != room {
 		lines = append(lines, cell{text: fmt.Sprintf("+ %d more", left), style: dim})
 	}
 	return lines

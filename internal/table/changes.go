@@ -60,7 +60,7 @@ func (p *page) fieldChange(name string, field workflow.FieldChange) {
 		if jsonx.Blank(value) {
 			return "(none)"
 		}
-		return p.cell(field.Field, value).text
+		return p.cell("", value).text // with no name, a time stays exact
 	}
 	from, to := show(field.From), show(field.To)
 	if uniseg.StringWidth(name+from+" → "+to) <= cmp.Or(p.Width, boardWidth) {
