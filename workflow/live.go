@@ -27,12 +27,17 @@ const (
 )
 
 func (tx *Tx) weight() (w weight) {
+	creates := slices.ContainsFunc(tx.events, func(e storedEvent) bool { return e.Kind == Created })
 	for _, e := range tx.events {
 		switch e.Kind {
 		case Claimed, Reclaimed:
 			return claimWeight
-		case Released, StatusChanged, PhaseStatusChanged, PlanSubmitted, PlanApproval, PlanRejection, PlanAmended, PlanStatusChanged:
+		case Released, StatusChanged, PlanSubmitted, PlanApproval, PlanRejection, PlanAmended:
 			w = decisionWeight
+		case PhaseStatusChanged, PlanStatusChanged:
+			if !creates { // making room for a new task decides nothing
+				w = decisionWeight
+			}
 		}
 	}
 	return w
@@ -52,6 +57,8 @@ type Change struct {
 // A Receipt says how a change stands with the remote.
 type Receipt struct {
 	Unpublished int
+	// Pulled counts the commits that arrived on the way.
+	Pulled int
 	Notices     []string
 }
 
@@ -72,13 +79,29 @@ func (t *Tracker) Submit(c Change) (Receipt, error) {
 	} else {
 		err = x.submitLocally(c.Rule)
 	}
+	return x.receipt(), err
+}
+
+// CatchUp fetches and merges in live mode, if the remote can be reached.
+func (t *Tracker) CatchUp(actor string, a Access) Receipt {
+	settings, err := t.CloneSettings()
+	if err != nil || !settings.live() || a.Offline {
+		return Receipt{}
+	}
+	x := t.newExchange(a, actor, settings)
+	x.how.pushing = false
+	_ = x.atRemote(plainWeight, x.pull) // the change that follows says what is wrong
+	return x.receipt()
+}
+
+func (x *exchange) receipt() Receipt {
 	for _, conflict := range x.result.Conflicts {
 		x.notice("merge conflict on %s: %s (issue %d)", conflict.Record, conflict.Message, conflict.IssueID)
 	}
 	for _, r := range x.result.Renumbered {
 		x.notice("%s %d is now %[1]s %[3]d", r.Kind, r.From, r.To)
 	}
-	return Receipt{t.unpublished(t.lastContact(settings)), x.result.Notices}, err
+	return Receipt{x.unpublished(x.contact), x.result.Pulled, x.result.Notices}
 }
 
 func (x *exchange) submitLocally(rule func(*Tx) error) error {
@@ -120,7 +143,7 @@ func (x *exchange) submit(c Change, mayReserve bool) error {
 		// If this fails, the rule takes a random block.
 		_ = x.atRemote(plainWeight, func() error { return x.publish(func(tx *Tx) error { return tx.reserve(blocks) }) })
 		return x.submit(c, false)
-	case errors.Is(err, errNeedsRemote), c.MayDecide && isRefusal(err):
+	case errors.Is(err, errNeedsRemote), c.MayDecide && IsRefusal(err):
 		return x.decide(c.Rule, w)
 	}
 	return err
@@ -128,8 +151,8 @@ func (x *exchange) submit(c Change, mayReserve bool) error {
 
 func (tx *Tx) idle() bool { return len(tx.changed) == 0 && len(tx.events) == 0 }
 
-// isRefusal reports an answer that newer state could change.
-func isRefusal(err error) bool {
+// IsRefusal reports an answer that newer state could change.
+func IsRefusal(err error) bool {
 	return errors.Is(err, errNoChange) || slices.Contains([]Code{NotFound, Conflict, Invalid, PlanNotApproved}, CodeOf(err)) && !errors.Is(err, ErrNoStore)
 }
 
@@ -160,7 +183,7 @@ func (x *exchange) decide(rule func(*Tx) error, w weight) error {
 	}
 	err := x.atRemote(w, func() error {
 		err := x.publish(decision)
-		if isRefusal(err) && !x.fresh && x.pull() == nil {
+		if IsRefusal(err) && !x.fresh && x.pull() == nil {
 			err = x.publish(decision)
 		}
 		return err

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -16,20 +15,15 @@ import (
 	"github.com/stint/stint/internal/githttp"
 )
 
-// A liveCall is a claim or a finish, and the task that it got. Zero is none.
-type liveCall struct {
-	finish bool
-	agent  string
-}
-
-// liveModel is a plan on one machine. Its state has a letter for each task: to do, held or done.
+// liveModel is a plan on one machine. Its state has a letter for each task: to do,
+// held or done. An input is a verb, and an output the task that it got, or zero.
 func liveModel(tasks int) porcupine.Model {
 	return porcupine.Model{
 		Init: func() any { return strings.Repeat("t", tasks) },
 		Step: func(state, input, output any) (bool, any) {
 			s, id := state.(string), output.(int)
 			switch {
-			case input.(liveCall).finish:
+			case input == "done":
 				return s[id-1] == 'h', s[:id-1] + "d" + s[id:]
 			case id == 0:
 				return !strings.Contains(s, "t"), s
@@ -88,7 +82,7 @@ func drainLive(t *testing.T, tm team, tasks int, before ...func()) {
 					return 0
 				}
 				id := int(r.Get("data.id").Int())
-				histories[i] = append(histories[i], porcupine.Operation{ClientId: i, Input: liveCall{args[1] == "done", name}, Call: start, Output: id, Return: clock.Add(1)})
+				histories[i] = append(histories[i], porcupine.Operation{ClientId: i, Input: args[1], Call: start, Output: id, Return: clock.Add(1)})
 				return id
 			}
 			for id := call("task", "next"); id != 0; id = call("task", "next") {
@@ -107,7 +101,7 @@ func drainLive(t *testing.T, tm team, tasks int, before ...func()) {
 	ann.sync()
 	ann.shows("events", "#(kind==claimed)#|#", fmt.Sprint(tasks), "#(kind==conflict)#|#", "0")
 	ann.shows("status", "task_counts_by_status.done", fmt.Sprint(tasks), "plans.0.outcome", "completed")
-	clones[rand.IntN(4)].fsck()
+	tm.origin.fsck()
 }
 
 func TestADecisionSeesWhatOtherClonesDid(t *testing.T) {
@@ -214,7 +208,7 @@ func TestASilentRemoteIsTriedOnceAMinute(t *testing.T) {
 	})
 	mentions(t, ann.run("note", "add", "--task", "1", "--body", "first"), "did not answer in time")
 	before := calls.Load()
-	ann.do("note add --task 1 --body second", "task create third")
+	ann.do("note add --task 1 --body second", "task create third --phase 1")
 	equal(t, "the calls to the remote", calls.Load(), before)
 }
 

@@ -87,8 +87,8 @@ func TestSyncMendsCyclesAndDeletedParents(t *testing.T) {
 
 		ann.do("phase delete 1")
 		bob.do("task create more --phase 1 --deps 1")
-		holds(t, converge(ann, bob), "conflicts.#.record", `["phase 1","task 2","task 1001"]`)
-		ann.shows("task list", "#.id", "[2,1001]")
+		holds(t, converge(ann, bob), "conflicts.#.record", `["phase 1","task 1001"]`)
+		ann.shows("task list", "#.id", "[1001]")
 		ann.shows("task show 1001 --bare", "depends_on", "[]")
 		ann.shows("status", "conflicts.#(record==phase 1).kind", "deleted")
 	})

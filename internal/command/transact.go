@@ -19,12 +19,36 @@ func view[Out any](c *Call, fn func(*workflow.View) (Out, error)) (out Out, err 
 		out, err = fn(v)
 		return err
 	}
-	if c.At == "" {
-		err = tracker.View(run)
-	} else {
+	if c.At != "" {
 		err = tracker.ViewPast(c.At, run)
+	} else {
+		err = c.confirmed(func() error { return tracker.View(run) })
 	}
 	return out, err
+}
+
+// confirmed runs a read. In a command that decides, a refusal must not come from
+// a stale copy, so the read then runs again on what the remote has.
+func (c *Call) confirmed(read func() error) error {
+	err := read()
+	if workflow.IsRefusal(err) && c.mayDecide() && c.catchUp() {
+		return read()
+	}
+	return err
+}
+
+func (c *Call) mayDecide() bool { return c.command.Effect == Decide || c.command.Effect == Execute }
+
+// catchUp fetches in live mode, and reports whether that brought anything. A
+// command calls it before work that a lost race could not undo.
+func (c *Call) catchUp() bool {
+	tracker, err := c.open()
+	if err != nil || c.ReadOnly {
+		return false
+	}
+	receipt := tracker.CatchUp(c.actor(), c.access())
+	c.meta.Notices = append(c.meta.Notices, receipt.Notices...)
+	return receipt.Pulled > 0
 }
 
 // openAt also returns the commit that --at names, or zero without it.
@@ -42,7 +66,7 @@ func update[Out any](c *Call, fn func(*workflow.Tx) (Out, error)) (out Out, err 
 		return out, err
 	}
 	receipt, err := tracker.Submit(workflow.Change{
-		Access: c.access(), Actor: c.actor(), MayDecide: c.command.Effect == Decide || c.command.Effect == Execute,
+		Access: c.access(), Actor: c.actor(), MayDecide: c.mayDecide(),
 		Rule: func(tx *workflow.Tx) (err error) {
 			out, err = fn(tx)
 			return err
