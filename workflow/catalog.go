@@ -122,23 +122,24 @@ func (v *View) catchUp(from gitstore.ID) error {
 	if err != nil {
 		return err
 	}
-	type versions struct{ old, next record }
+	// All that is old goes first, because a slug or a link's id may have passed from one record to another.
+	err = eachVersion(store, changes, func(c gitstore.Change) gitstore.ID { return c.Old }, func(r record) { r.unindex(v.catalog) })
+	if err != nil {
+		return err
+	}
+	return eachVersion(store, changes, func(c gitstore.Change) gitstore.ID { return c.New }, func(r record) { r.index(v.catalog) })
+}
+
+// eachVersion visits the records on one side of some changes, in order.
+func eachVersion(store *gitstore.Store, changes []gitstore.Change, side func(gitstore.Change) gitstore.ID, visit func(record)) error {
 	for batch := range slices.Chunk(changes, 4096) { // to bound the memory
-		decoded, err := parallel.Map(batch, func(change gitstore.Change) (r versions, err error) {
-			if r.old, err = readRecord(store, change.Path, change.Old); err == nil {
-				r.next, err = readRecord(store, change.Path, change.New)
-			}
-			return r, err
-		})
+		records, err := parallel.Map(batch, func(c gitstore.Change) (record, error) { return readRecord(store, c.Path, side(c)) })
 		if err != nil {
 			return err
 		}
-		for _, r := range decoded {
-			if r.old != nil {
-				r.old.unindex(v.catalog)
-			}
-			if r.next != nil {
-				r.next.index(v.catalog)
+		for _, r := range records {
+			if r != nil {
+				visit(r)
 			}
 		}
 	}
