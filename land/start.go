@@ -62,7 +62,7 @@ func (w *Workspace) Start(source *Workspace, t *workflow.Task, upstream []*workf
 
 // inherit works out the commit that a task's tree should start from.
 func (s *session) inherit(next *memo, source *Workspace, upstream []*workflow.Task) (elsewhere []workflow.TaskID, err error) {
-	if next.Start, err = source.ground(); err != nil {
+	if next.Start, err = source.Ground(); err != nil {
 		return nil, err
 	}
 	var tasks []*workflow.Task
@@ -84,8 +84,8 @@ func (s *session) inherit(next *memo, source *Workspace, upstream []*workflow.Ta
 	return elsewhere, err
 }
 
-// ground returns the commit that new trees start from: HEAD, or in a task's tree that of the main one.
-func (w *Workspace) ground() (commit string, err error) {
+// Ground returns the commit that new trees start from: HEAD, or in a task's tree that of the main one.
+func (w *Workspace) Ground() (commit string, err error) {
 	s := w.begin()
 	defer s.end(&err)
 	m, err := w.memo()

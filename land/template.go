@@ -44,7 +44,7 @@ func openQuote(command string) (open string) {
 			i++
 		case c == open:
 			open = ""
-		case open == "" && strings.Contains("'\"`", c):
+		case open == "" && (c == "'" || c == `"` || c == "`"):
 			open = c
 		}
 	}
