@@ -71,5 +71,5 @@ func mermaidText(s string) string {
 			fmt.Fprintf(&b, "#%d;", r)
 		}
 	}
-	return b.String()
+	return strings.ReplaceAll(b.String(), "direction ", "direction#32;") // "direction TB" is a statement anywhere on a line
 }
