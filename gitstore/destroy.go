@@ -1,0 +1,59 @@
+package gitstore
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Refs lists the refs under some prefixes.
+func (r *Repo) Refs(prefixes ...string) ([]string, error) {
+	out, err := r.Git().Run(append([]string{"for-each-ref", "--format=%(refname)"}, prefixes...)...)
+	return strings.Fields(out), err
+}
+
+// Destroy removes the store from this clone: its refs, and all in
+// [Repo.LocalDir]. The objects are left for git to prune. No write comes between
+// a nil from allow and the removal.
+func (s *Store) Destroy(allow func() error) error {
+	unlock, err := s.local.Lock(writeLock)
+	if err != nil {
+		return err
+	}
+	if err = allow(); err == nil {
+		err = s.erase()
+	}
+	unlock() // Windows cannot remove a file that is held
+	if err != nil {
+		return err
+	}
+	return os.RemoveAll(s.local.Path)
+}
+
+func (s *Store) erase() error {
+	refs, err := s.repo.Refs("refs/stint/", "refs/stint-local/")
+	if err != nil {
+		return err
+	}
+	// Git refuses to delete a symbolic ref and its target in one transaction.
+	for _, batch := range [][]string{{logAlias}, refs} {
+		var orders strings.Builder
+		for _, ref := range batch {
+			orders.WriteString("delete " + ref + "\n")
+		}
+		if _, err := s.repo.Git().WithInput(strings.NewReader(orders.String())).Run("update-ref", "--no-deref", "--stdin"); err != nil {
+			return err
+		}
+	}
+	for _, dir := range []string{"stint", "stint-local", "refs"} {
+		_ = os.Remove(filepath.Join(s.repo.CommonDir, "refs", dir)) // git leaves it behind, empty
+	}
+	entries, err := os.ReadDir(s.local.Path)
+	for _, entry := range entries {
+		if entry.Name() != writeLock {
+			err = errors.Join(err, os.RemoveAll(s.local.Join(entry.Name())))
+		}
+	}
+	return err
+}

@@ -1,0 +1,76 @@
+// Package doctest finds the calls of stint in documents and prompts, for tests to check and run.
+package doctest
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/kballard/go-shellquote"
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/text"
+)
+
+// A Call is one run of stint.
+type Call struct {
+	Text string
+	Args []string // without the program's name
+	// Mention is set for one inside a sentence, which may leave out what is required.
+	Mention bool
+}
+
+// InMarkdown returns the calls in a page's code spans and shell blocks, in order.
+func InMarkdown(page string) (calls []Call) {
+	source := []byte(page)
+	root := goldmark.New(goldmark.WithExtensions(extension.Table)).Parser().Parse(text.NewReader(source))
+	_ = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if entering {
+			calls = append(calls, inNode(node, source)...)
+		}
+		return ast.WalkContinue, nil
+	})
+	return calls
+}
+
+func inNode(node ast.Node, source []byte) (calls []Call) {
+	switch node := node.(type) {
+	case *ast.CodeSpan:
+		var code strings.Builder
+		for part := node.FirstChild(); part != nil; part = part.NextSibling() {
+			code.Write(part.(*ast.Text).Value(source))
+		}
+		for _, call := range InScript(strings.ReplaceAll(code.String(), "\n", " ")) {
+			call.Mention = true
+			calls = append(calls, call)
+		}
+	case *ast.CodeBlock:
+		return InScript(string(node.Lines().Value(source)))
+	case *ast.FencedCodeBlock:
+		if slices.Contains([]string{"", "sh", "bash", "console", "powershell"}, string(node.Language(source))) {
+			return InScript(string(node.Lines().Value(source)))
+		}
+	}
+	return calls
+}
+
+// InScript returns the calls in lines of shell. If any line has a prompt, the others are output.
+func InScript(script string) (calls []Call) {
+	const (
+		commandStart = `(?:^\s*(?:\$ )?|\$\(|[|;&] )(?:\w+=\S* +)*`
+		word         = `(?:"(?:\\.|[^"\\])*"|'[^']*'|<\w[^<>\s]*>|\$\([^()]*\)|\w\|\w|[^\s"'|;&<>()#])+`
+	)
+	call := regexp.MustCompile(commandStart + `(stint(?: +` + word + `)+)`)
+	prompted := regexp.MustCompile(`(?m)^\$ `).MatchString(script)
+	for line := range strings.Lines(strings.ReplaceAll(script, "\\\n", " ")) {
+		if prompted && !strings.HasPrefix(line, "$ ") {
+			continue
+		}
+		for _, match := range call.FindAllStringSubmatch(line, -1) {
+			words, _ := shellquote.Split(match[1]) // the pattern takes only whole quotes
+			calls = append(calls, Call{Text: match[1], Args: words[1:]})
+		}
+	}
+	return calls
+}
