@@ -2,6 +2,7 @@ package command_test
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -66,7 +67,7 @@ func TestWrongCallsAreCaught(t *testing.T) {
 		"`stint task list --status todo,open`":              `"open" is not one of`,
 		"`stint issue resolve 1 --as fixed|ignored`":        `"ignored" is not one of`,
 		"`stint config get template`":                       "no setting",
-		"`stint task list [--fields id,name]`":              `"name"`,
+		"`stint plan list [--fields id,name]`":              `"name"`,
 		"```sh\nID=$(stint task show one | jq .)\n```":      "whole number",
 		"```sh\ncd x && stint task reject 1 \\\n  \n```":    "--body is required",
 		"```console\n$ A=b stint status now # why\nok\n```": `unexpected argument "now"`,
@@ -92,7 +93,7 @@ func try(table []*command.Command, call doctest.Call) error {
 		}
 		message := gjson.Get(out.String(), "error").String()
 		if unfinished := regexp.MustCompile(`is required|needs a command|unknown command "1"|needs an argument`); !call.Mention || !unfinished.MatchString(message) {
-			return errors.New(out.String())
+			return errors.New(cmp.Or(message, out.String()))
 		}
 	}
 	return nil

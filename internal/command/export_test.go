@@ -1,6 +1,9 @@
 package command
 
-import "reflect"
+import (
+	"reflect"
+	"strings"
+)
 
 // Inert returns commands that read and check their input as these do, and then do nothing.
 func Inert(table []*Command) (inert []*Command) {
@@ -8,8 +11,8 @@ func Inert(table []*Command) (inert []*Command) {
 		stub := *cmd
 		stub.Hook = false
 		stub.run = func(_ *Call, input any) (data any, err error) {
-			if key := reflect.ValueOf(input).Elem().FieldByName("settingKey"); key.IsValid() && key.Field(0).String() != AnyValue {
-				_, err = findSetting(key.Field(0).String())
+			if key := reflect.ValueOf(input).Elem().FieldByName("Key"); strings.HasPrefix(cmd.Path, "config ") && key.String() != AnyValue {
+				_, err = findSetting(key.String())
 			}
 			return Streamed{}, err
 		}
