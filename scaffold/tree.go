@@ -81,19 +81,17 @@ func (t tree) read(name string) (state, error) {
 	return state{true, string(data), info.Mode().Perm()}, err
 }
 
-// write replaces or removes a file atomically.
+// write replaces or removes a file atomically. A state that has permissions
+// comes from a file that was there, so it is also made durable.
 func (t tree) write(name string, s state) error {
 	if !s.exists {
 		return os.Remove(t.abs(name))
 	}
 	return disk.Dir{Path: t.abs(path.Dir(name))}.Publish(path.Base(name), func(f *os.File) error {
-		if s.mode != 0 {
-			if err := f.Chmod(s.mode); err != nil {
-				return err
-			}
+		if _, err := f.WriteString(s.text); err != nil || s.mode == 0 {
+			return err
 		}
-		_, err := f.WriteString(s.text)
-		return errors.Join(err, f.Sync())
+		return errors.Join(f.Chmod(s.mode), f.Sync())
 	})
 }
 
