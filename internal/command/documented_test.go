@@ -44,11 +44,7 @@ func TestDocumentedCalls(t *testing.T) {
 		t.Fatalf("found %d pages: %v", len(pages), err)
 	}
 	for _, page := range pages {
-		content, err := os.ReadFile(page)
-		if err != nil {
-			t.Fatal(err)
-		}
-		calls := doctest.InMarkdown(string(content))
+		calls := doctest.InMarkdown(read(t, page))
 		for i := range calls {
 			// An agent fills in the placeholders of a prompt, and adds nothing.
 			if strings.Contains(page, "assets") && strings.ContainsFunc(calls[i].Text, unicode.IsUpper) {
