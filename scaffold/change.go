@@ -13,7 +13,8 @@ import (
 
 // Options say how the scaffold is to differ from what the lock records.
 type Options struct {
-	// Add and Remove change the set of targets.
+	// Add and Remove change the set of targets. A change that removes one brings
+	// back nothing that the user has deleted.
 	Add, Remove []Target
 	// Default is the target to add if there would be none.
 	Default Target
@@ -68,7 +69,7 @@ func Plan(root string, o Options) (*Change, error) {
 		return nil, err
 	}
 	for _, f := range c.sorted() {
-		if err := c.reconcile(f, o.KeepEdits); err != nil {
+		if err := c.reconcile(f, o); err != nil {
 			return nil, fmt.Errorf("%s: %w", f.path, err)
 		}
 		c.Report.add(f)
@@ -145,11 +146,11 @@ func (c *Change) sorted() []*file {
 	return slices.SortedFunc(maps.Values(c.files), func(a, b *file) int { return cmp.Compare(a.path, b.path) })
 }
 
-func (c *Change) reconcile(f *file, keepEdits bool) (err error) {
+func (c *Change) reconcile(f *file, o Options) (err error) {
 	if f.before, err = c.tree.read(f.path); err != nil {
 		return err
 	}
-	replaced, err := f.reconcile(keepEdits)
+	replaced, err := f.reconcile(o)
 	if replaced {
 		f.backup = c.tree.backupFor(f.path, f.before.text)
 	}
@@ -181,7 +182,7 @@ func (c *Change) planLock() {
 	next := lock{Schema: lockSchema, Targets: c.Report.Targets}
 	for _, f := range append(c.sorted(), c.lock) {
 		next.Files = append(next.Files, f.records...)
-		if f.after.exists || f == c.lock {
+		if len(f.records) > 0 || f == c.lock {
 			next.Dirs = append(next.Dirs, c.dirsOf(f.path)...)
 		}
 	}
@@ -202,15 +203,7 @@ func (c *Change) dirsOf(name string) []string {
 // that a run which was cut short can be repeated.
 func (c *Change) Apply() error {
 	for _, f := range append(c.sorted(), c.lock) {
-		if !f.changed() {
-			continue
-		}
-		if f.backup != "" && !c.tree.has(f.backup) {
-			if err := c.tree.write(f.backup, f.before); err != nil {
-				return fmt.Errorf("backing up %s: %w", f.path, err)
-			}
-		}
-		if err := c.tree.write(f.path, f.after); err != nil {
+		if err := c.write(f); err != nil {
 			return fmt.Errorf("writing %s: %w", f.path, err)
 		}
 		if !f.after.exists {
@@ -218,6 +211,18 @@ func (c *Change) Apply() error {
 		}
 	}
 	return nil
+}
+
+func (c *Change) write(f *file) error {
+	if !f.changed() {
+		return nil
+	}
+	if f.backup != "" && !c.tree.has(f.backup) {
+		if err := c.tree.write(f.backup, f.before); err != nil {
+			return err
+		}
+	}
+	return c.tree.write(f.path, f.after)
 }
 
 // Diff returns the change to every file but the lock, as a unified diff.

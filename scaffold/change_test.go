@@ -53,7 +53,7 @@ func TestRemovingATargetLeavesWhatTheOthersWouldHaveHad(t *testing.T) {
 		all, rest := t.TempDir(), t.TempDir()
 		apply(t, all, Options{Add: Targets()})
 		apply(t, all, Options{Remove: []Target{gone}, KeepEdits: true})
-		apply(t, rest, Options{Add: Targets(), Remove: []Target{gone}})
+		apply(t, rest, Options{Add: slices.DeleteFunc(Targets(), func(t Target) bool { return t == gone })})
 		same(t, "without "+string(gone), contents(t, all), contents(t, rest))
 	}
 }
@@ -91,6 +91,16 @@ func TestACheckoutWithCRLFIsNotAnEdit(t *testing.T) {
 	same(t, "after an upgrade", contents(t, root), want)
 	apply(t, root, Options{Remove: Targets()})
 	same(t, "after an uninstall", slices.Collect(maps.Keys(contents(t, root))), []string{"."})
+}
+
+func TestAnUninstallBringsBackNothingThatWasDeleted(t *testing.T) {
+	root := tree(t.TempDir())
+	apply(t, string(root), Options{Add: []Target{Claude, Codex}})
+	must(t, os.RemoveAll(root.abs(".claude/agents")))
+	must(t, os.Remove(root.abs(".claude/skills/stint/SKILL.md")))
+	same(t, "created", apply(t, string(root), Options{Remove: []Target{Codex}}).Created, nil)
+	apply(t, string(root), Options{Remove: Targets()})
+	same(t, "what is left", contents(t, string(root)), map[string]string{".": ""})
 }
 
 func TestALostLockIsGuessed(t *testing.T) {

@@ -25,7 +25,7 @@ func (f *file) changed() bool { return f.after != f.before }
 
 // reconcile takes out the slots that are no longer wanted, and fills the others.
 // It reports whether that replaced something which the user wrote.
-func (f *file) reconcile(keepEdits bool) (replaced bool, err error) {
+func (f *file) reconcile(o Options) (replaced bool, err error) {
 	f.after = f.before
 	if strings.Contains(f.before.text, "\x00") {
 		return false, errors.New("it is not UTF-8 text; save it as UTF-8")
@@ -42,7 +42,7 @@ func (f *file) reconcile(keepEdits bool) (replaced bool, err error) {
 		}
 	}
 	for _, p := range f.wanted {
-		overwrote, err := f.fill(p, keepEdits)
+		overwrote, err := f.fill(p, o)
 		if replaced = replaced || overwrote; err != nil {
 			return false, err
 		}
@@ -75,7 +75,7 @@ func (f *file) retire(r record) error {
 }
 
 // fill is the reconcile policy for one slot.
-func (f *file) fill(p piece, keepEdits bool) (replaced bool, err error) {
+func (f *file) fill(p piece, o Options) (replaced bool, err error) {
 	held, err := p.slot.slot().get(f.after.text)
 	if err != nil {
 		return false, err
@@ -88,10 +88,12 @@ func (f *file) fill(p piece, keepEdits bool) (replaced bool, err error) {
 	edited := held != "" && hash(held) != r.SHA256
 	r.SHA256 = p.hash()
 	switch {
+	case held == "" && len(o.Remove) > 0:
+		return false, nil
 	case hash(held) == r.SHA256 && at < 0 && p.slot.isSetting():
 		return false, nil // the user had it first, so it is not ours to remove
 	case hash(held) == r.SHA256:
-	case edited && (keepEdits || p.slot.isSetting()):
+	case edited && (o.KeepEdits || p.slot.isSetting()):
 		// A backup of settings could hold secrets, under a name that git does not ignore.
 		f.kept = true
 		return false, nil

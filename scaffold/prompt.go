@@ -61,7 +61,7 @@ func (v voice) prompts(folder string) (prompts []prompt) {
 
 // splitFrontMatter returns the YAML header of a Markdown text, and the rest.
 func splitFrontMatter(text string) (header, body string) {
-	if rest, opened := strings.CutPrefix(text, "---\n"); opened {
+	if first, rest, _ := strings.Cut(text, "\n"); strings.TrimSpace(first) == "---" {
 		if header, body, closed := strings.Cut(rest, "\n---"); closed {
 			return header, strings.TrimLeft(body, " \n")
 		}

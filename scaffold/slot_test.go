@@ -11,7 +11,7 @@ import (
 func install(t *testing.T, text string, pieces ...piece) *file {
 	t.Helper()
 	f := &file{before: state{exists: true, text: text}, wanted: pieces}
-	if _, err := f.reconcile(true); err != nil {
+	if _, err := f.reconcile(Options{KeepEdits: true}); err != nil {
 		t.Fatalf("%q: %v", text, err)
 	}
 	return f
@@ -21,7 +21,7 @@ func install(t *testing.T, text string, pieces ...piece) *file {
 func remove(t *testing.T, installed *file, text string) string {
 	t.Helper()
 	f := &file{before: state{exists: true, text: text}, records: installed.records}
-	if _, err := f.reconcile(true); err != nil || !f.after.exists {
+	if _, err := f.reconcile(Options{KeepEdits: true}); err != nil || !f.after.exists {
 		t.Fatalf("%q: %v, or the user's file is gone", text, err)
 	}
 	return f.after.text
@@ -116,7 +116,7 @@ func TestAnEditedSettingStays(t *testing.T) {
 		installed := install(t, "", c.piece)
 		edited := strings.Replace(installed.after.text, c.from, c.to, 1)
 		upgraded := &file{before: state{exists: true, text: edited}, wanted: installed.wanted, records: installed.records}
-		if _, err := upgraded.reconcile(false); err != nil || upgraded.changed() || !upgraded.kept {
+		if _, err := upgraded.reconcile(Options{}); err != nil || upgraded.changed() || !upgraded.kept {
 			t.Errorf("an upgrade made %s of %s: %v", upgraded.after.text, edited, err)
 		}
 		if got := remove(t, installed, edited); got != edited {
@@ -140,7 +140,7 @@ func TestAFileThatCannotBeEditedIsNamed(t *testing.T) {
 		{block, "\xff\xfeM\x00y\x00", "UTF-8"},
 	} {
 		f := &file{before: state{exists: true, text: c.text}, wanted: []piece{c.piece}}
-		if _, err := f.reconcile(true); err == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := f.reconcile(Options{KeepEdits: true}); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q: got %v, want %s", c.text, err, c.want)
 		}
 	}

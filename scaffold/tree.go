@@ -118,7 +118,7 @@ func (t tree) missingDir(name string) (missing string) {
 // prune removes the empty directories above a file, up to and with one of ours.
 func (t tree) prune(name string, ours []string) {
 	for dir := path.Dir(name); slices.ContainsFunc(ours, func(top string) bool { return within(dir, top) }); dir = path.Dir(dir) {
-		if os.Remove(t.abs(dir)) != nil {
+		if info, err := os.Lstat(t.abs(dir)); err == nil && (!info.IsDir() || os.Remove(t.abs(dir)) != nil) {
 			return
 		}
 	}
