@@ -135,7 +135,7 @@ func commitAt(run git.Runner, ref string) string {
 	return id
 }
 
-func (f *Farm) planBranch(s *Setup, r Request) error {
+func (f *Farm) planBranch(s *Setup, r Request) (err error) {
 	var gate Gate
 	var found string
 	if s.Head = commitAt(f.git(), "refs/heads/"+s.Branch); s.Head != "" {
@@ -147,11 +147,10 @@ func (f *Farm) planBranch(s *Setup, r Request) error {
 	} else if s.Head = commitAt(f.git(), "refs/remotes/origin/"+s.Branch); s.Head != "" {
 		s.BranchPlan, found = TrackedBranch, fmt.Sprintf("the branch %s exists on origin", s.Branch)
 		gate = r.Consent.gate(Track, found+"; track it?")
-	} else if s.Head = commitAt(f.git(), "HEAD"); s.Head != "" {
-		s.BranchPlan = NewBranch
-		return nil
 	} else {
-		return workflow.Invalid.Errorf("the repository has no commit to check out").WithHint("git commit --allow-empty --message start")
+		s.BranchPlan = NewBranch
+		s.Head, err = land.Open(f.repo).Ground()
+		return err
 	}
 	if s.Gates = append(s.Gates, gate); gate.Granted || r.DryRun {
 		return nil
