@@ -87,3 +87,10 @@ func (w *Workspace) behindLink(file string) bool {
 	}
 	return false
 }
+
+// follow brings some entries of the real index up to HEAD, which has just moved.
+func (s *session) follow(files []string) {
+	if len(files) > 0 { // with no paths, git would reset them all
+		s.with(s.run.WithInput(nulSeparated(files)), "--literal-pathspecs", "reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul")
+	}
+}

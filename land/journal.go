@@ -35,11 +35,11 @@ type journal struct {
 
 func (j *journal) trailer() string { return "Stint-Landing: " + j.Token }
 
-func (j *journal) outcome() *Landed {
+func (j *journal) outcome(check *workflow.Run) *Landed {
 	if j == nil {
 		return nil
 	}
-	return &Landed{PhaseID: j.Phase, Commit: j.Commit, Message: j.Message, Files: j.Files, Tasks: slices.Sorted(maps.Keys(j.Work))}
+	return &Landed{PhaseID: j.Phase, Commit: j.Commit, Message: j.Message, Files: j.Files, Tasks: slices.Sorted(maps.Keys(j.Work)), Check: check}
 }
 
 // explain adds to a failure what undoing the landing replaced.
@@ -78,7 +78,7 @@ func (w *Workspace) settle(j *journal, ledger Ledger, justNow bool) (landed *Lan
 	} else if err := s.complete(j, ledger); err != nil {
 		return nil, err
 	} else {
-		landed = j.outcome()
+		landed = j.outcome(nil)
 	}
 	if s.err == nil {
 		s.fail(os.Remove(w.dir.Join(journalFile)))
@@ -108,10 +108,8 @@ func (s *session) findCommit(j *journal) string {
 
 // complete lets the index follow the commit, records it, and drops the snapshots.
 func (s *session) complete(j *journal, ledger Ledger) error {
-	committed := s.diff(s.treeOf(j.Head), j.Commit)
-	j.Files = committed.paths()
-	s.stage(s.run, s.diff(s.treeOf(j.Head), s.resolve("HEAD")).under(committed.set()), len(j.Commit))
-	s.refreshIndex()
+	j.Files = s.diff(s.treeOf(j.Head), j.Commit).paths()
+	s.follow(j.Files)
 	err := s.err
 	if err == nil {
 		err = ledger.Record(j.Landing)

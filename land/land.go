@@ -69,7 +69,7 @@ func (w *Workspace) Land(ctx context.Context, order Order, ledger Ledger) (lande
 	}
 	j, err := w.prepare(cargo, order)
 	if err != nil || order.DryRun {
-		return j.outcome(), err
+		return j.outcome(nil), err
 	}
 	if err := writeJSON(w.dir, journalFile, j); err != nil {
 		return nil, err
@@ -173,7 +173,7 @@ func (w *Workspace) attempt(ctx context.Context, j *journal, order Order, rechec
 		}
 		if check = results[0].Run; !check.Passed() {
 			return nil, workflow.Invalid.Errorf("the check %q failed: %s", order.Check, check.Outcome()).
-				WithHint("data.check.output has the end of what it printed").WithData(&Landed{PhaseID: j.Phase, Files: j.Files, Check: check})
+				WithHint("data.check.output has the end of what it printed").WithData(j.outcome(check))
 		}
 	}
 	if err := recheck(); err != nil {

@@ -34,13 +34,13 @@ func (w *Workspace) Record(revision string, order Order, ledger Ledger) (landed 
 		}
 	}
 	if j.Files = made.paths(); order.DryRun || s.err != nil {
-		return j.outcome(), nil
+		return j.outcome(nil), nil
 	}
 	if err := ledger.Record(j.Landing); err != nil {
 		return nil, err
 	}
 	s.drop(func(id workflow.TaskID) bool { return j.Work[id] != nil })
-	return j.outcome(), nil
+	return j.outcome(nil), nil
 }
 
 // shareOf returns the work of a task that a commit is to be credited with, if any.

@@ -129,8 +129,7 @@ func (s *session) moveOnto(old, next memo, t *workflow.Task, restore bool) (conf
 	head := s.headOn(d, next.Base)
 	if s.rewrite(s.diff(d.files, files)); head != d.head {
 		s.git("update-ref", "-m", "stint: start task", "HEAD", head, d.head)
-		s.stage(s.run, s.diff(s.treeOf(d.head), head), len(head))
-		s.refreshIndex()
+		s.follow(s.diff(s.treeOf(d.head), head).paths())
 	}
 	if s.err == nil {
 		_, err := s.remember(func(m *memo) { m.Task, m.Start, m.Base, m.Inherits = next.Task, next.Start, next.Base, next.Inherits })
@@ -153,6 +152,3 @@ func (s *session) headOn(d *draft, base string) string {
 	}
 	return s.commit(tree, "Take up newer work", d.head, base)
 }
-
-// refreshIndex lets the index know that files match their new entries.
-func (s *session) refreshIndex() { _, _ = s.try(s.run, "update-index", "-q", "--refresh") }

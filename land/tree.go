@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/stint/stint/internal/git"
 	"github.com/stint/stint/workflow"
 )
 
@@ -125,25 +124,18 @@ func (s *session) overlay(tree string, c changes) string {
 	if len(c) == 0 {
 		return s.treeOf(tree)
 	}
-	run, _ := s.emptyIndex()
-	s.with(run, "read-tree", tree)
-	s.stage(run, c, len(tree))
-	return s.writeTree(run)
-}
-
-// stage puts the new side of changes in an index. width is the length of an object id.
-func (s *session) stage(run git.Runner, c changes, width int) {
 	var removed, written []string
 	for _, change := range c {
 		if change.New == "" {
-			removed = append(removed, "0 "+strings.Repeat("0", width)+"\t"+change.Path)
+			removed = append(removed, "0 "+strings.Repeat("0", len(tree))+"\t"+change.Path)
 		} else {
 			written = append(written, change.New+"\t"+change.Path)
 		}
 	}
-	if len(c) > 0 {
-		s.with(run.WithInput(nulSeparated(append(removed, written...))), "update-index", "-z", "--index-info")
-	}
+	run, _ := s.emptyIndex()
+	s.with(run, "read-tree", tree)
+	s.with(run.WithInput(nulSeparated(append(removed, written...))), "update-index", "-z", "--index-info")
+	return s.writeTree(run)
 }
 
 // merge applies to ours the change from base to theirs. Each is a tree or a

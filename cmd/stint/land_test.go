@@ -407,3 +407,15 @@ func TestATasksTreeKeepsItsCommitsAcrossRefreshAndRebuild(t *testing.T) {
 	equal(t, "the commit", p.lastChange(), "A b\nM poem")
 	equal(t, "poem", p.content("poem"), verse("1", "ONE", "9", "nine"))
 }
+
+func TestLandInASparseCheckout(t *testing.T) {
+	p := landingProject(t, 1)
+	p.write("far/old", "before")
+	p.commitAll()
+	p.worktree("a").deliver("1", "far/old", "after", "far/new", "new", "near/new", "new")
+	p.git("sparse-checkout", "set", "near")
+	p.refusesToLand("check", "--check", "false")
+	p.ok("phase", "land", "1")
+	equal(t, "the commit", p.lastChange(), "A far/new\nM far/old\nA near/new")
+	equal(t, "status", p.git("status", "--porcelain"), "")
+}

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/stint/stint/land"
@@ -32,12 +33,13 @@ func finishTask(c *Call, in *taskArg) (task workflow.TaskDetail, err error) {
 		t, err := tx.FinishTask(in.ID, work)
 		return detail(tx.View, t, err)
 	}
-	t, err := c.task(in.ID)
+	var t *workflow.Task
+	err = c.preview(func(tx *workflow.Tx) (err error) { // a task that cannot finish must not leave a snapshot
+		t, err = tx.Task(in.ID)
+		return cmp.Or(err, tx.CheckFinish(in.ID))
+	})
 	if err == nil && t.Status != workflow.InReview {
-		// A task that cannot finish must not leave a snapshot.
-		if err = c.preview(func(tx *workflow.Tx) error { return tx.CheckFinish(in.ID) }); err == nil {
-			work, err = c.snapshot(t)
-		}
+		work, err = c.snapshot(t)
 	}
 	if err != nil {
 		return task, err
@@ -70,7 +72,7 @@ func (c *Call) preview(fn func(*workflow.Tx) error) error {
 	if err != nil {
 		return err
 	}
-	return tracker.Preview(c.actor(), fn)
+	return c.confirmed(func() error { return tracker.Preview(c.actor(), fn) })
 }
 
 func (c *Call) task(id workflow.TaskID) (*workflow.Task, error) {

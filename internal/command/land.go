@@ -73,6 +73,7 @@ func landPhase(c *Call, in *phaseLandInput) (*land.Landed, error) {
 	if in.Record != "" && in.Check+in.Message != "" {
 		return nil, workflow.Usage.Errorf("--record makes no commit, so it takes neither --check nor --message")
 	}
+	c.catchUp()
 	runner, ws, err := c.prepareRun(in.runFlags, nil, !in.DryRun)
 	if err != nil {
 		return nil, err
@@ -106,6 +107,7 @@ func closePlan(c *Call, in *planCloseInput) (*workflow.Plan, error) {
 	if in.Coverage != "" && in.NoCoverage != "" {
 		return nil, workflow.Usage.Errorf("give either --coverage or --no-coverage")
 	}
+	c.catchUp()
 	closing, err := view(c, func(v *workflow.View) (*workflow.Closing, error) { return onPlan(v, in.Plan, v.Closing) })
 	if err != nil {
 		return nil, err

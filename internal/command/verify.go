@@ -57,6 +57,7 @@ type verifiedTask struct {
 }
 
 func verifyTask(c *Call, in *taskVerifyInput) (out verifiedTask, err error) {
+	c.catchUp()
 	t, checks, err := c.taskChecks(in)
 	if err != nil {
 		return out, err
@@ -197,6 +198,7 @@ type verifiedPhase struct {
 }
 
 func verifyPhase(c *Call, in *phaseVerifyInput) (out verifiedPhase, err error) {
+	c.catchUp()
 	cargo, err := view(c, func(v *workflow.View) (*workflow.Cargo, error) { return v.Cargo(in.ID) })
 	if err != nil {
 		return out, err
