@@ -233,7 +233,8 @@ func (r *modelRun) restructure() {
 		do(r, "planner", rewire(r.model, &p.Deps, on), func(tx *Tx) (*Phase, error) { return tx.UpdatePhase(phase, edit, nil) })
 	case step == 4 || len(r.Tasks) > 5:
 		id := pickKey(r, "task", r.Tasks)
-		do(r, "planner", r.deleteTask(id), func(tx *Tx) (*Task, error) { return tx.DeleteTask(id) })
+		r.deleteTask(id)
+		do(r, "planner", nil, func(tx *Tx) (*Task, error) { return tx.DeleteTask(id) })
 	default:
 		r.addTask(phase)
 	}
@@ -242,7 +243,8 @@ func (r *modelRun) restructure() {
 func (r *modelRun) toggleIssue() {
 	if len(r.Issues) > 0 && r.flip("resolve") {
 		id := pickKey(r, "issue", r.Issues)
-		do(r, "qa", r.resolve(id), func(tx *Tx) (*Note, error) { return tx.ResolveIssue(id, Fixed, "") })
+		r.resolve(id)
+		do(r, "qa", nil, func(tx *Tx) (*Note, error) { return tx.ResolveIssue(id, Fixed, "") })
 		return
 	}
 	issue := &modelIssue{pickKey(r, "task", r.Tasks), rapid.SampledFrom([]Severity{Blocker, Major}).Draw(r.t, "severity")}
@@ -254,7 +256,8 @@ func (r *modelRun) toggleIssue() {
 
 func (r *modelRun) passTime() {
 	r.now = r.now.Add(DefaultTTL * 2 / 3)
-	do(r, "planner", r.reclaim(DefaultTTL), func(tx *Tx) ([]*Task, error) { return tx.Reclaim(DefaultTTL) })
+	r.reclaim(DefaultTTL)
+	do(r, "planner", nil, func(tx *Tx) ([]*Task, error) { return tx.Reclaim(DefaultTTL) })
 }
 
 func (r *modelRun) actions() map[string]func(*rapid.T) {

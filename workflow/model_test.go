@@ -9,8 +9,8 @@ import (
 // A model is the rules as docs/concepts.md states them, on plain maps. It shares
 // only the names of statuses and codes with the real ones.
 //
-// Each method returns the codes with which it could be refused, and changes the
-// model only if there are none.
+// A method that can be refused returns the codes that would be right, and changes
+// the model only if there are none.
 type model struct {
 	Plans  map[PlanID]*modelPlan
 	Phases map[PhaseID]*modelPhase
@@ -177,13 +177,12 @@ func (m *model) makeRoom(t *modelTask, isNew bool) {
 	}
 }
 
-func (m *model) deleteTask(id TaskID) refusals {
+func (m *model) deleteTask(id TaskID) {
 	delete(m.Tasks, id)
 	maps.DeleteFunc(m.Issues, func(_ NoteID, i *modelIssue) bool { return i.Task == id })
 	for _, t := range m.Tasks {
 		t.Deps = slices.DeleteFunc(t.Deps, func(dep TaskID) bool { return dep == id })
 	}
-	return nil
 }
 
 func (m *model) removeDep(t *modelTask, on TaskID) refusals {
@@ -216,13 +215,12 @@ func (m *model) heartbeat(t *modelTask, agent string) refusals {
 	return unless(func() { t.beat = m.now }, t.notHolder(agent))
 }
 
-func (m *model) reclaim(ttl time.Duration) refusals {
+func (m *model) reclaim(ttl time.Duration) {
 	for _, t := range m.Tasks {
 		if t.Status == InProgress && m.now.Sub(t.beat) > ttl {
 			t.free()
 		}
 	}
-	return nil
 }
 
 func (m *model) handOff(t *modelTask, agent string) refusals {
@@ -307,12 +305,11 @@ func (m *model) reopen(t *modelTask) refusals {
 	}, when(!t.finished(), Invalid))
 }
 
-func (m *model) resolve(id NoteID) refusals {
+func (m *model) resolve(id NoteID) {
 	issue := m.Issues[id]
 	if delete(m.Issues, id); issue.Severity == Blocker {
 		m.rollUp(m.Tasks[issue.Task].Phase)
 	}
-	return nil
 }
 
 func (m *model) notReviewable(id PhaseID) refusals {

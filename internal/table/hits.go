@@ -15,7 +15,7 @@ func (p Printer) Hits(hits []workflow.Hit) error {
 		page.line(page.paint(dim, "(none)"))
 	}
 	for _, hit := range hits {
-		heading := hit.RecordRef.String()
+		heading := hit.String()
 		if hit.Kind != workflow.TaskRecord && hit.TaskID != 0 {
 			heading += fmt.Sprintf(" on task %d", hit.TaskID)
 		}
