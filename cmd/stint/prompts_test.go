@@ -100,6 +100,9 @@ func TestTheTeamFollowsItsPrompts(t *testing.T) {
 	equal(t, "git status", p.git("status", "--porcelain"), "")
 	equal(t, "worktrees", len(p.ok("worktree", "list").Array()), 1)
 	equal(t, "the plan", p.ok("plan", "show", "rate-limit").Get("status").String(), "archived")
+
+	team.rework()
+	equal(t, "reworked files", p.git("show", "--format=%s", "--name-only"), "Explain the limit\n\nlimit/README")
 }
 
 func (m troupe) plan() {
@@ -172,6 +175,23 @@ func (m troupe) land() {
 	m.fails("invalid", m.pm.line("close --no-coverage")...) // the minor finding is open
 	minor := m.pm.does("issue list").Get("0.id").String()
 	m.pm.given("ISSUE", minor).does("resolve deferred", "verify", "note add", "close --no-coverage", "export proof")
+}
+
+// rework reopens a task of the closed plan, whose developer then gets stuck once.
+func (m troupe) rework() {
+	m.cast("skills/st-rework/SKILL.md", "TASK", "1").does("search", "reopen")
+	m.developer.does("next", "issue open", "update blocked")
+	pm := m.pm.given("TASK", "1")
+	pm.does("why", "update in_progress")
+	developer := m.developer.inItsWorktree()
+	developer.write("limit/README", "Five a minute.\n")
+	developer.does("link --changed", "verify")
+	reviewer := m.reviewer.given("TASK", "1")
+	for _, issue := range reviewer.does("task verify", "issue list").Array() {
+		reviewer.given("ISSUE", issue.Get("id").String()).does("resolve")
+	}
+	reviewer.does("task approve", "phase approve")
+	m.committer.given("COMMAND", "sh check e2e", "TEXT", "Explain the limit").does("land --check")
 }
 
 func TestTouchpointsKeepTheirStateInStint(t *testing.T) {
