@@ -69,11 +69,7 @@ func (r *recordMerge) join(base, ours, theirs record) (record, error) {
 	case *Note:
 		return r.note(ours, theirs.(*Note))
 	case *Artifact:
-		a, err := result[Artifact](r)
-		if a.Version = max(ours.Version, theirs.(*Artifact).Version); a.Body != ours.Body && a.Body != theirs.(*Artifact).Body {
-			a.Version++
-		}
-		return a, err
+		return r.artifact(ours, theirs.(*Artifact))
 	case *clone:
 		r.Settle("ids")
 		return theirs.(*clone).joined(ours), nil
@@ -307,6 +303,19 @@ func (r *recordMerge) note(ours, theirs *Note) (*Note, error) {
 		r.clashes = append(r.clashes, clash)
 	}
 	return result[Note](r)
+}
+
+func (r *recordMerge) artifact(ours, theirs *Artifact) (*Artifact, error) {
+	if (ours.Path == "") != (theirs.Path == "") { // it is a path or a text, never a blend
+		if _, contested := r.Unit([]string{"path", "body"}, false); contested {
+			r.clashes = append(r.clashes, Clash{Kind: FieldClash, Field: "body", Message: "both changed its content, and the published version stays", Lost: ours.Path + ours.Body})
+		}
+	}
+	a, err := result[Artifact](r)
+	if a.Version = max(ours.Version, theirs.Version); a.Body != ours.Body && a.Body != theirs.Body {
+		a.Version++
+	}
+	return a, err
 }
 
 // later is only for times that are shown. No merge decides by a clock.

@@ -126,7 +126,9 @@ func TestWithoutTheRemoteOnlyClaimsFail(t *testing.T) {
 	tm := newHTTPTeam(t)
 	ann := tm.founder(2)
 	ann.do("task claim 1")
-	tm.serveWith(func(w http.ResponseWriter, _ *http.Request, _ http.Handler) { w.WriteHeader(http.StatusInternalServerError) })
+	tm.serveWith(func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
+		w.WriteHeader(http.StatusInternalServerError)
+	})
 	mentions(t, ann.fails("unavailable", "task", "claim", "2"), "--offline")
 	ann.fails("unavailable", "task", "reclaim", "--ttl", "1ms")
 	ann.shows("task show 2 --bare", "status", "todo")

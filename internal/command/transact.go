@@ -28,10 +28,11 @@ func view[Out any](c *Call, fn func(*workflow.View) (Out, error)) (out Out, err 
 }
 
 // confirmed runs a read. In a command that decides, a refusal must not come from
-// a stale copy, so the read then runs again on what the remote has.
+// a stale copy, so the read then runs again on what the remote has. (Whoever
+// waits for work fetches on an interval instead.)
 func (c *Call) confirmed(read func() error) error {
 	err := read()
-	if workflow.IsRefusal(err) && c.mayDecide() && c.catchUp() {
+	if workflow.IsRefusal(err) && !workflow.IsIdle(err) && c.mayDecide() && c.catchUp() {
 		return read()
 	}
 	return err

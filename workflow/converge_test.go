@@ -1,0 +1,216 @@
+package workflow
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+)
+
+var convergeSeeds = flag.Int("seeds", 3, "the random histories that TestClonesConverge tries")
+
+// TestClonesConverge runs random commands on three clones, with random syncs.
+// The first seed goes through a real remote.
+func TestClonesConverge(t *testing.T) {
+	for seed := range *convergeSeeds {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			t.Parallel()
+			s := simulation{
+				crew: newCrew(t, 3, seed == 0), Rand: rand.New(rand.NewPCG(uint64(seed), 3)),
+				texts: map[string]bool{}, ids: map[string]identity{}, followed: make([][]Event, 3),
+			}
+			s.must(s.clones[0].Update("dev", sampleProject))
+			s.syncAll()
+			for range 300 {
+				if i := s.IntN(3); s.IntN(12) == 0 {
+					s.syncAndCheck(i)
+				} else {
+					s.command(s.clones[i])
+				}
+			}
+			for i := range 6 {
+				s.syncAndCheck(i % 3)
+			}
+			s.checkConverged()
+		})
+	}
+}
+
+type simulation struct {
+	*crew
+	*rand.Rand
+	written int
+	// texts holds each text that was acknowledged, until a command that saw it removes it.
+	texts map[string]bool
+	// ids holds where each uid was first seen.
+	ids map[string]identity
+	// followed holds, for each clone, the events as --since gave them out.
+	followed [][]Event
+}
+
+// command runs a random command. Most refusals are expected, and change nothing.
+func (s *simulation) command(t *Tracker) {
+	var before, after []string
+	err := t.Update(pick(s, []string{"dev-1", "dev-2"}), func(tx *Tx) error {
+		before = s.survey(tx.View)
+		err := s.randomMove(tx)(tx)
+		after = s.survey(tx.View)
+		return err
+	})
+	if !IsRefusal(err) {
+		s.must(err)
+		for _, text := range slices.Concat(before, after) {
+			if had, has := slices.Contains(before, text), slices.Contains(after, text); had != has {
+				s.texts[text] = has
+			}
+		}
+	}
+}
+
+func pick[T any](s *simulation, items []T) (none T) {
+	if len(items) == 0 {
+		return none
+	}
+	return items[s.IntN(len(items))]
+}
+
+func (s *simulation) text() *string {
+	s.written++
+	return new(fmt.Sprintf("text-%d-", s.written))
+}
+
+func (s *simulation) randomMove(tx *Tx) move {
+	rows := collect(tx.catalog.tasks(ids[TaskID](tx.catalog, string(rune(taskRows)))))
+	row, other := pick(s, rows), pick(s, rows).ID
+	task, note := row.ID, pick(s, tx.noteIDs(row.ID))
+	phase, plan := pick(s, collect(tx.Phases(0))).ID, pick(s, collect(tx.Plans())).ID
+	do := func(_ any, err error) move { return func(*Tx) error { return err } }
+	switch s.IntN(40) {
+	case 0, 1, 2:
+		return do(tx.CreateTask(NewTask{Phase: phase, TaskEdit: TaskEdit{Title: s.text()}, FollowPhase: s.IntN(4) == 0}))
+	case 3:
+		return do(tx.CreateTask(NewTask{TaskEdit: TaskEdit{Title: s.text()}}))
+	case 4:
+		return do(tx.CreatePhase(plan, PhaseEdit{Title: s.text()}))
+	case 5:
+		return do(tx.UpdatePlan(plan, PlanEdit{Description: s.text(), Slug: new(pick(s, []string{"x", "y", "z"}))}))
+	case 6, 7:
+		return editTask(task, pick(s, []TaskEdit{{Title: s.text()}, {Description: s.text()}, {Labels: &[]string{*s.text()}}, {AcceptanceCheck: s.text()}}))
+	case 8, 9:
+		return do(tx.AddNote(NewNote{Task: task, Body: *s.text(), Severity: pick(s, []Severity{"", "", Minor, Blocker})}))
+	case 10:
+		return do(tx.UpdateNote(note, *s.text()))
+	case 11:
+		return do(tx.DeleteNote(note))
+	case 12, 13:
+		return do(tx.ResolveIssue(note, Fixed, *s.text()))
+	case 14, 15, 16:
+		return do(tx.AddDep(task, other))
+	case 17:
+		return do(tx.RemoveDep(task, pick(s, row.DependsOn)))
+	case 18:
+		return editPhase(phase, pick(s, []PhaseEdit{{DependsOn: &[]PhaseID{row.PhaseID}}, {DependsOn: &[]PhaseID{}}, {Acceptance: &[]string{*s.text()}}}))
+	case 19:
+		return do(tx.MoveTask(task, phase))
+	case 20:
+		return do(tx.DeleteTask(task))
+	case 21:
+		if s.IntN(3) == 0 {
+			return do(tx.DeletePhase(phase))
+		}
+		return do(tx.AddLink(task, Link{Kind: "url", Value: *s.text()}))
+	case 22:
+		return do(tx.Reopen(task, *s.text(), Minor))
+	case 23:
+		return setTo(task, pick(s, []TaskStatus{Blocked, Todo, Todo, Abandoned}))
+	case 24:
+		return release(task)
+	case 25, 26:
+		return pick(s, []move{submitGated, verdict("a", Approved), verdict("b", Approved), verdict("b", Rejected)})
+	case 27:
+		return do(tx.ApprovePhase(phase, *s.text()))
+	case 28:
+		return do(tx.RejectPhase(phase, *s.text()))
+	case 29:
+		return reject(task)
+	}
+	return map[bool]move{true: claim(task), false: pick(s, []move{handOff(task), approve(task)})}[row.Status == Todo]
+}
+
+// survey lists the texts of every record, and checks that no id has changed.
+func (s *simulation) survey(v *View) (texts []string) {
+	files, err := v.snapshot.Files("")
+	s.must(err)
+	paths := slices.Collect(maps.Keys(v.records))
+	for _, file := range files {
+		paths = append(paths, file.Path)
+	}
+	for _, path := range sortedSet(paths) {
+		r, err := load[record](v, path)
+		s.must(err)
+		for _, i := range identitiesOf(r) {
+			if first, seen := s.ids[i.uid]; seen && first != i {
+				s.Fatalf("%v has become %v", first, i)
+			}
+			s.ids[i.uid] = i
+		}
+		data, _ := encodeJSON(r)
+		for _, rest := range strings.Split(string(data), "text-")[1:] {
+			number, _, _ := strings.Cut(rest, "-")
+			texts = append(texts, number)
+		}
+	}
+	return texts
+}
+
+func (s *simulation) syncAndCheck(i int) {
+	if moved := s.sync(s.clones[i]).Renumbered; len(moved) > 0 {
+		s.Fatalf("ids have changed: %v", moved)
+	}
+	s.must(s.clones[i].View(func(v *View) error {
+		faults, err := v.Check()
+		s.must(faults.Err())
+		return err
+	}))
+	page, err := s.clones[i].Events(EventQuery{Since: fmt.Sprint(len(s.followed[i]))})
+	s.must(err)
+	s.followed[i] = append(s.followed[i], page.Events...)
+}
+
+func (s *simulation) checkConverged() {
+	var logs [3][]string
+	for i, t := range s.clones {
+		if s.tip(t) != s.tip(s.clones[0]) {
+			s.Errorf("clone %d is at another commit", i)
+		}
+		for n, e := range s.followed[i] {
+			if logs[i] = append(logs[i], fmt.Sprint(e.Commit, e.Kind, e.Payload)); e.ID != uint64(n+1) {
+				s.Fatalf("event %d of clone %d has the id %d", n+1, i, e.ID)
+			}
+		}
+		if slices.Sort(logs[i]); !slices.Equal(logs[i], logs[0]) {
+			s.Errorf("clone %d followed other events than clone 0", i)
+		}
+	}
+	commits, err := s.clones[0].store.Between("", s.tip(s.clones[0]))
+	s.must(err)
+	events := 0
+	for _, c := range commits {
+		events += tallyEvents(c).Events
+	}
+	if len(logs[0]) != events {
+		s.Errorf("%d events were followed, and the history has %d", len(logs[0]), events)
+	}
+	s.must(s.clones[0].View(func(v *View) error {
+		present := s.survey(v)
+		for text, wanted := range s.texts {
+			if wanted && !slices.Contains(present, text) {
+				s.Errorf("text %s is lost", text)
+			}
+		}
+		return nil
+	}))
+}

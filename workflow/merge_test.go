@@ -1,0 +1,322 @@
+package workflow
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stint/stint/gitstore"
+	"github.com/stint/stint/internal/git"
+)
+
+// A crew is some clones and their remote.
+type crew struct {
+	testing.TB
+	clones []*Tracker
+	// remote is a bare repository. Without one the clones share their objects and
+	// published stands for the remote, which merges alike at a tenth of the cost.
+	remote    string
+	published gitstore.ID
+}
+
+func newCrew(t testing.TB, size int, realRemote bool) *crew {
+	c, root := &crew{TB: t}, t.TempDir()
+	create := func(name string, flags ...string) string {
+		_, err := git.Runner{Dir: root}.Run(append([]string{"init", "--quiet", "--template=", name}, flags...)...)
+		c.must(err)
+		return filepath.Join(root, name)
+	}
+	if realRemote {
+		c.remote = create("remote", "--bare")
+	}
+	for i := range size {
+		dir := create(fmt.Sprint(i))
+		if objects := filepath.Join(dir, ".git", "objects"); !realRemote && i > 0 {
+			c.must(errors.Join(os.RemoveAll(objects), os.Symlink(filepath.Join(root, "0", ".git", "objects"), objects)))
+		}
+		repo, err := gitstore.RepoAt(dir)
+		c.must(err)
+		c.clones = append(c.clones, Open(repo, Options{}))
+		t.Cleanup(func() { _ = c.clones[i].Close() })
+	}
+	_, _, err := c.clones[0].Init("founder", "demo", "")
+	c.must(err)
+	return c
+}
+
+func (c *crew) must(err error) {
+	c.Helper()
+	if err != nil {
+		c.Fatal(err)
+	}
+}
+
+func (c *crew) sync(t *Tracker) SyncResult {
+	c.Helper()
+	if c.remote != "" {
+		result, err := t.Sync("syncer", SyncOptions{Remote: c.remote})
+		c.must(err)
+		return result
+	}
+	m, err := t.integrate("syncer", incoming{tip: c.published, pushing: true})
+	c.must(cmp.Or(err, t.Update("syncer", (*Tx).keepSpareIDs)))
+	c.published = c.tip(t)
+	return SyncResult{Conflicts: m.conflicts, Renumbered: m.renumbered}
+}
+
+func (c *crew) syncAll() {
+	for _, t := range append(c.clones, c.clones...) {
+		c.sync(t)
+	}
+}
+
+func (c *crew) tip(t *Tracker) gitstore.ID {
+	tip, _, err := t.store.Len()
+	c.must(err)
+	return tip
+}
+
+// A move is one command.
+type move func(*Tx) error
+
+func failure[R any](_ R, err error) error { return err }
+
+// by runs a move in another's name.
+func (m move) by(actor string) move {
+	return func(tx *Tx) error {
+		tx.actor = actor
+		return m(tx)
+	}
+}
+
+func claim(id TaskID) move   { return func(tx *Tx) error { return failure(tx.Claim(id, "")) } }
+func handOff(id TaskID) move { return func(tx *Tx) error { return failure(tx.HandOff(id, nil)) } }
+func release(id TaskID) move { return func(tx *Tx) error { return failure(tx.Release(id, "", true)) } }
+func approve(id TaskID) move {
+	return move(func(tx *Tx) error { return failure(tx.ApproveTask(id, "")) }).by("reviewer")
+}
+func reject(id TaskID) move {
+	return move(func(tx *Tx) error { return failure(tx.RejectTask(id, "no")) }).by("reviewer")
+}
+func setTo(id TaskID, to TaskStatus) move {
+	return func(tx *Tx) error { return failure(tx.SetStatus(id, to)) }
+}
+func editTask(id TaskID, e TaskEdit) move {
+	return func(tx *Tx) error { return failure(tx.UpdateTask(id, e)) }
+}
+func editPhase(id PhaseID, e PhaseEdit) move {
+	return func(tx *Tx) error { return failure(tx.UpdatePhase(id, e, nil)) }
+}
+func addTask(n NewTask) move {
+	n.Title = new("added")
+	return func(tx *Tx) error { return failure(tx.CreateTask(n)) }
+}
+func verdict(perspective string, v Verdict) move {
+	return func(tx *Tx) error {
+		if v == Approved {
+			return failure(tx.ApprovePlan(2, perspective, ""))
+		}
+		return failure(tx.RejectPlan(2, perspective, "no"))
+	}
+}
+func submitGated(tx *Tx) error  { return failure(tx.SubmitPlan(2)) }
+func approvePhase(tx *Tx) error { return failure(tx.ApprovePhase(1, "")) }
+func rejectPhase(tx *Tx) error  { return failure(tx.RejectPhase(1, "no")) }
+
+// tested records the outcome of task 1's check.
+func tested(passed bool) move {
+	return func(tx *Tx) error {
+		t, err := tx.Task(1)
+		t.Evidence = []Evidence{{Gate: t.AllGates()[0], Passed: passed, By: tx.actor}}
+		return cmp.Or(err, tx.saveTask(t, Updated, "evidence"))
+	}
+}
+
+func inTurn(moves ...move) move {
+	return func(tx *Tx) (err error) {
+		actor := tx.actor
+		for _, m := range moves {
+			err = cmp.Or(err, m.by(actor)(tx))
+		}
+		return err
+	}
+}
+
+func finished(id TaskID) move { return inTurn(claim(id), handOff(id), approve(id)) }
+
+// sampleProject has an approved plan with tasks 1 and 2 in phase 1 and task 3 in
+// phase 2, and a draft plan that two perspectives must approve.
+func sampleProject(tx *Tx) error {
+	return cmp.Or(
+		failure(tx.CreatePlan(PlanEdit{Title: new("Open"), Status: new(PlanApproved)}, "")),
+		failure(tx.CreatePlan(PlanEdit{Title: new("Gated"), ReviewPerspectives: &[]string{"a", "b"}}, "")),
+		failure(tx.CreatePhase(1, PhaseEdit{Title: new("One")})), failure(tx.CreatePhase(1, PhaseEdit{Title: new("Two")})),
+		addTask(NewTask{Phase: 1, TaskEdit: TaskEdit{Description: new("a\nb\nc"), AcceptanceCheck: new("a\nb\nc")}})(tx),
+		addTask(NewTask{Phase: 1})(tx), addTask(NewTask{Phase: 2})(tx),
+	)
+}
+
+// A mergeCase has two clones diverge from the sample project. The first publishes first.
+type mergeCase struct {
+	before, first, second move
+	// want lists "task 1 status=…" and the like, by stored JSON, split by semicolons.
+	want      string
+	conflicts string
+	// eitherOrder is set if it does not matter who publishes first.
+	eitherOrder bool
+}
+
+func TestMergeRules(t *testing.T) {
+	inReview := inTurn(claim(1), handOff(1))
+	reviewedPhase := inTurn(editPhase(1, PhaseEdit{Acceptance: &[]string{"works"}}), finished(1), finished(2))
+	for name, c := range map[string]mergeCase{
+		"prose merges by line": {
+			first: editTask(1, TaskEdit{Description: new("A\nb\nc")}), second: editTask(1, TaskEdit{Description: new("a\nb\nC")}),
+			want: `task 1 description="A\nb\nC"`, eitherOrder: true,
+		},
+		"prose that clashes is kept in the conflict": {
+			first: editTask(1, TaskEdit{Description: new("first")}), second: editTask(1, TaskEdit{Description: new("second")}),
+			want: `task 1 description="first"`, conflicts: "field:second",
+		},
+		"a command never merges by line": {
+			first: editTask(1, TaskEdit{AcceptanceCheck: new("A\nb\nc")}), second: editTask(1, TaskEdit{AcceptanceCheck: new("a\nb\nC")}),
+			want: `task 1 acceptance_check="A\nb\nc"`, conflicts: "field:a\nb\nC",
+		},
+		"a rejection beats an approval, and its rollup": {
+			before: inTurn(finished(2), finished(3), inReview), first: approve(1), second: reject(1),
+			want: `task 1 status="in_progress";task 1 reviewed_by="";phase 1 status="in_progress";plan 1 status="approved"`, conflicts: "status:", eitherOrder: true,
+		},
+		"an approval counts only for the hand-off that it saw": {
+			before: inReview, first: approve(1), second: inTurn(setTo(1, Blocked), setTo(1, InProgress), handOff(1)),
+			want: `task 1 status="review"`, conflicts: "status:", eitherOrder: true,
+		},
+		"an approval of the rework stands": {
+			before: inReview, first: inTurn(reject(1), handOff(1), approve(1)), second: reject(1),
+			want: `task 1 status="done"`, conflicts: "status:",
+		},
+		"two approvals agree": {before: inReview, first: approve(1), second: approve(1), want: `task 1 status="done"`},
+		"a hand-off beats a release": {
+			before: claim(1), first: release(1), second: handOff(1),
+			want: `task 1 status="review";task 1 claimed_by="dev";task 1 fenced=`, conflicts: "status:", eitherOrder: true,
+		},
+		"a hand-off does not beat a new claim": {
+			before: claim(1), first: inTurn(release(1), claim(1).by("next")), second: handOff(1),
+			want: `task 1 status="in_progress";task 1 claimed_by="next";task 1 fenced=["dev"]`, conflicts: "claim:",
+		},
+		"a claim keeps its role": {
+			first: claim(1), second: editTask(1, TaskEdit{Role: new(Tester)}), want: `task 1 role="developer"`, conflicts: "field:tester", eitherOrder: true,
+		},
+		"a failure beats a pass": {before: claim(1), first: tested(true), second: tested(false), want: `task 1 evidence~"passed":false`, eitherOrder: true},
+		"the loser's pass is void": {
+			first: claim(1), second: inTurn(claim(1).by("loser"), tested(true)), want: `task 1 evidence=`, conflicts: "claim:",
+		},
+		"halves of a plan roll up": {
+			first: inTurn(finished(1), finished(3)), second: finished(2), want: `phase 1 status="done";plan 1 outcome="completed"`, eitherOrder: true,
+		},
+		"a new task undoes a rollup": {
+			first: inTurn(finished(1), finished(2), finished(3)), second: addTask(NewTask{Phase: 1}),
+			want: `phase 1 status="in_progress";phase 2 status="done";plan 1 status="approved"`, eitherOrder: true,
+		},
+		"a phase's rejection beats its approval": {
+			before: reviewedPhase, first: approvePhase, second: rejectPhase, want: `phase 1 status="in_progress"`, conflicts: "status:", eitherOrder: true,
+		},
+		"new terms void a phase's approval": {
+			before: reviewedPhase, first: approvePhase, second: editPhase(1, PhaseEdit{Acceptance: &[]string{"works", "is fast"}}),
+			want: `phase 1 status="review"`, conflicts: "status:", eitherOrder: true,
+		},
+		"verdicts add up": {before: submitGated, first: verdict("a", Approved), second: verdict("b", Approved), want: `plan 2 status="approved"`},
+		"a plan's rejection wins": {
+			before: submitGated, first: inTurn(verdict("a", Approved), verdict("b", Approved)), second: verdict("b", Rejected),
+			want: `plan 2 status="rejected";plan 2 approved_at=null`, conflicts: "status:", eitherOrder: true,
+		},
+		"a plan's approval counts only in its round": {
+			before: submitGated, first: inTurn(verdict("a", Approved), verdict("b", Approved)), second: inTurn(verdict("b", Rejected), submitGated),
+			want: `plan 2 status="in_review";plan 2 review_round=2`, conflicts: "status:", eitherOrder: true,
+		},
+		"a draft cannot relax a review that has begun": {
+			first: submitGated,
+			second: func(tx *Tx) error {
+				return failure(tx.UpdatePlan(2, PlanEdit{ReviewPerspectives: &[]string{}, Review: new(ReviewNone)}))
+			},
+			want: `plan 2 status="in_review";plan 2 review="required";plan 2 review_perspectives=["a","b"]`, conflicts: "field:", eitherOrder: true,
+		},
+		"an edit keeps a task and its parents": {
+			first: func(tx *Tx) error { return failure(tx.DeletePlan(1, true)) }, second: editTask(3, TaskEdit{Title: new("kept")}),
+			want: `task 3 title="kept";phase 2 title="Two";plan 1 slug="open"`, conflicts: "deleted:,deleted:,deleted:", eitherOrder: true,
+		},
+		"phases do not wait for each other": {
+			first: editPhase(1, PhaseEdit{DependsOn: &[]PhaseID{2}}), second: editPhase(2, PhaseEdit{DependsOn: &[]PhaseID{1}}),
+			want: `phase 1 depends_on=[2];phase 2 depends_on=[]`, conflicts: "cycle:",
+		},
+		"a move that closes a cycle is undone": {
+			before: editPhase(2, PhaseEdit{DependsOn: &[]PhaseID{1}}),
+			first:  func(tx *Tx) error { return failure(tx.AddDep(1, 2)) }, second: func(tx *Tx) error { return failure(tx.MoveTask(2, 2)) },
+			want: `task 2 phase_id=1;task 1 depends_on=[2]`, conflicts: "cycle:",
+		},
+		"a follower follows what the other side added": {
+			first: addTask(NewTask{Phase: 2, FollowPhase: true}), second: addTask(NewTask{Phase: 1}), want: `task 4 phase_deps=[1,2,1001]`,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			if c.run(t); c.eitherOrder {
+				c.first, c.second = c.second, c.first
+				c.run(t)
+			}
+		})
+	}
+}
+
+func (m mergeCase) run(t *testing.T) {
+	c := newCrew(t, 2, false)
+	c.must(c.clones[0].Update("dev", sampleProject))
+	if m.before != nil {
+		c.must(c.clones[0].Update("dev", m.before))
+	}
+	c.syncAll()
+	c.must(cmp.Or(c.clones[0].Update("dev", m.first), c.clones[1].Update("dev", m.second)))
+	c.sync(c.clones[0])
+	var conflicts []string
+	for _, conflict := range c.sync(c.clones[1]).Conflicts {
+		conflicts = append(conflicts, string(conflict.Kind)+":"+conflict.Lost)
+	}
+	if got := strings.Join(conflicts, ","); got != m.conflicts {
+		t.Errorf("the conflicts are %q, want %q", got, m.conflicts)
+	}
+	c.sync(c.clones[0])
+	c.must(c.clones[0].View(func(v *View) error {
+		for want := range strings.SplitSeq(m.want, ";") {
+			words := strings.SplitN(want, " ", 3)
+			r, err := load[record](v, words[0]+"s/0/0/"+words[1]+".json")
+			c.must(err)
+			at := strings.IndexAny(words[2], "=~")
+			if got, value := string(v.object(r).Get(words[2][:at])), words[2][at+1:]; got != value && (words[2][at] == '=' || !strings.Contains(got, value)) {
+				t.Errorf("want %s, got %s", want, got)
+			}
+		}
+		return nil
+	}))
+}
+
+func TestACopiedMachineBecomesAnotherClone(t *testing.T) {
+	t.Parallel()
+	c := newCrew(t, 2, false)
+	c.must(c.clones[0].Update("dev", sampleProject))
+	c.syncAll()
+	original, err := c.clones[0].readIdentity()
+	c.must(cmp.Or(err, c.clones[1].keepIdentity(cloneIdentity{original.token, true})))
+	for _, want := range []string{"[{task 4 2001}]", "[]"} {
+		for _, clone := range c.clones {
+			c.must(clone.Update("dev", addTask(NewTask{Phase: 1})))
+		}
+		c.sync(c.clones[0])
+		if got := fmt.Sprint(c.sync(c.clones[1]).Renumbered); got != want {
+			t.Errorf("renumbered %s, want %s", got, want)
+		}
+		c.syncAll()
+	}
+}
