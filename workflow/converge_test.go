@@ -42,7 +42,7 @@ func TestClonesConverge(t *testing.T) {
 type simulation struct {
 	*crew
 	*rand.Rand
-	written int
+	written, conflicts int
 	// texts holds each text that was acknowledged, until a command that saw it removes it.
 	texts map[string]bool
 	// ids holds where each uid was first seen.
@@ -167,8 +167,9 @@ func (s *simulation) survey(v *View) (texts []string) {
 }
 
 func (s *simulation) syncAndCheck(i int) {
-	if moved := s.sync(s.clones[i]).Renumbered; len(moved) > 0 {
-		s.Fatalf("ids have changed: %v", moved)
+	result := s.sync(s.clones[i])
+	if s.conflicts += len(result.Conflicts); len(result.Renumbered) > 0 {
+		s.Fatalf("ids have changed: %v", result.Renumbered)
 	}
 	s.must(s.clones[i].View(func(v *View) error {
 		faults, err := v.Check()
@@ -181,6 +182,9 @@ func (s *simulation) syncAndCheck(i int) {
 }
 
 func (s *simulation) checkConverged() {
+	if s.conflicts == 0 {
+		s.Errorf("the clones never met in a conflict, so this history tests little")
+	}
 	var logs [3][]string
 	for i, t := range s.clones {
 		if s.tip(t) != s.tip(s.clones[0]) {

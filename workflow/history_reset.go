@@ -1,7 +1,6 @@
 package workflow
 
 import (
-	"bytes"
 	"errors"
 	"io/fs"
 	"os"
@@ -106,7 +105,7 @@ func previousOps(snapshot *gitstore.Snapshot) ([]string, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		err = nil
 	}
-	return strings.Fields(string(bytes.TrimSpace(data))), err
+	return strings.Fields(string(data)), err
 }
 
 // eachCommitBackward visits the commits, the last to arrive first, while visit reports true.
@@ -138,10 +137,11 @@ func (t *Tracker) lastBeforeReset(ours, theirs *gitstore.Snapshot, published git
 	slices.Sort(ops)
 	base = published
 	err = t.eachCommitBackward(func(c *gitstore.Commit) bool {
-		if hasSorted(ops, shortOp(c)) {
+		takenIn := hasSorted(ops, shortOp(c))
+		if takenIn {
 			base = c.ID
 		}
-		return base != c.ID || !hasSorted(ops, shortOp(c))
+		return !takenIn
 	})
 	if err != nil || base != "" {
 		return base, err

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"slices"
 	"time"
-
-	"github.com/stint/stint/gitstore"
 )
 
 const (
@@ -58,8 +56,8 @@ type Change struct {
 type Receipt struct {
 	Unpublished int
 	// Pulled counts the commits that arrived on the way.
-	Pulled int
-	Notices     []string
+	Pulled  int
+	Notices []string
 }
 
 // Submit is [Tracker.Update] in a clone that may be shared. In live mode a claim
@@ -248,37 +246,4 @@ func (t *Tracker) Refresh(ctx context.Context) {
 	if !x.within(fetchInterval, x.contact.FetchTriedAt) && !x.within(stallPause, x.contact.StalledAt) {
 		_ = x.inTurn(t.store.Repo().LocalDir().TryLock, x.pull)
 	}
-}
-
-// A draft is a change that is written but not yet part of the store.
-type draft struct {
-	*gitstore.Draft
-	weight   weight
-	summary  string
-	uprooted bool
-}
-
-func (t *Tracker) draft(actor string, settings CloneSettings, rule func(*Tx) error) (d draft, err error) {
-	err = t.mending(actor, func() (err error) {
-		d.Draft, err = t.store.Draft(func(files *gitstore.Tx) error {
-			if err := checkStray(files, ""); err != nil {
-				return err
-			}
-			v, err := t.apply(files, actor, settings, func(tx *Tx) error {
-				if err := rule(tx); err != nil {
-					return err
-				}
-				d.weight, d.summary = max(tx.weight(), tx.leastWeight), tx.subject+", by "+actor
-				if d.uprooted = tx.previousOps != nil; d.uprooted {
-					files.Uproot()
-					files.Write(previousOpsPath, tx.previousOps)
-				}
-				return tx.reserveIDs()
-			})
-			v.close()
-			return err
-		})
-		return err
-	})
-	return d, errUnwritable(err)
 }

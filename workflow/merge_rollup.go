@@ -69,12 +69,19 @@ func (m *merger) redoPhase(id PhaseID, changed []TaskID) error {
 	if void && err == nil {
 		err = m.reopenPhase(p)
 	}
-	// After a rejection, only a submission or more finished work asks for the next review.
-	progressed := !lastRejected(p.Reviews) || p.ReviewRound == orZero[Phase](was).ReviewRound && m.newlyDone(tasks)
-	if err != nil || !void && (!progressed || !slices.ContainsFunc(tasks, func(row TaskRow) bool { return row.Status == Done }) && m.PhaseCounts(id).Abandoned > 0) {
+	if err != nil || !void && !m.mayRollUp(orZero[Phase](was), p, tasks) {
 		return err
 	}
 	return m.rollUp(id, 0)
+}
+
+// mayRollUp keeps a merge from promoting a phase that waits for a person: one
+// that was rejected, or in which work was abandoned and none has been finished since.
+func (m *merger) mayRollUp(base, p *Phase, tasks []TaskRow) bool {
+	if !lastRejected(p.Reviews) && m.PhaseCounts(p.ID).Abandoned == 0 {
+		return true
+	}
+	return p.ReviewRound == base.ReviewRound && m.newlyDone(tasks)
 }
 
 func (m *merger) newlyDone(tasks []TaskRow) bool {

@@ -72,6 +72,9 @@ func (t *Tracker) Sync(actor string, o SyncOptions) (SyncResult, error) {
 		}
 		return x.share()
 	})
+	if failure, ok := errors.AsType[*Error](err); ok && failure.Data == nil && x.result.Pulled > 0 {
+		failure.Data = x.result // the merge stands, and its moves must not go untold
+	}
 	return x.result, err
 }
 

@@ -1,7 +1,6 @@
 package workflow
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 	"sort"
@@ -75,7 +74,7 @@ func (t *Tracker) untrusted() ([]ForeignCommand, error) {
 	if err != nil {
 		return nil, err
 	}
-	hashes := strings.Fields(string(bytes.TrimSpace(known))) // which are in order
+	hashes := strings.Fields(string(known)) // which are in order
 	return t.storedCommands(func(hash string) bool { return !hasSorted(hashes, hash) })
 }
 

@@ -39,6 +39,8 @@ type syncInput struct {
 	Adopt  bool   `in:"adopt" help:"accept a history that was reset, and carry unpublished changes over"`
 }
 
+func (in *syncInput) onlyReads() bool { return in.DryRun }
+
 func syncStore(c *Call, in *syncInput) (result workflow.SyncResult, err error) {
 	tracker, err := c.open()
 	if err != nil {
@@ -78,6 +80,8 @@ func (c *Call) findRemote(given string) (string, error) {
 type trustInput struct {
 	Accept string `in:"accept" help:"the hash of a command that this clone may run"`
 }
+
+func (in *trustInput) onlyReads() bool { return in.Accept == "" }
 
 // trust returns the commands that wait, or the one that it accepted.
 func trust(c *Call, in *trustInput) (any, error) {

@@ -1,0 +1,94 @@
+package workflow
+
+import (
+	"slices"
+)
+
+func (r *recordMerge) task(base, ours, theirs *Task) (*Task, error) {
+	if _, contested := r.Unit(taskPlace, false); contested {
+		r.loseField("phase_id", r.Ours.Get("phase_id"))
+	}
+	oursWon, contested := r.state(taskState, ourTaskStateWins(base, ours, theirs))
+	winner, loser := winnerFirst(oursWon, ours, theirs)
+	t, err := result[Task](r)
+	sameClaim := winner.ClaimToken == loser.ClaimToken
+	sameWork := sameClaim && winner.HandOff == loser.HandOff && winner.ReviewRound == loser.ReviewRound
+	if t.HeartbeatAt = winner.HeartbeatAt; sameClaim && millis(loser.HeartbeatAt) > millis(t.HeartbeatAt) {
+		t.HeartbeatAt = loser.HeartbeatAt
+	}
+	t.Evidence = mergeEvidence(base.Evidence, winner.Evidence, loser.Evidence, sameWork)
+	t.UpdatedAt = later(ours.UpdatedAt, theirs.UpdatedAt)
+	if loser.ClaimedBy != "" && !sameClaim {
+		t.Fenced = append(t.Fenced, loser.ClaimedBy)
+	}
+	t.Fenced = sortedSet(without(t.Fenced, t.ClaimedBy))
+	if contested && (winner.Status != loser.Status || !sameWork) {
+		r.clashes = append(r.clashes, taskClash(winner, loser))
+	}
+	if t.Held() && winner.Role == Developer && t.Role != Developer {
+		clash := clashf(FieldClash, "%s holds it as a developer, and another role would let it skip review", t.ClaimedBy)
+		clash.Field, clash.Lost, t.Role = "role", string(t.Role), Developer
+		r.clashes = append(r.clashes, clash)
+	}
+	return t, err
+}
+
+// ourTaskStateWins lists the exceptions to the rule that the published side wins.
+func ourTaskStateWins(base, ours, theirs *Task) bool {
+	if voidsApproval(base, ours, theirs) {
+		return true
+	}
+	onlyReleased := base.Status == InProgress && theirs.Status == Todo && theirs.HandOff == base.HandOff && len(theirs.Fenced) > 0 &&
+		len(theirs.Reviews) == len(base.Reviews)
+	return onlyReleased && (ours.Status == InReview || ours.Status == Done)
+}
+
+// voidsApproval reports whether one side has rejected the work that the other
+// approved, or has handed off newer work than the approval saw.
+func voidsApproval(base, side, other *Task) bool {
+	if other.Status != Done || base.Status == Done || base.ClaimToken == "" || other.ClaimToken != base.ClaimToken {
+		return false
+	}
+	newerWork := side.ClaimToken == base.ClaimToken && side.HandOff != base.HandOff && other.HandOff == base.HandOff && base.Status == InReview
+	return side.ReviewRound > other.ReviewRound || newerWork
+}
+
+func taskClash(winner, loser *Task) Clash {
+	describe := func(t *Task) string {
+		if t.ClaimedBy == "" {
+			return string(t.Status)
+		}
+		return string(t.Status) + " with " + t.ClaimedBy
+	}
+	clash := clashf(StatusClash, "one clone had it %s and another %s; the first stays", describe(winner), describe(loser))
+	if clash.Field = "status"; winner.ClaimedBy != "" && loser.ClaimedBy != "" && winner.ClaimToken != loser.ClaimToken {
+		clash.Kind, clash.Field = ClaimClash, "claimed_by"
+		clash.Message = "both " + winner.ClaimedBy + " and " + loser.ClaimedBy + " claimed it; it stays " + describe(winner)
+	}
+	if loser.Work != nil && loser.Work.Commit != "" && !sameJSON(loser.Work, winner.Work) {
+		clash.Lost = "the work that was handed off is commit " + loser.Work.Commit
+	}
+	return clash
+}
+
+// mergeEvidence never makes evidence stronger. A new failure stands whoever saw
+// it, a pass that either side voided is gone, and the loser's passes count only
+// if they are about the same work.
+func mergeEvidence(base, winner, loser []Evidence, sameWork bool) (merged []Evidence) {
+	for _, e := range slices.Concat(winner, loser) {
+		b, w, l := latest(base, e.Gate), latest(winner, e.Gate), latest(loser, e.Gate)
+		winnerChanged, loserChanged := !sameJSON(b, w), !sameJSON(b, l)
+		kept := w
+		switch {
+		case !loserChanged || winnerChanged && w != nil && !w.Passed:
+		case l != nil && !l.Passed, sameWork && !winnerChanged:
+			kept = l
+		case l == nil && w != nil && w.Passed && (sameWork || !winnerChanged):
+			kept = nil
+		}
+		if kept != nil && latest(merged, e.Gate) == nil {
+			merged = append(merged, *kept)
+		}
+	}
+	return merged
+}

@@ -1,0 +1,167 @@
+package workflow
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/stint/stint/gitstore"
+)
+
+const (
+	pushRetries = 6
+	maxPending  = 20
+)
+
+// A draft is a change that is written but not yet part of the store.
+type draft struct {
+	*gitstore.Draft
+	weight   weight
+	summary  string
+	uprooted bool
+}
+
+func (t *Tracker) draft(actor string, settings CloneSettings, rule func(*Tx) error) (d draft, err error) {
+	err = t.mending(actor, func() (err error) {
+		d.Draft, err = t.store.Draft(func(files *gitstore.Tx) error {
+			if err := checkStray(files, ""); err != nil {
+				return err
+			}
+			v, err := t.apply(files, actor, settings, func(tx *Tx) error {
+				if err := rule(tx); err != nil {
+					return err
+				}
+				d.weight, d.summary = max(tx.weight(), tx.leastWeight), tx.subject+", by "+actor
+				if d.uprooted = tx.previousOps != nil; d.uprooted {
+					files.Uproot()
+					files.Write(previousOpsPath, tx.previousOps)
+				}
+				return tx.reserveIDs()
+			})
+			v.close()
+			return err
+		})
+		return err
+	})
+	return d, errUnwritable(err)
+}
+
+// publish runs a rule on top of the remote's tip and pushes it, again and again
+// until it wins. The store gets it only then.
+func (x *exchange) publish(rule func(*Tx) error) error {
+	for {
+		d, err := x.draft(x.actor, x.settings, rule)
+		if err != nil {
+			return err
+		}
+		won, err := x.deliver(d)
+		if d.Close(); won || err != nil {
+			return err
+		}
+	}
+}
+
+func (x *exchange) deliver(d draft) (won bool, err error) {
+	if d.ID == x.tip {
+		return true, nil
+	}
+	earlier := x.contact.Pending
+	if d.weight == claimWeight {
+		x.contact.Pending = append(earlier[max(0, len(earlier)-maxPending):], pendingClaim{d.Op, d.summary})
+	}
+	x.contact.PushTriedAt = x.Now()
+	x.remember()
+	won, err = x.send(d)
+	switch {
+	case won:
+		x.contact.Pending = earlier
+		return true, x.accept(d)
+	case err != nil && d.weight == decisionWeight:
+		// The very same commit is kept, so it counts once whether or not the remote has it.
+		x.notice("this is not published yet: %v", err)
+		return true, x.take(d.ID, true)
+	case err != nil && d.weight == claimWeight:
+		return false, errClaimNeedsRemote(err)
+	}
+	return false, err
+}
+
+func (x *exchange) accept(d draft) error {
+	pushed, err := x.store.Between(x.tip, d.ID)
+	x.result.Pushed += len(pushed)
+	if err := cmp.Or(Unavailable.Wrap(err), x.take(d.ID, true)); err != nil {
+		return err
+	}
+	return x.notePublished(d.ID)
+}
+
+// send pushes a draft until the remote has it, or has moved on without it. As
+// long as the remote stands still, a push whose answer was lost may yet arrive,
+// so it is the same commit that is sent again.
+func (x *exchange) send(d draft) (won bool, _ error) {
+	for try := 1; ; try++ {
+		failure := x.push(d)
+		if failure == nil {
+			return true, nil
+		}
+		if errors.Is(failure, gitstore.ErrSilent) {
+			return false, x.errUnreachable(failure)
+		}
+		tip, err := x.fetch()
+		if err != nil {
+			return false, err
+		}
+		if tip != x.tip || tip == "" && !x.republish {
+			if won, _ = x.store.Contains(tip, d.ID); won {
+				return true, nil
+			}
+			return false, x.absorb(tip)
+		}
+		if try == pushRetries || !gitstore.Transient(failure) {
+			return false, x.errPushRefused(failure)
+		}
+		time.Sleep(time.Duration(try) * 20 * time.Millisecond)
+	}
+}
+
+func (x *exchange) push(d draft) error {
+	lease := x.tip
+	if x.republish && !d.uprooted {
+		lease = ""
+	} else if x.tip == "" && !x.republish {
+		return errors.New("the remote's tip is not known")
+	}
+	return x.call(func(ctx context.Context, remote gitstore.Remote) error { return x.store.Push(ctx, remote, d.ID, lease) })
+}
+
+func (x *exchange) errPushRefused(cause error) error {
+	const branch = "stint config set sync-ref " + StateBranch
+	if strings.HasPrefix(x.settings.ref(), "refs/heads/") || x.contact.Commits > 0 && !errors.Is(cause, gitstore.ErrRejected) {
+		return Unavailable.Errorf("%s can be read, but did not take the push: %w", x.remoteName(), cause).WithHint("stint sync --pull needs only read access")
+	}
+	return Unavailable.Errorf("%s can be read, but did not take the push: %w. If the host allows only branches, run %s", x.remoteName(), cause, branch).WithHint(branch)
+}
+
+// A pendingClaim is a claim that was pushed, with no answer yet.
+type pendingClaim struct {
+	Op      string `json:"op"`
+	Summary string `json:"summary"`
+}
+
+// settlePending tells of the pending claims that the remote did take. Once its
+// tip has moved, the others can never arrive.
+func (x *exchange) settlePending(tip gitstore.ID) {
+	if len(x.contact.Pending) == 0 {
+		return
+	}
+	arrived, _ := x.store.Between(x.contact.published(), tip) // they were just merged
+	for _, p := range x.contact.Pending {
+		if slices.ContainsFunc(arrived, func(c *gitstore.Commit) bool { return c.Op == p.Op }) {
+			x.notice("an earlier call got unavailable, but the remote did take it: %s", p.Summary)
+		}
+	}
+	x.contact.Pending = nil
+}
