@@ -57,7 +57,8 @@ try {
     if ((Get-FileHash -LiteralPath $archive -Algorithm SHA256).Hash -ne $sum) {
         throw "$name does not have the checksum that checksums.txt gives. Nothing was installed."
     }
-    Expand-Archive -LiteralPath $archive -DestinationPath $work
+    Add-Type -AssemblyName System.IO.Compression.FileSystem
+    [IO.Compression.ZipFile]::ExtractToDirectory($archive, $work)
     Install-Binary (Join-Path $work 'stint.exe')
     Write-Host "Installed $(Join-Path $BinDir 'stint.exe') from $name."
     if (-not $NoPath) { Add-ToPath }
