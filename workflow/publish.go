@@ -70,7 +70,7 @@ func (x *exchange) deliver(d draft) (won bool, err error) {
 	}
 	earlier := x.contact.Pending
 	if d.weight == claimWeight {
-		x.contact.Pending = append(earlier[max(0, len(earlier)-maxPending):], pendingClaim{d.Op, d.summary})
+		x.contact.Pending = slices.Concat(earlier[max(0, len(earlier)-maxPending):], []pendingClaim{{d.Op, d.summary}})
 	}
 	x.contact.PushTriedAt = x.Now()
 	x.remember()

@@ -12,13 +12,18 @@ import (
 	"github.com/stint/stint/internal/jsonx"
 )
 
-// The ids of records. Each kind counts by itself, and no id is used twice.
+// Each kind of id counts by itself, and no id is used twice.
 type (
-	PlanID  int64
+	// PlanID is the id of a [Plan].
+	PlanID int64
+	// PhaseID is the id of a [Phase].
 	PhaseID int64
-	TaskID  int64
-	NoteID  int64
-	LinkID  int64
+	// TaskID is the id of a [Task].
+	TaskID int64
+	// NoteID is the id of a [Note].
+	NoteID int64
+	// LinkID is the id of a [Link].
+	LinkID int64
 )
 
 // A record is one JSON file of the store.

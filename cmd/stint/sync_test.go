@@ -140,7 +140,7 @@ func TestSyncRestoresADeletedRemoteRef(t *testing.T) {
 }
 
 func TestUnpublishedWritesSurviveAForcedFetch(t *testing.T) {
-	onEachTransport(t, func(t *testing.T, tm team) {
+	onEachTransport(t, func(_ *testing.T, tm team) {
 		ann, bob := tm.apart(1)
 		bob.git("config", "--add", "remote.origin.fetch", "+refs/stint/*:refs/stint/*")
 		for i, mend := range [][]string{{"task", "update", "1", "--priority", "1"}, {"sync"}} {
