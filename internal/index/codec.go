@@ -72,18 +72,29 @@ func WriteInts[N ~int64](w *Writer, list []N) {
 }
 
 // A Reader takes from a value the fields that a [Writer] put there, in order.
+// A value that was packed another way counts as damage; see [Guard].
 type Reader string
+
+// length takes the number of bytes or items that follow.
+func (r *Reader) length() int {
+	n := r.Int()
+	if n < 0 || n > int64(len(*r)) {
+		panic(damage{})
+	}
+	return int(n)
+}
 
 // Int takes a number.
 func (r *Reader) Int() int64 {
 	var n uint64
-	for shift := 0; ; shift += 7 {
+	for shift := 0; *r != ""; shift += 7 {
 		b := (*r)[0]
 		*r, n = (*r)[1:], n|uint64(b&0x7f)<<shift
 		if b < 0x80 {
 			return int64(n)
 		}
 	}
+	panic(damage{})
 }
 
 // Bool takes a flag.
@@ -91,7 +102,7 @@ func (r *Reader) Bool() bool { return r.Int() == 1 }
 
 // Text takes a string.
 func (r *Reader) Text() string {
-	length := r.Int()
+	length := r.length()
 	s := (*r)[:length]
 	*r = (*r)[length:]
 	return string(s)
@@ -99,7 +110,7 @@ func (r *Reader) Text() string {
 
 // Texts takes a list of strings.
 func (r *Reader) Texts() []string {
-	list := make([]string, r.Int())
+	list := make([]string, r.length())
 	for i := range list {
 		list[i] = r.Text()
 	}
@@ -108,7 +119,7 @@ func (r *Reader) Texts() []string {
 
 // ReadInts takes a list of numbers.
 func ReadInts[N ~int64](r *Reader) []N {
-	list := make([]N, r.Int())
+	list := make([]N, r.length())
 	for i := range list {
 		list[i] = N(r.Int())
 	}
