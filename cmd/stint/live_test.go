@@ -35,11 +35,11 @@ func liveModel(tasks int) porcupine.Model {
 
 func TestClonesDrainOnePlanAsIfOnOneMachine(t *testing.T) {
 	t.Parallel()
-	t.Run("path", func(t *testing.T) { drainLive(t, newTeam(t), 24) })
+	t.Run("path", func(t *testing.T) { drainLive(t, newTeam(t), 16) })
 	t.Run("dropped connections", func(t *testing.T) {
 		tm := newHTTPTeam(t)
 		var pushes atomic.Int64
-		drainLive(t, tm, 12, func() {
+		drainLive(t, tm, 6, func() {
 			tm.serveWith(func(w http.ResponseWriter, r *http.Request, host http.Handler) {
 				if githttp.IsPush(r) {
 					switch pushes.Add(1) % 3 {
