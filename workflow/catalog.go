@@ -14,7 +14,7 @@ import (
 type catalog struct{ *index.Index }
 
 // catalogVersion must change with the tables below, the encoding of a row, or FormatVersion.
-const catalogVersion = "catalog 1"
+const catalogVersion = "catalog 9"
 
 // The catalog's tables, each with its key and its value. A task's turn is its
 // priority, plan, phase seq, phase, seq and id: the order in which work is given out.

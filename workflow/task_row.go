@@ -32,6 +32,8 @@ type TaskRow struct {
 	Scope     []string `json:"-"`
 	Locks     []string `json:"-"`
 	DependsOn []TaskID `json:"-"`
+	// HasCommands is set if the task has an acceptance check or gates.
+	HasCommands bool `json:"-"`
 
 	phaseDeps []TaskID
 	follows   PhaseID
@@ -51,7 +53,7 @@ func (r *TaskRow) HeartbeatAt() time.Time { return time.UnixMilli(r.heartbeat).U
 func (t *Task) Row() TaskRow {
 	row := TaskRow{
 		TaskLine: TaskLine{t.ID, t.PlanID, t.PhaseID, t.Title, t.Status, t.Role, t.Priority, t.ClaimedBy, t.Assignee, t.Labels, t.Capped},
-		Seq:      t.Seq, Key: t.Key, Scope: t.Scope, Locks: t.Locks, DependsOn: t.DependsOn,
+		Seq:      t.Seq, Key: t.Key, Scope: t.Scope, Locks: t.Locks, DependsOn: t.DependsOn, HasCommands: len(t.AllGates()) > 0,
 		phaseDeps: t.PhaseDeps, follows: t.Follows, heartbeat: millis(t.HeartbeatAt), deferUntil: millis(t.DeferUntil),
 	}
 	for _, link := range t.Links {
@@ -81,6 +83,7 @@ func (r *TaskRow) pack() string {
 	w.Texts(r.Scope)
 	w.Texts(r.Locks)
 	index.WriteInts(&w, r.DependsOn)
+	w.Bool(r.HasCommands)
 	index.WriteInts(&w, r.phaseDeps)
 	w.Int(int64(r.follows))
 	index.WriteInts(&w, r.links)
@@ -95,7 +98,7 @@ func unpackTask(value string) TaskRow {
 			TaskID(r.Int()), PlanID(r.Int()), PhaseID(r.Int()), r.Text(), TaskStatus(r.Text()), Role(r.Text()),
 			int(r.Int()) + lowestPriority, r.Text(), r.Text(), r.Texts(), r.Bool(),
 		},
-		int(r.Int()), r.Text(), r.Texts(), r.Texts(), index.ReadInts[TaskID](&r),
+		int(r.Int()), r.Text(), r.Texts(), r.Texts(), index.ReadInts[TaskID](&r), r.Bool(),
 		index.ReadInts[TaskID](&r), PhaseID(r.Int()), index.ReadInts[LinkID](&r), int(r.Int()), r.Int(), r.Int(),
 	}
 }
