@@ -20,6 +20,10 @@ type packIndex struct {
 	file   *os.File
 	size   hashSize
 	fanout []byte
+
+	// whole is the file's content, once so many reads were made that one more of it all is cheaper.
+	whole []byte
+	reads int
 }
 
 func openPackIndex(path string, size hashSize) (*packIndex, error) {
@@ -38,6 +42,13 @@ func openPackIndex(path string, size hashSize) (*packIndex, error) {
 }
 
 func (x *packIndex) bytesAt(offset, length int) ([]byte, error) {
+	const worthOfARead = 1024 // bytes
+	if x.reads++; x.whole == nil && x.fanout != nil && x.reads*worthOfARead > 32*x.below(256) && x.reads > 64 {
+		x.whole, _ = os.ReadFile(x.file.Name()) // a repack may have removed it; the open file still serves
+	}
+	if offset+length <= len(x.whole) {
+		return x.whole[offset:][:length], nil
+	}
 	data := make([]byte, length)
 	_, err := x.file.ReadAt(data, int64(offset))
 	return data, err

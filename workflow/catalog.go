@@ -14,7 +14,7 @@ import (
 type catalog struct{ *index.Index }
 
 // catalogVersion must change with the tables below, the encoding of a row, or FormatVersion.
-const catalogVersion = "catalog 9"
+const catalogVersion = "catalog 2"
 
 // The catalog's tables, each with its key and its value. A task's turn is its
 // priority, plan, phase seq, phase, seq and id: the order in which work is given out.
@@ -69,8 +69,21 @@ func lookup[V any](c catalog, key string, unpack func(string) V) (none V, _ bool
 	return none, false
 }
 
-// collect is [slices.Collect] for lists that are shown, which are never null.
-func collect[T any](seq iter.Seq[T]) []T { return slices.AppendSeq([]T{}, seq) }
+// collect is [slices.Collect] that never returns nil. It may walk seq more than
+// once: counting a long list first costs less than the memory that growing it touches.
+func collect[T any](seq iter.Seq[T]) []T {
+	const short = 256
+	list, length := []T{}, 0
+	for item := range seq {
+		if length++; length <= short {
+			list = append(list, item)
+		}
+	}
+	if length <= short {
+		return list
+	}
+	return slices.AppendSeq(make([]T, 0, length), seq)
+}
 
 func packInt[N ~int64](n N) string {
 	var w index.Writer

@@ -10,6 +10,7 @@ import (
 	"iter"
 	"os"
 	"strings"
+	"unsafe"
 )
 
 const (
@@ -30,7 +31,6 @@ type layer struct {
 	name, below string
 	directory   block
 	blocks      []block
-	scratch     []byte
 }
 
 // A place is a block's offset, length and checksum.
@@ -102,18 +102,14 @@ func (l *layer) readFooter(version string) (err error) {
 }
 
 func (l *layer) read(place []byte) (block, error) {
-	length := int(binary.BigEndian.Uint32(place[8:]))
-	if len(l.scratch) < length {
-		l.scratch = make([]byte, length)
-	}
-	data := l.scratch[:length]
+	data := make([]byte, binary.BigEndian.Uint32(place[8:]))
 	if _, err := l.file.ReadAt(data, int64(binary.BigEndian.Uint64(place))); err != nil {
 		return "", err
 	}
 	if crc32.ChecksumIEEE(data) != binary.BigEndian.Uint32(place[12:]) {
 		return "", errDamaged
 	}
-	return block(data), nil
+	return block(unsafe.String(unsafe.SliceData(data), len(data))), nil // nothing else has the bytes
 }
 
 // block panics with a damage if the block cannot be trusted; see [Guard].
