@@ -22,7 +22,7 @@ export GOFLAGS := $(GOFLAGS) -trimpath
 
 export GORELEASER ?= goreleaser
 
-.PHONY: build install demo test race torture fuzz lint docs bench dist check-install check-mcp plugins clients
+.PHONY: build install demo test race torture fuzz lint docs bench cross dist check-install check-mcp plugins clients
 
 build:
 	go build -ldflags '$(LDFLAGS)' -o stint ./cmd/stint
@@ -57,6 +57,12 @@ docs:
 bench: build
 	$(if $(BASELINE),go build -C '$(BASELINE)' -o '$(CURDIR)/.tools/baseline' .)
 	go run ./internal/bench -stint ./stint -suites '$(SUITES)' $(if $(BASELINE),-baseline .tools/baseline) $(if $(PLAN),-plan '$(PLAN)')
+
+# Compiles and links for every system that dist does, without the time that optimising takes.
+cross:
+	for target in linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64; do \
+		echo $$target; GOOS=$${target%/*} GOARCH=$${target#*/} go build -gcflags='all=-N -l -dwarf=false' -ldflags='-s -w' -o /dev/null ./cmd/stint || exit; \
+	done
 
 dist:
 	sh scripts/dist.sh
