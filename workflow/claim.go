@@ -38,10 +38,13 @@ func (v *View) checkClaimable(t *Task) error {
 	return v.checkStartable(t)
 }
 
-// checkStartable applies the plan's gate and the dependencies.
+// checkStartable applies the plan's gate, the phase's cap and the dependencies.
 func (v *View) checkStartable(t *Task) error {
 	if plan, _ := v.catalog.plan(t.PlanID); plan.Status != PlanApproved {
 		return errPlanNotApproved(plan)
+	}
+	if err := v.checkNotCapped(t.PhaseID); err != nil {
+		return err
 	}
 	if unmet := v.UnmetDeps(t.Row()); len(unmet) > 0 {
 		waiting := make([]TaskID, len(unmet))
@@ -63,15 +66,7 @@ type Unmet struct {
 }
 
 func errPlanNotApproved(plan PlanRow) error {
-	err := PlanNotApproved.Errorf("plan %s is %s, not approved", plan.Slug, plan.Status).WithData(plan)
-	switch plan.Status {
-	case PlanDraft:
-		return err.WithHint("stint plan submit %s", plan.Slug)
-	case PlanRejected:
-		return err.WithHint("stint plan amend %s --reason TEXT", plan.Slug)
-	default:
-		return err.WithHint("stint plan review-list %s", plan.Slug)
-	}
+	return PlanNotApproved.Errorf("plan %s is %s, not approved", plan.Slug, plan.Status).WithData(plan).WithHint("%s", plan.step())
 }
 
 // checkFence refuses an agent that once held the task and has lost it.
@@ -90,8 +85,8 @@ func checkHolder(t *Task, agent string) error {
 		return err
 	}
 	if t.Held() && t.ClaimedBy != agent {
-		return Conflict.Errorf("task %d is held by %s, not by %s", t.ID, t.ClaimedBy, agent).WithData(t.Row()).
-			WithHint("name the holder with --agent; stint task release %d --admin frees anyone's claim", t.ID)
+		return Conflict.Errorf("task %d is held by %s, not by %s; --agent names the holder, and release --admin frees anyone's claim", t.ID, t.ClaimedBy, agent).
+			WithData(t.Row()).WithHint("stint task show %d --bare", t.ID)
 	}
 	return nil
 }
@@ -125,6 +120,8 @@ func (tx *Tx) Release(id TaskID, agent string, admin bool) (*Task, error) {
 		return nil, errNotHeld(t)
 	case t.Status == InReview:
 		return nil, Invalid.Errorf("task %d is in review, and keeps its holder until a verdict", id).WithHint("%s", verbFor(t, InProgress))
+	case t.Capped: // with no holder, its author could approve it
+		return nil, errCapped(t)
 	}
 	holder := t.ClaimedBy
 	t.dropClaim()
@@ -159,7 +156,7 @@ func (v *View) StaleClaims(ttl time.Duration) []TaskRow {
 // Reclaim frees every stale claim. A task in review is never reclaimed.
 func (tx *Tx) Reclaim(ttl time.Duration) ([]*Task, error) {
 	if ttl <= 0 {
-		return nil, Invalid.Errorf("ttl must be above zero, or every claim would be stale").WithHint("stint task release ID --admin frees one claim")
+		return nil, Invalid.Errorf("ttl must be above zero, or every claim would be stale").WithHint("stint task release ID --admin")
 	}
 	var freed []TaskID
 	tasks, err := loadEach(tx.StaleClaims(ttl), func(row TaskRow) (*Task, error) {

@@ -78,3 +78,9 @@ func (v *View) UnmetPhases(id PhaseID) []PhaseID {
 		return !exists || row.Status == PhaseDone && v.PhaseCounts(dep).Unfinished() == 0
 	})
 }
+
+// phaseOpen reports whether a phase lets its tasks start.
+func (v *View) phaseOpen(id PhaseID) bool {
+	phase, _ := v.catalog.phase(id)
+	return !phase.Capped && len(v.UnmetPhases(id)) == 0
+}

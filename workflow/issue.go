@@ -158,3 +158,13 @@ func (v *View) checkDeletable(n *Note) error {
 	}
 	return err
 }
+
+// checkIssuesDeletable is [View.checkDeletable] for the issues that would go with a task or a phase.
+func (v *View) checkIssuesDeletable(f IssueFilter) error {
+	f.Open = true
+	issues, err := v.Issues(f)
+	if err != nil || len(issues) == 0 {
+		return err
+	}
+	return v.checkDeletable(issues[0])
+}

@@ -28,6 +28,9 @@ var lifecycle = []struct {
 // verbFor returns the command that takes a task to a status, or else the one
 // that takes it a step forward.
 func verbFor(t *Task, to TaskStatus) string {
+	if t.Capped && to != Abandoned {
+		return raiseCap(t)
+	}
 	step := ""
 	for _, e := range lifecycle {
 		if slices.Contains(e.from, t.Status) && (e.to == to || step == "") {
@@ -118,6 +121,9 @@ func (tx *Tx) Reopen(id TaskID, body string, severity Severity) (*Task, error) {
 	if !t.Status.Finished() {
 		return nil, Invalid.Errorf("task %d is %s; only a done or abandoned task is reopened", id, t.Status).WithHint("%s", verbFor(t, Todo))
 	}
+	if err := tx.checkCapLifted(t); err != nil {
+		return nil, err
+	}
 	issue, err := tx.addNote(NewNote{Task: id, Kind: TestNote, Severity: cmp.Or(severity, Major), Body: body})
 	if err != nil {
 		return nil, err
@@ -151,12 +157,8 @@ func (v *View) LeftWaiting(t *Task) ([]Waiter, error) {
 		}
 	}
 	p, err := v.Phase(t.PhaseID)
-	if err != nil || p.Status == PhaseDone || p.Status == PhaseInReview || v.PhaseCounts(p.ID).Unfinished() > 0 {
+	if err != nil || p.Status == PhaseDone || p.Status == PhaseInReview || !v.worked(p) {
 		return waiters, err
 	}
-	fix := fmt.Sprintf("stint phase update %d --status done", p.ID)
-	if p.NeedsReview() {
-		fix = fmt.Sprintf("stint phase submit %d", p.ID)
-	}
-	return append(waiters, Waiter{PhaseID: p.ID, Title: p.Title, Fix: fix}), nil
+	return append(waiters, Waiter{PhaseID: p.ID, Title: p.Title, Fix: v.phaseStep(p)}), nil
 }

@@ -178,6 +178,7 @@ func (m *model) makeRoom(t *modelTask, isNew bool) {
 }
 
 func (m *model) deleteTask(id TaskID) {
+	defer m.rollUp(m.Tasks[id].Phase)
 	delete(m.Tasks, id)
 	maps.DeleteFunc(m.Issues, func(_ NoteID, i *modelIssue) bool { return i.Task == id })
 	for _, t := range m.Tasks {

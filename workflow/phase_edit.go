@@ -53,7 +53,11 @@ func (p *Phase) HasDefaultCap() bool { return p.MaxReviewRounds == defaultPhaseR
 
 // CreatePhase adds a phase to a plan, at the end unless edit gives a seq.
 func (tx *Tx) CreatePhase(plan PlanID, edit PhaseEdit) (*Phase, error) {
-	if _, err := tx.Plan(plan); err != nil {
+	owner, err := tx.Plan(plan)
+	if err != nil {
+		return nil, err
+	}
+	if err := owner.checkTakesWork(); err != nil {
 		return nil, err
 	}
 	p, err := tx.draftPhase(plan, last(tx.Phases(plan)).Seq+1, edit)
@@ -92,7 +96,7 @@ func (tx *Tx) UpdatePhase(id PhaseID, edit PhaseEdit, status *PhaseStatus) (*Pha
 
 func (tx *Tx) savePhaseEdit(before, p *Phase, reason string) error {
 	if before.NeedsReview() && !p.NeedsReview() && p.Status != PhaseTodo {
-		return Invalid.Errorf("work on phase %d has begun, so its review cannot be dropped", p.ID).WithHint("stint phase approve %d", p.ID)
+		return Invalid.Errorf("work on phase %d has begun, so its review cannot be dropped", p.ID).WithHint("%s", tx.phaseStep(before))
 	}
 	if err := tx.savePhase(p, PhaseUpdated, withReason(changedFields(before, p), reason)); err != nil {
 		return err
@@ -122,8 +126,7 @@ func (tx *Tx) setPhaseStatus(p *Phase, to PhaseStatus) error {
 	case p.NeedsReview() && to == PhaseInReview:
 		return tx.submitPhase(p)
 	case p.NeedsReview() && (to == PhaseDone || p.Status == PhaseInReview):
-		return Invalid.Errorf("phase %d has acceptance criteria or gates, so a review decides its status", p.ID).
-			WithHint("stint phase approve %d, or stint phase reject %[1]d --body TEXT", p.ID)
+		return Invalid.Errorf("phase %d has acceptance criteria or gates, so a review decides its status", p.ID).WithHint("%s", tx.phaseStep(p))
 	case to == PhaseTodo && p.NeedsReview():
 		return Invalid.Errorf("work on phase %d has begun, and its review stands", p.ID)
 	case to == PhaseDone:
@@ -138,14 +141,21 @@ func (tx *Tx) setPhaseStatus(p *Phase, to PhaseStatus) error {
 	return tx.movePhase(p, to)
 }
 
-// DeletePhase removes a phase and its tasks.
+// DeletePhase removes a phase and its tasks. If its plan waited only for this
+// phase, the plan rolls up.
 func (tx *Tx) DeletePhase(id PhaseID) (*Phase, error) {
 	p, err := tx.Phase(id)
 	if err != nil {
 		return nil, err
 	}
+	if err := tx.checkIssuesDeletable(IssueFilter{Phase: id}); err != nil {
+		return nil, err
+	}
 	tx.describe("delete phase %d: %s", p.ID, p.Title)
-	return p, tx.removePhases([]PhaseRow{p.Row()})
+	if err := tx.removePhases([]PhaseRow{p.Row()}); err != nil || tx.PlanCounts(p.PlanID, "").Done == 0 {
+		return p, err
+	}
+	return p, tx.rollUpPlan(p.PlanID, 0)
 }
 
 func (tx *Tx) removePhases(rows []PhaseRow) error {

@@ -1,6 +1,9 @@
 package workflow
 
-import "cmp"
+import (
+	"cmp"
+	"fmt"
+)
 
 // SubmitPhase asks for another review of a phase that was rejected.
 func (tx *Tx) SubmitPhase(id PhaseID) (*Phase, error) {
@@ -17,15 +20,49 @@ func (tx *Tx) submitPhase(p *Phase) error {
 	case !p.NeedsReview():
 		return Invalid.Errorf("phase %d has no acceptance criteria or gates to review", p.ID).WithHint("stint phase update %d --acceptance TEXT", p.ID)
 	case p.Status == PhaseInReview || p.Status == PhaseDone:
-		return Invalid.Errorf("phase %d is already in %s", p.ID, p.Status)
+		return Invalid.Errorf("phase %d is already in %s", p.ID, p.Status).WithHint("%s", tx.phaseStep(p))
 	case p.Capped():
-		return Invalid.Errorf("phase %d was rejected %d times, past its cap of %d, and a person must decide", p.ID, p.ReviewRound, p.MaxReviewRounds).
-			WithHint("stint phase update %d --max-review-rounds N, or stint phase approve %[1]d", p.ID).WithData(p)
+		return tx.checkNotCapped(p.ID)
 	}
 	if err := tx.checkReviewable(p); err != nil {
 		return err
 	}
 	return tx.movePhase(p, PhaseInReview)
+}
+
+// checkNotCapped refuses to go on with a phase that waits for a person.
+func (v *View) checkNotCapped(id PhaseID) error {
+	if row, _ := v.catalog.phase(id); !row.Capped {
+		return nil
+	}
+	p, err := v.Phase(id)
+	if err != nil {
+		return err
+	}
+	choice := "raise the cap or approve the phase"
+	if p.ReviewRound > mostPhaseRounds {
+		choice = "the cap can go no higher, so approve the phase, once its unfinished tasks are moved or abandoned, or archive the plan"
+	}
+	return Invalid.Errorf("phase %d was rejected %d times, past its cap of %d, and a person must decide: %s", p.ID, p.ReviewRound, p.MaxReviewRounds, choice).
+		WithHint("%s", v.phaseStep(p)).WithData(p)
+}
+
+// phaseStep returns the command that takes a phase a step towards done.
+func (v *View) phaseStep(p *Phase) string {
+	verb := "phase update %d --status done"
+	switch {
+	case p.Capped() && p.ReviewRound <= mostPhaseRounds:
+		return fmt.Sprintf("stint phase update %d --max-review-rounds %d", p.ID, p.ReviewRound)
+	case p.Status == PhaseDone:
+		verb = "phase show %d"
+	case len(v.Lagging(p.ID)) > 0:
+		verb = "task list --phase %d"
+	case p.Status == PhaseInReview || p.Capped():
+		verb = "phase approve %d"
+	case p.NeedsReview():
+		verb = "phase submit %d"
+	}
+	return "stint " + fmt.Sprintf(verb, p.ID)
 }
 
 func (v *View) checkReviewable(p *Phase) error {
@@ -61,7 +98,7 @@ func (tx *Tx) ApprovePhase(id PhaseID, body string) (*Phase, error) {
 		return nil, err
 	}
 	if p.Status != PhaseInReview && !p.Capped() {
-		return nil, errPhaseNotInReview(p)
+		return nil, tx.errPhaseNotInReview(p)
 	}
 	if err := cmp.Or(tx.checkReviewable(p), checkPhaseEvidence(p)); err != nil {
 		return nil, err
@@ -82,7 +119,7 @@ func (tx *Tx) RejectPhase(id PhaseID, body string) (*Phase, error) {
 		return nil, err
 	}
 	if p.Status != PhaseInReview {
-		return nil, errPhaseNotInReview(p)
+		return nil, tx.errPhaseNotInReview(p)
 	}
 	p.ReviewRound++
 	p.Reviews = append(p.Reviews, Review{Round: p.ReviewRound, Verdict: Rejected, By: tx.actor, Body: body, At: tx.now})
@@ -91,6 +128,6 @@ func (tx *Tx) RejectPhase(id PhaseID, body string) (*Phase, error) {
 	return p, tx.movePhase(p, PhaseInProgress)
 }
 
-func errPhaseNotInReview(p *Phase) error {
-	return Invalid.Errorf("phase %d is %s, not in review", p.ID, p.Status).WithHint("stint phase submit %d", p.ID)
+func (v *View) errPhaseNotInReview(p *Phase) error {
+	return Invalid.Errorf("phase %d is %s, not in review", p.ID, p.Status).WithHint("%s", v.phaseStep(p))
 }

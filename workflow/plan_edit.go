@@ -81,10 +81,10 @@ func (tx *Tx) UpdatePlan(id PlanID, edit PlanEdit) (*Plan, error) {
 			return nil, err
 		}
 	}
-	if edit.Status != nil && *edit.Status == PlanApproved && p.Status != PlanApproved && len(before.ReviewPerspectives) > 0 {
-		return nil, errNeedsReview(&before)
-	}
 	err = tx.setPlanStatus(p, edit.Status)
+	if p.Status == PlanApproved && before.Status != PlanApproved && len(before.ReviewPerspectives) > 0 {
+		return nil, errNeedsReview(&before) // the same edit dropped its perspectives
+	}
 	tx.describe("update plan %s: %s", p.Slug, p.Title)
 	return p, err
 }
@@ -121,15 +121,14 @@ func (tx *Tx) setPlanStatus(p *Plan, status *PlanStatus) error {
 	case to == PlanApproved || to == PlanInReview:
 		return tx.submitPlan(p)
 	case to == PlanRejected:
-		return Invalid.Errorf("only a reviewer's verdict rejects a plan").WithHint("stint plan reject %s --perspective P --reason TEXT", p.Slug)
+		return Invalid.Errorf("only a reviewer's verdict rejects a plan").WithHint("stint plan reject --help")
 	}
-	return Invalid.Errorf("plan %s is %s; a plan returns to draft only by amending it after a rejection", p.Slug, p.Status).
-		WithHint("stint plan amend %s --reason TEXT", p.Slug)
+	return Invalid.Errorf("plan %s is %s; a plan returns to draft only by amending it after a rejection", p.Slug, p.Status).WithHint("%s", p.Row().step())
 }
 
 func errNeedsReview(p *Plan) error {
 	return Invalid.Errorf("plan %s is approved only when each of its perspectives (%s) has approved it", p.Slug, List(p.ReviewPerspectives)).
-		WithHint("stint plan submit %s", p.Slug)
+		WithHint("%s", p.Row().step())
 }
 
 // ArchivePlan ends a plan that was not completed, and records why.
@@ -147,8 +146,8 @@ func (tx *Tx) ArchivePlan(id PlanID, reason string) (*Plan, error) {
 
 func (tx *Tx) archivePlan(p *Plan, reason string) error {
 	if p.Strict() && reason == "" {
-		return Invalid.Errorf("plan %s is strict, so it ends by being closed, or by being archived with a reason", p.Slug).
-			WithHint("stint plan close %s, or stint plan archive %[1]s --reason TEXT", p.Slug)
+		return Invalid.Errorf("plan %s is strict, so it ends by being closed, or by being archived with a reason (plan archive --reason)", p.Slug).
+			WithHint("stint plan close %s", p.Slug)
 	}
 	p.Outcome, p.OutcomeReason = OnlyArchived, reason
 	return tx.movePlan(p, PlanArchived)
@@ -164,10 +163,17 @@ func (tx *Tx) resumePlan(id PlanID) error {
 	if err != nil {
 		return err
 	}
-	if p.Status == PlanAbandoned || p.ApprovedAt == nil {
-		return Invalid.Errorf("plan %s was %s, and takes no more work", p.Slug, p.Status).WithHint("stint plan create --title TITLE")
+	if err := p.checkTakesWork(); err != nil {
+		return err
 	}
 	return tx.movePlan(p, PlanApproved)
+}
+
+func (p *Plan) checkTakesWork() error {
+	if p.Status == PlanAbandoned || p.Status == PlanArchived && p.ApprovedAt == nil {
+		return Invalid.Errorf("plan %s was %s, and takes no more work", p.Slug, p.Status).WithHint("stint plan create --title TITLE")
+	}
+	return nil
 }
 
 // DeletePlan removes a plan and all that it holds. A plan with phases needs force.

@@ -47,6 +47,20 @@ func (p *Plan) gateStatus() PlanStatus {
 	return status
 }
 
+// step returns the command that takes a plan a step towards approval, or that shows it.
+func (p PlanRow) step() string {
+	switch p.Status {
+	case PlanDraft:
+		return "stint plan submit " + p.Slug
+	case PlanRejected:
+		return "stint plan amend " + p.Slug + " --reason TEXT"
+	case PlanInReview:
+		return "stint plan review-list " + p.Slug
+	default:
+		return "stint plan show " + p.Slug
+	}
+}
+
 // settleGate moves a plan under review to where its verdicts put it.
 func (tx *Tx) settleGate(p *Plan) error {
 	to := p.gateStatus()
@@ -71,8 +85,7 @@ func (tx *Tx) SubmitPlan(id PlanID) (*Plan, error) {
 
 func (tx *Tx) submitPlan(p *Plan) error {
 	if p.Status != PlanDraft && p.Status != PlanRejected {
-		return Invalid.Errorf("plan %s is %s; only a draft or a rejected plan can be submitted", p.Slug, p.Status).
-			WithHint("stint plan review-list %s", p.Slug)
+		return Invalid.Errorf("plan %s is %s; only a draft or a rejected plan can be submitted", p.Slug, p.Status).WithHint("%s", p.Row().step())
 	}
 	p.Status = PlanInReview
 	p.ReviewRound++
@@ -130,7 +143,8 @@ func (tx *Tx) AmendPlan(id PlanID, reason string) (*Plan, error) {
 		return nil, err
 	}
 	if p.Status != PlanRejected {
-		return nil, Invalid.Errorf("plan %s is %s; only a rejected plan is amended", p.Slug, p.Status).WithHint("stint plan update %s", p.Slug)
+		return nil, Invalid.Errorf("plan %s is %s; only a rejected plan is amended, and plan update edits any other", p.Slug, p.Status).
+			WithHint("stint plan update --help")
 	}
 	p.Status = PlanDraft
 	tx.describe("amend plan %s: %s", p.Slug, p.Title)

@@ -10,13 +10,12 @@ func (tx *Tx) rollUp(id PhaseID, cause TaskID) error {
 	if err != nil {
 		return err
 	}
-	counts, to := tx.PhaseCounts(id), PhaseDone
-	finished := counts.Unfinished() == 0
-	if p.NeedsReview() {
-		finished, to = len(tx.Lagging(id)) == 0, PhaseInReview
-	}
-	if !finished || counts.Done == 0 || p.Capped() {
+	if !tx.worked(p) || tx.PhaseCounts(id).Done == 0 || p.Capped() {
 		return nil
+	}
+	to := PhaseDone
+	if p.NeedsReview() {
+		to = PhaseInReview
 	}
 	if p.Status != PhaseDone && p.Status != to {
 		if tx.heldByBlockers(p.PlanID, id, cause) {
@@ -27,6 +26,14 @@ func (tx *Tx) rollUp(id PhaseID, cause TaskID) error {
 		}
 	}
 	return tx.rollUpPlan(p.PlanID, cause)
+}
+
+// worked reports whether no task holds back a phase's next status.
+func (v *View) worked(p *Phase) bool {
+	if p.NeedsReview() {
+		return len(v.Lagging(p.ID)) == 0
+	}
+	return v.PhaseCounts(p.ID).Unfinished() == 0
 }
 
 // rollUpPlan archives an approved plan once every phase is done. A strict plan

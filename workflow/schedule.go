@@ -35,7 +35,7 @@ func (s *scheduler) ready(row *TaskRow) bool {
 	}
 	unlocked, known := s.unlocked[row.PhaseID]
 	if !known {
-		unlocked = len(s.UnmetPhases(row.PhaseID)) == 0
+		unlocked = s.phaseOpen(row.PhaseID)
 		s.unlocked[row.PhaseID] = unlocked
 	}
 	return unlocked

@@ -5,14 +5,21 @@ import (
 	"slices"
 )
 
-// DeleteTask removes a task with its edges, notes, links and artifacts.
+// DeleteTask removes a task with its edges, notes, links and artifacts. If its
+// phase waited only for this task, the phase rolls up.
 func (tx *Tx) DeleteTask(id TaskID) (*Task, error) {
 	t, err := tx.Task(id)
 	if err != nil {
 		return nil, err
 	}
+	if err := tx.checkIssuesDeletable(IssueFilter{Task: id}); err != nil {
+		return nil, err
+	}
 	tx.describeTask("delete", t)
-	return t, tx.removeTasks([]TaskID{id})
+	if err := tx.removeTasks([]TaskID{id}); err != nil {
+		return nil, err
+	}
+	return t, tx.rollUp(t.PhaseID, 0)
 }
 
 func (tx *Tx) removeTasks(ids []TaskID) error {

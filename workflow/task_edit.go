@@ -67,13 +67,13 @@ func (tx *Tx) UpdateTask(id TaskID, edit TaskEdit) (*Task, error) {
 	if err := tx.saveTask(t, Updated, withReason(changedFields(before, t), edit.Gates.Reason)); err != nil {
 		return nil, err
 	}
-	return t, tx.liftCap(t)
+	return t, tx.afterEdit(before, t)
 }
 
 // AmendTask is a planner's correction of a task, with its reason in the audit log.
 func (tx *Tx) AmendTask(id TaskID, edit TaskEdit, reason string) (*Task, error) {
 	edit.Gates.Reason = reason
-	t, _, err := tx.editTask(id, edit)
+	t, before, err := tx.editTask(id, edit)
 	if err := cmp.Or(requireText("reason", reason), err); err != nil {
 		return nil, err
 	}
@@ -81,7 +81,18 @@ func (tx *Tx) AmendTask(id TaskID, edit TaskEdit, reason string) (*Task, error) 
 	if err := tx.saveTask(t, Updated, "amend:"+reason); err != nil {
 		return nil, err
 	}
-	return t, tx.liftCap(t)
+	return t, tx.afterEdit(before, t)
+}
+
+// afterEdit does what follows from a task's new terms. A task of role commit is
+// outside its phase's review, so one that leaves that role voids the review.
+func (tx *Tx) afterEdit(before, t *Task) error {
+	if before.Role == Committer && t.Role != Committer && !t.Status.Finished() {
+		if err := tx.resume(t, true); err != nil {
+			return err
+		}
+	}
+	return tx.liftCap(t)
 }
 
 func (tx *Tx) editTask(id TaskID, edit TaskEdit) (t, before *Task, err error) {
@@ -98,8 +109,8 @@ func (tx *Tx) editTask(id TaskID, edit TaskEdit) (t, before *Task, err error) {
 // checkTermsKept keeps an edit from being a way round a task's review or its check.
 func (v *View) checkTermsKept(before, t *Task, reason string) error {
 	if before.Role == Developer && t.Role != Developer && t.Held() {
-		return Invalid.Errorf("%s holds task %d as a developer, and another role would let it skip review", t.ClaimedBy, t.ID).
-			WithHint("stint task release %d, then change the role", t.ID)
+		return Invalid.Errorf("%s holds task %d as a developer, and another role would let it skip review; free the task first", t.ClaimedBy, t.ID).
+			WithHint("stint task release %d --admin", t.ID)
 	}
 	if before.AcceptanceCheck == "" || before.AcceptanceCheck == t.AcceptanceCheck || strings.TrimSpace(reason) != "" {
 		return nil
@@ -121,11 +132,14 @@ func (tx *Tx) MoveTask(id TaskID, to PhaseID) (*Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := tx.checkPlanChange(t, phase.PlanID); err != nil {
+	if err := cmp.Or(tx.checkPlanChange(t, phase.PlanID), tx.checkPhaseChange(t, to)); err != nil {
 		return nil, err
 	}
 	from := t.PhaseID
 	t.PlanID, t.PhaseID, t.Seq = phase.PlanID, to, tx.nextSeq(to)
+	if t.Follows == to {
+		t.Follows = 0
+	}
 	tx.describeTask("move", t)
 	if err := tx.saveTask(t, Updated, "phase_id"); err != nil {
 		return nil, err
@@ -133,7 +147,28 @@ func (tx *Tx) MoveTask(id TaskID, to PhaseID) (*Task, error) {
 	if err := tx.settleIn(t); err != nil {
 		return nil, err
 	}
+	if t.ClaimedBy != "" {
+		if err := tx.startPhase(to); err != nil {
+			return nil, err
+		}
+	}
 	return t, cmp.Or(tx.rollUp(from, 0), tx.rollUp(to, 0))
+}
+
+// checkPhaseChange keeps work that has begun under the review of its phase.
+func (v *View) checkPhaseChange(t *Task, to PhaseID) error {
+	if t.ClaimedBy == "" || t.Status == Abandoned {
+		return nil
+	}
+	phases, err := loadEach([]PhaseID{t.PhaseID, to}, v.Phase)
+	if err != nil {
+		return err
+	}
+	if source, target := phases[0], phases[1]; source.NeedsReview() && source.Status != PhaseDone && !target.NeedsReview() {
+		return Invalid.Errorf("work on task %d has begun under the review of phase %d, and phase %d has no review", t.ID, source.ID, to).
+			WithHint("stint phase update %d --acceptance TEXT", to)
+	}
+	return v.checkNotCapped(t.PhaseID)
 }
 
 // checkPlanChange keeps a move between plans from being a way round a gate.

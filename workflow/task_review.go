@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -143,8 +144,20 @@ func (tx *Tx) liftCap(t *Task) error {
 }
 
 func errCapped(t *Task) error {
-	return Invalid.Errorf("task %d was rejected %d times, past its cap, and a person must decide", t.ID, t.ReviewRound).
-		WithHint("stint task update %d --max-review-rounds N, or stint task approve %[1]d", t.ID)
+	return Invalid.Errorf("task %d was rejected %d times, past its cap, and a person must decide: raise the cap or approve the task", t.ID, t.ReviewRound).
+		WithHint("%s", raiseCap(t))
+}
+
+func raiseCap(t *Task) string {
+	return fmt.Sprintf("stint task update %d --max-review-rounds %d", t.ID, t.ReviewRound)
+}
+
+// checkCapLifted keeps abandoning and reopening from being a way round a task's cap.
+func (v *View) checkCapLifted(t *Task) error {
+	if past, err := v.pastCap(t); err != nil || !past || t.Status != Abandoned || !lastRejected(t.Reviews) {
+		return err
+	}
+	return Invalid.Errorf("task %d was abandoned past its cap of review rounds, which a person must raise first", t.ID).WithHint("%s", raiseCap(t))
 }
 
 // CheckFinish refuses a task that the actor cannot take to done in one step.

@@ -67,6 +67,9 @@ func (s *taskSplit) addPhase() error {
 	if err != nil || s.newPhase == "" {
 		return err
 	}
+	if err := s.checkNotCapped(old.ID); err != nil {
+		return err
+	}
 	if err := s.makeRoomAfter(old); err != nil {
 		return err
 	}

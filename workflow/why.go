@@ -142,6 +142,7 @@ func (e *explainer) start(row TaskRow) {
 	if e.plan.Status != PlanApproved {
 		e.addRefusal(WhyPlan, errPlanNotApproved(e.plan.Row()))
 	}
+	e.addRefusal(WhyCapped, e.checkNotCapped(row.PhaseID))
 	e.dependencies(row)
 	for _, id := range e.UnmetPhases(row.PhaseID) {
 		phase, _ := e.catalog.phase(id)
