@@ -8,7 +8,7 @@ func (r *recordMerge) phase(base, ours, theirs *Phase) (*Phase, error) {
 	oursWon, contested := r.state(phaseState, ourPhaseStateWins(base, ours, theirs))
 	winner, loser := winnerFirst(oursWon, ours, theirs)
 	p, err := result[Phase](r)
-	p.Evidence = mergeEvidence(base.Evidence, winner.Evidence, loser.Evidence, winner.Status == loser.Status && winner.ReviewRound == loser.ReviewRound)
+	p.Evidence = mergeEvidence(p.Gates, base.Evidence, winner.Evidence, loser.Evidence, winner.Status == loser.Status && winner.ReviewRound == loser.ReviewRound)
 	p.UpdatedAt = later(ours.UpdatedAt, theirs.UpdatedAt)
 	if contested && loser.Status == PhaseDone && loser.NeedsReview() && p.Status != PhaseDone {
 		r.clashes = append(r.clashes, clashf(StatusClash, "one clone approved it and another sent it back, so it is %s", p.Status))

@@ -24,7 +24,7 @@ func (m *merger) redoRollups() error {
 			err = cmp.Or(err, m.redoPlan(id, [2]bool{ours.plans[id], theirTasks}))
 		}
 	}
-	return err
+	return cmp.Or(err, m.recheckCompletions())
 }
 
 // work is where one side made changes, with the tasks concerned in each phase.
@@ -42,7 +42,11 @@ func (m *merger) workOf(paths []string) (work, error) {
 			return w, err
 		}
 		o := ownerAt(path)
-		if n := orZero[Note](was); n.Severity == Blocker {
+		now, err := load[record](m.View, path)
+		if err != nil {
+			return w, err
+		}
+		if n := orZero[Note](cmp.Or(now, was)); n.Severity == Blocker {
 			o.Task = n.TaskID
 		}
 		row, _ := m.catalog.task(o.Task)
@@ -66,6 +70,9 @@ func (m *merger) redoPhase(id PhaseID, changed []TaskID) error {
 	}
 	tasks := slices.DeleteFunc(m.TaskRows(changed), func(row TaskRow) bool { return row.PhaseID != id })
 	void, err := m.finishedBlindly(p, tasks)
+	if !void && err == nil && p.Status != orZero[Phase](was).Status {
+		void, err = m.passedABlocker(p)
+	}
 	if void && err == nil {
 		err = m.reopenPhase(p)
 	}
@@ -113,6 +120,35 @@ func (m *merger) finishedBlindly(p *Phase, tasks []TaskRow) (bool, error) {
 	return false, nil
 }
 
+// passedABlocker reports whether a side finished or submitted a phase while the other had a blocker open in it.
+func (m *merger) passedABlocker(p *Phase) (bool, error) {
+	if p.Status != PhaseDone && p.Status != PhaseInReview {
+		return false, nil
+	}
+	for _, side := range m.sides() {
+		seen, err := load[*Phase](side.View, p.path())
+		if err != nil {
+			return false, err
+		}
+		if seen != nil && seen.Status == p.Status {
+			if id, err := side.unseenIssue(m.Blockers(p.PlanID, p.ID)); id != 0 || err != nil {
+				return true, err
+			}
+		}
+	}
+	return false, nil
+}
+
+// unseenIssue returns the first of some open issues that a side did not have open, or zero.
+func (s side) unseenIssue(open []NoteID) (NoteID, error) {
+	for _, id := range open {
+		if n, err := load[*Note](s.View, numberedPath(notesDir, id)); err != nil || n == nil || n.ResolvedAt != nil {
+			return id, err
+		}
+	}
+	return 0, nil
+}
+
 // missed reports whether a task, as it is now, would have kept a phase from finishing as it did.
 func missed(p *Phase, known *Task, now TaskRow) bool {
 	unknown := known == nil || known.PhaseID != p.ID
@@ -126,6 +162,9 @@ func missed(p *Phase, known *Task, now TaskRow) bool {
 }
 
 func (m *merger) reopenPhase(p *Phase) error {
+	if p.Status == PhaseDone && p.ReviewedBy != "" {
+		m.clash(p.path(), clashf(StatusClash, "one clone approved it while another changed its tasks or opened a blocker, so the approval is void"))
+	}
 	p.Evidence, p.ReviewedBy = nil, ""
 	if p.Status == PhaseDone || p.Status == PhaseInReview {
 		return m.movePhase(p, PhaseInProgress)
@@ -153,7 +192,7 @@ func (m *merger) redoPlan(id PlanID, changedTasks [2]bool) error {
 		underWay = underWay || changedTasks[i] && p.Closure != nil && !sameJSON(p.Closure, orZero[Plan](seen).Closure)
 	}
 	if p.Outcome == Completed && underWay {
-		return m.movePlan(p, PlanApproved)
+		return m.reopenPlan(p, "changed its tasks or phases")
 	}
 	return m.rollUpPlan(id, 0)
 }

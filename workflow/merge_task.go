@@ -1,9 +1,5 @@
 package workflow
 
-import (
-	"slices"
-)
-
 func (r *recordMerge) task(base, ours, theirs *Task) (*Task, error) {
 	if _, contested := r.Unit(taskPlace, false); contested {
 		r.loseField("phase_id", r.Ours.Get("phase_id"))
@@ -16,7 +12,7 @@ func (r *recordMerge) task(base, ours, theirs *Task) (*Task, error) {
 	if t.HeartbeatAt = winner.HeartbeatAt; sameClaim && millis(loser.HeartbeatAt) > millis(t.HeartbeatAt) {
 		t.HeartbeatAt = loser.HeartbeatAt
 	}
-	t.Evidence = mergeEvidence(base.Evidence, winner.Evidence, loser.Evidence, sameWork)
+	t.Evidence = mergeEvidence(t.AllGates(), base.Evidence, winner.Evidence, loser.Evidence, sameWork)
 	t.UpdatedAt = later(ours.UpdatedAt, theirs.UpdatedAt)
 	if loser.ClaimedBy != "" && !sameClaim {
 		t.Fenced = append(t.Fenced, loser.ClaimedBy)
@@ -73,10 +69,10 @@ func taskClash(winner, loser *Task) Clash {
 
 // mergeEvidence never makes evidence stronger. A new failure stands whoever saw
 // it, a pass that either side voided is gone, and the loser's passes count only
-// if they are about the same work.
-func mergeEvidence(base, winner, loser []Evidence, sameWork bool) (merged []Evidence) {
-	for _, e := range slices.Concat(winner, loser) {
-		b, w, l := latest(base, e.Gate), latest(winner, e.Gate), latest(loser, e.Gate)
+// if they are about the same work. It repeats its gate's text, so it goes with the gate.
+func mergeEvidence(gates []Gate, base, winner, loser []Evidence, sameWork bool) (merged []Evidence) {
+	for _, g := range gates {
+		b, w, l := latest(base, g), latest(winner, g), latest(loser, g)
 		winnerChanged, loserChanged := !sameJSON(b, w), !sameJSON(b, l)
 		kept := w
 		switch {
@@ -86,7 +82,7 @@ func mergeEvidence(base, winner, loser []Evidence, sameWork bool) (merged []Evid
 		case l == nil && w != nil && w.Passed && (sameWork || !winnerChanged):
 			kept = nil
 		}
-		if kept != nil && latest(merged, e.Gate) == nil {
+		if kept != nil && latest(merged, g) == nil {
 			merged = append(merged, *kept)
 		}
 	}

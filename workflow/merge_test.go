@@ -136,6 +136,20 @@ func tested(passed bool) move {
 	}
 }
 
+func openIssue(id TaskID, severity Severity) move {
+	return func(tx *Tx) error { return failure(tx.AddNote(NewNote{Task: id, Severity: severity, Body: "wrong"})) }
+}
+func makeStrict(tx *Tx) error {
+	return failure(tx.UpdatePlan(1, PlanEdit{Evidence: new(EvidenceStrict)}))
+}
+func closePlan(tx *Tx) error {
+	closing, err := tx.Closing(1)
+	if err != nil {
+		return err
+	}
+	return failure(tx.ClosePlan(closing, Audit{NoCoverage: "none"}))
+}
+
 func inTurn(moves ...move) move {
 	return func(tx *Tx) (err error) {
 		actor := tx.actor
@@ -173,7 +187,32 @@ type mergeCase struct {
 func TestMergeRules(t *testing.T) {
 	inReview := inTurn(claim(1), handOff(1))
 	reviewedPhase := inTurn(editPhase(1, PhaseEdit{Acceptance: &[]string{"works"}}), finished(1), finished(2))
+	allDone, lint := inTurn(finished(1), finished(2), finished(3)), []Gate{{Kind: "lint", Spec: "lint"}}
+	const reopened = `plan 1 status="approved";plan 1 closure=`
 	for name, c := range map[string]mergeCase{
+		"a close stands beside a note": {before: allDone, first: closePlan, second: openIssue(1, ""), want: `plan 1 closure~"none"`, eitherOrder: true},
+		"a finding voids a close":      {before: allDone, first: closePlan, second: openIssue(1, Major), want: reopened, conflicts: "status:", eitherOrder: true},
+		"a project's new gate voids a close": {
+			before: allDone, first: closePlan, second: func(tx *Tx) error { return tx.SetProjectGates(lint) }, want: reopened, conflicts: "status:", eitherOrder: true,
+		},
+		"a task's new check voids a close": {
+			before: allDone, first: closePlan, second: editTask(2, TaskEdit{AcceptanceCheck: new("x")}), want: reopened, conflicts: "status:", eitherOrder: true,
+		},
+		"a strict plan does not roll up": {before: inTurn(finished(1), finished(2)), first: finished(3), second: makeStrict, want: reopened, eitherOrder: true},
+		"a blocker undoes a rollup": {
+			first: allDone, second: openIssue(1, Blocker), want: `phase 1 status="in_progress";phase 2 status="done";` + reopened, eitherOrder: true,
+		},
+		"a blocker voids a phase's approval": {
+			before: reviewedPhase, first: approvePhase, second: openIssue(1, Blocker), want: `phase 1 status="in_progress"`, conflicts: "status:", eitherOrder: true,
+		},
+		"evidence goes with its gate": {
+			before: claim(1), first: tested(false), want: `task 1 evidence=`, eitherOrder: true,
+			second: func(tx *Tx) error {
+				t, err := tx.Task(1)
+				t.AcceptanceCheck = "another"
+				return cmp.Or(err, tx.saveTask(t, Updated, "acceptance_check"))
+			},
+		},
 		"prose merges by line": {
 			first: editTask(1, TaskEdit{Description: new("A\nb\nc")}), second: editTask(1, TaskEdit{Description: new("a\nb\nC")}),
 			want: `task 1 description="A\nb\nC"`, eitherOrder: true,
