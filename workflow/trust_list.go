@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/stint/stint/gitstore"
+	"github.com/stint/stint/internal/index"
 )
 
 // A ForeignCommand is a stored command that this clone has not accepted.
@@ -79,23 +80,38 @@ func (t *Tracker) untrusted() ([]ForeignCommand, error) {
 }
 
 func (t *Tracker) storedCommands(keep func(hash string) bool) (commands []ForeignCommand, err error) {
-	head, err := t.store.Head()
-	if err != nil || head.ID() == "" {
-		return nil, cmp.Or(err, errNoStore())
-	}
-	files, err := loadEach([]string{projectPath, phasesDir, tasksDir}, head.Files)
-	places := map[string]int{}
-	return commands, cmp.Or(err, eachChange(t.store, slices.Concat(files...), func(path string, _, r record) {
-		for _, g := range commandsOf(r) {
-			hash := g.Hash()
-			if _, listed := places[hash]; !listed && keep(hash) {
-				places[hash], commands = len(commands), append(commands, ForeignCommand{Hash: hash, Command: g.Spec, Cwd: g.Cwd, path: path})
-			}
-			if i, listed := places[hash]; listed {
-				commands[i].UsedBy = append(commands[i].UsedBy, nameAt(path))
+	err = t.View(func(v *View) error {
+		commands = nil
+		places := map[string]int{}
+		holders, err := v.commandHolders()
+		for _, r := range holders {
+			for _, g := range commandsOf(r) {
+				hash := g.Hash()
+				if _, listed := places[hash]; !listed && keep(hash) {
+					places[hash], commands = len(commands), append(commands, ForeignCommand{Hash: hash, Command: g.Spec, Cwd: g.Cwd, path: r.path()})
+				}
+				if i, listed := places[hash]; listed {
+					commands[i].UsedBy = append(commands[i].UsedBy, nameAt(r.path()))
+				}
 			}
 		}
-	}))
+		return err
+	})
+	return commands, err
+}
+
+// commandHolders reads the records that may have commands: the project, the phases, and some of the tasks.
+func (v *View) commandHolders() ([]record, error) {
+	holders := []Owner{{}}
+	for row := range v.Phases(0) {
+		holders = append(holders, Owner{Phase: row.ID})
+	}
+	for row := range values(v.catalog, index.Key(taskRows), unpackTask) {
+		if row.HasCommands {
+			holders = append(holders, Owner{Task: row.ID})
+		}
+	}
+	return loadEach(holders, func(o Owner) (record, error) { return load[record](v, o.path()) })
 }
 
 // attribute finds the commit that brought a command: one that has it, while none of its parents does.
