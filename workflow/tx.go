@@ -2,8 +2,6 @@ package workflow
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/internal/jsonx"
@@ -66,24 +64,10 @@ func (tx *Tx) remove(r record) {
 // is made of others describes itself after them.
 func (tx *Tx) describe(format string, args ...any) { tx.subject = fmt.Sprintf(format, args...) }
 
-// flush turns the change into files and a message.
+// flush turns the change into files and a message. The transaction is then spent.
 func (tx *Tx) flush(files *gitstore.Tx) error {
-	paths := slices.Collect(maps.Keys(tx.changed))
-	contents, err := parallel.Map(paths, func(path string) ([]byte, error) {
-		if r := tx.records[path]; r != nil {
-			return encodeKeepingUnknown(r, tx.stored[path])
-		}
-		return nil, nil
-	})
-	if err != nil {
+	if err := tx.writeRecords(files); err != nil {
 		return err
-	}
-	for i, path := range paths {
-		if contents[i] == nil {
-			files.Delete(path)
-		} else {
-			files.Write(path, contents[i])
-		}
 	}
 	files.Message = gitstore.Message{Author: tx.actor, At: tx.now, Subject: tx.subject}
 	for _, event := range tx.events {
@@ -98,4 +82,35 @@ func (tx *Tx) flush(files *gitstore.Tx) error {
 		return err
 	}
 	return tx.tracker.Trust(tx.authored...)
+}
+
+// writeRecords lets each record go once it is encoded, so that a large import is not held twice.
+func (tx *Tx) writeRecords(files *gitstore.Tx) error {
+	type edit struct {
+		path   string
+		record record
+	}
+	edits := make([]*edit, 0, len(tx.changed))
+	for path := range tx.changed {
+		edits = append(edits, &edit{path, tx.records[path]})
+	}
+	clear(tx.records)
+	contents, err := parallel.Map(edits, func(e *edit) ([]byte, error) {
+		r := e.record
+		if e.record = nil; r == nil {
+			return nil, nil
+		}
+		return encodeKeepingUnknown(r, tx.stored[e.path])
+	})
+	if err != nil {
+		return err
+	}
+	for i, e := range edits {
+		if contents[i] == nil {
+			files.Delete(e.path)
+		} else {
+			files.Write(e.path, contents[i])
+		}
+	}
+	return nil
 }
