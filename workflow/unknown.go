@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"github.com/stint/stint/internal/jsonx"
 )
@@ -34,7 +35,7 @@ func carryUnknown(stored, known, next json.RawMessage) json.RawMessage {
 	if json.Unmarshal(stored, &s) == nil && json.Unmarshal(known, &k) == nil && json.Unmarshal(next, &n) == nil && n != nil {
 		for _, member := range s {
 			switch was, now := k.Get(member.Name), n.Get(member.Name); {
-			case was == nil && now == nil:
+			case !spells(k, member.Name) && !spells(n, member.Name):
 				n.Set(member.Name, member.Value)
 			case was != nil && now != nil:
 				n.Set(member.Name, carryUnknown(member.Value, was, now))
@@ -54,4 +55,10 @@ func carryUnknown(stored, known, next json.RawMessage) json.RawMessage {
 	}
 	joined, _ := encodeJSON(items) // each item was just decoded
 	return joined
+}
+
+// spells reports whether an object has a name in any case. Decoding ignores case,
+// so a "Status" that was kept would override each later "status".
+func spells(o jsonx.Object, name string) bool {
+	return slices.ContainsFunc(o, func(m jsonx.Member) bool { return strings.EqualFold(m.Name, name) })
 }

@@ -1,6 +1,8 @@
 package merge3
 
 import (
+	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 
@@ -55,4 +57,57 @@ func TestFields(t *testing.T) {
 			t.Errorf("Fields(%s) = %s, losing %s; want %s", c[:3], m.Result.Raw(), m.Lost.Raw(), c[3:])
 		}
 	}
+}
+
+func FuzzLines(f *testing.F) {
+	f.Add("a\nb\nc", "A\nb\nc", "a\nb\nC")
+	f.Add("", "x\n", "y")
+	f.Add("a\r\n\xff\n", "a\r\n", "\n\na\r\n\xff\nz")
+	f.Fuzz(func(t *testing.T, base, ours, theirs string) {
+		for _, sides := range [][2]string{{ours, base}, {base, ours}, {ours, ours}} {
+			if merged, clean := Lines(base, sides[0], sides[1]); !clean || merged != ours {
+				t.Errorf("Lines(%q, %q) = %q, %v", base, sides, merged, clean)
+			}
+		}
+		merged, clean := Lines(base, ours, theirs)
+		if swapped, swappedClean := Lines(base, theirs, ours); clean != swappedClean || clean && merged != swapped || !clean && merged != theirs {
+			t.Errorf("the merge is %q, %v, and with the sides swapped %q, %v", merged, clean, swapped, swappedClean)
+		}
+		old, kept := strings.Split(base, "\n"), strings.Split(merged, "\n")
+		for line := range strings.SplitSeq(ours+"\n"+theirs, "\n") {
+			if clean && !slices.Contains(old, line) && !slices.Contains(kept, line) {
+				t.Errorf("the new line %q is not in %q", line, merged)
+			}
+		}
+	})
+}
+
+func FuzzFields(f *testing.F) {
+	f.Add(`{"a":1,"s":[1,2]}`, `{"a":2,"s":[2,3]}`, `{"s":[{"uid":"u"}],"o":{"a":null}}`)
+	f.Add(`{"prose":"a\nb"}`, `{"prose":"A\nb"}`, `{"prose":[]}`)
+	f.Fuzz(func(t *testing.T, base, ours, theirs string) {
+		var sides [3]jsonx.Object
+		for i, text := range []string{base, ours, theirs} {
+			var fields map[string]any
+			if json.Unmarshal([]byte(text), &fields) != nil || fields == nil {
+				return
+			}
+			sides[i] = jsonx.ObjectOf(fields)
+		}
+		m := Fields(sides[0], sides[1], sides[2], []string{"prose"})
+		if !json.Valid(m.Result.Raw()) {
+			t.Fatalf("the result is %s", m.Result.Raw())
+		}
+		ourChanges, theirChanges := jsonx.Changed(sides[0], sides[1]), jsonx.Changed(sides[0], sides[2])
+		for _, name := range jsonx.Changed(m.Result, sides[2]) {
+			if !slices.Contains(ourChanges, name) {
+				t.Errorf("%s differs from theirs, though ours left it alone", name)
+			}
+		}
+		for _, name := range jsonx.Changed(m.Result, sides[1]) {
+			if !slices.Contains(theirChanges, name) {
+				t.Errorf("%s differs from ours, though theirs left it alone", name)
+			}
+		}
+	})
 }
