@@ -94,8 +94,9 @@ func parseCommit(id ID, data []byte) (*Commit, error) {
 		} else if op, ok := strings.CutPrefix(line, opTrailer); ok {
 			c.Op = op
 		} else if depth, ok := strings.CutPrefix(line, depthTrailer); ok && strings.Contains(headers, "\ncommitter "+committer) {
-			n, _ := strconv.ParseUint(depth, 10, 62) // a broken one is worked out from the parents
-			c.depth = int64(n)
+			if n, err := strconv.ParseUint(depth, 10, 62); err == nil { // a broken one is worked out from the parents
+				c.depth = int64(n)
+			}
 		}
 	}
 	return c, nil

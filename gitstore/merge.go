@@ -13,6 +13,11 @@ type Merge struct {
 // history, or zero. Reads ignore it, and a commit that does not merge it drops it.
 func (tx *Tx) Stray() ID { return tx.head.stray }
 
+// Acknowledged returns the latest commit that the store will hold on to,
+// whatever becomes of the ref. It is behind [Tx.Base] if another program has
+// moved the ref forward, and a commit then acknowledges all that it brought.
+func (tx *Tx) Acknowledged() ID { return tx.head.journal.last.commit }
+
 // Merge makes the transaction join another history. From then on its files are
 // theirs, and the caller writes into them what ours has changed. If ours has no
 // commit of its own and nothing is written, the store moves on to theirs.

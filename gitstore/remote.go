@@ -100,13 +100,22 @@ func (s *Store) Push(ctx context.Context, r Remote, commit, lease ID) error {
 		args = append(args, "--force-with-lease="+r.Ref+":"+lease.String())
 	}
 	out, err := s.transport(ctx, r, append(args, "--", r.Name, commit.String()+":"+r.Ref)...)
-	for line := range strings.Lines(out) {
-		// A "[remote failure]" is a connection that ended before the verdict.
-		if fields := strings.Split(line, "\t"); err != nil && fields[0] == "!" && strings.Contains(line, "rejected]") {
-			return fmt.Errorf("%w: %s: %w", ErrRejected, strings.TrimSpace(fields[len(fields)-1]), err)
-		}
+	if reason, rejected := rejection(out); rejected && err != nil {
+		return fmt.Errorf("%w: %s: %w", ErrRejected, reason, err)
 	}
 	return err
+}
+
+// rejection finds a refusal in what "git push --porcelain" printed. A "[remote
+// failure]" is none: it is a connection that ended before the verdict.
+func rejection(out string) (reason string, rejected bool) {
+	for line := range strings.Lines(out) {
+		fields := strings.SplitN(line, "\t", 3)
+		if len(fields) == 3 && fields[0] == "!" && (strings.HasPrefix(fields[2], "[rejected]") || strings.HasPrefix(fields[2], "[remote rejected]")) {
+			return strings.TrimSpace(fields[2]), true
+		}
+	}
+	return "", false
 }
 
 func (s *Store) packNames() []string {

@@ -155,15 +155,17 @@ func (s *Store) attempt(fn func(*Tx) error) (result outcome, err error) {
 // IfIdleAt runs fn under the write lock, but only if the lock is free and id is
 // still the latest commit. It lets a reader refresh derived files without
 // waiting or undoing a writer's.
-func (s *Store) IfIdleAt(id ID, fn func()) {
+//
+// fn is given what [Tx.Acknowledged] would return. If it reports true, the
+// store acknowledges id.
+func (s *Store) IfIdleAt(id ID, fn func(acknowledged ID) bool) {
 	unlock, err := s.local.TryLock(writeLock)
 	if err != nil {
 		return
 	}
 	defer unlock()
-	if h, err := s.readHead(); err == nil && h.tip == id {
+	if h, err := s.readHead(); err == nil && h.tip == id && fn(h.journal.last.commit) {
 		s.record(h, nil, 0)
-		fn()
 	}
 }
 

@@ -70,15 +70,28 @@ func complaint(stderr string) string {
 }
 
 // WithoutPassword returns a remote's name as it may be shown. An HTTP user name
-// goes too, since it is often a token.
+// goes too, since it is often a token. The URL need not be valid: one with an
+// unescaped password is just the one that ends up in an error.
 func WithoutPassword(remote string) string {
-	bare := strings.Trim(remote, `'":`)
-	u, err := url.Parse(bare)
-	if err != nil || u.User == nil || u.Scheme == "ssh" {
+	scheme, rest, _ := strings.Cut(remote, "://")
+	at := strings.LastIndexByte(rest, '@')
+	if at < 0 {
 		return remote
 	}
-	u.User = nil
-	return strings.Replace(remote, bare, u.String(), 1)
+	if host, _, isPath := strings.Cut(rest[:at], "/"); isPath && isHost(host) {
+		return remote
+	}
+	if strings.Contains(scheme, "ssh") {
+		user, _, _ := strings.Cut(rest[:at], ":")
+		return scheme + "://" + user + rest[at:]
+	}
+	return scheme + "://" + rest[at+1:]
+}
+
+// isHost reports whether a text can only be a host, with or without a port.
+func isHost(text string) bool {
+	u, err := url.Parse("//" + text)
+	return err == nil && u.User == nil && u.Host == text && !strings.HasSuffix(text, ":")
 }
 
 // Transient reports a failure that is worth another try: a connection that was

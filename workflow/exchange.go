@@ -65,9 +65,18 @@ func (x *exchange) inTurn(lock func(name string) (func(), error), fn func() erro
 	}
 	defer unlock()
 	x.contact = x.lastContact(x.settings)
+	if !x.has(x.contact.published()) { // a push with a lease on it would drop commits from the remote
+		x.contact.Published, x.contact.Commits = "", 0
+	}
 	x.tip = x.contact.published()
 	defer x.remember()
 	return fn()
+}
+
+func (x *exchange) has(commit gitstore.ID) bool {
+	head, _, err := x.store.Len()
+	has, containsErr := x.store.Contains(head, commit)
+	return has && cmp.Or(err, containsErr) == nil
 }
 
 func (x *exchange) remember() {
@@ -157,8 +166,8 @@ func (x *exchange) take(tip gitstore.ID, own bool) error {
 	if err != nil {
 		return err
 	}
-	if !own {
-		x.result.Pulled += m.commits
+	if !own && m.commits > 0 {
+		x.result.Pulled, x.contact.Streak = x.result.Pulled+m.commits, 0
 	}
 	x.result.Conflicts, x.result.Renumbered = append(x.result.Conflicts, m.conflicts...), append(x.result.Renumbered, m.renumbered...)
 	if m.adopted {

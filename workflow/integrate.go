@@ -39,8 +39,10 @@ func (t *Tracker) integrate(actor string, a incoming) (result merged, err error)
 		}
 		sound := false
 		v, err := t.apply(files, actor, CloneSettings{Pulled: true}, func(tx *Tx) error {
-			if err := tx.checkArrival(sides.Base, a); err != nil {
-				return err
+			if !a.own {
+				if err := tx.checkAdvance(sides.Base.ID()); err != nil {
+					return err
+				}
 			}
 			sound = true
 			return result.merge(newMerger(tx, files, sides), sides, a)
@@ -71,9 +73,14 @@ func (result *merged) merge(m *merger, sides *gitstore.Merge, a incoming) (err e
 	return err
 }
 
-func (v *View) checkArrival(known *gitstore.Snapshot, a incoming) error {
-	if a.own {
+// checkAdvance checks what has come from elsewhere since a commit that was sound.
+func (v *View) checkAdvance(sound gitstore.ID) error {
+	if sound == v.Commit() {
 		return nil
+	}
+	known, err := v.tracker.store.At(sound)
+	if err != nil {
+		return err
 	}
 	if _, err := v.Project(); err != nil {
 		return err
@@ -107,11 +114,12 @@ func (t *Tracker) join(files *gitstore.Tx, a incoming) (sides *gitstore.Merge, a
 	switch {
 	case err != nil:
 		return nil, false, err
-	case files.Base().ID() == "" || ourEpoch == theirEpoch:
+	case files.Base().ID() == "" || ourEpoch == theirEpoch && !t.resetApart(ourEpoch, files.Base().ID(), a.tip):
 		sides, err = files.Merge(a.tip)
 		return sides, false, err
 	case theirEpoch < ourEpoch:
-		return nil, false, Conflict.Errorf("%w", errOlderEpoch).WithHint("stint history reset --yes replaces it again")
+		return nil, false, Conflict.Errorf("%w", errOlderEpoch).
+			WithHint("stint history reset --yes replaces it again; in a clone that is not shared, git push --force REMOTE %s does", gitstore.Ref)
 	case !a.adopt:
 		return nil, false, Conflict.Errorf("the history on the remote was reset, and this clone pushes nothing until stint sync --adopt").WithHint("stint sync --adopt")
 	}
@@ -122,16 +130,43 @@ func (t *Tracker) join(files *gitstore.Tx, a incoming) (sides *gitstore.Merge, a
 	return sides, true, err
 }
 
+// resetApart reports that two histories have one epoch only by its number. Each
+// comes from a reset of its own, so either may hold what the other removed.
+func (t *Tracker) resetApart(epoch int, ours, theirs gitstore.ID) bool {
+	if epoch < 2 {
+		return false
+	}
+	fork, err := t.store.Compare(ours, theirs)
+	return err == nil && fork.Base == "" // the merge reports an error
+}
+
 // A strayError interrupts a write that has found another history under the store's ref.
 type strayError struct{ commit gitstore.ID }
 
 func (strayError) Error() string { return gitstore.Ref + " was replaced" }
 
-func checkStray(files *gitstore.Tx, expected gitstore.ID) error {
+// checkRef keeps a write from building unawares on what another program, such as
+// a plain git fetch, has put under the ref. expected is a stray that it will merge.
+func (t *Tracker) checkRef(files *gitstore.Tx, expected gitstore.ID) error {
 	if stray := files.Stray(); stray != "" && stray != expected {
 		return strayError{stray}
 	}
-	return nil
+	acknowledged := files.Acknowledged()
+	if acknowledged == files.Base().ID() {
+		return nil
+	}
+	v, err := t.withView(files.Base(), func(v *View) error { return v.checkAdvance(acknowledged) })
+	if v.close(); err == nil {
+		return nil
+	}
+	refusal := CodeOf(Invalid.Wrap(err)).Errorf("another program moved %s to a state that stint will not build on: %w", gitstore.Ref, err)
+	if inner, ok := errors.AsType[*Error](err); ok && inner.Hint != "" {
+		return refusal.WithHint("%s", inner.Hint)
+	}
+	if acknowledged == "" {
+		return refusal.WithHint("stint doctor --fix")
+	}
+	return refusal.WithHint("stint doctor --fix, or go back with git update-ref %s %s", gitstore.Ref, acknowledged)
 }
 
 // mending runs a write, and if that meets a stray history, merges it and runs

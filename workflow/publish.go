@@ -14,6 +14,12 @@ import (
 const (
 	pushRetries = 6
 	maxPending  = 20
+
+	// After longestStreak pushes in a row, a clone leaves the remote alone for as
+	// long as pauseInPushes of them take, and at most longestPause.
+	longestStreak = 8
+	pauseInPushes = 4
+	longestPause  = 10 * time.Second
 )
 
 // A draft is a change that is written but not yet part of the store.
@@ -27,7 +33,7 @@ type draft struct {
 func (t *Tracker) draft(actor string, settings CloneSettings, rule func(*Tx) error) (d draft, err error) {
 	err = t.mending(actor, func() (err error) {
 		d.Draft, err = t.store.Draft(func(files *gitstore.Tx) error {
-			if err := checkStray(files, ""); err != nil {
+			if err := t.checkRef(files, ""); err != nil {
 				return err
 			}
 			v, err := t.apply(files, actor, settings, func(tx *Tx) error {
@@ -52,6 +58,7 @@ func (t *Tracker) draft(actor string, settings CloneSettings, rule func(*Tx) err
 // publish runs a rule on top of the remote's tip and pushes it, again and again
 // until it wins. The store gets it only then.
 func (x *exchange) publish(rule func(*Tx) error) error {
+	x.giveWay()
 	for {
 		d, err := x.draft(x.actor, x.settings, rule)
 		if err != nil {
@@ -64,6 +71,24 @@ func (x *exchange) publish(rule func(*Tx) error) error {
 	}
 }
 
+// giveWay keeps a busy clone from starving the others. The winner of a race can
+// push again at once, while a loser must first fetch, and so would always be late.
+func (x *exchange) giveWay() {
+	if x.contact.Streak < longestStreak {
+		return
+	}
+	select {
+	case <-time.After(x.contact.endStreak(x.Now())):
+	case <-x.Context.Done():
+	}
+}
+
+// endStreak returns what is left of the pause. For a clone that has been quiet anyway, nothing is.
+func (c *contact) endStreak(now time.Time) time.Duration {
+	c.Streak = 0
+	return max(min(pauseInPushes*c.PushTook, longestPause)-now.Sub(c.SyncedAt).Abs(), 0)
+}
+
 func (x *exchange) deliver(d draft) (won bool, err error) {
 	if d.ID == x.tip {
 		return true, nil
@@ -74,10 +99,11 @@ func (x *exchange) deliver(d draft) (won bool, err error) {
 	}
 	x.contact.PushTriedAt = x.Now()
 	x.remember()
+	start := time.Now()
 	won, err = x.send(d)
 	switch {
 	case won:
-		x.contact.Pending = earlier
+		x.contact.Pending, x.contact.Streak, x.contact.PushTook = earlier, x.contact.Streak+1, time.Since(start)
 		return true, x.accept(d)
 	case err != nil && d.weight == decisionWeight:
 		// The very same commit is kept, so it counts once whether or not the remote has it.

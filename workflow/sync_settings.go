@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/stint/stint/gitstore"
+	"github.com/stint/stint/internal/disk"
 )
 
 const (
@@ -80,8 +81,23 @@ func (t *Tracker) Configure(change func(*CloneSettings) error) error {
 	if err := t.checkSettings(before, s); err != nil {
 		return err
 	}
+	return Unavailable.Wrap(s.save(dir))
+}
+
+// save keeps a URL's password from other accounts, unless they share the repository.
+func (s CloneSettings) save(dir disk.Dir) error {
 	data, err := encodeJSON(s)
-	return Unavailable.Wrap(cmp.Or(err, dir.Replace(settingsFile, data)))
+	if err != nil {
+		return err
+	}
+	err = dir.Publish(settingsFile, func(f *os.File) error {
+		if dir.Shared == 0 && gitstore.WithoutPassword(s.Remote) != s.Remote {
+			_ = f.Chmod(0o600) // not every file system has modes
+		}
+		_, err := f.Write(data)
+		return cmp.Or(err, f.Sync())
+	})
+	return cmp.Or(err, disk.SyncDir(dir.Path))
 }
 
 func (t *Tracker) checkSettings(before, s CloneSettings) error {
@@ -97,7 +113,7 @@ func (t *Tracker) checkSettings(before, s CloneSettings) error {
 
 // A contact is what a clone remembers of its remote. Losing it costs a fetch.
 type contact struct {
-	// Remote and Ref say whom the rest is about.
+	// Remote and Ref say whom the rest is about. Remote holds no password.
 	Remote string `json:"remote"`
 	Ref    string `json:"ref"`
 	// Published is the remote's tip as last accepted, and Commits the length of its history.
@@ -108,6 +124,9 @@ type contact struct {
 	PushTriedAt  time.Time      `json:"push_tried_at,omitzero"`
 	FetchTriedAt time.Time      `json:"fetch_tried_at,omitzero"`
 	Pending      []pendingClaim `json:"pending,omitempty"`
+	// Streak counts this clone's pushes since another's came between, and PushTook is how long the last took.
+	Streak   int           `json:"streak,omitempty"`
+	PushTook time.Duration `json:"push_took,omitempty"`
 	// StalledAt is when a call last failed after a long wait.
 	StalledAt time.Time `json:"stalled_at,omitzero"`
 }
@@ -119,8 +138,8 @@ func (c contact) published() gitstore.ID {
 
 func (t *Tracker) lastContact(s CloneSettings) (c contact) {
 	data, _ := t.store.Repo().LocalDir().Read(contactFile)
-	if json.Unmarshal(data, &c) != nil || c.Remote != s.Remote || c.Ref != s.ref() {
-		return contact{Remote: s.Remote, Ref: s.ref()}
+	if remote := gitstore.WithoutPassword(s.Remote); json.Unmarshal(data, &c) != nil || c.Remote != remote || c.Ref != s.ref() {
+		return contact{Remote: remote, Ref: s.ref()}
 	}
 	return c
 }

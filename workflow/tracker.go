@@ -73,7 +73,10 @@ func (t *Tracker) view(snapshot *gitstore.Snapshot, fn func(*View) error) error 
 	}
 	v, err := t.withView(snapshot, func(v *View) error {
 		if v.catalog.Name() != snapshot.ID().String() {
-			t.store.IfIdleAt(snapshot.ID(), func() { v.saveCatalog(snapshot.ID()) })
+			t.store.IfIdleAt(snapshot.ID(), func(acknowledged gitstore.ID) bool {
+				v.saveCatalog(snapshot.ID())
+				return v.checkAdvance(acknowledged) == nil
+			})
 		}
 		return fn(v)
 	})
@@ -125,7 +128,7 @@ func (t *Tracker) write(actor string, merging gitstore.ID, fn func(*gitstore.Tx)
 	}()
 	return errUnwritable(t.mending(actor, func() error {
 		_, err := t.store.Update(func(files *gitstore.Tx) error {
-			if err := checkStray(files, merging); err != nil {
+			if err := t.checkRef(files, merging); err != nil {
 				return err
 			}
 			v, err := fn(files)

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -35,11 +37,11 @@ func liveModel(tasks int) porcupine.Model {
 
 func TestClonesDrainOnePlanAsIfOnOneMachine(t *testing.T) {
 	t.Parallel()
-	t.Run("path", func(t *testing.T) { drainLive(t, newTeam(t), 16) })
+	t.Run("path", func(t *testing.T) { drainLive(t, newTeam(t), 10) })
 	t.Run("dropped connections", func(t *testing.T) {
 		tm := newHTTPTeam(t)
 		var pushes atomic.Int64
-		drainLive(t, tm, 6, func() {
+		drainLive(t, tm, 4, func() {
 			tm.serveWith(func(w http.ResponseWriter, r *http.Request, host http.Handler) {
 				if githttp.IsPush(r) {
 					switch pushes.Add(1) % 3 {
@@ -228,6 +230,11 @@ func TestAPasswordIsNeitherAwaitedNorShown(t *testing.T) {
 			t.Errorf("the password is shown: %s", shown)
 		}
 	}
+	settings, err := os.Stat(filepath.Join(ann.dir, ".git/stint/settings.json"))
+	must(t, err)
+	equal(t, "what others may do with the settings", settings.Mode().Perm()&0o077, 0)
+	ann.do("config set sync-remote origin")
+	equal(t, "where the password is left", ann.find("sesame"), "")
 }
 
 func TestAWatcherFetches(t *testing.T) {

@@ -355,6 +355,44 @@ func TestFaultyRemoteStateIsRefused(t *testing.T) {
 	ann.shows("task list", "#", "2")
 }
 
+func TestFaultyStateFromAPlainFetchIsNotBuiltOn(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t)
+	ann := tm.founder(1)
+	sound := ann.git("rev-parse", stateRef)
+	tm.tamper("tasks/0/0/1.json", `"scope": []`, `"scope": ["../x"]`)
+	ann.git("fetch", "--quiet", "origin", stateRef+":"+stateRef)
+	ann.do("task list") // which must not vouch for it
+	for _, args := range [][]string{{"task", "create", "more"}, {"sync"}} {
+		refusal := ann.fails("invalid", args...)
+		mentions(t, refusal, "out of the repository")
+		mentions(t, refusal, "git update-ref "+stateRef+" "+sound)
+	}
+	ann.git("update-ref", stateRef, sound)
+	ann.shows("task update 1 --title Renamed", "scope", "[]")
+}
+
+func TestACloneThatLostCommitsDoesNotDropThemFromTheRemote(t *testing.T) {
+	t.Parallel()
+	ann := newTeam(t).founder(2)
+	ann.do("task claim 1")
+	must(t, os.Remove(filepath.Join(ann.dir, ".git/stint/journal")))
+	ann.git("update-ref", stateRef, stateRef+"^")
+	ann.shows("task next --actor other", "id", "2")
+}
+
+func TestTwoSeparateResetsDoNotMerge(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t)
+	ann, plain := tm.founder(1), tm.clone("plain")
+	ann.do("note add --task 1 --body secret", "sync")
+	plain.git("fetch", "--quiet", "origin", stateRef+":"+stateRef)
+	plain.do("history reset --yes")
+	ann.do("note delete 1", "history reset --yes")
+	plain.fails("conflict", "sync")
+	mentions(t, plain.fails("conflict", "sync", "--adopt"), "fresh clone")
+}
+
 func TestSyncKeepsWhatALaterVersionWrote(t *testing.T) {
 	t.Parallel()
 	tm := newTeam(t)

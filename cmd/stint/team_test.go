@@ -15,7 +15,11 @@ import (
 	"github.com/stint/stint/internal/githttp"
 )
 
-const stateRef = "refs/stint/state"
+const (
+	stateRef = "refs/stint/state"
+	// teamConfig spares each push a child process.
+	teamConfig = gitconfig + "[receive]\n\tautogc = false\n"
+)
 
 // A team is a bare repository with one commit, and the way to reach it.
 type team struct {
@@ -42,6 +46,7 @@ func onEachTransport(t *testing.T, test func(*testing.T, team)) {
 func newTeam(t *testing.T) team {
 	origin := newPlace(t).sub("../origin.git")
 	origin.git("init", "--quiet", "--bare", "--template=")
+	origin.write("../.gitconfig", teamConfig)
 	origin.git("update-ref", "refs/heads/main", origin.git("commit-tree", "-m", "start", origin.git("mktree")))
 	return team{t: t, origin: origin, url: "file://" + origin.dir}
 }
@@ -64,7 +69,7 @@ func newHTTPTeam(t *testing.T) team {
 	}))
 	t.Cleanup(server.Close)
 	tm.url = server.URL + "/origin.git"
-	tm.origin.write("../.gitconfig", gitconfig+"[credential]\n\thelper = \"!f() { echo username=dev; echo password=sesame; }; f\"\n")
+	tm.origin.write("../.gitconfig", teamConfig+"[credential]\n\thelper = \"!f() { echo username=dev; echo password=sesame; }; f\"\n")
 	return tm
 }
 

@@ -1,0 +1,44 @@
+package gitstore
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestWithoutPassword(t *testing.T) {
+	for given, want := range map[string]string{
+		"https://dev:secret@host/a.git":       "https://host/a.git",
+		"'https://secret@host:8443':":         "'https://host:8443':",
+		"https://dev:100%secret@host/a.git":   "https://host/a.git",
+		"https://dev:se#c^r?et@host/a.git":    "https://host/a.git",
+		"https://dev:se/cr@et@host/a.git":     "https://host/a.git",
+		"https://me@example.com:secret@host/": "https://host/",
+		"helper::https://dev:secret@host/a":   "helper::https://host/a",
+		"ssh://git:secret@host/a.git":         "ssh://git@host/a.git",
+		"ssh://git@host/a.git":                "",
+		"git@host:a.git":                      "",
+		"https://host:8443/@team/a.git":       "",
+		"file:///srv/a@b.git":                 "",
+	} {
+		if got := WithoutPassword(given); got != want && (want != "" || got != given) {
+			t.Errorf("WithoutPassword(%q) = %q, want %q", given, got, want)
+		}
+	}
+}
+
+// FuzzPushOutput checks that only git's own verdict decides, whatever reason the remote gives.
+func FuzzPushOutput(f *testing.F) {
+	for _, reason := range []string{"stale info", "hook declined", "[rejected]", "a\tb", "https://dev:secret@host", ""} {
+		f.Add(reason)
+	}
+	f.Fuzz(func(t *testing.T, reason string) {
+		rejection(reason)
+		complaint(reason)
+		for verdict, want := range map[string]bool{"[rejected]": true, "[remote rejected]": true, "[remote failure]": false} {
+			out := "To origin\n!\tabc:" + Ref + "\t" + verdict + " (" + strings.ReplaceAll(reason, "\n", " ") + ")\nDone\n"
+			if told, rejected := rejection(out); rejected != want || want && !strings.HasPrefix(told, verdict) {
+				t.Errorf("%q reads as %q, %v", out, told, rejected)
+			}
+		}
+	})
+}
