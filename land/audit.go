@@ -8,8 +8,8 @@ import (
 )
 
 // Audit compares a plan's finished tasks with the history of HEAD, and with the
-// files that its gates are about to run on.
-func (w *Workspace) Audit(c *workflow.Closing) (audit workflow.Audit, err error) {
+// files that its gates are about to run on. The coverage report need not be committed.
+func (w *Workspace) Audit(c *workflow.Closing, report string) (audit workflow.Audit, err error) {
 	s := w.begin()
 	defer s.end(&err)
 	audit.Commit = s.resolve("HEAD")
@@ -22,12 +22,14 @@ func (w *Workspace) Audit(c *workflow.Closing) (audit workflow.Audit, err error)
 		audit.Obstacles = append(audit.Obstacles, history.obstacles(t, c.Plan.Strict())...)
 		linked = append(linked, t.Files()...)
 	}
-	// Gates that pass on uncommitted edits say nothing about the commit.
+	// Gates that pass on uncommitted files say nothing about the commit.
 	files := workflow.NewPaths(linked...)
-	dirty := s.diff(s.treeOf(audit.Commit), s.capture()).where(func(d workflow.FileDelta) bool { return files.Cover(d.Path) || c.Plan.Strict() && d.Old != "" })
+	dirty := s.diff(s.treeOf(audit.Commit), s.capture()).where(func(d workflow.FileDelta) bool {
+		return files.Cover(d.Path) || c.Plan.Strict() && (d.Old != "" || d.Path != report)
+	})
 	if len(dirty) > 0 {
 		audit.Obstacles = append(audit.Obstacles, workflow.PlanObstacle{
-			Kind: workflow.UncommittedFiles, Problem: "the gates would run on uncommitted changes to " + workflow.List(dirty.paths()), Fix: "land, commit or stash them",
+			Kind: workflow.UncommittedFiles, Problem: "the gates would run on uncommitted changes to " + workflow.List(dirty.paths()), Fix: "land, commit or ignore them, or git stash --include-untracked",
 		})
 	}
 	return audit, nil

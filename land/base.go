@@ -2,8 +2,10 @@ package land
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/stint/stint/workflow"
 )
@@ -18,11 +20,11 @@ type draft struct {
 	// start is the commit of fork with the work that the tree was set up with.
 	start    string
 	inherits []workflow.TaskID
-	// earlier is what other hand-offs from this tree changed, and owners says whose it is.
-	earlier changes
-	owners  map[string]workflow.TaskID
-	// base is the tree of start with earlier.
-	base  string
+	// base is the tree of start with what other hand-offs left here, and owners says whose that is.
+	base   string
+	owners map[string]workflow.TaskID
+	// spent lists the tasks that were handed off here, and no longer bear on the base.
+	spent []workflow.TaskID
 	files string
 }
 
@@ -35,7 +37,9 @@ func (s *session) fork(head string, m memo) string {
 	origins := []string{s.resolve("main-worktree/HEAD"), s.resolve(m.Start)}
 	if m.Task == 0 {
 		visited, _ := s.try(s.run, "rev-list", "--walk-reflogs", "HEAD", "--") // there may be no reflog
-		origins = append(origins, visited[strings.LastIndexByte(visited, '\n')+1:])
+		// The branch may have been rebased on a remote that the main worktree lags behind.
+		upstream, _ := s.try(s.repo.Git().WithEnv("GIT_DIR="+s.repo.CommonDir), "rev-parse", "--verify", "--quiet", "@{upstream}")
+		origins = append(origins, visited[strings.LastIndexByte(visited, '\n')+1:], upstream)
 	}
 	if origins = slices.DeleteFunc(origins, func(id string) bool { return id == "" }); len(origins) == 0 {
 		return head
@@ -60,98 +64,41 @@ func (s *session) draft(t *workflow.Task, lookup Lookup) *draft {
 			d.start = s.commit(tree, inheritMessage(m.Inherits), d.fork)
 		}
 	}
-	if m.Fork == d.fork {
-		s.addEarlier(d, t, m, lookup)
+	d.base = s.treeOf(d.start)
+	if !s.linked() && d.head != "" && t.ClaimedAt != nil && (t.Work == nil || t.Work.Origin == m.Token) {
+		d.base = s.beforeCommits(d.head, *t.ClaimedAt)
 	}
-	d.base = s.overlay(d.start, d.earlier)
+	s.addEarlier(d, t, m, lookup)
 	return d
 }
 
-// addEarlier finds what tasks that were done in this tree before have left in
-// it, so that the next task is not taken for its author.
-func (s *session) addEarlier(d *draft, t *workflow.Task, m memo, lookup Lookup) {
-	// Where this task has changed a file before, later tasks built on it, not it on them.
-	own := cmp.Or(t.Work, &workflow.Work{})
-	ownFiles := changes(own.Changes).set()
-	latest := map[string]workflow.FileDelta{}
-	for _, share := range s.handedOff(m, t.ID, lookup) {
-		for _, change := range share.work.Changes {
-			if share.landed || !ownFiles.Cover(change.Path) || slices.Contains(own.Inherits, share.task) {
-				latest[change.Path], d.owners[change.Path] = change, share.task
-			}
-		}
+// beforeCommits returns the tree of head without what was committed in this
+// worktree since a time. Landings, merges and pulled commits stay in it.
+func (s *session) beforeCommits(head string, since time.Time) string {
+	tree, after := s.treeOf(head), fmt.Sprintf("--max-age=%d", since.Unix()+1)
+	made, _ := s.try(s.run, "rev-list", "--walk-reflogs", after, "--grep-reflog=^commit", "--grep-reflog=(pick)", "--basic-regexp", "HEAD", "--") // there may be no reflog
+	if made == "" {
+		return tree
 	}
-	for _, change := range latest {
-		d.earlier = append(d.earlier, change)
-	}
-	d.earlier = s.available(d.earlier)
-}
-
-// A share is one task's work.
-type share struct {
-	task   workflow.TaskID
-	work   *workflow.Work
-	landed bool
-}
-
-// handedOff lists the work that came from this tree since it forked, oldest
-// first, without the unlanded work of one task.
-func (s *session) handedOff(m memo, but workflow.TaskID, lookup Lookup) (shares []share) {
-	for _, id := range m.Handed {
-		t, err := lookup(id)
-		if s.fail(err); t == nil {
+	for line := range strings.Lines(s.git("rev-list", "--parents", "--no-merges", after, "--invert-grep", "--grep=^"+landingTrailer, head, "--")) {
+		commit, parent, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if !strings.Contains(made, commit) {
 			continue
 		}
-		for _, link := range t.Landings() {
-			shares = append(shares, share{id, link.Landed, true})
-		}
-		if t.Work != nil && id != but && t.Status != workflow.Abandoned {
-			shares = append(shares, share{id, t.Work, false})
-		}
+		undone, collided := s.merge(commit, tree, parent)
+		tree = s.overlay(undone, s.diff(undone, s.treeOf(parent)).under(workflow.NewPaths(collided...)))
 	}
-	shares = slices.DeleteFunc(shares, func(sh share) bool { return sh.work.Origin != m.Token || sh.work.Fork != m.Fork })
-	slices.SortStableFunc(shares, func(a, b share) int { return a.work.At.Compare(b.work.At) })
-	return shares
-}
-
-// available drops the changes whose new content this clone does not have.
-func (s *session) available(c changes) changes {
-	var ids strings.Builder
-	for _, change := range c {
-		if mode, id, _ := strings.Cut(change.New, " "); id != "" && mode != submoduleMode {
-			ids.WriteString(id + "\n")
-		}
-	}
-	if ids.Len() == 0 {
-		return c
-	}
-	missing := map[string]bool{}
-	for line := range strings.Lines(s.with(s.run.WithInput(strings.NewReader(ids.String())), "cat-file", "--batch-check")) {
-		id, kind, _ := strings.Cut(line, " ")
-		missing[id] = !strings.HasPrefix(kind, "blob")
-	}
-	return c.where(func(change workflow.FileDelta) bool {
-		_, id, _ := strings.Cut(change.New, " ")
-		return !missing[id]
-	})
+	return tree
 }
 
 // own lists the difference between a draft's base and its files.
 func (s *session) own(d *draft) changes { return s.diff(d.base, d.files).outside(s.excluded()) }
 
-// changed is own without the changes of earlier tasks that were only undone.
-func (s *session) changed(d *draft) changes {
-	if len(d.earlier) == 0 {
-		return s.own(d)
-	}
-	return s.own(d).under(s.diff(d.start, d.files).set())
-}
-
 // Changed lists the files that this worktree has changed for a task, committed or not.
 func (w *Workspace) Changed(t *workflow.Task, lookup Lookup) (files []string, err error) {
 	s := w.begin()
 	defer s.end(&err)
-	return s.changed(s.draft(t, lookup)).paths(), nil
+	return s.own(s.draft(t, lookup)).paths(), nil
 }
 
 func noTasks(workflow.TaskID) (*workflow.Task, error) { return nil, nil }

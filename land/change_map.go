@@ -53,15 +53,17 @@ type LinkedCommit struct {
 }
 
 // MapChanges measures the commits that the tasks link, each against its first
-// parent. It starts two git processes, or none if nothing is linked.
+// parent. It starts two git processes, or none if nothing is linked, and more
+// only for a task that has both a landing and a commit linked by hand.
 func (w *Workspace) MapChanges(tasks []*workflow.Task) (_ *ChangeMap, err error) {
 	s := w.begin()
 	defer s.end(&err)
 	names := s.measurableCommits(tasks)
+	superseded := s.reconcile(tasks, names)
 	diffs := s.diffCommits(slices.Compact(slices.Sorted(maps.Values(names))))
 	m := changeMapper{commits: map[string]*mappedCommit{}, shares: map[workflow.TaskID]*TaskChanges{}, files: pathTally{}, directories: pathTally{}}
 	for _, t := range tasks {
-		m.addLinks(t, names)
+		m.addLinks(t, names, superseded)
 	}
 	for _, name := range slices.Sorted(maps.Keys(m.commits)) {
 		m.addCommit(m.commits[name], diffs[name])
@@ -91,6 +93,34 @@ func (s *session) measurableCommits(tasks []*workflow.Task) map[string]string {
 		}
 	}
 	return names
+}
+
+// reconcile keeps work that is in two linked commits from counting twice. A landing
+// that was rewritten takes the name of the commit that now holds it. The links that
+// a landing has superseded, such as to an author's own branch, are returned.
+func (s *session) reconcile(tasks []*workflow.Task, names map[string]string) (superseded map[string]bool) {
+	superseded = map[string]bool{}
+	var h history
+	for _, t := range tasks {
+		if n := len(t.Landings()); n == 0 || n == len(t.Linked(workflow.CommitLink)) || names == nil || t.CheckWork() != nil {
+			continue
+		}
+		if h.session == nil {
+			h = history{s, s.resolve("HEAD"), map[string]bool{}}
+		}
+		for _, link := range t.Links {
+			switch {
+			case link.Kind != workflow.CommitLink || h.has(link.Value):
+			case link.Landed == nil:
+				superseded[link.Value] = names[link.Value] != ""
+			default:
+				if carrier := s.carrier(h.head, t, link.Landed, false); carrier != "" {
+					names[link.Value] = carrier
+				}
+			}
+		}
+	}
+	return superseded
 }
 
 func (s *session) diffCommits(commits []string) map[string][]workflow.FileChange {
@@ -139,9 +169,9 @@ type changeMapper struct {
 	files, directories pathTally
 }
 
-func (m *changeMapper) addLinks(t *workflow.Task, names map[string]string) {
+func (m *changeMapper) addLinks(t *workflow.Task, names map[string]string, superseded map[string]bool) {
 	for _, link := range t.Links {
-		if link.Kind != workflow.CommitLink {
+		if link.Kind != workflow.CommitLink || superseded[link.Value] && link.Landed == nil {
 			continue
 		}
 		name := cmp.Or(names[link.Value], link.Value)

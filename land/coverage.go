@@ -44,6 +44,9 @@ func readGoProfile(lines []string, c *workflow.Coverage) error {
 	profiles, err := cover.ParseProfilesFromReader(strings.NewReader(joined.String()))
 	for _, profile := range profiles {
 		for _, block := range profile.Blocks {
+			if block.NumStmt > math.MaxInt32 {
+				return fmt.Errorf("a block cannot have %d statements", block.NumStmt)
+			}
 			if c.Total += block.NumStmt; block.Count > 0 {
 				c.Covered += block.NumStmt
 			}
@@ -76,9 +79,9 @@ func readLCOV(lines []string, c *workflow.Coverage) error {
 		case current == nil:
 			err = errors.New("it is outside of any file")
 		case key == "LF":
-			current.found, err = strconv.Atoi(value)
+			current.found, err = lineCount(value)
 		case key == "LH":
-			current.count, err = strconv.Atoi(value)
+			current.count, err = lineCount(value)
 		default:
 			var number int
 			var hits float64
@@ -103,4 +106,10 @@ func readLCOV(lines []string, c *workflow.Coverage) error {
 		}
 	}
 	return nil
+}
+
+// lineCount refuses a number so large that a sum of them could overflow.
+func lineCount(text string) (int, error) {
+	n, err := strconv.ParseInt(text, 10, 32)
+	return int(n), err
 }

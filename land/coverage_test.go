@@ -7,9 +7,10 @@ import (
 	"github.com/stint/stint/land"
 )
 
+const lcov = "TN:\nSF:a.js\nDA:1,3\nDA:2,0\nDA:3,0,checksum\nDA:4,1e+21\nLF:4\nLH:2\nend_of_record\n"
+const profile = "mode: count\na.go:1.1,2.2 3 5\na.go:3.1,4.2 1 0\n"
+
 func TestReadCoverage(t *testing.T) {
-	const lcov = "TN:\nSF:a.js\nDA:1,3\nDA:2,0\nDA:3,0,checksum\nDA:4,1e+21\nLF:4\nLH:2\nend_of_record\n"
-	const profile = "mode: count\na.go:1.1,2.2 3 5\na.go:3.1,4.2 1 0\n"
 	for name, c := range map[string]struct {
 		report         string
 		covered, total int
@@ -32,4 +33,20 @@ func TestReadCoverage(t *testing.T) {
 			t.Errorf("%q was read as %+v", report, got)
 		}
 	}
+}
+
+func FuzzReadCoverage(f *testing.F) {
+	const huge = "9223372036854775807"
+	for _, seed := range []string{
+		lcov, profile, "SF:a\nLF:10\nLH:-7\nend_of_record", "mode: set\na.go:1.1,2.2 -3 1\n",
+		"SF:a\nLF:" + huge + "\nend_of_record\nSF:b\nLF:2\nLH:2\nend_of_record", "mode: set\na.go:1.1,2.2 " + huge + " 0\na.go:3.1,4.2 2 1\n",
+	} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, report string) {
+		c, err := land.ReadCoverage("report", report)
+		if err == nil && (c.Total <= 0 || c.Covered < 0 || c.Covered > c.Total || c.Percent < 0 || c.Percent > 100) {
+			t.Errorf("%q was read as %+v", report, c)
+		}
+	})
 }

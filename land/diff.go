@@ -78,9 +78,9 @@ func (w *Workspace) Pending(t *workflow.Task, lookup Lookup) (diff Diff, err err
 	s := home.begin()
 	defer s.end(&err)
 	d := s.draft(t, lookup)
-	own := s.changed(d)
+	own := s.own(d)
 	if bound, _ := home.Task(); bound != t.ID && len(t.Files()) > 0 {
-		own = s.own(d).under(t.Files())
+		own = own.under(t.Files())
 	}
 	tree := s.overlay(d.base, own)
 	return Diff{TaskID: t.ID, Source: InWorktree, Files: s.measure(d.base, tree), Patch: s.patch(d.base, tree)}, nil

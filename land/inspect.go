@@ -22,7 +22,7 @@ func refuse(files []string, format string, args ...any) *workflow.Error {
 
 // inspect refuses a load that would take too much or too little.
 func (s *session) inspect(l *load, c *workflow.Cargo) error {
-	return cmp.Or(s.checkStrays(l), s.checkInTheWay(l), s.checkLateLinks(l), s.checkStillHere(l), s.checkInherited(l, c), s.checkUnedited(l, c.Plan))
+	return cmp.Or(s.checkStrays(l), s.checkInTheWay(l), s.checkLateLinks(l), s.checkStillHere(l), s.checkInherited(l, c), s.checkUnedited(l, c.Plan), l.checkUnmixed(c))
 }
 
 // incoming lists what the gathered work changes in the working files.
@@ -93,18 +93,22 @@ func (s *session) withoutIgnored(files []string) []string {
 	return slices.DeleteFunc(files, workflow.NewPaths(fields(out)...).Cover)
 }
 
-// checkStillHere refuses a task whose work has vanished from this tree, as after
-// a stash or a switch of branch. Landing would drop its snapshot, the only copy.
+// checkStillHere refuses a task whose change to a file has vanished from this tree,
+// as after a stash or a switch of branch. Landing would drop its snapshot, the only copy.
 func (s *session) checkStillHere(l *load) error {
 	for _, t := range l.local {
-		own := changes(cmp.Or(t.Work, &workflow.Work{}).Changes).under(t.Files())
-		if len(own) == 0 || len(l.dirty.under(own.set())) > 0 || slices.ContainsFunc(l.local, builtOn(t)) {
+		if t.Work == nil {
 			continue
 		}
-		files := s.list(l.files, own.paths()...)
-		if len(own.where(func(c workflow.FileDelta) bool { return files[c.Path] != c.Old })) == 0 {
-			return refuse(own.paths(), "task %d was done in this worktree, but its changes are no longer here", t.ID).
-				WithHint("git restore --source=%s -- FILES, or stint task link remove LINK", t.Work.Commit)
+		own := changes(t.Work.Changes).under(t.Files())
+		for _, later := range l.local {
+			if builtOn(t)(later) {
+				own = own.outside(changes(later.Work.Changes).set())
+			}
+		}
+		if gone, _ := s.traces(l.files, own); len(gone) > 0 {
+			return refuse(gone.paths(), "task %d was done in this worktree, but its changes to these files are no longer here", t.ID).
+				WithHint("git stash pop, or git restore --source=%s -- FILES, or stint task link remove LINK", t.Work.Commit)
 		}
 	}
 	return nil
@@ -143,6 +147,33 @@ func (s *session) checkUnedited(l *load, plan *workflow.Plan) error {
 				WithHint("git restore --source=%s -- FILES, or stint task reopen %d --body TEXT", t.Work.Commit, t.ID)
 		}
 		judged = workflow.NewPaths(append(judged, t.Files()...)...)
+	}
+	return nil
+}
+
+// checkUnmixed refuses, in a strict plan, a file that also holds the edits of
+// a task that is not landing, such as one that was abandoned.
+func (l *load) checkUnmixed(c *workflow.Cargo) error {
+	if !c.Plan.Strict() {
+		return nil
+	}
+	accounted := map[[2]string]bool{}
+	for _, change := range l.dirty {
+		accounted[[2]string{change.Path, change.Old}] = true
+	}
+	for _, t := range l.local { // in the order of their work
+		work := cmp.Or(t.Work, &workflow.Work{})
+		outsiders := slices.DeleteFunc(slices.Clone(work.Inherits), func(id workflow.TaskID) bool {
+			return slices.ContainsFunc(l.local, func(other *workflow.Task) bool { return other.ID == id })
+		})
+		mixed := changes(work.Changes).under(l.dirty.set()).where(func(d workflow.FileDelta) bool { return !accounted[[2]string{d.Path, d.Old}] })
+		if len(outsiders) > 0 && len(mixed) > 0 {
+			return refuse(mixed.paths(), "task %d is in a strict plan, and these files also hold the unlanded edits of task %s", t.ID, workflow.List(outsiders)).
+				WithHint("land that work first, or stint task reopen %d --body TEXT and hand it off without them", t.ID)
+		}
+		for _, change := range work.Changes {
+			accounted[[2]string{change.Path, change.New}] = true
+		}
 	}
 	return nil
 }

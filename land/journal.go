@@ -29,11 +29,15 @@ type journal struct {
 	Files    []string `json:"files"`
 	Incoming changes  `json:"incoming"`
 
+	// committed is set once git commit has succeeded in this process.
+	committed bool
 	// overwritten is a commit of the edits that undoing the landing replaced, if there were any.
 	overwritten string
 }
 
-func (j *journal) trailer() string { return "Stint-Landing: " + j.Token }
+const landingTrailer = "Stint-Landing: "
+
+func (j *journal) trailer() string { return landingTrailer + j.Token }
 
 func (j *journal) outcome(check *workflow.Run) *Landed {
 	if j == nil {
@@ -86,8 +90,8 @@ func (w *Workspace) settle(j *journal, ledger Ledger, justNow bool) (landed *Lan
 	return landed, nil
 }
 
-// findCommit looks for the landing's commit by its message, or, since a hook may
-// have rewritten that, by its content.
+// findCommit looks for the landing's commit by its message or its content, or,
+// since hooks may have rewritten both, by the reflog.
 func (s *session) findCommit(j *journal) string {
 	head := s.resolve("HEAD")
 	if head == j.Head || head == "" {
@@ -97,9 +101,11 @@ func (s *session) findCommit(j *journal) string {
 	if j.Head != "" {
 		since = append(since, "^"+j.Head)
 	}
+	logged, _ := s.try(s.run, "rev-list", "--walk-reflogs", "--grep-reflog="+j.Token, "HEAD", "--") // there may be no reflog
 	commits := s.git(slices.Concat([]string{"rev-list", "--reverse", "--no-commit-header", "--format=%H %T %B%x00"}, since, []string{"--"})...)
 	for _, commit := range fields(commits) {
-		if words := strings.Fields(commit); len(words) > 1 && (words[1] == j.Tree || strings.Contains(commit, j.trailer())) {
+		words := strings.Fields(commit)
+		if len(words) > 1 && (words[1] == j.Tree || strings.Contains(commit, j.trailer()) || strings.Contains(logged, words[0]) || j.committed && logged == "") {
 			return words[0]
 		}
 	}
@@ -117,7 +123,7 @@ func (s *session) complete(j *journal, ledger Ledger) error {
 	if s.err = nil; err != nil && workflow.CodeOf(err) != workflow.NotFound { // a deleted phase has nothing to record
 		return workflow.CodeOf(err).Errorf("commit %s was made, but is not recorded: %w", j.Commit, err).WithHint("stint phase land %d finishes the job", j.Phase)
 	}
-	s.drop(func(id workflow.TaskID) bool { return j.Work[id] != nil })
+	s.drop(j.Landing, ledger)
 	_, err = s.remember(func(m *memo) { m.Start = j.Commit })
 	return err
 }

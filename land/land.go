@@ -22,6 +22,8 @@ type Ledger struct {
 	Cargo func() (*workflow.Cargo, error)
 	// Record notes a commit, and must be safe to repeat.
 	Record func(workflow.Landing) error
+	Task   Lookup
+	Now    time.Time
 }
 
 // An Order says how to land a phase.
@@ -34,7 +36,6 @@ type Order struct {
 	Runner Runner
 	// DryRun stops before the check.
 	DryRun bool
-	Now    time.Time
 }
 
 // Landed is the outcome of a landing.
@@ -67,7 +68,7 @@ func (w *Workspace) Land(ctx context.Context, order Order, ledger Ledger) (lande
 	if err != nil {
 		return nil, err
 	}
-	j, err := w.prepare(cargo, order)
+	j, err := w.prepare(cargo, order, ledger.Now)
 	if err != nil || order.DryRun {
 		return j.outcome(nil), err
 	}
@@ -95,7 +96,7 @@ func (w *Workspace) lockLanding() (unlock func(), err error) {
 }
 
 // prepare takes a landing through the gates that need no command.
-func (w *Workspace) prepare(c *workflow.Cargo, order Order) (j *journal, err error) {
+func (w *Workspace) prepare(c *workflow.Cargo, order Order, now time.Time) (j *journal, err error) {
 	if err := w.checkReady(); err != nil {
 		return nil, err
 	}
@@ -109,7 +110,7 @@ func (w *Workspace) prepare(c *workflow.Cargo, order Order) (j *journal, err err
 		return nil, err
 	}
 	j = &journal{
-		Landing: workflow.Landing{Phase: c.Phase.ID, Work: s.shares(l, order.Now)}, Token: strings.ToLower(rand.Text()),
+		Landing: workflow.Landing{Phase: c.Phase.ID, Work: s.shares(l, now)}, Token: strings.ToLower(rand.Text()),
 		Head: l.head, Before: l.files, Tree: l.tree, Files: s.diff(s.treeOf(l.head), l.tree).paths(), Incoming: s.incoming(l),
 	}
 	if len(j.Files) == 0 {
@@ -190,12 +191,13 @@ func (s *session) commitWithHooks(ctx context.Context, j *journal) error {
 		return workflow.Conflict.Errorf("HEAD moved during the landing").WithHint("run it again")
 	}
 	message := strings.NewReader(j.Message + "\n" + j.trailer() + "\n")
-	cmd := run.WithInput(message).Command(ctx, "commit", "--quiet", "--cleanup=whitespace", "--file=-")
+	cmd := run.WithEnv("GIT_REFLOG_ACTION="+j.trailer()).WithInput(message).Command(ctx, "commit", "--quiet", "--cleanup=whitespace", "--file=-")
 	output := &tail{limit: DefaultMaxOutput}
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = output, output, grace
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) } // lets git remove its locks
 	if err := cmd.Run(); err != nil {
 		return workflow.Invalid.Errorf("git commit failed with status %d, and nothing landed: %s", git.ExitCode(err), strings.TrimSpace(output.String()))
 	}
+	j.committed = true
 	return nil
 }

@@ -25,7 +25,7 @@ func (w *Workspace) Record(revision string, order Order, ledger Ledger) (landed 
 	j := &journal{Landing: workflow.Landing{Phase: order.Phase, Commit: commit, Work: map[workflow.TaskID]*workflow.Work{}}}
 	made := s.measure(s.treeOf(s.resolve(commit+"^")), commit)
 	for _, t := range cargo.Tasks {
-		work, err := s.shareOf(commit, made, t, cargo.Plan.Strict(), order.Now)
+		work, err := s.shareOf(commit, made, t, cargo.Plan.Strict(), ledger.Now)
 		if err != nil {
 			return nil, err
 		}
@@ -39,7 +39,7 @@ func (w *Workspace) Record(revision string, order Order, ledger Ledger) (landed 
 	if err := ledger.Record(j.Landing); err != nil {
 		return nil, err
 	}
-	s.drop(func(id workflow.TaskID) bool { return j.Work[id] != nil })
+	s.drop(j.Landing, ledger)
 	return j.outcome(nil), nil
 }
 

@@ -15,6 +15,9 @@ import (
 // name so that a hand-off which is then refused cannot displace one that was taken.
 const WorkRefs = "refs/stint-local/work/"
 
+// keepUnneeded leaves time for a reopen or an undo, since a snapshot may be the only copy of its work.
+const keepUnneeded = 30 * 24 * time.Hour
+
 // A HandOff is a snapshot, and what its author should know about it.
 type HandOff struct {
 	// Work is nil if the task has no files.
@@ -29,7 +32,7 @@ type HandOff struct {
 
 // Snapshot commits a task's linked files under [WorkRefs]; in the task's own tree
 // it takes every changed file. For a task in review it only adds the files that
-// were linked since. A task with no files and no tree costs no process.
+// were linked since. In the main worktree, a task with no files costs no process.
 func (w *Workspace) Snapshot(t *workflow.Task, lookup Lookup, now time.Time) (HandOff, error) {
 	home, err := w.homeOf(t)
 	if err := cmp.Or(err, t.CheckWork()); err != nil {
@@ -52,37 +55,36 @@ func (w *Workspace) Snapshot(t *workflow.Task, lookup Lookup, now time.Time) (Ha
 func (w *Workspace) snapshot(t *workflow.Task, lookup Lookup, now time.Time) (h HandOff, err error) {
 	bound, err := w.Task()
 	files := t.Files()
-	if err != nil || len(files) == 0 && bound != t.ID {
+	if err != nil || len(files) == 0 && bound != t.ID && (bound != 0 || !w.linked()) {
 		return h, err
 	}
 	s := w.begin()
 	defer s.end(&err)
 	d := s.draft(t, lookup)
-	changed := s.changed(d)
+	changed := s.own(d)
 	if bound == t.ID && t.Status != workflow.InReview {
 		files = workflow.NewPaths(append(files, changed.outside(files).paths()...)...)
-	}
-	if len(files) == 0 {
-		return h, nil
-	}
-	h.Work = s.take(t, d, files)
-	m := s.keep(t, h.Work)
-	h.Work.Origin, h.Work.At, h.Absent = m.Token, now, s.absent(h.Work)
-	if t.Work != nil && t.Work.Origin != m.Token {
-		h.Dropped = changes(t.Work.Changes).outside(changes(h.Work.Changes).set()).paths()
 	}
 	if s.linked() {
 		h.Unlinked = changed.outside(files).paths()
 	}
+	if len(files) == 0 {
+		return h, nil
+	}
+	h.Work = s.take(t, d, changed.under(files), files)
+	m := s.keep(t, h.Work, d.spent)
+	h.Work.Origin, h.Work.At, h.Absent = m.Token, now, s.absent(h.Work)
+	if t.Work != nil && t.Work.Origin != m.Token {
+		h.Dropped = changes(t.Work.Changes).outside(changes(h.Work.Changes).set()).paths()
+	}
 	return h, nil
 }
 
-func (s *session) take(t *workflow.Task, d *draft, files workflow.Paths) *workflow.Work {
+func (s *session) take(t *workflow.Task, d *draft, own changes, files workflow.Paths) *workflow.Work {
 	work := &workflow.Work{Base: d.start, Fork: d.fork, Head: d.head, Paths: files, Inherits: slices.Clone(d.inherits)}
-	if len(d.earlier) > 0 {
-		work.Base = s.commit(d.base, "Earlier work in this worktree", d.start)
+	if d.base != s.treeOf(d.start) {
+		work.Base = s.commit(d.base, "The worktree before this task", d.start)
 	}
-	own := s.own(d).under(files)
 	if old := t.Work; t.Status == workflow.InReview && old != nil {
 		work.Base, work.Fork, work.Head, work.Inherits = old.Base, old.Fork, old.Head, slices.Clone(old.Inherits)
 		own = append(own.outside(old.Paths), old.Changes...)
@@ -102,7 +104,7 @@ func (s *session) take(t *workflow.Task, d *draft, files workflow.Paths) *workfl
 }
 
 // keep gives a snapshot its ref, and drops the task's others but the one on record.
-func (s *session) keep(t *workflow.Task, work *workflow.Work) memo {
+func (s *session) keep(t *workflow.Task, work *workflow.Work, spent []workflow.TaskID) memo {
 	prefix := fmt.Sprintf("%s%d/", WorkRefs, t.ID)
 	orders := "update " + prefix + work.Commit + " " + work.Commit + "\n"
 	for _, ref := range s.snapshotRefs(prefix) {
@@ -113,34 +115,53 @@ func (s *session) keep(t *workflow.Task, work *workflow.Work) memo {
 	if s.with(s.run.WithInput(strings.NewReader(orders)), "update-ref", "--stdin"); s.err != nil {
 		return memo{}
 	}
-	m, err := s.remember(func(m *memo) {
-		if m.Fork != work.Fork {
-			m.Fork, m.Handed = work.Fork, nil
-		}
-		if !slices.Contains(m.Handed, t.ID) {
-			m.Handed = append(m.Handed, t.ID)
-		}
-	})
+	branch := s.branch()
+	m, err := s.remember(func(m *memo) { m.handOff(t.ID, work.Fork, branch, spent) })
 	s.fail(err)
 	return m
+}
+
+// handOff notes a hand-off. It forgets spent tasks only when the fork moves,
+// since one that another agent is handing off just now looks spent too.
+func (m *memo) handOff(id workflow.TaskID, fork, branch string, spent []workflow.TaskID) {
+	branches := map[workflow.TaskID]string{id: branch}
+	m.Handed = slices.DeleteFunc(m.Handed, func(other workflow.TaskID) bool {
+		return other == id || m.Fork != fork && slices.Contains(spent, other)
+	})
+	for _, other := range m.Handed {
+		branches[other] = m.Branches[other]
+	}
+	m.Fork, m.Handed, m.Branches = fork, append(m.Handed, id), branches
 }
 
 func (s *session) snapshotRefs(prefixes ...string) []string {
 	return strings.Fields(s.git(append([]string{"for-each-ref", "--format=%(refname)"}, prefixes...)...))
 }
 
-// drop lets go of every snapshot of some tasks.
-func (s *session) drop(landed func(workflow.TaskID) bool) {
+// drop lets go of the snapshots of a landing, and of any that no task has needed for [keepUnneeded].
+func (s *session) drop(l workflow.Landing, ledger Ledger) {
 	var orders strings.Builder
-	for _, ref := range s.snapshotRefs(WorkRefs) {
+	for line := range strings.Lines(s.git("for-each-ref", "--format=%(refname) %(committerdate:unix)", WorkRefs)) {
 		var id workflow.TaskID
-		if _, err := fmt.Sscanf(ref, WorkRefs+"%d/", &id); err == nil && landed(id) {
-			orders.WriteString("delete " + ref + "\n")
+		var commit string
+		var made int64
+		if _, err := fmt.Sscanf(line, WorkRefs+"%d/%s %d", &id, &commit, &made); err == nil && (l.Work[id] != nil || ledger.expired(id, time.Unix(made, 0))) {
+			fmt.Fprintf(&orders, "delete %s%d/%s\n", WorkRefs, id, commit)
 		}
 	}
 	if orders.Len() > 0 {
 		s.with(s.run.WithInput(strings.NewReader(orders.String())), "update-ref", "--stdin")
 	}
+}
+
+// expired reports whether a snapshot is old, and its task deleted, long abandoned or landed from elsewhere.
+func (l Ledger) expired(id workflow.TaskID, made time.Time) bool {
+	old := func(at time.Time) bool { return l.Now.Sub(at) > keepUnneeded }
+	if !old(made) {
+		return false
+	}
+	t, err := l.Task(id)
+	return err == nil && (t == nil || old(t.UpdatedAt) && (t.Status == workflow.Abandoned || t.Status == workflow.Done && t.Work == nil))
 }
 
 // absent lists the paths of some work that name nothing before it or after.

@@ -9,7 +9,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kballard/go-shellquote"
+
 	"github.com/stint/stint/land"
+	"github.com/stint/stint/workflow"
 )
 
 func TestEachScopeTokenReachesTheShellAsOneWord(t *testing.T) {
@@ -38,4 +41,22 @@ func TestEachScopeTokenReachesTheShellAsOneWord(t *testing.T) {
 			}
 		}
 	}
+}
+
+func FuzzExpand(f *testing.F) {
+	for _, seed := range []string{"src/db", "-rf", "a b", "$(echo a)", "'\"`", "#x", "~", "**/*.go", "{scope}", "a\nb", "./-x/", " ", ""} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, token string) {
+		for _, template := range []string{"run {scope} end", `run "{scope}" end`, "run '{scope}' end"} {
+			command, err := land.Expand(template, []string{token})
+			if err != nil {
+				t.Fatal(err)
+			}
+			words, err := shellquote.Split(command)
+			if err != nil || len(words) != 3 || path.Clean(words[1]) != path.Clean(workflow.CleanScope(token)) || strings.HasPrefix(words[1], "-") {
+				t.Errorf("%q became %s: %q, %v", token, command, words, err)
+			}
+		}
+	})
 }

@@ -60,9 +60,11 @@ type memo struct {
 	Inherits []workflow.TaskID `json:"inherits,omitempty"`
 	// Exclude lists what was placed in the tree, and is nobody's work.
 	Exclude workflow.Paths `json:"exclude,omitempty"`
-	// Handed lists the tasks that were handed off here since the tree forked at Fork.
-	Fork   string            `json:"fork,omitempty"`
-	Handed []workflow.TaskID `json:"handed,omitempty"`
+	// Handed lists the tasks that were handed off here, and Branches on which
+	// branch. Fork is where the tree forked at the last hand-off.
+	Fork     string                     `json:"fork,omitempty"`
+	Handed   []workflow.TaskID          `json:"handed,omitempty"`
+	Branches map[workflow.TaskID]string `json:"branches,omitempty"`
 }
 
 func (w *Workspace) memo() (m memo, err error) {

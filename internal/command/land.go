@@ -73,15 +73,16 @@ func landPhase(c *Call, in *phaseLandInput) (*land.Landed, error) {
 	if in.Record != "" && in.Check+in.Message != "" {
 		return nil, workflow.Usage.Errorf("--record makes no commit, so it takes neither --check nor --message")
 	}
-	c.catchUp()
 	runner, ws, err := c.prepareRun(in.runFlags, nil, !in.DryRun)
 	if err != nil {
 		return nil, err
 	}
 	c.meta.DryRun = in.DryRun
-	order := land.Order{Phase: in.ID, Message: in.Message, Check: strings.TrimSpace(in.Check), Runner: runner, DryRun: in.DryRun, Now: c.tracker.Now()}
+	order := land.Order{Phase: in.ID, Message: in.Message, Check: strings.TrimSpace(in.Check), Runner: runner, DryRun: in.DryRun}
 	ledger := land.Ledger{
+		Task: c.lookupTask, Now: c.tracker.Now(),
 		Cargo: func() (*workflow.Cargo, error) {
+			c.catchUp() // another clone may have reopened a task, even during the check
 			return view(c, func(v *workflow.View) (*workflow.Cargo, error) { return v.Landable(in.ID) })
 		},
 		Record: func(l workflow.Landing) error {
@@ -116,7 +117,7 @@ func closePlan(c *Call, in *planCloseInput) (*workflow.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	audit, err := ws.Audit(closing)
+	audit, err := ws.Audit(closing, c.fromRoot(c.path(in.Coverage)))
 	if err != nil {
 		return nil, err
 	}
