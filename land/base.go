@@ -64,12 +64,29 @@ func (s *session) draft(t *workflow.Task, lookup Lookup) *draft {
 			d.start = s.commit(tree, inheritMessage(m.Inherits), d.fork)
 		}
 	}
+	if m.Task != 0 && d.start != d.fork && d.fork != "" {
+		s.forgetReset(d)
+	}
 	d.base = s.treeOf(d.start)
 	if !s.linked() && d.head != "" && t.ClaimedAt != nil && (t.Work == nil || t.Work.Origin == m.Token) {
 		d.base = s.beforeCommits(d.head, *t.ClaimedAt)
 	}
 	s.addEarlier(d, t, m, lookup)
 	return d
+}
+
+// forgetReset takes out of a task's start the inherited work that a reset has
+// taken off its branch, or the task would seem to undo that work.
+func (s *session) forgetReset(d *draft) {
+	if s.inheritCommit(d.head, d.fork) != "" {
+		return
+	}
+	gone, _ := s.traces(d.files, s.diff(d.fork, d.start))
+	if tree := s.overlay(d.start, gone.reversed()); tree == s.treeOf(d.fork) {
+		d.start = d.fork
+	} else if len(gone) > 0 {
+		d.start = s.commit(tree, inheritMessage(d.inherits), d.fork)
+	}
 }
 
 // beforeCommits returns the tree of head without what was committed in this

@@ -124,7 +124,7 @@ func builtOn(t *workflow.Task) func(*workflow.Task) bool {
 func (s *session) checkInherited(l *load, c *workflow.Cargo) error {
 	for _, source := range c.Outside {
 		i := slices.IndexFunc(l.gathered, builtOn(source))
-		if i >= 0 && source.CheckWork() == nil && !s.holds(s.commit(l.ours, "ours", l.head), source.Work, false) {
+		if i >= 0 && source.CheckWork() == nil && !s.holds(s.commit(l.ours, "ours", l.head), source, source.Work, false) {
 			return workflow.Invalid.Errorf("task %d builds on the work of task %d, which has not landed", l.gathered[i].ID, source.ID).WithHint("stint phase land %d", source.PhaseID)
 		}
 	}

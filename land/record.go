@@ -56,8 +56,9 @@ func (s *session) shareOf(commit string, made changes, t *workflow.Task, strict 
 	case work == nil || s.reaches(s.resolve("HEAD"), s.resolve(landings[len(landings)-1].Value)):
 		return nil, nil
 	}
-	if !s.holds(commit, work, strict) {
-		return nil, refuse(changes(work.Changes).paths(), "commit %.12s does not hold the work of task %d", commit, t.ID).WithHint("stint task diff %d", t.ID)
+	if !s.holds(commit, t, work, strict) {
+		return nil, refuse(changes(work.Changes).paths(), "commit %.12s does not hold the work of task %d", commit, t.ID).
+			WithHint("stint task diff %d; if a file was left out on purpose, stint task link remove LINK", t.ID)
 	}
 	if t.Work == nil {
 		return work, nil

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/stint/stint/internal/git"
@@ -34,11 +35,16 @@ type Runner struct {
 	MaxOutput int
 	// Echo, if set, gets the output as it comes.
 	Echo io.Writer
+	// Pulse, if set, is called now and then during a long run, and never after it.
+	Pulse func()
 }
 
 // Run runs every check on a site, whether or not an earlier one failed. An error
 // means that there is no verdict: a check could not start, or ctx ended.
 func (r Runner) Run(ctx context.Context, site *Site, checks []workflow.Check) ([]workflow.Result, error) {
+	if r.Pulse != nil {
+		defer r.beat(ctx)()
+	}
 	results := make([]workflow.Result, len(checks))
 	for i, check := range checks {
 		if results[i].Check = check; check.Command == "" {
@@ -51,6 +57,24 @@ func (r Runner) Run(ctx context.Context, site *Site, checks []workflow.Check) ([
 		results[i].Run, results[i].Passed = run, run.Passed()
 	}
 	return results, nil
+}
+
+// beat calls Pulse until it is stopped: soon at first, for a claim with a short
+// time to live, and then ever less often, since each heartbeat is a commit.
+func (r Runner) beat(ctx context.Context) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var beating sync.WaitGroup
+	beating.Go(func() {
+		for start := time.Now(); ; {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(min(max(time.Since(start)/4, time.Second), time.Minute)):
+				r.Pulse()
+			}
+		}
+	})
+	return func() { cancel(); beating.Wait() }
 }
 
 func (r Runner) run(ctx context.Context, site *Site, check workflow.Check) (*workflow.Run, error) {

@@ -26,12 +26,16 @@ func (site *Site) Close() {
 }
 
 // Here returns the worktree as it stands.
-func (w *Workspace) Here() (site *Site, err error) { return w.site(nil) }
+func (w *Workspace) Here() (site *Site, err error) { return w.site(nil, workflow.Tested{}) }
 
-func (w *Workspace) site(files workflow.Paths) (site *Site, err error) {
+// site spares a process if the worktree is just as known says.
+func (w *Workspace) site(files workflow.Paths, known workflow.Tested) (site *Site, err error) {
 	s := w.begin()
 	defer s.end(&err)
-	return &Site{Root: w.Root(), Tested: s.identify(s.capture(), files)}, nil
+	if tree := s.capture(); tree != known.Tree {
+		known = s.identify(tree, files)
+	}
+	return &Site{Root: w.Root(), Tested: known}, nil
 }
 
 // TaskSite returns where to test a task. Work that is handed off is tested as in
@@ -48,13 +52,13 @@ func (w *Workspace) TaskSite(t *workflow.Task) (site *Site, err error) {
 		if err != nil {
 			return nil, err
 		}
-		return home.site(t.Files())
+		return home.site(t.Files(), workflow.Tested{})
 	}
 	for _, tree := range slices.Compact([]*Workspace{origin, w}) {
 		if tree == nil || tree.Root() == "" {
 			continue
 		}
-		if site, err := tree.site(t.Work.Paths); err != nil || site.Files == t.Work.Files {
+		if site, err := tree.site(t.Work.Paths, t.Work.Tested); err != nil || site.Files == t.Work.Files {
 			return site, err
 		}
 	}
@@ -66,7 +70,7 @@ func (w *Workspace) TaskSite(t *workflow.Task) (site *Site, err error) {
 	case awaitsVerdict:
 		return nil, errElsewhere(t).WithHint("verify it in the clone where it was made, or check its files out here")
 	}
-	return w.site(t.Files())
+	return w.site(t.Files(), workflow.Tested{})
 }
 
 // Subject returns the code that an attestation of a task is about: what it handed off, or else what is being worked on.

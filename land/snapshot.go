@@ -26,8 +26,10 @@ type HandOff struct {
 	Absent []string
 	// Unlinked lists what a linked worktree has changed, but the snapshot lacks.
 	Unlinked []string
-	// Dropped lists what the last snapshot, made in another worktree, changed and this one does not.
+	// Dropped lists what the last snapshot changed and this one does not.
 	Dropped []string
+	// Undone lists the files in which it takes back all of the work that it builds on.
+	Undone []string
 }
 
 // Snapshot commits a task's linked files under [WorkRefs]; in the task's own tree
@@ -74,7 +76,10 @@ func (w *Workspace) snapshot(t *workflow.Task, lookup Lookup, now time.Time) (h 
 	h.Work = s.take(t, d, changed.under(files), files)
 	m := s.keep(t, h.Work, d.spent)
 	h.Work.Origin, h.Work.At, h.Absent = m.Token, now, s.absent(h.Work)
-	if t.Work != nil && t.Work.Origin != m.Token {
+	if d.fork != "" && h.Work.Base != d.fork && s.linked() {
+		h.Undone = changes(h.Work.Changes).outside(s.diff(d.fork, h.Work.Commit).set()).paths()
+	}
+	if t.Work != nil {
 		h.Dropped = changes(t.Work.Changes).outside(changes(h.Work.Changes).set()).paths()
 	}
 	return h, nil

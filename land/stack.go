@@ -45,11 +45,14 @@ func errCollision(t *workflow.Task, before []*workflow.Task, files []string) err
 		WithHint("stint task reopen %d --body TEXT; stint task dep add %[1]d --on %d; and resolve it in stint worktree setup --task %[1]d", t.ID, others[0])
 }
 
-// holds reports whether a commit has a task's work. Exactly, that means that
-// applying the work would change nothing. Otherwise it is enough that the commit
-// changed its files, as after a merge whose conflicts someone resolved.
-func (s *session) holds(commit string, work *workflow.Work, exactly bool) bool {
+// holds reports whether a commit has some work of a task. Exactly, that means that
+// applying the work would change nothing. Otherwise files may have been unlinked,
+// and others may collide with it, as after a merge whose conflicts someone resolved.
+func (s *session) holds(commit string, t *workflow.Task, work *workflow.Work, exactly bool) bool {
 	c := changes(work.Changes)
+	if !exactly {
+		c = c.under(t.Files())
+	}
 	files := s.list(commit, c.paths()...)
 	differ := c.where(func(c workflow.FileDelta) bool { return files[c.Path] != c.New })
 	untouched := differ.where(func(c workflow.FileDelta) bool { return files[c.Path] == c.Old })
@@ -61,11 +64,11 @@ func (s *session) holds(commit string, work *workflow.Work, exactly bool) bool {
 	case s.reaches(s.resolve(work.Fork), commit):
 		return false // it is older than the work
 	case s.resolve(work.Commit) == "":
-		return len(untouched) == 0 || !exactly && len(untouched) < len(c)
+		return len(untouched) == 0
 	}
 	// A clean merge that changes something shows that the work is missing.
-	merged, collided := s.merge(work.Base, commit, work.Commit)
-	return merged == s.treeOf(commit) && len(collided) == 0 || !exactly && len(collided) > 0
+	merged, collided := s.merge(work.Base, commit, s.overlay(work.Base, c))
+	return len(s.diff(s.treeOf(commit), merged).outside(workflow.NewPaths(collided...))) == 0 && (len(collided) == 0 || !exactly)
 }
 
 // carrier returns a commit that a task links, head reaches and that holds some of its work, or "".
@@ -74,7 +77,7 @@ func (s *session) carrier(head string, t *workflow.Task, work *workflow.Work, ex
 		if link.Kind != workflow.CommitLink || link.Landed != nil && link.Landed != work {
 			continue
 		}
-		if commit := s.resolve(link.Value); s.reaches(head, commit) && (link.Landed == work || s.holds(commit, work, exactly)) {
+		if commit := s.resolve(link.Value); s.reaches(head, commit) && (link.Landed == work || s.holds(commit, t, work, exactly)) {
 			return commit
 		}
 	}

@@ -14,6 +14,11 @@ func inheritMessage(tasks []workflow.TaskID) string {
 	return fmt.Sprintf("Start from unlanded work\n\n%s %s", inheritTrailer, workflow.List(tasks))
 }
 
+// inheritCommit returns the last commit with inherited work that head has and start lacks, or "".
+func (s *session) inheritCommit(head, start string) string {
+	return s.git("rev-list", "-1", "--grep=^"+inheritTrailer, head, "--not", start, "--")
+}
+
 // Started says what a task's tree was given.
 type Started struct {
 	// Inherits lists the tasks whose unlanded work the tree has, and Elsewhere
@@ -109,7 +114,7 @@ func (s *session) moveOnto(old, next memo, t *workflow.Task, restore bool) (conf
 		return t, nil
 	})
 	if old.Task == 0 && d.head != "" { // the branch may be from an earlier tree of the task
-		if found := s.git("rev-list", "-1", "--grep=^"+inheritTrailer, d.head, "--not", next.Start, "--"); found != "" {
+		if found := s.inheritCommit(d.head, next.Start); found != "" {
 			d.start, d.base = found, found
 		}
 	}

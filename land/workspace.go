@@ -45,6 +45,16 @@ func Open(repo *gitstore.Repo) *Workspace {
 // Root returns the top directory of the worktree.
 func (w *Workspace) Root() string { return w.repo.WorkTree }
 
+// FromRoot turns an absolute path inside the worktree into one from its root.
+func (w *Workspace) FromRoot(name string) string {
+	if resolved, err := filepath.EvalSymlinks(name); filepath.IsAbs(name) && err == nil {
+		if rel, err := filepath.Rel(w.Root(), resolved); err == nil && filepath.IsLocal(rel) {
+			name = rel
+		}
+	}
+	return filepath.ToSlash(name)
+}
+
 func (w *Workspace) linked() bool { return w.repo.GitDir != w.repo.CommonDir }
 
 // A memo is what a worktree remembers about the work done in it.

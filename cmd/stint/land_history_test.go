@@ -185,5 +185,34 @@ func TestTwoLiveClonesVerifyAndLand(t *testing.T) {
 	bob.do("task approve 1")
 	commit := ann.ok("phase", "land", "1").Get("commit").String()
 	equal(t, "the commit", ann.lastChange(), "A hers")
+	ann.sync()
 	equal(t, "the other clone knows", strings.Contains(bob.fails("invalid", "phase", "land", "1").stdout, commit), true)
+}
+
+func TestAResetInATasksTreeDoesNotUndoItsDependency(t *testing.T) {
+	p := landingProject(t, 2)
+	p.do("task dep add 2 --on 1")
+	p.taskTree("1").deliver("1", "poem", verse("1", "one"), "new", "new")
+	b := p.taskTree("2")
+	b.git("reset", "--quiet", "--hard", "main")
+	b.handIn("2", "poem", verse("9", "nine"))
+	equal(t, "its own lines", p.ownFiles("2"), `[["poem",1,1]]`)
+
+	// With the work back on its branch, to remove a file is the task's own change.
+	p.do("task reject 2 --body again")
+	equal(t, "the refreshed tree", p.taskTree("2").content("poem"), verse("1", "one", "9", "nine"))
+	b.remove("new")
+	mentions(t, b.run("task", "update", "2", "--status", "review", "--actor", "dev"), "undoes earlier work in these files: new")
+	p.do("task approve 2", "phase land 1")
+	equal(t, "the commit", p.lastChange(), "M poem")
+	equal(t, "poem", p.content("poem"), verse("1", "one", "9", "nine"))
+}
+
+func TestRecordRefusesACommitThatLacksAFile(t *testing.T) {
+	p := landingProject(t, 1)
+	p.worktree("a").deliver("1", "poem", verse("1", "one"), "forgotten", "new")
+	p.write("poem", verse("1", "one, as resolved by hand"))
+	p.commitAll()
+	p.refusesToLand("does not hold", "--record", "HEAD")
+	p.do("task link remove 1", "phase land 1 --record HEAD")
 }

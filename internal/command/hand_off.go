@@ -56,7 +56,8 @@ func (c *Call) snapshot(t *workflow.Task) (*workflow.Work, error) {
 	h, err := ws.Snapshot(t, c.lookupTask, c.tracker.Now())
 	c.noticeFiles(h.Absent, "these links name no file, or an ignored one, and are not in the snapshot")
 	c.noticeFiles(h.Unlinked, "these changes are not linked, and are not in the snapshot")
-	c.noticeFiles(h.Dropped, "the last snapshot came from another worktree, and its changes to these files are not in the new one")
+	c.noticeFiles(h.Dropped, "the last snapshot's changes to these files are not in the new one")
+	c.noticeFiles(h.Undone, "the snapshot undoes earlier work in these files")
 	if h.Work != nil && len(h.Work.Changes)+len(h.Absent) == 0 {
 		c.noticeFiles(h.Work.Paths, "the snapshot is empty, because this worktree has not changed the linked files")
 	}

@@ -117,7 +117,7 @@ func closePlan(c *Call, in *planCloseInput) (*workflow.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	audit, err := ws.Audit(closing, c.fromRoot(c.path(in.Coverage)))
+	audit, err := ws.Audit(closing, ws.FromRoot(c.path(in.Coverage)))
 	if err != nil {
 		return nil, err
 	}

@@ -2,11 +2,7 @@ package command
 
 import (
 	"cmp"
-	"context"
 	"errors"
-	"path/filepath"
-	"sync"
-	"time"
 
 	"github.com/stint/stint/land"
 	"github.com/stint/stint/workflow"
@@ -71,9 +67,16 @@ func verifyTask(c *Call, in *taskVerifyInput) (out verifiedTask, err error) {
 		return out, err
 	}
 	defer site.Close()
-	stop := c.keepAlive(t)
+	if in.Cwd != "" {
+		for i := range checks {
+			checks[i].Dir = ws.FromRoot(in.Cwd)
+		}
+	}
+	runner.Pulse = func() { // recording the run reports any fault
+		_, _ = update(c, func(tx *workflow.Tx) (noInput, error) { return noInput{}, tx.KeepAlive(t) })
+	}
 	results, err := runner.Run(c.Context, site, checks)
-	if stop(); err != nil {
+	if err != nil {
 		return out, err
 	}
 	out, err = update(c, func(tx *workflow.Tx) (verifiedTask, error) {
@@ -100,42 +103,7 @@ func (c *Call) taskChecks(in *taskVerifyInput) (t *workflow.Task, checks []workf
 		}
 		return tx.CheckTransition(t, in.Transition)
 	})
-	if err == nil && in.Cwd != "" {
-		dir := c.fromRoot(in.Cwd)
-		for i := range checks {
-			checks[i].Dir = dir
-		}
-	}
 	return t, checks, err
-}
-
-// fromRoot turns an absolute path into one from the root of the work tree.
-func (c *Call) fromRoot(name string) string {
-	root, rootErr := c.workTree()
-	if resolved, err := filepath.EvalSymlinks(name); filepath.IsAbs(name) && err == nil && rootErr == nil {
-		if rel, err := filepath.Rel(root, resolved); err == nil && filepath.IsLocal(rel) {
-			name = rel
-		}
-	}
-	return filepath.ToSlash(name)
-}
-
-// keepAlive sends heartbeats until it is stopped: soon at first, for a short
-// time to live, and then ever less often, since each is a commit.
-func (c *Call) keepAlive(t *workflow.Task) (stop func()) {
-	ctx, cancel := context.WithCancel(c.Context)
-	var beating sync.WaitGroup
-	beating.Go(func() {
-		for start := time.Now(); ; {
-			select {
-			case <-ctx.Done():
-				return
-			case <-time.After(min(max(time.Since(start)/4, time.Second), time.Minute)):
-				_, _ = update(c, func(tx *workflow.Tx) (noInput, error) { return noInput{}, tx.KeepAlive(t) }) // recording the run reports any fault
-			}
-		}
-	})
-	return func() { cancel(); beating.Wait() }
 }
 
 // advance takes the transition. The runs are recorded already, so a refusal does not lose them.
@@ -155,36 +123,6 @@ func (c *Call) advance(t *workflow.Task, to workflow.Transition, out verifiedTas
 		refusal.Data = out
 	}
 	return verifiedTask{moved, out.gateReport}, err
-}
-
-type attestFlags struct {
-	Gate     int    `in:"gate,required" help:"the gate's number, from 1; a task's acceptance check is its first"`
-	Evidence string `in:"evidence,required,file" help:"what you did and saw"`
-}
-
-type taskAttestInput struct {
-	taskArg
-	attestFlags
-}
-
-func attestTask(c *Call, in *taskAttestInput) (task workflow.TaskDetail, err error) {
-	t, ws, err := c.taskAndWorkspace(in.ID)
-	if err != nil {
-		return task, err
-	}
-	tested, err := ws.Subject(t)
-	if err != nil {
-		return task, err
-	}
-	return update(c, func(tx *workflow.Tx) (workflow.TaskDetail, error) {
-		t, err := tx.AttestTask(in.ID, in.Gate, in.Evidence, tested)
-		return detail(tx.View, t, err)
-	})
-}
-
-type phaseAttestInput struct {
-	phaseArg
-	attestFlags
 }
 
 type phaseVerifyInput struct {
