@@ -12,6 +12,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/stint/stint/internal/markdown"
 	"github.com/stint/stint/internal/text"
 )
 
@@ -121,15 +122,15 @@ func (t tree) describe(name string) string {
 		_ = toml.Unmarshal(data, &header)
 		return summary(header.Description)
 	}
-	front, body := splitFrontMatter(unixLines(string(data)))
+	front, body := markdown.FrontMatter(string(data))
 	_ = yaml.Unmarshal([]byte(front), &header)
 	return summary(cmp.Or(header.Description, header.Title, firstHeading(body)))
 }
 
 func summary(description string) string { return text.Cut(text.Line(description), 300) }
 
-func firstHeading(markdown string) string {
-	for line := range strings.Lines(markdown) {
+func firstHeading(body string) string {
+	for line := range strings.Lines(body) {
 		if marks, heading, _ := strings.Cut(line, " "); marks != "" && strings.Trim(marks, "#") == "" {
 			return heading
 		}

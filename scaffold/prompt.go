@@ -11,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/stint/stint/internal/brief"
+	"github.com/stint/stint/internal/markdown"
 )
 
 //go:embed assets
@@ -49,7 +50,7 @@ func (v voice) prompts(folder string) (prompts []prompt) {
 	files, _ := fs.ReadDir(assets, "assets/"+folder)
 	for _, file := range files {
 		var p prompt
-		header, body := splitFrontMatter(asset(path.Join(folder, file.Name())))
+		header, body := markdown.FrontMatter(asset(path.Join(folder, file.Name())))
 		if err := yaml.Unmarshal([]byte(header), &p); err != nil {
 			panic(fmt.Errorf("%s: %w", file.Name(), err))
 		}
@@ -57,16 +58,6 @@ func (v voice) prompts(folder string) (prompts []prompt) {
 		prompts = append(prompts, p)
 	}
 	return prompts
-}
-
-// splitFrontMatter returns the YAML header of a Markdown text, and the rest.
-func splitFrontMatter(text string) (header, body string) {
-	if first, rest, _ := strings.Cut(text, "\n"); strings.TrimSpace(first) == "---" {
-		if header, body, closed := strings.Cut(rest, "\n---"); closed {
-			return header, strings.TrimLeft(body, " \n")
-		}
-	}
-	return "", text
 }
 
 // markdown returns the prompt under a header with its name, its description and more lines.

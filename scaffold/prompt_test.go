@@ -13,6 +13,7 @@ import (
 
 	"github.com/stint/stint/internal/brief"
 	"github.com/stint/stint/internal/doctest"
+	"github.com/stint/stint/internal/markdown"
 )
 
 func everyPiece() []piece {
@@ -30,7 +31,7 @@ func TestEveryFileIsWhatItsClientCanRead(t *testing.T) {
 			t.Errorf("%s has the blank %s", p.path, left)
 		}
 		var fields struct{ Name, Description string }
-		switch header, body := splitFrontMatter(p.content); {
+		switch header, body := markdown.FrontMatter(p.content); {
 		case path.Ext(p.path) == ".json":
 			same(t, p.path+" is JSON", json.Valid([]byte(p.content)), true)
 		case path.Ext(p.path) == ".toml":
