@@ -55,7 +55,11 @@ type backlogInput struct {
 func (c *Call) importFile(in *backlogInput, source string, parse func([]byte) (*workflow.Backlog, error), places ...string) (*workflow.BacklogResult, error) {
 	defer c.progress("")
 	c.progress("reading")
-	data, err := c.readFile(c.firstIn(in.Path, "", places), workflow.MaxImportBytes)
+	name := c.firstIn(in.Path, "", places)
+	if info, err := os.Stat(c.path(name)); err == nil && info.IsDir() && len(places) > 0 {
+		return nil, workflow.NotFound.Errorf("the folder %s has no %s", name, places[0]).WithHint("name the file itself")
+	}
+	data, err := c.readFile(name, workflow.MaxImportBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -67,26 +71,47 @@ func (c *Call) importFile(in *backlogInput, source string, parse func([]byte) (*
 }
 
 func importBacklogFolder(c *Call, in *backlogInput) (*workflow.BacklogResult, error) {
-	folder := c.path(c.firstIn(in.Path, "tasks", []string{"backlog", ".backlog"}))
-	if _, err := os.Stat(folder); os.IsNotExist(err) {
-		return nil, workflow.NotFound.Errorf("the folder %s does not exist", in.Path)
+	folder, err := c.openBacklogFolder(in.Path)
+	if err != nil {
+		return nil, err
 	}
-	if _, err := os.Stat(filepath.Join(folder, "..", "config.yml")); err == nil && filepath.Base(folder) == "tasks" {
-		folder = filepath.Dir(folder)
-	}
+	defer folder.Close()
 	defer c.progress("")
 	c.progress("reading")
-	b, err := importer.BacklogMD(os.DirFS(folder))
+	b, err := importer.BacklogMD(folder.FS())
 	if err != nil {
 		return nil, err
 	}
 	return c.importBacklog(in, "backlog", b)
 }
 
-// firstIn returns the first place inside dir that exists and has the marker, or else dir.
+// openBacklogFolder takes the project, its backlog folder or the tasks in that.
+// It returns a root, so that no link brings a file from outside into the store.
+func (c *Call) openBacklogFolder(name string) (*os.Root, error) {
+	folder := c.path(c.firstIn(name, "tasks", []string{"backlog", ".backlog"}))
+	if info, err := os.Stat(folder); os.IsNotExist(err) {
+		return nil, workflow.NotFound.Errorf("the folder %s does not exist", name)
+	} else if err == nil && !info.IsDir() {
+		return nil, workflow.Invalid.Errorf("%s is a file, and a Backlog.md project is a folder", name).
+			WithHint("give the folder that holds tasks/; a plan in Markdown is for stint plan import --file FILE")
+	}
+	if _, err := os.Stat(filepath.Join(folder, "..", "config.yml")); err == nil && filepath.Base(folder) == "tasks" {
+		folder = filepath.Dir(folder)
+	}
+	root, err := os.OpenRoot(folder)
+	return root, workflow.Invalid.Wrap(err)
+}
+
+// firstIn returns the first place inside dir that exists and has the marker, or
+// else dir. A place that a link leads out of dir does not count.
 func (c *Call) firstIn(dir, marker string, places []string) string {
+	root, err := os.OpenRoot(c.path(dir) + string(filepath.Separator) + ".") // the dot keeps a pipe from being opened
+	if err != nil {
+		return dir
+	}
+	defer root.Close()
 	for _, place := range places {
-		if _, err := os.Stat(c.path(filepath.Join(dir, place, marker))); err == nil {
+		if _, err := root.Stat(filepath.Join(place, marker)); err == nil {
 			return filepath.Join(dir, place)
 		}
 	}

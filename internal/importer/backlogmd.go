@@ -14,6 +14,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/stint/stint/internal/markdown"
 	"github.com/stint/stint/internal/text"
 	"github.com/stint/stint/workflow"
 )
@@ -97,9 +98,8 @@ func (p *page) read(folder fs.FS) error {
 	if err != nil {
 		return err
 	}
-	rest, opened := strings.CutPrefix(strings.TrimSpace(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))), "---")
-	head, body, closed := strings.Cut(rest, "\n---")
-	if !opened || !closed {
+	head, body := markdown.FrontMatter(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)))
+	if head == "" {
 		return errors.New("it has no front matter")
 	}
 	p.body = body

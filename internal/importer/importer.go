@@ -5,52 +5,14 @@
 package importer
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"strings"
 	"time"
 	"unicode"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/stint/stint/workflow"
 )
-
-// An object is a JSON object whose members are read as whatever is asked of them.
-type object map[string]gjson.Result
-
-func (o object) word(name string) string { return strings.TrimSpace(o[name].String()) }
-
-// objects reads JSON Lines, or an array, or any mixture of the two.
-func objects(data []byte) (all []object, _ error) {
-	for decoder := json.NewDecoder(bytes.NewReader(data)); ; {
-		var raw json.RawMessage
-		start := len(data) - len(bytes.TrimLeft(data[decoder.InputOffset():], " \t\r\n"))
-		if err := decoder.Decode(&raw); errors.Is(err, io.EOF) {
-			return all, nil
-		} else if err != nil {
-			return nil, errSyntax(data, start, err)
-		}
-		for _, value := range gjson.ParseBytes(raw).Array() {
-			if !value.IsObject() {
-				return nil, errSyntax(data, start, fmt.Errorf("%.40s is not an object", value.Raw))
-			}
-			all = append(all, value.Map())
-		}
-	}
-}
-
-// errSyntax reports a fault in the value that starts at an offset.
-func errSyntax(data []byte, start int, err error) error {
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data[start:], new(json.RawMessage))); ok && syntax.Error() == err.Error() {
-		start += int(syntax.Offset) - 1
-	}
-	return workflow.Invalid.Errorf("line %d is not a valid JSON record: %w", bytes.Count(data[:start], []byte("\n"))+1, err)
-}
 
 // An item is a record in the making.
 type item struct{ workflow.BacklogItem }
@@ -107,12 +69,21 @@ func (it *item) setStatus(word string) {
 		if it.DeferUntil == nil {
 			it.Status = workflow.Blocked
 		}
-	case "inprogress", "doing", "hooked", "review", "inreview":
-		it.Warn("it was %s; nobody holds it here, so it is todo", word)
+	case "inprogress", "doing", "hooked":
+		it.begun(word, workflow.InProgress)
+	case "review", "inreview":
+		it.begun(word, workflow.InReview)
 	default:
 		it.Warn("its status %.40q is unknown, so it is todo", word)
 	}
 	it.comment("Status before the import", word)
+}
+
+// begun labels work that was under way, since no task of a draft plan can be held.
+func (it *item) begun(word string, status workflow.TaskStatus) {
+	label := "was:" + string(status)
+	it.Labels = append(it.Labels, label)
+	it.Warn("it was %s; nobody can hold it in a draft, so it is todo with the label %s", word, label)
 }
 
 // priority reads the names and the numbers that trackers use, where 0 is the most urgent.
@@ -202,17 +173,4 @@ func (it *item) setKind(kind string) {
 	if kind != "" && squeeze(kind) != "task" {
 		it.Labels = append(it.Labels, "type:"+workflow.Normalize(kind))
 	}
-}
-
-// names lists the items of an array: the strings, and one member of the objects.
-func names(list gjson.Result, member string) (all []string) {
-	for _, value := range list.Array() {
-		if value.IsObject() {
-			value = value.Get(member)
-		}
-		if name := strings.TrimSpace(value.String()); name != "" {
-			all = append(all, name)
-		}
-	}
-	return all
 }

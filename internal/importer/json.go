@@ -1,0 +1,59 @@
+package importer
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/stint/stint/workflow"
+)
+
+// An object is a JSON object whose members are read as whatever is asked of them.
+type object map[string]gjson.Result
+
+func (o object) word(name string) string { return strings.TrimSpace(o[name].String()) }
+
+// objects reads JSON Lines, or an array, or any mixture of the two.
+func objects(data []byte) (all []object, _ error) {
+	for decoder := json.NewDecoder(bytes.NewReader(data)); ; {
+		var raw json.RawMessage
+		start := len(data) - len(bytes.TrimLeft(data[decoder.InputOffset():], " \t\r\n"))
+		if err := decoder.Decode(&raw); errors.Is(err, io.EOF) {
+			return all, nil
+		} else if err != nil {
+			return nil, errSyntax(data, start, err)
+		}
+		for _, value := range gjson.ParseBytes(raw).Array() {
+			if !value.IsObject() {
+				return nil, errSyntax(data, start, fmt.Errorf("%.40s is not an object", value.Raw))
+			}
+			all = append(all, value.Map())
+		}
+	}
+}
+
+// errSyntax reports a fault in the value that starts at an offset.
+func errSyntax(data []byte, start int, err error) error {
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data[start:], new(json.RawMessage))); ok && syntax.Error() == err.Error() {
+		start += int(syntax.Offset) - 1
+	}
+	return workflow.Invalid.Errorf("line %d is not a valid JSON record: %w", bytes.Count(data[:start], []byte("\n"))+1, err)
+}
+
+// names lists the items of an array: the strings, and one member of the objects.
+func names(list gjson.Result, member string) (all []string) {
+	for _, value := range list.Array() {
+		if value.IsObject() {
+			value = value.Get(member)
+		}
+		if name := strings.TrimSpace(value.String()); name != "" {
+			all = append(all, name)
+		}
+	}
+	return all
+}
