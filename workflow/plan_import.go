@@ -1,7 +1,6 @@
 package workflow
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -160,73 +159,6 @@ func (im *planImport) draftTasks(phaseIndex int, phase PhaseRow) (err error) {
 		im.tasks = append(im.tasks, entry)
 	}
 	return nil
-}
-
-// resolveDeps turns keys into ids, and finds the cycles.
-func (im *planImport) resolveDeps() error {
-	byID := make(map[TaskID]*importedTask, len(im.tasks))
-	for i := range im.tasks {
-		entry := &im.tasks[i]
-		byID[entry.id] = entry
-		key := strings.TrimSpace(entry.spec.Key)
-		if first, repeated := im.result.IDs[key]; repeated {
-			im.faults.Add(entry.place()+".key", "%q is already the key of %s", key, byID[first].place())
-		} else if key != "" {
-			im.result.IDs[key] = entry.id
-		}
-	}
-	var starts []TaskID
-	for _, entry := range im.tasks {
-		deps := im.depsOf(entry)
-		if entry.task != nil {
-			entry.task.DependsOn, starts = sortedSet(deps), append(starts, entry.id)
-		}
-	}
-	const mostCycles = 20
-	for _, cycle := range cycles(starts, func(id TaskID) []TaskID {
-		if entry := byID[id]; entry != nil && entry.task != nil {
-			return entry.task.DependsOn
-		}
-		return nil
-	}, mostCycles) {
-		keys, _ := loadEach(cycle, func(id TaskID) (string, error) { return byID[id].task.Key, nil })
-		im.faults.Add(byID[cycle[0]].place()+".deps", "closes a dependency cycle: %s", showCycle(keys))
-	}
-	im.resolvePhaseDeps()
-	return nil
-}
-
-func (im *planImport) depsOf(entry importedTask) (deps []TaskID) {
-	for _, key := range entry.spec.Deps {
-		key = strings.TrimSpace(key)
-		if id := cmp.Or(im.result.IDs[key], im.existing.byKey[key]); id != 0 {
-			deps = append(deps, id)
-		} else {
-			im.faults.Add(entry.place()+".deps", "no task has the key %.80q", key)
-		}
-	}
-	return deps
-}
-
-func (im *planImport) resolvePhaseDeps() {
-	named := map[string]PhaseID{}
-	for i, entry := range slices.Backward(im.phases) {
-		named[strings.TrimSpace(im.spec.Phases[i].Title)] = entry.id
-	}
-	for i, entry := range im.phases {
-		if key := strings.TrimSpace(im.spec.Phases[i].Key); key != "" {
-			named[key] = entry.id
-		}
-	}
-	for i, entry := range im.phases {
-		for _, name := range im.spec.Phases[i].Deps {
-			if id, ok := named[strings.TrimSpace(name)]; !ok {
-				im.faults.Add(fmt.Sprintf("phases[%d].deps", i), "no phase has the key or title %.80q", name)
-			} else if entry.phase != nil {
-				entry.phase.DependsOn = sortedSet(append(entry.phase.DependsOn, id))
-			}
-		}
-	}
 }
 
 func (im *planImport) store() error {

@@ -39,15 +39,19 @@ type PhaseSpec struct {
 // A TaskSpec is a task of a [PlanSpec].
 type TaskSpec struct {
 	// Key names the task in the Deps of others, and when the plan is merged.
-	Key             string     `json:"key,omitempty"`
-	Title           string     `json:"title"`
-	Description     string     `json:"description,omitempty"`
-	Acceptance      string     `json:"acceptance,omitempty"`
-	Role            Role       `json:"role,omitempty"`
-	Seq             *int       `json:"seq,omitempty"`
-	Priority        int        `json:"priority,omitempty"`
-	Assignee        string     `json:"assignee,omitempty"`
-	Deps            []string   `json:"deps,omitempty"`
+	Key         string   `json:"key,omitempty"`
+	Title       string   `json:"title"`
+	Description string   `json:"description,omitempty"`
+	Acceptance  string   `json:"acceptance,omitempty"`
+	Role        Role     `json:"role,omitempty"`
+	Seq         *int     `json:"seq,omitempty"`
+	Priority    int      `json:"priority,omitempty"`
+	Assignee    string   `json:"assignee,omitempty"`
+	Deps        []string `json:"deps,omitempty"`
+	// PhaseDeps are like Deps, but do not wait for an abandoned task.
+	PhaseDeps []string `json:"phase_deps,omitempty"`
+	// Follows names a phase whose later tasks this one will depend on too.
+	Follows         string     `json:"follows_phase,omitempty"`
 	Scope           []string   `json:"scope,omitempty"`
 	Locks           []string   `json:"locks,omitempty"`
 	Labels          []string   `json:"labels,omitempty"`

@@ -36,6 +36,7 @@ func Run(table []*command.Command, p Process) int {
 	out := &output{Process: p, format: command.Format(workflow.Normalize(p.Getenv("STINT_FORMAT")))}
 	cmd, rest := findCommand(table, p.Args)
 	if cmd == nil {
+		out.chosen = formatIn(p.Args)
 		return out.browse(table)
 	}
 	exit := out.run(table, cmd, rest)

@@ -126,3 +126,12 @@ func explain(flags *pflag.FlagSet, err error) error {
 	flags.VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
 	return workflow.Usage.Errorf("%w; the nearest is --%s", err, text.Nearest(unknown.GetSpecifiedName(), names))
 }
+
+// formatIn finds --format among arguments that name no command.
+func formatIn(argv []string) command.Format {
+	flags := newFlagSet()
+	flags.ParseErrorsAllowlist.UnknownFlags = true
+	format := flags.String("format", "", "")
+	_ = flags.Parse(argv) // whatever is malformed is reported by the help tree
+	return command.Format(workflow.Normalize(*format))
+}

@@ -54,6 +54,9 @@ func (o *output) print(e command.Envelope) error {
 	case e.Data == command.Streamed{}:
 		return nil
 	case isText && e.OK && o.chosen != command.JSON:
+		for _, notice := range e.Meta.Notices {
+			fmt.Fprintln(o.Stderr, "stint:", text.Line(notice))
+		}
 		return o.printText(plain)
 	case isBoard && o.chosen != command.JSON:
 		_, err := io.WriteString(o.Stdout, o.printer(o.Stdout).Board(board, 0))

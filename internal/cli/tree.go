@@ -104,6 +104,10 @@ func (o *output) browse(table []*command.Command) int {
 	root.SetArgs(append([]string{}, o.Args...))
 	root.SetOut(o.Stdout)
 	root.SetErr(o.Stderr)
+	root.InitDefaultCompletionCmd()
+	if shells, _, err := root.Find([]string{"completion"}); err == nil && shells != root {
+		asGroup(shells) // or an unknown shell would get the help, as its script
+	}
 	if err := root.Execute(); err != nil {
 		return o.reply(command.Failure(workflow.Usage.Wrap(err), nil))
 	}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"os/user"
+	"reflect"
 	"strings"
 	"time"
 
@@ -93,6 +94,9 @@ func (c *Call) run(args Args) (any, error) {
 		return nil, err
 	}
 	data, err := c.command.run(c, input)
+	if err == nil && data != nil && !c.command.Effect.Changes() {
+		err = c.checkFields(reflect.TypeOf(data)) // only now is it known what a command of several shapes returns
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package command
 
 import (
 	"cmp"
+	"reflect"
 	"strconv"
 	"time"
 
@@ -62,7 +63,7 @@ func (c *Call) listEvents(task workflow.TaskID, since string, limit Limit) ([]wo
 
 func (c *Call) followEvents(in *eventsInput) error {
 	tracker, err := c.open()
-	if err != nil {
+	if err := cmp.Or(err, c.checkFields(reflect.TypeFor[workflow.Event]())); err != nil {
 		return err
 	}
 	q := workflow.EventQuery{Task: in.Task, Since: in.Since}
@@ -77,7 +78,7 @@ func (c *Call) followEvents(in *eventsInput) error {
 		q.Limit = max(most-sent, 0)
 		page, err := tracker.Events(q)
 		for _, event := range page.Events {
-			err = cmp.Or(err, c.Emit(event))
+			err = cmp.Or(err, c.emitRecord(event))
 		}
 		if after, notID := strconv.ParseUint(q.Since, 10, 64); notID != nil || after < page.Last {
 			q.Since = strconv.FormatUint(page.Last, 10)

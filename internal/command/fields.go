@@ -17,7 +17,7 @@ func fieldsOf(t reflect.Type) []string {
 	for t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice {
 		t = t.Elem()
 	}
-	if t.Kind() != reflect.Struct {
+	if t.Kind() != reflect.Struct || t == reflect.TypeFor[Streamed]() {
 		return nil
 	}
 	names, _ := jsonx.Fields(t)
@@ -25,6 +25,7 @@ func fieldsOf(t reflect.Type) []string {
 }
 
 // checkFields refuses --fields that the data will not have, before anything is changed.
+// A handler that changes something, and whose output type is any, calls it itself.
 func (c *Call) checkFields(data reflect.Type) error {
 	if len(c.Fields) == 0 {
 		return nil
@@ -65,6 +66,15 @@ func (c *Call) pickFields(data any) (any, error) {
 		list[i] = pick(list[i])
 	}
 	return list, err
+}
+
+// emitRecord sends one record of a stream, with the fields that --fields picks.
+func (c *Call) emitRecord(record any) error {
+	picked, err := c.pickFields(record)
+	if err != nil {
+		return err
+	}
+	return c.Emit(picked)
 }
 
 // A taskList is compact rows, or whole tasks if --fields asks for more than a row has.

@@ -49,21 +49,63 @@ func initProject(c *Call, in *initInput) (result initResult, err error) {
 	if err != nil {
 		return result, err
 	}
+	undo := c.traces()
+	if result, err = c.initialize(in, change); err != nil {
+		if change != nil {
+			err = errors.Join(err, change.Revert())
+		}
+		undo()
+	}
+	return result, err
+}
+
+// initialize makes the store last, since that is the one step which cannot be taken back.
+func (c *Call) initialize(in *initInput, change *scaffold.Change) (result initResult, err error) {
 	if result.CreatedRepository, err = c.ensureRepository(); err != nil {
 		return result, err
 	}
 	if result.roots, err = c.roots(); err != nil {
 		return result, err
 	}
-	result.Project, result.Created, err = c.createStore(cmp.Or(in.Name, filepath.Base(result.ProjectRoot)), in.Description)
-	if err != nil || change == nil {
-		return result, err
+	if change != nil {
+		if result.Scaffold, err = c.applyScaffold(change, false); err != nil {
+			return result, err
+		}
 	}
-	if len(change.Report.Created) > 0 {
+	result.Project, result.Created, err = c.createStore(cmp.Or(in.Name, filepath.Base(result.ProjectRoot)), in.Description)
+	if change != nil && len(change.Report.Created) > 0 {
 		c.meta.Notices = append(c.meta.Notices, "commit the new files and "+scaffold.LockPath+", then start st-work in your coding agent")
 	}
-	result.Scaffold, err = c.applyScaffold(change, false)
 	return result, err
+}
+
+// traces notes what [Call.ensureRepository] is about to create, and returns the function that removes it.
+func (c *Call) traces() (remove func()) {
+	home := cmp.Or(c.DB, c.Dir)
+	gitDir := filepath.Join(home, ".git")
+	isNew, dirs := absent(gitDir), append(absentDirs(home), absentDirs(c.Dir)...)
+	return func() {
+		c.close()
+		if isNew {
+			_ = os.RemoveAll(gitDir) // the failure that led here is the one to report
+		}
+		for _, dir := range dirs {
+			_ = os.Remove(dir)
+		}
+	}
+}
+
+// absentDirs lists a directory and those above it, for as long as they do not exist.
+func absentDirs(dir string) (dirs []string) {
+	for dir = filepath.Clean(dir); absent(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		dirs = append(dirs, dir)
+	}
+	return dirs
+}
+
+func absent(path string) bool {
+	_, err := os.Lstat(path)
+	return errors.Is(err, os.ErrNotExist)
 }
 
 // planFirstScaffold comes before anything is created, so that a settings file

@@ -84,6 +84,9 @@ func exportPlan(c *Call, v *workflow.View, in *planExportInput) (Text, error) {
 	if err != nil {
 		return "", err
 	}
+	if export.Outside > 0 {
+		c.meta.Notices = append(c.meta.Notices, fmt.Sprintf("an import will not restore the dependencies on other plans: %d", export.Outside))
+	}
 	if in.As == "json" {
 		data, err := jsonx.Indented(export.Spec)
 		return Text(data), err

@@ -2,6 +2,7 @@ package command
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 	"time"
 
@@ -91,9 +92,9 @@ type taskShowInput struct {
 	Bare bool `in:"bare" help:"show only the task"`
 }
 
-// showTask returns a context or a task.
+// showTask returns a context, or the task alone if --bare or --fields asks for that.
 func showTask(c *Call, v *workflow.View, in *taskShowInput) (any, error) {
-	if !in.Bare {
+	if !in.Bare && c.checkFields(reflect.TypeFor[workflow.Context]()) == nil {
 		return c.context(v, in.ID)
 	}
 	t, err := v.Task(in.ID)

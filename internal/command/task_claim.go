@@ -2,6 +2,7 @@ package command
 
 import (
 	"cmp"
+	"reflect"
 	"time"
 
 	"github.com/stint/stint/workflow"
@@ -87,6 +88,9 @@ func nextTask(c *Call, in *taskNextInput) (any, error) {
 	}
 	if in.Agents != nil && len(in.Agents) == 0 {
 		return nil, errRequired("a name in --agents")
+	}
+	if err := c.checkFields(reflect.TypeFor[claimedTask]()); err != nil {
+		return nil, err
 	}
 	claimed, err := in.claim(c)
 	if workflow.IsIdle(err) && in.Wait != 0 {

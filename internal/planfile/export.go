@@ -3,6 +3,7 @@ package planfile
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/stint/stint/workflow"
@@ -12,6 +13,8 @@ import (
 // import would fill in by itself is left out.
 type Export struct {
 	Spec workflow.PlanSpec
+	// Outside counts the dependencies on other plans, which the spec cannot hold.
+	Outside int
 	// states holds one for each task of the spec, in order.
 	states []taskState
 }
@@ -32,7 +35,8 @@ func NewExport(v *workflow.View, id workflow.PlanID) (*Export, error) {
 		}
 		spec, n := phaseSpec(phase, names), row.TaskCounts.Total()
 		spec.Seq, lastSeq = unlessNext(phase.Seq, lastSeq), phase.Seq
-		spec.Tasks, tasks = e.taskSpecs(tasks[:n], keys), tasks[n:]
+		spec.Tasks, tasks = e.taskSpecs(tasks[:n], keys, names), tasks[n:]
+		e.Outside += len(phase.DependsOn) - len(spec.Deps)
 		e.Spec.Phases = append(e.Spec.Phases, spec)
 	}
 	return e, nil
@@ -75,21 +79,25 @@ func phaseSpec(p *workflow.Phase, names map[workflow.PhaseID]string) workflow.Ph
 	return spec
 }
 
-func (e *Export) taskSpecs(tasks []*workflow.Task, keys map[workflow.TaskID]string) []workflow.TaskSpec {
+func (e *Export) taskSpecs(tasks []*workflow.Task, keys map[workflow.TaskID]string, names map[workflow.PhaseID]string) []workflow.TaskSpec {
 	specs, lastSeq := make([]workflow.TaskSpec, len(tasks)), 0
 	for i, t := range tasks {
 		specs[i] = workflow.TaskSpec{
 			Key: keys[t.ID], Title: t.Title, Description: t.Description, Acceptance: t.Acceptance, Role: unless(t.Role, workflow.Developer),
 			Seq: unlessNext(t.Seq, lastSeq), Priority: t.Priority, Assignee: t.Assignee, Scope: t.Scope, Locks: t.Locks, Labels: t.Labels,
 			AcceptanceCheck: t.AcceptanceCheck, Gates: t.Gates, Skills: t.Skills, Docs: t.Docs, Changelog: t.Changelog,
-			MaxReviewRounds: t.MaxReviewRounds, DeferUntil: t.DeferUntil,
+			MaxReviewRounds: t.MaxReviewRounds, DeferUntil: t.DeferUntil, Follows: names[t.Follows],
 		}
 		state := taskState{status: string(t.Status)}
 		for _, dep := range t.DependsOn {
-			if key, inPlan := keys[dep]; inPlan {
+			key, inPlan := keys[dep]
+			switch _, ofPhase := slices.BinarySearch(t.PhaseDeps, dep); {
+			case !inPlan:
+				state.outsideDeps, e.Outside = append(state.outsideDeps, fmt.Sprint(dep)), e.Outside+1
+			case ofPhase:
+				specs[i].PhaseDeps = append(specs[i].PhaseDeps, key)
+			default:
 				specs[i].Deps = append(specs[i].Deps, key)
-			} else {
-				state.outsideDeps = append(state.outsideDeps, fmt.Sprint(dep))
 			}
 		}
 		lastSeq, e.states = t.Seq, append(e.states, state)

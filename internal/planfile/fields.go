@@ -47,6 +47,7 @@ func taskFields(t *workflow.TaskSpec, state *taskState) []field {
 	return []field{
 		{"key", &t.Key, code}, {"status", &state.status, prose}, {"role", (*string)(&t.Role), code}, {"priority", &t.Priority, code},
 		{"assignee", &t.Assignee, prose}, {"seq", &t.Seq, code}, {"deps", &t.Deps, words}, {"outside_deps", &state.outsideDeps, words},
+		{"phase_deps", &t.PhaseDeps, words}, {"follows_phase", &t.Follows, code},
 		{"scope", &t.Scope, words}, {"locks", &t.Locks, words}, {"labels", &t.Labels, words}, {"skills", &t.Skills, words}, {"docs", &t.Docs, words},
 		{"acceptance", &t.Acceptance, prose}, {"acceptance_check", &t.AcceptanceCheck, code}, {"gates", &t.Gates, code},
 		{"changelog", &t.Changelog, prose}, {"max_review_rounds", &t.MaxReviewRounds, code}, {"defer_until", &t.DeferUntil, code},

@@ -50,7 +50,7 @@ func anyPlan(t *rapid.T) *Export {
 		for range rapid.IntRange(0, 2).Draw(t, "tasks") {
 			phase.Tasks = append(phase.Tasks, workflow.TaskSpec{
 				Key: strings.TrimSpace(text()), Title: name(), Description: text(), Acceptance: text(), Seq: seq(), Priority: rapid.IntRange(-1, 2).Draw(t, "priority"),
-				Scope: tokens(t), AcceptanceCheck: strings.TrimSpace(text()), Gates: gates(t), Changelog: text(),
+				PhaseDeps: tokens(t), Follows: strings.TrimSpace(text()), Scope: tokens(t), AcceptanceCheck: strings.TrimSpace(text()), Gates: gates(t), Changelog: text(),
 				DeferUntil: rapid.SampledFrom([]*time.Time{nil, new(time.Unix(1e9, 5e6).UTC())}).Draw(t, "until"),
 			})
 			e.states = append(e.states, taskState{status: rapid.SampledFrom(workflow.Todo.Choices()).Draw(t, "status")})
