@@ -113,6 +113,10 @@ func (tx *Tx) homeFor(n NewTask) (PhaseRow, error) {
 
 func (tx *Tx) inbox() (PlanID, error) {
 	if id, ok := tx.catalog.planWithSlug(InboxSlug); ok {
+		if row, _ := tx.catalog.plan(id); row.Status == PlanAbandoned {
+			return 0, Invalid.Errorf("the inbox was abandoned; once it has another slug, stint makes a new one").
+				WithHint("stint plan update %s --slug %[1]s-%d", InboxSlug, id)
+		}
 		return id, nil
 	}
 	p, err := tx.CreatePlan(PlanEdit{Title: new("Inbox"), Slug: new(InboxSlug), Review: new(ReviewNone), Status: new(PlanApproved)}, "")
