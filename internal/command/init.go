@@ -41,8 +41,10 @@ type initResult struct {
 }
 
 func initProject(c *Call, in *initInput) (result initResult, err error) {
-	if c.db() != "" {
-		c.DB = c.path(c.db()) // it is relative to where the caller is
+	if c.db() != "" { // it is relative to where the caller is, not to --path
+		if c.DB, err = filepath.Abs(c.path(c.db())); err != nil {
+			return result, err
+		}
 	}
 	c.Dir = c.path(in.Path)
 	change, err := c.planFirstScaffold(in)
