@@ -14,27 +14,39 @@ type share struct {
 	work *workflow.Work
 	// landed is the commit that holds it, if one does.
 	landed string
+	// changes are those of work that may bear on a draft.
+	changes changes
 }
 
 // addEarlier finds what tasks that were done in this tree before have left in
-// it, so that the next task is not taken for its author.
+// it, so that the next task is not taken for its author. Work that is still as it
+// was handed off costs no process of its own, since there may be hundreds of tasks.
 func (s *session) addEarlier(d *draft, t *workflow.Task, m memo, lookup Lookup) {
+	shares := s.handedOff(m, t.ID, lookup)
+	if d.spent = slices.Clone(m.Handed); len(shares) == 0 {
+		return
+	}
+	s.dropCommitted(shares, d)
 	// Where this task has changed a file before, later tasks built on it, not it on them.
 	own := cmp.Or(t.Work, &workflow.Work{})
-	ownFiles := changes(own.Changes).set()
-	d.spent = slices.Clone(m.Handed)
-	for _, share := range s.handedOff(m, t.ID, lookup) {
-		left := s.leftBy(share, d, t, m)
-		if share.landed == "" && !slices.Contains(own.Inherits, share.task) {
+	ownFiles, files := changes(own.Changes).set(), s.list(d.files)
+	var earlier changes
+	for _, sh := range slices.Backward(shares) {
+		if sh.landed == "" || len(sh.changes) > 0 {
+			d.spent = slices.DeleteFunc(d.spent, func(id workflow.TaskID) bool { return id == sh.task })
+		}
+		left := sh.changes.where(func(c workflow.FileDelta) bool { return d.owners[c.Path] == 0 })
+		if sh.landed == "" && !slices.Contains(own.Inherits, sh.task) {
 			left = left.outside(ownFiles)
 		}
-		for _, change := range left {
-			d.owners[change.Path] = share.task
+		if sh.task != t.ID || sh.work.Fork != d.fork { // a rework may undo what it landed
+			left = left.outside(s.gone(left, files, d, t, m.Branches[sh.task]).set())
 		}
-		if d.base = s.overlay(d.base, left); share.landed == "" || len(left) > 0 {
-			d.spent = slices.DeleteFunc(d.spent, func(id workflow.TaskID) bool { return id == share.task })
+		for _, change := range left {
+			earlier, d.owners[change.Path] = append(earlier, change), sh.task
 		}
 	}
+	d.base = s.overlay(d.base, s.available(earlier))
 }
 
 // handedOff lists the work that came from this tree, oldest first, without the
@@ -46,10 +58,10 @@ func (s *session) handedOff(m memo, but workflow.TaskID, lookup Lookup) (shares 
 			continue
 		}
 		for _, link := range t.Landings() {
-			shares = append(shares, share{id, link.Landed, link.Value})
+			shares = append(shares, share{id, link.Landed, link.Value, link.Landed.Changes})
 		}
 		if t.Work != nil && id != but && t.Status != workflow.Abandoned {
-			shares = append(shares, share{id, t.Work, ""})
+			shares = append(shares, share{id, t.Work, "", t.Work.Changes})
 		}
 	}
 	shares = slices.DeleteFunc(shares, func(sh share) bool { return sh.work.Origin != m.Token })
@@ -57,36 +69,45 @@ func (s *session) handedOff(m memo, but workflow.TaskID, lookup Lookup) (shares 
 	return shares
 }
 
-// leftBy lists the changes of a share that the files still have. One that went
-// with a reset or a switch of branch must not count, or t would seem to undo it.
-func (s *session) leftBy(sh share, d *draft, t *workflow.Task, m memo) changes {
-	c := changes(sh.work.Changes)
-	if sh.work.Fork != d.fork { // what has been committed since is in the base already
-		base := s.list(d.base, c.paths()...)
-		c = c.where(func(change workflow.FileDelta) bool { return base[change.Path] == change.Old })
-		if len(c) > 0 && s.reaches(d.fork, s.resolve(sh.landed)) { // so it may have been reverted
-			c = c.under(s.diff(s.treeOf(d.start), d.base).set())
+// dropCommitted takes from the shares what the draft's base has got since they were made.
+func (s *session) dropCommitted(shares []share, d *draft) {
+	base := s.list(d.base)
+	for i := range shares {
+		sh := &shares[i]
+		if sh.work.Fork != d.fork {
+			sh.changes = sh.changes.where(func(c workflow.FileDelta) bool { return base[c.Path] == c.Old })
+			if len(sh.changes) > 0 && s.reaches(d.fork, s.resolve(sh.landed)) { // so it may have been reverted
+				sh.changes = sh.changes.under(s.diff(s.treeOf(d.start), d.base).set())
+			}
+		}
+		for _, change := range sh.changes {
+			base[change.Path] = change.New
 		}
 	}
-	if c = s.available(c); len(c) == 0 || sh.task == t.ID && sh.work.Fork == d.fork {
-		return c
-	}
-	gone, overwritten := s.traces(d.files, c)
-	if len(overwritten) > 0 && d.head != "" && m.Branches[sh.task] != s.branch() {
-		committed, _ := s.traces(d.head, overwritten)
-		gone = append(gone, committed...)
-	}
-	// To link a file that is back as it was is to undo that change on purpose.
-	files, linked := s.list(d.files, gone.paths()...), t.Files()
-	gone = gone.where(func(change workflow.FileDelta) bool {
-		return files[change.Path] != change.Old || !slices.Contains(linked, change.Path)
+}
+
+// gone lists the changes, made on a branch, that have left the files with a reset
+// or a switch of branch. They must not count, or t would seem to undo them.
+func (s *session) gone(c changes, files listing, d *draft, t *workflow.Task, branch string) changes {
+	linked := t.Files()
+	c = c.where(func(change workflow.FileDelta) bool {
+		undoneOnPurpose := files[change.Path] == change.Old && slices.Contains(linked, change.Path)
+		return files[change.Path] != change.New && !undoneOnPurpose
 	})
-	return c.outside(gone.set())
+	gone, overwritten := s.traces(d.files, c)
+	if len(overwritten) > 0 && d.head != "" && branch != s.branch() {
+		uncommitted, _ := s.traces(d.head, overwritten)
+		gone = append(gone, uncommitted...)
+	}
+	return gone
 }
 
 // traces looks for some changes in a tree, by undoing them. It lists those of
 // which nothing is there, and those whose lines are neither as before nor as after.
 func (s *session) traces(tree string, c changes) (gone, overwritten changes) {
+	if len(c) == 0 {
+		return nil, nil
+	}
 	files := s.list(tree, c.paths()...)
 	c = c.where(func(change workflow.FileDelta) bool { return files[change.Path] != change.New })
 	if c = s.available(s.available(c).reversed()).reversed(); len(c) == 0 {

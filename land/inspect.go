@@ -96,11 +96,12 @@ func (s *session) withoutIgnored(files []string) []string {
 // checkStillHere refuses a task whose change to a file has vanished from this tree,
 // as after a stash or a switch of branch. Landing would drop its snapshot, the only copy.
 func (s *session) checkStillHere(l *load) error {
+	files := s.list(l.files)
 	for _, t := range l.local {
 		if t.Work == nil {
 			continue
 		}
-		own := changes(t.Work.Changes).under(t.Files())
+		own := changes(t.Work.Changes).under(t.Files()).where(func(c workflow.FileDelta) bool { return files[c.Path] != c.New })
 		for _, later := range l.local {
 			if builtOn(t)(later) {
 				own = own.outside(changes(later.Work.Changes).set())

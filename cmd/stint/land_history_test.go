@@ -216,3 +216,13 @@ func TestRecordRefusesACommitThatLacksAFile(t *testing.T) {
 	p.refusesToLand("does not hold", "--record", "HEAD")
 	p.do("task link remove 1", "phase land 1 --record HEAD")
 }
+
+func TestAHandOffCostsTheSameAfterManyOthers(t *testing.T) {
+	p := landingProject(t, 4)
+	var calls []int
+	for _, id := range []string{"1", "2", "3", "4"} {
+		p.with("GIT_TRACE="+p.dir+"/.git/trace"+id).handIn(id, "file"+id, "new", "poem", p.content("poem")+id+"\n")
+		calls = append(calls, strings.Count(p.content(".git/trace"+id), "built-in: git"))
+	}
+	equal(t, "calls of git", calls[3], max(calls[2], 1))
+}
