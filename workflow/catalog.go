@@ -14,7 +14,7 @@ import (
 type catalog struct{ *index.Index }
 
 // catalogVersion must change with the tables below, the encoding of a row, or FormatVersion.
-const catalogVersion = "catalog 2"
+const catalogVersion = "catalog 3"
 
 // The catalog's tables, each with its key and its value. A task's turn is its
 // priority, plan, phase seq, phase, seq and id: the order in which work is given out.
@@ -38,6 +38,7 @@ const (
 	closedIssues  = 'Q' // note → issueRow
 	ownedArtifact = 'R' // plan, phase and task, of which two are 0, and artifact
 	phaseWaiters  = 'S' // phase, phase that depends on it → the latter's PhaseRow
+	withCommands  = 'T' // phase or task that has a check or gates → its path
 )
 
 // ids yields the last number of each key that has a prefix.

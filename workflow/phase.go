@@ -115,6 +115,9 @@ func (p *Phase) index(c catalog) {
 	for _, key := range row.keys() {
 		c.Set(key, row.pack())
 	}
+	if len(p.Gates) > 0 {
+		c.Set(index.Key(withCommands, 0, int64(p.ID)), p.path())
+	}
 	if known && old.Seq == p.Seq {
 		return
 	}
@@ -127,6 +130,7 @@ func (p *Phase) index(c catalog) {
 }
 
 func (p *Phase) unindex(c catalog) {
+	c.Delete(index.Key(withCommands, 0, int64(p.ID)))
 	if old, ok := c.phase(p.ID); ok {
 		for _, key := range old.keys() {
 			c.Delete(key)

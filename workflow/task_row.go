@@ -122,6 +122,9 @@ func (r *TaskRow) entries(yield func(key, value string)) {
 	if r.follows != 0 {
 		yield(index.Key(followers, int64(r.follows), id), "")
 	}
+	if r.HasCommands {
+		yield(index.Key(withCommands, id, 0), Owner{Task: r.ID}.path())
+	}
 	for _, link := range r.links {
 		yield(index.Key(linkOwners, int64(link)), packInt(id))
 	}

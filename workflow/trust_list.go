@@ -100,18 +100,10 @@ func (t *Tracker) storedCommands(keep func(hash string) bool) (commands []Foreig
 	return commands, err
 }
 
-// commandHolders reads the records that may have commands: the project, the phases, and some of the tasks.
+// commandHolders reads the records that may have commands, and no others.
 func (v *View) commandHolders() ([]record, error) {
-	holders := []Owner{{}}
-	for row := range v.Phases(0) {
-		holders = append(holders, Owner{Phase: row.ID})
-	}
-	for row := range values(v.catalog, index.Key(taskRows), unpackTask) {
-		if row.HasCommands {
-			holders = append(holders, Owner{Task: row.ID})
-		}
-	}
-	return loadEach(holders, func(o Owner) (record, error) { return load[record](v, o.path()) })
+	paths := slices.AppendSeq([]string{projectPath}, values(v.catalog, index.Key(withCommands), strings.Clone))
+	return loadEach(paths, func(path string) (record, error) { return load[record](v, path) })
 }
 
 // attribute finds the commit that brought a command: one that has it, while none of its parents does.
