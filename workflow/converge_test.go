@@ -64,7 +64,9 @@ func (s *simulation) command(t *Tracker) {
 		s.must(err)
 		for _, text := range slices.Concat(before, after) {
 			if had, has := slices.Contains(before, text), slices.Contains(after, text); had != has {
-				s.texts[text] = has
+				// An undo may bring a text back here while another clone has removed it too.
+				_, known := s.texts[text]
+				s.texts[text] = has && !known
 			}
 		}
 	}
@@ -88,7 +90,7 @@ func (s *simulation) randomMove(tx *Tx) move {
 	task, note := row.ID, pick(s, tx.noteIDs(row.ID))
 	phase, plan := pick(s, collect(tx.Phases(0))).ID, pick(s, collect(tx.Plans())).ID
 	do := func(_ any, err error) move { return func(*Tx) error { return err } }
-	switch s.IntN(40) {
+	switch s.IntN(48) {
 	case 0, 1, 2:
 		return do(tx.CreateTask(NewTask{Phase: phase, TaskEdit: TaskEdit{Title: s.text()}, FollowPhase: s.IntN(4) == 0}))
 	case 3:
@@ -136,6 +138,20 @@ func (s *simulation) randomMove(tx *Tx) move {
 		return do(tx.RejectPhase(phase, *s.text()))
 	case 29:
 		return reject(task)
+	case 30:
+		return do(tx.SplitTask(task, []string{*s.text(), *s.text()}, pick(s, []string{"", "parts"})))
+	case 31:
+		return do(tx.AddArtifact(pick(s, []Owner{{Task: task}, {Phase: phase}, {Plan: plan}}), ArtifactEdit{Type: new("spec"), Title: s.text(), Body: s.text()}))
+	case 32, 33:
+		artifact := pick(s, collect(ids[ArtifactID](tx.catalog, string(rune(ownedArtifact)))))
+		if s.IntN(4) == 0 {
+			return do(tx.RemoveArtifact(artifact))
+		}
+		return do(tx.UpdateArtifact(artifact, pick(s, []ArtifactEdit{{Body: s.text()}, {Path: s.text()}})))
+	case 34, 35:
+		return do(tx.Undo(tx.Commit()))
+	case 36:
+		return do(tx.AddLink(task, Link{Kind: FileLink, Value: *s.text()}))
 	}
 	return map[bool]move{true: claim(task), false: pick(s, []move{handOff(task), approve(task)})}[row.Status == Todo]
 }
@@ -174,11 +190,33 @@ func (s *simulation) syncAndCheck(i int) {
 	s.must(s.clones[i].View(func(v *View) error {
 		faults, err := v.Check()
 		s.must(faults.Err())
+		s.checkLifecycles(v)
 		return err
 	}))
 	page, err := s.clones[i].Events(EventQuery{Since: fmt.Sprint(len(s.followed[i]))})
 	s.must(err)
 	s.followed[i] = append(s.followed[i], page.Events...)
+}
+
+// checkLifecycles checks what the rules keep and [View.Check] leaves to them.
+func (s *simulation) checkLifecycles(v *View) {
+	tasks, err := loadAll[*Task](v, tasksDir)
+	s.must(err)
+	links := map[LinkID]bool{}
+	for _, t := range tasks {
+		if (t.Status == InProgress || t.Status == InReview) && (t.ClaimedBy == "" || t.ClaimToken == "") {
+			s.Errorf("task %d is %s with no holder", t.ID, t.Status)
+		}
+		if t.Status == Done && t.Role == Developer && (t.ReviewedBy == "" || lastRejected(t.Reviews)) {
+			s.Errorf("task %d is done without an approval that stands: %+v", t.ID, t.Reviews)
+		}
+		for _, link := range t.Links {
+			if links[link.ID] {
+				s.Errorf("two tasks have link %d", link.ID)
+			}
+			links[link.ID] = true
+		}
+	}
 }
 
 func (s *simulation) checkConverged() {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -32,6 +33,10 @@ func (tx *Tx) weight() (w weight) {
 			return claimWeight
 		case Released, StatusChanged, PlanSubmitted, PlanApproval, PlanRejection, PlanAmended:
 			w = decisionWeight
+		case LinkAdded:
+			if strings.HasPrefix(e.Payload, string(CommitLink)+":") { // a landing is often a clone's last write, and others wait for it
+				w = decisionWeight
+			}
 		case PhaseStatusChanged, PlanStatusChanged:
 			if !creates { // making room for a new task decides nothing
 				w = decisionWeight
