@@ -185,7 +185,6 @@ func TestTwoLiveClonesVerifyAndLand(t *testing.T) {
 	bob.do("task approve 1")
 	commit := ann.ok("phase", "land", "1").Get("commit").String()
 	equal(t, "the commit", ann.lastChange(), "A hers")
-	ann.sync()
 	equal(t, "the other clone knows", strings.Contains(bob.fails("invalid", "phase", "land", "1").stdout, commit), true)
 }
 

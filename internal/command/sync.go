@@ -3,6 +3,7 @@ package command
 import (
 	"cmp"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -90,6 +91,9 @@ func trust(c *Call, in *trustInput) (any, error) {
 	case err != nil:
 		return nil, err
 	case in.Accept != "":
+		if err := c.checkFields(reflect.TypeFor[workflow.ForeignCommand]()); err != nil {
+			return nil, err
+		}
 		return tracker.AcceptCommand(in.Accept)
 	}
 	return tracker.ForeignCommands()
