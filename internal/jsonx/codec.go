@@ -1,6 +1,7 @@
 package jsonx
 
 import (
+	"bufio"
 	"encoding/json"
 	"io"
 
@@ -29,9 +30,14 @@ func Indented(value any) ([]byte, error) {
 	return append(data, '\n'), err
 }
 
-// WriteLine writes a value and a newline, without holding all of a large one in memory.
+// WriteLine writes a value and a newline. A short one takes one write, so the
+// lines of processes that share a file do not mix; a long one is never all in memory.
 func WriteLine(w io.Writer, value any) error {
-	return jsonv2.MarshalEncode(jsontext.NewEncoder(w, encoding()), value)
+	out := bufio.NewWriterSize(w, 64<<10)
+	if err := jsonv2.MarshalEncode(jsontext.NewEncoder(out, encoding()), value); err != nil {
+		return err
+	}
+	return out.Flush()
 }
 
 // Exact decodes JSON that fits a type exactly: it refuses a member that is
