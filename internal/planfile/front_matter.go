@@ -6,27 +6,26 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/stint/stint/internal/markdown"
 )
 
 // readFrontMatter sets the plan's fields from a YAML header, if the text has
 // one. It returns the rest of the text, and the line at which that starts.
 func (r *markdownReader) readFrontMatter(text string) (rest string, line int) {
-	lines := slices.Collect(strings.Lines(text))
-	isRule := func(line string) bool { return strings.TrimSpace(line) == "---" }
-	start := slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) != "" })
-	if start < 0 || !isRule(lines[start]) || !slices.ContainsFunc(lines[start+1:], isRule) {
+	head, body := markdown.FrontMatter(text)
+	if head == "" {
 		return text, 1
 	}
-	end := start + 1 + slices.IndexFunc(lines[start+1:], isRule)
 	var header yaml.Node
-	if err := yaml.Unmarshal([]byte(strings.Join(lines[:end], "")), &header); err != nil {
+	if err := yaml.Unmarshal([]byte(head), &header); err != nil {
 		r.Spec.Faults.Add("front matter", "%v", err)
 	} else if top := header.Content[0]; top.Kind == yaml.MappingNode {
 		r.readHeader(top)
 	} else {
 		return text, 1 // these are two rules with Markdown between them
 	}
-	return strings.Join(lines[end+1:], ""), end + 2
+	return body, strings.Count(head, "\n") + 2
 }
 
 func (r *markdownReader) readHeader(header *yaml.Node) {
