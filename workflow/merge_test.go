@@ -191,7 +191,7 @@ func TestMergeRules(t *testing.T) {
 	const reopened = `plan 1 status="approved";plan 1 closure=`
 	for name, c := range map[string]mergeCase{
 		"a close stands beside a note": {before: allDone, first: closePlan, second: openIssue(1, ""), want: `plan 1 closure~"none"`, eitherOrder: true},
-		"a finding voids a close":      {before: allDone, first: closePlan, second: openIssue(1, Major), want: reopened, conflicts: "status:", eitherOrder: true},
+		"a finding voids a close":      {before: allDone, first: closePlan, second: openIssue(3, Major), want: reopened, conflicts: "status:", eitherOrder: true},
 		"a project's new gate voids a close": {
 			before: allDone, first: closePlan, second: func(tx *Tx) error { return tx.SetProjectGates(lint) }, want: reopened, conflicts: "status:", eitherOrder: true,
 		},
