@@ -25,6 +25,10 @@ func checkHandOff(t *Task, actor string) error {
 	if err := checkFence(t, actor); err != nil || t.Status == InProgress {
 		return err
 	}
+	if t.Status == InReview {
+		return Invalid.Errorf("task %d is already in review, and waits for a reviewer's verdict", t.ID).
+			WithHint("stint task watch %d --until done,in_progress,blocked", t.ID)
+	}
 	return errNoEdge(t, InReview)
 }
 
