@@ -75,7 +75,7 @@ func (p project) output(program string, args ...string) string {
 	return strings.TrimSpace(stdout.String())
 }
 
-func (p project) git(args ...string) string { return p.output("git", args...) }
+func (p project) git(args ...string) { p.output("git", args...) }
 
 // data runs stint and returns the data of its reply.
 func (p project) data(args ...string) gjson.Result {
