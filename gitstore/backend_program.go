@@ -93,13 +93,11 @@ func (p *program) startReader() error {
 }
 
 func (p *program) write(objects []object) (func(), error) {
-	pack, feed := io.Pipe()
-	defer pack.Close()
-	go func() {
-		_, _, err := encodePack(feed, objects, p.repo.hashSize())
-		feed.CloseWithError(err)
-	}()
-	run := p.repo.Git().WithInput(pack)
+	var pack bytes.Buffer
+	if _, _, err := encodePack(&pack, objects, p.repo.hashSize()); err != nil {
+		return nil, err
+	}
+	run := p.repo.Git().WithInput(bytes.NewReader(pack.Bytes()))
 	if len(objects) < packThreshold {
 		_, err := run.Run(durably("unpack-objects", "-q")...)
 		return func() {}, err

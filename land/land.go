@@ -190,14 +190,16 @@ func (s *session) commitWithHooks(ctx context.Context, j *journal) error {
 	if s.resolve("HEAD") != j.Head || s.err != nil {
 		return workflow.Conflict.Errorf("HEAD moved during the landing").WithHint("run it again")
 	}
-	message := strings.NewReader(j.Message + "\n" + j.trailer() + "\n")
-	cmd := run.WithEnv("GIT_REFLOG_ACTION="+j.trailer()).WithInput(message).Command(ctx, "commit", "--quiet", "--cleanup=whitespace", "--file=-")
-	output := &tail{limit: DefaultMaxOutput}
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = output, output, grace
-	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) } // lets git remove its locks
-	if err := cmd.Run(); err != nil {
-		return workflow.Invalid.Errorf("git commit failed with status %d, and nothing landed: %s", git.ExitCode(err), strings.TrimSpace(output.String()))
-	}
-	j.committed = true
-	return nil
+	return git.Retry(func() error {
+		message := strings.NewReader(j.Message + "\n" + j.trailer() + "\n")
+		cmd := run.WithEnv("GIT_REFLOG_ACTION="+j.trailer()).WithInput(message).Command(ctx, "commit", "--quiet", "--cleanup=whitespace", "--file=-")
+		output := &tail{limit: DefaultMaxOutput}
+		cmd.Stdout, cmd.Stderr, cmd.WaitDelay = output, output, grace
+		cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) } // lets git remove its locks
+		if err := cmd.Run(); err != nil {
+			return workflow.Invalid.Errorf("git commit failed with status %d, and nothing landed: %s", git.ExitCode(err), strings.TrimSpace(output.String()))
+		}
+		j.committed = true
+		return nil
+	})
 }

@@ -42,10 +42,12 @@ func (p place) beside(commands ...string) (stop func()) {
 			}
 		}
 	}()
-	return func() {
+	stop = sync.OnceFunc(func() {
 		close(done)
 		<-stopped
-	}
+	})
+	p.t.Cleanup(stop)
+	return stop
 }
 
 func TestOneClaimWinsARace(t *testing.T) {

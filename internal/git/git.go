@@ -34,7 +34,7 @@ func Environ() []string {
 type Runner struct {
 	Dir   string    // the working directory
 	Env   []string  // NAME=value pairs added to [Environ]
-	Stdin io.Reader // nil for none
+	Stdin io.Reader // nil for none; [Runner.Run] reads an [io.Seeker] from its start
 }
 
 // WithEnv returns a runner that also sets the given NAME=value pairs.
@@ -58,7 +58,25 @@ func (r Runner) Command(ctx context.Context, args ...string) *exec.Cmd {
 
 // Run returns git's output without its final newline. A failure is an [*Error].
 func (r Runner) Run(args ...string) (string, error) {
-	return Output(r.Command(context.Background(), args...))
+	var out string
+	err := Retry(func() (err error) {
+		if input, ok := r.Stdin.(io.Seeker); ok {
+			_, _ = input.Seek(0, io.SeekStart) // it is in memory
+		}
+		out, err = Output(r.Command(context.Background(), args...))
+		return err
+	})
+	return out, err
+}
+
+// Retry repeats a call that lost a race with "git gc". That removes the empty
+// object directories, and git gives up on one that goes just after it made it.
+func Retry(call func() error) error {
+	err := call()
+	for tries := 0; tries < 5 && err != nil && strings.Contains(err.Error(), "unable to create temporary file: No such file"); tries++ {
+		err = call()
+	}
+	return err
 }
 
 // Output runs a prepared call as [Runner.Run] does. It returns what git printed
