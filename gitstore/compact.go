@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/stint/stint/internal/disk"
 )
@@ -105,7 +106,7 @@ func (s *Store) objectsIn(packs []string) ([]ID, error) {
 // only a logarithmic number of times.
 func (s *Store) mergePacks() error {
 	packs, err := s.ownPacks()
-	if err != nil || len(packs) <= maxOwnPacks {
+	if err != nil || len(packs) <= maxOwnPacks || s.collecting() {
 		return err
 	}
 	var small []string
@@ -116,21 +117,31 @@ func (s *Store) mergePacks() error {
 		}
 		small, total = append(small, p.path), total+p.bytes
 	}
-	return s.repack(small, func(ID) bool { return false })
+	redundant, err := s.repack(small, func(ID) bool { return false })
+	if err == nil && !s.collecting() {
+		s.removePacks(redundant)
+	}
+	return err
 }
 
-// repack replaces packs by one, which leaves out the objects to drop.
-func (s *Store) repack(packs []string, drop func(ID) bool) error {
+// collecting reports whether "git gc" is running. It fails if a pack that it has
+// listed goes away, and it removes the redundant ones itself.
+func (s *Store) collecting() bool {
+	info, err := os.Stat(filepath.Join(s.repo.CommonDir, "gc.pid"))
+	return err == nil && time.Since(info.ModTime()) < time.Hour // an older one was left by a crash
+}
+
+// repack copies packs into one, without the objects to drop, and returns those that are now redundant.
+func (s *Store) repack(packs []string, drop func(ID) bool) (redundant []string, err error) {
 	ids, err := s.objectsIn(packs)
 	if err != nil || len(ids) == 0 {
-		return err
+		return nil, err
 	}
 	merged, err := s.packObjects(lines("", slices.DeleteFunc(ids, drop)...), "--window=0")
 	if err != nil {
-		return err
+		return nil, err
 	}
-	s.removePacks(slices.DeleteFunc(packs, func(name string) bool { return slices.Contains(merged, name) }))
-	return nil
+	return slices.DeleteFunc(packs, func(name string) bool { return slices.Contains(merged, name) }), nil
 }
 
 type packFile struct {

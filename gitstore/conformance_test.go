@@ -273,3 +273,26 @@ func TestTheStorePacksItsOwnLitter(t *testing.T) {
 	f.expect(want)
 	f.git("fsck", "--strict")
 }
+
+func TestNoPackIsRemovedUnderARunningCollection(t *testing.T) {
+	t.Parallel()
+	f := fixture{T: t, dir: t.TempDir()}
+	f.git("init", "--quiet")
+	f = f.reopened()
+	pid := filepath.Join(f.dir, ".git/gc.pid")
+	f.must(os.WriteFile(pid, []byte("1 host"), 0o666))
+	packs := func() int {
+		f.must(f.Compact())
+		names, _ := filepath.Glob(filepath.Join(f.dir, ".git/objects/pack/*.pack"))
+		return len(names)
+	}
+	for step := 1; step <= 9; step++ {
+		if f.write(map[string]string{"a": fmt.Sprint(step)}); packs() != step {
+			t.Fatalf("a pack was removed at step %d", step)
+		}
+	}
+	f.must(os.Remove(pid))
+	if n := packs(); n >= 9 {
+		t.Errorf("%d packs are left after the collection", n)
+	}
+}

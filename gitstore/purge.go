@@ -71,9 +71,11 @@ func (s *Store) deleteUnused(old []ID, packs []packFile) error {
 	for i, p := range packs {
 		paths[i] = p.path
 	}
-	if err := s.repack(paths, unused); err != nil {
+	redundant, err := s.repack(paths, unused)
+	if err != nil {
 		return err
 	}
+	s.removePacks(redundant)
 	for _, id := range old {
 		if unused(id) {
 			_ = os.Remove(loosePath(s.repo, id)) // most were packed; Purge reports any that stay

@@ -135,7 +135,7 @@ func (s *Store) claimPack(tip ID, before []string) {
 		name, isIndex := strings.CutSuffix(path, ".idx")
 		special := slices.ContainsFunc([]string{".keep", ".promisor", ".bitmap", ".mtimes"}, func(ext string) bool { return slices.Contains(now, name+ext) })
 		hash, gits := strings.CutPrefix(filepath.Base(name), "pack-")
-		if !isIndex || !gits || special || slices.Contains(before, path) || !s.packHas(path, tip) {
+		if !isIndex || !gits || special || slices.Contains(before, path) || s.collecting() || !s.packHas(path, tip) {
 			continue
 		}
 		own := filepath.Join(packDir(s.repo), packPrefix+hash)

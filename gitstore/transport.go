@@ -95,10 +95,10 @@ func isHost(text string) bool {
 }
 
 // Transient reports a failure that is worth another try: a connection that was
-// made and then broke, or a ref that was busy.
+// made and then broke, a ref that was busy, or a race with "git gc".
 func Transient(err error) bool {
 	return err != nil && slices.ContainsFunc([]string{
 		"Empty reply", "reset by peer", "hung up", "unexpected disconnect", "early EOF", "RPC failed", "Connection closed", "Broken pipe",
-		"error: 502", "error: 503", "error: 504", "cannot lock ref", "failed to update ref",
+		"error: 502", "error: 503", "error: 504", "cannot lock ref", "failed to update ref", git.LostDirectory,
 	}, func(sign string) bool { return strings.Contains(err.Error(), sign) })
 }

@@ -69,11 +69,14 @@ func (r Runner) Run(args ...string) (string, error) {
 	return out, err
 }
 
-// Retry repeats a call that lost a race with "git gc". That removes the empty
-// object directories, and git gives up on one that goes just after it made it.
+// LostDirectory is what git says when it loses a race with "git gc", which removes
+// the empty object directories: git gives up on one that goes just after it made it.
+const LostDirectory = "unable to create temporary file: No such file"
+
+// Retry repeats a call that fails with [LostDirectory].
 func Retry(call func() error) error {
 	err := call()
-	for tries := 0; tries < 5 && err != nil && strings.Contains(err.Error(), "unable to create temporary file: No such file"); tries++ {
+	for tries := 0; tries < 5 && err != nil && strings.Contains(err.Error(), LostDirectory); tries++ {
 		err = call()
 	}
 	return err
