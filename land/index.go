@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/stint/stint/internal/git"
 	"github.com/stint/stint/workflow"
@@ -90,7 +91,31 @@ func (w *Workspace) behindLink(file string) bool {
 
 // follow brings some entries of the real index up to HEAD, which has just moved.
 func (s *session) follow(files []string) {
-	if len(files) > 0 { // with no paths, git would reset them all
-		s.with(s.run.WithInput(nulSeparated(files)), "--literal-pathspecs", "reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul")
+	if len(files) == 0 { // with no paths, git would reset them all
+		return
 	}
+	var err error
+	for range 5 {
+		_, err = s.try(s.run.WithInput(nulSeparated(files)), "--literal-pathspecs", "reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul")
+		if err == nil || !strings.Contains(err.Error(), indexLock) || s.awaitIndex() != nil {
+			break
+		}
+	}
+	s.fail(err)
+}
+
+const (
+	indexLock     = "index.lock"
+	indexPatience = 2 * time.Second
+)
+
+// awaitIndex waits for another git command to let go of the index. Editors and
+// prompts run "git status", which takes it for a moment, all the time.
+func (w *Workspace) awaitIndex() error {
+	for start := time.Now(); time.Since(start) < indexPatience; time.Sleep(10 * time.Millisecond) {
+		if _, err := os.Lstat(w.dir.Join(indexLock)); err != nil {
+			return nil
+		}
+	}
+	return workflow.Unavailable.Errorf("another git command is using the index: there is %s", w.dir.Join(indexLock)).WithHint("wait for it, and run this again")
 }

@@ -129,10 +129,7 @@ func (w *Workspace) checkReady() error {
 			return workflow.Invalid.Errorf("a merge, a rebase or the like is under way here: there is %s", state).WithHint("finish or abort it; git status says how")
 		}
 	}
-	if _, err := os.Lstat(w.dir.Join("index.lock")); err == nil {
-		return workflow.Unavailable.Errorf("another git command is using the index: there is %s", w.dir.Join("index.lock")).WithHint("wait for it, and run this again")
-	}
-	return nil
+	return w.awaitIndex()
 }
 
 func errNothingToLand(c *workflow.Cargo, l *load) error {

@@ -419,3 +419,14 @@ func TestLandInASparseCheckout(t *testing.T) {
 	equal(t, "the commit", p.lastChange(), "A far/new\nM far/old\nA near/new")
 	equal(t, "status", p.git("status", "--porcelain"), "")
 }
+
+func TestLandWaitsForAMomentaryIndexLock(t *testing.T) {
+	p := landingProject(t, 1)
+	p.deliver("1", "new", "x")
+	p.write(".git/index.lock", "")
+	p.fails("unavailable", "phase", "land", "1")
+	p.remove(".git/index.lock")
+	p.setHook("post-commit", "touch .git/index.lock; (sleep 0.3; rm .git/index.lock) >/dev/null 2>&1 &")
+	p.ok("phase", "land", "1")
+	equal(t, "git status", p.git("status", "--porcelain"), "")
+}
