@@ -39,7 +39,7 @@ test:
 	@sh scripts/skipped.sh
 
 race:
-	CGO_ENABLED=1 go test -race ./...
+	CGO_ENABLED=1 go test -race -timeout=30m -skip InLittleMemory ./... # the detector itself needs more
 
 torture:
 	STINT_TORTURE_KILLS=1000 STINT_TORTURE_SEED=$(SEED) go test ./cmd/stint -count=1 -timeout=1h -v -run 'TestTorture|TestAFault|TestAPowerCut|TestADamagedIndex'

@@ -41,6 +41,7 @@ type torturer struct {
 func TestTorture(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
+	p.git("config", "gc.auto", "0") // what the kills leave would start a second collection beside ours
 	p.git("clone", "--quiet", "--bare", ".", "../origin.git")
 	p.git("remote", "add", "origin", "../origin.git")
 	p.git("clone", "--quiet", "../origin.git", "../peer")
