@@ -1,6 +1,9 @@
 package gitstore
 
-import "errors"
+import (
+	"errors"
+	"math"
+)
 
 // errMoved reports that a ref no longer had the value that a swap expected.
 var errMoved = errors.New("the ref moved")
@@ -9,11 +12,15 @@ var errMoved = errors.New("the ref moved")
 // place of loose files. Git draws the line at the same place.
 const packThreshold = 100
 
+// whole is the limit of a read that needs all of an object.
+const whole = math.MaxInt64
+
 // A backend stores objects and refs. It is not safe for concurrent reads.
 type backend interface {
 	// readRef returns "" if the ref does not exist.
 	readRef(name string) (ID, error)
-	readObject(id ID) (object, error)
+	// readObject may stop after the first limit bytes, unless limit is whole.
+	readObject(id ID, limit int64) (object, error)
 	// write stores objects so that they are durable before the next swapRef is.
 	// Until release is called, no repack discards them as unreachable.
 	write(objects []object) (release func(), err error)

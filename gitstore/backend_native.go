@@ -21,11 +21,11 @@ func packDir(repo *Repo) string { return filepath.Join(repo.CommonDir, "objects"
 
 // readObject looks everywhere more than once, because a repack may move the
 // object between any two looks.
-func (n *native) readObject(id ID) (object, error) {
+func (n *native) readObject(id ID, limit int64) (object, error) {
 	var damage error
 	for range 4 {
-		for _, read := range []func(ID) (object, error){n.readPacked, n.readLoose} {
-			o, err := read(id)
+		for _, read := range []func(ID, int64) (object, error){n.readPacked, n.readLoose} {
+			o, err := read(id, limit)
 			if err == nil {
 				return o, nil
 			}
@@ -43,9 +43,9 @@ func (n *native) readObject(id ID) (object, error) {
 	return object{}, errMissing
 }
 
-func (n *native) readPacked(id ID) (object, error) {
+func (n *native) readPacked(id ID, limit int64) (object, error) {
 	for i, p := range n.packs {
-		o, err := p.read(id, &n.inflater)
+		o, err := p.read(id, &n.inflater, limit)
 		if !errors.Is(err, fs.ErrNotExist) {
 			n.packs[0], n.packs[i] = p, n.packs[0] // the next object is probably its neighbour
 			return o, err

@@ -46,7 +46,7 @@ func (p *program) readRef(name string) (ID, error) {
 	return "", nil
 }
 
-func (p *program) readObject(id ID) (object, error) {
+func (p *program) readObject(id ID, _ int64) (object, error) {
 	if err := p.startReader(); err != nil {
 		return object{}, err
 	}

@@ -52,7 +52,7 @@ func (s *Store) readVerified(id ID) (object, error) {
 	if len(id) != int(s.repo.hashSize()) {
 		return object{}, errMissing
 	}
-	o, err := s.backend.readObject(id)
+	o, err := s.backend.readObject(id, whole)
 	if err == nil && s.repo.hashSize().object(o.kind, o.data).id != id {
 		err = errors.New("its content does not match its name")
 	}

@@ -16,13 +16,14 @@ func loosePath(repo *Repo, id ID) string {
 	return filepath.Join(repo.CommonDir, "objects", name[:2], name[2:])
 }
 
-func (n *native) readLoose(id ID) (object, error) {
-	stored, err := os.ReadFile(loosePath(n.repo, id))
+func (n *native) readLoose(id ID, limit int64) (object, error) {
+	stored, err := os.Open(loosePath(n.repo, id))
 	if err != nil {
 		return object{}, err
 	}
-	n.inflater.buffered(bytes.NewReader(stored))
-	raw, err := n.inflater.inflate()
+	defer stored.Close()
+	n.inflater.buffered(stored)
+	raw, err := n.inflater.inflate(limit)
 	if err != nil {
 		return object{}, err
 	}

@@ -31,7 +31,7 @@ func (tx *Tx) Merge(theirs ID) (*Merge, error) {
 	}
 	m, err := tx.moveOnto(theirs, fork.Base, fork.Theirs)
 	if err == nil && len(fork.Ours) > 0 {
-		tx.parents = []*Commit{ours.commit, m.Theirs.commit}
+		tx.parents = []ID{ours.id, theirs}
 	}
 	return m, err
 }
@@ -61,7 +61,7 @@ func (tx *Tx) moveOnto(theirs, base ID, arriving []*Commit) (m *Merge, err error
 	if m.Theirs, err = store.At(theirs); err != nil {
 		return nil, err
 	}
-	tx.base, tx.parents, tx.arriving = m.Theirs, []*Commit{m.Theirs.commit}, arriving
+	tx.base, tx.parents, tx.arriving = m.Theirs, []ID{theirs}, arriving
 	return m, nil
 }
 

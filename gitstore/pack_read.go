@@ -32,7 +32,7 @@ type pack struct {
 	baseBytes int
 }
 
-func (p *pack) read(id ID, f *inflater) (_ object, err error) {
+func (p *pack) read(id ID, f *inflater, limit int64) (_ object, err error) {
 	if p.index == nil {
 		if p.index, err = openPackIndex(p.path+".idx", p.size); err != nil {
 			return object{}, err
@@ -47,7 +47,7 @@ func (p *pack) read(id ID, f *inflater) (_ object, err error) {
 			return object{}, err
 		}
 	}
-	o, err := p.readAt(offset, f, 0)
+	o, err := p.readAt(offset, f, limit, 0)
 	if err != nil {
 		return object{}, fmt.Errorf("%s.pack is damaged: %v", p.path, err) //nolint:errorlint // a missing base is damage, not absence
 	}
@@ -55,18 +55,18 @@ func (p *pack) read(id ID, f *inflater) (_ object, err error) {
 	return o, nil
 }
 
-func (p *pack) readAt(offset int64, f *inflater, depth int) (object, error) {
+func (p *pack) readAt(offset int64, f *inflater, limit int64, depth int) (object, error) {
 	if o, ok := p.bases[offset]; ok {
 		return o, nil
 	}
-	k, baseOffset, data, err := p.entryAt(offset, f)
+	k, baseOffset, data, err := p.entryAt(offset, f, limit)
 	if err != nil || k < offsetDelta {
 		return object{kind: k, data: data}, err
 	}
 	if depth > maxDeltaDepth {
 		return object{}, errors.New("a chain of deltas does not end")
 	}
-	base, err := p.readAt(baseOffset, f, depth+1)
+	base, err := p.readAt(baseOffset, f, whole, depth+1)
 	if err != nil {
 		return object{}, err
 	}
@@ -76,7 +76,7 @@ func (p *pack) readAt(offset int64, f *inflater, depth int) (object, error) {
 }
 
 // entryAt reads one entry as it is stored. For a delta it also says where its base is.
-func (p *pack) entryAt(offset int64, f *inflater) (k kind, base int64, data []byte, err error) {
+func (p *pack) entryAt(offset int64, f *inflater, limit int64) (k kind, base int64, data []byte, err error) {
 	r := f.buffered(io.NewSectionReader(p.file, offset, math.MaxInt64))
 	first, err := r.ReadByte()
 	if first&0x80 != 0 {
@@ -93,8 +93,11 @@ func (p *pack) entryAt(offset int64, f *inflater) (k kind, base int64, data []by
 			base, err = p.index.find(ID(name))
 		}
 	}
+	if k >= offsetDelta {
+		limit = whole
+	}
 	if err == nil {
-		data, err = f.inflate()
+		data, err = f.inflate(limit)
 	}
 	return k, base, data, err
 }

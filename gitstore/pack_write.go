@@ -34,7 +34,7 @@ func (n *native) writePack(objects []object) (release func(), err error) {
 	var places []packPlace
 	var checksum []byte
 	err = dir.Publish(name+".pack", func(f *os.File) error {
-		if places, checksum, err = encodePack(f, objects, n.repo.hashSize()); err != nil {
+		if places, checksum, err = encodePack(disk.Eager{File: f}, objects, n.repo.hashSize()); err != nil {
 			return err
 		}
 		return f.Sync()
@@ -59,7 +59,7 @@ type packPlace struct {
 // encodePack writes a pack without deltas. The objects must be distinct.
 func encodePack(w io.Writer, objects []object, size hashSize) (places []packPlace, checksum []byte, err error) {
 	sum := size.hasher()
-	out := bufio.NewWriterSize(io.MultiWriter(w, sum), 256<<10)
+	out := bufio.NewWriterSize(io.MultiWriter(w, sum), 1<<20)
 	header := binary.BigEndian.AppendUint32([]byte("PACK\x00\x00\x00\x02"), uint32(len(objects)))
 	_, _ = out.Write(header) // Flush reports a failure
 	offset := uint64(len(header))

@@ -1,6 +1,7 @@
 package gitstore
 
 import (
+	"bytes"
 	"fmt"
 	"io/fs"
 	"strings"
@@ -9,33 +10,39 @@ import (
 // A Snapshot is the files as one commit has them. It never changes. It is not
 // safe for concurrent use; take one for each goroutine.
 type Snapshot struct {
-	store  *Store
-	commit *Commit // nil before the first commit
-	trees  map[ID]tree
+	store    *Store
+	id, tree ID // zero before the first commit
+	trees    map[ID]tree
 }
 
 // At returns the snapshot of a commit. The zero ID gives one with no files.
-func (s *Store) At(id ID) (snap *Snapshot, err error) {
-	snap = &Snapshot{store: s, trees: map[ID]tree{"": nil}}
-	if id != "" {
-		snap.commit, err = s.Commit(id)
+func (s *Store) At(id ID) (*Snapshot, error) {
+	snap := &Snapshot{store: s, id: id, trees: map[ID]tree{"": nil}}
+	if id == "" {
+		return snap, nil
 	}
-	return snap, err
+	// The first line names the tree. The events that follow can run to megabytes.
+	start, err := s.readUpTo(4096, id, commitKind)
+	if err != nil {
+		return nil, err
+	}
+	first, _, _ := bytes.Cut(start, []byte("\n"))
+	c, err := parseCommit(id, first)
+	if err != nil {
+		return nil, err
+	}
+	snap.tree = c.tree
+	return snap, nil
 }
 
 // ID names the snapshot's commit. It is zero before the first one.
-func (s *Snapshot) ID() ID {
-	if s.commit == nil {
-		return ""
-	}
-	return s.commit.ID
-}
+func (s *Snapshot) ID() ID { return s.id }
 
 func (s *Snapshot) root() treeEntry {
-	if s.commit == nil {
+	if s.id == "" {
 		return treeEntry{}
 	}
-	return treeEntry{mode: dirMode, id: s.commit.tree}
+	return treeEntry{mode: dirMode, id: s.tree}
 }
 
 // list returns a directory's entries. Anything else has none.

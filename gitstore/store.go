@@ -181,13 +181,15 @@ func (s *Store) Commit(id ID) (*Commit, error) {
 // Blob returns the content that a [Change] names. The caller must not change it.
 func (s *Store) Blob(id ID) ([]byte, error) { return s.read(id, blobKind) }
 
-func (s *Store) read(id ID, want kind) ([]byte, error) {
+func (s *Store) read(id ID, want kind) ([]byte, error) { return s.readUpTo(whole, id, want) }
+
+func (s *Store) readUpTo(limit int64, id ID, want kind) ([]byte, error) {
 	if len(id) != int(s.repo.hashSize()) {
 		return nil, fmt.Errorf("%q names no object of this repository", id.String())
 	}
 	s.reading.Lock()
 	defer s.reading.Unlock()
-	o, err := s.backend.readObject(id)
+	o, err := s.backend.readObject(id, limit)
 	if err != nil {
 		return nil, fmt.Errorf("reading %s %s: %v", want, id, err) //nolint:errorlint // a lost object must never pass for an absent file
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/stint/stint/internal/parallel"
 )
 
 // A Tx gathers the changes of one commit.
@@ -16,7 +18,7 @@ type Tx struct {
 
 	head    head
 	base    *Snapshot
-	parents []*Commit
+	parents []ID
 	// arriving lists the commits that a merge brings, parents first. With
 	// restarts they take the place of the history.
 	arriving []*Commit
@@ -29,8 +31,8 @@ type Tx struct {
 
 func newTx(h head, base *Snapshot) *Tx {
 	tx := &Tx{head: h, base: base, edits: map[string][]byte{}}
-	if base.commit != nil {
-		tx.parents = []*Commit{base.commit}
+	if base.id != "" {
+		tx.parents = []ID{base.id}
 	}
 	return tx
 }
@@ -68,9 +70,9 @@ func (tx *Tx) OnCommit(fn func(ID)) { tx.committed = append(tx.committed, fn) }
 // seal builds the commit and the objects that it needs. It returns a nil commit
 // if the transaction changed no file, has no event to tell and joins no histories.
 func (tx *Tx) seal() (*Commit, []object, error) {
-	b := builder{tx: tx, seen: map[ID]bool{}}
+	b := builder{tx: tx, objects: make([]object, 0, len(tx.edits)*9/8+8), seen: make(map[ID]bool, len(tx.edits))}
 	old := tx.base.root()
-	root, err := b.directory(old, slices.Sorted(maps.Keys(tx.edits)), 0)
+	root, err := b.directory(old, tx.files(), 0)
 	if err != nil || root == old.id && len(tx.Message.Events) == 0 && len(tx.parents) < 2 {
 		return nil, nil, err
 	}
@@ -82,7 +84,11 @@ func (tx *Tx) seal() (*Commit, []object, error) {
 		c.At = time.Now()
 	}
 	c.committed, c.depth = max(c.At.Unix(), 0), 1
-	for _, parent := range tx.parents {
+	for _, id := range tx.parents {
+		parent, err := tx.base.store.Commit(id)
+		if err != nil {
+			return nil, nil, err
+		}
 		depth, err := tx.base.store.depthOf(parent, map[ID]int64{})
 		if err != nil {
 			return nil, nil, err
@@ -93,6 +99,24 @@ func (tx *Tx) seal() (*Commit, []object, error) {
 	return c, b.objects, nil
 }
 
+// A file is one edit. Its blob has no id if the edit deletes it.
+type file struct {
+	path string
+	blob object
+}
+
+// files returns the edits in the order of their paths.
+func (tx *Tx) files() []file {
+	size := tx.base.store.repo.hashSize()
+	files, _ := parallel.Map(slices.Sorted(maps.Keys(tx.edits)), func(path string) (f file, _ error) {
+		if f.path = path; tx.edits[path] != nil {
+			f.blob = size.object(blobKind, tx.edits[path])
+		}
+		return f, nil
+	})
+	return files
+}
+
 // A builder turns a transaction's edits into objects.
 type builder struct {
 	tx      *Tx
@@ -100,11 +124,14 @@ type builder struct {
 	seen    map[ID]bool
 }
 
-func (b *builder) add(k kind, data []byte) ID { return b.addUnless("", k, data) }
+func (b *builder) add(k kind, data []byte) ID { return b.addUnless("", b.object(k, data)) }
+
+func (b *builder) object(k kind, data []byte) object {
+	return b.tx.base.store.repo.hashSize().object(k, data)
+}
 
 // addUnless adds an object unless it is the one that is already stored.
-func (b *builder) addUnless(stored ID, k kind, data []byte) ID {
-	o := b.tx.base.store.repo.hashSize().object(k, data)
+func (b *builder) addUnless(stored ID, o object) ID {
 	if o.id != stored && !b.seen[o.id] {
 		b.seen[o.id] = true
 		b.objects = append(b.objects, o)
@@ -112,34 +139,34 @@ func (b *builder) addUnless(stored ID, k kind, data []byte) ID {
 	return o.id
 }
 
-// directory applies the edits of the sorted paths, whose first skip bytes name
+// directory applies sorted edits, the first skip bytes of whose paths name
 // dir. It returns the new tree, or zero if nothing is left in it.
-func (b *builder) directory(dir treeEntry, paths []string, skip int) (ID, error) {
+func (b *builder) directory(dir treeEntry, files []file, skip int) (ID, error) {
 	old, err := b.tx.base.list(dir)
 	if err != nil {
 		return "", err
 	}
 	updates := map[string]treeEntry{}
-	for len(paths) > 0 {
-		name, _, nested := strings.Cut(paths[0][skip:], "/")
+	for len(files) > 0 {
+		name, _, nested := strings.Cut(files[0].path[skip:], "/")
 		entry, taken := treeEntry{mode: fileMode, name: name}, 1
 		if nested {
-			prefix := paths[0][:skip+len(name)+1]
-			for taken < len(paths) && strings.HasPrefix(paths[taken], prefix) {
+			prefix := files[0].path[:skip+len(name)+1]
+			for taken < len(files) && strings.HasPrefix(files[taken].path, prefix) {
 				taken++
 			}
 			entry.mode = dirMode
-			if entry.id, err = b.directory(old.find(name), paths[:taken], len(prefix)); err != nil {
+			if entry.id, err = b.directory(old.find(name), files[:taken], len(prefix)); err != nil {
 				return "", err
 			}
-		} else if data := b.tx.edits[paths[0]]; data != nil {
-			entry.id = b.addUnless(old.find(name).id, blobKind, data)
+		} else if blob := files[0].blob; blob.id != "" {
+			entry.id = b.addUnless(old.find(name).id, blob)
 		}
-		updates[name], paths = entry, paths[taken:]
+		updates[name], files = entry, files[taken:]
 	}
 	next := old.with(updates)
 	if len(next) == 0 {
 		return "", nil
 	}
-	return b.addUnless(dir.id, treeKind, next.encode()), nil
+	return b.addUnless(dir.id, b.object(treeKind, next.encode())), nil
 }

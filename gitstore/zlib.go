@@ -21,8 +21,8 @@ func (f *inflater) buffered(source io.Reader) *bufio.Reader {
 	return f.buffer
 }
 
-// inflate reads one zlib stream, and with it the checksum at its end.
-func (f *inflater) inflate() (data []byte, err error) {
+// inflate reads one zlib stream up to a limit, and with the whole of it the checksum at its end.
+func (f *inflater) inflate(limit int64) (data []byte, err error) {
 	if f.zlib == nil {
 		f.zlib, err = zlib.NewReader(f.buffer)
 	} else {
@@ -31,7 +31,7 @@ func (f *inflater) inflate() (data []byte, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return io.ReadAll(f.zlib)
+	return io.ReadAll(io.LimitReader(f.zlib, limit))
 }
 
 // A deflater frames data as zlib streams without compressing it. Compression

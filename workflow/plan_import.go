@@ -49,7 +49,7 @@ func (tx *Tx) ImportPlan(spec *PlanSpec, merge bool) (*ImportResult, error) {
 		}
 	}
 	tx.describe("import plan %s: %d phases, %d tasks", im.result.Plan.Slug, im.result.Phases, im.result.Tasks)
-	return &im.result, nil
+	return new(im.result), nil // a copy, which keeps none of the drafts alive
 }
 
 // A planImport builds every record before it stores any.

@@ -49,7 +49,7 @@ func (c *Call) readFile(name string, limit int64) ([]byte, error) {
 		return nil, workflow.Invalid.Errorf("cannot read %s: %w", name, err)
 	}
 	if len(data) > largeInput {
-		debug.SetGCPercent(20) // what is built from it stays alive, so by default the heap would grow to twice that
+		debug.SetGCPercent(25) // what is built from it stays alive, so by default the heap would grow to twice that
 	}
 	return data, nil
 }

@@ -85,3 +85,11 @@ func (d Dir) Publish(name string, fill func(*os.File) error) error {
 	}
 	return err
 }
+
+// Eager writes a large file and sends it to the device as it goes, so that the final Sync is short.
+type Eager struct{ File *os.File }
+
+func (e Eager) Write(data []byte) (int, error) {
+	defer StartWriteOut(e.File)
+	return e.File.Write(data)
+}

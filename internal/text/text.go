@@ -2,9 +2,11 @@
 package text
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"slices"
 	"strings"
 	"unicode"
@@ -20,7 +22,14 @@ var ErrTooLarge = errors.New("it is larger than the limit")
 
 // Read reads a document of at most limit bytes as UTF-8, following a byte-order mark if it has one.
 func Read(r io.Reader, limit int64) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, utf.BOMOverride(transform.Nop)), limit+1))
+	var content bytes.Buffer
+	if f, ok := r.(fs.File); ok {
+		if info, err := f.Stat(); err == nil {
+			content.Grow(int(min(info.Size(), limit)) + bytes.MinRead)
+		}
+	}
+	_, err := content.ReadFrom(io.LimitReader(transform.NewReader(r, utf.BOMOverride(transform.Nop)), limit+1))
+	data := content.Bytes()
 	switch {
 	case err != nil:
 		return nil, err
