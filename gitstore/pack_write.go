@@ -5,10 +5,12 @@ import (
 	"bytes"
 	"crypto/rand"
 	"encoding/binary"
+	"hash"
 	"hash/crc32"
 	"io"
 	"os"
 	"strings"
+	"sync"
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/format/idxfile"
@@ -59,11 +61,12 @@ type packPlace struct {
 // encodePack writes a pack without deltas. The objects must be distinct.
 func encodePack(w io.Writer, objects []object, size hashSize) (places []packPlace, checksum []byte, err error) {
 	sum := size.hasher()
-	out := bufio.NewWriterSize(io.MultiWriter(w, sum), 1<<20)
+	out := bufio.NewWriterSize(hashingWriter{w, sum}, 1<<20)
 	header := binary.BigEndian.AppendUint32([]byte("PACK\x00\x00\x00\x02"), uint32(len(objects)))
 	_, _ = out.Write(header) // Flush reports a failure
 	offset := uint64(len(header))
 
+	places = make([]packPlace, 0, len(objects))
 	var entry bytes.Buffer
 	var d deflater
 	for _, o := range objects {
@@ -82,6 +85,19 @@ func encodePack(w io.Writer, objects []object, size hashSize) (places []packPlac
 	checksum = sum.Sum(nil)
 	_, err = w.Write(checksum)
 	return places, checksum, err
+}
+
+// A hashingWriter hashes on one core what it writes on another.
+type hashingWriter struct {
+	w   io.Writer
+	sum hash.Hash
+}
+
+func (h hashingWriter) Write(data []byte) (int, error) {
+	var hashing sync.WaitGroup
+	defer hashing.Wait()
+	hashing.Go(func() { h.sum.Write(data) })
+	return h.w.Write(data)
 }
 
 func entryHeader(o object) []byte {

@@ -82,10 +82,7 @@ type (
 func (t importedTask) place() string { return fmt.Sprintf("phases[%d].tasks[%d]", t.phase, t.index) }
 
 func (im *planImport) checkSize() error {
-	total := 0
-	for i := range im.spec.Phases {
-		total += len(im.spec.Phases[i].Tasks)
-	}
+	total := im.spec.TaskCount()
 	if total > MaxImportTasks {
 		return Invalid.Errorf("the plan has %d tasks, and the limit for one import is %d", total, MaxImportTasks).WithHint("split it into several plans")
 	}

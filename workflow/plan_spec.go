@@ -64,6 +64,14 @@ type TaskSpec struct {
 	DeferUntil      *time.Time `json:"defer_until,omitempty"`
 }
 
+// TaskCount counts the tasks of all phases.
+func (s *PlanSpec) TaskCount() (total int) {
+	for i := range s.Phases {
+		total += len(s.Phases[i].Tasks)
+	}
+	return total
+}
+
 // orNil turns an empty value into a field that was not given.
 func orNil[S ~string](value S) *S {
 	if Normalize(value) == "" {

@@ -6,13 +6,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 
 	"github.com/stint/stint/internal/text"
 	"github.com/stint/stint/workflow"
 )
-
-const largeInput = 32 << 20
 
 // path resolves a path that the caller gave.
 func (c *Call) path(name string) string {
@@ -47,9 +44,6 @@ func (c *Call) readFile(name string, limit int64) ([]byte, error) {
 	data, err := text.Read(source, limit)
 	if err != nil {
 		return nil, workflow.Invalid.Errorf("cannot read %s: %w", name, err)
-	}
-	if len(data) > largeInput {
-		debug.SetGCPercent(25) // what is built from it stays alive, so by default the heap would grow to twice that
 	}
 	return data, nil
 }

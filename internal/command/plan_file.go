@@ -3,6 +3,7 @@ package command
 import (
 	"cmp"
 	"fmt"
+	"runtime/debug"
 	"strings"
 
 	"github.com/stint/stint/internal/jsonx"
@@ -48,6 +49,7 @@ func importPlan(c *Call, in *planImportInput) (result *workflow.ImportResult, er
 	}
 	file.Spec.Slug, c.meta.Notices = cmp.Or(in.Slug, file.Spec.Slug), append(c.meta.Notices, file.Notices...)
 	c.pinStamp(file.Spec)
+	defer budgetHeap(len(data), file.Spec.TaskCount())()
 	result, err = rehearse(c, in.DryRun, func(tx *workflow.Tx) (*workflow.ImportResult, error) { return tx.ImportPlan(file.Spec, in.Merge) })
 	return result, file.Locate(err)
 }
@@ -92,4 +94,19 @@ func exportPlan(c *Call, v *workflow.View, in *planExportInput) (Text, error) {
 		return Text(data), err
 	}
 	return Text(export.Markdown()), nil
+}
+
+// budgetHeap lets the heap grow to what a large import needs, and little more.
+// Nearly all that it builds stays alive, so the collector's own pace would take
+// a fifth of the time and end with twice the memory.
+func budgetHeap(fileBytes, tasks int) (restore func()) {
+	const large, perByte, perTask = 5000, 3, 2750
+	if tasks < large {
+		return func() {}
+	}
+	percent, limit := debug.SetGCPercent(-1), debug.SetMemoryLimit(int64(16<<20+perByte*fileBytes+perTask*tasks))
+	return func() {
+		debug.SetGCPercent(percent)
+		debug.SetMemoryLimit(limit)
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"encoding/json"
 	"io"
+	"sync"
 
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -14,19 +15,22 @@ import (
 // three times as fast as the first. They read struct tags as the first does, but
 // write a nil list as [], and leave <, > and & as they are.
 
-func encoding(more ...jsonv2.Options) jsonv2.Options {
-	return jsonv2.JoinOptions(
-		jsonv1.OmitEmptyWithLegacySemantics(true), jsonv1.FormatDurationAsNano(true),
-		jsonv2.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsonv2.JoinOptions(more...),
-	)
-}
+var (
+	encoding = sync.OnceValue(func() jsonv2.Options {
+		return jsonv2.JoinOptions(
+			jsonv1.OmitEmptyWithLegacySemantics(true), jsonv1.FormatDurationAsNano(true),
+			jsonv2.Deterministic(true), jsontext.AllowInvalidUTF8(true),
+		)
+	})
+	indenting = sync.OnceValue(func() jsonv2.Options { return jsonv2.JoinOptions(encoding(), jsontext.WithIndent("  ")) })
+)
 
 // Marshal encodes a value on one line.
 func Marshal(value any) (json.RawMessage, error) { return jsonv2.Marshal(value, encoding()) }
 
 // Indented encodes a value as a text file.
 func Indented(value any) ([]byte, error) {
-	data, err := jsonv2.Marshal(value, encoding(jsontext.WithIndent("  ")))
+	data, err := jsonv2.Marshal(value, indenting())
 	return append(data, '\n'), err
 }
 
