@@ -37,7 +37,9 @@ func FuzzScopeOverlap(f *testing.F) {
 	f.Add("a[/]b", "a/b", "a/b")
 	f.Add(`a\*`, `?\*`, "a*")
 	f.Fuzz(func(t *testing.T, a, b, file string) {
-		if file == CleanScope(file) && InScope([]string{a}, file) && InScope([]string{b}, file) && !tokensOverlap(a, b) {
+		var faults Faults
+		faults.scope([]string{a, b, file})
+		if faults == nil && file == CleanScope(file) && InScope([]string{a}, file) && InScope([]string{b}, file) && !tokensOverlap(a, b) {
 			t.Errorf("%q and %q both hold %q", a, b, file)
 		}
 	})

@@ -10,7 +10,7 @@ import (
 func FuzzRewriteKeepsUnknownFields(f *testing.F) {
 	for _, members := range []string{
 		`"title":"old"`, `"TITLE":"old","Status":"todo"`, `"title":"a","title":"b"`, `"capped":false`, `"Capped":true`, `"ſtatus":"todo"`,
-		`"links":[{"id":1,"later":[1]}],"labels":null`, `"work":{"commit":"c","later":{}}`,
+		`"links":[{"id":1,"later":[1]}],"labels":null`, `"work":{"commit":"c","later":{}}`, `"later":[{"twice":0,"twice":[]}]`,
 	} {
 		f.Add(members)
 	}

@@ -19,7 +19,7 @@ var (
 	encoding = sync.OnceValue(func() jsonv2.Options {
 		return jsonv2.JoinOptions(
 			jsonv1.OmitEmptyWithLegacySemantics(true), jsonv1.FormatDurationAsNano(true),
-			jsonv2.Deterministic(true), jsontext.AllowInvalidUTF8(true),
+			jsonv2.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true),
 		)
 	})
 	indenting = sync.OnceValue(func() jsonv2.Options { return jsonv2.JoinOptions(encoding(), jsontext.WithIndent("  ")) })
