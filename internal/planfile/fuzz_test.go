@@ -71,7 +71,7 @@ func writable(spec *workflow.PlanSpec) (tasks int, ok bool) {
 }
 
 func FuzzMarkdown(f *testing.F) {
-	f.Add("# P\n* A\nscope: ,")
+	f.Add("# P\n* A\nscope: ,` `,a")
 	f.Add("# P\n\nWhy.\n\n## One\n\n**Acceptance:** it works\n\n- [x] **A**\n  - key: a\n  - scope: `a/{b,c}`, d\n  - gate: test: `go test`\n- B\n  deps: a\n")
 	f.Add("---\ntitle: P\nreads: [a, b]\n---\n1. A\n\n   ```text\n   x\n   ```\n### Tasks\n* \u00a0B\r\n")
 	f.Add("P\n=\n> - a\n<!-- b\n- description:\n  ```json exact\n  \"\\u0000\"\n  ```")

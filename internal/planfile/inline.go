@@ -90,7 +90,7 @@ func literals(s string) (items []string) {
 	if last := strings.TrimSpace(s[start:]); last != "" {
 		items = append(items, literal(last))
 	}
-	return slices.DeleteFunc(items, func(item string) bool { return item == "" })
+	return slices.DeleteFunc(items, func(item string) bool { return strings.TrimSpace(item) == "" })
 }
 
 // title reads a heading or the start of an item. Bold around all of it is only a style.
