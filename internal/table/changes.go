@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/rivo/uniseg"
@@ -16,15 +15,7 @@ import (
 
 // Changes shows each record on a line, and under a changed one its fields.
 func (p Printer) Changes(changes []workflow.RecordChange) error {
-	page := &page{Printer: p}
-	if len(changes) == 0 {
-		page.line(page.paint(dim, "(none)"))
-	}
-	for _, change := range changes {
-		page.change(change)
-	}
-	_, err := io.WriteString(p.Out, page.String())
-	return err
+	return printEach(p, changes, (*page).change)
 }
 
 // Undo shows which commit was taken back, and what that changed.

@@ -40,6 +40,19 @@ func (p Printer) write(value any, draw func(*page, json.RawMessage)) error {
 	return err
 }
 
+// printEach shows a list whose items draw themselves, or says that it is empty.
+func printEach[T any](p Printer, items []T, draw func(*page, T)) error {
+	page := &page{Printer: p}
+	if len(items) == 0 {
+		page.line(page.paint(dim, "(none)"))
+	}
+	for _, item := range items {
+		draw(page, item)
+	}
+	_, err := io.WriteString(p.Out, page.String())
+	return err
+}
+
 // Print shows a list as a table, and a record as its fields with a section for each part.
 func (p Printer) Print(value any) error {
 	return p.write(value, func(page *page, data json.RawMessage) {
