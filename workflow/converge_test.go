@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/stint/stint/internal/jsonx"
 )
 
 var convergeSeeds = flag.Int("seeds", 3, "the random histories that TestClonesConverge tries")
@@ -173,7 +175,7 @@ func (s *simulation) survey(v *View) (texts []string) {
 			}
 			s.ids[i.uid] = i
 		}
-		data, _ := encodeJSON(r)
+		data, _ := jsonx.Indented(r)
 		for _, rest := range strings.Split(string(data), "text-")[1:] {
 			number, _, _ := strings.Cut(rest, "-")
 			texts = append(texts, number)

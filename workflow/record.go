@@ -91,9 +91,6 @@ func decodeRecord(path string, data []byte, into record) (hasUnknown bool, err e
 	return hasUnknown, nil
 }
 
-// encodeJSON writes a value as the store keeps it.
-func encodeJSON(value any) ([]byte, error) { return jsonx.Indented(value) }
-
 // sameJSON reports whether two values would be stored alike.
 func sameJSON(a, b any) bool {
 	first, _ := jsonx.Marshal(a) // records always encode

@@ -9,6 +9,7 @@ import (
 
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/internal/disk"
+	"github.com/stint/stint/internal/jsonx"
 )
 
 const (
@@ -86,7 +87,7 @@ func (t *Tracker) Configure(change func(*CloneSettings) error) error {
 
 // save keeps a URL's password from other accounts, unless they share the repository.
 func (s CloneSettings) save(dir disk.Dir) error {
-	data, err := encodeJSON(s)
+	data, err := jsonx.Indented(s)
 	if err != nil {
 		return err
 	}
@@ -146,7 +147,7 @@ func (t *Tracker) lastContact(s CloneSettings) (c contact) {
 
 // jot replaces a local file that is not worth the wait for the disk.
 func (t *Tracker) jot(name string, value any) error {
-	data, err := encodeJSON(value)
+	data, err := jsonx.Indented(value)
 	return cmp.Or(err, t.store.Repo().LocalDir().Publish(name, func(f *os.File) error {
 		_, err := f.Write(data)
 		return err

@@ -13,7 +13,7 @@ import (
 // form that this version does not know, so that rewriting a record which a later
 // version wrote loses nothing.
 func encodeKeepingUnknown(r record, stored []byte) ([]byte, error) {
-	next, err := encodeJSON(r)
+	next, err := jsonx.Indented(r)
 	if err != nil || stored == nil {
 		return next, err
 	}
@@ -21,11 +21,11 @@ func encodeKeepingUnknown(r record, stored []byte) ([]byte, error) {
 	if err := json.Unmarshal(stored, old); err != nil {
 		return nil, err
 	}
-	known, err := encodeJSON(old)
+	known, err := jsonx.Indented(old)
 	if err != nil {
 		return nil, err
 	}
-	return encodeJSON(carryUnknown(stored, known, next))
+	return jsonx.Indented(carryUnknown(stored, known, next))
 }
 
 // carryUnknown returns next plus whatever stored has and known, the same value
@@ -53,7 +53,7 @@ func carryUnknown(stored, known, next json.RawMessage) json.RawMessage {
 			items[i] = storedItems[at]
 		}
 	}
-	joined, _ := encodeJSON(items) // each item was just decoded
+	joined, _ := jsonx.Indented(items) // each item was just decoded
 	return joined
 }
 
