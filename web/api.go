@@ -51,9 +51,9 @@ func endpoints() []endpoint {
 // An api runs commands for HTTP requests.
 type api struct {
 	// base is what every call starts from.
-	base     command.Call
-	table    []*command.Command
-	markdown markdown
+	base      command.Call
+	table     []*command.Command
+	formatter formatter
 }
 
 func newAPI(from *command.Call) *api {
@@ -62,8 +62,8 @@ func newAPI(from *command.Call) *api {
 			Globals: command.Globals{DB: from.DB, Format: command.JSON, ReadOnly: true, Offline: true},
 			Dir:     from.Dir, Getenv: from.Getenv, Now: from.Now,
 		},
-		table:    append(command.Table(), command.DashboardReads()...),
-		markdown: newMarkdown(),
+		table:     append(command.Table(), command.DashboardReads()...),
+		formatter: newFormatter(),
 	}
 }
 
@@ -113,7 +113,7 @@ func (a *api) answer(cmd *command.Command) http.HandlerFunc {
 
 func (a *api) withHTML(reply command.Envelope) command.Envelope {
 	var err error
-	if reply.Data, err = a.markdown.annotate(reply.Data); err != nil {
+	if reply.Data, err = a.formatter.annotate(reply.Data); err != nil {
 		return command.Failure(err, nil)
 	}
 	return reply

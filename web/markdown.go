@@ -2,56 +2,59 @@ package web
 
 import (
 	"encoding/json"
+	"io"
 	"net/url"
-	"reflect"
 	"slices"
 	"strings"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/renderer"
-	"github.com/yuin/goldmark/renderer/html"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/renderer"
+	"github.com/yuin/goldmark/v2/renderer/html"
+	"github.com/yuin/goldmark/v2/util"
 
 	"github.com/stint/stint/internal/jsonx"
+	"github.com/stint/stint/internal/markdown"
 )
 
-// A markdown renders what users wrote. HTML in it stays text, an image becomes
-// a link, and a link leads only to the web or to mail.
-//
-// It uses none of goldmark's extensions: importing them slows the start of every command.
-type markdown struct {
+// A formatter renders the Markdown that users wrote. HTML in it stays text, an
+// image becomes a link, and a link leads only to the web or to mail.
+type formatter struct {
 	parser   parser.Parser
-	renderer renderer.Renderer
+	renderer html.Renderer
 }
 
-func newMarkdown() markdown {
-	return markdown{
-		parser.NewParser(
-			parser.WithBlockParsers(except(parser.DefaultBlockParsers(), parser.NewHTMLBlockParser())...),
-			parser.WithInlineParsers(except(parser.DefaultInlineParsers(), parser.NewRawHTMLParser())...),
-			parser.WithParagraphTransformers(append(parser.DefaultParagraphTransformers(), util.Prioritized(tables{}, 200))...),
+func newFormatter() formatter {
+	link := html.NodeRendererFunc(renderLink)
+	return formatter{
+		markdown.NewParser(
+			parser.WithInlineParsers(
+				util.Prioritized(parser.NewCodeSpanParser(), 100),
+				util.Prioritized(parser.NewLinkParser(), 200),
+				util.Prioritized(parser.NewAutoLinkParser(), 300),
+				util.Prioritized(parser.NewEmphasisParser(), 500),
+			),
+			parser.WithParagraphTransformers(util.Prioritized(parser.LinkReferenceParagraphTransformer, 100)),
+			parser.WithExtensions(extension.TableParser),
 		),
-		renderer.NewRenderer(renderer.WithNodeRenderers(
-			util.Prioritized(html.NewRenderer(html.WithHardWraps()), 1000), util.Prioritized(safeLinks{}, 1), util.Prioritized(tables{}, 1),
-		)),
+		html.New(
+			html.WithHardWraps(),
+			html.WithExtensions(extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignNone))),
+			html.WithNodeRenderers(map[ast.NodeKind]html.NodeRenderer{ast.KindLink: link, ast.KindImage: link, ast.KindAutoLink: link}),
+		),
 	}
 }
 
-func except(parsers []util.PrioritizedValue, unwanted any) []util.PrioritizedValue {
-	return slices.DeleteFunc(parsers, func(p util.PrioritizedValue) bool { return reflect.TypeOf(p.Value) == reflect.TypeOf(unwanted) })
-}
-
-func (m markdown) render(source string) string {
+func (m formatter) render(source string) string {
 	var out strings.Builder
 	raw := []byte(source)
-	_ = m.renderer.Render(&out, raw, m.parser.Parse(text.NewReader(raw))) // a Builder takes every write
+	_ = m.renderer.Render(&out, raw, m.parser.Parse(raw)) // a Builder takes every write
 	return out.String()
 }
 
 // annotate returns data with a NAME_html beside each field that holds prose.
-func (m markdown) annotate(data any) (tree any, _ error) {
+func (m formatter) annotate(data any) (tree any, _ error) {
 	encoded, err := jsonx.Marshal(data)
 	if err != nil {
 		return nil, err
@@ -61,7 +64,7 @@ func (m markdown) annotate(data any) (tree any, _ error) {
 	return tree, err
 }
 
-func (m markdown) addHTML(tree any) {
+func (m formatter) addHTML(tree any) {
 	switch node := tree.(type) {
 	case []any:
 		for _, item := range node {
@@ -79,18 +82,10 @@ func (m markdown) addHTML(tree any) {
 	}
 }
 
-// safeLinks renders links and images. One that leads anywhere else is text, with its target as a tooltip.
-type safeLinks struct{}
-
-func (safeLinks) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
-	for _, kind := range []ast.NodeKind{ast.KindLink, ast.KindImage, ast.KindAutoLink} {
-		r.Register(kind, renderLink)
-	}
-}
-
-func renderLink(w util.BufWriter, source []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
+// renderLink renders a link or an image. One that leads anywhere else is text, with its target as a tooltip.
+func renderLink(w io.Writer, source []byte, node ast.Node, entering bool, _ renderer.Context) (ast.WalkStatus, error) {
 	target, label := linkOf(node, source)
-	href := string(util.URLEscape(target, true))
+	href := string(util.URLEscape([]byte(target))) // for an attribute, too
 	parsed, err := url.Parse(href)
 	tag, attributes := "span", `title="`
 	if err == nil && slices.Contains([]string{"http", "https", "mailto"}, parsed.Scheme) {
@@ -98,28 +93,24 @@ func renderLink(w util.BufWriter, source []byte, node ast.Node, entering bool) (
 	}
 	markup := "</" + tag + ">"
 	if entering {
-		markup = "<" + tag + " " + attributes + escape(href) + `">` + escape(label)
+		markup = "<" + tag + " " + attributes + href + `">` + string(util.EscapeHTML([]byte(label)))
 	}
-	_, err = w.WriteString(markup)
+	_, err = io.WriteString(w, markup)
 	return ast.WalkContinue, err
 }
 
 // linkOf returns a label only for a link whose children do not give one.
-func linkOf(node ast.Node, source []byte) (target []byte, label string) {
+func linkOf(node ast.Node, source []byte) (target, label string) {
 	switch link := node.(type) {
 	case *ast.Link:
-		target = link.Destination
+		target = link.Destination.Value(source)
 	case *ast.Image:
-		target = link.Destination
+		target = link.Destination.Value(source)
 	case *ast.AutoLink:
-		if target = link.URL(source); link.AutoLinkType == ast.AutoLinkEmail {
-			return append([]byte("mailto:"), target...), string(target)
-		}
+		return link.Destination.Value(source), link.Label.Value(source)
 	}
 	if !node.HasChildren() {
-		label = string(target)
+		label = target
 	}
 	return target, label
 }
-
-func escape(s string) string { return string(util.EscapeHTML([]byte(s))) }

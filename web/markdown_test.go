@@ -21,18 +21,18 @@ func TestMarkdown(t *testing.T) {
 		"[a](JavaScript:go)":                  `<p><span title="JavaScript:go">a</span></p>`,
 		"[a](javascript&colon;go)":            `<p><span title="javascript:go">a</span></p>`,
 		"<javascript:go>":                     `<p><span title="javascript:go">javascript:go</span></p>`,
-		"x\n| a | b |\n|--|:-:|\n| *1* | |":   "<p>x</p><table><tr><th>a</th><th>b</th></tr><tr><td><em>1</em></td><td></td></tr></table>",
-		"a | b\r\n--|--\r\n1 \\| 2 | 3\r\n":   "<table><tr><th>a</th><th>b</th></tr><tr><td>1 | 2</td><td>3</td></tr></table>",
+		"x\n| a | b |\n|--|:-:|\n| *1* | |":   "<p>x</p><table><thead><tr><th>a</th><th>b</th></tr></thead><tbody><tr><td><em>1</em></td><td></td></tr></tbody></table>",
+		"a | b\r\n--|--\r\n1 \\| 2 | 3\r\n":   "<table><thead><tr><th>a</th><th>b</th></tr></thead><tbody><tr><td>1 | 2</td><td>3</td></tr></tbody></table>",
 	} {
-		equal(t, source, strings.ReplaceAll(newMarkdown().render(source), "\n", ""), want)
+		equal(t, source, strings.ReplaceAll(newFormatter().render(source), "\n", ""), want)
 	}
 }
 
 func TestMarkdownMakesOnlyKnownMarkup(t *testing.T) {
-	known := regexp.MustCompile(`</?(p|br|hr|h\d|em|strong|code|pre|ul|ol|li|blockquote|table|tr|th|td|a|span)>|<ol start="\d+">|<code class="[^"<]*">|` +
+	known := regexp.MustCompile(`</?(p|br|hr|h\d|em|strong|code|pre|ul|ol|li|blockquote|table|thead|tbody|tr|th|td|a|span)>|<ol start="\d+">|<code class="[^"<]*">|` +
 		`<span title="[^"<]*">|<a rel="noreferrer" target="_blank" href="(https?|mailto):[^"<]*">`)
 	pieces := rapid.SampledFrom(strings.Split("\n,\n\n,\t, ,|,|-|\n,- ,> ,[,],(,),![a](,]: ,<,>,\",`,```,*,\\,&,&#58;,<img src=x>,<!--,javascript:,data:,https://a,a", ","))
-	m := newMarkdown()
+	m := newFormatter()
 	rapid.Check(t, func(t *rapid.T) {
 		html := m.render(strings.Join(rapid.SliceOfN(pieces, 10, 60).Draw(t, "source"), ""))
 		if strings.Contains(known.ReplaceAllString(html, ""), "<") {

@@ -3,9 +3,12 @@ package planfile
 import (
 	"strings"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	source "github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	source "github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
+
+	"github.com/stint/stint/internal/markdown"
 )
 
 // A block is one part of a Markdown document, or of one of its list items.
@@ -36,18 +39,18 @@ const (
 type splitter struct{ parser parser.Parser }
 
 func newSplitter() splitter {
-	return splitter{parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...))}
+	return splitter{markdown.NewParser(parser.WithBlockParsers(util.Prioritized(parser.NewHTMLBlockParser(), 900)))}
 }
 
 // split lists the outermost blocks of a text that starts at a line. The items of a list are blocks of their own.
 func (s splitter) split(text string, line int) []block {
 	data := []byte(text)
-	nodes := outermost(s.parser.Parse(source.NewReader(data)))
+	nodes := outermost(s.parser.Parse(data))
 	startOf := func(i int) int {
 		if i == len(nodes) {
 			return len(text)
 		}
-		return strings.LastIndexByte(text[:nodes[i].Pos()], '\n') + 1
+		return strings.LastIndexByte(text[:position(nodes[i])], '\n') + 1
 	}
 	blocks := make([]block, len(nodes))
 	line += strings.Count(text[:startOf(0)], "\n")
@@ -56,6 +59,13 @@ func (s splitter) split(text string, line int) []block {
 		blocks[i].line, line = line, line+strings.Count(blocks[i].raw, "\n")
 	}
 	return blocks
+}
+
+func position(node ast.Node) int {
+	if p, ok := node.(*ast.Paragraph); ok {
+		return p.Source()[0].Start // its Pos is -1 if it has only one line
+	}
+	return node.Pos()
 }
 
 func outermost(parent ast.Node) (nodes []ast.Node) {
@@ -75,18 +85,18 @@ func newBlock(node ast.Node, data []byte, raw string) block {
 	case *ast.Paragraph:
 		b.kind = paragraph
 	case *ast.Heading:
-		b.kind, b.level, b.text = heading, node.Level, unwrap(string(node.Lines().Value(data)))
+		b.kind, b.level, b.text = heading, node.Level, unwrap(source.NewLinesFromSegments(node.Source()).Str(data))
 	case *ast.ListItem:
 		first, rest, _ := strings.Cut(raw, "\n")
-		b.kind, b.text = item, strings.TrimLeft(strings.TrimLeft(first, " \t0123456789")[1:], " \t")+"\n"+dedent(rest, node.Offset)
-	case *ast.FencedCodeBlock:
-		if b.kind, b.text = fence, strings.TrimSuffix(string(node.Lines().Value(data)), "\n"); node.Info != nil {
-			b.info = string(node.Info.Value(data))
+		b.kind, b.text = item, strings.TrimLeft(strings.TrimLeft(first, " \t0123456789")[1:], " \t")+"\n"+dedent(rest, node.Offset())
+	case *ast.CodeBlock:
+		if node.CodeBlockKind == ast.CodeBlockKindFenced {
+			b.kind, b.text, b.info = fence, strings.TrimSuffix(node.Value.Str(data), "\n"), node.Info.Str(data)
 		}
 	case *ast.ThematicBreak:
 		b.kind = ornament
 	case *ast.HTMLBlock:
-		if node.HTMLBlockType == ast.HTMLBlockType2 && strings.HasSuffix(b.text, "-->") {
+		if node.HTMLBlockKind == ast.HTMLBlockKind2 && strings.HasSuffix(b.text, "-->") {
 			b.kind = ornament
 		}
 	}

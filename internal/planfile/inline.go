@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/yuin/goldmark/util"
+	source "github.com/yuin/goldmark/v2/text"
 )
 
 const punctuation = "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~"
@@ -41,7 +41,7 @@ func reference(s string) string {
 	if n, err := strconv.ParseUint(strings.TrimPrefix(s[:len(s)-1], "&#"), 10, 21); err == nil {
 		return string(rune(n))
 	}
-	return string(util.ResolveEntityNames(util.ResolveNumericReferences([]byte(s))))
+	return string(source.NewDecoder().Decode([]byte(s)))
 }
 
 // cutCode takes a code span off the start of s. If there is none, it takes only the backticks that are there.

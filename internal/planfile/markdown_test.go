@@ -9,9 +9,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	source "github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
 	"pgregory.net/rapid"
 
 	"github.com/stint/stint/workflow"
@@ -83,15 +82,12 @@ func TestAnExportReadsBackWhateverItsText(t *testing.T) {
 }
 
 func TestAnExportMakesNoMarkupOfItsText(t *testing.T) {
-	commonMark := parser.NewParser(
-		parser.WithBlockParsers(parser.DefaultBlockParsers()...), parser.WithInlineParsers(parser.DefaultInlineParsers()...),
-		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
-	)
+	commonMark := parser.New()
 	seeded(t, func(t *rapid.T) {
 		export, counts := anyPlan(t), map[ast.NodeKind]int{}
 		written := export.Markdown()
-		_ = ast.Walk(commonMark.Parse(source.NewReader([]byte(written))), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
-			if entering {
+		_ = ast.Walk(commonMark.Parse([]byte(written)), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
+			if code, ok := n.(*ast.CodeBlock); entering && (!ok || code.CodeBlockKind != ast.CodeBlockKindFenced) {
 				counts[n.Kind()]++
 			}
 			return ast.WalkContinue, nil
