@@ -56,12 +56,25 @@ func unpackCounts(value string) (c Counts) {
 	return c
 }
 
-// count adds a task to the counts of its phase and its plan, or takes it away.
-func (c catalog) count(row TaskRow, step int) {
-	for _, key := range []string{index.Key(phaseCounts, int64(row.PhaseID)), index.Key(planCounts, int64(row.PlanID)) + string(row.Role)} {
+// A taskClass is all that decides where a task is counted.
+type taskClass struct {
+	plan   PlanID
+	phase  PhaseID
+	role   Role
+	status TaskStatus
+}
+
+func (r *TaskRow) class() taskClass { return taskClass{r.PlanID, r.PhaseID, r.Role, r.Status} }
+
+// count adds tasks to the counts of their phase and their plan, or takes them away.
+func (c catalog) count(class taskClass, step int) {
+	if step == 0 {
+		return
+	}
+	for _, key := range []string{index.Key(phaseCounts, int64(class.phase)), index.Key(planCounts, int64(class.plan)) + string(class.role)} {
 		value, _ := c.Get(key)
 		counts := unpackCounts(value)
-		counts.step(row.Status, step)
+		counts.step(class.status, step)
 		if counts.Total() == 0 {
 			c.Delete(key)
 			continue

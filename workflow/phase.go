@@ -124,7 +124,7 @@ func (p *Phase) index(c catalog) {
 	// The phase's seq is part of its tasks' turn.
 	for _, task := range collect(c.tasksOf(p.ID)) {
 		if task.phaseSeq != p.Seq {
-			c.putTask(task)
+			c.putRow(&task)
 		}
 	}
 }

@@ -171,14 +171,15 @@ func (im *planImport) store() error {
 			}
 		}
 	}
+	tasks := make([]*Task, 0, len(im.tasks))
 	for _, entry := range im.tasks {
 		if t := entry.task; t != nil {
-			im.result.Tasks++
-			t.UpdatedAt = im.now
-			im.putChecked(t)
+			t.UpdatedAt, tasks = im.now, append(tasks, t)
 			im.emit(storedEvent{Kind: Created, Task: t.ID})
 		}
 	}
+	im.result.Tasks = len(tasks)
+	im.putTasks(tasks)
 	if im.result.MergeResult != nil {
 		added, err := im.finishMerge()
 		if err != nil {

@@ -132,19 +132,34 @@ func (r *TaskRow) entries(yield func(key, value string)) {
 
 func assignedPrefix(agent string) string { return index.Key(assignedQueue) + agent + "\x00" }
 
-func (t *Task) index(c catalog) { c.putTask(t.Row()) }
+func (t *Task) index(c catalog) { c.putTasks(t) }
 
 func (t *Task) unindex(c catalog) {
 	if old, ok := c.task(t.ID); ok {
 		old.entries(func(key, _ string) { c.Delete(key) })
-		c.count(old, -1)
+		c.count(old.class(), -1)
 		c.Delete(index.Key(taskRows, int64(t.ID)))
 	}
 }
 
-// putTask touches only the entries that differ from the task's old ones, so a
+// putTasks adds up the changes to the counts, and makes each once.
+func (c catalog) putTasks(tasks ...*Task) {
+	steps := map[taskClass]int{}
+	for _, t := range tasks {
+		row := t.Row()
+		if old, known := c.putRow(&row); known {
+			steps[old]--
+		}
+		steps[row.class()]++
+	}
+	for class, step := range steps {
+		c.count(class, step)
+	}
+}
+
+// putRow touches only the entries that differ from the task's old ones, so a
 // heartbeat costs the same however many dependencies the task has.
-func (c catalog) putTask(row TaskRow) {
+func (c catalog) putRow(row *TaskRow) (was taskClass, known bool) {
 	phase, _ := c.phase(row.PhaseID)
 	row.phaseSeq = phase.Seq
 	stale := map[string]string{}
@@ -161,13 +176,8 @@ func (c catalog) putTask(row TaskRow) {
 	for key := range stale {
 		c.Delete(key)
 	}
-	if old.Status != row.Status || old.Role != row.Role || old.PhaseID != row.PhaseID || old.PlanID != row.PlanID {
-		if known {
-			c.count(old, -1)
-		}
-		c.count(row, +1)
-	}
 	c.Set(index.Key(taskRows, int64(row.ID)), row.pack())
+	return old.class(), known
 }
 
 func (c catalog) task(id TaskID) (TaskRow, bool) {

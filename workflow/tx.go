@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"fmt"
+	"sync"
 
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/internal/jsonx"
@@ -49,16 +50,28 @@ func (tx *Tx) put(r record) error {
 
 // putChecked stores a record that is known to have no faults.
 func (tx *Tx) putChecked(r record) {
-	path := r.path()
-	tx.records[path], tx.changed[path] = r, true
+	tx.set(r.path(), r)
 	r.index(tx.catalog)
 }
 
+// putTasks is putChecked for very many tasks, on two cores.
+func (tx *Tx) putTasks(tasks []*Task) {
+	var setting sync.WaitGroup
+	defer setting.Wait()
+	setting.Go(func() {
+		for _, t := range tasks {
+			tx.set(t.path(), t)
+		}
+	})
+	tx.catalog.putTasks(tasks...)
+}
+
 func (tx *Tx) remove(r record) {
-	path := r.path()
-	tx.records[path], tx.changed[path] = nil, true
+	tx.set(r.path(), nil)
 	r.unindex(tx.catalog)
 }
+
+func (tx *Tx) set(path string, r record) { tx.records[path], tx.changed[path] = r, true }
 
 // describe sets the subject of the commit. The last call wins, so a rule that
 // is made of others describes itself after them.

@@ -3,7 +3,6 @@ package command
 import (
 	"cmp"
 	"fmt"
-	"runtime/debug"
 	"strings"
 
 	"github.com/stint/stint/internal/jsonx"
@@ -94,19 +93,4 @@ func exportPlan(c *Call, v *workflow.View, in *planExportInput) (Text, error) {
 		return Text(data), err
 	}
 	return Text(export.Markdown()), nil
-}
-
-// budgetHeap lets the heap grow to what a large import needs, and little more.
-// Nearly all that it builds stays alive, so the collector's own pace would take
-// a fifth of the time and end with twice the memory.
-func budgetHeap(fileBytes, tasks int) (restore func()) {
-	const large, perByte, perTask = 5000, 3, 2750
-	if tasks < large {
-		return func() {}
-	}
-	percent, limit := debug.SetGCPercent(-1), debug.SetMemoryLimit(int64(16<<20+perByte*fileBytes+perTask*tasks))
-	return func() {
-		debug.SetGCPercent(percent)
-		debug.SetMemoryLimit(limit)
-	}
 }

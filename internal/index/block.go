@@ -7,8 +7,13 @@ import (
 
 // An entry is a key and its value, or the record that the key was deleted.
 type entry struct {
-	key, value string
-	deleted    bool
+	key string
+	content
+}
+
+type content struct {
+	value   string
+	deleted bool
 }
 
 // A block is sorted entries end to end, then the offset of each, then their
@@ -38,7 +43,7 @@ func (b block) key(i int) string {
 
 func (b block) entry(i int) entry {
 	at, key := b.offset(i), b.key(i)
-	return entry{key, string(b[at+3+len(key) : b.offset(i+1)]), b[at+2] == 1}
+	return entry{key, content{string(b[at+3+len(key) : b.offset(i+1)]), b[at+2] == 1}}
 }
 
 // search returns the position of the first key that is not below key.

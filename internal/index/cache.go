@@ -4,8 +4,6 @@ import (
 	"os"
 	"slices"
 
-	"github.com/google/btree"
-
 	"github.com/stint/stint/internal/disk"
 )
 
@@ -29,7 +27,7 @@ type Cache struct {
 
 // New returns an empty index.
 func (c Cache) New() *Index {
-	return &Index{cache: c, changes: btree.NewG(16, func(a, b entry) bool { return a.key < b.key })}
+	return &Index{cache: c}
 }
 
 // Open returns the state saved under a name, or nil if it is not there whole.

@@ -10,7 +10,7 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/google/btree"
+	"github.com/tidwall/btree"
 )
 
 // An Index is a saved state and the changes made to it since. Keys are shorter
@@ -21,7 +21,7 @@ import (
 type Index struct {
 	cache        Cache
 	layers       []*layer // newest first
-	changes      *btree.BTreeG[entry]
+	changes      btree.Map[string, content]
 	changedBytes int64
 }
 
@@ -40,7 +40,7 @@ func Guard(fn func()) (sound bool) {
 
 // Get returns the value of a key.
 func (x *Index) Get(key string) (value string, ok bool) {
-	e, ok := x.changes.Get(entry{key: key})
+	e, ok := x.changes.Get(key)
 	for i := 0; !ok && i < len(x.layers); i++ {
 		e, ok = x.layers[i].get(key)
 	}
@@ -52,13 +52,13 @@ func (x *Index) Get(key string) (value string, ok bool) {
 
 // Set gives a key a value.
 func (x *Index) Set(key, value string) {
-	if _, replaced := x.changes.ReplaceOrInsert(entry{key: key, value: value}); !replaced {
+	if _, replaced := x.changes.Set(key, content{value: value}); !replaced {
 		x.changedBytes += int64(len(key) + len(value))
 	}
 }
 
 // Delete removes a key if it exists.
-func (x *Index) Delete(key string) { x.changes.ReplaceOrInsert(entry{key: key, deleted: true}) }
+func (x *Index) Delete(key string) { x.changes.Set(key, content{deleted: true}) }
 
 // Scan yields the keys that have a prefix, in order, with their values. It may
 // or may not see changes made while it runs.
@@ -118,8 +118,8 @@ func (x *Index) changesFrom(start string) cursor {
 	return func() (entry, bool) {
 		if at == len(batch) {
 			batch, at, size = batch[:0], 0, min(2*size, 1024)
-			x.changes.AscendGreaterOrEqual(entry{key: start}, func(e entry) bool {
-				batch = append(batch, e)
+			x.changes.Ascend(start, func(key string, c content) bool {
+				batch = append(batch, entry{key, c})
 				return len(batch) < size
 			})
 			if len(batch) == 0 {

@@ -52,7 +52,7 @@ func writeLayer(w io.Writer, version, name, below string, entries iter.Seq[entry
 		return place(written-len(data), data)
 	}
 	var current, directory blockBuilder
-	cut := func() { directory.add(entry{key: current.lastKey, value: string(flush(&current))}) }
+	cut := func() { directory.add(entry{current.lastKey, content{value: string(flush(&current))}}) }
 	for e := range entries {
 		if current.add(e); len(current.data) >= blockSize {
 			cut()
@@ -124,14 +124,14 @@ func (l *layer) block(i int) block {
 	return l.blocks[i]
 }
 
-func (l *layer) get(key string) (entry, bool) {
+func (l *layer) get(key string) (content, bool) {
 	i := l.directory.search(key)
 	if i == len(l.blocks) {
-		return entry{}, false
+		return content{}, false
 	}
 	b := l.block(i)
 	e := b.entry(b.search(key))
-	return e, e.key == key
+	return e.content, e.key == key
 }
 
 func (l *layer) from(key string) cursor {

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"encoding/json"
 	"io"
+	"slices"
 	"sync"
 
 	jsonv2 "github.com/go-json-experiment/json"
@@ -48,4 +49,17 @@ func WriteLine(w io.Writer, value any) error {
 // unknown, repeated or in another letter case.
 func Exact(data []byte, into any) error {
 	return jsonv2.Unmarshal(data, into, jsonv2.RejectUnknownMembers(true))
+}
+
+// ExactLists is [Exact] for a document with very many lists of T. It reads each
+// into one buffer and copies it, since growing each takes three times the memory.
+func ExactLists[T any](data []byte, into any) error {
+	type buffer []T
+	var items buffer
+	return jsonv2.Unmarshal(data, into, jsonv2.RejectUnknownMembers(true), jsonv2.WithUnmarshalers(
+		jsonv2.UnmarshalFromFunc(func(d *jsontext.Decoder, list *[]T) error {
+			err := jsonv2.UnmarshalDecode(d, &items)
+			*list = slices.Clone(items)
+			return err
+		})))
 }

@@ -22,7 +22,7 @@ func parseJSON(data []byte) (*workflow.PlanSpec, error) {
 		return nil, err
 	}
 	var spec workflow.PlanSpec
-	if jsonx.Exact(data, &spec) == nil {
+	if jsonx.ExactLists[workflow.TaskSpec](data, &spec) == nil {
 		return &spec, nil
 	}
 	spec = workflow.PlanSpec{}
