@@ -2,6 +2,7 @@ package gitstore
 
 import (
 	"bufio"
+	"bytes"
 	"compress/zlib"
 	"io"
 )
@@ -10,6 +11,7 @@ import (
 type inflater struct {
 	buffer *bufio.Reader
 	zlib   io.ReadCloser
+	output bytes.Buffer
 }
 
 // buffered returns the reader that inflate will consume.
@@ -31,7 +33,9 @@ func (f *inflater) inflate(limit int64) (data []byte, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return io.ReadAll(io.LimitReader(f.zlib, limit))
+	f.output.Reset()
+	_, err = f.output.ReadFrom(io.LimitReader(f.zlib, limit))
+	return bytes.Clone(f.output.Bytes()), err
 }
 
 // A deflater frames data as zlib streams without compressing it. Compression

@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"time"
 )
@@ -48,7 +49,11 @@ func (v *View) Board(f TaskFilter, perLane int) (Board, error) {
 		return Board{}, err
 	}
 	b := Board{Project: project.Name, OpenIssues: len(v.IssueIDs(IssueFilter{Open: true, Plan: f.Plan}))}
-	lanes, s := map[Lane][]*TaskRow{}, v.scheduler(f)
+	order := []Lane{ReadyLane, Lane(InProgress), Lane(InReview), WaitingLane, Lane(Blocked), Lane(Done)}
+	piles, s := map[Lane]*pile{}, v.scheduler(f)
+	for _, lane := range order {
+		piles[lane] = &pile{lane: lane, most: cmp.Or(perLane, math.MaxInt)}
+	}
 	for plan := range v.plansIn(f.Plan) {
 		live := !plan.Status.Ended() || f.Plan != 0
 		if live {
@@ -59,14 +64,14 @@ func (v *View) Board(f TaskFilter, perLane int) (Board, error) {
 		for row := range v.Tasks(inPlan) {
 			if live || row.Status == Done {
 				b.TaskCounts.step(row.Status, 1)
-				lane := s.laneOf(&row, plan)
-				lanes[lane] = append(lanes[lane], &row)
+				if p := piles[s.laneOf(&row, plan)]; p != nil {
+					p.add(row)
+				}
 			}
 		}
 	}
-	stale := v.StaleClaims(DefaultTTL)
-	for _, lane := range []Lane{ReadyLane, Lane(InProgress), Lane(InReview), WaitingLane, Lane(Blocked), Lane(Done)} {
-		b.Columns = append(b.Columns, lane.column(lanes[lane], perLane, stale))
+	for _, lane := range order {
+		b.Columns = append(b.Columns, piles[lane].column(v))
 	}
 	return b, nil
 }
@@ -81,9 +86,33 @@ func (s *scheduler) laneOf(row *TaskRow, plan PlanRow) Lane {
 	return WaitingLane
 }
 
+// A pile counts the tasks of a lane, and keeps those that may be among its first.
+type pile struct {
+	lane        Lane
+	most, total int
+	rows        []*TaskRow
+	// last is the last of the first, once there are that many.
+	last *TaskRow
+}
+
+func (p *pile) add(row TaskRow) {
+	if p.total++; p.last != nil && p.compare(&row, p.last) >= 0 {
+		return
+	}
+	if p.rows = append(p.rows, new(row)); len(p.rows)/2 >= p.most {
+		p.trim()
+	}
+}
+
+func (p *pile) trim() {
+	if slices.SortStableFunc(p.rows, p.compare); len(p.rows) >= p.most {
+		p.rows, p.last = p.rows[:p.most], p.rows[p.most-1]
+	}
+}
+
 // compare puts first what is next, what has been silent longest, and what was finished last.
-func (lane Lane) compare(a, b *TaskRow) int {
-	switch lane {
+func (p *pile) compare(a, b *TaskRow) int {
+	switch p.lane {
 	case ReadyLane, WaitingLane:
 		return cmp.Compare(b.Priority, a.Priority)
 	case Lane(Done):
@@ -93,11 +122,11 @@ func (lane Lane) compare(a, b *TaskRow) int {
 	}
 }
 
-func (lane Lane) column(rows []*TaskRow, most int, stale []TaskRow) BoardColumn {
-	column := BoardColumn{Name: lane, Total: len(rows)}
-	slices.SortStableFunc(rows, lane.compare)
-	for _, row := range rows[:min(cmp.Or(most, len(rows)), len(rows))] {
-		card := Card{TaskLine: row.TaskLine, Stale: slices.ContainsFunc(stale, func(s TaskRow) bool { return s.ID == row.ID })}
+func (p *pile) column(v *View) BoardColumn {
+	column := BoardColumn{Name: p.lane, Total: p.total}
+	p.trim()
+	for _, row := range p.rows {
+		card := Card{TaskLine: row.TaskLine, Stale: v.stale(row, DefaultTTL)}
 		if row.Held() {
 			card.HeartbeatAt = new(row.HeartbeatAt())
 		}

@@ -148,9 +148,11 @@ func (tx *Tx) Heartbeat(id TaskID, agent string) (*Task, error) {
 
 // StaleClaims lists the tasks in progress whose holder has been silent for longer than ttl.
 func (v *View) StaleClaims(ttl time.Duration) []TaskRow {
-	return slices.DeleteFunc(collect(v.ActiveTasks()), func(row TaskRow) bool {
-		return row.Status != InProgress || v.now.Sub(row.HeartbeatAt()) <= ttl
-	})
+	return slices.DeleteFunc(collect(v.ActiveTasks()), func(row TaskRow) bool { return !v.stale(&row, ttl) })
+}
+
+func (v *View) stale(row *TaskRow, ttl time.Duration) bool {
+	return row.Status == InProgress && v.now.Sub(row.HeartbeatAt()) > ttl
 }
 
 // Reclaim frees every stale claim. A task in review is never reclaimed.

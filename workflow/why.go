@@ -185,7 +185,7 @@ func (e *explainer) work() {
 	case t.Status == InReview || t.Capped:
 	case !t.Held():
 		e.add(Obstacle{Kind: WhyUnclaimed, Fix: verbFor(&Task{ID: t.ID, Status: Todo}, InProgress)}, "nobody has claimed it")
-	case slices.ContainsFunc(e.StaleClaims(DefaultTTL), func(stale TaskRow) bool { return stale.ID == t.ID }):
+	case e.stale(&row, DefaultTTL):
 		e.add(Obstacle{Kind: WhyStale, Fix: "stint task reclaim"}, "%s holds it, and has been silent for %s", t.ClaimedBy, e.now.Sub(row.HeartbeatAt()).Round(time.Minute))
 	default:
 		e.add(Obstacle{Kind: WhyWorking, Fix: handOff}, "%s holds it, and has not finished", t.ClaimedBy)
