@@ -55,8 +55,9 @@ func Table() []*Command {
 		planCommands(), planReviewCommands(), planFileCommands(), phaseCommands(),
 		taskCommands(), taskEditCommands(), claimCommands(), taskReviewCommands(), depCommands(), linkCommands(),
 		noteCommands(), issueCommands(), orchestrateCommands(), eventCommands(),
-		landCommands(), worktreeCommands(), proofCommands(), syncCommands(),
-		insightCommands(), transferCommands(), scaffoldCommands(), upgradeCommands(),
+		landCommands(), worktreeCommands(), primeCommands(), splitCommands(), artifactCommands(), staleCommands(), reportCommands(), quickCommands(),
+		syncCommands(),
+		insightCommands(), revisionCommands(), doctorCommands(), transferCommands(), scaffoldCommands(), upgradeCommands(),
 	)
 }
 

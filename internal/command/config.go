@@ -29,7 +29,7 @@ type setting struct {
 	set  func(c *Call, values []string) error
 }
 
-func settings() []setting { return slices.Concat(projectSettings(), proofSettings(), cloneSettings()) }
+func settings() []setting { return slices.Concat(projectSettings(), quickSettings(), cloneSettings()) }
 
 func settingsHelp() string {
 	help := "The settings:\n"

@@ -5,13 +5,15 @@ import (
 	"github.com/stint/stint/workflow"
 )
 
-func doctorCommand() *Command {
-	return Define(Spec{
-		Path: "doctor", Effect: Execute, Destructive: true, Summary: "Check the store and its surroundings, and repair them",
-		Help: "It checks the locks, objects, ref, journal, invariants, index, settings, refspecs and scaffold, even of a store that does not open. " +
-			"Without --fix it changes nothing. If an error is left the code is invalid, with the report as data.",
-		Example: "stint doctor --format table\nstint doctor --fix",
-	}, runDoctor)
+func doctorCommands() []*Command {
+	return []*Command{
+		Define(Spec{
+			Path: "doctor", Effect: Execute, Destructive: true, Summary: "Check the store and its surroundings, and repair them",
+			Help: "It checks the locks, objects, ref, journal, invariants, index, settings, refspecs and scaffold, even of a store that does not open. " +
+				"Without --fix it changes nothing. If an error is left the code is invalid, with the report as data.",
+			Example: "stint doctor --format table\nstint doctor --fix",
+		}, runDoctor),
+	}
 }
 
 type doctorInput struct {

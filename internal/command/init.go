@@ -145,3 +145,20 @@ func (c *Call) ensureRepository() (created bool, err error) {
 	c.meta.Notices = append(c.meta.Notices, "there was no git repository, so stint created one")
 	return true, nil
 }
+
+// createStore makes the store, unless the repository or its remote has one.
+func (c *Call) createStore(name, description string) (project *workflow.Project, created bool, err error) {
+	tracker, err := c.open()
+	if err != nil {
+		return nil, false, err
+	}
+	switch joined, err := tracker.Join(c.actor(), c.access()); {
+	case joined:
+		c.meta.Notices = append(c.meta.Notices, "the remote has a store, so stint adopted it; run stint sync to share this clone's work")
+	case workflow.CodeOf(err) == workflow.Unavailable:
+		c.meta.Notices = append(c.meta.Notices, err.Error()+"; if it has a store, stint sync will merge the two")
+	case err != nil:
+		return nil, false, err
+	}
+	return tracker.Init(c.actor(), name, description)
+}

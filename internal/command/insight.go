@@ -1,20 +1,13 @@
 package command
 
 import (
-	"cmp"
 	"slices"
-	"time"
 
-	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/internal/diagram"
 	"github.com/stint/stint/workflow"
 )
 
 func insightCommands() []*Command {
-	return slices.Concat(overviewCommands(), revisionCommands(), []*Command{doctorCommand()})
-}
-
-func overviewCommands() []*Command {
 	return []*Command{
 		Define(Spec{
 			Path: "board", Effect: Stream, Summary: "Draw the tasks by where they stand",
@@ -37,57 +30,6 @@ func overviewCommands() []*Command {
 			Example: "stint search -i 'rate.?limit' --limit 20\nstint search --literal 'a[0]' --kind note\nstint search dev-7 --history",
 		}, search),
 	}
-}
-
-type boardInput struct {
-	workFilter
-	Limit      *Limit        `in:"limit" help:"the most tasks in a column; the default is 10, or with --watch 100 or as many as fit"`
-	Watch      bool          `in:"watch" help:"keep it up to date until interrupted"`
-	Interval   time.Duration `in:"interval" default:"500ms" help:"how often --watch looks"`
-	MaxRuntime time.Duration `in:"max-runtime" help:"stop watching after this long"`
-}
-
-// showBoard returns a board, or streams them.
-func showBoard(c *Call, in *boardInput) (any, error) {
-	if !in.Watch {
-		return view(c, func(v *workflow.View) (workflow.Board, error) { return in.board(c, v, 10) })
-	}
-	if c.Emit == nil || c.At != "" {
-		return nil, workflow.Usage.Errorf("--watch needs a stream of the present").WithHint("drop --watch")
-	}
-	return Streamed{}, in.watch(c)
-}
-
-func (in *boardInput) board(c *Call, v *workflow.View, usual Limit) (workflow.Board, error) {
-	f, err := c.filter(v, in.workFilter)
-	if err != nil {
-		return workflow.Board{}, err
-	}
-	return v.Board(f, int(*cmp.Or(in.Limit, &usual)))
-}
-
-// watch emits the board at every look, since the terminal may have been resized.
-// It sorts the tasks again only after a write, or once claims may have gone stale.
-func (in *boardInput) watch(c *Call) error {
-	const keep = 15 * time.Second
-	var board workflow.Board
-	var commit gitstore.ID
-	var sorted time.Time
-	_, err := c.poll(in.Interval, in.MaxRuntime, func() (_ bool, err error) {
-		board, err = view(c, func(v *workflow.View) (workflow.Board, error) {
-			if v.Commit() == commit && v.Now().Sub(sorted) < keep {
-				return board, nil
-			}
-			next, err := in.board(c, v, 100)
-			commit, sorted = v.Commit(), v.Now()
-			return next, err
-		})
-		if err != nil {
-			return false, err
-		}
-		return false, c.Emit(board)
-	})
-	return err
 }
 
 type graphLanguage string

@@ -65,3 +65,10 @@ type agentInput struct {
 type agentListInput struct {
 	Role workflow.AgentRole `in:"role" help:"only agents of this role"`
 }
+
+func showStatus(c *Call, v *workflow.View, _ *noInput) (workflow.Status, error) {
+	status, err := v.Status()
+	state, stateErr := c.tracker.SyncState()
+	status.Sync = state
+	return status, cmp.Or(err, stateErr)
+}

@@ -1,10 +1,6 @@
 package command
 
 import (
-	"context"
-	"sync"
-	"time"
-
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/workflow"
 )
@@ -97,72 +93,4 @@ func rehearse[Out any](c *Call, dryRun bool, fn func(*workflow.Tx) (Out, error))
 		return err
 	})
 	return out, err
-}
-
-// createStore makes the store, unless the repository or its remote has one.
-func (c *Call) createStore(name, description string) (project *workflow.Project, created bool, err error) {
-	tracker, err := c.open()
-	if err != nil {
-		return nil, false, err
-	}
-	switch joined, err := tracker.Join(c.actor(), c.access()); {
-	case joined:
-		c.meta.Notices = append(c.meta.Notices, "the remote has a store, so stint adopted it; run stint sync to share this clone's work")
-	case workflow.CodeOf(err) == workflow.Unavailable:
-		c.meta.Notices = append(c.meta.Notices, err.Error()+"; if it has a store, stint sync will merge the two")
-	case err != nil:
-		return nil, false, err
-	}
-	return tracker.Init(c.actor(), name, description)
-}
-
-// KeepFresh brings in other clones' changes in the background, until stop is
-// called. It does nothing unless the clone is in live mode, and the call may use the remote.
-func (c *Call) KeepFresh() (stop func()) {
-	repo, err := c.storeRepo()
-	if err != nil || c.access().Offline || c.ReadOnly || c.At != "" {
-		return func() {}
-	}
-	ctx, cancel := context.WithCancel(c.Context)
-	var fetching sync.WaitGroup
-	fetching.Go(func() {
-		tracker := workflow.Open(repo, workflow.Options{Now: c.Now})
-		defer tracker.Close()
-		for ctx.Err() == nil {
-			tracker.Refresh(ctx)
-			select {
-			case <-time.After(time.Second):
-			case <-ctx.Done():
-			}
-		}
-	})
-	return func() {
-		cancel()
-		fetching.Wait()
-	}
-}
-
-// poll calls step at an interval until it is done. It reports false if the
-// time limit, of which zero is none, or an interrupt came first.
-func (c *Call) poll(interval, limit time.Duration, step func() (done bool, err error)) (bool, error) {
-	if interval <= 0 || limit < 0 {
-		return false, workflow.Invalid.Errorf("an interval must be above zero, and a time limit must not be negative")
-	}
-	defer c.KeepFresh()()
-	var deadline <-chan time.Time
-	if limit > 0 {
-		deadline = time.After(limit)
-	}
-	for {
-		if done, err := step(); done || err != nil {
-			return done, err
-		}
-		select {
-		case <-time.After(interval):
-		case <-deadline:
-			return step()
-		case <-c.Context.Done():
-			return false, nil
-		}
-	}
 }

@@ -46,6 +46,8 @@ type importInput struct {
 	DryRun bool   `in:"dry-run" help:"report what would be imported, and write nothing"`
 }
 
+func (in *importInput) onlyReads() bool { return in.DryRun }
+
 type backlogInput struct {
 	importInput
 	Slug string `in:"slug" help:"the plan that takes it; the default is the source's name and -import"`

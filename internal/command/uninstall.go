@@ -18,6 +18,8 @@ type uninstallInput struct {
 	DryRun  bool              `in:"dry-run" help:"show what would change, and change nothing"`
 }
 
+func (in *uninstallInput) onlyReads() bool { return in.DryRun }
+
 type uninstallResult struct {
 	*scaffold.Report
 	Purged bool `json:"purged"`

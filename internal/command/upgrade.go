@@ -1,11 +1,14 @@
 package command
 
 import (
+	"cmp"
 	"encoding/json"
+	"reflect"
 
 	"github.com/stint/stint/internal/buildinfo"
 	"github.com/stint/stint/internal/jsonx"
 	"github.com/stint/stint/internal/selfupdate"
+	"github.com/stint/stint/scaffold"
 	"github.com/stint/stint/workflow"
 )
 
@@ -26,6 +29,8 @@ type upgradeInput struct {
 	DryRun       bool `in:"dry-run" help:"with --scaffold-only: show what would change, and write nothing"`
 	Force        bool `in:"force" help:"replace a development build; the other gates still apply"`
 }
+
+func (in *upgradeInput) onlyReads() bool { return in.Check || in.DryRun }
 
 func (in *upgradeInput) validate() error {
 	switch {
@@ -48,7 +53,11 @@ type upgradeResult struct {
 
 // upgrade returns an [upgradeResult], or with --scaffold-only the scaffold's report.
 func upgrade(c *Call, in *upgradeInput) (any, error) {
-	if err := in.validate(); err != nil {
+	reply := reflect.TypeFor[upgradeResult]()
+	if in.ScaffoldOnly {
+		reply = reflect.TypeFor[scaffold.Report]()
+	}
+	if err := cmp.Or(in.validate(), c.checkFields(reply)); err != nil {
 		return nil, err
 	}
 	if in.ScaffoldOnly {

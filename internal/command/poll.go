@@ -1,0 +1,60 @@
+package command
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/stint/stint/workflow"
+)
+
+// KeepFresh brings in other clones' changes in the background, until stop is
+// called. It does nothing unless the clone is in live mode, and the call may use the remote.
+func (c *Call) KeepFresh() (stop func()) {
+	repo, err := c.storeRepo()
+	if err != nil || c.access().Offline || c.ReadOnly || c.At != "" {
+		return func() {}
+	}
+	ctx, cancel := context.WithCancel(c.Context)
+	var fetching sync.WaitGroup
+	fetching.Go(func() {
+		tracker := workflow.Open(repo, workflow.Options{Now: c.Now})
+		defer tracker.Close()
+		for ctx.Err() == nil {
+			tracker.Refresh(ctx)
+			select {
+			case <-time.After(time.Second):
+			case <-ctx.Done():
+			}
+		}
+	})
+	return func() {
+		cancel()
+		fetching.Wait()
+	}
+}
+
+// poll calls step at an interval until it is done. It reports false if the
+// time limit, of which zero is none, or an interrupt came first.
+func (c *Call) poll(interval, limit time.Duration, step func() (done bool, err error)) (bool, error) {
+	if interval <= 0 || limit < 0 {
+		return false, workflow.Invalid.Errorf("an interval must be above zero, and a time limit must not be negative")
+	}
+	defer c.KeepFresh()()
+	var deadline <-chan time.Time
+	if limit > 0 {
+		deadline = time.After(limit)
+	}
+	for {
+		if done, err := step(); done || err != nil {
+			return done, err
+		}
+		select {
+		case <-time.After(interval):
+		case <-deadline:
+			return step()
+		case <-c.Context.Done():
+			return false, nil
+		}
+	}
+}
