@@ -149,6 +149,14 @@ type packFile struct {
 	bytes int64
 }
 
+func pathsOf(packs []packFile) []string {
+	paths := make([]string, len(packs))
+	for i, p := range packs {
+		paths[i] = p.path
+	}
+	return paths
+}
+
 // ownPacks lists the store's packs, smallest first. It holds the write lock, so
 // each is reachable or abandoned, and a .keep file was left by a crash.
 func (s *Store) ownPacks() ([]packFile, error) {

@@ -102,6 +102,15 @@ func (l *Log) At(position int) (Arrival, error) {
 	return Arrival{Commit: line.commit, Before: previous.events, Through: line.events, Topics: line.topics}, err
 }
 
+// Commit reads the commit at a position.
+func (l *Log) Commit(position int) (*Commit, error) {
+	line, err := l.line(position)
+	if err != nil {
+		return nil, err
+	}
+	return l.store.Commit(line.commit)
+}
+
 // Concerns reports whether the commit at a position may have a topic. It is
 // much cheaper than [Log.At].
 func (l *Log) Concerns(position int, topic Topics) bool {

@@ -67,11 +67,7 @@ func (s *Store) deleteUnused(old []ID, packs []packFile) error {
 		_, found := slices.BinarySearch(used, id)
 		return !found
 	}
-	paths := make([]string, len(packs))
-	for i, p := range packs {
-		paths[i] = p.path
-	}
-	redundant, err := s.repack(paths, unused)
+	redundant, err := s.repack(pathsOf(packs), unused)
 	if err != nil {
 		return err
 	}

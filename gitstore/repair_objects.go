@@ -75,10 +75,7 @@ func (s *Store) rewritePacks() {
 	}
 	defer unlock()
 	packs, _ := s.ownPacks()
-	paths := make([]string, len(packs))
-	for i, p := range packs {
-		paths[i] = p.path
-	}
+	paths := pathsOf(packs)
 	ids, err := s.objectsIn(paths)
 	if err != nil || len(ids) == 0 {
 		return
@@ -86,64 +83,4 @@ func (s *Store) rewritePacks() {
 	if fresh, err := s.packObjects(lines("", ids...), "--no-reuse-object"); err == nil {
 		s.removePacks(slices.DeleteFunc(paths, func(path string) bool { return slices.Contains(fresh, path) }))
 	}
-}
-
-// A Retreat is the way back to the last commit whose history is whole.
-type Retreat struct {
-	// To is zero if there is none.
-	To ID
-	// Dropped lists the commits after it, and Readable counts those that can still be read.
-	Dropped  []ID
-	Readable int
-
-	kept []journalLine
-}
-
-// PlanRetreat finds that commit in the journal.
-func (s *Store) PlanRetreat() (r Retreat, err error) {
-	lines, _, err := s.readJournal()
-	c := newCensus(s, s.readVerified)
-	for i, line := range lines {
-		if c.history(line.commit); len(c.losses) > 0 {
-			break
-		}
-		if line.tip {
-			r.To, r.kept = line.commit, lines[:i+1]
-		}
-	}
-	for _, line := range lines[len(r.kept):] {
-		r.Dropped = append(r.Dropped, line.commit)
-	}
-	if ref, _ := s.backend.readRef(Ref); ref != "" && !slices.ContainsFunc(lines, func(l journalLine) bool { return l.commit == ref }) {
-		r.Dropped = append(r.Dropped, ref)
-	}
-	for _, id := range r.Dropped {
-		if _, err := s.Commit(id); err == nil {
-			r.Readable++
-		}
-	}
-	return r, err
-}
-
-// Retreat moves the ref and the journal back. It refuses if the store has moved on since the plan.
-func (s *Store) Retreat(r Retreat) error {
-	return s.locked(func() error {
-		ref, _ := s.backend.readRef(Ref) // a damaged one is replaced
-		if r.To == "" || ref != "" && !slices.Contains(r.Dropped, ref) && !slices.ContainsFunc(r.kept, func(l journalLine) bool { return l.commit == ref }) {
-			return errMoved
-		}
-		if err := s.forceRef(r.To); err != nil {
-			return err
-		}
-		return s.replaceJournal(r.kept)
-	})
-}
-
-func (s *Store) locked(fn func() error) error {
-	unlock, err := s.local.Lock(writeLock)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	return fn()
 }

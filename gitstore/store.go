@@ -76,21 +76,27 @@ func (s *Store) Head() (*Snapshot, error) {
 // Writers queue for one lock, so fn must not wait for anything else. If another
 // program moves the ref meanwhile, fn runs again on the new snapshot.
 func (s *Store) Update(fn func(*Tx) error) (ID, error) {
-	unlock, err := s.local.Lock(writeLock)
-	if err != nil {
-		return "", err
-	}
 	var result outcome
-	func() {
-		defer unlock()
+	err := s.locked(func() (err error) {
 		for result, err = s.attempt(fn); errors.Is(err, errMoved); {
 			result, err = s.attempt(fn)
 		}
-	}()
+		return err
+	})
 	if result.untidy {
 		_ = s.Compact() // the write stands; a later one will try again
 	}
 	return result.commit, err
+}
+
+// locked runs fn under the write lock.
+func (s *Store) locked(fn func() error) error {
+	unlock, err := s.local.Lock(writeLock)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return fn()
 }
 
 type outcome struct {

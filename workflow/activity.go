@@ -31,7 +31,7 @@ func (v *View) RecentActivity(limit int) (recent []Activity, _ error) {
 	end, err := log.Find(v.Commit().String())
 	for position := end; err == nil && position >= max(0, end-activityReach) && len(recent) < limit; position-- {
 		var commit *gitstore.Commit
-		if commit, err = commitAt(v.tracker.store, log, position); err != nil {
+		if commit, err = log.Commit(position); err != nil {
 			break
 		}
 		if events := slices.DeleteFunc(eventsOf(commit), isHeartbeat); len(events) > 0 {

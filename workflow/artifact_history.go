@@ -97,11 +97,7 @@ func (v *View) commitsAround(topic gitstore.Topics) (commits []gitstore.ID, _ er
 		if !log.Concerns(position, topic) {
 			continue
 		}
-		arrival, err := log.At(position)
-		if err != nil {
-			return nil, err
-		}
-		commit, err := v.tracker.store.Commit(arrival.Commit)
+		commit, err := log.Commit(position)
 		if err != nil {
 			return nil, err
 		}

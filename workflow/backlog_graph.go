@@ -126,8 +126,7 @@ func (a *arrival) edgeTo(on *arrival) int {
 }
 
 func (a *arrival) awaits() []*arrival {
-	all, _ := loadEach(a.edges, func(e backlogEdge) (*arrival, error) { return e.on, nil })
-	return all
+	return each(a.edges, func(e backlogEdge) *arrival { return e.on })
 }
 
 func (a *arrival) String() string { return a.Key }

@@ -54,6 +54,6 @@ func (a *arrival) phaseTitle(heads map[string]int) string {
 
 func (a *arrival) spec() TaskSpec {
 	spec := a.TaskSpec
-	spec.Deps, _ = loadEach(a.edges, func(e backlogEdge) (string, error) { return e.on.Key, nil })
+	spec.Deps = each(a.edges, func(e backlogEdge) string { return e.on.Key })
 	return spec
 }

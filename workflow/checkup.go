@@ -3,13 +3,10 @@ package workflow
 import (
 	"cmp"
 	"errors"
-	"iter"
-	"maps"
 	"os"
 	"slices"
 
 	"github.com/stint/stint/gitstore"
-	"github.com/stint/stint/internal/index"
 	"github.com/stint/stint/internal/jsonx"
 )
 
@@ -128,57 +125,6 @@ func (t *Tracker) revertFiles(files *gitstore.Tx, commit *gitstore.Commit, actor
 	event, eventErr := jsonx.Marshal(storedEvent{Kind: Repaired, Payload: commit.ID.String(), Actor: actor, At: t.Now()})
 	files.Message = gitstore.Message{Author: actor, At: t.Now(), Subject: "repair: take back " + commit.ID.String()[:10], Events: []string{string(event)}}
 	return cmp.Or(err, laterErr, eventErr)
-}
-
-// CheckIndexes compares the saved indexes with ones built from the records, and
-// returns the directories of those that differ. One that is behind or absent does not.
-func (t *Tracker) CheckIndexes() (wrong []string, _ error) {
-	head, err := t.store.Head()
-	if err != nil {
-		return nil, err
-	}
-	builders := map[index.Cache]func(*index.Index, gitstore.ID) error{
-		t.cache: func(x *index.Index, from gitstore.ID) error {
-			v := newView(t, head)
-			v.catalog = catalog{x}
-			return v.catchUp(from)
-		},
-		t.textCache(): newView(t, head).indexTexts,
-	}
-	for cache, catchUp := range builders {
-		if files, _ := os.ReadDir(cache.Dir.Path); len(files) == 0 {
-			continue
-		}
-		fresh := cache.New()
-		if err := catchUp(fresh, ""); err != nil {
-			return nil, err
-		}
-		if !agrees(cache.OpenLatest(), catchUp, fresh.Scan("")) {
-			wrong = append(wrong, cache.Dir.Path)
-		}
-	}
-	slices.Sort(wrong)
-	return wrong, nil
-}
-
-func agrees(saved *index.Index, catchUp func(*index.Index, gitstore.ID) error, want iter.Seq2[string, string]) (same bool) {
-	if saved == nil {
-		return false
-	}
-	defer saved.Close()
-	index.Guard(func() {
-		from, err := gitstore.ParseID(saved.Name())
-		same = err == nil && catchUp(saved, from) == nil && maps.Equal(maps.Collect(saved.Scan("")), maps.Collect(want))
-	})
-	return same
-}
-
-// RebuildIndexes deletes the indexes, and builds the one that every query needs.
-func (t *Tracker) RebuildIndexes() error {
-	if err := cmp.Or(os.RemoveAll(t.cache.Dir.Path), os.RemoveAll(t.textCache().Dir.Path)); err != nil {
-		return err
-	}
-	return t.View(func(*View) error { return nil })
 }
 
 // Source returns the remote to repair from: the one that a sync would use. Its name is empty if there is none.

@@ -55,7 +55,7 @@ func (a *annals) catchUp(store *gitstore.Store, until gitstore.ID) error {
 		*a = annals{tasks: map[TaskID]*taskAnnal{}}
 	}
 	for ; a.read < log.Len() && a.last != until; a.read++ {
-		commit, err := commitAt(store, log, a.read)
+		commit, err := log.Commit(a.read)
 		if err != nil {
 			return err
 		}
@@ -71,14 +71,6 @@ func (a *annals) startOf(log *gitstore.Log) bool {
 	}
 	arrival, err := log.At(a.read - 1)
 	return err == nil && arrival.Commit == a.last
-}
-
-func commitAt(store *gitstore.Store, log *gitstore.Log, position int) (*gitstore.Commit, error) {
-	arrival, err := log.At(position)
-	if err != nil {
-		return nil, err
-	}
-	return store.Commit(arrival.Commit)
 }
 
 func (a *annals) add(commit *gitstore.Commit) {

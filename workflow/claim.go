@@ -47,10 +47,7 @@ func (v *View) checkStartable(t *Task) error {
 		return err
 	}
 	if unmet := v.UnmetDeps(t.Row()); len(unmet) > 0 {
-		waiting := make([]TaskID, len(unmet))
-		for i, dep := range unmet {
-			waiting[i] = dep.ID
-		}
+		waiting := each(unmet, func(dep TaskRow) TaskID { return dep.ID })
 		return Invalid.Errorf("task %d has unmet dependencies: %s", t.ID, List(waiting)).WithHint("stint ready").WithData(Unmet{Tasks: waiting})
 	}
 	if unmet := v.UnmetPhases(t.PhaseID); len(unmet) > 0 {
@@ -172,4 +169,14 @@ func (tx *Tx) Reclaim(ttl time.Duration) ([]*Task, error) {
 	})
 	tx.describe("reclaim stale tasks: %s", List(freed))
 	return tasks, err
+}
+
+// KeepAlive is a heartbeat for a claim during a long run. It does nothing once that claim has ended.
+func (tx *Tx) KeepAlive(claimed *Task) error {
+	t, err := tx.Task(claimed.ID)
+	if err != nil || t.Status != InProgress || t.ClaimToken != claimed.ClaimToken || checkFence(t, tx.actor) != nil {
+		return err
+	}
+	_, err = tx.Heartbeat(t.ID, t.ClaimedBy)
+	return err
 }

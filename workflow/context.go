@@ -52,11 +52,7 @@ type Binding struct {
 }
 
 func bindings(names []string) []Binding {
-	bound := make([]Binding, len(names))
-	for i, name := range names {
-		bound[i].Name = name
-	}
-	return bound
+	return each(names, func(name string) Binding { return Binding{Name: name} })
 }
 
 // Context gathers a task's context.

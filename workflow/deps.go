@@ -46,10 +46,6 @@ func (tx *Tx) removeEdge(t *Task, on TaskID) error {
 	return tx.saveTask(t, DepRemoved, fmt.Sprint(on))
 }
 
-func without[T comparable](list []T, item T) []T {
-	return slices.DeleteFunc(slices.Clone(list), func(x T) bool { return x == item })
-}
-
 // satisfies reports whether a dependency lets a task start. A tester may start
 // on work that is only handed off.
 func satisfies(dep, task *TaskRow) bool {

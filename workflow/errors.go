@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/stint/stint/internal/text"
 )
 
 // A Code says what kind of failure an [Error] is. Codes are public interface.
@@ -79,3 +81,6 @@ func joinSome[T any](items []T, separator string, most int) string {
 	}
 	return strings.Join(words, separator)
 }
+
+// gist is as much of a text as a message quotes.
+func gist(body string) string { return text.Cut(text.Line(body), 160) }

@@ -1,11 +1,11 @@
 package workflow
 
 import (
-	"encoding/json"
 	"strconv"
 	"time"
 
 	"github.com/stint/stint/gitstore"
+	"github.com/stint/stint/internal/jsonx"
 )
 
 // EventKind says what happened.
@@ -108,7 +108,7 @@ func eventsOf(c *gitstore.Commit) []storedEvent {
 	events := make([]storedEvent, 0, len(c.Events))
 	for _, line := range c.Events {
 		var e storedEvent
-		if json.Unmarshal([]byte(line), &e) == nil && e.More >= 0 && e.More <= MaxImportTasks {
+		if jsonx.Unmarshal([]byte(line), &e) == nil && e.More >= 0 && e.More <= MaxImportTasks {
 			events = append(events, e)
 		}
 	}

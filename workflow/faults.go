@@ -104,17 +104,6 @@ func requireOptionalText(place, value string) error {
 	return f.Err()
 }
 
-// tokens trims each item and drops the empty and the repeated. It never returns nil.
-func tokens(list []string) []string {
-	kept, seen := make([]string, 0, len(list)), map[string]bool{}
-	for _, item := range list {
-		if item = strings.TrimSpace(item); item != "" && !seen[item] {
-			kept, seen[item] = append(kept, item), true
-		}
-	}
-	return kept
-}
-
 // assign sets a field if a value was given.
 func assign[T any](field, value *T) {
 	if value != nil {

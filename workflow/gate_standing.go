@@ -19,7 +19,7 @@ func (p *Phase) GateStandings() []GateStanding { return standings(p.Gates, p.Evi
 func standings(gates []Gate, evidence []Evidence, work *Work) (all []GateStanding) {
 	for _, g := range gates {
 		e := latest(evidence, g)
-		all = append(all, GateStanding{g, e, e != nil && e.Passed && !e.Proves(work)})
+		all = append(all, GateStanding{g, e, resultOf(e, work) == GateStale})
 	}
 	return all
 }

@@ -38,8 +38,6 @@ func (v *View) issueIDs(table byte, keep func(issueRow) bool) (ids []NoteID) {
 	return ids
 }
 
-func (v *View) openIssueIDs(keep func(issueRow) bool) []NoteID { return v.issueIDs(openIssues, keep) }
-
 // An IssueFilter picks issues. A zero field picks all.
 type IssueFilter struct {
 	Open, Closed bool

@@ -43,7 +43,7 @@ func (v *View) Links(id TaskID) ([]TaskLink, error) {
 	if err != nil {
 		return nil, err
 	}
-	return loadEach(t.Links, func(link Link) (TaskLink, error) { return TaskLink{link, id}, nil })
+	return each(t.Links, func(link Link) TaskLink { return TaskLink{link, id} }), nil
 }
 
 // AddLink is [Tx.AddLinks] for one link.

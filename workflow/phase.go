@@ -175,10 +175,3 @@ func (tx *Tx) movePhase(p *Phase, to PhaseStatus) error {
 	p.Status = to
 	return tx.savePhase(p, PhaseStatusChanged, edge(from, to))
 }
-
-// last returns the final item of a sequence, or the zero value.
-func last[T any](seq iter.Seq[T]) (item T) {
-	for item = range seq { //nolint:revive // the loop's only job is to advance
-	}
-	return item
-}

@@ -32,13 +32,6 @@ func (tx *Tx) applyPhaseEdit(p *Phase, e PhaseEdit) (err error) {
 	return err
 }
 
-// sortedSet returns the distinct ids in order. It never returns nil.
-func sortedSet[ID cmp.Ordered](ids []ID) []ID {
-	set := append([]ID{}, ids...)
-	slices.Sort(set)
-	return slices.Compact(set)
-}
-
 // draftPhase builds a phase that has no id yet.
 func (tx *Tx) draftPhase(plan PlanID, seq int, edit PhaseEdit) (*Phase, error) {
 	p := &Phase{

@@ -99,10 +99,7 @@ func (im *planImport) tasksKeyed(entry importedTask, field string, keys []string
 }
 
 func (im *planImport) findTaskCycles(byID map[TaskID]*importedTask) {
-	starts := make([]TaskID, len(im.tasks))
-	for i, entry := range im.tasks {
-		starts[i] = entry.id
-	}
+	starts := each(im.tasks, func(entry importedTask) TaskID { return entry.id })
 	edges := func(id TaskID) []TaskID {
 		if entry := byID[id]; entry != nil && entry.task != nil {
 			return entry.task.DependsOn
@@ -110,7 +107,7 @@ func (im *planImport) findTaskCycles(byID map[TaskID]*importedTask) {
 		return nil
 	}
 	for _, cycle := range cycles(starts, edges, mostCycles) {
-		keys, _ := loadEach(cycle, func(id TaskID) (string, error) { return byID[id].task.Key, nil })
+		keys := each(cycle, func(id TaskID) string { return byID[id].task.Key })
 		im.faults.Add(byID[cycle[0]].place()+".deps", "closes a dependency cycle: %s", showCycle(keys))
 	}
 }
@@ -128,7 +125,7 @@ func (im *planImport) findPhaseCycles() {
 		return nil
 	}
 	for _, cycle := range cycles(starts, edges, mostCycles) {
-		titles, _ := loadEach(cycle, func(id PhaseID) (string, error) { return fmt.Sprintf("%.40q", im.spec.Phases[places[id]].Title), nil })
+		titles := each(cycle, func(id PhaseID) string { return fmt.Sprintf("%.40q", im.spec.Phases[places[id]].Title) })
 		im.faults.Add(fmt.Sprintf("phases[%d].deps", places[cycle[0]]), "closes a dependency cycle: %s", showCycle(titles))
 	}
 }

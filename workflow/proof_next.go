@@ -8,10 +8,8 @@ import (
 // nextStep derives one command from where the plan stands.
 func (b *proofBuilder) nextStep() string {
 	switch p := b.plan; {
-	case p.Status == PlanDraft || p.Status == PlanRejected:
-		return "stint plan submit " + p.Slug
-	case p.Status == PlanInReview:
-		return "stint plan review-list " + p.Slug
+	case awaitsGate(p.Status):
+		return p.Row().step()
 	case p.Status.Ended() && p.Outcome != Completed:
 		return "stint changelog --plan " + p.Slug
 	}

@@ -63,38 +63,6 @@ func (tx *Tx) ConfigureQuick(setting string, change func(*QuickSettings)) error 
 	return tx.configure(setting, func(p *Project) { change(&p.Quick) })
 }
 
-// A FileChange is what a change did to one file.
-type FileChange struct {
-	Path string `json:"path"`
-	// From is the file's former path, if it was renamed.
-	From string `json:"from,omitempty"`
-	LineCounts
-	Binary bool `json:"binary,omitempty"`
-}
-
-// Paths lists the file's path, and its former one if it has one.
-func (c FileChange) Paths() []string {
-	if c.From == "" {
-		return []string{c.Path}
-	}
-	return []string{c.Path, c.From}
-}
-
-// LineCounts is the size of a change.
-type LineCounts struct {
-	Additions int `json:"additions"`
-	Deletions int `json:"deletions"`
-}
-
-// Churn counts the lines that were added or removed.
-func (n LineCounts) Churn() int { return n.Additions + n.Deletions }
-
-// Add counts another change in.
-func (n *LineCounts) Add(other LineCounts) {
-	n.Additions += other.Additions
-	n.Deletions += other.Deletions
-}
-
 // A QuickRow is one of the quick lane's thresholds, with what a change measures against it.
 type QuickRow struct {
 	Row      string `json:"row"`
@@ -126,10 +94,7 @@ func (s QuickSettings) Measure(changes []FileChange) []QuickRow {
 }
 
 func pathRow(name string, globs []string, changes []FileChange) QuickRow {
-	row, folded := QuickRow{Row: name}, make([]string, len(globs))
-	for i, glob := range globs {
-		folded[i] = strings.ToLower(glob)
-	}
+	row, folded := QuickRow{Row: name}, each(globs, strings.ToLower)
 	for _, change := range changes {
 		paths := change.Paths()
 		if at := slices.IndexFunc(paths, func(path string) bool { return InScope(folded, strings.ToLower(path)) }); at >= 0 {

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/internal/jsonx"
 )
 
@@ -116,4 +117,19 @@ func nameAt(file string) string {
 		return fmt.Sprintf("%s %d", strings.TrimSuffix(dir, "s"), id)
 	}
 	return file
+}
+
+// readRecord decodes one version of a file. It returns nil for no blob, and for
+// a file that is not a record.
+func readRecord(store *gitstore.Store, path string, blob gitstore.ID) (record, error) {
+	r := newRecord(path)
+	if r == nil || blob == "" {
+		return nil, nil
+	}
+	data, err := store.Blob(blob)
+	if err != nil {
+		return nil, err
+	}
+	_, err = decodeRecord(path, data, r)
+	return r, err
 }

@@ -27,7 +27,7 @@ func (t *Tracker) ResolveStart(revision string) (gitstore.ID, error) {
 	defer log.Close()
 	var position int
 	if when, isTime := ParsePast(revision, t.Now()); isTime {
-		position, err = t.positionAt(log, when)
+		position, err = positionAt(log, when)
 	} else if position, err = t.positionOf(log, revision); err == nil && position < 0 {
 		err = NotFound.Errorf("the store has no commit at %q; give a commit, HEAD~N, a date, an RFC 3339 time or a duration such as 2h", revision).WithHint("git log refs/stint")
 	}
@@ -66,14 +66,10 @@ func ParsePast(text string, now time.Time) (time.Time, bool) {
 
 // positionAt finds the last commit up to a time. A whole second stands for all
 // of that second. Within one, only the events tell the time.
-func (t *Tracker) positionAt(log *gitstore.Log, when time.Time) (int, error) {
+func positionAt(log *gitstore.Log, when time.Time) (int, error) {
 	after, err := log.From(when.Add(time.Second))
 	for ; err == nil && after > 0 && when.Nanosecond() != 0; after-- {
-		arrival, err := log.At(after - 1)
-		if err != nil {
-			return 0, err
-		}
-		if made, err := t.timeOf(arrival.Commit); err != nil || !made.After(when) {
+		if commit, err := log.Commit(after - 1); err != nil || !timeOf(commit).After(when) {
 			return after - 1, err
 		}
 	}
@@ -81,15 +77,11 @@ func (t *Tracker) positionAt(log *gitstore.Log, when time.Time) (int, error) {
 }
 
 // timeOf returns when a commit was made, as exactly as it says.
-func (t *Tracker) timeOf(id gitstore.ID) (time.Time, error) {
-	commit, err := t.store.Commit(id)
-	if err != nil {
-		return time.Time{}, err
-	}
+func timeOf(commit *gitstore.Commit) time.Time {
 	if events := eventsOf(commit); len(events) > 0 {
-		return events[0].At, nil
+		return events[0].At
 	}
-	return commit.At, nil
+	return commit.At
 }
 
 // positionOf returns -1 if the revision names nothing in the log.
@@ -127,9 +119,11 @@ func (t *Tracker) ViewPast(revision string, fn func(*View) error) error {
 	}
 	then, isTime := ParsePast(revision, t.Now())
 	if !isTime {
-		if then, err = t.timeOf(commit); err != nil {
+		made, err := t.store.Commit(commit)
+		if err != nil {
 			return Unavailable.Wrap(err)
 		}
+		then = timeOf(made)
 	}
 	return t.ViewAt(commit, func(v *View) error {
 		v.now = then

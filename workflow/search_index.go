@@ -169,12 +169,3 @@ func (v *View) indexTexts(texts *index.Index, from gitstore.ID) error {
 	}
 	return nil
 }
-
-// changesSince lists the files that differ from a commit's. The zero commit has none.
-func (v *View) changesSince(commit gitstore.ID) ([]gitstore.Change, error) {
-	older, err := v.tracker.store.At(commit)
-	if err != nil {
-		return nil, err
-	}
-	return v.snapshot.Since(older)
-}

@@ -3,62 +3,8 @@ package workflow
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 )
-
-// HandOff puts a task in review, with the snapshot of its work if there is one.
-// The holder keeps the claim.
-func (tx *Tx) HandOff(id TaskID, work *Work) (*Task, error) {
-	t, err := tx.Task(id)
-	if err != nil {
-		return nil, err
-	}
-	if err := cmp.Or(checkHandOff(t, tx.actor), tx.takeWork(t, work)); err != nil {
-		return nil, err
-	}
-	tx.describeTask("hand off", t)
-	return t, tx.moveTask(t, InReview)
-}
-
-func checkHandOff(t *Task, actor string) error {
-	if err := checkFence(t, actor); err != nil || t.Status == InProgress {
-		return err
-	}
-	if t.Status == InReview {
-		return Invalid.Errorf("task %d is already in review, and waits for a reviewer's verdict", t.ID).
-			WithHint("stint task watch %d --until done,in_progress,blocked", t.ID)
-	}
-	return errNoEdge(t, InReview)
-}
-
-// takeWork starts a new hand-off, and links any file of its snapshot that is not linked yet.
-func (tx *Tx) takeWork(t *Task, work *Work) error {
-	if t.HandOff, t.Work = newToken(), work; work == nil {
-		return nil
-	}
-	for _, file := range slices.DeleteFunc(slices.Clone(work.Paths), t.Files().Cover) {
-		link, _, err := tx.attach(t, Link{Kind: FileLink, Value: file})
-		if err != nil {
-			return err
-		}
-		tx.emit(storedEvent{Kind: LinkAdded, Task: t.ID, Payload: link.String()})
-	}
-	return nil
-}
-
-// ExtendHandOff gives a task in review a snapshot with files that its holder
-// linked late. seen is the task as that snapshot found it.
-func (tx *Tx) ExtendHandOff(seen *Task, work *Work) error {
-	t, err := tx.Task(seen.ID)
-	if err != nil {
-		return err
-	}
-	if t.Status != InReview || t.HandOff != seen.HandOff {
-		return Conflict.Errorf("task %d got a verdict or a new hand-off meanwhile", t.ID).WithHint("stint task show %d --bare", t.ID)
-	}
-	return cmp.Or(tx.takeWork(t, work), tx.saveTask(t, Updated, "work"))
-}
 
 func checkApprover(t *Task, actor string) error {
 	switch {
@@ -162,69 +108,4 @@ func (v *View) checkCapLifted(t *Task) error {
 		return err
 	}
 	return Invalid.Errorf("task %d was abandoned past its cap of review rounds, which a person must raise first", t.ID).WithHint("%s", raiseCap(t))
-}
-
-// CheckFinish refuses a task that the actor cannot take to done in one step.
-func (tx *Tx) CheckFinish(id TaskID) error {
-	t, err := tx.Task(id)
-	if err != nil {
-		return err
-	}
-	switch plan, err := tx.Plan(t.PlanID); {
-	case err != nil:
-		return err
-	case plan.Review != ReviewNone:
-		return Invalid.Errorf("the tasks of plan %s need a review", plan.Slug).WithHint("%s", verbFor(t, Done))
-	case t.Status.Finished() || t.Status == Blocked:
-		return errNoEdge(t, Done)
-	case t.Status == Todo:
-		return tx.checkClaimable(t)
-	}
-	return checkFence(t, tx.actor)
-}
-
-// FinishTask takes a task to done in one step, in a plan that asks for no review.
-func (tx *Tx) FinishTask(id TaskID, work *Work) (*Task, error) {
-	t, err := tx.Task(id)
-	if err = cmp.Or(err, tx.CheckFinish(id)); err == nil && t.Status == Todo {
-		_, err = tx.Claim(id, "")
-	}
-	if err != nil {
-		return nil, err
-	}
-	return t, tx.finishWith(t, work)
-}
-
-// finishWith finishes a task without a review, with a new snapshot if there is one.
-func (tx *Tx) finishWith(t *Task, work *Work) error {
-	if t.Status != InReview {
-		if err := tx.takeWork(t, work); err != nil {
-			return err
-		}
-	}
-	tx.describeTask("finish", t)
-	return tx.finish(t)
-}
-
-func (v *View) checkFinishable(t *Task) error {
-	if open := v.openIssueIDs(func(i issueRow) bool { return i.task == t.ID && i.severity == Major }); len(open) > 0 {
-		return Invalid.Errorf("task %d has open major issues: %s", t.ID, List(open)).WithHint("stint issue resolve %d --body TEXT", open[0])
-	}
-	return v.checkTaskEvidence(t)
-}
-
-// finish is the only way to done.
-func (tx *Tx) finish(t *Task) error {
-	if err := tx.checkFinishable(t); err != nil {
-		return err
-	}
-	if err := tx.moveTask(t, Done); err != nil {
-		return err
-	}
-	if t.Role != Committer {
-		if err := tx.voidPhaseEvidence(t.PhaseID); err != nil {
-			return err
-		}
-	}
-	return tx.rollUp(t.PhaseID, t.ID)
 }

@@ -89,14 +89,11 @@ func loadAll[R record](v *View, dir string) ([]R, error) {
 	return loadEach(files, func(file gitstore.Change) (R, error) { return load[R](v, file.Path) })
 }
 
-// loadEach gets the record of each key. It never returns a nil list without an error.
-func loadEach[K, R any](keys []K, get func(K) (R, error)) ([]R, error) {
-	records := make([]R, len(keys))
-	for i, key := range keys {
-		var err error
-		if records[i], err = get(key); err != nil {
-			return nil, err
-		}
+// changesSince lists the files that differ from a commit's. The zero commit has none.
+func (v *View) changesSince(commit gitstore.ID) ([]gitstore.Change, error) {
+	older, err := v.tracker.store.At(commit)
+	if err != nil {
+		return nil, err
 	}
-	return records, nil
+	return v.snapshot.Since(older)
 }

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"time"
-
-	"github.com/stint/stint/internal/text"
 )
 
 // mostExplained bounds each list in a [Why].
@@ -134,8 +132,6 @@ func (e *explainer) stopped() error {
 	}
 	return nil
 }
-
-func gist(body string) string { return text.Cut(text.Line(body), 160) }
 
 // start explains what keeps a task from being given out.
 func (e *explainer) start(row TaskRow) {

@@ -45,6 +45,9 @@ func WriteLine(w io.Writer, value any) error {
 	return out.Flush()
 }
 
+// Unmarshal decodes JSON that stint wrote, and passes over members that it does not know.
+func Unmarshal(data []byte, into any) error { return jsonv2.Unmarshal(data, into, encoding()) }
+
 // Exact decodes JSON that fits a type exactly: it refuses a member that is
 // unknown, repeated or in another letter case.
 func Exact(data []byte, into any) error {
