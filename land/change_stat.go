@@ -25,7 +25,7 @@ func (w *Workspace) ChangesSince(base string) (changes []workflow.FileChange, er
 		base = s.git("hash-object", "-t", "tree", "--stdin")
 	}
 	changes = parseNumstat(s.git("diff-index", "--numstat", "-z", "--find-renames", base, "--"))[""]
-	for _, path := range slices.DeleteFunc(fields(s.git("ls-files", "-z", "--others", "--exclude-standard")), s.excluded().Cover) {
+	for _, path := range slices.DeleteFunc(fields(s.git("ls-files", "-z", "--others", "--exclude-standard")), s.recall().Exclude.Cover) {
 		change, err := measureNewFile(w.Root(), path)
 		s.fail(err)
 		changes = append(changes, change)

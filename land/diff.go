@@ -57,7 +57,7 @@ func (w *Workspace) Diff(t *workflow.Task) (d Diff, err error) {
 // that it shows what the commit did to those files, which may include other tasks' lines.
 func (s *session) landedPatch(link workflow.Link) (patch string, found bool) {
 	own := changes(link.Landed.Changes)
-	if len(s.available(own))+len(s.available(own.reversed())) < 2*len(own) {
+	if len(s.whole(own)) < len(own) {
 		commit := s.resolve(link.Value)
 		if commit == "" {
 			return "", false

@@ -3,7 +3,6 @@ package land
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/stint/stint/workflow"
 )
@@ -26,7 +25,7 @@ func (s *session) addEarlier(d *draft, t *workflow.Task, m memo, lookup Lookup) 
 	if d.spent = slices.Clone(m.Handed); len(shares) == 0 {
 		return
 	}
-	s.dropCommitted(shares, d)
+	s.rebase(shares, d)
 	// Where this task has changed a file before, later tasks built on it, not it on them.
 	own := cmp.Or(t.Work, &workflow.Work{})
 	ownFiles, files := changes(own.Changes).set(), s.list(d.files)
@@ -39,10 +38,17 @@ func (s *session) addEarlier(d *draft, t *workflow.Task, m memo, lookup Lookup) 
 		if sh.landed == "" && !slices.Contains(own.Inherits, sh.task) {
 			left = left.outside(ownFiles)
 		}
-		if sh.task != t.ID || sh.work.Fork != d.fork { // a rework may undo what it landed
-			left = left.outside(s.gone(left, files, d, t, m.Branches[sh.task]).set())
+		edited := left.where(func(c workflow.FileDelta) bool { return files[c.Path] != c.New })
+		if sh.landed != "" {
+			edited = s.neverCommitted(edited, d)
+		} else { // to link a file by name is to mean what was done to it
+			edited = edited.where(func(c workflow.FileDelta) bool { return files[c.Path] != c.Old || !slices.Contains(t.Files(), c.Path) })
 		}
-		for _, change := range left {
+		gone := s.gone(edited, sh, d, m)
+		if sh.task == t.ID {
+			d.lacking = workflow.NewPaths(append(d.lacking, gone...)...)
+		}
+		for _, change := range left.outside(gone) {
 			earlier, d.owners[change.Path] = append(earlier, change), sh.task
 		}
 	}
@@ -69,16 +75,20 @@ func (s *session) handedOff(m memo, but workflow.TaskID, lookup Lookup) (shares 
 	return shares
 }
 
-// dropCommitted takes from the shares what the draft's base has got since they were made.
-func (s *session) dropCommitted(shares []share, d *draft) {
-	base := s.list(d.base)
+// rebase brings the shares up to date with what the draft's base has got since they were made.
+func (s *session) rebase(shares []share, d *draft) {
+	base, files := s.list(d.base), s.list(d.files)
 	for i := range shares {
 		sh := &shares[i]
 		if sh.work.Fork != d.fork {
-			sh.changes = sh.changes.where(func(c workflow.FileDelta) bool { return base[c.Path] == c.Old })
+			// A file that is as in the base is nobody's change.
+			sh.changes = sh.changes.where(func(c workflow.FileDelta) bool {
+				return base[c.Path] == c.Old || base[c.Path] != c.New && base[c.Path] != files[c.Path]
+			})
 			if len(sh.changes) > 0 && s.reaches(d.fork, s.resolve(sh.landed)) { // so it may have been reverted
 				sh.changes = sh.changes.under(s.diff(s.treeOf(d.start), d.base).set())
 			}
+			sh.changes = s.onto(base, sh.changes)
 		}
 		for _, change := range sh.changes {
 			base[change.Path] = change.New
@@ -86,62 +96,49 @@ func (s *session) dropCommitted(shares []share, d *draft) {
 	}
 }
 
-// gone lists the changes, made on a branch, that have left the files with a reset
-// or a switch of branch. They must not count, or t would seem to undo them.
-func (s *session) gone(c changes, files listing, d *draft, t *workflow.Task, branch string) changes {
-	linked := t.Files()
-	c = c.where(func(change workflow.FileDelta) bool {
-		undoneOnPurpose := files[change.Path] == change.Old && slices.Contains(linked, change.Path)
-		return files[change.Path] != change.New && !undoneOnPurpose
-	})
-	gone, overwritten := s.traces(d.files, c)
-	if len(overwritten) > 0 && d.head != "" && branch != s.branch() {
-		uncommitted, _ := s.traces(d.head, overwritten)
-		gone = append(gone, uncommitted...)
-	}
-	return gone
-}
-
-// traces looks for some changes in a tree, by undoing them. It lists those of
-// which nothing is there, and those whose lines are neither as before nor as after.
-func (s *session) traces(tree string, c changes) (gone, overwritten changes) {
-	if len(c) == 0 {
-		return nil, nil
-	}
-	files := s.list(tree, c.paths()...)
-	c = c.where(func(change workflow.FileDelta) bool { return files[change.Path] != change.New })
-	if c = s.available(s.available(c).reversed()).reversed(); len(c) == 0 {
-		return nil, nil
-	}
-	undone, collided := s.merge(s.overlay(tree, c), tree, s.overlay(tree, c.reversed()))
-	overwritten = c.under(workflow.NewPaths(collided...))
-	return c.outside(overwritten.set()).outside(s.diff(s.treeOf(tree), undone).set()), overwritten
-}
-
-// branch returns the ref that HEAD names, or "" if it is detached.
-func (s *session) branch() string {
-	ref, _ := s.ask(s.run, "symbolic-ref", "--quiet", "HEAD")
-	return ref
-}
-
-// available drops the changes whose new content this clone does not have.
-func (s *session) available(c changes) changes {
-	var ids strings.Builder
-	for _, change := range c {
-		if mode, id, _ := strings.Cut(change.New, " "); id != "" && mode != submoduleMode {
-			ids.WriteString(id + "\n")
-		}
-	}
-	if ids.Len() == 0 {
+// onto returns some changes as they would be made to other versions of their files. Those that collide are dropped.
+func (s *session) onto(base listing, c changes) changes {
+	moved := c.where(func(c workflow.FileDelta) bool { return base[c.Path] != c.Old })
+	c = c.outside(moved.set())
+	if moved = s.whole(moved); len(moved) == 0 {
 		return c
 	}
-	missing := map[string]bool{}
-	for line := range strings.Lines(s.with(s.run.WithInput(strings.NewReader(ids.String())), "cat-file", "--batch-check")) {
-		id, kind, _ := strings.Cut(line, " ")
-		missing[id] = !strings.HasPrefix(kind, "blob")
+	ours := s.overlay(s.treeOf(""), moved.from(base).reversed())
+	return append(c, s.diff(ours, s.apply(s.overlay(ours, moved.reversed()), ours, s.overlay(ours, moved)))...)
+}
+
+// neverCommitted drops the changes that the branch has had. Git's commands
+// that discard edits do not touch those, so whoever undid them meant to.
+func (s *session) neverCommitted(c changes, d *draft) changes {
+	if len(c) == 0 || d.head == "" {
+		return c
 	}
-	return c.where(func(change workflow.FileDelta) bool {
-		_, id, _ := strings.Cut(change.New, " ")
-		return !missing[id]
-	})
+	for _, r := range append(s.log([]string{d.head}, d.fork), revision{id: d.head}) {
+		files := s.list(r.id, c.paths()...)
+		if c = c.where(func(c workflow.FileDelta) bool { return files[c.Path] != c.New }); len(c) == 0 {
+			break
+		}
+	}
+	return c
+}
+
+// gone lists the files that some changes of a share have left, as with a reset
+// or a switch of branch. They must not count, or the task would seem to undo them.
+func (s *session) gone(c changes, sh share, d *draft, m memo) workflow.Paths {
+	if len(c) == 0 {
+		return nil
+	}
+	gone, overwritten := s.traces(d.files, c)
+	if len(overwritten) == 0 {
+		return gone.set()
+	}
+	// They may have gone together with the earlier changes that they were made on.
+	goneToo, overwritten := s.traces(d.files, overwritten.from(s.list(d.base, overwritten.paths()...)))
+	// Other lines in their place are a rework of them, unless git has had occasion to discard them first.
+	if m.Branches[sh.task] == s.branch() {
+		wasReset := sh.work.At.Before(m.Calm) || s.resets() != m.Resets
+		overwritten = overwritten.where(func(c workflow.FileDelta) bool { return wasReset && c.Old != "" })
+	}
+	discarded, _ := s.traces(s.treeOf(d.head), overwritten)
+	return slices.Concat(gone, goneToo, discarded).set()
 }

@@ -99,22 +99,53 @@ func (s *session) made(tree string) string {
 
 func (s *session) writeTree(run git.Runner) string { return s.made(s.with(run, "write-tree")) }
 
+// committer is the address on the commits that are stint's own.
+const committer = "stint@localhost"
+
 // commit makes a commit that needs no git identity and asks for no signature.
 func (s *session) commit(tree, message string, parents ...string) string {
 	args := []string{"commit-tree", "--no-gpg-sign", tree}
-	for _, parent := range parents {
-		if parent != "" {
-			args = append(args, "-p", parent)
-		}
+	for _, parent := range present(parents...) {
+		args = append(args, "-p", parent)
 	}
-	run := s.run.WithEnv("GIT_AUTHOR_NAME=stint", "GIT_AUTHOR_EMAIL=stint@localhost", "GIT_COMMITTER_NAME=stint", "GIT_COMMITTER_EMAIL=stint@localhost")
-	return s.with(run.WithInput(strings.NewReader(message+"\n")), args...)
+	run := s.run.WithEnv("GIT_AUTHOR_NAME=stint", "GIT_AUTHOR_EMAIL="+committer, "GIT_COMMITTER_NAME=stint", "GIT_COMMITTER_EMAIL="+committer)
+	commit := s.with(run.WithInput(strings.NewReader(message+"\n")), args...)
+	if commit != "" {
+		s.trees[commit] = tree
+	}
+	return commit
+}
+
+// extend returns a commit with a tree: the given one if it has that already, else a child of it.
+func (s *session) extend(commit, tree, message string) string {
+	if tree == s.treeOf(commit) {
+		return commit
+	}
+	return s.commit(tree, message, commit)
+}
+
+// branch returns the ref that HEAD names, or "" if it is detached.
+func (s *session) branch() string {
+	ref, _ := s.ask(s.run, "symbolic-ref", "--quiet", "HEAD")
+	return ref
+}
+
+// mergeBases lists the last commits that one shares with any of some others.
+func (s *session) mergeBases(commit string, others ...string) []string {
+	if len(others) == 0 {
+		return nil
+	}
+	out, _ := s.ask(s.run, append([]string{"merge-base", "--all", commit}, others...)...)
+	return strings.Fields(out)
+}
+
+// present drops the empty names.
+func present(names ...string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "" })
 }
 
 // fields splits what git prints under -z.
-func fields(out string) []string {
-	return slices.DeleteFunc(strings.Split(out, "\x00"), func(field string) bool { return field == "" })
-}
+func fields(out string) []string { return present(strings.Split(out, "\x00")...) }
 
 func nulSeparated(items []string) *strings.Reader {
 	return strings.NewReader(strings.Join(items, "\x00") + "\x00")

@@ -50,7 +50,7 @@ func (s *session) stageAll(also ...string) git.Runner {
 	if s.Root() == "" {
 		s.fail(workflow.Invalid.Errorf("%s has no work tree", s.repo.GitDir).WithHint("run it in one of the repository's worktrees"))
 	}
-	run, excluded := s.copyIndex(), s.excluded()
+	run, excluded := s.copyIndex(), s.recall().Exclude
 	also = slices.DeleteFunc(slices.Clone(also), func(name string) bool {
 		info, err := os.Lstat(s.pathOf(name))
 		return err != nil || info.IsDir()
@@ -64,12 +64,6 @@ func (s *session) stageAll(also ...string) git.Runner {
 		s.with(run.WithInput(nulSeparated(workflow.NewPaths(names...))), "-c", "core.safecrlf=false", "-c", "core.splitIndex=false", "update-index", "--add", "--remove", "--replace", "-z", "--stdin")
 	}
 	return run
-}
-
-func (s *session) excluded() workflow.Paths {
-	m, err := s.memo()
-	s.fail(err)
-	return m.Exclude
 }
 
 // capture returns the tree of the files as they are.

@@ -124,10 +124,8 @@ func (w *Workspace) checkReady() error {
 	if task, err := w.Task(); task != 0 || err != nil {
 		return cmp.Or[error](err, workflow.Invalid.Errorf("this is the worktree of task %d", task).WithHint("run it in the worktree whose branch should get the commit"))
 	}
-	for _, state := range []string{"MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply"} {
-		if _, err := os.Lstat(w.dir.Join(state)); err == nil {
-			return workflow.Invalid.Errorf("a merge, a rebase or the like is under way here: there is %s", state).WithHint("finish or abort it; git status says how")
-		}
+	if err := w.checkNotDuring(merging, rebasing, picking); err != nil {
+		return err
 	}
 	return w.awaitIndex()
 }

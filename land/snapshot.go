@@ -30,6 +30,8 @@ type HandOff struct {
 	Dropped []string
 	// Undone lists the files in which it takes back all of the work that it builds on.
 	Undone []string
+	// Lacking lists the files that have lost what the task landed. The snapshot does not undo that.
+	Lacking []string
 }
 
 // Snapshot commits a task's linked files under [WorkRefs]; in the task's own tree
@@ -74,8 +76,8 @@ func (w *Workspace) snapshot(t *workflow.Task, lookup Lookup, now time.Time) (h 
 		return h, nil
 	}
 	h.Work = s.take(t, d, changed.under(files), files)
-	m := s.keep(t, h.Work, d.spent)
-	h.Work.Origin, h.Work.At, h.Absent = m.Token, now, s.absent(h.Work)
+	h.Work.At = now
+	h.Work.Origin, h.Absent, h.Lacking = s.keep(t, h.Work, d.spent).Token, s.absent(h.Work), d.lacking
 	if d.fork != "" && h.Work.Base != d.fork && s.linked() {
 		h.Undone = changes(h.Work.Changes).outside(s.diff(d.fork, h.Work.Commit).set()).paths()
 	}
@@ -86,9 +88,8 @@ func (w *Workspace) snapshot(t *workflow.Task, lookup Lookup, now time.Time) (h 
 }
 
 func (s *session) take(t *workflow.Task, d *draft, own changes, files workflow.Paths) *workflow.Work {
-	work := &workflow.Work{Base: d.start, Fork: d.fork, Head: d.head, Paths: files, Inherits: slices.Clone(d.inherits)}
-	if d.base != s.treeOf(d.start) {
-		work.Base = s.commit(d.base, "The worktree before this task", d.start)
+	work := &workflow.Work{
+		Base: s.extend(d.start, d.base, "The worktree before this task"), Fork: d.fork, Head: d.head, Paths: files, Inherits: slices.Clone(d.inherits),
 	}
 	if old := t.Work; t.Status == workflow.InReview && old != nil {
 		work.Base, work.Fork, work.Head, work.Inherits = old.Base, old.Fork, old.Head, slices.Clone(old.Inherits)
@@ -120,8 +121,12 @@ func (s *session) keep(t *workflow.Task, work *workflow.Work, spent []workflow.T
 	if s.with(s.run.WithInput(strings.NewReader(orders)), "update-ref", "--stdin"); s.err != nil {
 		return memo{}
 	}
-	branch := s.branch()
-	m, err := s.remember(func(m *memo) { m.handOff(t.ID, work.Fork, branch, spent) })
+	branch, resets := s.branch(), s.resets()
+	m, err := s.remember(func(m *memo) {
+		if m.handOff(t.ID, work.Fork, branch, spent); m.Resets != resets {
+			m.Resets, m.Calm = resets, work.At
+		}
+	})
 	s.fail(err)
 	return m
 }
@@ -205,6 +210,6 @@ func (w *Workspace) Unsaved(tasks ...*workflow.Task) (files []string, err error)
 			note(link.Landed, link.Value)
 		}
 	}
-	dirty := s.diff(s.treeOf(s.resolve("HEAD")), s.capture()).outside(s.excluded())
+	dirty := s.diff(s.treeOf(s.resolve("HEAD")), s.capture()).outside(s.recall().Exclude)
 	return dirty.where(func(c workflow.FileDelta) bool { return !saved[[2]string{c.Path, c.New}] }).paths(), nil
 }

@@ -3,6 +3,7 @@ package land
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/stint/stint/workflow"
 )
@@ -14,9 +15,10 @@ func inheritMessage(tasks []workflow.TaskID) string {
 	return fmt.Sprintf("Start from unlanded work\n\n%s %s", inheritTrailer, workflow.List(tasks))
 }
 
-// inheritCommit returns the last commit with inherited work that head has and start lacks, or "".
-func (s *session) inheritCommit(head, start string) string {
-	return s.git("rev-list", "-1", "--grep=^"+inheritTrailer, head, "--not", start, "--")
+// inheritCommit returns the last commit with inherited work that the tips have and start lacks, or "".
+func (s *session) inheritCommit(tips []string, start string, filters ...string) string {
+	run := s.run.WithInput(strings.NewReader(strings.Join(tips, "\n") + "\n^" + start + "\n"))
+	return s.with(run, append([]string{"rev-list", "-1", "--grep=^" + inheritTrailer, "--stdin"}, filters...)...)
 }
 
 // Started says what a task's tree was given.
@@ -47,13 +49,16 @@ func (w *Workspace) Start(source *Workspace, t *workflow.Task, upstream []*workf
 	defer s.end(&err)
 	restore := m.Task == 0 && t.Work != nil && s.resolve(t.Work.Commit) != ""
 	next := memo{Task: t.ID}
+	if next.Start, next.Trunk, err = source.ground(); err != nil {
+		return started, err
+	}
 	switch handedOff := t.Status == workflow.InReview || t.Status == workflow.Done; {
 	case handedOff && m.Task != 0:
 		return Started{Inherits: m.Inherits}, nil
 	case handedOff && restore:
 		next.Start, next.Base, next.Inherits = cmp.Or(t.Work.Fork, t.Work.Base), t.Work.Base, t.Work.Inherits
 	default:
-		if started.Elsewhere, err = s.inherit(&next, source, upstream); err != nil {
+		if started.Elsewhere, err = s.inherit(&next, upstream); err != nil {
 			return started, err
 		}
 	}
@@ -66,10 +71,9 @@ func (w *Workspace) Start(source *Workspace, t *workflow.Task, upstream []*workf
 }
 
 // inherit works out the commit that a task's tree should start from.
-func (s *session) inherit(next *memo, source *Workspace, upstream []*workflow.Task) (elsewhere []workflow.TaskID, err error) {
-	if next.Start, err = source.Ground(); err != nil {
-		return nil, err
-	}
+func (s *session) inherit(next *memo, upstream []*workflow.Task) (elsewhere []workflow.TaskID, err error) {
+	// The branch keeps what it has taken from a trunk that is further on.
+	next.Start = s.join(append([]string{next.Start}, s.mergeBases("HEAD", s.trunks(next.Trunk)...)...)...)
 	var tasks []*workflow.Task
 	for _, t := range upstream {
 		switch err := t.CheckWork(); {
@@ -83,41 +87,53 @@ func (s *session) inherit(next *memo, source *Workspace, upstream []*workflow.Ta
 		}
 	}
 	tree, err := s.stack(s.treeOf(next.Start), nil, tasks)
-	if next.Base = next.Start; err == nil && tree != s.treeOf(next.Start) {
-		next.Base = s.commit(tree, inheritMessage(next.Inherits), next.Start)
+	if err != nil {
+		return nil, err
 	}
-	return elsewhere, err
+	next.Base = s.extend(next.Start, tree, inheritMessage(next.Inherits))
+	return elsewhere, nil
 }
 
-// Ground returns the commit that new trees start from: HEAD, or in a task's tree that of the main one.
-func (w *Workspace) Ground() (commit string, err error) {
+// Ground returns the commit that new trees start from: HEAD, or in a task's tree the branch that it was set up from.
+func (w *Workspace) Ground() (string, error) {
+	commit, _, err := w.ground()
+	return commit, err
+}
+
+func (w *Workspace) ground() (commit, branch string, err error) {
 	s := w.begin()
 	defer s.end(&err)
-	m, err := w.memo()
-	if commit = s.resolve("HEAD"); m.Task != 0 {
+	if m := s.recall(); m.Task == 0 {
+		commit, branch = s.resolve("HEAD"), s.branch()
+	} else if commit, branch = s.resolve(m.Trunk), m.Trunk; commit == "" {
 		if commit = s.resolve("main-worktree/HEAD"); !s.reaches(commit, m.Start) {
 			commit = m.Start
 		}
 	}
-	if commit == "" && err == nil {
+	if commit == "" {
 		err = workflow.Invalid.Errorf("the repository has no commit for a worktree to start from").WithHint("git commit")
 	}
-	return commit, err
+	return commit, branch, err
+}
+
+// adopt returns the memo for a tree that is new to a task. Its branch may be from an earlier tree.
+func (s *session) adopt(m, next memo, t *workflow.Task) memo {
+	m.Task, m.Trunk, m.Start, m.Base = t.ID, next.Trunk, next.Start, next.Start
+	// The reflog has the commit as it was made, before any rebase or amend.
+	if found := s.inheritCommit(append(targets(s.branchLog()), "HEAD"), next.Start, "--committer="+committer); found != "" {
+		m.Start, m.Base = s.resolve(found+"^"), found
+	} else if work := t.LastWork(); work != nil && s.resolve(work.Fork) != "" && !s.reaches(next.Start, work.Fork) {
+		m.Start, m.Base = work.Fork, work.Fork
+	}
+	return m
 }
 
 // moveOnto takes the tree's commits and files from their old base to a new one.
 func (s *session) moveOnto(old, next memo, t *workflow.Task, restore bool) (conflicts []string) {
-	d := s.draft(t, func(id workflow.TaskID) (*workflow.Task, error) {
-		if id != t.ID {
-			return nil, nil
-		}
-		return t, nil
-	})
-	if old.Task == 0 && d.head != "" { // the branch may be from an earlier tree of the task
-		if found := s.inheritCommit(d.head, next.Start); found != "" {
-			d.start, d.base = found, found
-		}
+	if old.Task == 0 {
+		old = s.adopt(old, next, t)
 	}
+	d := s.draftBy(old, t, only(t))
 	if old.Start == next.Start && s.treeOf(d.start) == s.treeOf(next.Base) && s.reaches(d.head, d.start) {
 		next.Base = d.start
 	}
@@ -137,7 +153,9 @@ func (s *session) moveOnto(old, next memo, t *workflow.Task, restore bool) (conf
 		s.follow(s.diff(s.treeOf(d.head), head).paths())
 	}
 	if s.err == nil {
-		_, err := s.remember(func(m *memo) { m.Task, m.Start, m.Base, m.Inherits = next.Task, next.Start, next.Base, next.Inherits })
+		_, err := s.remember(func(m *memo) {
+			m.Task, m.Trunk, m.Start, m.Base, m.Inherits = next.Task, next.Trunk, next.Start, next.Base, next.Inherits
+		})
 		s.fail(err)
 	}
 	return conflicts
@@ -145,15 +163,12 @@ func (s *session) moveOnto(old, next memo, t *workflow.Task, restore bool) (conf
 
 // headOn returns the commit for a branch whose base moves. Commits of its own stay in its history.
 func (s *session) headOn(d *draft, base string) string {
-	switch {
-	case d.head == "" || d.head == d.start && (d.start != d.fork || s.reaches(base, d.head)):
+	if d.head == "" || d.head == d.start || d.head == d.fork {
 		return base
-	case s.reaches(d.head, base):
-		return d.head
 	}
 	tree, collided := s.merge(d.start, d.head, base)
-	if len(collided) > 0 { // the markers belong in the files, not in a commit
-		tree = s.overlay(tree, s.diff(tree, base).under(workflow.NewPaths(collided...)))
+	if tree = s.takeFrom(base, tree, collided); tree == s.treeOf(d.head) && s.reaches(d.head, base) { // the markers belong in the files, not in a commit
+		return d.head
 	}
 	return s.commit(tree, "Take up newer work", d.head, base)
 }

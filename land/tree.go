@@ -50,6 +50,15 @@ func (c changes) reversed() changes {
 	return c
 }
 
+// from returns the changes with other versions of their files as the old side.
+func (c changes) from(old listing) changes {
+	c = slices.Clone(c)
+	for i := range c {
+		c[i].Old = old[c[i].Path]
+	}
+	return c
+}
+
 // diff compares two trees or commits.
 func (s *session) diff(from, to string) changes { return s.compare(from, to) }
 
@@ -138,28 +147,6 @@ func (s *session) overlay(tree string, c changes) string {
 	return s.writeTree(run)
 }
 
-// merge applies to ours the change from base to theirs. Each is a tree or a
-// commit. The files that collide hold conflict markers in the result.
-func (s *session) merge(base, ours, theirs string) (tree string, collided []string) {
-	base, ours, theirs = s.treeOf(base), s.treeOf(ours), s.treeOf(theirs)
-	switch {
-	case base == ours:
-		return theirs, nil
-	case base == theirs || ours == theirs:
-		return ours, nil
-	}
-	// Before version 2.40 git takes no base, so it is given a history that has only this one.
-	root := s.commit(base, "base")
-	out, clean := s.ask(s.run, "-c", "merge.directoryRenames=false", "merge-tree", "--write-tree", "-z", "--name-only", "--no-messages",
-		s.commit(ours, "ours", root), s.commit(theirs, "theirs", root))
-	answer := fields(out)
-	if len(answer) == 0 || !clean && len(answer) == 1 {
-		s.fail(workflow.Unavailable.Errorf("git merge-tree could not merge %s and %s", ours, theirs))
-		return "", nil
-	}
-	return s.made(answer[0]), answer[1:]
-}
-
 // rewrite changes the files on disk by the new side of changes. It leaves the index alone.
 func (s *session) rewrite(c changes) {
 	if len(c) == 0 {
@@ -169,3 +156,28 @@ func (s *session) rewrite(c changes) {
 	from := s.writeTree(run)
 	s.with(run, "read-tree", "-m", "-u", "--no-recurse-submodules", from, s.overlay(from, c))
 }
+
+// available drops the changes whose new content this clone does not have.
+func (s *session) available(c changes) changes {
+	var ids strings.Builder
+	for _, change := range c {
+		if mode, id, _ := strings.Cut(change.New, " "); id != "" && mode != submoduleMode {
+			ids.WriteString(id + "\n")
+		}
+	}
+	if ids.Len() == 0 {
+		return c
+	}
+	missing := map[string]bool{}
+	for line := range strings.Lines(s.with(s.run.WithInput(strings.NewReader(ids.String())), "cat-file", "--batch-check")) {
+		id, kind, _ := strings.Cut(line, " ")
+		missing[id] = !strings.HasPrefix(kind, "blob")
+	}
+	return c.where(func(change workflow.FileDelta) bool {
+		_, id, _ := strings.Cut(change.New, " ")
+		return !missing[id]
+	})
+}
+
+// whole drops the changes of which this clone lacks either side.
+func (s *session) whole(c changes) changes { return s.available(s.available(c).reversed()).reversed() }

@@ -12,7 +12,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/internal/disk"
@@ -57,6 +59,24 @@ func (w *Workspace) FromRoot(name string) string {
 
 func (w *Workspace) linked() bool { return w.repo.GitDir != w.repo.CommonDir }
 
+// An operation is a git command that can stop half way, named by the files that it then leaves in the git directory.
+type operation []string
+
+var (
+	merging  = operation{"MERGE_HEAD"}
+	rebasing = operation{"rebase-merge", "rebase-apply"}
+	picking  = operation{"CHERRY_PICK_HEAD", "REVERT_HEAD"}
+)
+
+func (w *Workspace) checkNotDuring(operations ...operation) error {
+	for _, file := range slices.Concat(operations...) {
+		if _, err := os.Lstat(w.dir.Join(file)); err == nil {
+			return workflow.Invalid.Errorf("a merge, a rebase or the like is under way in %s: there is %s", w.Root(), file).WithHint("finish or abort it; git status says how")
+		}
+	}
+	return nil
+}
+
 // A memo is what a worktree remembers about the work done in it.
 type memo struct {
 	// Token tells this worktree from every other, even a later one of the same name.
@@ -68,6 +88,8 @@ type memo struct {
 	Start    string            `json:"start,omitempty"`
 	Base     string            `json:"base,omitempty"`
 	Inherits []workflow.TaskID `json:"inherits,omitempty"`
+	// Trunk is the branch that a task's tree was set up from.
+	Trunk string `json:"trunk,omitempty"`
 	// Exclude lists what was placed in the tree, and is nobody's work.
 	Exclude workflow.Paths `json:"exclude,omitempty"`
 	// Handed lists the tasks that were handed off here, and Branches on which
@@ -75,11 +97,20 @@ type memo struct {
 	Fork     string                     `json:"fork,omitempty"`
 	Handed   []workflow.TaskID          `json:"handed,omitempty"`
 	Branches map[workflow.TaskID]string `json:"branches,omitempty"`
+	// Resets is how many the worktree had seen at the last hand-off, and Calm the first hand-off after them.
+	Resets int       `json:"resets,omitempty"`
+	Calm   time.Time `json:"calm,omitzero"`
 }
 
 func (w *Workspace) memo() (m memo, err error) {
 	_, err = readJSON(w.dir, memoFile, &m)
 	return m, err
+}
+
+func (s *session) recall() memo {
+	m, err := s.memo()
+	s.fail(err)
+	return m
 }
 
 // remember changes the memo, which several agents in one tree may do at once.

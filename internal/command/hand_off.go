@@ -58,6 +58,7 @@ func (c *Call) snapshot(t *workflow.Task) (*workflow.Work, error) {
 	c.noticeFiles(h.Unlinked, "these changes are not linked, and are not in the snapshot")
 	c.noticeFiles(h.Dropped, "the last snapshot's changes to these files are not in the new one")
 	c.noticeFiles(h.Undone, "the snapshot undoes earlier work in these files")
+	c.noticeFiles(h.Lacking, "what the task landed is missing from these files, and stays landed; to undo it, first bring this worktree up to date")
 	if h.Work != nil && len(h.Work.Changes)+len(h.Absent) == 0 {
 		c.noticeFiles(h.Work.Paths, "the snapshot is empty, because this worktree has not changed the linked files")
 	}
