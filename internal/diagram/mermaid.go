@@ -41,12 +41,14 @@ func Mermaid(g workflow.Graph) string {
 func mermaidEdges(b *strings.Builder, g workflow.Graph) {
 	var critical []string // links are styled by their number
 	for i, e := range g.Edges {
-		if fmt.Fprintf(b, "  t%d --> t%d\n", e.From, e.To); e.Critical {
+		fmt.Fprintf(b, "  t%d --> t%d\n", e.From, e.To)
+		if e.Critical {
 			critical = append(critical, strconv.Itoa(i))
 		}
 	}
 	for i, e := range phaseEdges(g) {
-		if fmt.Fprintf(b, "  p%d -.-> p%d\n", e.from, e.to); e.critical {
+		fmt.Fprintf(b, "  p%d -.-> p%d\n", e.from, e.to)
+		if e.critical {
 			critical = append(critical, strconv.Itoa(len(g.Edges)+i))
 		}
 	}
@@ -59,17 +61,26 @@ func mermaidEdges(b *strings.Builder, g workflow.Graph) {
 // HTML, an icon or a formula.
 func mermaidText(s string) string {
 	var b strings.Builder
-	runes := append([]rune(s), ' ')
-	for i, r := range runes[:len(runes)-1] {
-		switch next := runes[i+1]; {
-		case r == ':' && next == ' ',
-			r == '_' && i > 0 && unicode.IsLetter(runes[i-1]) && unicode.IsLetter(next),
-			r > unicode.MaxASCII && r != 'ﬂ' && r != '¶', // Mermaid spells its own entities with these two
-			r <= unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" ,.-/?'()", r)):
+	runes := []rune(" " + s + " ")
+	for i := 1; i < len(runes)-1; i++ {
+		if r := runes[i]; isInert(runes[i-1], r, runes[i+1]) {
 			b.WriteRune(r)
-		default:
+		} else {
 			fmt.Fprintf(&b, "#%d;", r)
 		}
 	}
 	return strings.ReplaceAll(b.String(), "direction ", "direction#32;") // "direction TB" is a statement anywhere on a line
+}
+
+// isInert reports whether Mermaid shows r as it is, between two other runes.
+func isInert(before, r, after rune) bool {
+	switch r {
+	case ':':
+		return after == ' '
+	case '_':
+		return unicode.IsLetter(before) && unicode.IsLetter(after)
+	case 'ﬂ', '¶': // Mermaid spells its own entities with these
+		return false
+	}
+	return r > unicode.MaxASCII || unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" ,.-/?'()", r)
 }

@@ -3,55 +3,12 @@
 package doctor
 
 import (
+	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/workflow"
 )
-
-// Status is how a check came out.
-type Status string
-
-// The statuses. A finding has one of the middle three.
-const (
-	OK      Status = "ok"
-	Fixed   Status = "fixed"
-	Warning Status = "warning" // nothing is lost, and commands work
-	Broken  Status = "error"
-	Skipped Status = "skipped" // it needs something that is broken or absent
-)
-
-// A Report is the outcome of every check.
-type Report struct {
-	// Healthy says that no error or warning is left.
-	Healthy  bool      `json:"healthy"`
-	Checks   []Outcome `json:"checks"`
-	Findings []Finding `json:"findings"`
-}
-
-// An Outcome is one check's worst finding.
-type Outcome struct {
-	Check  string `json:"check"`
-	Status Status `json:"status"`
-}
-
-// A Finding is one thing that is wrong, or that was.
-type Finding struct {
-	Check   string `json:"check"`
-	Status  Status `json:"status"`
-	Problem string `json:"problem"`
-	// Fix is the next step, or what the repair did.
-	Fix string `json:"fix"`
-}
-
-// FirstError returns the finding to deal with first, if any is an error.
-func (r Report) FirstError() (Finding, bool) {
-	if at := slices.IndexFunc(r.Findings, func(f Finding) bool { return f.Status == Broken }); at >= 0 {
-		return r.Findings[at], true
-	}
-	return Finding{}, false
-}
 
 // A Doctor examines one repository. Unless Fix is set it writes nothing and uses no network.
 type Doctor struct {
@@ -72,73 +29,73 @@ const fixIt = "stint doctor --fix"
 type check struct {
 	name    string
 	examine func() []Finding
-	// repair says what it did. It is nil where only a person can decide.
-	repair func() (string, error)
-	// onStore marks a check that cannot run once an earlier one of its kind has an error.
-	onStore bool
+	// repair says what it did, if anything. Its error is the advice for whatever is
+	// left afterwards. It is nil where only a person can decide.
+	repair func() (did string, _ error)
+	// layered marks the checks of the store itself, each of which needs those before it to have no error.
+	layered bool
 }
 
-// Run makes every check, each after those that it relies on.
+// Run makes every check.
 func (d *Doctor) Run() Report {
-	var report Report
-	storeBroken := false
+	unwritable := d.store().CheckWriteLock()
+	mayRepair := d.Fix && unwritable == nil // every repair would wait for that lock
+	report, layerBroken := Report{Healthy: true}, false
 	for _, c := range []check{
-		{"locks", d.locks, d.breakLocks, false},
-		{"objects", d.objects, d.recoverObjects, true},
-		{"ref", d.ref, d.restoreRef, true},
-		{"journal", d.journal, d.rebuildJournal, true},
-		{"invariants", d.invariants, d.repairRecords, true},
-		{"index", d.indexes, d.rebuildIndexes, true},
-		{"settings", d.settings, nil, false},
-		{"refspecs", d.refspecs, nil, false},
-		{"scaffold", d.scaffold, d.renewScaffold, false},
+		{name: "locks", examine: func() []Finding { return d.locks(unwritable) }, repair: d.breakLocks},
+		{name: "objects", examine: d.objects, repair: d.recoverObjects, layered: true},
+		{name: "ref", examine: d.ref, repair: d.restoreRef, layered: true},
+		{name: "journal", examine: d.journal, repair: d.rebuildJournal, layered: true},
+		{name: "invariants", examine: d.invariants, repair: d.repairRecords, layered: true},
+		{name: "index", examine: d.indexes, repair: d.rebuildIndexes, layered: true},
+		{name: "settings", examine: d.settings},
+		{name: "refspecs", examine: d.refspecs},
+		{name: "scaffold", examine: d.scaffold, repair: d.renewScaffold},
 	} {
-		if c.onStore && storeBroken {
+		if c.layered && layerBroken {
 			report.Checks = append(report.Checks, Outcome{c.name, Skipped})
 			continue
 		}
-		findings := d.treat(c)
-		outcome := Outcome{c.name, worst(findings)}
-		storeBroken = storeBroken || c.onStore && outcome.Status == Broken
-		report.Checks, report.Findings = append(report.Checks, outcome), append(report.Findings, findings...)
+		findings := c.examine()
+		if mayRepair && c.repair != nil && len(findings) > 0 {
+			findings = c.treat(findings)
+		}
+		if report.add(c.name, findings) == Broken && c.layered {
+			layerBroken = true
+		}
 	}
-	report.Healthy = worst(report.Findings) == OK || worst(report.Findings) == Fixed
 	return report
 }
 
-// treat examines again after a repair, so only what has really gone counts as fixed.
-func (d *Doctor) treat(c check) []Finding {
-	findings := c.examine()
-	if d.Fix && c.repair != nil && len(findings) > 0 {
-		did, err := c.repair()
-		left := c.examine()
-		findings = slices.DeleteFunc(findings, func(f Finding) bool {
-			return did == "" || slices.ContainsFunc(left, func(l Finding) bool { return l.Problem == f.Problem })
-		})
-		for i := range findings {
-			findings[i].Status, findings[i].Fix = Fixed, did
-		}
-		for i := 0; err != nil && i < len(left); i++ {
-			left[i].Fix = err.Error()
-		}
-		findings = append(findings, left...)
-	}
-	for i := range findings {
-		findings[i].Check = c.name
-	}
-	return findings
-}
-
-func worst(findings []Finding) Status {
-	for _, status := range []Status{Broken, Warning, Fixed} {
-		if slices.ContainsFunc(findings, func(f Finding) bool { return f.Status == status }) {
-			return status
+// treat repairs and examines again, so only what has really gone counts as fixed.
+func (c check) treat(before []Finding) []Finding {
+	did, err := c.repair()
+	left := c.examine()
+	remains := map[string]bool{}
+	for i, f := range left {
+		remains[f.Problem] = true
+		if err != nil {
+			left[i].Fix = hintOr(err, err.Error())
 		}
 	}
-	return OK
+	var fixed []Finding
+	for _, f := range before {
+		if did != "" && !remains[f.Problem] {
+			fixed = append(fixed, Finding{Status: Fixed, Problem: f.Problem, Fix: did})
+		}
+	}
+	return append(fixed, left...)
 }
 
 func (d *Doctor) store() *gitstore.Store { return d.Tracker.Store() }
+
+// hintOr prefers the next step that an error names itself.
+func hintOr(err error, fix string) string {
+	if refusal, ok := errors.AsType[*workflow.Error](err); ok && refusal.Hint != "" {
+		return refusal.Hint
+	}
+	return fix
+}
 
 // found makes a finding of an error, and none of nil.
 func found(status Status, err error, fix string) []Finding {
@@ -148,14 +105,10 @@ func found(status Status, err error, fix string) []Finding {
 	return []Finding{{Status: status, Problem: err.Error(), Fix: fix}}
 }
 
-// each makes a finding of each of the first problems, and one that counts the rest.
+// each makes a finding of each problem.
 func each[P any](status Status, problems []P, fix string) (findings []Finding) {
-	const most = 20
-	for _, problem := range problems[:min(len(problems), most)] {
+	for _, problem := range problems {
 		findings = append(findings, Finding{Status: status, Problem: fmt.Sprint(problem), Fix: fix})
-	}
-	if more := len(problems) - most; more > 0 {
-		findings = append(findings, Finding{Status: status, Problem: fmt.Sprintf("and %d more", more), Fix: fix})
 	}
 	return findings
 }

@@ -9,10 +9,9 @@ import (
 	"github.com/stint/stint/workflow"
 )
 
-func (d *Doctor) locks() []Finding {
-	if err := d.store().CheckWriteLock(); err != nil {
-		d.Fix = false // every repair would wait for it
-		return found(Warning, fmt.Errorf("nothing can be written: %w", err), "make the git directory writable, or end the process that holds the lock")
+func (d *Doctor) locks(unwritable error) []Finding {
+	if unwritable != nil {
+		return found(Warning, fmt.Errorf("nothing can be written: %w", unwritable), "make the git directory writable, or end the process that holds the lock")
 	}
 	var findings []Finding
 	for _, path := range d.store().StaleLocks() {
@@ -30,17 +29,9 @@ func (d *Doctor) objects() []Finding {
 	return append(found(Broken, err, "make the git directory readable"), each(Broken, losses, fixIt)...)
 }
 
-// recoverObjects asks the remote first. It goes back only once it knows that the remote cannot help.
-func (d *Doctor) recoverObjects() (did string, _ error) {
-	remote, err := d.Tracker.Source(d.Access)
-	if err == nil && remote.Name != "" && d.Offline {
-		err = errors.New("--offline forbids asking it")
-	} else if err == nil && remote.Name != "" {
-		var recovered int
-		if recovered, err = d.store().Recover(d.Context, remote); recovered > 0 {
-			did = fmt.Sprintf("fetched %d objects from %s", recovered, gitstore.WithoutPassword(remote.Name))
-		}
-	}
+// recoverObjects asks the remote first. Without Rewind, it goes back only once it knows that the remote cannot help.
+func (d *Doctor) recoverObjects() (string, error) {
+	did, err := d.fetchObjects()
 	if err != nil && !d.Rewind {
 		return did, fmt.Errorf("the remote may have it, but: %w", err)
 	}
@@ -49,6 +40,22 @@ func (d *Doctor) recoverObjects() (did string, _ error) {
 	}
 	retreated, err := d.retreat()
 	return cmp.Or(retreated, did), err
+}
+
+// fetchObjects does nothing if there is no remote.
+func (d *Doctor) fetchObjects() (did string, _ error) {
+	remote, err := d.Tracker.Source(d.Access)
+	if err != nil || remote.Name == "" {
+		return "", err
+	}
+	if d.Offline {
+		return "", errors.New("--offline forbids asking it")
+	}
+	recovered, err := d.store().Recover(d.Context, remote)
+	if recovered > 0 {
+		did = fmt.Sprintf("fetched %d objects from %s", recovered, gitstore.WithoutPassword(remote.Name))
+	}
+	return did, err
 }
 
 func (d *Doctor) retreat() (string, error) {
@@ -99,10 +106,7 @@ func (d *Doctor) rebuildJournal() (string, error) {
 
 func (d *Doctor) invariants() []Finding {
 	faults, err := d.Tracker.CheckRecords()
-	if refusal, ok := errors.AsType[*workflow.Error](err); ok && refusal.Hint != "" {
-		return found(Broken, err, refusal.Hint)
-	}
-	return append(found(Broken, err, fixIt), each(Broken, faults, fixIt)...)
+	return append(found(Broken, err, hintOr(err, fixIt)), each(Broken, faults, fixIt)...)
 }
 
 func (d *Doctor) repairRecords() (did string, _ error) {

@@ -63,5 +63,8 @@ func (d *Doctor) renewScaffold() (string, error) {
 	if err != nil {
 		return "", nil //nolint:nilerr // the finding names the file
 	}
-	return "wrote them as this version has them", change.Apply()
+	if err := change.Apply(); err != nil {
+		return "", err // a finding lists many files, so one that is half done is not fixed
+	}
+	return "wrote them as this version has them", nil
 }
