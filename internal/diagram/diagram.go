@@ -36,34 +36,6 @@ func clusters(g workflow.Graph) (phases []cluster, outside []workflow.GraphNode)
 	return phases, outside
 }
 
-// A phaseEdge says that one phase of the graph waits for another.
-type phaseEdge struct {
-	from, to workflow.PhaseID
-	critical bool
-}
-
-func phaseEdges(g workflow.Graph) (edges []phaseEdge) {
-	drawn, phaseOf := map[workflow.PhaseID]bool{}, map[workflow.TaskID]workflow.PhaseID{}
-	for _, p := range g.Phases {
-		drawn[p.ID] = true
-	}
-	for _, n := range g.Nodes {
-		phaseOf[n.ID] = n.PhaseID
-	}
-	crossed := map[phaseEdge]bool{}
-	for i := 1; i < len(g.CriticalPath); i++ {
-		crossed[phaseEdge{from: phaseOf[g.CriticalPath[i-1]], to: phaseOf[g.CriticalPath[i]]}] = true
-	}
-	for _, p := range g.Phases {
-		for _, dep := range p.DependsOn {
-			if drawn[dep] {
-				edges = append(edges, phaseEdge{dep, p.ID, crossed[phaseEdge{from: dep, to: p.ID}]})
-			}
-		}
-	}
-	return edges
-}
-
 func label[ID ~int64](id ID, title string) string {
 	return fmt.Sprintf("%d: %s", id, text.Cut(text.Line(title), longestLabel))
 }
