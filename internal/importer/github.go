@@ -14,11 +14,14 @@ import (
 // GitHubCommand prints what [GitHub] reads.
 const GitHubCommand = "gh issue list --state all --limit 10000 --json number,title,body,state,stateReason,labels,assignees,milestone,comments,url,createdAt,updatedAt"
 
-// GitHub reads the output of gh issue list --json.
+// GitHub reads the output of gh issue list --json, or the issues of the REST API.
 func GitHub(data []byte) (*workflow.Backlog, error) {
 	records, err := objects(data)
 	if err != nil {
 		return nil, err
+	}
+	for _, r := range records {
+		renameFromREST(r)
 	}
 	slices.SortStableFunc(records, func(a, b object) int { return cmp.Compare(a["number"].Int(), b["number"].Int()) })
 	items := make([]*item, len(records))
@@ -46,6 +49,18 @@ func GitHub(data []byte) (*workflow.Backlog, error) {
 	return b, err
 }
 
+// renameFromREST gives the members of an issue of the REST API the names that gh has for them.
+func renameFromREST(r object) {
+	for rest, name := range map[string]string{
+		"state_reason": "stateReason", "html_url": "url", "type": "issueType",
+		"created_at": "createdAt", "updated_at": "updatedAt", "closed_at": "closedAt",
+	} {
+		if value, ok := r[rest]; ok {
+			r[name] = value
+		}
+	}
+}
+
 func issue(r object, n int) *item {
 	it := newItem(r.word("number"), r["title"].String(), n)
 	if strings.Contains(r.word("url"), "/pull/") || r["pull_request"].Exists() {
@@ -62,11 +77,21 @@ func issue(r object, n int) *item {
 	it.link(r.word("url"))
 	it.setStatus(issueState(r))
 	it.assign(names(r["assignees"], "login"))
-	for _, c := range nodes(r["comments"]) {
-		it.Comments = append(it.Comments, workflow.Comment{Author: c.Get("author.login").String(), Body: c.Get("body").String(), At: it.time(c.Get("createdAt").String())})
-	}
+	it.readIssueComments(r["comments"])
 	it.Deps, it.Parent = related(r, r["blockedBy"]), strings.Join(related(r, r["parent"]), "")
 	return it
+}
+
+func (it *item) readIssueComments(comments gjson.Result) {
+	if comments.Type == gjson.Number { // as in the REST API
+		if comments.Int() > 0 {
+			it.Warn("the file has only the number of its comments, %d; gh issue list gives their text", comments.Int())
+		}
+		return
+	}
+	for _, c := range nodes(comments) {
+		it.Comments = append(it.Comments, workflow.Comment{Author: c.Get("author.login").String(), Body: c.Get("body").String(), At: it.time(c.Get("createdAt").String())})
+	}
 }
 
 func issueState(r object) string {
