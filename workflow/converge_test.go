@@ -1,14 +1,15 @@
 package workflow
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/internal/jsonx"
 )
 
@@ -22,7 +23,7 @@ func TestClonesConverge(t *testing.T) {
 			t.Parallel()
 			s := simulation{
 				crew: newCrew(t, 3, seed == 0), Rand: rand.New(rand.NewPCG(uint64(seed), 3)),
-				texts: map[string]bool{}, ids: map[string]identity{}, followed: make([][]Event, 3),
+				texts: map[string]textHistory{}, ids: map[string]identity{}, surveyed: map[gitstore.ID][]string{}, followed: make([][]Event, 3),
 			}
 			s.must(s.clones[0].Update("dev", sampleProject))
 			s.syncAll()
@@ -45,32 +46,47 @@ type simulation struct {
 	*crew
 	*rand.Rand
 	written, conflicts int
-	// texts holds each text that was acknowledged, until a command that saw it removes it.
-	texts map[string]bool
+	texts              map[string]textHistory
 	// ids holds where each uid was first seen.
 	ids map[string]identity
+	// surveyed holds the texts in each blob.
+	surveyed map[gitstore.ID][]string
 	// followed holds, for each clone, the events as --since gave them out.
 	followed [][]Event
 }
 
+// A textHistory lists the commits that wrote a text, or brought it back by an undo, and those that removed it.
+type textHistory struct{ written, removed []gitstore.ID }
+
+// stands reports whether each removal of a text was taken back. An undo takes back
+// only a removal that it has seen: one that another clone makes meanwhile holds.
+func (s *simulation) stands(h textHistory) bool {
+	return !slices.ContainsFunc(h.removed, func(removal gitstore.ID) bool {
+		return !slices.ContainsFunc(h.written, func(write gitstore.ID) bool {
+			seen, err := s.clones[0].store.Contains(write, removal)
+			s.must(err)
+			return seen
+		})
+	})
+}
+
 // command runs a random command. Most refusals are expected, and change nothing.
 func (s *simulation) command(t *Tracker) {
-	var before, after []string
-	err := t.Update(pick(s, []string{"dev-1", "dev-2"}), func(tx *Tx) error {
-		before = s.survey(tx.View)
-		err := s.randomMove(tx)(tx)
-		after = s.survey(tx.View)
-		return err
-	})
-	if !IsRefusal(err) {
-		s.must(err)
-		for _, text := range slices.Concat(before, after) {
-			if had, has := slices.Contains(before, text), slices.Contains(after, text); had != has {
-				// An undo may bring a text back here while another clone has removed it too.
-				_, known := s.texts[text]
-				s.texts[text] = has && !known
-			}
+	before := s.survey(t)
+	err := t.Update(pick(s, []string{"dev-1", "dev-2"}), func(tx *Tx) error { return s.randomMove(tx)(tx) })
+	if IsRefusal(err) {
+		return
+	}
+	s.must(err)
+	after := s.survey(t)
+	for _, text := range sortedSet(slices.Concat(before, after)) {
+		h := s.texts[text]
+		if !slices.Contains(before, text) {
+			h.written = append(h.written, s.tip(t))
+		} else if !slices.Contains(after, text) {
+			h.removed = append(h.removed, s.tip(t))
 		}
+		s.texts[text] = h
 	}
 }
 
@@ -92,7 +108,7 @@ func (s *simulation) randomMove(tx *Tx) move {
 	task, note := row.ID, pick(s, tx.noteIDs(row.ID))
 	phase, plan := pick(s, collect(tx.Phases(0))).ID, pick(s, collect(tx.Plans())).ID
 	do := func(_ any, err error) move { return func(*Tx) error { return err } }
-	switch s.IntN(48) {
+	switch s.IntN(52) {
 	case 0, 1, 2:
 		return do(tx.CreateTask(NewTask{Phase: phase, TaskEdit: TaskEdit{Title: s.text()}, FollowPhase: s.IntN(4) == 0}))
 	case 3:
@@ -104,7 +120,7 @@ func (s *simulation) randomMove(tx *Tx) move {
 	case 6, 7:
 		return editTask(task, pick(s, []TaskEdit{{Title: s.text()}, {Description: s.text()}, {Labels: &[]string{*s.text()}}, {AcceptanceCheck: s.text()}}))
 	case 8, 9:
-		return do(tx.AddNote(NewNote{Task: task, Body: *s.text(), Severity: pick(s, []Severity{"", "", Minor, Blocker})}))
+		return do(tx.AddNote(NewNote{Task: task, Body: *s.text(), Severity: pick(s, []Severity{"", "", Minor, Major, Blocker})}))
 	case 10:
 		return do(tx.UpdateNote(note, *s.text()))
 	case 11:
@@ -154,32 +170,51 @@ func (s *simulation) randomMove(tx *Tx) move {
 		return do(tx.Undo(tx.Commit()))
 	case 36:
 		return do(tx.AddLink(task, Link{Kind: FileLink, Value: *s.text()}))
+	case 37, 38:
+		return undoEarlier(s.IntN(12))
 	}
 	return map[bool]move{true: claim(task), false: pick(s, []move{handOff(task), approve(task)})}[row.Status == Todo]
 }
 
-// survey lists the texts of every record, and checks that no id has changed.
-func (s *simulation) survey(v *View) (texts []string) {
-	files, err := v.snapshot.Files("")
-	s.must(err)
-	paths := slices.Collect(maps.Keys(v.records))
-	for _, file := range files {
-		paths = append(paths, file.Path)
+// undoEarlier takes back the commit that came so many before the latest.
+func undoEarlier(steps int) move {
+	return func(tx *Tx) error {
+		var target gitstore.ID
+		err := tx.tracker.eachCommitBackward(func(c *gitstore.Commit) bool {
+			target, steps = c.ID, steps-1
+			return steps >= 0
+		})
+		return cmp.Or(err, failure(tx.Undo(target)))
 	}
-	for _, path := range sortedSet(paths) {
-		r, err := load[record](v, path)
-		s.must(err)
-		for _, i := range identitiesOf(r) {
-			if first, seen := s.ids[i.uid]; seen && first != i {
-				s.Fatalf("%v has become %v", first, i)
-			}
-			s.ids[i.uid] = i
+}
+
+// survey lists the texts of every record, and checks that no id has changed.
+func (s *simulation) survey(t *Tracker) (texts []string) {
+	head, err := t.store.Head()
+	s.must(err)
+	files, err := head.Files("")
+	s.must(err)
+	for _, file := range files {
+		if _, known := s.surveyed[file.New]; !known {
+			s.surveyed[file.New] = s.surveyFile(t, file)
 		}
-		data, _ := jsonx.Indented(r)
-		for _, rest := range strings.Split(string(data), "text-")[1:] {
-			number, _, _ := strings.Cut(rest, "-")
-			texts = append(texts, number)
+		texts = append(texts, s.surveyed[file.New]...)
+	}
+	return texts
+}
+
+func (s *simulation) surveyFile(t *Tracker, file gitstore.Change) (texts []string) {
+	r, err := readRecord(t.store, file.Path, file.New)
+	s.must(err)
+	for _, i := range identitiesOf(r) {
+		if first, seen := s.ids[i.uid]; seen && first != i {
+			s.Fatalf("%v has become %v", first, i)
 		}
+		s.ids[i.uid] = i
+	}
+	for _, rest := range strings.Split(string(jsonx.ObjectOf(r).Raw()), "text-")[1:] {
+		number, _, _ := strings.Cut(rest, "-")
+		texts = append(texts, number)
 	}
 	return texts
 }
@@ -189,6 +224,7 @@ func (s *simulation) syncAndCheck(i int) {
 	if s.conflicts += len(result.Conflicts); len(result.Renumbered) > 0 {
 		s.Fatalf("ids have changed: %v", result.Renumbered)
 	}
+	s.checkIndex(s.clones[i])
 	s.must(s.clones[i].View(func(v *View) error {
 		faults, err := v.Check()
 		s.must(faults.Err())
@@ -248,13 +284,10 @@ func (s *simulation) checkConverged() {
 	if len(logs[0]) != events {
 		s.Errorf("%d events were followed, and the history has %d", len(logs[0]), events)
 	}
-	s.must(s.clones[0].View(func(v *View) error {
-		present := s.survey(v)
-		for text, wanted := range s.texts {
-			if wanted && !slices.Contains(present, text) {
-				s.Errorf("text %s is lost", text)
-			}
+	present := s.survey(s.clones[0])
+	for text, h := range s.texts {
+		if !slices.Contains(present, text) && s.stands(h) {
+			s.Errorf("text %s is lost, which was written by %v and removed by %v", text, h.written, h.removed)
 		}
-		return nil
-	}))
+	}
 }

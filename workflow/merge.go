@@ -156,7 +156,11 @@ func (m *merger) copyFrom(side *View, r record) {
 	m.keep(duplicate.Interface().(record), side.stored[r.path()])
 }
 
+// keep puts a record in place of the published one, which may have had another parent.
 func (m *merger) keep(r record, stored []byte) {
+	if published := m.theirs.records[r.path()]; published != nil {
+		published.unindex(m.catalog)
+	}
 	m.stored[r.path()] = stored
 	m.putChecked(r)
 }

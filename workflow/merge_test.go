@@ -80,6 +80,15 @@ func (c *crew) tip(t *Tracker) gitstore.ID {
 	return tip
 }
 
+// checkIndex compares the catalog that the writes kept with one that is built afresh.
+func (c *crew) checkIndex(t *Tracker) {
+	c.Helper()
+	wrong, err := t.CheckIndexes()
+	if c.must(err); len(wrong) > 0 {
+		c.Fatal("the index differs from the records")
+	}
+}
+
 // A move is one command.
 type move func(*Tx) error
 
@@ -110,6 +119,9 @@ func editTask(id TaskID, e TaskEdit) move {
 }
 func editPhase(id PhaseID, e PhaseEdit) move {
 	return func(tx *Tx) error { return failure(tx.UpdatePhase(id, e, nil)) }
+}
+func split(id TaskID) move {
+	return func(tx *Tx) error { return failure(tx.SplitTask(id, []string{"left", "right"}, "")) }
 }
 func addTask(n NewTask) move {
 	n.Title = new("added")
@@ -296,6 +308,9 @@ func TestMergeRules(t *testing.T) {
 			first:  func(tx *Tx) error { return failure(tx.AddDep(1, 2)) }, second: func(tx *Tx) error { return failure(tx.MoveTask(2, 2)) },
 			want: `task 2 phase_id=1;task 1 depends_on=[2]`, conflicts: "cycle:",
 		},
+		"an issue follows a split": {
+			before: openIssue(1, Minor), first: editTask(2, TaskEdit{Title: new("other")}), second: split(1), want: `note 1 task_id=1001`,
+		},
 		"a follower follows what the other side added": {
 			first: addTask(NewTask{Phase: 2, FollowPhase: true}), second: addTask(NewTask{Phase: 1}), want: `task 4 phase_deps=[1,2,1001]`,
 		},
@@ -326,6 +341,7 @@ func (m mergeCase) run(t *testing.T) {
 	if got := strings.Join(conflicts, ","); got != m.conflicts {
 		t.Errorf("the conflicts are %q, want %q", got, m.conflicts)
 	}
+	c.checkIndex(c.clones[1])
 	c.sync(c.clones[0])
 	c.must(c.clones[0].View(func(v *View) error {
 		for want := range strings.SplitSeq(m.want, ";") {
@@ -358,4 +374,13 @@ func TestACopiedMachineBecomesAnotherClone(t *testing.T) {
 		}
 		c.syncAll()
 	}
+}
+
+func TestUndoingASplitGivesItsIssuesBack(t *testing.T) {
+	t.Parallel()
+	c := newCrew(t, 1, false)
+	for _, m := range []move{sampleProject, openIssue(1, Minor), split(1), undoEarlier(0)} {
+		c.must(c.clones[0].Update("dev", m))
+	}
+	c.checkIndex(c.clones[0])
 }

@@ -154,6 +154,9 @@ func (tx *Tx) reverse(r *reversal) error {
 	if hasUnknown, _ := decodeRecord(r.file.Path, stored, newRecord(r.file.Path)); hasUnknown { // it has been decoded once
 		tx.stored[r.file.Path] = stored
 	}
+	if r.now != nil {
+		r.now.unindex(tx.catalog) // it may go back to another parent
+	}
 	tx.carryForward(r)
 	return tx.put(r.next)
 }
