@@ -9,8 +9,12 @@ import (
 // redoRollups looks again at each phase and plan in which both sides worked.
 // Each rolled up from what it knew, and together they may have finished more, or less.
 func (m *merger) redoRollups() error {
-	ours, err := m.workOf(m.ourPaths)
-	theirs, theirErr := m.workOf(m.theirPaths)
+	sentBack, err := m.recheckFinishes()
+	if err != nil {
+		return err
+	}
+	ours, err := m.workOf(slices.Concat(m.ourPaths, sentBack))
+	theirs, theirErr := m.workOf(slices.Concat(m.theirPaths, sentBack))
 	if err := cmp.Or(err, theirErr); err != nil {
 		return err
 	}

@@ -200,6 +200,12 @@ func TestMergeRules(t *testing.T) {
 	inReview := inTurn(claim(1), handOff(1))
 	reviewedPhase := inTurn(editPhase(1, PhaseEdit{Acceptance: &[]string{"works"}}), finished(1), finished(2))
 	allDone, lint := inTurn(finished(1), finished(2), finished(3)), []Gate{{Kind: "lint", Spec: "lint"}}
+	unreviewed := func(tx *Tx) error {
+		return cmp.Or(
+			failure(tx.CreatePlan(PlanEdit{Title: new("Solo"), Review: new(ReviewNone), Status: new(PlanApproved)}, "")),
+			failure(tx.CreatePhase(3, PhaseEdit{Title: new("Three")})), addTask(NewTask{Phase: 3})(tx),
+		)
+	}
 	const reopened = `plan 1 status="approved";plan 1 closure=`
 	for name, c := range map[string]mergeCase{
 		"a close stands beside a note": {before: allDone, first: closePlan, second: openIssue(1, ""), want: `plan 1 closure~"none"`, eitherOrder: true},
@@ -248,6 +254,24 @@ func TestMergeRules(t *testing.T) {
 		"an approval of the rework stands": {
 			before: inReview, first: inTurn(reject(1), handOff(1), approve(1)), second: reject(1),
 			want: `task 1 status="done"`, conflicts: "status:",
+		},
+		"a major issue voids an approval, and its rollup": {
+			before: inTurn(finished(2), finished(3), inReview), first: approve(1), second: openIssue(1, Major),
+			want: `task 1 status="review";task 1 reviewed_by="";phase 1 status="in_progress";plan 1 status="approved"`, conflicts: "status:", eitherOrder: true,
+		},
+		"a major issue voids a finish without a review": {
+			before: unreviewed, first: func(tx *Tx) error { return failure(tx.FinishTask(4, nil)) }, second: openIssue(4, Major),
+			want: `task 4 status="in_progress";task 4 claimed_by="dev"`, conflicts: "status:", eitherOrder: true,
+		},
+		"a failed run voids an approval": {
+			before: inReview, first: approve(1), second: tested(false), want: `task 1 status="review"`, conflicts: "status:", eitherOrder: true,
+		},
+		"a lesser issue leaves an approval": {before: inReview, first: approve(1), second: openIssue(1, Minor), want: `task 1 status="done"`, eitherOrder: true},
+		"an issue that follows an approval leaves it": {
+			before: inReview, first: inTurn(approve(1), openIssue(1, Major)), second: editTask(1, TaskEdit{Title: new("other")}), want: `task 1 status="done"`, eitherOrder: true,
+		},
+		"an issue on a task that is done leaves it": {
+			before: finished(1), first: editTask(1, TaskEdit{Title: new("other")}), second: openIssue(1, Major), want: `task 1 status="done"`, eitherOrder: true,
 		},
 		"two approvals agree": {before: inReview, first: approve(1), second: approve(1), want: `task 1 status="done"`},
 		"a hand-off beats a release": {
