@@ -5,8 +5,8 @@ import "cmp"
 // A Merge is the three snapshots of a three-way merge.
 type Merge struct {
 	Base, Ours, Theirs *Snapshot
-	// Arrived counts the commits that only theirs has.
-	Arrived int
+	// Arrived lists the commits that only theirs has, parents first.
+	Arrived []*Commit
 }
 
 // Stray returns a commit that another program has put in place of the store's
@@ -54,7 +54,7 @@ func (tx *Tx) Uproot() { tx.parents = nil }
 
 func (tx *Tx) moveOnto(theirs, base ID, arriving []*Commit) (m *Merge, err error) {
 	store := tx.base.store
-	m = &Merge{Ours: tx.base, Arrived: len(arriving)}
+	m = &Merge{Ours: tx.base, Arrived: arriving}
 	if m.Base, err = store.At(base); err != nil {
 		return nil, err
 	}

@@ -50,6 +50,8 @@ type exchange struct {
 
 	result  SyncResult
 	adopted bool
+	// withdrew is set once this call has released a claim that got no answer.
+	withdrew bool
 }
 
 func (t *Tracker) newExchange(a Access, actor string, settings CloneSettings) *exchange {
@@ -162,6 +164,9 @@ func (x *exchange) absorb(tip gitstore.ID) error {
 func (x *exchange) take(tip gitstore.ID, own bool) error {
 	a := x.how
 	a.tip, a.own, a.adopt, a.published = tip, own, a.adopt || own, x.contact.published()
+	if !own {
+		a.pending = x.contact.Pending
+	}
 	m, err := x.integrate(x.actor, a)
 	if err != nil {
 		return err
@@ -170,6 +175,10 @@ func (x *exchange) take(tip gitstore.ID, own bool) error {
 		x.result.Pulled, x.contact.Streak = x.result.Pulled+m.commits, 0
 	}
 	x.result.Conflicts, x.result.Renumbered = append(x.result.Conflicts, m.conflicts...), append(x.result.Renumbered, m.renumbered...)
+	if len(m.withdrawn) > 0 { // other clones wait for those tasks, so a push is due
+		x.withdrew, x.contact.PushTriedAt = true, time.Time{}
+		x.notice("the claims of calls that got unavailable are released, on tasks: %s", List(m.withdrawn))
+	}
 	if m.adopted {
 		x.adopted, x.contact = true, contact{Remote: x.contact.Remote, Ref: x.contact.Ref}
 	}

@@ -18,6 +18,8 @@ type incoming struct {
 	// pushing is set if a push follows, which will settle who owns a block of ids.
 	pushing bool
 	dryRun  bool
+	// pending lists this clone's claims that got no answer.
+	pending []pendingClaim
 }
 
 // merged is what came of an arrival.
@@ -25,6 +27,7 @@ type merged struct {
 	commits    int
 	conflicts  []MergeConflict
 	renumbered []Renumbering
+	withdrawn  []TaskID
 	adopted    bool
 }
 
@@ -60,15 +63,23 @@ func (t *Tracker) integrate(actor string, a incoming) (result merged, err error)
 
 func (result *merged) merge(m *merger, sides *gitstore.Merge, a incoming) (err error) {
 	m.adopting, m.lowestBlocks = result.adopted, a.pushing
+	if result.withdrawn, err = m.withdrawUnanswered(sides.Arrived, a.pending); err != nil {
+		return err
+	}
 	if err := m.run(sides); err != nil {
 		return err
 	}
-	result.commits, result.renumbered = sides.Arrived, m.renumbered
+	result.commits, result.renumbered = len(sides.Arrived), m.renumbered
 	if result.conflicts, err = m.openConflicts(); err == nil && a.dryRun {
 		return errRehearsed
 	}
-	if m.describe("merge the published state"); result.adopted {
+	switch {
+	case result.adopted:
 		m.describe("carry unpublished changes over to the new history")
+	case len(result.withdrawn) > 0:
+		m.describe("merge the published state, and release unanswered claims: %s", List(result.withdrawn))
+	default:
+		m.describe("merge the published state")
 	}
 	return err
 }

@@ -78,7 +78,9 @@ func (t *Tracker) Submit(c Change) (Receipt, error) {
 	}
 	x := t.newExchange(c.Access, c.Actor, settings)
 	if c.Rule = needingStore(c.Rule); settings.live() && !c.Offline {
-		err = x.submit(c, true)
+		if err = x.submit(c, true); x.withdrew {
+			x.pushIfDue()
+		}
 	} else {
 		err = x.submitLocally(c.Rule)
 	}
@@ -205,7 +207,11 @@ func (x *exchange) decide(rule func(*Tx) error, w weight) error {
 	})
 }
 
+// errClaimNeedsRemote returns nil for no cause.
 func errClaimNeedsRemote(cause error) error {
+	if cause == nil {
+		return nil
+	}
 	err := Unavailable.Errorf("a claim needs the remote: %w", cause).WithHint("try again, or add --offline to decide in this clone alone")
 	if inner, ok := errors.AsType[*Error](cause); ok && inner.Hint != "" {
 		err.Hint = inner.Hint

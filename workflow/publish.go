@@ -93,9 +93,11 @@ func (x *exchange) deliver(d draft) (won bool, err error) {
 	if d.ID == x.tip {
 		return true, nil
 	}
-	earlier := x.contact.Pending
-	if d.weight == claimWeight {
-		x.contact.Pending = slices.Concat(earlier[max(0, len(earlier)-maxPending):], []pendingClaim{{d.Op, d.summary}})
+	if pending := x.contact.Pending; d.weight == claimWeight {
+		if len(pending) > 0 && !x.fresh { // or the retries of an outage would crowd out the claim that began it
+			return false, errClaimNeedsRemote(x.pull())
+		}
+		x.contact.Pending = append(pending[max(0, len(pending)-maxPending):], pendingClaim{d.Op, d.summary})
 	}
 	x.contact.PushTriedAt = x.Now()
 	x.remember()
@@ -103,7 +105,7 @@ func (x *exchange) deliver(d draft) (won bool, err error) {
 	won, err = x.send(d)
 	switch {
 	case won:
-		x.contact.Pending, x.contact.Streak, x.contact.PushTook = earlier, x.contact.Streak+1, time.Since(start)
+		x.contact.Streak, x.contact.PushTook = x.contact.Streak+1, time.Since(start)
 		return true, x.accept(d)
 	case err != nil && d.weight == decisionWeight:
 		// The very same commit is kept, so it counts once whether or not the remote has it.
@@ -121,6 +123,7 @@ func (x *exchange) accept(d draft) error {
 	if err := cmp.Or(Unavailable.Wrap(err), x.take(d.ID, true)); err != nil {
 		return err
 	}
+	x.contact.Pending = nil // this one is answered, and it has moved the tip that the others needed
 	return x.notePublished(d.ID)
 }
 

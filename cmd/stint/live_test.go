@@ -142,33 +142,69 @@ func TestWithoutTheRemoteOnlyClaimsFail(t *testing.T) {
 	equal(t, "the remote's tip", tm.origin.git("rev-parse", stateRef), ann.git("rev-parse", stateRef))
 }
 
-func TestAnUnknownOutcomeIsSettledAtTheNextContact(t *testing.T) {
+// cutAfterPush lets the remote take one push, and ends that and every later request without an answer.
+func (tm team) cutAfterPush() {
+	var cut atomic.Bool
+	tm.serveWith(func(w http.ResponseWriter, r *http.Request, host http.Handler) {
+		if cut.Load() {
+			hangUp()
+		}
+		if githttp.IsPush(r) {
+			host.ServeHTTP(httptest.NewRecorder(), r)
+			cut.Store(true)
+			hangUp()
+		}
+		host.ServeHTTP(w, r)
+	})
+}
+
+func TestAClaimThatGotNoAnswerIsReleased(t *testing.T) {
 	t.Parallel()
 	tm := newHTTPTeam(t)
-	ann := tm.founder(2)
-	cutAfterPush := func() {
-		var cut atomic.Bool
-		tm.serveWith(func(w http.ResponseWriter, r *http.Request, host http.Handler) {
-			if cut.Load() {
-				hangUp()
-			}
-			if githttp.IsPush(r) {
-				host.ServeHTTP(httptest.NewRecorder(), r)
-				cut.Store(true)
-				hangUp()
-			}
-			host.ServeHTTP(w, r)
-		})
+	ann, bob := tm.founder(6), tm.member("bob")
+	loseAnswer := func(command string) {
+		ann.sync()
+		tm.cutAfterPush()
+		ann.fails("unavailable", strings.Fields(command)...)
+		tm.serveWith(serveAsUsual)
 	}
-	cutAfterPush()
-	ann.fails("unavailable", "task", "next")
-	tm.serveWith(serveAsUsual)
-	next := ann.run("task", "next")
-	holds(t, next.Result, "data.id", "2")
-	mentions(t, next, "did take it: claim task 1")
 
-	ann.do("task update 1 --status review")
-	cutAfterPush()
+	loseAnswer("task next")
+	tm.serveWith(func(w http.ResponseWriter, _ *http.Request, _ http.Handler) { w.WriteHeader(http.StatusNotFound) })
+	for range 22 { // more than a clone remembers
+		ann.fails("unavailable", "task", "next")
+	}
+	tm.serveWith(serveAsUsual)
+	retry := ann.run("task", "next")
+	holds(t, retry.Result, "data.id", "1")
+	mentions(t, retry, "did take it: claim task 1")
+
+	loseAnswer("task next --agents x,y")
+	ann.fails("conflict", "task", "claim", "1")
+	bob.do("task claim 2", "task claim 3")
+
+	loseAnswer("task claim 4")
+	ann.do("task claim 4 --offline", "task update 4 --status review --offline")
+	holds(t, ann.sync(), "conflicts", "[]")
+	ann.shows("task show 4 --bare", "status", "review", "claimed_by", "ann", "fenced", "")
+
+	loseAnswer("task claim 5")
+	bob.do("sync", "task heartbeat 5 --actor ann", "sync")
+	ann.sync()
+	ann.shows("task show 5 --bare", "claimed_by", "ann")
+
+	loseAnswer("task claim 6")
+	bob.do("task release 6 --admin", "task claim 6")
+	ann.sync()
+	ann.shows("task show 6 --bare", "claimed_by", "bob")
+}
+
+func TestADecisionThatGotNoAnswerCountsOnce(t *testing.T) {
+	t.Parallel()
+	tm := newHTTPTeam(t)
+	ann := tm.founder(1)
+	ann.do("task claim 1", "task update 1 --status review")
+	tm.cutAfterPush()
 	ann.do("task reject 1 --body once --actor reviewer", "note add --task 1 --body after")
 	tm.serveWith(serveAsUsual)
 	holds(t, ann.sync(), "conflicts", "[]", "renumbered", "[]")
