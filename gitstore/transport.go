@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"net/url"
 	"os"
 	"slices"
 	"strings"
@@ -38,7 +37,7 @@ func (s *Store) transport(ctx context.Context, r Remote, args ...string) (string
 	case ctx.Err() != nil:
 		return "", ErrSilent
 	default:
-		return stdout.String(), errors.New(cmp.Or(complaint(stderr.text.String()), err.Error()))
+		return stdout.String(), errors.New(cmp.Or(complaint(r.scrub(stderr.text.String())), err.Error()))
 	}
 }
 
@@ -67,31 +66,6 @@ func complaint(stderr string) string {
 		words[i] = WithoutPassword(word)
 	}
 	return strings.Join(words, " ")
-}
-
-// WithoutPassword returns a remote's name as it may be shown. An HTTP user name
-// goes too, since it is often a token. The URL need not be valid: one with an
-// unescaped password is just the one that ends up in an error.
-func WithoutPassword(remote string) string {
-	scheme, rest, _ := strings.Cut(remote, "://")
-	at := strings.LastIndexByte(rest, '@')
-	if at < 0 {
-		return remote
-	}
-	if host, _, isPath := strings.Cut(rest[:at], "/"); isPath && isHost(host) {
-		return remote
-	}
-	if strings.Contains(scheme, "ssh") {
-		user, _, _ := strings.Cut(rest[:at], ":")
-		return scheme + "://" + user + rest[at:]
-	}
-	return scheme + "://" + rest[at+1:]
-}
-
-// isHost reports whether a text can only be a host, with or without a port.
-func isHost(text string) bool {
-	u, err := url.Parse("//" + text)
-	return err == nil && u.User == nil && u.Host == text && !strings.HasSuffix(text, ":")
 }
 
 // Transient reports a failure that is worth another try: a connection that was

@@ -258,14 +258,24 @@ func TestAPasswordIsNeitherAwaitedNorShown(t *testing.T) {
 	ann := tm.founder(1)
 	ann.git("config", "credential.helper", "")
 	mentions(t, ann.fails("unavailable", "sync"), "prompts disabled")
-	for password, code := range map[string]string{"wrong-word": "unavailable", "sesame": ""} {
-		set := ann.run("config", "set", "sync-remote", strings.Replace(tm.url, "://", "://dev:"+password+"@", 1))
-		synced := ann.run("sync")
-		equal(t, "the code", synced.code(), code)
-		if shown := set.stdout + synced.stdout + ann.run("status").stdout; strings.Contains(shown, password) {
-			t.Errorf("the password is shown: %s", shown)
+	use := func(url, code string) {
+		replies := []reply{ann.run("config", "set", "sync-remote", url), ann.run("sync")}
+		equal(t, "the code", replies[1].code(), code)
+		for _, command := range []string{"task next", "status", "prime", "doctor --fix", "config get sync-remote", "events", "export"} {
+			replies = append(replies, ann.run(strings.Fields(command)...))
+		}
+		for _, r := range replies {
+			if strings.Contains(r.stdout+r.stderr, "sesame") {
+				t.Errorf("the password is shown: %s%s", r.stdout, r.stderr)
+			}
 		}
 	}
+	for password, code := range map[string]string{"no-sesame": "unavailable", "sesame": ""} {
+		use(strings.Replace(tm.url, "://", "://dev:"+password+"@", 1), code)
+	}
+	ann.git("config", "ssh.variant", "simple")
+	ann.git("config", "core.sshCommand", ann.script("../ssh", `echo "$1: Permission denied" >&2; exit 255`))
+	use("ssh://git:open%20sesame@host.invalid/app.git", "unavailable")
 	settings, err := os.Stat(filepath.Join(ann.dir, ".git/stint/settings.json"))
 	must(t, err)
 	equal(t, "what others may do with the settings", settings.Mode().Perm()&0o077, 0)

@@ -1,0 +1,49 @@
+package gitstore
+
+import (
+	"net/url"
+	"path/filepath"
+	"strings"
+)
+
+// WithoutPassword returns a remote's name as it may be shown. An HTTP user name
+// goes too, since it is often a token. The URL need not be valid: one that is
+// mistyped, or has an unescaped password, is just the one that ends up in an error.
+func WithoutPassword(remote string) string {
+	at := strings.LastIndexByte(remote, '@')
+	if at < 0 || filepath.IsAbs(remote) {
+		return remote
+	}
+	scheme, login, isURL := strings.Cut(remote[:at], "://")
+	switch {
+	case !isURL:
+		if user, _, hasPassword := strings.Cut(remote[:at], ":"); hasPassword {
+			return user + ":***" + remote[at:]
+		}
+		return remote
+	case isHostAndPath(login):
+		return remote
+	case strings.Contains(scheme, "ssh"):
+		user, _, _ := strings.Cut(login, ":")
+		return scheme + "://" + user + remote[at:]
+	}
+	return scheme + "://" + remote[at+1:]
+}
+
+// isHostAndPath reports whether the text before an @ is no login. With a port it
+// could be one, as in dev:12/34@host, unless the @ starts a part of the path.
+func isHostAndPath(text string) bool {
+	host, _, hasPath := strings.Cut(text, "/")
+	u, err := url.Parse("//" + host)
+	return hasPath && err == nil && u.User == nil && u.Host == host && (!strings.Contains(host, ":") || strings.HasSuffix(text, "/"))
+}
+
+// scrub removes the remote's password where a program has repeated it unescaped, as ssh does.
+func (r Remote) scrub(text string) string {
+	if u, err := url.Parse(r.Name); err == nil {
+		if password, has := u.User.Password(); has {
+			return strings.ReplaceAll(text, ":"+password+"@", "@")
+		}
+	}
+	return text
+}
