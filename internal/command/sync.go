@@ -3,6 +3,7 @@ package command
 import (
 	"cmp"
 	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -73,7 +74,8 @@ func (c *Call) findRemote(given string) (string, error) {
 	case isURL && err != nil:
 		return given, nil
 	case err == nil || strings.ContainsAny(given, `/\`):
-		return c.path(given), nil
+		path, err := filepath.Abs(c.path(given))
+		return path, workflow.Unavailable.Wrap(err)
 	}
 	return "", workflow.NotFound.Errorf("%q is not a remote of this repository, a URL or a path", given).WithHint("git remote -v")
 }
