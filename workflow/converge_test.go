@@ -1,7 +1,6 @@
 package workflow
 
 import (
-	"cmp"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -108,7 +107,7 @@ func (s *simulation) randomMove(tx *Tx) move {
 	task, note := row.ID, pick(s, tx.noteIDs(row.ID))
 	phase, plan := pick(s, collect(tx.Phases(0))).ID, pick(s, collect(tx.Plans())).ID
 	do := func(_ any, err error) move { return func(*Tx) error { return err } }
-	switch s.IntN(52) {
+	switch s.IntN(54) {
 	case 0, 1, 2:
 		return do(tx.CreateTask(NewTask{Phase: phase, TaskEdit: TaskEdit{Title: s.text()}, FollowPhase: s.IntN(4) == 0}))
 	case 3:
@@ -167,10 +166,17 @@ func (s *simulation) randomMove(tx *Tx) move {
 		}
 		return do(tx.UpdateArtifact(artifact, pick(s, []ArtifactEdit{{Body: s.text()}, {Path: s.text()}})))
 	case 34, 35:
-		return do(tx.Undo(tx.Commit()))
+		return undoEarlier(0)
 	case 36:
 		return do(tx.AddLink(task, Link{Kind: FileLink, Value: *s.text()}))
 	case 37, 38:
+		links, _ := tx.Links(task)
+		link := pick(s, links).Link
+		if link.Label = *s.text(); s.IntN(3) == 0 {
+			return do(tx.RemoveLink(link.ID))
+		}
+		return do(tx.AddLink(task, link))
+	case 39, 40:
 		return undoEarlier(s.IntN(12))
 	}
 	return map[bool]move{true: claim(task), false: pick(s, []move{handOff(task), approve(task)})}[row.Status == Todo]
@@ -179,12 +185,15 @@ func (s *simulation) randomMove(tx *Tx) move {
 // undoEarlier takes back the commit that came so many before the latest.
 func undoEarlier(steps int) move {
 	return func(tx *Tx) error {
-		var target gitstore.ID
-		err := tx.tracker.eachCommitBackward(func(c *gitstore.Commit) bool {
-			target, steps = c.ID, steps-1
-			return steps >= 0
-		})
-		return cmp.Or(err, failure(tx.Undo(target)))
+		for commit, err := range tx.tracker.commitsBackward() {
+			if err != nil {
+				return err
+			}
+			if steps--; steps < 0 {
+				return failure(tx.Undo(commit.ID))
+			}
+		}
+		return nil
 	}
 }
 
@@ -249,8 +258,8 @@ func (s *simulation) checkLifecycles(v *View) {
 			s.Errorf("task %d is done without an approval that stands: %+v", t.ID, t.Reviews)
 		}
 		for _, link := range t.Links {
-			if links[link.ID] {
-				s.Errorf("two tasks have link %d", link.ID)
+			if links[link.ID] || link.ID == 0 {
+				s.Errorf("task %d has a link without an id of its own: %+v", t.ID, link)
 			}
 			links[link.ID] = true
 		}

@@ -3,6 +3,7 @@ package workflow
 import (
 	"errors"
 	"io/fs"
+	"iter"
 	"os"
 	"slices"
 	"strings"
@@ -81,12 +82,13 @@ func (tx *Tx) startEpoch() (int, error) {
 		return 0, err
 	}
 	var ops []string
-	err = tx.tracker.eachCommitBackward(func(c *gitstore.Commit) bool {
-		ops = append(ops, shortOp(c))
-		return len(ops) < maxPreviousOps
-	})
-	if err != nil {
-		return 0, err
+	for c, err := range tx.tracker.commitsBackward() {
+		if err != nil {
+			return 0, err
+		}
+		if ops = append(ops, shortOp(c)); len(ops) == maxPreviousOps {
+			break
+		}
 	}
 	earlier, err := previousOps(tx.snapshot) // for a clone that has missed two resets
 	ops = append(ops, earlier...)
@@ -108,43 +110,46 @@ func previousOps(snapshot *gitstore.Snapshot) ([]string, error) {
 	return strings.Fields(string(data)), err
 }
 
-// eachCommitBackward visits the commits, the last to arrive first, while visit reports true.
-func (t *Tracker) eachCommitBackward(visit func(*gitstore.Commit) bool) error {
-	log, err := t.store.Log()
-	if err != nil {
-		return err
-	}
-	defer log.Close()
-	for position := log.Len() - 1; position >= 0; position-- {
-		at, err := log.At(position)
+// commitsBackward yields the commits, the last to arrive first. Stop at an error.
+func (t *Tracker) commitsBackward() iter.Seq2[*gitstore.Commit, error] {
+	return func(yield func(*gitstore.Commit, error) bool) {
+		log, err := t.openLog()
 		if err != nil {
-			return err
+			yield(nil, err)
+			return
 		}
-		if c, err := t.store.Commit(at.Commit); err != nil || !visit(c) {
-			return err
+		defer log.Close()
+		for position := log.Len() - 1; position >= 0; position-- {
+			var commit *gitstore.Commit
+			at, err := log.At(position)
+			if err == nil {
+				commit, err = t.store.Commit(at.Commit)
+			}
+			if !yield(commit, err) {
+				return
+			}
 		}
 	}
-	return nil
 }
 
 // lastBeforeReset returns the latest commit of ours that a new epoch took in.
 // Only what came after it may be carried over: the rest could be the secret.
-func (t *Tracker) lastBeforeReset(ours, theirs *gitstore.Snapshot, published gitstore.ID) (base gitstore.ID, err error) {
+func (t *Tracker) lastBeforeReset(ours, theirs *gitstore.Snapshot, published gitstore.ID) (gitstore.ID, error) {
 	ops, err := previousOps(theirs)
 	if err != nil {
 		return "", err
 	}
 	slices.Sort(ops)
-	base = published
-	err = t.eachCommitBackward(func(c *gitstore.Commit) bool {
-		takenIn := hasSorted(ops, shortOp(c))
-		if takenIn {
-			base = c.ID
+	for c, err := range t.commitsBackward() {
+		if err != nil {
+			return "", err
 		}
-		return !takenIn
-	})
-	if err != nil || base != "" {
-		return base, err
+		if hasSorted(ops, shortOp(c)) {
+			return c.ID, nil
+		}
+	}
+	if published != "" {
+		return published, nil
 	}
 	projects, err := loadEach([]*gitstore.Snapshot{ours, theirs}, func(s *gitstore.Snapshot) (*Project, error) { return newView(t, s).Project() })
 	if err == nil && projects[0].UID == projects[1].UID {

@@ -73,7 +73,7 @@ func (t *Tracker) Submit(c Change) (Receipt, error) {
 	if err != nil {
 		return Receipt{}, err
 	}
-	if !settings.Shared && !settings.Pulled {
+	if !settings.metRemote() {
 		return Receipt{}, t.update(c.Actor, settings, needingStore(c.Rule))
 	}
 	x := t.newExchange(c.Access, c.Actor, settings)
@@ -249,7 +249,7 @@ func (x *exchange) pushIfDue() {
 // as you like. A failure leaves the store as it was, and sync would say why.
 func (t *Tracker) Refresh(ctx context.Context) {
 	settings, err := t.CloneSettings()
-	if err != nil || !settings.Shared && !settings.Pulled || settings.Mode == Manual {
+	if err != nil || !settings.metRemote() || settings.Mode == Manual {
 		return
 	}
 	x := t.newExchange(Access{Context: ctx}, "stint", settings)

@@ -1,8 +1,6 @@
 package workflow
 
-import (
-	"slices"
-)
+import "slices"
 
 func (r *recordMerge) phase(base, ours, theirs *Phase) (*Phase, error) {
 	oursWon, contested := r.state(phaseState, ourPhaseStateWins(base, ours, theirs))
@@ -47,13 +45,11 @@ func (r *recordMerge) plan(base, ours, theirs *Plan) (*Plan, error) {
 		overruled := side.ApprovedAt != nil && p.ApprovedAt == nil
 		ignored := side == loser && (side.givenUp() || side.Status == PlanRejected) && side.Status != p.Status
 		if side.Status != base.Status && (overruled || ignored) {
-			clash := clashf(StatusClash, "one clone had it %s, but with the other's changes it is %s", side.Status, p.Status)
-			clash.Field, clash.Lost = "status", side.OutcomeReason
-			r.clashes = append(r.clashes, clash)
+			r.lose(StatusClash, "status", side.OutcomeReason, "one clone had it %s, but with the other's changes it is %s", side.Status, p.Status)
 		}
 	}
 	if loser.OutcomeReason != base.OutcomeReason && loser.OutcomeReason != p.OutcomeReason && loser.Status == p.Status {
-		r.loseField("outcome_reason", []byte(loser.OutcomeReason))
+		r.loseField("outcome_reason", loser.OutcomeReason)
 	}
 	return p, err
 }

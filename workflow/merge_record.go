@@ -49,7 +49,7 @@ func (m *merger) mergeVersions(path string, base, ours, theirs record) error {
 		return nil
 	}
 	for _, field := range r.Lost {
-		r.loseField(field.Name, field.Value)
+		r.loseField(field.Name, asText(field.Value))
 	}
 	for _, clash := range r.clashes {
 		m.clash(path, clash)
@@ -88,12 +88,23 @@ func result[R any](r *recordMerge) (*R, error) {
 	return merged, json.Unmarshal(r.Result.Raw(), merged)
 }
 
-func (r *recordMerge) loseField(name string, value json.RawMessage) {
-	clash := clashf(FieldClash, "both changed %s, and the published version stays", name)
-	if clash.Field = name; json.Unmarshal(value, &clash.Lost) != nil {
-		clash.Lost = string(value)
-	}
+// lose notes that a field's value gave way.
+func (r *recordMerge) lose(kind ClashKind, field, value, format string, args ...any) {
+	clash := clashf(kind, format, args...)
+	clash.Field, clash.Lost = field, value
 	r.clashes = append(r.clashes, clash)
+}
+
+func (r *recordMerge) loseField(name, value string) {
+	r.lose(FieldClash, name, value, "both changed %s, and the published version stays", name)
+}
+
+// asText returns a string without its quotes, and any other value as it is.
+func asText(value json.RawMessage) (text string) {
+	if json.Unmarshal(value, &text) != nil {
+		return string(value)
+	}
+	return text
 }
 
 // state merges the unit that holds a status. The winner's verdicts come last,
@@ -114,9 +125,7 @@ func winnerFirst[R any](oursWon bool, ours, theirs R) (winner, loser R) {
 
 func (r *recordMerge) note(ours, theirs *Note) (*Note, error) {
 	if _, contested := r.Unit(issueState, false); contested && (ours.ResolvedAs != theirs.ResolvedAs || ours.Resolution != theirs.Resolution && ours.Resolution != "") {
-		clash := clashf(FieldClash, "it was resolved as %s by %s, and also as %s by %s", theirs.ResolvedAs, theirs.ResolvedBy, ours.ResolvedAs, ours.ResolvedBy)
-		clash.Field, clash.Lost = "resolution", ours.Resolution
-		r.clashes = append(r.clashes, clash)
+		r.lose(FieldClash, "resolution", ours.Resolution, "it was resolved as %s by %s, and also as %s by %s", theirs.ResolvedAs, theirs.ResolvedBy, ours.ResolvedAs, ours.ResolvedBy)
 	}
 	return result[Note](r)
 }
@@ -124,7 +133,7 @@ func (r *recordMerge) note(ours, theirs *Note) (*Note, error) {
 func (r *recordMerge) artifact(ours, theirs *Artifact) (*Artifact, error) {
 	if (ours.Path == "") != (theirs.Path == "") { // it is a path or a text, never a blend
 		if _, contested := r.Unit([]string{"path", "body"}, false); contested {
-			r.clashes = append(r.clashes, Clash{Kind: FieldClash, Field: "body", Message: "both changed its content, and the published version stays", Lost: ours.Path + ours.Body})
+			r.lose(FieldClash, "body", ours.Path+ours.Body, "both changed its content, and the published version stays")
 		}
 	}
 	a, err := result[Artifact](r)

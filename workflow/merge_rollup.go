@@ -41,15 +41,12 @@ type work struct {
 func (m *merger) workOf(paths []string) (work, error) {
 	w := work{map[PhaseID][]TaskID{}, map[PlanID]bool{}}
 	for _, path := range paths {
-		was, err := load[record](m.base, path)
-		if err != nil {
+		was, wasErr := load[record](m.base, path)
+		now, err := load[record](m.View, path)
+		if err := cmp.Or(wasErr, err); err != nil {
 			return w, err
 		}
 		o := ownerAt(path)
-		now, err := load[record](m.View, path)
-		if err != nil {
-			return w, err
-		}
 		if n := orZero[Note](cmp.Or(now, was)); n.Severity == Blocker {
 			o.Task = n.TaskID
 		}

@@ -1,8 +1,10 @@
 package workflow
 
+import "slices"
+
 func (r *recordMerge) task(base, ours, theirs *Task) (*Task, error) {
 	if _, contested := r.Unit(taskPlace, false); contested {
-		r.loseField("phase_id", r.Ours.Get("phase_id"))
+		r.loseField("phase_id", asText(r.Ours.Get("phase_id")))
 	}
 	oursWon, contested := r.state(taskState, ourTaskStateWins(base, ours, theirs))
 	winner, loser := winnerFirst(oursWon, ours, theirs)
@@ -22,11 +24,37 @@ func (r *recordMerge) task(base, ours, theirs *Task) (*Task, error) {
 		r.clashes = append(r.clashes, taskClash(winner, loser))
 	}
 	if t.Held() && winner.Role == Developer && t.Role != Developer {
-		clash := clashf(FieldClash, "%s holds it as a developer, and another role would let it skip review", t.ClaimedBy)
-		clash.Field, clash.Lost, t.Role = "role", string(t.Role), Developer
-		r.clashes = append(r.clashes, clash)
+		r.lose(FieldClash, "role", string(t.Role), "%s holds it as a developer, and another role would let it skip review", t.ClaimedBy)
+		t.Role = Developer
 	}
+	t.Links = r.links(t.Links, base, ours, theirs)
 	return t, err
+}
+
+// links settles those that both sides changed, which a merge of sets does in
+// silence. One that either side removed goes, and a label that gives way is told.
+func (r *recordMerge) links(merged []Link, base, ours, theirs *Task) []Link {
+	our, their := labelsByUID(ours), labelsByUID(theirs)
+	for _, was := range base.Links {
+		ourLabel, weHave := our[was.UID]
+		theirLabel, theyHave := their[was.UID]
+		weChanged, theyChanged := weHave && ourLabel != was.Label, theyHave && theirLabel != was.Label
+		switch {
+		case weChanged && theyChanged && ourLabel != theirLabel:
+			r.lose(FieldClash, "links", ourLabel, "both changed the label of link %d, and the published version stays", was.ID)
+		case weChanged && !theyHave, theyChanged && !weHave:
+			r.lose(DeletedClash, "links", ourLabel+theirLabel, "one clone removed link %d and another changed its label; it stays removed", was.ID)
+		}
+	}
+	return slices.DeleteFunc(merged, func(link Link) bool { return link.ID == 0 }) // all that is left of a removed one is its change
+}
+
+func labelsByUID(t *Task) map[string]string {
+	labels := make(map[string]string, len(t.Links))
+	for _, link := range t.Links {
+		labels[link.UID] = link.Label
+	}
+	return labels
 }
 
 // ourTaskStateWins lists the exceptions to the rule that the published side wins.

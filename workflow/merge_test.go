@@ -123,6 +123,12 @@ func editPhase(id PhaseID, e PhaseEdit) move {
 func split(id TaskID) move {
 	return func(tx *Tx) error { return failure(tx.SplitTask(id, []string{"left", "right"}, "")) }
 }
+func link(label string) move {
+	return func(tx *Tx) error { return failure(tx.AddLink(1, Link{Kind: FileLink, Value: "a.go", Label: label})) }
+}
+func archive(reason string) move {
+	return func(tx *Tx) error { return failure(tx.ArchivePlan(1, reason)) }
+}
 func addTask(n NewTask) move {
 	n.Title = new("added")
 	return func(tx *Tx) error { return failure(tx.CreateTask(n)) }
@@ -331,6 +337,16 @@ func TestMergeRules(t *testing.T) {
 			before: editPhase(2, PhaseEdit{DependsOn: &[]PhaseID{1}}),
 			first:  func(tx *Tx) error { return failure(tx.AddDep(1, 2)) }, second: func(tx *Tx) error { return failure(tx.MoveTask(2, 2)) },
 			want: `task 2 phase_id=1;task 1 depends_on=[2]`, conflicts: "cycle:",
+		},
+		"a label that gave way is kept in the conflict": {
+			before: link(""), first: link("first"), second: link("second"), want: `task 1 links~"label":"first"`, conflicts: "field:second",
+		},
+		"a removed link stays away, and its new label is kept in the conflict": {
+			before: link("old"), first: func(tx *Tx) error { return failure(tx.RemoveLink(1)) }, second: link("new"),
+			want: `task 1 links=`, conflicts: "deleted:new", eitherOrder: true,
+		},
+		"a reason that gave way is kept as it was written": {
+			first: archive("first"), second: archive(`"second"`), want: `plan 1 outcome_reason="first"`, conflicts: `field:"second"`,
 		},
 		"an issue follows a split": {
 			before: openIssue(1, Minor), first: editTask(2, TaskEdit{Title: new("other")}), second: split(1), want: `note 1 task_id=1001`,

@@ -49,6 +49,8 @@ type CloneSettings struct {
 
 func (s CloneSettings) live() bool { return s.Shared && s.Mode != Manual }
 
+func (s CloneSettings) metRemote() bool { return s.Shared || s.Pulled }
+
 func (s CloneSettings) ref() string { return cmp.Or(s.Ref, gitstore.Ref) }
 
 // CloneSettings returns this clone's settings.
@@ -170,7 +172,7 @@ type SyncState struct {
 // SyncState uses no network. It returns nil for a clone that has never met a remote.
 func (t *Tracker) SyncState() (*SyncState, error) {
 	s, err := t.CloneSettings()
-	if err != nil || !s.Shared && !s.Pulled {
+	if err != nil || !s.metRemote() {
 		return nil, err
 	}
 	c := t.lastContact(s)

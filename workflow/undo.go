@@ -31,17 +31,7 @@ type reversal struct {
 // LatestChange returns the last commit that there is anything to undo in. It
 // passes over heartbeats, and over the merges and bookkeeping of a sync.
 func (t *Tracker) LatestChange() (*gitstore.Commit, error) {
-	log, err := t.openLog()
-	if err != nil {
-		return nil, err
-	}
-	defer log.Close()
-	for position := log.Len() - 1; position >= 0; position-- {
-		arrival, err := log.At(position)
-		if err != nil {
-			return nil, Unavailable.Wrap(err)
-		}
-		commit, err := t.store.Commit(arrival.Commit)
+	for commit, err := range t.commitsBackward() {
 		if err != nil {
 			return nil, Unavailable.Wrap(err)
 		}
