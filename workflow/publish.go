@@ -97,7 +97,7 @@ func (x *exchange) deliver(d draft) (won bool, err error) {
 		if len(pending) > 0 && !x.fresh { // or the retries of an outage would crowd out the claim that began it
 			return false, errClaimNeedsRemote(x.pull())
 		}
-		x.contact.Pending = append(pending[max(0, len(pending)-maxPending):], pendingClaim{d.Op, d.summary})
+		x.contact.Pending = slices.Concat(pending[max(0, len(pending)-maxPending):], []pendingClaim{{d.Op, d.summary}})
 	}
 	x.contact.PushTriedAt = x.Now()
 	x.remember()
