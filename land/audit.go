@@ -12,8 +12,8 @@ import (
 func (w *Workspace) Audit(c *workflow.Closing, report string) (audit workflow.Audit, err error) {
 	s := w.begin()
 	defer s.end(&err)
-	audit.Commit = s.resolve("HEAD")
-	history := history{s, audit.Commit, map[string]bool{}}
+	history := s.history()
+	audit.Commit = history.head
 	var linked []string
 	for _, t := range c.Done {
 		if err := t.CheckWork(); err != nil {
@@ -33,20 +33,6 @@ func (w *Workspace) Audit(c *workflow.Closing, report string) (audit workflow.Au
 		})
 	}
 	return audit, nil
-}
-
-// history remembers which commits a head reaches, since a phase's tasks share theirs.
-type history struct {
-	*session
-	head    string
-	reached map[string]bool
-}
-
-func (h history) has(name string) bool {
-	if _, known := h.reached[name]; !known {
-		h.reached[name] = h.reaches(h.head, h.resolve(name))
-	}
-	return h.reached[name]
 }
 
 func (h history) obstacles(t *workflow.Task, strict bool) (found []workflow.PlanObstacle) {

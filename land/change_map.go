@@ -3,11 +3,8 @@ package land
 import (
 	"cmp"
 	"maps"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/stint/stint/workflow"
 )
@@ -71,64 +68,11 @@ func (w *Workspace) MapChanges(tasks []*workflow.Task) (_ *ChangeMap, err error)
 	return m.finish(tasks), nil
 }
 
-// measurableCommits maps what the tasks' links say to the full names of the commits that git can measure.
-func (s *session) measurableCommits(tasks []*workflow.Task) map[string]string {
-	var links []string
-	for _, t := range tasks {
-		links = append(links, t.Linked(workflow.CommitLink)...)
-	}
-	slices.Sort(links)
-	// A branch would name another commit tomorrow.
-	links = slices.DeleteFunc(slices.Compact(links), func(link string) bool { return strings.Trim(link, "0123456789abcdefABCDEF") != "" })
-	if len(links) == 0 {
-		return nil
-	}
-	out := s.with(s.run.WithInput(strings.NewReader(strings.Join(links, "^{commit}\n")+"^{commit}\n")), "cat-file", "--batch-check=%(objectname)")
-	// Git shows a commit at the edge of a shallow clone as adding every file.
-	edge, _ := os.ReadFile(filepath.Join(s.repo.CommonDir, "shallow"))
-	names := map[string]string{}
-	for i, name := range strings.Split(out, "\n") {
-		if !strings.Contains(name, " ") && !strings.Contains(string(edge), name) {
-			names[links[i]] = name
-		}
-	}
-	return names
-}
-
-// reconcile keeps work that is in two linked commits from counting twice. A landing
-// that was rewritten takes the name of the commit that now holds it. The links that
-// a landing has superseded, such as to an author's own branch, are returned.
-func (s *session) reconcile(tasks []*workflow.Task, names map[string]string) (superseded map[string]bool) {
-	superseded = map[string]bool{}
-	var h history
-	for _, t := range tasks {
-		if n := len(t.Landings()); n == 0 || n == len(t.Linked(workflow.CommitLink)) || names == nil || t.CheckWork() != nil {
-			continue
-		}
-		if h.session == nil {
-			h = history{s, s.resolve("HEAD"), map[string]bool{}}
-		}
-		for _, link := range t.Links {
-			switch {
-			case link.Kind != workflow.CommitLink || h.has(link.Value):
-			case link.Landed == nil:
-				superseded[link.Value] = names[link.Value] != ""
-			default:
-				if carrier := s.carrier(h.head, t, link.Landed, false); carrier != "" {
-					names[link.Value] = carrier
-				}
-			}
-		}
-	}
-	return superseded
-}
-
 func (s *session) diffCommits(commits []string) map[string][]workflow.FileChange {
 	if len(commits) == 0 {
 		return nil
 	}
-	run := s.run.WithInput(strings.NewReader(strings.Join(commits, "\n") + "\n"))
-	return parseNumstat(s.with(run, "diff-tree", "--stdin", "-r", "--root", "--numstat", "-z", "--find-renames", "--diff-merges=first-parent"))
+	return parseNumstat(s.feed(onLines(commits), "diff-tree", "--stdin", "-r", "--root", "--numstat", "-z", "--find-renames", "--diff-merges=first-parent"))
 }
 
 // A mappedCommit is a commit with the tasks that link it.
@@ -176,7 +120,8 @@ func (m *changeMapper) addLinks(t *workflow.Task, names map[string]string, super
 		}
 		name := cmp.Or(names[link.Value], link.Value)
 		c := cmp.Or(m.commits[name], &mappedCommit{name: name})
-		if m.commits[name], c.measurable = c, names[link.Value] != ""; !slices.Contains(c.tasks, t) {
+		m.commits[name], c.measurable = c, names[link.Value] != ""
+		if !slices.Contains(c.tasks, t) {
 			c.tasks = append(c.tasks, t)
 		}
 		if link.Landed != nil {
@@ -205,7 +150,8 @@ func (m *changeMapper) addCommit(c *mappedCommit, diff []workflow.FileChange) {
 	}
 	m.Commits++
 	for t, own := range c.landed {
-		if m.credit(t, c.name, own...); !c.measurable {
+		m.credit(t, c.name, own...)
+		if !c.measurable {
 			diff = append(diff, own...)
 		}
 	}
@@ -214,7 +160,8 @@ func (m *changeMapper) addCommit(c *mappedCommit, diff []workflow.FileChange) {
 		m.Add(change.LineCounts)
 		m.directories.add(path.Dir(change.Path), change.LineCounts, tasks)
 		file := m.files.add(change.Path, change.LineCounts, tasks)
-		if file.Binary = file.Binary || change.Binary; c.landed != nil {
+		file.Binary = file.Binary || change.Binary
+		if c.landed != nil {
 			continue
 		}
 		for _, t := range tasks {
@@ -225,7 +172,8 @@ func (m *changeMapper) addCommit(c *mappedCommit, diff []workflow.FileChange) {
 
 func (m *changeMapper) credit(t *workflow.Task, commit string, changes ...workflow.FileChange) {
 	share := cmp.Or(m.shares[t.ID], &TaskChanges{TaskID: t.ID, Title: t.Title, Agent: t.ClaimedBy})
-	if m.shares[t.ID] = share; !slices.Contains(share.Commits, commit) {
+	m.shares[t.ID] = share
+	if !slices.Contains(share.Commits, commit) {
 		share.Commits = append(share.Commits, commit)
 	}
 	for _, change := range changes {

@@ -38,7 +38,7 @@ func (s *session) addEarlier(d *draft, t *workflow.Task, m memo, lookup Lookup) 
 		if sh.landed == "" && !slices.Contains(own.Inherits, sh.task) {
 			left = left.outside(ownFiles)
 		}
-		edited := left.where(func(c workflow.FileDelta) bool { return files[c.Path] != c.New })
+		edited := left.differingFrom(files)
 		if sh.landed != "" {
 			edited = s.neverCommitted(edited, d)
 		} else { // to link a file by name is to mean what was done to it
@@ -114,8 +114,7 @@ func (s *session) neverCommitted(c changes, d *draft) changes {
 		return c
 	}
 	for _, r := range append(s.log([]string{d.head}, d.fork), revision{id: d.head}) {
-		files := s.list(r.id, c.paths()...)
-		if c = c.where(func(c workflow.FileDelta) bool { return files[c.Path] != c.New }); len(c) == 0 {
+		if c = c.differingFrom(s.list(r.id, c.paths()...)); len(c) == 0 {
 			break
 		}
 	}

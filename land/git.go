@@ -50,6 +50,11 @@ func (s *session) with(run git.Runner, args ...string) string {
 
 func (s *session) git(args ...string) string { return s.with(s.run, args...) }
 
+// feed runs git with some input.
+func (s *session) feed(input string, args ...string) string {
+	return s.with(s.run.WithInput(strings.NewReader(input)), args...)
+}
+
 // ask runs a git command whose exit status 1 means no.
 func (s *session) ask(run git.Runner, args ...string) (out string, yes bool) {
 	out, err := s.try(run, args...)
@@ -150,3 +155,5 @@ func fields(out string) []string { return present(strings.Split(out, "\x00")...)
 func nulSeparated(items []string) *strings.Reader {
 	return strings.NewReader(strings.Join(items, "\x00") + "\x00")
 }
+
+func onLines(items []string) string { return strings.Join(items, "\n") + "\n" }

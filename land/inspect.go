@@ -101,7 +101,7 @@ func (s *session) checkStillHere(l *load) error {
 		if t.Work == nil {
 			continue
 		}
-		own := changes(t.Work.Changes).under(t.Files()).where(func(c workflow.FileDelta) bool { return files[c.Path] != c.New })
+		own := changes(t.Work.Changes).under(t.Files()).differingFrom(files)
 		for _, later := range l.local {
 			if builtOn(t)(later) {
 				own = own.outside(changes(later.Work.Changes).set())
@@ -158,23 +158,19 @@ func (l *load) checkUnmixed(c *workflow.Cargo) error {
 	if !c.Plan.Strict() {
 		return nil
 	}
-	accounted := map[[2]string]bool{}
-	for _, change := range l.dirty {
-		accounted[[2]string{change.Path, change.Old}] = true
-	}
+	accounted := versions{}
+	accounted.add(l.dirty.reversed())
 	for _, t := range l.local { // in the order of their work
 		work := cmp.Or(t.Work, &workflow.Work{})
 		outsiders := slices.DeleteFunc(slices.Clone(work.Inherits), func(id workflow.TaskID) bool {
 			return slices.ContainsFunc(l.local, func(other *workflow.Task) bool { return other.ID == id })
 		})
-		mixed := changes(work.Changes).under(l.dirty.set()).where(func(d workflow.FileDelta) bool { return !accounted[[2]string{d.Path, d.Old}] })
+		mixed := accounted.lacks(changes(work.Changes).under(l.dirty.set()).reversed())
 		if len(outsiders) > 0 && len(mixed) > 0 {
 			return refuse(mixed.paths(), "task %d is in a strict plan, and these files also hold the unlanded edits of task %s", t.ID, workflow.List(outsiders)).
 				WithHint("land that work first, or stint task reopen %d --body TEXT and hand it off without them", t.ID)
 		}
-		for _, change := range work.Changes {
-			accounted[[2]string{change.Path, change.New}] = true
-		}
+		accounted.add(work.Changes)
 	}
 	return nil
 }

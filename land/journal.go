@@ -3,7 +3,6 @@ package land
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -40,10 +39,9 @@ const landingTrailer = "Stint-Landing: "
 func (j *journal) trailer() string { return landingTrailer + j.Token }
 
 func (j *journal) outcome(check *workflow.Run) *Landed {
-	if j == nil {
-		return nil
-	}
-	return &Landed{PhaseID: j.Phase, Commit: j.Commit, Message: j.Message, Files: j.Files, Tasks: slices.Sorted(maps.Keys(j.Work)), Check: check}
+	landed := describe(j.Landing, j.Files)
+	landed.Message, landed.Check = j.Message, check
+	return landed
 }
 
 // explain adds to a failure what undoing the landing replaced.
@@ -79,9 +77,10 @@ func (w *Workspace) settle(j *journal, ledger Ledger, justNow bool) (landed *Lan
 	defer s.end(&err)
 	if j.Commit = s.findCommit(j); j.Commit == "" {
 		s.undo(j, justNow)
-	} else if err := s.complete(j, ledger); err != nil {
-		return nil, err
 	} else {
+		if err := s.complete(j, ledger); err != nil {
+			return nil, err
+		}
 		landed = j.outcome(nil)
 	}
 	if s.err == nil {
@@ -120,7 +119,8 @@ func (s *session) complete(j *journal, ledger Ledger) error {
 	if err == nil {
 		err = ledger.Record(j.Landing)
 	}
-	if s.err = nil; err != nil && workflow.CodeOf(err) != workflow.NotFound { // a deleted phase has nothing to record
+	s.err = nil                                                  // or it would replace the error below
+	if err != nil && workflow.CodeOf(err) != workflow.NotFound { // a deleted phase has nothing to record
 		return workflow.CodeOf(err).Errorf("commit %s was made, but is not recorded: %w", j.Commit, err).WithHint("stint phase land %d finishes the job", j.Phase)
 	}
 	s.drop(j.Landing, ledger)

@@ -6,7 +6,9 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -52,6 +54,10 @@ type Landed struct {
 	Resumed bool `json:"resumed,omitempty"`
 }
 
+func describe(l workflow.Landing, files []string) *Landed {
+	return &Landed{PhaseID: l.Phase, Commit: l.Commit, Files: files, Tasks: slices.Sorted(maps.Keys(l.Work))}
+}
+
 // Land commits a phase's work on the worktree's branch. If it refuses or fails,
 // HEAD, the index and the files are as they were. If it is killed, the next call
 // undoes or finishes what it left.
@@ -69,8 +75,11 @@ func (w *Workspace) Land(ctx context.Context, order Order, ledger Ledger) (lande
 		return nil, err
 	}
 	j, err := w.prepare(cargo, order, ledger.Now)
-	if err != nil || order.DryRun {
-		return j.outcome(nil), err
+	if err != nil {
+		return nil, err
+	}
+	if order.DryRun {
+		return j.outcome(nil), nil
 	}
 	if err := writeJSON(w.dir, journalFile, j); err != nil {
 		return nil, err
@@ -161,7 +170,8 @@ func message(c *workflow.Cargo, work map[workflow.TaskID]*workflow.Work, subject
 func (w *Workspace) attempt(ctx context.Context, j *journal, order Order, recheck func() error) (check *workflow.Run, err error) {
 	s := w.begin()
 	defer s.end(&err)
-	if s.rewrite(j.Incoming); order.Check != "" && s.err == nil {
+	s.rewrite(j.Incoming)
+	if order.Check != "" && s.err == nil {
 		site := &Site{Root: w.Root(), Tested: workflow.Tested{Tree: s.overlay(j.Before, j.Incoming)}}
 		results, err := order.Runner.Run(ctx, site, []workflow.Check{workflow.AdHoc(order.Check, workflow.FromLand)})
 		if err != nil {

@@ -49,8 +49,7 @@ func (s *session) log(tips []string, stop ...string) (found []revision) {
 	for _, id := range present(stop...) {
 		names = append(names, "^"+id)
 	}
-	run := s.run.WithInput(strings.NewReader(strings.Join(names, "\n") + "\n"))
-	for line := range strings.Lines(s.with(run, "rev-list", "--topo-order", "--reverse", "--no-commit-header", revisionFormat, "--stdin")) {
+	for line := range strings.Lines(s.feed(onLines(names), "rev-list", "--topo-order", "--reverse", "--no-commit-header", revisionFormat, "--stdin")) {
 		r, _ := parseRevision(line)
 		found = append(found, r)
 	}

@@ -61,9 +61,7 @@ func (s *session) traces(tree string, c changes) (gone, overwritten changes) {
 	if len(c) == 0 {
 		return nil, nil
 	}
-	files := s.list(tree, c.paths()...)
-	c = c.where(func(change workflow.FileDelta) bool { return files[change.Path] != change.New })
-	if c = s.whole(c); len(c) == 0 {
+	if c = s.whole(c.differingFrom(s.list(tree, c.paths()...))); len(c) == 0 {
 		return nil, nil
 	}
 	undone, collided := s.merge(s.overlay(tree, c), tree, s.overlay(tree, c.reversed()))

@@ -22,7 +22,7 @@ func (w *Workspace) Record(revision string, order Order, ledger Ledger) (landed 
 	if !s.reaches(head, commit) {
 		return nil, workflow.Invalid.Errorf("commit %s is not in the history of HEAD", commit).WithHint("merge it first, or run this on the branch that has it")
 	}
-	j := &journal{Landing: workflow.Landing{Phase: order.Phase, Commit: commit, Work: map[workflow.TaskID]*workflow.Work{}}}
+	landing := workflow.Landing{Phase: order.Phase, Commit: commit, Work: map[workflow.TaskID]*workflow.Work{}}
 	made := s.measure(s.treeOf(s.resolve(commit+"^")), commit)
 	for _, t := range cargo.Tasks {
 		work, err := s.shareOf(commit, made, t, cargo.Plan.Strict(), ledger.Now)
@@ -30,17 +30,16 @@ func (w *Workspace) Record(revision string, order Order, ledger Ledger) (landed 
 			return nil, err
 		}
 		if work != nil {
-			j.Work[t.ID] = work
+			landing.Work[t.ID] = work
 		}
 	}
-	if j.Files = made.paths(); order.DryRun || s.err != nil {
-		return j.outcome(nil), nil
+	if !order.DryRun && s.err == nil {
+		if err := ledger.Record(landing); err != nil {
+			return nil, err
+		}
+		s.drop(landing, ledger)
 	}
-	if err := ledger.Record(j.Landing); err != nil {
-		return nil, err
-	}
-	s.drop(j.Landing, ledger)
-	return j.outcome(nil), nil
+	return describe(landing, made.paths()), nil
 }
 
 // shareOf returns the work of a task that a commit is to be credited with, if any.

@@ -3,7 +3,6 @@ package land
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"github.com/stint/stint/workflow"
 )
@@ -17,8 +16,7 @@ func inheritMessage(tasks []workflow.TaskID) string {
 
 // inheritCommit returns the last commit with inherited work that the tips have and start lacks, or "".
 func (s *session) inheritCommit(tips []string, start string, filters ...string) string {
-	run := s.run.WithInput(strings.NewReader(strings.Join(tips, "\n") + "\n^" + start + "\n"))
-	return s.with(run, append([]string{"rev-list", "-1", "--grep=^" + inheritTrailer, "--stdin"}, filters...)...)
+	return s.feed(onLines(tips)+"^"+start+"\n", append([]string{"rev-list", "-1", "--grep=^" + inheritTrailer, "--stdin"}, filters...)...)
 }
 
 // Started says what a task's tree was given.
@@ -148,7 +146,8 @@ func (s *session) moveOnto(old, next memo, t *workflow.Task, restore bool) (conf
 		conflicts = workflow.NewPaths(append(conflicts, more...)...)
 	}
 	head := s.headOn(d, next.Base)
-	if s.rewrite(s.diff(d.files, files)); head != d.head {
+	s.rewrite(s.diff(d.files, files))
+	if head != d.head {
 		s.git("update-ref", "-m", "stint: start task", "HEAD", head, d.head)
 		s.follow(s.diff(s.treeOf(d.head), head).paths())
 	}
@@ -167,7 +166,8 @@ func (s *session) headOn(d *draft, base string) string {
 		return base
 	}
 	tree, collided := s.merge(d.start, d.head, base)
-	if tree = s.takeFrom(base, tree, collided); tree == s.treeOf(d.head) && s.reaches(d.head, base) { // the markers belong in the files, not in a commit
+	tree = s.takeFrom(base, tree, collided) // the markers belong in the files, not in a commit
+	if tree == s.treeOf(d.head) && s.reaches(d.head, base) {
 		return d.head
 	}
 	return s.commit(tree, "Take up newer work", d.head, base)

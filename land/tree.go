@@ -17,48 +17,6 @@ const (
 	longestArguments = 8000
 )
 
-// changes lists files that differ between two trees.
-type changes []workflow.FileDelta
-
-func (c changes) paths() []string {
-	paths := make([]string, len(c))
-	for i, change := range c {
-		paths[i] = change.Path
-	}
-	return paths
-}
-
-func (c changes) where(keep func(workflow.FileDelta) bool) changes {
-	return slices.DeleteFunc(slices.Clone(c), func(change workflow.FileDelta) bool { return !keep(change) })
-}
-
-func (c changes) under(paths workflow.Paths) changes {
-	return c.where(func(change workflow.FileDelta) bool { return paths.Cover(change.Path) })
-}
-
-func (c changes) outside(paths workflow.Paths) changes {
-	return c.where(func(change workflow.FileDelta) bool { return !paths.Cover(change.Path) })
-}
-
-func (c changes) set() workflow.Paths { return workflow.NewPaths(c.paths()...) }
-
-func (c changes) reversed() changes {
-	c = slices.Clone(c)
-	for i := range c {
-		c[i].Old, c[i].New = c[i].New, c[i].Old
-	}
-	return c
-}
-
-// from returns the changes with other versions of their files as the old side.
-func (c changes) from(old listing) changes {
-	c = slices.Clone(c)
-	for i := range c {
-		c[i].Old = old[c[i].Path]
-	}
-	return c
-}
-
 // diff compares two trees or commits.
 func (s *session) diff(from, to string) changes { return s.compare(from, to) }
 
@@ -169,7 +127,7 @@ func (s *session) available(c changes) changes {
 		return c
 	}
 	missing := map[string]bool{}
-	for line := range strings.Lines(s.with(s.run.WithInput(strings.NewReader(ids.String())), "cat-file", "--batch-check")) {
+	for line := range strings.Lines(s.feed(ids.String(), "cat-file", "--batch-check")) {
 		id, kind, _ := strings.Cut(line, " ")
 		missing[id] = !strings.HasPrefix(kind, "blob")
 	}

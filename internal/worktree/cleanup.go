@@ -123,7 +123,8 @@ func (f *Farm) planCleanup(t Tree, s Sweep) *Cleanup {
 			return &Cleanup{Tree: t, Diverged: c.Diverged, Reason: reason}
 		}
 	}
-	if c.Removed = true; t.Branch != "" {
+	c.Removed = true
+	if t.Branch != "" {
 		c.DeleteBranch = shellquote.Join("git", "branch", "-d", t.Branch)
 	}
 	return c

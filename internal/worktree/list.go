@@ -55,7 +55,8 @@ func (row *Row) addTask(tasks land.Lookup) error {
 	if t == nil {
 		return err
 	}
-	if row.Status, row.Holder, row.HandOffs = t.Status, t.ClaimedBy, len(t.Reviews); t.Status == workflow.InReview {
+	row.Status, row.Holder, row.HandOffs = t.Status, t.ClaimedBy, len(t.Reviews)
+	if t.Status == workflow.InReview {
 		row.HandOffs++
 	}
 	return nil

@@ -11,6 +11,8 @@ import (
 	"slices"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/stint/stint/workflow"
 )
 
 // An Outcome is what became of a [Placement].
@@ -57,18 +59,14 @@ func (f *Farm) placements() (all []Placement) {
 
 // matches lists what a pattern names, without what lies inside another match.
 // A file that has the pattern as its very name is taken as it is.
-func (f *Farm) matches(pattern string) (names []string) {
+func (f *Farm) matches(pattern string) (names workflow.Paths) {
 	found := []string{pattern}
 	if !exists(filepath.Join(f.source, pattern)) {
 		found, _ = doublestar.Glob(os.DirFS(f.source), pattern, doublestar.WithNoFollow()) // the pattern is valid
 		slices.Sort(found)
 	}
-	taken := map[string]bool{}
-	for _, name := range found {
-		if name == "." || f.policy.skips(name) || f.inFarm(name) {
-			continue
-		}
-		if taken[name] = true; !taken[path.Dir(name)] {
+	for _, name := range found { // sorted, so names is too
+		if name != "." && !f.policy.skips(name) && !f.inFarm(name) && !names.Cover(name) {
 			names = append(names, name)
 		}
 	}

@@ -11,7 +11,6 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
-	"github.com/stint/stint/internal/git"
 	"github.com/stint/stint/land"
 	"github.com/stint/stint/workflow"
 )
@@ -65,7 +64,8 @@ func (f *Farm) Setup(r Request) (*Setup, error) {
 	if err := f.planTree(s, r); err != nil {
 		return nil, err
 	}
-	if f.planFiles(s, r.Consent); r.DryRun {
+	f.planFiles(s, r.Consent)
+	if r.DryRun {
 		return s, nil
 	}
 	var failed error
@@ -130,29 +130,26 @@ func (s *Setup) checkFree(trees []Tree) error {
 	return nil
 }
 
-func commitAt(run git.Runner, ref string) string {
-	id, _ := run.Run("rev-parse", "--quiet", "--verify", ref+"^{commit}")
-	return id
-}
-
 func (f *Farm) planBranch(s *Setup, r Request) (err error) {
 	var gate Gate
 	var found string
-	if s.Head = commitAt(f.git(), "refs/heads/"+s.Branch); s.Head != "" {
+	caller := land.Open(f.repo)
+	if s.Head = caller.CommitNamed("refs/heads/" + s.Branch); s.Head != "" {
 		s.BranchPlan, found = ExistingBranch, fmt.Sprintf("the branch %s already exists", s.Branch)
 		if r.Task != nil && f.recordedName(r.Task) == s.Name {
 			return nil
 		}
 		gate = r.Consent.gate(UseExisting, found+"; use it?")
-	} else if s.Head = commitAt(f.git(), "refs/remotes/origin/"+s.Branch); s.Head != "" {
+	} else if s.Head = caller.CommitNamed("refs/remotes/origin/" + s.Branch); s.Head != "" {
 		s.BranchPlan, found = TrackedBranch, fmt.Sprintf("the branch %s exists on origin", s.Branch)
 		gate = r.Consent.gate(Track, found+"; track it?")
 	} else {
 		s.BranchPlan = NewBranch
-		s.Head, err = land.Open(f.repo).Ground()
+		s.Head, err = caller.Ground()
 		return err
 	}
-	if s.Gates = append(s.Gates, gate); gate.Granted || r.DryRun {
+	s.Gates = append(s.Gates, gate)
+	if gate.Granted || r.DryRun {
 		return nil
 	}
 	again := shellquote.Join("stint", "worktree", "setup", s.Name, gate.Flag)
@@ -180,7 +177,8 @@ func (f *Farm) planFiles(s *Setup, consent Consent) {
 		return
 	}
 	gate := consent.gate(CopySecrets, fmt.Sprintf("place the secrets %s in the worktree?", workflow.List(names)))
-	if s.Gates = append(s.Gates, gate); !gate.Granted {
+	s.Gates = append(s.Gates, gate)
+	if !gate.Granted {
 		for _, p := range secrets {
 			p.Outcome, p.Reason = Skipped, "a secret needs "+CopySecrets
 		}

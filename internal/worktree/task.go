@@ -7,7 +7,6 @@ import (
 
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/internal/disk"
-	"github.com/stint/stint/internal/git"
 	"github.com/stint/stint/land"
 	"github.com/stint/stint/workflow"
 )
@@ -67,11 +66,12 @@ func (f *Farm) start(s *Setup, r Request) error {
 	if err != nil {
 		return workflow.Unavailable.Wrap(err)
 	}
-	started, err := land.Open(repo).Start(land.Open(f.repo), r.Task, r.Upstream)
+	tree := land.Open(repo)
+	started, err := tree.Start(land.Open(f.repo), r.Task, r.Upstream)
 	if err != nil && !s.Reused {
 		_ = f.remove(s.Tree) // the first error is the one to report
 	}
-	s.Task, s.Started, s.Head = r.Task.ID, &started, commitAt(git.Runner{Dir: s.Path}, "HEAD")
+	s.Task, s.Started, s.Head = r.Task.ID, &started, tree.CommitNamed("HEAD")
 	return err
 }
 

@@ -1,11 +1,11 @@
 package worktree
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/stint/stint/internal/git"
 	"github.com/stint/stint/workflow"
 )
 
@@ -69,17 +69,7 @@ func parseTree(record string) (t Tree, bare bool) {
 // linkedTrees maps the path of each linked worktree to its git directory.
 func linkedTrees(commonDir string) map[string]string {
 	linked := map[string]string{}
-	entries, _ := os.ReadDir(filepath.Join(commonDir, "worktrees")) // a clone need not have any
-	for _, entry := range entries {
-		gitDir := filepath.Join(commonDir, "worktrees", entry.Name())
-		pointer, err := os.ReadFile(filepath.Join(gitDir, "gitdir"))
-		if err != nil {
-			continue
-		}
-		path := filepath.Dir(strings.TrimRight(string(pointer), "\r\n"))
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(gitDir, path)
-		}
+	for gitDir, path := range git.LinkedTrees(commonDir) {
 		linked[resolve(path)] = gitDir
 	}
 	return linked
