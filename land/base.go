@@ -21,7 +21,9 @@ type draft struct {
 	spent []workflow.TaskID
 	// lacking lists the files that have lost what the task itself landed from here.
 	lacking []string
+	// files is the tree of the working files. Its listing is read only if there were earlier hand-offs.
 	files   string
+	listing listing
 }
 
 func (s *session) draft(t *workflow.Task, lookup Lookup) *draft {
@@ -56,8 +58,7 @@ func (s *session) withInherited(d *draft, m memo) string {
 	}
 	tree := s.apply(m.Start, d.start, m.Base)
 	if s.inheritCommit([]string{d.head}, d.fork) == "" {
-		gone, _ := s.traces(d.files, s.diff(d.start, tree))
-		tree = s.overlay(tree, gone.reversed())
+		tree = s.overlay(tree, s.gone(d.files, s.diff(d.start, tree)).reversed())
 	}
 	if d.start == m.Start && tree == s.treeOf(m.Base) {
 		return m.Base

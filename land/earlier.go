@@ -22,13 +22,15 @@ type share struct {
 // was handed off costs no process of its own, since there may be hundreds of tasks.
 func (s *session) addEarlier(d *draft, t *workflow.Task, m memo, lookup Lookup) {
 	shares := s.handedOff(m, t.ID, lookup)
-	if d.spent = slices.Clone(m.Handed); len(shares) == 0 {
+	d.spent = slices.Clone(m.Handed)
+	if len(shares) == 0 {
 		return
 	}
+	d.listing = s.list(d.files)
 	s.rebase(shares, d)
 	// Where this task has changed a file before, later tasks built on it, not it on them.
 	own := cmp.Or(t.Work, &workflow.Work{})
-	ownFiles, files := changes(own.Changes).set(), s.list(d.files)
+	ownFiles := changes(own.Changes).set()
 	var earlier changes
 	for _, sh := range slices.Backward(shares) {
 		if sh.landed == "" || len(sh.changes) > 0 {
@@ -38,17 +40,13 @@ func (s *session) addEarlier(d *draft, t *workflow.Task, m memo, lookup Lookup) 
 		if sh.landed == "" && !slices.Contains(own.Inherits, sh.task) {
 			left = left.outside(ownFiles)
 		}
-		edited := left.differingFrom(files)
-		if sh.landed != "" {
-			edited = s.neverCommitted(edited, d)
-		} else { // to link a file by name is to mean what was done to it
-			edited = edited.where(func(c workflow.FileDelta) bool { return files[c.Path] != c.Old || !slices.Contains(t.Files(), c.Path) })
-		}
-		gone := s.gone(edited, sh, d, m)
+		kept := s.kept(left, sh, t, d, m)
 		if sh.task == t.ID {
-			d.lacking = workflow.NewPaths(append(d.lacking, gone...)...)
+			intact := versions{}
+			intact.add(kept)
+			d.lacking = workflow.NewPaths(append(d.lacking, intact.lacks(left).paths()...)...)
 		}
-		for _, change := range left.outside(gone) {
+		for _, change := range kept {
 			earlier, d.owners[change.Path] = append(earlier, change), sh.task
 		}
 	}
@@ -70,20 +68,22 @@ func (s *session) handedOff(m memo, but workflow.TaskID, lookup Lookup) (shares 
 			shares = append(shares, share{id, t.Work, "", t.Work.Changes})
 		}
 	}
-	shares = slices.DeleteFunc(shares, func(sh share) bool { return sh.work.Origin != m.Token })
+	shares = slices.DeleteFunc(shares, func(sh share) bool {
+		return sh.work.Origin != m.Token && sh.task != m.Task // a task's branch outlives its tree
+	})
 	slices.SortStableFunc(shares, func(a, b share) int { return a.work.At.Compare(b.work.At) })
 	return shares
 }
 
 // rebase brings the shares up to date with what the draft's base has got since they were made.
 func (s *session) rebase(shares []share, d *draft) {
-	base, files := s.list(d.base), s.list(d.files)
+	base := s.list(d.base)
 	for i := range shares {
 		sh := &shares[i]
 		if sh.work.Fork != d.fork {
 			// A file that is as in the base is nobody's change.
 			sh.changes = sh.changes.where(func(c workflow.FileDelta) bool {
-				return base[c.Path] == c.Old || base[c.Path] != c.New && base[c.Path] != files[c.Path]
+				return base[c.Path] == c.Old || base[c.Path] != c.New && base[c.Path] != d.listing[c.Path]
 			})
 			if len(sh.changes) > 0 && s.reaches(d.fork, s.resolve(sh.landed)) { // so it may have been reverted
 				sh.changes = sh.changes.under(s.diff(s.treeOf(d.start), d.base).set())
@@ -107,37 +107,51 @@ func (s *session) onto(base listing, c changes) changes {
 	return append(c, s.diff(ours, s.apply(s.overlay(ours, moved.reversed()), ours, s.overlay(ours, moved)))...)
 }
 
-// neverCommitted drops the changes that the branch has had. Git's commands
-// that discard edits do not touch those, so whoever undid them meant to.
-func (s *session) neverCommitted(c changes, d *draft) changes {
-	if len(c) == 0 || d.head == "" {
+// kept returns the changes of a share that t starts from. What a reset, a stash or a switch
+// of branch has taken out of the files must not count, or t would seem to undo it.
+func (s *session) kept(c changes, sh share, t *workflow.Task, d *draft, m memo) changes {
+	doubtful := c.differingFrom(d.listing)
+	if len(doubtful) == 0 {
 		return c
 	}
-	for _, r := range append(s.log([]string{d.head}, d.fork), revision{id: d.head}) {
-		if c = c.differingFrom(s.list(r.id, c.paths()...)); len(c) == 0 {
-			break
+	switched, wasReset := m.Branches[sh.task] != s.branch(), sh.work.At.Before(m.Calm) || s.resets() != m.Resets
+	if sh.landed != "" {
+		doubtful = s.neverCommitted(doubtful, d)
+	} else if linked := t.Files(); !switched && !wasReset { // to link a file by name is to mean what was done to it
+		doubtful = doubtful.where(func(c workflow.FileDelta) bool { return d.listing[c.Path] != c.Old || !slices.Contains(linked, c.Path) })
+	}
+	// A reset spares a new file.
+	exposed := func(c workflow.FileDelta) bool { return switched || wasReset && c.Old != "" }
+	return append(c.outside(doubtful.set()), s.surviving(doubtful, d, exposed)...)
+}
+
+// neverCommitted drops the changes that the branch has had. Discarding
+// edits does not touch those, so whoever undid them meant to.
+func (s *session) neverCommitted(c changes, d *draft) changes {
+	for _, r := range append(s.log([]string{d.head}, d.fork), revision{id: s.treeOf(d.head)}) {
+		if len(c) > 0 {
+			c = c.differingFrom(s.list(r.id, c.paths()...))
 		}
 	}
 	return c
 }
 
-// gone lists the files that some changes of a share have left, as with a reset
-// or a switch of branch. They must not count, or the task would seem to undo them.
-func (s *session) gone(c changes, sh share, d *draft, m memo) workflow.Paths {
-	if len(c) == 0 {
+// surviving cuts down to what HEAD has of them the changes that seem to have been discarded: the files
+// have no more of them than that, or have other lines in their place and git has had the occasion.
+func (s *session) surviving(c changes, d *draft, exposed func(workflow.FileDelta) bool) (left changes) {
+	if c = c.outside(s.gone(d.files, c).set()); len(c) == 0 {
 		return nil
 	}
-	gone, overwritten := s.traces(d.files, c)
-	if len(overwritten) == 0 {
-		return gone.set()
+	c = c.from(s.list(d.base, c.paths()...)) // with the earlier changes that they were made on
+	inFiles, inHead := s.remains(d.files, c), s.remains(s.treeOf(d.head), c)
+	for _, change := range c {
+		entry, found := inFiles[change.Path]
+		if committed, known := inHead[change.Path]; known && (found && entry == committed || !found && exposed(change)) {
+			change.New = committed
+		}
+		if change.New != change.Old {
+			left = append(left, change)
+		}
 	}
-	// They may have gone together with the earlier changes that they were made on.
-	goneToo, overwritten := s.traces(d.files, overwritten.from(s.list(d.base, overwritten.paths()...)))
-	// Other lines in their place are a rework of them, unless git has had occasion to discard them first.
-	if m.Branches[sh.task] == s.branch() {
-		wasReset := sh.work.At.Before(m.Calm) || s.resets() != m.Resets
-		overwritten = overwritten.where(func(c workflow.FileDelta) bool { return wasReset && c.Old != "" })
-	}
-	discarded, _ := s.traces(s.treeOf(d.head), overwritten)
-	return slices.Concat(gone, goneToo, discarded).set()
+	return left
 }

@@ -107,7 +107,7 @@ func (s *session) checkStillHere(l *load) error {
 				own = own.outside(changes(later.Work.Changes).set())
 			}
 		}
-		if gone, _ := s.traces(l.files, own); len(gone) > 0 {
+		if gone := s.gone(l.files, own); len(gone) > 0 {
 			return refuse(gone.paths(), "task %d was done in this worktree, but its changes to these files are no longer here", t.ID).
 				WithHint("git stash pop, or git restore --source=%s -- FILES, or stint task link remove LINK", t.Work.Commit)
 		}

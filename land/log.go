@@ -46,6 +46,9 @@ func (r revision) parent() string {
 // log lists the commits that the tips have and that stop lacks, parents first. Empty names are skipped.
 func (s *session) log(tips []string, stop ...string) (found []revision) {
 	names := present(tips...)
+	if len(names) == 0 {
+		return nil
+	}
 	for _, id := range present(stop...) {
 		names = append(names, "^"+id)
 	}

@@ -1,6 +1,8 @@
 package land
 
 import (
+	"slices"
+
 	"github.com/stint/stint/workflow"
 )
 
@@ -55,16 +57,37 @@ func (s *session) join(commits ...string) (joined string) {
 	return joined
 }
 
-// traces looks for some changes in a tree, by undoing them. It lists those of
-// which nothing is there, and those whose lines are neither as before nor as after.
-func (s *session) traces(tree string, c changes) (gone, overwritten changes) {
+// remains looks for some changes in a tree, by undoing them. It lists each file with only as
+// much of its change as is there, and leaves out those that have other lines in its place.
+func (s *session) remains(tree string, c changes) listing {
 	if len(c) == 0 {
-		return nil, nil
+		return nil
+	}
+	left := listing{}
+	for _, change := range c {
+		left[change.Path] = change.New
 	}
 	if c = s.whole(c.differingFrom(s.list(tree, c.paths()...))); len(c) == 0 {
-		return nil, nil
+		return left
 	}
-	undone, collided := s.merge(s.overlay(tree, c), tree, s.overlay(tree, c.reversed()))
-	overwritten = c.under(workflow.NewPaths(collided...))
-	return c.outside(overwritten.set()).outside(s.diff(s.treeOf(tree), undone).set()), overwritten
+	before := s.overlay(tree, c.reversed())
+	undone, overwritten := s.merge(s.overlay(tree, c), tree, before)
+	redone, tangled := s.merge(s.takeFrom(tree, undone, overwritten), before, tree)
+	files := s.list(redone, c.paths()...)
+	for _, change := range c {
+		left[change.Path] = files[change.Path]
+	}
+	for _, path := range slices.Concat(overwritten, tangled) {
+		delete(left, path)
+	}
+	return left
+}
+
+// gone lists the changes of which a tree has nothing.
+func (s *session) gone(tree string, c changes) changes {
+	left := s.remains(tree, c)
+	return c.where(func(change workflow.FileDelta) bool {
+		entry, found := left[change.Path]
+		return found && entry == change.Old
+	})
 }

@@ -117,6 +117,7 @@ func (w *Workspace) ground() (commit, branch string, err error) {
 // adopt returns the memo for a tree that is new to a task. Its branch may be from an earlier tree.
 func (s *session) adopt(m, next memo, t *workflow.Task) memo {
 	m.Task, m.Trunk, m.Start, m.Base = t.ID, next.Trunk, next.Start, next.Start
+	m.Handed = []workflow.TaskID{t.ID}
 	// The reflog has the commit as it was made, before any rebase or amend.
 	if found := s.inheritCommit(append(targets(s.branchLog()), "HEAD"), next.Start, "--committer="+committer); found != "" {
 		m.Start, m.Base = s.resolve(found+"^"), found
@@ -165,7 +166,9 @@ func (s *session) headOn(d *draft, base string) string {
 	if d.head == "" || d.head == d.start || d.head == d.fork {
 		return base
 	}
-	tree, collided := s.merge(d.start, d.head, base)
+	// Landed work that the branch has committed is part of what it started from.
+	landed := s.diff(d.start, d.base).outside(s.diff(d.head, d.files).set())
+	tree, collided := s.merge(s.overlay(d.start, landed), d.head, base)
 	tree = s.takeFrom(base, tree, collided) // the markers belong in the files, not in a commit
 	if tree == s.treeOf(d.head) && s.reaches(d.head, base) {
 		return d.head

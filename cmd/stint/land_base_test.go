@@ -256,3 +256,45 @@ func TestInTheMainTreeOnlyWhatWasWrittenSinceTheClaimIsTheTasks(t *testing.T) {
 		})
 	}
 }
+
+func TestAResetDoesNotUndoTheUncommittedPartOfALandedFile(t *testing.T) {
+	for name, script := range map[string]string{"reset": "git reset --hard", "rebuild": "cd ../../../project; stint worktree cleanup task-1; stint worktree setup --task 1"} {
+		t.Run(name, func(t *testing.T) {
+			p, tree := reopened(t, "git commit -am part; line 5 five")
+			tree.sh(script)
+			tree.sh("line 9 nine")
+			tree.deliver("1")
+			p.do("phase land 1")
+			equal(t, "poem", p.content("poem"), verse("1", "one", "5", "five", "9", "nine"))
+		})
+	}
+}
+
+func TestAReworkMayUndoPartOfALandedFile(t *testing.T) {
+	p, tree := reopened(t, "line 5 five")
+	tree.deliver("1", "poem", verse("1", "one"))
+	p.do("phase land 1")
+	equal(t, "poem", p.content("poem"), verse("1", "one"))
+}
+
+func TestATreeTakesUpWhatBecameOfItsLandedCommits(t *testing.T) {
+	for name, script := range map[string]string{"refreshed": "true", "rebuilt": "stint worktree cleanup task-1"} {
+		t.Run(name, func(t *testing.T) {
+			p, tree := reopened(t, "git add -A; git commit -m all")
+			p.sh("line 1 uno; git rm new; git commit -am later; " + script)
+			equal(t, "the files", p.taskTree("1").content("poem")+tree.content("new"), verse("1", "uno"))
+			equal(t, "status", tree.git("status", "--porcelain"), "")
+		})
+	}
+}
+
+func TestAResetDoesNotUndoAnEarlierTaskInALinkedFile(t *testing.T) {
+	p := landingProject(t, 2)
+	a := p.worktree("a")
+	a.deliver("1", "poem", verse("1", "one"))
+	a.handIn("2", "poem", verse("1", "one", "9", "nine"))
+	p.do("task reject 2 --body elsewhere")
+	a.git("reset", "--quiet", "--hard")
+	a.deliver("2", "new", "new\n")
+	equal(t, "its own files", p.ownFiles("2"), `[["new",1,0]]`)
+}
