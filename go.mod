@@ -25,7 +25,6 @@ require (
 	github.com/tidwall/btree v1.8.2
 	github.com/tidwall/gjson v1.22.1
 	github.com/tidwall/sjson v1.2.11
-	github.com/yuin/goldmark v1.8.7
 	github.com/yuin/goldmark/v2 v2.1.16
 	go.yaml.in/yaml/v3 v3.0.6
 	golang.org/x/mod v0.44.0

@@ -40,6 +40,17 @@ func (s *session) checkStrays(l *load) error {
 		WithHint("commit or stash them, or stint task link add TASK --kind file --value PATH")
 }
 
+// unlinked lists the files that a task may have made and forgotten to link.
+func (s *session) unlinked(l *load, c *workflow.Cargo) []string {
+	inScope := l.dirty.outside(l.standing).where(func(file workflow.FileDelta) bool {
+		return slices.ContainsFunc(c.Tasks, func(t *workflow.Task) bool { return workflow.InScope(t.Scope, file.Path) })
+	})
+	if len(inScope) == 0 {
+		return nil
+	}
+	return inScope.outside(s.diff(l.ours, l.tree).set()).paths()
+}
+
 // checkInTheWay protects the files, ignored ones too, that gathered work would replace.
 func (s *session) checkInTheWay(l *load) error {
 	incoming, extra := s.incoming(l), l.dirty.outside(l.standing).set()

@@ -28,6 +28,7 @@ type journal struct {
 	Files    []string `json:"files"`
 	Incoming changes  `json:"incoming"`
 
+	unlinked []string
 	// committed is set once git commit has succeeded in this process.
 	committed bool
 	// overwritten is a commit of the edits that undoing the landing replaced, if there were any.
@@ -40,7 +41,7 @@ func (j *journal) trailer() string { return landingTrailer + j.Token }
 
 func (j *journal) outcome(check *workflow.Run) *Landed {
 	landed := describe(j.Landing, j.Files)
-	landed.Message, landed.Check = j.Message, check
+	landed.Message, landed.Check, landed.Unlinked = j.Message, check, j.unlinked
 	return landed
 }
 

@@ -50,6 +50,8 @@ type Landed struct {
 	Files []string          `json:"files"`
 	Tasks []workflow.TaskID `json:"tasks"`
 	Check *workflow.Run     `json:"check,omitempty"`
+	// Unlinked lists the new files that stay out, though they are in the scope of one of the phase's tasks.
+	Unlinked []string `json:"unlinked,omitempty"`
 	// Resumed is set if an earlier run had made the commit, and this one only recorded it.
 	Resumed bool `json:"resumed,omitempty"`
 }
@@ -120,7 +122,7 @@ func (w *Workspace) prepare(c *workflow.Cargo, order Order, now time.Time) (j *j
 	}
 	j = &journal{
 		Landing: workflow.Landing{Phase: c.Phase.ID, Work: s.shares(l, now)}, Token: strings.ToLower(rand.Text()),
-		Head: l.head, Before: l.files, Tree: l.tree, Files: s.diff(s.treeOf(l.head), l.tree).paths(), Incoming: s.incoming(l),
+		Head: l.head, Before: l.files, Tree: l.tree, Files: s.diff(s.treeOf(l.head), l.tree).paths(), Incoming: s.incoming(l), unlinked: s.unlinked(l, c),
 	}
 	if len(j.Files) == 0 {
 		return nil, errNothingToLand(c, l)

@@ -36,6 +36,7 @@ const (
 	ownedArtifact = 'R' // plan, phase and task, of which two are 0, and artifact
 	phaseWaiters  = 'S' // phase, phase that depends on it → the latter's PhaseRow
 	withCommands  = 'T' // phase or task that has a check or gates → its path
+	openClashes   = 'Y' // open issue that a merge opened
 )
 
 // ids yields the last number of each key that has a prefix.

@@ -7,9 +7,6 @@ import (
 	"github.com/stint/stint/internal/text"
 )
 
-// openClashes is the catalog's table of the open issues that merges opened.
-const openClashes = 'Y'
-
 // ClashKind says what two clones disagreed about.
 type ClashKind string
 

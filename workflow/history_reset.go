@@ -3,7 +3,6 @@ package workflow
 import (
 	"errors"
 	"io/fs"
-	"iter"
 	"os"
 	"slices"
 	"strings"
@@ -110,28 +109,6 @@ func previousOps(snapshot *gitstore.Snapshot) ([]string, error) {
 	return strings.Fields(string(data)), err
 }
 
-// commitsBackward yields the commits, the last to arrive first. Stop at an error.
-func (t *Tracker) commitsBackward() iter.Seq2[*gitstore.Commit, error] {
-	return func(yield func(*gitstore.Commit, error) bool) {
-		log, err := t.openLog()
-		if err != nil {
-			yield(nil, err)
-			return
-		}
-		defer log.Close()
-		for position := log.Len() - 1; position >= 0; position-- {
-			var commit *gitstore.Commit
-			at, err := log.At(position)
-			if err == nil {
-				commit, err = t.store.Commit(at.Commit)
-			}
-			if !yield(commit, err) {
-				return
-			}
-		}
-	}
-}
-
 // lastBeforeReset returns the latest commit of ours that a new epoch took in.
 // Only what came after it may be carried over: the rest could be the secret.
 func (t *Tracker) lastBeforeReset(ours, theirs *gitstore.Snapshot, published gitstore.ID) (gitstore.ID, error) {
@@ -160,8 +137,7 @@ func (t *Tracker) lastBeforeReset(ours, theirs *gitstore.Snapshot, published git
 
 // purge deletes the old history, and everything that was derived from it.
 func (x *exchange) purge() error {
-	dir := x.store.Repo().LocalDir()
-	remains, err := x.store.Purge(func() error { return errors.Join(os.RemoveAll(dir.Join("index")), os.RemoveAll(dir.Join("search"))) })
+	remains, err := x.store.Purge(func() error { return errors.Join(os.RemoveAll(x.cache.Dir.Path), os.RemoveAll(x.textCache().Dir.Path)) })
 	if remains {
 		x.notice("git still holds parts of the old history, in its own packs or under other refs; " +
 			"to remove them run: git fetch --prune && git reflog expire --expire-unreachable=now --all && git gc --prune=now")

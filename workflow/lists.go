@@ -72,3 +72,8 @@ func tokens(list []string) []string {
 	}
 	return kept
 }
+
+func hasSorted[T cmp.Ordered](sorted []T, item T) bool {
+	_, found := slices.BinarySearch(sorted, item)
+	return found
+}

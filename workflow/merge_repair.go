@@ -102,11 +102,6 @@ func existing[ID ~int64](m *merger, r record, deps []ID, owner func(ID) Owner) [
 	})
 }
 
-func hasSorted[T cmp.Ordered](sorted []T, item T) bool {
-	_, found := slices.BinarySearch(sorted, item)
-	return found
-}
-
 // followPhases gives a task that follows a phase the edges to what the other side added there.
 func (m *merger) followPhases() error {
 	for _, side := range m.sides() {

@@ -1,7 +1,5 @@
 package workflow
 
-import "slices"
-
 func (r *recordMerge) task(base, ours, theirs *Task) (*Task, error) {
 	if _, contested := r.Unit(taskPlace, false); contested {
 		r.loseField("phase_id", asText(r.Ours.Get("phase_id")))
@@ -27,13 +25,12 @@ func (r *recordMerge) task(base, ours, theirs *Task) (*Task, error) {
 		r.lose(FieldClash, "role", string(t.Role), "%s holds it as a developer, and another role would let it skip review", t.ClaimedBy)
 		t.Role = Developer
 	}
-	t.Links = r.links(t.Links, base, ours, theirs)
+	r.reportLabels(base, ours, theirs)
 	return t, err
 }
 
-// links settles those that both sides changed, which a merge of sets does in
-// silence. One that either side removed goes, and a label that gives way is told.
-func (r *recordMerge) links(merged []Link, base, ours, theirs *Task) []Link {
+// reportLabels tells of each link's label that gives way, which a merge of sets lets go in silence.
+func (r *recordMerge) reportLabels(base, ours, theirs *Task) {
 	our, their := labelsByUID(ours), labelsByUID(theirs)
 	for _, was := range base.Links {
 		ourLabel, weHave := our[was.UID]
@@ -46,7 +43,6 @@ func (r *recordMerge) links(merged []Link, base, ours, theirs *Task) []Link {
 			r.lose(DeletedClash, "links", ourLabel+theirLabel, "one clone removed link %d and another changed its label; it stays removed", was.ID)
 		}
 	}
-	return slices.DeleteFunc(merged, func(link Link) bool { return link.ID == 0 }) // all that is left of a removed one is its change
 }
 
 func labelsByUID(t *Task) map[string]string {

@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"iter"
 	"strconv"
 	"strings"
 	"time"
@@ -129,4 +130,21 @@ func (t *Tracker) ViewPast(revision string, fn func(*View) error) error {
 		v.now = then
 		return fn(v)
 	})
+}
+
+// commitsBackward yields the commits, the last to arrive first. Stop at an error.
+func (t *Tracker) commitsBackward() iter.Seq2[*gitstore.Commit, error] {
+	return func(yield func(*gitstore.Commit, error) bool) {
+		log, err := t.openLog()
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		defer log.Close()
+		for position := log.Len() - 1; position >= 0; position-- {
+			if !yield(log.Commit(position)) {
+				return
+			}
+		}
+	}
 }

@@ -108,7 +108,7 @@ func (t *Tracker) checkSettings(before, s CloneSettings) error {
 	oneOf(&f, "sync", cmp.Or(s.Mode, Live))
 	if s.Ref != before.Ref && s.Ref != "" {
 		if _, err := t.store.Repo().Git().Run("check-ref-format", s.Ref); err != nil {
-			f.Add("sync-ref", "%.80q is not a name that git allows for a branch", s.Ref)
+			f.Add("sync-ref", "%.80q is not a name that git allows for a branch", gitstore.WithoutPassword(s.Ref))
 		}
 	}
 	return f.Err()

@@ -73,7 +73,9 @@ func (v *View) Why(id TaskID) (Why, error) {
 		return why, err
 	}
 	if !t.Held() && t.Status != InReview {
-		e.start(row)
+		if err := e.start(row); err != nil {
+			return why, err
+		}
 		why.Ready = t.Status == Todo && plan.Status == PlanApproved && v.scheduler(TaskFilter{}).ready(&row)
 		why.StartWith = v.farEnds(row)
 	}
@@ -134,15 +136,22 @@ func (e *explainer) stopped() error {
 }
 
 // start explains what keeps a task from being given out.
-func (e *explainer) start(row TaskRow) {
+func (e *explainer) start(row TaskRow) error {
 	if e.plan.Status != PlanApproved {
 		e.addRefusal(WhyPlan, errPlanNotApproved(e.plan.Row()))
 	}
 	e.addRefusal(WhyCapped, e.checkNotCapped(row.PhaseID))
 	e.dependencies(row)
 	for _, id := range e.UnmetPhases(row.PhaseID) {
-		phase, _ := e.catalog.phase(id)
-		e.add(Obstacle{Kind: WhyPhase, PhaseID: id, Fix: fmt.Sprintf("stint phase show %d", id)},
+		phase, err := e.Phase(id)
+		if err != nil {
+			return err
+		}
+		fix := fmt.Sprintf("stint phase show %d", id)
+		if len(e.Lagging(id)) == 0 {
+			fix = e.phaseStep(phase)
+		}
+		e.add(Obstacle{Kind: WhyPhase, PhaseID: id, Fix: fix},
 			"its phase waits for phase %d (%s, %d unfinished): %s", id, phase.Status, e.PhaseCounts(id).Unfinished(), gist(phase.Title))
 	}
 	if until := e.task.DeferUntil; until != nil && until.After(e.now) {
@@ -152,6 +161,7 @@ func (e *explainer) start(row TaskRow) {
 		e.add(Obstacle{Kind: WhyLock, TaskID: rival.ID, Fix: fmt.Sprintf("stint task why %d", rival.ID)},
 			"%s holds task %d, which shares the lock %s", rival.ClaimedBy, rival.ID, List(sharedLocks(&row, &rival)))
 	}
+	return nil
 }
 
 func (e *explainer) dependencies(row TaskRow) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/internal/text"
 	"github.com/stint/stint/workflow"
@@ -109,7 +110,7 @@ func place(params []command.Param, args command.Args, positional []string) error
 		args[p.Name], positional = append(args[p.Name], positional[:taken]...), positional[taken:]
 	}
 	if len(positional) > 0 {
-		return workflow.Usage.Errorf("unexpected argument %q", text.Cut(positional[0], 80))
+		return workflow.Usage.Errorf("unexpected argument %q", text.Cut(gitstore.WithoutPassword(positional[0]), 80))
 	}
 	return nil
 }
@@ -124,7 +125,10 @@ func explain(flags *pflag.FlagSet, err error) error {
 	}
 	var names []string
 	flags.VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
-	return workflow.Usage.Errorf("%w; the nearest is --%s", err, text.Nearest(unknown.GetSpecifiedName(), names))
+	if nearest := text.Nearest(unknown.GetSpecifiedName(), names); text.Resembles(unknown.GetSpecifiedName(), nearest) {
+		return workflow.Usage.Errorf("%w; the nearest is --%s", err, nearest)
+	}
+	return workflow.Usage.Errorf("%w; the flags are %s", err, workflow.List(names))
 }
 
 // formatIn finds --format among arguments that name no command.

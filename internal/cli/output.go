@@ -39,7 +39,7 @@ func (o *output) reply(e command.Envelope) int {
 		return 0
 	case workflow.Usage:
 		if !o.tabular() {
-			fmt.Fprintf(o.Stderr, "stint: %s (see %s)\n", text.Line(e.Error), e.Hint)
+			fmt.Fprintf(o.Stderr, "stint: %s (next: %s)\n", text.Line(e.Error), e.Hint)
 		}
 		return 2
 	default:
@@ -78,13 +78,11 @@ func (o *output) printText(plain command.Text) error {
 func (o *output) printJSON(value any) error { return jsonx.WriteLine(o.Stdout, value) }
 
 func (o *output) printTable(e command.Envelope) error {
+	aside := o.printer(o.Stderr)
 	if !e.OK {
-		return o.printer(o.Stderr).Failure(string(e.Code), e.Error, e.Hint, e.Data)
+		return cmp.Or(aside.Aside(e.Meta), aside.Failure(string(e.Code), e.Error, e.Hint, e.Data))
 	}
-	if err := o.printData(e.Data); err != nil {
-		return err
-	}
-	return o.printer(o.Stderr).Aside(e.Meta)
+	return cmp.Or(o.printData(e.Data), aside.Aside(e.Meta))
 }
 
 // printData knows the few replies that a grid would not show well.

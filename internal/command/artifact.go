@@ -1,7 +1,6 @@
 package command
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -92,9 +91,8 @@ func (c *Call) noticeMissingFile(path *string) {
 	if err != nil || path == nil {
 		return
 	}
-	notice := fmt.Sprintf("this work tree has no %s; a path counts from the root", *path)
-	if _, err := os.Lstat(filepath.Join(root, *path)); err != nil && !slices.Contains(c.meta.Notices, notice) {
-		c.meta.Notices = append(c.meta.Notices, notice)
+	if _, err := os.Lstat(filepath.Join(root, *path)); err != nil {
+		c.notice("this work tree has no %s; a path counts from the root", *path)
 	}
 }
 

@@ -62,6 +62,7 @@ type Call struct {
 
 	command    *Command
 	meta       Meta
+	arrivals   []string
 	namedActor string
 	repo       *gitstore.Repo
 	tracker    *workflow.Tracker
@@ -83,7 +84,9 @@ func (c *Call) Run(cmd *Command, args Args) Envelope {
 	defer c.close()
 	data, err := c.run(args)
 	if err != nil {
-		return Failure(err, cmd)
+		failure := Failure(err, cmd)
+		failure.Meta.Notices = c.arrivals
+		return failure
 	}
 	return Envelope{OK: true, Data: data, Meta: c.meta}
 }

@@ -1,8 +1,6 @@
 package command
 
 import (
-	"strings"
-
 	"github.com/stint/stint/land"
 	"github.com/stint/stint/workflow"
 )
@@ -30,19 +28,11 @@ type boundedDiffInput struct {
 
 // showBoundedDiff shows only what git already holds. It never looks at a worktree, as task diff may.
 func showBoundedDiff(c *Call, in *boundedDiffInput) (diff land.Diff, err error) {
-	t, err := view(c, func(v *workflow.View) (*workflow.Task, error) { return v.Task(in.ID) })
+	t, ws, err := c.taskAndWorkspace(in.ID)
 	if err != nil {
 		return diff, err
 	}
-	repo, err := c.codeRepo()
-	if err != nil {
-		return diff, err
-	}
-	diff, err = land.Open(repo).Diff(t)
-	cut := in.Bytes > 0 && len(diff.Patch) > int(in.Bytes)
-	if c.setTruncated(in.Bytes, cut); cut {
-		diff.Patch = diff.Patch[:in.Bytes]
-	}
-	diff.Patch = strings.ToValidUTF8(diff.Patch, "\uFFFD")
+	diff, err = ws.Diff(t)
+	c.setTruncated(in.Bytes, cutPatch(&diff, int(in.Bytes)))
 	return diff, err
 }

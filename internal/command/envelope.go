@@ -2,7 +2,9 @@ package command
 
 import (
 	"errors"
+	"fmt"
 	"iter"
+	"slices"
 	"strconv"
 
 	"github.com/stint/stint/workflow"
@@ -31,6 +33,18 @@ type Meta struct {
 	Waiting []workflow.Waiter `json:"waiting,omitempty"`
 	// Notices tell what else the caller should know.
 	Notices []string `json:"notices,omitempty"`
+}
+
+// notice adds to the reply. It says a thing once, though a rule may run again.
+func (c *Call) notice(format string, args ...any) {
+	if notice := fmt.Sprintf(format, args...); !slices.Contains(c.meta.Notices, notice) {
+		c.meta.Notices = append(c.meta.Notices, notice)
+	}
+}
+
+// noticeArrivals tells what the remote has brought, which stands even if the call then fails.
+func (c *Call) noticeArrivals(notices []string) {
+	c.meta.Notices, c.arrivals = append(c.meta.Notices, notices...), append(c.arrivals, notices...)
 }
 
 // Text is data that a terminal gets as it is, outside the envelope.

@@ -2,7 +2,6 @@ package command
 
 import (
 	"cmp"
-	"fmt"
 
 	"github.com/stint/stint/land"
 	"github.com/stint/stint/workflow"
@@ -67,7 +66,7 @@ func (c *Call) snapshot(t *workflow.Task) (*workflow.Work, error) {
 
 func (c *Call) noticeFiles(files []string, what string) {
 	if len(files) > 0 {
-		c.meta.Notices = append(c.meta.Notices, fmt.Sprintf("%s: %s", what, workflow.List(files)))
+		c.notice("%s: %s", what, workflow.List(files))
 	}
 }
 

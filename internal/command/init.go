@@ -76,7 +76,7 @@ func (c *Call) initialize(in *initInput, change *scaffold.Change) (result initRe
 	}
 	result.Project, result.Created, err = c.createStore(cmp.Or(in.Name, filepath.Base(result.ProjectRoot)), in.Description)
 	if change != nil && len(change.Report.Created) > 0 {
-		c.meta.Notices = append(c.meta.Notices, "commit the new files and "+scaffold.LockPath+", then start st-work in your coding agent")
+		c.notice("commit the new files and %s, then start st-work in your coding agent", scaffold.LockPath)
 	}
 	return result, err
 }
@@ -142,7 +142,7 @@ func (c *Call) ensureRepository() (created bool, err error) {
 	if _, err := (git.Runner{}).Run("init", "--quiet", "--", dir); err != nil {
 		return false, workflow.Unavailable.Wrap(err)
 	}
-	c.meta.Notices = append(c.meta.Notices, "there was no git repository, so stint created one")
+	c.notice("there was no git repository, so stint created one")
 	return true, nil
 }
 
@@ -154,9 +154,9 @@ func (c *Call) createStore(name, description string) (project *workflow.Project,
 	}
 	switch joined, err := tracker.Join(c.actor(), c.access()); {
 	case joined:
-		c.meta.Notices = append(c.meta.Notices, "the remote has a store, so stint adopted it; run stint sync to share this clone's work")
+		c.notice("the remote has a store, so stint adopted it; run stint sync to share this clone's work")
 	case workflow.CodeOf(err) == workflow.Unavailable:
-		c.meta.Notices = append(c.meta.Notices, err.Error()+"; if it has a store, stint sync will merge the two")
+		c.notice("%v; if it has a store, stint sync will merge the two", err)
 	case err != nil:
 		return nil, false, err
 	}

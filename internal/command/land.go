@@ -53,11 +53,19 @@ func diffTask(c *Call, in *taskDiffInput) (any, error) {
 	if err != nil || in.Patch || c.Format == Tabular {
 		return Text(diff.Patch), err
 	}
-	if in.MaxOutput > 0 && len(diff.Patch) > in.MaxOutput {
-		diff.Patch, c.meta.Truncated = diff.Patch[:in.MaxOutput], new(true)
+	if cutPatch(&diff, in.MaxOutput) {
+		c.meta.Truncated = new(true)
+	}
+	return diff, nil
+}
+
+// cutPatch makes a patch fit for JSON, with at most limit of its bytes unless that is zero.
+func cutPatch(diff *land.Diff, limit int) (cut bool) {
+	if cut = limit > 0 && len(diff.Patch) > limit; cut {
+		diff.Patch = diff.Patch[:limit]
 	}
 	diff.Patch = strings.ToValidUTF8(diff.Patch, "\uFFFD")
-	return diff, nil
+	return cut
 }
 
 type phaseLandInput struct {
@@ -93,7 +101,11 @@ func landPhase(c *Call, in *phaseLandInput) (*land.Landed, error) {
 	if in.Record != "" {
 		return ws.Record(in.Record, order, ledger)
 	}
-	return ws.Land(c.Context, order, ledger)
+	landed, err := ws.Land(c.Context, order, ledger)
+	if err == nil {
+		c.noticeFiles(landed.Unlinked, "these new files are in the scope of the phase's tasks, but no task links them, so they are left out")
+	}
+	return landed, err
 }
 
 type planCloseInput struct {

@@ -2,7 +2,6 @@ package command
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"github.com/stint/stint/internal/jsonx"
@@ -59,7 +58,7 @@ func (c *Call) pinStamp(spec *workflow.PlanSpec) {
 	case err == nil:
 		spec.Stamp = stamp
 	case strings.Trim(spec.Stamp, "0123456789abcdef") == "":
-		c.meta.Notices = append(c.meta.Notices, fmt.Sprintf("stamp: %v", err))
+		c.notice("stamp: %v", err)
 	default:
 		spec.Faults.Add("stamp", "%v", err)
 	}
@@ -86,7 +85,7 @@ func exportPlan(c *Call, v *workflow.View, in *planExportInput) (Text, error) {
 		return "", err
 	}
 	if export.Outside > 0 {
-		c.meta.Notices = append(c.meta.Notices, fmt.Sprintf("an import will not restore the dependencies on other plans: %d", export.Outside))
+		c.notice("an import will not restore the dependencies on other plans: %d", export.Outside)
 	}
 	if in.As == "json" {
 		data, err := jsonx.Indented(export.Spec)

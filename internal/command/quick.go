@@ -43,7 +43,7 @@ func checkQuick(c *Call, in *quickInput) (report quickReport, _ error) {
 		return report, nil
 	}
 	if !workflow.Runnable(workflow.Checks(project.Gates)) {
-		c.meta.Notices = append(c.meta.Notices, "no gate ran, since the project has none to run: stint config set gates KIND:SPEC")
+		c.notice("no gate ran, since the project has none to run: stint config set gates KIND:SPEC")
 	}
 	results, err := c.runGates(in.runFlags, project.Gates)
 	if err != nil {

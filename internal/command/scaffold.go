@@ -66,14 +66,14 @@ func (c *Call) reconcileScaffold(dryRun bool) (*scaffold.Report, error) {
 		return nil, workflow.Invalid.Wrap(err)
 	}
 	if len(change.Report.Targets) == 0 {
-		c.meta.Notices = append(c.meta.Notices, "this project has no scaffold; stint init adds one")
+		c.notice("this project has no scaffold; stint init adds one")
 	}
 	return c.applyScaffold(change, dryRun)
 }
 
 func (c *Call) applyScaffold(change *scaffold.Change, dryRun bool) (*scaffold.Report, error) {
 	if len(change.Report.Skipped) > 0 {
-		c.meta.Notices = append(c.meta.Notices, "some files were skipped, because a symbolic link leads them out of the project")
+		c.notice("some files were skipped, because a symbolic link leads them out of the project")
 	}
 	if c.meta.DryRun = dryRun; dryRun {
 		change.Report.Diff = change.Diff()

@@ -53,7 +53,8 @@ func syncStore(c *Call, in *syncInput) (result workflow.SyncResult, err error) {
 		return result, err
 	}
 	result, err = tracker.Sync(c.actor(), workflow.SyncOptions{Access: c.access(), Remote: remote, Pull: in.Pull, DryRun: in.DryRun, Adopt: in.Adopt})
-	c.meta.DryRun, c.meta.Notices = in.DryRun, append(c.meta.Notices, result.Notices...)
+	c.meta.DryRun = in.DryRun
+	c.noticeArrivals(result.Notices)
 	if state, _ := tracker.SyncState(); state != nil {
 		c.meta.Unpublished = state.Unpublished
 	}
@@ -114,7 +115,7 @@ func resetHistory(c *Call, in *resetInput) (reset workflow.Reset, err error) {
 		return reset, workflow.Invalid.Errorf("this deletes the audit log for good, on the remote too, and needs --yes").WithHint("stint history reset --yes")
 	}
 	reset, err = tracker.ResetHistory(c.actor(), c.access())
-	c.meta.Notices = append(c.meta.Notices, reset.Notices...)
+	c.noticeArrivals(reset.Notices)
 	return reset, err
 }
 

@@ -44,7 +44,7 @@ func (c *Call) catchUp() bool {
 		return false
 	}
 	receipt := tracker.CatchUp(c.actor(), c.access())
-	c.meta.Notices = append(c.meta.Notices, receipt.Notices...)
+	c.noticeArrivals(receipt.Notices)
 	return receipt.Pulled > 0
 }
 
@@ -69,7 +69,8 @@ func update[Out any](c *Call, fn func(*workflow.Tx) (Out, error)) (out Out, err 
 			return err
 		},
 	})
-	c.meta.Unpublished, c.meta.Notices = receipt.Unpublished, append(c.meta.Notices, receipt.Notices...)
+	c.meta.Unpublished = receipt.Unpublished
+	c.noticeArrivals(receipt.Notices)
 	return out, err
 }
 

@@ -70,7 +70,7 @@ func upgrade(c *Call, in *upgradeInput) (any, error) {
 	result := &upgradeResult{Current: install.Version, Latest: latest.Version, UpdateAvailable: install.IsBehind(latest)}
 	switch {
 	case in.Check && !install.IsRelease():
-		c.meta.Notices = append(c.meta.Notices, "this is a development build; stint upgrade --force replaces it with the latest release")
+		c.notice("this is a development build; stint upgrade --force replaces it with the latest release")
 	case in.Check:
 	case result.UpdateAvailable || !install.IsRelease():
 		result.Scaffold, err = c.replaceBinary(install, latest)
@@ -124,7 +124,7 @@ func (c *Call) reconcileInPlace() (json.RawMessage, error) {
 func (c *Call) projectToReconcile() (root string, ok bool) {
 	root, err := c.workTree()
 	if err != nil {
-		c.meta.Notices = append(c.meta.Notices, "this is not a project's work tree; run stint upgrade --scaffold-only in each project")
+		c.notice("this is not a project's work tree; run stint upgrade --scaffold-only in each project")
 	}
 	return root, err == nil
 }

@@ -74,7 +74,7 @@ func listWorktrees(c *Call, _ *noInput) ([]worktree.Row, error) {
 		return nil, err
 	}
 	if n := farm.Stashes(); n > 0 {
-		c.meta.Notices = append(c.meta.Notices, fmt.Sprintf("the clone has stashed work (%d), which belongs to no one worktree", n))
+		c.notice("the clone has stashed work (%d), which belongs to no one worktree", n)
 	}
 	return farm.List(c.lookupTask)
 }

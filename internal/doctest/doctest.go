@@ -7,10 +7,9 @@ import (
 	"strings"
 
 	"github.com/kballard/go-shellquote"
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/parser"
 )
 
 // A Call is one run of stint.
@@ -24,7 +23,7 @@ type Call struct {
 // InMarkdown returns the calls in a page's code spans and shell blocks, in order.
 func InMarkdown(page string) (calls []Call) {
 	source := []byte(page)
-	root := goldmark.New(goldmark.WithExtensions(extension.Table)).Parser().Parse(text.NewReader(source))
+	root := parser.New(parser.WithExtensions(extension.TableParser)).Parse(source)
 	_ = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if entering {
 			calls = append(calls, inNode(node, source)...)
@@ -37,19 +36,13 @@ func InMarkdown(page string) (calls []Call) {
 func inNode(node ast.Node, source []byte) (calls []Call) {
 	switch node := node.(type) {
 	case *ast.CodeSpan:
-		var code strings.Builder
-		for part := node.FirstChild(); part != nil; part = part.NextSibling() {
-			code.Write(part.(*ast.Text).Value(source))
-		}
-		for _, call := range InScript(strings.ReplaceAll(code.String(), "\n", " ")) {
+		for _, call := range InScript(strings.ReplaceAll(node.Value.Value(source), "\n", " ")) {
 			call.Mention = true
 			calls = append(calls, call)
 		}
 	case *ast.CodeBlock:
-		return InScript(string(node.Lines().Value(source)))
-	case *ast.FencedCodeBlock:
-		if slices.Contains([]string{"", "sh", "bash", "console", "powershell"}, string(node.Language(source))) {
-			return InScript(string(node.Lines().Value(source)))
+		if language, _ := node.Language(source); slices.Contains([]string{"", "sh", "bash", "console", "powershell"}, language) {
+			return InScript(node.Value.Str(source))
 		}
 	}
 	return calls

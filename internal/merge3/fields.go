@@ -105,7 +105,8 @@ func Set(base, ours, theirs json.RawMessage) json.RawMessage {
 	theirKeys, their := members(theirs)
 	var items [][]byte
 	for _, key := range slices.Concat(theirKeys, slices.DeleteFunc(ourKeys, func(key string) bool { return their[key] != nil })) {
-		if item, _ := value(was[key], our[key], their[key], false); item != nil {
+		if removed := was[key] != nil && (our[key] == nil || their[key] == nil); !removed {
+			item, _ := value(was[key], our[key], their[key], false)
 			items = append(items, item)
 		}
 	}

@@ -68,13 +68,17 @@ func Cut(s string, n int) string {
 
 // Nearest returns the known word that is most like the given one.
 func Nearest(word string, known []string) string {
+	return slices.MinFunc(known, func(a, b string) int { return distance(word, a) - distance(word, b) })
+}
+
+// Resembles reports whether a word may have been meant as a known one.
+func Resembles(word, known string) bool { return distance(word, known) <= (len(word)+1)/2 }
+
+func distance(word, known string) int {
 	word = Cut(strings.ToLower(word), 64)
-	distance := func(other string) int {
-		d := levenshtein.ComputeDistance(word, other)
-		if len(word) >= 3 && len(other) >= 3 && (word[:3] == other[:3] || strings.HasSuffix(word, other)) {
-			return d / 3 // depends_on is nearer to deps than to description
-		}
-		return d
+	d := levenshtein.ComputeDistance(word, known)
+	if len(word) >= 3 && len(known) >= 3 && (word[:3] == known[:3] || strings.HasSuffix(word, known)) {
+		return d / 3 // depends_on is nearer to deps than to description
 	}
-	return slices.MinFunc(known, func(a, b string) int { return distance(a) - distance(b) })
+	return d
 }
