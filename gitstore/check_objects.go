@@ -47,12 +47,10 @@ func (s *Store) losses(read func(ID) (object, error)) ([]Loss, error) {
 
 // readVerified also finds a file that is whole but holds another object.
 func (s *Store) readVerified(id ID) (object, error) {
-	s.reading.Lock()
-	defer s.reading.Unlock()
 	if len(id) != int(s.repo.hashSize()) {
 		return object{}, errMissing
 	}
-	o, err := s.backend.readObject(id, whole)
+	o, err := s.readObject(id, whole)
 	if err == nil && s.repo.hashSize().object(o.kind, o.data).id != id {
 		err = errors.New("its content does not match its name")
 	}

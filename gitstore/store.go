@@ -2,8 +2,6 @@ package gitstore
 
 import (
 	"errors"
-	"fmt"
-	"sync"
 
 	"github.com/stint/stint/internal/disk"
 )
@@ -30,19 +28,24 @@ type Options struct {
 // A Store is the files under [Ref] in one repository. It is safe for concurrent
 // use, by goroutines and by processes.
 type Store struct {
-	repo    *Repo
-	local   disk.Dir
-	tally   func(*Commit) Tally
-	reading sync.Mutex
+	repo  *Repo
+	local disk.Dir
+	tally func(*Commit) Tally
+	// backend serves refs and writes, and readers the objects.
 	backend backend
+	readers [mostReaders]reader
 }
 
 // Open returns a repository's store, which need not have a commit yet. It
 // touches no file.
 func Open(repo *Repo, options Options) *Store {
-	s := &Store{repo: repo, local: repo.LocalDir(), tally: options.Tally, backend: &program{repo: repo}}
+	newBackend := func() backend { return &program{repo: repo} }
 	if !options.ForceGit && repo.native() {
-		s.backend = &native{repo: repo}
+		newBackend = func() backend { return &native{repo: repo} }
+	}
+	s := &Store{repo: repo, local: repo.LocalDir(), tally: options.Tally, backend: newBackend()}
+	for i := range s.readers {
+		s.readers[i].backend = newBackend()
 	}
 	if s.tally == nil {
 		s.tally = func(c *Commit) Tally { return Tally{Events: len(c.Events), Topics: AllTopics} }
@@ -50,15 +53,16 @@ func Open(repo *Repo, options Options) *Store {
 	return s
 }
 
+// Close releases open files and helper processes.
+func (s *Store) Close() (err error) {
+	for i := range s.readers {
+		err = errors.Join(err, s.readers[i].close())
+	}
+	return err
+}
+
 // Repo returns the repository that holds the store.
 func (s *Store) Repo() *Repo { return s.repo }
-
-// Close releases open files and helper processes.
-func (s *Store) Close() error {
-	s.reading.Lock()
-	defer s.reading.Unlock()
-	return s.backend.close()
-}
 
 // Head returns the latest snapshot. It takes no lock and writes nothing.
 func (s *Store) Head() (*Snapshot, error) {
@@ -173,34 +177,4 @@ func (s *Store) IfIdleAt(id ID, fn func(acknowledged ID) bool) {
 	if h, err := s.readHead(); err == nil && h.tip == id && fn(h.journal.last.commit) {
 		s.record(h, nil, 0)
 	}
-}
-
-// Commit reads one commit.
-func (s *Store) Commit(id ID) (*Commit, error) {
-	data, err := s.read(id, commitKind)
-	if err != nil {
-		return nil, err
-	}
-	return parseCommit(id, data)
-}
-
-// Blob returns the content that a [Change] names. The caller must not change it.
-func (s *Store) Blob(id ID) ([]byte, error) { return s.read(id, blobKind) }
-
-func (s *Store) read(id ID, want kind) ([]byte, error) { return s.readUpTo(whole, id, want) }
-
-func (s *Store) readUpTo(limit int64, id ID, want kind) ([]byte, error) {
-	if len(id) != int(s.repo.hashSize()) {
-		return nil, fmt.Errorf("%q names no object of this repository", id.String())
-	}
-	s.reading.Lock()
-	defer s.reading.Unlock()
-	o, err := s.backend.readObject(id, limit)
-	if err != nil {
-		return nil, fmt.Errorf("reading %s %s: %v", want, id, err) //nolint:errorlint // a lost object must never pass for an absent file
-	}
-	if o.kind != want {
-		return nil, fmt.Errorf("%s is a %s, not a %s", id, o.kind, want)
-	}
-	return o.data, nil
 }
