@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/stint/stint/gitstore"
+	"github.com/stint/stint/internal/parallel"
 )
 
 // A Chronicle answers what needs the whole audit log: who held what when, and
@@ -54,14 +55,38 @@ func (a *annals) catchUp(store *gitstore.Store, until gitstore.ID) error {
 	if !a.startOf(log) {
 		*a = annals{tasks: map[TaskID]*taskAnnal{}}
 	}
-	for ; a.read < log.Len() && a.last != until; a.read++ {
-		commit, err := log.Commit(a.read)
-		if err != nil {
-			return err
+	end, err := log.Find(until.String())
+	for err == nil && a.read <= end {
+		var entries []logEntry
+		entries, err = readEntries(store, log, a.read, min(a.read+4096, end+1)) // to bound the memory
+		for _, e := range entries {
+			a.add(e)
 		}
-		a.add(commit)
 	}
-	return nil
+	return err
+}
+
+// A logEntry is a commit and its events.
+type logEntry struct {
+	*gitstore.Commit
+	events []storedEvent
+}
+
+func readEntries(store *gitstore.Store, log *gitstore.Log, from, to int) ([]logEntry, error) {
+	var ids []gitstore.ID
+	for position := from; position < to; position++ {
+		arrival, err := log.At(position)
+		if err != nil {
+			return nil, err
+		}
+		ids = append(ids, arrival.Commit)
+	}
+	return parallel.Map(ids, func(id gitstore.ID) (e logEntry, err error) {
+		if e.Commit, err = store.Commit(id); err == nil {
+			e.events = eventsOf(e.Commit)
+		}
+		return e, err
+	})
 }
 
 // startOf reports whether the log still begins with what was read, as it does until the history is reset.
@@ -73,11 +98,11 @@ func (a *annals) startOf(log *gitstore.Log) bool {
 	return err == nil && arrival.Commit == a.last
 }
 
-func (a *annals) add(commit *gitstore.Commit) {
-	if a.last = commit.ID; a.began.IsZero() {
+func (a *annals) add(commit logEntry) {
+	if a.read, a.last = a.read+1, commit.ID; a.began.IsZero() {
 		a.began = commit.At.UTC()
 	}
-	for _, line := range eventsOf(commit) {
+	for _, line := range commit.events {
 		for i := int64(0); line.Task != 0 && i <= line.More; i++ {
 			a.apply(line.nth(i))
 		}

@@ -1,11 +1,13 @@
 package workflow
 
 import (
+	"slices"
 	"strconv"
 	"time"
 
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/internal/jsonx"
+	"github.com/stint/stint/internal/parallel"
 )
 
 // EventKind says what happened.
@@ -105,14 +107,13 @@ func (tx *Tx) emit(e storedEvent) {
 
 // eventsOf reads a commit's events. A line that it cannot read is not an event.
 func eventsOf(c *gitstore.Commit) []storedEvent {
-	events := make([]storedEvent, 0, len(c.Events))
-	for _, line := range c.Events {
-		var e storedEvent
-		if jsonx.Unmarshal([]byte(line), &e) == nil && e.More >= 0 && e.More <= MaxImportTasks {
-			events = append(events, e)
+	events, _ := parallel.Map(c.Events, func(line string) (e storedEvent, _ error) {
+		if jsonx.Unmarshal([]byte(line), &e) != nil {
+			e.More = -1
 		}
-	}
-	return events
+		return e, nil
+	})
+	return slices.DeleteFunc(events, func(e storedEvent) bool { return e.More < 0 || e.More > MaxImportTasks })
 }
 
 func tallyEvents(c *gitstore.Commit) (tally gitstore.Tally) {

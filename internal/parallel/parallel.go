@@ -26,5 +26,8 @@ func Map[In, Out any](items []In, fn func(In) (Out, error)) ([]Out, error) {
 	}
 	work(0)
 	group.Wait()
-	return results, cmp.Or(errs...)
+	if err := cmp.Or(errs...); err != nil {
+		return nil, err
+	}
+	return results, nil
 }
