@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"os"
@@ -53,22 +54,42 @@ func everySuite(b *bench) {
 		}
 	}
 	for _, tasks := range []int{100, 10_000, 100_000} {
-		p, steps := b.loaded(b.usualPlan(tasks)), readSteps()
-		for round := range max(b.runs/8, 1) {
-			variables := map[string]string{"ROUND": fmt.Sprint(round), "SCRATCH": must(os.MkdirTemp(b.scratch, "round"))}
-			for _, s := range steps {
-				s.run(p, variables)
-			}
-		}
-		show := steps[0]
-		slices.Sort(show.times)
+		p := b.loaded(b.usualPlan(tasks))
+		steps := p.timeSteps()
 		for _, s := range steps {
-			if limit, reported := map[byte]float64{'=': 10, '+': 0}[s.mark]; reported {
-				slices.Sort(s.times)
-				b.row(fmt.Sprintf("`%s`, %d tasks", commandOf(s.line), tasks), limit, s.times, show.times)
-			}
+			p.report(s, steps[0], fmt.Sprintf("%d tasks", tasks))
 		}
 		p.remove()
+	}
+}
+
+// slowest times every command, and reports the three slowest of those that have a target.
+func (p project) slowest(where string) {
+	steps := p.timeSteps()
+	bounded := slices.DeleteFunc(slices.Clone(steps), func(s *step) bool { return s.mark != '=' })
+	slices.SortFunc(bounded, func(a, b *step) int { return cmp.Compare(b.times.median(), a.times.median()) })
+	for _, s := range bounded[:3] {
+		p.report(s, steps[0], where+", beside `task show`")
+	}
+}
+
+func (p project) timeSteps() []*step {
+	steps := readSteps()
+	for round := range max(p.runs/8, 1) {
+		variables := map[string]string{"ROUND": fmt.Sprint(round), "SCRATCH": must(os.MkdirTemp(p.scratch, "round"))}
+		for _, s := range steps {
+			s.run(p, variables)
+		}
+	}
+	for _, s := range steps {
+		slices.Sort(s.times)
+	}
+	return steps
+}
+
+func (b *bench) report(s, show *step, where string) {
+	if limit, reported := map[byte]float64{'=': 10, '+': 0}[s.mark]; reported {
+		b.row(fmt.Sprintf("`%s`, %s", commandOf(s.line), where), limit, s.times, show.times)
 	}
 }
 

@@ -11,6 +11,15 @@ import (
 	"github.com/stint/stint/workflow"
 )
 
+// all times the hot commands beside the yardstick, and then the others. It leaves the store much changed.
+func (p project) all(where string, limit float64) {
+	p.hot(where, limit)
+	for _, held := range p.data("task", "list", "--status", "in_progress").Array() { // or a chain would have nothing to claim
+		p.data("task", "release", held.Get("id").String(), "--admin")
+	}
+	p.slowest(where)
+}
+
 func largeSuite(b *bench) {
 	p := b.loaded(b.usualPlan(100_000))
 	p.hot("100000 tasks", 3)
@@ -21,10 +30,14 @@ func largeSuite(b *bench) {
 		check(os.RemoveAll(filepath.Join(p.dir, ".git", "stint", "index")))
 		p.ours("status")(run)
 	}, p.theirs("status"))
+	b.compareN(5, "`search` with no index, 10000 tasks", 0, func(run int) {
+		check(os.RemoveAll(filepath.Join(p.dir, ".git", "stint", "search")))
+		p.ours("search", "gateway sandbox vault")(run)
+	}, nil)
 	p.fillRepository(500_000)
 	p.git("gc", "--quiet")
 	settle()
-	p.hot("10000 tasks, among 500,000 objects, after `git gc`", 3)
+	p.all("10000 tasks, among 500,000 objects, after `git gc`", 3)
 	p.remove()
 }
 
@@ -44,8 +57,8 @@ func (p project) fillRepository(objects int) {
 }
 
 func shapesSuite(b *bench) {
-	b.loaded(b.planFile(shape{tasks: 10_000, perPhase: 10_000})).hot("one phase of 10000", 3)
-	b.loaded(b.planFile(shape{tasks: 10_000, perPhase: 20, chain: true})).hot("a chain 10000 deep", 3)
+	b.loaded(b.planFile(shape{tasks: 10_000, perPhase: 10_000})).all("one phase of 10000", 3)
+	b.loaded(b.planFile(shape{tasks: 10_000, perPhase: 20, chain: true})).all("a chain 10000 deep", 3)
 
 	p := b.loaded(b.usualPlan(10_000))
 	p.transact(1, func(tx *workflow.Tx, _ int) {
@@ -53,7 +66,7 @@ func shapesSuite(b *bench) {
 			must(tx.AddNote(workflow.NewNote{Task: 50, Body: fmt.Sprint("note ", i)}))
 		}
 	})
-	p.hot("5000 notes on the task", 3)
+	p.all("5000 notes on the task", 3)
 
 	p = b.loaded(b.usualPlan(10_000))
 	p.transact(1, func(tx *workflow.Tx, _ int) {
@@ -63,7 +76,7 @@ func shapesSuite(b *bench) {
 			must(tx.ApproveTask(id+1, ""))
 		}
 	})
-	p.hot("95% done", 3)
+	p.all("95% done", 3)
 
 	p = b.loaded(b.usualPlan(100))
 	p.transact(1, func(tx *workflow.Tx, _ int) {
@@ -71,11 +84,11 @@ func shapesSuite(b *bench) {
 			must(tx.SubmitPlan(must(tx.ImportPlan(shape{tasks: 20, perPhase: 20}.plan(), false)).Plan.ID))
 		}
 	})
-	p.hot("500 plans", 3)
+	p.all("500 plans", 3)
 
 	if b.realPlan != "" {
 		usual := b.loaded(b.usualPlan(1500))
-		usual.in(b.loaded(b.realPlan).dir).hot("a real plan, beside a made-up one of 1500", 2)
+		usual.in(b.loaded(b.realPlan).dir).all("a real plan, against a made-up one of 1500", 2)
 	}
 }
 
@@ -106,10 +119,13 @@ func agedSuite(b *bench) {
 		}
 	})
 	b.figure("Disk for each write", float64(p.diskUse()-before)/writes/1024, "KB", 2)
-	p.hot("10000 tasks", 3)
+	p.all("10000 tasks", 3)
 	show := p.ours("task", "show", "50")
 	b.compare("`task events`, beside `task show`", 10, p.ours("task", "events", "50"), show)
 	b.compare("`events --limit 20`, beside `task show`", 10, p.ours("events", "--limit", "20"), show)
+	url, stop := p.serve()
+	defer stop()
+	b.compareN(1, "The first `GET /api/timeline`", 0, getJob(url+"/api/timeline"), nil)
 }
 
 func (p project) diskUse() (bytes int64) {
