@@ -36,7 +36,7 @@ func newFormatter() formatter {
 				util.Prioritized(parser.NewEmphasisParser(), 500),
 			),
 			parser.WithParagraphTransformers(util.Prioritized(parser.LinkReferenceParagraphTransformer, 100)),
-			parser.WithExtensions(extension.TableParser),
+			parser.WithExtensions(extension.NewTableParser()),
 		),
 		html.New(
 			html.WithHardWraps(),

@@ -23,7 +23,7 @@ type Call struct {
 // InMarkdown returns the calls in a page's code spans and shell blocks, in order.
 func InMarkdown(page string) (calls []Call) {
 	source := []byte(page)
-	root := parser.New(parser.WithExtensions(extension.TableParser)).Parse(source)
+	root := parser.New(parser.WithExtensions(extension.NewTableParser())).Parse(source)
 	_ = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if entering {
 			calls = append(calls, inNode(node, source)...)
