@@ -35,22 +35,39 @@ func newFormatter() formatter {
 				util.Prioritized(parser.NewAutoLinkParser(), 300),
 				util.Prioritized(parser.NewEmphasisParser(), 500),
 			),
-			parser.WithParagraphTransformers(util.Prioritized(parser.LinkReferenceParagraphTransformer, 100)),
-			parser.WithExtensions(extension.NewTableParser()),
+			parser.WithParagraphTransformers(util.Prioritized(parser.LinkReferenceParagraphTransformer, 100), util.Prioritized[parser.ParagraphTransformer](tables{}, 200)),
 		),
 		html.New(
 			html.WithHardWraps(),
-			html.WithExtensions(extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignNone))),
+			html.WithExtensions(extension.NewTableHTMLRenderer()),
 			html.WithNodeRenderers(map[ast.NodeKind]html.NodeRenderer{ast.KindLink: link, ast.KindImage: link, ast.KindAutoLink: link}),
 		),
 	}
 }
 
+// render leaves as plain text what would take too long: the parser's time grows with
+// the square of the brackets, and each use of a link definition repeats its target.
 func (m formatter) render(source string) string {
-	var out strings.Builder
-	raw := []byte(source)
-	_ = m.renderer.Render(&out, raw, m.parser.Parse(raw)) // a Builder takes every write
-	return out.String()
+	const mostBrackets, mostGrowth = 20_000, 32
+	raw, out := []byte(source), boundedText{most: 1<<16 + mostGrowth*len(source)}
+	if strings.Count(source, "[") > mostBrackets || m.renderer.Render(&out, raw, m.parser.Parse(raw)) != nil {
+		return "<pre>" + string(util.EscapeHTML(raw)) + "</pre>"
+	}
+	return string(out.text)
+}
+
+// A boundedText is a writer that fails once it is full.
+type boundedText struct {
+	text []byte
+	most int
+}
+
+func (b *boundedText) Write(data []byte) (int, error) {
+	if len(b.text)+len(data) > b.most {
+		return 0, io.ErrShortWrite
+	}
+	b.text = append(b.text, data...)
+	return len(data), nil
 }
 
 // annotate returns data with a NAME_html beside each field that holds prose.
@@ -109,7 +126,7 @@ func linkOf(node ast.Node, source []byte) (target, label string) {
 	case *ast.AutoLink:
 		return link.Destination.Value(source), link.Label.Value(source)
 	}
-	if !node.HasChildren() {
+	if only, ok := node.FirstChild().(*ast.Text); !node.HasChildren() || ok && only == node.LastChild() && only.Value.Value(source) == "" {
 		label = target
 	}
 	return target, label

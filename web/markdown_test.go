@@ -17,6 +17,8 @@ func TestMarkdown(t *testing.T) {
 		"[a](https://example.com/?b=1&c=2)":   "<p>" + link + `"https://example.com/?b=1&amp;c=2">a</a></p>`,
 		"<me@example.com>":                    "<p>" + link + `"mailto:me@example.com">me@example.com</a></p>`,
 		"![chart](https://example.com/c.png)": "<p>" + link + `"https://example.com/c.png">chart</a></p>`,
+		"![](https://example.com/c.png)":      "<p>" + link + `"https://example.com/c.png">https://example.com/c.png</a></p>`,
+		"a|b\n-|-\n1|2|3\n4":                  "<table><thead><tr><th>a</th><th>b</th></tr></thead><tbody><tr><td>1</td><td>2</td><td>3</td></tr><tr><td>4</td></tr></tbody></table>",
 		"[a](docs/a.md)":                      `<p><span title="docs/a.md">a</span></p>`,
 		"[a](JavaScript:go)":                  `<p><span title="JavaScript:go">a</span></p>`,
 		"[a](javascript&colon;go)":            `<p><span title="javascript:go">a</span></p>`,
@@ -26,6 +28,17 @@ func TestMarkdown(t *testing.T) {
 	} {
 		equal(t, source, strings.ReplaceAll(newFormatter().render(source), "\n", ""), want)
 	}
+}
+
+func TestMarkdownThatWouldSwellStaysText(t *testing.T) {
+	for name, source := range map[string]string{
+		"open brackets":     "<" + strings.Repeat("![[]()", 100_000),
+		"a repeated target": "[a]: https://" + strings.Repeat("b", 50_000) + "\n\n<" + strings.Repeat("[a] ", 10_000),
+	} {
+		equal(t, name, newFormatter().render(source) == "<pre>"+strings.Replace(source, "<", "&lt;", 1)+"</pre>", true)
+	}
+	wide := "a\n" + strings.Repeat("|-", 1000) + "\n" + strings.Repeat("b\n", 1000)
+	equal(t, "the cells under a wide rule", strings.Count(newFormatter().render(wide), "<td>"), 1000)
 }
 
 func TestMarkdownMakesOnlyKnownMarkup(t *testing.T) {
