@@ -7,15 +7,33 @@ import (
 )
 
 // WithoutPassword returns a remote's name as it may be shown. An HTTP user name
-// goes too, since it is often a token. The URL need not be valid: one that is
+// and a query go too, since they are often tokens. The URL need not be valid: one that is
 // mistyped, or has an unescaped password, is just the one that ends up in an error.
-func WithoutPassword(remote string) string {
+func WithoutPassword(remote string) string { return withoutQuery(withoutLogin(remote)) }
+
+// withoutQuery keeps the quote that git closes a URL with.
+func withoutQuery(remote string) string {
+	address, query, _ := strings.Cut(remote, "?")
+	if query == "" || !strings.Contains(address, "://") && !hasParameter(remote) {
+		return remote
+	}
+	return address + "?***" + query[len(strings.TrimRight(query, "':")):]
+}
+
+func hasParameter(text string) bool {
+	_, query, _ := strings.Cut(text, "?")
+	return strings.Contains(query, "=")
+}
+
+func withoutLogin(remote string) string {
 	at := strings.LastIndexByte(remote, '@')
 	if at < 0 || filepath.IsAbs(remote) {
 		return remote
 	}
 	scheme, login, isURL := strings.Cut(remote[:at], "://")
 	switch {
+	case hasParameter(remote[:at]) && !isHostAndPath(login): // either side of the @ may be the secret
+		return "***"
 	case !isURL:
 		if user, _, hasPassword := strings.Cut(remote[:at], ":"); hasPassword {
 			return user + ":***" + remote[at:]

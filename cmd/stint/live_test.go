@@ -273,6 +273,10 @@ func TestAPasswordIsNeitherAwaitedNorShown(t *testing.T) {
 	for password, code := range map[string]string{"no-sesame": "unavailable", "sesame": ""} {
 		use(strings.Replace(tm.url, "://", "://dev:"+password+"@", 1), code)
 	}
+	ann.git("remote", "add", "tokened", tm.url+"?private_token=sesame")
+	use("tokened", "unavailable")
+	ann.git("remote", "remove", "tokened")
+	use(tm.url+"?private_token=sesame", "unavailable")
 	ann.git("config", "ssh.variant", "simple")
 	ann.git("config", "core.sshCommand", ann.script("../ssh", `echo "$1: Permission denied" >&2; exit 255`))
 	use("ssh://git:open%20sesame@host.invalid/app.git", "unavailable")
