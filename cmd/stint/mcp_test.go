@@ -99,6 +99,18 @@ func TestMCPRunsTheWorkflow(t *testing.T) {
 	equal(t, "the task", c.ok("read", `{"command":"task show","args":{"id":1}}`).stdout+"\n", p.run("task", "show", "1").stdout)
 }
 
+func TestMCPGivesTheNoticesOfAText(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.do("task create first", "plan create --title other", "phase create --plan other --title later", "task create second --phase 2 --deps 1")
+	result, err := connectMCP(t, p).CallTool(t.Context(), &mcp.CallToolParams{Name: "inspect", Arguments: json.RawMessage(`{"command":"export plan","args":{"plan":"other"}}`)})
+	must(t, err)
+	equal(t, "the reply", string(asJSON(result.Content)), string(asJSON([]mcp.Content{
+		&mcp.TextContent{Text: p.run("export", "plan", "other").stdout},
+		&mcp.TextContent{Text: "notice: an import will not restore the dependencies on other plans: 1"},
+	})))
+}
+
 func TestMCPExplainsAMistake(t *testing.T) {
 	t.Parallel()
 	c := connectMCP(t, newProject(t))

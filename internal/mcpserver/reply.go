@@ -2,12 +2,14 @@ package mcpserver
 
 import (
 	"fmt"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/internal/jsonx"
+	"github.com/stint/stint/internal/text"
 	"github.com/stint/stint/workflow"
 )
 
@@ -16,6 +18,8 @@ const (
 	maxReply = 20_000
 	// pageSize leaves room for saying what was left out.
 	pageSize = maxReply - 2_000
+	// noticeRoom is the part of that room which the notices of a text may take.
+	noticeRoom = 1_800
 	// defaultLimit is the limit of a list whose caller gave none.
 	defaultLimit = "50"
 )
@@ -32,11 +36,15 @@ func failure(err error) reply { return reply{Envelope: command.Failure(err, nil)
 
 // result has text only. Structured content would put the same data in the model's context twice.
 func (r reply) result() *mcp.CallToolResult {
-	text, err := r.render()
+	rendered, err := r.render()
 	if err != nil {
 		return failure(err).result()
 	}
-	return &mcp.CallToolResult{IsError: !r.OK, Content: []mcp.Content{&mcp.TextContent{Text: text}}}
+	content := []mcp.Content{&mcp.TextContent{Text: rendered}}
+	if _, isText := r.Data.(command.Text); isText && r.OK && len(r.Meta.Notices) > 0 { // apart, so that the text stays exact
+		content = append(content, &mcp.TextContent{Text: text.Cut("notice: "+strings.Join(r.Meta.Notices, "\nnotice: "), noticeRoom)})
+	}
+	return &mcp.CallToolResult{IsError: !r.OK, Content: content}
 }
 
 func (r reply) render() (string, error) {
