@@ -36,6 +36,7 @@ func newFormatter() formatter {
 				util.Prioritized(parser.NewEmphasisParser(), 500),
 			),
 			parser.WithParagraphTransformers(util.Prioritized(parser.LinkReferenceParagraphTransformer, 100), util.Prioritized[parser.ParagraphTransformer](tables{}, 200)),
+			parser.WithASTTransformers(util.Prioritized[parser.ASTTransformer](cellPipes{}, 100)),
 		),
 		html.New(
 			html.WithHardWraps(),

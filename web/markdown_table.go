@@ -3,6 +3,7 @@ package web
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"github.com/yuin/goldmark/v2/ast"
 	tableast "github.com/yuin/goldmark/v2/extension/ast"
@@ -62,4 +63,20 @@ func withCells(row ast.Node, line text.Segment, source []byte) ast.Node {
 
 func trimmed(s text.Segment, source []byte) text.Segment {
 	return s.TrimLeftSpace(source).TrimRightSpace(source)
+}
+
+// cellPipes drops the backslash that keeps a pipe in its cell, where a code span would show it.
+type cellPipes struct{}
+
+func (cellPipes) Transform(document *ast.Document, reader text.Reader, _ parser.Context) {
+	inTable := false
+	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if node.Kind() == tableast.KindTable {
+			inTable = entering
+		}
+		if code, ok := node.(*ast.CodeSpan); ok && entering && inTable {
+			code.Value = text.NewMultiLineValueFromString(strings.ReplaceAll(code.Value.Value(reader.Source()), `\|`, "|"), text.IdentityDecoder)
+		}
+		return ast.WalkContinue, nil
+	})
 }

@@ -19,6 +19,7 @@ func TestMarkdown(t *testing.T) {
 		"![chart](https://example.com/c.png)": "<p>" + link + `"https://example.com/c.png">chart</a></p>`,
 		"![](https://example.com/c.png)":      "<p>" + link + `"https://example.com/c.png">https://example.com/c.png</a></p>`,
 		"a|b\n-|-\n1|2|3\n4":                  "<table><thead><tr><th>a</th><th>b</th></tr></thead><tbody><tr><td>1</td><td>2</td><td>3</td></tr><tr><td>4</td></tr></tbody></table>",
+		"`a \\| b` \\|\\| *c*\n|-":            "<table><thead><tr><th><code>a | b</code> || <em>c</em></th></tr></thead><tbody></tbody></table>",
 		"[a](docs/a.md)":                      `<p><span title="docs/a.md">a</span></p>`,
 		"[a](JavaScript:go)":                  `<p><span title="JavaScript:go">a</span></p>`,
 		"[a](javascript&colon;go)":            `<p><span title="javascript:go">a</span></p>`,
