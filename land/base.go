@@ -31,8 +31,6 @@ func (s *session) draft(t *workflow.Task, lookup Lookup) *draft {
 }
 
 func (s *session) draftBy(m memo, t *workflow.Task, lookup Lookup) *draft {
-	// Half way through these, the files have other people's changes, or lack the task's.
-	s.fail(s.checkNotDuring(merging, rebasing))
 	head := s.resolve("HEAD")
 	d := &draft{head: head, fork: head, start: head, files: s.capture(), inherits: m.Inherits, owners: map[string]workflow.TaskID{}}
 	switch {
@@ -71,6 +69,9 @@ func (s *session) own(d *draft) changes { return s.diff(d.base, d.files).outside
 
 // Changed lists the files that this worktree has changed for a task, committed or not.
 func (w *Workspace) Changed(t *workflow.Task, lookup Lookup) (files []string, err error) {
+	if err := w.checkSettled(); err != nil {
+		return nil, err
+	}
 	s := w.begin()
 	defer s.end(&err)
 	return s.own(s.draft(t, lookup)).paths(), nil
@@ -92,6 +93,9 @@ func (w *Workspace) homeOf(t *workflow.Task) (*Workspace, error) {
 	own := w.TreeOf(t.ID)
 	if own == nil || own == w || t.Status.Finished() {
 		return w, nil
+	}
+	if underWay := own.checkSettled() != nil; underWay {
+		return own, nil
 	}
 	changed, err := own.Changed(t, only(t))
 	if len(changed) == 0 {

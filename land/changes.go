@@ -29,6 +29,11 @@ func (c changes) outside(paths workflow.Paths) changes {
 	return c.where(func(change workflow.FileDelta) bool { return !paths.Cover(change.Path) })
 }
 
+// ofOldFiles drops the changes that make a new file.
+func (c changes) ofOldFiles() changes {
+	return c.where(func(change workflow.FileDelta) bool { return change.Old != "" })
+}
+
 func (c changes) set() workflow.Paths { return workflow.NewPaths(c.paths()...) }
 
 func (c changes) reversed() changes {
@@ -51,6 +56,14 @@ func (c changes) from(old listing) changes {
 // differingFrom keeps the changes whose new side a tree does not have.
 func (c changes) differingFrom(files listing) changes {
 	return c.where(func(change workflow.FileDelta) bool { return files[change.Path] != change.New })
+}
+
+// absentFrom keeps the changes whose old side is listed.
+func (c changes) absentFrom(files listing) changes {
+	return c.where(func(change workflow.FileDelta) bool {
+		entry, found := files[change.Path]
+		return found && entry == change.Old
+	})
 }
 
 // versions is a set of files, each with a content.

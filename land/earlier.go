@@ -114,15 +114,42 @@ func (s *session) kept(c changes, sh share, t *workflow.Task, d *draft, m memo) 
 	if len(doubtful) == 0 {
 		return c
 	}
-	switched, wasReset := m.Branches[sh.task] != s.branch(), sh.work.At.Before(m.Calm) || s.resets() != m.Resets
+	switched := m.Branches[sh.task] != s.branch()
+	wasReset := !switched && (sh.work.At.Before(m.Calm) || m.Resets != nil && *m.Resets != s.resets()) && !s.outlived(c, d)
 	if sh.landed != "" {
 		doubtful = s.neverCommitted(doubtful, d)
-	} else if linked := t.Files(); !switched && !wasReset { // to link a file by name is to mean what was done to it
+	}
+	if !switched && !wasReset && (sh.landed == "" || !s.allRestored(c, d)) { // to link a file by name is to mean what was done to it
+		linked := t.Files()
 		doubtful = doubtful.where(func(c workflow.FileDelta) bool { return d.listing[c.Path] != c.Old || !slices.Contains(linked, c.Path) })
 	}
 	// A reset spares a new file.
 	exposed := func(c workflow.FileDelta) bool { return switched || wasReset && c.Old != "" }
 	return append(c.outside(doubtful.set()), s.surviving(doubtful, d, exposed)...)
+}
+
+// outlived reports whether some changes have come through a reset. The reflog shows a hard one just like
+// an unstaging, or a stash that was popped, but only after those are the files nearer to the changes than to HEAD.
+func (s *session) outlived(c changes, d *draft) bool {
+	head := s.treeOf(d.head)
+	committed := s.list(head, c.paths()...)
+	if c = c.differingFrom(committed).from(committed); len(c.ofOldFiles()) == 0 { // git removes new files all at once
+		return slices.ContainsFunc(c, func(c workflow.FileDelta) bool { return d.listing[c.Path] != "" })
+	}
+	c = s.available(c.ofOldFiles())
+	distance := func(tree string) (lines int) {
+		for _, change := range s.measure(tree, d.files).under(c.set()) {
+			lines += max(change.Added+change.Deleted, 1)
+		}
+		return lines
+	}
+	return len(c) > 0 && distance(s.overlay(d.files, c)) <= distance(head)
+}
+
+// allRestored reports whether changes to several files have all gone, as by "git restore .", which no reflog shows.
+func (s *session) allRestored(c changes, d *draft) bool {
+	c = c.ofOldFiles()
+	return len(c) > 1 && len(s.gone(d.files, c)) == len(c)
 }
 
 // neverCommitted drops the changes that the branch has had. Discarding
@@ -139,11 +166,14 @@ func (s *session) neverCommitted(c changes, d *draft) changes {
 // surviving cuts down to what HEAD has of them the changes that seem to have been discarded: the files
 // have no more of them than that, or have other lines in their place and git has had the occasion.
 func (s *session) surviving(c changes, d *draft, exposed func(workflow.FileDelta) bool) (left changes) {
-	if c = c.outside(s.gone(d.files, c).set()); len(c) == 0 {
+	inFiles := s.remains(d.files, c)
+	if c = c.outside(c.absentFrom(inFiles).set()); len(c) == 0 {
 		return nil
 	}
-	c = c.from(s.list(d.base, c.paths()...)) // with the earlier changes that they were made on
-	inFiles, inHead := s.remains(d.files, c), s.remains(s.treeOf(d.head), c)
+	if all := c.from(s.list(d.base, c.paths()...)); !slices.Equal(all, c) { // with the earlier changes that they were made on
+		c, inFiles = all, s.remains(d.files, all)
+	}
+	inHead := s.remains(s.treeOf(d.head), c)
 	for _, change := range c {
 		entry, found := inFiles[change.Path]
 		if committed, known := inHead[change.Path]; known && (found && entry == committed || !found && exposed(change)) {

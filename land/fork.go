@@ -12,6 +12,10 @@ import (
 func (s *session) trunks(from string) []string {
 	main, _ := s.ask(s.repo.Git().WithEnv("GIT_DIR="+s.repo.CommonDir), "symbolic-ref", "--quiet", "HEAD")
 	defaults := strings.Fields(s.git("for-each-ref", "--format=%(symref:lstrip=3)", "refs/remotes/*/HEAD"))
+	if len(defaults) > 0 { // the worktree may be on one itself
+		own := s.branch()
+		defaults = slices.DeleteFunc(defaults, func(name string) bool { return "refs/heads/"+name == own })
+	}
 	var patterns []string
 	for _, branch := range present(append(defaults, main, from)...) {
 		name := strings.TrimPrefix(branch, "refs/heads/")
@@ -82,22 +86,34 @@ func (s *session) borrowed(head, ground string, trunks []string) []revision {
 		return nil
 	}
 	upstream := map[string]bool{}
-	for _, r := range s.log(s.everUpstream(trunks), ground) {
+	for _, r := range s.log(s.everUpstream(trunks, len(moves) > 0), ground) {
 		upstream[r.id] = true
 	}
 	return slices.DeleteFunc(suspects, func(r revision) bool { return !upstream[r.id] })
 }
 
-// everUpstream lists tips that hold other people's commits, but unlike a trunk may hold the branch's
-// own too: what the trunks once were, the branch that this one tracks, and the main worktree's HEAD.
-func (s *session) everUpstream(trunks []string) []string {
+// everUpstream lists tips that hold other people's commits, but unlike a trunk may hold the branch's own too:
+// what the trunks once were, the main worktree's HEAD and, if reflogs are kept, the branch that this one follows.
+func (s *session) everUpstream(trunks []string, logged bool) []string {
 	tips := append(slices.Clone(trunks), s.resolve("main-worktree/HEAD"))
-	if tracked := s.git("for-each-ref", "--format=%(upstream:remoteref)", cmp.Or(s.branch(), "HEAD")); tracked != s.branch() {
-		tips = append(tips, s.resolve("@{upstream}"))
+	if logged {
+		tips = append(tips, s.followed())
 	}
 	if len(trunks) > 0 {
 		past, _ := s.try(s.run, slices.Concat([]string{"rev-list", "--walk-reflogs"}, trunks, []string{"--"})...) // there may be no reflog
 		tips = append(tips, strings.Fields(past)...)
 	}
 	return tips
+}
+
+// followed returns the tip of the remote branch that this one tracks, or "" if that is
+// where its own commits go: it has the same name, or this clone has pushed to it.
+func (s *session) followed() string {
+	branch := s.branch()
+	there, here, _ := strings.Cut(s.git("for-each-ref", "--format=%(upstream:remoteref) %(upstream)", cmp.Or(branch, "HEAD")), " ")
+	pushed := func(m move) bool { return m.action == "update by push" }
+	if there == branch || !strings.HasPrefix(here, "refs/remotes/") || slices.ContainsFunc(s.reflog(here), pushed) {
+		return ""
+	}
+	return s.resolve(here)
 }

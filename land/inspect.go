@@ -32,7 +32,7 @@ func (s *session) incoming(l *load) changes {
 
 func (s *session) checkStrays(l *load) error {
 	settled := s.diff(l.ours, l.tree).outside(s.incoming(l).set()).set() // edited here just as the gathered work does
-	strays := l.dirty.outside(l.standing).outside(settled).where(func(c workflow.FileDelta) bool { return c.Old != "" })
+	strays := l.dirty.outside(l.standing).outside(settled).ofOldFiles()
 	if len(strays) == 0 {
 		return nil
 	}

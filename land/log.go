@@ -24,8 +24,6 @@ type move struct {
 	at       time.Time
 	// action is what made it, such as "commit (amend)".
 	action string
-	// by is who made it, as "NAME <ADDRESS>".
-	by string
 }
 
 const revisionFormat = "--format=%H%x00%P%x00%ae %at %s"
@@ -61,14 +59,14 @@ func (s *session) log(tips []string, stop ...string) (found []revision) {
 
 // reflog lists the moves of a ref, oldest first.
 func (s *session) reflog(ref string) (moves []move) {
-	out, _ := s.try(s.run, "log", "--walk-reflogs", "--no-show-signature", "--date=unix", revisionFormat+"%x00%gd%x00%gs%x00%gn <%ge>", ref, "--") // there may be no reflog
+	out, _ := s.try(s.run, "log", "--walk-reflogs", "--no-show-signature", "--date=unix", revisionFormat+"%x00%gd%x00%gs", ref, "--") // there may be no reflog
 	var previous revision
 	for _, line := range slices.Backward(slices.Collect(strings.Lines(out))) {
 		r, entry := parseRevision(line)
 		_, date, _ := strings.Cut(strings.TrimSuffix(entry[0], "}"), "@{")
 		seconds, _ := strconv.ParseInt(date, 10, 64)
 		action, _, _ := strings.Cut(entry[1], ":")
-		moves, previous = append(moves, move{r, previous, time.Unix(seconds, 0), action, entry[2]}), r
+		moves, previous = append(moves, move{r, previous, time.Unix(seconds, 0), action}), r
 	}
 	return moves
 }
@@ -107,10 +105,4 @@ func (s *session) resets() int {
 	out, _ := s.try(s.run, "rev-list", "--count", "--walk-reflogs", "--grep-reflog=^reset: ", "HEAD", "--") // there may be no reflog
 	n, _ := strconv.Atoi(out)
 	return n
-}
-
-// identity returns who git would commit as, or "" if it has not been told.
-func (s *session) identity() string {
-	ident, _ := s.try(s.run, "-c", "user.useConfigOnly=true", "var", "GIT_COMMITTER_IDENT")
-	return ident[:strings.LastIndexByte(ident, '>')+1]
 }

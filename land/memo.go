@@ -39,7 +39,8 @@ type memo struct {
 	Handed   []workflow.TaskID          `json:"handed,omitempty"`
 	Branches map[workflow.TaskID]string `json:"branches,omitempty"`
 	// Resets is how many the worktree had seen at the last hand-off, and Calm the first hand-off after them.
-	Resets int       `json:"resets,omitempty"`
+	// The memo of an older stint has neither.
+	Resets *int      `json:"resets,omitempty"`
 	Calm   time.Time `json:"calm,omitzero"`
 }
 
@@ -82,10 +83,10 @@ func (m *memo) handOff(id workflow.TaskID, work *workflow.Work, branch string, r
 	for _, other := range m.Handed {
 		branches[other] = m.Branches[other]
 	}
-	m.Fork, m.Handed, m.Branches = work.Fork, append(m.Handed, id), branches
-	if m.Resets != resets {
-		m.Resets, m.Calm = resets, work.At
+	if first := m.Branches == nil; first || m.Resets != nil && *m.Resets != resets {
+		m.Calm = work.At
 	}
+	m.Fork, m.Handed, m.Branches, m.Resets = work.Fork, append(m.Handed, id), branches, &resets
 }
 
 func readJSON(dir disk.Dir, name string, into any) (found bool, err error) {

@@ -1,8 +1,6 @@
 package land
 
 import (
-	"slices"
-
 	"github.com/stint/stint/workflow"
 )
 
@@ -63,31 +61,34 @@ func (s *session) remains(tree string, c changes) listing {
 	if len(c) == 0 {
 		return nil
 	}
-	left := listing{}
+	left, found := listing{}, s.list(tree, c.paths()...)
 	for _, change := range c {
 		left[change.Path] = change.New
+		if found[change.Path] == change.Old {
+			left[change.Path] = change.Old
+		}
 	}
-	if c = s.whole(c.differingFrom(s.list(tree, c.paths()...))); len(c) == 0 {
+	if c = s.whole(c.where(func(c workflow.FileDelta) bool { return found[c.Path] != left[c.Path] })); len(c) == 0 {
 		return left
 	}
 	before := s.overlay(tree, c.reversed())
 	undone, overwritten := s.merge(s.overlay(tree, c), tree, before)
+	for _, path := range overwritten {
+		delete(left, path)
+	}
+	if c = c.outside(workflow.NewPaths(overwritten...)); len(c) == 0 {
+		return left
+	}
 	redone, tangled := s.merge(s.takeFrom(tree, undone, overwritten), before, tree)
 	files := s.list(redone, c.paths()...)
 	for _, change := range c {
 		left[change.Path] = files[change.Path]
 	}
-	for _, path := range slices.Concat(overwritten, tangled) {
+	for _, path := range tangled {
 		delete(left, path)
 	}
 	return left
 }
 
 // gone lists the changes of which a tree has nothing.
-func (s *session) gone(tree string, c changes) changes {
-	left := s.remains(tree, c)
-	return c.where(func(change workflow.FileDelta) bool {
-		entry, found := left[change.Path]
-		return found && entry == change.Old
-	})
-}
+func (s *session) gone(tree string, c changes) changes { return c.absentFrom(s.remains(tree, c)) }

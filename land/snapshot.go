@@ -55,6 +55,9 @@ func (w *Workspace) snapshot(t *workflow.Task, lookup Lookup, now time.Time) (h 
 	if err != nil || len(files) == 0 && bound != t.ID && (bound != 0 || !w.linked()) {
 		return h, err
 	}
+	if err := w.checkSettled(); err != nil && (len(files) > 0 || bound == t.ID) {
+		return h, err
+	}
 	s := w.begin()
 	defer s.end(&err)
 	d := s.draft(t, lookup)

@@ -39,7 +39,7 @@ func errCollision(t *workflow.Task, before []*workflow.Task, files []string) err
 	data := Collision{append(slices.Clone(others), t.ID), files}
 	if len(others) == 0 {
 		return workflow.Invalid.Errorf("the work of task %d collides with what was committed since it started, in %s", t.ID, workflow.List(files)).WithData(data).
-			WithHint("stint task reopen %d --body TEXT, and resolve it in stint worktree setup --task %[1]d; if it was merged by hand, stint phase land %d --record REV", t.ID, t.PhaseID)
+			WithHint("git pull, if this branch is behind; else stint task reopen %d --body TEXT, and resolve it in stint worktree setup --task %[1]d; if it was merged by hand, stint phase land %d --record REV", t.ID, t.PhaseID)
 	}
 	return workflow.Invalid.Errorf("the work of tasks %s collides in %s", workflow.List(data.Tasks), workflow.List(files)).WithData(data).
 		WithHint("stint task reopen %d --body TEXT; stint task dep add %[1]d --on %d; and resolve it in stint worktree setup --task %[1]d", t.ID, others[0])

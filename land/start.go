@@ -129,6 +129,7 @@ func (s *session) adopt(m, next memo, t *workflow.Task) memo {
 
 // moveOnto takes the tree's commits and files from their old base to a new one.
 func (s *session) moveOnto(old, next memo, t *workflow.Task, restore bool) (conflicts []string) {
+	s.fail(s.checkSettled())
 	if old.Task == 0 {
 		old = s.adopt(old, next, t)
 	}

@@ -69,6 +69,9 @@ func (w *Workspace) checkNotDuring(operations ...operation) error {
 	return nil
 }
 
+// checkSettled refuses to take work from files that may have other people's changes, or lack the task's.
+func (w *Workspace) checkSettled() error { return w.checkNotDuring(merging, rebasing) }
+
 // CheckWritable refuses a repository whose store could not take a record, so that
 // nobody waits for a result that would be lost.
 func CheckWritable(repo *gitstore.Repo) error {

@@ -1,20 +1,16 @@
 package land
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"time"
 )
 
-// beforeWriting returns the tree of head without the changes that the caller has committed in this worktree
-// since a time. However they were merged, rebased or squashed since, the reflog has each as it was made.
+// beforeWriting returns the tree of head without the changes that were committed in this worktree
+// since a time, under any name. However they were merged, rebased or squashed since, the reflog has each as it was made.
 func (s *session) beforeWriting(head string, since time.Time) string {
-	written := slices.DeleteFunc(s.reflog("HEAD"), func(m move) bool { return !m.wrote() || !m.at.After(since) })
-	if len(written) == 0 {
-		return s.treeOf(head)
-	}
-	if me := s.identity(); me != "" {
-		written = slices.DeleteFunc(written, func(m move) bool { return m.by != me })
-	}
+	written := slices.DeleteFunc(s.reflog("HEAD"), func(m move) bool { return !m.wrote() || !s.madeAfter(m, since) })
 	tree := s.treeOf(head)
 	var tangled []string
 	for _, m := range slices.Backward(written) {
@@ -25,6 +21,17 @@ func (s *session) beforeWriting(head string, since time.Time) string {
 		return tree
 	}
 	return s.takeFrom(s.lastWithout(head, written), tree, tangled)
+}
+
+// madeAfter reports whether a move's commit is later than a time. The reflog counts whole seconds,
+// in one of which a script both claims and commits, so there the age of the object's file decides.
+func (w *Workspace) madeAfter(m move, since time.Time) bool {
+	if m.at.Unix() == since.Unix() {
+		if info, err := os.Stat(filepath.Join(w.repo.CommonDir, "objects", m.id[:2], m.id[2:])); err == nil {
+			return info.ModTime().After(since)
+		}
+	}
+	return m.at.After(since)
 }
 
 // lastWithout returns a commit with as much of head's history as does not build on some moves.

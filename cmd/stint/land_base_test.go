@@ -48,6 +48,7 @@ func TestOnlyATasksOwnCommitsAreItsWork(t *testing.T) {
 		"force-push":                    {pushed, {"tree", "put mine; git pull --rebase origin main"}, {"theirs", "git reset --hard HEAD~; put instead; git push -f"}, {"tree", "git fetch"}},
 		"force-push, then rebase":       {pushed, {"tree", "put mine; git pull --rebase origin main"}, {"theirs", "git reset --hard HEAD~; put instead; git push -f"}, {"tree", "git fetch; git rebase origin/main"}},
 		"its branch pushed":             {{"tree", "put mine; git push -u origin HEAD:feature"}},
+		"reworded and pushed":           {{"tree", "put mine; GIT_SEQUENCE_EDITOR='sed -i.old 1s/pick/reword/' GIT_EDITOR='echo better >' git rebase -i HEAD~; git push -u origin HEAD:feature"}},
 		"tracking another branch":       {{"theirs", "put theirs; git push origin HEAD:next"}, {"tree", "put mine; git fetch; git branch -u origin/next; git rebase"}},
 		"a trial merge on main, alone":  {{"tree", "put mine"}, {"main", "git merge task-2; git reset --hard ORIG_HEAD"}},
 		"a look from the main tree":     {{"tree", "put mine"}, {"main", "git checkout --detach task-2"}},
@@ -116,6 +117,8 @@ func TestNoWorkIsTakenHalfWayThroughAMergeOrARebase(t *testing.T) {
 		before := tree.checkout()
 		mentions(t, tree.fails("invalid", "task", "update", "1", "--status", "review"), "under way")
 		mentions(t, p.fails("invalid", "worktree", "setup", "--task", "1"), "under way")
+		mentions(t, tree.fails("invalid", "task", "link", "add", "1", "--changed"), "under way")
+		p.do("task diff 1", "task verify 1 --cmd true") // which take nothing
 		equal(t, "the checkout", tree.checkout(), before)
 		tree.git(verb, "--abort")
 	}
@@ -232,17 +235,17 @@ func TestAReworkMayUndoLandedWorkThatItsBranchHas(t *testing.T) {
 func TestInTheMainTreeOnlyWhatWasWrittenSinceTheClaimIsTheTasks(t *testing.T) {
 	const mine, poemLine = `[["mine",1,0]]`, `[["poem",1,1]]`
 	for name, c := range map[string]struct{ before, after, want string }{
-		"pull":                       {"", "git pull; put mine", mine},
-		"someone else, in this tree": {"", "(export GIT_COMMITTER_NAME=Bo; put his); put mine", mine},
-		"pull with merge":            {"put earlier", "put mine; git pull --no-rebase", mine},
-		"pull with rebase":           {"put earlier", "put mine; git pull --rebase", mine},
-		"amend of a pulled commit":   {"", "git pull; echo mine > mine; git add mine; git commit --amend", mine},
-		"amend of its own":           {"", "put gone; git mv gone mine; git commit --amend; git pull --rebase", mine},
-		"squash":                     {"", "put gone; git mv gone mine; git commit --fixup HEAD; git rebase -i --autosquash HEAD~2", mine},
-		"revert":                     {"put earlier", "git revert HEAD; git pull --rebase", `[["earlier",0,1]]`},
-		"reset":                      {"", "line 5 V; git commit -am roman; git reset --hard HEAD~; git pull; put mine", mine},
-		"conflict in a merge":        {"", "line 5 V; git commit -am roman; git pull --no-rebase -X ours", poemLine},
-		"conflict in a rebase":       {"", "line 5 V; git commit -am roman; git pull --rebase -X theirs", poemLine},
+		"pull":                     {"", "git pull; put mine", mine},
+		"under a name of its own":  {"", "export GIT_AUTHOR_NAME=Bo GIT_COMMITTER_NAME=Bo GIT_COMMITTER_EMAIL=bo@example.com; put mine", mine},
+		"pull with merge":          {"put earlier", "put mine; git pull --no-rebase", mine},
+		"pull with rebase":         {"put earlier", "put mine; git pull --rebase", mine},
+		"amend of a pulled commit": {"", "git pull; echo mine > mine; git add mine; git commit --amend", mine},
+		"amend of its own":         {"", "put gone; git mv gone mine; git commit --amend; git pull --rebase", mine},
+		"squash":                   {"", "put gone; git mv gone mine; git commit --fixup HEAD; git rebase -i --autosquash HEAD~2", mine},
+		"revert":                   {"put earlier", "git revert HEAD; git pull --rebase", `[["earlier",0,1]]`},
+		"reset":                    {"", "line 5 V; git commit -am roman; git reset --hard HEAD~; git pull; put mine", mine},
+		"conflict in a merge":      {"", "line 5 V; git commit -am roman; git pull --no-rebase -X ours", poemLine},
+		"conflict in a rebase":     {"", "line 5 V; git commit -am roman; git pull --rebase -X theirs", poemLine},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := landingProject(t, 1)
@@ -297,4 +300,101 @@ func TestAResetDoesNotUndoAnEarlierTaskInALinkedFile(t *testing.T) {
 	a.git("reset", "--quiet", "--hard")
 	a.deliver("2", "new", "new\n")
 	equal(t, "its own files", p.ownFiles("2"), `[["new",1,0]]`)
+}
+
+func TestACommitInTheSecondOfTheClaimIsOnItsSideOfIt(t *testing.T) {
+	p := landingProject(t, 1)
+	time.Sleep(time.Until(time.Now().Truncate(time.Second).Add(time.Second)))
+	p.sh("put earlier; stint task claim 1 --actor dev; put mine")
+	p.handIn("1")
+	equal(t, "its own files", p.ownFiles("1"), `[["mine",1,0]]`)
+}
+
+func TestAPlainTreesCommitsAreItsWorkWhereverItsBranchIs(t *testing.T) {
+	for name, scripts := range map[string][2]string{
+		"on the default branch":  {"git remote set-head origin main; git checkout -b dev; git worktree add ../a main", "put mine; git push"},
+		"pushed with no reflogs": {"git config core.logAllRefUpdates false; git worktree add ../a", "put mine; git push -u origin HEAD:feature"},
+		"tracking its last":      {"git worktree add ../a", "put mine; git checkout --track -b next a"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := landingProject(t, 1)
+			p.withOrigin()
+			p.sh(scripts[0])
+			p.sub("../a").sh(scripts[1])
+			p.sub("../a").deliver("1")
+			p.do("phase land 1")
+			equal(t, "the commit", p.lastChange(), "A mine")
+		})
+	}
+}
+
+func TestAResetThatDiscardsNothingLeavesEarlierWorkToBuildOn(t *testing.T) {
+	for _, script := range []string{"git stash -u; git stash pop", "git add -A; git reset"} {
+		t.Run("rework after "+script, func(t *testing.T) {
+			p, tree := reopened(t, "")
+			tree.sh("line 2 two; rm new; " + script)
+			tree.deliver("1")
+			p.do("phase land 1")
+			equal(t, "the files", p.content("poem")+p.content("new"), verse("1", "one", "2", "two"))
+		})
+		t.Run("next task after "+script, func(t *testing.T) {
+			p := landingProject(t, 2)
+			a := p.worktree("a")
+			a.deliver("1", "poem", verse("1", "one"))
+			a.sh("line 1 ONE; " + script)
+			a.deliver("2")
+			p.do("phase land 1")
+			equal(t, "poem", p.content("poem"), verse("1", "ONE"))
+		})
+	}
+}
+
+func TestAReworkMayUndoALandedFile(t *testing.T) {
+	for script, want := range map[string]string{"rm new": "D new", "mv new newer": "D new\nA newer", "git restore poem": "M poem", "git restore old": "A old"} {
+		t.Run(script, func(t *testing.T) {
+			p, tree := reopened(t, "")
+			tree.sh(script)
+			tree.deliver("1")
+			p.do("phase land 1")
+			equal(t, "the commit", p.lastChange(), want)
+		})
+	}
+}
+
+func TestAMemoThatCountsNoResetsIsNoSignOfOne(t *testing.T) {
+	p := landingProject(t, 2)
+	a := p.worktree("a")
+	a.deliver("1", "poem", poem+"10\n")
+	const memo = ".git/worktrees/a/stint-work.json"
+	older, _, found := strings.Cut(p.content(memo), `,"resets"`)
+	equal(t, "it had a count", found, true)
+	p.write(memo, older+"}")
+	a.deliver("2", "poem", poem+"ten\n")
+	p.do("phase land 1")
+	equal(t, "poem", p.content("poem"), poem+"ten\n")
+}
+
+func TestAFileThatHeadLacksIsNoSignOfAReset(t *testing.T) {
+	p, tree := reopened(t, "")
+	tree.deliver("1", "poem", verse("1", "ONE"), "new", "newer\n")
+	p.do("phase land 1", "task reopen 1 --body more --severity minor")
+	tree.sh("line 1 uno; echo newest > new; git add -A; git reset")
+	tree.deliver("1")
+	p.do("phase land 1")
+	equal(t, "the files", p.content("poem")+p.content("new"), verse("1", "uno")+"newest\n")
+}
+
+func TestALandingOfNewFilesIsDiscardedOnlyAsAWhole(t *testing.T) {
+	for script, want := range map[string]string{"mv a c; git add -A; git reset": "D a\nA c", "git stash -u; echo c > c": "A c"} {
+		t.Run(script, func(t *testing.T) {
+			p := landingProject(t, 1)
+			tree := p.taskTree("1")
+			tree.deliver("1", "a", "a\n", "b", "b\n")
+			p.do("phase land 1", "task reopen 1 --body more --severity minor")
+			tree.sh(script)
+			tree.deliver("1")
+			p.do("phase land 1")
+			equal(t, "the commit", p.lastChange(), want)
+		})
+	}
 }
