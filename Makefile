@@ -13,8 +13,8 @@ BASELINE ?= $(wildcard ../shared/baseline)
 PLAN     ?= $(wildcard ../shared/data/real-plan.json)
 SUITES   ?= hot,taskwarrior
 
-SEED     ?= 1
-FUZZTIME ?= 10s
+SEED   ?= 1
+INPUTS ?= 100000
 
 # One set of flags for every target, so that they share compiled packages.
 export CGO_ENABLED := 0
@@ -45,7 +45,7 @@ torture:
 	STINT_TORTURE_KILLS=1000 STINT_TORTURE_SEED=$(SEED) go test ./cmd/stint -count=1 -timeout=1h -v -run 'TestTorture|TestAFault|TestAPowerCut|TestADamagedIndex'
 
 fuzz:
-	sh scripts/fuzz.sh $(FUZZTIME)
+	sh scripts/fuzz.sh $(INPUTS)
 
 lint:
 	go vet ./...
