@@ -27,71 +27,71 @@ func TestSyncKeepsWhatTwoClonesCreatedApart(t *testing.T) {
 }
 
 func TestSyncGivesATaskClaimedTwiceOneHolder(t *testing.T) {
-	t.Parallel()
-	tm := newTeam(t)
-	ann, bob := tm.apart(1)
-	ann.do("task claim 1")
-	bob.do("task claim 1")
-	holds(t, converge(ann, bob), "conflicts.#.kind", `["claim"]`, "conflicts.0.task_id", "1")
-	bob.shows("task show 1 --bare", "claimed_by", "ann")
-	bob.fails("conflict", "task", "update", "1", "--status", "review")
-	bob.fails("conflict", "task", "heartbeat", "1")
+	onEachTransport(t, func(t *testing.T, tm team) {
+		ann, bob := tm.apart(1)
+		ann.do("task claim 1")
+		bob.do("task claim 1")
+		holds(t, converge(ann, bob), "conflicts.#.kind", `["claim"]`, "conflicts.0.task_id", "1")
+		bob.shows("task show 1 --bare", "claimed_by", "ann")
+		bob.fails("conflict", "task", "update", "1", "--status", "review")
+		bob.fails("conflict", "task", "heartbeat", "1")
 
-	ann.shows("issue list --open --task 1", "#.id", "[1001]")
-	ann.shows("status", "conflicts.#.issue_id", "[1001]")
-	ann.do("issue resolve 1001")
-	ann.shows("status", "conflicts", "")
+		ann.shows("issue list --open --task 1", "#.id", "[1001]")
+		ann.shows("status", "conflicts.#.issue_id", "[1001]")
+		ann.do("issue resolve 1001")
+		ann.shows("status", "conflicts", "")
+	})
 }
 
 func TestSyncKeepsRemovalsBesideEdits(t *testing.T) {
-	t.Parallel()
-	tm := newTeam(t)
-	ann, bob := tm.apart(2)
-	ann.do("task dep add 2 --on 1", "note add --task 2 --body gone", "task update 2 --labels old,kept")
-	converge(ann, bob)
-	ann.do("task dep remove 2 --on 1", "note delete 1", "task update 2 --labels kept")
-	bob.do("task update 2 --title Renamed --labels old,kept,new")
-	holds(t, converge(ann, bob), "conflicts", "[]")
-	bob.shows("task show 2 --bare", "title", "Renamed", "depends_on", "[]", "labels", `["kept","new"]`)
-	bob.shows("note list --task 2", "#", "0")
+	onEachTransport(t, func(t *testing.T, tm team) {
+		ann, bob := tm.apart(2)
+		ann.do("task dep add 2 --on 1", "note add --task 2 --body gone", "task update 2 --labels old,kept")
+		converge(ann, bob)
+		ann.do("task dep remove 2 --on 1", "note delete 1", "task update 2 --labels kept")
+		bob.do("task update 2 --title Renamed --labels old,kept,new")
+		holds(t, converge(ann, bob), "conflicts", "[]")
+		bob.shows("task show 2 --bare", "title", "Renamed", "depends_on", "[]", "labels", `["kept","new"]`)
+		bob.shows("note list --task 2", "#", "0")
+	})
 }
 
 func TestSyncTrustsNoClock(t *testing.T) {
-	t.Parallel()
-	tm := newTeam(t)
-	ann, bob := tm.apart(1)
-	bob.do("task claim 1")
-	converge(bob, ann)
-	ann.do("task update 1 --status review", "task approve 1")
+	onEachTransport(t, func(t *testing.T, tm team) {
+		ann, bob := tm.apart(1)
+		bob.do("task claim 1")
+		converge(bob, ann)
+		ann.do("task update 1 --status review", "task approve 1")
 
-	repo, err := gitstore.Discover(bob.dir)
-	must(t, err)
-	ahead := workflow.Open(repo, workflow.Options{Now: func() time.Time { return time.Now().Add(time.Hour) }})
-	defer ahead.Close()
-	must(t, ahead.Update("bob", func(tx *workflow.Tx) error {
-		_, err := tx.AddNote(workflow.NewNote{Task: 1, Body: "still at it"})
-		return err
-	}))
-	holds(t, converge(bob, ann), "conflicts", "[]")
-	bob.shows("task show 1 --bare", "status", "done")
-	ann.shows("note list --task 1", "#.body", `["still at it"]`)
+		repo, err := gitstore.Discover(bob.dir)
+		must(t, err)
+		ahead := workflow.Open(repo, workflow.Options{Now: func() time.Time { return time.Now().Add(time.Hour) }})
+		defer ahead.Close()
+		must(t, ahead.Update("bob", func(tx *workflow.Tx) error {
+			_, err := tx.AddNote(workflow.NewNote{Task: 1, Body: "still at it"})
+			return err
+		}))
+		holds(t, converge(bob, ann), "conflicts", "[]")
+		bob.shows("task show 1 --bare", "status", "done")
+		ann.shows("note list --task 1", "#.body", `["still at it"]`)
+	})
 }
 
 func TestSyncMendsCyclesAndDeletedParents(t *testing.T) {
-	t.Parallel()
-	tm := newTeam(t)
-	ann, bob := tm.apart(2)
-	ann.do("task dep add 1 --on 2")
-	bob.do("task dep add 2 --on 1")
-	holds(t, converge(ann, bob), "conflicts.#.kind", `["cycle"]`, "conflicts.0.task_id", "2")
-	ann.shows("task show 1 --bare", "depends_on", "[2]", "blocks", "[]")
+	onEachTransport(t, func(t *testing.T, tm team) {
+		ann, bob := tm.apart(2)
+		ann.do("task dep add 1 --on 2")
+		bob.do("task dep add 2 --on 1")
+		holds(t, converge(ann, bob), "conflicts.#.kind", `["cycle"]`, "conflicts.0.task_id", "2")
+		ann.shows("task show 1 --bare", "depends_on", "[2]", "blocks", "[]")
 
-	ann.do("phase delete 1")
-	bob.do("task create more --phase 1 --deps 1")
-	holds(t, converge(ann, bob), "conflicts.#.record", `["phase 1","task 1001"]`)
-	ann.shows("task list", "#.id", "[1001]")
-	ann.shows("task show 1001 --bare", "depends_on", "[]")
-	ann.shows("status", "conflicts.#(record==phase 1).kind", "deleted")
+		ann.do("phase delete 1")
+		bob.do("task create more --phase 1 --deps 1")
+		holds(t, converge(ann, bob), "conflicts.#.record", `["phase 1","task 1001"]`)
+		ann.shows("task list", "#.id", "[1001]")
+		ann.shows("task show 1001 --bare", "depends_on", "[]")
+		ann.shows("status", "conflicts.#(record==phase 1).kind", "deleted")
+	})
 }
 
 func TestInitAdoptsASharedStore(t *testing.T) {
@@ -108,18 +108,18 @@ func TestInitAdoptsASharedStore(t *testing.T) {
 }
 
 func TestSyncJoinsTwoSeparateInits(t *testing.T) {
-	t.Parallel()
-	tm := newTeam(t)
-	ann, bob := tm.clone("ann"), tm.clone("bob")
-	ann.do("init --no-scaffold --name app", "task create a1", "note add --task 1 --body a", "task link add 1 --kind url --value a")
-	bob.do("init --no-scaffold --name app", "task create b1", "task create b2 --deps 1", "note add --task 1 --body b", "task link add 2 --kind url --value b")
-	holds(t, converge(ann, bob), "conflicts.#.kind", `["slug"]`,
-		"renumbered.#.kind", `["link","note","phase","plan","task"]`, "renumbered.#.to", "[1001,1001,1001,1001,1001]")
-	ann.shows("task show 2 --bare", "title", "b2", "depends_on", "[1001]", "phase_id", "1001", "plan_id", "1001", "links.#.id", "[1001]")
-	ann.shows("note list --task 1001", "#.body", `["b"]`)
-	ann.shows("plan list", "#.slug", `["inbox","inbox-2"]`)
-	ann.shows("task create a2", "id", "3")
-	bob.shows("task create b3", "id", "1002")
+	onEachTransport(t, func(t *testing.T, tm team) {
+		ann, bob := tm.clone("ann"), tm.clone("bob")
+		ann.do("init --no-scaffold --name app", "task create a1", "note add --task 1 --body a", "task link add 1 --kind url --value a")
+		bob.do("init --no-scaffold --name app", "task create b1", "task create b2 --deps 1", "note add --task 1 --body b", "task link add 2 --kind url --value b")
+		holds(t, converge(ann, bob), "conflicts.#.kind", `["slug"]`,
+			"renumbered.#.kind", `["link","note","phase","plan","task"]`, "renumbered.#.to", "[1001,1001,1001,1001,1001]")
+		ann.shows("task show 2 --bare", "title", "b2", "depends_on", "[1001]", "phase_id", "1001", "plan_id", "1001", "links.#.id", "[1001]")
+		ann.shows("note list --task 1001", "#.body", `["b"]`)
+		ann.shows("plan list", "#.slug", `["inbox","inbox-2"]`)
+		ann.shows("task create a2", "id", "3")
+		bob.shows("task create b3", "id", "1002")
+	})
 }
 
 func TestSyncRestoresADeletedRemoteRef(t *testing.T) {
