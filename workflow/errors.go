@@ -53,6 +53,14 @@ func CodeOf(err error) Code {
 	return ""
 }
 
+// HintOf returns the next step that an error names, or "".
+func HintOf(err error) string {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.Hint
+	}
+	return ""
+}
+
 // WithHint sets the next step.
 func (e *Error) WithHint(format string, args ...any) *Error {
 	e.Hint = fmt.Sprintf(format, args...)

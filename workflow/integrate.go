@@ -171,8 +171,8 @@ func (t *Tracker) checkRef(files *gitstore.Tx, expected gitstore.ID) error {
 		return nil
 	}
 	refusal := CodeOf(Invalid.Wrap(err)).Errorf("another program moved %s to a state that stint will not build on: %w", gitstore.Ref, err)
-	if inner, ok := errors.AsType[*Error](err); ok && inner.Hint != "" {
-		return refusal.WithHint("%s", inner.Hint)
+	if hint := HintOf(err); hint != "" {
+		return refusal.WithHint("%s", hint)
 	}
 	if acknowledged == "" {
 		return refusal.WithHint("stint doctor --fix")

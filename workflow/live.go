@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -212,11 +213,8 @@ func errClaimNeedsRemote(cause error) error {
 	if cause == nil {
 		return nil
 	}
-	err := Unavailable.Errorf("a claim needs the remote: %w", cause).WithHint("try again, or add --offline to decide in this clone alone")
-	if inner, ok := errors.AsType[*Error](cause); ok && inner.Hint != "" {
-		err.Hint = inner.Hint
-	}
-	return err
+	return Unavailable.Errorf("a claim needs the remote: %w", cause).
+		WithHint("%s", cmp.Or(HintOf(cause), "try again, or add --offline to decide in this clone alone"))
 }
 
 // within also holds if the clock was set back a little.

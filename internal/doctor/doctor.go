@@ -3,7 +3,7 @@
 package doctor
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 
 	"github.com/stint/stint/gitstore"
@@ -75,7 +75,7 @@ func (c check) treat(before []Finding) []Finding {
 	for i, f := range left {
 		remains[f.Problem] = true
 		if err != nil {
-			left[i].Fix = hintOr(err, err.Error())
+			left[i].Fix = cmp.Or(workflow.HintOf(err), err.Error())
 		}
 	}
 	var fixed []Finding
@@ -88,14 +88,6 @@ func (c check) treat(before []Finding) []Finding {
 }
 
 func (d *Doctor) store() *gitstore.Store { return d.Tracker.Store() }
-
-// hintOr prefers the next step that an error names itself.
-func hintOr(err error, fix string) string {
-	if refusal, ok := errors.AsType[*workflow.Error](err); ok && refusal.Hint != "" {
-		return refusal.Hint
-	}
-	return fix
-}
 
 // found makes a finding of an error, and none of nil.
 func found(status Status, err error, fix string) []Finding {

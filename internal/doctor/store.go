@@ -106,7 +106,7 @@ func (d *Doctor) rebuildJournal() (string, error) {
 
 func (d *Doctor) invariants() []Finding {
 	faults, err := d.Tracker.CheckRecords()
-	return append(found(Broken, err, hintOr(err, fixIt)), each(Broken, faults, fixIt)...)
+	return append(found(Broken, err, cmp.Or(workflow.HintOf(err), fixIt)), each(Broken, faults, fixIt)...)
 }
 
 func (d *Doctor) repairRecords() (did string, _ error) {
