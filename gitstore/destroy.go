@@ -17,18 +17,16 @@ func (r *Repo) Refs(prefixes ...string) ([]string, error) {
 // [Repo.LocalDir]. The objects are left for git to prune. No write comes between
 // a nil from allow and the removal.
 func (s *Store) Destroy(allow func() error) error {
-	unlock, err := s.local.Lock(writeLock)
+	err := s.locked(func() error {
+		if err := allow(); err != nil {
+			return err
+		}
+		return s.erase()
+	})
 	if err != nil {
 		return err
 	}
-	if err = allow(); err == nil {
-		err = s.erase()
-	}
-	unlock() // Windows cannot remove a file that is held
-	if err != nil {
-		return err
-	}
-	return os.RemoveAll(s.local.Path)
+	return os.RemoveAll(s.local.Path) // only now, since Windows cannot remove a lock that is held
 }
 
 func (s *Store) erase() error {
