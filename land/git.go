@@ -5,6 +5,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/stint/stint/internal/git"
 	"github.com/stint/stint/workflow"
@@ -20,9 +21,16 @@ type session struct {
 	indexes int
 	// trees remembers the tree of each commit or tree that was asked about or made.
 	trees map[string]string
+	// branch and resets ask git once, since no step of a session changes their answers.
+	branch func() string
+	resets func() int
 }
 
-func (w *Workspace) begin() *session { return &session{Workspace: w, trees: map[string]string{}} }
+func (w *Workspace) begin() *session {
+	s := &session{Workspace: w, trees: map[string]string{}}
+	s.branch, s.resets = sync.OnceValue(s.readBranch), sync.OnceValue(s.countResets)
+	return s
+}
 
 // end cleans up. A failure of git replaces *err, which may be only its consequence.
 func (s *session) end(err *error) {
@@ -129,8 +137,8 @@ func (s *session) extend(commit, tree, message string) string {
 	return s.commit(tree, message, commit)
 }
 
-// branch returns the ref that HEAD names, or "" if it is detached.
-func (s *session) branch() string {
+// readBranch returns the ref that HEAD names, or "" if it is detached.
+func (s *session) readBranch() string {
 	ref, _ := s.ask(s.run, "symbolic-ref", "--quiet", "HEAD")
 	return ref
 }

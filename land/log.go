@@ -100,8 +100,8 @@ func targets(moves []move) (ids []string) {
 	return ids
 }
 
-// resets counts the times that git reset, or git stash, has run in the worktree.
-func (s *session) resets() int {
+// countResets counts the times that git reset, or git stash, has run in the worktree.
+func (s *session) countResets() int {
 	out, _ := s.try(s.run, "rev-list", "--count", "--walk-reflogs", "--grep-reflog=^reset: ", "HEAD", "--") // there may be no reflog
 	n, _ := strconv.Atoi(out)
 	return n

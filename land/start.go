@@ -43,6 +43,10 @@ func (w *Workspace) Start(source *Workspace, t *workflow.Task, upstream []*workf
 	if m.Task != 0 && m.Task != t.ID {
 		return started, workflow.Conflict.Errorf("%s is the worktree of task %d", w.Root(), m.Task)
 	}
+	handedOff := t.Status == workflow.InReview || t.Status == workflow.Done
+	if handedOff && m.Task != 0 {
+		return Started{Inherits: m.Inherits}, nil
+	}
 	s := w.begin()
 	defer s.end(&err)
 	restore := m.Task == 0 && t.Work != nil && s.resolve(t.Work.Commit) != ""
@@ -50,15 +54,10 @@ func (w *Workspace) Start(source *Workspace, t *workflow.Task, upstream []*workf
 	if next.Start, next.Trunk, err = source.ground(); err != nil {
 		return started, err
 	}
-	switch handedOff := t.Status == workflow.InReview || t.Status == workflow.Done; {
-	case handedOff && m.Task != 0:
-		return Started{Inherits: m.Inherits}, nil
-	case handedOff && restore:
+	if handedOff && restore {
 		next.Start, next.Base, next.Inherits = cmp.Or(t.Work.Fork, t.Work.Base), t.Work.Base, t.Work.Inherits
-	default:
-		if started.Elsewhere, err = s.inherit(&next, upstream); err != nil {
-			return started, err
-		}
+	} else if started.Elsewhere, err = s.inherit(&next, upstream); err != nil {
+		return started, err
 	}
 	if t.Work != nil && m.Task == 0 && !restore {
 		started.Elsewhere = append(started.Elsewhere, t.ID)
