@@ -31,6 +31,12 @@ func durably(args ...string) []string {
 	return append([]string{"-c", "core.fsync=all", "-c", "core.fsyncMethod=fsync", "-c", "core.hooksPath=" + os.DevNull}, args...)
 }
 
+// patiently prefixes a git call so that it waits for another program's lock on a ref.
+func patiently(args ...string) []string {
+	patience := strconv.FormatInt(refLockPatience.Milliseconds(), 10)
+	return append([]string{"-c", "core.filesRefLockTimeout=" + patience, "-c", "reftable.lockTimeout=" + patience}, args...)
+}
+
 func (p *program) readRef(name string) (ID, error) {
 	// Of git's commands only this one tells a broken ref from a missing one, and only by a warning.
 	cmd := p.repo.Git().WithEnv("LC_ALL=C").Command(context.Background(), "for-each-ref", "--format=%(refname) %(objectname)", name)
@@ -108,9 +114,7 @@ func (p *program) write(objects []object) (func(), error) {
 }
 
 func (p *program) swapRef(name string, old, next ID) error {
-	patience := strconv.FormatInt(refLockPatience.Milliseconds(), 10)
-	_, err := p.repo.Git().Run(durably("-c", "core.filesRefLockTimeout="+patience, "-c", "reftable.lockTimeout="+patience,
-		"update-ref", "--no-deref", name, next.String(), old.String())...)
+	_, err := p.repo.Git().Run(durably(patiently("update-ref", "--no-deref", name, next.String(), old.String())...)...)
 	if git.ExitCode(err) > 0 {
 		if now, readErr := p.readRef(name); readErr == nil && now != old {
 			return errMoved

@@ -3,11 +3,11 @@ package gitstore
 import (
 	"cmp"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/stint/stint/internal/disk"
 )
@@ -33,8 +33,11 @@ func litterOf(objects int) uint64 {
 
 // Compact packs the store's loose objects and merges its small packs. Writers
 // call it when it is due. It runs beside reads and writes, and does nothing if
-// another compaction is running.
+// another compaction is running, or if the repository's objects are precious.
 func (s *Store) Compact() error {
+	if s.repo.PreciousObjects() {
+		return nil
+	}
 	unlock, err := s.local.TryLock(compactLock)
 	if errors.Is(err, disk.ErrLocked) {
 		return nil
@@ -85,10 +88,14 @@ func (s *Store) packObjects(input string, flags ...string) ([]string, error) {
 	return names, disk.SyncDir(packDir(s.repo))
 }
 
+// objectsIn lists the objects of some packs. It skips a pack that git has since repacked.
 func (s *Store) objectsIn(packs []string) ([]ID, error) {
 	var ids []ID
 	for _, name := range packs {
 		index, err := openPackIndex(name+".idx", s.repo.hashSize())
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -106,7 +113,7 @@ func (s *Store) objectsIn(packs []string) ([]ID, error) {
 // only a logarithmic number of times.
 func (s *Store) mergePacks() error {
 	packs, err := s.ownPacks()
-	if err != nil || len(packs) <= maxOwnPacks || s.collecting() {
+	if err != nil || len(packs) <= maxOwnPacks || s.repo.inMaintenance() {
 		return err
 	}
 	var small []string
@@ -118,17 +125,10 @@ func (s *Store) mergePacks() error {
 		small, total = append(small, p.path), total+p.bytes
 	}
 	redundant, err := s.repack(small, func(ID) bool { return false })
-	if err == nil && !s.collecting() {
-		s.removePacks(redundant)
+	if err != nil || s.repo.inMaintenance() {
+		return err
 	}
-	return err
-}
-
-// collecting reports whether "git gc" is running. It fails if a pack that it has
-// listed goes away, and it removes the redundant ones itself.
-func (s *Store) collecting() bool {
-	info, err := os.Stat(filepath.Join(s.repo.CommonDir, "gc.pid"))
-	return err == nil && time.Since(info.ModTime()) < time.Hour // an older one was left by a crash
+	return s.removePacks(redundant)
 }
 
 // repack copies packs into one, without the objects to drop, and returns those that are now redundant.
@@ -183,13 +183,20 @@ func (s *Store) ownPacks() ([]packFile, error) {
 	return packs, err
 }
 
-// removePacks deletes packs as git does. A multi-pack index may name them, so it
-// goes first; it is a cache that git's maintenance writes again.
-func (s *Store) removePacks(packs []string) {
-	_ = os.Remove(filepath.Join(packDir(s.repo), "multi-pack-index"))
+// removePacks deletes packs, after any multi-pack index that names them. The
+// caller has checked that git's maintenance is not running, and that objects are not precious.
+func (s *Store) removePacks(packs []string) error {
+	if len(packs) == 0 {
+		return nil
+	}
+	if err := s.repo.removeMultiPackIndex(packs); err != nil {
+		return err
+	}
 	for _, name := range packs {
-		for _, extension := range []string{".idx", ".pack", ".rev"} {
+		for _, extension := range []string{".idx", ".pack", ".rev", ".bitmap"} {
 			_ = os.Remove(name + extension) // what stays is only redundant
 		}
 	}
+	s.repo.awaitMaintenance() // one that began just now may have listed the packs
+	return s.repo.removeMultiPackIndex(packs)
 }

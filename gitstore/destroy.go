@@ -14,11 +14,14 @@ func (r *Repo) Refs(prefixes ...string) ([]string, error) {
 }
 
 // Destroy removes the store from this clone: its refs, and all in
-// [Repo.LocalDir]. The objects are left for git to prune. No write comes between
-// a nil from allow and the removal.
+// [Repo.LocalDir]. The objects are left for git to prune, so the commit-graph
+// that names them goes too. No write comes between a nil from allow and the removal.
 func (s *Store) Destroy(allow func() error) error {
 	err := s.locked(func() error {
 		if err := allow(); err != nil {
+			return err
+		}
+		if err := s.repo.removeCommitGraph(); err != nil {
 			return err
 		}
 		return s.erase()
@@ -26,7 +29,10 @@ func (s *Store) Destroy(allow func() error) error {
 	if err != nil {
 		return err
 	}
-	return os.RemoveAll(s.local.Path) // only now, since Windows cannot remove a lock that is held
+	if err := os.RemoveAll(s.local.Path); err != nil { // only now, since Windows cannot remove a lock that is held
+		return err
+	}
+	return s.repo.removeLateCommitGraph()
 }
 
 func (s *Store) erase() error {

@@ -1,6 +1,9 @@
 package gitstore
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+)
 
 // A Merge is the three snapshots of a three-way merge.
 type Merge struct {
@@ -46,6 +49,11 @@ func (tx *Tx) Adopt(theirs, base ID) (*Merge, error) {
 	}
 	tx.restarts = true
 	return tx.moveOnto(theirs, base, arriving)
+}
+
+// dropsCommits reports whether the ref will let go of commits that it reaches now.
+func (tx *Tx) dropsCommits() bool {
+	return tx.restarts || tx.head.stray != "" && !slices.Contains(tx.parents, tx.head.stray)
 }
 
 // Uproot makes the commit the first of a new history, with the same files. It

@@ -55,6 +55,7 @@ func (s *Store) Fetch(ctx context.Context, r Remote) (ID, error) {
 		return "", err
 	}
 	before := s.packNames()
+	previous, _ := s.backend.readRef(fetchedRef) // a broken one keeps nothing alive
 	_, err = s.transport(ctx, r, args...)
 	for tries := 1; Transient(err) && tries < 4; tries++ {
 		_, err = s.transport(ctx, r, args...)
@@ -66,10 +67,27 @@ func (s *Store) Fetch(ctx context.Context, r Remote) (ID, error) {
 		return "", err
 	}
 	tip, err := s.backend.readRef(fetchedRef)
-	if err == nil {
-		s.claimPack(tip, before)
+	if err != nil {
+		return "", err
 	}
-	return tip, err
+	s.claimPack(tip, before)
+	if s.orphans(previous, tip) {
+		return tip, s.repo.removeCommitGraph()
+	}
+	return tip, nil
+}
+
+// orphans reports whether moving [fetchedRef] may have left its previous commit
+// unreachable: the remote has replaced a history that the store never took.
+func (s *Store) orphans(previous, fetched ID) bool {
+	if previous == fetched {
+		return false
+	}
+	ours, _, _ := s.Len() // a store that cannot be read keeps nothing alive
+	return !slices.ContainsFunc([]ID{ours, fetched}, func(tip ID) bool {
+		kept, err := s.Contains(tip, previous)
+		return err == nil && kept
+	})
 }
 
 func (s *Store) fetchArgs(r Remote) ([]string, error) {
@@ -135,13 +153,16 @@ func (s *Store) claimPack(tip ID, before []string) {
 		name, isIndex := strings.CutSuffix(path, ".idx")
 		special := slices.ContainsFunc([]string{".keep", ".promisor", ".bitmap", ".mtimes"}, func(ext string) bool { return slices.Contains(now, name+ext) })
 		hash, gits := strings.CutPrefix(filepath.Base(name), "pack-")
-		if !isIndex || !gits || special || slices.Contains(before, path) || s.collecting() || !s.packHas(path, tip) {
+		if !isIndex || !gits || special || slices.Contains(before, path) || !s.packHas(path, tip) {
 			continue
+		}
+		if s.repo.PreciousObjects() || s.repo.inMaintenance() {
+			return
 		}
 		own := filepath.Join(packDir(s.repo), packPrefix+hash)
 		if os.Link(name+".pack", own+".pack") == nil && os.Link(name+".idx", own+".idx") == nil {
-			s.removePacks([]string{name})
-			_ = s.Compact() // a later one will try again
+			_ = s.removePacks([]string{name}) // a copy that stays is only redundant
+			_ = s.Compact()                   // a later one will try again
 		}
 	}
 }

@@ -69,6 +69,9 @@ func (s *Store) fetchApart(ctx context.Context, r Remote) (donor *Store, discard
 // rewritePacks copies the store's own packs without their damaged entries. It
 // leaves them if it cannot, since reads now pass those entries by.
 func (s *Store) rewritePacks() {
+	if s.repo.PreciousObjects() {
+		return
+	}
 	unlock, err := s.local.Lock(compactLock)
 	if err != nil {
 		return
@@ -80,7 +83,9 @@ func (s *Store) rewritePacks() {
 	if err != nil || len(ids) == 0 {
 		return
 	}
-	if fresh, err := s.packObjects(lines("", ids...), "--no-reuse-object"); err == nil {
-		s.removePacks(slices.DeleteFunc(paths, func(path string) bool { return slices.Contains(fresh, path) }))
+	fresh, err := s.packObjects(lines("", ids...), "--no-reuse-object")
+	if err != nil || !s.repo.awaitMaintenance() {
+		return
 	}
+	_ = s.removePacks(slices.DeleteFunc(paths, func(path string) bool { return slices.Contains(fresh, path) }))
 }

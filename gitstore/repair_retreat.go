@@ -46,9 +46,15 @@ func (s *Store) Retreat(r Retreat) error {
 		if r.To == "" || ref != "" && !slices.Contains(r.Dropped, ref) && !slices.ContainsFunc(r.kept, func(l journalLine) bool { return l.commit == ref }) {
 			return errMoved
 		}
+		if err := s.repo.forgetDropped(); err != nil { // its reflog may name the commits that go
+			return err
+		}
 		if err := s.forceRef(r.To); err != nil {
 			return err
 		}
-		return s.replaceJournal(r.kept)
+		if err := s.replaceJournal(r.kept); err != nil {
+			return err
+		}
+		return s.repo.removeLateCommitGraph()
 	})
 }

@@ -143,6 +143,11 @@ func (s *Store) attempt(fn func(*Tx) error) (result outcome, err error) {
 	if tip == tx.head.ref && !tx.restarts && tx.arriving == nil {
 		return result, nil
 	}
+	if tx.dropsCommits() {
+		if err := s.repo.removeCommitGraph(); err != nil {
+			return outcome{}, err
+		}
+	}
 	// Even with no commit the ref may move: on to a merged history, or back to where it was before another program moved it.
 	if err := s.backend.swapRef(Ref, tx.head.ref, tip); err != nil {
 		return outcome{}, err

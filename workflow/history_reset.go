@@ -138,9 +138,16 @@ func (t *Tracker) lastBeforeReset(ours, theirs *gitstore.Snapshot, published git
 // purge deletes the old history, and everything that was derived from it.
 func (x *exchange) purge() error {
 	remains, err := x.store.Purge(func() error { return errors.Join(os.RemoveAll(x.cache.Dir.Path), os.RemoveAll(x.textCache().Dir.Path)) })
-	if remains {
-		x.notice("git still holds parts of the old history, in its own packs or under other refs; " +
-			"to remove them run: git fetch --prune && git reflog expire --expire-unreachable=now --all && git gc --prune=now")
+	const collect = "git fetch --prune && git reflog expire --expire-unreachable=now --all && git gc --prune=now"
+	switch remains {
+	case gitstore.HeldByGit:
+		x.notice("git still holds parts of the old history, in its own packs or under other refs; to remove them run: " + collect)
+	case gitstore.HeldByMaintenance:
+		x.notice("the old history is not deleted, because git's maintenance is running; when that has ended run: " + collect)
+	case gitstore.HeldAsPrecious:
+		x.notice("the old history is not deleted, and any secret in it can still be read: this repository sets extensions.preciousObjects; " +
+			"if no other repository borrows its objects, run: git config --unset extensions.preciousObjects && " + collect)
+	case gitstore.NothingRemains:
 	}
 	return Unavailable.Wrap(err)
 }

@@ -76,6 +76,9 @@ func (c *Call) purge(in *uninstallInput) error {
 	if err := tracker.Store().Destroy(allow); err != nil {
 		return workflow.Unavailable.Wrap(err)
 	}
+	if tracker.Store().Repo().PreciousObjects() {
+		c.notice("the store's objects are not deleted, and its text can still be read: git prunes nothing while extensions.preciousObjects is set")
+	}
 	return workflow.Unavailable.Wrap(c.forgetWorktreeState())
 }
 
