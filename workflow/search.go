@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -21,8 +22,15 @@ type SearchQuery struct {
 	History bool
 }
 
-// EventRecord is the kind of a [Hit] in the audit log.
-const EventRecord RecordKind = "event"
+// The kinds of [Hit] besides those that a query can ask for.
+const (
+	// EventRecord is an event of the audit log.
+	EventRecord   RecordKind = "event"
+	ProjectRecord RecordKind = "project"
+	AgentRecord   RecordKind = "agent"
+	// FileRecord is any other file of the store, such as one that a later version wrote.
+	FileRecord RecordKind = "file"
+)
 
 // A Hit is a record that matches, with the first place where it does.
 type Hit struct {
@@ -36,8 +44,9 @@ type Hit struct {
 	Excerpt string `json:"excerpt"`
 }
 
-// Search returns the records that match: first those whose title does, then
-// the others, each by kind and id. Finished work is included.
+// Search looks through all the text of the store, finished work included. It
+// returns the records that match: first those whose title does, then those with
+// another main field that does, then events, then the rest; each by kind and id.
 func (v *View) Search(q SearchQuery) ([]Hit, error) {
 	pattern, err := grep.Compile(q.Pattern, grep.Options{IgnoreCase: q.IgnoreCase, Literal: q.Literal})
 	if err != nil {
@@ -45,63 +54,89 @@ func (v *View) Search(q SearchQuery) ([]Hit, error) {
 	}
 	s := search{View: v, SearchQuery: q, pattern: pattern}
 	err = v.withTexts(func(texts *index.Index) {
-		s.inTitles, s.elsewhere = nil, nil
+		s.hits = rankedHits{}
 		for _, kind := range RecordKind("").Choices() {
 			if len(q.Kinds) == 0 || slices.Contains(q.Kinds, RecordKind(kind)) {
 				s.records(texts, RecordKind(kind))
 			}
 		}
+		if len(q.Kinds) == 0 {
+			s.unnumbered(texts)
+		}
 	})
 	if err == nil && q.History {
 		err = s.events()
 	}
-	return append(s.inTitles, s.elsewhere...), err
+	return slices.Concat(s.hits.inTitles, s.hits.inMainFields, s.hits.elsewhere), err
 }
 
 type search struct {
 	*View
 	SearchQuery
-	pattern             *grep.Pattern
-	inTitles, elsewhere []Hit
+	pattern *grep.Pattern
+	hits    rankedHits
 }
+
+type rankedHits struct{ inTitles, inMainFields, elsewhere []Hit }
 
 func (s *search) records(texts *index.Index, kind RecordKind) {
 	var d document
-	for key, value := range texts.Scan(textKey(kind)) {
+	for key, value := range texts.Scan(textTable(kind)) {
 		d.unpack(value)
-		s.look(RecordRef{kind, index.Last(key)}, &d)
+		s.look(RecordRef{kind, index.Last(key)}, "", &d)
+	}
+}
+
+// unnumbered searches the project, the agents and every other file.
+func (s *search) unnumbered(texts *index.Index) {
+	var d document
+	for key, value := range texts.Scan(unnumberedTexts) {
+		d.unpack(value)
+		path := strings.TrimPrefix(key, unnumberedTexts)
+		switch ref := searchRefOf(path); ref.Kind {
+		case ProjectRecord:
+			s.look(ref, d.text("name"), &d)
+		case AgentRecord:
+			s.look(ref, d.text("id"), &d)
+		default:
+			s.look(ref, path, &d)
+		}
 	}
 }
 
 func (s *search) events() error {
 	page, err := s.tracker.Events(EventQuery{Until: s.Commit()})
 	for _, e := range page.Events {
-		d := document{Owner{Plan: e.PlanID, Phase: e.PhaseID}, []passage{{"payload", e.Payload}, {"kind", string(e.Kind)}, {"actor", e.Actor}}}
+		passages := []passage{{"payload", e.Payload}, {"kind", string(e.Kind)}, {"actor", e.Actor}}
+		d := document{owner: Owner{Plan: e.PlanID, Phase: e.PhaseID}, passages: passages, main: len(passages)}
 		if e.TaskID != nil {
 			d.owner.Task = *e.TaskID
 		}
-		s.look(RecordRef{EventRecord, int64(e.ID)}, &d)
+		s.look(RecordRef{EventRecord, int64(e.ID)}, "", &d)
 	}
 	return err
 }
 
-func (s *search) look(ref RecordRef, d *document) {
-	for _, p := range d.passages {
+// look adds a hit for the first passage that matches. A name stands in for the title of what has none.
+func (s *search) look(ref RecordRef, name string, d *document) {
+	for i, p := range d.passages {
 		from, to, found := s.pattern.Find(p.text)
 		if !found || p.text == "" {
 			continue
 		}
 		hit := s.place(d.owner)
-		hit.RecordRef, hit.Field, hit.Excerpt = ref, p.field, excerpt(p.text, from, to)
-		if d.passages[0].field == "title" {
-			hit.Title = d.passages[0].text
-		}
+		hit.RecordRef = ref
+		hit.Field = p.field
+		hit.Excerpt = excerpt(p.text, from, to)
+		hit.Title = cmp.Or(d.title(), name, hit.Title)
 		switch {
 		case s.SearchQuery.Plan != 0 && hit.PlanID != s.SearchQuery.Plan:
+		case i >= d.main:
+			s.hits.elsewhere = append(s.hits.elsewhere, hit)
 		case p.field == "title":
-			s.inTitles = append(s.inTitles, hit)
+			s.hits.inTitles = append(s.hits.inTitles, hit)
 		default:
-			s.elsewhere = append(s.elsewhere, hit)
+			s.hits.inMainFields = append(s.hits.inMainFields, hit)
 		}
 		return
 	}

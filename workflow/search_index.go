@@ -2,86 +2,26 @@ package workflow
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/internal/index"
 	"github.com/stint/stint/internal/parallel"
 )
 
-// The text index holds the searchable text of every record, uncompressed. Like
+// The text index holds the searchable text of every file, uncompressed. Like
 // the catalog it is named after its commit, but only a search brings it up to
 // date, so that no write pays for it.
 const (
 	textsDir     = "search"
-	textsVersion = "texts 1"
+	textsVersion = "texts 2"
 )
-
-// A document is the searchable text of one record.
-type document struct {
-	owner    Owner
-	passages []passage
-}
-
-type passage struct{ field, text string }
-
-func documentOf(r record) (d document) {
-	add := func(field string, texts ...string) {
-		if text := strings.Join(texts, "\n"); text != "" {
-			d.passages = append(d.passages, passage{field, text})
-		}
-	}
-	addVerdicts := func(reviews []Review) {
-		for _, review := range reviews {
-			add("reviews", review.Body)
-		}
-	}
-	switch r := r.(type) {
-	case *Plan:
-		d.owner.Plan = r.ID
-		add("title", r.Title)
-		add("description", r.Description)
-		add("slug", r.Slug)
-		add("perspective", r.Perspective)
-		add("outcome_reason", r.OutcomeReason)
-		addVerdicts(r.Reviews)
-	case *Phase:
-		d.owner.Phase = r.ID
-		add("title", r.Title)
-		add("description", r.Description)
-		add("acceptance", r.Acceptance...)
-		addVerdicts(r.Reviews)
-	case *Task:
-		d.owner.Task = r.ID
-		add("title", r.Title)
-		add("description", r.Description)
-		add("acceptance", r.Acceptance)
-		add("key", r.Key)
-		add("labels", r.Labels...)
-		add("scope", r.Scope...)
-		add("acceptance_check", r.AcceptanceCheck)
-		add("changelog", r.Changelog)
-		for _, link := range r.Links {
-			add("links", link.Value, link.Label)
-		}
-	case *Note:
-		d.owner = Owner{Plan: r.PlanID, Task: r.TaskID}
-		add("body", r.Body)
-		add("resolution", r.Resolution)
-	case *Artifact:
-		d.owner = Owner{r.PlanID, r.PhaseID, r.TaskID}
-		add("title", r.Title)
-		add("body", r.Body)
-		add("path", r.Path)
-	}
-	return d
-}
 
 func (d document) pack() string {
 	w := make(index.Writer, 0, 1024)
 	w.Int(int64(d.owner.Plan))
 	w.Int(int64(d.owner.Phase))
 	w.Int(int64(d.owner.Task))
+	w.Int(int64(d.main))
 	for _, p := range d.passages {
 		w.Text(p.field)
 		w.Text(p.text)
@@ -93,17 +33,39 @@ func (d document) pack() string {
 func (d *document) unpack(value string) {
 	r := index.Reader(value)
 	d.owner = Owner{PlanID(r.Int()), PhaseID(r.Int()), TaskID(r.Int())}
+	d.main = int(r.Int())
 	for d.passages = d.passages[:0]; r != ""; {
 		d.passages = append(d.passages, passage{r.Text(), r.Text()})
 	}
 }
 
-// textKey is empty for a kind that is not searched.
-func textKey(kind RecordKind, id ...int64) string {
-	if at := slices.Index(kind.Choices(), string(kind)); at >= 0 {
-		return index.Key(byte('A'+at), id...)
+// unnumberedTexts is the table of the files that have no number, by path.
+const unnumberedTexts = "Z"
+
+// textTable returns the start of the keys of a numbered kind, or with an id the key of one record.
+func textTable(kind RecordKind, id ...int64) string {
+	return index.Key(byte('A'+slices.Index(kind.Choices(), string(kind))), id...)
+}
+
+func textKey(path string) string {
+	if ref := searchRefOf(path); ref.ID != 0 {
+		return textTable(ref.Kind, ref.ID)
 	}
-	return ""
+	return unnumberedTexts + path
+}
+
+// searchRefOf names any file of the store. It has an id only if it is a numbered record in its proper place.
+func searchRefOf(path string) RecordRef {
+	dir, id := splitPath(path)
+	switch {
+	case path == projectPath:
+		return RecordRef{Kind: ProjectRecord}
+	case dir == agentsDir:
+		return RecordRef{Kind: AgentRecord}
+	case slices.Contains([]string{plansDir, phasesDir, tasksDir, notesDir, artifactsDir}, dir) && id > 0 && path == numberedPath(dir, id):
+		return refOf(path)
+	}
+	return RecordRef{Kind: FileRecord}
 }
 
 func (t *Tracker) textCache() index.Cache {
@@ -149,22 +111,24 @@ func (v *View) catchUpTexts(texts *index.Index) error {
 // indexTexts applies what changed since a commit.
 func (v *View) indexTexts(texts *index.Index, from gitstore.ID) error {
 	changes, err := v.changesSince(from)
-	changes = slices.DeleteFunc(changes, func(c gitstore.Change) bool { return textKey(refOf(c.Path).Kind) == "" })
 	if err != nil {
 		return err
 	}
 	packed, err := parallel.Map(changes, func(change gitstore.Change) (string, error) {
-		r, err := readRecord(v.tracker.store, change.Path, change.New)
-		return documentOf(r).pack(), err
+		if change.New == "" {
+			return "", nil
+		}
+		data, err := v.tracker.store.Blob(change.New)
+		return documentOf(change.Path, data).pack(), err
 	})
 	if err != nil {
 		return err
 	}
 	for i, change := range changes {
-		if ref := refOf(change.Path); change.New == "" {
-			texts.Delete(textKey(ref.Kind, ref.ID))
+		if change.New == "" {
+			texts.Delete(textKey(change.Path))
 		} else {
-			texts.Set(textKey(ref.Kind, ref.ID), packed[i])
+			texts.Set(textKey(change.Path), packed[i])
 		}
 	}
 	return nil

@@ -25,8 +25,9 @@ func insightCommands() []*Command {
 			Example: "stint task why 2",
 		}, func(_ *Call, v *workflow.View, in *taskArg) (workflow.Why, error) { return v.Why(in.ID) }),
 		query(Spec{
-			Path: "search", Summary: "Find text in plans, phases, tasks, notes and artifacts",
-			Help:    "It looks in every plan, finished work included. Each record is listed once, those whose title matches first.",
+			Path: "search", Summary: "Find text anywhere in the store",
+			Help: "It reads every text field of every record, finished work included, and leaves out only stint's own hashes, uids, times and statuses. " +
+				"Each record is listed once, those whose title matches first.",
 			Example: "stint search -i 'rate.?limit' --limit 20\nstint search --literal 'a[0]' --kind note\nstint search dev-7 --history",
 		}, search),
 	}

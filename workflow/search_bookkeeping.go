@@ -1,0 +1,66 @@
+package workflow
+
+import (
+	"bytes"
+	"slices"
+	"sync"
+	"time"
+)
+
+// isBookkeeping reports whether a string is a time, a random id, a hash or one
+// of stint's own words. Search leaves those out, or "done", "2027" and "bad"
+// would each match most records.
+//
+// Both the field's name and the value's form must say so. So a hash in a title
+// is searched, and so is a sentence in a field called "status". A change to
+// these rules needs a new [textsVersion].
+func isBookkeeping(name, value []byte) bool {
+	switch string(name) {
+	case "uid", "token", "claim_token", "hand_off", "origin":
+		return isToken(value)
+	case "commit", "base", "fork", "head", "tree", "files", "stamp":
+		return isHash(value)
+	case "old", "new": // a mode and a hash
+		mode, hash, _ := bytes.Cut(value, []byte(" "))
+		return consistsOf(mode, "01234567") && isHash(hash)
+	case "status", "role", "kind", "severity", "verdict", "outcome", "resolved_as", "review", "evidence", "source":
+		return enumWords()[string(value)]
+	case "at", "defer_until":
+		return isTime(value)
+	}
+	return bytes.HasSuffix(name, []byte("_at")) && isTime(value)
+}
+
+// isToken reports whether a value could be from [newToken].
+func isToken(value []byte) bool {
+	return len(value) == 26 && consistsOf(value, "abcdefghijklmnopqrstuvwxyz234567")
+}
+
+// isHash reports whether a value could be an object id, or [Tested.Files].
+func isHash(value []byte) bool {
+	return slices.Contains([]int{32, 40, 64}, len(value)) && consistsOf(value, "0123456789abcdef")
+}
+
+func isTime(value []byte) bool { return new(time.Time).UnmarshalText(value) == nil }
+
+func consistsOf(value []byte, alphabet string) bool { return len(bytes.TrimLeft(value, alphabet)) == 0 }
+
+// enumWords is the set of values that stored enums have.
+var enumWords = sync.OnceValue(func() map[string]bool {
+	words := map[string]bool{}
+	for _, word := range slices.Concat(
+		TaskStatus("").Choices(), PhaseStatus("").Choices(), PlanStatus("").Choices(), AgentRole("").Choices(),
+		ReviewPolicy("").Choices(), EvidencePolicy("").Choices(), NoteKind("").Choices(), Severity("").Choices(),
+		Resolution("").Choices(), LinkKind("").Choices(), GateKind("").Choices(),
+		wordsOf(Approved, Rejected), wordsOf(Completed, OnlyArchived),
+		wordsOf(FromFlag, FromCheck, FromTemplate, FromGate, FromLand),
+		wordsOf(FieldClash, ClaimClash, StatusClash, DeletedClash, CycleClash, SlugClash),
+	) {
+		words[word] = true
+	}
+	return words
+})
+
+func wordsOf[Word ~string](words ...Word) []string {
+	return each(words, func(word Word) string { return string(word) })
+}
