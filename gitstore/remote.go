@@ -109,11 +109,7 @@ func (s *Store) fetchArgs(r Remote) ([]string, error) {
 // Push moves the remote's ref to a commit. With a lease it does so only if the
 // ref is exactly there, and whatever the commit descends from; without one, only forward.
 func (s *Store) Push(ctx context.Context, r Remote, commit, lease ID) error {
-	var args []string
-	if r.configured() {
-		args = []string{"-c", "remote." + r.Name + ".fetch=^refs/stint/*", "-c", "remote." + r.Name + ".mirror=false"}
-	}
-	args = append(args, "push", "--progress", "--porcelain", "--no-verify", "--no-follow-tags", "--no-signed", "--recurse-submodules=no")
+	args := pushArgs(r)
 	if lease != "" {
 		args = append(args, "--force-with-lease="+r.Ref+":"+lease.String())
 	}
@@ -122,6 +118,14 @@ func (s *Store) Push(ctx context.Context, r Remote, commit, lease ID) error {
 		return fmt.Errorf("%w: %s: %w", ErrRejected, reason, err)
 	}
 	return err
+}
+
+// pushArgs start a push that does only what its refspecs say, whatever is configured.
+func pushArgs(r Remote) (args []string) {
+	if r.configured() {
+		args = []string{"-c", "remote." + r.Name + ".fetch=^refs/stint/*", "-c", "remote." + r.Name + ".mirror=false"}
+	}
+	return append(args, "push", "--progress", "--porcelain", "--no-verify", "--no-follow-tags", "--no-signed", "--recurse-submodules=no")
 }
 
 // rejection finds a refusal in what "git push --porcelain" printed. A "[remote
