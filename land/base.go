@@ -1,105 +1,150 @@
 package land
 
 import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/workflow"
 )
 
-// A Lookup returns a task, or nil if there is none.
-type Lookup func(workflow.TaskID) (*workflow.Task, error)
+// Claim runs a rule that claims tasks, and records the checkout's HEAD as their base there. It starts no process.
+func (w *Workspace) Claim(rule func(*workflow.Tx) error) error {
+	start, err := w.position()
+	if err != nil {
+		return err
+	}
+	return w.Records.Update(func(tx *workflow.Tx) error {
+		tx.WorkIn(start)
+		return rule(tx)
+	})
+}
 
-// A draft is a worktree's files, and what they were before a task touched them.
-type draft struct {
-	// head and fork are empty before the first commit.
-	head, fork string
-	// start is a commit of fork with the other people's work that the branch has, and that the tree was set up with.
-	start    string
+// position returns where the caller stands, or nil in a bare repository.
+func (w *Workspace) position() (_ *workflow.Start, err error) {
+	if w.here.Root() == "" {
+		return nil, nil
+	}
+	s := w.here.Begin()
+	defer s.End(&err)
+	start := &workflow.Start{Checkout: s.Token()}
+	if clone := w.here.Repo.CommonDir; clone != w.Tracker.Store().Repo().CommonDir {
+		start.Repository = filepath.Base(strings.TrimSuffix(clone, ".git"))
+	}
+	start.Branch, start.Commit = s.Head()
+	return start, nil
+}
+
+// A base is what a checkout's files are compared with.
+type base struct {
+	// fork is a commit of the user's history, or "" before the first.
+	fork string
+	// commit is fork, plus the changes of the tasks in inherits.
+	commit   string
 	inherits []workflow.TaskID
-	// base is the tree of start with what other hand-offs left here, and owners says whose that is.
-	base   string
-	owners map[string]workflow.TaskID
-	// spent lists the tasks that were handed off here, and no longer bear on the base.
-	spent []workflow.TaskID
-	// lacking lists the files that have lost what the task itself landed from here.
-	lacking []string
-	// files is the tree of the working files. Its listing is read only if there were earlier hand-offs.
-	files   string
-	listing listing
+	// onTrunk is set if the commits since fork may be anyone's. Otherwise the checkout has a branch of its own.
+	onTrunk bool
 }
 
-func (s *session) draft(t *workflow.Task, lookup Lookup) *draft {
-	return s.draftBy(s.recall(), t, lookup)
-}
-
-func (s *session) draftBy(m memo, t *workflow.Task, lookup Lookup) *draft {
-	head := s.resolve("HEAD")
-	d := &draft{head: head, fork: head, start: head, files: s.capture(), inherits: m.Inherits, owners: map[string]workflow.TaskID{}}
-	switch {
-	case head == "":
-		d.start = s.commit(s.treeOf(""), "Start with nothing")
-	case s.linked():
-		d.fork, d.start = s.fork(head, m)
-		d.start = s.withInherited(d, m)
+// baseOf finds a task's base in a checkout, from what was recorded.
+func baseOf(s *checkout.Session, t *workflow.Task, m checkout.Memo, files checkout.Files) base {
+	if m.Task != 0 {
+		return treeBase(s, m.Anchor, files.Head)
 	}
-	d.base = s.treeOf(d.start)
-	if !s.linked() && head != "" && t.ClaimedAt != nil && (t.Work == nil || t.Work.Origin == m.Token) {
-		d.base = s.beforeWriting(head, *t.ClaimedAt)
+	start := cmp.Or(t.StartIn(m.Token), &workflow.Start{Branch: files.Branch, Commit: files.Head})
+	if start.Commit != "" && !s.Has(start.Commit) { // git has discarded it, so HEAD is not made on it
+		start = &workflow.Start{Branch: start.Branch, Commit: files.Head}
 	}
-	s.addEarlier(d, t, m, lookup)
-	return d
-}
-
-// withInherited returns a draft's start with the work that its tree was set up with. It
-// leaves out what a reset has taken off the branch, or the task would seem to undo that.
-func (s *session) withInherited(d *draft, m memo) string {
-	if m.Task == 0 || m.Base == m.Start {
-		return d.start
-	}
-	tree := s.apply(m.Start, d.start, m.Base)
-	if s.inheritCommit([]string{d.head}, d.fork) == "" {
-		tree = s.overlay(tree, s.gone(d.files, s.diff(d.start, tree)).reversed())
-	}
-	if d.start == m.Start && tree == s.treeOf(m.Base) {
-		return m.Base
-	}
-	return s.extend(d.start, tree, inheritMessage(m.Inherits))
-}
-
-// own lists the difference between a draft's base and its files.
-func (s *session) own(d *draft) changes { return s.diff(d.base, d.files).outside(s.recall().Exclude) }
-
-// Changed lists the files that this worktree has changed for a task, committed or not.
-func (w *Workspace) Changed(t *workflow.Task, lookup Lookup) (files []string, err error) {
-	if err := w.checkSettled(); err != nil {
-		return nil, err
-	}
-	s := w.begin()
-	defer s.end(&err)
-	return s.own(s.draft(t, lookup)).paths(), nil
-}
-
-// only returns a lookup that knows one task.
-func only(t *workflow.Task) Lookup {
-	return func(id workflow.TaskID) (*workflow.Task, error) {
-		if id != t.ID {
-			return nil, nil
+	var b base
+	if start.Commit != files.Head || s.Linked() {
+		trunks := trunksOf(s, m, start, files.Branch)
+		b.onTrunk = len(trunks) == 0
+		origins := append(trunks, existing(s, m.Start))
+		if b.onTrunk || !s.Linked() {
+			origins = append(origins, start.Commit)
 		}
-		return t, nil
+		b.fork = afterLandings(s, cmp.Or(s.MergeBase(files.Head, origins...), start.Commit), files.Head)
+	} else {
+		b.fork = files.Head
 	}
+	b.commit = b.fork
+	return b
 }
 
-// homeOf returns the worktree that has a task's work in progress: its own if
-// anything was done there, else this one.
-func (w *Workspace) homeOf(t *workflow.Task) (*Workspace, error) {
-	own := w.TreeOf(t.ID)
-	if own == nil || own == w || t.Status.Finished() {
-		return w, nil
+// treeBase is the base of a task's own tree. It follows the tree's merge base with its trunk.
+func treeBase(s *checkout.Session, a checkout.Anchor, head string) base {
+	if head == a.Base {
+		return base{fork: a.Start, commit: a.Base, inherits: a.Inherits}
 	}
-	if underWay := own.checkSettled() != nil; underWay {
-		return own, nil
+	start := existing(s, a.Start)
+	fork := cmp.Or(s.MergeBase(head, append(s.Tips(a.Trunk), start)...), start, head)
+	switch {
+	case start == "" || !s.Has(a.Base):
+		return base{fork: fork, commit: fork}
+	case fork == start:
+		return base{fork: fork, commit: a.Base, inherits: a.Inherits}
 	}
-	changed, err := own.Changed(t, only(t))
-	if len(changed) == 0 {
-		return w, err
+	return base{fork: fork, commit: s.Extend(fork, s.Apply(start, fork, a.Base), inheritMessage), inherits: a.Inherits}
+}
+
+func existing(s *checkout.Session, commit string) string {
+	if !s.Has(commit) {
+		return ""
 	}
-	return own, err
+	return commit
+}
+
+// trunksOf returns the tips of the branch that a checkout's branch was made from.
+// It returns none if the checkout is on no branch, or on the trunk itself.
+func trunksOf(s *checkout.Session, m checkout.Memo, start *workflow.Start, branch string) []string {
+	if branch == "" {
+		return nil
+	}
+	others := func(branches ...string) (refs []string) {
+		for _, ref := range branches {
+			if ref != branch {
+				refs = append(refs, ref)
+			}
+		}
+		return s.Tips(refs...)
+	}
+	remote, _ := s.Ask("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD")
+	onDefault := strings.TrimPrefix(remote, "refs/remotes/origin/") == strings.TrimPrefix(branch, "refs/heads/")
+	if onDefault {
+		remote = ""
+	}
+	switch {
+	case s.Linked():
+		return others(cmp.Or(m.Trunk, s.MainBranch()), remote)
+	case start.Branch != branch && start.Branch != "":
+		return others(start.Branch)
+	case onDefault || remote == "" && (branch == "refs/heads/main" || branch == "refs/heads/master"):
+		return nil
+	case remote == "":
+		return others("refs/heads/main", "refs/heads/master")
+	}
+	return others(remote, "refs/heads/"+strings.TrimPrefix(remote, "refs/remotes/origin/"))
+}
+
+// afterLandings moves a base over the landings that follow it directly on the way
+// to head. They hold only approved work, which no task should show as its own.
+func afterLandings(s *checkout.Session, fork, head string) string {
+	const farthest = 1000
+	last := "" // the newest commit of the run of landings that the walk is in
+	at := head
+	for range farthest {
+		switch {
+		case at == fork:
+			return cmp.Or(last, fork)
+		case at == "":
+			return fork
+		case landingToken(s.ReadCommit(at).Message) == "":
+			last = ""
+		case last == "":
+			last = at
+		}
+		at = s.Parent(at)
+	}
+	return fork
 }

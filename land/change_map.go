@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/workflow"
 )
 
@@ -53,11 +54,11 @@ type LinkedCommit struct {
 // parent. It starts two git processes, or none if nothing is linked, and more
 // only for a task that has both a landing and a commit linked by hand.
 func (w *Workspace) MapChanges(tasks []*workflow.Task) (_ *ChangeMap, err error) {
-	s := w.begin()
-	defer s.end(&err)
-	names := s.measurableCommits(tasks)
-	superseded := s.reconcile(tasks, names)
-	diffs := s.diffCommits(slices.Compact(slices.Sorted(maps.Values(names))))
+	s := w.here.Begin()
+	defer s.End(&err)
+	names := measurableCommits(s, tasks)
+	superseded := reconcile(s, tasks, names)
+	diffs := diffCommits(s, slices.Compact(slices.Sorted(maps.Values(names))))
 	m := changeMapper{commits: map[string]*mappedCommit{}, shares: map[workflow.TaskID]*TaskChanges{}, files: pathTally{}, directories: pathTally{}}
 	for _, t := range tasks {
 		m.addLinks(t, names, superseded)
@@ -68,11 +69,11 @@ func (w *Workspace) MapChanges(tasks []*workflow.Task) (_ *ChangeMap, err error)
 	return m.finish(tasks), nil
 }
 
-func (s *session) diffCommits(commits []string) map[string][]workflow.FileChange {
+func diffCommits(s *checkout.Session, commits []string) map[string][]workflow.FileChange {
 	if len(commits) == 0 {
 		return nil
 	}
-	return parseNumstat(s.feed(onLines(commits), "diff-tree", "--stdin", "-r", "--root", "--numstat", "-z", "--find-renames", "--diff-merges=first-parent"))
+	return parseNumstat(s.Feed(commits, "diff-tree", "--stdin", "-r", "--root", "--numstat", "-z", "--find-renames", "--diff-merges=first-parent"))
 }
 
 // A mappedCommit is a commit with the tasks that link it.

@@ -9,25 +9,23 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/workflow"
 )
-
-// CommitNamed returns the full name of the commit that a revision names, or "" if it names none.
-func (w *Workspace) CommitNamed(revision string) string { return w.begin().resolve(revision) }
 
 // ChangesSince lists how the work tree differs from a commit: what was committed
 // since, what is staged or not, and the new files that git does not ignore. An
 // empty base is a repository with no files. It writes nothing.
 func (w *Workspace) ChangesSince(base string) (changes []workflow.FileChange, err error) {
-	s := w.begin()
-	defer s.end(&err)
+	s := w.here.Begin()
+	defer s.End(&err)
 	if base == "" {
-		base = s.git("hash-object", "-t", "tree", "--stdin")
+		base = s.Git("hash-object", "-t", "tree", "--stdin")
 	}
-	changes = parseNumstat(s.git("diff-index", "--numstat", "-z", "--find-renames", base, "--"))[""]
-	for _, path := range slices.DeleteFunc(fields(s.git("ls-files", "-z", "--others", "--exclude-standard")), s.recall().Exclude.Cover) {
-		change, err := measureNewFile(w.Root(), path)
-		s.fail(err)
+	changes = parseNumstat(s.Git("diff-index", "--numstat", "-z", "--find-renames", base, "--"))[""]
+	for _, path := range slices.DeleteFunc(checkout.Fields(s.Git("ls-files", "-z", "--others", "--exclude-standard")), s.Recall().Exclude.Cover) {
+		change, err := measureNewFile(s.Root(), path)
+		s.Fail(err)
 		changes = append(changes, change)
 	}
 	slices.SortFunc(changes, func(a, b workflow.FileChange) int { return strings.Compare(a.Path, b.Path) })

@@ -1,6 +1,7 @@
 package land
 
 import (
+	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/workflow"
 )
 
@@ -9,7 +10,7 @@ type DiffSource string
 
 // The sources of a diff.
 const (
-	InSnapshot DiffSource = "snapshot"
+	InChange   DiffSource = "snapshot"
 	InHistory  DiffSource = "landed"
 	InWorktree DiffSource = "worktree"
 )
@@ -18,78 +19,104 @@ const (
 type Diff struct {
 	TaskID workflow.TaskID `json:"task_id"`
 	Source DiffSource      `json:"source"`
-	// Commit is the snapshot, or the last commit that the task landed in.
+	// Commit is the change, which an approval names, or the last commit that the task landed in.
 	Commit string               `json:"commit,omitempty"`
 	Files  []workflow.FileDelta `json:"files"`
+	// OutOfScope lists the files that the task's scope does not cover, and LeftOut the new ones that look like secrets.
+	OutOfScope []string `json:"out_of_scope,omitempty"`
+	LeftOut    []string `json:"left_out,omitempty"`
 	// Patch is a unified diff, in the files' own encoding.
 	Patch string `json:"diff"`
+	// Previous is the change of the last round of review, and SincePrevious how the files of the two differ.
+	Previous      string `json:"previous,omitempty"`
+	SincePrevious string `json:"since_previous,omitempty"`
 }
 
-// Diff returns what a task handed off, or else all that it has landed. It works
-// from any worktree. A task with neither is [workflow.NotFound].
-func (w *Workspace) Diff(t *workflow.Task) (d Diff, err error) {
-	if err := t.CheckWork(); err != nil {
+// Diff returns what a task handed off, or else all that it has landed, from any
+// worktree. With inProgress, a task in progress that has handed off nothing shows
+// what its worktree has changed. A task with none of these is [workflow.NotFound].
+func (w *Workspace) Diff(id workflow.TaskID, inProgress bool) (d Diff, err error) {
+	t, err := w.task(id)
+	if err != nil {
 		return d, err
 	}
-	s := w.begin()
-	defer s.end(&err)
-	if t.Work != nil {
-		if s.resolve(t.Work.Commit) == "" {
-			return d, errElsewhere(t).WithHint("run it in the clone where the work was made").WithData(t.Work.Changes)
-		}
-		return Diff{t.ID, InSnapshot, t.Work.Commit, t.Work.Changes, s.patch(t.Work.Base, t.Work.Commit)}, nil
+	s := w.here.Begin()
+	defer s.End(&err)
+	switch {
+	case t.Work != nil:
+		d, err = w.changeDiff(s, t)
+	case inProgress && t.Status == workflow.InProgress && w.here.Root() != "":
+		d, err = w.draftDiff(s, t)
+	default:
+		d, err = landedDiff(s, t)
 	}
-	d = Diff{TaskID: t.ID, Source: InHistory}
-	for _, link := range t.Landings() {
-		patch, found := s.landedPatch(link)
-		if !found {
-			return d, workflow.NotFound.Errorf("task %d landed in commit %s, which this clone does not have", t.ID, link.Value).WithHint("git fetch")
+	d.TaskID, d.OutOfScope = t.ID, t.OutOfScope(checkout.Changes(d.Files).Paths())
+	return d, err
+}
+
+func (w *Workspace) changeDiff(s *checkout.Session, t *workflow.Task) (Diff, error) {
+	c, err := w.need(s, t, t.Work)
+	if err != nil {
+		return Diff{}, err
+	}
+	own := s.Diff(c.base, c.commit)
+	d := Diff{Source: InChange, Commit: t.Work.Commit, Files: t.Work.Changes, LeftOut: t.Work.LeftOut, Patch: s.Patch(own) + committedPatch(s, t.Work)}
+	if previous := t.PreviousChange(); s.Has(previous) {
+		files := append(s.Diff(s.Parent(previous), previous), own...).Set()
+		d.Previous, d.SincePrevious = previous, s.Patch(s.Diff(previous, c.commit).Under(files))
+	}
+	return d, nil
+}
+
+// committedPatch shows what a change does to files that were also committed since its base,
+// which is what a landing on that branch does to them.
+func committedPatch(s *checkout.Session, work *workflow.Work) string {
+	var edits checkout.Changes
+	for _, file := range work.Changes {
+		if file.Committed != "" {
+			edits = append(edits, workflow.FileDelta{Path: file.Path, Old: file.Committed, New: file.New})
 		}
-		d.Commit, d.Files, d.Patch = link.Value, append(d.Files, link.Landed.Changes...), d.Patch+patch
+	}
+	if len(edits) == 0 || !s.HasContents(edits) {
+		return ""
+	}
+	return "\nThese files were also committed since the base. From that commit, the change is:\n\n" + s.Patch(edits)
+}
+
+// draftDiff shows what a hand-off would hold now, or before any file is linked, all that the worktree has changed.
+func (w *Workspace) draftDiff(s *checkout.Session, t *workflow.Task) (Diff, error) {
+	d, err := w.draftOf(s, t)
+	if err == nil && d == nil {
+		d, err = w.draftIn(s, t)
+	}
+	if err != nil {
+		return Diff{}, err
+	}
+	own := d.changed
+	if len(t.Files()) > 0 {
+		own = d.taken()
+	}
+	return Diff{Source: InWorktree, Files: s.Measure(d.before, s.Overlay(d.before, own)), LeftOut: d.secrets, Patch: s.Patch(own)}, nil
+}
+
+// landedDiff shows a task's own versions of its files while git has them. After
+// that it shows what the commit did to those files, which may include other tasks' lines.
+func landedDiff(s *checkout.Session, t *workflow.Task) (Diff, error) {
+	d := Diff{Source: InHistory}
+	for _, link := range t.Landings() {
+		own := checkout.Changes(link.Landed.Changes)
+		if !s.HasContents(own) {
+			if !s.Has(link.Value) {
+				return d, workflow.NotFound.Errorf("task %d landed in commit %s, which this clone does not have", t.ID, link.Value).WithHint("git fetch")
+			}
+			own = s.Diff(s.Parent(link.Value), link.Value).Under(own.Set())
+		}
+		d.Commit = link.Value
+		d.Files = append(d.Files, link.Landed.Changes...)
+		d.Patch += s.Patch(own)
 	}
 	if d.Commit == "" {
 		return d, workflow.NotFound.Errorf("task %d has handed off no files", t.ID).WithHint("stint task link add %d --changed", t.ID)
 	}
 	return d, nil
-}
-
-// landedPatch shows a task's own versions of its files while git has them. After
-// that it shows what the commit did to those files, which may include other tasks' lines.
-func (s *session) landedPatch(link workflow.Link) (patch string, found bool) {
-	own := changes(link.Landed.Changes)
-	if len(s.whole(own)) < len(own) {
-		commit := s.resolve(link.Value)
-		if commit == "" {
-			return "", false
-		}
-		own = s.diff(s.treeOf(s.resolve(commit+"^")), commit).under(own.set())
-	}
-	empty := s.treeOf("")
-	return s.patch(s.overlay(empty, own.reversed()), s.overlay(empty, own)), true
-}
-
-// Pending returns what a hand-off of a task would hold now, or before any file is
-// linked, all that its worktree has changed.
-func (w *Workspace) Pending(t *workflow.Task, lookup Lookup) (diff Diff, err error) {
-	home, err := w.homeOf(t)
-	if err != nil {
-		return diff, err
-	}
-	s := home.begin()
-	defer s.end(&err)
-	d := s.draft(t, lookup)
-	own := s.own(d)
-	if bound, _ := home.Task(); bound != t.ID && len(t.Files()) > 0 {
-		own = own.under(t.Files())
-	}
-	tree := s.overlay(d.base, own)
-	return Diff{TaskID: t.ID, Source: InWorktree, Files: s.measure(d.base, tree), Patch: s.patch(d.base, tree)}, nil
-}
-
-func (s *session) patch(from, to string) string {
-	patch := s.git("-c", "core.quotePath=false", "diff-tree", "-r", "--patch", "--find-renames", "--no-color", from, to, "--")
-	if patch == "" {
-		return ""
-	}
-	return patch + "\n"
 }

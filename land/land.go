@@ -2,42 +2,26 @@ package land
 
 import (
 	"cmp"
-	"context"
-	"crypto/rand"
 	"errors"
-	"fmt"
-	"maps"
-	"os"
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/stint/stint/internal/disk"
-	"github.com/stint/stint/internal/git"
-	"github.com/stint/stint/internal/text"
+	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/workflow"
 )
-
-// A Ledger is how a landing reads and changes the records.
-type Ledger struct {
-	// Cargo returns the phase if its records allow it to land. It is asked again just before the commit.
-	Cargo func() (*workflow.Cargo, error)
-	// Record notes a commit, and must be safe to repeat.
-	Record func(workflow.Landing) error
-	Task   Lookup
-	Now    time.Time
-}
 
 // An Order says how to land a phase.
 type Order struct {
 	Phase workflow.PhaseID
+	// Branch, if set, gets the commit in place of the caller's. It must be checked out nowhere.
+	Branch string
 	// Message replaces the subject of the commit.
 	Message string
-	// Check is a command that must pass on the combined result.
-	Check  string
-	Runner Runner
-	// DryRun stops before the check.
+	// Check is a command that must pass on the landing, after the gates.
+	Check string
+	// DryRun stops before anything runs.
 	DryRun bool
+	Limits
 }
 
 // Landed is the outcome of a landing.
@@ -45,168 +29,236 @@ type Landed struct {
 	PhaseID workflow.PhaseID `json:"phase_id"`
 	// Commit is empty in a dry run.
 	Commit  string `json:"commit,omitempty"`
+	Branch  string `json:"branch,omitempty"`
 	Message string `json:"message,omitempty"`
 	// Files are the paths that the commit changes, and Tasks those whose work it holds.
 	Files []string          `json:"files"`
 	Tasks []workflow.TaskID `json:"tasks"`
+	// Gates holds the gates that ran, which those that had passed on the same files did not.
+	Gates []workflow.Result `json:"gates,omitempty"`
 	Check *workflow.Run     `json:"check,omitempty"`
+	// Reformatted lists the files that a commit hook changed.
+	Reformatted []string `json:"reformatted,omitempty"`
 	// Unlinked lists the new files that stay out, though they are in the scope of one of the phase's tasks.
 	Unlinked []string `json:"unlinked,omitempty"`
-	// Resumed is set if an earlier run had made the commit, and this one only recorded it.
+	// Resumed is set if an earlier run had made the commit, and this one finished the job.
 	Resumed bool `json:"resumed,omitempty"`
 }
 
-func describe(l workflow.Landing, files []string) *Landed {
-	return &Landed{PhaseID: l.Phase, Commit: l.Commit, Files: files, Tasks: slices.Sorted(maps.Keys(l.Work))}
+// A landing is one in the making.
+type landing struct {
+	*Workspace
+	s      *checkout.Session
+	order  Order
+	target target
+	work   *workflow.PhaseWork
+	// changes are what lands, and carried what a linked commit has brought already.
+	changes []handOff
+	carried []workflow.Share
+	// tree is the target's tip with the changes.
+	tree string
+	// files is the target's checkout, if it has one.
+	files checkout.Files
+	out   Landed
 }
 
-// Land commits a phase's work on the worktree's branch. If it refuses or fails,
-// HEAD, the index and the files are as they were. If it is killed, the next call
-// undoes or finishes what it left.
-func (w *Workspace) Land(ctx context.Context, order Order, ledger Ledger) (landed *Landed, err error) {
+// Land commits a phase's approved changes, as one commit. It builds and tests that
+// before it writes anything of the user's, so a refusal has nothing to take back.
+// If it is killed after moving the branch, the next call finishes the job.
+func (w *Workspace) Land(order Order) (_ *Landed, err error) {
 	unlock, err := w.lockLanding()
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	if resumed, err := w.resume(ledger, order.DryRun); err != nil || resumed != nil && resumed.PhaseID == order.Phase {
+	s := w.here.Begin()
+	defer s.End(&err)
+	if resumed, err := w.resume(s, order.DryRun); err != nil || resumed != nil && resumed.PhaseID == order.Phase {
 		return resumed, err
 	}
-	cargo, err := ledger.Cargo()
-	if err != nil {
-		return nil, err
+	l := &landing{Workspace: w, s: s, order: order}
+	steps := []func() error{l.build, l.inspect}
+	if !order.DryRun {
+		steps = append(steps, w.checkRecordable, l.test, l.commit, l.confirm, l.swap)
 	}
-	j, err := w.prepare(cargo, order, ledger.Now)
-	if err != nil {
-		return nil, err
+	for _, step := range steps {
+		if err := step(); err != nil || s.Err() != nil {
+			return nil, err
+		}
 	}
-	if order.DryRun {
-		return j.outcome(nil), nil
-	}
-	if err := writeJSON(w.dir, journalFile, j); err != nil {
-		return nil, err
-	}
-	check, failure := w.attempt(ctx, j, order, func() error {
-		later, err := ledger.Cargo()
-		return cmp.Or(err, cargo.CheckSame(later))
-	})
-	if landed, err = w.settle(j, ledger, true); landed == nil {
-		return nil, cmp.Or(err, j.explain(failure))
-	}
-	landed.Check = check
-	return landed, err
+	w.notifyOf(l.out.Unlinked, "these new files are in the scope of the phase's tasks, but no task links them, so they are left out")
+	w.notifyOf(l.out.Reformatted, "a commit hook changed these files")
+	return &l.out, nil
 }
 
 // lockLanding keeps two landings, even in different worktrees, from taking the same work.
 func (w *Workspace) lockLanding() (unlock func(), err error) {
-	unlock, err = w.repo.LocalDir().TryLock("land.lock")
+	unlock, err = w.here.Repo.LocalDir().TryLock("land.lock")
 	if errors.Is(err, disk.ErrLocked) {
 		return nil, workflow.Conflict.Errorf("another landing is under way in this repository").WithHint("wait for it, and run this again")
 	}
 	return unlock, workflow.Unavailable.Wrap(err)
 }
 
-// prepare takes a landing through the gates that need no command.
-func (w *Workspace) prepare(c *workflow.Cargo, order Order, now time.Time) (j *journal, err error) {
-	if err := w.checkReady(); err != nil {
-		return nil, err
-	}
-	s := w.begin()
-	defer s.end(&err)
-	l, err := s.gather(c)
+// landable returns a phase that the judge lets land, as all clones know it now.
+func (w *Workspace) landable(id workflow.PhaseID) (*workflow.PhaseWork, error) {
+	w.Records.CatchUp()
+	work, err := read(w, func(v *workflow.View) (*workflow.PhaseWork, error) { return v.Landable(id) })
 	if err != nil {
 		return nil, err
 	}
-	if err := s.inspect(l, c); err != nil {
-		return nil, err
-	}
-	j = &journal{
-		Landing: workflow.Landing{Phase: c.Phase.ID, Work: s.shares(l, now)}, Token: strings.ToLower(rand.Text()),
-		Head: l.head, Before: l.files, Tree: l.tree, Files: s.diff(s.treeOf(l.head), l.tree).paths(), Incoming: s.incoming(l), unlinked: s.unlinked(l, c),
-	}
-	if len(j.Files) == 0 {
-		return nil, errNothingToLand(c, l)
-	}
-	j.Message = message(c, j.Work, order.Message)
-	return j, nil
+	return work, checkWork(slices.Concat(work.Tasks, work.Outside))
 }
 
-func (w *Workspace) checkReady() error {
-	if task, err := w.Task(); task != 0 || err != nil {
-		return cmp.Or[error](err, workflow.Invalid.Errorf("this is the worktree of task %d", task).WithHint("run it in the worktree whose branch should get the commit"))
-	}
-	if err := w.checkNotDuring(merging, rebasing, picking); err != nil {
+// build puts the approved changes on the target's tip, in the object store.
+func (l *landing) build() (err error) {
+	if l.work, err = l.landable(l.order.Phase); err != nil {
 		return err
 	}
-	return w.awaitIndex()
+	if l.target, err = l.findTarget(l.s, l.order.Branch); err != nil {
+		return err
+	}
+	h := historyOf(l.s, l.target.branch, l.target.tip)
+	l.changes, l.carried = h.lacks(l.work.Tasks)
+	if err := l.checkInherited(h); err != nil {
+		return err
+	}
+	if l.tree, err = l.stack(l.s, l.target.tip, l.changes); err != nil {
+		return err
+	}
+	if err := l.checkRelated(); err != nil {
+		return err
+	}
+	l.out = Landed{PhaseID: l.order.Phase, Branch: l.target.name(), Files: l.s.Diff(l.target.tip, l.tree).Paths(), Tasks: tasksOf(l.changes)}
+	l.out.Message = message(l.work, l.out.Tasks, l.order.Message)
+	if len(l.out.Files) == 0 {
+		return l.errNothingToLand()
+	}
+	return nil
 }
 
-func errNothingToLand(c *workflow.Cargo, l *load) error {
-	id := c.Phase.ID
-	if len(l.local)+len(l.gathered)+len(l.carried) > 0 {
-		return workflow.Invalid.Errorf("nothing to land: the files of phase %d are as in HEAD, or ignored", id).
+func tasksOf(changes []handOff) (ids []workflow.TaskID) {
+	for _, h := range changes {
+		ids = append(ids, h.task.ID)
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+// checkInherited refuses work that was built on, and tested with, code that would still be missing.
+func (l *landing) checkInherited(h history) error {
+	missing, _ := h.lacks(l.work.Outside)
+	for _, source := range missing {
+		at := slices.IndexFunc(l.changes, func(c handOff) bool { return slices.Contains(c.work.Inherits, source.task.ID) })
+		if at < 0 || holds(l.s, h.tip, source) {
+			continue
+		}
+		return workflow.Invalid.Errorf("task %d builds on the work of task %d, which has not landed on %s", l.changes[at].task.ID, source.task.ID, l.target.name()).
+			WithHint("stint phase land %d%s", source.task.PhaseID, l.target.flag())
+	}
+	return nil
+}
+
+// checkRelated refuses changes that were made in another repository, which under --db may share the store.
+func (l *landing) checkRelated() error {
+	if l.target.tip == "" || len(l.s.ShallowEdge()) > 0 { // there is no history to tell by
+		return nil
+	}
+	related := map[string]bool{l.target.tip: true, "": true}
+	for _, h := range l.changes {
+		fork := h.work.Fork
+		if related[fork] || !h.work.HasFiles() || !l.s.Has(fork) {
+			continue
+		}
+		if _, related[fork] = l.s.Ask("merge-base", l.target.tip, fork); !related[fork] {
+			place := h.task.Whereabouts(h.work.Origin)
+			return workflow.Invalid.Errorf("the change of task %d was made in %s, and shares no history with %s", h.task.ID, place, l.target.name()).
+				WithHint("land it in that repository")
+		}
+	}
+	return nil
+}
+
+func (l *landing) errNothingToLand() error {
+	id := l.order.Phase
+	if len(l.changes)+len(l.carried) > 0 {
+		return workflow.Invalid.Errorf("nothing to land: %s has all the changes of phase %d already", l.target.name(), id).
 			WithHint("if its work was committed another way, stint phase land %d --record REV", id)
 	}
-	for _, t := range c.Tasks {
+	for _, t := range l.work.Tasks {
 		if landings := t.Landings(); len(landings) > 0 {
 			return workflow.Invalid.Errorf("nothing to land: phase %d has landed, and task %d is in commit %s", id, t.ID, landings[len(landings)-1].Value)
 		}
 	}
-	return workflow.Invalid.Errorf("nothing to land: no task of phase %d links a file", id).WithHint("stint task link add TASK --changed")
+	return workflow.Invalid.Errorf("nothing to land: no task of phase %d has handed off a file", id).
+		WithHint("stint task link add TASK --changed, before its hand-off")
 }
 
-// message puts each title on one line, where it cannot pass for a trailer.
-func message(c *workflow.Cargo, work map[workflow.TaskID]*workflow.Work, subject string) string {
-	line := func(title string) string { return text.Cut(text.Line(title), 200) }
-	var out strings.Builder
-	out.WriteString(cmp.Or(strings.TrimSpace(subject), fmt.Sprintf("Land phase %d: %s", c.Phase.ID, line(c.Phase.Title))) + "\n\n")
-	for _, t := range c.Tasks {
-		if work[t.ID] != nil {
-			fmt.Fprintf(&out, "- %s (task %d)\n", line(t.Title), t.ID)
-		}
+// test runs on the landing's very tree the gates that have not passed on it, and the order's check.
+func (l *landing) test() error {
+	gates := slices.DeleteFunc(l.work.Gates(), func(g workflow.Gate) bool { return l.work.Phase.PassedOn(l.tree, g) })
+	checks := workflow.Checks(gates)
+	if l.order.Check != "" {
+		checks = append(checks, workflow.AdHoc(l.order.Check, workflow.FromLand))
 	}
-	return out.String()
-}
-
-// attempt brings the gathered work in, checks the result and commits it.
-func (w *Workspace) attempt(ctx context.Context, j *journal, order Order, recheck func() error) (check *workflow.Run, err error) {
-	s := w.begin()
-	defer s.end(&err)
-	s.rewrite(j.Incoming)
-	if order.Check != "" && s.err == nil {
-		site := &Site{Root: w.Root(), Tested: workflow.Tested{Tree: s.overlay(j.Before, j.Incoming)}}
-		results, err := order.Runner.Run(ctx, site, []workflow.Check{workflow.AdHoc(order.Check, workflow.FromLand)})
-		if err != nil {
-			return nil, err
-		}
-		if check = results[0].Run; !check.Passed() {
-			return nil, workflow.Invalid.Errorf("the check %q failed: %s", order.Check, check.Outcome()).
-				WithHint("data.check.output has the end of what it printed").WithData(j.outcome(check))
-		}
-	}
-	if err := recheck(); err != nil {
-		return nil, err
-	}
-	return check, s.commitWithHooks(ctx, j)
-}
-
-// commitWithHooks commits from an index of its own, so what the user has staged stays out.
-func (s *session) commitWithHooks(ctx context.Context, j *journal) error {
-	run := s.copyIndex()
-	s.with(run, "-c", "core.splitIndex=false", "read-tree", "--reset", j.Tree)
-	if s.resolve("HEAD") != j.Head || s.err != nil {
-		return workflow.Conflict.Errorf("HEAD moved during the landing").WithHint("run it again")
-	}
-	return git.Retry(func() error {
-		message := strings.NewReader(j.Message + "\n" + j.trailer() + "\n")
-		cmd := run.WithEnv("GIT_REFLOG_ACTION="+j.trailer()).WithInput(message).Command(ctx, "commit", "--quiet", "--cleanup=whitespace", "--file=-")
-		output := &tail{limit: DefaultMaxOutput}
-		cmd.Stdout, cmd.Stderr, cmd.WaitDelay = output, output, grace
-		cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) } // lets git remove its locks
-		if err := cmd.Run(); err != nil {
-			return workflow.Invalid.Errorf("git commit failed with status %d, and nothing landed: %s", git.ExitCode(err), strings.TrimSpace(output.String()))
-		}
-		j.committed = true
+	if len(checks) == 0 {
 		return nil
+	}
+	at := site{commit: l.s.Extend(l.target.tip, l.tree, landingDraftMessage)}
+	if l.target.checkedOut {
+		at = exactSite(l.s, l.files, l.target.tip, l.tree)
+	}
+	results, err := l.runAt(l.s, at, l.order.Limits, checks, nil)
+	if err != nil {
+		return err
+	}
+	l.out.Gates = results[:len(gates)]
+	if l.order.Check != "" {
+		l.out.Check = results[len(gates)].Run
+	}
+	failed := cmp.Or(failure(l.out.Gates, "a gate of the landing", "data.gates"), failure(results[len(gates):], "the check", "data.check.output"))
+	if at.place != nil {
+		if edited := editedFiles(l.s, at.files); len(edited) > 0 {
+			return cmp.Or(failed, workflow.Conflict.Errorf("these files changed while the gates ran, so the runs prove nothing: %s", workflow.List(edited)).
+				WithHint("put them back, or hand the change off again")).WithData(l.out)
+		}
+	}
+	if err := l.recordPasses(); err != nil {
+		return err
+	}
+	if failed != nil {
+		return failed.WithData(l.out)
+	}
+	return nil
+}
+
+// recordPasses keeps the gates that passed as evidence, so that another try does not run them again.
+func (l *landing) recordPasses() error {
+	passed := slices.DeleteFunc(slices.Clone(l.out.Gates), workflow.Result.Failed)
+	if len(passed) == 0 {
+		return nil
+	}
+	return l.Records.Update(func(tx *workflow.Tx) error {
+		_, err := tx.RecordPhaseRuns(l.work, passed)
+		return err
 	})
+}
+
+// confirm looks again at the records and the checkout, since gates and hooks take time.
+func (l *landing) confirm() error {
+	later, err := l.landable(l.order.Phase)
+	if err != nil {
+		return err
+	}
+	if err := l.work.CheckSame(later); err != nil {
+		return err
+	}
+	now, err := l.findTarget(l.s, l.order.Branch)
+	if err != nil {
+		return err
+	}
+	if now != l.target {
+		return workflow.Conflict.Errorf("%s moved during the landing", l.target.name()).WithHint("run it again")
+	}
+	return l.inspect()
 }

@@ -1,113 +1,129 @@
 package land
 
 import (
-	"os"
-	"path/filepath"
-	"slices"
+	"fmt"
+	"strings"
 
+	"github.com/stint/stint/internal/text"
+	"github.com/stint/stint/land/checkout"
+	"github.com/stint/stint/land/shell"
+	"github.com/stint/stint/land/worktree"
 	"github.com/stint/stint/workflow"
 )
 
-// A Site is a directory of code for checks to run in. Close it after them.
-type Site struct {
-	Root string
-	workflow.Tested
-	// Temporary is set for a checkout that was made for the occasion, and so has no ignored files.
-	Temporary bool
-	owner     *Workspace
+// A site is where checks run: a checkout as it stands, or a commit in a landing tree.
+type site struct {
+	// place and files are set for a checkout.
+	place *checkout.Checkout
+	files checkout.Files
+	// commit is set for a landing tree.
+	commit string
 }
 
-// Close removes a temporary checkout.
-func (site *Site) Close() {
-	if site.Temporary {
-		_ = os.RemoveAll(filepath.Dir(site.Root))
-		_, _ = site.owner.run.Run("worktree", "remove", "--force", "--force", site.Root) // else git prunes it later
+func (at site) tree(s *checkout.Session) string {
+	if at.place == nil {
+		return s.TreeOf(at.commit)
 	}
+	return at.files.Tree
 }
 
-// Here returns the worktree as it stands.
-func (w *Workspace) Here() (site *Site, err error) { return w.site(nil, workflow.Tested{}) }
-
-// site spares a process if the worktree is just as known says.
-func (w *Workspace) site(files workflow.Paths, known workflow.Tested) (site *Site, err error) {
-	s := w.begin()
-	defer s.end(&err)
-	if tree := s.capture(); tree != known.Tree {
-		known = s.identify(tree, files)
+// runAt runs checks, every one of them. pulse, if set, is called now and then meanwhile.
+func (w *Workspace) runAt(s *checkout.Session, at site, limits Limits, checks []workflow.Check, pulse func()) ([]workflow.Result, error) {
+	where := shell.Site{Tree: at.tree(s)}
+	if at.place != nil {
+		where.Root = at.place.Root()
 	}
-	return &Site{Root: w.Root(), Tested: known}, nil
-}
-
-// TaskSite returns where to test a task. Work that is handed off is tested as in
-// its snapshot: in a worktree that holds it, which has the installed
-// dependencies, or else in a temporary checkout.
-func (w *Workspace) TaskSite(t *workflow.Task) (site *Site, err error) {
-	if err := t.CheckWork(); err != nil {
+	runner, err := w.runner(limits, checks, where.Root)
+	if err != nil {
 		return nil, err
 	}
-	origin := w.originOf(t.Work)
-	awaitsVerdict := t.Status == workflow.InReview || t.Capped
-	if t.Work == nil || !awaitsVerdict && (t.Status != workflow.Done || origin == w) {
-		home, err := w.homeOf(t)
+	if s.Err() != nil {
+		return nil, s.Err()
+	}
+	runner.Pulse = pulse
+	if at.place == nil {
+		tree, err := w.landingTree(s, runner, at.commit)
 		if err != nil {
 			return nil, err
 		}
-		return home.site(t.Files(), workflow.Tested{})
+		defer tree.Release()
+		where.Root, where.Temporary, where.Reset = tree.Root(), true, tree.Reset
 	}
-	for _, tree := range slices.Compact([]*Workspace{origin, w}) {
-		if tree == nil || tree.Root() == "" {
+	return runner.Run(w.Access.Context, where, checks)
+}
+
+// landingTree checks a commit out in a tree of stint's own. Release it afterwards.
+func (w *Workspace) landingTree(s *checkout.Session, runner shell.Runner, commit string) (*worktree.LandingTree, error) {
+	farm, err := w.trustedFarm()
+	if err != nil {
+		return nil, err
+	}
+	if s.Save(); s.Err() != nil {
+		return nil, s.Err()
+	}
+	tree, err := farm.LandingTree(w.Access.Context, runner, commit)
+	if err != nil {
+		return nil, err
+	}
+	w.notifyOf(tree.MissingSubmodules, "the landing tree lacks these submodules, because this clone does not have their commits")
+	return tree, nil
+}
+
+// trustedFarm returns the farm if its setup command, should it have one, may run in this clone.
+func (w *Workspace) trustedFarm() (*worktree.Farm, error) {
+	farm, err := w.Farm()
+	if err != nil {
+		return nil, err
+	}
+	for _, command := range farm.Commands() {
+		if err := w.Tracker.RequireTrust(command.Gate()); workflow.CodeOf(err) == workflow.Invalid {
+			return nil, workflow.Invalid.Errorf("%s has the setup command %q, and a person must decide whether to run it", command.File, command.Command).
+				WithHint("%s", workflow.HintOf(err))
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	return farm, nil
+}
+
+// A GateReport is how some checks came out.
+type GateReport struct {
+	// Verify is the first run that failed, or else the last.
+	Verify  *workflow.Run     `json:"verify"`
+	Results []workflow.Result `json:"results"`
+}
+
+// reportGates sums up results. attested says whether a manual gate is signed.
+func reportGates(results []workflow.Result, attested func(workflow.Gate) bool) (report GateReport) {
+	for _, r := range results {
+		switch {
+		case r.Run == nil:
+			r.Passed = attested(r.Gate)
+		case report.Verify == nil || report.Verify.Passed():
+			report.Verify = r.Run
+		}
+		report.Results = append(report.Results, r)
+	}
+	return report
+}
+
+// failure returns the error for the runs that failed, or nil if none did.
+func failure(results []workflow.Result, what, output string) *workflow.Error {
+	var failed []string
+	hint := output + " has the end of what it printed"
+	for _, result := range results {
+		if !result.Failed() {
 			continue
 		}
-		if site, err := tree.site(t.Work.Paths, t.Work.Tested); err != nil || site.Files == t.Work.Files {
-			return site, err
+		failed = append(failed, fmt.Sprintf("%q (%s)", text.Cut(result.Run.Command, 200), result.Run.Outcome()))
+		if result.Run.Temporary && !strings.HasSuffix(hint, landingTreeHint) {
+			hint += landingTreeHint
 		}
 	}
-	s := w.begin()
-	defer s.end(&err)
-	switch {
-	case s.resolve(t.Work.Commit) != "":
-		return s.checkOut(t.Work.Commit, t.Work.Paths), nil
-	case awaitsVerdict:
-		return nil, errElsewhere(t).WithHint("verify it in the clone where it was made, or check its files out here")
-	}
-	return w.site(t.Files(), workflow.Tested{})
-}
-
-// Subject returns the code that an attestation of a task is about: what it handed off, or else what is being worked on.
-func (w *Workspace) Subject(t *workflow.Task) (workflow.Tested, error) {
-	if work := t.LastWork(); work != nil && (t.Status == workflow.InReview || t.Status == workflow.Done || t.Capped) {
-		return work.Tested, nil
-	}
-	if w.Root() == "" {
-		return workflow.Tested{}, nil
-	}
-	site, err := w.TaskSite(t)
-	if err != nil {
-		return workflow.Tested{}, err
-	}
-	return site.Tested, nil
-}
-
-func errElsewhere(t *workflow.Task) *workflow.Error {
-	return workflow.Invalid.Errorf("the work of task %d is in another clone, since sync does not publish code", t.ID)
-}
-
-// checkOut makes a temporary worktree, in which a check can also run git.
-func (s *session) checkOut(commit string, files workflow.Paths) *Site {
-	tested := s.identify(s.treeOf(commit), files)
-	if s.err != nil {
+	if failed == nil {
 		return nil
 	}
-	dir, err := os.MkdirTemp("", "stint-verify")
-	if err == nil {
-		dir, err = filepath.EvalSymlinks(dir)
-	}
-	if s.fail(err); err != nil {
-		return nil
-	}
-	site := &Site{Root: filepath.Join(dir, "stint-verify"), Tested: tested, Temporary: true, owner: s.Workspace}
-	if s.git("worktree", "add", "--quiet", "--detach", site.Root, commit); s.err != nil {
-		site.Close()
-	}
-	return site
+	return workflow.Invalid.Errorf("%s failed: %s", what, workflow.List(failed)).WithHint("%s", hint)
 }
+
+const landingTreeHint = "; it ran in a landing tree, which has no unlinked or ignored file but what " + worktree.PolicyFile + " places or its setup installs"

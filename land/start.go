@@ -2,176 +2,208 @@ package land
 
 import (
 	"cmp"
-	"fmt"
+	"slices"
 
+	"github.com/stint/stint/land/checkout"
+	"github.com/stint/stint/land/worktree"
 	"github.com/stint/stint/workflow"
 )
 
-// inheritTrailer marks the commit that brings a task's tree the work that it builds on.
-const inheritTrailer = "Stint-Inherits:"
+const inheritMessage = "Start from unlanded work"
 
-func inheritMessage(tasks []workflow.TaskID) string {
-	return fmt.Sprintf("Start from unlanded work\n\n%s %s", inheritTrailer, workflow.List(tasks))
+// A TreeOrder asks for a worktree.
+type TreeOrder struct {
+	// Name is its directory in the farm, and its branch. The tree of a task needs none.
+	Name    string
+	Task    workflow.TaskID
+	Consent worktree.Consent
+	DryRun  bool
 }
 
-// inheritCommit returns the last commit with inherited work that the tips have and start lacks, or "".
-func (s *session) inheritCommit(tips []string, start string, filters ...string) string {
-	return s.feed(onLines(tips)+"^"+start+"\n", append([]string{"rev-list", "-1", "--grep=^" + inheritTrailer, "--stdin"}, filters...)...)
-}
-
-// Started says what a task's tree was given.
-type Started struct {
-	// Inherits lists the tasks whose unlanded work the tree has, and Elsewhere
-	// those whose work it lacks because that is in another clone.
-	Inherits  []workflow.TaskID `json:"inherits"`
-	Elsewhere []workflow.TaskID `json:"elsewhere,omitempty"`
-	// Restored is set if the task's last snapshot was put back.
-	Restored bool `json:"restored,omitempty"`
-	// Conflicts lists the files in which the task's work met newer work, and that now hold conflict markers.
-	Conflicts []string `json:"conflicts,omitempty"`
-}
-
-// Start makes this worktree a task's own, or refreshes it. Its branch moves to
-// the commit of source plus one commit with the work of upstream, which comes
-// from [workflow.View.Upstream]. What was done in the tree is carried along; a
-// tree that is new to the task gets its last snapshot.
-func (w *Workspace) Start(source *Workspace, t *workflow.Task, upstream []*workflow.Task) (started Started, err error) {
-	m, err := w.memo()
-	if err := cmp.Or(err, t.CheckWork()); err != nil {
-		return started, err
+// Start makes a managed worktree. A task's tree gets a recorded base: the trunk's tip,
+// plus the changes of the task's dependencies that it lacks. If the task has
+// a tree, Start refreshes that base, and carries along what was done there.
+func (w *Workspace) Start(order TreeOrder) (_ *worktree.Setup, err error) {
+	open := w.trustedFarm
+	if order.DryRun {
+		open = w.Farm
 	}
-	if m.Task != 0 && m.Task != t.ID {
-		return started, workflow.Conflict.Errorf("%s is the worktree of task %d", w.Root(), m.Task)
-	}
-	handedOff := t.Status == workflow.InReview || t.Status == workflow.Done
-	if handedOff && m.Task != 0 {
-		return Started{Inherits: m.Inherits}, nil
-	}
-	s := w.begin()
-	defer s.end(&err)
-	restore := m.Task == 0 && t.Work != nil && s.resolve(t.Work.Commit) != ""
-	next := memo{Task: t.ID}
-	if next.Start, next.Trunk, err = source.ground(); err != nil {
-		return started, err
-	}
-	if handedOff && restore {
-		next.Start, next.Base, next.Inherits = cmp.Or(t.Work.Fork, t.Work.Base), t.Work.Base, t.Work.Inherits
-	} else if started.Elsewhere, err = s.inherit(&next, upstream); err != nil {
-		return started, err
-	}
-	if t.Work != nil && m.Task == 0 && !restore {
-		started.Elsewhere = append(started.Elsewhere, t.ID)
-	}
-	started.Inherits, started.Restored = next.Inherits, restore
-	started.Conflicts = s.moveOnto(m, next, t, restore)
-	return started, nil
-}
-
-// inherit works out the commit that a task's tree should start from.
-func (s *session) inherit(next *memo, upstream []*workflow.Task) (elsewhere []workflow.TaskID, err error) {
-	// The branch keeps what it has taken from a trunk that is further on.
-	next.Start = s.join(append([]string{next.Start}, s.mergeBases("HEAD", s.trunks(next.Trunk)...)...)...)
-	var tasks []*workflow.Task
-	for _, t := range upstream {
-		switch err := t.CheckWork(); {
-		case err != nil:
-			return nil, err
-		case s.carrier(next.Start, t, t.Work, false) != "":
-		case s.resolve(t.Work.Commit) == "":
-			elsewhere = append(elsewhere, t.ID)
-		default:
-			tasks, next.Inherits = append(tasks, t), append(next.Inherits, t.ID)
-		}
-	}
-	tree, err := s.stack(s.treeOf(next.Start), nil, tasks)
+	farm, err := open()
 	if err != nil {
 		return nil, err
 	}
-	next.Base = s.extend(next.Start, tree, inheritMessage(next.Inherits))
-	return elsewhere, nil
-}
-
-// Ground returns the commit that new trees start from: HEAD, or in a task's tree the branch that it was set up from.
-func (w *Workspace) Ground() (string, error) {
-	commit, _, err := w.ground()
-	return commit, err
-}
-
-func (w *Workspace) ground() (commit, branch string, err error) {
-	s := w.begin()
-	defer s.end(&err)
-	if m := s.recall(); m.Task == 0 {
-		commit, branch = s.resolve("HEAD"), s.branch()
-	} else if commit, branch = s.resolve(m.Trunk), m.Trunk; commit == "" {
-		if commit = s.resolve("main-worktree/HEAD"); !s.reaches(commit, m.Start) {
-			commit = m.Start
+	s := w.here.Begin()
+	defer s.End(&err)
+	request := worktree.Request{Name: order.Name, From: callersTrunk(s), Consent: order.Consent, DryRun: order.DryRun}
+	if request.Runner, err = w.runner(Limits{}, nil); err != nil {
+		return nil, err
+	}
+	if order.Task != 0 {
+		if request.Task, err = w.task(order.Task); err != nil {
+			return nil, err
+		}
+		request.Start = func(tree *checkout.Checkout, was checkout.Anchor) (worktree.Started, error) {
+			return w.startTask(tree, request.Task, request.From, was)
 		}
 	}
-	if commit == "" {
-		err = workflow.Invalid.Errorf("the repository has no commit for a worktree to start from").WithHint("git commit")
+	if s.Err() != nil {
+		return nil, s.Err()
 	}
-	return commit, branch, err
+	setup, err := farm.Setup(w.Access.Context, request)
+	if err == nil {
+		w.notifyOf(setup.MissingSubmodules, "the tree lacks these submodules, because this clone does not have their commits; git submodule update --init gets them")
+	}
+	return setup, err
 }
 
-// adopt returns the memo for a tree that is new to a task. Its branch may be from an earlier tree.
-func (s *session) adopt(m, next memo, t *workflow.Task) memo {
-	m.Task, m.Trunk, m.Start, m.Base = t.ID, next.Trunk, next.Start, next.Start
-	m.Handed = []workflow.TaskID{t.ID}
-	// The reflog has the commit as it was made, before any rebase or amend.
-	if found := s.inheritCommit(append(targets(s.branchLog()), "HEAD"), next.Start, "--committer="+committer); found != "" {
-		m.Start, m.Base = s.resolve(found+"^"), found
-	} else if work := t.LastWork(); work != nil && s.resolve(work.Fork) != "" && !s.reaches(next.Start, work.Fork) {
-		m.Start, m.Base = work.Fork, work.Fork
+// callersTrunk returns what new trees start from: HEAD, or in a task's tree the branch that it was set up from.
+func callersTrunk(s *checkout.Session) (from checkout.Anchor) {
+	if m := s.Recall(); m.Task != 0 {
+		return checkout.Anchor{Trunk: m.Trunk, Start: cmp.Or(s.Branch(m.Trunk), m.Start)}
 	}
-	return m
+	from.Trunk, from.Start = s.Head()
+	return from
 }
 
-// moveOnto takes the tree's commits and files from their old base to a new one.
-func (s *session) moveOnto(old, next memo, t *workflow.Task, restore bool) (conflicts []string) {
-	s.fail(s.checkSettled())
-	if old.Task == 0 {
-		old = s.adopt(old, next, t)
+// startTask moves a task's tree onto a new base. was is the base of its branch, if that is from an earlier tree.
+func (w *Workspace) startTask(tree *checkout.Checkout, t *workflow.Task, next, was checkout.Anchor) (started worktree.Started, err error) {
+	s := tree.Begin()
+	defer s.End(&err)
+	m := s.Recall()
+	fresh := m.Task == 0
+	if !fresh && !m.IsFor(t) {
+		return started, workflow.Conflict.Errorf("%s is the worktree of another task", tree.Root())
 	}
-	d := s.draftBy(old, t, only(t))
-	if old.Start == next.Start && s.treeOf(d.start) == s.treeOf(next.Base) && s.reaches(d.head, d.start) {
-		next.Base = d.start
+	_, head := s.Head()
+	if t.Frozen() && !fresh { // its files stay as they were handed off
+		return worktree.Started{Inherits: m.Inherits, Before: head, Files: head}, nil
 	}
-	files, conflicts := s.merge(d.base, d.files, next.Base)
-	if restore {
-		since := t.Work.Base
-		if t.Work.Head != t.Work.Fork && !s.reaches(t.Work.Base, s.resolve(t.Work.Head)) && s.reaches(d.head, s.resolve(t.Work.Head)) {
-			since = t.Work.Head // the branch has the part that was committed
+	if err := tree.CheckSettled(); err != nil {
+		return started, err
+	}
+	if fresh {
+		if err := adopt(s, t, next, was); err != nil {
+			return started, err
+		}
+	}
+	var last change
+	if fresh && t.Work != nil {
+		if last, err = w.need(s, t, t.Work); err != nil {
+			started.Elsewhere = append(started.Elsewhere, t.ID)
+		}
+		started.Restored = err == nil
+	}
+	if t.Frozen() && started.Restored {
+		next.Start, next.Base, next.Inherits = cmp.Or(t.Work.Fork, last.base), last.base, t.Work.Inherits
+	} else {
+		// The branch keeps what it has taken from an upstream that is further on.
+		next.Start = s.Join(next.Start, s.MergeBase(head, s.Tips(next.Trunk)...))
+		if err := w.inherit(s, t, &next, &started); err != nil {
+			return started, err
+		}
+	}
+	started.Inherits = next.Inherits
+	return started, w.moveOnto(s, t, next, last, &started)
+}
+
+// adopt makes a new tree a task's own, on the base that its branch has.
+func adopt(s *checkout.Session, t *workflow.Task, next, was checkout.Anchor) error {
+	if was.Base == "" {
+		was = checkout.Anchor{Trunk: next.Trunk, Start: next.Start, Base: next.Start}
+	}
+	_, err := s.Remember(func(m *checkout.Memo) { m.Task, m.TaskUID, m.Anchor = t.ID, t.UID, was })
+	return err
+}
+
+// inherit gives an anchor its base: its start, plus what that lacks of the work that a task builds on.
+func (w *Workspace) inherit(s *checkout.Session, t *workflow.Task, next *checkout.Anchor, started *worktree.Started) error {
+	upstream, err := read(w, func(v *workflow.View) ([]*workflow.Task, error) { return v.Upstream(t.ID) })
+	if err != nil {
+		return err
+	}
+	if err := checkWork(upstream); err != nil {
+		return err
+	}
+	changes, _ := historyOf(s, next.Trunk, next.Start).lacks(append(upstream, t))
+	changes = slices.DeleteFunc(changes, func(h handOff) bool { return h.work == t.Work || hasFiles(s, next.Start, h.work) })
+	w.fetchMissing(s, changes)
+	changes = slices.DeleteFunc(changes, func(h handOff) bool {
+		_, found := open(s, h.task, h.work)
+		if !found {
+			started.Elsewhere = append(started.Elsewhere, h.task.ID)
+		}
+		return !found
+	})
+	tree, err := w.stack(s, next.Start, changes)
+	if err != nil {
+		return err
+	}
+	for _, h := range changes {
+		if h.task != t && !slices.Contains(next.Inherits, h.task.ID) {
+			next.Inherits = append(next.Inherits, h.task.ID)
+		}
+	}
+	next.Base = s.Extend(next.Start, tree, inheritMessage)
+	return s.Err()
+}
+
+// moveOnto takes a tree's commits and files from their old base to a new one. A
+// new tree also gets the task's last change, if that is not the zero one.
+func (w *Workspace) moveOnto(s *checkout.Session, t *workflow.Task, next checkout.Anchor, last change, started *worktree.Started) error {
+	d, err := w.draftIn(s, t)
+	if err != nil {
+		return err
+	}
+	// Only what landed from here is part of the old base: any other hand-off is still to be carried along.
+	landed := d.chain.changes(s, d.base).Where(func(c workflow.FileDelta) bool { return d.chain[c.Path].by.landed() })
+	files, conflicts := s.Merge(s.Overlay(d.base.commit, landed), d.files.Tree, next.Base)
+	if last.commit != "" {
+		since := last.base
+		if committed := existing(s, t.Work.Head); s.Reaches(d.files.Head, committed) && !s.Reaches(last.base, committed) {
+			since = committed // the branch has that part of it
 		}
 		var more []string
-		files, more = s.merge(since, files, t.Work.Commit)
-		conflicts = workflow.NewPaths(append(conflicts, more...)...)
+		files, more = s.Merge(since, files, last.commit)
+		conflicts = append(conflicts, more...)
 	}
-	head := s.headOn(d, next.Base)
-	s.rewrite(s.diff(d.files, files))
-	if head != d.head {
-		s.git("update-ref", "-m", "stint: start task", "HEAD", head, d.head)
-		s.follow(s.diff(s.treeOf(d.head), head).paths())
+	incoming := s.Diff(d.files.Tree, files)
+	if blocked := inTheWay(s, incoming); len(blocked) > 0 {
+		return refuse(blocked, "files of %s that no change holds are where newer work goes", s.Root()).WithHint("move them away")
 	}
-	if s.err == nil {
-		_, err := s.remember(func(m *memo) {
-			m.Task, m.Trunk, m.Start, m.Base, m.Inherits = next.Task, next.Trunk, next.Start, next.Base, next.Inherits
-		})
-		s.fail(err)
+	head := headOn(d, landed, next.Base)
+	s.Rewrite(d.files, incoming)
+	if head != d.files.Head {
+		s.Git("update-ref", "-m", "stint: start task", "HEAD", head, d.files.Head)
+		s.Follow(s.Diff(d.files.Head, head).Paths())
 	}
-	return conflicts
+	if s.Err() != nil {
+		return s.Err()
+	}
+	started.Conflicts, started.Before, started.Files = workflow.NewPaths(conflicts...), d.files.Tree, files
+	_, err = s.Remember(func(m *checkout.Memo) { m.Task, m.TaskUID, m.Anchor = t.ID, t.UID, next })
+	return err
 }
 
 // headOn returns the commit for a branch whose base moves. Commits of its own stay in its history.
-func (s *session) headOn(d *draft, base string) string {
-	if d.head == "" || d.head == d.start || d.head == d.fork {
+func headOn(d *draft, landed checkout.Changes, base string) string {
+	head := d.files.Head
+	if head == d.base.commit || head == d.base.fork {
 		return base
 	}
 	// Landed work that the branch has committed is part of what it started from.
-	landed := s.diff(d.start, d.base).outside(s.diff(d.head, d.files).set())
-	tree, collided := s.merge(s.overlay(d.start, landed), d.head, base)
-	tree = s.takeFrom(base, tree, collided) // the markers belong in the files, not in a commit
-	if tree == s.treeOf(d.head) && s.reaches(d.head, base) {
-		return d.head
+	committed := landed.Outside(d.Diff(head, d.files.Tree).Set())
+	tree, collided := d.Merge(d.Overlay(d.base.commit, committed), head, base)
+	tree = d.TakeFrom(base, tree, collided) // the markers belong in the files, not in a commit
+	if tree == d.TreeOf(head) && d.Reaches(head, base) {
+		return head
 	}
-	return s.commit(tree, "Take up newer work", d.head, base)
+	return d.Commit(tree, "Take up newer work", head, base)
+}
+
+// inTheWay lists the new files among some changes that would replace something that git does not track.
+func inTheWay(s *checkout.Session, incoming checkout.Changes) []string {
+	removed := incoming.Where(func(c workflow.FileDelta) bool { return c.New == "" }).Set()
+	return incoming.Where(func(c workflow.FileDelta) bool {
+		return c.Old == "" && !checkout.IsSubmodule(c.New) && s.Occupied(c.Path, removed)
+	}).Paths()
 }

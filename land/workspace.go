@@ -1,80 +1,172 @@
-// Package land is where tasks meet code. It runs gates, takes a snapshot of each
-// hand-off, and lands the snapshots of a phase as one commit.
+// Package land is where tasks meet code. Its operations are the methods of
+// [Workspace]: start, hand off, verify, approve, land and close. Each is whole,
+// so a caller puts no steps together.
 //
-// It reads and writes the user's repository through the git program, and never
-// touches the index but to make it follow a commit. It changes no record:
-// callers hand what it returns to the rules of package workflow.
+// A task's work is a change: a commit of its files, on a base that was recorded.
+// Verdicts and evidence name that commit. A landing is the tip of a branch plus
+// approved changes, and is built and tested before anything of the user's is written.
+//
+// The rules about records are package workflow's. This package finds the facts
+// that they need in the repository, and changes a record only through them.
 package land
 
 import (
+	"context"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
-	"slices"
+	"time"
 
 	"github.com/stint/stint/gitstore"
-	"github.com/stint/stint/internal/disk"
-	"github.com/stint/stint/internal/git"
+	"github.com/stint/stint/land/checkout"
+	"github.com/stint/stint/land/shell"
+	"github.com/stint/stint/land/worktree"
 	"github.com/stint/stint/workflow"
 )
 
-// A Workspace is one worktree of a repository. In a bare repository it can only read snapshots.
+// Records is how the operations reach the store, in the name of one actor. Each
+// fn may run more than once, as for [workflow.Tracker.Update].
+type Records interface {
+	View(fn func(*workflow.View) error) error
+	// Preview runs rules, and commits nothing.
+	Preview(fn func(*workflow.Tx) error) error
+	Update(fn func(*workflow.Tx) error) error
+	// CatchUp brings in what other clones have decided. It comes before work that a lost race could not undo.
+	CatchUp()
+}
+
+// Options connect a [Workspace] to its caller.
+type Options struct {
+	Tracker *workflow.Tracker
+	Records Records
+	// Access has the context that ends a run, and says whether the remote may be asked for a change.
+	Access workflow.Access
+	// Notify is told what the caller should know besides an operation's result.
+	Notify func(notice string)
+	// Echo, if set, gets the output of commands as it comes.
+	Echo io.Writer
+}
+
+// A Workspace is a store, and the worktree of a repository that the caller stands in.
 type Workspace struct {
-	repo *gitstore.Repo
-	dir  disk.Dir
-	run  git.Runner
+	Options
+	here *checkout.Checkout
 }
 
 // Open returns the workspace of a worktree. It starts no process.
-func Open(repo *gitstore.Repo) *Workspace {
-	w := &Workspace{repo: repo, dir: disk.Dir{Path: repo.GitDir}, run: git.Runner{Dir: repo.WorkTree}}
-	if repo.WorkTree == "" {
-		w.run = repo.Git()
-	} else if _, err := os.Lstat(filepath.Join(repo.WorkTree, ".git")); err != nil {
-		w.run = w.run.WithEnv("GIT_DIR="+repo.GitDir, "GIT_WORK_TREE="+repo.WorkTree)
+func Open(repo *gitstore.Repo, options Options) *Workspace {
+	if options.Access.Context == nil {
+		options.Access.Context = context.Background()
 	}
-	return w
+	return &Workspace{options, checkout.Open(repo)}
 }
 
-// Root returns the top directory of the worktree.
-func (w *Workspace) Root() string { return w.repo.WorkTree }
-
-// FromRoot turns an absolute path inside the worktree into one from its root.
-func (w *Workspace) FromRoot(name string) string {
-	if resolved, err := filepath.EvalSymlinks(name); filepath.IsAbs(name) && err == nil {
-		if rel, err := filepath.Rel(w.Root(), resolved); err == nil && filepath.IsLocal(rel) {
-			name = rel
-		}
+func (w *Workspace) notify(format string, args ...any) {
+	if w.Notify != nil {
+		w.Notify(fmt.Sprintf(format, args...))
 	}
-	return filepath.ToSlash(name)
 }
 
-func (w *Workspace) linked() bool { return w.repo.GitDir != w.repo.CommonDir }
+func (w *Workspace) notifyOf(files []string, what string) {
+	if len(files) > 0 {
+		w.notify("%s: %s", what, workflow.List(files))
+	}
+}
 
-// An operation is a git command that can stop half way, named by the files that it then leaves in the git directory.
-type operation []string
+// read returns what fn finds in the store.
+func read[T any](w *Workspace, fn func(*workflow.View) (T, error)) (found T, err error) {
+	err = w.Records.View(func(v *workflow.View) (err error) {
+		found, err = fn(v)
+		return err
+	})
+	return found, err
+}
 
-var (
-	merging  = operation{"MERGE_HEAD"}
-	rebasing = operation{"rebase-merge", "rebase-apply"}
-	picking  = operation{"CHERRY_PICK_HEAD", "REVERT_HEAD"}
-)
+// task reads a task whose hashes are safe to pass to git.
+func (w *Workspace) task(id workflow.TaskID) (*workflow.Task, error) {
+	t, err := read(w, func(v *workflow.View) (*workflow.Task, error) { return v.Task(id) })
+	if err != nil {
+		return nil, err
+	}
+	return t, t.CheckWork()
+}
 
-func (w *Workspace) checkNotDuring(operations ...operation) error {
-	for _, file := range slices.Concat(operations...) {
-		if _, err := os.Lstat(w.dir.Join(file)); err == nil {
-			return workflow.Invalid.Errorf("a merge, a rebase or the like is under way in %s: there is %s", w.Root(), file).WithHint("finish or abort it; git status says how")
+func checkWork(tasks []*workflow.Task) error {
+	for _, t := range tasks {
+		if err := t.CheckWork(); err != nil {
+			return fmt.Errorf("task %d: %w", t.ID, err)
 		}
 	}
 	return nil
 }
 
-// checkSettled refuses to take work from files that may have other people's changes, or lack the task's.
-func (w *Workspace) checkSettled() error { return w.checkNotDuring(merging, rebasing) }
+// A taskRule changes one task.
+type taskRule func(*workflow.Tx) (*workflow.Task, error)
 
-// CheckWritable refuses a repository whose store could not take a record, so that
-// nobody waits for a result that would be lost.
-func CheckWritable(repo *gitstore.Repo) error {
+func (w *Workspace) updateTask(rule taskRule) (detail workflow.TaskDetail, err error) {
+	err = w.Records.Update(func(tx *workflow.Tx) error {
+		t, err := rule(tx)
+		if err == nil {
+			detail = tx.Detail(t)
+		}
+		return err
+	})
+	return detail, err
+}
+
+// Farm returns the clone's managed worktrees.
+func (w *Workspace) Farm() (*worktree.Farm, error) {
+	policy, err := worktree.ReadPolicy(w.here.Repo)
+	if err != nil {
+		return nil, err
+	}
+	return worktree.Open(w.here.Repo, policy, func(id workflow.TaskID, uid string) (*workflow.Task, error) {
+		t, err := read(w, func(v *workflow.View) (*workflow.Task, error) { return v.FindTask(id, uid) })
+		if workflow.CodeOf(err) == workflow.NotFound { // there is no store
+			return nil, nil
+		}
+		return t, err
+	})
+}
+
+// TreeOf returns the path of the worktree that was made for a task, or "".
+func (w *Workspace) TreeOf(t *workflow.Task) string {
+	if tree := w.here.TaskTree(t); tree != nil {
+		return tree.Root()
+	}
+	return ""
+}
+
+// Limits bound each command that an operation runs. Zero is the default.
+type Limits struct {
+	Timeout time.Duration
+	// MaxOutput is how many bytes are kept from the end of its output.
+	MaxOutput int
+}
+
+// runner refuses checks that this clone does not trust. root is where they will
+// run, if that is another checkout than the caller's.
+func (w *Workspace) runner(limits Limits, checks []workflow.Check, roots ...string) (shell.Runner, error) {
+	for _, check := range checks {
+		if !check.Stored() {
+			continue
+		}
+		if err := w.Tracker.RequireTrust(check.Gate); err != nil {
+			return shell.Runner{}, err
+		}
+	}
+	policy, err := worktree.ReadPolicy(w.here.Repo)
+	return shell.Runner{
+		Timeout: limits.Timeout, MaxOutput: min(limits.MaxOutput, shell.MostOutput), Echo: w.Echo,
+		Logs: w.Tracker.Store().Repo().LocalDir().Sub("logs"), SecretFiles: policy.SecretFiles(checkout.Present(append(roots, w.here.Root())...)...),
+	}, err
+}
+
+// checkRecordable refuses a store that could not take a record, so that nobody
+// waits for a result that would be lost.
+func (w *Workspace) checkRecordable() error {
+	repo := w.Tracker.Store().Repo()
 	for _, dir := range []string{repo.LocalDir().Path, filepath.Join(repo.CommonDir, "objects"), filepath.Join(repo.CommonDir, "refs", "stint")} {
 		if _, err := os.Stat(dir); err != nil {
 			continue // the first write makes it
@@ -86,4 +178,13 @@ func CheckWritable(repo *gitstore.Repo) error {
 		_, _ = probe.Close(), os.Remove(probe.Name())
 	}
 	return nil
+}
+
+// Files is the data of a refusal that concerns some files.
+type Files struct {
+	Files []string `json:"files"`
+}
+
+func refuse(files []string, format string, args ...any) *workflow.Error {
+	return workflow.Invalid.Errorf(format+": %s", append(args, workflow.List(files))...).WithData(Files{files})
 }

@@ -11,7 +11,7 @@ import (
 type catalog struct{ *index.Index }
 
 // catalogVersion must change with the tables below, the encoding of a row, or FormatVersion.
-const catalogVersion = "catalog 3"
+const catalogVersion = "catalog 4"
 
 // The catalog's tables, each with its key and its value. A task's turn is its
 // priority, plan, phase seq, phase, seq and id: the order in which work is given out.
@@ -36,6 +36,8 @@ const (
 	ownedArtifact = 'R' // plan, phase and task, of which two are 0, and artifact
 	phaseWaiters  = 'S' // phase, phase that depends on it → the latter's PhaseRow
 	withCommands  = 'T' // phase or task that has a check or gates → its path
+	leftChanges   = 'U' // task → the checkout that it has left a change in
+	planRuns      = 'V' // plan, note of a run that is no task's
 	openClashes   = 'Y' // open issue that a merge opened
 )
 

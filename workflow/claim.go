@@ -3,6 +3,7 @@ package workflow
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -19,7 +20,9 @@ func (tx *Tx) Claim(id TaskID, agent string) (*Task, error) {
 	if err := tx.checkClaimable(t); err != nil {
 		return nil, err
 	}
-	t.Status, t.ClaimedBy, t.ClaimToken = InProgress, cmp.Or(agent, tx.actor), newToken()
+	t.Status, t.ClaimedBy, t.ClaimToken = InProgress, cmp.Or(agent, tx.actor), t.claimPrefix()+newToken()[:18]
+	t.LinkedIn = ""
+	tx.recordStart(t)
 	t.ClaimedAt, t.HeartbeatAt, t.Fenced = new(tx.now), new(tx.now), without(t.Fenced, t.ClaimedBy)
 	tx.describeTask("claim", t)
 	if err := cmp.Or(requireText("agent", t.ClaimedBy), tx.saveTask(t, Claimed, t.ClaimedBy)); err != nil {
@@ -66,19 +69,34 @@ func errPlanNotApproved(plan PlanRow) error {
 	return PlanNotApproved.Errorf("plan %s is %s, not approved", plan.Slug, plan.Status).WithData(plan).WithHint("%s", plan.step())
 }
 
+// claimPrefix starts the token of each of a task's claims, so that a token says which task it is about.
+func (t *Task) claimPrefix() string { return t.UID[:min(len(t.UID), 8)] }
+
+// ActUnder says which claims the caller made, by their tokens. It is then fenced
+// from a task that has since been claimed again, even under its own name.
+func (tx *Tx) ActUnder(tokens ...string) { tx.claims = tokens }
+
+// lostClaim reports whether the caller made a claim of the task, and the present one is another.
+func (tx *Tx) lostClaim(t *Task) bool {
+	ofTask := func(token string) bool { return t.UID != "" && strings.HasPrefix(token, t.claimPrefix()) }
+	return slices.ContainsFunc(tx.claims, ofTask) && !slices.Contains(tx.claims, t.ClaimToken)
+}
+
 // checkFence refuses an agent that once held the task and has lost it.
-func checkFence(t *Task, agent string) error {
-	if !slices.Contains(t.Fenced, agent) {
+func (tx *Tx) checkFence(t *Task, agent string) error {
+	switch {
+	case t.Held() && t.ClaimedBy == agent && tx.lostClaim(t):
+		return Conflict.Errorf("this claim of task %d has ended, and another process holds it as %s", t.ID, agent).WithHint("stint task next").WithData(t.Row())
+	case !slices.Contains(t.Fenced, agent):
 		return nil
-	}
-	if t.Held() {
+	case t.Held():
 		return Conflict.Errorf("%s no longer holds task %d; %s does", agent, t.ID, t.ClaimedBy).WithHint("stint task next").WithData(t.Row())
 	}
 	return Conflict.Errorf("%s no longer holds task %d", agent, t.ID).WithHint("stint task claim %d", t.ID).WithData(t.Row())
 }
 
-func checkHolder(t *Task, agent string) error {
-	if err := checkFence(t, agent); err != nil {
+func (tx *Tx) checkHolder(t *Task, agent string) error {
+	if err := tx.checkFence(t, agent); err != nil {
 		return err
 	}
 	if t.Held() && t.ClaimedBy != agent {
@@ -108,7 +126,7 @@ func (t *Task) dropClaim() {
 func (tx *Tx) Release(id TaskID, agent string, admin bool) (*Task, error) {
 	t, err := tx.Task(id)
 	if err == nil && !admin {
-		err = checkHolder(t, cmp.Or(agent, tx.actor))
+		err = tx.checkHolder(t, cmp.Or(agent, tx.actor))
 	}
 	switch {
 	case err != nil:
@@ -132,7 +150,7 @@ func (tx *Tx) Heartbeat(id TaskID, agent string) (*Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := checkHolder(t, cmp.Or(agent, tx.actor)); err != nil {
+	if err := tx.checkHolder(t, cmp.Or(agent, tx.actor)); err != nil {
 		return nil, err
 	}
 	if !t.Held() {
@@ -174,7 +192,7 @@ func (tx *Tx) Reclaim(ttl time.Duration) ([]*Task, error) {
 // KeepAlive is a heartbeat for a claim during a long run. It does nothing once that claim has ended.
 func (tx *Tx) KeepAlive(claimed *Task) error {
 	t, err := tx.Task(claimed.ID)
-	if err != nil || t.Status != InProgress || t.ClaimToken != claimed.ClaimToken || checkFence(t, tx.actor) != nil {
+	if err != nil || t.Status != InProgress || t.ClaimToken != claimed.ClaimToken || tx.checkFence(t, tx.actor) != nil {
 		return err
 	}
 	_, err = tx.Heartbeat(t.ID, t.ClaimedBy)

@@ -124,11 +124,13 @@ const (
 	BlockerNote  NoteKind = "blocker"
 	DecisionNote NoteKind = "decision"
 	TestNote     NoteKind = "test"
+	// RequirementNote says why a claimed task's acceptance, gates or role changed.
+	RequirementNote NoteKind = "requirement"
 )
 
 // Choices lists the values.
 func (NoteKind) Choices() []string {
-	return []string{"progress", "review", "blocker", "decision", "test"}
+	return []string{"progress", "review", "blocker", "decision", "test", "requirement"}
 }
 
 // Severity makes a note an issue, and says what the issue holds up.

@@ -17,6 +17,7 @@ const (
 	FromTemplate RunSource = "scope template"
 	FromGate     RunSource = "gate"
 	FromLand     RunSource = "--check"
+	FromSetup    RunSource = "setup"
 )
 
 // A Run is one execution of a command.
@@ -28,13 +29,16 @@ type Run struct {
 	ExitCode   int   `json:"exit_code"`
 	TimedOut   bool  `json:"timed_out,omitempty"`
 	DurationMS int64 `json:"duration_ms"`
-	// Output is the end of what it printed, on both streams.
+	// Output is the end of what it printed, on both streams, with secrets masked.
+	// The store keeps it in the body of the run's note, and nowhere else.
 	Output    string `json:"output"`
 	Truncated bool   `json:"truncated,omitempty"`
 	// Tree is git's hash of the files that it ran on, without the ignored ones.
 	Tree string `json:"tree"`
-	// Temporary is set if those were checked out for this run, with nothing installed.
+	// Temporary is set if those were checked out in a landing tree.
 	Temporary bool `json:"temporary_checkout,omitempty"`
+	// Log is the file that has the whole output. Only a reply names it.
+	Log string `json:"log,omitempty"`
 }
 
 // Passed reports whether the command succeeded.
@@ -56,6 +60,12 @@ func (r Run) Tail(n int) *Run {
 	return &r
 }
 
+// forStore returns the run without what the store keeps elsewhere, or not at all.
+func (r Run) forStore() *Run {
+	r.Output, r.Log = "", ""
+	return &r
+}
+
 // Evidence is the latest outcome of one gate.
 type Evidence struct {
 	Gate   Gate `json:"gate"`
@@ -63,7 +73,7 @@ type Evidence struct {
 	// Run is set for a command, and Statement for a manual gate.
 	Run       *Run   `json:"run,omitempty"`
 	Statement string `json:"statement,omitempty"`
-	// Note holds more of the run's output.
+	// Note holds the end of the run's output.
 	Note NoteID `json:"note_id,omitempty"`
 	Tested
 	By string    `json:"by"`
@@ -72,15 +82,23 @@ type Evidence struct {
 
 // Tested identifies the code that some evidence is about.
 type Tested struct {
+	// Change is the task's change, if it had files.
+	Change string `json:"change,omitempty"`
 	// Tree is git's hash of all the files.
 	Tree string `json:"tree,omitempty"`
-	// Files is a hash of the task's linked files alone.
+	// Files is what format 1 has in place of Change; see [Work].
 	Files string `json:"files,omitempty"`
 }
 
-// Proves reports whether the gate passed while the linked files were as in a snapshot.
+// Proves reports whether the gate passed on a change, or at all if there is none.
 func (e *Evidence) Proves(w *Work) bool {
-	return e.Passed && (w == nil || e.Files == w.Files || e.Tree == w.Tree)
+	switch {
+	case !e.Passed || w == nil:
+		return e.Passed
+	case e.Change == "" && w.format1():
+		return e.Files == w.Files || e.Tree == w.Tree
+	}
+	return e.Change == w.Commit
 }
 
 // AllGates lists a task's gates, starting with its acceptance check.
@@ -117,60 +135,6 @@ func proveHint[ID ~int64](noun string, id ID, i int, g Gate) string {
 		return fmt.Sprintf("stint %s attest %d --gate %d --evidence TEXT", noun, id, i+1)
 	}
 	return fmt.Sprintf("stint %s verify %d", noun, id)
-}
-
-// checkTaskEvidence refuses to finish a task whose proof falls short.
-func (v *View) checkTaskEvidence(t *Task) error {
-	for _, g := range t.AllGates() {
-		if e := latest(t.Evidence, g); e != nil && !e.Passed {
-			return Invalid.Errorf("the last run of task %d's gate %q failed", t.ID, g.Spec).WithHint("stint task verify %d", t.ID)
-		}
-	}
-	plan, err := v.Plan(t.PlanID)
-	if err != nil || !plan.Strict() {
-		return err
-	}
-	if err := t.checkLinksMatchWork(); err != nil {
-		return err
-	}
-	for i, g := range t.AllGates() {
-		if err := t.checkProven(i, g); err != nil {
-			return err
-		}
-	}
-	return t.checkChangelog()
-}
-
-func (t *Task) checkProven(i int, g Gate) error {
-	work := t.Work
-	if t.Status == Done {
-		work = t.LastWork()
-	}
-	switch e := latest(t.Evidence, g); {
-	case e == nil:
-		return Invalid.Errorf("task %d is in a strict plan, and its gate %q has not passed", t.ID, g.Spec).WithHint("%s", proveHint("task", t.ID, i, g))
-	case !e.Proves(work):
-		return Invalid.Errorf("the evidence for task %d's gate %q is stale: its linked files were not as in its snapshot", t.ID, g.Spec).
-			WithHint("%s", proveHint("task", t.ID, i, g))
-	}
-	return nil
-}
-
-func (t *Task) checkChangelog() error {
-	if t.Role == Developer && t.Changelog == "" {
-		return Invalid.Errorf("task %d is in a strict plan, and has no changelog line", t.ID).WithHint(`stint task update %d --changelog "fixed: TEXT"`, t.ID)
-	}
-	return nil
-}
-
-// checkPhaseEvidence refuses to approve a phase until its gates have passed.
-func checkPhaseEvidence(p *Phase) error {
-	for i, g := range p.Gates {
-		if e := latest(p.Evidence, g); e == nil || !e.Passed {
-			return Invalid.Errorf("phase %d's gate %q has not passed", p.ID, g.Spec).WithHint("%s", proveHint("phase", p.ID, i, g))
-		}
-	}
-	return nil
 }
 
 // voidPhaseEvidence drops evidence that predates a change to the phase's code.

@@ -20,8 +20,26 @@ func (r *restoration) check() error {
 		if problem := skippedGate(line.record, plan); problem != "" {
 			faults.Add(nameAt(line.record.path()), "%s", problem)
 		}
+		if t, isTask := line.record.(*Task); isTask && t.Status == Done {
+			if err := r.judgeRestored(t, &faults); err != nil {
+				return err
+			}
+		}
 	}
 	return faults.Err()
+}
+
+// judgeRestored asks of any done task that it was reviewed, and of one with a change to land all the rest too.
+func (r *restoration) judgeRestored(t *Task, faults *Faults) error {
+	obstacles, err := r.judgeDone(t)
+	for _, o := range obstacles {
+		if o.Kind == WhyReview {
+			faults.Add(nameAt(t.path()), "it is done without a review")
+		} else if t.Unlanded() {
+			faults.Add(nameAt(t.path()), "it is done, but %s", o)
+		}
+	}
+	return err
 }
 
 func planOf(r record) PlanID {
@@ -49,10 +67,6 @@ func skippedGate(r record, plan *Plan) string {
 	case *Task:
 		if (r.Status == InProgress || r.Status == InReview) && plan.ApprovedAt == nil {
 			return "work on it has begun, in a plan that was never approved"
-		}
-		reviewed := r.ReviewedBy != "" && r.ReviewedBy != r.ClaimedBy
-		if r.Status == Done && r.Role == Developer && plan.Review != ReviewNone && !reviewed {
-			return "it is done without a review"
 		}
 	}
 	return ""

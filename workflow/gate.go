@@ -49,6 +49,20 @@ func (g Gate) String() string {
 	return fmt.Sprintf("%s:%s", g.Kind, g.Spec)
 }
 
+func (g Gate) sameCommand(other Gate) bool {
+	return g.Kind != ManualGate && other.Kind != ManualGate && g.Spec == other.Spec && g.Cwd == other.Cwd
+}
+
+// addCommands appends those of some gates that are commands, and that the list lacks.
+func addCommands(list, gates []Gate) []Gate {
+	for _, g := range gates {
+		if g.Kind != ManualGate && !slices.ContainsFunc(list, g.sameCommand) {
+			list = append(list, g)
+		}
+	}
+	return list
+}
+
 func (f *Faults) gates(gates []Gate) {
 	for i, g := range gates {
 		place := fmt.Sprintf("gates[%d]", i)

@@ -4,22 +4,27 @@ package workflow
 type GateStanding struct {
 	Gate
 	Evidence *Evidence `json:"evidence,omitempty"`
-	// Stale is set if the gate passed, but not on the files that were handed off.
+	// Stale is set if the gate passed, but not on the change that was handed off.
 	Stale bool `json:"stale,omitempty"`
+	// Waived is set if it has not passed on that change, which a person approved all the same.
+	Waived bool `json:"waived,omitempty"`
 }
 
-// GateStandings lists where each of a task's gates stands.
-func (t *Task) GateStandings() []GateStanding {
-	return standings(t.AllGates(), t.Evidence, t.LastWork())
+// TaskGates lists where each of a task's gates stands.
+func (v *View) TaskGates(t *Task) []GateStanding {
+	return v.standings(t.AllGates(), t.Evidence, t.LastWork(), t.Waived())
 }
 
-// GateStandings lists where each of a phase's gates stands.
-func (p *Phase) GateStandings() []GateStanding { return standings(p.Gates, p.Evidence, nil) }
+// PhaseGates lists where each of a phase's gates stands.
+func (v *View) PhaseGates(p *Phase) []GateStanding {
+	return v.standings(p.Gates, p.Evidence, nil, false)
+}
 
-func standings(gates []Gate, evidence []Evidence, work *Work) (all []GateStanding) {
+func (v *View) standings(gates []Gate, evidence []Evidence, work *Work, waived bool) (all []GateStanding) {
 	for _, g := range gates {
 		e := latest(evidence, g)
-		all = append(all, GateStanding{g, e, resultOf(e, work) == GateStale})
+		result := resultOf(e, work)
+		all = append(all, GateStanding{Gate: g, Evidence: v.withOutput(e), Stale: result == GateStale, Waived: waived && result != GatePassed})
 	}
 	return all
 }

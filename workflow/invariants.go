@@ -136,7 +136,7 @@ func (a *audit) removal(path string) {
 	case owner.Phase != 0:
 		prefixes = []string{owner.key(), index.Key(phaseTasks, int64(owner.Phase)), index.Key(phaseWaiters, int64(owner.Phase))}
 	case owner.Plan != 0:
-		prefixes = []string{owner.key(), index.Key(planPhases, int64(owner.Plan))}
+		prefixes = []string{owner.key(), index.Key(planPhases, int64(owner.Plan)), index.Key(planRuns, int64(owner.Plan))}
 	}
 	for _, prefix := range prefixes {
 		for range a.catalog.Scan(prefix) {

@@ -1,112 +1,86 @@
 package workflow
 
 import (
-	"cmp"
 	"slices"
 )
 
-// A Cargo is a phase with the tasks whose work may land.
-type Cargo struct {
+// PhaseWork is a phase with the tasks whose work may land.
+type PhaseWork struct {
 	Phase *Phase
 	Plan  *Plan
 	// Tasks holds all but the abandoned, each after those that it builds on.
 	Tasks []*Task
-	// Outside holds the tasks of other phases whose unlanded work these inherited.
+	// Outside holds the tasks of other phases whose work these build on, in the same order.
 	Outside []*Task
+	// ProjectGates must pass on whatever lands.
+	ProjectGates []Gate
 }
 
-// Cargo gathers a phase's tasks, finished or not.
-func (v *View) Cargo(id PhaseID) (*Cargo, error) {
+// PhaseWork gathers a phase's tasks, finished or not.
+func (v *View) PhaseWork(id PhaseID) (*PhaseWork, error) {
 	p, err := v.Phase(id)
 	if err != nil {
 		return nil, err
 	}
-	plan, planErr := v.Plan(p.PlanID)
-	tasks, err := loadEach(collect(v.catalog.taskIDsOf(id)), v.Task)
-	if err := cmp.Or(planErr, err); err != nil {
-		return nil, err
-	}
-	c := &Cargo{Phase: p, Plan: plan, Tasks: slices.DeleteFunc(inWorkOrder(tasks), func(t *Task) bool { return t.Status == Abandoned })}
-	for _, t := range c.Tasks {
-		for _, row := range v.TaskRows(cmp.Or(t.Work, &Work{}).Inherits) {
-			source, err := v.Task(row.ID)
-			if err != nil {
-				return nil, err
-			}
-			if row.PhaseID != id && row.Status != Abandoned && source.Work != nil && !slices.Contains(c.Outside, source) {
-				c.Outside = append(c.Outside, source)
-			}
-		}
-	}
-	return c, nil
-}
-
-// CheckSame refuses a later reading of the cargo that has other work in it.
-func (c *Cargo) CheckSame(later *Cargo) error {
-	same := func(a, b *Task) bool {
-		return a.ID == b.ID && a.HandOff == b.HandOff && slices.Equal(a.Files(), b.Files())
-	}
-	if later == nil || slices.EqualFunc(c.Tasks, later.Tasks, same) {
-		return nil
-	}
-	return Conflict.Errorf("the tasks of phase %d changed meanwhile", c.Phase.ID).WithHint("run it again")
-}
-
-// Landable is [View.Cargo] for a phase whose records allow it to land.
-func (v *View) Landable(id PhaseID) (*Cargo, error) {
-	c, err := v.Cargo(id)
+	plan, err := v.Plan(p.PlanID)
 	if err != nil {
 		return nil, err
 	}
-	if err := v.checkReviewable(c.Phase); err != nil {
+	project, err := v.Project()
+	if err != nil {
 		return nil, err
 	}
-	if p := c.Phase; p.NeedsReview() && p.Status != PhaseDone {
-		hint := "stint phase submit %d"
-		if p.Status == PhaseInReview || p.Capped() {
-			hint = "stint phase approve %d"
-		}
-		return nil, Invalid.Errorf("phase %d is %s, and lands only once it is approved", id, p.Status).WithHint(hint, id)
-	}
-	if err := checkPhaseEvidence(c.Phase); err != nil {
+	tasks, err := loadEach(collect(v.catalog.taskIDsOf(id)), v.Task)
+	if err != nil {
 		return nil, err
 	}
-	for _, t := range c.Tasks {
-		if err := v.checkLandable(t, c.Plan); err != nil {
-			return nil, err
+	tasks = slices.DeleteFunc(inWorkOrder(tasks), func(t *Task) bool { return t.Status == Abandoned })
+	var inherited []TaskID
+	for _, t := range tasks {
+		if t.Work != nil {
+			inherited = append(inherited, t.Work.Inherits...)
 		}
 	}
-	return c, nil
+	rows := slices.DeleteFunc(v.TaskRows(sortedSet(inherited)), func(row TaskRow) bool { return row.PhaseID == id || row.Status == Abandoned })
+	outside, err := loadEach(rows, func(row TaskRow) (*Task, error) { return v.Task(row.ID) })
+	return &PhaseWork{Phase: p, Plan: plan, Tasks: tasks, Outside: inWorkOrder(outside), ProjectGates: project.Gates}, err
 }
 
-func (v *View) checkLandable(t *Task, plan *Plan) error {
-	for _, link := range t.Links {
-		var f Faults
-		if link.Kind == FileLink {
-			f.inside("file", link.Value)
-		}
-		if f != nil {
-			return Invalid.Errorf("task %d's link %s", t.ID, f[0].Problem).WithHint("stint task link remove %d", link.ID)
-		}
+// CheckSame refuses a later reading of the phase that has other work or other gates in it.
+func (w *PhaseWork) CheckSame(later *PhaseWork) error {
+	same := func(a, b *Task) bool { return a.UID == b.UID && a.HandOff == b.HandOff && sameJSON(a.Work, b.Work) }
+	if slices.EqualFunc(w.Tasks, later.Tasks, same) && slices.Equal(w.Gates(), later.Gates()) {
+		return nil
 	}
-	switch {
-	case t.Status != Done: // a committer's, which the landing will finish
-		if plan.Status != PlanApproved {
-			return errPlanNotApproved(plan.Row())
-		}
-		return v.checkFinishable(t)
-	case plan.Strict() && t.Unlanded():
-		return v.checkTaskEvidence(t)
-	}
-	return nil
+	return Conflict.Errorf("the tasks or the gates of phase %d changed meanwhile", w.Phase.ID).WithHint("run it again")
+}
+
+// Gates lists the commands that must pass on the phase's landing, each once: the project's, then the phase's.
+func (w *PhaseWork) Gates() []Gate {
+	return addCommands(nil, slices.Concat(w.ProjectGates, w.Phase.Gates))
+}
+
+// PassedOn reports whether a gate's command has passed on exactly these files.
+func (p *Phase) PassedOn(tree string, g Gate) bool {
+	return slices.ContainsFunc(p.Evidence, func(e Evidence) bool { return e.Passed && e.Tree == tree && e.Gate.sameCommand(g) })
 }
 
 // A Landing is a commit that holds a phase's work.
 type Landing struct {
 	Phase  PhaseID `json:"phase"`
 	Commit string  `json:"commit"`
-	// Work holds each task's share of it.
-	Work map[TaskID]*Work `json:"work"`
+	// Branch is the ref that has the commit, or "" if that is not known.
+	Branch string  `json:"branch"`
+	Shares []Share `json:"shares"`
+}
+
+// A Share is one change of one task, in a landing.
+type Share struct {
+	// TaskUID names the task, whose id a sync may change before the landing is recorded.
+	TaskUID string `json:"task_uid"`
+	Work    *Work  `json:"work"`
+	// Earlier is a commit before the landing that holds the change already, if there is one.
+	Earlier string `json:"earlier,omitempty"`
 }
 
 // RecordLanding links the commit on every task of the phase, moves the landed
@@ -118,25 +92,46 @@ func (tx *Tx) RecordLanding(l Landing) error {
 		return err
 	}
 	tasks, err := loadEach(collect(tx.catalog.taskIDsOf(p.ID)), tx.Task)
-	rewritten := l.rewrites(tasks)
+	if err != nil {
+		return err
+	}
+	replaced := l.replaces(tasks)
 	for _, t := range tasks {
-		err = cmp.Or(err, tx.linkLanding(t, l, rewritten))
+		if err := tx.linkLanding(t, l, replaced); err != nil {
+			return err
+		}
 	}
 	for _, t := range tasks {
-		// The commit exists, so a task that cannot finish must not undo its record.
-		if err == nil && t.Role == Committer && !t.Status.Finished() && tx.checkFinishable(t) == nil {
-			err = tx.finish(t)
+		if err := tx.finishCommitter(t); err != nil {
+			return err
 		}
 	}
 	tx.describe("land phase %d: %s", p.ID, p.Title)
-	return err
+	return nil
 }
 
-// rewrites lists the earlier landings of the same work, as before an amend or a rebase.
-func (l Landing) rewrites(tasks []*Task) (commits []string) {
+// finishCommitter leaves a task that cannot finish as it is: the commit exists, and must be recorded.
+func (tx *Tx) finishCommitter(t *Task) error {
+	if t.Role != Committer || t.Status.Finished() {
+		return nil
+	}
+	if obstacles, err := tx.judge(t); err != nil || len(obstacles) > 0 {
+		return err
+	}
+	return tx.finish(t)
+}
+
+// takes reports whether the landing has a change that a link says landed in another commit.
+func (l Landing) takes(t *Task, link Link) bool {
+	return link.Landed != nil && link.Value != l.Commit &&
+		slices.ContainsFunc(l.Shares, func(s Share) bool { return s.TaskUID == t.UID && sameJSON(s.Work, link.Landed) })
+}
+
+// replaces lists the earlier landings of the same changes, as before an amend or a reset.
+func (l Landing) replaces(tasks []*Task) (commits []string) {
 	for _, t := range tasks {
-		for _, link := range t.Landings() {
-			if link.Value != l.Commit && sameJSON(link.Landed, l.Work[t.ID]) {
+		for _, link := range t.Links {
+			if l.takes(t, link) {
 				commits = append(commits, link.Value)
 			}
 		}
@@ -144,20 +139,45 @@ func (l Landing) rewrites(tasks []*Task) (commits []string) {
 	return commits
 }
 
-func (tx *Tx) linkLanding(t *Task, l Landing, rewritten []string) error {
-	before, work := *t, l.Work[t.ID]
+func (tx *Tx) linkLanding(t *Task, l Landing, replaced []string) error {
+	before := *t
 	t.Links = slices.DeleteFunc(slices.Clone(t.Links), func(link Link) bool {
-		return link.Kind == CommitLink && slices.Contains(rewritten, link.Value) && (link.Landed == nil || sameJSON(link.Landed, work))
+		return l.takes(t, link) || link.Kind == CommitLink && link.Landed == nil && slices.Contains(replaced, link.Value)
 	})
-	link, _, err := tx.attach(t, Link{Kind: CommitLink, Value: l.Commit})
-	if err == nil && work != nil {
-		t.Links[slices.Index(t.Links, link)].Landed = work
-		if t.Work != nil && t.Work.Commit == work.Commit {
-			t.Work = nil
+	for _, share := range l.Shares {
+		if share.TaskUID != t.UID {
+			continue
+		}
+		if err := tx.linkShare(t, share, l); err != nil {
+			return err
 		}
 	}
+	link, _, err := tx.attach(t, Link{Kind: CommitLink, Value: l.Commit})
 	if err != nil || sameJSON(&before, t) {
 		return err
 	}
 	return tx.saveTask(t, LinkAdded, link.String())
+}
+
+// linkShare gives a change a link of its own, since one commit can hold several of a task's changes.
+func (tx *Tx) linkShare(t *Task, share Share, l Landing) error {
+	commit := l.Commit
+	if share.Earlier != "" {
+		commit = share.Earlier
+	}
+	if t.Work != nil && t.Work.Commit == share.Work.Commit {
+		t.Work = nil
+	}
+	at := slices.IndexFunc(t.Links, func(link Link) bool {
+		return link.Kind == CommitLink && link.Value == commit && (link.Landed == nil || sameJSON(link.Landed, share.Work))
+	})
+	if at < 0 {
+		at = len(t.Links)
+		if _, err := tx.appendLink(t, Link{Kind: CommitLink, Value: commit}); err != nil {
+			return err
+		}
+	}
+	t.Links[at].Landed = share.Work
+	t.Links[at].Branch = l.Branch
+	return nil
 }

@@ -79,7 +79,7 @@ func (tx *Tx) setStatus(id TaskID, to TaskStatus) (*Task, error) {
 		return nil, err
 	}
 	if t.Held() {
-		if err := checkFence(t, tx.actor); err != nil {
+		if err := tx.checkFence(t, tx.actor); err != nil {
 			return nil, err
 		}
 	}
@@ -128,13 +128,20 @@ func (tx *Tx) Reopen(id TaskID, body string, severity Severity) (*Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	t.dropClaim()
-	t.Status, t.ReviewedBy, t.HandOff, t.Evidence = Todo, "", "", nil
 	tx.describeTask("reopen", t)
-	if err := tx.saveTask(t, StatusChanged, fmt.Sprintf("reopen:%d", issue.ID)); err != nil {
-		return nil, err
+	return t, tx.backToWork(t, fmt.Sprintf("reopen:%d", issue.ID))
+}
+
+// backToWork returns a finished task to todo. Its next claim records a new base.
+func (tx *Tx) backToWork(t *Task, payload string) error {
+	t.dropClaim()
+	t.Status = Todo
+	t.ReviewedBy, t.HandOff, t.HandedOffBy = "", "", ""
+	t.Evidence, t.Starts = nil, nil
+	if err := tx.saveTask(t, StatusChanged, payload); err != nil {
+		return err
 	}
-	return t, tx.resume(t, true)
+	return tx.resume(t, true)
 }
 
 // A Waiter is a task or a phase that an abandoned task has left waiting.

@@ -3,7 +3,7 @@ package workflow
 import "fmt"
 
 // recheckFinishes sends back each task that one side finished while the other
-// raised what [View.checkFinishable] refuses. It returns their paths.
+// raised what [View.judge] refuses. It returns their paths.
 func (m *merger) recheckFinishes() (sentBack []string, _ error) {
 	sides := m.sides()
 	for i, finisher := range sides {
@@ -38,8 +38,16 @@ func (m *merger) objection(path string, finisher, other side) (string, error) {
 	if id, err := finisher.unseenIssue(m.IssueIDs(IssueFilter{Open: true, Task: t.ID, Severity: Major})); id != 0 || err != nil {
 		return fmt.Sprintf("the major issue %d is open", id), err
 	}
-	if gap := m.checkTaskEvidence(t); gap != nil && contested.ClaimToken == t.ClaimToken && m.checkTaskEvidence(seen) == nil {
-		return gap.Error(), nil
+	if terms := changedTerms(seen, t); len(terms) > 0 && !t.landed() {
+		return fmt.Sprintf("its %s changed", List(terms)), nil
+	}
+	if contested.ClaimToken != t.ClaimToken && t.Work == nil {
+		return "", nil
+	}
+	if err := m.checkNoNewObstacle(seen, t); CodeOf(err) == Invalid {
+		return err.Error(), nil
+	} else if err != nil {
+		return "", err
 	}
 	return "", nil
 }

@@ -16,10 +16,10 @@ import (
 var (
 	proseFields = []string{"description", "acceptance", "perspective", "body"}
 	// In these the published value stays, and nobody needs to be told.
-	quietFields = []string{"uid", "created_at", "updated_at", "seq", "version", "author", "heartbeat_at"}
+	quietFields = []string{"uid", "created_at", "updated_at", "seq", "version", "author", "heartbeat_at", "linked_in"}
 
 	// Each unit comes whole from one side.
-	taskState  = []string{"status", "claimed_by", "claim_token", "claimed_at", "reviewed_by", "review_round", "capped", "hand_off", "work"}
+	taskState  = []string{"status", "claimed_by", "claim_token", "claimed_at", "reviewed_by", "review_round", "capped", "hand_off", "handed_off_by", "work"}
 	taskPlace  = []string{"plan_id", "phase_id"}
 	phaseState = []string{"status", "review_round", "reviewed_by"}
 	planState  = []string{"status", "outcome", "outcome_reason", "closure", "review_round", "approved_at"}

@@ -21,7 +21,7 @@ func (r *recordMerge) task(base, ours, theirs *Task) (*Task, error) {
 	if contested && (winner.Status != loser.Status || !sameWork) {
 		r.clashes = append(r.clashes, taskClash(winner, loser))
 	}
-	if t.Held() && winner.Role == Developer && t.Role != Developer {
+	if t.Held() && winner.Role == Developer && t.Role != Developer && !loser.everClaimed() {
 		r.lose(FieldClash, "role", string(t.Role), "%s holds it as a developer, and another role would let it skip review", t.ClaimedBy)
 		t.Role = Developer
 	}

@@ -105,8 +105,15 @@ func (m move) by(actor string) move {
 func claim(id TaskID) move   { return func(tx *Tx) error { return failure(tx.Claim(id, "")) } }
 func handOff(id TaskID) move { return func(tx *Tx) error { return failure(tx.HandOff(id, nil)) } }
 func release(id TaskID) move { return func(tx *Tx) error { return failure(tx.Release(id, "", true)) } }
+
+// approve gives a task's check the pass that an approval needs, unless it has been run.
 func approve(id TaskID) move {
-	return move(func(tx *Tx) error { return failure(tx.ApproveTask(id, "")) }).by("reviewer")
+	return move(func(tx *Tx) error {
+		if t, err := tx.Task(id); err == nil && t.AcceptanceCheck != "" && t.Evidence == nil {
+			t.Evidence = []Evidence{{Gate: t.AllGates()[0], Passed: true, By: tx.actor}}
+		}
+		return failure(tx.ApproveTask(id, ""))
+	}).by("reviewer")
 }
 func reject(id TaskID) move {
 	return move(func(tx *Tx) error { return failure(tx.RejectTask(id, "no")) }).by("reviewer")
@@ -220,7 +227,7 @@ func TestMergeRules(t *testing.T) {
 			before: allDone, first: closePlan, second: func(tx *Tx) error { return tx.SetProjectGates(lint) }, want: reopened, conflicts: "status:", eitherOrder: true,
 		},
 		"a task's new check voids a close": {
-			before: allDone, first: closePlan, second: editTask(2, TaskEdit{AcceptanceCheck: new("x")}), want: reopened, conflicts: "status:", eitherOrder: true,
+			before: allDone, first: closePlan, second: editTask(2, TaskEdit{AcceptanceCheck: new("x"), Gates: GateEdit{Reason: "stricter"}}), want: reopened, conflicts: "status:", eitherOrder: true,
 		},
 		"a strict plan does not roll up": {before: inTurn(finished(1), finished(2)), first: finished(3), second: makeStrict, want: reopened, eitherOrder: true},
 		"a blocker undoes a rollup": {

@@ -12,7 +12,8 @@ import (
 const notesDir = "notes"
 
 // A Note is an entry in a task's log. With a severity it is also an issue. A
-// decision may belong to a plan, or to the whole project, in place of a task.
+// decision may belong to a plan, or to the whole project, in place of a task,
+// and so does the record of a run on a phase's or a plan's work.
 type Note struct {
 	ID       NoteID   `json:"id"`
 	UID      string   `json:"uid"`
@@ -48,8 +49,16 @@ func (n *Note) faults() (f Faults) {
 	return f
 }
 
+// key lists a plan's runs apart from the decisions, which are read far more often.
+func (n *Note) key() string {
+	if n.TaskID == 0 && n.Run != nil {
+		return index.Key(planRuns, int64(n.PlanID), int64(n.ID))
+	}
+	return index.Key(taskNotes, int64(n.TaskID), int64(n.ID))
+}
+
 func (n *Note) index(c catalog) {
-	c.Set(index.Key(taskNotes, int64(n.TaskID), int64(n.ID)), "")
+	c.Set(n.key(), "")
 	if n.Severity == "" {
 		return
 	}
@@ -63,7 +72,7 @@ func (n *Note) index(c catalog) {
 }
 
 func (n *Note) unindex(c catalog) {
-	c.Delete(index.Key(taskNotes, int64(n.TaskID), int64(n.ID)))
+	c.Delete(n.key())
 	c.Delete(index.Key(openIssues, int64(n.ID)))
 	c.Delete(index.Key(closedIssues, int64(n.ID)))
 	c.Delete(n.clashKey())
@@ -136,7 +145,7 @@ func (tx *Tx) addNote(add NewNote) (n *Note, err error) {
 	switch {
 	case add.Task != 0:
 		_, err = tx.TaskRow(add.Task)
-	case n.Kind != DecisionNote || n.Severity != "":
+	case n.Kind != DecisionNote && n.Run == nil || n.Severity != "":
 		err = Invalid.Errorf("only a decision can stand without a task").WithHint("add --task ID, or --kind decision")
 	case add.Plan != 0:
 		n.PlanID = add.Plan
@@ -199,6 +208,9 @@ func (tx *Tx) DeleteNote(id NoteID) (*Note, error) {
 		return nil, err
 	}
 	if err := tx.checkDeletable(n); err != nil {
+		return nil, err
+	}
+	if err := tx.dropOutput(n); err != nil {
 		return nil, err
 	}
 	tx.remove(n)

@@ -39,6 +39,8 @@ type PhaseDetail struct {
 	Capped     bool      `json:"capped"`
 	TaskCounts Counts    `json:"task_counts_by_status"`
 	Tasks      []TaskRow `json:"tasks"`
+	// Landing is what the records put between the phase and its landing, once its tasks are finished.
+	Landing []Obstacle `json:"landing,omitempty"`
 }
 
 // Status sums up the project.
@@ -88,5 +90,9 @@ func (v *View) PhaseDetail(id PhaseID) (PhaseDetail, error) {
 	if err != nil {
 		return PhaseDetail{}, err
 	}
-	return PhaseDetail{p, p.Capped(), v.PhaseCounts(id), collect(v.catalog.tasksOf(id))}, nil
+	detail := PhaseDetail{Phase: p, Capped: p.Capped(), TaskCounts: v.PhaseCounts(id), Tasks: collect(v.catalog.tasksOf(id))}
+	if len(v.Lagging(id)) == 0 {
+		detail.Landing, err = v.LandingObstacles(id)
+	}
+	return detail, err
 }

@@ -123,7 +123,7 @@ func (tx *Tx) setPhaseStatus(p *Phase, to PhaseStatus) error {
 	case to == PhaseTodo && p.NeedsReview():
 		return Invalid.Errorf("work on phase %d has begun, and its review stands", p.ID)
 	case to == PhaseDone:
-		if err := tx.checkNoBlockers(p); err != nil {
+		if err := refuse(tx.blockerObstacles(p)); err != nil {
 			return err
 		}
 		if err := tx.movePhase(p, to); err != nil {

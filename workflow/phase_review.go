@@ -24,7 +24,7 @@ func (tx *Tx) submitPhase(p *Phase) error {
 	case p.Capped():
 		return tx.checkNotCapped(p.ID)
 	}
-	if err := tx.checkReviewable(p); err != nil {
+	if err := refuse(tx.unfinishedObstacles(p)); err != nil {
 		return err
 	}
 	return tx.movePhase(p, PhaseInReview)
@@ -65,13 +65,6 @@ func (v *View) phaseStep(p *Phase) string {
 	return "stint " + fmt.Sprintf(verb, p.ID)
 }
 
-func (v *View) checkReviewable(p *Phase) error {
-	if lagging := v.Lagging(p.ID); len(lagging) > 0 {
-		return Invalid.Errorf("phase %d has unfinished tasks: %s", p.ID, List(lagging)).WithHint("stint task list --phase %d", p.ID)
-	}
-	return v.checkNoBlockers(p)
-}
-
 // Lagging lists the tasks that hold back a phase's review or its landing. Those
 // of role commit do not, since landing is their work.
 func (v *View) Lagging(id PhaseID) []TaskID {
@@ -84,13 +77,6 @@ func (v *View) Lagging(id PhaseID) []TaskID {
 	return lagging
 }
 
-func (v *View) checkNoBlockers(p *Phase) error {
-	if blockers := v.Blockers(p.PlanID, p.ID); len(blockers) > 0 {
-		return Invalid.Errorf("phase %d has open blockers: issues %s", p.ID, List(blockers)).WithHint("stint issue resolve %d --body TEXT", blockers[0])
-	}
-	return nil
-}
-
 // ApprovePhase accepts a phase that is in review, or that its cap has stopped.
 func (tx *Tx) ApprovePhase(id PhaseID, body string) (*Phase, error) {
 	p, err := tx.Phase(id)
@@ -100,7 +86,7 @@ func (tx *Tx) ApprovePhase(id PhaseID, body string) (*Phase, error) {
 	if p.Status != PhaseInReview && !p.Capped() {
 		return nil, tx.errPhaseNotInReview(p)
 	}
-	if err := cmp.Or(tx.checkReviewable(p), checkPhaseEvidence(p)); err != nil {
+	if err := refuse(append(tx.unfinishedObstacles(p), p.gateObstacles()...)); err != nil {
 		return nil, err
 	}
 	p.ReviewedBy = tx.actor

@@ -62,11 +62,15 @@ type Review struct {
 	By          string  `json:"by"`
 	Body        string  `json:"body,omitempty"`
 	// Note holds the body of a verdict on a task.
-	Note NoteID    `json:"note_id,omitempty"`
-	At   time.Time `json:"at"`
+	Note NoteID `json:"note_id,omitempty"`
+	// Commit is the change that a verdict on a task is about, if the task had one.
+	Commit string `json:"commit,omitempty"`
+	// Waiver is why a person approved that change without its gates.
+	Waiver string    `json:"waiver,omitempty"`
+	At     time.Time `json:"at"`
 }
 
-// Strict reports whether the plan's tasks need passing evidence to finish.
+// Strict reports whether the plan's tasks must be complete at their hand-off, and the plan be closed by hand.
 func (p *Plan) Strict() bool { return p.Evidence == EvidenceStrict }
 
 func (p *Plan) path() string { return numberedPath(plansDir, p.ID) }

@@ -54,7 +54,10 @@ func (tx *Tx) ClosePlan(audited *Closing, audit Audit) (*Plan, error) {
 	if err := cmp.Or(requireOptionalText("no-coverage", audit.NoCoverage), requireOptionalText("evidence", audit.Statement)); err != nil {
 		return nil, err
 	}
-	p.Outcome, p.Closure = Completed, tx.closure(c, audit)
+	if p.Closure, err = tx.closure(c, audit); err != nil {
+		return nil, err
+	}
+	p.Outcome = Completed
 	tx.describe("close plan %s: %s", p.Slug, p.Title)
 	if p.Status == PlanArchived {
 		return p, tx.savePlan(p, PlanUpdated, "closure")
@@ -83,14 +86,17 @@ func (c *Closing) judge(audit Audit) (obstacles []PlanObstacle) {
 	return obstacles
 }
 
-func (tx *Tx) closure(c *Closing, audit Audit) *Closure {
+func (tx *Tx) closure(c *Closing, audit Audit) (*Closure, error) {
 	closure := &Closure{Commit: audit.Commit, Coverage: audit.Coverage, NoCoverage: audit.NoCoverage, By: tx.actor, At: tx.now}
 	for _, r := range audit.Results {
-		r.Run = r.Run.Tail(taskEvidenceOutput)
-		closure.Evidence = append(closure.Evidence, tx.evidenceOf(r))
+		e, err := tx.recordRun(NewNote{Plan: c.Plan.ID}, r)
+		if err != nil {
+			return nil, err
+		}
+		closure.Evidence = append(closure.Evidence, e)
 	}
 	for _, g := range c.Manual {
 		closure.Evidence = append(closure.Evidence, Evidence{Gate: g, Passed: true, Statement: audit.Statement, By: tx.actor, At: tx.now})
 	}
-	return closure
+	return closure, nil
 }

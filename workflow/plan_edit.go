@@ -3,6 +3,8 @@ package workflow
 import (
 	"cmp"
 	"slices"
+
+	"github.com/stint/stint/internal/index"
 )
 
 // A PlanEdit holds the fields to set on a plan. A nil field stays as it is.
@@ -190,8 +192,8 @@ func (tx *Tx) DeletePlan(id PlanID, force bool) (*Plan, error) {
 	if err := tx.removePhases(phases); err != nil {
 		return nil, err
 	}
-	decisions, err := tx.Decisions(id)
-	for _, n := range decisions {
+	notes, err := loadEach(slices.AppendSeq(tx.noteIDs(0), ids[NoteID](tx.catalog, index.Key(planRuns, int64(id)))), tx.Note)
+	for _, n := range notes {
 		if n.PlanID == id {
 			tx.remove(n)
 		}

@@ -62,11 +62,13 @@ func (v *View) Survey(p *Plan) (*Closing, error) {
 	c := &Closing{Plan: p, Manual: slices.DeleteFunc(slices.Clone(project.Gates), func(g Gate) bool { return g.Kind != ManualGate })}
 	c.addGates(project.Gates)
 	for row := range v.Phases(p.ID) {
-		cargo, err := v.Cargo(row.ID)
+		work, err := v.PhaseWork(row.ID)
 		if err != nil {
 			return nil, err
 		}
-		c.addPhase(cargo)
+		if err := c.addPhase(v, work); err != nil {
+			return nil, err
+		}
 	}
 	for _, issue := range v.IssueIDs(IssueFilter{Open: true, Plan: p.ID}) {
 		c.Obstacles = append(c.Obstacles, PlanObstacle{
@@ -77,23 +79,17 @@ func (v *View) Survey(p *Plan) (*Closing, error) {
 	return c, nil
 }
 
-func (c *Closing) addGates(gates []Gate) {
-	for _, g := range gates {
-		if g.Kind != ManualGate && !slices.ContainsFunc(c.Gates, func(known Gate) bool { return known.Spec == g.Spec && known.Cwd == g.Cwd }) {
-			c.Gates = append(c.Gates, g)
-		}
-	}
-}
+func (c *Closing) addGates(gates []Gate) { c.Gates = addCommands(c.Gates, gates) }
 
-func (c *Closing) addPhase(cargo *Cargo) {
-	p := cargo.Phase
+func (c *Closing) addPhase(v *View, work *PhaseWork) error {
+	p := work.Phase
 	c.addGates(p.Gates)
 	if p.NeedsReview() && p.Status != PhaseDone {
 		c.Obstacles = append(c.Obstacles, PlanObstacle{
 			Kind: UnapprovedPhase, PhaseID: p.ID, Problem: fmt.Sprintf("phase %d is %s, not approved", p.ID, p.Status), Fix: fmt.Sprintf("stint phase approve %d", p.ID),
 		})
 	}
-	for _, t := range cargo.Tasks {
+	for _, t := range work.Tasks {
 		if t.Status != Done {
 			c.Obstacles = append(c.Obstacles, PlanObstacle{Kind: UnfinishedTask, TaskID: t.ID, Problem: fmt.Sprintf("task %d is %s", t.ID, t.Status), Fix: verbFor(t, Done)})
 			continue
@@ -103,27 +99,28 @@ func (c *Closing) addPhase(cargo *Cargo) {
 		} else {
 			c.Done = append(c.Done, t)
 		}
-		c.addGates(t.AllGates())
-		if c.Plan.Strict() {
-			c.addEvidence(t)
+		if !t.Waived() {
+			c.addGates(t.AllGates())
+		}
+		if err := c.addJudgement(v, t); err != nil {
+			return err
 		}
 	}
+	return nil
 }
 
-// addEvidence asks again for what a task needed to finish, since gates can be
+// addJudgement asks again for what a task needed to finish, since gates can be
 // added and a plan made strict later. Commands are left out: they run again.
-func (c *Closing) addEvidence(t *Task) {
-	lacks := []error{t.checkChangelog(), t.checkLinksMatchWork()}
-	for i, g := range t.AllGates() {
-		if g.Kind == ManualGate {
-			lacks = append(lacks, t.checkProven(i, g))
+// So is the review of a task that has nothing left to land, such as an imported one.
+func (c *Closing) addJudgement(v *View, t *Task) error {
+	obstacles, err := v.judgeDone(t)
+	for _, o := range obstacles {
+		rerun := o.result != "" && o.gate.Kind != ManualGate
+		if !rerun && (o.Kind != WhyReview || t.Work.HasFiles()) {
+			c.Obstacles = append(c.Obstacles, PlanObstacle{Kind: MissingEvidence, TaskID: t.ID, Problem: o.Reason, Fix: o.Fix})
 		}
 	}
-	for _, err := range lacks {
-		if err != nil {
-			c.Obstacles = append(c.Obstacles, ObstacleOf(MissingEvidence, t.ID, err))
-		}
-	}
+	return err
 }
 
 // Unlanded is the obstacle of a task whose work no commit holds.

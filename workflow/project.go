@@ -9,8 +9,9 @@ const (
 	formatPath  = "format.json"
 	projectPath = "project.json"
 
-	// FormatVersion is the version of the storage format that this package reads and writes.
-	FormatVersion = 1
+	// FormatVersion is the version of the storage format that this package writes. It reads
+	// the earlier ones as they are.
+	FormatVersion = 2
 
 	// ScopePlaceholder stands for a task's scope in the verify template.
 	ScopePlaceholder = "{scope}"
@@ -41,6 +42,19 @@ func (v *View) checkFormat() error {
 		return Invalid.Errorf("the store has format %d, and this stint reads only up to format %d", f.Version, FormatVersion).WithHint("stint upgrade")
 	}
 	return nil
+}
+
+// raiseFormat marks a store of an earlier format as ours once we change it. That
+// shuts out the earlier versions, whose writes could break today's rules.
+func (tx *Tx) raiseFormat() error {
+	if len(tx.changed) == 0 {
+		return nil
+	}
+	f, err := load[*format](tx.View, formatPath)
+	if err == nil && f != nil && f.Version < FormatVersion {
+		tx.putChecked(&format{Version: FormatVersion, Epoch: f.Epoch})
+	}
+	return err
 }
 
 // epoch returns zero if there is no store.

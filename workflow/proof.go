@@ -46,8 +46,9 @@ type GateResult string
 const (
 	GatePassed   GateResult = "passed"
 	GateFailed   GateResult = "failed"
-	GateStale    GateResult = "stale" // it passed on other code than the task handed off
+	GateStale    GateResult = "stale" // it passed on another change than the task handed off
 	GateUnproven GateResult = "unproven"
+	GateWaived   GateResult = "waived" // it has not passed, and a person approved the change all the same
 )
 
 // A ProofGate is a gate, or a command that stood in for one, with its latest evidence.
@@ -173,8 +174,12 @@ func (b *proofBuilder) addVerdicts(subject ProofSubject, reviews []Review) {
 func (b *proofBuilder) addTaskGates(t *Task) {
 	for i, g := range t.AllGates() {
 		gate := b.addGate(ProofSubject{TaskID: t.ID}, g, latest(t.Evidence, g), t.LastWork())
+		if t.Waived() && gate.Result != GatePassed {
+			b.Gates[len(b.Gates)-1].Result = GateWaived
+			continue
+		}
 		early := t.Status != Done && gate.Result == GateUnproven
-		surveyed := t.Status == Done && g.Kind == ManualGate && b.plan.Strict()
+		surveyed := t.Status == Done && g.Kind == ManualGate
 		if !early && !surveyed {
 			b.demand(gate, proveHint("task", t.ID, i, g))
 		}
@@ -182,7 +187,7 @@ func (b *proofBuilder) addTaskGates(t *Task) {
 }
 
 func (b *proofBuilder) addGate(subject ProofSubject, g Gate, e *Evidence, work *Work) ProofGate {
-	gate := ProofGate{subject, g, resultOf(e, work), e}
+	gate := ProofGate{subject, g, resultOf(e, work), b.withOutput(e)}
 	b.Gates = append(b.Gates, gate)
 	return gate
 }
@@ -218,7 +223,7 @@ func standIns(notes []*Note) (evidence []Evidence) {
 		if n.Run == nil || n.Run.Source == FromGate || n.Run.Source == FromCheck {
 			continue
 		}
-		e := Evidence{Gate: Gate{CommandGate, n.Run.Command, n.Run.Cwd}, Passed: n.Run.Passed(), Run: n.Run.Tail(taskEvidenceOutput), Note: n.ID, By: n.Author, At: n.CreatedAt}
+		e := Evidence{Gate: Gate{CommandGate, n.Run.Command, n.Run.Cwd}, Passed: n.Run.Passed(), Run: n.Run.Tail(shownOutput), Note: n.ID, By: n.Author, At: n.CreatedAt}
 		evidence = append(slices.DeleteFunc(evidence, func(old Evidence) bool { return old.Gate == e.Gate }), e)
 	}
 	return evidence
@@ -235,7 +240,7 @@ func withBodies(reviews []Review, notes []*Note) []Review {
 	return reviews
 }
 
-// changedFiles lists what the task's snapshots changed, and the linked files that none has covered yet.
+// changedFiles lists what the task's changes hold, and the linked files that none has covered yet.
 func (t *Task) changedFiles() []string {
 	files, works := t.LateFiles(), []*Work{t.Work}
 	for _, link := range t.Landings() {

@@ -16,11 +16,13 @@ import (
 // these rules needs a new [textsVersion].
 func isBookkeeping(name, value []byte) bool {
 	switch string(name) {
-	case "uid", "token", "claim_token", "hand_off", "origin":
+	case "uid", "token", "claim_token", "hand_off", "origin", "checkout", "linked_in":
 		return isToken(value)
-	case "commit", "base", "fork", "head", "tree", "files", "stamp":
+	case "commit", "change", "base", "fork", "head", "tree", "files", "stamp":
 		return isHash(value)
-	case "old", "new": // a mode and a hash
+	case "branch": // as it is recorded with nearly every claim
+		return string(value) == "refs/heads/main" || string(value) == "refs/heads/master"
+	case "old", "new", "committed": // a mode and a hash
 		mode, hash, _ := bytes.Cut(value, []byte(" "))
 		return consistsOf(mode, "01234567") && isHash(hash)
 	case "status", "role", "kind", "severity", "verdict", "outcome", "resolved_as", "review", "evidence", "source":

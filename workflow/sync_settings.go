@@ -40,6 +40,8 @@ type CloneSettings struct {
 	Ref    string `json:"sync_ref,omitempty"`
 	// TrustAll lets any stored command run.
 	TrustAll bool `json:"trust_all,omitempty"`
+	// ShareWork publishes the changes that are handed off here, beside the store.
+	ShareWork bool `json:"share_work,omitempty"`
 
 	// Pulled is set once the clone has seen a remote's copy of the store.
 	Pulled bool `json:"pulled,omitempty"`

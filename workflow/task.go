@@ -51,8 +51,13 @@ type Task struct {
 	Capped  bool     `json:"capped,omitempty"`
 	Reviews []Review `json:"reviews,omitempty"`
 	// HandOff tells one hand-off from the next, so that a verdict counts only for the one it saw.
-	HandOff string `json:"hand_off,omitempty"`
-	Work    *Work  `json:"work,omitempty"`
+	HandOff     string `json:"hand_off,omitempty"`
+	HandedOffBy string `json:"handed_off_by,omitempty"`
+	Work        *Work  `json:"work,omitempty"`
+	// Starts holds the task's base in each checkout, and LinkedIn names the
+	// checkout in which a file was last linked since the claim.
+	Starts   []Start `json:"starts,omitempty"`
+	LinkedIn string  `json:"linked_in,omitempty"`
 
 	Scope           []string   `json:"scope"`
 	Locks           []string   `json:"locks"`

@@ -67,7 +67,7 @@ func (tx *Tx) UpdateTask(id TaskID, edit TaskEdit) (*Task, error) {
 	if err := tx.saveTask(t, Updated, withReason(changedFields(before, t), edit.Gates.Reason)); err != nil {
 		return nil, err
 	}
-	return t, tx.afterEdit(before, t)
+	return t, tx.afterEdit(before, t, edit.Gates.Reason)
 }
 
 // AmendTask is a planner's correction of a task, with its reason in the audit log.
@@ -81,12 +81,17 @@ func (tx *Tx) AmendTask(id TaskID, edit TaskEdit, reason string) (*Task, error) 
 	if err := tx.saveTask(t, Updated, "amend:"+reason); err != nil {
 		return nil, err
 	}
-	return t, tx.afterEdit(before, t)
+	return t, tx.afterEdit(before, t, reason)
 }
 
 // afterEdit does what follows from a task's new terms. A task of role commit is
 // outside its phase's review, so one that leaves that role voids the review.
-func (tx *Tx) afterEdit(before, t *Task) error {
+func (tx *Tx) afterEdit(before, t *Task, reason string) error {
+	if terms := changedTerms(before, t); len(terms) > 0 && t.everClaimed() {
+		if err := tx.changeRequirement(t, terms, reason); err != nil {
+			return err
+		}
+	}
 	if before.Role == Committer && t.Role != Committer && !t.Status.Finished() {
 		if err := tx.resume(t, true); err != nil {
 			return err
@@ -104,20 +109,4 @@ func (tx *Tx) editTask(id TaskID, edit TaskEdit) (t, before *Task, err error) {
 		return nil, nil, err
 	}
 	return t, before, tx.checkTermsKept(before, t, edit.Gates.Reason)
-}
-
-// checkTermsKept keeps an edit from being a way round a task's review or its check.
-func (v *View) checkTermsKept(before, t *Task, reason string) error {
-	if before.Role == Developer && t.Role != Developer && t.Held() {
-		return Invalid.Errorf("%s holds task %d as a developer, and another role would let it skip review; free the task first", t.ClaimedBy, t.ID).
-			WithHint("stint task release %d --admin", t.ID)
-	}
-	if before.AcceptanceCheck == "" || before.AcceptanceCheck == t.AcceptanceCheck || strings.TrimSpace(reason) != "" {
-		return nil
-	}
-	plan, err := v.Plan(before.PlanID)
-	if err == nil && plan.Strict() {
-		err = errGateNeedsReason(before.AllGates()[0])
-	}
-	return err
 }

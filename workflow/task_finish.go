@@ -1,7 +1,5 @@
 package workflow
 
-import "cmp"
-
 // CheckFinish refuses a task that the actor cannot take to done in one step.
 func (tx *Tx) CheckFinish(id TaskID) error {
 	t, err := tx.Task(id)
@@ -18,13 +16,16 @@ func (tx *Tx) CheckFinish(id TaskID) error {
 	case t.Status == Todo:
 		return tx.checkClaimable(t)
 	}
-	return checkFence(t, tx.actor)
+	return tx.checkFence(t, tx.actor)
 }
 
 // FinishTask takes a task to done in one step, in a plan that asks for no review.
 func (tx *Tx) FinishTask(id TaskID, work *Work) (*Task, error) {
+	if err := tx.CheckFinish(id); err != nil {
+		return nil, err
+	}
 	t, err := tx.Task(id)
-	if err = cmp.Or(err, tx.CheckFinish(id)); err == nil && t.Status == Todo {
+	if err == nil && t.Status == Todo {
 		_, err = tx.Claim(id, "")
 	}
 	if err != nil {
@@ -33,7 +34,7 @@ func (tx *Tx) FinishTask(id TaskID, work *Work) (*Task, error) {
 	return t, tx.finishWith(t, work)
 }
 
-// finishWith finishes a task without a review, with a new snapshot if there is one.
+// finishWith finishes a task without a review. One that is not in review yet gets work as its change.
 func (tx *Tx) finishWith(t *Task, work *Work) error {
 	if t.Status != InReview {
 		if err := tx.takeWork(t, work); err != nil {
@@ -44,17 +45,14 @@ func (tx *Tx) finishWith(t *Task, work *Work) error {
 	return tx.finish(t)
 }
 
-func (v *View) checkFinishable(t *Task) error {
-	if open := v.IssueIDs(IssueFilter{Open: true, Task: t.ID, Severity: Major}); len(open) > 0 {
-		return Invalid.Errorf("task %d has open major issues: %s", t.ID, List(open)).WithHint("stint issue resolve %d --body TEXT", open[0])
-	}
-	return v.checkTaskEvidence(t)
-}
-
 // finish is the only way to done.
 func (tx *Tx) finish(t *Task) error {
-	if err := tx.checkFinishable(t); err != nil {
+	obstacles, err := tx.judge(t)
+	if err != nil {
 		return err
+	}
+	if len(obstacles) > 0 {
+		return refuse(obstacles)
 	}
 	if err := tx.moveTask(t, Done); err != nil {
 		return err

@@ -1,26 +1,30 @@
 package workflow
 
 import (
-	"cmp"
 	"slices"
 )
 
-// HandOff puts a task in review, with the snapshot of its work if there is one.
-// The holder keeps the claim.
+// HandOff puts a task in review, with its change if it has files. The holder keeps the claim.
 func (tx *Tx) HandOff(id TaskID, work *Work) (*Task, error) {
 	t, err := tx.Task(id)
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(checkHandOff(t, tx.actor), tx.takeWork(t, work)); err != nil {
+	if err := tx.checkHandOff(t); err != nil {
+		return nil, err
+	}
+	if err := tx.takeWork(t, work); err != nil {
+		return nil, err
+	}
+	if err := tx.checkReadyForReview(t); err != nil {
 		return nil, err
 	}
 	tx.describeTask("hand off", t)
 	return t, tx.moveTask(t, InReview)
 }
 
-func checkHandOff(t *Task, actor string) error {
-	if err := checkFence(t, actor); err != nil || t.Status == InProgress {
+func (tx *Tx) checkHandOff(t *Task) error {
+	if err := tx.checkFence(t, tx.actor); err != nil || t.Status == InProgress {
 		return err
 	}
 	if t.Status == InReview {
@@ -30,10 +34,46 @@ func checkHandOff(t *Task, actor string) error {
 	return errNoEdge(t, InReview)
 }
 
-// takeWork starts a new hand-off, and links any file of its snapshot that is not linked yet.
+// checkReadyForReview spares the reviewer of a strict plan a change that could not be approved.
+func (v *View) checkReadyForReview(t *Task) error {
+	plan, err := v.Plan(t.PlanID)
+	if err != nil || !plan.Strict() {
+		return err
+	}
+	obstacles, err := v.judge(t)
+	if err != nil {
+		return err
+	}
+	return refuse(apartFrom(obstacles, WhyReview))
+}
+
+// CheckUnmoved refuses a task that has changed hands or status since it was read as seen.
+// Whoever reads a task, works outside the store and then writes calls it first.
+func (v *View) CheckUnmoved(seen *Task) error {
+	t, err := v.Task(seen.ID)
+	if err != nil {
+		return err
+	}
+	if t.UID != seen.UID || t.Status != seen.Status || t.ClaimToken != seen.ClaimToken || t.HandOff != seen.HandOff {
+		return Conflict.Errorf("task %d changed hands or status meanwhile, and is now %s", t.ID, t.Status).WithHint("stint task show %d --bare", t.ID)
+	}
+	return nil
+}
+
+// takeWork starts a new hand-off, and links any file of its change that is not linked yet.
 func (tx *Tx) takeWork(t *Task, work *Work) error {
-	if t.HandOff, t.Work = newToken(), work; work == nil {
+	previous := t.Work
+	t.HandOff = newToken()
+	t.HandedOffBy = tx.actor
+	t.Work = work
+	if work == nil {
 		return nil
+	}
+	// A run on the very files that are now handed off is about this change, whatever was linked at the time.
+	for i, e := range t.Evidence {
+		if e.Tree == work.Tree && (previous == nil || e.Change != previous.Commit) {
+			t.Evidence[i].Change = work.Commit
+		}
 	}
 	for _, file := range slices.DeleteFunc(slices.Clone(work.Paths), t.Files().Cover) {
 		link, _, err := tx.attach(t, Link{Kind: FileLink, Value: file})
@@ -45,15 +85,29 @@ func (tx *Tx) takeWork(t *Task, work *Work) error {
 	return nil
 }
 
-// ExtendHandOff gives a task in review a snapshot with files that its holder
-// linked late. seen is the task as that snapshot found it.
-func (tx *Tx) ExtendHandOff(seen *Task, work *Work) error {
-	t, err := tx.Task(seen.ID)
+// ReplaceWork gives a new change to a task that was finished without a review, as
+// when someone who works alone links the files only afterwards.
+func (tx *Tx) ReplaceWork(id TaskID, work *Work) (*Task, error) {
+	t, err := tx.Task(id)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if t.Status != InReview || t.HandOff != seen.HandOff {
-		return Conflict.Errorf("task %d got a verdict or a new hand-off meanwhile", t.ID).WithHint("stint task show %d --bare", t.ID)
+	if replaceable, err := tx.WorkReplaceable(t); err != nil || !replaceable {
+		return nil, Invalid.Errorf("the change of task %d is frozen", id).WithHint("%s", verbFor(t, InProgress))
 	}
-	return cmp.Or(tx.takeWork(t, work), tx.saveTask(t, Updated, "work"))
+	if err := tx.takeWork(t, work); err != nil {
+		return nil, err
+	}
+	tx.describeTask("link", t)
+	return t, tx.saveTask(t, Updated, "work")
+}
+
+// WorkReplaceable reports whether a task is done, and neither it nor its phase had or needs a review.
+func (v *View) WorkReplaceable(t *Task) (bool, error) {
+	plan, err := v.Plan(t.PlanID)
+	if err != nil {
+		return false, err
+	}
+	p, err := v.Phase(t.PhaseID)
+	return err == nil && t.Status == Done && t.ReviewedBy == "" && plan.Review == ReviewNone && !p.NeedsReview(), err
 }

@@ -139,6 +139,7 @@ func (t *Task) unindex(c catalog) {
 		old.entries(func(key, _ string) { c.Delete(key) })
 		c.count(old.class(), -1)
 		c.Delete(index.Key(taskRows, int64(t.ID)))
+		c.Delete(index.Key(leftChanges, int64(t.ID)))
 	}
 }
 
@@ -147,8 +148,12 @@ func (c catalog) putTasks(tasks ...*Task) {
 	steps := map[taskClass]int{}
 	for _, t := range tasks {
 		row := t.Row()
-		if old, known := c.putRow(&row); known {
+		old, known := c.putRow(&row)
+		if known {
 			steps[old]--
+		}
+		if known || t.Work != nil || len(t.Links) > 0 { // which spares an import a look-up for each task
+			t.indexCheckout(c)
 		}
 		steps[row.class()]++
 	}

@@ -156,6 +156,9 @@ func (s *taskSplit) handOver() error {
 		}
 	}
 	s.task.Links, heir.Changelog, s.task.Changelog = others, s.task.Changelog, ""
+	if len(files) > 0 { // whoever wrote those cannot approve them, and their base stays
+		heir.Fenced, heir.Starts = without(sortedSet(append(s.task.authors(), s.task.Fenced...)), ""), slices.Clone(s.task.Starts)
+	}
 	_, err = s.AddLinks(heir.ID, files)
 	return cmp.Or(err, s.put(s.task), s.put(heir))
 }

@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"sort"
 	"strings"
@@ -18,7 +19,7 @@ type ForeignCommand struct {
 	Cwd     string `json:"cwd,omitempty"`
 	// Author and At come from the commit that brought it. Anyone who can push can sign any name.
 	Author string    `json:"author"`
-	At     time.Time `json:"at"`
+	At     time.Time `json:"at,omitzero"`
 	Commit string    `json:"commit"`
 	// UsedBy names the records that hold it, such as "task 12".
 	UsedBy []string `json:"used_by"`
@@ -39,22 +40,28 @@ func commandsOf(r record) (gates []Gate) {
 	return slices.DeleteFunc(slices.Clone(gates), func(g Gate) bool { return g.Spec == "" || g.Kind == ManualGate })
 }
 
-// ForeignCommands lists the stored commands that nothing will run until a person accepts them.
-func (t *Tracker) ForeignCommands() ([]ForeignCommand, error) {
-	commands, err := t.untrusted()
+// A FileCommand is a command that a file of the repository would have stint run.
+type FileCommand struct{ File, Command string }
+
+// Gate returns the command in the form that is trusted.
+func (c FileCommand) Gate() Gate { return Gate{Kind: CommandGate, Spec: c.Command} }
+
+// ForeignCommands lists the commands, stored or in files, that nothing will run until a person accepts them.
+func (t *Tracker) ForeignCommands(inFiles ...FileCommand) ([]ForeignCommand, error) {
+	commands, err := t.untrusted(inFiles)
 	for i := range commands {
 		err = cmp.Or(err, t.attribute(&commands[i]))
 	}
 	return commands, Unavailable.Wrap(err)
 }
 
-// AcceptCommand trusts the stored command whose hash starts with a prefix.
-func (t *Tracker) AcceptCommand(prefix string) (ForeignCommand, error) {
+// AcceptCommand trusts the command, stored or in a file, whose hash starts with a prefix.
+func (t *Tracker) AcceptCommand(prefix string, inFiles ...FileCommand) (ForeignCommand, error) {
 	const shortest = 8
 	if prefix = Normalize(prefix); len(prefix) < shortest {
 		return ForeignCommand{}, Invalid.Errorf("give at least %d characters of the command's hash", shortest).WithHint("stint trust")
 	}
-	commands, err := t.storedCommands(func(hash string) bool { return strings.HasPrefix(hash, prefix) })
+	commands, err := t.commands(inFiles, func(hash string) bool { return strings.HasPrefix(hash, prefix) })
 	switch {
 	case err != nil:
 		return ForeignCommand{}, Unavailable.Wrap(err)
@@ -70,13 +77,29 @@ func (t *Tracker) AcceptCommand(prefix string) (ForeignCommand, error) {
 	return *c, Unavailable.Wrap(t.Trust(Gate{Spec: c.Command, Cwd: c.Cwd}))
 }
 
-func (t *Tracker) untrusted() ([]ForeignCommand, error) {
+func (t *Tracker) untrusted(inFiles []FileCommand) ([]ForeignCommand, error) {
 	known, err := t.store.Repo().LocalDir().Read(trustFile)
 	if err != nil {
 		return nil, err
 	}
 	hashes := strings.Fields(string(known)) // which are in order
-	return t.storedCommands(func(hash string) bool { return !hasSorted(hashes, hash) })
+	return t.commands(inFiles, func(hash string) bool { return !hasSorted(hashes, hash) })
+}
+
+func (t *Tracker) commands(inFiles []FileCommand, keep func(hash string) bool) ([]ForeignCommand, error) {
+	commands, err := t.storedCommands(keep)
+	if errors.Is(err, ErrNoStore) && len(inFiles) > 0 { // a plain worktree needs no store
+		err = nil
+	}
+	for _, c := range inFiles {
+		hash := c.Gate().Hash()
+		if at := slices.IndexFunc(commands, func(known ForeignCommand) bool { return known.Hash == hash }); at >= 0 {
+			commands[at].UsedBy = append(commands[at].UsedBy, c.File)
+		} else if keep(hash) {
+			commands = append(commands, ForeignCommand{Hash: hash, Command: c.Command, UsedBy: []string{c.File}})
+		}
+	}
+	return commands, err
 }
 
 func (t *Tracker) storedCommands(keep func(hash string) bool) (commands []ForeignCommand, err error) {
@@ -108,6 +131,9 @@ func (v *View) commandHolders() ([]record, error) {
 
 // attribute finds the commit that brought a command: one that has it, while none of its parents does.
 func (t *Tracker) attribute(c *ForeignCommand) error {
+	if c.path == "" { // it is in a file, of which git log tells
+		return nil
+	}
 	log, err := t.store.Log()
 	if err != nil {
 		return err

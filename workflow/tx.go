@@ -14,6 +14,11 @@ import (
 type Tx struct {
 	*View
 	actor string
+	// claims are the tokens of the claims that the caller acts under; see [Tx.ActUnder].
+	claims []string
+	// start is where the caller stands; see [Tx.WorkIn].
+	start *Start
+	stale Stale
 
 	changed map[string]bool // by path
 	subject string
@@ -79,6 +84,9 @@ func (tx *Tx) describe(format string, args ...any) { tx.subject = fmt.Sprintf(fo
 
 // flush turns the change into files and a message. The transaction is then spent.
 func (tx *Tx) flush(files *gitstore.Tx) error {
+	if err := tx.raiseFormat(); err != nil {
+		return err
+	}
 	if err := tx.writeRecords(files); err != nil {
 		return err
 	}

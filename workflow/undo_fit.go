@@ -37,7 +37,7 @@ func (v *View) userOf(r record) (RecordRef, bool) {
 		id := int64(r.ID)
 		uses = []use{{TaskRecord, index.Key(phaseTasks, id)}, {TaskRecord, index.Key(followers, id)}, {PhaseRecord, index.Key(phaseWaiters, id)}, {ArtifactRecord, Owner{Phase: r.ID}.key()}}
 	case *Plan:
-		uses = []use{{PhaseRecord, index.Key(planPhases, int64(r.ID))}, {ArtifactRecord, Owner{Plan: r.ID}.key()}}
+		uses = []use{{PhaseRecord, index.Key(planPhases, int64(r.ID))}, {ArtifactRecord, Owner{Plan: r.ID}.key()}, {NoteRecord, index.Key(planRuns, int64(r.ID))}}
 		decisions, _ := v.Decisions(r.ID) // one that cannot be read is for the doctor
 		if at := slices.IndexFunc(decisions, func(n *Note) bool { return n.PlanID == r.ID }); at >= 0 {
 			return RecordRef{NoteRecord, int64(decisions[at].ID)}, true
@@ -116,6 +116,9 @@ func (tx *Tx) settleTask(now, next *Task) error {
 func (tx *Tx) checkStanding(r *reversal) error {
 	switch next := r.next.(type) {
 	case *Task:
+		if r.now != nil && next.Status == Done && next.Unlanded() {
+			return tx.checkNoNewObstacle(r.now.(*Task), next)
+		}
 		if r.now == nil && next.ClaimToken != "" && !tx.changed[numberedPath(plansDir, next.PlanID)] {
 			if plan, err := tx.Plan(next.PlanID); err != nil || plan.ApprovedAt == nil {
 				return cmp.Or(err, errPlanNotApproved(plan.Row()))
@@ -126,11 +129,11 @@ func (tx *Tx) checkStanding(r *reversal) error {
 		switch {
 		case !exists || now.Status == next.Status:
 		case next.Status == PhaseInReview && next.NeedsReview():
-			return tx.checkReviewable(next)
+			return refuse(tx.unfinishedObstacles(next))
 		case next.Status == PhaseDone && tx.PhaseCounts(next.ID).Unfinished() > 0:
 			return Conflict.Errorf("phase %d would be done, but it has unfinished tasks", next.ID)
 		case next.Status == PhaseDone:
-			return tx.checkNoBlockers(next)
+			return refuse(tx.blockerObstacles(next))
 		}
 	case *Plan:
 		if now, exists := r.now.(*Plan); exists && next.Outcome == Completed && now.Outcome != Completed && !tx.complete(next.ID) {

@@ -40,6 +40,19 @@ func (tx *Tx) checkTaskReversal(now, next *Task) error {
 	)
 }
 
+// checkNoNewObstacle refuses to leave a task done with less to show for it than it has now.
+func (v *View) checkNoNewObstacle(now, next *Task) error {
+	before, err := v.judgeDone(now)
+	if err != nil {
+		return err
+	}
+	after, err := v.judgeDone(next)
+	if err != nil {
+		return err
+	}
+	return refuse(slices.DeleteFunc(after, func(o Obstacle) bool { return slices.Contains(before, o) }))
+}
+
 func (tx *Tx) checkPhaseReversal(now, next *Phase) error {
 	switch {
 	case now.NeedsReview() && !next.NeedsReview() && now.Status != PhaseTodo:

@@ -1,17 +1,8 @@
 package workflow
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 	"strings"
-)
-
-// Records are read far more often than a run's output is, so evidence keeps
-// little of it. A task's note has the rest.
-const (
-	taskEvidenceOutput  = 400
-	phaseEvidenceOutput = 4000
 )
 
 // A Check is a gate that is about to be judged.
@@ -89,63 +80,4 @@ func (v *View) TaskChecks(t *Task, command string, expand func(template string, 
 	}
 	return nil, Invalid.Errorf("nothing to run: task %d has no acceptance_check or gate, and the project has no verify template", t.ID).
 		WithHint("stint task update %d --acceptance-check COMMAND, or add --cmd", t.ID)
-}
-
-// RecordTaskRuns keeps each run as a note, and those of the task's own gates as
-// its evidence. Like any note, a run is taken from anyone; but a former holder
-// tested its own copy of the code, which proves nothing about the task.
-func (tx *Tx) RecordTaskRuns(id TaskID, results []Result, tested Tested) (*Task, error) {
-	t, err := tx.Task(id)
-	if err != nil {
-		return nil, err
-	}
-	plan, err := tx.Plan(t.PlanID)
-	if err != nil {
-		return nil, err
-	}
-	outsider := t.Status == InProgress && checkFence(t, tx.actor) != nil
-	var notes []NoteID
-	for _, r := range results {
-		if r.Run == nil {
-			continue
-		}
-		note, err := tx.addNote(NewNote{Task: id, Body: describeRun(r.Run), Run: r.Run})
-		if err != nil {
-			return nil, err
-		}
-		notes = append(notes, note.ID)
-		elsewhere := plan.Strict() && CleanScope(r.Run.Cwd) != CleanScope(r.Cwd)
-		if r.Number > 0 && !outsider && !elsewhere {
-			e := Evidence{Gate: r.Gate, Passed: r.Passed, Run: r.Run.Tail(taskEvidenceOutput), Note: note.ID, Tested: tested, By: tx.actor, At: tx.now}
-			t.Evidence = withEvidence(t.Evidence, t.AllGates(), e)
-		}
-	}
-	tx.describeTask("verify", t)
-	return t, tx.saveTask(t, Updated, "verify:"+joinSome(notes, ",", len(notes)))
-}
-
-func describeRun(r *Run) string {
-	header := fmt.Sprintf("verify (%s): %s after %d ms\n$ %s\n", r.Source, r.Outcome(), r.DurationMS, r.Command)
-	header = strings.ToValidUTF8(header[:min(len(header), MaxText/2)], "")
-	return header + r.Tail(MaxText/2).Output
-}
-
-// RecordPhaseRuns keeps the runs of a phase's gates as its evidence, unless its work has changed since.
-func (tx *Tx) RecordPhaseRuns(tested *Cargo, results []Result) (*Phase, error) {
-	now, err := tx.Cargo(tested.Phase.ID)
-	if err := cmp.Or(err, tested.CheckSame(now)); err != nil {
-		return nil, err
-	}
-	p := now.Phase
-	for _, r := range results {
-		if r.Run != nil {
-			p.Evidence = withEvidence(p.Evidence, p.Gates, tx.evidenceOf(r))
-		}
-	}
-	tx.describe("verify phase %d: %s", p.ID, p.Title)
-	return p, tx.savePhase(p, PhaseUpdated, "verify")
-}
-
-func (tx *Tx) evidenceOf(r Result) Evidence {
-	return Evidence{Gate: r.Gate, Passed: r.Passed, Run: r.Run.Tail(phaseEvidenceOutput), Tested: Tested{Tree: r.Run.Tree}, By: tx.actor, At: tx.now}
 }

@@ -1,7 +1,6 @@
 package workflow
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -18,21 +17,12 @@ type Why struct {
 	Ready bool `json:"ready"`
 	// Obstacles come in the order in which the task meets them. A done task has none.
 	Obstacles []Obstacle `json:"obstacles"`
+	// Landing is what keeps the change of a done task from landing.
+	Landing []Obstacle `json:"landing,omitempty"`
 	// StartWith lists the far ends of its chains of dependencies, the nearest first.
 	StartWith []TaskLine `json:"start_with"`
 	// Next is the command for the first obstacle.
 	Next string `json:"next"`
-}
-
-// An Obstacle is one thing that must happen before a task is done.
-type Obstacle struct {
-	Kind   ObstacleKind `json:"kind"`
-	Reason string       `json:"reason"`
-	// Fix is the command that removes it, or that tells more.
-	Fix     string  `json:"fix"`
-	TaskID  TaskID  `json:"task_id,omitempty"`
-	PhaseID PhaseID `json:"phase_id,omitempty"`
-	NoteID  NoteID  `json:"note_id,omitempty"`
 }
 
 // ObstacleKind says what an [Obstacle] is.
@@ -52,6 +42,7 @@ const (
 	WhyStale      ObstacleKind = "stale_claim"
 	WhyWorking    ObstacleKind = "in_progress"
 	WhyIssue      ObstacleKind = "issue"
+	WhyChange     ObstacleKind = "change"
 	WhyGate       ObstacleKind = "gate"
 	WhyReview     ObstacleKind = "review"
 )
@@ -65,8 +56,11 @@ func (v *View) Why(id TaskID) (Why, error) {
 	row := t.Row()
 	why := Why{Task: row.TaskLine}
 	plan, err := v.Plan(t.PlanID)
-	if err != nil || t.Status == Done {
+	if err != nil {
 		return why, err
+	}
+	if t.Status == Done {
+		return v.whyUnlanded(t, why)
 	}
 	e := explainer{View: v, task: t, plan: plan}
 	if err := e.stopped(); err != nil {
@@ -87,6 +81,18 @@ func (v *View) Why(id TaskID) (Why, error) {
 		why.Next = e.found[0].Fix
 	}
 	return why, nil
+}
+
+func (v *View) whyUnlanded(t *Task, why Why) (_ Why, err error) {
+	if !t.Unlanded() {
+		return why, nil
+	}
+	why.Landing, err = v.LandingObstacles(t.PhaseID)
+	why.Next = fmt.Sprintf("stint phase land %d", t.PhaseID)
+	if len(why.Landing) > 0 {
+		why.Next = why.Landing[0].Fix
+	}
+	return why, err
 }
 
 type explainer struct {
@@ -198,20 +204,16 @@ func (e *explainer) work() {
 	}
 }
 
-// finish explains what an approval would be refused for, and the approval itself.
+// finish adds what the judge finds.
 func (e *explainer) finish() error {
-	t := e.task
-	open := e.IssueIDs(IssueFilter{Open: true, Task: t.ID, Severity: Major})
-	issues, err := loadEach(open[:min(len(open), mostExplained)], e.Note)
-	for _, n := range issues {
-		e.add(Obstacle{Kind: WhyIssue, NoteID: n.ID, Fix: fmt.Sprintf("stint issue resolve %d --body TEXT", n.ID)}, "major issue %d is open: %s", n.ID, gist(n.Body))
+	t := *e.task
+	if !t.Frozen() { // its next hand-off will make the change
+		t.Work, t.Links = nil, nil
 	}
-	if more := len(open) - mostExplained; more > 0 {
-		e.add(Obstacle{Kind: WhyIssue, Fix: fmt.Sprintf("stint issue list --open --task %d", t.ID)}, "%d more major issues are open", more)
-	}
-	e.addRefusal(WhyGate, e.checkTaskEvidence(t))
+	obstacles, err := e.judge(&t)
+	e.found = append(e.found, apartFrom(obstacles, WhyReview)...)
 	if !t.Capped && (e.plan.Review != ReviewNone || t.Status == InReview) {
-		e.add(Obstacle{Kind: WhyReview, Fix: verbFor(&Task{ID: t.ID, Status: InReview}, Done)}, "someone other than %s must approve it", cmp.Or(t.ClaimedBy, "its holder"))
+		e.found = append(e.found, t.awaitedReview())
 	}
 	return err
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// Upstream lists the tasks with unlanded work that a task builds on: its
+// Upstream lists the tasks with work, landed or not, that a task builds on: its
 // dependencies and those of its phase, however indirect. Each comes after those
 // that it builds on itself.
 func (v *View) Upstream(id TaskID) ([]*Task, error) {
@@ -27,7 +27,7 @@ func (v *View) Upstream(id TaskID) ([]*Task, error) {
 		}
 	}
 	tasks, err := loadEach(found, v.Task)
-	return slices.DeleteFunc(inWorkOrder(tasks), func(t *Task) bool { return t.Work == nil || t.Status == Abandoned }), err
+	return slices.DeleteFunc(inWorkOrder(tasks), func(t *Task) bool { return t.LastWork() == nil || t.Status == Abandoned }), err
 }
 
 // inWorkOrder puts each task after those that it depends on or inherits from,
@@ -44,7 +44,7 @@ func inWorkOrder(tasks []*Task) (ordered []*Task) {
 			return
 		}
 		delete(waiting, id)
-		for _, before := range slices.Concat(t.DependsOn, cmp.Or(t.Work, &Work{}).Inherits) {
+		for _, before := range slices.Concat(t.DependsOn, cmp.Or(t.LastWork(), &Work{}).Inherits) {
 			visit(before)
 		}
 		ordered = append(ordered, t)

@@ -337,7 +337,7 @@ func TestFaultyRemoteStateIsRefused(t *testing.T) {
 	ann := tm.founder(2)
 	sound := ann.git("rev-parse", stateRef)
 	for _, c := range []struct{ path, old, next, cause string }{
-		{"format.json", `"version": 1`, `"version": 9`, "stint upgrade"},
+		{"format.json", `"version": 2`, `"version": 9`, "stint upgrade"},
 		{"tasks/0/0/1.json", `{`, `<<<<<<<`, "tasks/0/0/1.json is malformed"},
 		{"tasks/0/0/1.json", `"id": 1`, `"id": 2`, "has the id of"},
 		{"tasks/0/0/1.json", `"todo"`, `"finished"`, "status"},

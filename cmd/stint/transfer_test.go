@@ -20,7 +20,7 @@ func exportedProject(t *testing.T) (place, string) {
 		{"key": "a", "title": "A <&> é", "acceptance_check": "exit 0"}, {"title": "B", "deps": ["a"]}, {"title": "C"}]}]}`)
 	for _, line := range []string{
 		"plan import plan.json", "plan submit mvp", "plan approve mvp --perspective risk", "task delete 3",
-		"task claim 1 --actor dev", "task update 1 --status review --actor dev", "task approve 1 --body fine",
+		"task claim 1 --actor dev", "task update 1 --status review --actor dev", "task approve 1 --body fine --waive untested",
 		"issue open --task 1 --kind review --severity minor --body nit", "issue link 2 --to-task 2",
 		"artifact add --task 2 --type design --title Sketch --body text",
 		"agent register --id dev --role developer", "config set verify-template {scope}",

@@ -59,6 +59,8 @@ type Call struct {
 	Terminal io.Writer
 	// Emit sends one item of a stream. It is nil where the adapter cannot stream.
 	Emit func(item any) error
+	// Claims is set by an adapter that outlives its calls.
+	Claims *Claims
 
 	command    *Command
 	meta       Meta

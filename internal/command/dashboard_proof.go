@@ -10,7 +10,7 @@ func showTaskGates(_ *Call, v *workflow.View, in *taskArg) ([]workflow.GateStand
 	if err != nil {
 		return nil, err
 	}
-	return t.GateStandings(), nil
+	return v.TaskGates(t), nil
 }
 
 func showPhaseGates(_ *Call, v *workflow.View, in *phaseArg) ([]workflow.GateStanding, error) {
@@ -18,7 +18,7 @@ func showPhaseGates(_ *Call, v *workflow.View, in *phaseArg) ([]workflow.GateSta
 	if err != nil {
 		return nil, err
 	}
-	return p.GateStandings(), nil
+	return v.PhaseGates(p), nil
 }
 
 type boundedDiffInput struct {
@@ -28,11 +28,11 @@ type boundedDiffInput struct {
 
 // showBoundedDiff shows only what git already holds. It never looks at a worktree, as task diff may.
 func showBoundedDiff(c *Call, in *boundedDiffInput) (diff land.Diff, err error) {
-	t, ws, err := c.taskAndWorkspace(in.ID)
+	ws, err := c.workspace()
 	if err != nil {
 		return diff, err
 	}
-	diff, err = ws.Diff(t)
+	diff, err = ws.Diff(in.ID, false)
 	c.setTruncated(in.Bytes, cutPatch(&diff, int(in.Bytes)))
 	return diff, err
 }

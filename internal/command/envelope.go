@@ -31,6 +31,8 @@ type Meta struct {
 	Unpublished int `json:"unpublished,omitempty"`
 	// Waiting is what an abandoned task has left waiting.
 	Waiting []workflow.Waiter `json:"waiting,omitempty"`
+	// Stale is what a change of requirement has voided.
+	Stale *workflow.Stale `json:"stale,omitempty"`
 	// Notices tell what else the caller should know.
 	Notices []string `json:"notices,omitempty"`
 }

@@ -12,18 +12,18 @@ import (
 
 func landCommands() []*Command {
 	return slices.Concat(verifyCommands(), []*Command{
-		Define(Spec{
+		operation(Spec{
 			Path: "task diff", Effect: Read, Summary: "Show a task's own changes, from any worktree",
-			Help:    "That is its snapshot, or what it landed. While it is in progress and has neither, it is the changes in its worktree.",
+			Help:    "That is the change that it handed off, or what it landed. While it is in progress and has neither, it is the changes in its worktree.",
 			Example: "stint task diff 1\nstint task diff 1 --patch",
 		}, diffTask),
-		Define(Spec{
+		operation(Spec{
 			Path: "phase land", Effect: Execute, Summary: "Commit a finished phase's work as one commit",
-			Help: "It refuses unless the tasks are done, no other tracked file is modified, and --check passes. " +
-				"Work from other worktrees comes from its snapshots. Hooks run, and the commit is linked on every task. A failure changes nothing.",
-			Example: "stint phase land 1 --check \"go test ./...\"\nstint phase land 1 --dry-run\nstint phase land 1 --record HEAD",
+			Help: "The commit is the branch's tip plus the tasks' approved changes, and nothing else. The project's gates, the phase's and --check run on exactly that, " +
+				"and then your commit hooks. Only then does the branch move, and this checkout follow. The commit is linked on every task.",
+			Example: "stint phase land 1 --check \"go test ./...\"\nstint phase land 1 --dry-run\nstint phase land 1 --branch stint/mvp\nstint phase land 1 --record HEAD",
 		}, landPhase),
-		Define(Spec{
+		operation(Spec{
 			Path: "plan close", Effect: Execute, Summary: "Complete a plan, or report every obstacle",
 			Help: "Its tasks must be finished, its findings resolved and its work in the history of HEAD. " +
 				"The gates of the project, its phases and its tasks run again. `stint plan archive` ends a plan without that.",
@@ -39,17 +39,8 @@ type taskDiffInput struct {
 }
 
 // diffTask returns a [land.Diff], or [Text].
-func diffTask(c *Call, in *taskDiffInput) (any, error) {
-	t, ws, err := c.taskAndWorkspace(in.ID)
-	if err != nil {
-		return nil, err
-	}
-	var diff land.Diff
-	if t.Status == workflow.InProgress && t.Work == nil && ws.Root() != "" && c.At == "" {
-		diff, err = ws.Pending(t, c.lookupTask)
-	} else {
-		diff, err = ws.Diff(t)
-	}
+func diffTask(c *Call, ws *land.Workspace, in *taskDiffInput) (any, error) {
+	diff, err := ws.Diff(in.ID, c.At == "")
 	if err != nil || in.Patch || c.Format == Tabular {
 		return Text(diff.Patch), err
 	}
@@ -59,53 +50,37 @@ func diffTask(c *Call, in *taskDiffInput) (any, error) {
 	return diff, nil
 }
 
-// cutPatch makes a patch fit for JSON, with at most limit of its bytes unless that is zero.
+// cutPatch makes a diff's patches fit for JSON, with at most limit bytes of each unless that is zero.
 func cutPatch(diff *land.Diff, limit int) (cut bool) {
-	if cut = limit > 0 && len(diff.Patch) > limit; cut {
-		diff.Patch = diff.Patch[:limit]
+	for _, patch := range []*string{&diff.Patch, &diff.SincePrevious} {
+		if limit > 0 && len(*patch) > limit {
+			*patch, cut = (*patch)[:limit], true
+		}
+		*patch = strings.ToValidUTF8(*patch, "\uFFFD")
 	}
-	diff.Patch = strings.ToValidUTF8(diff.Patch, "\uFFFD")
 	return cut
 }
 
 type phaseLandInput struct {
 	phaseArg
 	Check   string `in:"check" help:"a shell command that must pass on the combined result"`
+	Branch  string `in:"branch" help:"land on this branch, which is checked out nowhere and is made from HEAD if need be; touch no checkout"`
 	Message string `in:"message,file" help:"the subject of the commit"`
 	DryRun  bool   `in:"dry-run" help:"report what would be committed, and run nothing"`
 	Record  string `in:"record" help:"make no commit, but link this one, which was made another way"`
 	runFlags
 }
 
-func landPhase(c *Call, in *phaseLandInput) (*land.Landed, error) {
-	if in.Record != "" && in.Check+in.Message != "" {
+func landPhase(c *Call, ws *land.Workspace, in *phaseLandInput) (*land.Landed, error) {
+	c.meta.DryRun = in.DryRun
+	order := land.Order{Phase: in.ID, Branch: in.Branch, Message: in.Message, Check: strings.TrimSpace(in.Check), DryRun: in.DryRun, Limits: in.limits()}
+	switch {
+	case in.Record == "":
+		return ws.Land(order)
+	case in.Check+in.Message != "":
 		return nil, workflow.Usage.Errorf("--record makes no commit, so it takes neither --check nor --message")
 	}
-	runner, ws, err := c.prepareRun(in.runFlags, nil, !in.DryRun)
-	if err != nil {
-		return nil, err
-	}
-	c.meta.DryRun = in.DryRun
-	order := land.Order{Phase: in.ID, Message: in.Message, Check: strings.TrimSpace(in.Check), Runner: runner, DryRun: in.DryRun}
-	ledger := land.Ledger{
-		Task: c.lookupTask, Now: c.tracker.Now(),
-		Cargo: func() (*workflow.Cargo, error) {
-			c.catchUp() // another clone may have reopened a task, even during the check
-			return view(c, func(v *workflow.View) (*workflow.Cargo, error) { return v.Landable(in.ID) })
-		},
-		Record: func(l workflow.Landing) error {
-			_, err := update(c, func(tx *workflow.Tx) (noInput, error) { return noInput{}, tx.RecordLanding(l) })
-			return err
-		},
-	}
-	if in.Record != "" {
-		return ws.Record(in.Record, order, ledger)
-	}
-	landed, err := ws.Land(c.Context, order, ledger)
-	if err == nil {
-		c.noticeFiles(landed.Unlinked, "these new files are in the scope of the phase's tasks, but no task links them, so they are left out")
-	}
-	return landed, err
+	return ws.Record(in.Record, order)
 }
 
 type planCloseInput struct {
@@ -116,32 +91,20 @@ type planCloseInput struct {
 	runFlags
 }
 
-func closePlan(c *Call, in *planCloseInput) (*workflow.Plan, error) {
+func closePlan(c *Call, ws *land.Workspace, in *planCloseInput) (*workflow.Plan, error) {
 	if in.Coverage != "" && in.NoCoverage != "" {
 		return nil, workflow.Usage.Errorf("give either --coverage or --no-coverage")
 	}
-	c.catchUp()
-	closing, err := view(c, func(v *workflow.View) (*workflow.Closing, error) { return onPlan(v, in.Plan, v.Closing) })
+	plan, err := view(c, func(v *workflow.View) (*workflow.Plan, error) { return onPlan(v, in.Plan, v.Plan) })
 	if err != nil {
 		return nil, err
 	}
-	_, ws, err := c.prepareRun(in.runFlags, workflow.Checks(closing.Gates), true)
-	if err != nil {
-		return nil, err
+	order := land.Closing{Plan: plan.ID, NoCoverage: in.NoCoverage, Statement: in.Evidence, Limits: in.limits()}
+	if in.Coverage != "" {
+		order.CoverageFile = c.path(in.Coverage)
+		order.ReadCoverage = func() (*workflow.Coverage, error) { return c.readCoverage(in.Coverage) }
 	}
-	audit, err := ws.Audit(closing, ws.FromRoot(c.path(in.Coverage)))
-	if err != nil {
-		return nil, err
-	}
-	if audit.Results, err = c.runGates(in.runFlags, closing.Gates); err != nil {
-		return nil, err
-	}
-	if audit.NoCoverage, audit.Statement = in.NoCoverage, in.Evidence; in.Coverage != "" {
-		if audit.Coverage, err = c.readCoverage(in.Coverage); err != nil {
-			audit.Obstacles = append(audit.Obstacles, workflow.ObstacleOf(workflow.MissingCoverage, 0, err))
-		}
-	}
-	return update(c, func(tx *workflow.Tx) (*workflow.Plan, error) { return tx.ClosePlan(closing, audit) })
+	return ws.Close(order)
 }
 
 func (c *Call) readCoverage(name string) (*workflow.Coverage, error) {

@@ -69,7 +69,7 @@ type gateFlag struct {
 
 type replaceGatesFlags struct {
 	ReplaceGates bool   `in:"replace-gates" help:"drop the gates that --gate does not repeat"`
-	Reason       string `in:"reason,file" help:"why a gate is replaced"`
+	Reason       string `in:"reason,file" help:"why a gate is replaced, or a claimed task's acceptance, gates or role change"`
 }
 
 func (f *replaceGatesFlags) gateEdit(gates []workflow.Gate) workflow.GateEdit {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/stint/stint/land"
 	"github.com/stint/stint/workflow"
 )
 
@@ -49,7 +48,11 @@ func (c *Call) changesSince(revision string) ([]workflow.FileChange, error) {
 	if err != nil {
 		return nil, err
 	}
-	return land.Open(c.repo).ChangesSince(base)
+	ws, err := c.workspace()
+	if err != nil {
+		return nil, err
+	}
+	return ws.ChangesSince(base)
 }
 
 // commitNamed resolves a revision of the code. The empty one is HEAD, or none before the first commit.

@@ -1,10 +1,15 @@
 package command
 
-import "github.com/stint/stint/workflow"
+import (
+	"errors"
+
+	"github.com/stint/stint/land"
+	"github.com/stint/stint/workflow"
+)
 
 func quickCommands() []*Command {
 	return []*Command{
-		Define(Spec{
+		operation(Spec{
 			Path: "quick check", Effect: Execute, Summary: "Check that a change is small enough to skip planning, and run the gates",
 			Help: "It measures the work tree against five thresholds: files, changed lines, dependencies, contracts and security. " +
 				"A refusal names each row that fired and what it measured. A change that passes them must then pass the project's gates.",
@@ -24,10 +29,10 @@ func (in *quickInput) onlyReads() bool { return in.MeasureOnly }
 type quickReport struct {
 	Rows    []workflow.QuickRow   `json:"rows"`
 	Changes []workflow.FileChange `json:"changes"`
-	gateReport
+	land.GateReport
 }
 
-func checkQuick(c *Call, in *quickInput) (report quickReport, _ error) {
+func checkQuick(c *Call, ws *land.Workspace, in *quickInput) (report quickReport, _ error) {
 	project, err := view(c, (*workflow.View).Project)
 	if err != nil {
 		return report, err
@@ -45,10 +50,9 @@ func checkQuick(c *Call, in *quickInput) (report quickReport, _ error) {
 	if !workflow.Runnable(workflow.Checks(project.Gates)) {
 		c.notice("no gate ran, since the project has none to run: stint config set gates KIND:SPEC")
 	}
-	results, err := c.runGates(in.runFlags, project.Gates)
-	if err != nil {
-		return report, err
+	report.GateReport, err = ws.RunGates(project.Gates, in.limits())
+	if failed, ok := errors.AsType[*workflow.Error](err); ok && report.Verify != nil {
+		failed.Data = report
 	}
-	report.gateReport = reportGates(results, workflow.Attested(nil, nil))
-	return report, report.failure(report)
+	return report, err
 }

@@ -6,9 +6,11 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/stint/stint/gitstore"
+	"github.com/stint/stint/land/worktree"
 	"github.com/stint/stint/workflow"
 )
 
@@ -58,7 +60,14 @@ func syncStore(c *Call, in *syncInput) (result workflow.SyncResult, err error) {
 	if state, _ := tracker.SyncState(); state != nil {
 		c.meta.Unpublished = state.Unpublished
 	}
-	return result, err
+	if err != nil || in.Pull || in.DryRun {
+		return result, err
+	}
+	ws, err := c.workspace()
+	if err != nil {
+		return result, err
+	}
+	return result, ws.PublishChanges()
 }
 
 // findRemote returns a remote in a form that means the same from any directory.
@@ -90,6 +99,14 @@ func (in *trustInput) onlyReads() bool { return in.Accept == "" }
 // trust returns the commands that wait, or the one that it accepted.
 func trust(c *Call, in *trustInput) (any, error) {
 	tracker, err := c.open()
+	if err != nil {
+		return nil, err
+	}
+	repo, err := c.codeRepo()
+	if err != nil {
+		return nil, err
+	}
+	policy, err := worktree.ReadPolicy(repo)
 	switch {
 	case err != nil:
 		return nil, err
@@ -97,9 +114,9 @@ func trust(c *Call, in *trustInput) (any, error) {
 		if err := c.checkFields(reflect.TypeFor[workflow.ForeignCommand]()); err != nil {
 			return nil, err
 		}
-		return tracker.AcceptCommand(in.Accept)
+		return tracker.AcceptCommand(in.Accept, policy.Commands()...)
 	}
-	return tracker.ForeignCommands()
+	return tracker.ForeignCommands(policy.Commands()...)
 }
 
 type resetInput struct {
@@ -141,8 +158,18 @@ func cloneSettings() []setting {
 				}
 				return nil
 			}),
+		cloneSetting("share-work", "true, to publish each hand-off beside the store, with the unpushed commits that it is made on; or false",
+			func(s workflow.CloneSettings) string { return strconv.FormatBool(s.ShareWork) }, setShareWork),
 		cloneSetting("trust", "all, to run commands from other clones unasked, as in CI; or ask", showTrust, setTrust),
 	}
+}
+
+func setShareWork(_ *Call, s *workflow.CloneSettings, value string) error {
+	if value = workflow.Normalize(value); !slices.Contains([]string{"true", "false", ""}, value) {
+		return workflow.Invalid.Errorf("share-work must be true or false, not %.80q", value)
+	}
+	s.ShareWork = value == "true"
+	return nil
 }
 
 func showTrust(s workflow.CloneSettings) string {

@@ -5,17 +5,16 @@ import (
 	"reflect"
 	"time"
 
+	"github.com/stint/stint/land"
 	"github.com/stint/stint/workflow"
 )
 
 func claimCommands() []*Command {
 	return []*Command{
-		changeTask(Spec{
+		operation(Spec{
 			Path: "task claim", Effect: Decide, Summary: "Take a task", Help: "Of any number of racing claims one wins. The others get conflict.",
 			Example: "stint task claim 1 --agent dev-7",
-		}, func(_ *Call, tx *workflow.Tx, in *holderInput) (*workflow.Task, error) {
-			return tx.Claim(in.ID, in.Agent)
-		}),
+		}, claimTask),
 		Define(Spec{
 			Path: "task next", Effect: Decide, Summary: "Take the best ready task",
 			Help: "Tasks assigned to the agent come first, then the most urgent, then by phase and seq. One that shares a lock with a held task is skipped. " +
@@ -46,6 +45,18 @@ type agentFlag struct {
 type holderInput struct {
 	taskArg
 	agentFlag
+}
+
+func claimTask(c *Call, ws *land.Workspace, in *holderInput) (task workflow.TaskDetail, err error) {
+	err = ws.Claim(func(tx *workflow.Tx) error {
+		t, err := tx.Claim(in.ID, in.Agent)
+		task, err = detail(tx.View, t, err)
+		return err
+	})
+	if err == nil {
+		c.Claims.add(task.Task)
+	}
+	return task, err
 }
 
 type releaseInput struct {
@@ -120,23 +131,34 @@ func (in *taskNextInput) await(c *Call, refusal error) (claimed []claimedTask, _
 	return claimed, cmp.Or(err, refusal)
 }
 
-func (in *taskNextInput) claim(c *Call) ([]claimedTask, error) {
+func (in *taskNextInput) claim(c *Call) (claimed []claimedTask, _ error) {
 	agents := in.Agents
 	if agents == nil {
 		agents = []string{in.Agent}
 	}
-	return update(c, func(tx *workflow.Tx) ([]claimedTask, error) {
+	ws, err := c.workspace()
+	if err != nil {
+		return nil, err
+	}
+	err = ws.Claim(func(tx *workflow.Tx) error {
 		f, err := c.filter(tx.View, in.workFilter)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		tasks, err := tx.ClaimNext(f, agents...)
-		claimed := make([]claimedTask, len(tasks))
+		claimed = make([]claimedTask, len(tasks))
 		for i, t := range tasks {
 			if claimed[i].TaskDetail = tx.Detail(t); in.WithContext && err == nil {
 				claimed[i].Context, err = c.context(tx.View, t.ID)
 			}
 		}
-		return claimed, err
+		return err
 	})
+	if err != nil {
+		return nil, err
+	}
+	for _, task := range claimed {
+		c.Claims.add(task.Task)
+	}
+	return claimed, nil
 }

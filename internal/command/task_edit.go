@@ -17,14 +17,17 @@ func taskEditCommands() []*Command {
 		Define(Spec{
 			Path: "task update", Effect: Decide, Summary: "Change a task, or hand it off",
 			Help: "--status moves a task to review, to blocked or abandoned, and back from blocked. Every other change of status has its own command. " +
-				"A list flag replaces the list, and an empty value clears it.",
+				"A list flag replaces the list, and an empty value clears it. " +
+				"Once a task has been claimed, changing its acceptance, gates or role takes --reason, and voids its approval and evidence.",
 			Example: "stint task update 1 --status review\nstint task update 1 --priority 2 --labels api,auth",
 		}, updateTask),
 		changeTask(Spec{
-			Path: "task amend", Effect: Write, Summary: "Correct a task, with the reason in the audit log",
+			Path: "task amend", Effect: Decide, Summary: "Correct a task, with the reason in the audit log",
 			Example: `stint task amend 1 --reason "missed a table" --description "users, sessions, audit_log"`,
-		}, func(_ *Call, tx *workflow.Tx, in *taskAmendInput) (*workflow.Task, error) {
-			return tx.AmendTask(in.ID, in.edit(in.Title, workflow.GateEdit{Add: in.Gates, Replace: in.ReplaceGates}), in.Reason)
+		}, func(c *Call, tx *workflow.Tx, in *taskAmendInput) (*workflow.Task, error) {
+			t, err := tx.AmendTask(in.ID, in.edit(in.Title, workflow.GateEdit{Add: in.Gates, Replace: in.ReplaceGates}), in.Reason)
+			c.tellStale(tx.Stale())
+			return t, err
 		}),
 		changeTask(Spec{
 			Path: "task abandon", Effect: Decide, Summary: "Give a task up",
@@ -103,31 +106,47 @@ type taskUpdateInput struct {
 	replaceGatesFlags
 }
 
-func updateTask(c *Call, in *taskUpdateInput) (task workflow.TaskDetail, err error) {
-	var handOff func(*workflow.Tx) (*workflow.Task, error)
-	if in.Status == workflow.InReview {
-		if handOff, err = c.prepareHandOff(in.ID); err != nil {
-			return task, err
-		}
-	}
-	return update(c, func(tx *workflow.Tx) (workflow.TaskDetail, error) {
+func updateTask(c *Call, in *taskUpdateInput) (workflow.TaskDetail, error) {
+	edit := func(tx *workflow.Tx) error {
 		if in.Phase != 0 {
 			if _, err := tx.MoveTask(in.ID, in.Phase); err != nil {
-				return task, err
+				return err
 			}
 		}
-		t, err := tx.UpdateTask(in.ID, in.edit(in.Title, in.gateEdit(in.Gates)))
-		switch {
-		case err != nil || in.Status == "":
-		case handOff != nil:
-			t, err = handOff(tx)
-		default:
+		_, err := tx.UpdateTask(in.ID, in.edit(in.Title, in.gateEdit(in.Gates)))
+		c.tellStale(tx.Stale())
+		return err
+	}
+	if in.Status == workflow.InReview {
+		ws, err := c.workspace()
+		if err != nil {
+			return workflow.TaskDetail{}, err
+		}
+		return ws.HandOff(in.ID, edit)
+	}
+	return update(c, func(tx *workflow.Tx) (workflow.TaskDetail, error) {
+		if err := edit(tx); err != nil {
+			return workflow.TaskDetail{}, err
+		}
+		t, err := tx.Task(in.ID)
+		if err == nil && in.Status != "" {
 			if t, err = tx.SetStatus(in.ID, in.Status); err == nil && t.Status == workflow.Abandoned {
 				c.meta.Waiting, err = tx.LeftWaiting(t)
 			}
 		}
 		return detail(tx.View, t, err)
 	})
+}
+
+func (c *Call) tellStale(stale workflow.Stale) {
+	if len(stale.Tasks) > 0 {
+		c.meta.Stale = &stale
+		c.notice("the testers' work is stale, and they are back at it: tasks %s", workflow.List(stale.Tasks))
+	}
+	if len(stale.PhaseReviews) > 0 {
+		c.meta.Stale = &stale
+		c.notice("the review of phase %s is stale, and must be done again", workflow.List(stale.PhaseReviews))
+	}
 }
 
 type taskAmendInput struct {

@@ -1,15 +1,19 @@
 package command
 
-import "github.com/stint/stint/workflow"
+import (
+	"github.com/stint/stint/land"
+	"github.com/stint/stint/workflow"
+)
 
 func taskReviewCommands() []*Command {
 	return []*Command{
-		changeTask(Spec{
+		operation(Spec{
 			Path: "task approve", Effect: Decide, Summary: "Accept a task that is in review",
-			Help:    "Its holder cannot approve it. Nor can anyone while it has an open major issue, or while the last run of one of its gates has failed. In a strict plan every gate must have passed on its snapshot.",
-			Example: "stint task approve 1 --actor rev-1",
-		}, func(_ *Call, tx *workflow.Tx, in *taskApproveInput) (*workflow.Task, error) {
-			return tx.ApproveTask(in.ID, in.Body)
+			Help: "Its holder cannot approve it, nor, if it has a change, whoever handed that off or once held it. Nor can anyone while it has an open major issue, " +
+				"until each of its gates has passed on its change, or in a clone that cannot show that change.",
+			Example: "stint task approve 1 --actor rev-1\nstint task approve 1 --commit 3f2a9c1d07be --actor rev-1",
+		}, func(_ *Call, ws *land.Workspace, in *taskApproveInput) (workflow.TaskDetail, error) {
+			return ws.Approve(in.ID, workflow.Approval{Body: in.Body, Commit: in.Commit, Waiver: in.Waive})
 		}),
 		changeTask(Spec{
 			Path: "task reject", Effect: Decide, Summary: "Send a task back to its holder",
@@ -17,11 +21,11 @@ func taskReviewCommands() []*Command {
 		}, func(_ *Call, tx *workflow.Tx, in *taskRejectInput) (*workflow.Task, error) {
 			return tx.RejectTask(in.ID, in.Body)
 		}),
-		Define(Spec{
+		operation(Spec{
 			Path: "task done", Effect: Decide, Summary: "Finish a task in one step",
-			Help:    "Only in a plan whose review is none, such as the inbox.",
+			Help:    "Only in a plan whose review is none, such as the inbox. Its gates must have passed; `task verify --transition done` runs them and finishes it.",
 			Example: "stint task done 3",
-		}, finishTask),
+		}, func(_ *Call, ws *land.Workspace, in *taskArg) (workflow.TaskDetail, error) { return ws.Finish(in.ID) }),
 		changeTask(Spec{
 			Path: "task reopen", Effect: Decide, Summary: "Return a done or abandoned task to todo",
 			Help:    "It opens an issue of kind test, and voids the task's approval and evidence.",
@@ -34,7 +38,9 @@ func taskReviewCommands() []*Command {
 
 type taskApproveInput struct {
 	taskArg
-	Body string `in:"body,file" help:"remarks, kept as a review note"`
+	Body   string `in:"body,file" help:"remarks, kept as a review note"`
+	Commit string `in:"commit" help:"the change that you read, as task diff names it; any other is refused"`
+	Waive  string `in:"waive" help:"a person's reason to approve although gates have not passed; it goes into the proof"`
 }
 
 type taskRejectInput struct {

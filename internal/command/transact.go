@@ -64,10 +64,10 @@ func update[Out any](c *Call, fn func(*workflow.Tx) (Out, error)) (out Out, err 
 	}
 	receipt, err := tracker.Submit(workflow.Change{
 		Access: c.access(), Actor: c.actor(), MayDecide: c.mayDecide(),
-		Rule: func(tx *workflow.Tx) (err error) {
+		Rule: c.underClaims(func(tx *workflow.Tx) (err error) {
 			out, err = fn(tx)
 			return err
-		},
+		}),
 	})
 	c.meta.Unpublished = receipt.Unpublished
 	c.noticeArrivals(receipt.Notices)

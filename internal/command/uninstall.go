@@ -6,7 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/stint/stint/land"
+	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/scaffold"
 	"github.com/stint/stint/workflow"
 )
@@ -86,7 +86,7 @@ func (c *Call) checkNothingToLose(tracker *workflow.Tracker) error {
 	const forced = "stint uninstall --purge --force"
 	_, commits, lenErr := tracker.Store().Len()
 	state, stateErr := tracker.SyncState()
-	snapshots, refsErr := tracker.Store().Repo().Refs(land.WorkRefs)
+	snapshots, refsErr := tracker.Store().Repo().Refs(checkout.WorkRefs)
 	switch err := errors.Join(lenErr, stateErr, refsErr); {
 	case err != nil:
 		return err

@@ -8,23 +8,24 @@ import (
 	"golang.org/x/term"
 
 	"github.com/stint/stint/internal/text"
-	"github.com/stint/stint/internal/worktree"
+	"github.com/stint/stint/land"
+	"github.com/stint/stint/land/worktree"
 	"github.com/stint/stint/workflow"
 )
 
 func worktreeCommands() []*Command {
 	return []*Command{
-		Define(Spec{
+		operation(Spec{
 			Path: "worktree setup", Effect: Execute, Summary: "Make a worktree in the farm beside the clone",
-			Help: "The name is both its directory and its branch. The local files that .stint/worktree.json lists are placed in it. " +
-				"With --task it can be run again: it returns the same tree, or rebuilds it from the last snapshot, and refreshes the inherited work. " +
+			Help: "The name is both its directory and its branch. The local files that .stint/worktree.json lists are placed in it, and its setup command runs. " +
+				"With --task it can be run again: it returns the same tree, or rebuilds it from the last change, and refreshes the inherited work. " +
 				"Questions are asked only with --format table on a terminal; elsewhere each gate needs its flag.",
 			Example: "stint worktree setup rate-limit --copy-secrets\nstint worktree setup --task 12",
 		}, setUpWorktree),
-		Define(Spec{Path: "worktree list", Effect: Read, Summary: "List the clone's worktrees", Example: "stint worktree list --format table"}, listWorktrees),
-		Define(Spec{
+		operation(Spec{Path: "worktree list", Effect: Read, Summary: "List the clone's worktrees", Example: "stint worktree list --format table"}, listWorktrees),
+		operation(Spec{
 			Path: "worktree cleanup", Effect: Execute, Destructive: true, Summary: "Remove a managed worktree",
-			Help:    "It needs --force if anything could be lost. No branch is ever deleted.",
+			Help:    "It needs --force if anything could be lost. A task's branch goes too, once its work is in a kept commit.",
 			Example: "stint worktree cleanup rate-limit\nstint worktree cleanup --all",
 		}, cleanUpWorktrees),
 	}
@@ -44,39 +45,23 @@ type worktreeSetupInput struct {
 	consentFlags
 }
 
-func setUpWorktree(c *Call, in *worktreeSetupInput) (*worktree.Setup, error) {
+func setUpWorktree(c *Call, ws *land.Workspace, in *worktreeSetupInput) (*worktree.Setup, error) {
 	if in.Name == "" && in.Task == 0 {
 		return nil, errRequired("NAME or --task")
 	}
-	farm, err := c.farm()
-	if err != nil {
-		return nil, err
-	}
 	consent := c.consent(in.consentFlags, map[string]bool{worktree.UseExisting: in.UseExisting, worktree.Track: in.Track, worktree.CopySecrets: in.CopySecrets})
-	r := worktree.Request{Name: in.Name, Consent: consent, DryRun: in.DryRun}
-	if in.Task != 0 {
-		r.Task, err = view(c, func(v *workflow.View) (_ *workflow.Task, err error) {
-			if r.Upstream, err = v.Upstream(in.Task); err != nil {
-				return nil, err
-			}
-			return v.Task(in.Task)
-		})
-	}
-	if err != nil {
-		return nil, err
-	}
-	return farm.Setup(r)
+	return ws.Start(land.TreeOrder{Name: in.Name, Task: in.Task, Consent: consent, DryRun: in.DryRun})
 }
 
-func listWorktrees(c *Call, _ *noInput) ([]worktree.Row, error) {
-	farm, err := c.farm()
+func listWorktrees(c *Call, ws *land.Workspace, _ *noInput) ([]worktree.Row, error) {
+	farm, err := ws.Farm()
 	if err != nil {
 		return nil, err
 	}
 	if n := farm.Stashes(); n > 0 {
 		c.notice("the clone has stashed work (%d), which belongs to no one worktree", n)
 	}
-	return farm.List(c.lookupTask)
+	return farm.List()
 }
 
 type worktreeCleanupInput struct {
@@ -87,24 +72,16 @@ type worktreeCleanupInput struct {
 	consentFlags
 }
 
-func cleanUpWorktrees(c *Call, in *worktreeCleanupInput) ([]*worktree.Cleanup, error) {
+func cleanUpWorktrees(c *Call, ws *land.Workspace, in *worktreeCleanupInput) ([]*worktree.Cleanup, error) {
 	if in.All == (in.Name != "") {
 		return nil, workflow.Usage.Errorf("give either a worktree's name or --all")
 	}
-	farm, err := c.farm()
+	farm, err := ws.Farm()
 	if err != nil {
 		return nil, err
 	}
 	consent := c.consent(in.consentFlags, map[string]bool{worktree.Force: in.Force})
-	return farm.Cleanup(worktree.Sweep{Name: in.Name, FilesOnly: in.FilesOnly, Consent: consent, DryRun: in.DryRun, Tasks: c.lookupTask})
-}
-
-func (c *Call) farm() (*worktree.Farm, error) {
-	repo, err := c.codeRepo()
-	if err != nil {
-		return nil, err
-	}
-	return worktree.Open(repo)
+	return farm.Cleanup(worktree.Sweep{Name: in.Name, FilesOnly: in.FilesOnly, Consent: consent, DryRun: in.DryRun, Now: c.now()})
 }
 
 // consent gathers the flags, and lets a person at a terminal answer the rest.
@@ -140,9 +117,7 @@ func (c *Call) ask(question string, answers *bufio.Reader) bool {
 // worktreeOf returns the path of the managed worktree of a task, or "".
 func (c *Call) worktreeOf(t *workflow.Task) string {
 	if ws, err := c.workspace(); err == nil {
-		if tree := ws.TreeOf(t.ID); tree != nil {
-			return tree.Root()
-		}
+		return ws.TreeOf(t)
 	}
 	return ""
 }

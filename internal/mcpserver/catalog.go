@@ -55,7 +55,7 @@ func withheld(commandPath string) string {
 
 // withheldParam reports whether a parameter is a person's decision, though its command is not.
 func withheldParam(commandPath, name string) bool {
-	return slices.Contains([]string{"sync --adopt", "sync --remote", "doctor --rewind"}, commandPath+" --"+name)
+	return slices.Contains([]string{"sync --adopt", "sync --remote", "doctor --rewind", "task approve --waive"}, commandPath+" --"+name)
 }
 
 // openSettings lists what config set may change. The rest, with trust and where

@@ -49,6 +49,8 @@ func serve(c *command.Call, in *options) (command.Streamed, error) {
 
 // A server keeps nothing between calls but its dashboard. Calls run concurrently.
 type server struct {
+	// claims are those made through this server.
+	claims command.Claims
 	origin    *command.Call // the run of stint mcp itself
 	table     []*command.Command
 	dashboard dashboard

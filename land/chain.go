@@ -1,0 +1,129 @@
+package land
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/stint/stint/land/checkout"
+	"github.com/stint/stint/workflow"
+)
+
+// In a checkout that tasks share, hand-offs form a chain, as successive commits of
+// their files would. So a task's change to a file starts from the file's last
+// hand-off, and does not show the earlier tasks' lines as its own.
+
+// A handOff is one change of one task.
+type handOff struct {
+	task *workflow.Task
+	work *workflow.Work
+}
+
+func (h handOff) landed() bool { return h.work != h.task.Work }
+
+// earlierHandOffs lists the changes that came from a checkout on its present branch, oldest first.
+func (w *Workspace) earlierHandOffs(s *checkout.Session, token, branch string, b base) ([]handOff, error) {
+	if token == "" {
+		return nil, nil
+	}
+	tasks, err := read(w, func(v *workflow.View) ([]*workflow.Task, error) { return v.TasksWithChanges(token) })
+	if err != nil {
+		return nil, err
+	}
+	var found []handOff
+	for _, t := range tasks {
+		for _, work := range t.LeftInCheckout() {
+			h := handOff{t, work}
+			here := work.Origin == token && cmp.Or(work.Branch, branch) == branch
+			// Once the base has moved, it has either the landing or a reason to lack it.
+			current := !h.landed() && t.Status != workflow.Abandoned || h.landed() && work.Fork == b.fork
+			if here && current && t.CheckWork() == nil && s.Has(work.Commit) {
+				found = append(found, h)
+			}
+		}
+	}
+	slices.SortStableFunc(found, func(a, b handOff) int { return a.work.At.Compare(b.work.At) })
+	return found, nil
+}
+
+// A chainedFile is a file as the chain has it, and the hand-off that left it so.
+type chainedFile struct {
+	entry string
+	by    handOff
+}
+
+// A chain holds the files in which earlier hand-offs differ from a base.
+type chain map[string]chainedFile
+
+// changes returns the chain as changes to its base.
+func (c chain) changes(s *checkout.Session, b base) (found checkout.Changes) {
+	for _, path := range slices.Sorted(maps.Keys(c)) {
+		if old := s.Entry(b.commit, path); old != c[path].entry {
+			found = append(found, workflow.FileDelta{Path: path, Old: old, New: c[path].entry})
+		}
+	}
+	return found
+}
+
+// chainFor returns what the files were before a task's next change: the earlier
+// hand-offs, without the task's own last one, which the next replaces.
+func chainFor(s *checkout.Session, t *workflow.Task, b base, earlier []handOff) chain {
+	c, beforeOwn := chain{}, chain{}
+	var own checkout.Changes
+	for _, h := range earlier {
+		for _, change := range h.work.Changes {
+			now, chained := c[change.Path]
+			if !chained {
+				now.entry = s.Entry(b.commit, change.Path)
+			}
+			// If the branch has changed the file since, the hand-off was committed, or is out of date.
+			sameBase := (h.work.Fork == "" || s.Has(h.work.Fork)) && s.Entry(h.work.Fork, change.Path) == s.Entry(b.fork, change.Path)
+			if change.Old != now.entry && !sameBase {
+				continue
+			}
+			if h.task.UID == t.UID && !h.landed() {
+				own = append(own, change)
+				beforeOwn[change.Path] = now
+			}
+			c[change.Path] = chainedFile{change.New, h}
+		}
+	}
+	c.takeOut(s, t, own, beforeOwn)
+	return c
+}
+
+// takeOut removes a task's own changes from the chain. If a later hand-off has
+// built on those very lines, that goes too, and the task's next change shows both.
+func (c chain) takeOut(s *checkout.Session, t *workflow.Task, own checkout.Changes, beforeOwn chain) {
+	builtOn := own.Where(func(change workflow.FileDelta) bool { return c[change.Path].by.task.UID != t.UID })
+	latest := slices.Clone(builtOn)
+	for i := range latest {
+		latest[i].New = c[latest[i].Path].entry
+	}
+	without, collided := s.Merge(s.Overlay("", builtOn), s.Overlay("", latest), s.Overlay("", builtOn.Reversed()))
+	separable := builtOn.Outside(workflow.NewPaths(collided...)).Set()
+	for _, change := range own {
+		switch path := change.Path; {
+		case separable.Cover(path):
+			c[path] = chainedFile{s.Entry(without, path), c[path].by}
+		case beforeOwn[path].by.task == nil:
+			delete(c, path)
+		default:
+			c[path] = beforeOwn[path]
+		}
+	}
+}
+
+// dropDiscarded takes out the files that have lost work which landed from here, as
+// after git reset, and returns their paths. That work stays landed: no task undoes it so.
+func (c chain) dropDiscarded(s *checkout.Session, b base, files string) []string {
+	landed := c.changes(s, b).Where(func(change workflow.FileDelta) bool { return c[change.Path].by.landed() })
+	if len(landed) == 0 {
+		return nil
+	}
+	discarded := s.Diff(files, s.Apply(s.Overlay(files, landed.Reversed()), files, s.Overlay(files, landed))).Paths()
+	for _, path := range discarded {
+		delete(c, path)
+	}
+	return discarded
+}

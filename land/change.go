@@ -1,0 +1,125 @@
+package land
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/stint/stint/land/checkout"
+	"github.com/stint/stint/workflow"
+)
+
+// A change is a task's work as this clone has it: two commits.
+type change struct{ base, commit string }
+
+// open finds a change in this clone. A clone that lacks the commit but has its
+// files, as after fetching the author's branch, makes it again from the record.
+func open(s *checkout.Session, t *workflow.Task, work *workflow.Work) (c change, found bool) {
+	if s.Has(work.Commit) {
+		return change{s.Parent(work.Commit), work.Commit}, true
+	}
+	anchor := cmp.Or(existing(s, work.Base), existing(s, work.Fork))
+	changes := checkout.Changes(work.Changes)
+	if anchor == "" && work.Fork != "" || !s.HasContents(changes) {
+		return c, false
+	}
+	c.base = s.Extend(anchor, s.Overlay(anchor, changes.Reversed()), "The checkout before this task")
+	c.commit = s.Commit(s.Overlay(c.base, changes), changeMessage(t), c.base)
+	return c, true
+}
+
+// need is open for a change that may have to be fetched.
+func (w *Workspace) need(s *checkout.Session, t *workflow.Task, work *workflow.Work) (change, error) {
+	c, found := open(s, t, work)
+	if found {
+		return c, s.Err()
+	}
+	failure := w.fetch(work.Commit)
+	if c, found = open(s, t, work); !found {
+		return c, errElsewhere(t, failure)
+	}
+	return c, s.Err()
+}
+
+func errElsewhere(t *workflow.Task, fetchFailure error) error {
+	place := t.Whereabouts(t.LastWork().Origin)
+	if fetchFailure != nil {
+		return workflow.Unavailable.Errorf("the change of task %d is in %s, and could not be fetched: %w", t.ID, place, fetchFailure).
+			WithHint("try again, or git fetch a branch that has its files")
+	}
+	return workflow.Invalid.Errorf("the change of task %d is in %s, and this one does not have it", t.ID, place).
+		WithHint("there, run stint config set share-work true and stint sync; or commit and push its branch there, and git fetch here").
+		WithData(Files{checkout.Changes(t.LastWork().Changes).Paths()})
+}
+
+// apply returns a tree with a change, three-way.
+func apply(s *checkout.Session, tree string, c change, work *workflow.Work) (merged string, collided []string) {
+	var committed checkout.Changes
+	for _, file := range work.Changes {
+		if file.Committed != "" && s.Entry(tree, file.Path) == file.Committed { // the change is an edit of that very version
+			committed = append(committed, workflow.FileDelta{Path: file.Path, New: file.Committed})
+		}
+	}
+	return s.Merge(s.Overlay(c.base, committed), tree, c.commit)
+}
+
+// holds reports whether applying a change to a commit would alter nothing. A collision is not holding.
+func holds(s *checkout.Session, commit string, h handOff) bool {
+	if hasFiles(s, commit, h.work) {
+		return true
+	}
+	c, found := open(s, h.task, h.work)
+	if !found {
+		return false
+	}
+	merged, collided := apply(s, commit, c, h.work)
+	return len(collided) == 0 && merged == s.TreeOf(commit) && s.Err() == nil
+}
+
+// hasFiles reports whether a tree has each file exactly as a change leaves it, which takes none of the change's objects to tell.
+func hasFiles(s *checkout.Session, tree string, work *workflow.Work) bool {
+	return !slices.ContainsFunc(work.Changes, func(file workflow.FileDelta) bool { return s.Entry(tree, file.Path) != file.New })
+}
+
+// A Collision is the data of the error for work that does not merge.
+type Collision struct {
+	// Tasks ends with the one that could not be applied.
+	Tasks []workflow.TaskID `json:"tasks"`
+	Files []string          `json:"files"`
+}
+
+// stack applies changes to a tree, three-way and in order.
+func (w *Workspace) stack(s *checkout.Session, tree string, changes []handOff) (string, error) {
+	w.fetchMissing(s, changes)
+	for i, h := range changes {
+		if hasFiles(s, tree, h.work) {
+			continue
+		}
+		c, err := w.need(s, h.task, h.work)
+		if err != nil {
+			return "", err
+		}
+		var collided []string
+		if tree, collided = apply(s, tree, c, h.work); len(collided) > 0 {
+			return "", errCollision(h, changes[:i], collided)
+		}
+	}
+	return s.TreeOf(tree), s.Err()
+}
+
+func errCollision(h handOff, before []handOff, files []string) error {
+	t := h.task
+	var others []workflow.TaskID
+	for _, other := range before {
+		if other.task != t && len(checkout.Changes(other.work.Changes).Under(workflow.NewPaths(files...))) > 0 {
+			others = append(others, other.task.ID)
+		}
+	}
+	data := Collision{append(slices.Clone(others), t.ID), files}
+	if len(others) == 0 {
+		return workflow.Invalid.Errorf("the work of task %d collides with what was committed since it started, in %s", t.ID, workflow.List(files)).WithData(data).
+			WithHint("git pull, if this branch is behind; else stint task reopen %d --body TEXT, and resolve it in stint worktree setup --task %[1]d; "+
+				"if a commit has it already, stint phase land %d --record REV", t.ID, t.PhaseID)
+	}
+	return workflow.Invalid.Errorf("the work of tasks %s collides in %s", workflow.List(data.Tasks), workflow.List(files)).WithData(data).
+		WithHint("stint task reopen %d --body TEXT; stint task dep add %[1]d --on %d; and resolve it in stint worktree setup --task %[1]d", t.ID, others[0])
+}

@@ -1,0 +1,64 @@
+package land
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/stint/stint/land/checkout"
+	"github.com/stint/stint/workflow"
+)
+
+// measurableCommits maps what the tasks' links say to the full names of the commits that git can measure.
+func measurableCommits(s *checkout.Session, tasks []*workflow.Task) map[string]string {
+	var links []string
+	for _, t := range tasks {
+		links = append(links, t.Linked(workflow.CommitLink)...)
+	}
+	slices.Sort(links)
+	// Format 1 also kept links to branches, which would name another commit tomorrow.
+	links = slices.DeleteFunc(slices.Compact(links), func(link string) bool { return strings.Trim(link, "0123456789abcdefABCDEF") != "" })
+	if len(links) == 0 {
+		return nil
+	}
+	var questions []string
+	for _, link := range links {
+		questions = append(questions, link+"^{commit}")
+	}
+	edge := s.ShallowEdge() // git shows such a commit as adding every file
+	names := map[string]string{}
+	for i, name := range checkout.Present(strings.Split(s.Feed(questions, "cat-file", "--batch-check=%(objectname)"), "\n")...) {
+		if !strings.Contains(name, " ") && !slices.Contains(edge, name) {
+			names[links[i]] = name
+		}
+	}
+	return names
+}
+
+// reconcile keeps work that is in two linked commits from counting twice. A landing
+// that was rewritten takes the name of the commit that now holds it. The links that
+// a landing has superseded, such as to an author's own branch, are returned.
+func reconcile(s *checkout.Session, tasks []*workflow.Task, names map[string]string) (superseded map[string]bool) {
+	superseded = map[string]bool{}
+	var h history
+	for _, t := range tasks {
+		if n := len(t.Landings()); n == 0 || n == len(t.Linked(workflow.CommitLink)) || names == nil || t.CheckWork() != nil {
+			continue
+		}
+		if h.Session == nil {
+			branch, head := s.Head()
+			h = historyOf(s, branch, head)
+		}
+		for _, link := range t.Links {
+			switch {
+			case link.Kind != workflow.CommitLink || h.has(link.Value):
+			case link.Landed == nil:
+				superseded[link.Value] = names[link.Value] != ""
+			default:
+				if carrier := h.carrier(handOff{t, link.Landed}); carrier != "" {
+					names[link.Value] = carrier
+				}
+			}
+		}
+	}
+	return superseded
+}

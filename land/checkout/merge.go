@@ -1,0 +1,71 @@
+package checkout
+
+import (
+	"slices"
+
+	"github.com/stint/stint/workflow"
+)
+
+// Merge applies to ours the change from base to theirs. The files that collide
+// hold conflict markers in the result. It runs git only if both sides changed one file.
+func (s *Session) Merge(base, ours, theirs string) (tree string, collided []string) {
+	base, ours, theirs = s.TreeOf(base), s.TreeOf(ours), s.TreeOf(theirs)
+	if base == ours || ours == theirs {
+		return theirs, nil
+	}
+	changes := s.Diff(base, theirs)
+	if !slices.ContainsFunc(changes, func(c workflow.FileDelta) bool { return s.contested(ours, c) }) {
+		return s.Overlay(ours, changes), nil
+	}
+	// Before version 2.40 git takes no base, so it is given a history that has only this one.
+	root := s.Commit(base, "base")
+	out, clean := s.Ask("-c", "merge.directoryRenames=false", "merge-tree", "--write-tree", "-z", "--name-only", "--no-messages",
+		s.Commit(ours, "ours", root), s.Commit(theirs, "theirs", root))
+	answer := Fields(out)
+	if len(answer) == 0 || !clean && len(answer) == 1 {
+		s.Fail(workflow.Unavailable.Errorf("git merge-tree could not merge %s and %s", ours, theirs))
+		return "", nil
+	}
+	return answer[0], answer[1:]
+}
+
+// contested reports whether a tree has something else than either side of a
+// change at its path. A file that is gone may have been renamed, which only git can tell.
+func (s *Session) contested(tree string, c workflow.FileDelta) bool {
+	found, exact := s.find(tree, c.Path)
+	if !exact || found.IsDir() {
+		return true
+	}
+	entry := fileEntry(found)
+	return entry != c.Old && (entry != c.New || entry == "")
+}
+
+// Apply is Merge in which the files that collide stay as ours.
+func (s *Session) Apply(base, ours, theirs string) string {
+	tree, collided := s.Merge(base, ours, theirs)
+	return s.TakeFrom(ours, tree, collided)
+}
+
+// TakeFrom returns a tree with some files as they are in a source.
+func (s *Session) TakeFrom(source, tree string, files []string) string {
+	if len(files) == 0 {
+		return tree
+	}
+	return s.Overlay(tree, s.Diff(tree, source).Under(workflow.NewPaths(files...)))
+}
+
+// Holds reports whether applying the change from base to theirs would alter nothing in a tree. A collision is not holding.
+func (s *Session) Holds(tree, base, theirs string) bool {
+	merged, collided := s.Merge(base, tree, theirs)
+	return len(collided) == 0 && merged == s.TreeOf(tree) && s.err == nil
+}
+
+// Missing keeps the changes of which a tree has nothing: undoing them there would alter nothing.
+func (s *Session) Missing(tree string, c Changes) Changes {
+	c = c.Where(func(c workflow.FileDelta) bool { return s.Entry(tree, c.Path) != c.New })
+	if len(c) == 0 {
+		return nil
+	}
+	undone, collided := s.Merge(s.Overlay(tree, c), tree, s.Overlay(tree, c.Reversed()))
+	return c.Outside(workflow.NewPaths(collided...)).Outside(s.Diff(tree, undone).Set())
+}

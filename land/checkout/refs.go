@@ -1,0 +1,60 @@
+package checkout
+
+import (
+	"fmt"
+	"path"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Each ref ends with its own commit, so a hand-off that is then refused cannot displace one that was taken.
+const (
+	// WorkRefs holds UID/COMMIT for each change that has not landed.
+	WorkRefs = "refs/stint-local/work/"
+	// keptRefs holds TIME/COMMIT for each commit that no task has needed since then.
+	keptRefs = "refs/stint-local/kept/"
+
+	// keepFor leaves time to land again, to reopen or to undo, since a change may be the only copy of its work.
+	keepFor = 30 * 24 * time.Hour
+)
+
+// WorkRef names the ref of a task's change.
+func WorkRef(taskUID, commit string) string { return WorkRefs + taskUID + "/" + commit }
+
+func keptRef(since time.Time, commit string) string {
+	return fmt.Sprintf("%s%d/%s", keptRefs, since.Unix(), commit)
+}
+
+// Keep keeps a commit for 30 days from now.
+func (s *Session) Keep(now time.Time, commit string) {
+	s.Git("update-ref", keptRef(now, commit), commit)
+}
+
+// Sweep starts the 30 days of each change that is not needed any more, and lets go of those whose days are over.
+func (s *Session) Sweep(now time.Time, needed func(commit string) bool) {
+	var orders []string
+	moved, expired := map[string]bool{}, map[string]string{}
+	refs := strings.Fields(s.Git("for-each-ref", "--format=%(refname)", WorkRefs, keptRefs))
+	for _, ref := range refs {
+		commit := path.Base(ref)
+		since, _ := strconv.ParseInt(path.Base(path.Dir(ref)), 10, 64)
+		switch {
+		case needed(commit):
+		case strings.HasPrefix(ref, WorkRefs):
+			if !moved[commit] {
+				orders = append(orders, "update "+keptRef(now, commit)+" "+commit)
+			}
+			moved[commit] = true
+			orders = append(orders, "delete "+ref)
+		case now.Sub(time.Unix(since, 0)) > keepFor:
+			expired[ref] = commit
+		}
+	}
+	if len(orders) > 0 {
+		s.Feed(orders, "update-ref", "--stdin")
+	}
+	if s.err == nil {
+		s.Fail(s.Repo.DropRefs(expired))
+	}
+}

@@ -1,0 +1,175 @@
+package checkout
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/stint/stint/internal/git"
+)
+
+// readSubmodule sorts a submodule that differs from its staged pointer. state is
+// git's S<c><m><u>: another commit, modified files, untracked files.
+func (s *Session) readSubmodule(f *Files, file, state, pointer string) {
+	if state[2:] != ".." {
+		f.Edited = append(f.Edited, file)
+	}
+	if state[1] != 'C' {
+		return
+	}
+	switch dir := s.PathOf(file); {
+	case descends(dir, "HEAD", pointer):
+		f.unstaged = append(f.unstaged, file)
+	case !hasCommit(dir, pointer) || descends(dir, pointer, "HEAD"):
+		f.Lagging = append(f.Lagging, file)
+	case !slices.Contains(f.Edited, file):
+		f.Edited = append(f.Edited, file)
+	}
+}
+
+func inRepository(dir string, args ...string) (string, error) {
+	return git.Runner{Dir: dir}.Run(append([]string{"-c", "core.hooksPath=" + os.DevNull, "-c", "protocol.file.allow=always"}, args...)...)
+}
+
+func populated(dir string) bool {
+	_, err := os.Lstat(filepath.Join(dir, ".git"))
+	return err == nil
+}
+
+func hasCommit(dir, commit string) bool {
+	_, err := inRepository(dir, "cat-file", "-e", commit+"^{commit}")
+	return err == nil && populated(dir)
+}
+
+func descends(dir, commit, ancestor string) bool {
+	_, err := inRepository(dir, "merge-base", "--is-ancestor", ancestor, commit)
+	return err == nil
+}
+
+// Submodules returns the name of each submodule that a work tree's .gitmodules declares, by its path.
+func Submodules(root string) map[string]string {
+	file := filepath.Join(root, ".gitmodules")
+	if _, err := os.Lstat(file); err != nil {
+		return nil
+	}
+	out, _ := inRepository(root, "config", "-z", "--file", file, "--get-regexp", `^submodule\..*\.path$`) // it fails if there is none
+	names := map[string]string{}
+	for _, pair := range Fields(out) {
+		key, path, _ := strings.Cut(pair, "\n")
+		if name := strings.TrimSuffix(strings.TrimPrefix(key, "submodule."), ".path"); filepath.IsLocal(name) && filepath.IsLocal(path) {
+			names[path] = name
+		}
+	}
+	return names
+}
+
+// UpdateSubmodules checks the submodules out at their pointers in a tree, from
+// those of the work tree at source, so it uses no network. One that is here already
+// moves only from its pointer in the tree before, or forward. It returns those that it could not get.
+func (s *Session) UpdateSubmodules(source, before, tree string) (missing []string) {
+	for path, name := range Submodules(s.Root()) {
+		if entry := s.Entry(tree, path); IsSubmodule(entry) {
+			m := submodule{dir: s.PathOf(path), source: filepath.Join(source, path), gitDir: filepath.Join(s.Repo.GitDir, "modules", name)}
+			for _, inner := range m.update(objectOf(s.Entry(before, path)), objectOf(entry)) {
+				missing = append(missing, filepath.ToSlash(filepath.Join(path, inner)))
+			}
+		}
+	}
+	slices.Sort(missing)
+	return missing
+}
+
+// A submodule is at dir, keeps its repository in gitDir, and gets its commits from source.
+type submodule struct{ dir, gitDir, source string }
+
+// update returns the paths, from dir, of what it could not get: "." for itself.
+func (m submodule) update(from, to string) (missing []string) {
+	if !populated(m.dir) {
+		if m.clone(to) != nil {
+			return []string{"."}
+		}
+	} else if m.move(from, to) != nil {
+		return []string{"."}
+	}
+	for path, name := range Submodules(m.dir) {
+		pointer, err := inRepository(m.dir, "rev-parse", "--verify", "--quiet", "HEAD:"+path)
+		if err != nil {
+			continue
+		}
+		inner := submodule{filepath.Join(m.dir, path), filepath.Join(m.gitDir, "modules", name), filepath.Join(m.source, path)}
+		for _, below := range inner.update("", pointer) {
+			missing = append(missing, filepath.Join(path, below))
+		}
+	}
+	return missing
+}
+
+func (m submodule) clone(commit string) error {
+	if !hasCommit(m.source, commit) {
+		return os.ErrNotExist
+	}
+	if err := os.MkdirAll(filepath.Dir(m.gitDir), 0o777); err != nil {
+		return err
+	}
+	if _, err := inRepository(m.source, "clone", "--quiet", "--no-checkout", "--separate-git-dir", m.gitDir, "--", m.source, m.dir); err != nil {
+		return err
+	}
+	if err := m.checkOut(commit); err != nil {
+		return err
+	}
+	if url, err := inRepository(m.source, "config", "remote.origin.url"); err == nil { // a push goes where the clone's would
+		_, err = inRepository(m.dir, "config", "remote.origin.url", url)
+		return err
+	}
+	return nil
+}
+
+func (m submodule) move(from, to string) error {
+	head, err := inRepository(m.dir, "rev-parse", "HEAD")
+	if err != nil || head == to {
+		return err
+	}
+	if err := m.fetch(to); err != nil {
+		return err
+	}
+	if head != from && !descends(m.dir, to, head) {
+		return nil // someone has worked in it
+	}
+	return m.checkOut(to)
+}
+
+func (m submodule) fetch(commit string) error {
+	if hasCommit(m.dir, commit) {
+		return nil
+	}
+	_, err := inRepository(m.dir, "-c", "protocol.version=2", "fetch", "--quiet", "--no-recurse-submodules", "--", m.source, commit)
+	return err
+}
+
+func (m submodule) checkOut(commit string) error {
+	if err := m.fetch(commit); err != nil {
+		return err
+	}
+	_, err := inRepository(m.dir, "checkout", "--quiet", "--detach", commit)
+	return err
+}
+
+// UnsavedRepositories lists the repositories among a work tree's tracked files
+// that have commits which neither a remote nor their twin under source has.
+func UnsavedRepositories(root, source string) (unsaved []string) {
+	out, _ := inRepository(root, "ls-files", "-z", "--stage") // a tree that git cannot read is refused for that
+	for _, line := range Fields(out) {
+		entry, path, _ := strings.Cut(line, "\t")
+		dir, twin := filepath.Join(root, path), filepath.Join(source, path)
+		if !IsSubmodule(entry) || !populated(dir) {
+			continue
+		}
+		own, err := inRepository(dir, "rev-list", "--max-count=20", "--all", "--not", "--remotes", "--tags")
+		lacking := slices.ContainsFunc(strings.Fields(own), func(commit string) bool { return !hasCommit(twin, commit) })
+		if err != nil || lacking || !populated(twin) && Submodules(root)[path] == "" || len(UnsavedRepositories(dir, twin)) > 0 {
+			unsaved = append(unsaved, path)
+		}
+	}
+	return unsaved
+}

@@ -1,0 +1,204 @@
+package land
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/stint/stint/land/checkout"
+	"github.com/stint/stint/land/worktree"
+	"github.com/stint/stint/workflow"
+)
+
+// A draft is a task's work in one checkout, as a hand-off would take it now.
+type draft struct {
+	*checkout.Session
+	task *workflow.Task
+	// own is set in the task's own tree, where every changed file is the task's.
+	own   bool
+	files checkout.Files
+	base  base
+	chain chain
+	// before is a commit of the base with the chain.
+	before string
+	// changed is how the files differ from before, linked or not, without what is left out.
+	changed checkout.Changes
+	// secrets lists the new files that are left out for looking like secrets.
+	secrets []string
+	// discarded lists the files that have lost work which landed from here.
+	discarded []string
+}
+
+// draftIn reads a task's work in a checkout. It changes nothing that a user can see.
+func (w *Workspace) draftIn(s *checkout.Session, t *workflow.Task) (*draft, error) {
+	policy, err := worktree.ReadPolicy(s.Repo)
+	if err != nil {
+		return nil, err
+	}
+	m, linked := s.Recall(), t.Files()
+	leaveOut := func(file string) bool {
+		return !slices.Contains(linked, file) && (m.Exclude.Cover(file) || policy.LooksSecret(s.Root(), file))
+	}
+	d := &draft{Session: s, task: t, own: m.IsFor(t), files: s.Capture(leaveOut)}
+	d.base = baseOf(s, t, m, d.files)
+	earlier, err := w.earlierHandOffs(s, m.Token, d.files.Branch, d.base)
+	if err != nil {
+		return nil, err
+	}
+	d.chain = chainFor(s, t, d.base, earlier)
+	d.discarded = d.chain.dropDiscarded(s, d.base, d.files.Tree)
+	d.before = s.Extend(d.base.commit, s.Overlay(d.base.commit, append(d.chain.changes(s, d.base), d.uncommittedReverts()...)), "The checkout before this task")
+
+	// A file that was staged or committed is left out like an untracked one.
+	leftOut := d.files.LeftOut
+	d.changed = s.Diff(d.before, d.files.Tree).Where(func(c workflow.FileDelta) bool {
+		if c.Old == "" && leaveOut(c.Path) {
+			leftOut = append(leftOut, c.Path)
+			return false
+		}
+		return !slices.Contains(d.files.LeftOut, c.Path) // it is there, though an earlier task linked it by name
+	})
+	d.secrets = slices.DeleteFunc(workflow.NewPaths(leftOut...), func(file string) bool { return m.Exclude.Cover(file) || s.Exists(d.before, file) })
+	return d, s.Err()
+}
+
+// uncommittedReverts finds the files that are as in the base only because they undo
+// a commit since. Their change starts from that commit, or there would be none.
+func (d *draft) uncommittedReverts() checkout.Changes {
+	if !d.base.onTrunk {
+		return nil
+	}
+	return d.Diff(d.files.Tree, d.files.Head).Where(func(c workflow.FileDelta) bool {
+		_, chained := d.chain[c.Path]
+		return !chained && c.Old == d.Entry(d.base.commit, c.Path)
+	})
+}
+
+// covers reports whether a path is the task's, or holds a file that is.
+func (d *draft) covers(path string) bool {
+	linked := d.task.Files()
+	return d.own || linked.Cover(path) || slices.ContainsFunc(linked, workflow.Paths{path}.Cover)
+}
+
+func (d *draft) covered(paths []string) []string {
+	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !d.covers(path) })
+}
+
+// taken returns the task's part of what has changed.
+func (d *draft) taken() checkout.Changes {
+	if d.own {
+		return d.changed
+	}
+	return d.changed.Under(d.task.Files())
+}
+
+// work returns the change that the draft amounts to, or nil if the task has no
+// files. Its lines are not counted yet. A nil draft has none.
+func (d *draft) work() *workflow.Work {
+	if d == nil {
+		return nil
+	}
+	taken, linked := d.taken(), d.task.Files()
+	paths := workflow.NewPaths(append(linked, taken.Outside(linked).Paths()...)...)
+	if len(paths) == 0 {
+		return nil
+	}
+	work := &workflow.Work{
+		Commit: d.Commit(d.Overlay(d.before, taken), changeMessage(d.task), d.before), Base: d.before, Fork: d.base.fork,
+		Inherits: slices.Clone(d.base.inherits), Branch: d.files.Branch, Head: d.files.Head, Tree: d.files.Tree,
+		Paths: paths, Changes: taken, LeftOut: d.covered(d.secrets),
+	}
+	for i, change := range work.Changes {
+		earlier, chained := d.chain[change.Path]
+		if chained && earlier.by.task.UID != d.task.UID && !slices.Contains(work.Inherits, earlier.by.task.ID) {
+			work.Inherits = append(work.Inherits, earlier.by.task.ID)
+		}
+		if committed := d.Entry(d.files.Head, change.Path); !chained && d.base.onTrunk && committed != change.Old && committed != change.New {
+			work.Changes[i].Committed = committed
+		}
+	}
+	return work
+}
+
+func changeMessage(t *workflow.Task) string { return "Change of task " + t.UID }
+
+// draftOf finds the checkout that has a task's work in progress, and reads it. That is
+// the first with any change for the task among its own tree, the caller's, the one
+// where its files were linked, and the one that it was last handed off from.
+//
+// It returns nil if the task has no files, which in the main checkout takes no process to tell.
+func (w *Workspace) draftOf(s *checkout.Session, t *workflow.Task) (*draft, error) {
+	places, err := w.placesOf(t)
+	if err != nil {
+		return nil, err
+	}
+	var first *draft
+	for _, place := range places {
+		d, err := w.draftIn(s.In(place), t)
+		if err != nil {
+			return nil, err
+		}
+		if len(d.taken()) > 0 || d.checkWhole() != nil {
+			return d, nil
+		}
+		first = cmp.Or(first, d)
+	}
+	return first, nil
+}
+
+func (w *Workspace) placesOf(t *workflow.Task) (places []*checkout.Checkout, _ error) {
+	add := func(place *checkout.Checkout) {
+		if place != nil && place.Root() != "" && !slices.ContainsFunc(places, place.Is) {
+			places = append(places, place)
+		}
+	}
+	add(w.here.TaskTree(t))
+	if len(t.Files()) == 0 {
+		if places == nil && w.here.Linked() { // to tell of changes that nobody has linked
+			add(w.here)
+		}
+		return places, nil
+	}
+	linkedIn := w.here.WithToken(t.LinkedIn)
+	if t.LinkedIn != "" && linkedIn == nil && places == nil && t.Work == nil {
+		return nil, workflow.Invalid.Errorf("the files of task %d were linked in %s, or in a worktree that is gone", t.ID, t.Whereabouts(t.LinkedIn)).
+			WithHint("run it there; or if the work is here, stint task link add %d --changed", t.ID)
+	}
+	add(w.here)
+	add(linkedIn)
+	if t.Work != nil {
+		add(w.here.WithToken(t.Work.Origin))
+	}
+	if places == nil && t.Work == nil {
+		return nil, workflow.Invalid.Errorf("task %d links files, and %s has no work tree", t.ID, w.here.Repo.GitDir).
+			WithHint("run it in the worktree that has them")
+	}
+	return places, nil
+}
+
+// checkWhole refuses a checkout in which a change could not hold all of the task's work, or would hold more.
+func (d *draft) checkWhole() error {
+	if !d.own && len(d.task.Files()) == 0 {
+		return nil
+	}
+	if err := d.CheckSettled(); err != nil {
+		return err
+	}
+	if unmerged := d.covered(d.files.Unmerged); len(unmerged) > 0 {
+		return refuse(unmerged, "these files have a conflict that is not resolved").WithHint("resolve it, and git add them")
+	}
+	if edited := d.covered(d.files.Edited); len(edited) > 0 {
+		return refuse(edited, "a change holds only a submodule's pointer, and these have uncommitted edits or an unrelated commit").
+			WithHint("commit inside the submodule and git add it here, or git submodule update --force")
+	}
+	nested := d.covered(d.files.Nested)
+	for _, change := range d.taken() {
+		if checkout.IsSubmodule(change.New) && !checkout.IsSubmodule(change.Old) && checkout.Submodules(d.Root())[change.Path] == "" {
+			nested = append(nested, change.Path)
+		}
+	}
+	if len(nested) > 0 {
+		return refuse(nested, "a change cannot hold the files of a nested repository").
+			WithHint("move its .git directory away to make it plain files, or git submodule add it, or ignore it")
+	}
+	return nil
+}

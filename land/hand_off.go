@@ -1,0 +1,205 @@
+package land
+
+import (
+	"slices"
+
+	"github.com/stint/stint/land/checkout"
+	"github.com/stint/stint/workflow"
+)
+
+// HandOff makes a task's change, and puts the task in review. edit, if it is not
+// nil, changes the task first, in the same transaction.
+func (w *Workspace) HandOff(id workflow.TaskID, edit func(*workflow.Tx) error) (_ workflow.TaskDetail, err error) {
+	t, err := w.taskThatMay(id, func(tx *workflow.Tx, t *workflow.Task) error {
+		return tx.CheckTransition(t, workflow.Transition(workflow.InReview), nil)
+	})
+	if err != nil {
+		return workflow.TaskDetail{}, err
+	}
+	s := w.here.Begin()
+	defer s.End(&err)
+	d, err := w.draftOf(s, t)
+	if err != nil {
+		return workflow.TaskDetail{}, err
+	}
+	return w.freeze(t, d, func(tx *workflow.Tx, work *workflow.Work) (*workflow.Task, error) {
+		if edit != nil {
+			if err := edit(tx); err != nil {
+				return nil, err
+			}
+		}
+		return tx.HandOff(id, work)
+	})
+}
+
+// Finish takes a task to done in one step, in a plan that needs no review.
+func (w *Workspace) Finish(id workflow.TaskID) (_ workflow.TaskDetail, err error) {
+	t, err := w.taskThatMay(id, func(tx *workflow.Tx, _ *workflow.Task) error { return tx.CheckFinish(id) })
+	if err != nil {
+		return workflow.TaskDetail{}, err
+	}
+	s := w.here.Begin()
+	defer s.End(&err)
+	var d *draft
+	if !t.Frozen() {
+		if d, err = w.draftOf(s, t); err != nil {
+			return workflow.TaskDetail{}, err
+		}
+	}
+	return w.freeze(t, d, func(tx *workflow.Tx, work *workflow.Work) (*workflow.Task, error) { return tx.FinishTask(id, work) })
+}
+
+// taskThatMay reads a task, and refuses at once what the records would refuse after the work in the repository.
+func (w *Workspace) taskThatMay(id workflow.TaskID, check func(*workflow.Tx, *workflow.Task) error) (t *workflow.Task, err error) {
+	err = w.Records.Preview(func(tx *workflow.Tx) (err error) {
+		if t, err = tx.Task(id); err != nil {
+			return err
+		}
+		return check(tx, t)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return t, t.CheckWork()
+}
+
+// freeze makes the change of a draft, which may be nil, and hands it to a rule.
+// seen is the task as the draft found it. A change that the rule refuses gets no ref, and is not published.
+func (w *Workspace) freeze(seen *workflow.Task, d *draft, rule func(*workflow.Tx, *workflow.Work) (*workflow.Task, error)) (workflow.TaskDetail, error) {
+	work, err := w.changeOf(seen, d)
+	if err != nil {
+		return workflow.TaskDetail{}, err
+	}
+	guarded := func(tx *workflow.Tx) (*workflow.Task, error) {
+		if err := tx.CheckUnmoved(seen); err != nil {
+			return nil, err
+		}
+		return rule(tx, work)
+	}
+	if work != nil && work != seen.Work {
+		err := w.Records.Preview(func(tx *workflow.Tx) error {
+			_, err := guarded(tx)
+			return err
+		})
+		if err != nil {
+			return workflow.TaskDetail{}, err
+		}
+		if d.Git("update-ref", checkout.WorkRef(seen.UID, work.Commit), work.Commit); d.Err() != nil {
+			return workflow.TaskDetail{}, d.Err()
+		}
+		w.publish(work.Commit)
+	}
+	return w.updateTask(guarded)
+}
+
+// changeOf returns a task's new change, and tells what it leaves out. If no
+// checkout has any of the task's work, and the one that had it is gone, its last change stands.
+func (w *Workspace) changeOf(t *workflow.Task, d *draft) (*workflow.Work, error) {
+	if d == nil {
+		return w.lastChange(t), w.tellOfCommits(t)
+	}
+	if err := d.checkWhole(); err != nil {
+		return nil, err
+	}
+	work := d.work()
+	if !work.HasFiles() && !d.own && w.lastChange(t) != nil && w.here.WithToken(t.Work.Origin) == nil {
+		w.notify("no checkout here has any work of task %d, so its last change is handed off again", t.ID)
+		return t.Work, nil
+	}
+	w.explain(d, work)
+	if work == nil {
+		return nil, d.Err()
+	}
+	if marked := d.ConflictMarkers(work.Changes); len(marked) > 0 {
+		return nil, refuse(marked, "these files have conflict markers").
+			WithHint("resolve them; for a file that is meant to hold such lines, set conflict-marker-size in .gitattributes")
+	}
+	for i, counted := range d.Measure(work.Base, work.Commit) {
+		counted.Committed = work.Changes[i].Committed
+		work.Changes[i] = counted
+	}
+	work.Origin, work.At = d.Token(), w.Tracker.Now()
+	strict, err := w.isStrict(t)
+	if strict { // only a run on the change alone counts
+		work.Tree = d.TreeOf(work.Commit)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return work, d.Err()
+}
+
+// tellOfCommits is for a task with no files, whose author may think that committing them was enough.
+func (w *Workspace) tellOfCommits(t *workflow.Task) error {
+	if len(t.Starts) == 0 || len(t.Files()) > 0 || t.Frozen() {
+		return nil
+	}
+	now, err := w.position()
+	if now == nil || err != nil {
+		return err
+	}
+	if start := t.StartIn(now.Checkout); start != nil && start.Commit != now.Commit {
+		w.notify("task %d links no file, so none of the commits since its claim is in a change", t.ID)
+	}
+	return nil
+}
+
+func (w *Workspace) lastChange(t *workflow.Task) *workflow.Work {
+	if len(t.Files()) == 0 {
+		return nil
+	}
+	return t.Work
+}
+
+func (w *Workspace) isStrict(t *workflow.Task) (bool, error) {
+	return read(w, func(v *workflow.View) (bool, error) {
+		plan, err := v.Plan(t.PlanID)
+		return err == nil && plan.Strict(), err
+	})
+}
+
+// explain tells the author what a change lacks, and what in it may surprise.
+func (w *Workspace) explain(d *draft, work *workflow.Work) {
+	t, taken := d.task, d.taken()
+	if d.Linked() {
+		w.notifyOf(d.changed.Outside(taken.Set()).Paths(), "these changes are not linked, and are not in the change")
+	}
+	w.notifyOf(d.covered(d.secrets), "these new files look like secrets, and are left out unless you link each by its name")
+	w.notifyOf(d.covered(d.discarded), "work that landed is missing from these files, and stays landed; to undo it, first bring this worktree up to date")
+	if t.Work != nil {
+		w.notifyOf(checkout.Changes(t.Work.Changes).Outside(taken.Set()).Paths(), "the last change's edits to these files are not in the new one")
+	}
+	if work == nil {
+		return
+	}
+	absent := slices.DeleteFunc(slices.Clone(work.Paths), func(path string) bool { return d.Exists(work.Base, path) || d.Exists(work.Commit, path) })
+	w.notifyOf(absent, "these links name no file, or an ignored one, and are not in the change")
+	if len(taken)+len(absent) == 0 {
+		w.notifyOf(work.Paths, "the change is empty, because this worktree has not changed the linked files")
+	}
+	w.notifyOf(t.OutOfScope(taken.Paths()), "these files are in the change, and outside the task's scope")
+	w.notifyOf(d.Missing(d.files.Tree, d.Diff(d.base.fork, d.before).Under(taken.Set())).Paths(), "the change undoes earlier work in these files")
+	pointers := taken.Where(func(c workflow.FileDelta) bool { return checkout.IsSubmodule(c.New) })
+	w.notifyOf(pointers.Paths(), "the change has only the pointers of these submodules, so push their commits before the landing is pushed")
+}
+
+// Approve accepts a task's change, which this clone must be able to show.
+func (w *Workspace) Approve(id workflow.TaskID, approval workflow.Approval) (_ workflow.TaskDetail, err error) {
+	t, err := w.taskThatMay(id, func(tx *workflow.Tx, t *workflow.Task) error { return tx.CheckApproval(t, approval) })
+	if err != nil {
+		return workflow.TaskDetail{}, err
+	}
+	if t.Work.HasFiles() {
+		s := w.here.Begin()
+		defer s.End(&err)
+		if _, err := w.need(s, t, t.Work); err != nil {
+			return workflow.TaskDetail{}, err
+		}
+	}
+	return w.updateTask(func(tx *workflow.Tx) (*workflow.Task, error) {
+		if err := tx.CheckUnmoved(t); err != nil {
+			return nil, err
+		}
+		return tx.Approve(id, approval)
+	})
+}

@@ -1,0 +1,139 @@
+package land
+
+import (
+	"cmp"
+	"crypto/rand"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/stint/stint/internal/text"
+	"github.com/stint/stint/land/checkout"
+	"github.com/stint/stint/land/shell"
+	"github.com/stint/stint/workflow"
+)
+
+// message puts each title on one line, where it cannot pass for a trailer.
+func message(work *workflow.PhaseWork, tasks []workflow.TaskID, subject string) string {
+	line := func(title string) string { return text.Cut(text.Line(title), 200) }
+	var out strings.Builder
+	out.WriteString(cmp.Or(strings.TrimSpace(subject), fmt.Sprintf("Land phase %d: %s", work.Phase.ID, line(work.Phase.Title))) + "\n\n")
+	for _, t := range work.Tasks {
+		if slices.Contains(tasks, t.ID) {
+			fmt.Fprintf(&out, "- %s (task %d)\n", line(t.Title), t.ID)
+		}
+	}
+	return out.String()
+}
+
+// commit makes the landing's commit as git commit would, with the user's hooks,
+// identity and signature. No ref has it yet.
+func (l *landing) commit() (err error) {
+	message := l.out.Message + "\n" + landingTrailer + strings.ToLower(rand.Text()) + "\n"
+	if dir, found := commitHooks(l.s); found {
+		tested := l.tree
+		if message, err = l.runHooks(dir, message); err != nil {
+			return err
+		}
+		if l.tree != tested {
+			if err := l.test(); err != nil {
+				return err
+			}
+		}
+	}
+	args := []string{"commit-tree", l.tree}
+	if l.target.tip != "" {
+		args = append(args, "-p", l.target.tip)
+	}
+	if sign, _ := l.s.Ask("config", "--type=bool", "commit.gpgSign"); sign == "true" {
+		args = append(args, "-S")
+	}
+	if l.s.Save(); l.s.Err() != nil {
+		return l.s.Err()
+	}
+	if l.out.Commit, err = l.s.Runner().WithInput(strings.NewReader(message)).Run(args...); err != nil {
+		return workflow.Invalid.Errorf("the commit could not be made, and nothing landed: %w", err)
+	}
+	return nil
+}
+
+// commitHooks returns the directory of the user's hooks, which a relative
+// core.hooksPath puts in their checkout, and whether any would run before a commit.
+func commitHooks(s *checkout.Session) (dir string, found bool) {
+	dir, err := s.Runner().Run("rev-parse", "--path-format=absolute", "--git-path", "hooks")
+	s.Fail(err)
+	configured, _ := s.Ask("config", "--get-regexp", `^hook\..*\.event$`, "commit") // as newer versions of git allow
+	return dir, configured != "" || slices.ContainsFunc([]string{"pre-commit", "prepare-commit-msg", "commit-msg"}, func(name string) bool {
+		_, err := os.Stat(filepath.Join(dir, name))
+		return err == nil
+	})
+}
+
+// runHooks runs the hooks that come before a commit, in a landing tree that has the
+// landing staged. It returns the message as they leave it, and takes what they reformat.
+func (l *landing) runHooks(dir, message string) (string, error) {
+	runner, err := l.runner(l.order.Limits, nil)
+	if err != nil {
+		return "", err
+	}
+	tree, err := l.landingTree(l.s, runner, l.s.Commit(l.tree, landingDraftMessage, l.target.tip))
+	if err != nil {
+		return "", err
+	}
+	defer tree.Release()
+	defer tree.Reset() //nolint:errcheck // the next use resets it too
+	s := l.s.In(tree.Checkout)
+	if l.target.exists || l.target.tip == "" { // a hook may ask which branch it is on
+		s.Git("symbolic-ref", "HEAD", l.target.branch)
+	} else {
+		s.Git("update-ref", "--no-deref", "HEAD", l.target.tip)
+	}
+	file := filepath.Join(s.Repo.GitDir, "COMMIT_EDITMSG")
+	s.Fail(os.WriteFile(file, []byte(message), 0o666))
+	for _, hook := range [][]string{{"pre-commit"}, {"prepare-commit-msg", file, "message"}, {"commit-msg", file}} {
+		if err := l.runHook(s, runner, dir, hook[0], hook[1:]...); err != nil {
+			return "", err
+		}
+	}
+	if err := l.takeReformatting(s.Git("write-tree")); err != nil {
+		return "", err
+	}
+	edited, err := os.ReadFile(file)
+	s.Fail(err)
+	if message = s.Feed([]string{string(edited)}, "stripspace"); message == "" {
+		return "", workflow.Invalid.Errorf("a hook emptied the commit's message, and nothing landed")
+	}
+	return message + "\n", nil
+}
+
+func (l *landing) runHook(s *checkout.Session, runner shell.Runner, dir, name string, args ...string) error {
+	if s.Err() != nil {
+		return s.Err()
+	}
+	run := s.Runner().WithEnv("GIT_INDEX_FILE="+filepath.Join(s.Repo.GitDir, "index"), "GIT_EDITOR=:")
+	output, err := runner.Git(l.Access.Context, run, append([]string{"-c", "core.hooksPath=" + dir, "hook", "run", "--ignore-missing", name, "--"}, args...)...)
+	if err != nil {
+		return workflow.Invalid.Errorf("the %s hook failed, and nothing landed: %s", name, cmp.Or(output, err.Error())).
+			WithHint("mend what it reports%s", landingTreeHint)
+	}
+	return nil
+}
+
+// takeReformatting accepts what the hooks staged, if they only edited files of the landing.
+func (l *landing) takeReformatting(staged string) error {
+	edits := l.s.Diff(l.tree, staged)
+	foreign := edits.Where(func(c workflow.FileDelta) bool {
+		return c.Old == "" || c.New == "" || !slices.Contains(l.out.Files, c.Path)
+	})
+	if len(foreign) > 0 {
+		return refuse(foreign.Paths(), "a commit hook may only reformat the landing's files, and it added, removed or changed these, which nobody reviewed").
+			WithHint("make them part of a task's change, or have the hook stage only the files that it is given")
+	}
+	l.tree, l.out.Reformatted = staged, edits.Paths()
+	if l.out.Files = l.s.Diff(l.target.tip, l.tree).Paths(); len(l.out.Files) == 0 {
+		return workflow.Invalid.Errorf("nothing to land: a commit hook undid all the changes")
+	}
+	return nil
+}

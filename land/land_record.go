@@ -1,0 +1,100 @@
+package land
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/stint/stint/land/checkout"
+	"github.com/stint/stint/workflow"
+)
+
+// Record links a commit that was made another way, such as a squash merge, after
+// making sure that it holds the phase's changes.
+func (w *Workspace) Record(revision string, order Order) (_ *Landed, err error) {
+	work, err := w.landable(order.Phase)
+	if err != nil {
+		return nil, err
+	}
+	s := w.here.Begin()
+	defer s.End(&err)
+	h, where := history{}, "HEAD"
+	if order.Branch == "" {
+		branch, head := s.Head()
+		h = historyOf(s, branch, head)
+	} else {
+		t, err := branchNamed(s, order.Branch)
+		if err != nil {
+			return nil, err
+		}
+		h, where = historyOf(s, t.branch, t.tip), t.name()
+	}
+	commit := s.Resolve(revision)
+	if commit == "" {
+		return nil, workflow.Invalid.Errorf("%q names no commit in this clone", revision).WithHint("git fetch")
+	}
+	if !h.has(commit) {
+		return nil, workflow.Invalid.Errorf("commit %s is not in the history of %s", commit, where).WithHint("merge it first, or run this on the branch that has it")
+	}
+	changes, err := w.heldBy(h, commit, work.Tasks)
+	if err != nil || s.Err() != nil {
+		return nil, err
+	}
+	landed := &Landed{PhaseID: order.Phase, Commit: commit, Files: s.Diff(s.Parent(commit), commit).Paths(), Tasks: tasksOf(changes)}
+	if order.DryRun {
+		return landed, nil
+	}
+	landing := workflow.Landing{Phase: order.Phase, Commit: commit, Branch: h.branch}
+	for _, change := range changes {
+		landing.Shares = append(landing.Shares, workflow.Share{TaskUID: change.task.UID, Work: change.work})
+	}
+	if err := w.record(s, landing); err != nil {
+		return nil, err
+	}
+	w.withdraw(s, changes)
+	return landed, nil
+}
+
+// heldBy returns the changes that a commit is to be credited with: those that have
+// not landed, and those whose landing is no longer in the history. It must hold
+// them all; or just the latter, if it is what became of that landing.
+func (w *Workspace) heldBy(h history, commit string, tasks []*workflow.Task) ([]handOff, error) {
+	var all, relanded []handOff
+	for _, t := range tasks {
+		for _, link := range t.Landings() {
+			if h.has(link.Value) {
+				continue
+			}
+			change := handOff{t, link.Landed}
+			all = append(all, change)
+			// A hook may have reformatted the change, so the landing itself counts too.
+			if h.brings(commit, change) || h.Has(link.Value) && h.Holds(commit, h.Parent(link.Value), link.Value) {
+				relanded = append(relanded, change)
+			}
+		}
+		if t.Work != nil {
+			all = append(all, handOff{t, t.Work})
+		}
+	}
+	w.fetchMissing(h.Session, all)
+	lacking := slices.DeleteFunc(slices.Clone(all), func(c handOff) bool { return slices.Contains(relanded, c) || h.brings(commit, c) })
+	switch {
+	case len(lacking) == 0 || w.holdsTogether(h, commit, all):
+		return all, nil
+	case len(relanded) > 0 && !slices.ContainsFunc(lacking, handOff.landed):
+		w.notify("the newer changes of tasks %s are not in that commit, and have yet to land", workflow.List(tasksOf(lacking)))
+		return relanded, nil
+	}
+	first := lacking[0]
+	return nil, refuse(checkout.Changes(first.work.Changes).Paths(), "commit %.12s does not hold the work of task %d", commit, first.task.ID).
+		WithHint("stint task diff %d; if the commit differs on purpose, stint task reopen %[1]d --body TEXT and hand off what is left", first.task.ID)
+}
+
+// holdsTogether is for changes of which one rewrites another's lines, so that no commit holds each by itself.
+func (w *Workspace) holdsTogether(h history, commit string, changes []handOff) bool {
+	fork := cmp.Or(existing(h.Session, changes[0].work.Fork), existing(h.Session, changes[0].work.Base))
+	if fork == "" || h.Reaches(fork, commit) {
+		return false
+	}
+	tree, err := w.stack(h.Session, fork, changes)
+	return err == nil && h.Holds(commit, fork, tree)
+}

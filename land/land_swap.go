@@ -1,0 +1,166 @@
+package land
+
+import (
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/stint/stint/land/checkout"
+	"github.com/stint/stint/workflow"
+)
+
+// journalFile is in the clone's own directory from just before a landing moves its
+// branch until the checkout has followed and the landing is recorded.
+const journalFile = "landing.json"
+
+// A journal holds all that is needed to finish a landing whose branch has moved.
+type journal struct {
+	Landing workflow.Landing `json:"landing"`
+	Landed  Landed           `json:"landed"`
+	// Checkout is the token of the worktree that is to follow, and Incoming what changes on its disk.
+	Checkout string           `json:"checkout,omitempty"`
+	Incoming checkout.Changes `json:"incoming"`
+}
+
+// swap moves the branch, which is the first write of anything that is the user's, and then lets all else follow.
+func (l *landing) swap() error {
+	s := l.s
+	j := journal{Landed: l.out, Landing: workflow.Landing{Phase: l.order.Phase, Commit: l.out.Commit, Branch: l.target.branch, Shares: l.carried}}
+	j.Landed.Gates, j.Landed.Check = nil, nil
+	for _, h := range l.changes {
+		j.Landing.Shares = append(j.Landing.Shares, workflow.Share{TaskUID: h.task.UID, Work: h.work})
+	}
+	if l.target.checkedOut {
+		j.Checkout, j.Incoming = s.Token(), l.incoming()
+	}
+	if s.Keep(l.Tracker.Now(), l.out.Commit); s.Err() != nil {
+		return s.Err()
+	}
+	if err := checkout.WriteJSON(s.Repo.LocalDir(), journalFile, j); err != nil {
+		return err
+	}
+	old := ""
+	if l.target.exists {
+		old = l.target.tip
+	}
+	subject, _, _ := strings.Cut(l.out.Message, "\n")
+	if _, err := s.Runner().Run("-c", "core.fsync=reference", "update-ref", "-m", "commit: "+subject, l.target.branch, l.out.Commit, old); err != nil {
+		return workflow.Conflict.Errorf("%s could not be moved, and nothing landed: %w", l.target.name(), err).WithHint("run it again")
+	}
+	if l.target.checkedOut {
+		if err := follow(s.Checkout, j, func(*checkout.Session) (checkout.Files, checkout.Changes) { return l.files, j.Incoming }); err != nil {
+			return err
+		}
+		l.runPostCommit()
+	}
+	if err := l.finish(s, j); err != nil {
+		return err
+	}
+	l.withdraw(s, l.changes)
+	return nil
+}
+
+// runPostCommit cannot undo the landing, as it cannot undo a commit.
+func (l *landing) runPostCommit() {
+	runner, _ := l.runner(l.order.Limits, nil) // it was made once already
+	if output, err := runner.Git(l.Access.Context, l.s.Runner(), "hook", "run", "--ignore-missing", "post-commit"); err != nil {
+		l.notify("the post-commit hook failed: %s", output)
+	}
+}
+
+// follow brings a checkout's files and index up to a landing that its branch has, as a fast-forward would.
+func follow(place *checkout.Checkout, j journal, remaining func(*checkout.Session) (checkout.Files, checkout.Changes)) error {
+	s := place.Begin()
+	defer s.End(new(error))
+	s.Rewrite(remaining(s))
+	s.Follow(j.Landed.Files)
+	if s.Err() != nil {
+		return errUnfinished(j, "the checkout does not have it yet", s.Err())
+	}
+	return nil
+}
+
+func errUnfinished(j journal, what string, cause error) error {
+	return workflow.CodeOf(cause).Errorf("commit %s has landed, but %s: %w", j.Landing.Commit, what, cause).
+		WithHint("stint phase land %d finishes the job", j.Landing.Phase)
+}
+
+// finish records a landing, and lets go of its changes' refs and of its journal.
+func (w *Workspace) finish(s *checkout.Session, j journal) error {
+	if err := w.record(s, j.Landing); err != nil && workflow.CodeOf(err) != workflow.NotFound { // a deleted phase has nothing to record
+		return errUnfinished(j, "it is not recorded", err)
+	}
+	return workflow.Unavailable.Wrap(os.Remove(s.Repo.LocalDir().Join(journalFile)))
+}
+
+func (w *Workspace) record(s *checkout.Session, landing workflow.Landing) error {
+	if err := w.Records.Update(func(tx *workflow.Tx) error { return tx.RecordLanding(landing) }); err != nil {
+		return err
+	}
+	tasks, err := read(w, func(v *workflow.View) ([]*workflow.Task, error) { return v.TasksWithChanges("") })
+	if err != nil {
+		return err
+	}
+	needed := map[string]bool{}
+	for _, t := range tasks {
+		if t.Work == nil || t.Status == workflow.Abandoned {
+			continue
+		}
+		needed[t.Work.Commit] = true
+		for _, review := range t.Reviews { // so that a reviewer can see what changed since
+			needed[review.Commit] = true
+		}
+	}
+	s.Sweep(w.Tracker.Now(), func(commit string) bool { return needed[commit] })
+	return s.Err()
+}
+
+// resume finishes a landing that was cut short after it moved its branch. It
+// returns nil if there is none; one that was cut short before has left nothing to mend.
+func (w *Workspace) resume(s *checkout.Session, dryRun bool) (*Landed, error) {
+	var j journal
+	if found, err := checkout.ReadJSON(s.Repo.LocalDir(), journalFile, &j); !found {
+		return nil, err
+	}
+	if !s.Reaches(s.Branch(j.Landing.Branch), j.Landing.Commit) {
+		return nil, s.Err()
+	}
+	if dryRun {
+		return nil, workflow.Invalid.Errorf("a landing of phase %d was interrupted", j.Landing.Phase).WithHint("stint phase land %d", j.Landing.Phase)
+	}
+	if place := w.here.WithToken(j.Checkout); place != nil {
+		if branch, head := s.In(place).Head(); branch == j.Landing.Branch && head == j.Landing.Commit {
+			if err := follow(place, j, func(s *checkout.Session) (checkout.Files, checkout.Changes) { return w.unwritten(s, j) }); err != nil {
+				return nil, err
+			}
+		}
+	}
+	j.Landed.Resumed = true
+	return &j.Landed, w.finish(s, j)
+}
+
+// unwritten lists the files that an interrupted landing has not reached, or has
+// written only in part. Any other has been edited since, and stays as it is.
+func (w *Workspace) unwritten(s *checkout.Session, j journal) (checkout.Files, checkout.Changes) {
+	files := s.Capture(nil)
+	var edited []string
+	remaining := j.Incoming.Where(func(c workflow.FileDelta) bool {
+		now := s.Entry(files.Tree, c.Path)
+		if now == c.New {
+			return false
+		}
+		if now == c.Old || now == "" || c.New != "" && startsAs(s, j.Landing.Commit, c.Path) {
+			return true
+		}
+		edited = append(edited, c.Path)
+		return false
+	})
+	w.notifyOf(slices.Clip(edited), "these files were edited after the landing was interrupted, and may lack its changes")
+	return files, remaining
+}
+
+// startsAs reports whether a file on disk is the start of the one that a commit has.
+func startsAs(s *checkout.Session, commit, file string) bool {
+	start, err := os.ReadFile(s.PathOf(file))
+	return err == nil && strings.HasPrefix(s.Git("cat-file", "--filters", commit+":"+file), string(start))
+}

@@ -1,0 +1,123 @@
+package land
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kballard/go-shellquote"
+
+	"github.com/stint/stint/land/checkout"
+	"github.com/stint/stint/workflow"
+)
+
+// A target is the branch that gets a landing.
+type target struct {
+	// branch is its full ref, and tip the commit to build on, or "" for a repository's first.
+	branch, tip string
+	// exists is unset for a branch that the landing makes.
+	exists bool
+	// checkedOut is set if it is the caller's, whose files follow the landing.
+	checkedOut bool
+}
+
+func (t target) name() string { return strings.TrimPrefix(t.branch, "refs/heads/") }
+
+// flag returns what a command needs to land on the same branch.
+func (t target) flag() string {
+	if t.checkedOut {
+		return ""
+	}
+	return " --branch " + shellquote.Join(t.name())
+}
+
+// findTarget returns the branch of that name, or without one the caller's.
+func (w *Workspace) findTarget(s *checkout.Session, name string) (target, error) {
+	if name != "" {
+		return w.otherBranch(s, name)
+	}
+	branch, head := s.Head()
+	const elsewhere = "run it in the worktree whose branch should get the commit, or add --branch NAME"
+	if m := s.Recall(); m.Task != 0 {
+		return target{}, workflow.Invalid.Errorf("this is the worktree of task %d", m.Task).WithHint(elsewhere)
+	}
+	if err := s.CheckIdle(); err != nil {
+		return target{}, err
+	}
+	switch {
+	case s.Root() == "":
+		return target{}, workflow.Invalid.Errorf("%s has no work tree", s.Repo.GitDir).WithHint(elsewhere)
+	case branch == "":
+		return target{}, workflow.Invalid.Errorf("HEAD is detached, so no branch would have the commit").WithHint("git switch BRANCH, or add --branch NAME")
+	}
+	return target{branch: branch, tip: head, exists: head != "", checkedOut: true}, s.AwaitIndex()
+}
+
+func (w *Workspace) otherBranch(s *checkout.Session, name string) (target, error) {
+	t, err := branchNamed(s, name)
+	if err != nil {
+		return t, err
+	}
+	farm, err := w.Farm()
+	if err != nil {
+		return t, err
+	}
+	path, err := farm.CheckedOutAt(t.name())
+	if path != "" {
+		return t, workflow.Invalid.Errorf("the branch %s is checked out at %s, and --branch touches no checkout", t.name(), path).
+			WithHint("run it there without --branch")
+	}
+	if !t.exists {
+		t.tip = callersTrunk(s).Start
+	}
+	return t, err
+}
+
+func branchNamed(s *checkout.Session, name string) (target, error) {
+	t := target{branch: "refs/heads/" + strings.TrimPrefix(name, "refs/heads/")}
+	if _, valid := s.Ask("check-ref-format", t.branch); !valid || t.name() == "HEAD" || strings.HasPrefix(t.name(), "-") {
+		return t, workflow.Invalid.Errorf("%.80q is not a name that git allows for a branch", name)
+	}
+	t.tip = s.Branch(t.branch)
+	t.exists = t.tip != ""
+	return t, nil
+}
+
+// inspect refuses a checkout that could not follow the landing without loss. Each of
+// its tracked files must be as in the old tip, as in the landing, or as a landing task handed it off.
+func (l *landing) inspect() error {
+	if !l.target.checkedOut {
+		return nil
+	}
+	s := l.s
+	l.files = s.Capture(nil)
+	if len(l.files.Unmerged) > 0 {
+		return refuse(l.files.Unmerged, "these files have a conflict that is not resolved").
+			WithHint("git restore --source=HEAD --staged --worktree -- FILES, since a landing takes nothing from here; or add --branch NAME")
+	}
+	landing := s.Diff(l.target.tip, l.tree)
+	saved := checkout.Versions{}
+	saved.Add(landing)
+	for _, h := range l.changes {
+		saved.Add(h.work.Changes)
+	}
+	extra := saved.Lacks(s.Diff(l.target.tip, l.files.Tree))
+	if strays := extra.OfOldFiles(); len(strays) > 0 {
+		return refuse(strays.Paths(), "tracked files are modified here, and not as the phase's approved changes have them").
+			WithHint("git stash, land, and git stash pop; or add --branch NAME, which touches no checkout; to land these edits, hand them off")
+	}
+	incoming := l.incoming()
+	blocked := slices.Concat(extra.Under(incoming.Set()).Paths(), inTheWay(s, incoming))
+	if len(blocked) > 0 {
+		return refuse(workflow.NewPaths(blocked...), "files that no approved change holds are in the way of the landing").
+			WithHint("move them away, or add --branch NAME, which touches no checkout")
+	}
+	l.out.Unlinked = extra.Where(func(file workflow.FileDelta) bool {
+		return slices.ContainsFunc(l.work.Tasks, func(t *workflow.Task) bool { return workflow.InScope(t.Scope, file.Path) })
+	}).Paths()
+	return nil
+}
+
+// incoming lists what must change on disk for the checkout to have the landing.
+func (l *landing) incoming() checkout.Changes {
+	return l.s.Diff(l.files.Tree, l.tree).Where(func(c workflow.FileDelta) bool { return l.s.Entry(l.target.tip, c.Path) != c.New })
+}

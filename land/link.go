@@ -1,0 +1,175 @@
+package land
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/stint/stint/gitstore"
+	"github.com/stint/stint/land/checkout"
+	"github.com/stint/stint/workflow"
+)
+
+// Link ties a task to a file, a commit or a page. A commit is linked by its full hash.
+func (w *Workspace) Link(id workflow.TaskID, link workflow.Link) (_ workflow.TaskLink, err error) {
+	if link.Kind == workflow.CommitLink && strings.TrimSpace(link.Value) != "" {
+		if link.Value, err = w.fullHash(strings.TrimSpace(link.Value)); err != nil {
+			return workflow.TaskLink{}, err
+		}
+	}
+	added, err := w.addLinks(id, []workflow.Link{link})
+	if err != nil {
+		return workflow.TaskLink{}, err
+	}
+	return added[0], nil
+}
+
+// fullHash takes a full hash as it is, since the commit may be in another clone.
+func (w *Workspace) fullHash(revision string) (string, error) {
+	if commit := w.CommitNamed(revision); commit != "" {
+		return commit, nil
+	}
+	if id, err := gitstore.ParseID(revision); err == nil {
+		return id.String(), nil
+	}
+	return "", workflow.Invalid.Errorf("%.80q names no commit in this clone", revision).WithHint("git fetch, or give the commit's full hash")
+}
+
+// CommitNamed returns the full hash of the commit that a revision names, or "" if it names none.
+func (w *Workspace) CommitNamed(revision string) string {
+	s := w.here.Begin()
+	defer s.End(new(error))
+	return s.Resolve(revision)
+}
+
+func (w *Workspace) addLinks(id workflow.TaskID, links []workflow.Link) (added []workflow.TaskLink, err error) {
+	add := func(tx *workflow.Tx) (err error) {
+		added, err = tx.AddLinks(id, links)
+		return err
+	}
+	if len(links) == 0 || links[0].Kind != workflow.FileLink {
+		err = w.Records.Update(add)
+		return added, err
+	}
+	t, err := w.task(id)
+	if err != nil {
+		return nil, err
+	}
+	replaceable, err := read(w, func(v *workflow.View) (bool, error) { return v.WorkReplaceable(t) })
+	if err == nil && replaceable {
+		err = w.handOffAgain(t, links)
+	}
+	if err == nil {
+		err = w.Claim(add)
+	}
+	return added, err
+}
+
+// handOffAgain gives a task that was finished without a review a new change, with more files.
+func (w *Workspace) handOffAgain(t *workflow.Task, links []workflow.Link) (err error) {
+	wider := *t
+	wider.Status, wider.LinkedIn = workflow.InProgress, ""
+	for _, link := range links {
+		if err := wider.CheckLinkable(link); err != nil {
+			return err
+		}
+	}
+	wider.Links = slices.Concat(t.Links, links)
+	s := w.here.Begin()
+	defer s.End(&err)
+	d, err := w.draftOf(s, &wider)
+	if err != nil {
+		return err
+	}
+	_, err = w.freeze(t, d, func(tx *workflow.Tx, work *workflow.Work) (*workflow.Task, error) { return tx.ReplaceWork(t.ID, work) })
+	return err
+}
+
+// ChangedLinks is what [Workspace.LinkChanged] did.
+type ChangedLinks struct {
+	Links []workflow.TaskLink `json:"links"`
+	// OutOfScope lists the linked files that the task's scope does not cover.
+	OutOfScope []string `json:"out_of_scope"`
+	// NotLinked lists the changed files that may be someone else's, or that look like secrets.
+	NotLinked []string `json:"not_linked,omitempty"`
+}
+
+// LinkChanged links the files that the caller's checkout has changed for a task.
+func (w *Workspace) LinkChanged(id workflow.TaskID, label string) (out ChangedLinks, err error) {
+	t, err := w.task(id)
+	if err != nil {
+		return out, err
+	}
+	if err := w.here.CheckSettled(); err != nil {
+		return out, err
+	}
+	s := w.here.Begin()
+	defer s.End(&err)
+	d, err := w.draftIn(s, t)
+	if err != nil {
+		return out, err
+	}
+	own, committed, others, err := w.sortChanged(d)
+	if err != nil {
+		return out, err
+	}
+	w.notifyOf(committed, "these files were committed since the task began, by anyone; link those that are its work by name")
+	w.notifyOf(others, "another open task links these files; if this one has changed them too, link them by name")
+	w.notifyOf(d.secrets, "these new files look like secrets, and are left out unless you link each by its name")
+	w.notifyOf(slices.Concat(d.files.Nested, d.files.Edited), "no change can hold what is inside these nested repositories or submodules")
+	if t.Frozen() && t.Work != nil {
+		edited := checkout.Changes(t.Work.Changes).Where(func(c workflow.FileDelta) bool { return s.Entry(d.files.Tree, c.Path) != c.New })
+		w.notifyOf(edited.Paths(), "these files differ from the change that was handed off")
+	}
+	links := make([]workflow.Link, len(own))
+	for i, file := range own {
+		links[i] = workflow.Link{Kind: workflow.FileLink, Value: file, Label: label}
+	}
+	out.OutOfScope, out.NotLinked = t.OutOfScope(own), workflow.NewPaths(slices.Concat(committed, others, d.secrets)...)
+	out.Links, err = w.addLinks(id, links)
+	return out, err
+}
+
+// sortChanged divides the changed files into the task's own, those that are only
+// in commits which may be anyone's, and those that another open task here links.
+func (w *Workspace) sortChanged(d *draft) (own, committed, others []string, _ error) {
+	if d.own {
+		return d.changed.Paths(), nil, nil, nil
+	}
+	taken, err := w.linkedByOthers(d)
+	linked, uncommitted := d.task.Files(), d.Diff(d.files.Head, d.files.Tree).Set()
+	for _, change := range d.changed {
+		_, chained := d.chain[change.Path]
+		switch file := change.Path; {
+		case linked.Cover(file):
+			own = append(own, file)
+		case taken.Cover(file):
+			others = append(others, file)
+		case uncommitted.Cover(file) || !d.base.onTrunk && change.New != d.Entry(d.base.commit, file):
+			own = append(own, file)
+		case !chained || change.New != d.Entry(d.base.commit, file): // else it has only lost an earlier task's edit, as to a stash
+			committed = append(committed, file)
+		}
+	}
+	return own, committed, others, err
+}
+
+// linkedByOthers lists the files that other unfinished tasks have linked in a draft's checkout.
+func (w *Workspace) linkedByOthers(d *draft) (workflow.Paths, error) {
+	token := d.Recall().Token
+	return read(w, func(v *workflow.View) (files workflow.Paths, _ error) {
+		for row := range v.ActiveTasks() {
+			t, err := v.Task(row.ID)
+			if err != nil {
+				return nil, err
+			}
+			place := t.LinkedIn
+			if t.Work != nil && (t.Frozen() || place == "") {
+				place = t.Work.Origin
+			}
+			if t.UID != d.task.UID && (place == token || place == "") {
+				files = append(files, t.Files()...)
+			}
+		}
+		return workflow.NewPaths(files...), nil
+	})
+}

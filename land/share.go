@@ -1,0 +1,94 @@
+package land
+
+import (
+	"slices"
+
+	"github.com/stint/stint/land/checkout"
+	"github.com/stint/stint/workflow"
+)
+
+// sharing reports whether this clone publishes its changes.
+func (w *Workspace) sharing() bool {
+	settings, err := w.Tracker.CloneSettings()
+	return err == nil && settings.ShareWork
+}
+
+// publish puts changes beside the remote's store, if this clone shares its work.
+// A hand-off stands without that, and the next sync tries again.
+func (w *Workspace) publish(commits ...string) {
+	if !w.sharing() || len(commits) == 0 {
+		return
+	}
+	remote, err := w.Tracker.WorkRemote(w.here.Repo, w.Access)
+	switch {
+	case err == nil && remote == nil:
+		w.notify("other clones cannot fetch the change until you run stint sync")
+		return
+	case err == nil:
+		err = remote.Publish(commits)
+	}
+	if err != nil {
+		w.notify("other clones cannot fetch the change until stint sync can publish it: %v", err)
+	}
+}
+
+// PublishChanges publishes every unlanded change that was made in this clone, if it shares its work.
+func (w *Workspace) PublishChanges() (err error) {
+	if !w.sharing() {
+		return nil
+	}
+	tasks, err := read(w, func(v *workflow.View) ([]*workflow.Task, error) { return v.TasksWithChanges("") })
+	if err != nil {
+		return err
+	}
+	s := w.here.Begin()
+	defer s.End(&err)
+	var commits []string
+	for _, t := range tasks {
+		if t.Work != nil && t.Status != workflow.Abandoned && t.CheckWork() == nil && s.Has(t.Work.Commit) {
+			commits = append(commits, t.Work.Commit)
+		}
+	}
+	w.publish(commits...)
+	return nil
+}
+
+// fetch brings in those of some changes that another clone has published.
+func (w *Workspace) fetch(commits ...string) error {
+	remote, err := w.Tracker.WorkRemote(w.here.Repo, w.Access)
+	if commits = checkout.Present(commits...); err != nil || remote == nil || len(commits) == 0 {
+		return err
+	}
+	return remote.Fetch(commits, func(commit string) string { return checkout.WorkRef("fetched", commit) })
+}
+
+// fetchMissing asks for several changes at once. Whoever then needs one that is still missing says so.
+func (w *Workspace) fetchMissing(s *checkout.Session, changes []handOff) {
+	var missing []string
+	for _, h := range changes {
+		if h.work.HasFiles() && !s.Has(h.work.Commit) {
+			missing = append(missing, h.work.Commit)
+		}
+	}
+	_ = w.fetch(missing...)
+}
+
+// withdraw deletes from the remote the changes that have landed, and their earlier rounds.
+func (w *Workspace) withdraw(s *checkout.Session, landed []handOff) {
+	var commits []string
+	published := w.sharing()
+	for _, h := range landed {
+		published = published || s.Branch(checkout.WorkRef("fetched", h.work.Commit)) != ""
+		commits = append(commits, h.work.Commit)
+		for _, review := range h.task.Reviews {
+			commits = append(commits, review.Commit)
+		}
+	}
+	remote, _ := w.Tracker.WorkRemote(w.here.Repo, w.Access)
+	if commits = checkout.Present(slices.Compact(slices.Sorted(slices.Values(commits)))...); remote == nil || !published || len(commits) == 0 {
+		return
+	}
+	if err := remote.Withdraw(commits); err != nil {
+		w.notify("the remote still has the refs of the changes that landed: %v", err)
+	}
+}

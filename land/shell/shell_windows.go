@@ -1,0 +1,33 @@
+package shell
+
+import (
+	"context"
+	"os/exec"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/stint/stint/workflow"
+)
+
+// shell prepares a command for cmd.exe. When ctx ends, so does its whole process tree.
+func shell(ctx context.Context, command string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, "cmd.exe")
+	cmd.SysProcAttr = &syscall.SysProcAttr{CmdLine: `cmd.exe /d /s /c "` + command + `"`}
+	cmd.Cancel = func() error { return exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(cmd.Process.Pid)).Run() }
+	return cmd
+}
+
+// endGroup does nothing: a process tree cannot be found once its root has ended.
+func endGroup(*exec.Cmd) {}
+
+// quote makes one word of cmd.exe, which has no way to quote some characters.
+func quote(word string) (string, error) {
+	if strings.ContainsAny(word, "\"%\r\n") {
+		return "", workflow.Invalid.Errorf("the scope %q cannot be quoted for cmd.exe", word).WithHint("give the task an acceptance_check")
+	}
+	if strings.ContainsAny(word, " \t&|<>^(),;=!") {
+		word = `"` + word + `"`
+	}
+	return word, nil
+}

@@ -1,0 +1,52 @@
+package shell
+
+import (
+	"strings"
+
+	"github.com/stint/stint/workflow"
+)
+
+// Expand puts a scope in the place of {scope}. Each token is one word to the
+// shell, and never an option. Quotes directly around {scope} are dropped; inside
+// longer quotes a token that needs its own is refused, since they would end the
+// template's and leave it bare.
+func Expand(template string, scope []string) (string, error) {
+	words, plain := make([]string, len(scope)), true
+	for i, token := range scope {
+		if token = workflow.CleanScope(token); strings.ContainsAny(token[:1], "-+@") {
+			token = "./" + token
+		}
+		word, err := quote(token)
+		if err != nil {
+			return "", err
+		}
+		words[i], plain = word, plain && word == token
+	}
+	const mark = workflow.ScopePlaceholder
+	parts := strings.Split(template, mark)
+	for i := 1; i < len(parts); i++ {
+		before := strings.Join(parts[:i], "")
+		if q := openQuote(before); q != "" && openQuote(strings.TrimSuffix(before, q)) == "" && strings.HasPrefix(parts[i], q) {
+			parts[i-1], parts[i] = strings.TrimSuffix(parts[i-1], q), parts[i][1:]
+		} else if q != "" && !plain {
+			return "", workflow.Invalid.Errorf("the verify template has %s inside quotes, where the scope %q cannot be quoted safely", mark, scope).
+				WithHint("stint config set verify-template TEMPLATE, with %s outside of quotes", mark)
+		}
+	}
+	return strings.Join(parts, strings.Join(words, " ")), nil
+}
+
+// openQuote returns the quotation mark that a piece of a command leaves open, if any.
+func openQuote(command string) (open string) {
+	for i := 0; i < len(command); i++ {
+		switch c := command[i : i+1]; {
+		case c == `\` && open != "'":
+			i++
+		case c == open:
+			open = ""
+		case open == "" && (c == "'" || c == `"` || c == "`"):
+			open = c
+		}
+	}
+	return open
+}

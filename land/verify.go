@@ -1,0 +1,125 @@
+package land
+
+import (
+	"slices"
+
+	"github.com/stint/stint/land/checkout"
+	"github.com/stint/stint/workflow"
+)
+
+// A VerifiedPhase is a phase after its gates ran.
+type VerifiedPhase struct {
+	*workflow.Phase
+	GateReport
+}
+
+// VerifyPhase runs a phase's gates on what it would land on HEAD, and records them.
+func (w *Workspace) VerifyPhase(id workflow.PhaseID, limits Limits) (out VerifiedPhase, err error) {
+	w.Records.CatchUp()
+	work, err := read(w, func(v *workflow.View) (*workflow.PhaseWork, error) { return v.PhaseWork(id) })
+	if err != nil {
+		return out, err
+	}
+	checks := workflow.Checks(work.Phase.Gates)
+	if !workflow.Runnable(checks) {
+		return out, workflow.Invalid.Errorf("nothing to run: phase %d has no gate that is a command", id).
+			WithHint("stint phase update %d --gate KIND:SPEC; stint phase attest signs a manual gate", id)
+	}
+	if err := w.checkRecordable(); err != nil {
+		return out, err
+	}
+	s := w.here.Begin()
+	defer s.End(&err)
+	at, err := w.phaseSite(s, work)
+	if err != nil {
+		return out, err
+	}
+	results, err := w.runAt(s, at, limits, checks, nil)
+	if err != nil {
+		return out, err
+	}
+	if at.place != nil && len(editedFiles(s, at.files)) > 0 {
+		for _, r := range results {
+			if r.Run != nil {
+				r.Run.Tree = "" // so a landing does not take it for a run on its own files
+			}
+		}
+	}
+	err = w.Records.Update(func(tx *workflow.Tx) (err error) {
+		out.Phase, err = tx.RecordPhaseRuns(work, results)
+		return err
+	})
+	if err != nil {
+		return out, err
+	}
+	out.GateReport = reportGates(results, workflow.Attested(out.Evidence, nil))
+	if failed := failure(results, "verification", "data.verify.output"); failed != nil {
+		return out, failed.WithData(out)
+	}
+	return out, nil
+}
+
+// editedFiles lists the files that have changed or gone since a capture.
+func editedFiles(s *checkout.Session, before checkout.Files) []string {
+	now := s.Capture(func(file string) bool { return !s.Exists(before.Tree, file) })
+	return s.Diff(before.Tree, now.Tree).OfOldFiles().Paths()
+}
+
+// phaseSite returns where to test a phase. One whose tasks have no changes has nothing
+// that could land, and is tested on the checkout as it stands.
+func (w *Workspace) phaseSite(s *checkout.Session, work *workflow.PhaseWork) (site, error) {
+	tasks := slices.Concat(work.Outside, work.Tasks)
+	if err := checkWork(tasks); err != nil {
+		return site{}, err
+	}
+	if !slices.ContainsFunc(work.Tasks, func(t *workflow.Task) bool { return t.LastWork().HasFiles() }) {
+		return site{place: w.here, files: s.Capture(nil)}, s.Err()
+	}
+	branch, head := s.Head()
+	changes, _ := historyOf(s, branch, head).lacks(tasks)
+	tree, err := w.stack(s, head, changes)
+	if err != nil {
+		return site{}, err
+	}
+	if w.here.Root() == "" {
+		return site{commit: s.Extend(head, tree, landingDraftMessage)}, s.Err()
+	}
+	return exactSite(s, s.Capture(nil), head, tree), s.Err()
+}
+
+const landingDraftMessage = "What would land"
+
+// exactSite returns the session's checkout if its files are exactly a tree, and else a landing tree.
+func exactSite(s *checkout.Session, files checkout.Files, tip, tree string) site {
+	if s.Matches(files, tree) && !s.HidesFiles() {
+		return site{place: s.Checkout, files: files}
+	}
+	return site{commit: s.Extend(tip, tree, landingDraftMessage)}
+}
+
+// VerifyProject runs the project's gates on the checkout as it stands, and records nothing.
+func (w *Workspace) VerifyProject(limits Limits) (report GateReport, err error) {
+	project, err := read(w, (*workflow.View).Project)
+	if err != nil {
+		return report, err
+	}
+	if !workflow.Runnable(workflow.Checks(project.Gates)) {
+		return report, workflow.Invalid.Errorf("nothing to run: the project has no gate that is a command").WithHint(`stint config set gates "test:COMMAND"`)
+	}
+	return w.RunGates(project.Gates, limits)
+}
+
+// RunGates runs gates on the checkout as it stands, and records nothing. If any fails, the error has the report as its data.
+func (w *Workspace) RunGates(gates []workflow.Gate, limits Limits) (report GateReport, err error) {
+	s := w.here.Begin()
+	defer s.End(&err)
+	results, err := w.runAt(s, site{place: w.here, files: s.Capture(nil)}, limits, workflow.Checks(gates), nil)
+	if err != nil {
+		return report, err
+	}
+	report = reportGates(results, workflow.Attested(nil, nil))
+	if failed := failure(results, "verification", "data.verify.output"); failed != nil {
+		return report, failed.WithData(report)
+	}
+	return report, nil
+}

@@ -1,0 +1,261 @@
+package land
+
+import (
+	"errors"
+	"os"
+	"slices"
+
+	"github.com/stint/stint/land/checkout"
+	"github.com/stint/stint/land/shell"
+	"github.com/stint/stint/workflow"
+)
+
+// A Verification says how to verify a task.
+type Verification struct {
+	Task workflow.TaskID
+	// Command, if set, runs in place of the task's gates, and Dir in place of their directories. Neither gives evidence.
+	Command, Dir string
+	// Transition, if set, is where the task goes if all passes.
+	Transition workflow.Transition
+	Limits
+}
+
+// A VerifiedTask is a task after its checks ran.
+type VerifiedTask struct {
+	workflow.TaskDetail
+	GateReport
+}
+
+// A subject is the code that a task's checks are about, and where they run.
+type subject struct {
+	site
+	// work is its change, or nil if the task has no files. draft is set if that is not frozen yet.
+	work  *workflow.Work
+	draft *draft
+}
+
+func (sub subject) tested(s *checkout.Session) workflow.Tested {
+	tested := workflow.Tested{Tree: sub.tree(s)}
+	if sub.work != nil {
+		tested.Change = sub.work.Commit
+	}
+	return tested
+}
+
+// VerifyTask runs a task's checks on its change, records them, and takes the
+// transition. The change that it hands off is the one that was tested.
+func (w *Workspace) VerifyTask(order Verification) (out VerifiedTask, err error) {
+	w.Records.CatchUp()
+	var checks []workflow.Check
+	t, err := w.taskThatMay(order.Task, func(tx *workflow.Tx, t *workflow.Task) (err error) {
+		if checks, err = tx.TaskChecks(t, order.Command, shell.Expand); err != nil || order.Transition == "" {
+			return err
+		}
+		return tx.CheckTransition(t, order.Transition, nil)
+	})
+	if err != nil {
+		return out, err
+	}
+	if err := w.checkRecordable(); err != nil {
+		return out, err
+	}
+	s := w.here.Begin()
+	defer s.End(&err)
+	sub, err := w.subjectOf(s, t)
+	if err != nil {
+		return out, err
+	}
+	if err := w.checkWorthRunning(t, sub, order.Transition); err != nil {
+		return out, err
+	}
+	for i := range checks {
+		if order.Dir != "" {
+			checks[i].Dir = w.here.FromRoot(order.Dir)
+		}
+	}
+	if out, err = w.runTaskChecks(s, t, sub, order, checks); err != nil || order.Transition == "" {
+		return out, err
+	}
+	moved, err := w.freeze(t, sub.draft, func(tx *workflow.Tx, work *workflow.Work) (*workflow.Task, error) {
+		return tx.Advance(t.ID, order.Transition, work)
+	})
+	if refusal, ok := errors.AsType[*workflow.Error](err); ok { // the runs are recorded, and the caller should have them too
+		refusal.Data = out
+	}
+	return VerifiedTask{moved, out.GateReport}, err
+}
+
+// checkWorthRunning refuses a transition that no run could earn for this very change.
+func (w *Workspace) checkWorthRunning(t *workflow.Task, sub subject, to workflow.Transition) error {
+	if to == "" || sub.draft == nil {
+		return nil
+	}
+	if err := sub.draft.checkWhole(); err != nil {
+		return err
+	}
+	return w.Records.Preview(func(tx *workflow.Tx) error { return tx.CheckTransition(t, to, sub.work) })
+}
+
+func (w *Workspace) runTaskChecks(s *checkout.Session, t *workflow.Task, sub subject, order Verification, checks []workflow.Check) (out VerifiedTask, err error) {
+	stamps := sub.stamps()
+	results, err := w.runAt(s, sub.site, order.Limits, checks, func() {
+		_ = w.Records.Update(func(tx *workflow.Tx) error { return tx.KeepAlive(t) }) // recording the run reports any fault
+	})
+	if err != nil {
+		return out, err
+	}
+	var edited []string
+	if !slices.Equal(stamps, sub.stamps()) || order.Transition != "" {
+		edited = w.editedSince(s, sub)
+	}
+	recorded := slices.Clone(results)
+	for i := range recorded {
+		if len(edited) > 0 { // it is not known what they ran on
+			recorded[i].Number = 0
+		}
+	}
+	tested := sub.tested(s)
+	out.TaskDetail, err = w.updateTask(func(tx *workflow.Tx) (*workflow.Task, error) { return tx.RecordTaskRuns(t, recorded, tested) })
+	if err != nil {
+		return out, err
+	}
+	out.GateReport = reportGates(results, workflow.Attested(out.Evidence, sub.work))
+	if failed := failure(results, "verification", "data.verify.output"); failed != nil {
+		return out, failed.WithData(out)
+	}
+	if len(edited) > 0 {
+		return out, workflow.Conflict.Errorf("these files changed while the checks ran, so the runs prove nothing: %s", workflow.List(edited)).
+			WithHint("run it again").WithData(out)
+	}
+	return out, nil
+}
+
+// A stamp tells, without reading a file, that it has not been written.
+type stamp struct{ size, modified int64 }
+
+func (sub subject) stamps() (stamps []stamp) {
+	if sub.place == nil || sub.work == nil {
+		return nil
+	}
+	for _, change := range sub.work.Changes {
+		if info, err := os.Lstat(sub.place.PathOf(change.Path)); err == nil && !info.IsDir() {
+			stamps = append(stamps, stamp{info.Size(), info.ModTime().UnixNano()})
+		}
+	}
+	return stamps
+}
+
+// editedSince lists the files of a subject that differ from when it was read. New
+// files, such as a gate's reports, do not count, and stay out of the change.
+func (w *Workspace) editedSince(s *checkout.Session, sub subject) []string {
+	if sub.place == nil || sub.work == nil {
+		return nil
+	}
+	there := s.In(sub.place)
+	now := there.Capture(func(file string) bool { return !s.Exists(sub.files.Tree, file) })
+	edited := s.Diff(sub.files.Tree, now.Tree).OfOldFiles()
+	if sub.draft == nil || !sub.draft.own {
+		return edited.Under(sub.work.Paths).Paths()
+	}
+	made := slices.DeleteFunc(now.LeftOut, workflow.NewPaths(sub.files.LeftOut...).Cover)
+	w.notifyOf(made, "these files appeared while the checks ran, and are not in the change that was tested")
+	return edited.Paths()
+}
+
+// subjectOf finds where to test a task: in a checkout that has its change, since
+// that has the installed dependencies, or else in a landing tree.
+func (w *Workspace) subjectOf(s *checkout.Session, t *workflow.Task) (subject, error) {
+	strict, err := w.isStrict(t)
+	if err != nil {
+		return subject{}, err
+	}
+	if t.Frozen() && t.Work.HasFiles() {
+		return w.frozenSubject(s, t, strict)
+	}
+	var d *draft
+	if !t.Frozen() {
+		if d, err = w.draftOf(s, t); err != nil {
+			return subject{}, err
+		}
+	}
+	if d == nil {
+		sub := subject{site: site{place: w.here, files: s.Capture(nil)}}
+		if t.Frozen() {
+			sub.work = t.LastWork()
+		}
+		return sub, s.Err()
+	}
+	sub := subject{site: site{place: d.Checkout, files: d.files}, work: d.work(), draft: d}
+	if sub.work != nil && !w.standsFor(s, d.files, sub.work.Commit, strict) {
+		sub.site = site{commit: sub.work.Commit}
+	}
+	return sub, s.Err()
+}
+
+// standsFor reports whether a checkout that has a change's files will do for the
+// change. If it has other edits too, as a shared one may, only a strict plan minds.
+func (w *Workspace) standsFor(s *checkout.Session, files checkout.Files, commit string, strict bool) bool {
+	others := s.Diff(commit, files.Tree).Paths()
+	if !strict {
+		w.notifyOf(others, "the checks ran beside edits that are not in the change")
+	}
+	return !strict || len(others) == 0
+}
+
+func (w *Workspace) frozenSubject(s *checkout.Session, t *workflow.Task, strict bool) (subject, error) {
+	c, err := w.need(s, t, t.Work)
+	if err != nil {
+		return subject{}, err
+	}
+	origin := w.here.WithToken(t.Work.Origin)
+	for _, place := range slices.Compact([]*checkout.Checkout{origin, w.here}) {
+		if place == nil || place.Root() == "" {
+			continue
+		}
+		there := s.In(place)
+		m := there.Recall()
+		files := there.Capture(func(file string) bool {
+			return !s.Exists(c.commit, file) && (m.Exclude.Cover(file) || slices.Contains(t.Work.LeftOut, file))
+		})
+		shared := place.Is(origin) && !m.IsFor(t)
+		if len(files.Edited) == 0 && len(s.Diff(c.commit, files.Tree).Under(t.Work.Paths)) == 0 && w.standsFor(s, files, c.commit, strict || !shared) {
+			return subject{site: site{place: place, files: files}, work: t.Work}, s.Err()
+		}
+	}
+	return subject{site: site{commit: c.commit}, work: t.Work}, s.Err()
+}
+
+// Attest signs one of a task's manual gates, counted from 1, for the change that it
+// handed off, or else for the one that it would hand off now.
+func (w *Workspace) Attest(id workflow.TaskID, gate int, statement string) (_ workflow.TaskDetail, err error) {
+	t, err := w.task(id)
+	if err != nil {
+		return workflow.TaskDetail{}, err
+	}
+	tested, err := w.attested(t)
+	if err != nil {
+		return workflow.TaskDetail{}, err
+	}
+	return w.updateTask(func(tx *workflow.Tx) (*workflow.Task, error) {
+		if err := tx.CheckUnmoved(t); err != nil {
+			return nil, err
+		}
+		return tx.AttestTask(id, gate, statement, tested)
+	})
+}
+
+func (w *Workspace) attested(t *workflow.Task) (tested workflow.Tested, err error) {
+	if work := t.LastWork(); t.Frozen() && work != nil {
+		return workflow.Tested{Change: work.Commit, Tree: work.Tree}, nil
+	}
+	if t.Frozen() || w.here.Root() == "" {
+		return tested, nil
+	}
+	s := w.here.Begin()
+	defer s.End(&err)
+	d, err := w.draftOf(s, t)
+	if d == nil {
+		return workflow.Tested{Tree: s.Capture(nil).Tree}, err
+	}
+	return subject{site: site{place: d.Checkout, files: d.files}, work: d.work()}.tested(s), nil
+}

@@ -1,0 +1,127 @@
+// Package worktree manages a farm of git worktrees beside a clone.
+//
+// Setting one up checks out a branch, places the local files that a checkout
+// cannot carry, writes a receipt in the worktree's git directory, and runs the
+// policy's setup command. Cleaning up inverts that receipt. The farm also holds
+// the landing trees. Nothing here changes a record or uses the network.
+package worktree
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/stint/stint/gitstore"
+	"github.com/stint/stint/internal/git"
+	"github.com/stint/stint/workflow"
+)
+
+// A Farm is the directory that holds one clone's managed worktrees.
+type Farm struct {
+	Dir string
+
+	repo   *gitstore.Repo
+	policy Policy
+	tasks  Lookup
+}
+
+// A Lookup returns the task with a uid, which last had an id, or nil if there is none.
+type Lookup func(id workflow.TaskID, uid string) (*workflow.Task, error)
+
+// Open finds a clone's farm, which is the same from any of its worktrees. It creates nothing.
+func Open(repo *gitstore.Repo, policy Policy, tasks Lookup) (*Farm, error) {
+	f := &Farm{repo: repo, policy: policy, tasks: tasks}
+	clone := cmp.Or(mainTree(repo), repo.CommonDir)
+	switch dir := filepath.FromSlash(f.policy.FarmDir); {
+	case dir == "":
+		f.Dir = filepath.Join(filepath.Dir(outermost(clone, repo)), ".stint-worktrees", strings.TrimSuffix(filepath.Base(clone), ".git"))
+	case filepath.IsAbs(dir):
+		f.Dir = dir
+	default:
+		f.Dir = filepath.Join(clone, dir)
+	}
+	f.Dir = resolve(f.Dir)
+	return f, f.checkPlace(clone)
+}
+
+// mainTree returns the clone's own work tree, or "" if it is bare.
+func mainTree(repo *gitstore.Repo) string {
+	dir := repo.CommonDir
+	if filepath.Base(dir) == ".git" {
+		dir = filepath.Dir(dir)
+	}
+	main, err := gitstore.RepoAt(dir)
+	if err != nil {
+		return ""
+	}
+	return main.WorkTree
+}
+
+// outermost returns the top superproject of a submodule, and otherwise the
+// clone: beside a submodule is still inside a work tree.
+func outermost(clone string, repo *gitstore.Repo) string {
+	for filepath.Dir(repo.CommonDir) != clone {
+		super, _ := git.Runner{Dir: clone}.Run("rev-parse", "--show-superproject-working-tree")
+		if super == "" {
+			break
+		}
+		clone = filepath.FromSlash(super)
+	}
+	return clone
+}
+
+func (f *Farm) checkPlace(clone string) error {
+	problem := ""
+	if _, holds := within(f.Dir, clone); holds {
+		problem = "holds the clone itself"
+	} else if path, inside := within(clone, f.Dir); inside && !ignored(clone, path+"/") {
+		problem = "is inside the clone, where git does not ignore it"
+	} else {
+		return nil
+	}
+	return workflow.Invalid.Errorf("the farm %s %s", f.Dir, problem).WithHint("set farm_dir in %s to a directory of its own", PolicyFile)
+}
+
+func ignored(tree, path string) bool {
+	_, err := git.Runner{Dir: tree}.Run("check-ignore", "--quiet", "--", path)
+	return err == nil
+}
+
+// within returns a path as a slash path relative to dir, if it is dir or lies inside.
+func within(dir, path string) (string, bool) {
+	relative, err := filepath.Rel(dir, path)
+	return filepath.ToSlash(relative), err == nil && filepath.IsLocal(relative)
+}
+
+// resolve follows the symlinks in as much of a path as exists, since git reports real paths.
+func resolve(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(resolve(parent), filepath.Base(path))
+	}
+	return path
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// git runs where the caller is, so that HEAD is the caller's.
+func (f *Farm) git() git.Runner { return git.Runner{Dir: cmp.Or(f.repo.WorkTree, f.repo.CommonDir)} }
+
+// lock keeps other stint processes out of the farm: git's worktree commands
+// fail when they meet another that is half done.
+func (f *Farm) lock(dryRun bool) (unlock func(), err error) {
+	if dryRun {
+		return func() {}, nil
+	}
+	unlock, err = f.repo.LocalDir().Lock("worktrees.lock")
+	return unlock, workflow.Unavailable.Wrap(err)
+}
+
+// Commands lists what a setup would run; see [Policy.Commands].
+func (f *Farm) Commands() []workflow.FileCommand { return f.policy.Commands() }

@@ -1,0 +1,159 @@
+package worktree
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/stint/stint/internal/disk"
+	"github.com/stint/stint/land/checkout"
+	"github.com/stint/stint/land/shell"
+	"github.com/stint/stint/workflow"
+)
+
+// landingPrefix starts the name of each landing tree. No branch, and so no other tree, can start with a dot.
+const landingPrefix = ".landing-"
+
+// A LandingTree is a worktree of stint's own, in which code that no checkout has is tested and its
+// hooks are run. It is kept between uses, and with it whatever git ignores, such as installed packages.
+type LandingTree struct {
+	*checkout.Checkout
+	Prepared
+	// Release lets the next caller have it.
+	Release func()
+
+	commit string
+}
+
+func (f *Farm) isLandingTree(path string) bool {
+	return filepath.Dir(path) == f.Dir && strings.HasPrefix(filepath.Base(path), landingPrefix)
+}
+
+// LandingTree returns a tree that nobody else is using, with exactly the files of a commit,
+// prepared like a task's but for the secrets.
+func (f *Farm) LandingTree(ctx context.Context, runner shell.Runner, commit string) (*LandingTree, error) {
+	for number := 1; ; number++ {
+		name := fmt.Sprint(landingPrefix, number)
+		unlock, err := f.tryLandingTree(name)
+		if errors.Is(err, disk.ErrLocked) {
+			continue
+		}
+		if err != nil {
+			return nil, workflow.Unavailable.Wrap(err)
+		}
+		l := &LandingTree{Release: unlock, commit: commit}
+		if err := f.prepareLandingTree(ctx, runner, l, Tree{Name: name, Path: filepath.Join(f.Dir, name)}); err != nil {
+			unlock()
+			return nil, err
+		}
+		return l, nil
+	}
+}
+
+func (f *Farm) tryLandingTree(name string) (unlock func(), err error) {
+	return f.repo.LocalDir().TryLock(strings.TrimPrefix(name, ".") + ".lock")
+}
+
+func (f *Farm) prepareLandingTree(ctx context.Context, runner shell.Runner, l *LandingTree, t Tree) (err error) {
+	if err := f.addLandingTree(&t, l.commit); err != nil {
+		return errNotMade(err)
+	}
+	l.Checkout = f.checkoutOf(t)
+	s := l.Begin()
+	defer s.End(&err)
+	_, before := s.Head()
+	if err := f.emptyLandingTree(s, l); err != nil {
+		return err
+	}
+	l.MissingSubmodules = s.UpdateSubmodules(f.policy.source, before, l.commit)
+	placements := slices.DeleteFunc(f.placements(), func(p Placement) bool { return p.Secret })
+	if err := f.placeAll(t, placements); err != nil {
+		return workflow.Invalid.Wrap(err)
+	}
+	if err := f.runSetup(ctx, s, runner, l.commit, &l.Prepared); err != nil {
+		return workflow.Invalid.Errorf("the landing tree %s is not set up: %w", t.Path, err).WithHint("mend the code, or setup in %s", PolicyFile).WithData(l.Prepared)
+	}
+	if l.Run != nil { // which may have changed a tracked file, such as a lock file
+		return l.Reset()
+	}
+	return nil
+}
+
+// addLandingTree makes the tree, unless git knows it and it is there.
+func (f *Farm) addLandingTree(t *Tree, commit string) error {
+	if t.GitDir = linkedTrees(f.repo.CommonDir)[t.Path]; t.GitDir != "" && exists(filepath.Join(t.Path, ".git")) {
+		_ = os.Remove(filepath.Join(t.GitDir, "index.lock")) // the tree is ours alone, so a kill left that
+		return nil
+	}
+	unlock, err := f.lock(false)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if err := os.RemoveAll(t.Path); err != nil {
+		return err
+	}
+	return f.add(t, "-c", "core.sparseCheckout=false", "worktree", "add", "--quiet", "--force", "--force", "--no-checkout", "--detach", t.Path, commit)
+}
+
+// emptyLandingTree takes out what the last use left, but for what git ignores, and checks the commit out.
+func (f *Farm) emptyLandingTree(s *checkout.Session, l *LandingTree) error {
+	if r := readReceipt(s.Repo.GitDir); r != nil {
+		for _, placed := range r.Files { // the clone's may have changed since
+			_ = os.Remove(s.PathOf(placed.Path))
+		}
+		if made := slices.DeleteFunc(s.Recall().Exclude, func(file string) bool { return r.paths()[file] }); len(made) > 0 {
+			r.Prepared = "" // what the setup command made is about to go
+			s.Fail(r.write(s.Repo.GitDir))
+		}
+	}
+	if _, err := s.Remember(func(m *checkout.Memo) { m.Exclude = nil }); err != nil {
+		return err
+	}
+	if err := l.Reset(); err != nil {
+		return err
+	}
+	s.Git("clean", "-ffdq")
+	return s.Err()
+}
+
+// Reset detaches HEAD at the tree's commit, and puts the tracked files back as that has them.
+func (l *LandingTree) Reset() (err error) {
+	s := l.Begin()
+	defer s.End(&err)
+	s.Git("update-ref", "--no-deref", "HEAD", l.commit)
+	s.Git("-c", "core.sparseCheckout=false", "reset", "--hard", "--quiet", "--no-recurse-submodules")
+	return nil
+}
+
+// removeLandingTrees removes those that are not in use.
+func (f *Farm) removeLandingTrees() error {
+	for path := range linkedTrees(f.repo.CommonDir) {
+		if !f.isLandingTree(path) {
+			continue
+		}
+		unlock, err := f.tryLandingTree(filepath.Base(path))
+		if err != nil {
+			continue
+		}
+		err = f.remove(Tree{Name: filepath.Base(path), Path: path})
+		unlock()
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// CheckedOutAt returns the path of a worktree that has a branch checked out, or "".
+func (f *Farm) CheckedOutAt(branch string) (string, error) {
+	trees, err := f.trees()
+	if t := find(trees, func(t Tree) bool { return t.Branch == branch }); t != nil {
+		return t.Path, err
+	}
+	return "", err
+}

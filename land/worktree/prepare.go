@@ -1,0 +1,136 @@
+package worktree
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/stint/stint/land/checkout"
+	"github.com/stint/stint/land/shell"
+	"github.com/stint/stint/workflow"
+)
+
+// Prepared says what a tree was given beyond its checkout and its placed files.
+type Prepared struct {
+	// MissingSubmodules lists those that the clone does not have at the commit that the tree needs.
+	MissingSubmodules []string `json:"missing_submodules,omitempty"`
+	// Run is that of the policy's setup command, if it ran.
+	Run *workflow.Run `json:"setup,omitempty"`
+	// Made lists the files that it made and git does not ignore. No change takes them.
+	Made []string `json:"made,omitempty"`
+}
+
+// checkOut adds a setup's worktree. One that cannot get its files is taken down again.
+func (f *Farm) checkOut(s *Setup) (err error) {
+	if s.stale != nil {
+		if err := f.remove(*s.stale); err != nil {
+			return workflow.Unavailable.Wrap(err)
+		}
+	}
+	args := []string{"worktree", "add", "--quiet", "--no-checkout"}
+	switch s.BranchPlan {
+	case NewBranch:
+		args = append(args, "--no-track", "-b", s.Branch, s.Path, s.Head)
+	case TrackedBranch:
+		args = append(args, "--track", "-b", s.Branch, s.Path, "refs/remotes/origin/"+s.Branch)
+	case ExistingBranch:
+		args = append(args, s.Path, s.Branch)
+	}
+	if err = f.add(&s.Tree, args...); err == nil {
+		_, err = f.checkoutOf(s.Tree).Runner().Run("reset", "--hard", "--quiet", "--no-recurse-submodules")
+	}
+	if err == nil {
+		return nil
+	}
+	if s.GitDir != "" {
+		f.takeDown(s)
+	}
+	return errNotMade(err)
+}
+
+func errNotMade(cause error) error {
+	return workflow.Unavailable.Errorf("the worktree was not made: %w", cause).
+		WithHint("see that git worktree add works in this clone, or set farm_dir in %s to a directory that can be written", PolicyFile)
+}
+
+// takeDown removes a new tree, and its branch if that is new too. The caller has an earlier error to report.
+func (f *Farm) takeDown(s *Setup) {
+	if f.remove(s.Tree) == nil && s.BranchPlan != ExistingBranch {
+		_, _ = f.repo.Git().Run("branch", "--quiet", "-D", "--", s.Branch)
+	}
+}
+
+// add registers a worktree that has no files yet, and lets its filters find their state.
+func (f *Farm) add(t *Tree, args ...string) error {
+	if _, err := f.git().Run(args...); err != nil {
+		return err
+	}
+	t.GitDir = linkedTrees(f.repo.CommonDir)[resolve(t.Path)]
+	if t.GitDir == "" {
+		return fmt.Errorf("git does not know %s", t.Path)
+	}
+	return f.linkFilterState(t.GitDir)
+}
+
+// linkFilterState is for filters such as git-crypt, which keep their keys in a
+// directory of their own name in the git directory, and look for it in the worktree's.
+func (f *Farm) linkFilterState(gitDir string) error {
+	keys, _ := f.git().Run("config", "-z", "--name-only", "--get-regexp", `^filter\..*\.smudge$`) // it fails if there is none
+	for _, key := range checkout.Fields(keys) {
+		name := strings.TrimSuffix(strings.TrimPrefix(key, "filter."), ".smudge")
+		state, link := filepath.Join(f.repo.CommonDir, name), filepath.Join(gitDir, name)
+		// git-lfs finds its own by itself, and git's directories are not a filter's.
+		if info, err := os.Stat(state); err != nil || !info.IsDir() || name == "lfs" || filepath.Base(name) != name || exists(link) {
+			continue
+		}
+		if err := os.Symlink(filepath.Join("..", "..", name), link); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// runCheckoutHook does what git worktree add would have, had it checked the files out.
+func (f *Farm) runCheckoutHook(s *Setup) error {
+	hooks, err := f.git().Run("rev-parse", "--path-format=absolute", "--git-path", "hooks")
+	if err != nil {
+		return err
+	}
+	_, err = f.checkoutOf(s.Tree).Runner().Run("-c", "core.hooksPath="+hooks,
+		"hook", "run", "--ignore-missing", "post-checkout", "--", strings.Repeat("0", len(s.Head)), s.Head, "1")
+	return err
+}
+
+// runSetup runs the policy's setup command, unless it has passed in the tree on the same base.
+func (f *Farm) runSetup(ctx context.Context, s *checkout.Session, runner shell.Runner, base string, prepared *Prepared) error {
+	r := cmp.Or(readReceipt(s.Repo.GitDir), &receipt{Version: receiptVersion})
+	check := workflow.AdHoc(f.policy.Setup, workflow.FromSetup)
+	stamp := check.Hash() + " " + s.TreeOf(base)
+	if f.policy.Setup == "" || r.Prepared == stamp || s.Err() != nil {
+		return s.Err()
+	}
+	everything := func(string) bool { return true }
+	before := s.Capture(everything)
+	results, err := runner.Run(ctx, shell.Site{Root: s.Root(), Tree: before.Tree}, []workflow.Check{check})
+	if err != nil {
+		return err
+	}
+	prepared.Run = results[0].Run
+	had := workflow.NewPaths(before.LeftOut...)
+	for _, file := range s.Capture(everything).LeftOut {
+		if !had.Cover(file) {
+			prepared.Made = append(prepared.Made, file)
+		}
+	}
+	if err := exclude(s.Checkout, prepared.Made); err != nil {
+		return err
+	}
+	if !prepared.Run.Passed() {
+		return fmt.Errorf("the setup command %q failed (%s): %s", prepared.Run.Command, prepared.Run.Outcome(), strings.TrimSpace(prepared.Run.Tail(400).Output))
+	}
+	r.Prepared = stamp
+	return r.write(s.Repo.GitDir)
+}

@@ -1,0 +1,88 @@
+package worktree
+
+import (
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// mostSecretBytes is as much of a secret file as is read.
+const mostSecretBytes = 64 << 10
+
+// LooksSecret reports whether a file of the work tree at root should stay out of a
+// commit unless someone asks for it by name.
+func (p Policy) LooksSecret(root, file string) bool {
+	name := strings.ToLower(path.Base(file))
+	switch {
+	case p.marksSecret(file) || isEnvFile(name):
+		return true
+	case slices.Contains([]string{"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", ".netrc", ".pgpass", ".git-credentials"}, name):
+		return true
+	case slices.Contains([]string{".p12", ".pfx", ".jks", ".ppk"}, path.Ext(name)):
+		return true
+	}
+	start := readStart(filepath.Join(root, file), 4<<10)
+	private := strings.Contains(start, "PRIVATE KEY")
+	switch path.Ext(name) {
+	case ".pem", ".key": // unless it is a certificate or a public key
+		return private || !strings.Contains(start, "-----BEGIN ")
+	case ".json": // as for a cloud's service account
+		return private && strings.Contains(start, `"-----BEGIN `)
+	}
+	return private && strings.HasPrefix(start, "-----BEGIN ")
+}
+
+func isEnvFile(name string) bool {
+	example := func(word string) bool { return strings.Contains(name, word) }
+	return strings.HasPrefix(name, ".env") && !slices.ContainsFunc([]string{"example", "sample", "template", "tmpl", "dist", "defaults"}, example)
+}
+
+// SecretFiles returns the contents of the files that the policy marks as secrets,
+// and of the .env files at the top of the clone and of the work trees at roots.
+func (p Policy) SecretFiles(roots ...string) (contents []string) {
+	var files []string
+	for _, root := range slices.Compact(append(roots, p.source)) {
+		entries, _ := os.ReadDir(root) // a bare repository has none
+		for _, entry := range entries {
+			if isEnvFile(strings.ToLower(entry.Name())) {
+				files = append(files, filepath.Join(root, entry.Name()))
+			}
+		}
+	}
+	for _, e := range p.Entries {
+		if !e.Secret {
+			continue
+		}
+		for _, pattern := range []string{e.Path, e.Path + "/**"} {
+			// A directory that cannot be read holds nothing that a command could print.
+			_ = doublestar.GlobWalk(os.DirFS(p.source), pattern, func(name string, _ fs.DirEntry) error {
+				files = append(files, filepath.Join(p.source, name))
+				return nil
+			}, doublestar.WithNoFollow())
+		}
+	}
+	for _, file := range files {
+		contents = append(contents, readStart(file, mostSecretBytes))
+	}
+	return contents
+}
+
+// readStart returns the first bytes of a regular file, or "" for anything else.
+func readStart(name string, limit int64) string {
+	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	data, _ := io.ReadAll(io.LimitReader(file, limit))
+	return string(data)
+}

@@ -1,0 +1,262 @@
+package worktree
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/kballard/go-shellquote"
+
+	"github.com/stint/stint/land/checkout"
+	"github.com/stint/stint/land/shell"
+	"github.com/stint/stint/workflow"
+)
+
+// A BranchPlan says where a worktree's branch comes from.
+type BranchPlan string
+
+// The plans.
+const (
+	NewBranch      BranchPlan = "create"
+	ExistingBranch BranchPlan = "use_existing"
+	TrackedBranch  BranchPlan = "track"
+)
+
+// A Request asks for a worktree.
+type Request struct {
+	// Name is both the directory in the farm and the branch. A task needs none.
+	Name string
+	// From is the trunk, and the commit of it that a new branch starts at.
+	From checkout.Anchor
+	// Task, if set, is the one to work on. Start then gives its tree its base and its
+	// work; was is the base of the task's branch, if that is from an earlier tree.
+	Task    *workflow.Task
+	Start   func(tree *checkout.Checkout, was checkout.Anchor) (Started, error)
+	Runner  shell.Runner
+	Consent Consent
+	DryRun  bool
+}
+
+// Started says what a task's tree was given.
+type Started struct {
+	// Inherits lists the tasks whose unlanded work the tree has, and Elsewhere
+	// those whose work it lacks because that is in another clone.
+	Inherits  []workflow.TaskID `json:"inherits"`
+	Elsewhere []workflow.TaskID `json:"elsewhere,omitempty"`
+	// Restored is set if the task's last change was put back.
+	Restored bool `json:"restored,omitempty"`
+	// Conflicts lists the files in which the task's work met newer work, and that now hold conflict markers.
+	Conflicts []string `json:"conflicts,omitempty"`
+
+	// Before and Files are the tree's files as they were and as they are, which say where its submodules belong.
+	Before string `json:"-"`
+	Files  string `json:"-"`
+}
+
+// A Setup reports what was done for a [Request], or in a dry run what would be.
+type Setup struct {
+	Tree
+	Farm       string     `json:"farm"`
+	BranchPlan BranchPlan `json:"branch_plan"`
+	// Reused is set if the task already had the tree.
+	Reused bool `json:"reused,omitempty"`
+	*Started
+	Entries []Placement `json:"entries"`
+	Gates   []Gate      `json:"gates"`
+	Prepared
+
+	// stale is the task's earlier tree, whose directory is gone.
+	stale *Tree
+}
+
+// Setup makes a worktree. For a task that has one, it brings that up to date.
+// An error that leaves the tree half made has the [Setup] as its data.
+func (f *Farm) Setup(ctx context.Context, r Request) (*Setup, error) {
+	s, err := f.plant(r)
+	if err != nil || r.DryRun {
+		return s, err
+	}
+	// Other trees need not wait for this part.
+	session := f.checkoutOf(s.Tree).Begin()
+	defer session.End(new(error))
+	_, s.Head = session.Head()
+	before, files, base := "", s.Head, s.Head
+	if s.Started != nil {
+		before, files, base = s.Before, s.Files, session.Recall().Base
+	}
+	s.MissingSubmodules = session.UpdateSubmodules(f.policy.source, before, files)
+	return s, s.explain(f.runSetup(ctx, session, r.Runner, base, &s.Prepared))
+}
+
+// plant does the part of a setup that needs the farm to itself.
+func (f *Farm) plant(r Request) (*Setup, error) {
+	unlock, err := f.lock(r.DryRun)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	s, err := f.planTree(r)
+	if err != nil {
+		return nil, err
+	}
+	f.planFiles(s, r.Consent)
+	if r.DryRun {
+		return s, nil
+	}
+	var branch taskBranch
+	if r.Task != nil {
+		if branch = f.branchOf(r.Task); !s.Reused && (s.BranchPlan == NewBranch || !branch.is(s.Name)) {
+			branch = taskBranch{Name: s.Name, Borrowed: s.BranchPlan != NewBranch}
+			if err := f.recordBranch(r.Task, branch); err != nil {
+				return nil, err
+			}
+		}
+	}
+	var hookFailure error
+	if !s.Reused {
+		if err := f.checkOut(s); err != nil {
+			return nil, err
+		}
+		hookFailure = f.runCheckoutHook(s)
+	}
+	if err := f.placeAll(s.Tree, s.Entries); err != nil || hookFailure != nil {
+		return s, s.explain(cmp.Or(hookFailure, err))
+	}
+	if r.Task != nil {
+		return s, f.start(s, r, branch)
+	}
+	if s.BranchPlan == NewBranch {
+		_, err = f.checkoutOf(s.Tree).Remember(func(m *checkout.Memo) { m.Anchor = r.From })
+	}
+	return s, err
+}
+
+// planTree decides between the tree that a task has and a new one.
+func (f *Farm) planTree(r Request) (*Setup, error) {
+	trees, err := f.trees()
+	if err != nil {
+		return nil, err
+	}
+	name := f.nameFor(r, trees)
+	if err := f.checkName(name); err != nil {
+		return nil, err
+	}
+	s := &Setup{Tree: Tree{Name: name, Path: filepath.Join(f.Dir, name), Branch: name}, Farm: f.Dir}
+	own, err := f.ownTree(trees, s, r)
+	switch {
+	case err != nil:
+		return nil, err
+	case own == nil:
+	case !own.Missing:
+		s.Tree, s.Reused, s.BranchPlan = *own, true, ExistingBranch
+		return s, nil
+	case own.Branch != "" && !own.Locked && !exists(own.Path): // its registration holds nothing more
+		s.stale = new(*own)
+		trees = slices.DeleteFunc(trees, func(t Tree) bool { return t == *s.stale })
+	}
+	if err := s.checkFree(trees); err != nil {
+		return nil, err
+	}
+	return s, f.planBranch(s, r)
+}
+
+func (f *Farm) checkName(name string) error {
+	if filepath.IsLocal(name) && !strings.HasPrefix(name, "-") && name != "HEAD" && name != "@" {
+		if _, err := f.git().Run("check-ref-format", "refs/heads/"+name); err == nil {
+			return nil
+		}
+	}
+	return workflow.Invalid.Errorf("%.80q cannot name both a branch and a directory", name).WithHint("use letters, digits, '-', '_' and '/'")
+}
+
+func (s *Setup) checkFree(trees []Tree) error {
+	if find(trees, func(t Tree) bool { return t.Path == s.Path }) != nil {
+		return workflow.Conflict.Errorf("the worktree %s already exists, at %s", s.Name, s.Path).WithHint("%s", cleanupCommand(s.Name))
+	}
+	if t := find(trees, func(t Tree) bool { return t.Branch == s.Branch }); t != nil {
+		return workflow.Conflict.Errorf("the branch %s is checked out at %s", s.Branch, t.Path).WithHint("choose another name")
+	}
+	if files, err := os.ReadDir(s.Path); len(files) > 0 || err != nil && !os.IsNotExist(err) {
+		return workflow.Conflict.Errorf("%s is in the way, and is not a worktree of this clone", s.Path).WithHint("move it, or choose another name")
+	}
+	return nil
+}
+
+func (f *Farm) planBranch(s *Setup, r Request) (err error) {
+	var gate Gate
+	var found string
+	caller := checkout.Open(f.repo).Begin()
+	defer caller.End(&err)
+	if s.Head = caller.Resolve("refs/heads/" + s.Branch); s.Head != "" {
+		s.BranchPlan, found = ExistingBranch, fmt.Sprintf("the branch %s already exists", s.Branch)
+		if r.Task != nil && f.branchOf(r.Task).is(s.Name) {
+			return nil
+		}
+		gate = r.Consent.gate(UseExisting, found+"; use it?")
+	} else if s.Head = caller.Resolve("refs/remotes/origin/" + s.Branch); s.Head != "" {
+		s.BranchPlan, found = TrackedBranch, fmt.Sprintf("the branch %s exists on origin", s.Branch)
+		gate = r.Consent.gate(Track, found+"; track it?")
+	} else {
+		s.BranchPlan, s.Head = NewBranch, r.From.Start
+		if s.Head == "" {
+			return workflow.Invalid.Errorf("the repository has no commit for a worktree to start from").WithHint("git commit")
+		}
+		return nil
+	}
+	s.Gates = append(s.Gates, gate)
+	if gate.Granted || r.DryRun {
+		return nil
+	}
+	again := shellquote.Join("stint", "worktree", "setup", s.Name, gate.Flag)
+	if r.Task != nil {
+		again += fmt.Sprint(" --task ", r.Task.ID)
+	}
+	return workflow.Invalid.Errorf("%s; give %s to check it out, or choose another name", found, gate.Flag).WithHint("%s", again)
+}
+
+// planFiles lists the placements, and holds back the secrets unless it has consent.
+func (f *Farm) planFiles(s *Setup, consent Consent) {
+	s.Entries = f.placements()
+	var secrets []*Placement
+	var names []string
+	for i := range s.Entries {
+		switch p := &s.Entries[i]; {
+		case p.Outcome != Planned:
+		case !slices.ContainsFunc(p.files, func(name string) bool { return !exists(filepath.Join(s.Path, name)) }):
+			p.Outcome = Present
+		case p.Secret:
+			secrets, names = append(secrets, p), append(names, p.Path)
+		}
+	}
+	if secrets == nil {
+		return
+	}
+	gate := consent.gate(CopySecrets, fmt.Sprintf("place the secrets %s in the worktree?", workflow.List(names)))
+	s.Gates = append(s.Gates, gate)
+	if !gate.Granted {
+		for _, p := range secrets {
+			p.Outcome, p.Reason = Skipped, "a secret needs "+CopySecrets
+		}
+	}
+}
+
+// explain turns what stopped a setup half way into an error with the way out.
+func (s *Setup) explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	hint := cleanupCommand(s.Name)
+	if s.Task != 0 {
+		hint = fmt.Sprintf("mend the cause, and run stint worktree setup --task %d again", s.Task)
+	}
+	if readReceipt(s.GitDir) == nil {
+		hint += " " + Force
+	}
+	return workflow.Invalid.Errorf("the worktree %s is only partly set up: %w", s.Name, err).WithHint("%s", hint).WithData(s)
+}
+
+func cleanupCommand(name string) string { return shellquote.Join("stint", "worktree", "cleanup", name) }

@@ -1,0 +1,163 @@
+package worktree
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/stint/stint/internal/disk"
+	"github.com/stint/stint/land/checkout"
+	"github.com/stint/stint/workflow"
+)
+
+// A taskBranch is what the clone remembers of a task's branch. That outlives the
+// tree, and tells the task's own branch from another of that name.
+type taskBranch struct {
+	Name string `json:"name"`
+	// Borrowed is set if the branch was there before the task, and so is never deleted.
+	Borrowed bool `json:"borrowed,omitempty"`
+	// Deleted is set once stint has deleted it. Only the name is then the task's, for its next tree.
+	Deleted bool            `json:"deleted,omitempty"`
+	Anchor  checkout.Anchor `json:"anchor"`
+}
+
+func (b taskBranch) is(name string) bool { return b.Name == name && !b.Deleted }
+
+func (f *Farm) branchFile(t *workflow.Task) (dir disk.Dir, file string) {
+	return f.repo.LocalDir().Sub("task-trees"), fmt.Sprintf("%x", sha256.Sum224([]byte(t.UID)))
+}
+
+func (f *Farm) branchOf(t *workflow.Task) (b taskBranch) {
+	dir, file := f.branchFile(t)
+	data, _ := dir.Read(file) // without it the branch only needs consent
+	if json.Unmarshal(data, &b) != nil {
+		name := string(data) // which is all that format 1 kept
+		return taskBranch{Name: name, Borrowed: name != defaultName(t)}
+	}
+	return b
+}
+
+func (f *Farm) recordBranch(t *workflow.Task, b taskBranch) error {
+	dir, file := f.branchFile(t)
+	return checkout.WriteJSON(dir, file, b)
+}
+
+func defaultName(t *workflow.Task) string { return fmt.Sprint("task-", t.ID) }
+
+// nameFor names the tree of a task. After a sync has renumbered tasks, another's tree may have the usual name.
+func (f *Farm) nameFor(r Request, trees []Tree) string {
+	if r.Task == nil || r.Name != "" {
+		return r.Name
+	}
+	name := f.branchOf(r.Task).Name
+	if name == "" {
+		name = defaultName(r.Task)
+	}
+	if find(trees, func(t Tree) bool { return t.Name == name && t.task != nil && t.task.UID != r.Task.UID }) != nil {
+		return fmt.Sprintf("%s-%.6s", defaultName(r.Task), r.Task.UID)
+	}
+	return name
+}
+
+// ownTree returns the tree that a task has, or that a setup which was cut short made for it.
+func (f *Farm) ownTree(trees []Tree, s *Setup, r Request) (*Tree, error) {
+	if r.Task == nil {
+		return nil, nil
+	}
+	own := find(trees, func(t Tree) bool { return t.task != nil && t.task.UID == r.Task.UID })
+	if own != nil && r.Name != "" && own.Name != r.Name {
+		return nil, workflow.Conflict.Errorf("task %d already has the worktree %s", r.Task.ID, own.Path).WithHint("stint worktree setup --task %d", r.Task.ID)
+	}
+	if own == nil && f.branchOf(r.Task).is(s.Name) {
+		own = find(trees, func(t Tree) bool { return t.Path == s.Path && t.Task == 0 && !t.Locked })
+	}
+	return own, nil
+}
+
+// start gives a task's tree the work that it builds on, and its own. A new tree
+// that cannot have it is taken down again.
+func (f *Farm) start(s *Setup, r Request, branch taskBranch) error {
+	tree := f.checkoutOf(s.Tree)
+	started, err := r.Start(tree, branch.Anchor)
+	if err != nil {
+		if !s.Reused {
+			f.takeDown(s)
+		}
+		return err
+	}
+	m, err := tree.Memo()
+	if err != nil {
+		return err
+	}
+	s.Task, s.Started = r.Task.ID, &started
+	branch.Anchor = m.Anchor
+	return f.recordBranch(r.Task, branch)
+}
+
+// keptChanges lists a task's changes that this clone still has, landed or not.
+func keptChanges(s *checkout.Session, t *workflow.Task) (kept []*workflow.Work) {
+	if t == nil {
+		return nil
+	}
+	for _, link := range t.Landings() {
+		if s.Has(link.Value) {
+			kept = append(kept, link.Landed)
+		}
+	}
+	if t.Work != nil && s.Has(t.Work.Commit) {
+		kept = append(kept, t.Work)
+	}
+	return kept
+}
+
+// unsaved says what a tree has that is in no commit, and in no change of its task.
+func (f *Farm) unsaved(t Tree) (risks []string) {
+	s := f.checkoutOf(t).Begin()
+	defer s.End(new(error))
+	saved := checkout.Versions{}
+	for _, work := range keptChanges(s, t.task) {
+		saved.Add(work.Changes)
+	}
+	files := s.Capture(nil)
+	if edits := saved.Lacks(s.Diff(files.Head, files.Tree).Outside(s.Recall().Exclude)); len(edits) > 0 || s.Err() != nil {
+		risks = append(risks, "uncommitted changes to "+workflow.List(edits.Paths()))
+	}
+	inside := workflow.NewPaths(slices.Concat(files.Nested, files.Edited, checkout.UnsavedRepositories(t.Path, f.policy.source))...)
+	if len(inside) > 0 {
+		risks = append(risks, "submodules or nested repositories with work of their own ("+workflow.List(inside)+")")
+	}
+	return risks
+}
+
+// branchIsSpare reports whether a tree is on its task's own branch, and all the work on that is in a kept commit.
+func (f *Farm) branchIsSpare(t Tree) bool {
+	if t.task == nil || t.Branch == "" {
+		return false
+	}
+	if b := f.branchOf(t.task); !b.is(t.Branch) || b.Borrowed {
+		return false
+	}
+	s := checkout.Open(f.repo).Begin()
+	defer s.End(new(error))
+	m, err := f.checkoutOf(t).Memo()
+	handedOff := slices.ContainsFunc(keptChanges(s, t.task), func(work *workflow.Work) bool { return work.Head == t.Head })
+	return err == nil && (handedOff || t.Head == m.Base || len(s.Unreached([]string{t.Head}, s.Tips(m.Trunk)...)) == 0) && s.Err() == nil
+}
+
+// deleteBranch keeps the branch's own commits for a while, as changes are kept.
+func (f *Farm) deleteBranch(t Tree, now time.Time) (err error) {
+	repo := *f.repo
+	repo.WorkTree, repo.GitDir = "", repo.CommonDir // the caller may have stood in the tree that is gone
+	s := checkout.Open(&repo).Begin()
+	defer s.End(&err)
+	if !s.Reaches(s.Branch(s.MainBranch()), t.Head) {
+		s.Keep(now, t.Head)
+	}
+	s.Git("branch", "--quiet", "-D", "--", t.Branch)
+	if s.Err() != nil {
+		return s.Err()
+	}
+	return f.recordBranch(t.task, taskBranch{Name: t.Branch, Deleted: true})
+}

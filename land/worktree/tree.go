@@ -1,0 +1,100 @@
+package worktree
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/stint/stint/internal/git"
+	"github.com/stint/stint/land/checkout"
+	"github.com/stint/stint/workflow"
+)
+
+// A Tree is one of the clone's worktrees.
+type Tree struct {
+	// Name is its place in the farm. A tree outside the farm has none, and is not managed.
+	Name   string `json:"name"`
+	Path   string `json:"path"`
+	Branch string `json:"branch"`
+	Head   string `json:"head"`
+	// Task is the one that it was made for, if any.
+	Task   workflow.TaskID `json:"task_id,omitempty"`
+	Locked bool            `json:"locked,omitempty"`
+	// Missing is set if its directory is gone.
+	Missing bool   `json:"missing,omitempty"`
+	GitDir  string `json:"-"`
+
+	// task is nil if the tree is a plain one, or its task was deleted.
+	task *workflow.Task
+}
+
+// trees lists every worktree that git knows, the clone's own first, but for the landing trees.
+func (f *Farm) trees() (trees []Tree, _ error) {
+	out, err := f.repo.Git().Run("worktree", "list", "--porcelain", "-z")
+	if err != nil {
+		return nil, workflow.Unavailable.Wrap(err)
+	}
+	linked := linkedTrees(f.repo.CommonDir)
+	for record := range strings.SplitSeq(strings.TrimSuffix(out, "\x00\x00"), "\x00\x00") {
+		t, bare := parseTree(record)
+		if bare || f.isLandingTree(t.Path) {
+			continue
+		}
+		if t.GitDir = linked[t.Path]; t.GitDir == "" {
+			t.GitDir, t.Path = f.repo.CommonDir, f.policy.source // git names a submodule by its git directory
+		} else if name, managed := within(f.Dir, t.Path); managed && name != "." {
+			t.Name = name
+		}
+		t.Missing = !exists(filepath.Join(t.Path, ".git"))
+		if m, _ := f.checkoutOf(t).Memo(); m.Task != 0 { // a tree that has lost its memo is a plain one
+			if t.task, err = f.tasks(m.Task, m.TaskUID); err != nil {
+				return nil, err
+			}
+			t.Task = cmp.Or(t.task, &workflow.Task{ID: m.Task}).ID
+		}
+		trees = append(trees, t)
+	}
+	return trees, nil
+}
+
+func parseTree(record string) (t Tree, bare bool) {
+	for line := range strings.SplitSeq(record, "\x00") {
+		switch key, value, _ := strings.Cut(line, " "); key {
+		case "worktree":
+			t.Path = resolve(filepath.FromSlash(value))
+		case "HEAD":
+			t.Head = value
+		case "branch":
+			t.Branch = strings.TrimPrefix(value, "refs/heads/")
+		case "locked":
+			t.Locked = true
+		case "bare":
+			bare = true
+		}
+	}
+	return t, bare
+}
+
+// linkedTrees maps the path of each linked worktree to its git directory.
+func linkedTrees(commonDir string) map[string]string {
+	linked := map[string]string{}
+	for gitDir, path := range git.LinkedTrees(commonDir) {
+		linked[resolve(path)] = gitDir
+	}
+	return linked
+}
+
+func find(trees []Tree, matches func(Tree) bool) *Tree {
+	if i := slices.IndexFunc(trees, matches); i >= 0 {
+		return &trees[i]
+	}
+	return nil
+}
+
+// checkoutOf starts no process, and can read the memo of a tree whose directory is gone.
+func (f *Farm) checkoutOf(t Tree) *checkout.Checkout {
+	repo := *f.repo
+	repo.WorkTree, repo.GitDir = t.Path, t.GitDir
+	return checkout.Open(&repo)
+}
