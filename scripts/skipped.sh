@@ -7,3 +7,4 @@ PATH="${STINT_TEST_NEW_GIT:+$STINT_TEST_NEW_GIT:}$PATH" git init -h 2>&1 | grep 
 	echo "Skipped the reftable tests: they need git 2.45, on PATH or in the directory STINT_TEST_NEW_GIT."
 [ -n "${STINT_CHROMIUM:-}" ] || has chromium || has chromium-browser || has google-chrome || has google-chrome-stable || has chrome ||
 	echo "Skipped the dashboard's browser tests: Chromium is not on PATH or in STINT_CHROMIUM."
+has git-lfs || echo "Skipped the test of large files: git-lfs is not installed."

@@ -40,16 +40,10 @@ func TestOnlyATasksOwnCommitsAreItsWork(t *testing.T) {
 		"pull with rebase":              {pushed, {"tree", "put mine; git pull --rebase origin main"}},
 		"fast-forward to origin, alone": {pushed, {"tree", "git pull --rebase origin main; echo mine > mine"}},
 		"merge of both":                 {pushed, {"main", "put moved"}, {"tree", "put mine; git fetch; git merge main; git merge origin/main"}},
-		"unpushed commit replayed":      {pushed, {"main", "put moved"}, {"tree", "put mine; git rebase main; git pull --rebase origin main"}},
 		"amend of the inherited work":   {{"tree", "echo mine > mine; git add mine; git commit --amend"}},
-		"amend of upstream, alone":      {{"tree", "echo mine > mine; git add mine; git commit --amend -m reworded"}},
 		"squash":                        {{"tree", "put mine; git reset --soft main; git commit -m all"}},
-		"main amended, alone":           {{"main", "put moved"}, {"tree", "put mine; git rebase main"}, {"main", "git rm moved; echo x > instead; git add instead; git commit --amend"}},
-		"force-push":                    {pushed, {"tree", "put mine; git pull --rebase origin main"}, {"theirs", "git reset --hard HEAD~; put instead; git push -f"}, {"tree", "git fetch"}},
-		"force-push, then rebase":       {pushed, {"tree", "put mine; git pull --rebase origin main"}, {"theirs", "git reset --hard HEAD~; put instead; git push -f"}, {"tree", "git fetch; git rebase origin/main"}},
 		"its branch pushed":             {{"tree", "put mine; git push -u origin HEAD:feature"}},
 		"reworded and pushed":           {{"tree", "put mine; GIT_SEQUENCE_EDITOR='sed -i.old 1s/pick/reword/' GIT_EDITOR='echo better >' git rebase -i HEAD~; git push -u origin HEAD:feature"}},
-		"tracking another branch":       {{"theirs", "put theirs; git push origin HEAD:next"}, {"tree", "put mine; git fetch; git branch -u origin/next; git rebase"}},
 		"a trial merge on main, alone":  {{"tree", "put mine"}, {"main", "git merge task-2; git reset --hard ORIG_HEAD"}},
 		"a look from the main tree":     {{"tree", "put mine"}, {"main", "git checkout --detach task-2"}},
 		"main tree on a side branch":    {{"main", "put moved; git checkout -b side HEAD~"}, {"tree", "put mine; git rebase main"}},
@@ -63,7 +57,7 @@ func TestOnlyATasksOwnCommitsAreItsWork(t *testing.T) {
 				p.do("task dep add 2 --on 1")
 				p.taskTree("1").deliver("1", "poem", verse("1", "one"))
 			}
-			p.do("task claim 2")
+			p.do("task claim 2 --actor dev")
 			tree := p.taskTree("2")
 			for _, s := range steps {
 				map[string]place{"main": p, "theirs": theirs, "tree": tree}[s.who].sh(s.script)
@@ -71,14 +65,54 @@ func TestOnlyATasksOwnCommitsAreItsWork(t *testing.T) {
 			equal(t, "its own files", p.ownFiles("2"), mine)
 			p.sh("git checkout main; put later")
 			equal(t, "a refreshed tree", p.taskTree("2").content("later"), "later\n")
-			tree.do("task update 2 --status review")
+			tree.do("task update 2 --status review --actor dev")
 			equal(t, "its own files after a refresh", p.ownFiles("2"), mine)
 			p.do("task reject 2 --body again", "worktree cleanup task-2")
 			equal(t, "a rebuilt tree", p.taskTree("2").content("mine"), "mine\n")
-			tree.do("task update 2 --status review")
+			tree.do("task update 2 --status review --actor dev")
 			equal(t, "its own files after a rebuild", p.ownFiles("2"), mine)
 		})
 	}
+}
+
+// Commits that no trunk has may be anyone's, and nothing guesses whose.
+func TestACommitThatTheTrunkLacksIsShownAsTheTasks(t *testing.T) {
+	pushed := step{"theirs", "put theirs; git push"}
+	for name, steps := range map[string][]step{
+		"main amended":   {{"main", "put theirs"}, {"tree", "put mine; git rebase main"}, {"main", "git reset --hard HEAD~; put instead"}},
+		"force-push":     {pushed, {"tree", "put mine; git pull --rebase origin main"}, {"theirs", "git reset --hard HEAD~; put instead; git push -f"}, {"tree", "git fetch"}},
+		"another branch": {{"theirs", "put theirs; git push origin HEAD:next"}, {"tree", "put mine; git fetch; git rebase origin/next"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := landingProject(t, 1)
+			theirs, tree := p.withOrigin(), p.taskTree("1")
+			for _, s := range steps {
+				map[string]place{"main": p, "theirs": theirs, "tree": tree}[s.who].sh(s.script)
+			}
+			tree.deliver("1")
+			equal(t, "what the reviewer sees", p.ownFiles("1"), `[["mine",1,0],["theirs",1,0]]`)
+			p.do("phase land 1")
+			equal(t, "what lands", p.lastChange(), "A mine\nA theirs")
+		})
+	}
+}
+
+func TestTheSameBaseAndFilesGiveTheSameChange(t *testing.T) {
+	p := landingProject(t, 1)
+	tree := p.taskTree("1")
+	change := func() string {
+		tree.handIn("1")
+		commit := p.ok("task", "diff", "1").Get("commit").String()
+		p.do("task reject 1 --body again")
+		return commit
+	}
+	tree.sh("line 1 one; echo new > new")
+	first := change()
+	p.do("task update 1 --title Renamed")
+	tree.at(time.Hour).sh("git stash -u; git stash pop; git add -A; git commit -m all; git commit --amend -m reworded; touch poem; git reflog expire --expire=all --all")
+	equal(t, "the change after commits and stashes", change(), first)
+	tree.sh("line 2 two")
+	equal(t, "other files give another", change() != first, true)
 }
 
 func TestARebuiltTreeHasTheCommitsOfItsBranch(t *testing.T) {
@@ -160,14 +194,16 @@ func TestInheritedWorkStaysItsAuthorsWhenPartOfItCollides(t *testing.T) {
 	equal(t, "its own files", p.ownFiles("2"), `[["mine",1,0]]`)
 }
 
-func TestEarlierWorkStaysItsAuthorsWhenItsFileChangesUpstream(t *testing.T) {
+func TestAChainEndsWhereTheBranchChangesItsFile(t *testing.T) {
 	p := landingProject(t, 2)
 	a := p.worktree("a")
 	a.deliver("1", "poem", verse("1", "one"))
 	p.sh("line 5 five; git commit -am five")
 	a.sh("git rebase --autostash main; line 9 nine")
 	a.deliver("2")
-	equal(t, "its own lines", p.ownFiles("2"), `[["poem",1,1]]`)
+	equal(t, "the lines of both tasks", p.ownFiles("2"), `[["poem",2,2]]`)
+	p.do("phase land 1")
+	equal(t, "poem", p.content("poem"), verse("1", "one", "5", "five", "9", "nine"))
 }
 
 // reopened returns a project whose task has landed from a tree, and is open again.
@@ -211,53 +247,93 @@ func TestAResetDoesNotUndoTwoLandingsOfOneLine(t *testing.T) {
 	equal(t, "the files", p.content("poem")+p.content("new"), verse("1", "ONE", "9", "nine")+"new\nmore\n")
 }
 
-func TestAnEditBesideLandedWorkThatWasResetCollidesWithIt(t *testing.T) {
+func TestAnEditBesideLandedWorkThatWasResetShowsWhatItUndoes(t *testing.T) {
 	p, tree := reopened(t, "")
-	tree.sh("git reset --hard; line 2 two; echo more >> new")
+	tree.sh("git reset --hard; line 2 two")
 	tree.handIn("1")
-	p.do("task reject 1 --body again")
+	mentions(t, p.run("task", "diff", "1", "--patch"), "-one\n-2\n+1\n+two\n")
+}
+
+func TestAReworkUndoesLandedWorkOnlyAfterARefresh(t *testing.T) {
+	p, tree := reopened(t, "line 5 five")
+	const undo = "line 5 5; rm new"
+	tree.sh(undo)
+	p.do("task claim 1 --actor dev")
+	mentions(t, tree.run("task", "update", "1", "--status", "review", "--actor", "dev"), "stays landed; to undo it, first bring this worktree up to date: new, poem")
+	p.do("task reject 1 --body refresh")
+	p.taskTree("1").sh(undo)
 	tree.deliver("1")
-	equal(t, "the files", p.refusesToLand("collides").Get("data.files").Raw, `["poem"]`)
+	p.do("phase land 1")
+	equal(t, "the commit", p.lastChange(), "D new\nM poem")
+	equal(t, "poem", p.content("poem"), verse("1", "one"))
 }
 
-func TestAReworkMayUndoLandedWorkThatItsBranchHas(t *testing.T) {
-	for name, script := range map[string]string{"committed": "git add -A; git commit -m all", "refreshed": "stint worktree setup --task 1"} {
-		t.Run(name, func(t *testing.T) {
-			p, tree := reopened(t, "")
-			tree.sh(script + "; line 1 1; git rm new; git commit -am undo")
-			tree.deliver("1")
-			p.do("phase land 1")
-			equal(t, "the commit", p.lastChange(), "D new\nM poem")
-		})
-	}
+func TestOnTheTrunkOnlyLinkedCommitsAreATasksWork(t *testing.T) {
+	p := landingProject(t, 1)
+	p.withOrigin().sh("put theirs; git push")
+	p.sh("git remote set-head origin main; stint task claim 1 --actor dev; git pull; put mine; echo new > new")
+	holds(t, p.ok("task", "link", "add", "1", "--changed"), "links.#.value", `["new"]`, "not_linked", `["mine","theirs"]`)
+	p.do("task link add 1 --kind file --value mine")
+	p.deliver("1")
+	equal(t, "its own files", p.ownFiles("1"), `[["mine",1,0],["new",1,0]]`)
+	p.do("phase land 1")
+	equal(t, "the commit", p.lastChange(), "A new")
 }
 
-func TestInTheMainTreeOnlyWhatWasWrittenSinceTheClaimIsTheTasks(t *testing.T) {
-	const mine, poemLine = `[["mine",1,0]]`, `[["poem",1,1]]`
-	for name, c := range map[string]struct{ before, after, want string }{
-		"pull":                     {"", "git pull; put mine", mine},
-		"under a name of its own":  {"", "export GIT_AUTHOR_NAME=Bo GIT_COMMITTER_NAME=Bo GIT_COMMITTER_EMAIL=bo@example.com; put mine", mine},
-		"pull with merge":          {"put earlier", "put mine; git pull --no-rebase", mine},
-		"pull with rebase":         {"put earlier", "put mine; git pull --rebase", mine},
-		"amend of a pulled commit": {"", "git pull; echo mine > mine; git add mine; git commit --amend", mine},
-		"amend of its own":         {"", "put gone; git mv gone mine; git commit --amend; git pull --rebase", mine},
-		"squash":                   {"", "put gone; git mv gone mine; git commit --fixup HEAD; git rebase -i --autosquash HEAD~2", mine},
-		"revert":                   {"put earlier", "git revert HEAD; git pull --rebase", `[["earlier",0,1]]`},
-		"reset":                    {"", "line 5 V; git commit -am roman; git reset --hard HEAD~; git pull; put mine", mine},
-		"conflict in a merge":      {"", "line 5 V; git commit -am roman; git pull --no-rebase -X ours", poemLine},
-		"conflict in a rebase":     {"", "line 5 V; git commit -am roman; git pull --rebase -X theirs", poemLine},
+func TestAHandOffSaysThatCommitsAloneAreNoChange(t *testing.T) {
+	p := landingProject(t, 1)
+	p.sh("stint task claim 1 --actor dev; put mine")
+	mentions(t, p.run("task", "update", "1", "--status", "review", "--actor", "dev"), "none of the commits since its claim")
+}
+
+func TestOnABranchOfItsOwnATasksCommitsAreLinked(t *testing.T) {
+	for name, script := range map[string]string{
+		"made before the claim": "git checkout -b fix; put earlier; stint task claim 1 --actor dev; put mine",
+		"made after the claim":  "stint task claim 1 --actor dev; git checkout -b fix; put mine",
+		"merged with the trunk": "stint task claim 1 --actor dev; put theirs; git checkout -b fix HEAD~; put mine; git merge main",
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := landingProject(t, 1)
-			p.withOrigin().at(time.Hour).sh("line 5 five; line 9 nine; git commit -am words; put theirs; git push")
-			p.sh(c.before)
-			p.do("task claim 1 --actor dev")
-			p.at(time.Hour).sh(c.after)
+			p.sh(script)
 			p.handIn("1")
-			equal(t, "its own files", p.ownFiles("1"), c.want)
-			equal(t, "its links", strings.Count(p.ok("task", "link", "list", "1").Raw, `"file"`), 1)
+			equal(t, "its own files", p.ownFiles("1"), `[["mine",1,0]]`)
 		})
 	}
+}
+
+func TestTheBaseIsKeptAcrossReclaims(t *testing.T) {
+	p := landingProject(t, 1)
+	p.sh("stint task claim 1 --actor first; line 1 one; git commit -am half; stint task release 1 --actor first")
+	p.deliver("1", "poem", verse("1", "one", "9", "nine"))
+	equal(t, "the lines of both holders", p.ownFiles("1"), `[["poem",2,2]]`)
+}
+
+func TestAnEditOfWhatWasCommittedSinceTheClaimLandsAsItWasShown(t *testing.T) {
+	for name, c := range map[string]struct{ then, shown, want string }{
+		"rewritten": {"line 1 ONE", "-one\n+ONE\n", verse("1", "ONE", "5", "debug")},
+		"in part":   {"line 5 5", "-debug\n+5\n", verse("1", "one")},
+		"whole":     {"git restore --source=HEAD~ poem", "-debug\n+5\n", poem},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := landingProject(t, 1)
+			p.sh("stint task claim 1 --actor dev; line 1 one; line 5 debug; git commit -am first; " + c.then)
+			p.deliver("1")
+			mentions(t, p.run("task", "diff", "1", "--patch"), c.shown)
+			p.do("phase land 1")
+			equal(t, "poem", p.git("show", "HEAD:poem")+"\n", c.want)
+		})
+	}
+}
+
+func TestALandingMovesTheBaseOfTheTasksBesideIt(t *testing.T) {
+	p := landingProject(t, 1)
+	p.do("phase create --plan p --title Two", "task create --phase 2 Later", "task claim 2 --actor dev")
+	p.deliver("1", "poem", verse("1", "one"))
+	p.do("phase land 1")
+	p.deliver("2", "poem", verse("1", "one", "2", "two"))
+	equal(t, "its own lines", p.ownFiles("2"), `[["poem",1,1]]`)
+	p.do("phase land 2")
+	equal(t, "poem", p.content("poem"), verse("1", "one", "2", "two"))
 }
 
 func TestAResetDoesNotUndoTheUncommittedPartOfALandedFile(t *testing.T) {
@@ -273,13 +349,6 @@ func TestAResetDoesNotUndoTheUncommittedPartOfALandedFile(t *testing.T) {
 	}
 }
 
-func TestAReworkMayUndoPartOfALandedFile(t *testing.T) {
-	p, tree := reopened(t, "line 5 five")
-	tree.deliver("1", "poem", verse("1", "one"))
-	p.do("phase land 1")
-	equal(t, "poem", p.content("poem"), verse("1", "one"))
-}
-
 func TestATreeTakesUpWhatBecameOfItsLandedCommits(t *testing.T) {
 	for name, script := range map[string]string{"refreshed": "true", "rebuilt": "stint worktree cleanup task-1"} {
 		t.Run(name, func(t *testing.T) {
@@ -291,23 +360,27 @@ func TestATreeTakesUpWhatBecameOfItsLandedCommits(t *testing.T) {
 	}
 }
 
-func TestAResetDoesNotUndoAnEarlierTaskInALinkedFile(t *testing.T) {
+func TestAChangeThatUndoesAnEarlierHandOffSaysSo(t *testing.T) {
 	p := landingProject(t, 2)
-	a := p.worktree("a")
-	a.deliver("1", "poem", verse("1", "one"))
-	a.handIn("2", "poem", verse("1", "one", "9", "nine"))
-	p.do("task reject 2 --body elsewhere")
-	a.git("reset", "--quiet", "--hard")
-	a.deliver("2", "new", "new\n")
-	equal(t, "its own files", p.ownFiles("2"), `[["new",1,0]]`)
+	p.deliver("1", "poem", verse("1", "one"))
+	p.sh("git stash; stint task claim 2 --actor dev; line 9 nine; stint task link add 2 --changed")
+	mentions(t, p.run("task", "update", "2", "--status", "review", "--actor", "dev"), "undoes earlier work in these files: poem")
+	mentions(t, p.run("task", "diff", "2", "--patch"), "-one\n+1\n")
 }
 
-func TestACommitInTheSecondOfTheClaimIsOnItsSideOfIt(t *testing.T) {
-	p := landingProject(t, 1)
-	time.Sleep(time.Until(time.Now().Truncate(time.Second).Add(time.Second)))
-	p.sh("put earlier; stint task claim 1 --actor dev; put mine")
-	p.handIn("1")
-	equal(t, "its own files", p.ownFiles("1"), `[["mine",1,0]]`)
+func TestAReworkInASharedFileLeavesOutTheLaterTasksLines(t *testing.T) {
+	p := landingProject(t, 2)
+	p.handIn("1", "poem", verse("1", "one"))
+	p.do("task link add 2 --kind file --value poem")
+	p.deliver("2", "poem", verse("1", "one", "9", "nine"))
+	p.do("task reject 1 --body shout")
+	p.deliver("1", "poem", verse("1", "ONE", "9", "nine"))
+	diff := p.ok("task", "diff", "1")
+	holds(t, diff, "files.#.[added,deleted]", "[[1,1]]")
+	equal(t, "what changed since the last round", strings.Contains(diff.Get("since_previous").Str, "-one\n+ONE\n"), true)
+	p.do("phase land 1")
+	equal(t, "poem", p.git("show", "HEAD:poem")+"\n", verse("1", "ONE", "9", "nine"))
+	equal(t, "status", p.git("status", "--porcelain"), "")
 }
 
 func TestAPlainTreesCommitsAreItsWorkWhereverItsBranchIs(t *testing.T) {
@@ -332,10 +405,10 @@ func TestAResetThatDiscardsNothingLeavesEarlierWorkToBuildOn(t *testing.T) {
 	for _, script := range []string{"git stash -u; git stash pop", "git add -A; git reset"} {
 		t.Run("rework after "+script, func(t *testing.T) {
 			p, tree := reopened(t, "")
-			tree.sh("line 2 two; rm new; " + script)
+			tree.sh("line 2 two; echo newer > new; " + script)
 			tree.deliver("1")
 			p.do("phase land 1")
-			equal(t, "the files", p.content("poem")+p.content("new"), verse("1", "one", "2", "two"))
+			equal(t, "the files", p.content("poem")+p.content("new"), verse("1", "one", "2", "two")+"newer\n")
 		})
 		t.Run("next task after "+script, func(t *testing.T) {
 			p := landingProject(t, 2)
@@ -349,32 +422,7 @@ func TestAResetThatDiscardsNothingLeavesEarlierWorkToBuildOn(t *testing.T) {
 	}
 }
 
-func TestAReworkMayUndoALandedFile(t *testing.T) {
-	for script, want := range map[string]string{"rm new": "D new", "mv new newer": "D new\nA newer", "git restore poem": "M poem", "git restore old": "A old"} {
-		t.Run(script, func(t *testing.T) {
-			p, tree := reopened(t, "")
-			tree.sh(script)
-			tree.deliver("1")
-			p.do("phase land 1")
-			equal(t, "the commit", p.lastChange(), want)
-		})
-	}
-}
-
-func TestAMemoThatCountsNoResetsIsNoSignOfOne(t *testing.T) {
-	p := landingProject(t, 2)
-	a := p.worktree("a")
-	a.deliver("1", "poem", poem+"10\n")
-	const memo = ".git/worktrees/a/stint-work.json"
-	older, _, found := strings.Cut(p.content(memo), `,"resets"`)
-	equal(t, "it had a count", found, true)
-	p.write(memo, older+"}")
-	a.deliver("2", "poem", poem+"ten\n")
-	p.do("phase land 1")
-	equal(t, "poem", p.content("poem"), poem+"ten\n")
-}
-
-func TestAFileThatHeadLacksIsNoSignOfAReset(t *testing.T) {
+func TestAReworkMayRewriteWhatLandedTwice(t *testing.T) {
 	p, tree := reopened(t, "")
 	tree.deliver("1", "poem", verse("1", "ONE"), "new", "newer\n")
 	p.do("phase land 1", "task reopen 1 --body more --severity minor")
@@ -382,19 +430,4 @@ func TestAFileThatHeadLacksIsNoSignOfAReset(t *testing.T) {
 	tree.deliver("1")
 	p.do("phase land 1")
 	equal(t, "the files", p.content("poem")+p.content("new"), verse("1", "uno")+"newest\n")
-}
-
-func TestALandingOfNewFilesIsDiscardedOnlyAsAWhole(t *testing.T) {
-	for script, want := range map[string]string{"mv a c; git add -A; git reset": "D a\nA c", "git stash -u; echo c > c": "A c"} {
-		t.Run(script, func(t *testing.T) {
-			p := landingProject(t, 1)
-			tree := p.taskTree("1")
-			tree.deliver("1", "a", "a\n", "b", "b\n")
-			p.do("phase land 1", "task reopen 1 --body more --severity minor")
-			tree.sh(script)
-			tree.deliver("1")
-			p.do("phase land 1")
-			equal(t, "the commit", p.lastChange(), want)
-		})
-	}
 }

@@ -63,30 +63,24 @@ func TestWorkThatWasRevertedIsReviewedAgain(t *testing.T) {
 	equal(t, "its own lines", p.ownFiles("1"), `[["poem",1,1]]`)
 }
 
-func TestLandRefusesWorkThatIsPartlyStashed(t *testing.T) {
-	p := landingProject(t, 2)
-	p.deliver("1", "poem", verse("1", "one"), "new", "untracked, so it stays")
+func TestLandTakesNoEditMadeSinceTheHandOff(t *testing.T) {
+	p := landingProject(t, 1)
+	p.deliver("1", "poem", verse("1", "one"), "new", "as reviewed")
+	p.write("poem", verse("1", "one, and then some"))
+	equal(t, "the files", p.refusesToLand("modified here").Get("data.files").Raw, `["poem"]`)
 	p.git("stash", "--quiet")
-	p.deliver("2", "poem", verse("9", "nine"))
-	equal(t, "the files", p.refusesToLand("no longer here").Get("data.files").Raw, `["poem"]`)
-	p.write("poem", verse("1", "one!", "9", "nine"))
-	p.ok("phase", "land", "1")
+	p.write("new", "edited since")
+	p.refusesToLand("in the way")
+	p.remove("new")
+	p.do("phase land 1")
+	equal(t, "the files", p.content("poem")+p.content("new"), verse("1", "one")+"as reviewed")
 }
 
-func TestASnapshotHasWhatWasCommittedOnMainSinceTheClaim(t *testing.T) {
-	p := landingProject(t, 1)
-	p.do("task claim 1 --actor dev", "task create --phase 1 Other", "phase create --plan p --title Two", "task create --phase 2 Beside")
-	later := p.at(time.Hour)
-	p.write("poem", verse("1", "one"))
-	later.commitAll()
-	p.worktree("a").deliver("3", "poem", verse("1", "one", "5", "five"), "theirs", "landed meanwhile")
-	later.ok("phase", "land", "2")
-	p.write("new", "new\n")
-	later.commitAll()
-	p.deliver("1")
-	equal(t, "its own lines", p.ownFiles("1"), `[["new",1,0],["poem",1,1]]`)
-	p.do("task abandon 2 --reason unneeded")
-	p.refusesToLand("nothing to land")
+func TestWorkThatWasCommittedByHandIsRecorded(t *testing.T) {
+	p := landingProject(t, 2)
+	p.deliver("1", "poem", verse("1", "one"))
+	p.deliver("2", "poem", verse("1", "ONE")) // so no commit holds the first change by itself
+	p.commitAll()
 	p.do("phase land 1 --record HEAD", "plan close p --no-coverage none")
 }
 
@@ -105,32 +99,99 @@ func TestAHandOffSaysWhenItTakesNothing(t *testing.T) {
 	p := landingProject(t, 2)
 	a := p.worktree("a")
 	a.write("poem", verse("1", "one"))
-	a.do("task claim 1", "task claim 2", "task link add 2 --changed")
+	a.do("task claim 1", "task claim 2", "task link add 2 --kind file --value other")
 	mentions(t, a.run("task", "update", "1", "--status", "review"), "not linked")
-	mentions(t, p.run("task", "update", "2", "--status", "review"), "the snapshot is empty")
+	mentions(t, p.run("task", "update", "2", "--status", "review"), "the change is empty")
 }
 
-func TestAStrictLandingTakesNoAbandonedLines(t *testing.T) {
+func TestALandingTakesNoLinesOfARejectedOrAbandonedTask(t *testing.T) {
+	for name, ending := range map[string][]string{
+		"rejected":  {"task reject 2 --body never"},
+		"abandoned": {"task abandon 2 --reason wrong"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := landingProject(t, 1)
+			p.do("phase create --plan p --title Two", "task create --phase 2 Bad")
+			p.deliver("1", "poem", verse("1", "good"))
+			p.handIn("2", "poem", verse("1", "good", "9", "bad"))
+			p.do(ending...)
+			p.refusesToLand("modified here")
+			before := p.checkout()
+			p.do("phase land 1 --branch aside")
+			equal(t, "the checkout", p.checkout(), before)
+			equal(t, "what landed", p.git("show", "aside:poem")+"\n", verse("1", "good"))
+		})
+	}
+}
+
+func TestAChangeOnAnAbandonedOneLandsWithoutIt(t *testing.T) {
 	p := landingProject(t, 2)
-	p.do("plan update p --evidence strict", "task update 2 --changelog fixed:poem")
-	p.handIn("1", "poem", verse("1", "never approved"))
-	p.deliver("2", "poem", verse("1", "never approved", "9", "nine"))
-	p.do("task abandon 1 --reason wrong")
-	p.refusesToLand("unlanded edits of task 1")
-	p.do("task reopen 2 --body mixed --severity minor")
-	p.deliver("2", "poem", verse("9", "nine"))
-	p.do("phase land 1")
+	a := p.worktree("a")
+	a.handIn("1", "poem", verse("1", "never approved"))
+	a.do("task link add 2 --kind file --value poem")
+	a.deliver("2", "poem", verse("1", "never approved", "9", "nine"))
+	p.do("task abandon 1 --reason wrong", "phase land 1")
+	equal(t, "poem", p.content("poem"), verse("9", "nine"))
 }
 
-func TestALandingDropsOldSnapshotsThatNoTaskNeeds(t *testing.T) {
-	p := landingProject(t, 4)
-	old := p.worktree("a").at(-1000 * time.Hour)
-	old.handIn("1", "deleted long after", "x")
-	old.handIn("2", "abandoned just now", "x")
-	p.worktree("b").handIn("3", "made just now", "x")
-	p.deliver("4", "landed", "x")
-	p.do("task delete 1", "task abandon 2 --reason unneeded", "task delete 3", "phase land 1")
-	equal(t, "the tasks with snapshots", p.git("for-each-ref", "--format=%(subject)", "refs/stint-local/work"), "Task 2: Task 2\nTask 3: Task 3")
+func TestAChangeIsKeptFor30DaysAfterNoTaskNeedsIt(t *testing.T) {
+	p := landingProject(t, 3)
+	p.do("phase create --plan p --title Two", "task create --phase 2 Waiting")
+	changes := map[string]string{}
+	for _, id := range []string{"1", "2", "3", "4"} {
+		p.worktree("tree"+id).handIn(id, "file"+id, "x")
+		changes[id] = p.ok("task", "diff", id).Get("commit").String()
+	}
+	p.do("task delete 1", "task abandon 2 --reason unneeded", "task approve 3", "phase land 1")
+	refs := func(id string) string {
+		return p.git("for-each-ref", "--format=%(refname:rstrip=2)", "--points-at", changes[id])
+	}
+	for id, want := range map[string]string{"1": "kept", "2": "kept", "3": "kept", "4": "work"} {
+		equal(t, "the ref of task "+id, refs(id), "refs/stint-local/"+want)
+	}
+
+	p.git("gc", "--quiet")
+	for _, id := range []string{"1", "3"} {
+		p.git("update-ref", "-d", p.git("for-each-ref", "--format=%(refname)", "--points-at", changes[id]))
+		p.git("update-ref", fmt.Sprintf("refs/stint-local/kept/%d/%s", time.Now().AddDate(0, 0, -31).Unix(), changes[id]), changes[id])
+	}
+	p.do("task approve 4", "phase land 2")
+	equal(t, "the refs after 31 days", refs("1")+refs("2")+refs("3"), "refs/stint-local/kept")
+	p.cachesHold()
+}
+
+func TestAPhaseLandsAgainAfterItsCommitWasResetAway(t *testing.T) {
+	p := landingProject(t, 1)
+	p.taskTree("1").deliver("1", "poem", verse("1", "precious"))
+	p.do("phase land 1", "worktree cleanup task-1")
+	p.sh("git reset --hard HEAD~; put meanwhile; git reflog expire --expire=all --all; git gc --prune=now")
+	again := p.ok("phase", "land", "1").Get("commit").String()
+	equal(t, "poem", p.content("poem"), verse("1", "precious"))
+	p.shows("task link list 1", `#(kind=="commit")#.value`, `["`+again+`"]`)
+
+	// A reopened task's tree has it too, and both changes land together.
+	p.sh("git reset --hard HEAD~")
+	p.do("task reopen 1 --body more --severity minor")
+	tree := p.taskTree("1")
+	equal(t, "its tree", tree.content("poem"), verse("1", "precious"))
+	tree.deliver("1", "poem", verse("1", "PRECIOUS"))
+	p.do("phase land 1", "issue resolve 1", "plan close p --no-coverage none")
+	equal(t, "poem", p.content("poem"), verse("1", "PRECIOUS"))
+}
+
+func TestALandingThatWasRebasedStaysLanded(t *testing.T) {
+	p := landingProject(t, 1)
+	p.withOrigin().sh("put theirs; git push")
+	p.do("phase create --plan p --title Two", "task create --phase 2 Later --deps 1")
+	p.taskTree("1").deliver("1", "new", "new\n")
+	p.do("phase land 1")
+	p.sh("git pull --rebase; git rm new; git commit -m 'not needed'")
+	p.refusesToLand("has landed")
+	tree := p.taskTree("2")
+	equal(t, "the file that was removed on purpose", tree.content("new"), "")
+	tree.deliver("2", "later", "later")
+	p.do("phase land 2")
+	equal(t, "the commit", p.lastChange(), "A later")
 }
 
 func TestTheChangeMapCountsLandedWorkOnce(t *testing.T) {
@@ -149,79 +210,65 @@ func TestTheChangeMapCountsLandedWorkOnce(t *testing.T) {
 	once(p.git("rev-parse", "HEAD"))
 }
 
-func TestLandKeepsWhatAHookRewrote(t *testing.T) {
-	p := landingProject(t, 1)
-	p.worktree("a").deliver("1", "new", "lower")
-	p.setHook("pre-commit", "printf UPPER > new; git add new")
-	p.setHook("commit-msg", `echo reworded > "$1"`)
-	r := p.run("phase", "land", "1")
-	equal(t, "the commit in "+r.stdout, r.Get("data.commit").String(), p.git("rev-parse", "HEAD"))
-	equal(t, "the file", p.git("show", "HEAD:new"), "UPPER")
-	equal(t, "status", p.git("status", "--porcelain"), "")
-}
-
-func TestTwoLiveClonesVerifyAndLand(t *testing.T) {
-	t.Parallel()
-	tm := newTeam(t)
-	ann, bob := tm.founder(2), tm.member("bob")
-	ann.do("task update 1 --acceptance-check ls", "task claim 1")
-	ann.write("hers", "hers")
-	ann.do("task link add 1 --changed", "task verify 1 --transition review")
-	mentions(t, bob.fails("invalid", "task", "verify", "1", "--cmd", "true"), "another clone")
-	bob.do("task reject 1 --body again")
-	ann.do("task verify 1 --transition review")
-	bob.write("hers", "hers")
-	mentions(t, bob.run("task", "verify", "1"), "trust")
-	bob.do("task verify 1 --cmd true --transition done", "task abandon 2 --reason unneeded")
-	bob.remove("hers")
-	mentions(t, bob.fails("invalid", "phase", "land", "1"), "another clone")
-
-	// A reopen in the other clone during the check stops the landing.
-	head := ann.git("for-each-ref", "refs/heads")
-	reopen := fmt.Sprintf("cd '%s' && stint task reopen 1 --body wait --severity minor", bob.dir)
-	mentions(t, ann.fails("invalid", "phase", "land", "1", "--check", reopen), "unfinished")
-	equal(t, "the branches", ann.git("for-each-ref", "refs/heads"), head)
-	ann.do("task claim 1", "task verify 1 --transition review")
-	bob.do("task approve 1")
-	commit := ann.ok("phase", "land", "1").Get("commit").String()
-	equal(t, "the commit", ann.lastChange(), "A hers")
-	equal(t, "the other clone knows", strings.Contains(bob.fails("invalid", "phase", "land", "1").stdout, commit), true)
-}
-
-func TestAResetInATasksTreeDoesNotUndoItsDependency(t *testing.T) {
+func TestAChangeThatUndoesItsDependencySaysSo(t *testing.T) {
 	p := landingProject(t, 2)
-	p.do("task dep add 2 --on 1")
+	p.do("task dep add 2 --on 1", "task update 2 --scope poem")
 	p.taskTree("1").deliver("1", "poem", verse("1", "one"), "new", "new")
+	p.do("task claim 2 --actor dev")
 	b := p.taskTree("2")
-	b.git("reset", "--quiet", "--hard", "main")
-	b.handIn("2", "poem", verse("9", "nine"))
-	equal(t, "its own lines", p.ownFiles("2"), `[["poem",1,1]]`)
-
-	// With the work back on its branch, to remove a file is the task's own change.
-	p.do("task reject 2 --body again")
-	equal(t, "the refreshed tree", p.taskTree("2").content("poem"), verse("1", "one", "9", "nine"))
 	b.remove("new")
-	mentions(t, b.run("task", "update", "2", "--status", "review", "--actor", "dev"), "undoes earlier work in these files: new")
+	handedOff := b.run("task", "update", "2", "--status", "review", "--actor", "dev")
+	mentions(t, handedOff, "undoes earlier work in these files: new")
+	mentions(t, handedOff, "outside the task's scope: new")
+	p.shows("task diff 2", "out_of_scope", `["new"]`)
 	p.do("task approve 2", "phase land 1")
 	equal(t, "the commit", p.lastChange(), "M poem")
+}
+
+func TestNoCommitHoldsAChangeThatItOnlyCollidesWith(t *testing.T) {
+	p := landingProject(t, 1)
+	p.taskTree("1").deliver("1", "poem", verse("1", "one", "9", "nine"))
+	p.do("worktree cleanup task-1")
+	p.sh("line 1 by-hand; git commit -am unrelated")
+	p.refusesToLand("does not hold", "--record", "HEAD")
+	link := p.ok("task", "link", "add", "1", "--kind", "commit", "--value", "main")
+	equal(t, "the link", link.Get("value").String(), p.git("rev-parse", "HEAD"))
+	p.refusesToLand("collides")
+	p.sh("line 1 one; git commit -am half")
+	p.refusesToLand("does not hold", "--record", "HEAD")
+	p.do("task link add 1 --kind commit --value HEAD", "phase land 1")
 	equal(t, "poem", p.content("poem"), verse("1", "one", "9", "nine"))
 }
 
-func TestRecordRefusesACommitThatLacksAFile(t *testing.T) {
+func TestACommitFromBeforeAChangeDoesNotHoldIt(t *testing.T) {
 	p := landingProject(t, 1)
-	p.worktree("a").deliver("1", "poem", verse("1", "one"), "forgotten", "new")
-	p.write("poem", verse("1", "one, as resolved by hand"))
-	p.commitAll()
-	p.refusesToLand("does not hold", "--record", "HEAD")
-	p.do("task link remove 1", "phase land 1 --record HEAD")
+	p.sh("line 1 one; git commit -am words")
+	p.taskTree("1").deliver("1", "poem", poem)
+	p.refusesToLand("does not hold", "--record", "HEAD~")
+	p.do("task link add 1 --kind commit --value HEAD~", "phase land 1")
+	equal(t, "poem", p.content("poem"), poem)
+}
+
+func TestALinkedCommitThatHoldsAChangeStandsForItsLanding(t *testing.T) {
+	p := landingProject(t, 2)
+	a := p.worktree("a")
+	a.deliver("1", "poem", verse("1", "one"))
+	a.commitAll()
+	p.sh("git merge a; stint task link add 1 --kind commit --value a; line 1 uno; git commit -am later")
+	p.deliver("2", "new", "new")
+	p.do("phase land 1", "plan close p --no-coverage none")
+	equal(t, "the commit", p.lastChange(), "A new")
 }
 
 func TestAHandOffCostsTheSameAfterManyOthers(t *testing.T) {
 	p := landingProject(t, 4)
 	var calls []int
 	for _, id := range []string{"1", "2", "3", "4"} {
-		p.with("GIT_TRACE="+p.dir+"/.git/trace"+id).handIn(id, "file"+id, "new", "poem", p.content("poem")+id+"\n")
+		p.write("poem", p.content("poem")+id+"\n")
+		p.do("task claim "+id, "task link add "+id+" --kind file --value poem")
+		p.with("GIT_TRACE=" + p.dir + "/.git/trace" + id).do("task update " + id + " --status review")
 		calls = append(calls, strings.Count(p.content(".git/trace"+id), "built-in: git"))
 	}
-	equal(t, "calls of git", calls[3], max(calls[2], 1))
+	equal(t, "calls of git", calls[3], calls[1])
+	equal(t, fmt.Sprint(calls[3], " calls are at most 12"), calls[3] > 0 && calls[3] <= 12, true)
 }

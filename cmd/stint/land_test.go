@@ -95,20 +95,18 @@ func TestLandTakesExactlyTheLinkedFiles(t *testing.T) {
 	p.git("mv", "old", "né w")
 	p.write("debug.log", "ignored")
 	p.git("init", "--quiet", "nested")
+	p.ok("task", "link", "add", "1", "--kind", "file", "--value", "debug.log")
+	for _, path := range []string{"../outside", "/absolute"} {
+		mentions(t, p.fails("invalid", "task", "link", "add", "1", "--kind", "file", "--value", path), "leads out")
+	}
 	p.handIn("1", "poem", verse("1", "one"), "-rf", "dash", "[a]*", "glob")
 	p.refusesToLand("unfinished tasks: 1, 2")
 	p.ok("task", "approve", "1")
 	p.ok("task", "abandon", "2", "--reason", "no need")
-	p.ok("task", "link", "add", "1", "--kind", "file", "--value", "debug.log")
 
 	issue := p.ok("issue", "open", "--task", "1", "--kind", "blocker", "--severity", "blocker", "--body", "wait").Get("id").String()
 	p.refusesToLand("open blockers")
 	p.ok("issue", "resolve", issue, "--body", "fine")
-	for path, reason := range map[string]string{"../outside": "leads out", "/absolute": "leads out", "typo": "typo"} {
-		link := p.ok("task", "link", "add", "1", "--kind", "file", "--value", path).Get("id").String()
-		p.refusesToLand(reason)
-		p.ok("task", "link", "remove", link)
-	}
 	p.write("other", "a stray")
 	equal(t, "strays", p.refusesToLand("modified here").Get("data.files").Raw, `["other"]`)
 	p.git("checkout", "other")
@@ -120,18 +118,18 @@ func TestLandTakesExactlyTheLinkedFiles(t *testing.T) {
 	equal(t, "the dry run", p.ok("phase", "land", "1", "--dry-run").Get("files").Raw, `["-rf","[a]*","né w","old","poem"]`)
 	equal(t, "the checkout after a dry run", p.checkout(), before)
 
-	p.setHook("pre-commit", "git diff --cached --name-only > .git/seen")
+	p.setHook("pre-commit", "git diff --cached --name-only > "+p.dir+"/.git/seen; git branch --show-current >> "+p.dir+"/.git/seen")
 	commit := p.sub("deep").ok("phase", "land", "1", "--message", "#1 is done", "--check", "test -f poem").Get("commit").String()
 	equal(t, "HEAD", p.git("log", "-1", "--format=%H %s"), commit+" #1 is done")
 	equal(t, "the commit", p.lastChange(), "A -rf\nA [a]*\nA né w\nD old\nM poem")
-	equal(t, "the hook saw poem", strings.Contains(p.content(".git/seen"), "poem"), true)
+	equal(t, "the hook saw poem, on main", strings.HasSuffix(p.content(".git/seen"), "poem\nmain\n"), true)
 	equal(t, "status", p.git("status", "--porcelain"), "A  staged\n?? a-match-for-the-glob\n?? nested/")
 	for _, id := range []string{"1", "2", "3"} {
 		equal(t, "the link", p.ok("task", "link", "list", id).Get(`#(kind=="commit").value`).String(), commit)
 	}
 	equal(t, "the committer's task", p.ok("task", "show", "3", "--bare").Get("status").String(), "done")
 	equal(t, "the plan", p.ok("plan", "show", "p").Get("outcome").String(), "completed")
-	equal(t, "snapshots", p.git("for-each-ref", "refs/stint-local/work"), "")
+	equal(t, "the refs of changes", p.git("for-each-ref", "refs/stint-local/work"), "")
 	p.refusesToLand("has landed")
 	p.fsck()
 }
@@ -204,11 +202,14 @@ func TestTasksInOneTreeKeepTheirOwnDifference(t *testing.T) {
 	p := landingProject(t, 2)
 	a := p.worktree("a")
 	a.handIn("2", "new", "first\n", "mine", "2")
-	a.deliver("1", "new", "first\nsecond\n")
+	a.write("new", "first\nsecond\n")
+	holds(t, a.ok("task", "link", "add", "1", "--changed"), "links.#", "0", "not_linked", `["new"]`) // an open task links it
+	a.do("task link add 1 --kind file --value new")
+	a.deliver("1")
 	equal(t, "the later task", p.ok("task", "diff", "1").Get("files.#.[path,added]").Raw, `[["new",1]]`)
 	p.ok("task", "reject", "2", "--body", "more")
 	a.write("mine", "two")
-	p.ok("task", "update", "2", "--status", "review") // on its behalf, from a tree with none of its work
+	p.ok("task", "update", "2", "--status", "review", "--actor", "lead") // on its behalf, from a tree with none of its work
 	p.ok("task", "approve", "2")
 	p.ok("phase", "land", "1")
 	equal(t, "the files", p.content("new")+p.content("mine"), "first\nsecond\ntwo")
@@ -227,49 +228,14 @@ func TestLandWaitsForInheritedWork(t *testing.T) {
 	equal(t, "poem", p.content("poem"), verse("1", "one", "9", "nine"))
 }
 
-func TestLandKeepsWorkThatLeftTheTree(t *testing.T) {
+func TestLandBringsBackWorkThatLeftTheCheckout(t *testing.T) {
 	p := landingProject(t, 2)
 	p.deliver("1", "poem", verse("1", "one"))
 	p.git("checkout", "poem")
 	p.deliver("2", "new", "new")
-	p.refusesToLand("no longer here")
-}
-
-func TestAFileLinkedLateJoinsTheSnapshotOnlyBeforeTheVerdict(t *testing.T) {
-	p := landingProject(t, 1)
-	a := p.worktree("a")
-	a.handIn("1", "first", "as handed off")
-	for _, name := range []string{"first", "second", "third"} {
-		a.write(name, "later")
-	}
-	a.ok("task", "link", "add", "1", "--kind", "file", "--value", "second", "--actor", "dev")
-	p.ok("task", "approve", "1")
-	link := a.ok("task", "link", "add", "1", "--kind", "file", "--value", "third", "--actor", "dev").Get("id").String()
-	p.refusesToLand("third")
-	p.ok("task", "link", "remove", link)
-	p.ok("phase", "land", "1")
-	equal(t, "the files", p.content("first")+", "+p.content("second"), "as handed off, later")
-}
-
-func TestLandRefusesWorkInAnotherClone(t *testing.T) {
-	p := landingProject(t, 2)
-	clone := p.sub("../clone")
-	clone.git("clone", "--quiet", p.dir, ".")
-	clone.with("STINT_DB="+p.dir).handIn("1", "theirs", "theirs")
-	p.fails("invalid", "task", "diff", "1")
-	p.fails("invalid", "task", "verify", "1", "--cmd", "true")
-	p.ok("task", "approve", "1")
-	p.deliver("2", "ours", "ours")
-	p.refusesToLand("another clone")
-
-	clone.commitAll()
-	p.git("fetch", "--quiet", clone.dir)
-	p.ok("task", "link", "add", "1", "--kind", "commit", "--value", clone.git("rev-parse", "HEAD"))
-	p.refusesToLand("another clone")
-	p.git("merge", "--quiet", "FETCH_HEAD")
-	p.ok("phase", "land", "1")
-	equal(t, "the commit", p.lastChange(), "A ours")
-	p.ok("plan", "close", "p", "--no-coverage", "no code")
+	p.do("phase land 1")
+	equal(t, "the commit", p.lastChange(), "A new\nM poem")
+	equal(t, "poem", p.content("poem"), verse("1", "one"))
 }
 
 func TestRecordLinksASquashMerge(t *testing.T) {
@@ -286,13 +252,13 @@ func TestRecordLinksASquashMerge(t *testing.T) {
 	p.ok("phase", "land", "1", "--record", "main")
 	equal(t, "the link", p.ok("task", "link", "list", "1").Get("1.value").String(), head)
 	equal(t, "HEAD", p.git("rev-parse", "HEAD"), head)
-	equal(t, "snapshots", p.git("for-each-ref", "refs/stint-local/work"), "")
+	equal(t, "the refs of changes", p.git("for-each-ref", "refs/stint-local/work"), "")
 }
 
 func TestLandRefusesWhatChangedDuringItsCheck(t *testing.T) {
 	p := landingProject(t, 1)
 	p.worktree("a").deliver("1", "new", "new")
-	p.fails("conflict", "phase", "land", "1", "--check", "git commit --quiet --allow-empty --message meanwhile")
+	p.fails("conflict", "phase", "land", "1", "--check", "git -C "+p.dir+" commit --quiet --allow-empty --message meanwhile")
 	equal(t, "a second landing", p.fails("invalid", "phase", "land", "1", "--check", "stint phase land 1").Get("data.check.output|@fromstr|code").String(), "conflict")
 	p.write(".git/MERGE_HEAD", p.git("rev-parse", "HEAD"))
 	p.refusesToLand("under way")
@@ -300,12 +266,13 @@ func TestLandRefusesWhatChangedDuringItsCheck(t *testing.T) {
 	p.refusesToLand("unfinished", "--check", "stint task reopen 1 --body wait")
 }
 
-func TestAKilledLandingIsFinishedOrUndone(t *testing.T) {
+func TestAKilledLandingIsFinishedOrLeavesNothing(t *testing.T) {
 	p := landingProject(t, 1)
 	p.worktree("a").deliver("1", "new", "new", "poem", verse("1", "one"))
 	before, head := p.checkout(), p.git("rev-parse", "HEAD")
 	p = p.with("TMPDIR=" + p.sub("../tmp").dir)
 	equal(t, "the status", p.run("phase", "land", "1", "--check", "kill -9 $PPID").exit, -1)
+	equal(t, "the checkout after a kill", p.checkout(), before)
 	p.fails("invalid", "phase", "land", "1", "--check", "false")
 	equal(t, "the checkout", p.checkout(), before)
 
@@ -371,6 +338,8 @@ func TestACollisionIsResolvedInTheTasksTree(t *testing.T) {
 	equal(t, "conflicts", p.ok("worktree", "setup", "--task", "2").Get("conflicts").Raw, `["poem"]`)
 	marked := b.content("poem")
 	equal(t, "both sides in "+marked, strings.Contains(marked, "five\n") && strings.Contains(marked, "V\n"), true)
+	p.do("task claim 2 --actor dev")
+	mentions(t, b.fails("invalid", "task", "update", "2", "--status", "review", "--actor", "dev"), "conflict markers: poem")
 	b.deliver("2", "poem", verse("5", "five V"))
 	p.ok("phase", "land", "1")
 	equal(t, "the files", p.content("poem")+p.content("b"), verse("5", "five V")+"b")
@@ -426,7 +395,7 @@ func TestLandWaitsForAMomentaryIndexLock(t *testing.T) {
 	p.write(".git/index.lock", "")
 	p.fails("unavailable", "phase", "land", "1")
 	p.remove(".git/index.lock")
-	p.setHook("post-commit", "touch .git/index.lock; (sleep 0.3; rm .git/index.lock) >/dev/null 2>&1 &")
+	p.setHook("reference-transaction", `[ "$1" = committed ] || exit 0; touch .git/index.lock; (sleep 0.3; rm .git/index.lock) >/dev/null 2>&1 &`)
 	p.ok("phase", "land", "1")
 	equal(t, "git status", p.git("status", "--porcelain"), "")
 }

@@ -11,7 +11,7 @@ import (
 	"testing"
 )
 
-func TestVerifyTestsTheSnapshotFromAnyWorktree(t *testing.T) {
+func TestVerifyTestsTheChangeFromAnyWorktree(t *testing.T) {
 	p := landingProject(t, 1)
 	p.ok("phase", "update", "1", "--gate", "test:grep reviewed new")
 	a := p.worktree("a")
@@ -22,12 +22,15 @@ func TestVerifyTestsTheSnapshotFromAnyWorktree(t *testing.T) {
 	}
 	equal(t, "in the author's tree", run(), "reviewedinstalled.log\n")
 	a.write("new", "edited since")
-	equal(t, "in a temporary checkout", run(), "reviewed")
+	equal(t, "in a landing tree", run(), "reviewed")
 	p.git("worktree", "remove", "--force", a.dir)
 	equal(t, "without the author's tree", run(), "reviewed")
 	p.ok("task", "approve", "1")
 	equal(t, "the phase's run is temporary", p.ok("phase", "verify", "1").Get("verify.temporary_checkout").Bool(), true)
-	equal(t, "worktrees", strings.Count(p.git("worktree", "list"), "\n"), 0)
+	p.shows("worktree list", "#", "1")
+	equal(t, "the one landing tree that is kept", strings.Count(p.git("worktree", "list"), "\n"), 1)
+	p.do("worktree cleanup --all")
+	equal(t, "the worktrees after a clean-up", strings.Count(p.git("worktree", "list"), "\n"), 0)
 	equal(t, "status", p.git("status", "--porcelain"), "")
 }
 
