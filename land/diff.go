@@ -10,7 +10,7 @@ type DiffSource string
 
 // The sources of a diff.
 const (
-	InChange   DiffSource = "snapshot"
+	InChange   DiffSource = "snapshot" // a hand-off
 	InHistory  DiffSource = "landed"
 	InWorktree DiffSource = "worktree"
 )

@@ -47,10 +47,11 @@ func (w *Workspace) Record(revision string, order Order) (_ *Landed, err error) 
 	for _, change := range changes {
 		landing.Shares = append(landing.Shares, workflow.Share{TaskUID: change.task.UID, Work: change.work})
 	}
+	published := w.published(s, changes)
 	if err := w.record(s, landing); err != nil {
 		return nil, err
 	}
-	w.withdraw(s, changes)
+	w.withdraw(published)
 	return landed, nil
 }
 

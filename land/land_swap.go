@@ -53,10 +53,11 @@ func (l *landing) swap() error {
 		}
 		l.runPostCommit()
 	}
+	published := l.published(s, l.changes)
 	if err := l.finish(s, j); err != nil {
 		return err
 	}
-	l.withdraw(s, l.changes)
+	l.withdraw(published)
 	return nil
 }
 

@@ -7,6 +7,9 @@ import (
 	"github.com/stint/stint/workflow"
 )
 
+// fetched stands in place of a task in the ref of a change that came from the remote.
+const fetched = "fetched"
+
 // sharing reports whether this clone publishes its changes.
 func (w *Workspace) sharing() bool {
 	settings, err := w.Tracker.CloneSettings()
@@ -59,7 +62,7 @@ func (w *Workspace) fetch(commits ...string) error {
 	if commits = checkout.Present(commits...); err != nil || remote == nil || len(commits) == 0 {
 		return err
 	}
-	return remote.Fetch(commits, func(commit string) string { return checkout.WorkRef("fetched", commit) })
+	return remote.Fetch(commits, func(commit string) string { return checkout.WorkRef(fetched, commit) })
 }
 
 // fetchMissing asks for several changes at once. Whoever then needs one that is still missing says so.
@@ -73,22 +76,28 @@ func (w *Workspace) fetchMissing(s *checkout.Session, changes []handOff) {
 	_ = w.fetch(missing...)
 }
 
-// withdraw deletes from the remote the changes that have landed, and their earlier rounds.
-func (w *Workspace) withdraw(s *checkout.Session, landed []handOff) {
-	var commits []string
-	published := w.sharing()
-	for _, h := range landed {
-		published = published || s.Branch(checkout.WorkRef("fetched", h.work.Commit)) != ""
+// published lists what the remote may have of some changes: they themselves, and their earlier rounds.
+func (w *Workspace) published(s *checkout.Session, changes []handOff) (commits []string) {
+	sharing := w.sharing()
+	for _, h := range changes {
+		if !sharing && s.Branch(checkout.WorkRef(fetched, h.work.Commit)) == "" {
+			continue
+		}
 		commits = append(commits, h.work.Commit)
 		for _, review := range h.task.Reviews {
 			commits = append(commits, review.Commit)
 		}
 	}
-	remote, _ := w.Tracker.WorkRemote(w.here.Repo, w.Access)
-	if commits = checkout.Present(slices.Compact(slices.Sorted(slices.Values(commits)))...); remote == nil || !published || len(commits) == 0 {
-		return
+	return checkout.Present(slices.Compact(slices.Sorted(slices.Values(commits)))...)
+}
+
+// withdraw deletes from the remote the refs of changes that have landed.
+func (w *Workspace) withdraw(commits []string) {
+	remote, err := w.Tracker.WorkRemote(w.here.Repo, w.Access)
+	if err == nil && remote != nil && len(commits) > 0 {
+		err = remote.Withdraw(commits)
 	}
-	if err := remote.Withdraw(commits); err != nil {
+	if err != nil {
 		w.notify("the remote still has the refs of the changes that landed: %v", err)
 	}
 }

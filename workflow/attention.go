@@ -193,8 +193,6 @@ func taskConcern(t *Task) Concern {
 	switch {
 	case t.Capped:
 		c.Detail, c.Next = fmt.Sprintf("Rejected %d times", t.ReviewRound), fmt.Sprintf("stint task update %d --max-review-rounds N", t.ID)
-	case t.Status == InReview:
-		c.Next = t.ApproveCommand()
 	case t.Status == Blocked && !t.Held():
 		c.Next = verbFor(t, Todo)
 	case t.Status == InProgress:

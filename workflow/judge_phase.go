@@ -36,7 +36,7 @@ func (v *View) judgeLanding(work *PhaseWork) ([]Obstacle, error) {
 	found := v.unfinishedObstacles(p)
 	if p.NeedsReview() && p.Status != PhaseDone {
 		found = append(found, Obstacle{
-			Kind: WhyReview, PhaseID: p.ID, Reason: fmt.Sprintf("phase %d is %s, and lands only once it is approved", p.ID, p.Status),
+			Kind: WhyReview, PhaseID: p.ID, Reason: fmt.Sprintf("phase %d lands only once it is approved, and its status is %s", p.ID, p.Status),
 			Fix: v.phaseStep(p),
 		})
 	}

@@ -31,6 +31,9 @@ func verbFor(t *Task, to TaskStatus) string {
 	if t.Capped && to != Abandoned {
 		return raiseCap(t)
 	}
+	if t.Status == InReview && to != InProgress && to != Blocked && to != Abandoned {
+		return t.ApproveCommand()
+	}
 	step := ""
 	for _, e := range lifecycle {
 		if slices.Contains(e.from, t.Status) && (e.to == to || step == "") {

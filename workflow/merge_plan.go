@@ -44,7 +44,8 @@ func (r *recordMerge) plan(base, ours, theirs *Plan) (*Plan, error) {
 	for _, side := range []*Plan{ours, theirs} {
 		overruled := side.ApprovedAt != nil && p.ApprovedAt == nil
 		ignored := side == loser && (side.givenUp() || side.Status == PlanRejected) && side.Status != p.Status
-		if side.Status != base.Status && (overruled || ignored) {
+		closedInVain := side == loser && side.Closure != nil && base.Closure == nil && p.Closure == nil
+		if side.Status != base.Status && (overruled || ignored) || closedInVain {
 			r.lose(StatusClash, "status", side.OutcomeReason, "one clone had it %s, but with the other's changes it is %s", side.Status, p.Status)
 		}
 	}

@@ -1,8 +1,6 @@
 package command
 
 import (
-	"maps"
-	"slices"
 	"sync"
 
 	"github.com/stint/stint/workflow"
@@ -12,10 +10,13 @@ import (
 // That tells it from another process that claims the same task under the same name.
 type Claims struct {
 	mutex  sync.Mutex
-	tokens map[string]string // by the uid of the task
+	tokens map[claimKey]string
 }
 
-// add does nothing on nil, as does list.
+// A claimKey has the holder too, because agents of several names may share one caller.
+type claimKey struct{ taskUID, holder string }
+
+// add does nothing on nil, as does of.
 func (c *Claims) add(t *workflow.Task) {
 	if c == nil {
 		return
@@ -23,23 +24,28 @@ func (c *Claims) add(t *workflow.Task) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if c.tokens == nil {
-		c.tokens = map[string]string{}
+		c.tokens = map[claimKey]string{}
 	}
-	c.tokens[t.UID] = t.ClaimToken
+	c.tokens[claimKey{t.UID, t.ClaimedBy}] = t.ClaimToken
 }
 
-func (c *Claims) list() []string {
+func (c *Claims) of(holder string) (tokens []string) {
 	if c == nil {
 		return nil
 	}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	return slices.Collect(maps.Values(c.tokens))
+	for key, token := range c.tokens {
+		if key.holder == holder {
+			tokens = append(tokens, token)
+		}
+	}
+	return tokens
 }
 
 // underClaims makes a rule act under the claims that the call is known to have made.
 func (c *Call) underClaims(rule func(*workflow.Tx) error) func(*workflow.Tx) error {
-	tokens := c.Claims.list()
+	tokens := c.Claims.of(c.actor())
 	if token := c.env("STINT_CLAIM"); token != "" {
 		tokens = append(tokens, token)
 	}

@@ -117,10 +117,13 @@ func (f *Farm) unsaved(t Tree) (risks []string) {
 	s := f.checkoutOf(t).Begin()
 	defer s.End(new(error))
 	saved := checkout.Versions{}
+	files := s.Capture(nil)
 	for _, work := range keptChanges(s, t.task) {
 		saved.Add(work.Changes)
+		if s.Has(work.Commit) { // which also has the files that are back as in its base
+			saved.Add(s.Diff(files.Head, work.Commit))
+		}
 	}
-	files := s.Capture(nil)
 	if edits := saved.Lacks(s.Diff(files.Head, files.Tree).Outside(s.Recall().Exclude)); len(edits) > 0 || s.Err() != nil {
 		risks = append(risks, "uncommitted changes to "+workflow.List(edits.Paths()))
 	}
