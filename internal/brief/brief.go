@@ -48,25 +48,29 @@ func (b Brief) Render() string {
 		{runes: 80},
 	} {
 		context, omitted := room.trim(b.Context)
-		if prompt = b.render(context, omitted); utf8.RuneCountInString(prompt) < Limit {
+		if prompt = b.render(context, omitted, room); utf8.RuneCountInString(prompt) < Limit {
 			break
 		}
 	}
 	return prompt
 }
 
-func (b Brief) render(context *workflow.Context, omitted []string) string {
+func (b Brief) render(context *workflow.Context, omitted []string, room allowance) string {
 	task := context.Task
 	role := cmp.Or(b.Role, task.Role)
 	actor := b.Actor
 	if role == task.Role && task.Status != workflow.InReview {
 		actor = cmp.Or(actor, task.ClaimedBy, task.Assignee)
 	}
+	holder := task.Held() && actor == task.ClaimedBy
 	actor = plain(text.Line(cmp.Or(actor, fmt.Sprintf("%s-%d", role, task.ID))))
 
 	var out strings.Builder
 	fmt.Fprintf(&out, "# You wear the %s hat for task %d: %s\n\n", role, task.ID, plain(text.Cut(text.Line(task.Title), 200)))
 	fmt.Fprintf(&out, "Act as STINT_ACTOR=%s: export it, or pass --actor to every stint command.\n", actor)
+	if task.ClaimToken != "" && holder && !task.Frozen() {
+		fmt.Fprintf(&out, "Export STINT_CLAIM=%s too, so that stint stops you if the task is claimed again under your name.\n", plain(text.Line(task.ClaimToken)))
+	}
 	if b.Worktree != "" {
 		fmt.Fprintf(&out, "Work in %s.\n", plain(text.Line(b.Worktree)))
 	}
@@ -74,6 +78,9 @@ func (b Brief) render(context *workflow.Context, omitted []string) string {
 		out.WriteString("First read the files under skills and docs in the context.\n")
 	}
 	out.WriteString("\n## Acceptance\n\n" + plain(bullets(task.Acceptance)))
+	if role == workflow.Reviewer && (task.Status == workflow.InReview || task.Capped) {
+		out.WriteString("\n## The change\n\n" + plain(describeChange(b.Context.Task.Task, room)))
+	}
 
 	// json.Marshal escapes <, so nothing inside can close the fence.
 	data, _ := json.Marshal(context)

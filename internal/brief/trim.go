@@ -66,8 +66,10 @@ func (a allowance) trim(full *workflow.Context) (*workflow.Context, []string) {
 	return &c, a.omitted
 }
 
-// dropWork takes out what lists every changed file, or repeats a run's output.
+// dropWork takes out what lists every changed file, repeats a run's output, or means something only to stint.
 func dropWork(task *workflow.Task) {
+	task.Starts = nil
+	task.LinkedIn = ""
 	task.Work, task.Evidence = nil, slices.Clone(task.Evidence)
 	for i := range task.Links {
 		task.Links[i].Landed = nil
