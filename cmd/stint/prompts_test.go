@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -66,6 +67,17 @@ func (a player) inItsWorktree() player {
 	return a
 }
 
+// reviewing returns the reviewer of a task, who knows the change only from the brief that the manager gives it.
+func (m troupe) reviewing(task string) player {
+	m.t.Helper()
+	prompt := m.run(m.pm.given("TASK", task).line("brief reviewer")...).stdout
+	named := regexp.MustCompile(`stint task approve \d+ --commit (\w+)`).FindStringSubmatch(prompt)
+	if named == nil {
+		m.t.Fatalf("the brief names no change: %s", prompt)
+	}
+	return m.reviewer.given("TASK", task, "COMMIT", named[1])
+}
+
 // A troupe has its tasks from the plan in the planning skill: 1 is the developer's, and 2 the tester's.
 type troupe struct {
 	place
@@ -100,6 +112,7 @@ func TestTheTeamFollowsItsPrompts(t *testing.T) {
 	equal(t, "git status", p.git("status", "--porcelain"), "")
 	equal(t, "worktrees", len(p.ok("worktree", "list").Array()), 1)
 	equal(t, "the plan", p.ok("plan", "show", "rate-limit").Get("status").String(), "archived")
+	equal(t, "branches", p.git("branch", "--format=%(refname:short)"), "main")
 
 	team.rework()
 	equal(t, "reworked files", p.git("show", "--format=%s", "--name-only"), "Explain the limit\n\nlimit/README")
@@ -145,29 +158,38 @@ func (m troupe) build() {
 	tester.fails("invalid", tester.line("verify")...)
 	issue := tester.does("issue open").Get("id").String()
 	tester.does("update blocked")
-	reviewer := m.reviewer.given("TASK", "1", "ISSUE", issue, "SEVERITY", "minor")
+	reviewer := m.reviewing("1")
 	reviewer.does("diff", "task verify", "issue list")
 	m.fails("invalid", reviewer.line("task approve")...)
 	reviewer.does("task reject")
 
 	developer.inItsWorktree().does("issue list")
 	developer.write("limit/limit", "5\n")
-	developer.does("link --changed", "verify")
-	reviewer.does("diff", "task verify", "resolve", "issue open", "task approve")
+	developer.does("link --changed")
+	m.fails("invalid", developer.line("verify")...) // the finding is open
+	developer.given("ISSUE", issue).does("resolve", "verify")
+	m.fails("conflict", reviewer.line("task approve")...) // it read the first change
+	reviewer = m.reviewing("1").given("SEVERITY", "minor")
+	news := reviewer.does("diff since_previous").Get("since_previous").String()
+	equal(m.t, "the reviewer sees the fix", strings.Contains(news, "-50\n+5\n"), true)
+	reviewer.does("diff", "task verify", "issue list", "issue open", "task approve")
 
 	m.pm.given("TASK", "2").does("why", "update in_progress")
 	tester.inItsWorktree().does("verify")
+	m.fails("invalid", "task", "verify", "2", "--transition", "done", "--actor", "tester-2")
 	equal(m.t, "in review", m.pm.does("list review").Get("#.id").Raw, "[2]")
-	m.reviewer.given("TASK", "2").does("diff", "task verify", "task approve")
+	m.reviewing("2").does("diff", "task verify", "task approve")
 }
 
 func (m troupe) land() {
-	committer := m.committer.given("COMMAND", "sh check e2e", "TEXT", "Limit logins")
+	committer := m.committer.given("TEXT", "Limit logins")
 	m.fails("invalid", committer.line("land --dry-run")...)
+	equal(m.t, "what keeps the phase from landing", committer.does("phase show").Get("landing.#.kind").Raw, `["review"]`)
 	m.reviewer.does("phase show", "phase reject")
 	m.pm.does("phase submit")
 	m.reviewer.does("phase approve")
-	committer.does("phase show", "issue list", "land --dry-run", "config get", "land --check")
+	landed := committer.does("phase show", "issue list", "land --dry-run", "config get", "land --message")
+	equal(m.t, "the gates of the landing", landed.Get("gates.#.spec").Raw, `["sh check e2e"]`)
 	for _, name := range []string{"task-1", "task-2"} {
 		m.pm.given("NAME", name).does("worktree cleanup")
 	}
@@ -185,13 +207,44 @@ func (m troupe) rework() {
 	pm.does("why", "update in_progress")
 	developer := m.developer.inItsWorktree()
 	developer.write("limit/README", "Five a minute.\n")
-	developer.does("link --changed", "verify")
-	reviewer := m.reviewer.given("TASK", "1")
-	for _, issue := range reviewer.does("task verify", "issue list").Array() {
-		reviewer.given("ISSUE", issue.Get("id").String()).does("resolve")
+	for _, issue := range developer.does("issue list").Array() {
+		developer.given("ISSUE", issue.Get("id").String()).does("resolve")
 	}
-	reviewer.does("task approve", "phase approve")
-	m.committer.given("COMMAND", "sh check e2e", "TEXT", "Explain the limit").does("land --check")
+	developer.does("link --changed", "verify")
+	m.reviewing("1").does("task verify", "task approve", "phase approve")
+	m.committer.given("TEXT", "Explain the limit").does("land --message")
+}
+
+func TestTheTeamMeetsAManualGateAndANewRequirement(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.ok("init")
+	p.git("add", "--all")
+	p.git("commit", "--quiet", "--message", "Add the team")
+	p.write("../plan.json", `{"title": "Rate limit", "evidence": "strict", "phases": [{"title": "Limit logins", "tasks": [
+		{"title": "Word the refusal", "role": "developer", "scope": ["page"], "acceptance": "It is polite",
+		 "gates": [{"kind": "test", "spec": "test -s page"}, {"kind": "manual", "spec": "Read it"}]}]}]}`)
+	p.do("plan import ../plan.json", "plan submit rate-limit")
+	m := troupe{
+		place:     p,
+		pm:        p.cast("skills/stint/SKILL.md", "TASK", "1", "N", "2"),
+		developer: p.cast("agents/stint-developer.md", "ME", "developer-1", "TASK", "1"),
+		reviewer:  p.cast("agents/stint-reviewer.md", "ME", "reviewer"),
+	}
+	deliver := func(page string) {
+		m.developer.does("claim")
+		developer := m.developer.inItsWorktree()
+		developer.write("page", page)
+		developer.does("link --changed", "--changelog")
+		developer.fails("invalid", developer.line("verify")...)
+		m.pm.does("attest")
+		developer.does("verify")
+		equal(t, "after the review", m.reviewing("1").does("task verify", "task approve").Get("status").String(), "done")
+	}
+
+	deliver("Please wait.\n")
+	equal(t, "after the new requirement", m.pm.does("update --acceptance --reason").Get("status").String(), "todo")
+	deliver("Please wait a minute.\n")
 }
 
 func TestTouchpointsKeepTheirStateInStint(t *testing.T) {
