@@ -44,8 +44,9 @@ await ok("edit", "dev", "task update", { id, changelog: "added: a greeting" }, t
 await ok("verify", "dev", "task verify", { id }, tree);
 await ok("work", "dev", "task update", { id, status: "review" }, tree);
 
+const { commit } = await ok("read", "reviewer", "task diff", { id });
 await ok("verify", "reviewer", "task verify", { id });
-assert.equal((await ok("review", "reviewer", "task approve", { id })).status, "done");
+assert.equal((await ok("review", "reviewer", "task approve", { id, commit })).status, "done");
 assert.equal((await call("verify", "committer", "plan close", { plan: "demo", no_coverage: "text only" })).code, "invalid");
 await ok("land", "committer", "phase land", { id: phase_id });
 await ok("verify", "committer", "plan close", { plan: "demo", no_coverage: "text only" });

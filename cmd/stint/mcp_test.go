@@ -155,6 +155,44 @@ func TestMCPLeavesAPersonsDecisionsAlone(t *testing.T) {
 	equal(t, "the gates", gates.Get("data.value").Raw, `["test:echo a,b"]`)
 }
 
+func TestMCPApprovesOnlyTheChangeThatWasReadAndWaivesNoGate(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.do("task create One --gate test:true", "task claim 1 --actor dev")
+	p.write("one", "1\n")
+	c := connectMCP(t, p, "--actor", "rev")
+	c.ok("work", `{"command":"task link add","actor":"dev","args":{"id":1,"changed":true}}`)
+	c.ok("work", `{"command":"task update","actor":"dev","args":{"id":1,"status":"review"}}`)
+	commit := c.ok("read", `{"command":"task diff","args":{"id":1}}`).Get("data.commit").Str
+
+	tools, err := c.ListTools(t.Context(), nil)
+	must(t, err)
+	equal(t, "a tool lists waive", strings.Contains(string(asJSON(tools)), "waive"), false)
+	equal(t, "the help lists waive", strings.Contains(c.ok("help", `{"command":"task approve"}`).stdout, "waive"), false)
+	c.refuses("invalid", "ask a person", "review", `{"command":"task approve","args":{"id":1,"waive":"it is slow"}}`)
+	c.refuses("invalid", "has not passed", "review", `{"command":"task approve","args":{"id":1,"commit":%q}}`, commit)
+
+	c.ok("verify", `{"command":"task verify","args":{"id":1}}`)
+	c.refuses("conflict", "read it before", "review", `{"command":"task approve","args":{"id":1,"commit":%q}}`, p.git("rev-parse", "HEAD"))
+	approved := c.ok("review", `{"command":"task approve","args":{"id":1,"commit":%q}}`, commit)
+	equal(t, "the task", approved.Get("data.status").Str, "done")
+}
+
+func TestMCPIsFencedOnceItsTaskIsClaimedAgainUnderTheSameName(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.ok("task", "create", "One")
+	first, second := connectMCP(t, p, "--actor", "dev"), connectMCP(t, p, "--actor", "dev")
+	const handOff = `{"command":"task update","args":{"id":1,"status":"review"}}`
+	first.ok("work", `{"command":"task next"}`)
+	equal(t, "reclaimed", p.ok("task", "reclaim", "--ttl", "1ns").Get("#.id").Raw, "[1]")
+	second.ok("work", `{"command":"task claim","args":{"id":1}}`)
+
+	first.refuses("conflict", "another process holds it", "work", `{"command":"task heartbeat","args":{"id":1}}`)
+	first.refuses("conflict", "another process holds it", "work", handOff)
+	equal(t, "the task", second.ok("work", handOff).Get("data.status").Str, "review")
+}
+
 func TestMCPRunsOnlyTrustedCommandsAndGivesThemNoInput(t *testing.T) {
 	t.Parallel()
 	author := newProject(t)

@@ -19,7 +19,8 @@ import (
 )
 
 const instructions = `stint tracks plans, their phases and their tasks in git, for agents that work side by side.
-Start with read "prime". Take work with work "task next", hand it off with work "task update" (status review), and leave the verdict to another actor.
+Start with read "prime". Take work with work "task next", link its files with work "task link add" (changed), and hand it off with verify "task verify" (transition review), or if it has no gates with work "task update" (status review).
+That freezes a change. Its gates must pass on it, and another actor reads it with read "task diff" and gives its commit to review "task approve".
 Each tool lists its commands with their args; * marks a required one, and help explains any command. Every command also takes the arg fields (keep only these), and reads take at (a past commit or time).
 Give actor (your own name) on every change, and worktree (an absolute path) when you work in another worktree than the server's.
 A hint such as "stint task claim 3 --agent a" means the command "task claim" with args {"id":3,"agent":"a"}.`
@@ -47,11 +48,10 @@ func serve(c *command.Call, in *options) (command.Streamed, error) {
 	return command.Streamed{}, workflow.Unavailable.Wrap(err)
 }
 
-// A server keeps nothing between calls but its dashboard. Calls run concurrently.
+// A server keeps nothing between calls but its claims and its dashboard. Calls run concurrently.
 type server struct {
-	// claims are those made through this server.
-	claims command.Claims
-	origin    *command.Call // the run of stint mcp itself
+	origin    *command.Call  // the run of stint mcp itself
+	claims    command.Claims // those made through this server
 	table     []*command.Command
 	dashboard dashboard
 }
