@@ -50,7 +50,7 @@ func (p Proof) Markdown() string {
 	var doc markdown.Doc
 	doc.Add("# Proof: " + markdown.Line(p.Plan.Title))
 	doc.Add(p.standing())
-	section(&doc, "Gates", each(p.Gates, gateItem))
+	section(&doc, "Gates", each(p.Gates, p.gateItem))
 	section(&doc, "Verdicts", each(p.Verdicts, verdictItem))
 	section(&doc, "Decisions", each(p.Decisions, decisionItem))
 	section(&doc, "Findings", each(p.Findings, findingItem))
@@ -95,7 +95,7 @@ func (p Proof) standing() string {
 }
 
 // gateItem shows a command whole, and what a failed one printed.
-func gateItem(g workflow.ProofGate) string {
+func (p Proof) gateItem(g workflow.ProofGate) string {
 	item, below := fmt.Sprintf("%s, %s %s", gateOwner(g), g.Kind, code(g.Spec)), ""
 	if strings.Contains(g.Spec, "\n") {
 		item, below = fmt.Sprintf("%s, %s", gateOwner(g), g.Kind), "\n"+markdown.Fence("sh", text.Safe(g.Spec))
@@ -104,6 +104,9 @@ func gateItem(g workflow.ProofGate) string {
 		item += " in " + code(g.Cwd)
 	}
 	item += ": **" + string(g.Result) + "**"
+	if g.Result == workflow.GateWaived {
+		item += p.waiverOf(g.TaskID)
+	}
 	switch e := g.Evidence; {
 	case e == nil:
 	case e.Run == nil:
@@ -115,6 +118,16 @@ func gateItem(g workflow.ProofGate) string {
 		}
 	}
 	return item + below
+}
+
+// waiverOf says who waived a task's gates, and why. Only its last verdict can have done so.
+func (p Proof) waiverOf(task workflow.TaskID) string {
+	for _, v := range slices.Backward(p.Verdicts) {
+		if v.TaskID == task {
+			return fmt.Sprintf(" by %s (%s)", remark(v.By), remark(v.Waiver))
+		}
+	}
+	return ""
 }
 
 func gateOwner(g workflow.ProofGate) string {
@@ -131,6 +144,9 @@ func verdictItem(v workflow.ProofVerdict) string {
 	item := fmt.Sprintf("%s, round %d: **%s** by %s", v.ProofSubject, v.Round, remark(string(v.Verdict)), remark(v.By))
 	if v.Perspective != "" {
 		item += " for " + remark(v.Perspective)
+	}
+	if v.Waiver != "" {
+		item += fmt.Sprintf(", with its gates **waived** (%s)", remark(v.Waiver))
 	}
 	return withRemark(item, v.Body)
 }

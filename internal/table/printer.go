@@ -13,6 +13,7 @@ import (
 
 	"github.com/stint/stint/internal/jsonx"
 	"github.com/stint/stint/internal/text"
+	"github.com/stint/stint/workflow"
 )
 
 // A Printer writes to one stream.
@@ -118,7 +119,7 @@ func shown(o jsonx.Object) jsonx.Object {
 }
 
 func opaque(field string) bool {
-	return field == "uid" || field == "claim_token" || field == "hand_off"
+	return slices.Contains([]string{"uid", "claim_token", "hand_off", "starts", "linked_in"}, field)
 }
 
 func (p *page) record(o jsonx.Object) {
@@ -143,7 +144,41 @@ func (p *page) record(o jsonx.Object) {
 			p.line("")
 		}
 		p.line(p.paint(bold, strings.ToUpper(label(member.Name))))
-		p.value(member.Value)
+		p.part(member)
+	}
+}
+
+// part shows one section of a record.
+func (p *page) part(member jsonx.Member) {
+	if obstacles := asObstacles(member); obstacles != nil {
+		p.obstacles(obstacles)
+		return
+	}
+	p.value(member.Value)
+	if member.Name == "gates" {
+		p.failedRuns(member.Value)
+	}
+}
+
+// failedRuns shows what each failed gate of a landing printed, for which its row has no room.
+func (p *page) failedRuns(gates json.RawMessage) {
+	var results []struct {
+		Run *workflow.Run `json:"run"`
+	}
+	if err := json.Unmarshal(gates, &results); err != nil {
+		return
+	}
+	for _, result := range results {
+		run := result.Run
+		if run == nil || run.Passed() {
+			continue
+		}
+		p.line("")
+		p.line(p.paint(red, "$ "+text.Line(run.Command)))
+		p.line(strings.TrimRight(text.Safe(run.Output), "\n"))
+		if run.Log != "" {
+			p.line(p.paint(dim, "log: "+text.Line(run.Log)))
+		}
 	}
 }
 
