@@ -64,13 +64,15 @@ func (p project) work(id, file, content string) {
 
 // TestEachView uses a phone's screen, which no view may overflow.
 func TestEachView(t *testing.T) {
-	b := newTab(t).on(shop(t).serve(), "")
+	p := shop(t)
+	approve := "stint task approve 2 --commit " + p.run("task diff", "id=2").Get("commit").Str[:12]
+	b := newTab(t).on(p.serve(), "")
 	b.do(chromedp.EmulateViewport(360, 700))
 	for page, check := range map[string]func(tab){
 		"overview": func(b tab) {
 			b.await("document.title", "(2) Overview · demo")
 			b.shows(".concerns h3", "Stale claims1", "Reviews waiting1")
-			b.shows(".concern .command", "stint task release 6 --admin", "stint task approve 2")
+			b.shows(".concern .command", "stint task release 6 --admin", approve)
 			b.shows(".tile strong", "1", "1", "1", "2", "0", "1")
 		},
 		"plans": func(b tab) { b.shows(".row > *", "Shop", "approved", "1/6") },
@@ -103,7 +105,10 @@ func TestEachView(t *testing.T) {
 		},
 		"search?q=EXPIRE":       func(b tab) { b.shows(".hit :is(.title, mark)", "Build the cart", "expire") },
 		"search?q=(&regex=true": func(b tab) { b.counts(".filters input, .empty", 2) },
+		"search?q=demo":         func(b tab) { b.shows(".hit[href='#/'] .badge", "project") },
 		"task/2": func(b tab) {
+			b.shows(".obstacle .command", "stint task attest 2 --gate 2 --evidence TEXT", approve)
+			b.shows(".entry:not(.gate) .output pre", "3 passed")
 			b.shows(".prose :is(strong, a, code)", "every", "https://example.com/cart", "1h")
 			b.counts(".prose input:checked", 1)
 			b.shows(".gate :is(.badge, pre)", "passed", "3 passed", "not attested")
@@ -112,6 +117,7 @@ func TestEachView(t *testing.T) {
 		"task/1/diff": func(b tab) { b.shows(".patch .added", "+create table items;", "+create table carts;") },
 		"task/2/diff": func(b tab) {
 			b.shows(".path, .patch :is(.added, .removed)", "schema.sql", "-create table carts;", "+create table baskets;")
+			b.shows(".summary .command", approve)
 		},
 		"task/3/diff": func(b tab) { b.shows(".empty strong", "There is no diff to show.") },
 		"task/6/history": func(b tab) {

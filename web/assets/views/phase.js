@@ -3,7 +3,7 @@ import { h } from '../lib/dom.js';
 import { number } from '../lib/format.js';
 import { agent, badge, command, count, crumbs, empty, facts, heading, listPanel, more, panel, progress, taskRow, when } from '../lib/parts.js';
 import { prose } from '../lib/prose.js';
-import { artifactsPanel, gatesPanel, reviewsPanel } from '../lib/records.js';
+import { artifactsPanel, gatesPanel, obstacle, reviewsPanel } from '../lib/records.js';
 import { href } from '../lib/route.js';
 
 export default async function phaseView({ id, query, status }) {
@@ -20,6 +20,7 @@ export default async function phaseView({ id, query, status }) {
       progress(phase.task_counts_by_status),
       h('div.columns',
         h('div',
+          listPanel('Between this and its landing', phase.landing, o => obstacle(o, `phase/${phase.id}`)),
           phase.description ? panel('Description', prose(phase, 'description')) : null,
           listPanel('Acceptance', phase.acceptance, criterion => h('p.entry', criterion)),
           gatesPanel(gates),

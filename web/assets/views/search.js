@@ -22,7 +22,7 @@ export default async function searchView({ query, status }) {
 }
 
 async function results({ q, regex, kind, plan, limit = 50 }) {
-  if (!q) return empty('Search titles, descriptions, notes and artifacts.', 'Finished work is included.');
+  if (!q) return empty('Search every text in the store.', 'Finished work is included.');
   try {
     const { data, meta } = await ask('search', { pattern: q, 'ignore-case': true, literal: !regex, kind, plan, limit });
     if (data.length === 0) return empty(`Nothing matches “${q}”.`);
@@ -33,8 +33,19 @@ async function results({ q, regex, kind, plan, limit = 50 }) {
   }
 }
 
+/** The page that shows a hit, or null for a file of the store, which has none. */
+function addressOf(hit) {
+  switch (hit.kind) {
+    case 'project': return href('');
+    case 'agent': return href('board', { agent: hit.title });
+    case 'file': return null;
+    case 'note': return hrefOf(hit) ?? href('plans');
+    default: return href(`${hit.kind}/${hit.id}`);
+  }
+}
+
 const result = (hit, text) =>
-  h('a.row.hit', { href: hit.kind === 'note' ? hrefOf(hit) ?? href('plans') : href(`${hit.kind}/${hit.id}`), 'data-item': true, 'data-key': `${hit.kind}-${hit.id}` },
+  h('a.row.hit', { href: addressOf(hit), 'data-item': true, 'data-key': `${hit.kind}-${hit.id ?? hit.title}` },
     h('div.line', dot(hit.status ?? 'todo'), hit.task_id && taskNumber(hit.task_id), h('span.title', marked(hit.title, text)), hit.kind !== 'task' && badge(hit.kind)),
     hit.field !== 'title' && h('p.excerpt', marked(hit.excerpt, text)));
 

@@ -3,8 +3,8 @@ import { h } from '../lib/dom.js';
 import { moment, number } from '../lib/format.js';
 import { agent, badge, code, command, count, crumbs, empty, facts, heading, listPanel, more, panel, priorityName, tabBar, taskNumber, taskRow, when } from '../lib/parts.js';
 import { outsideLink, prose } from '../lib/prose.js';
-import { artifactsPanel, gatesPanel, note, reviewsPanel } from '../lib/records.js';
-import { href, hrefOf } from '../lib/route.js';
+import { artifactsPanel, gatesPanel, note, obstacle, reviewsPanel } from '../lib/records.js';
+import { href } from '../lib/route.js';
 import { diff } from './task_diff.js';
 import { history } from './task_history.js';
 
@@ -39,7 +39,8 @@ async function details({ plan, task, depends_on_detail, blocks_detail, note_coun
   const linked = task.depends_on.length + task.blocks.length > 0;
   return h('div.columns',
     h('div',
-      why.obstacles.length > 0 && panel('Between this and done', why.obstacles.map(o => obstacle(o, task))),
+      why.obstacles.length > 0 && panel('Between this and done', why.obstacles.map(o => obstacle(o, `task/${task.id}`))),
+      landingPanel(why, task),
       panel('Description', prose(task, 'description') ?? empty('There is no description.')),
       task.acceptance ? panel('Acceptance', prose(task, 'acceptance')) : null,
       gatesPanel(gates),
@@ -48,6 +49,7 @@ async function details({ plan, task, depends_on_detail, blocks_detail, note_coun
         notes.length ? notes.map(note) : empty('There are no notes yet.', command(`stint note add --task ${task.id} --body TEXT`)))),
     h('aside',
       panel('About', about(task), linked && h('a.more', { href: href('graph', { plan: plan.slug, task: task.id, finished: true }) }, 'Show in the graph')),
+      changePanel(task),
       neighbours('Waits for', depends_on_detail),
       neighbours('Holds up', blocks_detail),
       reviewsPanel(task.reviews),
@@ -55,9 +57,21 @@ async function details({ plan, task, depends_on_detail, blocks_detail, note_coun
       listPanel('Links', task.links, link => h('p.entry', badge('kind', link.kind), ' ', outsideLink(link.value, link.label || link.value)))));
 }
 
-function obstacle(o, task) {
-  const elsewhere = o.task_id !== task.id && hrefOf(o);
-  return h('div.entry.obstacle', h('a', { href: elsewhere }, o.reason), o.fix ? command(o.fix) : null);
+/** What keeps a done task's change from landing. A task that has landed has no next step, and no panel. */
+function landingPanel({ landing, next }, task) {
+  if (task.status !== 'done' || !next) return null;
+  const steps = landing ?? [{ reason: 'its phase is ready to land', fix: next }];
+  return panel('Between this and its landing', steps.map(o => obstacle(o, `task/${task.id}`)));
+}
+
+/** The change that a task has handed off, until it lands. */
+function changePanel({ id, work, handed_off_by }) {
+  if (!work?.commit) return null;
+  return panel('Change', facts(
+    ['Commit', h('a', { href: href(`task/${id}/diff`) }, code(work.commit.slice(0, 12)))],
+    ['Handed off', [agent(handed_off_by), when(work.at)]],
+    ['Files', number(work.changes.length)],
+    ['Left out', work.left_out?.map(code)]));
 }
 
 const neighbours = (title, tasks) => tasks.length > 0 && panel([title, count(tasks.length)], h('div.bounded', tasks.map(taskRow)));

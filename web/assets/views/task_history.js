@@ -28,6 +28,7 @@ const entry = (event, task) =>
 function describe({ kind, payload }) {
   const [, from, to] = payload.match(/^(\w+)->(\w+)$/) ?? [];
   const [, noun, id] = payload.match(/^(\w+):(\d+)$/) ?? [];
+  if (noun === 'requirement') return kind === 'status_changed' ? 'reopened, since its requirement changed' : 'its requirement changed';
   if (kind === 'status_changed') return to ? [badge(from), ' → ', badge(to)] : 'reopened';
   if (kind === 'updated' && payload === 'heartbeat') return 'heartbeat';
   if (kind === 'updated' && payload.startsWith('verify:')) return 'ran its checks';
