@@ -82,6 +82,12 @@ func (c *Code) Has(name string) (bool, error) {
 	return err == nil, err
 }
 
+// Blob returns the contents of a file.
+func (c *Code) Blob(name string) ([]byte, error) {
+	o, err := c.read(name)
+	return o.data, err
+}
+
 // An Entry is a file, a submodule or a directory in a tree.
 type Entry struct{ Mode, Name, ID string }
 

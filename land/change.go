@@ -116,7 +116,7 @@ func errCollision(h handOff, before []handOff, files []string) error {
 	}
 	data := Collision{append(slices.Clone(others), t.ID), files}
 	if len(others) == 0 {
-		return workflow.Invalid.Errorf("the work of task %d collides with what was committed since it started, in %s", t.ID, workflow.List(files)).WithData(data).
+		return workflow.Invalid.Errorf("the work of task %d collides with what was committed since it started, or needs work that is not landing, in %s", t.ID, workflow.List(files)).WithData(data).
 			WithHint("git pull, if this branch is behind; else stint task reopen %d --body TEXT, and resolve it in stint worktree setup --task %[1]d; "+
 				"if a commit has it already, stint phase land %d --record REV", t.ID, t.PhaseID)
 	}

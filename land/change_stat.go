@@ -23,7 +23,7 @@ func (w *Workspace) ChangesSince(base string) (changes []workflow.FileChange, er
 		base = s.Git("hash-object", "-t", "tree", "--stdin")
 	}
 	changes = parseNumstat(s.Git("diff-index", "--numstat", "-z", "--find-renames", base, "--"))[""]
-	for _, path := range slices.DeleteFunc(checkout.Fields(s.Git("ls-files", "-z", "--others", "--exclude-standard")), s.Recall().Exclude.Cover) {
+	for _, path := range slices.DeleteFunc(checkout.Fields(s.Git("ls-files", "-z", "--others", "--exclude-standard")), s.Provided()) {
 		change, err := measureNewFile(s.Root(), path)
 		s.Fail(err)
 		changes = append(changes, change)

@@ -85,7 +85,7 @@ func (h history) obstacles(t *workflow.Task, strict bool) (found []workflow.Plan
 			found = append(found, workflow.PlanObstacle{
 				Kind: workflow.UnreachableCommit, TaskID: t.ID,
 				Problem: fmt.Sprintf("task %d links the commit %.80q, which is not in the history of HEAD", t.ID, link.Value),
-				Fix:     fmt.Sprintf("stint task link remove %d, or if it was rewritten, stint phase land %d --record REV", link.ID, t.PhaseID),
+				Fix:     reachFix(t, link),
 			})
 		}
 	}
@@ -95,12 +95,21 @@ func (h history) obstacles(t *workflow.Task, strict bool) (found []workflow.Plan
 	return found
 }
 
+func reachFix(t *workflow.Task, link workflow.Link) string {
+	fix := fmt.Sprintf("stint task link remove %d", link.ID)
+	if link.Landed != nil {
+		fix = "git pull, or git merge " + link.Value
+	}
+	return fmt.Sprintf("%s; or if it was squashed or rewritten, stint phase land %d --record REV", fix, t.PhaseID)
+}
+
 // excused reports whether another commit stands for one that is not in the
 // history, as after a squash merge. A strict plan excuses no commit that does not exist.
 func (h history) excused(t *workflow.Task, link workflow.Link, strict bool) bool {
 	switch {
 	case link.Landed != nil:
-		return h.carrier(handOff{t, link.Landed}) != ""
+		copied := h.copyOf(link, h.tip)
+		return copied != "" && h.carries(copied, t, link) || h.carrier(handOff{t, link.Landed}) != ""
 	case strict && h.commitOf(link.Value) == "":
 		return false
 	case t.Unlanded():

@@ -1,6 +1,8 @@
 package land
 
 import (
+	"slices"
+
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/workflow"
 )
@@ -87,6 +89,11 @@ func committedPatch(s *checkout.Session, work *workflow.Work) string {
 func (w *Workspace) draftDiff(s *checkout.Session, t *workflow.Task) (Diff, error) {
 	d, err := w.draftOf(s, t)
 	if err == nil && d == nil {
+		claimedHere := slices.ContainsFunc(t.Starts, func(start workflow.Start) bool { return w.here.WithToken(start.Checkout) != nil })
+		if len(t.Starts) > 0 && !claimedHere {
+			return Diff{}, workflow.NotFound.Errorf("task %d was claimed in another clone, or in a worktree that is gone, and has handed off nothing", t.ID).
+				WithHint("if its work is here, stint task link add %d --changed", t.ID)
+		}
 		d, err = w.draftIn(s, t)
 	}
 	if err != nil {
@@ -116,7 +123,11 @@ func landedDiff(s *checkout.Session, t *workflow.Task) (Diff, error) {
 		d.Patch += s.Patch(own)
 	}
 	if d.Commit == "" {
-		return d, workflow.NotFound.Errorf("task %d has handed off no files", t.ID).WithHint("stint task link add %d --changed", t.ID)
+		hint := "stint task link add %d --changed"
+		if t.Status == workflow.InReview {
+			hint = "if it has any, reject it, run " + hint + ", and hand it off again"
+		}
+		return d, workflow.NotFound.Errorf("task %d has handed off no files", t.ID).WithHint(hint, t.ID)
 	}
 	return d, nil
 }

@@ -3,6 +3,7 @@ package land
 import (
 	"cmp"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/land/worktree"
@@ -34,9 +35,9 @@ func (w *Workspace) draftIn(s *checkout.Session, t *workflow.Task) (*draft, erro
 	if err != nil {
 		return nil, err
 	}
-	m, linked := s.Recall(), t.Files()
+	m, linked, provided := s.Recall(), t.Files(), s.Provided()
 	leaveOut := func(file string) bool {
-		return !slices.Contains(linked, file) && (m.Exclude.Cover(file) || policy.LooksSecret(s.Root(), file))
+		return !slices.Contains(linked, file) && (provided(file) || policy.LooksSecret(s.Root(), file))
 	}
 	d := &draft{Session: s, task: t, own: m.IsFor(t), files: s.Capture(leaveOut)}
 	d.base = baseOf(s, t, m, d.files)
@@ -57,7 +58,7 @@ func (w *Workspace) draftIn(s *checkout.Session, t *workflow.Task) (*draft, erro
 		}
 		return !slices.Contains(d.files.LeftOut, c.Path) // it is there, though an earlier task linked it by name
 	})
-	d.secrets = slices.DeleteFunc(workflow.NewPaths(leftOut...), func(file string) bool { return m.Exclude.Cover(file) || s.Exists(d.before, file) })
+	d.secrets = slices.DeleteFunc(workflow.NewPaths(leftOut...), func(file string) bool { return provided(file) || s.Exists(d.before, file) })
 	return d, s.Err()
 }
 
@@ -184,11 +185,14 @@ func (d *draft) checkWhole() error {
 		return err
 	}
 	if unmerged := d.covered(d.files.Unmerged); len(unmerged) > 0 {
-		return refuse(unmerged, "these files have a conflict that is not resolved").WithHint("resolve it, and git add them")
+		return refuse(unmerged, "these files have a conflict that is not resolved").WithHint("resolve it, and git add or git rm them; git status says what each side did")
 	}
 	if edited := d.covered(d.files.Edited); len(edited) > 0 {
 		return refuse(edited, "a change holds only a submodule's pointer, and these have uncommitted edits or an unrelated commit").
 			WithHint("commit inside the submodule and git add it here, or git submodule update --force")
+	}
+	if unnamed := slices.DeleteFunc(d.taken().Paths(), utf8.ValidString); len(unnamed) > 0 {
+		return workflow.Invalid.Errorf("a change cannot hold a file whose name is not UTF-8: %q", unnamed[0]).WithHint("rename it")
 	}
 	nested := d.covered(d.files.Nested)
 	for _, change := range d.taken() {

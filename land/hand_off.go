@@ -96,7 +96,7 @@ func (w *Workspace) freeze(seen *workflow.Task, d *draft, rule func(*workflow.Tx
 // checkout has any of the task's work, and the one that had it is gone, its last change stands.
 func (w *Workspace) changeOf(t *workflow.Task, d *draft) (*workflow.Work, error) {
 	if d == nil {
-		return w.lastChange(t), w.tellOfCommits(t)
+		return w.lastChange(t), w.tellOfNoFiles(t)
 	}
 	if err := d.checkWhole(); err != nil {
 		return nil, err
@@ -119,18 +119,18 @@ func (w *Workspace) changeOf(t *workflow.Task, d *draft) (*workflow.Work, error)
 		work.Changes[i] = counted
 	}
 	work.Origin, work.At = d.Token(), w.Tracker.Now()
-	strict, err := w.isStrict(t)
-	if strict { // only a run on the change alone counts
-		work.Tree = d.TreeOf(work.Commit)
-	}
+	plan, err := w.planOf(t)
 	if err != nil {
 		return nil, err
+	}
+	if plan.Strict() { // only a run on the change alone counts
+		work.Tree = d.TreeOf(work.Commit)
 	}
 	return work, d.Err()
 }
 
-// tellOfCommits is for a task with no files, whose author may think that committing them was enough.
-func (w *Workspace) tellOfCommits(t *workflow.Task) error {
+// tellOfNoFiles is for a task with no files, whose author may think that editing or committing them was enough.
+func (w *Workspace) tellOfNoFiles(t *workflow.Task) error {
 	if len(t.Starts) == 0 || len(t.Files()) > 0 || t.Frozen() {
 		return nil
 	}
@@ -138,8 +138,14 @@ func (w *Workspace) tellOfCommits(t *workflow.Task) error {
 	if now == nil || err != nil {
 		return err
 	}
+	plan, err := w.planOf(t)
+	if err != nil {
+		return err
+	}
 	if start := t.StartIn(now.Checkout); start != nil && start.Commit != now.Commit {
 		w.notify("task %d links no file, so none of the commits since its claim is in a change", t.ID)
+	} else if t.Role == workflow.Developer && plan.Review != workflow.ReviewNone {
+		w.notify("task %d links no file, so no edit is reviewed or landed with it; if it made any, reject it, run stint task link add %[1]d --changed, and hand it off again", t.ID)
 	}
 	return nil
 }
@@ -151,11 +157,8 @@ func (w *Workspace) lastChange(t *workflow.Task) *workflow.Work {
 	return t.Work
 }
 
-func (w *Workspace) isStrict(t *workflow.Task) (bool, error) {
-	return read(w, func(v *workflow.View) (bool, error) {
-		plan, err := v.Plan(t.PlanID)
-		return err == nil && plan.Strict(), err
-	})
+func (w *Workspace) planOf(t *workflow.Task) (*workflow.Plan, error) {
+	return read(w, func(v *workflow.View) (*workflow.Plan, error) { return v.Plan(t.PlanID) })
 }
 
 // explain tells the author what a change lacks, and what in it may surprise.

@@ -1,6 +1,7 @@
 package land
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -24,10 +25,12 @@ type history struct {
 	// branch is "" for a detached HEAD, and tip before the first commit.
 	branch, tip string
 	reached     map[string]bool
+	// carriers holds whether a commit carries a landing.
+	carriers map[[2]string]bool
 }
 
 func historyOf(s *checkout.Session, branch, tip string) history {
-	return history{s, branch, tip, map[string]bool{}}
+	return history{s, branch, tip, map[string]bool{}, map[[2]string]bool{}}
 }
 
 // commitOf resolves a commit link. Format 1 kept those as they were typed.
@@ -50,13 +53,14 @@ func (h history) has(link string) bool {
 // have not landed, and those whose landing is not on this branch. carried holds
 // the unlanded ones that a linked commit has brought.
 func (h history) lacks(tasks []*workflow.Task) (changes []handOff, carried []workflow.Share) {
-	lost := h.lostLandings(tasks)
+	// A landing that this clone lacks, or that the upstream has, comes with the next pull.
+	landings := slices.DeleteFunc(landingsOf(tasks), func(link workflow.Link) bool { return link.Value == h.tip || !h.Has(link.Value) })
+	var lost []string
+	if len(landings) > 0 {
+		lost = h.missing(landings, append(h.Tips(h.branch), h.tip))
+	}
 	for _, t := range tasks {
-		for _, link := range t.Landings() {
-			if slices.Contains(lost, link.Value) && h.carrier(handOff{t, link.Landed}) == "" {
-				changes = append(changes, handOff{t, link.Landed})
-			}
-		}
+		changes = append(changes, h.landedIn(t, lost)...)
 		if t.Work == nil {
 			continue
 		}
@@ -69,33 +73,82 @@ func (h history) lacks(tasks []*workflow.Task) (changes []handOff, carried []wor
 	return changes, carried
 }
 
-// lostLandings lists the tasks' landings that this clone has, and that neither the branch
-// nor its upstream has, even as a copy: they were reset away, or are on another branch.
-func (h history) lostLandings(tasks []*workflow.Task) []string {
-	var landings []workflow.Link
+// behind lists the tasks' landed changes that the history lacks, whoever has them.
+func (h history) behind(tasks []*workflow.Task) (changes []handOff) {
+	missing := h.missing(landingsOf(tasks), []string{h.tip})
 	for _, t := range tasks {
-		landings = append(landings, t.Landings()...)
+		changes = append(changes, h.landedIn(t, missing)...)
+	}
+	return changes
+}
+
+// landedIn lists the changes that a task landed in one of some commits, unless a linked commit has brought them.
+func (h history) landedIn(t *workflow.Task, commits []string) (changes []handOff) {
+	for _, link := range t.Landings() {
+		if change := (handOff{t, link.Landed}); slices.Contains(commits, link.Value) && h.carrier(change) == "" {
+			changes = append(changes, change)
+		}
+	}
+	return changes
+}
+
+// landingsOf returns one link for each commit in which some tasks have landed, oldest first.
+func landingsOf(tasks []*workflow.Task) (landings []workflow.Link) {
+	for _, t := range tasks {
+		for _, link := range t.Landings() {
+			if !slices.ContainsFunc(landings, func(known workflow.Link) bool { return known.Value == link.Value }) {
+				landings = append(landings, link)
+			}
+		}
 	}
 	slices.SortStableFunc(landings, func(a, b workflow.Link) int { return a.CreatedAt.Compare(b.CreatedAt) })
-	var commits []string
+	return landings
+}
+
+// missing lists the commits of those landings that no tip has, even as a copy.
+func (h history) missing(landings []workflow.Link, tips []string) (commits []string) {
+	var present []string
 	for _, link := range landings {
-		if link.Value != h.tip && !slices.Contains(commits, link.Value) && h.Has(link.Value) {
+		if link.Value != h.tip && h.Has(link.Value) {
+			present = append(present, link.Value)
+		}
+	}
+	unreached := h.Unreached(present, tips...)
+	for _, link := range landings {
+		if (!h.Has(link.Value) || slices.Contains(unreached, link.Value)) && h.copyOf(link, tips...) == "" {
 			commits = append(commits, link.Value)
 		}
 	}
-	if len(commits) == 0 {
-		return nil
+	return commits
+}
+
+// copyOf returns the latest commit with a landing's token in the history of some tips, or "".
+func (h history) copyOf(landing workflow.Link, tips ...string) string {
+	if tips = checkout.Present(tips...); landing.Token == "" || len(tips) == 0 {
+		return ""
 	}
-	tips := checkout.Present(append(h.Tips(h.branch), h.tip)...)
-	lost := h.Unreached(commits, tips...)
-	if len(lost) == 0 || len(tips) == 0 {
-		return lost
+	if older := cmp.Or(existing(h.Session, landing.Value), existing(h.Session, landing.Landed.Fork)); older != "" {
+		tips = append(tips, "^"+older) // which spares a walk through all the history
 	}
-	copies := h.Feed(append(tips, "^"+lost[0]), "rev-list", "--format=%B", "--fixed-strings", "--grep="+landingTrailer, "--stdin")
-	return slices.DeleteFunc(lost, func(commit string) bool {
-		token := landingToken(h.ReadCommit(commit).Message)
-		return token != "" && strings.Contains(copies, landingTrailer+token)
-	})
+	return h.Feed(tips, "rev-list", "--max-count=1", "--fixed-strings", "--grep="+landingTrailer+landing.Token, "--stdin")
+}
+
+// carries reports whether a commit has what a task landed in another: its change, the
+// landing as the hooks left it, or, as after a squash merge, a later state of that branch.
+func (h history) carries(commit string, t *workflow.Task, landing workflow.Link) bool {
+	if h.brings(commit, handOff{t, landing.Landed}) {
+		return true
+	}
+	pair := [2]string{commit, landing.Value}
+	if _, known := h.carriers[pair]; !known && h.Has(landing.Value) {
+		parent := h.Parent(landing.Value)
+		files := h.Diff(parent, landing.Value).Set()
+		h.carriers[pair] = h.Holds(commit, parent, landing.Value) || slices.ContainsFunc(h.Descendants(landing.Value), func(later string) bool {
+			fork := h.MergeBase(commit, later)
+			return fork != "" && fork != commit && len(h.Diff(fork, later).Under(files)) > 0 && h.Holds(commit, fork, later)
+		})
+	}
+	return h.carriers[pair]
 }
 
 // carrier returns a commit of the history that a task links by hand, and that holds one of its changes, or "".

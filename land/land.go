@@ -57,9 +57,10 @@ type landing struct {
 	carried []workflow.Share
 	// tree is the target's tip with the changes.
 	tree string
-	// files is the target's checkout, if it has one.
-	files checkout.Files
-	out   Landed
+	// files is the target's checkout, if it has one, and incoming what must change on its disk.
+	files    checkout.Files
+	incoming checkout.Changes
+	out      Landed
 }
 
 // Land commits a phase's approved changes, as one commit. It builds and tests that

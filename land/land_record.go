@@ -43,7 +43,7 @@ func (w *Workspace) Record(revision string, order Order) (_ *Landed, err error) 
 	if order.DryRun {
 		return landed, nil
 	}
-	landing := workflow.Landing{Phase: order.Phase, Commit: commit, Branch: h.branch}
+	landing := workflow.Landing{Phase: order.Phase, Commit: commit, Branch: h.branch, Token: landingToken(s.ReadCommit(commit).Message)}
 	for _, change := range changes {
 		landing.Shares = append(landing.Shares, workflow.Share{TaskUID: change.task.UID, Work: change.work})
 	}
@@ -67,8 +67,7 @@ func (w *Workspace) heldBy(h history, commit string, tasks []*workflow.Task) ([]
 			}
 			change := handOff{t, link.Landed}
 			all = append(all, change)
-			// A hook may have reformatted the change, so the landing itself counts too.
-			if h.brings(commit, change) || h.Has(link.Value) && h.Holds(commit, h.Parent(link.Value), link.Value) {
+			if h.carries(commit, t, link) {
 				relanded = append(relanded, change)
 			}
 		}

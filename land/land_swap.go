@@ -26,12 +26,14 @@ type journal struct {
 func (l *landing) swap() error {
 	s := l.s
 	j := journal{Landed: l.out, Landing: workflow.Landing{Phase: l.order.Phase, Commit: l.out.Commit, Branch: l.target.branch, Shares: l.carried}}
+	j.Landing.Token = landingToken(s.ReadCommit(l.out.Commit).Message)
 	j.Landed.Gates, j.Landed.Check = nil, nil
 	for _, h := range l.changes {
 		j.Landing.Shares = append(j.Landing.Shares, workflow.Share{TaskUID: h.task.UID, Work: h.work})
 	}
 	if l.target.checkedOut {
-		j.Checkout, j.Incoming = s.Token(), l.incoming()
+		j.Checkout, j.Incoming = s.Token(), l.incoming
+		l.notifyOf(l.overwritten(), "these files also had lines of work that is not landing, which is now only in its task's change")
 	}
 	if s.Keep(l.Tracker.Now(), l.out.Commit); s.Err() != nil {
 		return s.Err()
@@ -45,7 +47,7 @@ func (l *landing) swap() error {
 	}
 	subject, _, _ := strings.Cut(l.out.Message, "\n")
 	if _, err := s.Runner().Run("-c", "core.fsync=reference", "update-ref", "-m", "commit: "+subject, l.target.branch, l.out.Commit, old); err != nil {
-		return workflow.Conflict.Errorf("%s could not be moved, and nothing landed: %w", l.target.name(), err).WithHint("run it again")
+		return workflow.Conflict.Errorf("%s could not be moved, and nothing landed: %w", l.target.name(), err).WithHint("run it again, if another commit came first")
 	}
 	if l.target.checkedOut {
 		if err := follow(s.Checkout, j, func(*checkout.Session) (checkout.Files, checkout.Changes) { return l.files, j.Incoming }); err != nil {

@@ -1,7 +1,6 @@
 package land
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/kballard/go-shellquote"
@@ -64,7 +63,7 @@ func (w *Workspace) otherBranch(s *checkout.Session, name string) (target, error
 	path, err := farm.CheckedOutAt(t.name())
 	if path != "" {
 		return t, workflow.Invalid.Errorf("the branch %s is checked out at %s, and --branch touches no checkout", t.name(), path).
-			WithHint("run it there without --branch")
+			WithHint("choose another branch, or run it there without --branch")
 	}
 	if !t.exists {
 		t.tip = callersTrunk(s).Start
@@ -80,44 +79,4 @@ func branchNamed(s *checkout.Session, name string) (target, error) {
 	t.tip = s.Branch(t.branch)
 	t.exists = t.tip != ""
 	return t, nil
-}
-
-// inspect refuses a checkout that could not follow the landing without loss. Each of
-// its tracked files must be as in the old tip, as in the landing, or as a landing task handed it off.
-func (l *landing) inspect() error {
-	if !l.target.checkedOut {
-		return nil
-	}
-	s := l.s
-	l.files = s.Capture(nil)
-	if len(l.files.Unmerged) > 0 {
-		return refuse(l.files.Unmerged, "these files have a conflict that is not resolved").
-			WithHint("git restore --source=HEAD --staged --worktree -- FILES, since a landing takes nothing from here; or add --branch NAME")
-	}
-	landing := s.Diff(l.target.tip, l.tree)
-	saved := checkout.Versions{}
-	saved.Add(landing)
-	for _, h := range l.changes {
-		saved.Add(h.work.Changes)
-	}
-	extra := saved.Lacks(s.Diff(l.target.tip, l.files.Tree))
-	if strays := extra.OfOldFiles(); len(strays) > 0 {
-		return refuse(strays.Paths(), "tracked files are modified here, and not as the phase's approved changes have them").
-			WithHint("git stash, land, and git stash pop; or add --branch NAME, which touches no checkout; to land these edits, hand them off")
-	}
-	incoming := l.incoming()
-	blocked := slices.Concat(extra.Under(incoming.Set()).Paths(), inTheWay(s, incoming))
-	if len(blocked) > 0 {
-		return refuse(workflow.NewPaths(blocked...), "files that no approved change holds are in the way of the landing").
-			WithHint("move them away, or add --branch NAME, which touches no checkout")
-	}
-	l.out.Unlinked = extra.Where(func(file workflow.FileDelta) bool {
-		return slices.ContainsFunc(l.work.Tasks, func(t *workflow.Task) bool { return workflow.InScope(t.Scope, file.Path) })
-	}).Paths()
-	return nil
-}
-
-// incoming lists what must change on disk for the checkout to have the landing.
-func (l *landing) incoming() checkout.Changes {
-	return l.s.Diff(l.files.Tree, l.tree).Where(func(c workflow.FileDelta) bool { return l.s.Entry(l.target.tip, c.Path) != c.New })
 }

@@ -126,4 +126,4 @@ func failure(results []workflow.Result, what, output string) *workflow.Error {
 	return workflow.Invalid.Errorf("%s failed: %s", what, workflow.List(failed)).WithHint("%s", hint)
 }
 
-const landingTreeHint = "; it ran in a landing tree, which has no unlinked or ignored file but what " + worktree.PolicyFile + " places or its setup installs"
+const landingTreeHint = "; it ran in a landing tree, which has no unlinked or ignored file but what " + worktree.PolicyFile + " places or its setup installs, and only the submodules that this clone has"

@@ -53,6 +53,9 @@ func (w *Workspace) Start(order TreeOrder) (_ *worktree.Setup, err error) {
 	if err == nil {
 		w.notifyOf(setup.MissingSubmodules, "the tree lacks these submodules, because this clone does not have their commits; git submodule update --init gets them")
 	}
+	if err == nil && setup.Started != nil && len(setup.Elsewhere) > 0 {
+		w.notify("the tree lacks the work of tasks %s, which is in another clone; git pull on the trunk if it has landed, and run this again", workflow.List(setup.Elsewhere))
+	}
 	return setup, err
 }
 
@@ -124,7 +127,8 @@ func (w *Workspace) inherit(s *checkout.Session, t *workflow.Task, next *checkou
 	if err := checkWork(upstream); err != nil {
 		return err
 	}
-	changes, _ := historyOf(s, next.Trunk, next.Start).lacks(append(upstream, t))
+	trunk := historyOf(s, next.Trunk, next.Start)
+	changes, _ := trunk.lacks(append(upstream, t))
 	changes = slices.DeleteFunc(changes, func(h handOff) bool { return h.work == t.Work || hasFiles(s, next.Start, h.work) })
 	w.fetchMissing(s, changes)
 	changes = slices.DeleteFunc(changes, func(h handOff) bool {
@@ -143,6 +147,12 @@ func (w *Workspace) inherit(s *checkout.Session, t *workflow.Task, next *checkou
 			next.Inherits = append(next.Inherits, h.task.ID)
 		}
 	}
+	for _, h := range trunk.behind(upstream) {
+		if !slices.Contains(changes, h) && !holds(s, tree, h) {
+			started.Elsewhere = append(started.Elsewhere, h.task.ID)
+		}
+	}
+	started.Elsewhere = slices.Compact(slices.Sorted(slices.Values(started.Elsewhere)))
 	next.Base = s.Extend(next.Start, tree, inheritMessage)
 	return s.Err()
 }
@@ -156,7 +166,8 @@ func (w *Workspace) moveOnto(s *checkout.Session, t *workflow.Task, next checkou
 	}
 	// Only what landed from here is part of the old base: any other hand-off is still to be carried along.
 	landed := d.chain.changes(s, d.base).Where(func(c workflow.FileDelta) bool { return d.chain[c.Path].by.landed() })
-	files, conflicts := s.Merge(s.Overlay(d.base.commit, landed), d.files.Tree, next.Base)
+	was, mine := s.Overlay(d.base.commit, landed), d.files.Tree
+	files, conflicts := s.Merge(was, mine, next.Base)
 	if last.commit != "" {
 		since := last.base
 		if committed := existing(s, t.Work.Head); s.Reaches(d.files.Head, committed) && !s.Reaches(last.base, committed) {
@@ -165,6 +176,7 @@ func (w *Workspace) moveOnto(s *checkout.Session, t *workflow.Task, next checkou
 		var more []string
 		files, more = s.Merge(since, files, last.commit)
 		conflicts = append(conflicts, more...)
+		was, mine = since, last.commit
 	}
 	incoming := s.Diff(d.files.Tree, files)
 	if blocked := inTheWay(s, incoming); len(blocked) > 0 {
@@ -176,10 +188,13 @@ func (w *Workspace) moveOnto(s *checkout.Session, t *workflow.Task, next checkou
 		s.Git("update-ref", "-m", "stint: start task", "HEAD", head, d.files.Head)
 		s.Follow(s.Diff(d.files.Head, head).Paths())
 	}
+	// A conflict that no marker shows, as in a binary or a deleted file, must not pass for resolved.
+	marked := workflow.NewPaths(s.ConflictMarkers(incoming.Under(workflow.NewPaths(conflicts...)))...)
+	s.MarkUnmerged(slices.DeleteFunc(slices.Clone(conflicts), marked.Cover), was, mine, next.Base)
 	if s.Err() != nil {
 		return s.Err()
 	}
-	started.Conflicts, started.Before, started.Files = workflow.NewPaths(conflicts...), d.files.Tree, files
+	started.Conflicts, started.Before, started.Files = workflow.NewPaths(append(conflicts, d.files.Unmerged...)...), d.files.Tree, files
 	_, err = s.Remember(func(m *checkout.Memo) { m.Task, m.TaskUID, m.Anchor = t.ID, t.UID, next })
 	return err
 }

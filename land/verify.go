@@ -91,7 +91,7 @@ const landingDraftMessage = "What would land"
 
 // exactSite returns the session's checkout if its files are exactly a tree, and else a landing tree.
 func exactSite(s *checkout.Session, files checkout.Files, tip, tree string) site {
-	if s.Matches(files, tree) && !s.HidesFiles() {
+	if s.Matches(files, tree) && len(s.Hidden()) == 0 {
 		return site{place: s.Checkout, files: files}
 	}
 	return site{commit: s.Extend(tip, tree, landingDraftMessage)}

@@ -165,12 +165,12 @@ func (w *Workspace) editedSince(s *checkout.Session, sub subject) []string {
 // subjectOf finds where to test a task: in a checkout that has its change, since
 // that has the installed dependencies, or else in a landing tree.
 func (w *Workspace) subjectOf(s *checkout.Session, t *workflow.Task) (subject, error) {
-	strict, err := w.isStrict(t)
+	plan, err := w.planOf(t)
 	if err != nil {
 		return subject{}, err
 	}
 	if t.Frozen() && t.Work.HasFiles() {
-		return w.frozenSubject(s, t, strict)
+		return w.frozenSubject(s, t, plan.Strict())
 	}
 	var d *draft
 	if !t.Frozen() {
@@ -186,7 +186,7 @@ func (w *Workspace) subjectOf(s *checkout.Session, t *workflow.Task) (subject, e
 		return sub, s.Err()
 	}
 	sub := subject{site: site{place: d.Checkout, files: d.files}, work: d.work(), draft: d}
-	if sub.work != nil && !w.standsFor(s, d.files, sub.work.Commit, strict) {
+	if sub.work != nil && !w.standsFor(s, d.files, sub.work.Commit, plan.Strict()) {
 		sub.site = site{commit: sub.work.Commit}
 	}
 	return sub, s.Err()
@@ -213,11 +213,11 @@ func (w *Workspace) frozenSubject(s *checkout.Session, t *workflow.Task, strict 
 			continue
 		}
 		there := s.In(place)
-		m := there.Recall()
+		provided := there.Provided()
 		files := there.Capture(func(file string) bool {
-			return !s.Exists(c.commit, file) && (m.Exclude.Cover(file) || slices.Contains(t.Work.LeftOut, file))
+			return !s.Exists(c.commit, file) && (provided(file) || slices.Contains(t.Work.LeftOut, file))
 		})
-		shared := place.Is(origin) && !m.IsFor(t)
+		shared := place.Is(origin) && !there.Recall().IsFor(t)
 		if len(files.Edited) == 0 && len(s.Diff(c.commit, files.Tree).Under(t.Work.Paths)) == 0 && w.standsFor(s, files, c.commit, strict || !shared) {
 			return subject{site: site{place: place, files: files}, work: t.Work}, s.Err()
 		}

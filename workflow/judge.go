@@ -166,7 +166,7 @@ func (t *Task) approval() *Review {
 	}
 	last, work := &t.Reviews[len(t.Reviews)-1], t.judgedWork()
 	named := work == nil || last.Commit == work.Commit || last.Commit == "" && (work.format1() || t.Work == nil)
-	if last.Verdict != Approved || !named {
+	if last.Verdict != Approved || last.By != t.ReviewedBy || !named {
 		return nil
 	}
 	return last
@@ -179,11 +179,11 @@ func (t *Task) Waived() bool {
 }
 
 // authors lists who may have had a hand in the task's work, and so cannot approve it: its
-// holder, and if it has a change, whoever handed that off or ever held the task.
+// holder, and if it has a change, whoever has ever held the task or handed it off.
 func (t *Task) authors() []string {
 	names := []string{t.ClaimedBy}
 	if t.Work != nil {
-		names = slices.Concat(names, []string{t.HandedOffBy}, t.Fenced)
+		names = slices.Concat(names, []string{t.HandedOffBy}, t.Helpers, t.Fenced)
 	}
 	return without(sortedSet(names), "")
 }

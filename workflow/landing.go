@@ -70,7 +70,9 @@ type Landing struct {
 	Phase  PhaseID `json:"phase"`
 	Commit string  `json:"commit"`
 	// Branch is the ref that has the commit, or "" if that is not known.
-	Branch string  `json:"branch"`
+	Branch string `json:"branch"`
+	// Token is from the commit's message, where a copy of the commit has it too.
+	Token  string  `json:"token,omitempty"`
 	Shares []Share `json:"shares"`
 }
 
@@ -161,9 +163,9 @@ func (tx *Tx) linkLanding(t *Task, l Landing, replaced []string) error {
 
 // linkShare gives a change a link of its own, since one commit can hold several of a task's changes.
 func (tx *Tx) linkShare(t *Task, share Share, l Landing) error {
-	commit := l.Commit
+	commit, token := l.Commit, l.Token
 	if share.Earlier != "" {
-		commit = share.Earlier
+		commit, token = share.Earlier, ""
 	}
 	if t.Work != nil && t.Work.Commit == share.Work.Commit {
 		t.Work = nil
@@ -178,6 +180,6 @@ func (tx *Tx) linkShare(t *Task, share Share, l Landing) error {
 		}
 	}
 	t.Links[at].Landed = share.Work
-	t.Links[at].Branch = l.Branch
+	t.Links[at].Branch, t.Links[at].Token = l.Branch, token
 	return nil
 }

@@ -20,6 +20,8 @@ type Link struct {
 	// Landed is the task's share of a commit that a landing made or recorded, on Branch.
 	Landed *Work  `json:"landed,omitempty"`
 	Branch string `json:"branch,omitempty"`
+	// Token is that of the [Landing].
+	Token string `json:"token,omitempty"`
 }
 
 // A TaskLink is a link together with its task.

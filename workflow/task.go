@@ -53,7 +53,9 @@ type Task struct {
 	// HandOff tells one hand-off from the next, so that a verdict counts only for the one it saw.
 	HandOff     string `json:"hand_off,omitempty"`
 	HandedOffBy string `json:"handed_off_by,omitempty"`
-	Work        *Work  `json:"work,omitempty"`
+	// Helpers lists all who ever handed off a change of it for its holder.
+	Helpers []string `json:"helpers,omitempty"`
+	Work    *Work    `json:"work,omitempty"`
 	// Starts holds the task's base in each checkout, and LinkedIn names the
 	// checkout in which a file was last linked since the claim.
 	Starts   []Start `json:"starts,omitempty"`

@@ -69,6 +69,9 @@ func (tx *Tx) takeWork(t *Task, work *Work) error {
 	if work == nil {
 		return nil
 	}
+	if tx.actor != t.ClaimedBy {
+		t.Helpers = sortedSet(append(t.Helpers, tx.actor))
+	}
 	// A run on the very files that are now handed off is about this change, whatever was linked at the time.
 	for i, e := range t.Evidence {
 		if e.Tree == work.Tree && (previous == nil || e.Change != previous.Commit) {

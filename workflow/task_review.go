@@ -27,13 +27,14 @@ func checkApprover(t *Task, plan *Plan, actor string, a Approval) error {
 }
 
 // checkChangeRead refuses an approval of another change than the task has.
-func (t *Task) checkChangeRead(commit string) error {
+func (t *Task) checkChangeRead(given string) error {
 	const shortest = 7
-	switch commit = Normalize(commit); {
-	case commit == "":
+	commit := Normalize(given)
+	switch {
+	case given == "":
 		return nil
 	case len(commit) < shortest || strings.Trim(commit, "0123456789abcdef") != "":
-		return Invalid.Errorf("%.80q is not the hash of a change; give at least %d of its digits", commit, shortest).WithHint("stint task diff %d", t.ID)
+		return Invalid.Errorf("%.80q is not the hash of a change; give at least %d of its digits", given, shortest).WithHint("stint task diff %d", t.ID)
 	case t.Work == nil:
 		return Conflict.Errorf("task %d has handed off no change, and so not %s", t.ID, commit).WithHint("stint task show %d --bare", t.ID)
 	case !strings.HasPrefix(t.Work.Commit, commit):

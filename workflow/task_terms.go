@@ -22,6 +22,14 @@ func changedTerms(before, t *Task) (terms []string) {
 
 func (t *Task) everClaimed() bool { return t.ClaimedBy != "" || len(t.Fenced) > 0 }
 
+// evidenceFor returns the task's evidence, unless another version of the task has other terms, which voids it.
+func (t *Task) evidenceFor(merged *Task) []Evidence {
+	if len(changedTerms(t, merged)) > 0 && t.everClaimed() && !t.landed() {
+		return nil
+	}
+	return t.Evidence
+}
+
 // landed reports whether a commit is known to hold all that the task did.
 func (t *Task) landed() bool { return !t.Unlanded() && len(t.Linked(CommitLink)) > 0 }
 

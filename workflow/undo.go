@@ -162,6 +162,7 @@ func (tx *Tx) carryForward(r *reversal) {
 		if next.UpdatedAt = tx.now; r.now != nil {
 			now := r.now.(*Task)
 			next.Fenced = without(without(sortedSet(append(slices.Concat(next.Fenced, now.Fenced), now.ClaimedBy)), next.ClaimedBy), "")
+			next.Helpers = now.Helpers
 			if next.Held() && next.Status == now.Status && next.ClaimToken == now.ClaimToken {
 				next.HeartbeatAt = now.HeartbeatAt
 				return

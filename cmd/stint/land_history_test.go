@@ -272,3 +272,68 @@ func TestAHandOffCostsTheSameAfterManyOthers(t *testing.T) {
 	equal(t, "calls of git", calls[3], calls[1])
 	equal(t, fmt.Sprint(calls[3], " calls are at most 12"), calls[3] > 0 && calls[3] <= 12, true)
 }
+
+func twoPhases(t *testing.T) place {
+	t.Helper()
+	p := landingProject(t, 1)
+	p.do("phase create --plan p --title Two", "task create --phase 2 Later --deps 1")
+	return p
+}
+
+func TestASquashMergeOfTwoLandingsIsRecordedForBoth(t *testing.T) {
+	p := twoPhases(t)
+	p.taskTree("1").deliver("1", "poem", poem+"one\n")
+	p.do("phase land 1 --branch release")
+	p.taskTree("2").deliver("2", "poem", poem+"one\ntwo\n")
+	p.do("phase land 2 --branch release")
+	mentions(t, p.fails("invalid", "plan", "close", "p", "--no-coverage", "none"), "git merge")
+	p.sh("put unrelated")
+	p.refuses("invalid", "phase land 1 --record HEAD", "does not hold")
+	p.sh("git merge --squash release; git commit -m squashed; git branch -D release")
+	p.do("phase land 1 --record HEAD", "phase land 2 --record HEAD", "plan close p --no-coverage none")
+}
+
+func TestAPlanClosesOnACopyOfItsLandingOnlyIfThatHasTheWork(t *testing.T) {
+	p := landingProject(t, 1)
+	p.git("branch", "upstream")
+	p.deliver("1", "poem", verse("1", "one"), "new", "new")
+	p.do("phase land 1")
+	p.sh("git switch upstream; put theirs; git switch main; git rebase upstream; git branch whole; git rm new; git commit --amend --no-edit")
+	p.refuses("invalid", "plan close p --no-coverage none", "not in the history")
+	p.sh("git reset --hard whole; stint plan close p --no-coverage none")
+}
+
+func TestPhasesThatShareAFileInOneCheckoutLandInTurn(t *testing.T) {
+	p := twoPhases(t)
+	p.deliver("1", "poem", poem+"one\n", "new", "one\n")
+	p.handIn("2", "poem", poem+"one\ntwo\n", "new", "one\ntwo\n", "other", "two")
+	mentions(t, p.refusesToLand("have them: other"), "git stash push -- other,")
+	p.sh("git stash push -- other; stint phase land 1; git stash pop")
+	equal(t, "what landed", p.git("show", "HEAD:poem", "HEAD:new"), poem+"one\none")
+	equal(t, "the later task's files", p.content("poem")+p.content("new"), poem+"one\ntwo\none\ntwo\n")
+	p.do("task approve 2", "phase land 2")
+	equal(t, "status", p.git("status", "--porcelain"), "")
+}
+
+func TestALandingSaysWhoseLinesItTakesOutOfTheCheckout(t *testing.T) {
+	p := landingProject(t, 2)
+	p.handIn("1", "poem", verse("1", "one"))
+	p.do("task link add 2 --kind file --value poem")
+	p.deliver("2", "poem", verse("1", "one", "9", "nine"))
+	p.do("task abandon 1 --reason later")
+	mentions(t, p.run("phase", "land", "1"), "only in its task's change: poem")
+	equal(t, "the file", p.content("poem"), verse("9", "nine"))
+}
+
+func TestALandingRefusesBeforehandToReplaceAFileThatGitDoesNotLookAt(t *testing.T) {
+	for _, flag := range []string{"skip-worktree", "assume-unchanged"} {
+		t.Run(flag, func(t *testing.T) {
+			p := landingProject(t, 1)
+			p.taskTree("1").deliver("1", "poem", verse("1", "one"))
+			p.git("update-index", "--"+flag, "poem", "other")
+			p.write("poem", "local")
+			p.refusesToLand("may have edits: poem")
+			p.sh("git update-index --no-" + flag + " poem; git stash; stint phase land 1")
+		})
+	}
+}

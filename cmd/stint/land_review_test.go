@@ -230,3 +230,28 @@ func TestAMergeVoidsAnApprovalOnOtherTerms(t *testing.T) {
 	ann.sync()
 	equal(t, "the status", ann.status("1"), "review")
 }
+
+func TestWhoeverHandedOffAnEarlierRoundDoesNotApproveALaterOne(t *testing.T) {
+	p := landingProject(t, 1)
+	p.sh("stint task claim 1 --actor dev; line 1 one; stint task link add 1 --changed")
+	p.do("task update 1 --status review --actor lead", "task reject 1 --body again", "task update 1 --status review --actor dev")
+	p.refuses("invalid", "task approve 1 --actor lead", "cannot approve its own work")
+	p.do("task approve 1 --actor rev")
+}
+
+func TestAnEmptyValueIsNotTakenForNoFlag(t *testing.T) {
+	p := landingProject(t, 1)
+	p.handIn("1", "new", "new")
+	p.fails("usage", "task", "approve", "1", "--commit", "")
+	p.fails("invalid", "task", "approve", "1", "--commit", " ")
+	p.do("task approve 1")
+	p.fails("usage", "phase", "land", "1", "--branch", "")
+	p.fails("usage", "phase", "land", "1", "--record", "")
+}
+
+func TestAHandOffWithNoFileLinkedSaysSo(t *testing.T) {
+	p := landingProject(t, 1)
+	p.sh("stint task claim 1 --actor dev; line 1 one")
+	mentions(t, p.run("task", "update", "1", "--status", "review", "--actor", "dev"), "task 1 links no file")
+	mentions(t, p.fails("not_found", "task", "diff", "1"), "reject it")
+}

@@ -88,3 +88,30 @@ func TestOnlyItsOwnRepositoryTakesATasksWork(t *testing.T) {
 	app.do("phase land 1")
 	equal(t, "the commit", app.lastChange(), "M README")
 }
+
+func TestATreeSaysThatItLacksWhatLandedInAnotherClone(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t)
+	ann := tm.founder(1)
+	ann.sh("stint phase create --plan 1 --title Two; stint task create --phase 2 Later --deps 1")
+	bob := tm.member("bob")
+	ann.deliver("1", "new", "new")
+	ann.sh("stint phase land 1; git commit --amend --no-edit --date=2020-01-01T00:00; echo later > new; git commit -am later; git push; stint sync")
+	bob.do("sync")
+	for _, step := range []string{"true", "git fetch"} {
+		bob.sh(step)
+		bob.shows("worktree setup --task 2", "elsewhere", "[1]")
+	}
+	bob.sh("git pull")
+	equal(t, "something is elsewhere", bob.ok("worktree", "setup", "--task", "2").Get("elsewhere").Exists(), false)
+}
+
+func TestWorkInProgressInAnotherCloneIsNotShownFromThisOnesFiles(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t)
+	ann := tm.founder(1)
+	ann.do("task claim 1", "sync")
+	bob := tm.member("bob")
+	bob.write("mine", "mine")
+	mentions(t, bob.fails("not_found", "task", "diff", "1"), "claimed in another clone")
+}

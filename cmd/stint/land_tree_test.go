@@ -3,6 +3,8 @@
 package main
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -194,4 +196,57 @@ func TestACopiedCloneIsAnotherCheckout(t *testing.T) {
 	origins := func(id string) string { return duplicate.ok("task", "show", id, "--bare").Get("work.origin").String() }
 	equal(t, "the two share a token", origins("1") == origins("2"), false)
 	equal(t, "its change has the original's tree", strings.Contains(duplicate.ownFiles("2"), "original"), false)
+}
+
+func TestAConflictWithoutMarkersMustBeResolvedToo(t *testing.T) {
+	p := landingProject(t, 1)
+	p.write("image", "\x00base")
+	p.commitAll()
+	p.do("task claim 1 --actor dev")
+	tree := p.taskTree("1")
+	tree.sh(`printf '\0mine' > image; rm old; echo mine >> other; line 1 mine`)
+	p.sh(`printf '\0trunk' > image; echo trunk >> old; git rm other; line 1 trunk; git commit -am trunk`)
+	p.shows("worktree setup --task 1", "conflicts", `["image","old","other","poem"]`)
+	p.shows("worktree setup --task 1", "conflicts", `["image","old","other"]`)
+	equal(t, "status", tree.git("status", "--porcelain"), "UU image\nDU old\nUD other\n M poem")
+	tree.write("poem", verse("1", "both"))
+	tree.refuses("invalid", "task update 1 --status review --actor dev", "not resolved: image, old, other")
+
+	tree.sh("git checkout --theirs image; git add image; git rm old other")
+	tree.deliver("1")
+	p.do("phase land 1")
+	equal(t, "the commit", p.lastChange(), "D old\nM poem")
+}
+
+func TestAFileThatSetupMadeIsWorkOnceItIsEdited(t *testing.T) {
+	p := landingProject(t, 1)
+	p.write(".stint/worktree.json", `{"setup": "for f in lock cache; do test -f $f || echo made > $f; done"}`)
+	p.commitAll()
+	p.do("trust --accept " + p.ok("trust").Get("0.hash").String())
+	tree := p.taskTree("1")
+	tree.write("lock", "edited")
+	p.refuses("invalid", "worktree cleanup task-1", "changes to lock;")
+	p.sh("put newer")
+	p.shows("worktree setup --task 1", "made", `["cache"]`)
+	tree.deliver("1")
+	p.do("worktree cleanup task-1", "phase land 1")
+	equal(t, "the commit", p.lastChange(), "A lock")
+}
+
+func TestALandingTreeGetsTheSubmoduleCommitThatATaskMade(t *testing.T) {
+	p := withSubmodule(t)
+	tree := p.taskTree("1")
+	tree.sh("cd lib; put v2")
+	tree.deliver("1")
+	p.ok("phase", "land", "1", "--check", "test -f lib/v2 -a -f lib/inner/deep")
+}
+
+func TestAHandOffNamesAFileWhoseNameIsNotUTF8(t *testing.T) {
+	p := landingProject(t, 1)
+	p.do("task claim 1 --actor dev")
+	tree := p.taskTree("1")
+	if os.WriteFile(filepath.Join(tree.dir, "caf\xe9"), nil, 0o666) != nil {
+		return // the file system refuses it first
+	}
+	mentions(t, tree.fails("invalid", "task", "update", "1", "--status", "review", "--actor", "dev"), "name is not UTF-8")
 }

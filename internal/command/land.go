@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -63,24 +64,40 @@ func cutPatch(diff *land.Diff, limit int) (cut bool) {
 
 type phaseLandInput struct {
 	phaseArg
-	Check   string `in:"check" help:"a shell command that must pass on the combined result"`
-	Branch  string `in:"branch" help:"land on this branch, which is checked out nowhere and is made from HEAD if need be; touch no checkout"`
-	Message string `in:"message,file" help:"the subject of the commit"`
-	DryRun  bool   `in:"dry-run" help:"report what would be committed, and run nothing"`
-	Record  string `in:"record" help:"make no commit, but link this one, which was made another way"`
+	Check   string  `in:"check" help:"a shell command that must pass on the combined result"`
+	Branch  *string `in:"branch" help:"land on this branch, which is checked out nowhere and is made from HEAD if need be; touch no checkout"`
+	Message string  `in:"message,file" help:"the subject of the commit"`
+	DryRun  bool    `in:"dry-run" help:"report what would be committed, and run nothing"`
+	Record  *string `in:"record" help:"make no commit, but link this one, which was made another way"`
 	runFlags
 }
 
 func landPhase(c *Call, ws *land.Workspace, in *phaseLandInput) (*land.Landed, error) {
 	c.meta.DryRun = in.DryRun
-	order := land.Order{Phase: in.ID, Branch: in.Branch, Message: in.Message, Check: strings.TrimSpace(in.Check), DryRun: in.DryRun, Limits: in.limits()}
+	branch, branchErr := filled("--branch", in.Branch)
+	record, recordErr := filled("--record", in.Record)
+	if err := cmp.Or(branchErr, recordErr); err != nil {
+		return nil, err
+	}
+	order := land.Order{Phase: in.ID, Branch: branch, Message: in.Message, Check: strings.TrimSpace(in.Check), DryRun: in.DryRun, Limits: in.limits()}
 	switch {
-	case in.Record == "":
+	case record == "":
 		return ws.Land(order)
 	case in.Check+in.Message != "":
 		return nil, workflow.Usage.Errorf("--record makes no commit, so it takes neither --check nor --message")
 	}
-	return ws.Record(in.Record, order)
+	return ws.Record(record, order)
+}
+
+// filled refuses a flag that is given empty, as by a script's unset variable, where leaving it out would do more.
+func filled(flag string, value *string) (string, error) {
+	if value == nil {
+		return "", nil
+	}
+	if *value == "" {
+		return "", workflow.Usage.Errorf("%s is empty", flag).WithHint("give it a value, or leave it out")
+	}
+	return *value, nil
 }
 
 type planCloseInput struct {

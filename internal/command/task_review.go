@@ -9,11 +9,15 @@ func taskReviewCommands() []*Command {
 	return []*Command{
 		operation(Spec{
 			Path: "task approve", Effect: Decide, Summary: "Accept a task that is in review",
-			Help: "Its holder cannot approve it, nor, if it has a change, whoever handed that off or once held it. Nor can anyone while it has an open major issue, " +
+			Help: "Its holder cannot approve it, nor, if it has a change, anyone who ever held it or handed it off. Nor can anyone while it has an open major issue, " +
 				"until each of its gates has passed on its change, or in a clone that cannot show that change.",
 			Example: "stint task approve 1 --actor rev-1\nstint task approve 1 --commit 3f2a9c1d07be --actor rev-1",
 		}, func(_ *Call, ws *land.Workspace, in *taskApproveInput) (workflow.TaskDetail, error) {
-			return ws.Approve(in.ID, workflow.Approval{Body: in.Body, Commit: in.Commit, Waiver: in.Waive})
+			commit, err := filled("--commit", in.Commit)
+			if err != nil {
+				return workflow.TaskDetail{}, err
+			}
+			return ws.Approve(in.ID, workflow.Approval{Body: in.Body, Commit: commit, Waiver: in.Waive})
 		}),
 		changeTask(Spec{
 			Path: "task reject", Effect: Decide, Summary: "Send a task back to its holder",
@@ -38,9 +42,9 @@ func taskReviewCommands() []*Command {
 
 type taskApproveInput struct {
 	taskArg
-	Body   string `in:"body,file" help:"remarks, kept as a review note"`
-	Commit string `in:"commit" help:"the change that you read, as task diff names it; any other is refused"`
-	Waive  string `in:"waive" help:"a person's reason to approve although gates have not passed; it goes into the proof"`
+	Body   string  `in:"body,file" help:"remarks, kept as a review note"`
+	Commit *string `in:"commit" help:"the change that you read, as task diff names it; any other is refused"`
+	Waive  string  `in:"waive" help:"a person's reason to approve although gates have not passed; it goes into the proof"`
 }
 
 type taskRejectInput struct {

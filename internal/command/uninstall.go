@@ -86,7 +86,7 @@ func (c *Call) checkNothingToLose(tracker *workflow.Tracker) error {
 	const forced = "stint uninstall --purge --force"
 	_, commits, lenErr := tracker.Store().Len()
 	state, stateErr := tracker.SyncState()
-	snapshots, refsErr := tracker.Store().Repo().Refs(checkout.WorkRefs)
+	changes, refsErr := tracker.Store().Repo().Refs(checkout.WorkRefs)
 	switch err := errors.Join(lenErr, stateErr, refsErr); {
 	case err != nil:
 		return err
@@ -95,8 +95,8 @@ func (c *Call) checkNothingToLose(tracker *workflow.Tracker) error {
 			WithHint("stint sync, or keep a copy with stint export all and then run %s", forced)
 	case state != nil && state.Unpublished > 0:
 		return workflow.Invalid.Errorf("the store has unpublished writes (%d)", state.Unpublished).WithHint("stint sync, or %s", forced)
-	case len(snapshots) > 0:
-		return workflow.Invalid.Errorf("work that was handed off has not landed, and sync does not publish it: %s", workflow.List(snapshots)).
+	case len(changes) > 0:
+		return workflow.Invalid.Errorf("work that was handed off has not landed, and sync does not publish it: %s", workflow.List(changes)).
 			WithHint("stint phase land PHASE, or %s", forced)
 	}
 	return nil

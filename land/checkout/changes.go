@@ -67,9 +67,12 @@ func (v Versions) Add(c Changes) {
 	}
 }
 
+// Has reports whether the set has a file with a content.
+func (v Versions) Has(path, entry string) bool { return v[version{path, entry}] }
+
 // Lacks keeps the changes whose new side is not in the set.
 func (v Versions) Lacks(c Changes) Changes {
-	return c.Where(func(change workflow.FileDelta) bool { return !v[version{change.Path, change.New}] })
+	return c.Where(func(change workflow.FileDelta) bool { return !v.Has(change.Path, change.New) })
 }
 
 // IsSubmodule reports whether one side of a change is a pointer to a commit of another repository.

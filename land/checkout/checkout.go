@@ -2,7 +2,7 @@
 // files, the trees that they are compared with, and the refs that keep changes.
 //
 // It knows no rule about tasks and reads no record. It touches a worktree's files
-// and its index only in [Session.Rewrite], [Session.Follow] and [Session.UpdateSubmodules].
+// and its index only in [Session.Rewrite], [Session.Follow], [Session.MarkUnmerged] and [Session.UpdateSubmodules].
 package checkout
 
 import (

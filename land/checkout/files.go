@@ -28,14 +28,14 @@ type Files struct {
 }
 
 // Capture reads the checkout. leaveOut says which untracked files to leave out;
-// if it is nil, those are the ones that were placed in the worktree.
+// if it is nil, those are the [Session.Provided] ones.
 func (s *Session) Capture(leaveOut func(file string) bool) (f Files) {
 	if s.Root() == "" {
 		s.Fail(workflow.Invalid.Errorf("%s has no work tree", s.Repo.GitDir).WithHint("run it in one of the repository's worktrees"))
 		return f
 	}
 	if leaveOut == nil {
-		leaveOut = s.Recall().Exclude.Cover
+		leaveOut = s.Provided()
 	}
 	f.Branch, f.Head = s.Head()
 	status := Fields(s.Git("--no-optional-locks", "status", "--porcelain=v2", "-z", "--untracked-files=all", "--ignore-submodules=none", "--no-renames"))
@@ -74,14 +74,19 @@ func (s *Session) readStatus(f *Files, line string, leaveOut func(string) bool) 
 	}
 }
 
-// Matches reports whether the files on disk, the ignored and the placed aside, are exactly a tree.
+// Matches reports whether the files on disk, the ignored and the provided aside, are exactly a tree.
 func (s *Session) Matches(f Files, tree string) bool {
-	leftOut := slices.DeleteFunc(slices.Clone(f.LeftOut), s.Recall().Exclude.Cover)
+	leftOut := slices.DeleteFunc(slices.Clone(f.LeftOut), s.Provided())
 	return f.Tree == s.TreeOf(tree) && len(leftOut)+len(f.Nested)+len(f.Unmerged)+len(f.Edited)+len(f.Lagging) == 0
 }
 
-// HidesFiles reports whether git was told not to look at some files, as in a
-// sparse checkout. Those may be missing or edited, and a capture would not know.
-func (s *Session) HidesFiles() bool {
-	return slices.ContainsFunc(Fields(s.Git("ls-files", "-z", "-v")), func(line string) bool { return line[0] != 'H' })
+// Hidden lists the files that git was told not to look at, as in a sparse
+// checkout. They may be missing or edited, and a capture would not know.
+func (s *Session) Hidden() (files []string) {
+	for _, line := range Fields(s.Git("ls-files", "-z", "-v")) {
+		if tag, file, _ := strings.Cut(line, " "); tag != "H" {
+			files = append(files, file)
+		}
+	}
+	return files
 }

@@ -2,6 +2,7 @@ package checkout
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -19,13 +20,8 @@ import (
 // one, so that git need not read every file. The copy keeps its time, by which git
 // knows what may be stale.
 func (s *Session) scratchIndex() git.Runner {
-	if s.scratch == "" {
-		var err error
-		s.scratch, err = os.MkdirTemp("", "stint-index")
-		s.Fail(err)
-	}
 	s.indexes++
-	index := filepath.Join(s.scratch, strconv.Itoa(s.indexes))
+	index := filepath.Join(s.scratchDir(), strconv.Itoa(s.indexes))
 	if s.err == nil {
 		s.Fail(copyWithTime(s.dir.Join("index"), index))
 	}
@@ -116,6 +112,22 @@ func (s *Session) Follow(files []string) {
 		}
 	}
 	s.Fail(err)
+}
+
+// MarkUnmerged gives some files a conflict in the real index, as a merge of three trees would leave it.
+func (s *Session) MarkUnmerged(files []string, base, ours, theirs string) {
+	var lines []string
+	for _, file := range files {
+		lines = append(lines, "0 "+strings.Repeat("0", len(s.TreeOf("")))+"\t"+file)
+		for i, tree := range []string{base, ours, theirs} {
+			if entry := s.Entry(tree, file); entry != "" {
+				lines = append(lines, fmt.Sprintf("%s %d\t%s", entry, i+1, file))
+			}
+		}
+	}
+	if len(lines) > 0 {
+		s.with(s.run.WithInput(nulSeparated(lines)), "update-index", "-z", "--index-info")
+	}
 }
 
 const (

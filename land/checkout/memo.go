@@ -27,8 +27,9 @@ type Memo struct {
 	Task    workflow.TaskID `json:"task,omitempty"`
 	TaskUID string          `json:"task_uid,omitempty"`
 	Anchor
-	// Exclude lists what was placed in the tree or made by its setup, and is nobody's work.
-	Exclude workflow.Paths `json:"exclude,omitempty"`
+	// Exclude lists what was placed in the tree. Made has the digest of each file that its setup command made and git does not ignore.
+	Exclude workflow.Paths    `json:"exclude,omitempty"`
+	Made    map[string]string `json:"made,omitempty"`
 }
 
 // An Anchor is what a managed worktree was set up on.

@@ -1,32 +1,34 @@
 package checkout
 
 import (
-	"slices"
-
 	"github.com/stint/stint/workflow"
 )
 
 // Merge applies to ours the change from base to theirs. The files that collide
-// hold conflict markers in the result. It runs git only if both sides changed one file.
+// hold conflict markers in the result, if they can. It runs git only if both sides changed one file.
 func (s *Session) Merge(base, ours, theirs string) (tree string, collided []string) {
 	base, ours, theirs = s.TreeOf(base), s.TreeOf(ours), s.TreeOf(theirs)
 	if base == ours || ours == theirs {
 		return theirs, nil
 	}
 	changes := s.Diff(base, theirs)
-	if !slices.ContainsFunc(changes, func(c workflow.FileDelta) bool { return s.contested(ours, c) }) {
+	contested := changes.Where(func(c workflow.FileDelta) bool { return s.contested(ours, c) })
+	if len(contested) == 0 {
 		return s.Overlay(ours, changes), nil
 	}
 	// Before version 2.40 git takes no base, so it is given a history that has only this one.
 	root := s.Commit(base, "base")
-	out, clean := s.Ask("-c", "merge.directoryRenames=false", "merge-tree", "--write-tree", "-z", "--name-only", "--no-messages",
+	out, clean := s.Ask("-c", "merge.directoryRenames=false", "-c", "merge.default=text",
+		"merge-tree", "--write-tree", "-z", "--name-only", "--no-messages",
 		s.Commit(ours, "ours", root), s.Commit(theirs, "theirs", root))
 	answer := Fields(out)
 	if len(answer) == 0 || !clean && len(answer) == 1 {
 		s.Fail(workflow.Unavailable.Errorf("git merge-tree could not merge %s and %s", ours, theirs))
 		return "", nil
 	}
-	return answer[0], answer[1:]
+	tree = answer[0]
+	renamed := s.Diff(ours, tree).Outside(changes.Set())
+	return tree, workflow.NewPaths(append(answer[1:], s.misdriven(append(contested, renamed...).Set(), base, ours, theirs, tree)...)...)
 }
 
 // contested reports whether a tree has something else than either side of a

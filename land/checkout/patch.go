@@ -2,11 +2,13 @@ package checkout
 
 import (
 	"path"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/stint/stint/internal/git"
+	"github.com/stint/stint/workflow"
 )
 
 // Measure is [Session.Diff] with the lines counted.
@@ -16,7 +18,7 @@ func (s *Session) Measure(from, to string) Changes {
 		return nil
 	}
 	counts := map[string][]string{}
-	for _, line := range Fields(s.Git("diff-tree", "-r", "-z", "--numstat", "--no-renames", "--ignore-submodules=none", s.TreeOf(from), s.TreeOf(to), "--")) {
+	for _, line := range Fields(s.with(s.withoutAttributes(), "diff-tree", "-r", "-z", "--numstat", "--no-renames", "--ignore-submodules=none", s.TreeOf(from), s.TreeOf(to), "--")) {
 		parts := strings.SplitN(line, "\t", 3)
 		counts[parts[2]] = parts
 	}
@@ -30,13 +32,35 @@ func (s *Session) Measure(from, to string) Changes {
 	return found
 }
 
-// Patch returns some changes as a unified diff, in the files' own encoding.
+// Patch returns some changes as a unified diff, in the files' own encoding. No attribute hides
+// a file from it. A binary one is also shown through the user's textconv, as git-crypt's must be.
 func (s *Session) Patch(c Changes) string {
+	const binaryLine, header = "\nBinary files ", "diff --git "
+	whole := s.patch(s.withoutAttributes(), c)
+	if !strings.Contains(whole, binaryLine) {
+		return whole
+	}
+	binary := s.Measure(s.Overlay("", c.Reversed()), s.Overlay("", c)).Where(func(c workflow.FileDelta) bool { return c.Binary })
+	converted := strings.Split("\n"+strings.TrimSuffix(s.patch(s.run, binary), "\n"), "\n"+header)
+	converted = slices.DeleteFunc(converted, func(file string) bool { return !strings.Contains(file, "\n@@ ") })
+	if len(converted) == 0 {
+		return whole
+	}
+	return whole + "\nAs text, the binary files are:\n\n" + header + strings.Join(converted, "\n"+header) + "\n"
+}
+
+func (s *Session) patch(run git.Runner, c Changes) string {
 	if len(c) == 0 {
 		return ""
 	}
-	from, to := s.Overlay("", c.Reversed()), s.Overlay("", c)
-	return s.Git("-c", "core.quotePath=false", "diff-tree", "-r", "--patch", "--find-renames", "--no-color", "--ignore-submodules=none", from, to, "--") + "\n"
+	return s.with(run, "-c", "core.quotePath=false", "diff-tree", "-r", "--patch", "--find-renames", "--textconv", "--no-color", "--ignore-submodules=none",
+		s.Overlay("", c.Reversed()), s.Overlay("", c), "--") + "\n"
+}
+
+// withoutAttributes returns a runner that reads no .gitattributes, which a change could use to hide its own lines.
+func (s *Session) withoutAttributes() git.Runner {
+	empty := s.scratchDir()
+	return git.Runner{Dir: empty}.WithEnv("GIT_DIR="+s.Repo.GitDir, "GIT_WORK_TREE="+empty, "GIT_INDEX_FILE="+filepath.Join(empty, "none"))
 }
 
 // ConflictMarkers lists the files to which some changes add conflict markers, as git diff --check finds them.

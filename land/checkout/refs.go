@@ -3,6 +3,7 @@ package checkout
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -29,6 +30,12 @@ func keptRef(since time.Time, commit string) string {
 // Keep keeps a commit for 30 days from now.
 func (s *Session) Keep(now time.Time, commit string) {
 	s.Git("update-ref", keptRef(now, commit), commit)
+}
+
+// Descendants lists the tips of the branches, and the kept commits, that have a commit in their history.
+func (s *Session) Descendants(commit string) []string {
+	tips := strings.Fields(s.Git("for-each-ref", "--format=%(objectname)", "--contains", commit, "refs/heads/", "refs/remotes/", keptRefs))
+	return slices.Compact(slices.Sorted(slices.Values(tips)))
 }
 
 // Sweep starts the 30 days of each change that is not needed any more, and lets go of those whose days are over.

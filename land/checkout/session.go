@@ -27,6 +27,8 @@ type objects struct {
 	err  error
 	// listings holds the trees that were read.
 	listings map[string][]gitstore.Entry
+	// mergeAttribute holds what git said of each file that it was asked about.
+	mergeAttribute map[string]string
 	// scratch holds temporary indexes.
 	scratch string
 	indexes int
@@ -34,7 +36,7 @@ type objects struct {
 
 // Begin starts a session. Defer its End.
 func (c *Checkout) Begin() *Session {
-	return &Session{c, &objects{code: gitstore.OpenCode(c.Repo), listings: map[string][]gitstore.Entry{}}}
+	return &Session{c, &objects{code: gitstore.OpenCode(c.Repo), listings: map[string][]gitstore.Entry{}, mergeAttribute: map[string]string{}}}
 }
 
 // In returns the session as it goes on in another worktree of the clone.
@@ -47,6 +49,15 @@ func (s *Session) End(err *error) {
 		_ = os.RemoveAll(s.scratch)
 	}
 	*err = cmp.Or(s.err, *err)
+}
+
+func (s *Session) scratchDir() string {
+	if s.scratch == "" {
+		var err error
+		s.scratch, err = os.MkdirTemp("", "stint-index")
+		s.Fail(err)
+	}
+	return s.scratch
 }
 
 // Err returns the session's first failure.

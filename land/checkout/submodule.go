@@ -1,6 +1,7 @@
 package checkout
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -38,8 +39,11 @@ func populated(dir string) bool {
 }
 
 func hasCommit(dir, commit string) bool {
+	if !populated(dir) {
+		return false
+	}
 	_, err := inRepository(dir, "cat-file", "-e", commit+"^{commit}")
-	return err == nil && populated(dir)
+	return err == nil
 }
 
 func descends(dir, commit, ancestor string) bool {
@@ -65,12 +69,12 @@ func Submodules(root string) map[string]string {
 }
 
 // UpdateSubmodules checks the submodules out at their pointers in a tree, from
-// those of the work tree at source, so it uses no network. One that is here already
+// those of the clone's other worktrees, so it uses no network. One that is here already
 // moves only from its pointer in the tree before, or forward. It returns those that it could not get.
-func (s *Session) UpdateSubmodules(source, before, tree string) (missing []string) {
+func (s *Session) UpdateSubmodules(mainTree, before, tree string) (missing []string) {
 	for path, name := range Submodules(s.Root()) {
 		if entry := s.Entry(tree, path); IsSubmodule(entry) {
-			m := submodule{dir: s.PathOf(path), source: filepath.Join(source, path), gitDir: filepath.Join(s.Repo.GitDir, "modules", name)}
+			m := submodule{dir: s.PathOf(path), source: s.sourceOf(mainTree, path, objectOf(entry)), gitDir: filepath.Join(s.Repo.GitDir, "modules", name)}
 			for _, inner := range m.update(objectOf(s.Entry(before, path)), objectOf(entry)) {
 				missing = append(missing, filepath.ToSlash(filepath.Join(path, inner)))
 			}
@@ -78,6 +82,16 @@ func (s *Session) UpdateSubmodules(source, before, tree string) (missing []strin
 	}
 	slices.Sort(missing)
 	return missing
+}
+
+// sourceOf returns a checkout of a submodule that has a commit. One that a task has made is only in that task's tree.
+func (c *Checkout) sourceOf(mainTree, path, commit string) string {
+	for _, root := range append([]string{mainTree}, slices.Sorted(maps.Values(git.LinkedTrees(c.Repo.CommonDir)))...) {
+		if dir := filepath.Join(root, path); hasCommit(dir, commit) {
+			return dir
+		}
+	}
+	return filepath.Join(mainTree, path)
 }
 
 // A submodule is at dir, keeps its repository in gitDir, and gets its commits from source.

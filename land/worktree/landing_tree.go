@@ -106,12 +106,12 @@ func (f *Farm) emptyLandingTree(s *checkout.Session, l *LandingTree) error {
 		for _, placed := range r.Files { // the clone's may have changed since
 			_ = os.Remove(s.PathOf(placed.Path))
 		}
-		if made := slices.DeleteFunc(s.Recall().Exclude, func(file string) bool { return r.paths()[file] }); len(made) > 0 {
+		if len(s.Recall().Made) > 0 {
 			r.Prepared = "" // what the setup command made is about to go
 			s.Fail(r.write(s.Repo.GitDir))
 		}
 	}
-	if _, err := s.Remember(func(m *checkout.Memo) { m.Exclude = nil }); err != nil {
+	if _, err := s.Remember(func(m *checkout.Memo) { m.Exclude, m.Made = nil, nil }); err != nil {
 		return err
 	}
 	if err := l.Reset(); err != nil {

@@ -122,7 +122,7 @@ func (f *Farm) place(p *Placement, tree *os.Root, r *receipt) {
 		if err == nil {
 			err = f.placeFile(p, tree, name)
 		}
-		sum, unread := digest(tree, name)
+		sum, unread := checkout.Digest(tree, name)
 		if err := cmp.Or(err, unread); err != nil {
 			p.Outcome, p.Reason = Failed, err.Error()
 			return

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/stint/stint/land/checkout"
@@ -19,7 +20,7 @@ type Prepared struct {
 	MissingSubmodules []string `json:"missing_submodules,omitempty"`
 	// Run is that of the policy's setup command, if it ran.
 	Run *workflow.Run `json:"setup,omitempty"`
-	// Made lists the files that it made and git does not ignore. No change takes them.
+	// Made lists the files that it made and git does not ignore. No change takes them until they are edited.
 	Made []string `json:"made,omitempty"`
 }
 
@@ -113,19 +114,19 @@ func (f *Farm) runSetup(ctx context.Context, s *checkout.Session, runner shell.R
 		return s.Err()
 	}
 	everything := func(string) bool { return true }
-	before := s.Capture(everything)
+	before, provided, placed := s.Capture(everything), s.Provided(), s.Recall().Exclude
+	others := workflow.NewPaths(slices.DeleteFunc(before.LeftOut, func(file string) bool { return provided(file) && !placed.Cover(file) })...)
 	results, err := runner.Run(ctx, shell.Site{Root: s.Root(), Tree: before.Tree}, []workflow.Check{check})
 	if err != nil {
 		return err
 	}
 	prepared.Run = results[0].Run
-	had := workflow.NewPaths(before.LeftOut...)
-	for _, file := range s.Capture(everything).LeftOut {
-		if !had.Cover(file) {
-			prepared.Made = append(prepared.Made, file)
-		}
+	prepared.Made = slices.DeleteFunc(s.Capture(everything).LeftOut, others.Cover)
+	made := map[string]string{}
+	for _, file := range prepared.Made {
+		made[file] = s.DigestOf(file)
 	}
-	if err := exclude(s.Checkout, prepared.Made); err != nil {
+	if _, err := s.Remember(func(m *checkout.Memo) { m.Made = made }); err != nil {
 		return err
 	}
 	if !prepared.Run.Passed() {

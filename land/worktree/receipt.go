@@ -1,10 +1,7 @@
 package worktree
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -12,6 +9,7 @@ import (
 
 	"github.com/stint/stint/internal/disk"
 	"github.com/stint/stint/internal/jsonx"
+	"github.com/stint/stint/land/checkout"
 )
 
 const (
@@ -30,7 +28,7 @@ type receipt struct {
 
 type placedFile struct {
 	Path string `json:"path"`
-	// Digest is that of the file as it was placed; see [digest].
+	// Digest is that of the file as it was placed; see [checkout.Digest].
 	Digest string `json:"digest"`
 }
 
@@ -68,7 +66,7 @@ func (r *receipt) paths() map[string]bool {
 // placed, and those that someone has edited since.
 func (r *receipt) audit(tree *os.Root) (intact, diverged []placedFile) {
 	for _, f := range r.Files {
-		switch now, err := digest(tree, f.Path); {
+		switch now, err := checkout.Digest(tree, f.Path); {
 		case now == f.Digest:
 			intact = append(intact, f)
 		case !os.IsNotExist(err):
@@ -76,21 +74,6 @@ func (r *receipt) audit(tree *os.Root) (intact, diverged []placedFile) {
 		}
 	}
 	return intact, diverged
-}
-
-// digest identifies a file by its content, and a symlink by its target.
-func digest(tree *os.Root, name string) (string, error) {
-	if target, err := tree.Readlink(name); err == nil {
-		return "link:" + target, nil
-	}
-	file, err := tree.Open(name)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	hash := sha256.New()
-	_, err = io.Copy(hash, file)
-	return "sha256:" + hex.EncodeToString(hash.Sum(nil)), err
 }
 
 // removeWithParents removes a file, and the directories that this leaves empty.

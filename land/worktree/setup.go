@@ -44,12 +44,12 @@ type Request struct {
 // Started says what a task's tree was given.
 type Started struct {
 	// Inherits lists the tasks whose unlanded work the tree has, and Elsewhere
-	// those whose work it lacks because that is in another clone.
+	// those whose work it lacks because that is in another clone, or has landed there.
 	Inherits  []workflow.TaskID `json:"inherits"`
 	Elsewhere []workflow.TaskID `json:"elsewhere,omitempty"`
 	// Restored is set if the task's last change was put back.
 	Restored bool `json:"restored,omitempty"`
-	// Conflicts lists the files in which the task's work met newer work, and that now hold conflict markers.
+	// Conflicts lists the files in which the task's work met newer work, and that now hold conflict markers or are unmerged.
 	Conflicts []string `json:"conflicts,omitempty"`
 
 	// Before and Files are the tree's files as they were and as they are, which say where its submodules belong.

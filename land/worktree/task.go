@@ -124,7 +124,8 @@ func (f *Farm) unsaved(t Tree) (risks []string) {
 			saved.Add(s.Diff(files.Head, work.Commit))
 		}
 	}
-	if edits := saved.Lacks(s.Diff(files.Head, files.Tree).Outside(s.Recall().Exclude)); len(edits) > 0 || s.Err() != nil {
+	provided := s.Provided()
+	if edits := saved.Lacks(s.Diff(files.Head, files.Tree)).Where(func(c workflow.FileDelta) bool { return !provided(c.Path) }); len(edits) > 0 || s.Err() != nil {
 		risks = append(risks, "uncommitted changes to "+workflow.List(edits.Paths()))
 	}
 	inside := workflow.NewPaths(slices.Concat(files.Nested, files.Edited, checkout.UnsavedRepositories(t.Path, f.policy.source))...)
