@@ -42,6 +42,7 @@ func suites() []suite {
 		{"every", "Every command, beside task show", everySuite},
 		{"sync", "Sync", syncSuite},
 		{"verify", "Verify", verifySuite},
+		{"landing", "Hand-off and landing, one run each", landingSuite},
 		{"mcp", "Through MCP", mcpSuite},
 		{"web", "Through HTTP", webSuite},
 	}
