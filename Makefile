@@ -16,13 +16,16 @@ SUITES   ?= hot,taskwarrior
 SEED   ?= 1
 INPUTS ?= 100000
 
+# How long make properties runs. It takes fresh seeds, unless STINT_PROPERTY_SEED gives the first.
+FOR ?= 10m
+
 # One set of flags for every target, so that they share compiled packages.
 export CGO_ENABLED := 0
 export GOFLAGS := $(GOFLAGS) -trimpath
 
 export GORELEASER ?= goreleaser
 
-.PHONY: build install demo test race torture fuzz lint docs bench cross dist check-install check-mcp plugins clients
+.PHONY: build install demo test race torture properties fuzz lint docs bench cross dist check-install check-mcp plugins clients
 
 build:
 	go build -ldflags '$(LDFLAGS)' -o stint ./cmd/stint
@@ -43,6 +46,9 @@ race:
 
 torture:
 	STINT_TORTURE_KILLS=1000 STINT_TORTURE_SEED=$(SEED) go test ./cmd/stint -count=1 -timeout=1h -v -run 'TestTorture|TestAFault|TestAPowerCut|TestADamagedIndex'
+
+properties:
+	STINT_PROPERTY_FOR=$(FOR) go test ./cmd/stint -count=1 -timeout=0 -v -run TestProperty
 
 fuzz:
 	sh scripts/fuzz.sh $(INPUTS)
