@@ -161,12 +161,12 @@ func (t *Task) ApproveCommand() string {
 
 // approval returns the verdict that accepted the task's present change, or nil.
 func (t *Task) approval() *Review {
-	if t.ReviewedBy == "" || len(t.Reviews) == 0 {
+	if !slices.ContainsFunc(t.Reviews, func(r Review) bool { return r.By == t.ReviewedBy && r.Verdict == Approved }) {
 		return nil
 	}
 	last, work := &t.Reviews[len(t.Reviews)-1], t.judgedWork()
 	named := work == nil || last.Commit == work.Commit || last.Commit == "" && (work.format1() || t.Work == nil)
-	if last.Verdict != Approved || last.By != t.ReviewedBy || !named {
+	if last.Verdict != Approved || !named {
 		return nil
 	}
 	return last

@@ -12,7 +12,7 @@ func (r *recordMerge) task(base, ours, theirs *Task) (*Task, error) {
 	if t.HeartbeatAt = winner.HeartbeatAt; sameClaim && millis(loser.HeartbeatAt) > millis(t.HeartbeatAt) {
 		t.HeartbeatAt = loser.HeartbeatAt
 	}
-	t.Evidence = mergeEvidence(t.AllGates(), base.Evidence, winner.evidenceFor(t), loser.evidenceFor(t), sameWork)
+	t.Evidence = mergeEvidence(t.AllGates(), base.evidenceFor(t), winner.evidenceFor(t), loser.evidenceFor(t), sameWork)
 	t.UpdatedAt = later(ours.UpdatedAt, theirs.UpdatedAt)
 	if loser.ClaimedBy != "" && !sameClaim {
 		t.Fenced = append(t.Fenced, loser.ClaimedBy)

@@ -255,3 +255,29 @@ func TestAHandOffWithNoFileLinkedSaysSo(t *testing.T) {
 	mentions(t, p.run("task", "update", "1", "--status", "review", "--actor", "dev"), "task 1 links no file")
 	mentions(t, p.fails("not_found", "task", "diff", "1"), "reject it")
 }
+
+func TestAMergeKeepsOnlyTheEvidenceOnTheMergedTerms(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t)
+	ann, bob := tm.founder(2), tm.member("bob")
+	ann.do("task update 1 --gate manual:old --gate manual:new")
+	ann.handIn("1", "new", "new")
+	bob.sync()
+	ann.do("task attest 1 --gate 1 --evidence before --offline")
+	bob.do("task update 1 --acceptance more --reason asked", "task attest 1 --gate 2 --evidence after", "sync")
+	ann.sync()
+	ann.shows("task show 1 --bare", "evidence.#.statement", `["after"]`)
+}
+
+func TestTwoApprovalsFromTwoClonesStillLand(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t)
+	ann, bob := tm.founder(1), tm.member("bob")
+	ann.do("config set share-work true")
+	ann.handIn("1", "new", "new")
+	bob.sync()
+	ann.do("task approve 1 --offline")
+	bob.do("task approve 1", "sync")
+	ann.sync()
+	ann.do("phase land 1")
+}
