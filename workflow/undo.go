@@ -66,7 +66,7 @@ func sameSubstance(a, b record) bool {
 		return a == b
 	}
 	return !slices.ContainsFunc(jsonx.Changed(jsonx.ObjectOf(a), jsonx.ObjectOf(b)), func(field string) bool {
-		return !slices.Contains([]string{"updated_at", "heartbeat_at", "fenced", "version", "author"}, field)
+		return !slices.Contains([]string{"updated_at", "heartbeat_at", "fenced", "helpers", "version", "author"}, field)
 	})
 }
 

@@ -281,3 +281,11 @@ func TestTwoApprovalsFromTwoClonesStillLand(t *testing.T) {
 	ann.sync()
 	ann.do("phase land 1")
 }
+
+func TestAHandOffByAnotherCanBeUndoneWithWhatCameBefore(t *testing.T) {
+	p := landingProject(t, 1)
+	p.sh("stint task claim 1 --actor dev; line 1 one; stint task link add 1 --changed")
+	linking := p.git("rev-parse", "refs/stint/state")
+	p.do("task update 1 --status review --actor lead", "undo --actor lead", "undo "+linking)
+	p.shows("task show 1 --bare", "helpers", `["lead"]`)
+}
