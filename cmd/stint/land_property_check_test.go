@@ -133,7 +133,7 @@ func (x *landingWalk) checkLanding(phase, tip, commit string) {
 	x.checkHolds(after, due)
 	for _, a := range due {
 		for _, line := range a.fromBase().removed.without(shown.added) {
-			if before[line] == 1 && after[line] > 0 { // of several copies, a removal takes only one
+			if a.base[line] == 1 && before[line] == 1 && after[line] > 0 { // of several copies, a removal takes only one
 				x.t.Fatalf("the landing keeps a line whose removal was approved: %s", line)
 			}
 		}

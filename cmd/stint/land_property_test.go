@@ -75,6 +75,8 @@ type walkTask struct {
 // A walkApproval is a change as its reviewer was shown it, and the messages of the commits that it has landed in.
 type walkApproval struct {
 	shownPatch
+	// base has the lines that the change was made on.
+	base     lineSet
 	landings []string
 }
 
@@ -319,7 +321,8 @@ func (x *landingWalk) review(t *walkTask) {
 	x.note(p, "the reviewer saw: added %v, removed %v", patch.added.sorted(), patch.removed.sorted())
 	t.status = walkDone
 	if t.handedOff.text != "" && !x.showsALanding(t) {
-		t.approvals = append(t.approvals, &walkApproval{shownPatch: patch})
+		base := x.main.ok("task", "show", t.id, "--bare").Get("work.base").String()
+		t.approvals = append(t.approvals, &walkApproval{shownPatch: patch, base: x.main.linesAt(base)})
 	}
 	x.reach(reachedApproval)
 }
