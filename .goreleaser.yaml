@@ -11,7 +11,7 @@ env:
 before:
   hooks:
     - rm -rf .tools/manuals
-    - go run -trimpath ./internal/manuals .tools/manuals
+    - go run -trimpath ./internal/dev/manuals .tools/manuals
 
 builds:
   - main: ./cmd/stint

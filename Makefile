@@ -58,11 +58,11 @@ lint:
 	$(GOLANGCI_LINT) run
 
 docs:
-	go run ./internal/reference >docs/commands.md
+	go run ./internal/dev/reference >docs/commands.md
 
 bench: build
 	$(if $(BASELINE),go build -C '$(BASELINE)' -o '$(CURDIR)/.tools/baseline' .)
-	go run ./internal/bench -stint ./stint -suites '$(SUITES)' $(if $(BASELINE),-baseline .tools/baseline) $(if $(PLAN),-plan '$(PLAN)')
+	go run ./internal/dev/bench -stint ./stint -suites '$(SUITES)' $(if $(BASELINE),-baseline .tools/baseline) $(if $(PLAN),-plan '$(PLAN)')
 
 # Compiles and links for every system that dist does, without the time that optimising takes.
 cross:
@@ -81,7 +81,7 @@ check-mcp: build
 
 plugins:
 	rm -rf dist/plugins
-	go run ./internal/genplugins -out dist/plugins $(if $(filter v%,$(VERSION)),-version '$(VERSION)')
+	go run ./internal/dev/genplugins -out dist/plugins $(if $(filter v%,$(VERSION)),-version '$(VERSION)')
 
 clients: build plugins
 	PATH="$(CURDIR):$$PATH" sh scripts/check-clients.sh dist/plugins

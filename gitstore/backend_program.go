@@ -13,7 +13,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/stint/stint/internal/git"
+	"github.com/stint/stint/internal/lib/git"
 )
 
 // program is the backend that leaves everything to git.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/stint/stint/internal/git"
+	"github.com/stint/stint/internal/lib/git"
 )
 
 // A Hazard is a setting of git's with which a plain fetch or push can overwrite the store's ref.

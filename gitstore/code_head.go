@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/stint/stint/internal/git"
+	"github.com/stint/stint/internal/lib/git"
 )
 
 // Head returns what a worktree, given by its git directory, has checked out. The

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/stint/stint/internal/disk"
+	"github.com/stint/stint/internal/lib/disk"
 )
 
 // Git starts a collection of the whole repository at 6,700 loose objects or 50

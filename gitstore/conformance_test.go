@@ -17,7 +17,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/stint/stint/gitstore"
-	"github.com/stint/stint/internal/git"
+	"github.com/stint/stint/internal/lib/git"
 )
 
 // A fixture is a store in a new repository, with real git to check it.

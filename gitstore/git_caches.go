@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/stint/stint/internal/disk"
+	"github.com/stint/stint/internal/lib/disk"
 )
 
 // Git's commit-graph lists commits, and its multi-pack index lists packs. If

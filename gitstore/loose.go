@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/stint/stint/internal/disk"
+	"github.com/stint/stint/internal/lib/disk"
 )
 
 func loosePath(repo *Repo, id ID) string {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/stint/stint/internal/git"
+	"github.com/stint/stint/internal/lib/git"
 )
 
 // maintenancePatience is how long the store waits for git's maintenance to end.

@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/stint/stint/internal/disk"
+	"github.com/stint/stint/internal/lib/disk"
 )
 
 // refLockPatience bounds the wait for a ref lock that another program holds.

@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/stint/stint/internal/disk"
-	"github.com/stint/stint/internal/git"
+	"github.com/stint/stint/internal/lib/disk"
+	"github.com/stint/stint/internal/lib/git"
 )
 
 // ErrNoRepository reports that there is no git repository at a place.

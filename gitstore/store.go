@@ -3,7 +3,7 @@ package gitstore
 import (
 	"errors"
 
-	"github.com/stint/stint/internal/disk"
+	"github.com/stint/stint/internal/lib/disk"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/stint/stint/internal/git"
+	"github.com/stint/stint/internal/lib/git"
 )
 
 // transport runs a git command that talks to a remote, as the user's own would

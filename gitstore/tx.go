@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/stint/stint/internal/parallel"
+	"github.com/stint/stint/internal/lib/parallel"
 )
 
 // A Tx gathers the changes of one commit.

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/stint/stint/internal/disk"
+	"github.com/stint/stint/internal/lib/disk"
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/workflow"
 )

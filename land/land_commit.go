@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/stint/stint/internal/text"
+	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/land/shell"
 	"github.com/stint/stint/workflow"

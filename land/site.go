@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/stint/stint/internal/text"
+	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/land/shell"
 	"github.com/stint/stint/land/worktree"

@@ -12,8 +12,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/stint/stint/internal/markdown"
-	"github.com/stint/stint/internal/text"
+	"github.com/stint/stint/internal/lib/markdown"
+	"github.com/stint/stint/internal/lib/text"
 )
 
 const (

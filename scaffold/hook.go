@@ -1,6 +1,6 @@
 package scaffold
 
-import "github.com/stint/stint/internal/jsonx"
+import "github.com/stint/stint/internal/lib/jsonx"
 
 type hookOutput struct {
 	Gemini  *hookContext `json:"hookSpecificOutput,omitempty"`

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/stint/stint/internal/jsonx"
-	"github.com/stint/stint/internal/text"
+	"github.com/stint/stint/internal/lib/jsonx"
+	"github.com/stint/stint/internal/lib/text"
 )
 
 // LockPath is the record of what stint wrote. It is committed with the files.

@@ -10,8 +10,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/stint/stint/internal/brief"
-	"github.com/stint/stint/internal/markdown"
+	"github.com/stint/stint/internal/lib/markdown"
+	"github.com/stint/stint/internal/render/brief"
 )
 
 //go:embed assets

@@ -11,9 +11,9 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/stint/stint/internal/brief"
-	"github.com/stint/stint/internal/doctest"
-	"github.com/stint/stint/internal/markdown"
+	"github.com/stint/stint/internal/dev/doctest"
+	"github.com/stint/stint/internal/lib/markdown"
+	"github.com/stint/stint/internal/render/brief"
 )
 
 func everyPiece() []piece {

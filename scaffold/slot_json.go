@@ -10,7 +10,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"github.com/stint/stint/internal/jsonx"
+	"github.com/stint/stint/internal/lib/jsonx"
 )
 
 // A jsonValue is the value at these keys, in JSON that may have comments and

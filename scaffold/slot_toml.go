@@ -9,7 +9,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
-	"github.com/stint/stint/internal/jsonx"
+	"github.com/stint/stint/internal/lib/jsonx"
 )
 
 // A tomlTable is the table with these keys. It has no markers around it, since

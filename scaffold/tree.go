@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/stint/stint/internal/disk"
+	"github.com/stint/stint/internal/lib/disk"
 )
 
 // A tree is the root of a work tree. Paths in it are relative, with slashes.

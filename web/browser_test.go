@@ -16,7 +16,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/stint/stint/internal/browser"
+	"github.com/stint/stint/internal/dev/browser"
 )
 
 // All tests share one browser, and take turns in it, since a tab that is not in front does not listen for changes.

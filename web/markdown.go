@@ -14,8 +14,8 @@ import (
 	"github.com/yuin/goldmark/v2/renderer/html"
 	"github.com/yuin/goldmark/v2/util"
 
-	"github.com/stint/stint/internal/jsonx"
-	"github.com/stint/stint/internal/markdown"
+	"github.com/stint/stint/internal/lib/jsonx"
+	"github.com/stint/stint/internal/lib/markdown"
 )
 
 // A formatter renders the Markdown that users wrote. HTML in it stays text, an

@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/stint/stint/internal/command"
-	"github.com/stint/stint/internal/jsonx"
+	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/workflow"
 )
 

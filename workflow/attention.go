@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/stint/stint/internal/index"
+	"github.com/stint/stint/internal/lib/index"
 )
 
 // ConcernKind says why something needs a person.

@@ -3,7 +3,7 @@ package workflow
 import (
 	"iter"
 
-	"github.com/stint/stint/internal/index"
+	"github.com/stint/stint/internal/lib/index"
 )
 
 // The catalog is the index that queries use. It is derived from the records

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/stint/stint/gitstore"
-	"github.com/stint/stint/internal/index"
-	"github.com/stint/stint/internal/parallel"
+	"github.com/stint/stint/internal/lib/index"
+	"github.com/stint/stint/internal/lib/parallel"
 )
 
 // savedCatalog returns the saved catalog that is nearest to a commit, or nil.

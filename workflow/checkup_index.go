@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/stint/stint/gitstore"
-	"github.com/stint/stint/internal/index"
+	"github.com/stint/stint/internal/lib/index"
 )
 
 // CheckIndexes compares the saved indexes with ones built from the records, and

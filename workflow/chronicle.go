@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/stint/stint/gitstore"
-	"github.com/stint/stint/internal/parallel"
+	"github.com/stint/stint/internal/lib/parallel"
 )
 
 // A Chronicle answers what needs the whole audit log: who held what when, and

@@ -3,8 +3,8 @@ package workflow
 import (
 	"fmt"
 
-	"github.com/stint/stint/internal/index"
-	"github.com/stint/stint/internal/text"
+	"github.com/stint/stint/internal/lib/index"
+	"github.com/stint/stint/internal/lib/text"
 )
 
 // ClashKind says what two clones disagreed about.

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/stint/stint/gitstore"
-	"github.com/stint/stint/internal/jsonx"
+	"github.com/stint/stint/internal/lib/jsonx"
 )
 
 var convergeSeeds = flag.Int("seeds", 3, "the random histories that TestClonesConverge tries")

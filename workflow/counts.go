@@ -3,7 +3,7 @@ package workflow
 import (
 	"slices"
 
-	"github.com/stint/stint/internal/index"
+	"github.com/stint/stint/internal/lib/index"
 )
 
 // Counts is a number of tasks for each status.

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/stint/stint/gitstore"
-	"github.com/stint/stint/internal/jsonx"
-	"github.com/stint/stint/internal/parallel"
+	"github.com/stint/stint/internal/lib/jsonx"
+	"github.com/stint/stint/internal/lib/parallel"
 )
 
 // ChangeKind says what became of a record.

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/stint/stint/gitstore"
-	"github.com/stint/stint/internal/jsonx"
-	"github.com/stint/stint/internal/parallel"
+	"github.com/stint/stint/internal/lib/jsonx"
+	"github.com/stint/stint/internal/lib/parallel"
 )
 
 // EventKind says what happened.

@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/stint/stint/gitstore"
-	"github.com/stint/stint/internal/jsonx"
-	"github.com/stint/stint/internal/parallel"
+	"github.com/stint/stint/internal/lib/jsonx"
+	"github.com/stint/stint/internal/lib/parallel"
 )
 
 const exportKind = "export"

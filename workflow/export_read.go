@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/stint/stint/internal/parallel"
+	"github.com/stint/stint/internal/lib/parallel"
 )
 
 // An Export is a file that [View.Export] wrote, checked line by line.

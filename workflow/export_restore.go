@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 
-	"github.com/stint/stint/internal/parallel"
+	"github.com/stint/stint/internal/lib/parallel"
 )
 
 // A Restored accounts for every record of an export: each is one of Records or of Skipped.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/stint/stint/internal/disk"
+	"github.com/stint/stint/internal/lib/disk"
 )
 
 const (

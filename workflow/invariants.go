@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/stint/stint/gitstore"
-	"github.com/stint/stint/internal/index"
-	"github.com/stint/stint/internal/parallel"
+	"github.com/stint/stint/internal/lib/index"
+	"github.com/stint/stint/internal/lib/parallel"
 )
 
 // Check lists everything that is wrong with the store: a faulty record, a

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/stint/stint/internal/index"
+	"github.com/stint/stint/internal/lib/index"
 )
 
 // A Link ties a task to something outside the store.

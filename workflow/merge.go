@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/stint/stint/gitstore"
-	"github.com/stint/stint/internal/jsonx"
+	"github.com/stint/stint/internal/lib/jsonx"
 )
 
 // A merger replays this clone's unpublished changes, ours, on the published

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/stint/stint/internal/jsonx"
-	"github.com/stint/stint/internal/merge3"
+	"github.com/stint/stint/internal/lib/jsonx"
+	"github.com/stint/stint/internal/lib/merge3"
 )
 
 // How the fields of a record merge, by their JSON names. Any other list is a

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/stint/stint/gitstore"
-	"github.com/stint/stint/internal/git"
+	"github.com/stint/stint/internal/lib/git"
 )
 
 // A crew is some clones and their remote.

@@ -5,7 +5,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/stint/stint/internal/index"
+	"github.com/stint/stint/internal/lib/index"
 )
 
 const (

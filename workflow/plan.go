@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/stint/stint/internal/index"
+	"github.com/stint/stint/internal/lib/index"
 )
 
 const plansDir = "plans"

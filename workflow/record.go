@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/stint/stint/gitstore"
-	"github.com/stint/stint/internal/jsonx"
+	"github.com/stint/stint/internal/lib/jsonx"
 )
 
 // Each kind of id counts by itself, and no id is used twice.

@@ -5,7 +5,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/stint/stint/internal/index"
+	"github.com/stint/stint/internal/lib/index"
 )
 
 // A scheduler decides which tasks can start. It remembers what it learns about

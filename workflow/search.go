@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/stint/stint/internal/grep"
-	"github.com/stint/stint/internal/index"
+	"github.com/stint/stint/internal/lib/grep"
+	"github.com/stint/stint/internal/lib/index"
 )
 
 // A SearchQuery is a pattern and where to look for it.

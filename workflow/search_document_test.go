@@ -9,7 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/stint/stint/internal/jsonx"
+	"github.com/stint/stint/internal/lib/jsonx"
 )
 
 // fillStrings gives each stored string under a value a text of its own, and returns those texts.

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/stint/stint/gitstore"
-	"github.com/stint/stint/internal/disk"
-	"github.com/stint/stint/internal/jsonx"
+	"github.com/stint/stint/internal/lib/disk"
+	"github.com/stint/stint/internal/lib/jsonx"
 )
 
 const (

@@ -3,7 +3,7 @@ package workflow
 import (
 	"time"
 
-	"github.com/stint/stint/internal/index"
+	"github.com/stint/stint/internal/lib/index"
 )
 
 const (

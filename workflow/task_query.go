@@ -4,7 +4,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/stint/stint/internal/index"
+	"github.com/stint/stint/internal/lib/index"
 )
 
 // A TaskFilter picks tasks. A zero field picks all; the others must all match.

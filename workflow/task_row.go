@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/stint/stint/internal/index"
+	"github.com/stint/stint/internal/lib/index"
 )
 
 // A TaskLine is what a list shows of a task.

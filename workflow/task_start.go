@@ -3,7 +3,7 @@ package workflow
 import (
 	"slices"
 
-	"github.com/stint/stint/internal/index"
+	"github.com/stint/stint/internal/lib/index"
 )
 
 // A Start records where a checkout stood when a task was first claimed or linked in it.

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/stint/stint/gitstore"
-	"github.com/stint/stint/internal/index"
+	"github.com/stint/stint/internal/lib/index"
 )
 
 // ErrNoStore is the cause of the error for a repository that has no store yet.

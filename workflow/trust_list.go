@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/stint/stint/gitstore"
-	"github.com/stint/stint/internal/index"
+	"github.com/stint/stint/internal/lib/index"
 )
 
 // A ForeignCommand is a stored command that this clone has not accepted.

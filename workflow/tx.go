@@ -5,8 +5,8 @@ import (
 	"sync"
 
 	"github.com/stint/stint/gitstore"
-	"github.com/stint/stint/internal/jsonx"
-	"github.com/stint/stint/internal/parallel"
+	"github.com/stint/stint/internal/lib/jsonx"
+	"github.com/stint/stint/internal/lib/parallel"
 )
 
 // A Tx is one change in the making. Its methods are the rules, and its queries

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/stint/stint/gitstore"
-	"github.com/stint/stint/internal/jsonx"
+	"github.com/stint/stint/internal/lib/jsonx"
 )
 
 // Undone is the first event of an undo. Its payload is the commit that it took back.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/stint/stint/internal/index"
+	"github.com/stint/stint/internal/lib/index"
 )
 
 // checkStillFits compares a reversed record with those that the commit did not touch.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/stint/stint/internal/jsonx"
+	"github.com/stint/stint/internal/lib/jsonx"
 )
 
 // encodeKeepingUnknown encodes a record together with the fields of its stored

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/stint/stint/internal/brief"
+	"github.com/stint/stint/internal/render/brief"
 )
 
 func TestABriefStaysBoundedAndSaysWhatItLeftOut(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 
 	"github.com/anishathalye/porcupine"
 
-	"github.com/stint/stint/internal/githttp"
+	"github.com/stint/stint/internal/dev/githttp"
 )
 
 // liveModel is a plan on one machine. Its state has a letter for each task: to do,

@@ -10,8 +10,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/stint/stint/internal/brief"
-	"github.com/stint/stint/internal/doctest"
+	"github.com/stint/stint/internal/dev/doctest"
+	"github.com/stint/stint/internal/render/brief"
 )
 
 // A player is an agent without the model: it can make only the calls that its prompt spells out.

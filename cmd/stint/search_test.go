@@ -4,8 +4,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/stint/stint/internal/disk"
-	"github.com/stint/stint/internal/index"
+	"github.com/stint/stint/internal/lib/disk"
+	"github.com/stint/stint/internal/lib/index"
 )
 
 func TestSearchRebuildsAnIndexOfFewerFields(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/stint/stint/internal/githttp"
+	"github.com/stint/stint/internal/dev/githttp"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/internal/command"
-	"github.com/stint/stint/internal/text"
+	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/workflow"
 )
 

@@ -11,9 +11,9 @@ import (
 	"golang.org/x/term"
 
 	"github.com/stint/stint/internal/command"
-	"github.com/stint/stint/internal/jsonx"
-	"github.com/stint/stint/internal/table"
-	"github.com/stint/stint/internal/text"
+	"github.com/stint/stint/internal/lib/jsonx"
+	"github.com/stint/stint/internal/lib/text"
+	"github.com/stint/stint/internal/render/table"
 	"github.com/stint/stint/workflow"
 )
 

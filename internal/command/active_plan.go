@@ -6,7 +6,7 @@ import (
 	"os"
 	"strconv"
 
-	"github.com/stint/stint/internal/disk"
+	"github.com/stint/stint/internal/lib/disk"
 	"github.com/stint/stint/workflow"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/stint/stint/internal/text"
+	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/workflow"
 )
 

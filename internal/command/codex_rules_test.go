@@ -11,7 +11,7 @@ import (
 
 	"github.com/stint/stint/internal/app"
 	"github.com/stint/stint/internal/command"
-	"github.com/stint/stint/internal/doctest"
+	"github.com/stint/stint/internal/dev/doctest"
 )
 
 // TestCodexRules holds the commands that may leave Codex's sandbox to those that

@@ -18,7 +18,7 @@ import (
 	"github.com/stint/stint/internal/app"
 	"github.com/stint/stint/internal/cli"
 	"github.com/stint/stint/internal/command"
-	"github.com/stint/stint/internal/doctest"
+	"github.com/stint/stint/internal/dev/doctest"
 )
 
 // TestDocumentedCalls gives every call that a person or an agent is shown to the real command line parser.

@@ -7,8 +7,8 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/stint/stint/internal/jsonx"
-	"github.com/stint/stint/internal/text"
+	"github.com/stint/stint/internal/lib/jsonx"
+	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/workflow"
 )
 

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/stint/stint/gitstore"
-	"github.com/stint/stint/internal/git"
+	"github.com/stint/stint/internal/lib/git"
 	"github.com/stint/stint/scaffold"
 	"github.com/stint/stint/workflow"
 )

@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/stint/stint/internal/text"
+	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/workflow"
 )
 

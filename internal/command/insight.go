@@ -3,7 +3,7 @@ package command
 import (
 	"slices"
 
-	"github.com/stint/stint/internal/diagram"
+	"github.com/stint/stint/internal/render/diagram"
 	"github.com/stint/stint/workflow"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/stint/stint/internal/text"
+	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/land"
 	"github.com/stint/stint/workflow"
 )

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/stint/stint/internal/jsonx"
-	"github.com/stint/stint/internal/planfile"
+	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/transfer/planfile"
 )
 
 func planFileCommands() []*Command {

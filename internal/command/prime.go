@@ -4,7 +4,7 @@ import (
 	"errors"
 
 	"github.com/stint/stint/gitstore"
-	"github.com/stint/stint/internal/brief"
+	"github.com/stint/stint/internal/render/brief"
 	"github.com/stint/stint/scaffold"
 	"github.com/stint/stint/workflow"
 )

@@ -3,7 +3,7 @@ package command
 import (
 	"cmp"
 
-	"github.com/stint/stint/internal/report"
+	"github.com/stint/stint/internal/render/report"
 	"github.com/stint/stint/land"
 	"github.com/stint/stint/workflow"
 )

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/stint/stint/internal/brief"
+	"github.com/stint/stint/internal/render/brief"
 	"github.com/stint/stint/workflow"
 )
 

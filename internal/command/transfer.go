@@ -6,8 +6,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/stint/stint/internal/importer"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/transfer/importer"
 )
 
 func transferCommands() []*Command {

@@ -6,7 +6,7 @@ import (
 	"reflect"
 
 	"github.com/stint/stint/internal/buildinfo"
-	"github.com/stint/stint/internal/jsonx"
+	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/internal/selfupdate"
 	"github.com/stint/stint/scaffold"
 	"github.com/stint/stint/workflow"

@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/stint/stint/internal/text"
+	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/land"
 	"github.com/stint/stint/land/worktree"
 	"github.com/stint/stint/workflow"

@@ -8,8 +8,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/stint/stint/internal/command"
-	"github.com/stint/stint/internal/jsonx"
-	"github.com/stint/stint/internal/text"
+	"github.com/stint/stint/internal/lib/jsonx"
+	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/workflow"
 )
 

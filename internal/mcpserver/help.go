@@ -9,7 +9,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/stint/stint/internal/command"
-	"github.com/stint/stint/internal/text"
+	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/workflow"
 )
 

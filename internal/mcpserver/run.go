@@ -11,7 +11,7 @@ import (
 
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/internal/command"
-	"github.com/stint/stint/internal/jsonx"
+	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/workflow"
 )
 

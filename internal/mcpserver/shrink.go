@@ -9,7 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/stint/stint/internal/jsonx"
+	"github.com/stint/stint/internal/lib/jsonx"
 )
 
 // shrink returns an envelope that fits in a reply and is still the same shape of

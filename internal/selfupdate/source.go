@@ -17,7 +17,7 @@ import (
 
 	"golang.org/x/mod/semver"
 
-	"github.com/stint/stint/internal/text"
+	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/workflow"
 )
 

@@ -14,7 +14,7 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/stint/stint/internal/text"
+	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/workflow"
 )
 

@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 
 	"github.com/stint/stint/gitstore"
-	"github.com/stint/stint/internal/disk"
-	"github.com/stint/stint/internal/git"
+	"github.com/stint/stint/internal/lib/disk"
+	"github.com/stint/stint/internal/lib/git"
 	"github.com/stint/stint/workflow"
 )
 

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/stint/stint/internal/git"
+	"github.com/stint/stint/internal/lib/git"
 	"github.com/stint/stint/workflow"
 )
 

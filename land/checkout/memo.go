@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/stint/stint/gitstore"
-	"github.com/stint/stint/internal/disk"
-	"github.com/stint/stint/internal/git"
-	"github.com/stint/stint/internal/jsonx"
+	"github.com/stint/stint/internal/lib/disk"
+	"github.com/stint/stint/internal/lib/git"
+	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/workflow"
 )
 

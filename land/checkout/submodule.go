@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/stint/stint/internal/git"
+	"github.com/stint/stint/internal/lib/git"
 )
 
 // readSubmodule sorts a submodule that differs from its staged pointer. state is

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/stint/stint/internal/disk"
+	"github.com/stint/stint/internal/lib/disk"
 )
 
 const (

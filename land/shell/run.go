@@ -15,8 +15,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/stint/stint/internal/disk"
-	"github.com/stint/stint/internal/git"
+	"github.com/stint/stint/internal/lib/disk"
+	"github.com/stint/stint/internal/lib/git"
 	"github.com/stint/stint/workflow"
 )
 

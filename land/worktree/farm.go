@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/stint/stint/gitstore"
-	"github.com/stint/stint/internal/git"
+	"github.com/stint/stint/internal/lib/git"
 	"github.com/stint/stint/workflow"
 )
 

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/stint/stint/internal/disk"
+	"github.com/stint/stint/internal/lib/disk"
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/land/shell"
 	"github.com/stint/stint/workflow"

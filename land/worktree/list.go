@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/stint/stint/internal/git"
+	"github.com/stint/stint/internal/lib/git"
 	"github.com/stint/stint/workflow"
 )
 

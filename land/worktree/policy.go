@@ -14,8 +14,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/stint/stint/gitstore"
-	"github.com/stint/stint/internal/jsonx"
-	"github.com/stint/stint/internal/text"
+	"github.com/stint/stint/internal/lib/jsonx"
+	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/workflow"
 )
 

@@ -7,8 +7,8 @@ import (
 	"path"
 	"slices"
 
-	"github.com/stint/stint/internal/disk"
-	"github.com/stint/stint/internal/jsonx"
+	"github.com/stint/stint/internal/lib/disk"
+	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/land/checkout"
 )
 

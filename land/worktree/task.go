@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/stint/stint/internal/disk"
+	"github.com/stint/stint/internal/lib/disk"
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/workflow"
 )

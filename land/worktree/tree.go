@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/stint/stint/internal/git"
+	"github.com/stint/stint/internal/lib/git"
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/workflow"
 )

@@ -1,0 +1,108 @@
+package main
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/stint/stint/internal/dev/githttp"
+)
+
+const (
+	syncLimit = 1.5
+	latency   = 50 * time.Millisecond
+)
+
+// syncSuite has a bare git fetch and git push of one change as its yardstick.
+func syncSuite(b *bench) {
+	for _, tasks := range []int{100, 100_000} {
+		p := b.loaded(b.usualPlan(tasks))
+		p.share()
+		p.compareWithGit(fmt.Sprintf("%d tasks", tasks))
+		p.remove()
+	}
+	p := b.loaded(b.usualPlan(10_000))
+	p.share()
+	p.claimsOverHTTP()
+	p.remove()
+}
+
+func (p project) beside(name string) project { return p.in(filepath.Join(filepath.Dir(p.db), name)) }
+
+// share publishes the store in a bare repository beside the project.
+func (p project) share() {
+	remote := p.beside("origin.git")
+	p.git("init", "--quiet", "--bare", remote.dir)
+	remote.git("config", "gc.auto", "0") // a host does that in its own time
+	p.git("remote", "add", "origin", "file://"+remote.dir)
+	p.data("sync")
+}
+
+// teammate returns another shared clone.
+func (p project) teammate(name, url string) project {
+	other := p.beside(name)
+	check(os.Mkdir(other.dir, 0o777))
+	other.git("init", "--quiet")
+	other.data("sync", "--remote", url)
+	return other
+}
+
+func (p project) compareWithGit(where string) {
+	// The yardstick is a second clone, which pushes changes of its own to another ref.
+	plain := p.teammate("plain", "file://"+p.beside("origin.git").dir)
+	plain.git("remote", "add", "origin", "file://"+p.beside("origin.git").dir)
+	plain.git("config", "gc.auto", "0")
+	plain.git("push", "--quiet", "origin", "refs/stint/state:refs/plain/state")
+	p.data("sync")
+	runs := min(p.runs, int(p.data("ready", "--limit", fmt.Sprint(p.runs)).Get("#").Int()))
+	for _, work := range []struct {
+		name string
+		args []string
+	}{{"`sync` of one change", []string{"sync"}}, {"`task next`, live", []string{"task", "next", "--agent", "dev-%d"}}} {
+		change := func(in project) job {
+			return in.ours("note", "add", "--task", "50", "--body", "note %d", "--offline")
+		}
+		prepare := func(run int) {
+			if change(plain)(run); work.args[0] == "sync" {
+				change(p)(run)
+			}
+		}
+		fetch, push := plain.job("git", "fetch", "origin", "+refs/plain/state:refs/plain/fetched"), plain.job("git", "push", "origin", "refs/stint/state:refs/plain/state")
+		t := timeInTurn(runs, prepare, p.ours(work.args...), func(run int) { fetch(run); push(run) })
+		name, ratio := work.name+", "+where, t[1].median()/t[2].median()
+		fmt.Printf("| %s | %.1f | | %.1f | %.2g× | %s |\n", name, t[1].median(), t[2].median(), ratio, p.verdict(name, fmt.Sprintf("≤ %g×", syncLimit), ratio <= syncLimit))
+	}
+}
+
+// claimsOverHTTP races clones through git http-backend, with every request delayed.
+func (p project) claimsOverHTTP() {
+	host := must(githttp.Handler(filepath.Dir(p.db)))
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		time.Sleep(latency)
+		host.ServeHTTP(w, r)
+	}))
+	defer server.Close()
+	var clones []project
+	for i := range 4 {
+		clones = append(clones, p.teammate(fmt.Sprint("clone-", i), server.URL+"/origin.git"))
+	}
+	var claimed claims
+	for _, racing := range [][]project{clones[:1], clones} {
+		var group sync.WaitGroup
+		start := time.Now()
+		for _, clone := range racing {
+			group.Go(func() {
+				for range p.runs / 2 {
+					claimed.add(clone.data("task", "next", "--agent", filepath.Base(clone.dir)).Get("id").Int())
+				}
+			})
+		}
+		group.Wait()
+		work := fmt.Sprintf("Live claims from %d of 4 clones, %v added to each request", len(racing), latency)
+		p.figure(work, float64(len(racing)*(p.runs/2))/time.Since(start).Seconds(), "a second", 0)
+	}
+}

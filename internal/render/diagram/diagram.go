@@ -1,0 +1,66 @@
+// Package diagram writes a graph of tasks in the languages of Mermaid and Graphviz.
+package diagram
+
+import (
+	"fmt"
+
+	"github.com/stint/stint/internal/lib/text"
+	"github.com/stint/stint/workflow"
+)
+
+const (
+	longestLabel  = 60 // runes
+	criticalColor = "#d1242f"
+	inkColor      = "#1f2328"
+)
+
+// A cluster is a phase and its tasks.
+type cluster struct {
+	workflow.PhaseSummary
+	nodes []workflow.GraphNode
+}
+
+// clusters groups the nodes by phase, and returns apart those from outside.
+func clusters(g workflow.Graph) (phases []cluster, outside []workflow.GraphNode) {
+	byPhase := map[workflow.PhaseID][]workflow.GraphNode{}
+	for _, n := range g.Nodes {
+		if n.Outside {
+			outside = append(outside, n)
+		} else {
+			byPhase[n.PhaseID] = append(byPhase[n.PhaseID], n)
+		}
+	}
+	for _, p := range g.Phases {
+		phases = append(phases, cluster{p, byPhase[p.ID]})
+	}
+	return phases, outside
+}
+
+func label[ID ~int64](id ID, title string) string {
+	return fmt.Sprintf("%d: %s", id, text.Cut(text.Line(title), longestLabel))
+}
+
+// standing says in words what a node's colour says.
+func standing(n workflow.GraphNode) string {
+	if n.ClaimedBy == "" {
+		return string(n.Status)
+	}
+	return fmt.Sprintf("%s, %s", n.Status, text.Cut(text.Line(n.ClaimedBy), longestLabel))
+}
+
+func fill(status workflow.TaskStatus) string {
+	switch status {
+	case workflow.InProgress:
+		return "#ddf4ff"
+	case workflow.InReview:
+		return "#fbefff"
+	case workflow.Done:
+		return "#dafbe1"
+	case workflow.Blocked:
+		return "#ffebe9"
+	case workflow.Abandoned:
+		return "#d1d9e0"
+	default:
+		return "#ffffff"
+	}
+}

@@ -1,0 +1,98 @@
+// Package report writes what a plan did as Markdown.
+package report
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/stint/stint/internal/lib/markdown"
+	"github.com/stint/stint/land"
+	"github.com/stint/stint/workflow"
+)
+
+// A Changelog is what a plan changed, in its tasks' words and in the code.
+type Changelog struct {
+	*workflow.Changelog
+	ChangeMap *land.ChangeMap `json:"change_map"`
+}
+
+// Markdown renders the changelog.
+func (c Changelog) Markdown() string {
+	var doc markdown.Doc
+	doc.Add("# Changelog: " + markdown.Line(c.Plan.Title))
+	if len(c.Sections) == 0 {
+		doc.Add("No finished task has anything to report.")
+	}
+	if c.Unfinished > 0 {
+		doc.Addf("This leaves out %s.", count(c.Unfinished, "unfinished task"))
+	}
+	for _, section := range c.Sections {
+		doc.Add("## " + strings.ToUpper(section.Name[:1]) + section.Name[1:])
+		doc.List(each(section.Entries, func(e workflow.ChangelogEntry) string {
+			return fmt.Sprintf("%s (task %d)", markdown.Line(e.Text), e.TaskID)
+		}))
+	}
+	writeChangeMap(&doc, c.ChangeMap)
+	return doc.String()
+}
+
+func writeChangeMap(doc *markdown.Doc, m *land.ChangeMap) {
+	doc.Add("## Change map")
+	if m.Commits == 0 && len(m.Unmeasured) == 0 {
+		doc.Add("No task links a commit yet.")
+	}
+	if m.Commits > 0 {
+		doc.Addf("%s changed %s: +%d -%d.", count(m.Commits, "commit"), count(len(m.Files), "file"), m.Additions, m.Deletions)
+	}
+	if len(m.Unmeasured) > 0 {
+		doc.Add("Not measured, because this clone lacks the commit or its parent:")
+		doc.List(each(m.Unmeasured, func(c land.LinkedCommit) string {
+			return fmt.Sprintf("%s (task %d)", markdown.Line(c.Commit), c.TaskID)
+		}))
+	}
+	if m.Commits == 0 {
+		return
+	}
+	doc.Add("### By task")
+	doc.Table([]string{"Task:", "Title", "Commits", "Files:", "Added:", "Removed:"}, each(m.Tasks, func(t land.TaskChanges) []string {
+		return []string{
+			fmt.Sprint(t.TaskID), markdown.Line(t.Title), strings.Join(each(t.Commits, short), ", "),
+			strconv.Itoa(len(t.Files)), strconv.Itoa(t.Additions), strconv.Itoa(t.Deletions),
+		}
+	}))
+	writePaths(doc, "By file", "File", m.Files)
+	writePaths(doc, "By directory", "Directory", m.Directories)
+	writePaths(doc, "Hotspots", "File", m.Hotspots)
+}
+
+func writePaths(doc *markdown.Doc, title, noun string, paths []land.PathChanges) {
+	if len(paths) == 0 {
+		return
+	}
+	doc.Add("### " + title)
+	doc.Table([]string{noun, "Added:", "Removed:", "Tasks"}, each(paths, func(p land.PathChanges) []string {
+		name := markdown.Line(p.Path)
+		if p.Binary {
+			name += " (binary)"
+		}
+		return []string{name, strconv.Itoa(p.Additions), strconv.Itoa(p.Deletions), workflow.List(p.Tasks)}
+	}))
+}
+
+func each[T, U any](items []T, convert func(T) U) []U {
+	converted := make([]U, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+func short(commit string) string { return markdown.Line(commit[:min(len(commit), 10)]) }

@@ -1,0 +1,175 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/stint/stint/internal/lib/markdown"
+	"github.com/stint/stint/internal/lib/text"
+	"github.com/stint/stint/land"
+	"github.com/stint/stint/workflow"
+)
+
+// longestRemark bounds each user's text in a proof, which names the note that has the rest.
+const longestRemark = 500
+
+// A Proof is the evidence for a plan's work.
+type Proof struct{ *workflow.Proof }
+
+// NewProof adds what only the code's history knows: the files of commits that
+// were linked by hand, and the commits that are not there.
+func NewProof(p *workflow.Proof, changes *land.ChangeMap) Proof {
+	for _, t := range changes.Tasks {
+		p.Files = append(p.Files, each(t.Files, func(file string) workflow.ProofFile {
+			return workflow.ProofFile{Path: file, TaskID: t.TaskID, Agent: t.Agent}
+		})...)
+	}
+	slices.SortFunc(p.Files, func(a, b workflow.ProofFile) int {
+		return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(a.TaskID, b.TaskID))
+	})
+	if p.Files = slices.Compact(p.Files); p.Closure != nil {
+		return Proof{p}
+	}
+	for _, c := range changes.Unmeasured {
+		fix := fmt.Sprintf("git fetch, or stint task link list %d", c.TaskID)
+		if len(p.NotDone) == 0 {
+			p.Next = fix
+		}
+		p.NotDone = append(p.NotDone, workflow.PlanObstacle{
+			Kind: workflow.UnreachableCommit, TaskID: c.TaskID, Problem: fmt.Sprintf("task %d links the commit %.80q, which this clone cannot show", c.TaskID, c.Commit), Fix: fix,
+		})
+	}
+	return Proof{p}
+}
+
+// Markdown renders the proof.
+func (p Proof) Markdown() string {
+	var doc markdown.Doc
+	doc.Add("# Proof: " + markdown.Line(p.Plan.Title))
+	doc.Add(p.standing())
+	section(&doc, "Gates", each(p.Gates, p.gateItem))
+	section(&doc, "Verdicts", each(p.Verdicts, verdictItem))
+	section(&doc, "Decisions", each(p.Decisions, decisionItem))
+	section(&doc, "Findings", each(p.Findings, findingItem))
+	section(&doc, "Files", each(p.Files, func(f workflow.ProofFile) string {
+		return fmt.Sprintf("%s: %s, in task %d", code(f.Path), remark(cmp.Or(f.Agent, "nobody yet")), f.TaskID)
+	}))
+	if len(p.Artifacts) > 0 {
+		section(&doc, "Artifacts", each(p.Artifacts, func(a workflow.ArtifactRow) string {
+			return fmt.Sprintf("%s, artifact %d (%s, version %d): %s", workflow.ProofSubject{TaskID: a.TaskID, PhaseID: a.PhaseID}, a.ID, remark(a.Type), a.Version, remark(a.Title))
+		}))
+	}
+	section(&doc, "Not done", each(p.NotDone, func(o workflow.PlanObstacle) string { return remark(o.Problem) }))
+	doc.Add("## Next step")
+	doc.Add(code(p.Next))
+	return doc.String()
+}
+
+func section(doc *markdown.Doc, title string, items []string) {
+	doc.Add("## " + title)
+	if doc.List(items); len(items) == 0 {
+		doc.Add("None.")
+	}
+}
+
+func remark(s string) string { return markdown.Line(text.Cut(s, longestRemark)) }
+
+func code(s string) string { return markdown.Code(text.Line(s)) }
+
+func (p Proof) standing() string {
+	plan := "Plan " + code(p.Plan.Slug)
+	switch c := p.Closure; {
+	case c != nil:
+		coverage := "There is no coverage report: " + remark(c.NoCoverage)
+		if c.Coverage != nil {
+			coverage = fmt.Sprintf("Coverage is %.1f%% (%d of %d), by %s.", c.Coverage.Percent, c.Coverage.Covered, c.Coverage.Total, code(c.Coverage.File))
+		}
+		return fmt.Sprintf("%s was closed by %s on %s, at commit %s. %s", plan, remark(c.By), c.At.Format(time.DateOnly), short(c.Commit), coverage)
+	case p.Plan.Outcome == workflow.OnlyArchived:
+		return fmt.Sprintf("%s was archived, and not completed: %s", plan, remark(cmp.Or(p.Reason, "no reason was given")))
+	}
+	return fmt.Sprintf("%s is %s.", plan, cmp.Or(string(p.Plan.Outcome), string(p.Plan.Status)))
+}
+
+// gateItem shows a command whole, and what a failed one printed.
+func (p Proof) gateItem(g workflow.ProofGate) string {
+	item, below := fmt.Sprintf("%s, %s %s", gateOwner(g), g.Kind, code(g.Spec)), ""
+	if strings.Contains(g.Spec, "\n") {
+		item, below = fmt.Sprintf("%s, %s", gateOwner(g), g.Kind), "\n"+markdown.Fence("sh", text.Safe(g.Spec))
+	}
+	if g.Cwd != "" {
+		item += " in " + code(g.Cwd)
+	}
+	item += ": **" + string(g.Result) + "**"
+	if g.Result == workflow.GateWaived {
+		item += p.waiverOf(g.TaskID)
+	}
+	switch e := g.Evidence; {
+	case e == nil:
+	case e.Run == nil:
+		item += fmt.Sprintf(", attested by %s: %s", remark(e.By), remark(e.Statement))
+	default:
+		item += fmt.Sprintf(", %s, run by %s", e.Run.Outcome(), remark(e.By))
+		if output := strings.TrimRight(e.Run.Output, "\r\n"); !e.Passed && output != "" {
+			below += "\n" + markdown.Fence("text", text.Safe(output))
+		}
+	}
+	return item + below
+}
+
+// waiverOf says who waived a task's gates, and why. Only its last verdict can have done so.
+func (p Proof) waiverOf(task workflow.TaskID) string {
+	for _, v := range slices.Backward(p.Verdicts) {
+		if v.TaskID == task {
+			return fmt.Sprintf(" by %s (%s)", remark(v.By), remark(v.Waiver))
+		}
+	}
+	return ""
+}
+
+func gateOwner(g workflow.ProofGate) string {
+	switch {
+	case g.ProofSubject != workflow.ProofSubject{}:
+		return g.ProofSubject.String()
+	case g.Evidence != nil:
+		return "at the close"
+	}
+	return "project"
+}
+
+func verdictItem(v workflow.ProofVerdict) string {
+	item := fmt.Sprintf("%s, round %d: **%s** by %s", v.ProofSubject, v.Round, remark(string(v.Verdict)), remark(v.By))
+	if v.Perspective != "" {
+		item += " for " + remark(v.Perspective)
+	}
+	if v.Waiver != "" {
+		item += fmt.Sprintf(", with its gates **waived** (%s)", remark(v.Waiver))
+	}
+	return withRemark(item, v.Body)
+}
+
+func decisionItem(n *workflow.Note) string {
+	subject := workflow.ProofSubject{TaskID: n.TaskID}.String()
+	if n.TaskID == 0 && n.PlanID == 0 {
+		subject = "project"
+	}
+	return fmt.Sprintf("%s, note %d by %s: %s", subject, n.ID, remark(n.Author), remark(n.Body))
+}
+
+func findingItem(n *workflow.Note) string {
+	end := "**open**"
+	if n.ResolvedAt != nil {
+		end = withRemark(fmt.Sprintf("**%s** by %s", remark(string(n.ResolvedAs)), remark(n.ResolvedBy)), n.Resolution)
+	}
+	return fmt.Sprintf("task %d, issue %d (%s) by %s: %s\n- %s", n.TaskID, n.ID, n.Severity, remark(n.Author), remark(n.Body), end)
+}
+
+func withRemark(item, s string) string {
+	if s = remark(s); s != "" {
+		return item + ": " + s
+	}
+	return item
+}

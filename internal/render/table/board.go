@@ -1,0 +1,152 @@
+package table
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rivo/uniseg"
+
+	"github.com/stint/stint/internal/lib/text"
+	"github.com/stint/stint/workflow"
+)
+
+const (
+	boardWidth    = 120 // where there is no terminal to fit
+	narrowestLane = 24
+	mostPlans     = 4
+	roomyBand     = 6 // lines, from which bands are set apart
+)
+
+// Board draws a board to fit the printer's width, and a height unless that is zero.
+func (p Printer) Board(b workflow.Board, height int) string {
+	p.Width = cmp.Or(max(p.Width, 0), boardWidth)
+	page := &page{Printer: p}
+	lines := page.boardHeader(b, height)
+	across := lanesAcross(len(b.Columns), p.Width)
+	bands := slices.Collect(slices.Chunk(b.Columns, across))
+	width, spaced := (p.Width+len(gap))/across-len(gap), height == 0 || height >= roomyBand*len(bands)
+	rooms := make([]int, len(bands))
+	if height > 0 {
+		rooms = page.shareLines(bands, height-len(lines), spaced)
+	}
+	for i, band := range bands {
+		if spaced {
+			lines = append(lines, "")
+		}
+		lines = append(lines, page.band(band, width, rooms[i])...)
+	}
+	for _, line := range lines[:min(len(lines), cmp.Or(height, len(lines)))] {
+		page.line(line)
+	}
+	return page.String()
+}
+
+// shareLines gives each band its heading, and then deals the lines left to those that can use them.
+func (p *page) shareLines(bands [][]workflow.BoardColumn, left int, spaced bool) []int {
+	rooms, wants := slices.Repeat([]int{1}, len(bands)), make([]int, len(bands))
+	for i, band := range bands {
+		wants[i] = len(p.band(band, narrowestLane, 0))
+		if left--; spaced {
+			left--
+		}
+	}
+	for range slices.Max(wants) {
+		for i := range rooms {
+			if left > 0 && rooms[i] < wants[i] {
+				rooms[i], left = rooms[i]+1, left-1
+			}
+		}
+	}
+	return rooms
+}
+
+// lanesAcross returns how many lanes stand side by side, so that every band is full.
+func lanesAcross(lanes, width int) int {
+	across := max(1, (width+len(gap))/(narrowestLane+len(gap)))
+	for lanes%across != 0 {
+		across--
+	}
+	return across
+}
+
+func (p *page) boardHeader(b workflow.Board, height int) []string {
+	summary := text.Cut(text.Line(b.Project), comfortable) + gap + Progress(b.TaskCounts)
+	if b.OpenIssues > 0 {
+		summary += fmt.Sprintf("%sopen issues: %d", gap, b.OpenIssues)
+	}
+	lines := []string{p.paint(bold, clip(summary, p.Width))}
+	most := min(len(b.Plans), mostPlans, cmp.Or(height, 100)/10)
+	slugs := 0
+	for _, plan := range b.Plans[:most] {
+		slugs = max(slugs, min(uniseg.StringWidth(plan.Slug), comfortable))
+	}
+	for _, plan := range b.Plans[:most] {
+		line := Fit(text.Line(plan.Slug), slugs) + gap + pad(text.Line(string(plan.Status)), len(workflow.PlanInReview)) + gap + Progress(plan.TaskCounts)
+		lines = append(lines, p.paint(dim, clip(line, p.Width)))
+	}
+	if more := len(b.Plans) - most; more > 0 && most > 0 {
+		lines = append(lines, p.paint(dim, clip(fmt.Sprintf("+ %d more plans", more), p.Width)))
+	}
+	return lines
+}
+
+// band draws lanes side by side, in at most room lines unless that is zero.
+func (p *page) band(columns []workflow.BoardColumn, width, room int) (lines []string) {
+	lanes, tallest := make([][]cell, len(columns)), 0
+	for i, column := range columns {
+		lanes[i] = p.lane(column, width, room)
+		tallest = max(tallest, len(lanes[i]))
+	}
+	for row := range tallest {
+		parts := make([]string, len(lanes))
+		for i, lane := range lanes {
+			var c cell
+			if row < len(lane) {
+				c = lane[row]
+			}
+			content := clip(c.text, width)
+			parts[i] = p.paint(c.style, content) + Fit(content, width)[len(content):]
+		}
+		lines = append(lines, strings.Join(parts, gap))
+	}
+	return lines
+}
+
+func (p *page) lane(column workflow.BoardColumn, width, room int) []cell {
+	heading := fmt.Sprintf("%s %d ", strings.ToUpper(label(string(column.Name))), column.Total)
+	lines := []cell{{text: heading + strings.Repeat("─", max(0, width-len(heading))), style: cmp.Or(styleOf(string(column.Name)), bold)}}
+	left := column.Total
+	for _, task := range column.Tasks {
+		card := p.card(task)
+		if needed := len(lines) + len(card) + min(left-1, len(lines)-1, 1); room > 0 && needed > room {
+			break
+		}
+		lines, left = append(lines, card...), left-1
+	}
+	if left > 0 && len(lines) != room {
+		lines = append(lines, cell{text: fmt.Sprintf("+ %d more", left), style: dim})
+	}
+	return lines
+}
+
+// card is a task's title, and under it its holder. What colour says, words say too.
+func (p *page) card(task workflow.Card) []cell {
+	id := fmt.Sprintf("%d ", task.ID)
+	title := cell{text: id + text.Line(task.Title)}
+	if task.Priority > 0 && !task.Status.Finished() {
+		title = cell{text: id + strings.Repeat("!", task.Priority) + " " + text.Line(task.Title), style: yellow}
+	}
+	if task.HeartbeatAt == nil {
+		return []cell{title}
+	}
+	under, holder := pad("", len(id)), text.Line(task.ClaimedBy)+", "+p.when(*task.HeartbeatAt)
+	switch {
+	case task.Stale:
+		return []cell{title, {text: under + "stale: " + holder, style: red}}
+	case task.Capped:
+		return []cell{title, {text: under + "capped: " + holder, style: red}}
+	}
+	return []cell{title, {text: under + holder, style: dim}}
+}

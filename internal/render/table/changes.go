@@ -1,0 +1,78 @@
+package table
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/rivo/uniseg"
+
+	"github.com/stint/stint/internal/lib/jsonx"
+	"github.com/stint/stint/internal/lib/text"
+	"github.com/stint/stint/workflow"
+)
+
+// Changes shows each record on a line, and under a changed one its fields.
+func (p Printer) Changes(changes []workflow.RecordChange) error {
+	return printEach(p, changes, (*page).change)
+}
+
+// Undo shows which commit was taken back, and what that changed.
+func (p Printer) Undo(undo workflow.Undo) error {
+	if _, err := fmt.Fprintf(p.Out, "undo %.10s by %s: %s\n", undo.Commit, text.Line(undo.Actor), text.Line(undo.Subject)); err != nil {
+		return err
+	}
+	return p.Changes(undo.Changes)
+}
+
+func (p *page) change(change workflow.RecordChange) {
+	heading := fmt.Sprintf("%s: %s", change.RecordRef, text.Line(change.Title))
+	switch change.Change {
+	case workflow.RecordAdded:
+		p.line(p.paint(green, p.clip("+ "+heading)))
+	case workflow.RecordRemoved:
+		p.line(p.paint(red, p.clip("- "+heading)))
+	case workflow.RecordChanged:
+		p.line(p.paint(bold, p.clip("~ "+heading)))
+		fields, width := slices.DeleteFunc(slices.Clone(change.Fields), func(f workflow.FieldChange) bool { return opaque(f.Field) || f.Field == "updated_at" }), 0
+		for _, field := range fields {
+			width = max(width, len(label(field.Field)))
+		}
+		for _, field := range fields {
+			p.fieldChange(indent+pad(label(field.Field), width)+gap, field)
+		}
+	}
+}
+
+// fieldChange shows both values on one line if they fit, and otherwise each whole.
+func (p *page) fieldChange(name string, field workflow.FieldChange) {
+	show := func(value json.RawMessage) string {
+		if jsonx.Blank(value) {
+			return "(none)"
+		}
+		return p.cell("", value).text // with no name, a time stays exact
+	}
+	from, to := show(field.From), show(field.To)
+	if uniseg.StringWidth(name+from+" → "+to) <= cmp.Or(p.Width, boardWidth) {
+		p.line(p.paint(dim, name) + p.paint(red, from) + " → " + p.paint(green, to))
+		return
+	}
+	for _, side := range []struct {
+		mark, text string
+		style      style
+	}{{"- ", from, red}, {"+ ", to, green}} {
+		for _, line := range wrap(side.text, p.Width-len(name)-len(side.mark)) {
+			p.line(p.paint(dim, name) + p.paint(side.style, side.mark+line))
+			name = pad("", len(name))
+		}
+	}
+}
+
+// clip cuts a line to the terminal, if there is one.
+func (p *page) clip(line string) string {
+	if p.Width <= 0 {
+		return line
+	}
+	return clip(line, p.Width)
+}

@@ -1,0 +1,115 @@
+package table
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rivo/uniseg"
+
+	"github.com/stint/stint/internal/lib/jsonx"
+)
+
+const (
+	gap    = "  "
+	indent = "    "
+
+	// A column shrinks to comfortable before any other is dropped, and to narrowest at the most.
+	comfortable = 28
+	narrowest   = 6
+)
+
+type column struct {
+	name  string
+	cells []cell // the heading, then one for each row
+	width int
+}
+
+func (p *page) grid(rows []jsonx.Object) {
+	columns := p.fit(p.columns(rows))
+	for i := range len(rows) + 1 {
+		parts := make([]string, len(columns))
+		for j, col := range columns {
+			c := col.cells[i]
+			content := clip(c.text, col.width)
+			space := pad("", col.width-uniseg.StringWidth(content))
+			if parts[j] = p.paint(c.style, content) + space; c.number {
+				parts[j] = space + p.paint(c.style, content)
+			}
+		}
+		p.line(strings.Join(parts, gap))
+	}
+}
+
+// columns leaves out those that no row fills.
+func (p *page) columns(rows []jsonx.Object) (columns []column) {
+	for i, row := range rows {
+		at := -1
+		for _, member := range shown(row) {
+			known := slices.IndexFunc(columns, func(c column) bool { return c.name == member.Name })
+			if at++; known >= 0 {
+				at = known
+			} else {
+				columns = slices.Insert(columns, at, column{name: member.Name, cells: make([]cell, len(rows)+1)})
+			}
+			c := p.cell(member.Name, member.Value)
+			columns[at].cells[i+1] = c
+			columns[at].cells[0] = cell{text: strings.ToUpper(label(member.Name)), style: dim, number: c.number}
+		}
+	}
+	for i := range columns {
+		for _, c := range columns[i].cells {
+			columns[i].width = max(columns[i].width, uniseg.StringWidth(c.text))
+		}
+	}
+	return columns
+}
+
+// fit narrows the widest columns, and drops the least telling, until the table fits the terminal.
+func (p *page) fit(columns []column) []column {
+	for p.Width > 0 && needed(columns, comfortable) > p.Width {
+		at := leastTelling(columns)
+		if at < 0 {
+			break
+		}
+		columns = slices.Delete(columns, at, at+1)
+	}
+	limit := p.Width
+	for limit > narrowest && needed(columns, limit) > p.Width {
+		limit--
+	}
+	for i := range columns {
+		if limit > 0 {
+			columns[i].width = min(columns[i].width, limit)
+		}
+	}
+	return columns
+}
+
+// needed is the table's width if no column is wider than limit.
+func needed(columns []column, limit int) int {
+	total := -len(gap)
+	for _, c := range columns {
+		total += min(c.width, limit) + len(gap)
+	}
+	return total
+}
+
+// leastTelling returns the column to drop first, or -1 if all are essential.
+func leastTelling(columns []column) int {
+	essential := []string{"id", "title", "status", "body", "problem", "reason"}
+	last := -1
+	for i, c := range slices.Backward(columns) {
+		if slices.Contains(essential, c.name) {
+			continue
+		}
+		uniform := !slices.ContainsFunc(c.cells[1:], func(other cell) bool { return other.text != c.cells[1].text })
+		if uniform && len(c.cells) > 2 {
+			return i
+		}
+		last = max(last, i)
+	}
+	if len(columns) <= 2 {
+		return -1
+	}
+	return last
+}

@@ -1,0 +1,30 @@
+package table
+
+import (
+	"fmt"
+
+	"github.com/stint/stint/internal/lib/text"
+	"github.com/stint/stint/workflow"
+)
+
+// Hits shows each record that a search found, and under it the excerpt, which is never cut.
+func (p Printer) Hits(hits []workflow.Hit) error {
+	return printEach(p, hits, (*page).hit)
+}
+
+func (p *page) hit(hit workflow.Hit) {
+	heading := hit.String()
+	if hit.Kind != workflow.TaskRecord && hit.TaskID != 0 {
+		heading += fmt.Sprintf(" on task %d", hit.TaskID)
+	}
+	if hit.Status != "" {
+		heading += " (" + hit.Status + ")"
+	}
+	p.line(p.paint(bold, p.clip(text.Line(heading+" "+hit.Title))))
+	if hit.Field == "title" && hit.Excerpt == hit.Title {
+		return
+	}
+	for _, line := range wrap(text.Line(label(hit.Field)+": "+hit.Excerpt), p.Width-len(indent)) {
+		p.line(indent + line)
+	}
+}

@@ -1,0 +1,42 @@
+package table
+
+import (
+	"encoding/json"
+
+	"github.com/rivo/uniseg"
+
+	"github.com/stint/stint/internal/lib/jsonx"
+	"github.com/stint/stint/internal/lib/text"
+	"github.com/stint/stint/workflow"
+)
+
+// asObstacles returns what the judge found, or nil if a part of a reply is something else.
+func asObstacles(part jsonx.Member) []workflow.Obstacle {
+	if part.Name != "obstacles" && part.Name != "landing" {
+		return nil
+	}
+	var obstacles []workflow.Obstacle
+	if err := json.Unmarshal(part.Value, &obstacles); err != nil || len(obstacles) == 0 || obstacles[0].Reason == "" {
+		return nil
+	}
+	return obstacles
+}
+
+// obstacles shows each reason whole, and under it the command that removes it.
+// A grid would cut both, and a command that is cut cannot be copied.
+func (p *page) obstacles(obstacles []workflow.Obstacle) {
+	width := 0
+	for _, o := range obstacles {
+		width = max(width, uniseg.StringWidth(text.Line(string(o.Kind))))
+	}
+	for _, o := range obstacles {
+		kind := text.Line(string(o.Kind))
+		for _, line := range wrap(text.Line(o.Reason), p.Width-width-len(gap)) {
+			p.line(p.paint(dim, pad(kind, width)) + gap + line)
+			kind = ""
+		}
+		if o.Fix != "" {
+			p.line(pad("", width) + gap + p.paint(cyan, text.Line(o.Fix)))
+		}
+	}
+}
