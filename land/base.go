@@ -7,6 +7,7 @@ import (
 
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // Claim runs a rule that claims tasks, and records the checkout's HEAD as their base there. It starts no process.
@@ -22,13 +23,13 @@ func (w *Workspace) Claim(rule func(*workflow.Tx) error) error {
 }
 
 // position returns where the caller stands, or nil in a bare repository.
-func (w *Workspace) position() (_ *workflow.Start, err error) {
+func (w *Workspace) position() (_ *record.Start, err error) {
 	if w.here.Root() == "" {
 		return nil, nil
 	}
 	s := w.here.Begin()
 	defer s.End(&err)
-	start := &workflow.Start{Checkout: s.Token()}
+	start := &record.Start{Checkout: s.Token()}
 	if clone := w.here.Repo.CommonDir; clone != w.Tracker.Store().Repo().CommonDir {
 		start.Repository = filepath.Base(strings.TrimSuffix(clone, ".git"))
 	}
@@ -42,19 +43,19 @@ type base struct {
 	fork string
 	// commit is fork, plus the changes of the tasks in inherits.
 	commit   string
-	inherits []workflow.TaskID
+	inherits []record.TaskID
 	// onTrunk is set if the commits since fork may be anyone's. Otherwise the checkout has a branch of its own.
 	onTrunk bool
 }
 
 // baseOf finds a task's base in a checkout, from what was recorded.
-func baseOf(s *checkout.Session, t *workflow.Task, m checkout.Memo, files checkout.Files) base {
+func baseOf(s *checkout.Session, t *record.Task, m checkout.Memo, files checkout.Files) base {
 	if m.Task != 0 {
 		return treeBase(s, m.Anchor, files.Head)
 	}
-	start := cmp.Or(t.StartIn(m.Token), &workflow.Start{Branch: files.Branch, Commit: files.Head})
+	start := cmp.Or(t.StartIn(m.Token), &record.Start{Branch: files.Branch, Commit: files.Head})
 	if start.Commit != "" && !s.Has(start.Commit) { // git has discarded it, so HEAD is not made on it
-		start = &workflow.Start{Branch: start.Branch, Commit: files.Head}
+		start = &record.Start{Branch: start.Branch, Commit: files.Head}
 	}
 	var b base
 	if start.Commit != files.Head || s.Linked() {
@@ -97,7 +98,7 @@ func existing(s *checkout.Session, commit string) string {
 
 // trunksOf returns the tips of the branch that a checkout's branch was made from.
 // It returns none if the checkout is on no branch, or on the trunk itself.
-func trunksOf(s *checkout.Session, m checkout.Memo, start *workflow.Start, branch string) []string {
+func trunksOf(s *checkout.Session, m checkout.Memo, start *record.Start, branch string) []string {
 	if branch == "" {
 		return nil
 	}

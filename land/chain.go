@@ -7,6 +7,7 @@ import (
 
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // In a checkout that tasks share, hand-offs form a chain, as successive commits of
@@ -15,8 +16,8 @@ import (
 
 // A handOff is one change of one task.
 type handOff struct {
-	task *workflow.Task
-	work *workflow.Work
+	task *record.Task
+	work *record.Work
 }
 
 func (h handOff) landed() bool { return h.work != h.task.Work }
@@ -26,7 +27,7 @@ func (w *Workspace) earlierHandOffs(s *checkout.Session, token, branch string, b
 	if token == "" {
 		return nil, nil
 	}
-	tasks, err := read(w, func(v *workflow.View) ([]*workflow.Task, error) { return v.TasksWithChanges(token) })
+	tasks, err := read(w, func(v *workflow.View) ([]*record.Task, error) { return v.TasksWithChanges(token) })
 	if err != nil {
 		return nil, err
 	}
@@ -36,7 +37,7 @@ func (w *Workspace) earlierHandOffs(s *checkout.Session, token, branch string, b
 			h := handOff{t, work}
 			here := work.Origin == token && cmp.Or(work.Branch, branch) == branch
 			// Once the base has moved, it has either the landing or a reason to lack it.
-			current := !h.landed() && t.Status != workflow.Abandoned || h.landed() && work.Fork == b.fork
+			current := !h.landed() && t.Status != record.Abandoned || h.landed() && work.Fork == b.fork
 			if here && current && t.CheckWork() == nil && s.Has(work.Commit) {
 				found = append(found, h)
 			}
@@ -59,7 +60,7 @@ type chain map[string]chainedFile
 func (c chain) changes(s *checkout.Session, b base) (found checkout.Changes) {
 	for _, path := range slices.Sorted(maps.Keys(c)) {
 		if old := s.Entry(b.commit, path); old != c[path].entry {
-			found = append(found, workflow.FileDelta{Path: path, Old: old, New: c[path].entry})
+			found = append(found, record.FileDelta{Path: path, Old: old, New: c[path].entry})
 		}
 	}
 	return found
@@ -67,7 +68,7 @@ func (c chain) changes(s *checkout.Session, b base) (found checkout.Changes) {
 
 // chainFor returns what the files were before a task's next change: the earlier
 // hand-offs, without the task's own last one, which the next replaces.
-func chainFor(s *checkout.Session, t *workflow.Task, b base, earlier []handOff) chain {
+func chainFor(s *checkout.Session, t *record.Task, b base, earlier []handOff) chain {
 	c, beforeOwn := chain{}, chain{}
 	var own checkout.Changes
 	for _, h := range earlier {
@@ -94,14 +95,14 @@ func chainFor(s *checkout.Session, t *workflow.Task, b base, earlier []handOff) 
 
 // takeOut removes a task's own changes from the chain. If a later hand-off has
 // built on those very lines, that goes too, and the task's next change shows both.
-func (c chain) takeOut(s *checkout.Session, t *workflow.Task, own checkout.Changes, beforeOwn chain) {
-	builtOn := own.Where(func(change workflow.FileDelta) bool { return c[change.Path].by.task.UID != t.UID })
+func (c chain) takeOut(s *checkout.Session, t *record.Task, own checkout.Changes, beforeOwn chain) {
+	builtOn := own.Where(func(change record.FileDelta) bool { return c[change.Path].by.task.UID != t.UID })
 	latest := slices.Clone(builtOn)
 	for i := range latest {
 		latest[i].New = c[latest[i].Path].entry
 	}
 	without, collided := s.Merge(s.Overlay("", builtOn), s.Overlay("", latest), s.Overlay("", builtOn.Reversed()))
-	separable := builtOn.Outside(workflow.NewPaths(collided...)).Set()
+	separable := builtOn.Outside(record.NewPaths(collided...)).Set()
 	for _, change := range own {
 		switch path := change.Path; {
 		case separable.Cover(path):
@@ -117,7 +118,7 @@ func (c chain) takeOut(s *checkout.Session, t *workflow.Task, own checkout.Chang
 // dropDiscarded takes out the files that have lost work which landed from here, as
 // after git reset, and returns their paths. That work stays landed: no task undoes it so.
 func (c chain) dropDiscarded(s *checkout.Session, b base, files string) []string {
-	landed := c.changes(s, b).Where(func(change workflow.FileDelta) bool { return c[change.Path].by.landed() })
+	landed := c.changes(s, b).Where(func(change record.FileDelta) bool { return c[change.Path].by.landed() })
 	if len(landed) == 0 {
 		return nil
 	}

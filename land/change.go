@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/stint/stint/land/checkout"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // A change is a task's work as this clone has it: two commits.
@@ -13,7 +13,7 @@ type change struct{ base, commit string }
 
 // open finds a change in this clone. A clone that lacks the commit but has its
 // files, as after fetching the author's branch, makes it again from the record.
-func open(s *checkout.Session, t *workflow.Task, work *workflow.Work) (c change, found bool) {
+func open(s *checkout.Session, t *record.Task, work *record.Work) (c change, found bool) {
 	if s.Has(work.Commit) {
 		return change{s.Parent(work.Commit), work.Commit}, true
 	}
@@ -28,7 +28,7 @@ func open(s *checkout.Session, t *workflow.Task, work *workflow.Work) (c change,
 }
 
 // need is open for a change that may have to be fetched.
-func (w *Workspace) need(s *checkout.Session, t *workflow.Task, work *workflow.Work) (change, error) {
+func (w *Workspace) need(s *checkout.Session, t *record.Task, work *record.Work) (change, error) {
 	c, found := open(s, t, work)
 	if found {
 		return c, s.Err()
@@ -40,23 +40,23 @@ func (w *Workspace) need(s *checkout.Session, t *workflow.Task, work *workflow.W
 	return c, s.Err()
 }
 
-func errElsewhere(t *workflow.Task, fetchFailure error) error {
+func errElsewhere(t *record.Task, fetchFailure error) error {
 	place := t.Whereabouts(t.LastWork().Origin)
 	if fetchFailure != nil {
-		return workflow.Unavailable.Errorf("the change of task %d is in %s, and could not be fetched: %w", t.ID, place, fetchFailure).
+		return record.Unavailable.Errorf("the change of task %d is in %s, and could not be fetched: %w", t.ID, place, fetchFailure).
 			WithHint("try again, or git fetch a branch that has its files")
 	}
-	return workflow.Invalid.Errorf("the change of task %d is in %s, and this one does not have it", t.ID, place).
+	return record.Invalid.Errorf("the change of task %d is in %s, and this one does not have it", t.ID, place).
 		WithHint("there, run stint config set share-work true and stint sync; or commit and push its branch there, and git fetch here").
 		WithData(Files{checkout.Changes(t.LastWork().Changes).Paths()})
 }
 
 // apply returns a tree with a change, three-way.
-func apply(s *checkout.Session, tree string, c change, work *workflow.Work) (merged string, collided []string) {
+func apply(s *checkout.Session, tree string, c change, work *record.Work) (merged string, collided []string) {
 	var committed checkout.Changes
 	for _, file := range work.Changes {
 		if file.Committed != "" && s.Entry(tree, file.Path) == file.Committed { // the change is an edit of that very version
-			committed = append(committed, workflow.FileDelta{Path: file.Path, New: file.Committed})
+			committed = append(committed, record.FileDelta{Path: file.Path, New: file.Committed})
 		}
 	}
 	return s.Merge(s.Overlay(c.base, committed), tree, c.commit)
@@ -76,15 +76,15 @@ func holds(s *checkout.Session, commit string, h handOff) bool {
 }
 
 // hasFiles reports whether a tree has each file exactly as a change leaves it, which takes none of the change's objects to tell.
-func hasFiles(s *checkout.Session, tree string, work *workflow.Work) bool {
-	return !slices.ContainsFunc(work.Changes, func(file workflow.FileDelta) bool { return s.Entry(tree, file.Path) != file.New })
+func hasFiles(s *checkout.Session, tree string, work *record.Work) bool {
+	return !slices.ContainsFunc(work.Changes, func(file record.FileDelta) bool { return s.Entry(tree, file.Path) != file.New })
 }
 
 // A Collision is the data of the error for work that does not merge.
 type Collision struct {
 	// Tasks ends with the one that could not be applied.
-	Tasks []workflow.TaskID `json:"tasks"`
-	Files []string          `json:"files"`
+	Tasks []record.TaskID `json:"tasks"`
+	Files []string        `json:"files"`
 }
 
 // stack applies changes to a tree, three-way and in order.
@@ -108,18 +108,18 @@ func (w *Workspace) stack(s *checkout.Session, tree string, changes []handOff) (
 
 func errCollision(h handOff, before []handOff, files []string) error {
 	t := h.task
-	var others []workflow.TaskID
+	var others []record.TaskID
 	for _, other := range before {
-		if other.task != t && len(checkout.Changes(other.work.Changes).Under(workflow.NewPaths(files...))) > 0 {
+		if other.task != t && len(checkout.Changes(other.work.Changes).Under(record.NewPaths(files...))) > 0 {
 			others = append(others, other.task.ID)
 		}
 	}
 	data := Collision{append(slices.Clone(others), t.ID), files}
 	if len(others) == 0 {
-		return workflow.Invalid.Errorf("the work of task %d collides with what was committed since it started, or needs work that is not landing, in %s", t.ID, workflow.List(files)).WithData(data).
+		return record.Invalid.Errorf("the work of task %d collides with what was committed since it started, or needs work that is not landing, in %s", t.ID, record.List(files)).WithData(data).
 			WithHint("git pull, if this branch is behind; else stint task reopen %d --body TEXT, and resolve it in stint worktree setup --task %[1]d; "+
 				"if a commit has it already, stint phase land %d --record REV", t.ID, t.PhaseID)
 	}
-	return workflow.Invalid.Errorf("the work of tasks %s collides in %s", workflow.List(data.Tasks), workflow.List(files)).WithData(data).
+	return record.Invalid.Errorf("the work of tasks %s collides in %s", record.List(data.Tasks), record.List(files)).WithData(data).
 		WithHint("stint task reopen %d --body TEXT; stint task dep add %[1]d --on %d; and resolve it in stint worktree setup --task %[1]d", t.ID, others[0])
 }

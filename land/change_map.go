@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/stint/stint/land/checkout"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 const mostHotspots = 5
@@ -16,7 +16,7 @@ const mostHotspots = 5
 // Its totals count each commit once, however many tasks link it.
 type ChangeMap struct {
 	Commits int `json:"commits"`
-	workflow.LineCounts
+	record.LineCounts
 	Tasks       []TaskChanges `json:"tasks"`
 	Files       []PathChanges `json:"files"`
 	Directories []PathChanges `json:"directories"`
@@ -28,38 +28,38 @@ type ChangeMap struct {
 
 // TaskChanges is one task's share of its commits.
 type TaskChanges struct {
-	TaskID  workflow.TaskID `json:"task_id"`
-	Title   string          `json:"title"`
-	Agent   string          `json:"agent"`
-	Commits []string        `json:"commits"`
-	Files   []string        `json:"files"`
-	workflow.LineCounts
+	TaskID  record.TaskID `json:"task_id"`
+	Title   string        `json:"title"`
+	Agent   string        `json:"agent"`
+	Commits []string      `json:"commits"`
+	Files   []string      `json:"files"`
+	record.LineCounts
 }
 
 // PathChanges is what changed in a file, or in the files directly in a directory.
 type PathChanges struct {
 	Path string `json:"path"`
-	workflow.LineCounts
-	Binary bool              `json:"binary,omitempty"`
-	Tasks  []workflow.TaskID `json:"task_ids"`
+	record.LineCounts
+	Binary bool            `json:"binary,omitempty"`
+	Tasks  []record.TaskID `json:"task_ids"`
 }
 
 // A LinkedCommit is a commit as a task's link names it.
 type LinkedCommit struct {
-	TaskID workflow.TaskID `json:"task_id"`
-	Commit string          `json:"commit"`
+	TaskID record.TaskID `json:"task_id"`
+	Commit string        `json:"commit"`
 }
 
 // MapChanges measures the commits that the tasks link, each against its first
 // parent. It starts two git processes, or none if nothing is linked, and more
 // only for a task that has both a landing and a commit linked by hand.
-func (w *Workspace) MapChanges(tasks []*workflow.Task) (_ *ChangeMap, err error) {
+func (w *Workspace) MapChanges(tasks []*record.Task) (_ *ChangeMap, err error) {
 	s := w.here.Begin()
 	defer s.End(&err)
 	names := measurableCommits(s, tasks)
 	superseded := reconcile(s, tasks, names)
 	diffs := diffCommits(s, slices.Compact(slices.Sorted(maps.Values(names))))
-	m := changeMapper{commits: map[string]*mappedCommit{}, shares: map[workflow.TaskID]*TaskChanges{}, files: pathTally{}, directories: pathTally{}}
+	m := changeMapper{commits: map[string]*mappedCommit{}, shares: map[record.TaskID]*TaskChanges{}, files: pathTally{}, directories: pathTally{}}
 	for _, t := range tasks {
 		m.addLinks(t, names, superseded)
 	}
@@ -69,7 +69,7 @@ func (w *Workspace) MapChanges(tasks []*workflow.Task) (_ *ChangeMap, err error)
 	return m.finish(tasks), nil
 }
 
-func diffCommits(s *checkout.Session, commits []string) map[string][]workflow.FileChange {
+func diffCommits(s *checkout.Session, commits []string) map[string][]record.FileChange {
 	if len(commits) == 0 {
 		return nil
 	}
@@ -79,25 +79,25 @@ func diffCommits(s *checkout.Session, commits []string) map[string][]workflow.Fi
 // A mappedCommit is a commit with the tasks that link it.
 type mappedCommit struct {
 	name       string
-	tasks      []*workflow.Task
+	tasks      []*record.Task
 	measurable bool
 	// landed holds each task's own lines, if a landing recorded them.
-	landed map[*workflow.Task][]workflow.FileChange
+	landed map[*record.Task][]record.FileChange
 }
 
 // responsibleFor picks the tasks that changed a file: those that landed it, else
 // those that link it, else those whose scope holds it. A file that none claims is
 // every task's, unless a landing says what they did.
-func (c *mappedCommit) responsibleFor(change workflow.FileChange) []*workflow.Task {
-	for _, claims := range []func(t *workflow.Task, file string) bool{
-		func(t *workflow.Task, file string) bool {
-			return slices.ContainsFunc(c.landed[t], func(own workflow.FileChange) bool { return own.Path == file })
+func (c *mappedCommit) responsibleFor(change record.FileChange) []*record.Task {
+	for _, claims := range []func(t *record.Task, file string) bool{
+		func(t *record.Task, file string) bool {
+			return slices.ContainsFunc(c.landed[t], func(own record.FileChange) bool { return own.Path == file })
 		},
-		func(t *workflow.Task, file string) bool { return c.landed == nil && t.Files().Cover(file) },
-		func(t *workflow.Task, file string) bool { return c.landed == nil && workflow.InScope(t.Scope, file) },
-		func(*workflow.Task, string) bool { return c.landed == nil },
+		func(t *record.Task, file string) bool { return c.landed == nil && t.Files().Cover(file) },
+		func(t *record.Task, file string) bool { return c.landed == nil && record.InScope(t.Scope, file) },
+		func(*record.Task, string) bool { return c.landed == nil },
 	} {
-		others := func(t *workflow.Task) bool {
+		others := func(t *record.Task) bool {
 			return !claims(t, change.Path) && (change.From == "" || !claims(t, change.From))
 		}
 		if found := slices.DeleteFunc(slices.Clone(c.tasks), others); len(found) > 0 {
@@ -110,13 +110,13 @@ func (c *mappedCommit) responsibleFor(change workflow.FileChange) []*workflow.Ta
 type changeMapper struct {
 	ChangeMap
 	commits            map[string]*mappedCommit
-	shares             map[workflow.TaskID]*TaskChanges
+	shares             map[record.TaskID]*TaskChanges
 	files, directories pathTally
 }
 
-func (m *changeMapper) addLinks(t *workflow.Task, names map[string]string, superseded map[string]bool) {
+func (m *changeMapper) addLinks(t *record.Task, names map[string]string, superseded map[string]bool) {
 	for _, link := range t.Links {
-		if link.Kind != workflow.CommitLink || superseded[link.Value] && link.Landed == nil {
+		if link.Kind != record.CommitLink || superseded[link.Value] && link.Landed == nil {
 			continue
 		}
 		name := cmp.Or(names[link.Value], link.Value)
@@ -131,18 +131,18 @@ func (m *changeMapper) addLinks(t *workflow.Task, names map[string]string, super
 	}
 }
 
-func (c *mappedCommit) addLanding(t *workflow.Task, work *workflow.Work) {
+func (c *mappedCommit) addLanding(t *record.Task, work *record.Work) {
 	if c.landed == nil {
-		c.landed = map[*workflow.Task][]workflow.FileChange{}
+		c.landed = map[*record.Task][]record.FileChange{}
 	}
 	for _, delta := range work.Changes {
-		lines := workflow.LineCounts{Additions: delta.Added, Deletions: delta.Deleted}
-		c.landed[t] = append(c.landed[t], workflow.FileChange{Path: delta.Path, LineCounts: lines, Binary: delta.Binary})
+		lines := record.LineCounts{Additions: delta.Added, Deletions: delta.Deleted}
+		c.landed[t] = append(c.landed[t], record.FileChange{Path: delta.Path, LineCounts: lines, Binary: delta.Binary})
 	}
 }
 
 // addCommit takes the tasks' own lines in place of a diff that git cannot give.
-func (m *changeMapper) addCommit(c *mappedCommit, diff []workflow.FileChange) {
+func (m *changeMapper) addCommit(c *mappedCommit, diff []record.FileChange) {
 	if !c.measurable && c.landed == nil {
 		for _, t := range c.tasks {
 			m.Unmeasured = append(m.Unmeasured, LinkedCommit{t.ID, c.name})
@@ -171,7 +171,7 @@ func (m *changeMapper) addCommit(c *mappedCommit, diff []workflow.FileChange) {
 	}
 }
 
-func (m *changeMapper) credit(t *workflow.Task, commit string, changes ...workflow.FileChange) {
+func (m *changeMapper) credit(t *record.Task, commit string, changes ...record.FileChange) {
 	share := cmp.Or(m.shares[t.ID], &TaskChanges{TaskID: t.ID, Title: t.Title, Agent: t.ClaimedBy})
 	m.shares[t.ID] = share
 	if !slices.Contains(share.Commits, commit) {
@@ -183,7 +183,7 @@ func (m *changeMapper) credit(t *workflow.Task, commit string, changes ...workfl
 	}
 }
 
-func (m *changeMapper) finish(tasks []*workflow.Task) *ChangeMap {
+func (m *changeMapper) finish(tasks []*record.Task) *ChangeMap {
 	m.Files, m.Directories = m.files.rows(), m.directories.rows()
 	for _, t := range tasks {
 		if share := m.shares[t.ID]; share != nil {
@@ -200,7 +200,7 @@ func (m *changeMapper) finish(tasks []*workflow.Task) *ChangeMap {
 
 type pathTally map[string]*PathChanges
 
-func (tally pathTally) add(path string, lines workflow.LineCounts, tasks []*workflow.Task) *PathChanges {
+func (tally pathTally) add(path string, lines record.LineCounts, tasks []*record.Task) *PathChanges {
 	row := cmp.Or(tally[path], &PathChanges{Path: path})
 	row.Add(lines)
 	for _, t := range tasks {

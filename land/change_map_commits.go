@@ -5,14 +5,14 @@ import (
 	"strings"
 
 	"github.com/stint/stint/land/checkout"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // measurableCommits maps what the tasks' links say to the full names of the commits that git can measure.
-func measurableCommits(s *checkout.Session, tasks []*workflow.Task) map[string]string {
+func measurableCommits(s *checkout.Session, tasks []*record.Task) map[string]string {
 	var links []string
 	for _, t := range tasks {
-		links = append(links, t.Linked(workflow.CommitLink)...)
+		links = append(links, t.Linked(record.CommitLink)...)
 	}
 	slices.Sort(links)
 	// Format 1 also kept links to branches, which would name another commit tomorrow.
@@ -37,11 +37,11 @@ func measurableCommits(s *checkout.Session, tasks []*workflow.Task) map[string]s
 // reconcile keeps work that is in two linked commits from counting twice. A landing
 // that was rewritten takes the name of the commit that now holds it. The links that
 // a landing has superseded, such as to an author's own branch, are returned.
-func reconcile(s *checkout.Session, tasks []*workflow.Task, names map[string]string) (superseded map[string]bool) {
+func reconcile(s *checkout.Session, tasks []*record.Task, names map[string]string) (superseded map[string]bool) {
 	superseded = map[string]bool{}
 	var h history
 	for _, t := range tasks {
-		if n := len(t.Landings()); n == 0 || n == len(t.Linked(workflow.CommitLink)) || names == nil || t.CheckWork() != nil {
+		if n := len(t.Landings()); n == 0 || n == len(t.Linked(record.CommitLink)) || names == nil || t.CheckWork() != nil {
 			continue
 		}
 		if h.Session == nil {
@@ -50,7 +50,7 @@ func reconcile(s *checkout.Session, tasks []*workflow.Task, names map[string]str
 		}
 		for _, link := range t.Links {
 			switch {
-			case link.Kind != workflow.CommitLink || h.has(link.Value):
+			case link.Kind != record.CommitLink || h.has(link.Value):
 			case link.Landed == nil:
 				superseded[link.Value] = names[link.Value] != ""
 			default:

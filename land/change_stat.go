@@ -10,13 +10,13 @@ import (
 	"strings"
 
 	"github.com/stint/stint/land/checkout"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // ChangesSince lists how the work tree differs from a commit: what was committed
 // since, what is staged or not, and the new files that git does not ignore. An
 // empty base is a repository with no files. It writes nothing.
-func (w *Workspace) ChangesSince(base string) (changes []workflow.FileChange, err error) {
+func (w *Workspace) ChangesSince(base string) (changes []record.FileChange, err error) {
 	s := w.here.Begin()
 	defer s.End(&err)
 	if base == "" {
@@ -28,13 +28,13 @@ func (w *Workspace) ChangesSince(base string) (changes []workflow.FileChange, er
 		s.Fail(err)
 		changes = append(changes, change)
 	}
-	slices.SortFunc(changes, func(a, b workflow.FileChange) int { return strings.Compare(a.Path, b.Path) })
+	slices.SortFunc(changes, func(a, b record.FileChange) int { return strings.Compare(a.Path, b.Path) })
 	return changes, nil
 }
 
 // measureNewFile counts lines as git will once the file is added.
-func measureNewFile(root, path string) (workflow.FileChange, error) {
-	change, name := workflow.FileChange{Path: strings.TrimSuffix(path, "/")}, filepath.Join(root, path)
+func measureNewFile(root, path string) (record.FileChange, error) {
+	change, name := record.FileChange{Path: strings.TrimSuffix(path, "/")}, filepath.Join(root, path)
 	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() {
 		change.Additions = 1 // a link, or a repository of its own
 		return change, err
@@ -63,15 +63,15 @@ func measureNewFile(root, path string) (workflow.FileChange, error) {
 
 // parseNumstat reads the output of --numstat -z, by the commit that heads each
 // part. What comes before any commit is under "".
-func parseNumstat(out string) map[string][]workflow.FileChange {
-	changes, commit := map[string][]workflow.FileChange{}, ""
+func parseNumstat(out string) map[string][]record.FileChange {
+	changes, commit := map[string][]record.FileChange{}, ""
 	for fields := strings.Split(out, "\x00"); len(fields) > 0; fields = fields[1:] {
 		parts := strings.SplitN(fields[0], "\t", 3)
 		if len(parts) < 3 {
 			commit = fields[0]
 			continue
 		}
-		change := workflow.FileChange{Path: parts[2], Binary: parts[0] == "-"}
+		change := record.FileChange{Path: parts[2], Binary: parts[0] == "-"}
 		change.Additions, _ = strconv.Atoi(parts[0]) // a binary file has no lines
 		change.Deletions, _ = strconv.Atoi(parts[1])
 		if change.Path == "" && len(fields) > 2 {

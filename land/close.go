@@ -6,15 +6,17 @@ import (
 
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/judge"
+	"github.com/stint/stint/workflow/record"
 )
 
 // A Closing says how to close a plan.
 type Closing struct {
-	Plan workflow.PlanID
+	Plan record.PlanID
 	// CoverageFile is the path of a report, which ReadCoverage reads after the gates,
 	// since one of them may write it. Without one, NoCoverage says why.
 	CoverageFile string
-	ReadCoverage func() (*workflow.Coverage, error)
+	ReadCoverage func() (*record.Coverage, error)
 	NoCoverage   string
 	// Statement attests the project's manual gates.
 	Statement string
@@ -23,9 +25,9 @@ type Closing struct {
 
 // Close completes a plan whose work is all in the history of HEAD and whose gates
 // pass there, or reports every obstacle.
-func (w *Workspace) Close(order Closing) (plan *workflow.Plan, err error) {
+func (w *Workspace) Close(order Closing) (plan *record.Plan, err error) {
 	w.Records.CatchUp()
-	closing, err := read(w, func(v *workflow.View) (*workflow.Closing, error) { return v.Closing(order.Plan) })
+	closing, err := read(w, func(v *workflow.View) (*judge.Closing, error) { return judge.ClosingOf(v, order.Plan) })
 	if err != nil {
 		return nil, err
 	}
@@ -38,18 +40,18 @@ func (w *Workspace) Close(order Closing) (plan *workflow.Plan, err error) {
 	s := w.here.Begin()
 	defer s.End(&err)
 	files := s.Capture(nil)
-	audit := workflow.Audit{Commit: files.Head, NoCoverage: order.NoCoverage, Statement: order.Statement}
+	audit := judge.Audit{Commit: files.Head, NoCoverage: order.NoCoverage, Statement: order.Statement}
 	h := historyOf(s, files.Branch, files.Head)
 	for _, t := range closing.Done {
 		audit.Obstacles = append(audit.Obstacles, h.obstacles(t, closing.Plan.Strict())...)
 	}
 	audit.Obstacles = append(audit.Obstacles, uncommitted(s, closing, files, s.FromRoot(order.CoverageFile))...)
-	if audit.Results, err = w.runAt(s, site{place: w.here, files: files}, order.Limits, workflow.Checks(closing.Gates), nil); err != nil {
+	if audit.Results, err = w.runAt(s, site{place: w.here, files: files}, order.Limits, record.Checks(closing.Gates), nil); err != nil {
 		return nil, err
 	}
 	if order.CoverageFile != "" {
 		if audit.Coverage, err = order.ReadCoverage(); err != nil {
-			audit.Obstacles = append(audit.Obstacles, workflow.ObstacleOf(workflow.MissingCoverage, 0, err))
+			audit.Obstacles = append(audit.Obstacles, judge.ObstacleOf(judge.MissingCoverage, 0, err))
 		}
 	}
 	err = w.Records.Update(func(tx *workflow.Tx) (err error) {
@@ -60,42 +62,42 @@ func (w *Workspace) Close(order Closing) (plan *workflow.Plan, err error) {
 }
 
 // uncommitted finds what would make the gates say nothing about the commit. The coverage report need not be committed.
-func uncommitted(s *checkout.Session, c *workflow.Closing, files checkout.Files, report string) []workflow.PlanObstacle {
+func uncommitted(s *checkout.Session, c *judge.Closing, files checkout.Files, report string) []judge.PlanObstacle {
 	var linked []string
 	for _, t := range c.Done {
 		linked = append(linked, t.Files()...)
 	}
-	paths := workflow.NewPaths(linked...)
-	dirty := s.Diff(files.Head, files.Tree).Where(func(d workflow.FileDelta) bool {
+	paths := record.NewPaths(linked...)
+	dirty := s.Diff(files.Head, files.Tree).Where(func(d record.FileDelta) bool {
 		return paths.Cover(d.Path) || c.Plan.Strict() && (d.Old != "" || d.Path != report)
 	})
 	if len(dirty) == 0 {
 		return nil
 	}
-	return []workflow.PlanObstacle{{
-		Kind: workflow.UncommittedFiles, Problem: "the gates would run on uncommitted changes to " + workflow.List(dirty.Paths()),
+	return []judge.PlanObstacle{{
+		Kind: judge.UncommittedFiles, Problem: "the gates would run on uncommitted changes to " + record.List(dirty.Paths()),
 		Fix: "land, commit or ignore them, or git stash --include-untracked",
 	}}
 }
 
 // obstacles lists what the history lacks of a finished task.
-func (h history) obstacles(t *workflow.Task, strict bool) (found []workflow.PlanObstacle) {
+func (h history) obstacles(t *record.Task, strict bool) (found []judge.PlanObstacle) {
 	for _, link := range t.Links {
-		if link.Kind == workflow.CommitLink && !h.has(link.Value) && !h.excused(t, link, strict) {
-			found = append(found, workflow.PlanObstacle{
-				Kind: workflow.UnreachableCommit, TaskID: t.ID,
+		if link.Kind == record.CommitLink && !h.has(link.Value) && !h.excused(t, link, strict) {
+			found = append(found, judge.PlanObstacle{
+				Kind: judge.UnreachableCommit, TaskID: t.ID,
 				Problem: fmt.Sprintf("task %d links the commit %.80q, which is not in the history of HEAD", t.ID, link.Value),
 				Fix:     reachFix(t, link),
 			})
 		}
 	}
 	if t.Unlanded() && !h.carried(t) {
-		found = append(found, workflow.Unlanded(t))
+		found = append(found, judge.Unlanded(t))
 	}
 	return found
 }
 
-func reachFix(t *workflow.Task, link workflow.Link) string {
+func reachFix(t *record.Task, link record.Link) string {
 	fix := fmt.Sprintf("stint task link remove %d", link.ID)
 	if link.Landed != nil {
 		fix = "git pull, or git merge " + link.Value
@@ -105,7 +107,7 @@ func reachFix(t *workflow.Task, link workflow.Link) string {
 
 // excused reports whether another commit stands for one that is not in the
 // history, as after a squash merge. A strict plan excuses no commit that does not exist.
-func (h history) excused(t *workflow.Task, link workflow.Link, strict bool) bool {
+func (h history) excused(t *record.Task, link record.Link, strict bool) bool {
 	switch {
 	case link.Landed != nil:
 		copied := h.copyOf(link, h.tip)
@@ -115,10 +117,10 @@ func (h history) excused(t *workflow.Task, link workflow.Link, strict bool) bool
 	case t.Unlanded():
 		return h.carried(t)
 	}
-	return slices.ContainsFunc(t.Linked(workflow.CommitLink), h.has)
+	return slices.ContainsFunc(t.Linked(record.CommitLink), h.has)
 }
 
 // carried reports whether a commit that was linked by hand holds a task's unlanded change.
-func (h history) carried(t *workflow.Task) bool {
+func (h history) carried(t *record.Task) bool {
 	return t.Work != nil && h.carrier(handOff{t, t.Work}) != ""
 }

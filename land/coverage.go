@@ -9,12 +9,12 @@ import (
 
 	"golang.org/x/tools/cover"
 
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // ReadCoverage sums up an LCOV trace or a Go cover profile.
-func ReadCoverage(name, report string) (*workflow.Coverage, error) {
-	c, read := &workflow.Coverage{File: name, Format: "lcov"}, readLCOV
+func ReadCoverage(name, report string) (*record.Coverage, error) {
+	c, read := &record.Coverage{File: name, Format: "lcov"}, readLCOV
 	var lines []string
 	for line := range strings.Lines(report) {
 		lines = append(lines, strings.TrimSpace(line))
@@ -27,14 +27,14 @@ func ReadCoverage(name, report string) (*workflow.Coverage, error) {
 		err = errors.New("it measures no code")
 	}
 	if err != nil {
-		return nil, workflow.Invalid.Errorf("%s is not an LCOV trace or a Go cover profile: %w", name, err).WithHint("add --coverage FILE, or --no-coverage REASON")
+		return nil, record.Invalid.Errorf("%s is not an LCOV trace or a Go cover profile: %w", name, err).WithHint("add --coverage FILE, or --no-coverage REASON")
 	}
 	c.Percent = math.Round(1000*float64(c.Covered)/float64(c.Total)) / 10
 	return c, nil
 }
 
 // readGoProfile takes several profiles one after another too, as cat leaves them.
-func readGoProfile(lines []string, c *workflow.Coverage) error {
+func readGoProfile(lines []string, c *record.Coverage) error {
 	var joined strings.Builder
 	for _, line := range lines {
 		if line != "" && (joined.Len() == 0 || !strings.HasPrefix(line, "mode:")) {
@@ -57,7 +57,7 @@ func readGoProfile(lines []string, c *workflow.Coverage) error {
 
 // readLCOV counts a line once, however many tests report on its file. A file
 // with no line data is counted by its summary.
-func readLCOV(lines []string, c *workflow.Coverage) error {
+func readLCOV(lines []string, c *record.Coverage) error {
 	type source struct {
 		hit          map[int]bool
 		found, count int

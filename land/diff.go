@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/stint/stint/land/checkout"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // DiffSource says where a task's difference was found.
@@ -19,11 +19,11 @@ const (
 
 // A Diff is one task's own difference.
 type Diff struct {
-	TaskID workflow.TaskID `json:"task_id"`
-	Source DiffSource      `json:"source"`
+	TaskID record.TaskID `json:"task_id"`
+	Source DiffSource    `json:"source"`
 	// Commit is the change, which an approval names, or the last commit that the task landed in.
-	Commit string               `json:"commit,omitempty"`
-	Files  []workflow.FileDelta `json:"files"`
+	Commit string             `json:"commit,omitempty"`
+	Files  []record.FileDelta `json:"files"`
 	// OutOfScope lists the files that the task's scope does not cover, and LeftOut the new ones that look like secrets.
 	OutOfScope []string `json:"out_of_scope,omitempty"`
 	LeftOut    []string `json:"left_out,omitempty"`
@@ -37,7 +37,7 @@ type Diff struct {
 // Diff returns what a task handed off, or else all that it has landed, from any
 // worktree. With inProgress, a task in progress that has handed off nothing shows
 // what its worktree has changed. A task with none of these is [workflow.NotFound].
-func (w *Workspace) Diff(id workflow.TaskID, inProgress bool) (d Diff, err error) {
+func (w *Workspace) Diff(id record.TaskID, inProgress bool) (d Diff, err error) {
 	t, err := w.task(id)
 	if err != nil {
 		return d, err
@@ -47,7 +47,7 @@ func (w *Workspace) Diff(id workflow.TaskID, inProgress bool) (d Diff, err error
 	switch {
 	case t.Work != nil:
 		d, err = w.changeDiff(s, t)
-	case inProgress && t.Status == workflow.InProgress && w.here.Root() != "":
+	case inProgress && t.Status == record.InProgress && w.here.Root() != "":
 		d, err = w.draftDiff(s, t)
 	default:
 		d, err = landedDiff(s, t)
@@ -56,7 +56,7 @@ func (w *Workspace) Diff(id workflow.TaskID, inProgress bool) (d Diff, err error
 	return d, err
 }
 
-func (w *Workspace) changeDiff(s *checkout.Session, t *workflow.Task) (Diff, error) {
+func (w *Workspace) changeDiff(s *checkout.Session, t *record.Task) (Diff, error) {
 	c, err := w.need(s, t, t.Work)
 	if err != nil {
 		return Diff{}, err
@@ -72,11 +72,11 @@ func (w *Workspace) changeDiff(s *checkout.Session, t *workflow.Task) (Diff, err
 
 // committedPatch shows what a change does to files that were also committed since its base,
 // which is what a landing on that branch does to them.
-func committedPatch(s *checkout.Session, work *workflow.Work) string {
+func committedPatch(s *checkout.Session, work *record.Work) string {
 	var edits checkout.Changes
 	for _, file := range work.Changes {
 		if file.Committed != "" {
-			edits = append(edits, workflow.FileDelta{Path: file.Path, Old: file.Committed, New: file.New})
+			edits = append(edits, record.FileDelta{Path: file.Path, Old: file.Committed, New: file.New})
 		}
 	}
 	if len(edits) == 0 || !s.HasContents(edits) {
@@ -86,12 +86,12 @@ func committedPatch(s *checkout.Session, work *workflow.Work) string {
 }
 
 // draftDiff shows what a hand-off would hold now, or before any file is linked, all that the worktree has changed.
-func (w *Workspace) draftDiff(s *checkout.Session, t *workflow.Task) (Diff, error) {
+func (w *Workspace) draftDiff(s *checkout.Session, t *record.Task) (Diff, error) {
 	d, err := w.draftOf(s, t)
 	if err == nil && d == nil {
-		claimedHere := slices.ContainsFunc(t.Starts, func(start workflow.Start) bool { return w.here.WithToken(start.Checkout) != nil })
+		claimedHere := slices.ContainsFunc(t.Starts, func(start record.Start) bool { return w.here.WithToken(start.Checkout) != nil })
 		if len(t.Starts) > 0 && !claimedHere {
-			return Diff{}, workflow.NotFound.Errorf("task %d was claimed in another clone, or in a worktree that is gone, and has handed off nothing", t.ID).
+			return Diff{}, record.NotFound.Errorf("task %d was claimed in another clone, or in a worktree that is gone, and has handed off nothing", t.ID).
 				WithHint("if its work is here, stint task link add %d --changed", t.ID)
 		}
 		d, err = w.draftIn(s, t)
@@ -108,13 +108,13 @@ func (w *Workspace) draftDiff(s *checkout.Session, t *workflow.Task) (Diff, erro
 
 // landedDiff shows a task's own versions of its files while git has them. After
 // that it shows what the commit did to those files, which may include other tasks' lines.
-func landedDiff(s *checkout.Session, t *workflow.Task) (Diff, error) {
+func landedDiff(s *checkout.Session, t *record.Task) (Diff, error) {
 	d := Diff{Source: InHistory}
 	for _, link := range t.Landings() {
 		own := checkout.Changes(link.Landed.Changes)
 		if !s.HasContents(own) {
 			if !s.Has(link.Value) {
-				return d, workflow.NotFound.Errorf("task %d landed in commit %s, which this clone does not have", t.ID, link.Value).WithHint("git fetch")
+				return d, record.NotFound.Errorf("task %d landed in commit %s, which this clone does not have", t.ID, link.Value).WithHint("git fetch")
 			}
 			own = s.Diff(s.Parent(link.Value), link.Value).Under(own.Set())
 		}
@@ -124,10 +124,10 @@ func landedDiff(s *checkout.Session, t *workflow.Task) (Diff, error) {
 	}
 	if d.Commit == "" {
 		hint := "stint task link add %d --changed"
-		if t.Status == workflow.InReview {
+		if t.Status == record.InReview {
 			hint = "if it has any, reject it, run " + hint + ", and hand it off again"
 		}
-		return d, workflow.NotFound.Errorf("task %d has handed off no files", t.ID).WithHint(hint, t.ID)
+		return d, record.NotFound.Errorf("task %d has handed off no files", t.ID).WithHint(hint, t.ID)
 	}
 	return d, nil
 }

@@ -7,13 +7,13 @@ import (
 
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/land/worktree"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // A draft is a task's work in one checkout, as a hand-off would take it now.
 type draft struct {
 	*checkout.Session
-	task *workflow.Task
+	task *record.Task
 	// own is set in the task's own tree, where every changed file is the task's.
 	own   bool
 	files checkout.Files
@@ -30,7 +30,7 @@ type draft struct {
 }
 
 // draftIn reads a task's work in a checkout. It changes nothing that a user can see.
-func (w *Workspace) draftIn(s *checkout.Session, t *workflow.Task) (*draft, error) {
+func (w *Workspace) draftIn(s *checkout.Session, t *record.Task) (*draft, error) {
 	policy, err := worktree.ReadPolicy(s.Repo)
 	if err != nil {
 		return nil, err
@@ -51,14 +51,14 @@ func (w *Workspace) draftIn(s *checkout.Session, t *workflow.Task) (*draft, erro
 
 	// A file that was staged or committed is left out like an untracked one.
 	leftOut := d.files.LeftOut
-	d.changed = s.Diff(d.before, d.files.Tree).Where(func(c workflow.FileDelta) bool {
+	d.changed = s.Diff(d.before, d.files.Tree).Where(func(c record.FileDelta) bool {
 		if c.Old == "" && leaveOut(c.Path) {
 			leftOut = append(leftOut, c.Path)
 			return false
 		}
 		return !slices.Contains(d.files.LeftOut, c.Path) // it is there, though an earlier task linked it by name
 	})
-	d.secrets = slices.DeleteFunc(workflow.NewPaths(leftOut...), func(file string) bool { return provided(file) || s.Exists(d.before, file) })
+	d.secrets = slices.DeleteFunc(record.NewPaths(leftOut...), func(file string) bool { return provided(file) || s.Exists(d.before, file) })
 	return d, s.Err()
 }
 
@@ -68,7 +68,7 @@ func (d *draft) uncommittedReverts() checkout.Changes {
 	if !d.base.onTrunk {
 		return nil
 	}
-	return d.Diff(d.files.Tree, d.files.Head).Where(func(c workflow.FileDelta) bool {
+	return d.Diff(d.files.Tree, d.files.Head).Where(func(c record.FileDelta) bool {
 		_, chained := d.chain[c.Path]
 		return !chained && c.Old == d.Entry(d.base.commit, c.Path)
 	})
@@ -77,7 +77,7 @@ func (d *draft) uncommittedReverts() checkout.Changes {
 // covers reports whether a path is the task's, or holds a file that is.
 func (d *draft) covers(path string) bool {
 	linked := d.task.Files()
-	return d.own || linked.Cover(path) || slices.ContainsFunc(linked, workflow.Paths{path}.Cover)
+	return d.own || linked.Cover(path) || slices.ContainsFunc(linked, record.Paths{path}.Cover)
 }
 
 func (d *draft) covered(paths []string) []string {
@@ -94,16 +94,16 @@ func (d *draft) taken() checkout.Changes {
 
 // work returns the change that the draft amounts to, or nil if the task has no
 // files. Its lines are not counted yet. A nil draft has none.
-func (d *draft) work() *workflow.Work {
+func (d *draft) work() *record.Work {
 	if d == nil {
 		return nil
 	}
 	taken, linked := d.taken(), d.task.Files()
-	paths := workflow.NewPaths(append(linked, taken.Outside(linked).Paths()...)...)
+	paths := record.NewPaths(append(linked, taken.Outside(linked).Paths()...)...)
 	if len(paths) == 0 {
 		return nil
 	}
-	work := &workflow.Work{
+	work := &record.Work{
 		Commit: d.Commit(d.Overlay(d.before, taken), changeMessage(d.task), d.before), Base: d.before, Fork: d.base.fork,
 		Inherits: slices.Clone(d.base.inherits), Branch: d.files.Branch, Head: d.files.Head, Tree: d.files.Tree,
 		Paths: paths, Changes: taken, LeftOut: d.covered(d.secrets),
@@ -120,14 +120,14 @@ func (d *draft) work() *workflow.Work {
 	return work
 }
 
-func changeMessage(t *workflow.Task) string { return "Change of task " + t.UID }
+func changeMessage(t *record.Task) string { return "Change of task " + t.UID }
 
 // draftOf finds the checkout that has a task's work in progress, and reads it. That is
 // the first with any change for the task among its own tree, the caller's, the one
 // where its files were linked, and the one that it was last handed off from.
 //
 // It returns nil if the task has no files, which in the main checkout takes no process to tell.
-func (w *Workspace) draftOf(s *checkout.Session, t *workflow.Task) (*draft, error) {
+func (w *Workspace) draftOf(s *checkout.Session, t *record.Task) (*draft, error) {
 	places, err := w.placesOf(t)
 	if err != nil {
 		return nil, err
@@ -146,7 +146,7 @@ func (w *Workspace) draftOf(s *checkout.Session, t *workflow.Task) (*draft, erro
 	return first, nil
 }
 
-func (w *Workspace) placesOf(t *workflow.Task) (places []*checkout.Checkout, _ error) {
+func (w *Workspace) placesOf(t *record.Task) (places []*checkout.Checkout, _ error) {
 	add := func(place *checkout.Checkout) {
 		if place != nil && place.Root() != "" && !slices.ContainsFunc(places, place.Is) {
 			places = append(places, place)
@@ -161,7 +161,7 @@ func (w *Workspace) placesOf(t *workflow.Task) (places []*checkout.Checkout, _ e
 	}
 	linkedIn := w.here.WithToken(t.LinkedIn)
 	if t.LinkedIn != "" && linkedIn == nil && places == nil && t.Work == nil {
-		return nil, workflow.Invalid.Errorf("the files of task %d were linked in %s, or in a worktree that is gone", t.ID, t.Whereabouts(t.LinkedIn)).
+		return nil, record.Invalid.Errorf("the files of task %d were linked in %s, or in a worktree that is gone", t.ID, t.Whereabouts(t.LinkedIn)).
 			WithHint("run it there; or if the work is here, stint task link add %d --changed", t.ID)
 	}
 	add(w.here)
@@ -170,7 +170,7 @@ func (w *Workspace) placesOf(t *workflow.Task) (places []*checkout.Checkout, _ e
 		add(w.here.WithToken(t.Work.Origin))
 	}
 	if places == nil && t.Work == nil {
-		return nil, workflow.Invalid.Errorf("task %d links files, and %s has no work tree", t.ID, w.here.Repo.GitDir).
+		return nil, record.Invalid.Errorf("task %d links files, and %s has no work tree", t.ID, w.here.Repo.GitDir).
 			WithHint("run it in the worktree that has them")
 	}
 	return places, nil
@@ -192,7 +192,7 @@ func (d *draft) checkWhole() error {
 			WithHint("commit inside the submodule and git add it here, or git submodule update --force")
 	}
 	if unnamed := slices.DeleteFunc(d.taken().Paths(), utf8.ValidString); len(unnamed) > 0 {
-		return workflow.Invalid.Errorf("a change cannot hold a file whose name is not UTF-8: %q", unnamed[0]).WithHint("rename it")
+		return record.Invalid.Errorf("a change cannot hold a file whose name is not UTF-8: %q", unnamed[0]).WithHint("rename it")
 	}
 	nested := d.covered(d.files.Nested)
 	for _, change := range d.taken() {

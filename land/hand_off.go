@@ -5,24 +5,25 @@ import (
 
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // HandOff makes a task's change, and puts the task in review. edit, if it is not
 // nil, changes the task first, in the same transaction.
-func (w *Workspace) HandOff(id workflow.TaskID, edit func(*workflow.Tx) error) (_ workflow.TaskDetail, err error) {
-	t, err := w.taskThatMay(id, func(tx *workflow.Tx, t *workflow.Task) error {
-		return tx.CheckTransition(t, workflow.Transition(workflow.InReview), nil)
+func (w *Workspace) HandOff(id record.TaskID, edit func(*workflow.Tx) error) (_ record.TaskDetail, err error) {
+	t, err := w.taskThatMay(id, func(tx *workflow.Tx, t *record.Task) error {
+		return tx.CheckTransition(t, workflow.Transition(record.InReview), nil)
 	})
 	if err != nil {
-		return workflow.TaskDetail{}, err
+		return record.TaskDetail{}, err
 	}
 	s := w.here.Begin()
 	defer s.End(&err)
 	d, err := w.draftOf(s, t)
 	if err != nil {
-		return workflow.TaskDetail{}, err
+		return record.TaskDetail{}, err
 	}
-	return w.freeze(t, d, func(tx *workflow.Tx, work *workflow.Work) (*workflow.Task, error) {
+	return w.freeze(t, d, func(tx *workflow.Tx, work *record.Work) (*record.Task, error) {
 		if edit != nil {
 			if err := edit(tx); err != nil {
 				return nil, err
@@ -33,24 +34,24 @@ func (w *Workspace) HandOff(id workflow.TaskID, edit func(*workflow.Tx) error) (
 }
 
 // Finish takes a task to done in one step, in a plan that needs no review.
-func (w *Workspace) Finish(id workflow.TaskID) (_ workflow.TaskDetail, err error) {
-	t, err := w.taskThatMay(id, func(tx *workflow.Tx, _ *workflow.Task) error { return tx.CheckFinish(id) })
+func (w *Workspace) Finish(id record.TaskID) (_ record.TaskDetail, err error) {
+	t, err := w.taskThatMay(id, func(tx *workflow.Tx, _ *record.Task) error { return tx.CheckFinish(id) })
 	if err != nil {
-		return workflow.TaskDetail{}, err
+		return record.TaskDetail{}, err
 	}
 	s := w.here.Begin()
 	defer s.End(&err)
 	var d *draft
 	if !t.Frozen() {
 		if d, err = w.draftOf(s, t); err != nil {
-			return workflow.TaskDetail{}, err
+			return record.TaskDetail{}, err
 		}
 	}
-	return w.freeze(t, d, func(tx *workflow.Tx, work *workflow.Work) (*workflow.Task, error) { return tx.FinishTask(id, work) })
+	return w.freeze(t, d, func(tx *workflow.Tx, work *record.Work) (*record.Task, error) { return tx.FinishTask(id, work) })
 }
 
 // taskThatMay reads a task, and refuses at once what the records would refuse after the work in the repository.
-func (w *Workspace) taskThatMay(id workflow.TaskID, check func(*workflow.Tx, *workflow.Task) error) (t *workflow.Task, err error) {
+func (w *Workspace) taskThatMay(id record.TaskID, check func(*workflow.Tx, *record.Task) error) (t *record.Task, err error) {
 	err = w.Records.Preview(func(tx *workflow.Tx) (err error) {
 		if t, err = tx.Task(id); err != nil {
 			return err
@@ -65,13 +66,13 @@ func (w *Workspace) taskThatMay(id workflow.TaskID, check func(*workflow.Tx, *wo
 
 // freeze makes the change of a draft, which may be nil, and hands it to a rule.
 // seen is the task as the draft found it. A change that the rule refuses gets no ref, and is not published.
-func (w *Workspace) freeze(seen *workflow.Task, d *draft, rule func(*workflow.Tx, *workflow.Work) (*workflow.Task, error)) (workflow.TaskDetail, error) {
+func (w *Workspace) freeze(seen *record.Task, d *draft, rule func(*workflow.Tx, *record.Work) (*record.Task, error)) (record.TaskDetail, error) {
 	work, err := w.changeOf(seen, d)
 	if err != nil {
-		return workflow.TaskDetail{}, err
+		return record.TaskDetail{}, err
 	}
-	guarded := func(tx *workflow.Tx) (*workflow.Task, error) {
-		if err := tx.CheckUnmoved(seen); err != nil {
+	guarded := func(tx *workflow.Tx) (*record.Task, error) {
+		if err := workflow.CheckUnmoved(tx.View, seen); err != nil {
 			return nil, err
 		}
 		return rule(tx, work)
@@ -82,10 +83,10 @@ func (w *Workspace) freeze(seen *workflow.Task, d *draft, rule func(*workflow.Tx
 			return err
 		})
 		if err != nil {
-			return workflow.TaskDetail{}, err
+			return record.TaskDetail{}, err
 		}
 		if d.Git("update-ref", checkout.WorkRef(seen.UID, work.Commit), work.Commit); d.Err() != nil {
-			return workflow.TaskDetail{}, d.Err()
+			return record.TaskDetail{}, d.Err()
 		}
 		w.publish(work.Commit)
 	}
@@ -94,7 +95,7 @@ func (w *Workspace) freeze(seen *workflow.Task, d *draft, rule func(*workflow.Tx
 
 // changeOf returns a task's new change, and tells what it leaves out. If no
 // checkout has any of the task's work, and the one that had it is gone, its last change stands.
-func (w *Workspace) changeOf(t *workflow.Task, d *draft) (*workflow.Work, error) {
+func (w *Workspace) changeOf(t *record.Task, d *draft) (*record.Work, error) {
 	if d == nil {
 		return w.lastChange(t), w.tellOfNoFiles(t)
 	}
@@ -130,7 +131,7 @@ func (w *Workspace) changeOf(t *workflow.Task, d *draft) (*workflow.Work, error)
 }
 
 // tellOfNoFiles is for a task with no files, whose author may think that editing or committing them was enough.
-func (w *Workspace) tellOfNoFiles(t *workflow.Task) error {
+func (w *Workspace) tellOfNoFiles(t *record.Task) error {
 	if len(t.Starts) == 0 || len(t.Files()) > 0 || t.Frozen() {
 		return nil
 	}
@@ -144,25 +145,25 @@ func (w *Workspace) tellOfNoFiles(t *workflow.Task) error {
 	}
 	if start := t.StartIn(now.Checkout); start != nil && start.Commit != now.Commit {
 		w.notify("task %d links no file, so none of the commits since its claim is in a change", t.ID)
-	} else if t.Role == workflow.Developer && plan.Review != workflow.ReviewNone {
+	} else if t.Role == record.Developer && plan.Review != record.ReviewNone {
 		w.notify("task %d links no file, so no edit is reviewed or landed with it; if it made any, reject it, run stint task link add %[1]d --changed, and hand it off again", t.ID)
 	}
 	return nil
 }
 
-func (w *Workspace) lastChange(t *workflow.Task) *workflow.Work {
+func (w *Workspace) lastChange(t *record.Task) *record.Work {
 	if len(t.Files()) == 0 {
 		return nil
 	}
 	return t.Work
 }
 
-func (w *Workspace) planOf(t *workflow.Task) (*workflow.Plan, error) {
-	return read(w, func(v *workflow.View) (*workflow.Plan, error) { return v.Plan(t.PlanID) })
+func (w *Workspace) planOf(t *record.Task) (*record.Plan, error) {
+	return read(w, func(v *workflow.View) (*record.Plan, error) { return v.Plan(t.PlanID) })
 }
 
 // explain tells the author what a change lacks, and what in it may surprise.
-func (w *Workspace) explain(d *draft, work *workflow.Work) {
+func (w *Workspace) explain(d *draft, work *record.Work) {
 	t, taken := d.task, d.taken()
 	if d.Linked() {
 		w.notifyOf(d.changed.Outside(taken.Set()).Paths(), "these changes are not linked, and are not in the change")
@@ -182,25 +183,25 @@ func (w *Workspace) explain(d *draft, work *workflow.Work) {
 	}
 	w.notifyOf(t.OutOfScope(taken.Paths()), "these files are in the change, and outside the task's scope")
 	w.notifyOf(d.Missing(d.files.Tree, d.Diff(d.base.fork, d.before).Under(taken.Set())).Paths(), "the change undoes earlier work in these files")
-	pointers := taken.Where(func(c workflow.FileDelta) bool { return checkout.IsSubmodule(c.New) })
+	pointers := taken.Where(func(c record.FileDelta) bool { return checkout.IsSubmodule(c.New) })
 	w.notifyOf(pointers.Paths(), "the change has only the pointers of these submodules, so push their commits before the landing is pushed")
 }
 
 // Approve accepts a task's change, which this clone must be able to show.
-func (w *Workspace) Approve(id workflow.TaskID, approval workflow.Approval) (_ workflow.TaskDetail, err error) {
-	t, err := w.taskThatMay(id, func(tx *workflow.Tx, t *workflow.Task) error { return tx.CheckApproval(t, approval) })
+func (w *Workspace) Approve(id record.TaskID, approval workflow.Approval) (_ record.TaskDetail, err error) {
+	t, err := w.taskThatMay(id, func(tx *workflow.Tx, t *record.Task) error { return tx.CheckApproval(t, approval) })
 	if err != nil {
-		return workflow.TaskDetail{}, err
+		return record.TaskDetail{}, err
 	}
 	if t.Work.HasFiles() {
 		s := w.here.Begin()
 		defer s.End(&err)
 		if _, err := w.need(s, t, t.Work); err != nil {
-			return workflow.TaskDetail{}, err
+			return record.TaskDetail{}, err
 		}
 	}
-	return w.updateTask(func(tx *workflow.Tx) (*workflow.Task, error) {
-		if err := tx.CheckUnmoved(t); err != nil {
+	return w.updateTask(func(tx *workflow.Tx) (*record.Task, error) {
+		if err := workflow.CheckUnmoved(tx.View, t); err != nil {
 			return nil, err
 		}
 		return tx.Approve(id, approval)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // landingTrailer starts a line of each landing's message. The token after it is
@@ -52,9 +53,9 @@ func (h history) has(link string) bool {
 // lacks lists the tasks' changes that are not in the history, in order: those that
 // have not landed, and those whose landing is not on this branch. carried holds
 // the unlanded ones that a linked commit has brought.
-func (h history) lacks(tasks []*workflow.Task) (changes []handOff, carried []workflow.Share) {
+func (h history) lacks(tasks []*record.Task) (changes []handOff, carried []workflow.Share) {
 	// A landing that this clone lacks, or that the upstream has, comes with the next pull.
-	landings := slices.DeleteFunc(landingsOf(tasks), func(link workflow.Link) bool { return link.Value == h.tip || !h.Has(link.Value) })
+	landings := slices.DeleteFunc(landingsOf(tasks), func(link record.Link) bool { return link.Value == h.tip || !h.Has(link.Value) })
 	var lost []string
 	if len(landings) > 0 {
 		lost = h.missing(landings, append(h.Tips(h.branch), h.tip))
@@ -74,7 +75,7 @@ func (h history) lacks(tasks []*workflow.Task) (changes []handOff, carried []wor
 }
 
 // behind lists the tasks' landed changes that the history lacks, whoever has them.
-func (h history) behind(tasks []*workflow.Task) (changes []handOff) {
+func (h history) behind(tasks []*record.Task) (changes []handOff) {
 	missing := h.missing(landingsOf(tasks), []string{h.tip})
 	for _, t := range tasks {
 		changes = append(changes, h.landedIn(t, missing)...)
@@ -83,7 +84,7 @@ func (h history) behind(tasks []*workflow.Task) (changes []handOff) {
 }
 
 // landedIn lists the changes that a task landed in one of some commits, unless a linked commit has brought them.
-func (h history) landedIn(t *workflow.Task, commits []string) (changes []handOff) {
+func (h history) landedIn(t *record.Task, commits []string) (changes []handOff) {
 	for _, link := range t.Landings() {
 		if change := (handOff{t, link.Landed}); slices.Contains(commits, link.Value) && h.carrier(change) == "" {
 			changes = append(changes, change)
@@ -93,20 +94,20 @@ func (h history) landedIn(t *workflow.Task, commits []string) (changes []handOff
 }
 
 // landingsOf returns one link for each commit in which some tasks have landed, oldest first.
-func landingsOf(tasks []*workflow.Task) (landings []workflow.Link) {
+func landingsOf(tasks []*record.Task) (landings []record.Link) {
 	for _, t := range tasks {
 		for _, link := range t.Landings() {
-			if !slices.ContainsFunc(landings, func(known workflow.Link) bool { return known.Value == link.Value }) {
+			if !slices.ContainsFunc(landings, func(known record.Link) bool { return known.Value == link.Value }) {
 				landings = append(landings, link)
 			}
 		}
 	}
-	slices.SortStableFunc(landings, func(a, b workflow.Link) int { return a.CreatedAt.Compare(b.CreatedAt) })
+	slices.SortStableFunc(landings, func(a, b record.Link) int { return a.CreatedAt.Compare(b.CreatedAt) })
 	return landings
 }
 
 // missing lists the commits of those landings that no tip has, even as a copy.
-func (h history) missing(landings []workflow.Link, tips []string) (commits []string) {
+func (h history) missing(landings []record.Link, tips []string) (commits []string) {
 	var present []string
 	for _, link := range landings {
 		if link.Value != h.tip && h.Has(link.Value) {
@@ -123,7 +124,7 @@ func (h history) missing(landings []workflow.Link, tips []string) (commits []str
 }
 
 // copyOf returns the latest commit with a landing's token in the history of some tips, or "".
-func (h history) copyOf(landing workflow.Link, tips ...string) string {
+func (h history) copyOf(landing record.Link, tips ...string) string {
 	if tips = checkout.Present(tips...); landing.Token == "" || len(tips) == 0 {
 		return ""
 	}
@@ -135,7 +136,7 @@ func (h history) copyOf(landing workflow.Link, tips ...string) string {
 
 // carries reports whether a commit has what a task landed in another: its change, the
 // landing as the hooks left it, or, as after a squash merge, a later state of that branch.
-func (h history) carries(commit string, t *workflow.Task, landing workflow.Link) bool {
+func (h history) carries(commit string, t *record.Task, landing record.Link) bool {
 	if h.brings(commit, handOff{t, landing.Landed}) {
 		return true
 	}
@@ -154,7 +155,7 @@ func (h history) carries(commit string, t *workflow.Task, landing workflow.Link)
 // carrier returns a commit of the history that a task links by hand, and that holds one of its changes, or "".
 func (h history) carrier(change handOff) string {
 	for _, link := range change.task.Links {
-		if link.Kind != workflow.CommitLink || link.Landed != nil || !h.has(link.Value) {
+		if link.Kind != record.CommitLink || link.Landed != nil || !h.has(link.Value) {
 			continue
 		}
 		if commit := h.commitOf(link.Value); h.brings(commit, change) {

@@ -8,11 +8,13 @@ import (
 	"github.com/stint/stint/internal/lib/disk"
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/judge"
+	"github.com/stint/stint/workflow/record"
 )
 
 // An Order says how to land a phase.
 type Order struct {
-	Phase workflow.PhaseID
+	Phase record.PhaseID
 	// Branch, if set, gets the commit in place of the caller's. It must be checked out nowhere.
 	Branch string
 	// Message replaces the subject of the commit.
@@ -26,17 +28,17 @@ type Order struct {
 
 // Landed is the outcome of a landing.
 type Landed struct {
-	PhaseID workflow.PhaseID `json:"phase_id"`
+	PhaseID record.PhaseID `json:"phase_id"`
 	// Commit is empty in a dry run.
 	Commit  string `json:"commit,omitempty"`
 	Branch  string `json:"branch,omitempty"`
 	Message string `json:"message,omitempty"`
 	// Files are the paths that the commit changes, and Tasks those whose work it holds.
-	Files []string          `json:"files"`
-	Tasks []workflow.TaskID `json:"tasks"`
+	Files []string        `json:"files"`
+	Tasks []record.TaskID `json:"tasks"`
 	// Gates holds the gates that ran, which those that had passed on the same files did not.
-	Gates []workflow.Result `json:"gates,omitempty"`
-	Check *workflow.Run     `json:"check,omitempty"`
+	Gates []record.Result `json:"gates,omitempty"`
+	Check *record.Run     `json:"check,omitempty"`
 	// Reformatted lists the files that a commit hook changed.
 	Reformatted []string `json:"reformatted,omitempty"`
 	// Unlinked lists the new files that stay out, though they are in the scope of one of the phase's tasks.
@@ -51,7 +53,7 @@ type landing struct {
 	s      *checkout.Session
 	order  Order
 	target target
-	work   *workflow.PhaseWork
+	work   *judge.PhaseWork
 	// changes are what lands, and carried what a linked commit has brought already.
 	changes []handOff
 	carried []workflow.Share
@@ -96,15 +98,15 @@ func (w *Workspace) Land(order Order) (_ *Landed, err error) {
 func (w *Workspace) lockLanding() (unlock func(), err error) {
 	unlock, err = w.here.Repo.LocalDir().TryLock("land.lock")
 	if errors.Is(err, disk.ErrLocked) {
-		return nil, workflow.Conflict.Errorf("another landing is under way in this repository").WithHint("wait for it, and run this again")
+		return nil, record.Conflict.Errorf("another landing is under way in this repository").WithHint("wait for it, and run this again")
 	}
-	return unlock, workflow.Unavailable.Wrap(err)
+	return unlock, record.Unavailable.Wrap(err)
 }
 
 // landable returns a phase that the judge lets land, as all clones know it now.
-func (w *Workspace) landable(id workflow.PhaseID) (*workflow.PhaseWork, error) {
+func (w *Workspace) landable(id record.PhaseID) (*judge.PhaseWork, error) {
 	w.Records.CatchUp()
-	work, err := read(w, func(v *workflow.View) (*workflow.PhaseWork, error) { return v.Landable(id) })
+	work, err := read(w, func(v *workflow.View) (*judge.PhaseWork, error) { return judge.Landable(v, id) })
 	if err != nil {
 		return nil, err
 	}
@@ -138,7 +140,7 @@ func (l *landing) build() (err error) {
 	return nil
 }
 
-func tasksOf(changes []handOff) (ids []workflow.TaskID) {
+func tasksOf(changes []handOff) (ids []record.TaskID) {
 	for _, h := range changes {
 		ids = append(ids, h.task.ID)
 	}
@@ -154,7 +156,7 @@ func (l *landing) checkInherited(h history) error {
 		if at < 0 || holds(l.s, h.tip, source) {
 			continue
 		}
-		return workflow.Invalid.Errorf("task %d builds on the work of task %d, which has not landed on %s", l.changes[at].task.ID, source.task.ID, l.target.name()).
+		return record.Invalid.Errorf("task %d builds on the work of task %d, which has not landed on %s", l.changes[at].task.ID, source.task.ID, l.target.name()).
 			WithHint("stint phase land %d%s", source.task.PhaseID, l.target.flag())
 	}
 	return nil
@@ -173,7 +175,7 @@ func (l *landing) checkRelated() error {
 		}
 		if _, related[fork] = l.s.Ask("merge-base", l.target.tip, fork); !related[fork] {
 			place := h.task.Whereabouts(h.work.Origin)
-			return workflow.Invalid.Errorf("the change of task %d was made in %s, and shares no history with %s", h.task.ID, place, l.target.name()).
+			return record.Invalid.Errorf("the change of task %d was made in %s, and shares no history with %s", h.task.ID, place, l.target.name()).
 				WithHint("land it in that repository")
 		}
 	}
@@ -183,24 +185,24 @@ func (l *landing) checkRelated() error {
 func (l *landing) errNothingToLand() error {
 	id := l.order.Phase
 	if len(l.changes)+len(l.carried) > 0 {
-		return workflow.Invalid.Errorf("nothing to land: %s has all the changes of phase %d already", l.target.name(), id).
+		return record.Invalid.Errorf("nothing to land: %s has all the changes of phase %d already", l.target.name(), id).
 			WithHint("if its work was committed another way, stint phase land %d --record REV", id)
 	}
 	for _, t := range l.work.Tasks {
 		if landings := t.Landings(); len(landings) > 0 {
-			return workflow.Invalid.Errorf("nothing to land: phase %d has landed, and task %d is in commit %s", id, t.ID, landings[len(landings)-1].Value)
+			return record.Invalid.Errorf("nothing to land: phase %d has landed, and task %d is in commit %s", id, t.ID, landings[len(landings)-1].Value)
 		}
 	}
-	return workflow.Invalid.Errorf("nothing to land: no task of phase %d has handed off a file", id).
+	return record.Invalid.Errorf("nothing to land: no task of phase %d has handed off a file", id).
 		WithHint("stint task link add TASK --changed, before its hand-off")
 }
 
 // test runs on the landing's very tree the gates that have not passed on it, and the order's check.
 func (l *landing) test() error {
-	gates := slices.DeleteFunc(l.work.Gates(), func(g workflow.Gate) bool { return l.work.Phase.PassedOn(l.tree, g) })
-	checks := workflow.Checks(gates)
+	gates := slices.DeleteFunc(l.work.Gates(), func(g record.Gate) bool { return l.work.Phase.PassedOn(l.tree, g) })
+	checks := record.Checks(gates)
 	if l.order.Check != "" {
-		checks = append(checks, workflow.AdHoc(l.order.Check, workflow.FromLand))
+		checks = append(checks, record.AdHoc(l.order.Check, record.FromLand))
 	}
 	if len(checks) == 0 {
 		return nil
@@ -220,7 +222,7 @@ func (l *landing) test() error {
 	failed := cmp.Or(failure(l.out.Gates, "a gate of the landing", "data.gates"), failure(results[len(gates):], "the check", "data.check.output"))
 	if at.place != nil {
 		if edited := editedFiles(l.s, at.files); len(edited) > 0 {
-			return cmp.Or(failed, workflow.Conflict.Errorf("these files changed while the gates ran, so the runs prove nothing: %s", workflow.List(edited)).
+			return cmp.Or(failed, record.Conflict.Errorf("these files changed while the gates ran, so the runs prove nothing: %s", record.List(edited)).
 				WithHint("put them back, or hand the change off again")).WithData(l.out)
 		}
 	}
@@ -235,7 +237,7 @@ func (l *landing) test() error {
 
 // recordPasses keeps the gates that passed as evidence, so that another try does not run them again.
 func (l *landing) recordPasses() error {
-	passed := slices.DeleteFunc(slices.Clone(l.out.Gates), workflow.Result.Failed)
+	passed := slices.DeleteFunc(slices.Clone(l.out.Gates), record.Result.Failed)
 	if len(passed) == 0 {
 		return nil
 	}
@@ -259,7 +261,7 @@ func (l *landing) confirm() error {
 		return err
 	}
 	if now != l.target {
-		return workflow.Conflict.Errorf("%s moved during the landing", l.target.name()).WithHint("run it again")
+		return record.Conflict.Errorf("%s moved during the landing", l.target.name()).WithHint("run it again")
 	}
 	return l.inspect()
 }

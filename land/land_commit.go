@@ -12,11 +12,12 @@ import (
 	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/land/shell"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/judge"
+	"github.com/stint/stint/workflow/record"
 )
 
 // message puts each title on one line, where it cannot pass for a trailer.
-func message(work *workflow.PhaseWork, tasks []workflow.TaskID, subject string) string {
+func message(work *judge.PhaseWork, tasks []record.TaskID, subject string) string {
 	line := func(title string) string { return text.Cut(text.Line(title), 200) }
 	var out strings.Builder
 	out.WriteString(cmp.Or(strings.TrimSpace(subject), fmt.Sprintf("Land phase %d: %s", work.Phase.ID, line(work.Phase.Title))) + "\n\n")
@@ -54,7 +55,7 @@ func (l *landing) commit() (err error) {
 		return l.s.Err()
 	}
 	if l.out.Commit, err = l.s.Runner().WithInput(strings.NewReader(message)).Run(args...); err != nil {
-		return workflow.Invalid.Errorf("the commit could not be made, and nothing landed: %w", err)
+		return record.Invalid.Errorf("the commit could not be made, and nothing landed: %w", err)
 	}
 	return nil
 }
@@ -103,7 +104,7 @@ func (l *landing) runHooks(dir, message string) (string, error) {
 	edited, err := os.ReadFile(file)
 	s.Fail(err)
 	if message = s.Feed([]string{string(edited)}, "stripspace"); message == "" {
-		return "", workflow.Invalid.Errorf("a hook emptied the commit's message, and nothing landed")
+		return "", record.Invalid.Errorf("a hook emptied the commit's message, and nothing landed")
 	}
 	return message + "\n", nil
 }
@@ -115,7 +116,7 @@ func (l *landing) runHook(s *checkout.Session, runner shell.Runner, dir, name st
 	run := s.Runner().WithEnv("GIT_INDEX_FILE="+filepath.Join(s.Repo.GitDir, "index"), "GIT_EDITOR=:")
 	output, err := runner.Git(l.Access.Context, run, append([]string{"-c", "core.hooksPath=" + dir, "hook", "run", "--ignore-missing", name, "--"}, args...)...)
 	if err != nil {
-		return workflow.Invalid.Errorf("the %s hook failed, and nothing landed: %s", name, cmp.Or(output, err.Error())).
+		return record.Invalid.Errorf("the %s hook failed, and nothing landed: %s", name, cmp.Or(output, err.Error())).
 			WithHint("mend what it reports%s", landingTreeHint)
 	}
 	return nil
@@ -124,7 +125,7 @@ func (l *landing) runHook(s *checkout.Session, runner shell.Runner, dir, name st
 // takeReformatting accepts what the hooks staged, if they only edited files of the landing.
 func (l *landing) takeReformatting(staged string) error {
 	edits := l.s.Diff(l.tree, staged)
-	foreign := edits.Where(func(c workflow.FileDelta) bool {
+	foreign := edits.Where(func(c record.FileDelta) bool {
 		return c.Old == "" || c.New == "" || !slices.Contains(l.out.Files, c.Path)
 	})
 	if len(foreign) > 0 {
@@ -133,7 +134,7 @@ func (l *landing) takeReformatting(staged string) error {
 	}
 	l.tree, l.out.Reformatted = staged, edits.Paths()
 	if l.out.Files = l.s.Diff(l.target.tip, l.tree).Paths(); len(l.out.Files) == 0 {
-		return workflow.Invalid.Errorf("nothing to land: a commit hook undid all the changes")
+		return record.Invalid.Errorf("nothing to land: a commit hook undid all the changes")
 	}
 	return nil
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"github.com/stint/stint/land/checkout"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 const orBranch = "; or add --branch NAME, which touches no checkout"
@@ -39,12 +39,12 @@ func (l *landing) inspect() error {
 		return refuse(strays, "tracked files are modified here, and not as the phase's approved changes have them").
 			WithHint("git stash push -- %s, land, and git stash pop%s; to land these edits, hand them off", fewFiles(strays), orBranch)
 	}
-	l.incoming = s.Diff(l.files.Tree, l.tree).Outside(ahead).Where(func(c workflow.FileDelta) bool { return s.Entry(l.target.tip, c.Path) != c.New })
+	l.incoming = s.Diff(l.files.Tree, l.tree).Outside(ahead).Where(func(c record.FileDelta) bool { return s.Entry(l.target.tip, c.Path) != c.New })
 	if blocked := slices.Concat(extra.Under(l.incoming.Set()).Paths(), inTheWay(s, l.incoming)); len(blocked) > 0 {
-		return refuse(workflow.NewPaths(blocked...), "files that no approved change holds are in the way of the landing").WithHint("move them away" + orBranch)
+		return refuse(record.NewPaths(blocked...), "files that no approved change holds are in the way of the landing").WithHint("move them away" + orBranch)
 	}
-	l.out.Unlinked = extra.Where(func(file workflow.FileDelta) bool {
-		return slices.ContainsFunc(l.work.Tasks, func(t *workflow.Task) bool { return workflow.InScope(t.Scope, file.Path) })
+	l.out.Unlinked = extra.Where(func(file record.FileDelta) bool {
+		return slices.ContainsFunc(l.work.Tasks, func(t *record.Task) bool { return record.InScope(t.Scope, file.Path) })
 	}).Paths()
 	return l.checkNoneHidden()
 }
@@ -58,7 +58,7 @@ func fewFiles(files []string) string {
 
 // builtOn lists those of some edited files that a task of a later phase has frozen
 // here, on top of the landing's very version. They stay as they are.
-func (l *landing) builtOn(edited checkout.Changes) (workflow.Paths, error) {
+func (l *landing) builtOn(edited checkout.Changes) (record.Paths, error) {
 	edited = edited.Under(l.out.Files)
 	if len(edited) == 0 {
 		return nil, nil
@@ -66,11 +66,11 @@ func (l *landing) builtOn(edited checkout.Changes) (workflow.Paths, error) {
 	later, err := l.earlierHandOffs(l.s, l.s.Recall().Token, l.target.branch, base{fork: l.target.tip})
 	ahead := checkout.Versions{}
 	for _, h := range slices.DeleteFunc(later, func(h handOff) bool { return !h.task.Frozen() }) {
-		ahead.Add(checkout.Changes(h.work.Changes).Where(func(c workflow.FileDelta) bool {
+		ahead.Add(checkout.Changes(h.work.Changes).Where(func(c record.FileDelta) bool {
 			return c.Old == l.s.Entry(l.tree, c.Path) || ahead.Has(c.Path, c.Old)
 		}))
 	}
-	return edited.Where(func(c workflow.FileDelta) bool { return ahead.Has(c.Path, c.New) }).Set(), err
+	return edited.Where(func(c record.FileDelta) bool { return ahead.Has(c.Path, c.New) }).Set(), err
 }
 
 // checkNoneHidden refuses to replace a file whose edits git would not have shown.

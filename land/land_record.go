@@ -6,6 +6,7 @@ import (
 
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // Record links a commit that was made another way, such as a squash merge, after
@@ -30,10 +31,10 @@ func (w *Workspace) Record(revision string, order Order) (_ *Landed, err error) 
 	}
 	commit := s.Resolve(revision)
 	if commit == "" {
-		return nil, workflow.Invalid.Errorf("%q names no commit in this clone", revision).WithHint("git fetch")
+		return nil, record.Invalid.Errorf("%q names no commit in this clone", revision).WithHint("git fetch")
 	}
 	if !h.has(commit) {
-		return nil, workflow.Invalid.Errorf("commit %s is not in the history of %s", commit, where).WithHint("merge it first, or run this on the branch that has it")
+		return nil, record.Invalid.Errorf("commit %s is not in the history of %s", commit, where).WithHint("merge it first, or run this on the branch that has it")
 	}
 	changes, err := w.heldBy(h, commit, work.Tasks)
 	if err != nil || s.Err() != nil {
@@ -58,7 +59,7 @@ func (w *Workspace) Record(revision string, order Order) (_ *Landed, err error) 
 // heldBy returns the changes that a commit is to be credited with: those that have
 // not landed, and those whose landing is no longer in the history. It must hold
 // them all; or just the latter, if it is what became of that landing.
-func (w *Workspace) heldBy(h history, commit string, tasks []*workflow.Task) ([]handOff, error) {
+func (w *Workspace) heldBy(h history, commit string, tasks []*record.Task) ([]handOff, error) {
 	var all, relanded []handOff
 	for _, t := range tasks {
 		for _, link := range t.Landings() {
@@ -81,7 +82,7 @@ func (w *Workspace) heldBy(h history, commit string, tasks []*workflow.Task) ([]
 	case len(lacking) == 0 || w.holdsTogether(h, commit, all):
 		return all, nil
 	case len(relanded) > 0 && !slices.ContainsFunc(lacking, handOff.landed):
-		w.notify("the newer changes of tasks %s are not in that commit, and have yet to land", workflow.List(tasksOf(lacking)))
+		w.notify("the newer changes of tasks %s are not in that commit, and have yet to land", record.List(tasksOf(lacking)))
 		return relanded, nil
 	}
 	first := lacking[0]

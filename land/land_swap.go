@@ -7,6 +7,7 @@ import (
 
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // journalFile is in the clone's own directory from just before a landing moves its
@@ -47,7 +48,7 @@ func (l *landing) swap() error {
 	}
 	subject, _, _ := strings.Cut(l.out.Message, "\n")
 	if _, err := s.Runner().Run("-c", "core.fsync=reference", "update-ref", "-m", "commit: "+subject, l.target.branch, l.out.Commit, old); err != nil {
-		return workflow.Conflict.Errorf("%s could not be moved, and nothing landed: %w", l.target.name(), err).WithHint("run it again, if another commit came first")
+		return record.Conflict.Errorf("%s could not be moved, and nothing landed: %w", l.target.name(), err).WithHint("run it again, if another commit came first")
 	}
 	if l.target.checkedOut {
 		if err := follow(s.Checkout, j, func(*checkout.Session) (checkout.Files, checkout.Changes) { return l.files, j.Incoming }); err != nil {
@@ -84,29 +85,29 @@ func follow(place *checkout.Checkout, j journal, remaining func(*checkout.Sessio
 }
 
 func errUnfinished(j journal, what string, cause error) error {
-	return workflow.CodeOf(cause).Errorf("commit %s has landed, but %s: %w", j.Landing.Commit, what, cause).
+	return record.CodeOf(cause).Errorf("commit %s has landed, but %s: %w", j.Landing.Commit, what, cause).
 		WithHint("stint phase land %d finishes the job", j.Landing.Phase)
 }
 
 // finish records a landing, and lets go of its changes' refs and of its journal.
 func (w *Workspace) finish(s *checkout.Session, j journal) error {
-	if err := w.record(s, j.Landing); err != nil && workflow.CodeOf(err) != workflow.NotFound { // a deleted phase has nothing to record
+	if err := w.record(s, j.Landing); err != nil && record.CodeOf(err) != record.NotFound { // a deleted phase has nothing to record
 		return errUnfinished(j, "it is not recorded", err)
 	}
-	return workflow.Unavailable.Wrap(os.Remove(s.Repo.LocalDir().Join(journalFile)))
+	return record.Unavailable.Wrap(os.Remove(s.Repo.LocalDir().Join(journalFile)))
 }
 
 func (w *Workspace) record(s *checkout.Session, landing workflow.Landing) error {
 	if err := w.Records.Update(func(tx *workflow.Tx) error { return tx.RecordLanding(landing) }); err != nil {
 		return err
 	}
-	tasks, err := read(w, func(v *workflow.View) ([]*workflow.Task, error) { return v.TasksWithChanges("") })
+	tasks, err := read(w, func(v *workflow.View) ([]*record.Task, error) { return v.TasksWithChanges("") })
 	if err != nil {
 		return err
 	}
 	needed := map[string]bool{}
 	for _, t := range tasks {
-		if t.Work == nil || t.Status == workflow.Abandoned {
+		if t.Work == nil || t.Status == record.Abandoned {
 			continue
 		}
 		needed[t.Work.Commit] = true
@@ -129,7 +130,7 @@ func (w *Workspace) resume(s *checkout.Session, dryRun bool) (*Landed, error) {
 		return nil, s.Err()
 	}
 	if dryRun {
-		return nil, workflow.Invalid.Errorf("a landing of phase %d was interrupted", j.Landing.Phase).WithHint("stint phase land %d", j.Landing.Phase)
+		return nil, record.Invalid.Errorf("a landing of phase %d was interrupted", j.Landing.Phase).WithHint("stint phase land %d", j.Landing.Phase)
 	}
 	if place := w.here.WithToken(j.Checkout); place != nil {
 		if branch, head := s.In(place).Head(); branch == j.Landing.Branch && head == j.Landing.Commit {
@@ -147,7 +148,7 @@ func (w *Workspace) resume(s *checkout.Session, dryRun bool) (*Landed, error) {
 func (w *Workspace) unwritten(s *checkout.Session, j journal) (checkout.Files, checkout.Changes) {
 	files := s.Capture(nil)
 	var edited []string
-	remaining := j.Incoming.Where(func(c workflow.FileDelta) bool {
+	remaining := j.Incoming.Where(func(c record.FileDelta) bool {
 		now := s.Entry(files.Tree, c.Path)
 		if now == c.New {
 			return false

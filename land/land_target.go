@@ -6,7 +6,7 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"github.com/stint/stint/land/checkout"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // A target is the branch that gets a landing.
@@ -37,16 +37,16 @@ func (w *Workspace) findTarget(s *checkout.Session, name string) (target, error)
 	branch, head := s.Head()
 	const elsewhere = "run it in the worktree whose branch should get the commit, or add --branch NAME"
 	if m := s.Recall(); m.Task != 0 {
-		return target{}, workflow.Invalid.Errorf("this is the worktree of task %d", m.Task).WithHint(elsewhere)
+		return target{}, record.Invalid.Errorf("this is the worktree of task %d", m.Task).WithHint(elsewhere)
 	}
 	if err := s.CheckIdle(); err != nil {
 		return target{}, err
 	}
 	switch {
 	case s.Root() == "":
-		return target{}, workflow.Invalid.Errorf("%s has no work tree", s.Repo.GitDir).WithHint(elsewhere)
+		return target{}, record.Invalid.Errorf("%s has no work tree", s.Repo.GitDir).WithHint(elsewhere)
 	case branch == "":
-		return target{}, workflow.Invalid.Errorf("HEAD is detached, so no branch would have the commit").WithHint("git switch BRANCH, or add --branch NAME")
+		return target{}, record.Invalid.Errorf("HEAD is detached, so no branch would have the commit").WithHint("git switch BRANCH, or add --branch NAME")
 	}
 	return target{branch: branch, tip: head, exists: head != "", checkedOut: true}, s.AwaitIndex()
 }
@@ -62,7 +62,7 @@ func (w *Workspace) otherBranch(s *checkout.Session, name string) (target, error
 	}
 	path, err := farm.CheckedOutAt(t.name())
 	if path != "" {
-		return t, workflow.Invalid.Errorf("the branch %s is checked out at %s, and --branch touches no checkout", t.name(), path).
+		return t, record.Invalid.Errorf("the branch %s is checked out at %s, and --branch touches no checkout", t.name(), path).
 			WithHint("choose another branch, or run it there without --branch")
 	}
 	if !t.exists {
@@ -74,7 +74,7 @@ func (w *Workspace) otherBranch(s *checkout.Session, name string) (target, error
 func branchNamed(s *checkout.Session, name string) (target, error) {
 	t := target{branch: "refs/heads/" + strings.TrimPrefix(name, "refs/heads/")}
 	if _, valid := s.Ask("check-ref-format", t.branch); !valid || t.name() == "HEAD" || strings.HasPrefix(t.name(), "-") {
-		return t, workflow.Invalid.Errorf("%.80q is not a name that git allows for a branch", name)
+		return t, record.Invalid.Errorf("%.80q is not a name that git allows for a branch", name)
 	}
 	t.tip = s.Branch(t.branch)
 	t.exists = t.tip != ""

@@ -7,18 +7,19 @@ import (
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // Link ties a task to a file, a commit or a page. A commit is linked by its full hash.
-func (w *Workspace) Link(id workflow.TaskID, link workflow.Link) (_ workflow.TaskLink, err error) {
-	if link.Kind == workflow.CommitLink && strings.TrimSpace(link.Value) != "" {
+func (w *Workspace) Link(id record.TaskID, link record.Link) (_ record.TaskLink, err error) {
+	if link.Kind == record.CommitLink && strings.TrimSpace(link.Value) != "" {
 		if link.Value, err = w.fullHash(strings.TrimSpace(link.Value)); err != nil {
-			return workflow.TaskLink{}, err
+			return record.TaskLink{}, err
 		}
 	}
-	added, err := w.addLinks(id, []workflow.Link{link})
+	added, err := w.addLinks(id, []record.Link{link})
 	if err != nil {
-		return workflow.TaskLink{}, err
+		return record.TaskLink{}, err
 	}
 	return added[0], nil
 }
@@ -31,7 +32,7 @@ func (w *Workspace) fullHash(revision string) (string, error) {
 	if id, err := gitstore.ParseID(revision); err == nil {
 		return id.String(), nil
 	}
-	return "", workflow.Invalid.Errorf("%.80q names no commit in this clone", revision).WithHint("git fetch, or give the commit's full hash")
+	return "", record.Invalid.Errorf("%.80q names no commit in this clone", revision).WithHint("git fetch, or give the commit's full hash")
 }
 
 // CommitNamed returns the full hash of the commit that a revision names, or "" if it names none.
@@ -41,12 +42,12 @@ func (w *Workspace) CommitNamed(revision string) string {
 	return s.Resolve(revision)
 }
 
-func (w *Workspace) addLinks(id workflow.TaskID, links []workflow.Link) (added []workflow.TaskLink, err error) {
+func (w *Workspace) addLinks(id record.TaskID, links []record.Link) (added []record.TaskLink, err error) {
 	add := func(tx *workflow.Tx) (err error) {
 		added, err = tx.AddLinks(id, links)
 		return err
 	}
-	if len(links) == 0 || links[0].Kind != workflow.FileLink {
+	if len(links) == 0 || links[0].Kind != record.FileLink {
 		err = w.Records.Update(add)
 		return added, err
 	}
@@ -54,7 +55,7 @@ func (w *Workspace) addLinks(id workflow.TaskID, links []workflow.Link) (added [
 	if err != nil {
 		return nil, err
 	}
-	replaceable, err := read(w, func(v *workflow.View) (bool, error) { return v.WorkReplaceable(t) })
+	replaceable, err := read(w, func(v *workflow.View) (bool, error) { return workflow.WorkReplaceable(v, t) })
 	if err == nil && replaceable {
 		err = w.handOffAgain(t, links)
 	}
@@ -65,9 +66,9 @@ func (w *Workspace) addLinks(id workflow.TaskID, links []workflow.Link) (added [
 }
 
 // handOffAgain gives a task that was finished without a review a new change, with more files.
-func (w *Workspace) handOffAgain(t *workflow.Task, links []workflow.Link) (err error) {
+func (w *Workspace) handOffAgain(t *record.Task, links []record.Link) (err error) {
 	wider := *t
-	wider.Status, wider.LinkedIn = workflow.InProgress, ""
+	wider.Status, wider.LinkedIn = record.InProgress, ""
 	for _, link := range links {
 		if err := wider.CheckLinkable(link); err != nil {
 			return err
@@ -80,13 +81,13 @@ func (w *Workspace) handOffAgain(t *workflow.Task, links []workflow.Link) (err e
 	if err != nil {
 		return err
 	}
-	_, err = w.freeze(t, d, func(tx *workflow.Tx, work *workflow.Work) (*workflow.Task, error) { return tx.ReplaceWork(t.ID, work) })
+	_, err = w.freeze(t, d, func(tx *workflow.Tx, work *record.Work) (*record.Task, error) { return tx.ReplaceWork(t.ID, work) })
 	return err
 }
 
 // ChangedLinks is what [Workspace.LinkChanged] did.
 type ChangedLinks struct {
-	Links []workflow.TaskLink `json:"links"`
+	Links []record.TaskLink `json:"links"`
 	// OutOfScope lists the linked files that the task's scope does not cover.
 	OutOfScope []string `json:"out_of_scope"`
 	// NotLinked lists the changed files that may be someone else's, or that look like secrets.
@@ -94,7 +95,7 @@ type ChangedLinks struct {
 }
 
 // LinkChanged links the files that the caller's checkout has changed for a task.
-func (w *Workspace) LinkChanged(id workflow.TaskID, label string) (out ChangedLinks, err error) {
+func (w *Workspace) LinkChanged(id record.TaskID, label string) (out ChangedLinks, err error) {
 	t, err := w.task(id)
 	if err != nil {
 		return out, err
@@ -117,14 +118,14 @@ func (w *Workspace) LinkChanged(id workflow.TaskID, label string) (out ChangedLi
 	w.notifyOf(d.secrets, "these new files look like secrets, and are left out unless you link each by its name")
 	w.notifyOf(slices.Concat(d.files.Nested, d.files.Edited), "no change can hold what is inside these nested repositories or submodules")
 	if t.Frozen() && t.Work != nil {
-		edited := checkout.Changes(t.Work.Changes).Where(func(c workflow.FileDelta) bool { return s.Entry(d.files.Tree, c.Path) != c.New })
+		edited := checkout.Changes(t.Work.Changes).Where(func(c record.FileDelta) bool { return s.Entry(d.files.Tree, c.Path) != c.New })
 		w.notifyOf(edited.Paths(), "these files differ from the change that was handed off")
 	}
-	links := make([]workflow.Link, len(own))
+	links := make([]record.Link, len(own))
 	for i, file := range own {
-		links[i] = workflow.Link{Kind: workflow.FileLink, Value: file, Label: label}
+		links[i] = record.Link{Kind: record.FileLink, Value: file, Label: label}
 	}
-	out.OutOfScope, out.NotLinked = t.OutOfScope(own), workflow.NewPaths(slices.Concat(committed, others, d.secrets)...)
+	out.OutOfScope, out.NotLinked = t.OutOfScope(own), record.NewPaths(slices.Concat(committed, others, d.secrets)...)
 	out.Links, err = w.addLinks(id, links)
 	return out, err
 }
@@ -154,9 +155,9 @@ func (w *Workspace) sortChanged(d *draft) (own, committed, others []string, _ er
 }
 
 // linkedByOthers lists the files that other unfinished tasks have linked in a draft's checkout.
-func (w *Workspace) linkedByOthers(d *draft) (workflow.Paths, error) {
+func (w *Workspace) linkedByOthers(d *draft) (record.Paths, error) {
 	token := d.Recall().Token
-	return read(w, func(v *workflow.View) (files workflow.Paths, _ error) {
+	return read(w, func(v *workflow.View) (files record.Paths, _ error) {
 		for row := range v.ActiveTasks() {
 			t, err := v.Task(row.ID)
 			if err != nil {
@@ -170,6 +171,6 @@ func (w *Workspace) linkedByOthers(d *draft) (workflow.Paths, error) {
 				files = append(files, t.Files()...)
 			}
 		}
-		return workflow.NewPaths(files...), nil
+		return record.NewPaths(files...), nil
 	})
 }

@@ -5,6 +5,8 @@ import (
 
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/replica"
 )
 
 // fetched stands in place of a task in the ref of a change that came from the remote.
@@ -22,7 +24,7 @@ func (w *Workspace) publish(commits ...string) {
 	if !w.sharing() || len(commits) == 0 {
 		return
 	}
-	remote, err := w.Tracker.WorkRemote(w.here.Repo, w.Access)
+	remote, err := replica.WorkRemoteOf(w.Tracker, w.here.Repo, w.Access)
 	switch {
 	case err == nil && remote == nil:
 		w.notify("other clones cannot fetch the change until you run stint sync")
@@ -40,7 +42,7 @@ func (w *Workspace) PublishChanges() (err error) {
 	if !w.sharing() {
 		return nil
 	}
-	tasks, err := read(w, func(v *workflow.View) ([]*workflow.Task, error) { return v.TasksWithChanges("") })
+	tasks, err := read(w, func(v *workflow.View) ([]*record.Task, error) { return v.TasksWithChanges("") })
 	if err != nil {
 		return err
 	}
@@ -48,7 +50,7 @@ func (w *Workspace) PublishChanges() (err error) {
 	defer s.End(&err)
 	var commits []string
 	for _, t := range tasks {
-		if t.Work != nil && t.Status != workflow.Abandoned && t.CheckWork() == nil && s.Has(t.Work.Commit) {
+		if t.Work != nil && t.Status != record.Abandoned && t.CheckWork() == nil && s.Has(t.Work.Commit) {
 			commits = append(commits, t.Work.Commit)
 		}
 	}
@@ -58,7 +60,7 @@ func (w *Workspace) PublishChanges() (err error) {
 
 // fetch brings in those of some changes that another clone has published.
 func (w *Workspace) fetch(commits ...string) error {
-	remote, err := w.Tracker.WorkRemote(w.here.Repo, w.Access)
+	remote, err := replica.WorkRemoteOf(w.Tracker, w.here.Repo, w.Access)
 	if commits = checkout.Present(commits...); err != nil || remote == nil || len(commits) == 0 {
 		return err
 	}
@@ -93,7 +95,7 @@ func (w *Workspace) published(s *checkout.Session, changes []handOff) (commits [
 
 // withdraw deletes from the remote the refs of changes that have landed.
 func (w *Workspace) withdraw(commits []string) {
-	remote, err := w.Tracker.WorkRemote(w.here.Repo, w.Access)
+	remote, err := replica.WorkRemoteOf(w.Tracker, w.here.Repo, w.Access)
 	if err == nil && remote != nil && len(commits) > 0 {
 		err = remote.Withdraw(commits)
 	}

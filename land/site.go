@@ -8,7 +8,8 @@ import (
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/land/shell"
 	"github.com/stint/stint/land/worktree"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/trust"
 )
 
 // A site is where checks run: a checkout as it stands, or a commit in a landing tree.
@@ -28,7 +29,7 @@ func (at site) tree(s *checkout.Session) string {
 }
 
 // runAt runs checks, every one of them. pulse, if set, is called now and then meanwhile.
-func (w *Workspace) runAt(s *checkout.Session, at site, limits Limits, checks []workflow.Check, pulse func()) ([]workflow.Result, error) {
+func (w *Workspace) runAt(s *checkout.Session, at site, limits Limits, checks []record.Check, pulse func()) ([]record.Result, error) {
 	where := shell.Site{Tree: at.tree(s)}
 	if at.place != nil {
 		where.Root = at.place.Root()
@@ -76,9 +77,9 @@ func (w *Workspace) trustedFarm() (*worktree.Farm, error) {
 		return nil, err
 	}
 	for _, command := range farm.Commands() {
-		if err := w.Tracker.RequireTrust(command.Gate()); workflow.CodeOf(err) == workflow.Invalid {
-			return nil, workflow.Invalid.Errorf("%s has the setup command %q, and a person must decide whether to run it", command.File, command.Command).
-				WithHint("%s", workflow.HintOf(err))
+		if err := trust.Require(w.Tracker, command.Gate()); record.CodeOf(err) == record.Invalid {
+			return nil, record.Invalid.Errorf("%s has the setup command %q, and a person must decide whether to run it", command.File, command.Command).
+				WithHint("%s", record.HintOf(err))
 		} else if err != nil {
 			return nil, err
 		}
@@ -89,12 +90,12 @@ func (w *Workspace) trustedFarm() (*worktree.Farm, error) {
 // A GateReport is how some checks came out.
 type GateReport struct {
 	// Verify is the first run that failed, or else the last.
-	Verify  *workflow.Run     `json:"verify"`
-	Results []workflow.Result `json:"results"`
+	Verify  *record.Run     `json:"verify"`
+	Results []record.Result `json:"results"`
 }
 
 // reportGates sums up results. attested says whether a manual gate is signed.
-func reportGates(results []workflow.Result, attested func(workflow.Gate) bool) (report GateReport) {
+func reportGates(results []record.Result, attested func(record.Gate) bool) (report GateReport) {
 	for _, r := range results {
 		switch {
 		case r.Run == nil:
@@ -108,7 +109,7 @@ func reportGates(results []workflow.Result, attested func(workflow.Gate) bool) (
 }
 
 // failure returns the error for the runs that failed, or nil if none did.
-func failure(results []workflow.Result, what, output string) *workflow.Error {
+func failure(results []record.Result, what, output string) *record.Error {
 	var failed []string
 	hint := output + " has the end of what it printed"
 	for _, result := range results {
@@ -123,7 +124,7 @@ func failure(results []workflow.Result, what, output string) *workflow.Error {
 	if failed == nil {
 		return nil
 	}
-	return workflow.Invalid.Errorf("%s failed: %s", what, workflow.List(failed)).WithHint("%s", hint)
+	return record.Invalid.Errorf("%s failed: %s", what, record.List(failed)).WithHint("%s", hint)
 }
 
 const landingTreeHint = "; it ran in a landing tree, which has no unlinked or ignored file but what " + worktree.PolicyFile + " places or its setup installs, and only the submodules that this clone has"

@@ -7,6 +7,8 @@ import (
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/land/worktree"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/judge"
+	"github.com/stint/stint/workflow/record"
 )
 
 const inheritMessage = "Start from unlanded work"
@@ -15,7 +17,7 @@ const inheritMessage = "Start from unlanded work"
 type TreeOrder struct {
 	// Name is its directory in the farm, and its branch. The tree of a task needs none.
 	Name    string
-	Task    workflow.TaskID
+	Task    record.TaskID
 	Consent worktree.Consent
 	DryRun  bool
 }
@@ -54,7 +56,7 @@ func (w *Workspace) Start(order TreeOrder) (_ *worktree.Setup, err error) {
 		w.notifyOf(setup.MissingSubmodules, "the tree lacks these submodules, because this clone does not have their commits; git submodule update --init gets them")
 	}
 	if err == nil && setup.Started != nil && len(setup.Elsewhere) > 0 {
-		w.notify("the tree lacks the work of tasks %s, which is in another clone; git pull on the trunk if it has landed, and run this again", workflow.List(setup.Elsewhere))
+		w.notify("the tree lacks the work of tasks %s, which is in another clone; git pull on the trunk if it has landed, and run this again", record.List(setup.Elsewhere))
 	}
 	return setup, err
 }
@@ -69,13 +71,13 @@ func callersTrunk(s *checkout.Session) (from checkout.Anchor) {
 }
 
 // startTask moves a task's tree onto a new base. was is the base of its branch, if that is from an earlier tree.
-func (w *Workspace) startTask(tree *checkout.Checkout, t *workflow.Task, next, was checkout.Anchor) (started worktree.Started, err error) {
+func (w *Workspace) startTask(tree *checkout.Checkout, t *record.Task, next, was checkout.Anchor) (started worktree.Started, err error) {
 	s := tree.Begin()
 	defer s.End(&err)
 	m := s.Recall()
 	fresh := m.Task == 0
 	if !fresh && !m.IsFor(t) {
-		return started, workflow.Conflict.Errorf("%s is the worktree of another task", tree.Root())
+		return started, record.Conflict.Errorf("%s is the worktree of another task", tree.Root())
 	}
 	_, head := s.Head()
 	if t.Frozen() && !fresh { // its files stay as they were handed off
@@ -110,7 +112,7 @@ func (w *Workspace) startTask(tree *checkout.Checkout, t *workflow.Task, next, w
 }
 
 // adopt makes a new tree a task's own, on the base that its branch has.
-func adopt(s *checkout.Session, t *workflow.Task, next, was checkout.Anchor) error {
+func adopt(s *checkout.Session, t *record.Task, next, was checkout.Anchor) error {
 	if was.Base == "" {
 		was = checkout.Anchor{Trunk: next.Trunk, Start: next.Start, Base: next.Start}
 	}
@@ -119,8 +121,8 @@ func adopt(s *checkout.Session, t *workflow.Task, next, was checkout.Anchor) err
 }
 
 // inherit gives an anchor its base: its start, plus what that lacks of the work that a task builds on.
-func (w *Workspace) inherit(s *checkout.Session, t *workflow.Task, next *checkout.Anchor, started *worktree.Started) error {
-	upstream, err := read(w, func(v *workflow.View) ([]*workflow.Task, error) { return v.Upstream(t.ID) })
+func (w *Workspace) inherit(s *checkout.Session, t *record.Task, next *checkout.Anchor, started *worktree.Started) error {
+	upstream, err := read(w, func(v *workflow.View) ([]*record.Task, error) { return judge.Upstream(v, t.ID) })
 	if err != nil {
 		return err
 	}
@@ -159,13 +161,13 @@ func (w *Workspace) inherit(s *checkout.Session, t *workflow.Task, next *checkou
 
 // moveOnto takes a tree's commits and files from their old base to a new one. A
 // new tree also gets the task's last change, if that is not the zero one.
-func (w *Workspace) moveOnto(s *checkout.Session, t *workflow.Task, next checkout.Anchor, last change, started *worktree.Started) error {
+func (w *Workspace) moveOnto(s *checkout.Session, t *record.Task, next checkout.Anchor, last change, started *worktree.Started) error {
 	d, err := w.draftIn(s, t)
 	if err != nil {
 		return err
 	}
 	// Only what landed from here is part of the old base: any other hand-off is still to be carried along.
-	landed := d.chain.changes(s, d.base).Where(func(c workflow.FileDelta) bool { return d.chain[c.Path].by.landed() })
+	landed := d.chain.changes(s, d.base).Where(func(c record.FileDelta) bool { return d.chain[c.Path].by.landed() })
 	was, mine := s.Overlay(d.base.commit, landed), d.files.Tree
 	files, conflicts := s.Merge(was, mine, next.Base)
 	if last.commit != "" {
@@ -189,12 +191,12 @@ func (w *Workspace) moveOnto(s *checkout.Session, t *workflow.Task, next checkou
 		s.Follow(s.Diff(d.files.Head, head).Paths())
 	}
 	// A conflict that no marker shows, as in a binary or a deleted file, must not pass for resolved.
-	marked := workflow.NewPaths(s.ConflictMarkers(incoming.Under(workflow.NewPaths(conflicts...)))...)
+	marked := record.NewPaths(s.ConflictMarkers(incoming.Under(record.NewPaths(conflicts...)))...)
 	s.MarkUnmerged(slices.DeleteFunc(slices.Clone(conflicts), marked.Cover), was, mine, next.Base)
 	if s.Err() != nil {
 		return s.Err()
 	}
-	started.Conflicts, started.Before, started.Files = workflow.NewPaths(append(conflicts, d.files.Unmerged...)...), d.files.Tree, files
+	started.Conflicts, started.Before, started.Files = record.NewPaths(append(conflicts, d.files.Unmerged...)...), d.files.Tree, files
 	_, err = s.Remember(func(m *checkout.Memo) { m.Task, m.TaskUID, m.Anchor = t.ID, t.UID, next })
 	return err
 }
@@ -217,8 +219,8 @@ func headOn(d *draft, landed checkout.Changes, base string) string {
 
 // inTheWay lists the new files among some changes that would replace something that git does not track.
 func inTheWay(s *checkout.Session, incoming checkout.Changes) []string {
-	removed := incoming.Where(func(c workflow.FileDelta) bool { return c.New == "" }).Set()
-	return incoming.Where(func(c workflow.FileDelta) bool {
+	removed := incoming.Where(func(c record.FileDelta) bool { return c.New == "" }).Set()
+	return incoming.Where(func(c record.FileDelta) bool {
 		return c.Old == "" && !checkout.IsSubmodule(c.New) && s.Occupied(c.Path, removed)
 	}).Paths()
 }

@@ -5,24 +5,26 @@ import (
 
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/judge"
+	"github.com/stint/stint/workflow/record"
 )
 
 // A VerifiedPhase is a phase after its gates ran.
 type VerifiedPhase struct {
-	*workflow.Phase
+	*record.Phase
 	GateReport
 }
 
 // VerifyPhase runs a phase's gates on what it would land on HEAD, and records them.
-func (w *Workspace) VerifyPhase(id workflow.PhaseID, limits Limits) (out VerifiedPhase, err error) {
+func (w *Workspace) VerifyPhase(id record.PhaseID, limits Limits) (out VerifiedPhase, err error) {
 	w.Records.CatchUp()
-	work, err := read(w, func(v *workflow.View) (*workflow.PhaseWork, error) { return v.PhaseWork(id) })
+	work, err := read(w, func(v *workflow.View) (*judge.PhaseWork, error) { return judge.PhaseWorkOf(v, id) })
 	if err != nil {
 		return out, err
 	}
-	checks := workflow.Checks(work.Phase.Gates)
-	if !workflow.Runnable(checks) {
-		return out, workflow.Invalid.Errorf("nothing to run: phase %d has no gate that is a command", id).
+	checks := record.Checks(work.Phase.Gates)
+	if !record.Runnable(checks) {
+		return out, record.Invalid.Errorf("nothing to run: phase %d has no gate that is a command", id).
 			WithHint("stint phase update %d --gate KIND:SPEC; stint phase attest signs a manual gate", id)
 	}
 	if err := w.checkRecordable(); err != nil {
@@ -52,7 +54,7 @@ func (w *Workspace) VerifyPhase(id workflow.PhaseID, limits Limits) (out Verifie
 	if err != nil {
 		return out, err
 	}
-	out.GateReport = reportGates(results, workflow.Attested(out.Evidence, nil))
+	out.GateReport = reportGates(results, record.Attested(out.Evidence, nil))
 	if failed := failure(results, "verification", "data.verify.output"); failed != nil {
 		return out, failed.WithData(out)
 	}
@@ -67,12 +69,12 @@ func editedFiles(s *checkout.Session, before checkout.Files) []string {
 
 // phaseSite returns where to test a phase. One whose tasks have no changes has nothing
 // that could land, and is tested on the checkout as it stands.
-func (w *Workspace) phaseSite(s *checkout.Session, work *workflow.PhaseWork) (site, error) {
+func (w *Workspace) phaseSite(s *checkout.Session, work *judge.PhaseWork) (site, error) {
 	tasks := slices.Concat(work.Outside, work.Tasks)
 	if err := checkWork(tasks); err != nil {
 		return site{}, err
 	}
-	if !slices.ContainsFunc(work.Tasks, func(t *workflow.Task) bool { return t.LastWork().HasFiles() }) {
+	if !slices.ContainsFunc(work.Tasks, func(t *record.Task) bool { return t.LastWork().HasFiles() }) {
 		return site{place: w.here, files: s.Capture(nil)}, s.Err()
 	}
 	branch, head := s.Head()
@@ -103,21 +105,21 @@ func (w *Workspace) VerifyProject(limits Limits) (report GateReport, err error) 
 	if err != nil {
 		return report, err
 	}
-	if !workflow.Runnable(workflow.Checks(project.Gates)) {
-		return report, workflow.Invalid.Errorf("nothing to run: the project has no gate that is a command").WithHint(`stint config set gates "test:COMMAND"`)
+	if !record.Runnable(record.Checks(project.Gates)) {
+		return report, record.Invalid.Errorf("nothing to run: the project has no gate that is a command").WithHint(`stint config set gates "test:COMMAND"`)
 	}
 	return w.RunGates(project.Gates, limits)
 }
 
 // RunGates runs gates on the checkout as it stands, and records nothing. If any fails, the error has the report as its data.
-func (w *Workspace) RunGates(gates []workflow.Gate, limits Limits) (report GateReport, err error) {
+func (w *Workspace) RunGates(gates []record.Gate, limits Limits) (report GateReport, err error) {
 	s := w.here.Begin()
 	defer s.End(&err)
-	results, err := w.runAt(s, site{place: w.here, files: s.Capture(nil)}, limits, workflow.Checks(gates), nil)
+	results, err := w.runAt(s, site{place: w.here, files: s.Capture(nil)}, limits, record.Checks(gates), nil)
 	if err != nil {
 		return report, err
 	}
-	report = reportGates(results, workflow.Attested(nil, nil))
+	report = reportGates(results, record.Attested(nil, nil))
 	if failed := failure(results, "verification", "data.verify.output"); failed != nil {
 		return report, failed.WithData(report)
 	}

@@ -8,11 +8,13 @@ import (
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/land/shell"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/judge"
+	"github.com/stint/stint/workflow/record"
 )
 
 // A Verification says how to verify a task.
 type Verification struct {
-	Task workflow.TaskID
+	Task record.TaskID
 	// Command, if set, runs in place of the task's gates, and Dir in place of their directories. Neither gives evidence.
 	Command, Dir string
 	// Transition, if set, is where the task goes if all passes.
@@ -22,7 +24,7 @@ type Verification struct {
 
 // A VerifiedTask is a task after its checks ran.
 type VerifiedTask struct {
-	workflow.TaskDetail
+	record.TaskDetail
 	GateReport
 }
 
@@ -30,12 +32,12 @@ type VerifiedTask struct {
 type subject struct {
 	site
 	// work is its change, or nil if the task has no files. draft is set if that is not frozen yet.
-	work  *workflow.Work
+	work  *record.Work
 	draft *draft
 }
 
-func (sub subject) tested(s *checkout.Session) workflow.Tested {
-	tested := workflow.Tested{Tree: sub.tree(s)}
+func (sub subject) tested(s *checkout.Session) record.Tested {
+	tested := record.Tested{Tree: sub.tree(s)}
 	if sub.work != nil {
 		tested.Change = sub.work.Commit
 	}
@@ -46,9 +48,9 @@ func (sub subject) tested(s *checkout.Session) workflow.Tested {
 // transition. The change that it hands off is the one that was tested.
 func (w *Workspace) VerifyTask(order Verification) (out VerifiedTask, err error) {
 	w.Records.CatchUp()
-	var checks []workflow.Check
-	t, err := w.taskThatMay(order.Task, func(tx *workflow.Tx, t *workflow.Task) (err error) {
-		if checks, err = tx.TaskChecks(t, order.Command, shell.Expand); err != nil || order.Transition == "" {
+	var checks []record.Check
+	t, err := w.taskThatMay(order.Task, func(tx *workflow.Tx, t *record.Task) (err error) {
+		if checks, err = judge.TaskChecks(tx.View, t, order.Command, shell.Expand); err != nil || order.Transition == "" {
 			return err
 		}
 		return tx.CheckTransition(t, order.Transition, nil)
@@ -76,17 +78,17 @@ func (w *Workspace) VerifyTask(order Verification) (out VerifiedTask, err error)
 	if out, err = w.runTaskChecks(s, t, sub, order, checks); err != nil || order.Transition == "" {
 		return out, err
 	}
-	moved, err := w.freeze(t, sub.draft, func(tx *workflow.Tx, work *workflow.Work) (*workflow.Task, error) {
+	moved, err := w.freeze(t, sub.draft, func(tx *workflow.Tx, work *record.Work) (*record.Task, error) {
 		return tx.Advance(t.ID, order.Transition, work)
 	})
-	if refusal, ok := errors.AsType[*workflow.Error](err); ok { // the runs are recorded, and the caller should have them too
+	if refusal, ok := errors.AsType[*record.Error](err); ok { // the runs are recorded, and the caller should have them too
 		refusal.Data = out
 	}
 	return VerifiedTask{moved, out.GateReport}, err
 }
 
 // checkWorthRunning refuses a transition that no run could earn for this very change.
-func (w *Workspace) checkWorthRunning(t *workflow.Task, sub subject, to workflow.Transition) error {
+func (w *Workspace) checkWorthRunning(t *record.Task, sub subject, to workflow.Transition) error {
 	if to == "" || sub.draft == nil {
 		return nil
 	}
@@ -96,7 +98,7 @@ func (w *Workspace) checkWorthRunning(t *workflow.Task, sub subject, to workflow
 	return w.Records.Preview(func(tx *workflow.Tx) error { return tx.CheckTransition(t, to, sub.work) })
 }
 
-func (w *Workspace) runTaskChecks(s *checkout.Session, t *workflow.Task, sub subject, order Verification, checks []workflow.Check) (out VerifiedTask, err error) {
+func (w *Workspace) runTaskChecks(s *checkout.Session, t *record.Task, sub subject, order Verification, checks []record.Check) (out VerifiedTask, err error) {
 	stamps := sub.stamps()
 	results, err := w.runAt(s, sub.site, order.Limits, checks, func() {
 		_ = w.Records.Update(func(tx *workflow.Tx) error { return tx.KeepAlive(t) }) // recording the run reports any fault
@@ -115,16 +117,16 @@ func (w *Workspace) runTaskChecks(s *checkout.Session, t *workflow.Task, sub sub
 		}
 	}
 	tested := sub.tested(s)
-	out.TaskDetail, err = w.updateTask(func(tx *workflow.Tx) (*workflow.Task, error) { return tx.RecordTaskRuns(t, recorded, tested) })
+	out.TaskDetail, err = w.updateTask(func(tx *workflow.Tx) (*record.Task, error) { return tx.RecordTaskRuns(t, recorded, tested) })
 	if err != nil {
 		return out, err
 	}
-	out.GateReport = reportGates(results, workflow.Attested(out.Evidence, sub.work))
+	out.GateReport = reportGates(results, record.Attested(out.Evidence, sub.work))
 	if failed := failure(results, "verification", "data.verify.output"); failed != nil {
 		return out, failed.WithData(out)
 	}
 	if len(edited) > 0 {
-		return out, workflow.Conflict.Errorf("these files changed while the checks ran, so the runs prove nothing: %s", workflow.List(edited)).
+		return out, record.Conflict.Errorf("these files changed while the checks ran, so the runs prove nothing: %s", record.List(edited)).
 			WithHint("run it again").WithData(out)
 	}
 	return out, nil
@@ -157,14 +159,14 @@ func (w *Workspace) editedSince(s *checkout.Session, sub subject) []string {
 	if sub.draft == nil || !sub.draft.own {
 		return edited.Under(sub.work.Paths).Paths()
 	}
-	made := slices.DeleteFunc(now.LeftOut, workflow.NewPaths(sub.files.LeftOut...).Cover)
+	made := slices.DeleteFunc(now.LeftOut, record.NewPaths(sub.files.LeftOut...).Cover)
 	w.notifyOf(made, "these files appeared while the checks ran, and are not in the change that was tested")
 	return edited.Paths()
 }
 
 // subjectOf finds where to test a task: in a checkout that has its change, since
 // that has the installed dependencies, or else in a landing tree.
-func (w *Workspace) subjectOf(s *checkout.Session, t *workflow.Task) (subject, error) {
+func (w *Workspace) subjectOf(s *checkout.Session, t *record.Task) (subject, error) {
 	plan, err := w.planOf(t)
 	if err != nil {
 		return subject{}, err
@@ -202,7 +204,7 @@ func (w *Workspace) standsFor(s *checkout.Session, files checkout.Files, commit 
 	return !strict || len(others) == 0
 }
 
-func (w *Workspace) frozenSubject(s *checkout.Session, t *workflow.Task, strict bool) (subject, error) {
+func (w *Workspace) frozenSubject(s *checkout.Session, t *record.Task, strict bool) (subject, error) {
 	c, err := w.need(s, t, t.Work)
 	if err != nil {
 		return subject{}, err
@@ -227,26 +229,26 @@ func (w *Workspace) frozenSubject(s *checkout.Session, t *workflow.Task, strict 
 
 // Attest signs one of a task's manual gates, counted from 1, for the change that it
 // handed off, or else for the one that it would hand off now.
-func (w *Workspace) Attest(id workflow.TaskID, gate int, statement string) (_ workflow.TaskDetail, err error) {
+func (w *Workspace) Attest(id record.TaskID, gate int, statement string) (_ record.TaskDetail, err error) {
 	t, err := w.task(id)
 	if err != nil {
-		return workflow.TaskDetail{}, err
+		return record.TaskDetail{}, err
 	}
 	tested, err := w.attested(t)
 	if err != nil {
-		return workflow.TaskDetail{}, err
+		return record.TaskDetail{}, err
 	}
-	return w.updateTask(func(tx *workflow.Tx) (*workflow.Task, error) {
-		if err := tx.CheckUnmoved(t); err != nil {
+	return w.updateTask(func(tx *workflow.Tx) (*record.Task, error) {
+		if err := workflow.CheckUnmoved(tx.View, t); err != nil {
 			return nil, err
 		}
 		return tx.AttestTask(id, gate, statement, tested)
 	})
 }
 
-func (w *Workspace) attested(t *workflow.Task) (tested workflow.Tested, err error) {
+func (w *Workspace) attested(t *record.Task) (tested record.Tested, err error) {
 	if work := t.LastWork(); t.Frozen() && work != nil {
-		return workflow.Tested{Change: work.Commit, Tree: work.Tree}, nil
+		return record.Tested{Change: work.Commit, Tree: work.Tree}, nil
 	}
 	if t.Frozen() || w.here.Root() == "" {
 		return tested, nil
@@ -255,7 +257,7 @@ func (w *Workspace) attested(t *workflow.Task) (tested workflow.Tested, err erro
 	defer s.End(&err)
 	d, err := w.draftOf(s, t)
 	if d == nil {
-		return workflow.Tested{Tree: s.Capture(nil).Tree}, err
+		return record.Tested{Tree: s.Capture(nil).Tree}, err
 	}
 	return subject{site: site{place: d.Checkout, files: d.files}, work: d.work()}.tested(s), nil
 }

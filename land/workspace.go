@@ -23,6 +23,9 @@ import (
 	"github.com/stint/stint/land/shell"
 	"github.com/stint/stint/land/worktree"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/replica"
+	"github.com/stint/stint/workflow/trust"
 )
 
 // Records is how the operations reach the store, in the name of one actor. Each
@@ -41,7 +44,7 @@ type Options struct {
 	Tracker *workflow.Tracker
 	Records Records
 	// Access has the context that ends a run, and says whether the remote may be asked for a change.
-	Access workflow.Access
+	Access replica.Access
 	// Notify is told what the caller should know besides an operation's result.
 	Notify func(notice string)
 	// Echo, if set, gets the output of commands as it comes.
@@ -70,7 +73,7 @@ func (w *Workspace) notify(format string, args ...any) {
 
 func (w *Workspace) notifyOf(files []string, what string) {
 	if len(files) > 0 {
-		w.notify("%s: %s", what, workflow.List(files))
+		w.notify("%s: %s", what, record.List(files))
 	}
 }
 
@@ -84,15 +87,15 @@ func read[T any](w *Workspace, fn func(*workflow.View) (T, error)) (found T, err
 }
 
 // task reads a task whose hashes are safe to pass to git.
-func (w *Workspace) task(id workflow.TaskID) (*workflow.Task, error) {
-	t, err := read(w, func(v *workflow.View) (*workflow.Task, error) { return v.Task(id) })
+func (w *Workspace) task(id record.TaskID) (*record.Task, error) {
+	t, err := read(w, func(v *workflow.View) (*record.Task, error) { return v.Task(id) })
 	if err != nil {
 		return nil, err
 	}
 	return t, t.CheckWork()
 }
 
-func checkWork(tasks []*workflow.Task) error {
+func checkWork(tasks []*record.Task) error {
 	for _, t := range tasks {
 		if err := t.CheckWork(); err != nil {
 			return fmt.Errorf("task %d: %w", t.ID, err)
@@ -102,9 +105,9 @@ func checkWork(tasks []*workflow.Task) error {
 }
 
 // A taskRule changes one task.
-type taskRule func(*workflow.Tx) (*workflow.Task, error)
+type taskRule func(*workflow.Tx) (*record.Task, error)
 
-func (w *Workspace) updateTask(rule taskRule) (detail workflow.TaskDetail, err error) {
+func (w *Workspace) updateTask(rule taskRule) (detail record.TaskDetail, err error) {
 	err = w.Records.Update(func(tx *workflow.Tx) error {
 		t, err := rule(tx)
 		if err == nil {
@@ -121,9 +124,9 @@ func (w *Workspace) Farm() (*worktree.Farm, error) {
 	if err != nil {
 		return nil, err
 	}
-	return worktree.Open(w.here.Repo, policy, func(id workflow.TaskID, uid string) (*workflow.Task, error) {
-		t, err := read(w, func(v *workflow.View) (*workflow.Task, error) { return v.FindTask(id, uid) })
-		if workflow.CodeOf(err) == workflow.NotFound { // there is no store
+	return worktree.Open(w.here.Repo, policy, func(id record.TaskID, uid string) (*record.Task, error) {
+		t, err := read(w, func(v *workflow.View) (*record.Task, error) { return v.FindTask(id, uid) })
+		if record.CodeOf(err) == record.NotFound { // there is no store
 			return nil, nil
 		}
 		return t, err
@@ -131,7 +134,7 @@ func (w *Workspace) Farm() (*worktree.Farm, error) {
 }
 
 // TreeOf returns the path of the worktree that was made for a task, or "".
-func (w *Workspace) TreeOf(t *workflow.Task) string {
+func (w *Workspace) TreeOf(t *record.Task) string {
 	if tree := w.here.TaskTree(t); tree != nil {
 		return tree.Root()
 	}
@@ -147,12 +150,12 @@ type Limits struct {
 
 // runner refuses checks that this clone does not trust. root is where they will
 // run, if that is another checkout than the caller's.
-func (w *Workspace) runner(limits Limits, checks []workflow.Check, roots ...string) (shell.Runner, error) {
+func (w *Workspace) runner(limits Limits, checks []record.Check, roots ...string) (shell.Runner, error) {
 	for _, check := range checks {
 		if !check.Stored() {
 			continue
 		}
-		if err := w.Tracker.RequireTrust(check.Gate); err != nil {
+		if err := trust.Require(w.Tracker, check.Gate); err != nil {
 			return shell.Runner{}, err
 		}
 	}
@@ -173,7 +176,7 @@ func (w *Workspace) checkRecordable() error {
 		}
 		probe, err := os.CreateTemp(dir, ".probe")
 		if err != nil {
-			return workflow.Unavailable.Wrap(fmt.Errorf("nothing was run, because the store cannot be written: %w", err))
+			return record.Unavailable.Wrap(fmt.Errorf("nothing was run, because the store cannot be written: %w", err))
 		}
 		_, _ = probe.Close(), os.Remove(probe.Name())
 	}
@@ -185,6 +188,6 @@ type Files struct {
 	Files []string `json:"files"`
 }
 
-func refuse(files []string, format string, args ...any) *workflow.Error {
-	return workflow.Invalid.Errorf(format+": %s", append(args, workflow.List(files))...).WithData(Files{files})
+func refuse(files []string, format string, args ...any) *record.Error {
+	return record.Invalid.Errorf(format+": %s", append(args, record.List(files))...).WithData(Files{files})
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/internal/lib/jsonx"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // An endpoint is a command behind a path. The path's wildcards and the query
@@ -140,17 +140,17 @@ func take(args command.Args, name string) []string {
 
 func writeEnvelope(w http.ResponseWriter, e command.Envelope) { writeJSON(w, statusOf(e.Code), e) }
 
-func statusOf(code workflow.Code) int {
+func statusOf(code record.Code) int {
 	switch code {
 	case "":
 		return http.StatusOK
-	case workflow.NotFound:
+	case record.NotFound:
 		return http.StatusNotFound
-	case workflow.Usage, workflow.Invalid:
+	case record.Usage, record.Invalid:
 		return http.StatusBadRequest
-	case workflow.Conflict, workflow.PlanNotApproved:
+	case record.Conflict, record.PlanNotApproved:
 		return http.StatusConflict
-	case workflow.Unavailable:
+	case record.Unavailable:
 		return http.StatusServiceUnavailable
 	default:
 		return http.StatusInternalServerError

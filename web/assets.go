@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/stint/stint/internal/command"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 //go:embed assets
@@ -23,7 +23,7 @@ func serveAsset(w http.ResponseWriter, r *http.Request) {
 	name := cmp.Or(strings.TrimPrefix(r.URL.Path, "/"), "index.html")
 	content, err := assets.ReadFile("assets/" + name)
 	if err != nil {
-		writeEnvelope(w, command.Failure(workflow.NotFound.Errorf("there is nothing at %s", r.URL.Path), nil))
+		writeEnvelope(w, command.Failure(record.NotFound.Errorf("there is nothing at %s", r.URL.Path), nil))
 		return
 	}
 	w.Header().Set("Content-Type", contentType(name))

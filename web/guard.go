@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/stint/stint/internal/command"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // contentPolicy lets the page load only its own files. The one place where it
@@ -31,11 +31,11 @@ func guard(options Options, next http.Handler) http.Handler {
 		ip := net.ParseIP(host)
 		switch {
 		case !ip.IsLoopback() && (ip == nil || !options.BindAny) && !slices.Contains(names, host):
-			err := workflow.Invalid.Errorf("this dashboard does not answer to the name %q", host).WithHint("stint serve --allow-host NAME")
+			err := record.Invalid.Errorf("this dashboard does not answer to the name %q", host).WithHint("stint serve --allow-host NAME")
 			writeJSON(w, http.StatusForbidden, command.Failure(err, nil))
 		case r.Method != http.MethodGet:
 			header.Set("Allow", http.MethodGet)
-			err := workflow.Invalid.Errorf("the dashboard is read-only, and takes no %s", r.Method)
+			err := record.Invalid.Errorf("the dashboard is read-only, and takes no %s", r.Method)
 			writeJSON(w, http.StatusMethodNotAllowed, command.Failure(err, nil))
 		default:
 			next.ServeHTTP(w, r)

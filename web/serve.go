@@ -2,7 +2,7 @@ package web
 
 import (
 	"github.com/stint/stint/internal/command"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // Command declares stint serve. It is not in [command.Table], since it runs the commands that are.
@@ -16,10 +16,10 @@ func Command() *command.Command {
 
 func serve(c *command.Call, options *Options) (done command.Streamed, err error) {
 	if c.Emit == nil {
-		return done, workflow.Usage.Errorf("serve runs until it is interrupted, and needs a process of its own")
+		return done, record.Usage.Errorf("serve runs until it is interrupted, and needs a process of its own")
 	}
 	if c.At != "" {
-		return done, workflow.Usage.Errorf("serve follows the present, and takes no --at").WithHint("add ?at=REV to the address of a page")
+		return done, record.Usage.Errorf("serve follows the present, and takes no --at").WithHint("add ?at=REV to the address of a page")
 	}
 	server, err := Start(c, *options)
 	if err != nil {
@@ -37,6 +37,6 @@ func serve(c *command.Call, options *Options) (done command.Streamed, err error)
 	case <-c.Context.Done():
 		return done, nil
 	case err := <-server.failed:
-		return done, workflow.Unavailable.Wrap(err)
+		return done, record.Unavailable.Wrap(err)
 	}
 }

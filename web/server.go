@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/stint/stint/internal/command"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // DefaultBind is where the dashboard listens unless it is told otherwise.
@@ -48,7 +48,7 @@ func Start(call *command.Call, options Options) (*Server, error) {
 	}
 	listener, err := net.Listen("tcp", bind)
 	if err != nil {
-		return nil, workflow.Unavailable.Errorf("%w", err).WithHint("stint serve --bind 127.0.0.1:0 picks a free port")
+		return nil, record.Unavailable.Errorf("%w", err).WithHint("stint serve --bind 127.0.0.1:0 picks a free port")
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	s := &Server{URL: pageURL(listener), listener: listener, cancel: cancel, failed: make(chan error, 1)}
@@ -80,10 +80,10 @@ func (s *Server) Stop() {
 func checkBind(bind string, anywhere bool) error {
 	host, port, _ := net.SplitHostPort(bind)
 	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
-		return workflow.Invalid.Errorf("--bind: %q is not HOST:PORT, such as %s", bind, DefaultBind)
+		return record.Invalid.Errorf("--bind: %q is not HOST:PORT, such as %s", bind, DefaultBind)
 	}
 	if !anywhere && host != "localhost" && !net.ParseIP(host).IsLoopback() {
-		return workflow.Invalid.Errorf("--bind: %s is not a loopback address, and the dashboard shows every task to all who can reach it", bind).
+		return record.Invalid.Errorf("--bind: %s is not a loopback address, and the dashboard shows every task to all who can reach it", bind).
 			WithHint("add --bind-any if that is what you want")
 	}
 	return nil

@@ -10,7 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/stint/stint/internal/command"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 const twoTasks = `{"title": "MVP", "phases": [{"title": "Start", "tasks": [{"title": "First", "role": "developer"}, {"title": "Second", "role": "developer"}]}]}`
@@ -47,23 +47,23 @@ func TestFailuresHaveAStatusAndAnEnvelope(t *testing.T) {
 	for _, c := range []struct {
 		method, path string
 		status       int
-		code         workflow.Code
+		code         record.Code
 	}{
-		{"GET", "/api/tasks/1", 404, workflow.NotFound},
-		{"GET", "/api/tasks/one", 400, workflow.Usage},
-		{"GET", "/api/nothing", 404, workflow.NotFound},
-		{"GET", "/lib", 404, workflow.NotFound},
-		{"GET", "/api/status?db=elsewhere", 400, workflow.Usage},
-		{"GET", "/api/events?follow=true", 400, workflow.Usage},
-		{"GET", "/api/stream?since=soon", 400, workflow.Invalid},
-		{"POST", "/api/tasks", 405, workflow.Invalid},
-		{"PUT", "/api/tasks/1", 405, workflow.Invalid},
-		{"DELETE", "/", 405, workflow.Invalid},
-		{"OPTIONS", "/api/stream", 405, workflow.Invalid},
+		{"GET", "/api/tasks/1", 404, record.NotFound},
+		{"GET", "/api/tasks/one", 400, record.Usage},
+		{"GET", "/api/nothing", 404, record.NotFound},
+		{"GET", "/lib", 404, record.NotFound},
+		{"GET", "/api/status?db=elsewhere", 400, record.Usage},
+		{"GET", "/api/events?follow=true", 400, record.Usage},
+		{"GET", "/api/stream?since=soon", 400, record.Invalid},
+		{"POST", "/api/tasks", 405, record.Invalid},
+		{"PUT", "/api/tasks/1", 405, record.Invalid},
+		{"DELETE", "/", 405, record.Invalid},
+		{"OPTIONS", "/api/stream", 405, record.Invalid},
 	} {
 		status, envelope := s.request(c.method, c.path)
 		equal(t, c.method+" "+c.path, status, c.status)
-		equal(t, "its code", workflow.Code(envelope.Get("code").Str), c.code)
+		equal(t, "its code", record.Code(envelope.Get("code").Str), c.code)
 	}
 }
 
@@ -120,12 +120,12 @@ func TestStartRefusesBadAddresses(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
 	taken := strings.TrimPrefix(p.serve().URL, "http://")
-	for bind, want := range map[string]workflow.Code{
-		"0.0.0.0:0": workflow.Invalid, ":0": workflow.Invalid, "[::]:0": workflow.Invalid, "example.com:0": workflow.Invalid,
-		"7777": workflow.Invalid, "127.0.0.1:99999": workflow.Invalid, "127.0.0.1:port": workflow.Invalid, taken: workflow.Unavailable,
+	for bind, want := range map[string]record.Code{
+		"0.0.0.0:0": record.Invalid, ":0": record.Invalid, "[::]:0": record.Invalid, "example.com:0": record.Invalid,
+		"7777": record.Invalid, "127.0.0.1:99999": record.Invalid, "127.0.0.1:port": record.Invalid, taken: record.Unavailable,
 	} {
 		_, err := Start(p.call(), Options{Bind: bind})
-		equal(t, "the code for "+bind, workflow.CodeOf(err), want)
+		equal(t, "the code for "+bind, record.CodeOf(err), want)
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/internal/lib/jsonx"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/event"
 )
 
 // pollInterval is how often a stream looks at the store. It asks the store, and
@@ -24,17 +24,17 @@ func (a *api) streamEvents(w http.ResponseWriter, r *http.Request) {
 	}
 	out := openStream(w, "id: "+since)
 	a.follow(r, out, "events", command.Args{"follow": {"true"}, "since": {since}}, func(item any) error {
-		return out.send(fmt.Sprint("id: ", item.(workflow.Event).ID), item)
+		return out.send(fmt.Sprint("id: ", item.(event.Event).ID), item)
 	})
 }
 
 // streamStart returns the id of the last event that the client needs no longer.
 // It is fixed before the reply starts, so that nothing written after that is missed.
 func (a *api) streamStart(r *http.Request) (id string, failure *command.Envelope) {
-	first := func(args command.Args) (found []workflow.Event) {
+	first := func(args command.Args) (found []event.Event) {
 		args["limit"] = []string{"1"}
 		reply := a.call(r.Context()).Run(command.Find(a.table, "events"), args)
-		if found, _ = reply.Data.([]workflow.Event); !reply.OK {
+		if found, _ = reply.Data.([]event.Event); !reply.OK {
 			failure = &reply
 		}
 		return found

@@ -4,13 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-)
 
-// What happens to an artifact. The event is about its owner, and the payload is its id.
-const (
-	ArtifactAdded   EventKind = "artifact_added"
-	ArtifactUpdated EventKind = "artifact_updated"
-	ArtifactRemoved EventKind = "artifact_removed"
+	"github.com/stint/stint/workflow/event"
+	"github.com/stint/stint/workflow/internal/state"
+	"github.com/stint/stint/workflow/record"
 )
 
 // An ArtifactEdit holds the fields to set on an artifact. A nil field stays as
@@ -19,14 +16,14 @@ type ArtifactEdit struct {
 	Type, Title, Path, Body *string
 }
 
-func (e ArtifactEdit) apply(a *Artifact) error {
-	assign(&a.Type, e.Type)
-	assign(&a.Title, e.Title)
-	switch a.Type = Normalize(a.Type); {
+func (e ArtifactEdit) apply(a *record.Artifact) error {
+	record.Assign(&a.Type, e.Type)
+	record.Assign(&a.Title, e.Title)
+	switch a.Type = record.Normalize(a.Type); {
 	case e.Path != nil && e.Body != nil:
-		return Invalid.Errorf("an artifact is a path or a body, not both")
+		return record.Invalid.Errorf("an artifact is a path or a body, not both")
 	case e.Path != nil && *e.Path == "":
-		return requireText("path", "")
+		return record.RequireText("path", "")
 	case e.Path != nil:
 		a.Path, a.Body = path.Clean(*e.Path), ""
 	case e.Body != nil:
@@ -36,23 +33,23 @@ func (e ArtifactEdit) apply(a *Artifact) error {
 }
 
 // AddArtifact gives a plan, a phase or a task a document. Its title defaults to its path, or else its type.
-func (tx *Tx) AddArtifact(owner Owner, edit ArtifactEdit) (a *Artifact, err error) {
-	if owner == (Owner{}) || owner != (Owner{Plan: owner.Plan}) && owner != (Owner{Phase: owner.Phase}) && owner != (Owner{Task: owner.Task}) {
-		return nil, Invalid.Errorf("an artifact belongs to one plan, one phase or one task").WithHint("give one of --plan, --phase and --task")
+func (tx *Tx) AddArtifact(owner record.Owner, edit ArtifactEdit) (a *record.Artifact, err error) {
+	if owner == (record.Owner{}) || owner != (record.Owner{Plan: owner.Plan}) && owner != (record.Owner{Phase: owner.Phase}) && owner != (record.Owner{Task: owner.Task}) {
+		return nil, record.Invalid.Errorf("an artifact belongs to one plan, one phase or one task").WithHint("give one of --plan, --phase and --task")
 	}
-	a = &Artifact{UID: newToken(), PlanID: owner.Plan, PhaseID: owner.Phase, TaskID: owner.Task, Version: 1, Author: tx.actor, CreatedAt: tx.now}
-	if err := cmp.Or(tx.checkOwner(owner), edit.apply(a)); err != nil {
+	a = &record.Artifact{UID: record.NewToken(), PlanID: owner.Plan, PhaseID: owner.Phase, TaskID: owner.Task, Version: 1, Author: tx.Actor(), CreatedAt: tx.Now()}
+	if err := cmp.Or(tx.CheckOwner(owner), edit.apply(a)); err != nil {
 		return nil, err
 	}
-	if a.ID, err = nextID[ArtifactID](tx, "artifact"); err != nil {
+	if a.ID, err = state.NextID[record.ArtifactID](tx.raw, "artifact"); err != nil {
 		return nil, err
 	}
-	a.Title, a.UpdatedAt = cmp.Or(a.Title, a.Path, a.Type), tx.now
-	return a, cmp.Or(tx.put(a), tx.logArtifact(a, ArtifactAdded, "add"))
+	a.Title, a.UpdatedAt = cmp.Or(a.Title, a.Path, a.Type), tx.Now()
+	return a, cmp.Or(tx.raw.Put(a), tx.logArtifact(a, event.ArtifactAdded, "add"))
 }
 
 // UpdateArtifact changes an artifact. New content is a new version, and the history keeps the old.
-func (tx *Tx) UpdateArtifact(id ArtifactID, edit ArtifactEdit) (*Artifact, error) {
+func (tx *Tx) UpdateArtifact(id record.ArtifactID, edit ArtifactEdit) (*record.Artifact, error) {
 	a, err := tx.Artifact(id)
 	if err != nil {
 		return nil, err
@@ -61,25 +58,25 @@ func (tx *Tx) UpdateArtifact(id ArtifactID, edit ArtifactEdit) (*Artifact, error
 	if err := edit.apply(a); err != nil || *a == before {
 		return a, err
 	}
-	if a.UpdatedAt = tx.now; a.Path != before.Path || a.Body != before.Body {
-		a.Version, a.Author = a.Version+1, tx.actor
+	if a.UpdatedAt = tx.Now(); a.Path != before.Path || a.Body != before.Body {
+		a.Version, a.Author = a.Version+1, tx.Actor()
 	}
-	return a, cmp.Or(tx.put(a), tx.logArtifact(a, ArtifactUpdated, "update"))
+	return a, cmp.Or(tx.raw.Put(a), tx.logArtifact(a, event.ArtifactUpdated, "update"))
 }
 
 // RemoveArtifact deletes the record, and never a file that it points at.
-func (tx *Tx) RemoveArtifact(id ArtifactID) (*Artifact, error) {
+func (tx *Tx) RemoveArtifact(id record.ArtifactID) (*record.Artifact, error) {
 	a, err := tx.Artifact(id)
 	if err != nil {
 		return nil, err
 	}
-	tx.remove(a)
-	return a, tx.logArtifact(a, ArtifactRemoved, "remove")
+	tx.raw.Remove(a)
+	return a, tx.logArtifact(a, event.ArtifactRemoved, "remove")
 }
 
 // logArtifact records a change, and takes it as a sign of life if the actor holds the owner.
-func (tx *Tx) logArtifact(a *Artifact, kind EventKind, verb string) error {
-	tx.describe("%s artifact %d: %s", verb, a.ID, a.Title)
-	tx.emit(storedEvent{Kind: kind, Plan: a.PlanID, Phase: a.PhaseID, Task: a.TaskID, Payload: fmt.Sprint(a.ID)})
+func (tx *Tx) logArtifact(a *record.Artifact, kind event.Kind, verb string) error {
+	tx.raw.Describe("%s artifact %d: %s", verb, a.ID, a.Title)
+	tx.raw.Emit(event.Line{Kind: kind, Plan: a.PlanID, Phase: a.PhaseID, Task: a.TaskID, Payload: fmt.Sprint(a.ID)})
 	return tx.signOfLife(a.TaskID, "")
 }

@@ -4,149 +4,97 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"time"
+
+	"github.com/stint/stint/workflow/event"
+	"github.com/stint/stint/workflow/record"
 )
 
-// A PerspectiveVerdict is one row of a plan's verdict matrix.
-type PerspectiveVerdict struct {
-	Perspective string     `json:"perspective"`
-	Verdict     Verdict    `json:"verdict"`
-	By          string     `json:"by"`
-	Body        string     `json:"body"`
-	At          *time.Time `json:"at"`
-}
-
-// Matrix returns where each perspective stands in the present round. In a
-// draft all are pending.
-func (p *Plan) Matrix() []PerspectiveVerdict {
-	matrix := make([]PerspectiveVerdict, len(p.ReviewPerspectives))
-	for i, perspective := range p.ReviewPerspectives {
-		matrix[i] = PerspectiveVerdict{Perspective: perspective, Verdict: Pending}
-		for _, r := range p.Reviews {
-			if p.Status != PlanDraft && r.Round == p.ReviewRound && r.Perspective == perspective && matrix[i].Verdict != Rejected {
-				matrix[i] = PerspectiveVerdict{perspective, r.Verdict, r.By, r.Body, &r.At}
-			}
-		}
-	}
-	return matrix
-}
-
-// gateStatus is what the verdicts of the present round make of a submitted plan:
-// one rejection rejects it, and it is approved when no perspective is pending.
-func (p *Plan) gateStatus() PlanStatus {
-	status := PlanApproved
-	for _, row := range p.Matrix() {
-		switch row.Verdict {
-		case Rejected:
-			return PlanRejected
-		case Pending:
-			status = PlanInReview
-		case Approved:
-		}
-	}
-	return status
-}
-
-// step returns the command that takes a plan a step towards approval, or that shows it.
-func (p PlanRow) step() string {
-	switch p.Status {
-	case PlanDraft:
-		return "stint plan submit " + p.Slug
-	case PlanRejected:
-		return "stint plan amend " + p.Slug + " --reason TEXT"
-	case PlanInReview:
-		return "stint plan review-list " + p.Slug
-	default:
-		return "stint plan show " + p.Slug
-	}
-}
-
 // settleGate moves a plan under review to where its verdicts put it.
-func (tx *Tx) settleGate(p *Plan) error {
-	to := p.gateStatus()
+func (tx *Tx) settleGate(p *record.Plan) error {
+	to := p.GateStatus()
 	if to == p.Status {
 		return nil
 	}
-	if to == PlanApproved {
-		p.ApprovedAt = new(tx.now)
+	if to == record.PlanApproved {
+		p.ApprovedAt = new(tx.Now())
 	}
-	return tx.movePlan(p, to)
+	return tx.raw.MovePlan(p, to)
 }
 
 // SubmitPlan opens a new round of review. A plan with no perspectives is approved at once.
-func (tx *Tx) SubmitPlan(id PlanID) (*Plan, error) {
+func (tx *Tx) SubmitPlan(id record.PlanID) (*record.Plan, error) {
 	p, err := tx.Plan(id)
 	if err != nil {
 		return nil, err
 	}
-	tx.describe("submit plan %s: %s", p.Slug, p.Title)
+	tx.raw.Describe("submit plan %s: %s", p.Slug, p.Title)
 	return p, tx.submitPlan(p)
 }
 
-func (tx *Tx) submitPlan(p *Plan) error {
-	if p.Status != PlanDraft && p.Status != PlanRejected {
-		return Invalid.Errorf("plan %s is %s; only a draft or a rejected plan can be submitted", p.Slug, p.Status).WithHint("%s", p.Row().step())
+func (tx *Tx) submitPlan(p *record.Plan) error {
+	if p.Status != record.PlanDraft && p.Status != record.PlanRejected {
+		return record.Invalid.Errorf("plan %s is %s; only a draft or a rejected plan can be submitted", p.Slug, p.Status).WithHint("%s", p.Row().Step())
 	}
-	p.Status = PlanInReview
+	p.Status = record.PlanInReview
 	p.ReviewRound++
-	if err := tx.savePlan(p, PlanSubmitted, strings.Join(p.ReviewPerspectives, ",")); err != nil {
+	if err := tx.raw.SavePlan(p, event.PlanSubmitted, strings.Join(p.ReviewPerspectives, ",")); err != nil {
 		return err
 	}
 	return tx.settleGate(p)
 }
 
 // ApprovePlan signs off one perspective.
-func (tx *Tx) ApprovePlan(id PlanID, perspective, body string) (*Plan, error) {
-	return tx.judgePlan(id, Review{Perspective: perspective, Verdict: Approved, Body: body}, PlanApproval, "approve")
+func (tx *Tx) ApprovePlan(id record.PlanID, perspective, body string) (*record.Plan, error) {
+	return tx.judgePlan(id, record.Review{Perspective: perspective, Verdict: record.Approved, Body: body}, event.PlanApproval, "approve")
 }
 
 // RejectPlan rejects the whole plan from one perspective.
-func (tx *Tx) RejectPlan(id PlanID, perspective, reason string) (*Plan, error) {
-	if err := requireText("reason", reason); err != nil {
+func (tx *Tx) RejectPlan(id record.PlanID, perspective, reason string) (*record.Plan, error) {
+	if err := record.RequireText("reason", reason); err != nil {
 		return nil, err
 	}
-	return tx.judgePlan(id, Review{Perspective: perspective, Verdict: Rejected, Body: reason}, PlanRejection, "reject")
+	return tx.judgePlan(id, record.Review{Perspective: perspective, Verdict: record.Rejected, Body: reason}, event.PlanRejection, "reject")
 }
 
-func (tx *Tx) judgePlan(id PlanID, review Review, kind EventKind, verb string) (*Plan, error) {
+func (tx *Tx) judgePlan(id record.PlanID, review record.Review, kind event.Kind, verb string) (*record.Plan, error) {
 	p, err := tx.Plan(id)
 	if err != nil {
 		return nil, err
 	}
-	if p.Status != PlanInReview {
-		refusal := Invalid.Errorf("plan %s is %s, not in_review", p.Slug, p.Status)
-		if p.Status == PlanDraft || p.Status == PlanRejected {
+	if p.Status != record.PlanInReview {
+		refusal := record.Invalid.Errorf("plan %s is %s, not in_review", p.Slug, p.Status)
+		if p.Status == record.PlanDraft || p.Status == record.PlanRejected {
 			return nil, refusal.WithHint("stint plan submit %s", p.Slug)
 		}
 		return nil, refusal
 	}
-	at := slices.IndexFunc(p.ReviewPerspectives, func(known string) bool { return Normalize(known) == Normalize(review.Perspective) })
+	at := slices.IndexFunc(p.ReviewPerspectives, func(known string) bool { return record.Normalize(known) == record.Normalize(review.Perspective) })
 	if exact := slices.Index(p.ReviewPerspectives, review.Perspective); exact >= 0 {
 		at = exact
 	}
 	if at < 0 {
-		return nil, Invalid.Errorf("plan %s has no perspective %q; it has %s", p.Slug, review.Perspective, List(p.ReviewPerspectives))
+		return nil, record.Invalid.Errorf("plan %s has no perspective %q; it has %s", p.Slug, review.Perspective, record.List(p.ReviewPerspectives))
 	}
-	review.Perspective, review.Round, review.By, review.At = p.ReviewPerspectives[at], p.ReviewRound, tx.actor, tx.now
+	review.Perspective, review.Round, review.By, review.At = p.ReviewPerspectives[at], p.ReviewRound, tx.Actor(), tx.Now()
 	p.Reviews = append(p.Reviews, review)
-	tx.describe("%s plan %s as %s", verb, p.Slug, review.Perspective)
-	if err := tx.savePlan(p, kind, review.Perspective); err != nil {
+	tx.raw.Describe("%s plan %s as %s", verb, p.Slug, review.Perspective)
+	if err := tx.raw.SavePlan(p, kind, review.Perspective); err != nil {
 		return nil, err
 	}
 	return p, tx.settleGate(p)
 }
 
 // AmendPlan returns a rejected plan to draft, for a fresh review.
-func (tx *Tx) AmendPlan(id PlanID, reason string) (*Plan, error) {
+func (tx *Tx) AmendPlan(id record.PlanID, reason string) (*record.Plan, error) {
 	p, err := tx.Plan(id)
-	if err := cmp.Or(err, requireText("reason", reason)); err != nil {
+	if err := cmp.Or(err, record.RequireText("reason", reason)); err != nil {
 		return nil, err
 	}
-	if p.Status != PlanRejected {
-		return nil, Invalid.Errorf("plan %s is %s; only a rejected plan is amended, and plan update edits any other", p.Slug, p.Status).
+	if p.Status != record.PlanRejected {
+		return nil, record.Invalid.Errorf("plan %s is %s; only a rejected plan is amended, and plan update edits any other", p.Slug, p.Status).
 			WithHint("stint plan update --help")
 	}
-	p.Status = PlanDraft
-	tx.describe("amend plan %s: %s", p.Slug, p.Title)
-	return p, tx.savePlan(p, PlanAmended, reason)
+	p.Status = record.PlanDraft
+	tx.raw.Describe("amend plan %s: %s", p.Slug, p.Title)
+	return p, tx.raw.SavePlan(p, event.PlanAmended, reason)
 }

@@ -3,45 +3,58 @@ package workflow
 import (
 	"cmp"
 	"slices"
+
+	"github.com/stint/stint/internal/lib/lists"
+	"github.com/stint/stint/workflow/event"
+	"github.com/stint/stint/workflow/internal/rollup"
+	"github.com/stint/stint/workflow/record"
 )
 
 // DeleteTask removes a task with its edges, notes, links and artifacts. If its
 // phase waited only for this task, the phase rolls up.
-func (tx *Tx) DeleteTask(id TaskID) (*Task, error) {
+func (tx *Tx) DeleteTask(id record.TaskID) (*record.Task, error) {
 	t, err := tx.Task(id)
 	if err != nil {
 		return nil, err
 	}
-	if err := tx.checkIssuesDeletable(IssueFilter{Task: id}); err != nil {
+	if err := checkIssuesDeletable(tx.View, record.IssueFilter{Task: id}); err != nil {
 		return nil, err
 	}
-	tx.describeTask("delete", t)
-	if err := tx.removeTasks([]TaskID{id}); err != nil {
+	tx.raw.DescribeTask("delete", t)
+	if err := tx.removeTasks([]record.TaskID{id}); err != nil {
 		return nil, err
 	}
-	return t, tx.rollUp(t.PhaseID, 0)
+	return t, rollup.Phase(tx.raw, t.PhaseID, 0)
 }
 
-func (tx *Tx) removeTasks(ids []TaskID) error {
+func (tx *Tx) removeTasks(ids []record.TaskID) error {
 	slices.Sort(ids)
 	for _, id := range ids {
-		tx.remove(&Task{ID: id}) // its catalog row says all that removal needs
-		tx.emit(storedEvent{Kind: Deleted, Task: id})
-		for _, note := range tx.noteIDs(id) {
-			tx.remove(&Note{ID: note, TaskID: id})
+		tx.raw.Remove(&record.Task{ID: id}) // its catalog row says all that removal needs
+		tx.raw.Emit(event.Line{Kind: event.Deleted, Task: id})
+		for _, note := range tx.NoteIDs(id) {
+			tx.raw.Remove(&record.Note{ID: note, TaskID: id})
 		}
-		if err := tx.removeArtifacts(Owner{Task: id}); err != nil {
+		if err := tx.removeArtifacts(record.Owner{Task: id}); err != nil {
 			return err
 		}
 	}
 	for _, id := range ids {
-		waiting, err := loadEach(tx.Dependents(id), tx.Task)
+		waiting, err := lists.MapErr(tx.Dependents(id), tx.Task)
 		for _, t := range waiting {
-			err = cmp.Or(err, tx.removeEdge(t, id))
+			err = cmp.Or(err, tx.raw.RemoveEdge(t, id))
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (tx *Tx) removeArtifacts(owner record.Owner) error {
+	artifacts, err := tx.Artifacts(owner)
+	for _, a := range artifacts {
+		tx.raw.Remove(a)
+	}
+	return err
 }

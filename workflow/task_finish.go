@@ -1,7 +1,13 @@
 package workflow
 
+import (
+	"github.com/stint/stint/workflow/internal/rollup"
+	"github.com/stint/stint/workflow/judge"
+	"github.com/stint/stint/workflow/record"
+)
+
 // CheckFinish refuses a task that the actor cannot take to done in one step.
-func (tx *Tx) CheckFinish(id TaskID) error {
+func (tx *Tx) CheckFinish(id record.TaskID) error {
 	t, err := tx.Task(id)
 	if err != nil {
 		return err
@@ -9,23 +15,23 @@ func (tx *Tx) CheckFinish(id TaskID) error {
 	switch plan, err := tx.Plan(t.PlanID); {
 	case err != nil:
 		return err
-	case plan.Review != ReviewNone:
-		return Invalid.Errorf("the tasks of plan %s need a review", plan.Slug).WithHint("%s", verbFor(t, Done))
-	case t.Status.Finished() || t.Status == Blocked:
-		return errNoEdge(t, Done)
-	case t.Status == Todo:
-		return tx.checkClaimable(t)
+	case plan.Review != record.ReviewNone:
+		return record.Invalid.Errorf("the tasks of plan %s need a review", plan.Slug).WithHint("%s", record.VerbFor(t, record.Done))
+	case t.Status.Finished() || t.Status == record.Blocked:
+		return record.ErrNoEdge(t, record.Done)
+	case t.Status == record.Todo:
+		return checkClaimable(tx.View, t)
 	}
-	return tx.checkFence(t, tx.actor)
+	return tx.checkFence(t, tx.Actor())
 }
 
 // FinishTask takes a task to done in one step, in a plan that asks for no review.
-func (tx *Tx) FinishTask(id TaskID, work *Work) (*Task, error) {
+func (tx *Tx) FinishTask(id record.TaskID, work *record.Work) (*record.Task, error) {
 	if err := tx.CheckFinish(id); err != nil {
 		return nil, err
 	}
 	t, err := tx.Task(id)
-	if err == nil && t.Status == Todo {
+	if err == nil && t.Status == record.Todo {
 		_, err = tx.Claim(id, "")
 	}
 	if err != nil {
@@ -35,32 +41,32 @@ func (tx *Tx) FinishTask(id TaskID, work *Work) (*Task, error) {
 }
 
 // finishWith finishes a task without a review. One that is not in review yet gets work as its change.
-func (tx *Tx) finishWith(t *Task, work *Work) error {
-	if t.Status != InReview {
+func (tx *Tx) finishWith(t *record.Task, work *record.Work) error {
+	if t.Status != record.InReview {
 		if err := tx.takeWork(t, work); err != nil {
 			return err
 		}
 	}
-	tx.describeTask("finish", t)
+	tx.raw.DescribeTask("finish", t)
 	return tx.finish(t)
 }
 
 // finish is the only way to done.
-func (tx *Tx) finish(t *Task) error {
-	obstacles, err := tx.judge(t)
+func (tx *Tx) finish(t *record.Task) error {
+	obstacles, err := judge.Task(tx.View, t)
 	if err != nil {
 		return err
 	}
 	if len(obstacles) > 0 {
-		return refuse(obstacles)
+		return judge.Refuse(obstacles)
 	}
-	if err := tx.moveTask(t, Done); err != nil {
+	if err := tx.raw.MoveTask(t, record.Done); err != nil {
 		return err
 	}
-	if t.Role != Committer {
-		if err := tx.voidPhaseEvidence(t.PhaseID); err != nil {
+	if t.Role != record.Committer {
+		if err := rollup.VoidPhaseEvidence(tx.raw, t.PhaseID); err != nil {
 			return err
 		}
 	}
-	return tx.rollUp(t.PhaseID, t.ID)
+	return rollup.Phase(tx.raw, t.PhaseID, t.ID)
 }

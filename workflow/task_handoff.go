@@ -2,10 +2,15 @@ package workflow
 
 import (
 	"slices"
+
+	"github.com/stint/stint/internal/lib/lists"
+	"github.com/stint/stint/workflow/event"
+	"github.com/stint/stint/workflow/judge"
+	"github.com/stint/stint/workflow/record"
 )
 
 // HandOff puts a task in review, with its change if it has files. The holder keeps the claim.
-func (tx *Tx) HandOff(id TaskID, work *Work) (*Task, error) {
+func (tx *Tx) HandOff(id record.TaskID, work *record.Work) (*record.Task, error) {
 	t, err := tx.Task(id)
 	if err != nil {
 		return nil, err
@@ -16,61 +21,61 @@ func (tx *Tx) HandOff(id TaskID, work *Work) (*Task, error) {
 	if err := tx.takeWork(t, work); err != nil {
 		return nil, err
 	}
-	if err := tx.checkReadyForReview(t); err != nil {
+	if err := checkReadyForReview(tx.View, t); err != nil {
 		return nil, err
 	}
-	tx.describeTask("hand off", t)
-	return t, tx.moveTask(t, InReview)
+	tx.raw.DescribeTask("hand off", t)
+	return t, tx.raw.MoveTask(t, record.InReview)
 }
 
-func (tx *Tx) checkHandOff(t *Task) error {
-	if err := tx.checkFence(t, tx.actor); err != nil || t.Status == InProgress {
+func (tx *Tx) checkHandOff(t *record.Task) error {
+	if err := tx.checkFence(t, tx.Actor()); err != nil || t.Status == record.InProgress {
 		return err
 	}
-	if t.Status == InReview {
-		return Invalid.Errorf("task %d is already in review, and waits for a reviewer's verdict", t.ID).
+	if t.Status == record.InReview {
+		return record.Invalid.Errorf("task %d is already in review, and waits for a reviewer's verdict", t.ID).
 			WithHint("stint task watch %d --until done,in_progress,blocked", t.ID)
 	}
-	return errNoEdge(t, InReview)
+	return record.ErrNoEdge(t, record.InReview)
 }
 
 // checkReadyForReview spares the reviewer of a strict plan a change that could not be approved.
-func (v *View) checkReadyForReview(t *Task) error {
+func checkReadyForReview(v *View, t *record.Task) error {
 	plan, err := v.Plan(t.PlanID)
 	if err != nil || !plan.Strict() {
 		return err
 	}
-	obstacles, err := v.judge(t)
+	obstacles, err := judge.Task(v, t)
 	if err != nil {
 		return err
 	}
-	return refuse(apartFrom(obstacles, WhyReview))
+	return judge.Refuse(judge.ApartFrom(obstacles, record.WhyReview))
 }
 
 // CheckUnmoved refuses a task that has changed hands or status since it was read as seen.
 // Whoever reads a task, works outside the store and then writes calls it first.
-func (v *View) CheckUnmoved(seen *Task) error {
+func CheckUnmoved(v *View, seen *record.Task) error {
 	t, err := v.Task(seen.ID)
 	if err != nil {
 		return err
 	}
 	if t.UID != seen.UID || t.Status != seen.Status || t.ClaimToken != seen.ClaimToken || t.HandOff != seen.HandOff {
-		return Conflict.Errorf("task %d changed hands or status meanwhile, and is now %s", t.ID, t.Status).WithHint("stint task show %d --bare", t.ID)
+		return record.Conflict.Errorf("task %d changed hands or status meanwhile, and is now %s", t.ID, t.Status).WithHint("stint task show %d --bare", t.ID)
 	}
 	return nil
 }
 
 // takeWork starts a new hand-off, and links any file of its change that is not linked yet.
-func (tx *Tx) takeWork(t *Task, work *Work) error {
+func (tx *Tx) takeWork(t *record.Task, work *record.Work) error {
 	previous := t.Work
-	t.HandOff = newToken()
-	t.HandedOffBy = tx.actor
+	t.HandOff = record.NewToken()
+	t.HandedOffBy = tx.Actor()
 	t.Work = work
 	if work == nil {
 		return nil
 	}
-	if tx.actor != t.ClaimedBy {
-		t.Helpers = sortedSet(append(t.Helpers, tx.actor))
+	if tx.Actor() != t.ClaimedBy {
+		t.Helpers = lists.SortedSet(append(t.Helpers, tx.Actor()))
 	}
 	// A run on the very files that are now handed off is about this change, whatever was linked at the time.
 	for i, e := range t.Evidence {
@@ -79,38 +84,38 @@ func (tx *Tx) takeWork(t *Task, work *Work) error {
 		}
 	}
 	for _, file := range slices.DeleteFunc(slices.Clone(work.Paths), t.Files().Cover) {
-		link, _, err := tx.attach(t, Link{Kind: FileLink, Value: file})
+		link, _, err := tx.raw.Attach(t, record.Link{Kind: record.FileLink, Value: file})
 		if err != nil {
 			return err
 		}
-		tx.emit(storedEvent{Kind: LinkAdded, Task: t.ID, Payload: link.String()})
+		tx.raw.Emit(event.Line{Kind: event.LinkAdded, Task: t.ID, Payload: link.String()})
 	}
 	return nil
 }
 
 // ReplaceWork gives a new change to a task that was finished without a review, as
 // when someone who works alone links the files only afterwards.
-func (tx *Tx) ReplaceWork(id TaskID, work *Work) (*Task, error) {
+func (tx *Tx) ReplaceWork(id record.TaskID, work *record.Work) (*record.Task, error) {
 	t, err := tx.Task(id)
 	if err != nil {
 		return nil, err
 	}
-	if replaceable, err := tx.WorkReplaceable(t); err != nil || !replaceable {
-		return nil, Invalid.Errorf("the change of task %d is frozen", id).WithHint("%s", verbFor(t, InProgress))
+	if replaceable, err := WorkReplaceable(tx.View, t); err != nil || !replaceable {
+		return nil, record.Invalid.Errorf("the change of task %d is frozen", id).WithHint("%s", record.VerbFor(t, record.InProgress))
 	}
 	if err := tx.takeWork(t, work); err != nil {
 		return nil, err
 	}
-	tx.describeTask("link", t)
-	return t, tx.saveTask(t, Updated, "work")
+	tx.raw.DescribeTask("link", t)
+	return t, tx.raw.SaveTask(t, event.Updated, "work")
 }
 
 // WorkReplaceable reports whether a task is done, and neither it nor its phase had or needs a review.
-func (v *View) WorkReplaceable(t *Task) (bool, error) {
+func WorkReplaceable(v *View, t *record.Task) (bool, error) {
 	plan, err := v.Plan(t.PlanID)
 	if err != nil {
 		return false, err
 	}
 	p, err := v.Phase(t.PhaseID)
-	return err == nil && t.Status == Done && t.ReviewedBy == "" && plan.Review == ReviewNone && !p.NeedsReview(), err
+	return err == nil && t.Status == record.Done && t.ReviewedBy == "" && plan.Review == record.ReviewNone && !p.NeedsReview(), err
 }

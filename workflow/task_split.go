@@ -4,21 +4,28 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/stint/stint/internal/lib/lists"
+	"github.com/stint/stint/workflow/event"
+	"github.com/stint/stint/workflow/internal/rollup"
+	"github.com/stint/stint/workflow/internal/state"
+	"github.com/stint/stint/workflow/judge"
+	"github.com/stint/stint/workflow/record"
 )
 
 // A Split is a task that was too large, and the parts that replace it.
 type Split struct {
-	Task TaskDetail `json:"task"`
+	Task record.TaskDetail `json:"task"`
 	// Phase is the phase that was made for the parts, if one was.
-	Phase *Phase       `json:"phase,omitempty"`
-	Parts []TaskDetail `json:"parts"`
+	Phase *record.Phase       `json:"phase,omitempty"`
+	Parts []record.TaskDetail `json:"parts"`
 }
 
 // SplitTask abandons a task for parts with the given titles, in its phase or in
 // a new one with the title newPhase. Each part has the task's terms and waits
 // for what it waited for, and what waited for the task waits for every part.
 // The first part takes over its open issues, linked files and changelog line.
-func (tx *Tx) SplitTask(id TaskID, titles []string, newPhase string) (*Split, error) {
+func (tx *Tx) SplitTask(id record.TaskID, titles []string, newPhase string) (*Split, error) {
 	t, err := tx.Task(id)
 	if err != nil {
 		return nil, err
@@ -29,7 +36,7 @@ func (tx *Tx) SplitTask(id TaskID, titles []string, newPhase string) (*Split, er
 			return nil, err
 		}
 	}
-	tx.describeTask("split", t)
+	tx.raw.DescribeTask("split", t)
 	split := &Split{Task: tx.Detail(t), Phase: s.phase}
 	for _, part := range s.parts {
 		split.Parts = append(split.Parts, tx.Detail(part))
@@ -39,23 +46,23 @@ func (tx *Tx) SplitTask(id TaskID, titles []string, newPhase string) (*Split, er
 
 type taskSplit struct {
 	*Tx
-	task     *Task
+	task     *record.Task
 	titles   []string
 	newPhase string
 
-	phase *Phase
-	parts []*Task
-	ids   []TaskID // of the parts
+	phase *record.Phase
+	parts []*record.Task
+	ids   []record.TaskID // of the parts
 }
 
 func (s *taskSplit) check() error {
 	switch t := s.task; {
 	case t.Capped:
-		return errCapped(t)
-	case t.Status.Finished() || t.Status == InReview:
-		return Invalid.Errorf("task %d is %s; only work that is still to do is split", t.ID, t.Status).WithHint("%s", verbFor(t, InProgress))
+		return record.ErrCapped(t)
+	case t.Status.Finished() || t.Status == record.InReview:
+		return record.Invalid.Errorf("task %d is %s; only work that is still to do is split", t.ID, t.Status).WithHint("%s", record.VerbFor(t, record.InProgress))
 	case len(s.titles) == 0 || len(s.titles) == 1 && s.newPhase == "":
-		return Invalid.Errorf("a split needs two parts, or one in a new phase").WithHint("stint task split %d --into TITLE --into TITLE", t.ID)
+		return record.Invalid.Errorf("a split needs two parts, or one in a new phase").WithHint("stint task split %d --into TITLE --into TITLE", t.ID)
 	}
 	return nil
 }
@@ -67,13 +74,13 @@ func (s *taskSplit) addPhase() error {
 	if err != nil || s.newPhase == "" {
 		return err
 	}
-	if err := s.checkNotCapped(old.ID); err != nil {
+	if err := judge.CheckNotCapped(s.View, old.ID); err != nil {
 		return err
 	}
 	if err := s.makeRoomAfter(old); err != nil {
 		return err
 	}
-	s.phase, err = s.CreatePhase(old.PlanID, PhaseEdit{
+	s.phase, err = s.CreatePhase(old.PlanID, record.PhaseEdit{
 		Title: &s.newPhase, Description: &s.task.Description, Seq: new(old.Seq + 1),
 		Acceptance: &old.Acceptance, DependsOn: &old.DependsOn, MaxReviewRounds: &old.MaxReviewRounds,
 	})
@@ -81,26 +88,26 @@ func (s *taskSplit) addPhase() error {
 		return err
 	}
 	s.phase.Gates = slices.Clone(old.Gates) // not through the edit, which would trust them
-	for _, row := range collect(s.Phases(0)) {
-		if slices.Contains(row.DependsOn, old.ID) && row.Status != PhaseDone {
-			if _, err := s.UpdatePhase(row.ID, PhaseEdit{DependsOn: new(append(row.DependsOn, s.phase.ID))}, nil); err != nil {
+	for _, row := range lists.Collect(s.Phases(0)) {
+		if slices.Contains(row.DependsOn, old.ID) && row.Status != record.PhaseDone {
+			if _, err := s.UpdatePhase(row.ID, record.PhaseEdit{DependsOn: new(append(row.DependsOn, s.phase.ID))}, nil); err != nil {
 				return err
 			}
 		}
 	}
-	return s.put(s.phase)
+	return s.raw.Put(s.phase)
 }
 
 // makeRoomAfter frees the seq after a phase's by moving later phases as little as it can.
-func (s *taskSplit) makeRoomAfter(p *Phase) error {
-	rows := collect(s.Phases(p.PlanID))
+func (s *taskSplit) makeRoomAfter(p *record.Phase) error {
+	rows := lists.Collect(s.Phases(p.PlanID))
 	taken := p.Seq + 1
-	for _, row := range rows[slices.IndexFunc(rows, func(row PhaseRow) bool { return row.ID == p.ID })+1:] {
+	for _, row := range rows[slices.IndexFunc(rows, func(row record.PhaseRow) bool { return row.ID == p.ID })+1:] {
 		if row.Seq > taken {
 			break
 		}
 		taken++
-		if _, err := s.UpdatePhase(row.ID, PhaseEdit{Seq: &taken}, nil); err != nil {
+		if _, err := s.UpdatePhase(row.ID, record.PhaseEdit{Seq: &taken}, nil); err != nil {
 			return err
 		}
 	}
@@ -109,14 +116,14 @@ func (s *taskSplit) makeRoomAfter(p *Phase) error {
 
 func (s *taskSplit) addParts() (err error) {
 	for i, title := range s.titles {
-		part := s.task.part(title)
-		if part.CreatedAt = s.now; s.phase != nil {
+		part := s.task.Part(title)
+		if part.CreatedAt = s.Now(); s.phase != nil {
 			part.PhaseID, part.Seq = s.phase.ID, i+1
 		}
-		if part.ID, err = nextID[TaskID](s.Tx, "task"); err != nil {
+		if part.ID, err = state.NextID[record.TaskID](s.Tx.raw, "task"); err != nil {
 			return err
 		}
-		if err := s.saveTask(part, Created, fmt.Sprintf("split:%d", s.task.ID)); err != nil {
+		if err := s.raw.SaveTask(part, event.Created, fmt.Sprintf("split:%d", s.task.ID)); err != nil {
 			return err
 		}
 		s.parts, s.ids = append(s.parts, part), append(s.ids, part.ID)
@@ -124,32 +131,21 @@ func (s *taskSplit) addParts() (err error) {
 	return nil
 }
 
-// part copies a task's terms. Its commands are not input, so they gain no trust.
-func (t *Task) part(title string) *Task {
-	return &Task{
-		UID: newToken(), PlanID: t.PlanID, PhaseID: t.PhaseID, Seq: t.Seq, Title: title, Description: t.Description, Acceptance: t.Acceptance,
-		Role: t.Role, Status: Todo, Priority: t.Priority, Assignee: t.Assignee, DeferUntil: t.DeferUntil, MaxReviewRounds: t.MaxReviewRounds,
-		Scope: slices.Clone(t.Scope), Locks: slices.Clone(t.Locks), Labels: slices.Clone(t.Labels), Skills: slices.Clone(t.Skills), Docs: slices.Clone(t.Docs),
-		AcceptanceCheck: t.AcceptanceCheck, Gates: slices.Clone(t.Gates),
-		DependsOn: slices.Clone(t.DependsOn), PhaseDeps: slices.Clone(t.PhaseDeps), Follows: t.Follows, FoundIn: t.ID,
-	}
-}
-
 // handOver gives the first part what must not be lost with the task.
 func (s *taskSplit) handOver() error {
 	heir := s.parts[0]
-	issues, err := s.Issues(IssueFilter{Open: true, Task: s.task.ID})
+	issues, err := s.Issues(record.IssueFilter{Open: true, Task: s.task.ID})
 	if err != nil {
 		return err
 	}
 	for _, issue := range issues {
-		issue.unindex(s.catalog)
+		state.CatalogOf(s.View).Drop(issue)
 		issue.TaskID = heir.ID
-		s.putChecked(issue)
+		s.raw.PutChecked(issue)
 	}
-	var files, others []Link
+	var files, others []record.Link
 	for _, link := range s.task.Links {
-		if link.Kind == FileLink {
+		if link.Kind == record.FileLink {
 			files = append(files, link)
 		} else {
 			others = append(others, link)
@@ -157,36 +153,36 @@ func (s *taskSplit) handOver() error {
 	}
 	s.task.Links, heir.Changelog, s.task.Changelog = others, s.task.Changelog, ""
 	if len(files) > 0 { // whoever wrote those cannot approve them, and their base stays
-		heir.Fenced, heir.Starts = without(sortedSet(append(s.task.authors(), s.task.Fenced...)), ""), slices.Clone(s.task.Starts)
+		heir.Fenced, heir.Starts = lists.Without(lists.SortedSet(append(s.task.Authors(), s.task.Fenced...)), ""), slices.Clone(s.task.Starts)
 	}
 	_, err = s.AddLinks(heir.ID, files)
-	return cmp.Or(err, s.put(s.task), s.put(heir))
+	return cmp.Or(err, s.raw.Put(s.task), s.raw.Put(heir))
 }
 
 func (s *taskSplit) rewire() error {
-	waiting, err := loadEach(s.Dependents(s.task.ID), s.Task)
+	waiting, err := lists.MapErr(s.Dependents(s.task.ID), s.Task)
 	for _, t := range waiting {
-		if t.Status == Done {
+		if t.Status == record.Done {
 			continue
 		}
 		if slices.Contains(t.PhaseDeps, s.task.ID) {
-			t.PhaseDeps = sortedSet(slices.Concat(t.PhaseDeps, s.ids))
+			t.PhaseDeps = lists.SortedSet(slices.Concat(t.PhaseDeps, s.ids))
 		}
 		for _, id := range s.ids {
-			err = cmp.Or(err, s.addEdge(t, id))
+			err = cmp.Or(err, s.raw.AddEdge(t, id))
 		}
-		err = cmp.Or(err, s.removeEdge(t, s.task.ID))
+		err = cmp.Or(err, s.raw.RemoveEdge(t, s.task.ID))
 	}
 	for _, part := range s.parts {
-		err = cmp.Or(err, s.settleIn(part))
+		err = cmp.Or(err, rollup.SettleIn(s.Tx.raw, part))
 	}
 	return err
 }
 
 // retire abandons the task. If its work has left its phase, the phase need not wait any longer.
 func (s *taskSplit) retire() error {
-	if _, err := s.Abandon(s.task.ID, "split into tasks "+joinSome(s.ids, ", ", len(s.ids))); err != nil || s.phase == nil {
+	if _, err := s.Abandon(s.task.ID, "split into tasks "+lists.Join(s.ids, ", ", len(s.ids))); err != nil || s.phase == nil {
 		return err
 	}
-	return s.rollUp(s.task.PhaseID, s.task.ID)
+	return rollup.Phase(s.Tx.raw, s.task.PhaseID, s.task.ID)
 }

@@ -3,10 +3,13 @@ package workflow
 import (
 	"fmt"
 	"strings"
+
+	"github.com/stint/stint/workflow/event"
+	"github.com/stint/stint/workflow/record"
 )
 
 // AttestTask signs one of a task's manual gates, counted from 1, for the code that was tested.
-func (tx *Tx) AttestTask(id TaskID, gate int, statement string, tested Tested) (*Task, error) {
+func (tx *Tx) AttestTask(id record.TaskID, gate int, statement string, tested record.Tested) (*record.Task, error) {
 	t, err := tx.Task(id)
 	if err != nil {
 		return nil, err
@@ -16,13 +19,13 @@ func (tx *Tx) AttestTask(id TaskID, gate int, statement string, tested Tested) (
 		return nil, err
 	}
 	e.Tested = tested
-	t.Evidence = withEvidence(t.Evidence, t.AllGates(), e)
-	tx.describeTask("attest", t)
-	return t, tx.saveTask(t, Updated, fmt.Sprintf("attest:%d", gate))
+	t.Evidence = record.WithEvidence(t.Evidence, t.AllGates(), e)
+	tx.raw.DescribeTask("attest", t)
+	return t, tx.raw.SaveTask(t, event.Updated, fmt.Sprintf("attest:%d", gate))
 }
 
 // AttestPhase signs one of a phase's manual gates, counted from 1.
-func (tx *Tx) AttestPhase(id PhaseID, gate int, statement string) (*Phase, error) {
+func (tx *Tx) AttestPhase(id record.PhaseID, gate int, statement string) (*record.Phase, error) {
 	p, err := tx.Phase(id)
 	if err != nil {
 		return nil, err
@@ -31,19 +34,19 @@ func (tx *Tx) AttestPhase(id PhaseID, gate int, statement string) (*Phase, error
 	if err != nil {
 		return nil, err
 	}
-	p.Evidence = withEvidence(p.Evidence, p.Gates, e)
-	tx.describe("attest phase %d: %s", p.ID, p.Title)
-	return p, tx.savePhase(p, PhaseUpdated, fmt.Sprintf("attest:%d", gate))
+	p.Evidence = record.WithEvidence(p.Evidence, p.Gates, e)
+	tx.raw.Describe("attest phase %d: %s", p.ID, p.Title)
+	return p, tx.raw.SavePhase(p, event.PhaseUpdated, fmt.Sprintf("attest:%d", gate))
 }
 
-func (tx *Tx) attest(owner string, gates []Gate, number int, statement string) (Evidence, error) {
+func (tx *Tx) attest(owner string, gates []record.Gate, number int, statement string) (record.Evidence, error) {
 	if number < 1 || number > len(gates) {
-		return Evidence{}, Invalid.Errorf("%s has no gate %d; it has %d, counted from 1", owner, number, len(gates)).WithData(Checks(gates))
+		return record.Evidence{}, record.Invalid.Errorf("%s has no gate %d; it has %d, counted from 1", owner, number, len(gates)).WithData(record.Checks(gates))
 	}
 	g := gates[number-1]
-	if g.Kind != ManualGate {
-		return Evidence{}, Invalid.Errorf("gate %d of %s is the command %q, which passes only by running", number, owner, g.Spec).
-			WithHint("stint %s", strings.Replace(owner, " ", " verify ", 1)).WithData(Checks(gates))
+	if g.Kind != record.ManualGate {
+		return record.Evidence{}, record.Invalid.Errorf("gate %d of %s is the command %q, which passes only by running", number, owner, g.Spec).
+			WithHint("stint %s", strings.Replace(owner, " ", " verify ", 1)).WithData(record.Checks(gates))
 	}
-	return Evidence{Gate: g, Passed: true, Statement: statement, By: tx.actor, At: tx.now}, requireText("evidence", statement)
+	return record.Evidence{Gate: g, Passed: true, Statement: statement, By: tx.Actor(), At: tx.Now()}, record.RequireText("evidence", statement)
 }

@@ -1,45 +1,50 @@
 package workflow
 
+import (
+	"github.com/stint/stint/workflow/judge"
+	"github.com/stint/stint/workflow/record"
+)
+
 // Transition is where a passing verification takes a task.
-type Transition TaskStatus
+type Transition record.TaskStatus
 
 // Choices lists the values.
 func (Transition) Choices() []string { return []string{"review", "done"} }
 
 // CheckTransition refuses a transition that no passing run could earn the actor.
 // work is the change that a task in progress would have.
-func (tx *Tx) CheckTransition(t *Task, to Transition, work *Work) error {
-	if TaskStatus(to) == InReview {
+func (tx *Tx) CheckTransition(t *record.Task, to Transition, work *record.Work) error {
+	if record.TaskStatus(to) == record.InReview {
 		return tx.checkHandOff(t)
 	}
 	plan, err := tx.Plan(t.PlanID)
 	if err != nil {
 		return err
 	}
-	if t.awaitsVerdict() {
-		return checkApprover(t, plan, tx.actor, Approval{})
+	if t.AwaitsVerdict() {
+		return checkApprover(t, plan, tx.Actor(), Approval{})
 	}
-	if err := tx.checkFence(t, tx.actor); err != nil {
+	if err := tx.checkFence(t, tx.Actor()); err != nil {
 		return err
 	}
 	next := *t
 	next.Work = work
 	switch {
-	case t.Status != InProgress:
-		return errNoEdge(t, Done)
-	case len(next.reviewObstacles(plan)) > 0:
-		return Invalid.Errorf("task %d is a developer's or has changed files, and needs a review before it is done", t.ID).
+	case t.Status != record.InProgress:
+		return record.ErrNoEdge(t, record.Done)
+	case len(judge.ReviewObstacles(&next, plan)) > 0:
+		return record.Invalid.Errorf("task %d is a developer's or has changed files, and needs a review before it is done", t.ID).
 			WithHint("stint task verify %d --transition review", t.ID)
-	case plan.Review != ReviewNone && t.ClaimedBy != tx.actor:
-		return Invalid.Errorf("task %d is in progress, and only its holder %s can finish it without a review", t.ID, t.ClaimedBy).
-			WithHint("%s", verbFor(t, InReview))
+	case plan.Review != record.ReviewNone && t.ClaimedBy != tx.Actor():
+		return record.Invalid.Errorf("task %d is in progress, and only its holder %s can finish it without a review", t.ID, t.ClaimedBy).
+			WithHint("%s", record.VerbFor(t, record.InReview))
 	}
 	return nil
 }
 
 // Advance takes a transition after a passing run. work is the change that was
 // tested, if the task is in progress.
-func (tx *Tx) Advance(id TaskID, to Transition, work *Work) (*Task, error) {
+func (tx *Tx) Advance(id record.TaskID, to Transition, work *record.Work) (*record.Task, error) {
 	t, err := tx.Task(id)
 	if err != nil {
 		return nil, err
@@ -47,9 +52,9 @@ func (tx *Tx) Advance(id TaskID, to Transition, work *Work) (*Task, error) {
 	switch err := tx.CheckTransition(t, to, work); {
 	case err != nil:
 		return nil, err
-	case TaskStatus(to) == InReview:
+	case record.TaskStatus(to) == record.InReview:
 		return tx.HandOff(t.ID, work)
-	case t.Status != InProgress:
+	case t.Status != record.InProgress:
 		return tx.ApproveTask(t.ID, "")
 	}
 	return t, tx.finishWith(t, work)

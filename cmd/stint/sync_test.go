@@ -11,6 +11,7 @@ import (
 
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 func TestSyncKeepsWhatTwoClonesCreatedApart(t *testing.T) {
@@ -68,7 +69,7 @@ func TestSyncTrustsNoClock(t *testing.T) {
 		ahead := workflow.Open(repo, workflow.Options{Now: func() time.Time { return time.Now().Add(time.Hour) }})
 		defer ahead.Close()
 		must(t, ahead.Update("bob", func(tx *workflow.Tx) error {
-			_, err := tx.AddNote(workflow.NewNote{Task: 1, Body: "still at it"})
+			_, err := tx.AddNote(record.NewNote{Task: 1, Body: "still at it"})
 			return err
 		}))
 		holds(t, converge(bob, ann), "conflicts", "[]")

@@ -15,7 +15,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/stint/stint/internal/command"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // A Process is the surroundings of one run.
@@ -33,7 +33,7 @@ func Main(table []*command.Command) int {
 
 // Run is [Main] in given surroundings.
 func Run(table []*command.Command, p Process) int {
-	out := &output{Process: p, format: command.Format(workflow.Normalize(p.Getenv("STINT_FORMAT")))}
+	out := &output{Process: p, format: command.Format(record.Normalize(p.Getenv("STINT_FORMAT")))}
 	cmd, rest := findCommand(table, p.Args)
 	if cmd == nil {
 		out.chosen = formatIn(p.Args)

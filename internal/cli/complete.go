@@ -8,7 +8,8 @@ import (
 
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/internal/lib/text"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/insight"
+	"github.com/stint/stint/workflow/record"
 )
 
 func completeFlags(node *cobra.Command, params []command.Param) {
@@ -43,15 +44,15 @@ func offers(list any) (offers []cobra.Completion) {
 		offers = append(offers, cobra.CompletionWithDesc(fmt.Sprint(value), text.Cut(text.Line(title), 60)))
 	}
 	switch rows := list.(type) {
-	case []workflow.PlanSummary:
+	case []insight.PlanSummary:
 		for _, row := range rows {
 			offer(row.Slug, row.Title)
 		}
-	case []workflow.PhaseSummary:
+	case []insight.PhaseSummary:
 		for _, row := range rows {
 			offer(row.ID, row.Title)
 		}
-	case []workflow.TaskLine:
+	case []record.TaskLine:
 		for _, row := range rows {
 			offer(row.ID, row.Title)
 		}

@@ -10,7 +10,7 @@ import (
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/internal/lib/text"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // A collector is a flag that only keeps what it is given. The table reads it.
@@ -110,7 +110,7 @@ func place(params []command.Param, args command.Args, positional []string) error
 		args[p.Name], positional = append(args[p.Name], positional[:taken]...), positional[taken:]
 	}
 	if len(positional) > 0 {
-		return workflow.Usage.Errorf("unexpected argument %q", text.Cut(gitstore.WithoutPassword(positional[0]), 80))
+		return record.Usage.Errorf("unexpected argument %q", text.Cut(gitstore.WithoutPassword(positional[0]), 80))
 	}
 	return nil
 }
@@ -118,17 +118,17 @@ func place(params []command.Param, args command.Args, positional []string) error
 func explain(flags *pflag.FlagSet, err error) error {
 	unknown, ok := errors.AsType[*pflag.NotExistError](err)
 	if !ok {
-		return workflow.Usage.Errorf("%w", err)
+		return record.Usage.Errorf("%w", err)
 	}
 	if unknown.GetSpecifiedShortnames() != "" {
-		return workflow.Usage.Errorf("%w; put -- before a value that starts with a dash", err)
+		return record.Usage.Errorf("%w; put -- before a value that starts with a dash", err)
 	}
 	var names []string
 	flags.VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
 	if nearest := text.Nearest(unknown.GetSpecifiedName(), names); text.Resembles(unknown.GetSpecifiedName(), nearest) {
-		return workflow.Usage.Errorf("%w; the nearest is --%s", err, nearest)
+		return record.Usage.Errorf("%w; the nearest is --%s", err, nearest)
 	}
-	return workflow.Usage.Errorf("%w; the flags are %s", err, workflow.List(names))
+	return record.Usage.Errorf("%w; the flags are %s", err, record.List(names))
 }
 
 // formatIn finds --format among arguments that name no command.
@@ -137,5 +137,5 @@ func formatIn(argv []string) command.Format {
 	flags.ParseErrorsAllowlist.UnknownFlags = true
 	format := flags.String("format", "", "")
 	_ = flags.Parse(argv) // whatever is malformed is reported by the help tree
-	return command.Format(workflow.Normalize(*format))
+	return command.Format(record.Normalize(*format))
 }

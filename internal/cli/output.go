@@ -14,7 +14,10 @@ import (
 	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/internal/render/table"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/history"
+	"github.com/stint/stint/workflow/insight"
+	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/repair"
 )
 
 // output writes replies in the form that the caller wants.
@@ -37,7 +40,7 @@ func (o *output) reply(e command.Envelope) int {
 	switch e.Code {
 	case "":
 		return 0
-	case workflow.Usage:
+	case record.Usage:
 		if !o.tabular() {
 			fmt.Fprintf(o.Stderr, "stint: %s (next: %s)\n", text.Line(e.Error), e.Hint)
 		}
@@ -49,7 +52,7 @@ func (o *output) reply(e command.Envelope) int {
 
 func (o *output) print(e command.Envelope) error {
 	plain, isText := e.Data.(command.Text)
-	board, isBoard := e.Data.(workflow.Board)
+	board, isBoard := e.Data.(insight.Board)
 	switch {
 	case e.Data == command.Streamed{}:
 		return nil
@@ -89,11 +92,11 @@ func (o *output) printTable(e command.Envelope) error {
 func (o *output) printData(data any) error {
 	printer := o.printer(o.Stdout)
 	switch data := data.(type) {
-	case []workflow.RecordChange:
+	case []history.RecordChange:
 		return printer.Changes(data)
-	case workflow.Undo:
+	case repair.Undo:
 		return printer.Undo(data)
-	case []workflow.Hit:
+	case []insight.Hit:
 		return printer.Hits(data)
 	}
 	return printer.Print(data)
@@ -104,7 +107,7 @@ func (o *output) emit(item any) error {
 	switch item := item.(type) {
 	case command.Text:
 		return o.printText(item)
-	case workflow.Board:
+	case insight.Board:
 		return o.showBoard(item)
 	}
 	if o.tabular() {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/internal/lib/jsonx"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/insight"
 )
 
 // What a terminal is told. A line that it measures wider than we do is cut, not wrapped.
@@ -27,7 +27,7 @@ type screen struct {
 
 // showBoard shows a board unless it looks like the last: in its place on a
 // terminal, and elsewhere after it.
-func (o *output) showBoard(board workflow.Board) error {
+func (o *output) showBoard(board insight.Board) error {
 	width, height, watched := terminalSize(o.Stdout)
 	next := screen{entered: watched && o.Getenv("TERM") != "dumb" && o.chosen != command.JSON}
 	switch printer := o.printer(o.Stdout); {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/internal/lib/text"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 const about = `stint is a project manager for fleets of coding agents. Plans hold phases, phases
@@ -68,12 +68,12 @@ func asGroup(node *cobra.Command) *cobra.Command {
 		for _, child := range node.Commands() {
 			names = append(names, child.Name())
 		}
-		refusal := workflow.Usage.Errorf("%s needs a command: %s", node.CommandPath(), strings.Join(names, ", "))
+		refusal := record.Usage.Errorf("%s needs a command: %s", node.CommandPath(), strings.Join(names, ", "))
 		switch {
 		case len(names) == 0:
-			refusal = workflow.Usage.Errorf("the flags of %s go after its name", node.CommandPath())
+			refusal = record.Usage.Errorf("the flags of %s go after its name", node.CommandPath())
 		case len(args) > 0:
-			refusal = workflow.Usage.Errorf("unknown command %q; the nearest is \"%s %s\"", args[0], node.CommandPath(), text.Nearest(args[0], names))
+			refusal = record.Usage.Errorf("unknown command %q; the nearest is \"%s %s\"", args[0], node.CommandPath(), text.Nearest(args[0], names))
 		}
 		return refusal.WithHint("%s --help", node.CommandPath())
 	}
@@ -109,7 +109,7 @@ func (o *output) browse(table []*command.Command) int {
 		asGroup(shells) // or an unknown shell would get the help, as its script
 	}
 	if err := root.Execute(); err != nil {
-		return o.reply(command.Failure(workflow.Usage.Wrap(err), nil))
+		return o.reply(command.Failure(record.Usage.Wrap(err), nil))
 	}
 	return 0
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/stint/stint/internal/lib/disk"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // activePlanFile holds a plan's id, in the git directory of one worktree.
@@ -21,18 +22,18 @@ type planFlag struct {
 }
 
 // plan returns the plan that ref names, else the active plan, else zero.
-func (c *Call) plan(v *workflow.View, ref string) (workflow.PlanID, error) {
+func (c *Call) plan(v *workflow.View, ref string) (record.PlanID, error) {
 	if ref == everyPlan {
 		return 0, nil
 	}
 	if ref != "" {
 		return v.FindPlan(ref)
 	}
-	var id workflow.PlanID
+	var id record.PlanID
 	if ref = c.env("STINT_PLAN"); ref != "" {
 		var err error
 		if id, err = v.FindPlan(ref); err != nil {
-			return 0, workflow.NotFound.Errorf("STINT_PLAN: %w", err).WithHint("stint plan list")
+			return 0, record.NotFound.Errorf("STINT_PLAN: %w", err).WithHint("stint plan list")
 		}
 	} else if dir, err := c.worktreeDir(); err == nil {
 		if data, _ := dir.Read(activePlanFile); data != nil {
@@ -48,10 +49,10 @@ func (c *Call) plan(v *workflow.View, ref string) (workflow.PlanID, error) {
 }
 
 // requirePlan is plan for a command that needs one.
-func (c *Call) requirePlan(v *workflow.View, ref string) (workflow.PlanID, error) {
+func (c *Call) requirePlan(v *workflow.View, ref string) (record.PlanID, error) {
 	id, err := c.plan(v, ref)
 	if id == 0 && err == nil {
-		err = workflow.Usage.Errorf("--plan is required, since no plan is active").WithHint("add --plan SLUG, or run stint plan use SLUG")
+		err = record.Usage.Errorf("--plan is required, since no plan is active").WithHint("add --plan SLUG, or run stint plan use SLUG")
 	}
 	return id, err
 }
@@ -70,7 +71,7 @@ type planUseInput struct {
 }
 
 type activePlan struct {
-	Plan *workflow.PlanRow `json:"plan"`
+	Plan *record.PlanRow `json:"plan"`
 }
 
 func usePlan(c *Call, in *planUseInput) (activePlan, error) {
@@ -79,24 +80,24 @@ func usePlan(c *Call, in *planUseInput) (activePlan, error) {
 	case err != nil:
 		return activePlan{}, err
 	case in.Clear == (in.Plan != ""):
-		return activePlan{}, workflow.Usage.Errorf("give either a plan or --clear")
+		return activePlan{}, record.Usage.Errorf("give either a plan or --clear")
 	case in.Clear:
 		if err := os.Remove(dir.Join(activePlanFile)); !errors.Is(err, fs.ErrNotExist) {
-			return activePlan{}, workflow.Unavailable.Wrap(err)
+			return activePlan{}, record.Unavailable.Wrap(err)
 		}
 		return activePlan{}, nil
 	}
-	row, err := view(c, func(v *workflow.View) (workflow.PlanRow, error) {
+	row, err := view(c, func(v *workflow.View) (record.PlanRow, error) {
 		return onPlan(v, in.Plan, v.PlanRow)
 	})
 	if err == nil {
-		err = workflow.Unavailable.Wrap(dir.Replace(activePlanFile, strconv.AppendInt(nil, int64(row.ID), 10)))
+		err = record.Unavailable.Wrap(dir.Replace(activePlanFile, strconv.AppendInt(nil, int64(row.ID), 10)))
 	}
 	return activePlan{&row}, err
 }
 
 // onPlan calls fn with the plan that ref names.
-func onPlan[Out any](v *workflow.View, ref string, fn func(workflow.PlanID) (Out, error)) (none Out, _ error) {
+func onPlan[Out any](v *workflow.View, ref string, fn func(record.PlanID) (Out, error)) (none Out, _ error) {
 	id, err := v.FindPlan(ref)
 	if err != nil {
 		return none, err

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/history"
+	"github.com/stint/stint/workflow/record"
 )
 
 func artifactCommands() []*Command {
@@ -20,37 +22,37 @@ func artifactCommands() []*Command {
 			Example: "stint artifact list --plan mvp --type design",
 		}, listArtifacts),
 		query(Spec{Path: "artifact show", Summary: "Show an artifact and list its versions", Example: "stint artifact show 1\nstint artifact show 1 --version 1"},
-			func(_ *Call, v *workflow.View, in *artifactShowInput) (workflow.ArtifactDetail, error) {
-				return v.ArtifactDetail(in.ID, in.Version)
+			func(_ *Call, v *workflow.View, in *artifactShowInput) (history.ArtifactDetail, error) {
+				return history.ArtifactDetailOf(v, in.ID, in.Version)
 			}),
 		change(Spec{
 			Path: "artifact update", Effect: Write, Summary: "Change an artifact", Help: "A new path or body is a new version, and the old ones can still be shown.",
 			Example: `stint artifact update 1 --body "tables and indexes are in"`,
-		}, func(c *Call, tx *workflow.Tx, in *artifactUpdateInput) (*workflow.Artifact, error) {
+		}, func(c *Call, tx *workflow.Tx, in *artifactUpdateInput) (*record.Artifact, error) {
 			c.noticeMissingFile(in.Path)
 			return tx.UpdateArtifact(in.ID, workflow.ArtifactEdit(in.artifactFields))
 		}),
 		change(Spec{
 			Path: "artifact remove", Effect: Write, Destructive: true, Summary: "Delete an artifact", Help: "A file that it points at stays.",
 			Example: "stint artifact remove 1",
-		}, func(_ *Call, tx *workflow.Tx, in *artifactArg) (*workflow.Artifact, error) {
+		}, func(_ *Call, tx *workflow.Tx, in *artifactArg) (*record.Artifact, error) {
 			return tx.RemoveArtifact(in.ID)
 		}),
 	}
 }
 
 type artifactArg struct {
-	ID workflow.ArtifactID `in:"id,arg,required" help:"the artifact"`
+	ID record.ArtifactID `in:"id,arg,required" help:"the artifact"`
 }
 
 type ownerFlags struct {
 	planFlag
-	Phase workflow.PhaseID `in:"phase" help:"a phase, in place of a plan"`
-	Task  workflow.TaskID  `in:"task" help:"a task, in place of a plan"`
+	Phase record.PhaseID `in:"phase" help:"a phase, in place of a plan"`
+	Task  record.TaskID  `in:"task" help:"a task, in place of a plan"`
 }
 
-func (c *Call) owner(v *workflow.View, in ownerFlags) (owner workflow.Owner, err error) {
-	if owner = (workflow.Owner{Phase: in.Phase, Task: in.Task}); in.Plan != "" || owner == (workflow.Owner{}) {
+func (c *Call) owner(v *workflow.View, in ownerFlags) (owner record.Owner, err error) {
+	if owner = (record.Owner{Phase: in.Phase, Task: in.Task}); in.Plan != "" || owner == (record.Owner{}) {
 		owner.Plan, err = c.plan(v, in.Plan)
 	}
 	return owner, err
@@ -69,7 +71,7 @@ type artifactAddInput struct {
 	artifactFields
 }
 
-func addArtifact(c *Call, tx *workflow.Tx, in *artifactAddInput) (*workflow.Artifact, error) {
+func addArtifact(c *Call, tx *workflow.Tx, in *artifactAddInput) (*record.Artifact, error) {
 	owner, err := c.owner(tx.View, in.ownerFlags)
 	switch {
 	case err != nil:
@@ -78,7 +80,7 @@ func addArtifact(c *Call, tx *workflow.Tx, in *artifactAddInput) (*workflow.Arti
 		return nil, errRequired("--type")
 	case in.Path == nil && in.Body == nil:
 		return nil, errRequired("--path or --body")
-	case owner == workflow.Owner{}:
+	case owner == record.Owner{}:
 		return nil, errRequired("--plan, --phase or --task")
 	}
 	c.noticeMissingFile(in.Path)
@@ -102,13 +104,13 @@ type artifactListInput struct {
 	limitFlag
 }
 
-func listArtifacts(c *Call, v *workflow.View, in *artifactListInput) ([]workflow.ArtifactRow, error) {
+func listArtifacts(c *Call, v *workflow.View, in *artifactListInput) ([]record.ArtifactRow, error) {
 	owner, err := c.owner(v, in.ownerFlags)
 	if err != nil {
 		return nil, err
 	}
 	rows, err := v.ArtifactsUnder(owner)
-	rows = slices.DeleteFunc(rows, func(row workflow.ArtifactRow) bool { return in.Type != "" && row.Type != workflow.Normalize(in.Type) })
+	rows = slices.DeleteFunc(rows, func(row record.ArtifactRow) bool { return in.Type != "" && row.Type != record.Normalize(in.Type) })
 	return take(c, in.Limit, slices.Values(rows)), err
 }
 

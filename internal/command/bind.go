@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/stint/stint/internal/lib/text"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // Args holds what a caller gave, as text, by the names of the parameters. Every
@@ -40,7 +40,7 @@ func (c *Call) bind(cmd *Command, args Args) (any, error) {
 func checkNames(cmd *Command, params []Param, args Args) error {
 	for name := range args {
 		if !slices.ContainsFunc(params, func(p Param) bool { return name == p.Name || p.HasFile && name == p.Name+FileSuffix }) {
-			return workflow.Usage.Errorf("%s has no parameter %q", cmd.Path, name)
+			return record.Usage.Errorf("%s has no parameter %q", cmd.Path, name)
 		}
 	}
 	return nil
@@ -60,7 +60,7 @@ func (c *Call) valuesOf(p Param, args Args) ([]string, error) {
 	}
 	switch {
 	case len(values) > 1 && !p.List:
-		return nil, workflow.Usage.Errorf("%s was given more than once", p.Label())
+		return nil, record.Usage.Errorf("%s was given more than once", p.Label())
 	case len(values) > 0:
 		return values, nil
 	case p.Required:
@@ -119,7 +119,7 @@ func splitList(values []string) (items []string) {
 
 func (c *Call) parse(p Param, field reflect.Value, value string) error {
 	malformed := func(want string) error {
-		return workflow.Usage.Errorf("%s must be %s, not %q", p.Label(), want, text.Cut(value, 40))
+		return record.Usage.Errorf("%s must be %s, not %q", p.Label(), want, text.Cut(value, 40))
 	}
 	switch target := field.Addr().Interface().(type) {
 	case interface{ UnmarshalFlag(string) error }:
@@ -147,7 +147,7 @@ func (c *Call) parse(p Param, field reflect.Value, value string) error {
 			return malformed("a whole number")
 		}
 		if isID := field.Kind() == reflect.Int64; isID && n < 1 {
-			return workflow.NotFound.Errorf("%s: there is no id %d; ids start at 1", p.Label(), n)
+			return record.NotFound.Errorf("%s: there is no id %d; ids start at 1", p.Label(), n)
 		}
 	case String:
 		return setString(p, field, value)
@@ -157,8 +157,8 @@ func (c *Call) parse(p Param, field reflect.Value, value string) error {
 
 func setString(p Param, field reflect.Value, value string) error {
 	if p.Choices != nil {
-		if value = workflow.Normalize(value); !slices.Contains(p.Choices, value) {
-			return workflow.Invalid.Errorf("%s: %q is not one of %s", p.Label(), text.Cut(value, 40), workflow.List(p.Choices))
+		if value = record.Normalize(value); !slices.Contains(p.Choices, value) {
+			return record.Invalid.Errorf("%s: %q is not one of %s", p.Label(), text.Cut(value, 40), record.List(p.Choices))
 		}
 	}
 	field.SetString(value)

@@ -6,6 +6,8 @@ import (
 
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/insight"
+	"github.com/stint/stint/workflow/record"
 )
 
 type boardInput struct {
@@ -19,31 +21,31 @@ type boardInput struct {
 // showBoard returns a board, or streams them.
 func showBoard(c *Call, in *boardInput) (any, error) {
 	if !in.Watch {
-		return view(c, func(v *workflow.View) (workflow.Board, error) { return in.board(c, v, 10) })
+		return view(c, func(v *workflow.View) (insight.Board, error) { return in.board(c, v, 10) })
 	}
 	if c.Emit == nil || c.At != "" {
-		return nil, workflow.Usage.Errorf("--watch needs a stream of the present").WithHint("drop --watch")
+		return nil, record.Usage.Errorf("--watch needs a stream of the present").WithHint("drop --watch")
 	}
 	return Streamed{}, in.watch(c)
 }
 
-func (in *boardInput) board(c *Call, v *workflow.View, usual Limit) (workflow.Board, error) {
+func (in *boardInput) board(c *Call, v *workflow.View, usual Limit) (insight.Board, error) {
 	f, err := c.filter(v, in.workFilter)
 	if err != nil {
-		return workflow.Board{}, err
+		return insight.Board{}, err
 	}
-	return v.Board(f, int(*cmp.Or(in.Limit, &usual)))
+	return insight.BoardOf(v, f, int(*cmp.Or(in.Limit, &usual)))
 }
 
 // watch emits the board at every look, since the terminal may have been resized.
 // It sorts the tasks again only after a write, or once claims may have gone stale.
 func (in *boardInput) watch(c *Call) error {
 	const keep = 15 * time.Second
-	var board workflow.Board
+	var board insight.Board
 	var commit gitstore.ID
 	var sorted time.Time
 	_, err := c.poll(in.Interval, in.MaxRuntime, func() (_ bool, err error) {
-		board, err = view(c, func(v *workflow.View) (workflow.Board, error) {
+		board, err = view(c, func(v *workflow.View) (insight.Board, error) {
 			if v.Commit() == commit && v.Now().Sub(sorted) < keep {
 				return board, nil
 			}

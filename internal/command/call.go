@@ -12,6 +12,7 @@ import (
 
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // Globals are the flags that every command takes.
@@ -74,7 +75,7 @@ type Call struct {
 func (c *Call) SetGlobals(args Args) error {
 	globals, err := c.bind(globalsCommand, args)
 	if err != nil {
-		return workflow.Usage.Errorf("%w", err)
+		return record.Usage.Errorf("%w", err)
 	}
 	c.Globals = *globals.(*Globals)
 	return nil
@@ -117,9 +118,9 @@ func (c *Call) checkAllowed(input any) error {
 	case !c.command.Effect.Changes():
 		return nil
 	case c.ReadOnly && (!rehearses || !r.onlyReads()):
-		return workflow.Invalid.Errorf("%s changes state, and --readonly forbids that", c.command.Path).WithHint("drop --readonly")
+		return record.Invalid.Errorf("%s changes state, and --readonly forbids that", c.command.Path).WithHint("drop --readonly")
 	case c.At != "":
-		return workflow.Invalid.Errorf("%s changes state, and --at is only for reading", c.command.Path).WithHint("drop --at")
+		return record.Invalid.Errorf("%s changes state, and --at is only for reading", c.command.Path).WithHint("drop --at")
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // Claims remembers the claims that a long-lived caller has made, by their tokens.
@@ -17,7 +18,7 @@ type Claims struct {
 type claimKey struct{ taskUID, holder string }
 
 // add does nothing on nil, as does of.
-func (c *Claims) add(t *workflow.Task) {
+func (c *Claims) add(t *record.Task) {
 	if c == nil {
 		return
 	}

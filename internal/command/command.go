@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // An Effect is the most that a command does.
@@ -92,16 +93,16 @@ func change[In, Out any](spec Spec, handle func(*Call, *workflow.Tx, *In) (Out, 
 }
 
 // changeTask declares a transaction whose answer is a task.
-func changeTask[In any](spec Spec, handle func(*Call, *workflow.Tx, *In) (*workflow.Task, error)) *Command {
-	return change(spec, func(c *Call, tx *workflow.Tx, in *In) (workflow.TaskDetail, error) {
+func changeTask[In any](spec Spec, handle func(*Call, *workflow.Tx, *In) (*record.Task, error)) *Command {
+	return change(spec, func(c *Call, tx *workflow.Tx, in *In) (record.TaskDetail, error) {
 		t, err := handle(c, tx, in)
 		return detail(tx.View, t, err)
 	})
 }
 
-func detail(v *workflow.View, t *workflow.Task, err error) (workflow.TaskDetail, error) {
+func detail(v *workflow.View, t *record.Task, err error) (record.TaskDetail, error) {
 	if err != nil {
-		return workflow.TaskDetail{}, err
+		return record.TaskDetail{}, err
 	}
 	return v.Detail(t), nil
 }

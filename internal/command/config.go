@@ -5,6 +5,7 @@ import (
 
 	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 func configCommands() []*Command {
@@ -42,17 +43,17 @@ func settingsHelp() string {
 func projectSettings() []setting {
 	return []setting{
 		projectSetting(setting{key: "verify-template", help: "the check of a task that has none; {scope} stands for its scope"},
-			func(p *workflow.Project) []string { return []string{p.VerifyTemplate} },
+			func(p *record.Project) []string { return []string{p.VerifyTemplate} },
 			func(tx *workflow.Tx, values []string) error { return tx.SetVerifyTemplate(values[0]) }),
 		projectSetting(setting{key: "gates", list: true, help: "the checks of the whole project, each KIND:SPEC"},
-			func(p *workflow.Project) (values []string) {
+			func(p *record.Project) (values []string) {
 				for _, g := range p.Gates {
 					values = append(values, g.String())
 				}
 				return values
 			},
 			func(tx *workflow.Tx, values []string) error {
-				gates := make([]workflow.Gate, len(values))
+				gates := make([]record.Gate, len(values))
 				for i, value := range values {
 					if err := gates[i].UnmarshalFlag(value); err != nil {
 						return err
@@ -64,7 +65,7 @@ func projectSettings() []setting {
 }
 
 // projectSetting completes a setting that the store keeps, and all clones share.
-func projectSetting(s setting, get func(*workflow.Project) []string, set func(*workflow.Tx, []string) error) setting {
+func projectSetting(s setting, get func(*record.Project) []string, set func(*workflow.Tx, []string) error) setting {
 	s.get = func(c *Call) ([]string, error) {
 		project, err := view(c, (*workflow.View).Project)
 		if err != nil {
@@ -87,7 +88,7 @@ func findSetting(key string) (setting, error) {
 		}
 		keys = append(keys, s.key)
 	}
-	return setting{}, workflow.Invalid.Errorf("there is no setting %q; there are %s", key, workflow.List(keys)).
+	return setting{}, record.Invalid.Errorf("there is no setting %q; there are %s", key, record.List(keys)).
 		WithHint("stint config get %s", text.Nearest(key, keys))
 }
 
@@ -124,7 +125,7 @@ func setSetting(c *Call, in *settingInput) (settingValue, error) {
 	case err != nil:
 		return settingValue{}, err
 	case !s.list && len(in.Values) > 1:
-		return settingValue{}, workflow.Usage.Errorf("%s takes one value, not %d; put it in quotes", s.key, len(in.Values))
+		return settingValue{}, record.Usage.Errorf("%s takes one value, not %d; put it in quotes", s.key, len(in.Values))
 	case !s.list && len(in.Values) == 0:
 		in.Values = []string{""}
 	}

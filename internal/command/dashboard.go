@@ -8,6 +8,9 @@ import (
 	"time"
 
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/insight"
+	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/replica"
 )
 
 // DashboardReads declares what only the dashboard asks. They are not in [Table].
@@ -15,11 +18,11 @@ import (
 func DashboardReads() []*Command {
 	d := new(dashboard)
 	return []*Command{
-		query(Spec{Path: "dashboard attention"}, func(_ *Call, v *workflow.View, in *dashboardLimit) ([]workflow.ConcernGroup, error) {
-			return v.Attention(int(in.Limit))
+		query(Spec{Path: "dashboard attention"}, func(_ *Call, v *workflow.View, in *dashboardLimit) ([]insight.ConcernGroup, error) {
+			return insight.Attention(v, int(in.Limit))
 		}),
-		query(Spec{Path: "dashboard activity"}, func(_ *Call, v *workflow.View, in *dashboardLimit) ([]workflow.Activity, error) {
-			return v.RecentActivity(int(in.Limit))
+		query(Spec{Path: "dashboard activity"}, func(_ *Call, v *workflow.View, in *dashboardLimit) ([]insight.Activity, error) {
+			return insight.RecentActivity(v, int(in.Limit))
 		}),
 		query(Spec{Path: "dashboard board"}, showLanes),
 		query(Spec{Path: "dashboard graph"}, showExcerpt),
@@ -38,22 +41,22 @@ type dashboardLimit struct {
 
 type lanesInput struct {
 	workFilter
-	Phase workflow.PhaseID `in:"phase"`
-	Agent string           `in:"agent" help:"only tasks that this agent holds, did or is assigned"`
-	Words string           `in:"q" help:"only tasks with all of these words in their number and title"`
+	Phase record.PhaseID `in:"phase"`
+	Agent string         `in:"agent" help:"only tasks that this agent holds, did or is assigned"`
+	Words string         `in:"q" help:"only tasks with all of these words in their number and title"`
 	dashboardLimit
 }
 
-func showLanes(c *Call, v *workflow.View, in *lanesInput) ([]workflow.BoardColumn, error) {
+func showLanes(c *Call, v *workflow.View, in *lanesInput) ([]insight.BoardColumn, error) {
 	f, err := c.filter(v, in.workFilter)
 	if err != nil {
 		return nil, err
 	}
 	if f.Phase = in.Phase; in.Agent == "" && in.Words == "" {
-		board, err := v.Board(f, int(in.Limit))
+		board, err := insight.BoardOf(v, f, int(in.Limit))
 		return board.Columns, err
 	}
-	board, err := v.Board(f, 0)
+	board, err := insight.BoardOf(v, f, 0)
 	for i, column := range board.Columns {
 		cards := slices.DeleteFunc(column.Tasks, in.excludes)
 		board.Columns[i].Total, board.Columns[i].Tasks = len(cards), cards[:min(len(cards), cmp.Or(int(in.Limit), len(cards)))]
@@ -61,7 +64,7 @@ func showLanes(c *Call, v *workflow.View, in *lanesInput) ([]workflow.BoardColum
 	return board.Columns, err
 }
 
-func (in *lanesInput) excludes(card workflow.Card) bool {
+func (in *lanesInput) excludes(card insight.Card) bool {
 	if in.Agent != "" && in.Agent != card.ClaimedBy && in.Agent != card.Assignee {
 		return true
 	}
@@ -71,26 +74,26 @@ func (in *lanesInput) excludes(card workflow.Card) bool {
 
 type excerptInput struct {
 	planFlag
-	Task     workflow.TaskID `in:"task" help:"only this task and those that it is linked to"`
-	Finished bool            `in:"finished" help:"include the finished tasks"`
-	Limit    Limit           `in:"limit" default:"250"`
+	Task     record.TaskID `in:"task" help:"only this task and those that it is linked to"`
+	Finished bool          `in:"finished" help:"include the finished tasks"`
+	Limit    Limit         `in:"limit" default:"250"`
 }
 
-func showExcerpt(c *Call, v *workflow.View, in *excerptInput) (workflow.GraphExcerpt, error) {
+func showExcerpt(c *Call, v *workflow.View, in *excerptInput) (insight.GraphExcerpt, error) {
 	plan, err := c.plan(v, in.Plan)
 	if err != nil {
-		return workflow.GraphExcerpt{}, err
+		return insight.GraphExcerpt{}, err
 	}
-	graph := v.Graph(workflow.GraphQuery{Plan: plan, Open: !in.Finished})
-	return graph.Excerpt(in.Task, cmp.Or(int(in.Limit), workflow.MaxImportTasks)), nil
+	graph := insight.GraphOf(v, insight.GraphQuery{Plan: plan, Open: !in.Finished})
+	return graph.Excerpt(in.Task, cmp.Or(int(in.Limit), record.MaxImportTasks)), nil
 }
 
-type dashboard struct{ present workflow.Chronicle }
+type dashboard struct{ present insight.Chronicle }
 
 // chronicle returns the one that has read no further than the call may see.
-func (d *dashboard) chronicle(c *Call) *workflow.Chronicle {
+func (d *dashboard) chronicle(c *Call) *insight.Chronicle {
 	if c.At != "" {
-		return new(workflow.Chronicle)
+		return new(insight.Chronicle)
 	}
 	return &d.present
 }
@@ -101,7 +104,7 @@ type timelineInput struct {
 	Limit  Limit         `in:"limit" default:"600"`
 }
 
-func (d *dashboard) timeline(c *Call, v *workflow.View, in *timelineInput) ([]workflow.Hold, error) {
+func (d *dashboard) timeline(c *Call, v *workflow.View, in *timelineInput) ([]insight.Hold, error) {
 	plan, err := c.plan(v, in.Plan)
 	if err != nil {
 		return nil, err
@@ -114,7 +117,7 @@ func (d *dashboard) timeline(c *Call, v *workflow.View, in *timelineInput) ([]wo
 	return take(c, in.Limit, slices.Values(holds)), err
 }
 
-func (d *dashboard) burnUp(c *Call, v *workflow.View, in *planFlag) ([]workflow.BurnUpPoint, error) {
+func (d *dashboard) burnUp(c *Call, v *workflow.View, in *planFlag) ([]insight.BurnUpPoint, error) {
 	plan, err := c.plan(v, in.Plan)
 	if err != nil {
 		return nil, err
@@ -142,7 +145,7 @@ func followTip(c *Call, in *tipInput) (done Streamed, err error) {
 	_, err = c.poll(in.Interval, 0, func() (bool, error) {
 		latest, err := tipOf(tracker)
 		if err != nil || latest == known {
-			return false, workflow.Unavailable.Wrap(err)
+			return false, record.Unavailable.Wrap(err)
 		}
 		known = latest
 		return false, c.Emit(latest)
@@ -155,7 +158,7 @@ func tipOf(tracker *workflow.Tracker) (t tip, _ error) {
 	if err != nil {
 		return t, err
 	}
-	state, err := tracker.SyncState()
+	state, err := replica.SyncStateOf(tracker)
 	if t.Commit = head.ID().String(); state != nil {
 		t.Unpublished = state.Unpublished
 	}

@@ -3,22 +3,23 @@ package command
 import (
 	"github.com/stint/stint/land"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/insight"
 )
 
-func showTaskGates(_ *Call, v *workflow.View, in *taskArg) ([]workflow.GateStanding, error) {
+func showTaskGates(_ *Call, v *workflow.View, in *taskArg) ([]insight.GateStanding, error) {
 	t, err := v.Task(in.ID)
 	if err != nil {
 		return nil, err
 	}
-	return v.TaskGates(t), nil
+	return insight.TaskGates(v, t), nil
 }
 
-func showPhaseGates(_ *Call, v *workflow.View, in *phaseArg) ([]workflow.GateStanding, error) {
+func showPhaseGates(_ *Call, v *workflow.View, in *phaseArg) ([]insight.GateStanding, error) {
 	p, err := v.Phase(in.ID)
 	if err != nil {
 		return nil, err
 	}
-	return v.PhaseGates(p), nil
+	return insight.PhaseGates(v, p), nil
 }
 
 type boundedDiffInput struct {

@@ -2,7 +2,7 @@ package command
 
 import (
 	"github.com/stint/stint/internal/doctor"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 func doctorCommands() []*Command {
@@ -25,7 +25,7 @@ func (in *doctorInput) onlyReads() bool { return !in.Fix }
 
 func runDoctor(c *Call, in *doctorInput) (doctor.Report, error) {
 	if in.Rewind && !in.Fix {
-		return doctor.Report{}, workflow.Usage.Errorf("--rewind goes with --fix")
+		return doctor.Report{}, record.Usage.Errorf("--rewind goes with --fix")
 	}
 	tracker, err := c.open()
 	if err != nil {
@@ -35,7 +35,7 @@ func runDoctor(c *Call, in *doctorInput) (doctor.Report, error) {
 	d.WorkTree, _ = c.workTree() // without one there is no scaffold
 	report := d.Run()
 	if first, broken := report.FirstError(); broken {
-		return report, workflow.Invalid.Errorf("%s: %s", first.Check, first.Problem).WithHint("%s", first.Fix).WithData(report)
+		return report, record.Invalid.Errorf("%s: %s", first.Check, first.Problem).WithHint("%s", first.Fix).WithData(report)
 	}
 	return report, nil
 }

@@ -8,16 +8,18 @@ import (
 	"strconv"
 
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/insight"
+	"github.com/stint/stint/workflow/record"
 )
 
 // An Envelope is the reply of every command.
 type Envelope struct {
-	OK    bool          `json:"ok"`
-	Error string        `json:"error,omitempty"`
-	Code  workflow.Code `json:"code,omitempty"`
-	Hint  string        `json:"hint,omitempty"`
-	Data  any           `json:"data,omitempty"`
-	Meta  Meta          `json:"meta,omitzero"`
+	OK    bool        `json:"ok"`
+	Error string      `json:"error,omitempty"`
+	Code  record.Code `json:"code,omitempty"`
+	Hint  string      `json:"hint,omitempty"`
+	Data  any         `json:"data,omitempty"`
+	Meta  Meta        `json:"meta,omitzero"`
 }
 
 // Meta is what a reply says about its data.
@@ -30,7 +32,7 @@ type Meta struct {
 	// Unpublished counts this clone's commits that the remote lacks.
 	Unpublished int `json:"unpublished,omitempty"`
 	// Waiting is what an abandoned task has left waiting.
-	Waiting []workflow.Waiter `json:"waiting,omitempty"`
+	Waiting []insight.Waiter `json:"waiting,omitempty"`
 	// Stale is what a change of requirement has voided.
 	Stale *workflow.Stale `json:"stale,omitempty"`
 	// Notices tell what else the caller should know.
@@ -57,9 +59,9 @@ type Streamed struct{}
 
 // Failure wraps an error. cmd may be nil.
 func Failure(err error, cmd *Command) Envelope {
-	cause, _ := errors.AsType[*workflow.Error](workflow.Internal.Wrap(err))
+	cause, _ := errors.AsType[*record.Error](record.Internal.Wrap(err))
 	e := Envelope{Error: err.Error(), Code: cause.Code, Hint: cause.Hint, Data: cause.Data}
-	if e.Code == workflow.Usage && e.Hint == "" {
+	if e.Code == record.Usage && e.Hint == "" {
 		if e.Hint = "stint --help"; cmd != nil {
 			e.Hint = "stint " + cmd.Path + " --help"
 		}
@@ -74,10 +76,10 @@ type Limit int
 func (l *Limit) UnmarshalFlag(value string) error {
 	n, err := strconv.Atoi(value)
 	if err != nil {
-		return workflow.Usage.Errorf("a limit must be a whole number, not %q", value)
+		return record.Usage.Errorf("a limit must be a whole number, not %q", value)
 	}
 	if *l = Limit(n); n < 0 {
-		return workflow.Invalid.Errorf("a limit must not be negative; 0 means none")
+		return record.Invalid.Errorf("a limit must not be negative; 0 means none")
 	}
 	return nil
 }

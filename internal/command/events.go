@@ -7,6 +7,9 @@ import (
 	"time"
 
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/event"
+	"github.com/stint/stint/workflow/history"
+	"github.com/stint/stint/workflow/record"
 )
 
 func eventCommands() []*Command {
@@ -18,7 +21,7 @@ func eventCommands() []*Command {
 			Example: "stint events --since 5m --limit 100\nstint events --follow --max-events 200 --max-runtime 30m",
 		}, showEvents),
 		Define(Spec{Path: "task events", Effect: Read, Summary: "Read a task's audit log", Help: "--limit keeps the latest.", Example: "stint task events 1"},
-			func(c *Call, in *taskEventsInput) ([]workflow.Event, error) { return c.listEvents(in.ID, "", in.Limit) }),
+			func(c *Call, in *taskEventsInput) ([]event.Event, error) { return c.listEvents(in.ID, "", in.Limit) }),
 	}
 }
 
@@ -28,8 +31,8 @@ type taskEventsInput struct {
 }
 
 type eventsInput struct {
-	Task  workflow.TaskID `in:"task" help:"only events of this task"`
-	Since string          `in:"since" help:"an event id (0 for all), a duration ago, an RFC 3339 time or a commit"`
+	Task  record.TaskID `in:"task" help:"only events of this task"`
+	Since string        `in:"since" help:"an event id (0 for all), a duration ago, an RFC 3339 time or a commit"`
 	limitFlag
 	Follow     bool          `in:"follow" help:"keep printing new events"`
 	Interval   time.Duration `in:"interval" default:"1s" help:"how often --follow looks"`
@@ -43,19 +46,19 @@ func showEvents(c *Call, in *eventsInput) (any, error) {
 		return c.listEvents(in.Task, in.Since, in.Limit)
 	}
 	if c.Emit == nil || c.At != "" {
-		return nil, workflow.Usage.Errorf("--follow needs a stream of the present").WithHint("call it again with --since and the last id")
+		return nil, record.Usage.Errorf("--follow needs a stream of the present").WithHint("call it again with --since and the last id")
 	}
 	return Streamed{}, c.followEvents(in)
 }
 
-func (c *Call) listEvents(task workflow.TaskID, since string, limit Limit) ([]workflow.Event, error) {
+func (c *Call) listEvents(task record.TaskID, since string, limit Limit) ([]event.Event, error) {
 	tracker, at, err := c.openAt()
 	if err != nil {
 		return nil, err
 	}
-	page, err := tracker.Events(workflow.EventQuery{Task: task, Since: since, Limit: int(limit), Until: at})
+	page, err := history.Events(tracker, history.EventQuery{Task: task, Since: since, Limit: int(limit), Until: at})
 	if err == nil && task != 0 && len(page.Events) == 0 && since == "" {
-		_, err = view(c, func(v *workflow.View) (workflow.TaskRow, error) { return v.TaskRow(task) })
+		_, err = view(c, func(v *workflow.View) (record.TaskRow, error) { return v.TaskRow(task) })
 	}
 	c.setTruncated(limit, page.More)
 	return page.Events, err
@@ -63,12 +66,12 @@ func (c *Call) listEvents(task workflow.TaskID, since string, limit Limit) ([]wo
 
 func (c *Call) followEvents(in *eventsInput) error {
 	tracker, err := c.open()
-	if err := cmp.Or(err, c.checkFields(reflect.TypeFor[workflow.Event]())); err != nil {
+	if err := cmp.Or(err, c.checkFields(reflect.TypeFor[event.Event]())); err != nil {
 		return err
 	}
-	q := workflow.EventQuery{Task: in.Task, Since: in.Since}
+	q := history.EventQuery{Task: in.Task, Since: in.Since}
 	if q.Since == "" {
-		latest, err := tracker.Events(workflow.EventQuery{Limit: 1})
+		latest, err := history.Events(tracker, history.EventQuery{Limit: 1})
 		if q.Since = strconv.FormatUint(latest.Last, 10); err != nil {
 			return err
 		}
@@ -76,7 +79,7 @@ func (c *Call) followEvents(in *eventsInput) error {
 	most, sent := int(cmp.Or(in.MaxEvents, in.Limit)), 0
 	_, err = c.poll(in.Interval, in.MaxRuntime, func() (bool, error) {
 		q.Limit = max(most-sent, 0)
-		page, err := tracker.Events(q)
+		page, err := history.Events(tracker, q)
 		for _, event := range page.Events {
 			err = cmp.Or(err, c.emitRecord(event))
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // fieldsOf names the fields of a record, or of a list's records. It returns nil for anything else.
@@ -33,7 +34,7 @@ func (c *Call) checkFields(data reflect.Type) error {
 	known := fieldsOf(data)
 	for _, name := range c.Fields {
 		if known != nil && !slices.Contains(known, name) {
-			return workflow.Invalid.Errorf("--fields: there is no field %q; the nearest is %q", name, text.Nearest(name, known))
+			return record.Invalid.Errorf("--fields: there is no field %q; the nearest is %q", name, text.Nearest(name, known))
 		}
 	}
 	return nil
@@ -80,9 +81,9 @@ func (c *Call) emitRecord(record any) error {
 // A taskList is compact rows, or whole tasks if --fields asks for more than a row has.
 type taskList any
 
-func (c *Call) listTasks(v *workflow.View, limit Limit, tasks iter.Seq[workflow.TaskRow]) (taskList, error) {
-	if c.checkFields(reflect.TypeFor[workflow.TaskLine]()) != nil {
-		if err := c.checkFields(reflect.TypeFor[workflow.TaskDetail]()); err != nil {
+func (c *Call) listTasks(v *workflow.View, limit Limit, tasks iter.Seq[record.TaskRow]) (taskList, error) {
+	if c.checkFields(reflect.TypeFor[record.TaskLine]()) != nil {
+		if err := c.checkFields(reflect.TypeFor[record.TaskDetail]()); err != nil {
 			return nil, err
 		}
 		return details(v, take(c, limit, tasks))
@@ -92,13 +93,13 @@ func (c *Call) listTasks(v *workflow.View, limit Limit, tasks iter.Seq[workflow.
 	if limit > 0 {
 		room = min(room, int(limit))
 	}
-	return takeInto(make([]workflow.TaskLine, 0, room), c, limit, func(yield func(workflow.TaskLine) bool) {
-		tasks(func(row workflow.TaskRow) bool { return yield(row.TaskLine) })
+	return takeInto(make([]record.TaskLine, 0, room), c, limit, func(yield func(record.TaskLine) bool) {
+		tasks(func(row record.TaskRow) bool { return yield(row.TaskLine) })
 	}), nil
 }
 
-func details(v *workflow.View, rows []workflow.TaskRow) ([]workflow.TaskDetail, error) {
-	tasks := make([]workflow.TaskDetail, len(rows))
+func details(v *workflow.View, rows []record.TaskRow) ([]record.TaskDetail, error) {
+	tasks := make([]record.TaskDetail, len(rows))
 	for i, row := range rows {
 		t, err := v.Task(row.ID)
 		if tasks[i], err = detail(v, t, err); err != nil {

@@ -9,7 +9,8 @@ import (
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/internal/lib/git"
 	"github.com/stint/stint/scaffold"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/replica"
 )
 
 func initCommands() []*Command {
@@ -32,7 +33,7 @@ type initInput struct {
 }
 
 type initResult struct {
-	*workflow.Project
+	*record.Project
 	roots
 	// Created is false if there already was a store.
 	Created           bool             `json:"created"`
@@ -125,7 +126,7 @@ func (c *Call) planFirstScaffold(in *initInput) (*scaffold.Change, error) {
 	}
 	change, err := scaffold.Plan(root, scaffold.Options{Add: in.Targets, Default: scaffold.Claude, KeepEdits: true})
 	if err != nil {
-		return nil, workflow.Invalid.Errorf("%w", err).WithHint("correct that file, or run stint init --no-scaffold")
+		return nil, record.Invalid.Errorf("%w", err).WithHint("correct that file, or run stint init --no-scaffold")
 	}
 	return change, nil
 }
@@ -133,29 +134,29 @@ func (c *Call) planFirstScaffold(in *initInput) (*scaffold.Change, error) {
 // ensureRepository creates the store's repository if there is none.
 func (c *Call) ensureRepository() (created bool, err error) {
 	if err := os.MkdirAll(c.Dir, 0o777); err != nil {
-		return false, workflow.Invalid.Wrap(err)
+		return false, record.Invalid.Wrap(err)
 	}
 	if _, err := c.storeRepo(); !errors.Is(err, gitstore.ErrNoRepository) {
 		return false, err
 	}
 	dir := cmp.Or(c.DB, c.Dir)
 	if _, err := (git.Runner{}).Run("init", "--quiet", "--", dir); err != nil {
-		return false, workflow.Unavailable.Wrap(err)
+		return false, record.Unavailable.Wrap(err)
 	}
 	c.notice("there was no git repository, so stint created one")
 	return true, nil
 }
 
 // createStore makes the store, unless the repository or its remote has one.
-func (c *Call) createStore(name, description string) (project *workflow.Project, created bool, err error) {
+func (c *Call) createStore(name, description string) (project *record.Project, created bool, err error) {
 	tracker, err := c.open()
 	if err != nil {
 		return nil, false, err
 	}
-	switch joined, err := tracker.Join(c.actor(), c.access()); {
+	switch joined, err := replica.Join(tracker, c.actor(), c.access()); {
 	case joined:
 		c.notice("the remote has a store, so stint adopted it; run stint sync to share this clone's work")
-	case workflow.CodeOf(err) == workflow.Unavailable:
+	case record.CodeOf(err) == record.Unavailable:
 		c.notice("%v; if it has a store, stint sync will merge the two", err)
 	case err != nil:
 		return nil, false, err

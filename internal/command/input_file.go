@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/stint/stint/internal/lib/text"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // path resolves a path that the caller gave.
@@ -24,32 +24,32 @@ func (c *Call) readFile(name string, limit int64) ([]byte, error) {
 	var source io.Reader
 	if name == "-" {
 		if source, c.Stdin = c.Stdin, nil; source == nil {
-			return nil, workflow.Usage.Errorf("there is no standard input left to read; name a file")
+			return nil, record.Usage.Errorf("there is no standard input left to read; name a file")
 		}
 		name = "standard input"
 	} else {
 		f, err := os.Open(c.path(name))
 		if errors.Is(err, fs.ErrNotExist) {
-			return nil, workflow.NotFound.Errorf("the file %s does not exist", name)
+			return nil, record.NotFound.Errorf("the file %s does not exist", name)
 		}
 		if err != nil {
-			return nil, workflow.Invalid.Wrap(err)
+			return nil, record.Invalid.Wrap(err)
 		}
 		defer f.Close()
 		if info, err := f.Stat(); err == nil && info.Size() > limit {
-			return nil, workflow.Invalid.Errorf("cannot read %s: %w of %d MB", name, text.ErrTooLarge, limit>>20)
+			return nil, record.Invalid.Errorf("cannot read %s: %w of %d MB", name, text.ErrTooLarge, limit>>20)
 		}
 		source = f
 	}
 	data, err := text.Read(source, limit)
 	if err != nil {
-		return nil, workflow.Invalid.Errorf("cannot read %s: %w", name, err)
+		return nil, record.Invalid.Errorf("cannot read %s: %w", name, err)
 	}
 	return data, nil
 }
 
 // readVerbatim reads the value of a text field. Its final newline is part of it.
 func (c *Call) readVerbatim(name string) (string, error) {
-	data, err := c.readFile(name, workflow.MaxText)
+	data, err := c.readFile(name, record.MaxText)
 	return string(data), err
 }

@@ -5,6 +5,8 @@ import (
 
 	"github.com/stint/stint/internal/render/diagram"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/insight"
+	"github.com/stint/stint/workflow/record"
 )
 
 func insightCommands() []*Command {
@@ -23,7 +25,7 @@ func insightCommands() []*Command {
 			Path: "task why", Summary: "Tell what stands between a task and done",
 			Help:    "Each obstacle has the command that removes it. start_with lists the far ends of the task's chains of dependencies.",
 			Example: "stint task why 2",
-		}, func(_ *Call, v *workflow.View, in *taskArg) (workflow.Why, error) { return v.Why(in.ID) }),
+		}, func(_ *Call, v *workflow.View, in *taskArg) (insight.Why, error) { return insight.Explain(v, in.ID) }),
 		query(Spec{
 			Path: "search", Summary: "Find text anywhere in the store",
 			Help: "It reads every text field of every record, finished work included, and leaves out only stint's own hashes, uids, times and statuses. " +
@@ -39,14 +41,14 @@ func (graphLanguage) Choices() []string { return []string{"mermaid", "dot", "jso
 
 type graphInput struct {
 	planFlag
-	Phase workflow.PhaseID `in:"phase" help:"only tasks of this phase"`
-	Open  bool             `in:"open" help:"leave out the finished tasks"`
-	As    graphLanguage    `in:"as" default:"mermaid" help:"the language to draw it in"`
+	Phase record.PhaseID `in:"phase" help:"only tasks of this phase"`
+	Open  bool           `in:"open" help:"leave out the finished tasks"`
+	As    graphLanguage  `in:"as" default:"mermaid" help:"the language to draw it in"`
 }
 
 // showGraph returns a text or a graph.
 func showGraph(c *Call, v *workflow.View, in *graphInput) (_ any, err error) {
-	q := workflow.GraphQuery{Phase: in.Phase, Open: in.Open}
+	q := insight.GraphQuery{Phase: in.Phase, Open: in.Open}
 	if in.Phase != 0 {
 		_, err = v.PhaseRow(in.Phase)
 	}
@@ -57,33 +59,33 @@ func showGraph(c *Call, v *workflow.View, in *graphInput) (_ any, err error) {
 	case err != nil:
 		return nil, err
 	case in.As == "mermaid":
-		return Text(diagram.Mermaid(v.Graph(q))), nil
+		return Text(diagram.Mermaid(insight.GraphOf(v, q))), nil
 	case in.As == "dot":
-		return Text(diagram.Dot(v.Graph(q))), nil
+		return Text(diagram.Dot(insight.GraphOf(v, q))), nil
 	}
-	return v.Graph(q), nil
+	return insight.GraphOf(v, q), nil
 }
 
 type searchInput struct {
-	Pattern    string                `in:"pattern,arg,required" help:"a regular expression in Go's syntax; ^ and $ match at each line"`
-	IgnoreCase bool                  `in:"ignore-case" short:"i" help:"match either letter case"`
-	Literal    bool                  `in:"literal" short:"F" help:"take the pattern as plain text"`
-	Plan       string                `in:"plan" help:"only in the plan with this id or slug"`
-	Kinds      []workflow.RecordKind `in:"kind" help:"only records of these kinds"`
-	History    bool                  `in:"history" help:"also search the events of the audit log"`
+	Pattern    string        `in:"pattern,arg,required" help:"a regular expression in Go's syntax; ^ and $ match at each line"`
+	IgnoreCase bool          `in:"ignore-case" short:"i" help:"match either letter case"`
+	Literal    bool          `in:"literal" short:"F" help:"take the pattern as plain text"`
+	Plan       string        `in:"plan" help:"only in the plan with this id or slug"`
+	Kinds      []record.Kind `in:"kind" help:"only records of these kinds"`
+	History    bool          `in:"history" help:"also search the events of the audit log"`
 	limitFlag
 }
 
-func search(c *Call, v *workflow.View, in *searchInput) (_ []workflow.Hit, err error) {
+func search(c *Call, v *workflow.View, in *searchInput) (_ []insight.Hit, err error) {
 	if in.Pattern == "" {
 		return nil, errRequired("PATTERN")
 	}
-	q := workflow.SearchQuery{Pattern: in.Pattern, IgnoreCase: in.IgnoreCase, Literal: in.Literal, Kinds: in.Kinds, History: in.History}
+	q := insight.SearchQuery{Pattern: in.Pattern, IgnoreCase: in.IgnoreCase, Literal: in.Literal, Kinds: in.Kinds, History: in.History}
 	if in.Plan != "" {
 		if q.Plan, err = c.plan(v, in.Plan); err != nil {
 			return nil, err
 		}
 	}
-	hits, err := v.Search(q)
+	hits, err := insight.Search(v, q)
 	return take(c, in.Limit, slices.Values(hits)), err
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 func issueCommands() []*Command {
@@ -12,42 +13,42 @@ func issueCommands() []*Command {
 			Path: "issue open", Effect: Write, Summary: "Report something that must be resolved",
 			Help:    "A severity is mandatory. A major issue holds up the task's approval, and a blocker the phase's rollup.",
 			Example: `stint issue open --task 1 --kind review --severity major --body "no index on user_id"`,
-		}, func(_ *Call, tx *workflow.Tx, in *issueOpenInput) (*workflow.Note, error) {
-			return tx.OpenIssue(workflow.NewNote{Task: in.Task, Author: in.Author, Kind: workflow.NoteKind(in.Kind), Severity: in.Severity, Body: in.Body})
+		}, func(_ *Call, tx *workflow.Tx, in *issueOpenInput) (*record.Note, error) {
+			return tx.OpenIssue(record.NewNote{Task: in.Task, Author: in.Author, Kind: record.NoteKind(in.Kind), Severity: in.Severity, Body: in.Body})
 		}),
 		query(Spec{Path: "issue list", Summary: "List issues", Example: "stint issue list --open --severity blocker"}, listIssues),
 		change(Spec{
 			Path: "issue resolve", Effect: Decide, Summary: "Close an issue",
 			Help:    "Deferring or rejecting it needs a --body. A deferred finding comes back in the brief of later tasks whose scope overlaps.",
 			Example: `stint issue resolve 1 --body "added the index"`,
-		}, func(_ *Call, tx *workflow.Tx, in *issueResolveInput) (*workflow.Note, error) {
+		}, func(_ *Call, tx *workflow.Tx, in *issueResolveInput) (*record.Note, error) {
 			return tx.ResolveIssue(in.ID, in.As, in.Body)
 		}),
 		change(Spec{Path: "issue link", Effect: Write, Summary: "Point from another task at an issue", Example: "stint issue link 1 --to-task 2"},
-			func(_ *Call, tx *workflow.Tx, in *issueLinkInput) (workflow.TaskLink, error) {
+			func(_ *Call, tx *workflow.Tx, in *issueLinkInput) (record.TaskLink, error) {
 				return tx.LinkIssue(in.ID, in.To)
 			}),
 	}
 }
 
 type issueOpenInput struct {
-	Task     workflow.TaskID    `in:"task,required" help:"the task"`
-	Kind     workflow.IssueKind `in:"kind" default:"review" help:"where it came up"`
-	Severity workflow.Severity  `in:"severity" help:"how much it matters"`
+	Task     record.TaskID    `in:"task,required" help:"the task"`
+	Kind     record.IssueKind `in:"kind" default:"review" help:"where it came up"`
+	Severity record.Severity  `in:"severity" help:"how much it matters"`
 	noteBody
 }
 
 type issueListInput struct {
-	Open     bool              `in:"open" help:"only open issues"`
-	Closed   bool              `in:"closed" help:"only resolved issues"`
-	Task     workflow.TaskID   `in:"task" help:"only issues of this task"`
-	Severity workflow.Severity `in:"severity" help:"only issues of this severity"`
+	Open     bool            `in:"open" help:"only open issues"`
+	Closed   bool            `in:"closed" help:"only resolved issues"`
+	Task     record.TaskID   `in:"task" help:"only issues of this task"`
+	Severity record.Severity `in:"severity" help:"only issues of this severity"`
 	planFlag
 	limitFlag
 }
 
-func listIssues(c *Call, v *workflow.View, in *issueListInput) (issues []*workflow.Note, err error) {
-	f := workflow.IssueFilter{Open: in.Open, Closed: in.Closed, Task: in.Task, Severity: in.Severity}
+func listIssues(c *Call, v *workflow.View, in *issueListInput) (issues []*record.Note, err error) {
+	f := record.IssueFilter{Open: in.Open, Closed: in.Closed, Task: in.Task, Severity: in.Severity}
 	if in.Task != 0 {
 		_, err = v.TaskRow(in.Task)
 	} else {
@@ -68,11 +69,11 @@ func listIssues(c *Call, v *workflow.View, in *issueListInput) (issues []*workfl
 
 type issueResolveInput struct {
 	noteArg
-	Body string              `in:"body,file" help:"how it was resolved, or why not"`
-	As   workflow.Resolution `in:"as" default:"fixed" help:"how it ends"`
+	Body string            `in:"body,file" help:"how it was resolved, or why not"`
+	As   record.Resolution `in:"as" default:"fixed" help:"how it ends"`
 }
 
 type issueLinkInput struct {
 	noteArg
-	To workflow.TaskID `in:"to-task,required" help:"the other task"`
+	To record.TaskID `in:"to-task,required" help:"the other task"`
 }

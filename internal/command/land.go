@@ -9,6 +9,7 @@ import (
 	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/land"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 func landCommands() []*Command {
@@ -75,18 +76,18 @@ type phaseLandInput struct {
 func landPhase(c *Call, ws *land.Workspace, in *phaseLandInput) (*land.Landed, error) {
 	c.meta.DryRun = in.DryRun
 	branch, branchErr := filled("--branch", in.Branch)
-	record, recordErr := filled("--record", in.Record)
+	commit, recordErr := filled("--record", in.Record)
 	if err := cmp.Or(branchErr, recordErr); err != nil {
 		return nil, err
 	}
 	order := land.Order{Phase: in.ID, Branch: branch, Message: in.Message, Check: strings.TrimSpace(in.Check), DryRun: in.DryRun, Limits: in.limits()}
 	switch {
-	case record == "":
+	case commit == "":
 		return ws.Land(order)
 	case in.Check+in.Message != "":
-		return nil, workflow.Usage.Errorf("--record makes no commit, so it takes neither --check nor --message")
+		return nil, record.Usage.Errorf("--record makes no commit, so it takes neither --check nor --message")
 	}
-	return ws.Record(record, order)
+	return ws.Record(commit, order)
 }
 
 // filled refuses a flag that is given empty, as by a script's unset variable, where leaving it out would do more.
@@ -95,7 +96,7 @@ func filled(flag string, value *string) (string, error) {
 		return "", nil
 	}
 	if *value == "" {
-		return "", workflow.Usage.Errorf("%s is empty", flag).WithHint("give it a value, or leave it out")
+		return "", record.Usage.Errorf("%s is empty", flag).WithHint("give it a value, or leave it out")
 	}
 	return *value, nil
 }
@@ -108,26 +109,26 @@ type planCloseInput struct {
 	runFlags
 }
 
-func closePlan(c *Call, ws *land.Workspace, in *planCloseInput) (*workflow.Plan, error) {
+func closePlan(c *Call, ws *land.Workspace, in *planCloseInput) (*record.Plan, error) {
 	if in.Coverage != "" && in.NoCoverage != "" {
-		return nil, workflow.Usage.Errorf("give either --coverage or --no-coverage")
+		return nil, record.Usage.Errorf("give either --coverage or --no-coverage")
 	}
-	plan, err := view(c, func(v *workflow.View) (*workflow.Plan, error) { return onPlan(v, in.Plan, v.Plan) })
+	plan, err := view(c, func(v *workflow.View) (*record.Plan, error) { return onPlan(v, in.Plan, v.Plan) })
 	if err != nil {
 		return nil, err
 	}
 	order := land.Closing{Plan: plan.ID, NoCoverage: in.NoCoverage, Statement: in.Evidence, Limits: in.limits()}
 	if in.Coverage != "" {
 		order.CoverageFile = c.path(in.Coverage)
-		order.ReadCoverage = func() (*workflow.Coverage, error) { return c.readCoverage(in.Coverage) }
+		order.ReadCoverage = func() (*record.Coverage, error) { return c.readCoverage(in.Coverage) }
 	}
 	return ws.Close(order)
 }
 
-func (c *Call) readCoverage(name string) (*workflow.Coverage, error) {
-	data, err := c.readFile(name, workflow.MaxImportBytes)
+func (c *Call) readCoverage(name string) (*record.Coverage, error) {
+	data, err := c.readFile(name, record.MaxImportBytes)
 	if err != nil {
-		return nil, workflow.Invalid.Errorf("%w", err).WithHint("add --coverage FILE, or --no-coverage REASON")
+		return nil, record.Invalid.Errorf("%w", err).WithHint("add --coverage FILE, or --no-coverage REASON")
 	}
 	return land.ReadCoverage(text.Line(filepath.Base(name)), string(data))
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 func (c *Call) db() string { return cmp.Or(c.DB, c.env("STINT_DB")) }
@@ -33,10 +34,10 @@ func (c *Call) codeRepo() (repo *gitstore.Repo, err error) {
 }
 
 func explainRepo(err error, hint string) error {
-	if errors.Is(err, gitstore.ErrNoRepository) && workflow.CodeOf(err) == workflow.Internal {
-		return workflow.NotFound.Errorf("%w", err).WithHint("%s", hint)
+	if errors.Is(err, gitstore.ErrNoRepository) && record.CodeOf(err) == record.Internal {
+		return record.NotFound.Errorf("%w", err).WithHint("%s", hint)
 	}
-	return workflow.Unavailable.Wrap(err)
+	return record.Unavailable.Wrap(err)
 }
 
 // workTree returns the root of the working directory's work tree.
@@ -46,7 +47,7 @@ func (c *Call) workTree() (string, error) {
 		return "", err
 	}
 	if repo.WorkTree == "" {
-		return "", workflow.Invalid.Errorf("%s needs a work tree, and %s has none", c.command.Path, repo.GitDir).WithHint("run it in one of the repository's worktrees")
+		return "", record.Invalid.Errorf("%s needs a work tree, and %s has none", c.command.Path, repo.GitDir).WithHint("run it in one of the repository's worktrees")
 	}
 	return repo.WorkTree, nil
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 func noteCommands() []*Command {
@@ -18,18 +19,18 @@ func noteCommands() []*Command {
 			Example: "stint note list --task 1 --limit 5",
 		}, listNotes),
 		query(Spec{Path: "note show", Summary: "Show a note", Example: "stint note show 1"},
-			func(_ *Call, v *workflow.View, in *noteArg) (*workflow.Note, error) { return v.Note(in.ID) }),
+			func(_ *Call, v *workflow.View, in *noteArg) (*record.Note, error) { return v.Note(in.ID) }),
 		change(Spec{Path: "note update", Effect: Write, Destructive: true, Summary: "Replace a note's text", Example: `stint note update 1 --body "tables and indexes are in"`},
-			func(_ *Call, tx *workflow.Tx, in *noteUpdateInput) (*workflow.Note, error) {
+			func(_ *Call, tx *workflow.Tx, in *noteUpdateInput) (*record.Note, error) {
 				return tx.UpdateNote(in.ID, in.Body)
 			}),
 		change(Spec{Path: "note delete", Effect: Write, Destructive: true, Summary: "Delete a note", Help: "The store's history still has it.", Example: "stint note delete 1"},
-			func(_ *Call, tx *workflow.Tx, in *noteArg) (*workflow.Note, error) { return tx.DeleteNote(in.ID) }),
+			func(_ *Call, tx *workflow.Tx, in *noteArg) (*record.Note, error) { return tx.DeleteNote(in.ID) }),
 	}
 }
 
 type noteArg struct {
-	ID workflow.NoteID `in:"id,arg,required" help:"the note"`
+	ID record.NoteID `in:"id,arg,required" help:"the note"`
 }
 
 type noteBody struct {
@@ -38,20 +39,20 @@ type noteBody struct {
 }
 
 type noteAddInput struct {
-	Task workflow.TaskID `in:"task" help:"the task"`
+	Task record.TaskID `in:"task" help:"the task"`
 	noteBody
-	Kind     workflow.NoteKind `in:"kind" default:"progress" help:"what it is about"`
-	Severity workflow.Severity `in:"severity" help:"make it an issue of this severity"`
-	Plan     string            `in:"plan" help:"the plan that a decision belongs to"`
+	Kind     record.NoteKind `in:"kind" default:"progress" help:"what it is about"`
+	Severity record.Severity `in:"severity" help:"make it an issue of this severity"`
+	Plan     string          `in:"plan" help:"the plan that a decision belongs to"`
 }
 
-func addNote(_ *Call, tx *workflow.Tx, in *noteAddInput) (n *workflow.Note, err error) {
-	note := workflow.NewNote{Task: in.Task, Author: in.Author, Kind: in.Kind, Severity: in.Severity, Body: in.Body}
+func addNote(_ *Call, tx *workflow.Tx, in *noteAddInput) (n *record.Note, err error) {
+	note := record.NewNote{Task: in.Task, Author: in.Author, Kind: in.Kind, Severity: in.Severity, Body: in.Body}
 	switch {
-	case in.Task == 0 && in.Kind != workflow.DecisionNote:
+	case in.Task == 0 && in.Kind != record.DecisionNote:
 		return nil, errRequired("--task")
 	case in.Task != 0 && in.Plan != "":
-		return nil, workflow.Usage.Errorf("give --task or --plan, not both")
+		return nil, record.Usage.Errorf("give --task or --plan, not both")
 	case in.Plan != "":
 		if note.Plan, err = tx.FindPlan(in.Plan); err != nil {
 			return nil, err
@@ -61,12 +62,12 @@ func addNote(_ *Call, tx *workflow.Tx, in *noteAddInput) (n *workflow.Note, err 
 }
 
 type noteListInput struct {
-	Task workflow.TaskID `in:"task" help:"the task; without it, the lasting decisions"`
+	Task record.TaskID `in:"task" help:"the task; without it, the lasting decisions"`
 	planFlag
 	limitFlag
 }
 
-func listNotes(c *Call, v *workflow.View, in *noteListInput) ([]*workflow.Note, error) {
+func listNotes(c *Call, v *workflow.View, in *noteListInput) ([]*record.Note, error) {
 	if in.Task != 0 {
 		notes, total, err := v.Notes(in.Task, int(in.Limit))
 		c.setTruncated(in.Limit, total > len(notes))

@@ -2,6 +2,8 @@ package command
 
 import (
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/schedule"
 )
 
 func orchestrateCommands() []*Command {
@@ -10,12 +12,12 @@ func orchestrateCommands() []*Command {
 			Path: "orchestrate next", Summary: "Show the best task to dispatch",
 			Help:    "It claims nothing, and skips what collides with a held task by scope or lock.",
 			Example: "stint orchestrate next",
-		}, func(c *Call, v *workflow.View, in *workFilter) (workflow.TaskDetail, error) {
+		}, func(c *Call, v *workflow.View, in *workFilter) (record.TaskDetail, error) {
 			f, err := c.filter(v, *in)
 			if err != nil {
-				return workflow.TaskDetail{}, err
+				return record.TaskDetail{}, err
 			}
-			t, err := v.NextToDispatch(f)
+			t, err := schedule.NextToDispatch(v, f)
 			return detail(v, t, err)
 		}),
 		query(Spec{
@@ -27,7 +29,7 @@ func orchestrateCommands() []*Command {
 			Path: "orchestrate overlap-check", Summary: "Find the pairs of tasks that must not run at once",
 			Example: "stint orchestrate overlap-check --tasks 1,2",
 		}, func(_ *Call, v *workflow.View, in *overlapInput) (overlaps, error) {
-			pairs, err := v.Overlaps(in.Tasks)
+			pairs, err := schedule.Overlaps(v, in.Tasks)
 			return overlaps{len(pairs) == 0, pairs}, err
 		}),
 	}
@@ -38,19 +40,19 @@ type batchInput struct {
 	Max int `in:"max" default:"8" help:"the most tasks, from 1 to 200"`
 }
 
-func nextBatch(c *Call, v *workflow.View, in *batchInput) ([]workflow.TaskDetail, error) {
+func nextBatch(c *Call, v *workflow.View, in *batchInput) ([]record.TaskDetail, error) {
 	f, err := c.filter(v, in.workFilter)
 	if err != nil {
 		return nil, err
 	}
-	return details(v, v.NextBatch(f, in.Max))
+	return details(v, schedule.NextBatch(v, f, in.Max))
 }
 
 type overlapInput struct {
-	Tasks []workflow.TaskID `in:"tasks,required" help:"the wave, of at most 100 tasks"`
+	Tasks []record.TaskID `in:"tasks,required" help:"the wave, of at most 100 tasks"`
 }
 
 type overlaps struct {
 	Safe  bool               `json:"safe"`
-	Pairs []workflow.Overlap `json:"pairs"`
+	Pairs []schedule.Overlap `json:"pairs"`
 }

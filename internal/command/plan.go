@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/insight"
+	"github.com/stint/stint/workflow/record"
 )
 
 func planCommands() []*Command {
@@ -14,8 +16,8 @@ func planCommands() []*Command {
 		}, createPlan),
 		query(Spec{Path: "plan list", Summary: "List the plans", Example: "stint plan list --status approved"}, listPlans),
 		query(Spec{Path: "plan show", Summary: "Show a plan with its verdicts and phases", Example: "stint plan show mvp"},
-			func(_ *Call, v *workflow.View, in *planArg) (workflow.PlanDetail, error) {
-				return onPlan(v, in.Plan, v.PlanDetail)
+			func(_ *Call, v *workflow.View, in *planArg) (insight.PlanDetail, error) {
+				return onPlan(v, in.Plan, func(id record.PlanID) (insight.PlanDetail, error) { return insight.PlanDetailOf(v, id) })
 			}),
 		Define(Spec{
 			Path: "plan update", Effect: Decide, Summary: "Change a plan",
@@ -25,8 +27,8 @@ func planCommands() []*Command {
 		change(Spec{
 			Path: "plan delete", Effect: Write, Destructive: true, Summary: "Delete a plan with its phases and tasks",
 			Example: "stint plan delete mvp --force",
-		}, func(_ *Call, tx *workflow.Tx, in *planDeleteInput) (*workflow.Plan, error) {
-			return onPlan(tx.View, in.Plan, func(id workflow.PlanID) (*workflow.Plan, error) { return tx.DeletePlan(id, in.Force) })
+		}, func(_ *Call, tx *workflow.Tx, in *planDeleteInput) (*record.Plan, error) {
+			return onPlan(tx.View, in.Plan, func(id record.PlanID) (*record.Plan, error) { return tx.DeletePlan(id, in.Force) })
 		}),
 		Define(Spec{
 			Path: "plan use", Effect: Write, Summary: "Make a plan the active one in this worktree",
@@ -42,16 +44,16 @@ type planArg struct {
 
 // planFields converts to a [workflow.PlanEdit].
 type planFields struct {
-	Title              *string                  `in:"title" help:"the plan's title"`
-	Slug               *string                  `in:"slug" help:"its name in commands; the default is made from the title"`
-	Description        *string                  `in:"description,file" help:"its goal and approach"`
-	Perspective        *string                  `in:"perspective" help:"the angle that it was written from"`
-	ReviewPerspectives *[]string                `in:"review-perspectives" help:"the lenses that must each approve it"`
-	Review             *workflow.ReviewPolicy   `in:"review" help:"whether its tasks need a reviewer"`
-	Evidence           *workflow.EvidencePolicy `in:"evidence" help:"strict makes each task prove its gates"`
-	Stamp              *string                  `in:"stamp" help:"the commit that it was written against; with --reads the default is HEAD"`
-	Reads              *[]string                `in:"reads" help:"the paths that it relies on"`
-	Status             *workflow.PlanStatus     `in:"status" help:"its status"`
+	Title              *string                `in:"title" help:"the plan's title"`
+	Slug               *string                `in:"slug" help:"its name in commands; the default is made from the title"`
+	Description        *string                `in:"description,file" help:"its goal and approach"`
+	Perspective        *string                `in:"perspective" help:"the angle that it was written from"`
+	ReviewPerspectives *[]string              `in:"review-perspectives" help:"the lenses that must each approve it"`
+	Review             *record.ReviewPolicy   `in:"review" help:"whether its tasks need a reviewer"`
+	Evidence           *record.EvidencePolicy `in:"evidence" help:"strict makes each task prove its gates"`
+	Stamp              *string                `in:"stamp" help:"the commit that it was written against; with --reads the default is HEAD"`
+	Reads              *[]string              `in:"reads" help:"the paths that it relies on"`
+	Status             *record.PlanStatus     `in:"status" help:"its status"`
 }
 
 type planCreateInput struct {
@@ -59,7 +61,7 @@ type planCreateInput struct {
 	By string `in:"by,actor" help:"its author; the default is the actor"`
 }
 
-func createPlan(c *Call, in *planCreateInput) (*workflow.Plan, error) {
+func createPlan(c *Call, in *planCreateInput) (*record.Plan, error) {
 	if in.Title == nil {
 		return nil, errRequired("--title")
 	}
@@ -67,20 +69,20 @@ func createPlan(c *Call, in *planCreateInput) (*workflow.Plan, error) {
 	if in.Stamp = &stamp; err != nil {
 		return nil, err
 	}
-	return update(c, func(tx *workflow.Tx) (*workflow.Plan, error) {
-		return tx.CreatePlan(workflow.PlanEdit(in.planFields), in.By)
+	return update(c, func(tx *workflow.Tx) (*record.Plan, error) {
+		return tx.CreatePlan(record.PlanEdit(in.planFields), in.By)
 	})
 }
 
-func errRequired(label string) error { return workflow.Usage.Errorf("%s is required", label) }
+func errRequired(label string) error { return record.Usage.Errorf("%s is required", label) }
 
 type planListInput struct {
-	Statuses []workflow.PlanStatus `in:"status" help:"only plans with one of these statuses"`
+	Statuses []record.PlanStatus `in:"status" help:"only plans with one of these statuses"`
 	limitFlag
 }
 
-func listPlans(c *Call, v *workflow.View, in *planListInput) ([]workflow.PlanSummary, error) {
-	plans := slices.DeleteFunc(v.PlanSummaries(), func(p workflow.PlanSummary) bool {
+func listPlans(c *Call, v *workflow.View, in *planListInput) ([]insight.PlanSummary, error) {
+	plans := slices.DeleteFunc(insight.PlanSummaries(v), func(p insight.PlanSummary) bool {
 		return len(in.Statuses) > 0 && !slices.Contains(in.Statuses, p.Status)
 	})
 	return take(c, in.Limit, slices.Values(plans)), nil
@@ -91,17 +93,17 @@ type planUpdateInput struct {
 	planFields
 }
 
-func updatePlan(c *Call, in *planUpdateInput) (*workflow.Plan, error) {
+func updatePlan(c *Call, in *planUpdateInput) (*record.Plan, error) {
 	stamp, err := c.stampFor(in.Stamp, in.Reads)
 	if err != nil {
 		return nil, err
 	}
-	return update(c, func(tx *workflow.Tx) (*workflow.Plan, error) {
+	return update(c, func(tx *workflow.Tx) (*record.Plan, error) {
 		p, err := onPlan(tx.View, in.Plan, tx.Plan)
 		if err != nil {
 			return nil, err
 		}
-		edit := workflow.PlanEdit(in.planFields)
+		edit := record.PlanEdit(in.planFields)
 		if in.Stamp != nil || p.Stamp == "" {
 			edit.Stamp = &stamp
 		}

@@ -6,6 +6,8 @@ import (
 
 	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/transfer"
 	"github.com/stint/stint/workflow/transfer/planfile"
 )
 
@@ -34,10 +36,10 @@ type planImportInput struct {
 
 func (in *planImportInput) onlyReads() bool { return in.DryRun }
 
-func importPlan(c *Call, in *planImportInput) (result *workflow.ImportResult, err error) {
+func importPlan(c *Call, in *planImportInput) (result *transfer.ImportResult, err error) {
 	data := []byte(in.Content)
 	if in.Content == "" {
-		if data, err = c.readFile(in.File, workflow.MaxImportBytes); err != nil {
+		if data, err = c.readFile(in.File, record.MaxImportBytes); err != nil {
 			return nil, err
 		}
 	}
@@ -48,12 +50,14 @@ func importPlan(c *Call, in *planImportInput) (result *workflow.ImportResult, er
 	file.Spec.Slug, c.meta.Notices = cmp.Or(in.Slug, file.Spec.Slug), append(c.meta.Notices, file.Notices...)
 	c.pinStamp(file.Spec)
 	defer budgetHeap(len(data), file.Spec.TaskCount())()
-	result, err = rehearse(c, in.DryRun, func(tx *workflow.Tx) (*workflow.ImportResult, error) { return tx.ImportPlan(file.Spec, in.Merge) })
+	result, err = rehearse(c, in.DryRun, func(tx *workflow.Tx) (*transfer.ImportResult, error) {
+		return transfer.ImportPlan(tx, file.Spec, in.Merge)
+	})
 	return result, file.Locate(err)
 }
 
 // pinStamp keeps the name of a commit that this clone lacks, since the file may come from another.
-func (c *Call) pinStamp(spec *workflow.PlanSpec) {
+func (c *Call) pinStamp(spec *transfer.PlanSpec) {
 	switch stamp, err := c.stampFor(&spec.Stamp, &spec.Reads); {
 	case err == nil:
 		spec.Stamp = stamp

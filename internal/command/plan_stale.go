@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/insight"
+	"github.com/stint/stint/workflow/record"
 )
 
 func staleCommands() []*Command {
@@ -18,8 +20,8 @@ func staleCommands() []*Command {
 	}
 }
 
-func checkStale(c *Call, in *optionalPlanArg) (*workflow.Staleness, error) {
-	plan, err := view(c, func(v *workflow.View) (*workflow.Plan, error) {
+func checkStale(c *Call, in *optionalPlanArg) (*insight.Staleness, error) {
+	plan, err := view(c, func(v *workflow.View) (*record.Plan, error) {
 		id, err := c.requirePlan(v, in.Plan)
 		if err != nil {
 			return nil, err
@@ -30,17 +32,17 @@ func checkStale(c *Call, in *optionalPlanArg) (*workflow.Staleness, error) {
 		return nil, err
 	}
 	if plan.Stamp == "" {
-		return nil, workflow.Invalid.Errorf("plan %s has no stamp to compare with", plan.Slug).WithHint("stint plan update %s --stamp COMMIT --reads PATHS", plan.Slug)
+		return nil, record.Invalid.Errorf("plan %s has no stamp to compare with", plan.Slug).WithHint("stint plan update %s --stamp COMMIT --reads PATHS", plan.Slug)
 	}
 	changes, err := c.changesSince(plan.Stamp)
 	if err != nil {
 		return nil, err
 	}
-	return view(c, func(v *workflow.View) (*workflow.Staleness, error) { return v.Staleness(plan.ID, changes) })
+	return view(c, func(v *workflow.View) (*insight.Staleness, error) { return insight.StalenessOf(v, plan.ID, changes) })
 }
 
 // changesSince compares the work tree with a revision, or with HEAD if it is empty.
-func (c *Call) changesSince(revision string) ([]workflow.FileChange, error) {
+func (c *Call) changesSince(revision string) ([]record.FileChange, error) {
 	if _, err := c.workTree(); err != nil {
 		return nil, err
 	}
@@ -63,7 +65,7 @@ func (c *Call) commitNamed(revision string) (string, error) {
 	}
 	commit := ws.CommitNamed(cmp.Or(revision, "HEAD"))
 	if commit == "" && revision != "" {
-		return "", workflow.NotFound.Errorf("this clone has no commit %.80q", revision).WithHint("git fetch, or name another commit")
+		return "", record.NotFound.Errorf("this clone has no commit %.80q", revision).WithHint("git fetch, or name another commit")
 	}
 	return commit, nil
 }

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/replica"
 )
 
 // KeepFresh brings in other clones' changes in the background, until stop is
@@ -21,7 +23,7 @@ func (c *Call) KeepFresh() (stop func()) {
 		tracker := workflow.Open(repo, workflow.Options{Now: c.Now})
 		defer tracker.Close()
 		for ctx.Err() == nil {
-			tracker.Refresh(ctx)
+			replica.Refresh(tracker, ctx)
 			select {
 			case <-time.After(time.Second):
 			case <-ctx.Done():
@@ -38,7 +40,7 @@ func (c *Call) KeepFresh() (stop func()) {
 // time limit, of which zero is none, or an interrupt came first.
 func (c *Call) poll(interval, limit time.Duration, step func() (done bool, err error)) (bool, error) {
 	if interval <= 0 || limit < 0 {
-		return false, workflow.Invalid.Errorf("an interval must be above zero, and a time limit must not be negative")
+		return false, record.Invalid.Errorf("an interval must be above zero, and a time limit must not be negative")
 	}
 	defer c.KeepFresh()()
 	var deadline <-chan time.Time

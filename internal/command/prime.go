@@ -7,6 +7,8 @@ import (
 	"github.com/stint/stint/internal/render/brief"
 	"github.com/stint/stint/scaffold"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/insight"
+	"github.com/stint/stint/workflow/record"
 )
 
 func primeCommands() []*Command {
@@ -34,13 +36,13 @@ func prime(c *Call, in *primeInput) (Text, error) {
 		} else if err != nil {
 			warning = err.Error()
 		}
-		o, err := v.Orient(plan, c.actor(), brief.PrimeRows)
+		o, err := insight.Orient(v, plan, c.actor(), brief.PrimeRows)
 		if err != nil {
 			return "", err
 		}
 		return Text(brief.Prime(o, warning)), nil
 	})
-	if errors.Is(err, workflow.ErrNoStore) || errors.Is(err, gitstore.ErrNoRepository) && c.db() == "" {
+	if errors.Is(err, record.ErrNoStore) || errors.Is(err, gitstore.ErrNoRepository) && c.db() == "" {
 		primer, err = "", nil
 	}
 	return Text(in.Hook.HookOutput(string(primer))), err

@@ -6,6 +6,9 @@ import (
 
 	"github.com/stint/stint/internal/buildinfo"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/insight"
+	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/replica"
 )
 
 func projectCommands() []*Command {
@@ -23,11 +26,11 @@ func projectCommands() []*Command {
 		change(Spec{
 			Path: "agent register", Effect: Write, Summary: "Add an agent to the roster, or update it",
 			Example: `stint agent register --id dev-7 --role developer --label "API work"`,
-		}, func(_ *Call, tx *workflow.Tx, in *agentInput) (*workflow.Agent, error) {
+		}, func(_ *Call, tx *workflow.Tx, in *agentInput) (*record.Agent, error) {
 			return tx.RegisterAgent(in.ID, in.Role, in.Label)
 		}),
 		query(Spec{Path: "agent list", Summary: "List the registered agents", Example: "stint agent list --role developer"},
-			func(_ *Call, v *workflow.View, in *agentListInput) ([]*workflow.Agent, error) {
+			func(_ *Call, v *workflow.View, in *agentListInput) ([]*record.Agent, error) {
 				return v.Agents(in.Role)
 			}),
 	}
@@ -57,18 +60,18 @@ type version struct {
 }
 
 type agentInput struct {
-	ID    string             `in:"id,required" help:"the name that the agent acts under"`
-	Role  workflow.AgentRole `in:"role,required" help:"what it does"`
-	Label *string            `in:"label" help:"a description for people"`
+	ID    string           `in:"id,required" help:"the name that the agent acts under"`
+	Role  record.AgentRole `in:"role,required" help:"what it does"`
+	Label *string          `in:"label" help:"a description for people"`
 }
 
 type agentListInput struct {
-	Role workflow.AgentRole `in:"role" help:"only agents of this role"`
+	Role record.AgentRole `in:"role" help:"only agents of this role"`
 }
 
-func showStatus(c *Call, v *workflow.View, _ *noInput) (workflow.Status, error) {
-	status, err := v.Status()
-	state, stateErr := c.tracker.SyncState()
+func showStatus(c *Call, v *workflow.View, _ *noInput) (insight.Status, error) {
+	status, err := insight.StatusOf(v)
+	state, stateErr := replica.SyncStateOf(c.tracker)
 	status.Sync = state
 	return status, cmp.Or(err, stateErr)
 }

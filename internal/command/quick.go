@@ -5,6 +5,8 @@ import (
 
 	"github.com/stint/stint/land"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/judge"
+	"github.com/stint/stint/workflow/record"
 )
 
 func quickCommands() []*Command {
@@ -27,8 +29,8 @@ type quickInput struct {
 func (in *quickInput) onlyReads() bool { return in.MeasureOnly }
 
 type quickReport struct {
-	Rows    []workflow.QuickRow   `json:"rows"`
-	Changes []workflow.FileChange `json:"changes"`
+	Rows    []judge.QuickRow    `json:"rows"`
+	Changes []record.FileChange `json:"changes"`
 	land.GateReport
 }
 
@@ -40,18 +42,18 @@ func checkQuick(c *Call, ws *land.Workspace, in *quickInput) (report quickReport
 	if report.Changes, err = c.changesSince(in.Base); err != nil {
 		return report, err
 	}
-	report.Rows = project.Quick.Measure(report.Changes)
-	if refusal := workflow.QuickRefusal(report.Rows); refusal != nil {
+	report.Rows = judge.MeasureQuick(project.Quick, report.Changes)
+	if refusal := judge.QuickRefusal(report.Rows); refusal != nil {
 		return report, refusal.WithData(report)
 	}
 	if in.MeasureOnly {
 		return report, nil
 	}
-	if !workflow.Runnable(workflow.Checks(project.Gates)) {
+	if !record.Runnable(record.Checks(project.Gates)) {
 		c.notice("no gate ran, since the project has none to run: stint config set gates KIND:SPEC")
 	}
 	report.GateReport, err = ws.RunGates(project.Gates, in.limits())
-	if failed, ok := errors.AsType[*workflow.Error](err); ok && report.Verify != nil {
+	if failed, ok := errors.AsType[*record.Error](err); ok && report.Verify != nil {
 		failed.Data = report
 	}
 	return report, err

@@ -6,6 +6,8 @@ import (
 	"github.com/stint/stint/internal/render/report"
 	"github.com/stint/stint/land"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/insight"
+	"github.com/stint/stint/workflow/record"
 )
 
 func reportCommands() []*Command {
@@ -41,8 +43,8 @@ func (c *Call) document(data interface{ Markdown() string }, err error) (documen
 }
 
 // withChangeMap reads something about a plan, and then measures the commits of its tasks.
-func withChangeMap[Out any](c *Call, ref string, read func(*workflow.View, workflow.PlanID) (Out, error)) (out Out, _ *land.ChangeMap, _ error) {
-	tasks, err := view(c, func(v *workflow.View) ([]*workflow.Task, error) {
+func withChangeMap[Out any](c *Call, ref string, read func(*workflow.View, record.PlanID) (Out, error)) (out Out, _ *land.ChangeMap, _ error) {
+	tasks, err := view(c, func(v *workflow.View) ([]*record.Task, error) {
 		id, err := c.requirePlan(v, ref)
 		if err == nil {
 			out, err = read(v, id)
@@ -61,12 +63,12 @@ func withChangeMap[Out any](c *Call, ref string, read func(*workflow.View, workf
 }
 
 func showChangelog(c *Call, in *optionalPlanArg) (document, error) {
-	log, changes, err := withChangeMap(c, in.Plan, (*workflow.View).Changelog)
+	log, changes, err := withChangeMap(c, in.Plan, insight.ChangelogOf)
 	return c.document(report.Changelog{Changelog: log, ChangeMap: changes}, err)
 }
 
 func exportProof(c *Call, in *optionalPlanArg) (document, error) {
-	proof, changes, err := withChangeMap(c, in.Plan, (*workflow.View).Proof)
+	proof, changes, err := withChangeMap(c, in.Plan, insight.ProofOf)
 	if err != nil {
 		return nil, err
 	}

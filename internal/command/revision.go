@@ -5,6 +5,9 @@ import (
 
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/history"
+	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/repair"
 )
 
 func revisionCommands() []*Command {
@@ -29,20 +32,20 @@ type diffInput struct {
 	limitFlag
 }
 
-func showDiff(c *Call, in *diffInput) ([]workflow.RecordChange, error) {
+func showDiff(c *Call, in *diffInput) ([]history.RecordChange, error) {
 	tracker, err := c.open()
 	if err != nil {
 		return nil, err
 	}
-	to, err := tracker.Resolve(cmp.Or(in.To, c.At, "HEAD"))
+	to, err := history.Resolve(tracker, cmp.Or(in.To, c.At, "HEAD"))
 	if err != nil {
 		return nil, err
 	}
-	from, err := tracker.ResolveStart(in.From)
+	from, err := history.ResolveStart(tracker, in.From)
 	if err != nil {
 		return nil, err
 	}
-	changes, more, err := tracker.Diff(from, to, int(in.Limit))
+	changes, more, err := history.Diff(tracker, from, to, int(in.Limit))
 	c.setTruncated(in.Limit, more)
 	return changes, err
 }
@@ -54,12 +57,12 @@ type undoInput struct {
 
 func (in *undoInput) onlyReads() bool { return in.DryRun }
 
-func undo(c *Call, in *undoInput) (workflow.Undo, error) {
+func undo(c *Call, in *undoInput) (repair.Undo, error) {
 	commit, err := c.commitToUndo(in.Commit)
 	if err != nil {
-		return workflow.Undo{}, err
+		return repair.Undo{}, err
 	}
-	return rehearse(c, in.DryRun, func(tx *workflow.Tx) (workflow.Undo, error) { return tx.Undo(commit) })
+	return rehearse(c, in.DryRun, func(tx *workflow.Tx) (repair.Undo, error) { return repair.UndoCommit(tx, commit) })
 }
 
 // commitToUndo keeps one agent of a fleet from undoing, unawares, what another wrote a moment after it.
@@ -68,18 +71,18 @@ func (c *Call) commitToUndo(revision string) (gitstore.ID, error) {
 	if err != nil {
 		return "", err
 	}
-	if _, isTime := workflow.ParsePast(revision, c.now()); isTime {
-		return "", workflow.Invalid.Errorf("undo takes back one commit, and %q is a time", revision).WithHint("stint events --since %s", revision)
+	if _, isTime := history.ParsePast(revision, c.now()); isTime {
+		return "", record.Invalid.Errorf("undo takes back one commit, and %q is a time", revision).WithHint("stint events --since %s", revision)
 	}
 	if revision != "" {
-		return tracker.Resolve(revision)
+		return history.Resolve(tracker, revision)
 	}
-	latest, err := tracker.LatestChange()
+	latest, err := repair.LatestChange(tracker)
 	if err != nil {
 		return "", err
 	}
-	if actor := cmp.Or(c.Actor, c.env("STINT_ACTOR")); actor != "" && !workflow.MadeBy(latest, actor) {
-		return "", workflow.Conflict.Errorf("the latest change, %.10s (%s), is %s's; name the commit that you mean", latest.ID, latest.Subject, latest.Author).
+	if actor := cmp.Or(c.Actor, c.env("STINT_ACTOR")); actor != "" && !repair.MadeBy(latest, actor) {
+		return "", record.Conflict.Errorf("the latest change, %.10s (%s), is %s's; name the commit that you mean", latest.ID, latest.Subject, latest.Author).
 			WithHint("stint events --limit 20")
 	}
 	return latest.ID, nil

@@ -4,7 +4,8 @@ import (
 	"slices"
 
 	"github.com/stint/stint/scaffold"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/insight"
+	"github.com/stint/stint/workflow/record"
 )
 
 func scaffoldCommands() []*Command {
@@ -37,7 +38,7 @@ func listDocs(c *Call, in *docsListInput) ([]scaffold.Doc, error) {
 }
 
 // locateBindings finds the skills and documents of a context in the work tree.
-func (c *Call) locateBindings(context *workflow.Context) {
+func (c *Call) locateBindings(context *insight.Context) {
 	if len(context.Skills)+len(context.Docs) == 0 {
 		return
 	}
@@ -47,10 +48,10 @@ func (c *Call) locateBindings(context *workflow.Context) {
 	}
 }
 
-func locate(bindings []workflow.Binding, root string, find func(root, name string) (scaffold.Doc, bool)) {
+func locate(bindings []insight.Binding, root string, find func(root, name string) (scaffold.Doc, bool)) {
 	for i, b := range bindings {
 		doc, found := find(root, b.Name)
-		bindings[i] = workflow.Binding{Name: b.Name, Path: doc.Path, Description: doc.Description, Missing: !found}
+		bindings[i] = insight.Binding{Name: b.Name, Path: doc.Path, Description: doc.Description, Missing: !found}
 	}
 }
 
@@ -63,7 +64,7 @@ func (c *Call) reconcileScaffold(dryRun bool) (*scaffold.Report, error) {
 	}
 	change, err := scaffold.Plan(root, scaffold.Options{})
 	if err != nil {
-		return nil, workflow.Invalid.Wrap(err)
+		return nil, record.Invalid.Wrap(err)
 	}
 	if len(change.Report.Targets) == 0 {
 		c.notice("this project has no scaffold; stint init adds one")
@@ -79,5 +80,5 @@ func (c *Call) applyScaffold(change *scaffold.Change, dryRun bool) (*scaffold.Re
 		change.Report.Diff = change.Diff()
 		return &change.Report, nil
 	}
-	return &change.Report, workflow.Unavailable.Wrap(change.Apply())
+	return &change.Report, record.Unavailable.Wrap(change.Apply())
 }

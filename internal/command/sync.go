@@ -11,7 +11,9 @@ import (
 
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/land/worktree"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/replica"
+	"github.com/stint/stint/workflow/trust"
 )
 
 func syncCommands() []*Command {
@@ -26,7 +28,7 @@ func syncCommands() []*Command {
 			Path: "trust", Effect: Write, Summary: "List or accept the commands that came from other clones",
 			Help:    "stint runs a stored check or gate only if it was written in this clone, or a person has accepted it here.",
 			Example: "stint trust\nstint trust --accept 5d41402abc4b2a76",
-		}, trust),
+		}, trustCommands),
 		Define(Spec{
 			Path: "history reset", Effect: Execute, Destructive: true, Summary: "Drop the history, and keep the present state",
 			Help: "It is for a leaked secret: delete that first. In a shared clone it replaces the remote's history too, " +
@@ -45,7 +47,7 @@ type syncInput struct {
 
 func (in *syncInput) onlyReads() bool { return in.DryRun }
 
-func syncStore(c *Call, in *syncInput) (result workflow.SyncResult, err error) {
+func syncStore(c *Call, in *syncInput) (result replica.SyncResult, err error) {
 	tracker, err := c.open()
 	if err != nil {
 		return result, err
@@ -54,10 +56,10 @@ func syncStore(c *Call, in *syncInput) (result workflow.SyncResult, err error) {
 	if err != nil {
 		return result, err
 	}
-	result, err = tracker.Sync(c.actor(), workflow.SyncOptions{Access: c.access(), Remote: remote, Pull: in.Pull, DryRun: in.DryRun, Adopt: in.Adopt})
+	result, err = replica.Sync(tracker, c.actor(), replica.SyncOptions{Access: c.access(), Remote: remote, Pull: in.Pull, DryRun: in.DryRun, Adopt: in.Adopt})
 	c.meta.DryRun = in.DryRun
 	c.noticeArrivals(result.Notices)
-	if state, _ := tracker.SyncState(); state != nil {
+	if state, _ := replica.SyncStateOf(tracker); state != nil {
 		c.meta.Unpublished = state.Unpublished
 	}
 	if err != nil || in.Pull || in.DryRun {
@@ -77,7 +79,7 @@ func (c *Call) findRemote(given string) (string, error) {
 	}
 	names, err := c.tracker.Store().Repo().Remotes()
 	if err != nil || slices.Contains(names, given) {
-		return given, workflow.Unavailable.Wrap(err)
+		return given, record.Unavailable.Wrap(err)
 	}
 	_, err = os.Stat(c.path(given))
 	switch isURL := strings.Contains(given, ":") && !strings.HasPrefix(given, "-"); {
@@ -85,9 +87,9 @@ func (c *Call) findRemote(given string) (string, error) {
 		return given, nil
 	case err == nil || strings.ContainsAny(given, `/\`):
 		path, err := filepath.Abs(c.path(given))
-		return path, workflow.Unavailable.Wrap(err)
+		return path, record.Unavailable.Wrap(err)
 	}
-	return "", workflow.NotFound.Errorf("%q is not a remote of this repository, a URL or a path", given).WithHint("git remote -v")
+	return "", record.NotFound.Errorf("%q is not a remote of this repository, a URL or a path", given).WithHint("git remote -v")
 }
 
 type trustInput struct {
@@ -96,8 +98,8 @@ type trustInput struct {
 
 func (in *trustInput) onlyReads() bool { return in.Accept == "" }
 
-// trust returns the commands that wait, or the one that it accepted.
-func trust(c *Call, in *trustInput) (any, error) {
+// trustCommands returns the commands that wait, or the one that it accepted.
+func trustCommands(c *Call, in *trustInput) (any, error) {
 	tracker, err := c.open()
 	if err != nil {
 		return nil, err
@@ -111,27 +113,27 @@ func trust(c *Call, in *trustInput) (any, error) {
 	case err != nil:
 		return nil, err
 	case in.Accept != "":
-		if err := c.checkFields(reflect.TypeFor[workflow.ForeignCommand]()); err != nil {
+		if err := c.checkFields(reflect.TypeFor[trust.ForeignCommand]()); err != nil {
 			return nil, err
 		}
-		return tracker.AcceptCommand(in.Accept, policy.Commands()...)
+		return trust.Accept(tracker, in.Accept, policy.Commands()...)
 	}
-	return tracker.ForeignCommands(policy.Commands()...)
+	return trust.Pending(tracker, policy.Commands()...)
 }
 
 type resetInput struct {
 	Yes bool `in:"yes" help:"confirm it"`
 }
 
-func resetHistory(c *Call, in *resetInput) (reset workflow.Reset, err error) {
+func resetHistory(c *Call, in *resetInput) (reset replica.Reset, err error) {
 	tracker, err := c.open()
 	if err != nil {
 		return reset, err
 	}
 	if !in.Yes {
-		return reset, workflow.Invalid.Errorf("this deletes the audit log for good, on the remote too, and needs --yes").WithHint("stint history reset --yes")
+		return reset, record.Invalid.Errorf("this deletes the audit log for good, on the remote too, and needs --yes").WithHint("stint history reset --yes")
 	}
-	reset, err = tracker.ResetHistory(c.actor(), c.access())
+	reset, err = replica.ResetHistory(tracker, c.actor(), c.access())
 	c.noticeArrivals(reset.Notices)
 	return reset, err
 }
@@ -139,56 +141,56 @@ func resetHistory(c *Call, in *resetInput) (reset workflow.Reset, err error) {
 func cloneSettings() []setting {
 	return []setting{
 		cloneSetting("sync", "live, to decide claims on the remote, or manual, to use it only in `stint sync`",
-			func(s workflow.CloneSettings) string { return string(cmp.Or(s.Mode, workflow.Live)) },
-			func(_ *Call, s *workflow.CloneSettings, value string) error {
-				s.Mode = workflow.Normalize(workflow.SyncMode(value))
+			func(s record.CloneSettings) string { return string(cmp.Or(s.Mode, record.Live)) },
+			func(_ *Call, s *record.CloneSettings, value string) error {
+				s.Mode = record.Normalize(record.SyncMode(value))
 				return nil
 			}),
 		cloneSetting("sync-remote", "the git remote or URL that holds the store; the default is origin",
-			func(s workflow.CloneSettings) string { return gitstore.WithoutPassword(s.Remote) },
-			func(c *Call, s *workflow.CloneSettings, value string) (err error) {
+			func(s record.CloneSettings) string { return gitstore.WithoutPassword(s.Remote) },
+			func(c *Call, s *record.CloneSettings, value string) (err error) {
 				s.Remote, err = c.findRemote(value)
 				return err
 			}),
 		cloneSetting("sync-ref", "the branch that holds the store there, for a host that allows no other refs",
-			func(s workflow.CloneSettings) string { return cmp.Or(s.Ref, gitstore.Ref) },
-			func(_ *Call, s *workflow.CloneSettings, value string) error {
+			func(s record.CloneSettings) string { return cmp.Or(s.Ref, gitstore.Ref) },
+			func(_ *Call, s *record.CloneSettings, value string) error {
 				if s.Ref = strings.TrimSpace(value); s.Ref != "" && !strings.HasPrefix(s.Ref, "refs/") {
 					s.Ref = "refs/heads/" + s.Ref
 				}
 				return nil
 			}),
 		cloneSetting("share-work", "true, to publish each hand-off beside the store, with the unpushed commits that it is made on; or false",
-			func(s workflow.CloneSettings) string { return strconv.FormatBool(s.ShareWork) }, setShareWork),
+			func(s record.CloneSettings) string { return strconv.FormatBool(s.ShareWork) }, setShareWork),
 		cloneSetting("trust", "all, to run commands from other clones unasked, as in CI; or ask", showTrust, setTrust),
 	}
 }
 
-func setShareWork(_ *Call, s *workflow.CloneSettings, value string) error {
-	if value = workflow.Normalize(value); !slices.Contains([]string{"true", "false", ""}, value) {
-		return workflow.Invalid.Errorf("share-work must be true or false, not %.80q", value)
+func setShareWork(_ *Call, s *record.CloneSettings, value string) error {
+	if value = record.Normalize(value); !slices.Contains([]string{"true", "false", ""}, value) {
+		return record.Invalid.Errorf("share-work must be true or false, not %.80q", value)
 	}
 	s.ShareWork = value == "true"
 	return nil
 }
 
-func showTrust(s workflow.CloneSettings) string {
+func showTrust(s record.CloneSettings) string {
 	if s.TrustAll {
 		return "all"
 	}
 	return "ask"
 }
 
-func setTrust(_ *Call, s *workflow.CloneSettings, value string) error {
-	if value = workflow.Normalize(value); !slices.Contains([]string{"all", "ask", ""}, value) {
-		return workflow.Invalid.Errorf("trust must be all or ask, not %.80q", value)
+func setTrust(_ *Call, s *record.CloneSettings, value string) error {
+	if value = record.Normalize(value); !slices.Contains([]string{"all", "ask", ""}, value) {
+		return record.Invalid.Errorf("trust must be all or ask, not %.80q", value)
 	}
 	s.TrustAll = value == "all"
 	return nil
 }
 
 // cloneSetting is a setting that is never synced, and needs no store.
-func cloneSetting(key, help string, get func(workflow.CloneSettings) string, set func(*Call, *workflow.CloneSettings, string) error) setting {
+func cloneSetting(key, help string, get func(record.CloneSettings) string, set func(*Call, *record.CloneSettings, string) error) setting {
 	return setting{
 		key: key, help: help + " (this clone only)",
 		get: func(c *Call) ([]string, error) {
@@ -204,7 +206,7 @@ func cloneSetting(key, help string, get func(workflow.CloneSettings) string, set
 			if err != nil {
 				return err
 			}
-			return tracker.Configure(func(s *workflow.CloneSettings) error { return set(c, s, values[0]) })
+			return tracker.Configure(func(s *record.CloneSettings) error { return set(c, s, values[0]) })
 		},
 	}
 }

@@ -8,6 +8,9 @@ import (
 
 	"github.com/stint/stint/internal/render/brief"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/insight"
+	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/schedule"
 )
 
 func taskCommands() []*Command {
@@ -17,7 +20,7 @@ func taskCommands() []*Command {
 		query(Spec{
 			Path: "context", Summary: "Show all that an agent needs around a task", Example: "stint context 2",
 			Help: "That is its project, plan and phase, its siblings, what it waits for and what waits for it, its last 20 notes, and its skills and docs.",
-		}, func(c *Call, v *workflow.View, in *taskArg) (*workflow.Context, error) { return c.context(v, in.ID) }),
+		}, func(c *Call, v *workflow.View, in *taskArg) (*insight.Context, error) { return c.context(v, in.ID) }),
 		query(Spec{
 			Path: "task brief", Summary: "Print a prompt that hands a task to an agent",
 			Help:    "It stays under 16,000 characters, unless the task's own text is longer, and says what it left out. --actor names the agent.",
@@ -35,27 +38,27 @@ func taskCommands() []*Command {
 }
 
 type taskArg struct {
-	ID workflow.TaskID `in:"id,arg,required" help:"the task"`
+	ID record.TaskID `in:"id,arg,required" help:"the task"`
 }
 
 // workFilter picks the work to give out.
 type workFilter struct {
-	Role workflow.Role `in:"role" help:"only tasks for this role"`
+	Role record.Role `in:"role" help:"only tasks for this role"`
 	planFlag
 	Labels []string `in:"label" help:"only tasks with all of these labels"`
 }
 
-func (c *Call) filter(v *workflow.View, in workFilter) (workflow.TaskFilter, error) {
+func (c *Call) filter(v *workflow.View, in workFilter) (record.TaskFilter, error) {
 	plan, err := c.plan(v, in.Plan)
-	return workflow.TaskFilter{Plan: plan, Role: in.Role, Labels: in.Labels}, err
+	return record.TaskFilter{Plan: plan, Role: in.Role, Labels: in.Labels}, err
 }
 
 type taskListInput struct {
 	workFilter
-	Phase    workflow.PhaseID      `in:"phase" help:"only tasks of this phase"`
-	Statuses []workflow.TaskStatus `in:"status" help:"only tasks with one of these statuses"`
-	Holder   string                `in:"holder" help:"only tasks that this agent holds"`
-	Assignee string                `in:"assignee" help:"only tasks assigned to this agent"`
+	Phase    record.PhaseID      `in:"phase" help:"only tasks of this phase"`
+	Statuses []record.TaskStatus `in:"status" help:"only tasks with one of these statuses"`
+	Holder   string              `in:"holder" help:"only tasks that this agent holds"`
+	Assignee string              `in:"assignee" help:"only tasks assigned to this agent"`
 	limitFlag
 }
 
@@ -84,7 +87,7 @@ func listReady(c *Call, v *workflow.View, in *readyInput) (taskList, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.listTasks(v, in.Limit, v.Ready(f))
+	return c.listTasks(v, in.Limit, schedule.Ready(v, f))
 }
 
 type taskShowInput struct {
@@ -94,15 +97,15 @@ type taskShowInput struct {
 
 // showTask returns a context, or the task alone if --bare or --fields asks for that.
 func showTask(c *Call, v *workflow.View, in *taskShowInput) (any, error) {
-	if !in.Bare && c.checkFields(reflect.TypeFor[workflow.Context]()) == nil {
+	if !in.Bare && c.checkFields(reflect.TypeFor[insight.Context]()) == nil {
 		return c.context(v, in.ID)
 	}
 	t, err := v.Task(in.ID)
 	return detail(v, t, err)
 }
 
-func (c *Call) context(v *workflow.View, id workflow.TaskID) (*workflow.Context, error) {
-	context, err := v.Context(id)
+func (c *Call) context(v *workflow.View, id record.TaskID) (*insight.Context, error) {
+	context, err := insight.ContextOf(v, id)
 	if err == nil {
 		c.locateBindings(context)
 	}
@@ -111,7 +114,7 @@ func (c *Call) context(v *workflow.View, id workflow.TaskID) (*workflow.Context,
 
 type taskBriefInput struct {
 	taskArg
-	Role workflow.Role `in:"role" help:"the hat to wear; the default is the task's role"`
+	Role record.Role `in:"role" help:"the hat to wear; the default is the task's role"`
 }
 
 func briefTask(c *Call, v *workflow.View, in *taskBriefInput) (Text, error) {
@@ -124,27 +127,27 @@ func briefTask(c *Call, v *workflow.View, in *taskBriefInput) (Text, error) {
 
 type taskWatchInput struct {
 	taskArg
-	Until    []workflow.TaskStatus `in:"until,required" help:"the statuses to wait for"`
-	Timeout  time.Duration         `in:"timeout" default:"30m" help:"how long to wait"`
-	Interval time.Duration         `in:"interval" default:"1s" help:"how often to look"`
+	Until    []record.TaskStatus `in:"until,required" help:"the statuses to wait for"`
+	Timeout  time.Duration       `in:"timeout" default:"30m" help:"how long to wait"`
+	Interval time.Duration       `in:"interval" default:"1s" help:"how often to look"`
 }
 
-func watchTask(c *Call, in *taskWatchInput) (task workflow.TaskDetail, err error) {
+func watchTask(c *Call, in *taskWatchInput) (task record.TaskDetail, err error) {
 	if len(in.Until) == 0 {
 		return task, errRequired("--until")
 	}
 	if c.At != "" {
-		return task, workflow.Usage.Errorf("the past does not change, so there is nothing to watch under --at").WithHint("drop --at")
+		return task, record.Usage.Errorf("the past does not change, so there is nothing to watch under --at").WithHint("drop --at")
 	}
 	reached, err := c.poll(in.Interval, in.Timeout, func() (bool, error) {
-		task, err = view(c, func(v *workflow.View) (workflow.TaskDetail, error) {
+		task, err = view(c, func(v *workflow.View) (record.TaskDetail, error) {
 			t, err := v.Task(in.ID)
 			return detail(v, t, err)
 		})
 		return err == nil && slices.Contains(in.Until, task.Status), err
 	})
 	if err == nil && !reached {
-		err = workflow.Conflict.Errorf("timed out: task %d is still %s, not %s", in.ID, task.Status, workflow.List(in.Until)).WithData(task.Row())
+		err = record.Conflict.Errorf("timed out: task %d is still %s, not %s", in.ID, task.Status, record.List(in.Until)).WithData(task.Row())
 	}
 	return task, err
 }

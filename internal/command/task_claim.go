@@ -7,6 +7,9 @@ import (
 
 	"github.com/stint/stint/land"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/insight"
+	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/schedule"
 )
 
 func claimCommands() []*Command {
@@ -22,13 +25,13 @@ func claimCommands() []*Command {
 			Example: "stint task next --role developer --agent dev-7 --with-context\nstint task next --agents dev-a,dev-b --wait 10m",
 		}, nextTask),
 		changeTask(Spec{Path: "task release", Effect: Decide, Summary: "Give a task back", Example: "stint task release 1 --agent dev-7"},
-			func(_ *Call, tx *workflow.Tx, in *releaseInput) (*workflow.Task, error) {
+			func(_ *Call, tx *workflow.Tx, in *releaseInput) (*record.Task, error) {
 				return tx.Release(in.ID, in.Agent, in.Admin)
 			}),
 		changeTask(Spec{
 			Path: "task heartbeat", Effect: Write, Summary: "Tell that a task's holder is alive", Help: "Any other change by the holder does so too.",
 			Example: "stint task heartbeat 1 --agent dev-7",
-		}, func(_ *Call, tx *workflow.Tx, in *holderInput) (*workflow.Task, error) {
+		}, func(_ *Call, tx *workflow.Tx, in *holderInput) (*record.Task, error) {
 			return tx.Heartbeat(in.ID, in.Agent)
 		}),
 		change(Spec{
@@ -47,7 +50,7 @@ type holderInput struct {
 	agentFlag
 }
 
-func claimTask(c *Call, ws *land.Workspace, in *holderInput) (task workflow.TaskDetail, err error) {
+func claimTask(c *Call, ws *land.Workspace, in *holderInput) (task record.TaskDetail, err error) {
 	err = ws.Claim(func(tx *workflow.Tx) error {
 		t, err := tx.Claim(in.ID, in.Agent)
 		task, err = detail(tx.View, t, err)
@@ -68,7 +71,7 @@ type reclaimInput struct {
 	TTL time.Duration `in:"ttl" default:"10m" help:"how long a holder may be silent"`
 }
 
-func reclaim(_ *Call, tx *workflow.Tx, in *reclaimInput) (freed []workflow.TaskDetail, _ error) {
+func reclaim(_ *Call, tx *workflow.Tx, in *reclaimInput) (freed []record.TaskDetail, _ error) {
 	tasks, err := tx.Reclaim(in.TTL)
 	for _, t := range tasks {
 		freed = append(freed, tx.Detail(t))
@@ -85,8 +88,8 @@ type taskNextInput struct {
 }
 
 type claimedTask struct {
-	workflow.TaskDetail
-	Context *workflow.Context `json:"context,omitempty"`
+	record.TaskDetail
+	Context *insight.Context `json:"context,omitempty"`
 }
 
 // waitInterval is how often task next --wait looks for work.
@@ -95,7 +98,7 @@ const waitInterval = 100 * time.Millisecond
 // nextTask returns one task, or with --agents a list.
 func nextTask(c *Call, in *taskNextInput) (any, error) {
 	if in.Agent != "" && in.Agents != nil {
-		return nil, workflow.Usage.Errorf("give --agent or --agents, not both")
+		return nil, record.Usage.Errorf("give --agent or --agents, not both")
 	}
 	if in.Agents != nil && len(in.Agents) == 0 {
 		return nil, errRequired("a name in --agents")
@@ -104,7 +107,7 @@ func nextTask(c *Call, in *taskNextInput) (any, error) {
 		return nil, err
 	}
 	claimed, err := in.claim(c)
-	if workflow.IsIdle(err) && in.Wait != 0 {
+	if schedule.IsIdle(err) && in.Wait != 0 {
 		claimed, err = in.await(c, err)
 	}
 	if err != nil || in.Agents != nil {
@@ -116,17 +119,17 @@ func nextTask(c *Call, in *taskNextInput) (any, error) {
 // await looks without the write lock, and claims only once there is something to take.
 func (in *taskNextInput) await(c *Call, refusal error) (claimed []claimedTask, _ error) {
 	_, err := c.poll(waitInterval, in.Wait, func() (bool, error) {
-		_, refusal = view(c, func(v *workflow.View) (workflow.TaskID, error) {
+		_, refusal = view(c, func(v *workflow.View) (record.TaskID, error) {
 			f, err := c.filter(v, in.workFilter)
 			if err != nil {
 				return 0, err
 			}
-			return v.NextFor(f, "")
+			return schedule.NextFor(v, f, "")
 		})
 		if refusal == nil {
 			claimed, refusal = in.claim(c)
 		}
-		return !workflow.IsIdle(refusal), nil
+		return !schedule.IsIdle(refusal), nil
 	})
 	return claimed, cmp.Or(err, refusal)
 }

@@ -1,13 +1,16 @@
 package command
 
-import "github.com/stint/stint/workflow"
+import (
+	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
+)
 
 func depCommands() []*Command {
 	return []*Command{
 		changeTask(Spec{Path: "task dep add", Effect: Write, Summary: "Make a task wait for another", Help: "A cycle is refused.", Example: "stint task dep add 2 --on 1"},
-			func(_ *Call, tx *workflow.Tx, in *depInput) (*workflow.Task, error) { return tx.AddDep(in.ID, in.On) }),
+			func(_ *Call, tx *workflow.Tx, in *depInput) (*record.Task, error) { return tx.AddDep(in.ID, in.On) }),
 		changeTask(Spec{Path: "task dep remove", Effect: Write, Summary: "Let a task stop waiting for another", Example: "stint task dep remove 2 --on 1"},
-			func(_ *Call, tx *workflow.Tx, in *depInput) (*workflow.Task, error) {
+			func(_ *Call, tx *workflow.Tx, in *depInput) (*record.Task, error) {
 				return tx.RemoveDep(in.ID, in.On)
 			}),
 	}
@@ -15,5 +18,5 @@ func depCommands() []*Command {
 
 type depInput struct {
 	taskArg
-	On workflow.TaskID `in:"on,required" help:"the task that it waits for"`
+	On record.TaskID `in:"on,required" help:"the task that it waits for"`
 }

@@ -4,6 +4,8 @@ import (
 	"time"
 
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/insight"
+	"github.com/stint/stint/workflow/record"
 )
 
 func taskEditCommands() []*Command {
@@ -24,8 +26,8 @@ func taskEditCommands() []*Command {
 		changeTask(Spec{
 			Path: "task amend", Effect: Decide, Summary: "Correct a task, with the reason in the audit log",
 			Example: `stint task amend 1 --reason "missed a table" --description "users, sessions, audit_log"`,
-		}, func(c *Call, tx *workflow.Tx, in *taskAmendInput) (*workflow.Task, error) {
-			t, err := tx.AmendTask(in.ID, in.edit(in.Title, workflow.GateEdit{Add: in.Gates, Replace: in.ReplaceGates}), in.Reason)
+		}, func(c *Call, tx *workflow.Tx, in *taskAmendInput) (*record.Task, error) {
+			t, err := tx.AmendTask(in.ID, in.edit(in.Title, record.GateEdit{Add: in.Gates, Replace: in.ReplaceGates}), in.Reason)
 			c.tellStale(tx.Stale())
 			return t, err
 		}),
@@ -33,39 +35,39 @@ func taskEditCommands() []*Command {
 			Path: "task abandon", Effect: Decide, Summary: "Give a task up",
 			Help:    "That neither satisfies a dependency nor rolls its phase up, so meta.waiting names what now waits and how to free it.",
 			Example: `stint task abandon 2 --reason "the API went away"`,
-		}, func(c *Call, tx *workflow.Tx, in *taskAbandonInput) (*workflow.Task, error) {
+		}, func(c *Call, tx *workflow.Tx, in *taskAbandonInput) (*record.Task, error) {
 			t, err := tx.Abandon(in.ID, in.Reason)
 			if err == nil {
-				c.meta.Waiting, err = tx.LeftWaiting(t)
+				c.meta.Waiting, err = insight.LeftWaiting(tx.View, t)
 			}
 			return t, err
 		}),
 		changeTask(Spec{Path: "task delete", Effect: Write, Destructive: true, Summary: "Delete a task with its edges, notes and links", Example: "stint task delete 2"},
-			func(_ *Call, tx *workflow.Tx, in *taskArg) (*workflow.Task, error) { return tx.DeleteTask(in.ID) }),
+			func(_ *Call, tx *workflow.Tx, in *taskArg) (*record.Task, error) { return tx.DeleteTask(in.ID) }),
 	}
 }
 
 type taskFields struct {
-	Description     *string        `in:"description,file" help:"what to do"`
-	Acceptance      *string        `in:"acceptance,file" help:"how to tell that it is done"`
-	Role            *workflow.Role `in:"role" help:"who it is for; a new task's default is developer"`
-	Seq             *int           `in:"seq" help:"its place in the phase"`
-	Priority        *int           `in:"priority" help:"-1 low, 0 normal, 1 high, 2 urgent"`
-	Assignee        *string        `in:"assignee" help:"the agent that is offered it first"`
-	Scope           *[]string      `in:"scope" help:"the paths or globs that it touches"`
-	Locks           *[]string      `in:"locks" help:"what it needs to itself that is not a path"`
-	Labels          *[]string      `in:"labels" help:"its labels"`
-	AcceptanceCheck *string        `in:"acceptance-check,file" help:"a shell command that proves it done"`
-	Skills          *[]string      `in:"skills" help:"the skills to bind into its brief"`
-	Docs            *[]string      `in:"docs" help:"the documents to bind into its brief"`
-	Changelog       *string        `in:"changelog" help:"its line in the changelog, as SECTION: TEXT"`
-	MaxReviewRounds *int           `in:"max-review-rounds" help:"rejections before a person must decide"`
-	DeferUntil      *time.Time     `in:"defer-until" help:"hide it from ready until a date, a time, or a duration from now"`
+	Description     *string      `in:"description,file" help:"what to do"`
+	Acceptance      *string      `in:"acceptance,file" help:"how to tell that it is done"`
+	Role            *record.Role `in:"role" help:"who it is for; a new task's default is developer"`
+	Seq             *int         `in:"seq" help:"its place in the phase"`
+	Priority        *int         `in:"priority" help:"-1 low, 0 normal, 1 high, 2 urgent"`
+	Assignee        *string      `in:"assignee" help:"the agent that is offered it first"`
+	Scope           *[]string    `in:"scope" help:"the paths or globs that it touches"`
+	Locks           *[]string    `in:"locks" help:"what it needs to itself that is not a path"`
+	Labels          *[]string    `in:"labels" help:"its labels"`
+	AcceptanceCheck *string      `in:"acceptance-check,file" help:"a shell command that proves it done"`
+	Skills          *[]string    `in:"skills" help:"the skills to bind into its brief"`
+	Docs            *[]string    `in:"docs" help:"the documents to bind into its brief"`
+	Changelog       *string      `in:"changelog" help:"its line in the changelog, as SECTION: TEXT"`
+	MaxReviewRounds *int         `in:"max-review-rounds" help:"rejections before a person must decide"`
+	DeferUntil      *time.Time   `in:"defer-until" help:"hide it from ready until a date, a time, or a duration from now"`
 	gateFlag
 }
 
-func (f *taskFields) edit(title *string, gates workflow.GateEdit) workflow.TaskEdit {
-	return workflow.TaskEdit{
+func (f *taskFields) edit(title *string, gates record.GateEdit) record.TaskEdit {
+	return record.TaskEdit{
 		Title: title, Description: f.Description, Acceptance: f.Acceptance, Role: f.Role, Seq: f.Seq, Priority: f.Priority,
 		Assignee: f.Assignee, Scope: f.Scope, Locks: f.Locks, Labels: f.Labels, AcceptanceCheck: f.AcceptanceCheck,
 		Skills: f.Skills, Docs: f.Docs, Changelog: f.Changelog, MaxReviewRounds: f.MaxReviewRounds, DeferUntil: f.DeferUntil, Gates: gates,
@@ -73,19 +75,19 @@ func (f *taskFields) edit(title *string, gates workflow.GateEdit) workflow.TaskE
 }
 
 type taskCreateInput struct {
-	Title string           `in:"title,arg,flag,required" help:"the task's title"`
-	Phase workflow.PhaseID `in:"phase" help:"its phase"`
+	Title string         `in:"title,arg,flag,required" help:"the task's title"`
+	Phase record.PhaseID `in:"phase" help:"its phase"`
 	planFlag
 	taskFields
-	Deps          []workflow.TaskID `in:"deps" help:"the tasks that it waits for"`
-	PhaseDeps     bool              `in:"phase-deps" help:"wait for every task now in the previous phase"`
-	PhaseDepsAuto bool              `in:"phase-deps-auto" help:"also wait for tasks that are added there later"`
-	From          workflow.TaskID   `in:"from" help:"the task during which you found it"`
+	Deps          []record.TaskID `in:"deps" help:"the tasks that it waits for"`
+	PhaseDeps     bool            `in:"phase-deps" help:"wait for every task now in the previous phase"`
+	PhaseDepsAuto bool            `in:"phase-deps-auto" help:"also wait for tasks that are added there later"`
+	From          record.TaskID   `in:"from" help:"the task during which you found it"`
 }
 
-func createTask(c *Call, tx *workflow.Tx, in *taskCreateInput) (t *workflow.Task, err error) {
+func createTask(c *Call, tx *workflow.Tx, in *taskCreateInput) (t *record.Task, err error) {
 	task := workflow.NewTask{
-		TaskEdit: in.edit(&in.Title, workflow.GateEdit{Add: in.Gates}), Phase: in.Phase, FoundIn: in.From,
+		TaskEdit: in.edit(&in.Title, record.GateEdit{Add: in.Gates}), Phase: in.Phase, FoundIn: in.From,
 		DependsOn: in.Deps, PhaseDeps: in.PhaseDeps, FollowPhase: in.PhaseDepsAuto,
 	}
 	task.Inbox = in.Plan == workflow.InboxSlug && in.Phase == 0
@@ -99,14 +101,14 @@ func createTask(c *Call, tx *workflow.Tx, in *taskCreateInput) (t *workflow.Task
 
 type taskUpdateInput struct {
 	taskArg
-	Title  *string             `in:"title" help:"the task's title"`
-	Status workflow.TaskStatus `in:"status" help:"its new status"`
-	Phase  workflow.PhaseID    `in:"phase" help:"the phase to move it to"`
+	Title  *string           `in:"title" help:"the task's title"`
+	Status record.TaskStatus `in:"status" help:"its new status"`
+	Phase  record.PhaseID    `in:"phase" help:"the phase to move it to"`
 	taskFields
 	replaceGatesFlags
 }
 
-func updateTask(c *Call, in *taskUpdateInput) (workflow.TaskDetail, error) {
+func updateTask(c *Call, in *taskUpdateInput) (record.TaskDetail, error) {
 	edit := func(tx *workflow.Tx) error {
 		if in.Phase != 0 {
 			if _, err := tx.MoveTask(in.ID, in.Phase); err != nil {
@@ -117,21 +119,21 @@ func updateTask(c *Call, in *taskUpdateInput) (workflow.TaskDetail, error) {
 		c.tellStale(tx.Stale())
 		return err
 	}
-	if in.Status == workflow.InReview {
+	if in.Status == record.InReview {
 		ws, err := c.workspace()
 		if err != nil {
-			return workflow.TaskDetail{}, err
+			return record.TaskDetail{}, err
 		}
 		return ws.HandOff(in.ID, edit)
 	}
-	return update(c, func(tx *workflow.Tx) (workflow.TaskDetail, error) {
+	return update(c, func(tx *workflow.Tx) (record.TaskDetail, error) {
 		if err := edit(tx); err != nil {
-			return workflow.TaskDetail{}, err
+			return record.TaskDetail{}, err
 		}
 		t, err := tx.Task(in.ID)
 		if err == nil && in.Status != "" {
-			if t, err = tx.SetStatus(in.ID, in.Status); err == nil && t.Status == workflow.Abandoned {
-				c.meta.Waiting, err = tx.LeftWaiting(t)
+			if t, err = tx.SetStatus(in.ID, in.Status); err == nil && t.Status == record.Abandoned {
+				c.meta.Waiting, err = insight.LeftWaiting(tx.View, t)
 			}
 		}
 		return detail(tx.View, t, err)
@@ -141,11 +143,11 @@ func updateTask(c *Call, in *taskUpdateInput) (workflow.TaskDetail, error) {
 func (c *Call) tellStale(stale workflow.Stale) {
 	if len(stale.Tasks) > 0 {
 		c.meta.Stale = &stale
-		c.notice("the testers' work is stale, and they are back at it: tasks %s", workflow.List(stale.Tasks))
+		c.notice("the testers' work is stale, and they are back at it: tasks %s", record.List(stale.Tasks))
 	}
 	if len(stale.PhaseReviews) > 0 {
 		c.meta.Stale = &stale
-		c.notice("the review of phase %s is stale, and must be done again", workflow.List(stale.PhaseReviews))
+		c.notice("the review of phase %s is stale, and must be done again", record.List(stale.PhaseReviews))
 	}
 }
 

@@ -3,6 +3,7 @@ package command
 import (
 	"github.com/stint/stint/land"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 func linkCommands() []*Command {
@@ -15,30 +16,30 @@ func linkCommands() []*Command {
 			Example: "stint task link add 1 --changed\nstint task link add 1 --kind file --value internal/db/schema.sql",
 		}, addLink),
 		query(Spec{Path: "task link list", Summary: "List a task's links", Example: "stint task link list 1"},
-			func(_ *Call, v *workflow.View, in *taskArg) ([]workflow.TaskLink, error) { return v.Links(in.ID) }),
+			func(_ *Call, v *workflow.View, in *taskArg) ([]record.TaskLink, error) { return v.Links(in.ID) }),
 		change(Spec{Path: "task link remove", Effect: Write, Destructive: true, Summary: "Delete a link", Example: "stint task link remove 1"},
-			func(_ *Call, tx *workflow.Tx, in *linkArg) (workflow.TaskLink, error) { return tx.RemoveLink(in.ID) }),
+			func(_ *Call, tx *workflow.Tx, in *linkArg) (record.TaskLink, error) { return tx.RemoveLink(in.ID) }),
 	}
 }
 
 type linkAddInput struct {
 	taskArg
-	Kind    workflow.LinkKind `in:"kind" help:"what it points at"`
-	Value   *string           `in:"value" help:"the path from the root, the commit or the address"`
-	Label   string            `in:"label" help:"a description for people"`
-	Changed bool              `in:"changed" help:"link every file that this worktree has changed for the task"`
+	Kind    record.LinkKind `in:"kind" help:"what it points at"`
+	Value   *string         `in:"value" help:"the path from the root, the commit or the address"`
+	Label   string          `in:"label" help:"a description for people"`
+	Changed bool            `in:"changed" help:"link every file that this worktree has changed for the task"`
 }
 
 // addedLinks is one link, or else all the changed files.
 type addedLinks struct {
-	*workflow.TaskLink
+	*record.TaskLink
 	*land.ChangedLinks
 }
 
 func addLink(_ *Call, ws *land.Workspace, in *linkAddInput) (addedLinks, error) {
 	switch {
-	case in.Changed && (in.Value != nil || in.Kind != "" && in.Kind != workflow.FileLink):
-		return addedLinks{}, workflow.Usage.Errorf("--changed links files that it finds by itself, so it takes no --value or other --kind")
+	case in.Changed && (in.Value != nil || in.Kind != "" && in.Kind != record.FileLink):
+		return addedLinks{}, record.Usage.Errorf("--changed links files that it finds by itself, so it takes no --value or other --kind")
 	case in.Changed:
 		links, err := ws.LinkChanged(in.ID, in.Label)
 		return addedLinks{ChangedLinks: &links}, err
@@ -47,10 +48,10 @@ func addLink(_ *Call, ws *land.Workspace, in *linkAddInput) (addedLinks, error) 
 	case in.Value == nil:
 		return addedLinks{}, errRequired("--value")
 	}
-	link, err := ws.Link(in.ID, workflow.Link{Kind: in.Kind, Value: *in.Value, Label: in.Label})
+	link, err := ws.Link(in.ID, record.Link{Kind: in.Kind, Value: *in.Value, Label: in.Label})
 	return addedLinks{TaskLink: &link}, err
 }
 
 type linkArg struct {
-	ID workflow.LinkID `in:"id,arg,required" help:"the link"`
+	ID record.LinkID `in:"id,arg,required" help:"the link"`
 }

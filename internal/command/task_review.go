@@ -3,6 +3,7 @@ package command
 import (
 	"github.com/stint/stint/land"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 func taskReviewCommands() []*Command {
@@ -12,29 +13,29 @@ func taskReviewCommands() []*Command {
 			Help: "Its holder cannot approve it, nor, if it has a change, anyone who ever held it or handed it off. Nor can anyone while it has an open major issue, " +
 				"until each of its gates has passed on its change, or in a clone that cannot show that change.",
 			Example: "stint task approve 1 --actor rev-1\nstint task approve 1 --commit 3f2a9c1d07be --actor rev-1",
-		}, func(_ *Call, ws *land.Workspace, in *taskApproveInput) (workflow.TaskDetail, error) {
+		}, func(_ *Call, ws *land.Workspace, in *taskApproveInput) (record.TaskDetail, error) {
 			commit, err := filled("--commit", in.Commit)
 			if err != nil {
-				return workflow.TaskDetail{}, err
+				return record.TaskDetail{}, err
 			}
 			return ws.Approve(in.ID, workflow.Approval{Body: in.Body, Commit: commit, Waiver: in.Waive})
 		}),
 		changeTask(Spec{
 			Path: "task reject", Effect: Decide, Summary: "Send a task back to its holder",
 			Example: `stint task reject 1 --body "no index on sessions.user_id"`,
-		}, func(_ *Call, tx *workflow.Tx, in *taskRejectInput) (*workflow.Task, error) {
+		}, func(_ *Call, tx *workflow.Tx, in *taskRejectInput) (*record.Task, error) {
 			return tx.RejectTask(in.ID, in.Body)
 		}),
 		operation(Spec{
 			Path: "task done", Effect: Decide, Summary: "Finish a task in one step",
 			Help:    "Only in a plan whose review is none, such as the inbox. Its gates must have passed; `task verify --transition done` runs them and finishes it.",
 			Example: "stint task done 3",
-		}, func(_ *Call, ws *land.Workspace, in *taskArg) (workflow.TaskDetail, error) { return ws.Finish(in.ID) }),
+		}, func(_ *Call, ws *land.Workspace, in *taskArg) (record.TaskDetail, error) { return ws.Finish(in.ID) }),
 		changeTask(Spec{
 			Path: "task reopen", Effect: Decide, Summary: "Return a done or abandoned task to todo",
 			Help:    "It opens an issue of kind test, and voids the task's approval and evidence.",
 			Example: `stint task reopen 1 --body "fails on an empty database"`,
-		}, func(_ *Call, tx *workflow.Tx, in *taskReopenInput) (*workflow.Task, error) {
+		}, func(_ *Call, tx *workflow.Tx, in *taskReopenInput) (*record.Task, error) {
 			return tx.Reopen(in.ID, in.Body, in.Severity)
 		}),
 	}
@@ -54,6 +55,6 @@ type taskRejectInput struct {
 
 type taskReopenInput struct {
 	taskArg
-	Body     string            `in:"body,required,file" help:"what is wrong"`
-	Severity workflow.Severity `in:"severity" default:"major" help:"the issue's severity"`
+	Body     string          `in:"body,required,file" help:"what is wrong"`
+	Severity record.Severity `in:"severity" default:"major" help:"the issue's severity"`
 }

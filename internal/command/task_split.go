@@ -1,6 +1,9 @@
 package command
 
-import "github.com/stint/stint/workflow"
+import (
+	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/insight"
+)
 
 func splitCommands() []*Command {
 	return []*Command{
@@ -23,7 +26,7 @@ type taskSplitInput struct {
 func splitTask(c *Call, tx *workflow.Tx, in *taskSplitInput) (*workflow.Split, error) {
 	split, err := tx.SplitTask(in.ID, in.Into, in.NewPhase)
 	if err == nil {
-		c.meta.Waiting, err = tx.LeftWaiting(split.Task.Task)
+		c.meta.Waiting, err = insight.LeftWaiting(tx.View, split.Task.Task)
 	}
 	return split, err
 }

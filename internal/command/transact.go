@@ -3,6 +3,10 @@ package command
 import (
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/history"
+	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/replica"
+	"github.com/stint/stint/workflow/schedule"
 )
 
 // view runs fn on the latest snapshot, or on the one that --at names.
@@ -16,7 +20,7 @@ func view[Out any](c *Call, fn func(*workflow.View) (Out, error)) (out Out, err 
 		return err
 	}
 	if c.At != "" {
-		err = tracker.ViewPast(c.At, run)
+		err = history.ViewPast(tracker, c.At, run)
 	} else {
 		err = c.confirmed(func() error { return tracker.View(run) })
 	}
@@ -28,7 +32,7 @@ func view[Out any](c *Call, fn func(*workflow.View) (Out, error)) (out Out, err 
 // waits for work fetches on an interval instead.)
 func (c *Call) confirmed(read func() error) error {
 	err := read()
-	if workflow.IsRefusal(err) && !workflow.IsIdle(err) && c.mayDecide() && c.catchUp() {
+	if replica.IsRefusal(err) && !schedule.IsIdle(err) && c.mayDecide() && c.catchUp() {
 		return read()
 	}
 	return err
@@ -43,7 +47,7 @@ func (c *Call) catchUp() bool {
 	if err != nil || c.ReadOnly {
 		return false
 	}
-	receipt := tracker.CatchUp(c.actor(), c.access())
+	receipt := replica.CatchUp(tracker, c.actor(), c.access())
 	c.noticeArrivals(receipt.Notices)
 	return receipt.Pulled > 0
 }
@@ -51,7 +55,7 @@ func (c *Call) catchUp() bool {
 // openAt also returns the commit that --at names, or zero without it.
 func (c *Call) openAt() (tracker *workflow.Tracker, at gitstore.ID, err error) {
 	if tracker, err = c.open(); err == nil && c.At != "" {
-		at, err = tracker.Resolve(c.At)
+		at, err = history.Resolve(tracker, c.At)
 	}
 	return tracker, at, err
 }
@@ -62,7 +66,7 @@ func update[Out any](c *Call, fn func(*workflow.Tx) (Out, error)) (out Out, err 
 	if err != nil {
 		return out, err
 	}
-	receipt, err := tracker.Submit(workflow.Change{
+	receipt, err := replica.Submit(tracker, replica.Change{
 		Access: c.access(), Actor: c.actor(), MayDecide: c.mayDecide(),
 		Rule: c.underClaims(func(tx *workflow.Tx) (err error) {
 			out, err = fn(tx)
@@ -74,9 +78,9 @@ func update[Out any](c *Call, fn func(*workflow.Tx) (Out, error)) (out Out, err 
 	return out, err
 }
 
-func (c *Call) access() workflow.Access {
-	setting := workflow.Normalize(c.env("STINT_OFFLINE"))
-	return workflow.Access{Context: c.Context, Offline: c.Offline || setting != "" && setting != "0" && setting != "false", Prompt: c.Terminal != nil}
+func (c *Call) access() replica.Access {
+	setting := record.Normalize(c.env("STINT_OFFLINE"))
+	return replica.Access{Context: c.Context, Offline: c.Offline || setting != "" && setting != "0" && setting != "false", Prompt: c.Terminal != nil}
 }
 
 // rehearse is update, but with dryRun it commits nothing.

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/transfer"
 	"github.com/stint/stint/workflow/transfer/importer"
 )
 
@@ -15,7 +17,7 @@ func transferCommands() []*Command {
 	return []*Command{
 		Define(Spec{
 			Path: "import beads", Effect: Write, Summary: "Import the issues of beads", Help: help, Example: "stint import beads .beads/issues.jsonl --dry-run",
-		}, func(c *Call, in *backlogInput) (*workflow.BacklogResult, error) {
+		}, func(c *Call, in *backlogInput) (*transfer.BacklogResult, error) {
 			return c.importFile(in, "beads", importer.Beads, ".beads/issues.jsonl", "issues.jsonl")
 		}),
 		Define(Spec{
@@ -23,13 +25,13 @@ func transferCommands() []*Command {
 		}, importBacklogFolder),
 		Define(Spec{
 			Path: "import taskmaster", Effect: Write, Summary: "Import Task Master's tasks.json", Help: help, Example: "stint import taskmaster .taskmaster/tasks/tasks.json",
-		}, func(c *Call, in *backlogInput) (*workflow.BacklogResult, error) {
+		}, func(c *Call, in *backlogInput) (*transfer.BacklogResult, error) {
 			return c.importFile(in, "taskmaster", importer.TaskMaster, ".taskmaster/tasks/tasks.json", "tasks/tasks.json", "tasks.json")
 		}),
 		Define(Spec{
 			Path: "import github", Effect: Write, Summary: "Import the output of gh issue list --json", Help: help,
 			Example: importer.GitHubCommand + " > issues.json\nstint import github issues.json",
-		}, func(c *Call, in *backlogInput) (*workflow.BacklogResult, error) {
+		}, func(c *Call, in *backlogInput) (*transfer.BacklogResult, error) {
 			return c.importFile(in, "github", importer.GitHub)
 		}),
 		Define(Spec{
@@ -54,14 +56,14 @@ type backlogInput struct {
 }
 
 // importFile reads a file, or the first of its usual places if it is given a directory.
-func (c *Call) importFile(in *backlogInput, source string, parse func([]byte) (*workflow.Backlog, error), places ...string) (*workflow.BacklogResult, error) {
+func (c *Call) importFile(in *backlogInput, source string, parse func([]byte) (*transfer.Backlog, error), places ...string) (*transfer.BacklogResult, error) {
 	defer c.progress("")
 	c.progress("reading")
 	name := c.firstIn(in.Path, "", places)
 	if info, err := os.Stat(c.path(name)); err == nil && info.IsDir() && len(places) > 0 {
-		return nil, workflow.NotFound.Errorf("the folder %s has no %s", name, places[0]).WithHint("name the file itself")
+		return nil, record.NotFound.Errorf("the folder %s has no %s", name, places[0]).WithHint("name the file itself")
 	}
-	data, err := c.readFile(name, workflow.MaxImportBytes)
+	data, err := c.readFile(name, record.MaxImportBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +74,7 @@ func (c *Call) importFile(in *backlogInput, source string, parse func([]byte) (*
 	return c.importBacklog(in, source, b)
 }
 
-func importBacklogFolder(c *Call, in *backlogInput) (*workflow.BacklogResult, error) {
+func importBacklogFolder(c *Call, in *backlogInput) (*transfer.BacklogResult, error) {
 	folder, err := c.openBacklogFolder(in.Path)
 	if err != nil {
 		return nil, err
@@ -92,16 +94,16 @@ func importBacklogFolder(c *Call, in *backlogInput) (*workflow.BacklogResult, er
 func (c *Call) openBacklogFolder(name string) (*os.Root, error) {
 	folder := c.path(c.firstIn(name, "tasks", []string{"backlog", ".backlog"}))
 	if info, err := os.Stat(folder); os.IsNotExist(err) {
-		return nil, workflow.NotFound.Errorf("the folder %s does not exist", name)
+		return nil, record.NotFound.Errorf("the folder %s does not exist", name)
 	} else if err == nil && !info.IsDir() {
-		return nil, workflow.Invalid.Errorf("%s is a file, and a Backlog.md project is a folder", name).
+		return nil, record.Invalid.Errorf("%s is a file, and a Backlog.md project is a folder", name).
 			WithHint("give the folder that holds tasks/; a plan in Markdown is for stint plan import --file FILE")
 	}
 	if _, err := os.Stat(filepath.Join(folder, "..", "config.yml")); err == nil && filepath.Base(folder) == "tasks" {
 		folder = filepath.Dir(folder)
 	}
 	root, err := os.OpenRoot(folder)
-	return root, workflow.Invalid.Wrap(err)
+	return root, record.Invalid.Wrap(err)
 }
 
 // firstIn returns the first place inside dir that exists and has the marker, or
@@ -120,23 +122,23 @@ func (c *Call) firstIn(dir, marker string, places []string) string {
 	return dir
 }
 
-func (c *Call) importBacklog(in *backlogInput, source string, b *workflow.Backlog) (*workflow.BacklogResult, error) {
+func (c *Call) importBacklog(in *backlogInput, source string, b *transfer.Backlog) (*transfer.BacklogResult, error) {
 	b.Slug = cmp.Or(in.Slug, source+"-import")
-	return importRecords(c, &in.importInput, len(b.Items), func(tx *workflow.Tx) (*workflow.BacklogResult, error) { return tx.ImportBacklog(b) })
+	return importRecords(c, &in.importInput, len(b.Items), func(tx *workflow.Tx) (*transfer.BacklogResult, error) { return transfer.ImportBacklog(tx, b) })
 }
 
-func importStint(c *Call, in *importInput) (*workflow.Restored, error) {
+func importStint(c *Call, in *importInput) (*transfer.Restored, error) {
 	defer c.progress("")
 	c.progress("reading")
-	data, err := c.readFile(in.Path, workflow.MaxImportBytes)
+	data, err := c.readFile(in.Path, record.MaxImportBytes)
 	if err != nil {
 		return nil, err
 	}
-	export, err := workflow.ReadExport(data)
+	export, err := transfer.ReadExport(data)
 	if err != nil {
 		return nil, err
 	}
-	return importRecords(c, in, export.Len(), func(tx *workflow.Tx) (*workflow.Restored, error) { return tx.Restore(export) })
+	return importRecords(c, in, export.Len(), func(tx *workflow.Tx) (*transfer.Restored, error) { return transfer.Restore(tx, export) })
 }
 
 func importRecords[Out any](c *Call, in *importInput, count int, rule func(*workflow.Tx) (Out, error)) (Out, error) {
@@ -150,7 +152,7 @@ func importRecords[Out any](c *Call, in *importInput, count int, rule func(*work
 func exportAll(c *Call, v *workflow.View, _ *noInput) (Text, error) {
 	defer c.progress("")
 	c.progress("exporting")
-	data, err := v.Export()
+	data, err := transfer.ExportAll(v)
 	return Text(data), err
 }
 

@@ -9,6 +9,8 @@ import (
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/scaffold"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/replica"
 )
 
 type uninstallInput struct {
@@ -28,9 +30,9 @@ type uninstallResult struct {
 func uninstall(c *Call, in *uninstallInput) (result uninstallResult, err error) {
 	switch {
 	case in.Purge && in.Targets != nil:
-		return result, workflow.Usage.Errorf("--purge removes everything, so it takes no --target")
+		return result, record.Usage.Errorf("--purge removes everything, so it takes no --target")
 	case in.Force && !in.Purge:
-		return result, workflow.Usage.Errorf("--force is only for --purge; files that you have edited always stay")
+		return result, record.Usage.Errorf("--force is only for --purge; files that you have edited always stay")
 	case in.Targets == nil:
 		in.Targets = scaffold.Targets()
 	}
@@ -56,7 +58,7 @@ func (c *Call) planUninstall(in *uninstallInput) (*scaffold.Change, error) {
 		return nil, err
 	}
 	change, err := scaffold.Plan(repo.WorkTree, scaffold.Options{Remove: in.Targets, KeepEdits: true})
-	return change, workflow.Invalid.Wrap(err)
+	return change, record.Invalid.Wrap(err)
 }
 
 func (c *Call) purge(in *uninstallInput) error {
@@ -71,32 +73,32 @@ func (c *Call) purge(in *uninstallInput) error {
 		return c.checkNothingToLose(tracker)
 	}
 	if err := allow(); err != nil || in.DryRun {
-		return workflow.Unavailable.Wrap(err)
+		return record.Unavailable.Wrap(err)
 	}
 	if err := tracker.Store().Destroy(allow); err != nil {
-		return workflow.Unavailable.Wrap(err)
+		return record.Unavailable.Wrap(err)
 	}
 	if tracker.Store().Repo().PreciousObjects() {
 		c.notice("the store's objects are not deleted, and its text can still be read: git prunes nothing while extensions.preciousObjects is set")
 	}
-	return workflow.Unavailable.Wrap(c.forgetWorktreeState())
+	return record.Unavailable.Wrap(c.forgetWorktreeState())
 }
 
 func (c *Call) checkNothingToLose(tracker *workflow.Tracker) error {
 	const forced = "stint uninstall --purge --force"
 	_, commits, lenErr := tracker.Store().Len()
-	state, stateErr := tracker.SyncState()
+	state, stateErr := replica.SyncStateOf(tracker)
 	changes, refsErr := tracker.Store().Repo().Refs(checkout.WorkRefs)
 	switch err := errors.Join(lenErr, stateErr, refsErr); {
 	case err != nil:
 		return err
 	case state == nil && commits > 0:
-		return workflow.Invalid.Errorf("the store is unpublished: it has never been synced, so this is its only copy").
+		return record.Invalid.Errorf("the store is unpublished: it has never been synced, so this is its only copy").
 			WithHint("stint sync, or keep a copy with stint export all and then run %s", forced)
 	case state != nil && state.Unpublished > 0:
-		return workflow.Invalid.Errorf("the store has unpublished writes (%d)", state.Unpublished).WithHint("stint sync, or %s", forced)
+		return record.Invalid.Errorf("the store has unpublished writes (%d)", state.Unpublished).WithHint("stint sync, or %s", forced)
 	case len(changes) > 0:
-		return workflow.Invalid.Errorf("work that was handed off has not landed, and sync does not publish it: %s", workflow.List(changes)).
+		return record.Invalid.Errorf("work that was handed off has not landed, and sync does not publish it: %s", record.List(changes)).
 			WithHint("stint phase land PHASE, or %s", forced)
 	}
 	return nil

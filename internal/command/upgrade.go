@@ -9,7 +9,7 @@ import (
 	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/internal/selfupdate"
 	"github.com/stint/stint/scaffold"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 func upgradeCommands() []*Command {
@@ -35,9 +35,9 @@ func (in *upgradeInput) onlyReads() bool { return in.Check || in.DryRun }
 func (in *upgradeInput) validate() error {
 	switch {
 	case in.DryRun && !in.ScaffoldOnly:
-		return workflow.Usage.Errorf("--dry-run needs --scaffold-only").WithHint("stint upgrade --check")
+		return record.Usage.Errorf("--dry-run needs --scaffold-only").WithHint("stint upgrade --check")
 	case in.Check && in.ScaffoldOnly, in.Force && (in.Check || in.ScaffoldOnly):
-		return workflow.Usage.Errorf("give only one of --check, --scaffold-only and --force")
+		return record.Usage.Errorf("give only one of --check, --scaffold-only and --force")
 	}
 	return nil
 }
@@ -87,7 +87,7 @@ func (c *Call) findUpgrade(in *upgradeInput) (install selfupdate.Install, latest
 		err = install.CheckReplaceable(in.Force)
 	}
 	if err == nil && c.access().Offline {
-		err = workflow.Unavailable.Errorf("an upgrade needs the network, and this call is offline").WithHint("stint upgrade --scaffold-only")
+		err = record.Unavailable.Errorf("an upgrade needs the network, and this call is offline").WithHint("stint upgrade --scaffold-only")
 	}
 	if err == nil {
 		latest, err = install.Source.Latest(c.Context)

@@ -3,6 +3,7 @@ package command
 import (
 	"github.com/stint/stint/land"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 func verifyCommands() []*Command {
@@ -16,7 +17,7 @@ func verifyCommands() []*Command {
 		operation(Spec{
 			Path: "task attest", Effect: Write, Summary: "Sign a task's manual gate",
 			Example: `stint task attest 1 --gate 2 --evidence "logged in with Firefox and Safari"`,
-		}, func(_ *Call, ws *land.Workspace, in *taskAttestInput) (workflow.TaskDetail, error) {
+		}, func(_ *Call, ws *land.Workspace, in *taskAttestInput) (record.TaskDetail, error) {
 			return ws.Attest(in.ID, in.Gate, in.Evidence)
 		}),
 		operation(Spec{
@@ -29,7 +30,7 @@ func verifyCommands() []*Command {
 		change(Spec{
 			Path: "phase attest", Effect: Write, Summary: "Sign a phase's manual gate",
 			Example: `stint phase attest 1 --gate 1 --evidence "walked through the sign-up"`,
-		}, func(_ *Call, tx *workflow.Tx, in *phaseAttestInput) (*workflow.Phase, error) {
+		}, func(_ *Call, tx *workflow.Tx, in *phaseAttestInput) (*record.Phase, error) {
 			return tx.AttestPhase(in.ID, in.Gate, in.Evidence)
 		}),
 		operation(Spec{

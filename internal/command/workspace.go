@@ -5,6 +5,7 @@ import (
 
 	"github.com/stint/stint/land"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // workspace returns the store together with the worktree of the working directory.
@@ -66,7 +67,7 @@ type runFlags struct {
 
 func (f runFlags) checkLimits() error {
 	if f.Timeout <= 0 || f.MaxOutput <= 0 {
-		return workflow.Invalid.Errorf("--timeout and --max-output must be above zero")
+		return record.Invalid.Errorf("--timeout and --max-output must be above zero")
 	}
 	return nil
 }

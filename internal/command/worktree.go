@@ -10,7 +10,7 @@ import (
 	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/land"
 	"github.com/stint/stint/land/worktree"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 func worktreeCommands() []*Command {
@@ -37,11 +37,11 @@ type consentFlags struct {
 }
 
 type worktreeSetupInput struct {
-	Name        string          `in:"name,arg" help:"the directory in the farm, and the branch"`
-	Task        workflow.TaskID `in:"task" help:"make it this task's tree, with the unlanded work of its dependencies"`
-	UseExisting bool            `in:"use-existing" help:"check out a local branch of that name"`
-	Track       bool            `in:"track" help:"track origin's branch of that name"`
-	CopySecrets bool            `in:"copy-secrets" help:"place the files that are marked secret"`
+	Name        string        `in:"name,arg" help:"the directory in the farm, and the branch"`
+	Task        record.TaskID `in:"task" help:"make it this task's tree, with the unlanded work of its dependencies"`
+	UseExisting bool          `in:"use-existing" help:"check out a local branch of that name"`
+	Track       bool          `in:"track" help:"track origin's branch of that name"`
+	CopySecrets bool          `in:"copy-secrets" help:"place the files that are marked secret"`
 	consentFlags
 }
 
@@ -74,7 +74,7 @@ type worktreeCleanupInput struct {
 
 func cleanUpWorktrees(c *Call, ws *land.Workspace, in *worktreeCleanupInput) ([]*worktree.Cleanup, error) {
 	if in.All == (in.Name != "") {
-		return nil, workflow.Usage.Errorf("give either a worktree's name or --all")
+		return nil, record.Usage.Errorf("give either a worktree's name or --all")
 	}
 	farm, err := ws.Farm()
 	if err != nil {
@@ -104,7 +104,7 @@ func (c *Call) ask(question string, answers *bufio.Reader) bool {
 	answer := make(chan string, 1)
 	go func() {
 		line, _ := answers.ReadString('\n')
-		answer <- workflow.Normalize(line)
+		answer <- record.Normalize(line)
 	}()
 	select {
 	case word := <-answer:
@@ -115,7 +115,7 @@ func (c *Call) ask(question string, answers *bufio.Reader) bool {
 }
 
 // worktreeOf returns the path of the managed worktree of a task, or "".
-func (c *Call) worktreeOf(t *workflow.Task) string {
+func (c *Call) worktreeOf(t *record.Task) string {
 	if ws, err := c.workspace(); err == nil {
 		return ws.TreeOf(t)
 	}

@@ -8,11 +8,13 @@ import (
 
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/replica"
 )
 
 // A Doctor examines one repository. Unless Fix is set it writes nothing and uses no network.
 type Doctor struct {
-	workflow.Access
+	replica.Access
 	Tracker *workflow.Tracker
 	// WorkTree holds the scaffold. It is empty if there is none.
 	WorkTree string
@@ -75,7 +77,7 @@ func (c check) treat(before []Finding) []Finding {
 	for i, f := range left {
 		remains[f.Problem] = true
 		if err != nil {
-			left[i].Fix = cmp.Or(workflow.HintOf(err), err.Error())
+			left[i].Fix = cmp.Or(record.HintOf(err), err.Error())
 		}
 	}
 	var fixed []Finding

@@ -7,6 +7,9 @@ import (
 
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/repair"
+	"github.com/stint/stint/workflow/replica"
 )
 
 func (d *Doctor) locks(unwritable error) []Finding {
@@ -44,7 +47,7 @@ func (d *Doctor) recoverObjects() (string, error) {
 
 // fetchObjects does nothing if there is no remote.
 func (d *Doctor) fetchObjects() (did string, _ error) {
-	remote, err := d.Tracker.Source(d.Access)
+	remote, err := repair.RepairSource(d.Tracker, d.Access)
 	if err != nil || remote.Name == "" {
 		return "", err
 	}
@@ -68,10 +71,10 @@ func (d *Doctor) retreat() (string, error) {
 	case r.Readable > 0 && !d.Rewind:
 		return "", fmt.Errorf("%s; or %s --rewind goes back to %.10s, and drops the %d commits since", elsewhere, fixIt, r.To, len(r.Dropped))
 	default:
-		if err := d.Tracker.Retreat(r); err != nil {
+		if err := repair.Retreat(d.Tracker, r); err != nil {
 			return "", err
 		}
-		return fmt.Sprintf("went back to %.10s, the last commit that is whole; the writes of these are lost: %s", r.To, workflow.List(r.Dropped)), nil
+		return fmt.Sprintf("went back to %.10s, the last commit that is whole; the writes of these are lost: %s", r.To, record.List(r.Dropped)), nil
 	}
 }
 
@@ -81,14 +84,14 @@ func (d *Doctor) ref() []Finding {
 		return found(Broken, err, fixIt)
 	}
 	if tip, _, _ := d.store().Len(); tip == "" {
-		return found(Broken, workflow.ErrNoStore, "stint init, or stint sync --pull in a clone of a shared project")
+		return found(Broken, record.ErrNoStore, "stint init, or stint sync --pull in a clone of a shared project")
 	}
 	return found(Warning, err, fixIt)
 }
 
 func (d *Doctor) restoreRef() (string, error) {
 	if tip, _, err := d.store().Len(); err == nil && tip == "" {
-		_, err := d.Tracker.Join(d.Actor, d.Access)
+		_, err := replica.Join(d.Tracker, d.Actor, d.Access)
 		return "fetched it from the remote", err
 	}
 	if err := d.store().RestoreRef(); err != nil {
@@ -105,20 +108,20 @@ func (d *Doctor) rebuildJournal() (string, error) {
 }
 
 func (d *Doctor) invariants() []Finding {
-	faults, err := d.Tracker.CheckRecords()
-	return append(found(Broken, err, cmp.Or(workflow.HintOf(err), fixIt)), each(Broken, faults, fixIt)...)
+	faults, err := repair.CheckRecords(d.Tracker)
+	return append(found(Broken, err, cmp.Or(record.HintOf(err), fixIt)), each(Broken, faults, fixIt)...)
 }
 
 func (d *Doctor) repairRecords() (did string, _ error) {
-	reverted, err := d.Tracker.RepairRecords(d.Actor)
+	reverted, err := repair.RepairRecords(d.Tracker, d.Actor)
 	if len(reverted) > 0 {
-		did = "took back what another program committed: " + workflow.List(reverted)
+		did = "took back what another program committed: " + record.List(reverted)
 	}
 	return did, cmp.Or(err, errors.New("no commit of another program's explains it; correct the record, or stint undo the commit that wrote it"))
 }
 
 func (d *Doctor) indexes() []Finding {
-	wrong, err := d.Tracker.CheckIndexes()
+	wrong, err := repair.CheckIndexes(d.Tracker)
 	findings := found(Warning, err, fixIt)
 	for _, dir := range wrong {
 		findings = append(findings, Finding{Status: Warning, Problem: "the index in " + dir + " is damaged", Fix: fixIt})
@@ -127,5 +130,5 @@ func (d *Doctor) indexes() []Finding {
 }
 
 func (d *Doctor) rebuildIndexes() (string, error) {
-	return "built it again", d.Tracker.RebuildIndexes()
+	return "built it again", repair.RebuildIndexes(d.Tracker)
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/scaffold"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 func (d *Doctor) settings() []Finding {
@@ -50,10 +50,10 @@ func (d *Doctor) scaffold() []Finding {
 	}
 	var problems []string
 	if missing := change.Report.Created; len(missing) > 0 {
-		problems = append(problems, "missing: "+workflow.List(missing))
+		problems = append(problems, "missing: "+record.List(missing))
 	}
 	if stale := slices.Concat(change.Report.Updated, change.Report.Removed); len(stale) > 0 {
-		problems = append(problems, "out of date: "+workflow.List(stale))
+		problems = append(problems, "out of date: "+record.List(stale))
 	}
 	return each(Warning, problems, fixIt)
 }

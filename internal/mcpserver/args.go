@@ -10,7 +10,7 @@ import (
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/internal/lib/text"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // callGlobals lists the global flags that one call may set. Which store it uses is the server's to say.
@@ -22,7 +22,7 @@ func callGlobals() []command.Param {
 func (t tool) readArgs(cmd *command.Command, raw json.RawMessage) (args, globals command.Args, err error) {
 	object := gjson.ParseBytes(raw)
 	if !object.IsObject() && object.Type != gjson.Null {
-		return nil, nil, workflow.Usage.Errorf(`args must be an object, such as {"id":1}`)
+		return nil, nil, record.Usage.Errorf(`args must be an object, such as {"id":1}`)
 	}
 	args, globals = command.Args{}, command.Args{}
 	own := t.params(cmd)
@@ -67,13 +67,13 @@ func errNoArg(cmd *command.Command, name string, known []command.Param) error {
 	}
 	if slices.ContainsFunc(cmd.Params(), func(p command.Param) bool { return p.Name == name }) {
 		whole, _ := home(cmd)
-		return workflow.Usage.Errorf("in this tool %s does not take %s", cmd.Path, name).WithHint("call the %s tool", whole)
+		return record.Usage.Errorf("in this tool %s does not take %s", cmd.Path, name).WithHint("call the %s tool", whole)
 	}
 	var names []string
 	for _, p := range known {
 		names = append(names, p.Name)
 	}
-	return workflow.Usage.Errorf("%s has no arg %q; the nearest is %q", cmd.Path, text.Cut(name, 80), text.Nearest(name, names))
+	return record.Usage.Errorf("%s has no arg %q; the nearest is %q", cmd.Path, text.Cut(name, 80), text.Nearest(name, names))
 }
 
 // limitByDefault keeps a list of 100,000 from being built only to be cut.

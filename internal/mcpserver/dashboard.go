@@ -10,7 +10,7 @@ import (
 
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/web"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 const dashboardName = "dashboard"
@@ -51,7 +51,7 @@ func (s *server) controlDashboard(ctx context.Context, input json.RawMessage) re
 			err = s.dashboard.start(call, in.Port)
 		}
 	default:
-		err = workflow.Usage.Errorf("there is no action %q", in.Action).WithHint("give start, status or stop")
+		err = record.Usage.Errorf("there is no action %q", in.Action).WithHint("give start, status or stop")
 	}
 	if err != nil {
 		return failure(err)

@@ -10,7 +10,7 @@ import (
 
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/internal/lib/text"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 const helpName = "help"
@@ -87,10 +87,10 @@ func (s *server) find(name string) (*command.Command, error) {
 			offered = append(offered, cmd.Path)
 		}
 	}
-	return nil, workflow.Usage.Errorf("there is no command %q; the nearest is %q", text.Cut(name, 80), text.Nearest(name, offered)).
+	return nil, record.Usage.Errorf("there is no command %q; the nearest is %q", text.Cut(name, 80), text.Nearest(name, offered)).
 		WithHint("give only the command's name in command, and the rest in args")
 }
 
 func errWithheld(what, why string) error {
-	return workflow.Invalid.Errorf("no tool offers %s: %s", what, why).WithHint("ask a person")
+	return record.Invalid.Errorf("no tool offers %s: %s", what, why).WithHint("ask a person")
 }

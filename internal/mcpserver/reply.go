@@ -10,7 +10,7 @@ import (
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/internal/lib/text"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 const (
@@ -70,7 +70,7 @@ func page(text string, number int) (string, error) {
 	runes := []rune(text)
 	pages := max(1, (len(runes)+pageSize-1)/pageSize)
 	if number > pages {
-		return "", workflow.Invalid.Errorf("there is no page %d; the last is %d", number, pages).WithHint("drop page")
+		return "", record.Invalid.Errorf("there is no page %d; the last is %d", number, pages).WithHint("drop page")
 	}
 	part := string(runes[(number-1)*pageSize : min(number*pageSize, len(runes))])
 	if number < pages {

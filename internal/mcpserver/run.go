@@ -12,7 +12,7 @@ import (
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/internal/lib/jsonx"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // A request is the input of every tool of the catalog.
@@ -26,7 +26,7 @@ type request struct {
 
 func decode(input json.RawMessage, into any) error {
 	if err := jsonx.Exact(input, into); err != nil {
-		return workflow.Usage.Errorf("the input does not fit the tool's schema: %w", err).WithHint("a command's own arguments go inside args")
+		return record.Usage.Errorf("the input does not fit the tool's schema: %w", err).WithHint("a command's own arguments go inside args")
 	}
 	return nil
 }
@@ -55,9 +55,9 @@ func (s *server) choose(t tool, req request) (*command.Command, error) {
 		return nil, err
 	case !t.offers(cmd):
 		name, _ := home(cmd)
-		return nil, workflow.Usage.Errorf("%s is not in the %s tool", cmd.Path, t.name).WithHint("call the %s tool", name)
+		return nil, record.Usage.Errorf("%s is not in the %s tool", cmd.Path, t.name).WithHint("call the %s tool", name)
 	case req.Page < 0 || req.Page > 0 && t.reach != reads:
-		return nil, workflow.Usage.Errorf("pages count from 1, and only reads have them").WithHint("drop page")
+		return nil, record.Usage.Errorf("pages count from 1, and only reads have them").WithHint("drop page")
 	}
 	return cmd, nil
 }
@@ -104,11 +104,11 @@ func (s *server) directory(worktree string) (string, error) {
 		return filepath.Abs(s.origin.Dir)
 	}
 	if info, err := os.Stat(worktree); err != nil || !info.IsDir() {
-		return "", workflow.NotFound.Errorf("worktree: there is no directory %s", worktree).WithHint("stint worktree list")
+		return "", record.NotFound.Errorf("worktree: there is no directory %s", worktree).WithHint("stint worktree list")
 	}
 	if own, err := gitstore.Discover(s.origin.Dir); err == nil {
 		if named, err := gitstore.Discover(worktree); err != nil || !sameFile(own.CommonDir, named.CommonDir) {
-			return "", workflow.Invalid.Errorf("%s is not a worktree of this server's repository, %s", worktree, own.CommonDir).WithHint("stint worktree list")
+			return "", record.Invalid.Errorf("%s is not a worktree of this server's repository, %s", worktree, own.CommonDir).WithHint("stint worktree list")
 		}
 	}
 	return filepath.Abs(worktree)
@@ -123,7 +123,7 @@ func sameFile(a, b string) bool {
 func checkSetting(cmd *command.Command, args command.Args) error {
 	for _, key := range args["key"] {
 		if cmd.Path == "config set" && !slices.Contains(openSettings(), key) {
-			return errWithheld("config set "+key, "the settings that an agent may change are "+workflow.List(openSettings()))
+			return errWithheld("config set "+key, "the settings that an agent may change are "+record.List(openSettings()))
 		}
 	}
 	return nil
@@ -138,7 +138,7 @@ func checkFiles(dir string, args command.Args) error {
 			name = filepath.Join(dir, name)
 		}
 		if _, err := os.Stat(name); err == nil && !inWorktree(dir, name) {
-			return workflow.Invalid.Errorf("%s is outside the worktree, and tools read no file there", name).WithHint("copy it into the worktree, or give its text as content or body")
+			return record.Invalid.Errorf("%s is outside the worktree, and tools read no file there", name).WithHint("copy it into the worktree, or give its text as content or body")
 		}
 	}
 	return nil

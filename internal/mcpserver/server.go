@@ -15,7 +15,7 @@ import (
 
 	"github.com/stint/stint/internal/buildinfo"
 	"github.com/stint/stint/internal/command"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 const instructions = `stint tracks plans, their phases and their tasks in git, for agents that work side by side.
@@ -45,7 +45,7 @@ func serve(c *command.Call, in *options) (command.Streamed, error) {
 	if c.Context.Err() != nil {
 		err = nil // an interrupt is one of the ways to end it
 	}
-	return command.Streamed{}, workflow.Unavailable.Wrap(err)
+	return command.Streamed{}, record.Unavailable.Wrap(err)
 }
 
 // A server keeps nothing between calls but its claims and its dashboard. Calls run concurrently.
@@ -87,7 +87,7 @@ func (s *server) adapt(handle handler) mcp.ToolHandler {
 		defer context.AfterFunc(s.origin.Context, cancel)()
 		defer func() {
 			if fault := recover(); fault != nil {
-				result = failure(workflow.Internal.Errorf("%v", fault)).result()
+				result = failure(record.Internal.Errorf("%v", fault)).result()
 			}
 		}()
 		if token := req.Params.GetProgressToken(); token != nil {

@@ -19,7 +19,7 @@ import (
 
 	"golang.org/x/mod/semver"
 
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // An Install is the binary that is running.
@@ -32,14 +32,14 @@ type Install struct {
 // Running describes this process's binary.
 func Running(version string, source Source) (Install, error) {
 	if source == "" {
-		return Install{}, workflow.Invalid.Errorf("this build of stint has no release source, so it cannot upgrade itself").
+		return Install{}, record.Invalid.Errorf("this build of stint has no release source, so it cannot upgrade itself").
 			WithHint("install a newer build, then run stint upgrade --scaffold-only")
 	}
 	path, err := os.Executable()
 	if err == nil {
 		path, err = filepath.EvalSymlinks(path)
 	}
-	return Install{path, version, source}, workflow.Unavailable.Wrap(err)
+	return Install{path, version, source}, record.Unavailable.Wrap(err)
 }
 
 // IsRelease reports whether the version is a point on the release line. A dirty
@@ -57,11 +57,11 @@ func (i Install) IsBehind(r Release) bool {
 // CheckReplaceable is gates 1 and 2.
 func (i Install) CheckReplaceable(force bool) error {
 	if !force && !i.IsRelease() {
-		return workflow.Invalid.Errorf("%s is a development build, which no release can be compared with", i.Version).
+		return record.Invalid.Errorf("%s is a development build, which no release can be compared with", i.Version).
 			WithHint("stint upgrade --force")
 	}
 	if manager, command := managerOf(i.Path); manager != "" {
-		return workflow.Invalid.Errorf("%s installed this binary, and owns it", manager).
+		return record.Invalid.Errorf("%s installed this binary, and owns it", manager).
 			WithHint("%s, then stint upgrade --scaffold-only", command)
 	}
 	return nil
@@ -85,7 +85,7 @@ func managerOf(binary string) (name, upgrade string) {
 func (i Install) Stage(ctx context.Context, r Release) (*Staged, error) {
 	dir, err := os.MkdirTemp(filepath.Dir(i.Path), ".stint-upgrade-")
 	if err != nil {
-		return nil, workflow.Unavailable.Errorf("cannot write beside %s: %w", i.Path, err).WithHint("run it as the user who installed stint")
+		return nil, record.Unavailable.Errorf("cannot write beside %s: %w", i.Path, err).WithHint("run it as the user who installed stint")
 	}
 	s := &Staged{path: filepath.Join(dir, r.binaryName()), target: i.Path}
 	if err := s.fill(ctx, i.Source, r); err != nil {

@@ -18,7 +18,7 @@ import (
 	"golang.org/x/mod/semver"
 
 	"github.com/stint/stint/internal/lib/text"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 const (
@@ -49,7 +49,7 @@ func (s Source) Latest(ctx context.Context) (Release, error) {
 func findRelease(checksums []byte, goos, goarch string) (latest Release, _ error) {
 	checksums, err := text.Read(bytes.NewReader(checksums), maxDownload)
 	if err != nil {
-		return latest, workflow.Invalid.Errorf("cannot read %s: %w", checksumsFile, err)
+		return latest, record.Invalid.Errorf("cannot read %s: %w", checksumsFile, err)
 	}
 	suffix := "_" + goos + "_" + goarch + ".tar.gz"
 	if goos == "windows" {
@@ -64,7 +64,7 @@ func findRelease(checksums []byte, goos, goarch string) (latest Release, _ error
 		}
 	}
 	if latest.Version == "" {
-		return latest, workflow.NotFound.Errorf("the release's %s lists no archive for %s/%s", checksumsFile, goos, goarch).
+		return latest, record.NotFound.Errorf("the release's %s lists no archive for %s/%s", checksumsFile, goos, goarch).
 			WithHint("build stint from source, then run stint upgrade --scaffold-only")
 	}
 	return latest, nil
@@ -77,7 +77,7 @@ func (s Source) download(ctx context.Context, r Release) ([]byte, error) {
 		return nil, err
 	}
 	if sum := sha256.Sum256(data); !strings.EqualFold(hex.EncodeToString(sum[:]), r.sha256) {
-		return nil, workflow.Invalid.Errorf("%s has the checksum %x, and %s says %s", r.archive, sum, checksumsFile, text.Cut(r.sha256, 64)).
+		return nil, record.Invalid.Errorf("%s has the checksum %x, and %s says %s", r.archive, sum, checksumsFile, text.Cut(r.sha256, 64)).
 			WithHint("nothing was changed; try again, and if it repeats tell whoever publishes stint")
 	}
 	return data, nil
@@ -86,7 +86,7 @@ func (s Source) download(ctx context.Context, r Release) ([]byte, error) {
 func (s Source) fetch(ctx context.Context, name string, limit time.Duration) ([]byte, error) {
 	data, err := get(ctx, strings.TrimSuffix(string(s), "/")+"/"+name, limit)
 	if err != nil {
-		return nil, workflow.Unavailable.Errorf("cannot download %s: %w", name, err).WithHint("nothing was changed; try again")
+		return nil, record.Unavailable.Errorf("cannot download %s: %w", name, err).WithHint("nothing was changed; try again")
 	}
 	return data, nil
 }

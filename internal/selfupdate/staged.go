@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/stint/stint/internal/lib/text"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // Staged is a new binary that has passed gates 3 and 4.
@@ -28,10 +28,10 @@ func (s *Staged) fill(ctx context.Context, source Source, r Release) error {
 	}
 	binary, err := r.openBinary(archive)
 	if err != nil {
-		return workflow.Invalid.Errorf("cannot take %s from %s: %w", r.binaryName(), r.archive, err)
+		return record.Invalid.Errorf("cannot take %s from %s: %w", r.binaryName(), r.archive, err)
 	}
 	if err := s.write(binary); err != nil {
-		return workflow.Unavailable.Errorf("cannot unpack %s: %w", r.archive, err)
+		return record.Unavailable.Errorf("cannot unpack %s: %w", r.archive, err)
 	}
 	return s.checkVersion(ctx, r.Version)
 }
@@ -59,7 +59,7 @@ func (s *Staged) checkVersion(ctx context.Context, want string) error {
 		err = fmt.Errorf("it reports the version %q", text.Cut(got.Version, 80))
 	}
 	if err != nil {
-		return workflow.Invalid.Errorf("the downloaded binary is not a working stint %s: %w", want, err).
+		return record.Invalid.Errorf("the downloaded binary is not a working stint %s: %w", want, err).
 			WithHint("nothing was changed; tell whoever publishes stint")
 	}
 	return nil
@@ -69,7 +69,7 @@ func (s *Staged) checkVersion(ctx context.Context, want string) error {
 func (s *Staged) Reconcile(ctx context.Context, project string) (json.RawMessage, error) {
 	report, err := s.run(ctx, project, "upgrade", "--scaffold-only")
 	if err != nil {
-		return nil, workflow.Invalid.Errorf("the new binary could not reconcile the scaffold, so it was not installed: %w", err).
+		return nil, record.Invalid.Errorf("the new binary could not reconcile the scaffold, so it was not installed: %w", err).
 			WithHint("fix that, and run stint upgrade again")
 	}
 	return report, nil
@@ -103,7 +103,7 @@ func (s *Staged) Swap() error {
 	if runtime.GOOS == "windows" {
 		swap = renameOverRunning
 	}
-	return workflow.Unavailable.Wrap(swap(s.path, s.target))
+	return record.Unavailable.Wrap(swap(s.path, s.target))
 }
 
 // renameOverRunning is for Windows, which lets a running binary be renamed but not replaced.

@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // Changes lists files that differ between two trees, by path.
-type Changes []workflow.FileDelta
+type Changes []record.FileDelta
 
 // Paths lists the files.
 func (c Changes) Paths() []string {
@@ -20,26 +20,26 @@ func (c Changes) Paths() []string {
 }
 
 // Set returns the files as a set.
-func (c Changes) Set() workflow.Paths { return workflow.NewPaths(c.Paths()...) }
+func (c Changes) Set() record.Paths { return record.NewPaths(c.Paths()...) }
 
 // Where keeps the changes that pass a test.
-func (c Changes) Where(keep func(workflow.FileDelta) bool) Changes {
-	return slices.DeleteFunc(slices.Clone(c), func(change workflow.FileDelta) bool { return !keep(change) })
+func (c Changes) Where(keep func(record.FileDelta) bool) Changes {
+	return slices.DeleteFunc(slices.Clone(c), func(change record.FileDelta) bool { return !keep(change) })
 }
 
 // Under keeps the changes to files that some paths cover.
-func (c Changes) Under(paths workflow.Paths) Changes {
-	return c.Where(func(change workflow.FileDelta) bool { return paths.Cover(change.Path) })
+func (c Changes) Under(paths record.Paths) Changes {
+	return c.Where(func(change record.FileDelta) bool { return paths.Cover(change.Path) })
 }
 
 // Outside drops the changes to files that some paths cover.
-func (c Changes) Outside(paths workflow.Paths) Changes {
-	return c.Where(func(change workflow.FileDelta) bool { return !paths.Cover(change.Path) })
+func (c Changes) Outside(paths record.Paths) Changes {
+	return c.Where(func(change record.FileDelta) bool { return !paths.Cover(change.Path) })
 }
 
 // OfOldFiles drops the changes that make a new file.
 func (c Changes) OfOldFiles() Changes {
-	return c.Where(func(change workflow.FileDelta) bool { return change.Old != "" })
+	return c.Where(func(change record.FileDelta) bool { return change.Old != "" })
 }
 
 // Reversed returns the changes that undo these.
@@ -52,7 +52,7 @@ func (c Changes) Reversed() Changes {
 }
 
 func (c Changes) sort() {
-	slices.SortFunc(c, func(a, b workflow.FileDelta) int { return strings.Compare(a.Path, b.Path) })
+	slices.SortFunc(c, func(a, b record.FileDelta) int { return strings.Compare(a.Path, b.Path) })
 }
 
 // Versions is a set of files, each with a content.
@@ -72,7 +72,7 @@ func (v Versions) Has(path, entry string) bool { return v[version{path, entry}] 
 
 // Lacks keeps the changes whose new side is not in the set.
 func (v Versions) Lacks(c Changes) Changes {
-	return c.Where(func(change workflow.FileDelta) bool { return !v.Has(change.Path, change.New) })
+	return c.Where(func(change record.FileDelta) bool { return !v.Has(change.Path, change.New) })
 }
 
 // IsSubmodule reports whether one side of a change is a pointer to a commit of another repository.

@@ -12,7 +12,7 @@ import (
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/internal/lib/disk"
 	"github.com/stint/stint/internal/lib/git"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // A Checkout is one worktree of a repository. In a bare repository it has no files.
@@ -80,7 +80,7 @@ func (c *Checkout) CheckIdle() error {
 func (c *Checkout) checkNone(files ...string) error {
 	for _, file := range files {
 		if _, err := os.Lstat(c.dir.Join(file)); err == nil {
-			return workflow.Invalid.Errorf("a merge, a rebase or the like is under way in %s: there is %s", c.Root(), file).
+			return record.Invalid.Errorf("a merge, a rebase or the like is under way in %s: there is %s", c.Root(), file).
 				WithHint("finish or abort it; git status says how")
 		}
 	}

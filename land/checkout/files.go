@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // Files is a checkout as it stood at one moment.
@@ -31,7 +31,7 @@ type Files struct {
 // if it is nil, those are the [Session.Provided] ones.
 func (s *Session) Capture(leaveOut func(file string) bool) (f Files) {
 	if s.Root() == "" {
-		s.Fail(workflow.Invalid.Errorf("%s has no work tree", s.Repo.GitDir).WithHint("run it in one of the repository's worktrees"))
+		s.Fail(record.Invalid.Errorf("%s has no work tree", s.Repo.GitDir).WithHint("run it in one of the repository's worktrees"))
 		return f
 	}
 	if leaveOut == nil {

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/stint/stint/internal/lib/git"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // scratchIndex returns a runner with an index of its own, which starts as the real
@@ -50,7 +50,7 @@ func copyWithTime(from, to string) error {
 func (s *Session) stage(index git.Runner, files []string) string {
 	// What is behind a link leaves the index when the link replaces its directory.
 	if files = slices.DeleteFunc(slices.Clone(files), s.behindLink); len(files) > 0 {
-		sorted := nulSeparated(workflow.NewPaths(files...)) // so that a file leaves before a directory takes its name
+		sorted := nulSeparated(record.NewPaths(files...)) // so that a file leaves before a directory takes its name
 		s.with(index.WithInput(sorted), "-c", "core.safecrlf=false", "-c", "core.splitIndex=false",
 			"update-index", "--add", "--remove", "--replace", "-z", "--stdin")
 	}
@@ -68,7 +68,7 @@ func (c *Checkout) behindLink(file string) bool {
 }
 
 // Occupied reports whether writing a new file would replace one, even an ignored one, that is not among those to be removed.
-func (c *Checkout) Occupied(file string, removed workflow.Paths) (found bool) {
+func (c *Checkout) Occupied(file string, removed record.Paths) (found bool) {
 	if removed.Cover(file) {
 		return false
 	}
@@ -143,6 +143,6 @@ func (c *Checkout) AwaitIndex() error {
 			return nil
 		}
 	}
-	return workflow.Unavailable.Errorf("another git command is using the index: there is %s", c.dir.Join(indexLock)).
+	return record.Unavailable.Errorf("another git command is using the index: there is %s", c.dir.Join(indexLock)).
 		WithHint("wait for it, and run this again")
 }

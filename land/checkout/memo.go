@@ -11,7 +11,7 @@ import (
 	"github.com/stint/stint/internal/lib/disk"
 	"github.com/stint/stint/internal/lib/git"
 	"github.com/stint/stint/internal/lib/jsonx"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // memoFile is in the git directory of one worktree.
@@ -24,11 +24,11 @@ type Memo struct {
 	Token string `json:"token"`
 	Inode uint64 `json:"inode,omitempty"`
 	// TaskUID is set in a tree that was made for a task, and Task is the id that it had then.
-	Task    workflow.TaskID `json:"task,omitempty"`
-	TaskUID string          `json:"task_uid,omitempty"`
+	Task    record.TaskID `json:"task,omitempty"`
+	TaskUID string        `json:"task_uid,omitempty"`
 	Anchor
 	// Exclude lists what was placed in the tree. Made has the digest of each file that its setup command made and git does not ignore.
-	Exclude workflow.Paths    `json:"exclude,omitempty"`
+	Exclude record.Paths      `json:"exclude,omitempty"`
 	Made    map[string]string `json:"made,omitempty"`
 }
 
@@ -38,12 +38,12 @@ type Anchor struct {
 	Trunk string `json:"trunk,omitempty"`
 	Start string `json:"start,omitempty"`
 	// Base is Start plus the changes of the tasks in Inherits.
-	Base     string            `json:"base,omitempty"`
-	Inherits []workflow.TaskID `json:"inherits,omitempty"`
+	Base     string          `json:"base,omitempty"`
+	Inherits []record.TaskID `json:"inherits,omitempty"`
 }
 
 // IsFor reports whether the tree was made for a task.
-func (m Memo) IsFor(t *workflow.Task) bool {
+func (m Memo) IsFor(t *record.Task) bool {
 	if m.TaskUID == "" { // a tree of format 1 knows only the id
 		return m.Task == t.ID
 	}
@@ -74,7 +74,7 @@ func (s *Session) Recall() Memo {
 func (c *Checkout) Remember(change func(*Memo)) (Memo, error) {
 	unlock, err := c.dir.Lock(memoFile + ".lock")
 	if err != nil {
-		return Memo{}, workflow.Unavailable.Wrap(err)
+		return Memo{}, record.Unavailable.Wrap(err)
 	}
 	defer unlock()
 	m, err := c.Memo()
@@ -101,7 +101,7 @@ func (s *Session) Token() string {
 }
 
 // TaskTree returns the worktree of the clone that was made for a task, or nil.
-func (c *Checkout) TaskTree(t *workflow.Task) *Checkout {
+func (c *Checkout) TaskTree(t *record.Task) *Checkout {
 	return c.find(func(m Memo) bool { return m.IsFor(t) })
 }
 
@@ -135,10 +135,10 @@ func (c *Checkout) find(match func(Memo) bool) *Checkout {
 func ReadJSON[T any](dir disk.Dir, name string, into *T) (found bool, err error) {
 	data, err := dir.Read(name)
 	if data == nil || err != nil {
-		return false, workflow.Unavailable.Wrap(err)
+		return false, record.Unavailable.Wrap(err)
 	}
 	if err := json.Unmarshal(data, into); err != nil {
-		return false, workflow.Unavailable.Errorf("%s is damaged: %w", dir.Join(name), err).WithHint("delete that file")
+		return false, record.Unavailable.Errorf("%s is damaged: %w", dir.Join(name), err).WithHint("delete that file")
 	}
 	return true, nil
 }
@@ -149,5 +149,5 @@ func WriteJSON[T any](dir disk.Dir, name string, value T) error {
 	if err == nil {
 		err = dir.Replace(name, data)
 	}
-	return workflow.Unavailable.Wrap(err)
+	return record.Unavailable.Wrap(err)
 }

@@ -1,7 +1,7 @@
 package checkout
 
 import (
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // Merge applies to ours the change from base to theirs. The files that collide
@@ -12,7 +12,7 @@ func (s *Session) Merge(base, ours, theirs string) (tree string, collided []stri
 		return theirs, nil
 	}
 	changes := s.Diff(base, theirs)
-	contested := changes.Where(func(c workflow.FileDelta) bool { return s.contested(ours, c) })
+	contested := changes.Where(func(c record.FileDelta) bool { return s.contested(ours, c) })
 	if len(contested) == 0 {
 		return s.Overlay(ours, changes), nil
 	}
@@ -23,17 +23,17 @@ func (s *Session) Merge(base, ours, theirs string) (tree string, collided []stri
 		s.Commit(ours, "ours", root), s.Commit(theirs, "theirs", root))
 	answer := Fields(out)
 	if len(answer) == 0 || !clean && len(answer) == 1 {
-		s.Fail(workflow.Unavailable.Errorf("git merge-tree could not merge %s and %s", ours, theirs))
+		s.Fail(record.Unavailable.Errorf("git merge-tree could not merge %s and %s", ours, theirs))
 		return "", nil
 	}
 	tree = answer[0]
 	renamed := s.Diff(ours, tree).Outside(changes.Set())
-	return tree, workflow.NewPaths(append(answer[1:], s.misdriven(append(contested, renamed...).Set(), base, ours, theirs, tree)...)...)
+	return tree, record.NewPaths(append(answer[1:], s.misdriven(append(contested, renamed...).Set(), base, ours, theirs, tree)...)...)
 }
 
 // contested reports whether a tree has something else than either side of a
 // change at its path. A file that is gone may have been renamed, which only git can tell.
-func (s *Session) contested(tree string, c workflow.FileDelta) bool {
+func (s *Session) contested(tree string, c record.FileDelta) bool {
 	found, exact := s.find(tree, c.Path)
 	if !exact || found.IsDir() {
 		return true
@@ -53,7 +53,7 @@ func (s *Session) TakeFrom(source, tree string, files []string) string {
 	if len(files) == 0 {
 		return tree
 	}
-	return s.Overlay(tree, s.Diff(tree, source).Under(workflow.NewPaths(files...)))
+	return s.Overlay(tree, s.Diff(tree, source).Under(record.NewPaths(files...)))
 }
 
 // Holds reports whether applying the change from base to theirs would alter nothing in a tree. A collision is not holding.
@@ -64,10 +64,10 @@ func (s *Session) Holds(tree, base, theirs string) bool {
 
 // Missing keeps the changes of which a tree has nothing: undoing them there would alter nothing.
 func (s *Session) Missing(tree string, c Changes) Changes {
-	c = c.Where(func(c workflow.FileDelta) bool { return s.Entry(tree, c.Path) != c.New })
+	c = c.Where(func(c record.FileDelta) bool { return s.Entry(tree, c.Path) != c.New })
 	if len(c) == 0 {
 		return nil
 	}
 	undone, collided := s.Merge(s.Overlay(tree, c), tree, s.Overlay(tree, c.Reversed()))
-	return c.Outside(workflow.NewPaths(collided...)).Outside(s.Diff(tree, undone).Set())
+	return c.Outside(record.NewPaths(collided...)).Outside(s.Diff(tree, undone).Set())
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // The merge attribute can give a file to a driver, such as union or a program of the
@@ -12,7 +12,7 @@ import (
 // result counts only if it does to the file what the change does.
 
 // misdriven lists those of some files that a driver has merged into something else than ours with the change from base to theirs.
-func (s *Session) misdriven(files workflow.Paths, base, ours, theirs, merged string) []string {
+func (s *Session) misdriven(files record.Paths, base, ours, theirs, merged string) []string {
 	return slices.DeleteFunc(s.driven(files), func(file string) bool {
 		return faithful(s.countLines(base, file), s.countLines(ours, file), s.countLines(theirs, file), s.countLines(merged, file))
 	})

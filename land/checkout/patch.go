@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/stint/stint/internal/lib/git"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // Measure is [Session.Diff] with the lines counted.
@@ -40,7 +40,7 @@ func (s *Session) Patch(c Changes) string {
 	if !strings.Contains(whole, binaryLine) {
 		return whole
 	}
-	binary := s.Measure(s.Overlay("", c.Reversed()), s.Overlay("", c)).Where(func(c workflow.FileDelta) bool { return c.Binary })
+	binary := s.Measure(s.Overlay("", c.Reversed()), s.Overlay("", c)).Where(func(c record.FileDelta) bool { return c.Binary })
 	converted := strings.Split("\n"+strings.TrimSuffix(s.patch(s.run, binary), "\n"), "\n"+header)
 	converted = slices.DeleteFunc(converted, func(file string) bool { return !strings.Contains(file, "\n@@ ") })
 	if len(converted) == 0 {

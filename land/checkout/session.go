@@ -8,7 +8,7 @@ import (
 
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/internal/lib/git"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // A Session is a series of steps in one checkout. After the first failure the
@@ -64,7 +64,7 @@ func (s *Session) scratchDir() string {
 func (s *Session) Err() error { return s.err }
 
 // Fail ends the session's work, unless err is nil.
-func (s *Session) Fail(err error) { s.err = cmp.Or(s.err, workflow.Unavailable.Wrap(err)) }
+func (s *Session) Fail(err error) { s.err = cmp.Or(s.err, record.Unavailable.Wrap(err)) }
 
 // Save writes the trees and commits that were made, for a git that the session does not run itself.
 func (s *Session) Save() {

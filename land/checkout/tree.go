@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/stint/stint/gitstore"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // Wherever a method takes a tree, a commit stands for its own, and "" for the empty one.
@@ -112,7 +112,7 @@ func (s *Session) diff(found Changes, prefix, from, to string) Changes {
 			continue
 		}
 		if old, next := fileEntry(both.old), fileEntry(both.next); old != next {
-			found = append(found, workflow.FileDelta{Path: prefix + name, Old: old, New: next})
+			found = append(found, record.FileDelta{Path: prefix + name, Old: old, New: next})
 		}
 		found = s.diff(found, prefix+name+"/", subtree(both.old), subtree(both.next))
 	}
@@ -138,7 +138,7 @@ func (s *Session) overlay(tree string, c Changes) (next []gitstore.Entry) {
 		mode, id, _ := strings.Cut(change.New, " ")
 		switch {
 		case nested:
-			below[name] = append(below[name], workflow.FileDelta{Path: rest, New: change.New})
+			below[name] = append(below[name], record.FileDelta{Path: rest, New: change.New})
 		case change.New != "":
 			entries[name] = gitstore.Entry{Mode: mode, Name: name, ID: id}
 		case !entries[name].IsDir():

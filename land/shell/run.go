@@ -17,14 +17,14 @@ import (
 
 	"github.com/stint/stint/internal/lib/disk"
 	"github.com/stint/stint/internal/lib/git"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // The defaults and limits of a [Runner].
 const (
 	DefaultTimeout   = 10 * time.Minute
 	DefaultMaxOutput = 4096
-	MostOutput       = workflow.MaxText / 4
+	MostOutput       = record.MaxText / 4
 
 	// grace is how long a command has to end once asked, and how long its
 	// children may keep its output open after it has.
@@ -59,11 +59,11 @@ type Runner struct {
 
 // Run runs every check on a site, whether or not an earlier one failed. An error
 // means that there is no verdict: a check could not start, or ctx ended.
-func (r Runner) Run(ctx context.Context, site Site, checks []workflow.Check) ([]workflow.Result, error) {
+func (r Runner) Run(ctx context.Context, site Site, checks []record.Check) ([]record.Result, error) {
 	if r.Pulse != nil {
 		defer r.beat(ctx)()
 	}
-	results := make([]workflow.Result, len(checks))
+	results := make([]record.Result, len(checks))
 	used := false
 	for i, check := range checks {
 		results[i].Check = check
@@ -103,10 +103,10 @@ func (r Runner) beat(ctx context.Context) (stop func()) {
 	return func() { cancel(); beating.Wait() }
 }
 
-func (r Runner) run(ctx context.Context, site Site, check workflow.Check) (*workflow.Run, error) {
+func (r Runner) run(ctx context.Context, site Site, check record.Check) (*record.Run, error) {
 	env := git.Environ()
 	mask := newMask(env, r.SecretFiles)
-	run := &workflow.Run{Command: mask.Replace(check.Command), Cwd: check.Dir, Source: check.Source, Tree: site.Tree, Temporary: site.Temporary, ExitCode: -1}
+	run := &record.Run{Command: mask.Replace(check.Command), Cwd: check.Dir, Source: check.Source, Tree: site.Tree, Temporary: site.Temporary, ExitCode: -1}
 	dir, err := inside(site.Root, check.Dir)
 	if err != nil && check.Dir == check.Cwd { // the gate's own fault, so the others still run
 		run.Output = err.Error()
@@ -131,14 +131,14 @@ func (r Runner) run(ctx context.Context, site Site, check workflow.Check) (*work
 		endGroup(cmd)
 	}
 	if ctx.Err() != nil {
-		return nil, workflow.Invalid.Errorf("interrupted while running %q, which was stopped", check.Command)
+		return nil, record.Invalid.Errorf("interrupted while running %q, which was stopped", check.Command)
 	}
 	run.TimedOut, run.DurationMS = limited.Err() != nil, time.Since(start).Milliseconds()
 	run.Output, run.Truncated = printed.end(mask)
 	switch {
 	case run.TimedOut:
 	case err != nil:
-		return nil, workflow.Unavailable.Errorf("cannot start %q: %w", check.Command, err)
+		return nil, record.Unavailable.Errorf("cannot start %q: %w", check.Command, err)
 	default:
 		run.ExitCode = cmd.ProcessState.ExitCode()
 	}
@@ -149,16 +149,16 @@ func (r Runner) run(ctx context.Context, site Site, check workflow.Check) (*work
 func inside(root, name string) (string, error) {
 	dir, err := filepath.EvalSymlinks(filepath.Join(root, filepath.FromSlash(name)))
 	if errors.Is(err, fs.ErrNotExist) {
-		return "", workflow.Invalid.Errorf("the directory %q does not exist; give a path from the root of the repository", name)
+		return "", record.Invalid.Errorf("the directory %q does not exist; give a path from the root of the repository", name)
 	}
 	if err != nil {
-		return "", workflow.Invalid.Wrap(err)
+		return "", record.Invalid.Wrap(err)
 	}
 	if rel, err := filepath.Rel(root, dir); err != nil || !filepath.IsLocal(rel) || filepath.IsAbs(name) {
-		return "", workflow.Invalid.Errorf("the directory %q leads out of the repository; give a path from its root", name)
+		return "", record.Invalid.Errorf("the directory %q leads out of the repository; give a path from its root", name)
 	}
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return "", workflow.Invalid.Errorf("%q is not a directory", name)
+		return "", record.Invalid.Errorf("%q is not a directory", name)
 	}
 	return dir, nil
 }

@@ -3,7 +3,7 @@ package shell
 import (
 	"strings"
 
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // Expand puts a scope in the place of {scope}. Each token is one word to the
@@ -13,7 +13,7 @@ import (
 func Expand(template string, scope []string) (string, error) {
 	words, plain := make([]string, len(scope)), true
 	for i, token := range scope {
-		if token = workflow.CleanScope(token); strings.ContainsAny(token[:1], "-+@") {
+		if token = record.CleanScope(token); strings.ContainsAny(token[:1], "-+@") {
 			token = "./" + token
 		}
 		word, err := quote(token)
@@ -22,14 +22,14 @@ func Expand(template string, scope []string) (string, error) {
 		}
 		words[i], plain = word, plain && word == token
 	}
-	const mark = workflow.ScopePlaceholder
+	const mark = record.ScopePlaceholder
 	parts := strings.Split(template, mark)
 	for i := 1; i < len(parts); i++ {
 		before := strings.Join(parts[:i], "")
 		if q := openQuote(before); q != "" && openQuote(strings.TrimSuffix(before, q)) == "" && strings.HasPrefix(parts[i], q) {
 			parts[i-1], parts[i] = strings.TrimSuffix(parts[i-1], q), parts[i][1:]
 		} else if q != "" && !plain {
-			return "", workflow.Invalid.Errorf("the verify template has %s inside quotes, where the scope %q cannot be quoted safely", mark, scope).
+			return "", record.Invalid.Errorf("the verify template has %s inside quotes, where the scope %q cannot be quoted safely", mark, scope).
 				WithHint("stint config set verify-template TEMPLATE, with %s outside of quotes", mark)
 		}
 	}

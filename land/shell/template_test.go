@@ -12,7 +12,7 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"github.com/stint/stint/land/shell"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 func TestEachScopeTokenReachesTheShellAsOneWord(t *testing.T) {
@@ -54,7 +54,7 @@ func FuzzExpand(f *testing.F) {
 				t.Fatal(err)
 			}
 			words, err := shellquote.Split(command)
-			if err != nil || len(words) != 3 || path.Clean(words[1]) != path.Clean(workflow.CleanScope(token)) || strings.HasPrefix(words[1], "-") {
+			if err != nil || len(words) != 3 || path.Clean(words[1]) != path.Clean(record.CleanScope(token)) || strings.HasPrefix(words[1], "-") {
 				t.Errorf("%q became %s: %q, %v", token, command, words, err)
 			}
 		}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // A Sweep asks for worktrees to be cleaned up.
@@ -58,7 +58,7 @@ func (f *Farm) Cleanup(s Sweep) ([]*Cleanup, error) {
 	var refusals []string
 	for i, t := range trees {
 		if t.Locked && !s.FilesOnly {
-			return nil, workflow.Invalid.Errorf("the worktree %s is locked", t.Name).WithHint("%s", shellquote.Join("git", "worktree", "unlock", t.Path))
+			return nil, record.Invalid.Errorf("the worktree %s is locked", t.Name).WithHint("%s", shellquote.Join("git", "worktree", "unlock", t.Path))
 		}
 		if cleanups[i] = f.planCleanup(t, s); !cleanups[i].Removed && !s.FilesOnly {
 			refusals = append(refusals, cleanups[i].Reason)
@@ -72,11 +72,11 @@ func (f *Farm) Cleanup(s Sweep) ([]*Cleanup, error) {
 	}
 	for i, c := range cleanups {
 		if err := f.carryOut(c, s.Now); err != nil {
-			return nil, workflow.Unavailable.Errorf("cannot clean up %s: %w", c.Name, err).WithData(cleanups[:i])
+			return nil, record.Unavailable.Errorf("cannot clean up %s: %w", c.Name, err).WithData(cleanups[:i])
 		}
 	}
 	if s.Name == "" && !s.FilesOnly {
-		return cleanups, workflow.Unavailable.Wrap(f.removeLandingTrees())
+		return cleanups, record.Unavailable.Wrap(f.removeLandingTrees())
 	}
 	return cleanups, nil
 }
@@ -86,7 +86,7 @@ func (s Sweep) refuse(reasons []string) error {
 	if s.Name == "" {
 		again = cleanupCommand("--all")
 	}
-	return workflow.Invalid.Errorf("%s; nothing was removed, and %s gives consent", strings.Join(reasons, "; "), Force).WithHint("%s %s", again, Force)
+	return record.Invalid.Errorf("%s; nothing was removed, and %s gives consent", strings.Join(reasons, "; "), Force).WithHint("%s %s", again, Force)
 }
 
 func (f *Farm) choose(name string) ([]Tree, error) {
@@ -98,9 +98,9 @@ func (f *Farm) choose(name string) ([]Tree, error) {
 		return []Tree{*t}, nil
 	}
 	if t := find(trees, func(t Tree) bool { return t.Branch == name || t.Path == name || filepath.Base(t.Path) == name }); t != nil && t.Name == "" {
-		return nil, workflow.Invalid.Errorf("the worktree at %s is outside the farm %s, so stint leaves it alone", t.Path, f.Dir)
+		return nil, record.Invalid.Errorf("the worktree at %s is outside the farm %s, so stint leaves it alone", t.Path, f.Dir)
 	}
-	return nil, workflow.NotFound.Errorf("the farm %s has no worktree %q", f.Dir, name).WithHint("stint worktree list")
+	return nil, record.NotFound.Errorf("the farm %s has no worktree %q", f.Dir, name).WithHint("stint worktree list")
 }
 
 func (f *Farm) planCleanup(t Tree, s Sweep) *Cleanup {
@@ -149,7 +149,7 @@ func (f *Farm) risks(c *Cleanup) (risks []string) {
 	if !c.Missing && row.Problem == "" {
 		risks = append(risks, f.unsaved(c.Tree)...)
 	}
-	add(c.Diverged != nil, "edited copies ("+workflow.List(c.Diverged)+")")
+	add(c.Diverged != nil, "edited copies ("+record.List(c.Diverged)+")")
 	add(c.Branch == "" && !f.reachable(c.Head), "commits on no branch")
 	add(f.holdsTrees(c.Path), "another worktree inside it")
 	add(c.Missing && exists(filepath.Join(c.GitDir, "modules")), "submodule repositories of its own")

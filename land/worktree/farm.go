@@ -14,7 +14,7 @@ import (
 
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/internal/lib/git"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // A Farm is the directory that holds one clone's managed worktrees.
@@ -27,7 +27,7 @@ type Farm struct {
 }
 
 // A Lookup returns the task with a uid, which last had an id, or nil if there is none.
-type Lookup func(id workflow.TaskID, uid string) (*workflow.Task, error)
+type Lookup func(id record.TaskID, uid string) (*record.Task, error)
 
 // Open finds a clone's farm, which is the same from any of its worktrees. It creates nothing.
 func Open(repo *gitstore.Repo, policy Policy, tasks Lookup) (*Farm, error) {
@@ -80,7 +80,7 @@ func (f *Farm) checkPlace(clone string) error {
 	} else {
 		return nil
 	}
-	return workflow.Invalid.Errorf("the farm %s %s", f.Dir, problem).WithHint("set farm_dir in %s to a directory of its own", PolicyFile)
+	return record.Invalid.Errorf("the farm %s %s", f.Dir, problem).WithHint("set farm_dir in %s to a directory of its own", PolicyFile)
 }
 
 func ignored(tree, path string) bool {
@@ -120,8 +120,8 @@ func (f *Farm) lock(dryRun bool) (unlock func(), err error) {
 		return func() {}, nil
 	}
 	unlock, err = f.repo.LocalDir().Lock("worktrees.lock")
-	return unlock, workflow.Unavailable.Wrap(err)
+	return unlock, record.Unavailable.Wrap(err)
 }
 
 // Commands lists what a setup would run; see [Policy.Commands].
-func (f *Farm) Commands() []workflow.FileCommand { return f.policy.Commands() }
+func (f *Farm) Commands() []record.FileCommand { return f.policy.Commands() }

@@ -12,7 +12,7 @@ import (
 	"github.com/stint/stint/internal/lib/disk"
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/land/shell"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // landingPrefix starts the name of each landing tree. No branch, and so no other tree, can start with a dot.
@@ -43,7 +43,7 @@ func (f *Farm) LandingTree(ctx context.Context, runner shell.Runner, commit stri
 			continue
 		}
 		if err != nil {
-			return nil, workflow.Unavailable.Wrap(err)
+			return nil, record.Unavailable.Wrap(err)
 		}
 		l := &LandingTree{Release: unlock, commit: commit}
 		if err := f.prepareLandingTree(ctx, runner, l, Tree{Name: name, Path: filepath.Join(f.Dir, name)}); err != nil {
@@ -72,10 +72,10 @@ func (f *Farm) prepareLandingTree(ctx context.Context, runner shell.Runner, l *L
 	l.MissingSubmodules = s.UpdateSubmodules(f.policy.source, before, l.commit)
 	placements := slices.DeleteFunc(f.placements(), func(p Placement) bool { return p.Secret })
 	if err := f.placeAll(t, placements); err != nil {
-		return workflow.Invalid.Wrap(err)
+		return record.Invalid.Wrap(err)
 	}
 	if err := f.runSetup(ctx, s, runner, l.commit, &l.Prepared); err != nil {
-		return workflow.Invalid.Errorf("the landing tree %s is not set up: %w", t.Path, err).WithHint("mend the code, or setup in %s", PolicyFile).WithData(l.Prepared)
+		return record.Invalid.Errorf("the landing tree %s is not set up: %w", t.Path, err).WithHint("mend the code, or setup in %s", PolicyFile).WithData(l.Prepared)
 	}
 	if l.Run != nil { // which may have changed a tracked file, such as a lock file
 		return l.Reset()

@@ -7,23 +7,23 @@ import (
 	"sync"
 
 	"github.com/stint/stint/internal/lib/git"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // A Row is a worktree and the state that it is in.
 type Row struct {
 	Tree
 	// Status and Holder are those of its task, and HandOffs counts the task's hand-offs.
-	Status    workflow.TaskStatus `json:"status,omitempty"`
-	Holder    string              `json:"holder,omitempty"`
-	HandOffs  int                 `json:"hand_offs,omitempty"`
-	Managed   bool                `json:"managed"`
-	Modified  int                 `json:"modified"`
-	Untracked int                 `json:"untracked"`
-	Upstream  string              `json:"upstream,omitempty"`
-	Ahead     int                 `json:"ahead"`
-	Behind    int                 `json:"behind"`
-	Receipt   bool                `json:"receipt"`
+	Status    record.TaskStatus `json:"status,omitempty"`
+	Holder    string            `json:"holder,omitempty"`
+	HandOffs  int               `json:"hand_offs,omitempty"`
+	Managed   bool              `json:"managed"`
+	Modified  int               `json:"modified"`
+	Untracked int               `json:"untracked"`
+	Upstream  string            `json:"upstream,omitempty"`
+	Ahead     int               `json:"ahead"`
+	Behind    int               `json:"behind"`
+	Receipt   bool              `json:"receipt"`
 	// Scaffold is set if the checkout has the agent files that stint init writes.
 	Scaffold bool `json:"scaffold"`
 	// Problem says why git could not read the tree.
@@ -51,7 +51,7 @@ func (row *Row) addTask() {
 		return
 	}
 	row.Status, row.Holder, row.HandOffs = t.Status, t.ClaimedBy, len(t.Reviews)
-	if t.Status == workflow.InReview {
+	if t.Status == record.InReview {
 		row.HandOffs++
 	}
 }

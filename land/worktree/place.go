@@ -15,7 +15,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/stint/stint/land/checkout"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // An Outcome is what became of a [Placement].
@@ -62,7 +62,7 @@ func (f *Farm) placements() (all []Placement) {
 
 // matches lists what a pattern names, without what lies inside another match.
 // A file that has the pattern as its very name is taken as it is.
-func (f *Farm) matches(pattern string) (names workflow.Paths) {
+func (f *Farm) matches(pattern string) (names record.Paths) {
 	found := []string{pattern}
 	if !exists(filepath.Join(f.policy.source, pattern)) {
 		found, _ = doublestar.Glob(os.DirFS(f.policy.source), pattern, doublestar.WithNoFollow()) // the pattern is valid
@@ -196,6 +196,6 @@ func exclude(tree *checkout.Checkout, files []string) error {
 	if len(files) == 0 {
 		return nil
 	}
-	_, err := tree.Remember(func(m *checkout.Memo) { m.Exclude = workflow.NewPaths(append(m.Exclude, files...)...) })
+	_, err := tree.Remember(func(m *checkout.Memo) { m.Exclude = record.NewPaths(append(m.Exclude, files...)...) })
 	return err
 }

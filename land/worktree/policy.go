@@ -16,7 +16,7 @@ import (
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/internal/lib/text"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 const (
@@ -63,11 +63,11 @@ func ReadPolicy(repo *gitstore.Repo) (Policy, error) {
 }
 
 // Commands lists what the policy would have stint run, which a person must accept first.
-func (p Policy) Commands() []workflow.FileCommand {
+func (p Policy) Commands() []record.FileCommand {
 	if p.Setup == "" {
 		return nil
 	}
-	return []workflow.FileCommand{{File: PolicyFile, Command: p.Setup}}
+	return []record.FileCommand{{File: PolicyFile, Command: p.Setup}}
 }
 
 // readPolicy returns a work tree's policy. A file replaces the default whole.
@@ -78,28 +78,28 @@ func readPolicy(root string) (p Policy, _ error) {
 		return Policy{Entries: []entry{{credentials, Copy, true}, {"node_modules", Skip, false}}}, nil
 	}
 	if err != nil {
-		return p, workflow.Invalid.Wrap(err)
+		return p, record.Invalid.Wrap(err)
 	}
 	defer file.Close()
-	data, err := text.Read(file, workflow.MaxText)
+	data, err := text.Read(file, record.MaxText)
 	if err == nil {
 		err = jsonx.Exact(data, &p)
 	}
 	if err != nil {
-		return p, workflow.Invalid.Errorf("cannot read %s: %w", PolicyFile, err).
+		return p, record.Invalid.Errorf("cannot read %s: %w", PolicyFile, err).
 			WithHint(`write it as {"farm_dir": "…", "setup": "…", "entries": [{"path": "…", "strategy": "copy", "secret": false}]}`)
 	}
 	return p, p.normalize().Err()
 }
 
-func (p *Policy) normalize() (faults workflow.Faults) {
+func (p *Policy) normalize() (faults record.Faults) {
 	p.Setup = strings.TrimSpace(p.Setup)
 	if strings.HasPrefix(p.FarmDir, "~") {
 		faults.Add(PolicyFile+": farm_dir", "~ is not expanded; give an absolute path, or one from the clone")
 	}
 	for i := range p.Entries {
 		e, place := &p.Entries[i], fmt.Sprintf("%s: entries[%d]", PolicyFile, i)
-		e.Path, e.Strategy = path.Clean(strings.TrimSpace(e.Path)), workflow.Normalize(e.Strategy)
+		e.Path, e.Strategy = path.Clean(strings.TrimSpace(e.Path)), record.Normalize(e.Strategy)
 		if !fs.ValidPath(e.Path) || e.Path == "." || inGitDir(e.Path) || !doublestar.ValidatePattern(e.Path) {
 			faults.Add(place+".path", "%.80q must be a path or a glob inside the work tree", e.Path)
 		}

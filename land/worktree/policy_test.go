@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 func FuzzPolicy(f *testing.F) {
@@ -25,7 +25,7 @@ func FuzzPolicy(f *testing.F) {
 		}
 		p, err := readPolicy(root)
 		if err != nil {
-			if workflow.CodeOf(err) != workflow.Invalid || !strings.Contains(err.Error(), PolicyFile) {
+			if record.CodeOf(err) != record.Invalid || !strings.Contains(err.Error(), PolicyFile) {
 				t.Errorf("the refusal does not name the file as invalid: %v", err)
 			}
 			return

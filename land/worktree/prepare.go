@@ -11,7 +11,7 @@ import (
 
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/land/shell"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // Prepared says what a tree was given beyond its checkout and its placed files.
@@ -19,7 +19,7 @@ type Prepared struct {
 	// MissingSubmodules lists those that the clone does not have at the commit that the tree needs.
 	MissingSubmodules []string `json:"missing_submodules,omitempty"`
 	// Run is that of the policy's setup command, if it ran.
-	Run *workflow.Run `json:"setup,omitempty"`
+	Run *record.Run `json:"setup,omitempty"`
 	// Made lists the files that it made and git does not ignore. No change takes them until they are edited.
 	Made []string `json:"made,omitempty"`
 }
@@ -28,7 +28,7 @@ type Prepared struct {
 func (f *Farm) checkOut(s *Setup) (err error) {
 	if s.stale != nil {
 		if err := f.remove(*s.stale); err != nil {
-			return workflow.Unavailable.Wrap(err)
+			return record.Unavailable.Wrap(err)
 		}
 	}
 	args := []string{"worktree", "add", "--quiet", "--no-checkout"}
@@ -53,7 +53,7 @@ func (f *Farm) checkOut(s *Setup) (err error) {
 }
 
 func errNotMade(cause error) error {
-	return workflow.Unavailable.Errorf("the worktree was not made: %w", cause).
+	return record.Unavailable.Errorf("the worktree was not made: %w", cause).
 		WithHint("see that git worktree add works in this clone, or set farm_dir in %s to a directory that can be written", PolicyFile)
 }
 
@@ -108,15 +108,15 @@ func (f *Farm) runCheckoutHook(s *Setup) error {
 // runSetup runs the policy's setup command, unless it has passed in the tree on the same base.
 func (f *Farm) runSetup(ctx context.Context, s *checkout.Session, runner shell.Runner, base string, prepared *Prepared) error {
 	r := cmp.Or(readReceipt(s.Repo.GitDir), &receipt{Version: receiptVersion})
-	check := workflow.AdHoc(f.policy.Setup, workflow.FromSetup)
+	check := record.AdHoc(f.policy.Setup, record.FromSetup)
 	stamp := check.Hash() + " " + s.TreeOf(base)
 	if f.policy.Setup == "" || r.Prepared == stamp || s.Err() != nil {
 		return s.Err()
 	}
 	everything := func(string) bool { return true }
 	before, provided, placed := s.Capture(everything), s.Provided(), s.Recall().Exclude
-	others := workflow.NewPaths(slices.DeleteFunc(before.LeftOut, func(file string) bool { return provided(file) && !placed.Cover(file) })...)
-	results, err := runner.Run(ctx, shell.Site{Root: s.Root(), Tree: before.Tree}, []workflow.Check{check})
+	others := record.NewPaths(slices.DeleteFunc(before.LeftOut, func(file string) bool { return provided(file) && !placed.Cover(file) })...)
+	results, err := runner.Run(ctx, shell.Site{Root: s.Root(), Tree: before.Tree}, []record.Check{check})
 	if err != nil {
 		return err
 	}

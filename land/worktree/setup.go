@@ -13,7 +13,7 @@ import (
 
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/land/shell"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // A BranchPlan says where a worktree's branch comes from.
@@ -34,7 +34,7 @@ type Request struct {
 	From checkout.Anchor
 	// Task, if set, is the one to work on. Start then gives its tree its base and its
 	// work; was is the base of the task's branch, if that is from an earlier tree.
-	Task    *workflow.Task
+	Task    *record.Task
 	Start   func(tree *checkout.Checkout, was checkout.Anchor) (Started, error)
 	Runner  shell.Runner
 	Consent Consent
@@ -45,8 +45,8 @@ type Request struct {
 type Started struct {
 	// Inherits lists the tasks whose unlanded work the tree has, and Elsewhere
 	// those whose work it lacks because that is in another clone, or has landed there.
-	Inherits  []workflow.TaskID `json:"inherits"`
-	Elsewhere []workflow.TaskID `json:"elsewhere,omitempty"`
+	Inherits  []record.TaskID `json:"inherits"`
+	Elsewhere []record.TaskID `json:"elsewhere,omitempty"`
 	// Restored is set if the task's last change was put back.
 	Restored bool `json:"restored,omitempty"`
 	// Conflicts lists the files in which the task's work met newer work, and that now hold conflict markers or are unmerged.
@@ -170,18 +170,18 @@ func (f *Farm) checkName(name string) error {
 			return nil
 		}
 	}
-	return workflow.Invalid.Errorf("%.80q cannot name both a branch and a directory", name).WithHint("use letters, digits, '-', '_' and '/'")
+	return record.Invalid.Errorf("%.80q cannot name both a branch and a directory", name).WithHint("use letters, digits, '-', '_' and '/'")
 }
 
 func (s *Setup) checkFree(trees []Tree) error {
 	if find(trees, func(t Tree) bool { return t.Path == s.Path }) != nil {
-		return workflow.Conflict.Errorf("the worktree %s already exists, at %s", s.Name, s.Path).WithHint("%s", cleanupCommand(s.Name))
+		return record.Conflict.Errorf("the worktree %s already exists, at %s", s.Name, s.Path).WithHint("%s", cleanupCommand(s.Name))
 	}
 	if t := find(trees, func(t Tree) bool { return t.Branch == s.Branch }); t != nil {
-		return workflow.Conflict.Errorf("the branch %s is checked out at %s", s.Branch, t.Path).WithHint("choose another name")
+		return record.Conflict.Errorf("the branch %s is checked out at %s", s.Branch, t.Path).WithHint("choose another name")
 	}
 	if files, err := os.ReadDir(s.Path); len(files) > 0 || err != nil && !os.IsNotExist(err) {
-		return workflow.Conflict.Errorf("%s is in the way, and is not a worktree of this clone", s.Path).WithHint("move it, or choose another name")
+		return record.Conflict.Errorf("%s is in the way, and is not a worktree of this clone", s.Path).WithHint("move it, or choose another name")
 	}
 	return nil
 }
@@ -203,7 +203,7 @@ func (f *Farm) planBranch(s *Setup, r Request) (err error) {
 	} else {
 		s.BranchPlan, s.Head = NewBranch, r.From.Start
 		if s.Head == "" {
-			return workflow.Invalid.Errorf("the repository has no commit for a worktree to start from").WithHint("git commit")
+			return record.Invalid.Errorf("the repository has no commit for a worktree to start from").WithHint("git commit")
 		}
 		return nil
 	}
@@ -215,7 +215,7 @@ func (f *Farm) planBranch(s *Setup, r Request) (err error) {
 	if r.Task != nil {
 		again += fmt.Sprint(" --task ", r.Task.ID)
 	}
-	return workflow.Invalid.Errorf("%s; give %s to check it out, or choose another name", found, gate.Flag).WithHint("%s", again)
+	return record.Invalid.Errorf("%s; give %s to check it out, or choose another name", found, gate.Flag).WithHint("%s", again)
 }
 
 // planFiles lists the placements, and holds back the secrets unless it has consent.
@@ -235,7 +235,7 @@ func (f *Farm) planFiles(s *Setup, consent Consent) {
 	if secrets == nil {
 		return
 	}
-	gate := consent.gate(CopySecrets, fmt.Sprintf("place the secrets %s in the worktree?", workflow.List(names)))
+	gate := consent.gate(CopySecrets, fmt.Sprintf("place the secrets %s in the worktree?", record.List(names)))
 	s.Gates = append(s.Gates, gate)
 	if !gate.Granted {
 		for _, p := range secrets {
@@ -256,7 +256,7 @@ func (s *Setup) explain(err error) error {
 	if readReceipt(s.GitDir) == nil {
 		hint += " " + Force
 	}
-	return workflow.Invalid.Errorf("the worktree %s is only partly set up: %w", s.Name, err).WithHint("%s", hint).WithData(s)
+	return record.Invalid.Errorf("the worktree %s is only partly set up: %w", s.Name, err).WithHint("%s", hint).WithData(s)
 }
 
 func cleanupCommand(name string) string { return shellquote.Join("stint", "worktree", "cleanup", name) }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/stint/stint/internal/lib/disk"
 	"github.com/stint/stint/land/checkout"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // A taskBranch is what the clone remembers of a task's branch. That outlives the
@@ -25,11 +25,11 @@ type taskBranch struct {
 
 func (b taskBranch) is(name string) bool { return b.Name == name && !b.Deleted }
 
-func (f *Farm) branchFile(t *workflow.Task) (dir disk.Dir, file string) {
+func (f *Farm) branchFile(t *record.Task) (dir disk.Dir, file string) {
 	return f.repo.LocalDir().Sub("task-trees"), fmt.Sprintf("%x", sha256.Sum224([]byte(t.UID)))
 }
 
-func (f *Farm) branchOf(t *workflow.Task) (b taskBranch) {
+func (f *Farm) branchOf(t *record.Task) (b taskBranch) {
 	dir, file := f.branchFile(t)
 	data, _ := dir.Read(file) // without it the branch only needs consent
 	if json.Unmarshal(data, &b) != nil {
@@ -39,12 +39,12 @@ func (f *Farm) branchOf(t *workflow.Task) (b taskBranch) {
 	return b
 }
 
-func (f *Farm) recordBranch(t *workflow.Task, b taskBranch) error {
+func (f *Farm) recordBranch(t *record.Task, b taskBranch) error {
 	dir, file := f.branchFile(t)
 	return checkout.WriteJSON(dir, file, b)
 }
 
-func defaultName(t *workflow.Task) string { return fmt.Sprint("task-", t.ID) }
+func defaultName(t *record.Task) string { return fmt.Sprint("task-", t.ID) }
 
 // nameFor names the tree of a task. After a sync has renumbered tasks, another's tree may have the usual name.
 func (f *Farm) nameFor(r Request, trees []Tree) string {
@@ -68,7 +68,7 @@ func (f *Farm) ownTree(trees []Tree, s *Setup, r Request) (*Tree, error) {
 	}
 	own := find(trees, func(t Tree) bool { return t.task != nil && t.task.UID == r.Task.UID })
 	if own != nil && r.Name != "" && own.Name != r.Name {
-		return nil, workflow.Conflict.Errorf("task %d already has the worktree %s", r.Task.ID, own.Path).WithHint("stint worktree setup --task %d", r.Task.ID)
+		return nil, record.Conflict.Errorf("task %d already has the worktree %s", r.Task.ID, own.Path).WithHint("stint worktree setup --task %d", r.Task.ID)
 	}
 	if own == nil && f.branchOf(r.Task).is(s.Name) {
 		own = find(trees, func(t Tree) bool { return t.Path == s.Path && t.Task == 0 && !t.Locked })
@@ -97,7 +97,7 @@ func (f *Farm) start(s *Setup, r Request, branch taskBranch) error {
 }
 
 // keptChanges lists a task's changes that this clone still has, landed or not.
-func keptChanges(s *checkout.Session, t *workflow.Task) (kept []*workflow.Work) {
+func keptChanges(s *checkout.Session, t *record.Task) (kept []*record.Work) {
 	if t == nil {
 		return nil
 	}
@@ -125,12 +125,12 @@ func (f *Farm) unsaved(t Tree) (risks []string) {
 		}
 	}
 	provided := s.Provided()
-	if edits := saved.Lacks(s.Diff(files.Head, files.Tree)).Where(func(c workflow.FileDelta) bool { return !provided(c.Path) }); len(edits) > 0 || s.Err() != nil {
-		risks = append(risks, "uncommitted changes to "+workflow.List(edits.Paths()))
+	if edits := saved.Lacks(s.Diff(files.Head, files.Tree)).Where(func(c record.FileDelta) bool { return !provided(c.Path) }); len(edits) > 0 || s.Err() != nil {
+		risks = append(risks, "uncommitted changes to "+record.List(edits.Paths()))
 	}
-	inside := workflow.NewPaths(slices.Concat(files.Nested, files.Edited, checkout.UnsavedRepositories(t.Path, f.policy.source))...)
+	inside := record.NewPaths(slices.Concat(files.Nested, files.Edited, checkout.UnsavedRepositories(t.Path, f.policy.source))...)
 	if len(inside) > 0 {
-		risks = append(risks, "submodules or nested repositories with work of their own ("+workflow.List(inside)+")")
+		risks = append(risks, "submodules or nested repositories with work of their own ("+record.List(inside)+")")
 	}
 	return risks
 }
@@ -146,7 +146,7 @@ func (f *Farm) branchIsSpare(t Tree) bool {
 	s := checkout.Open(f.repo).Begin()
 	defer s.End(new(error))
 	m, err := f.checkoutOf(t).Memo()
-	handedOff := slices.ContainsFunc(keptChanges(s, t.task), func(work *workflow.Work) bool { return work.Head == t.Head })
+	handedOff := slices.ContainsFunc(keptChanges(s, t.task), func(work *record.Work) bool { return work.Head == t.Head })
 	return err == nil && (handedOff || t.Head == m.Base || len(s.Unreached([]string{t.Head}, s.Tips(m.Trunk)...)) == 0) && s.Err() == nil
 }
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/stint/stint/internal/lib/git"
 	"github.com/stint/stint/land/checkout"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // A Tree is one of the clone's worktrees.
@@ -19,25 +19,25 @@ type Tree struct {
 	Branch string `json:"branch"`
 	Head   string `json:"head"`
 	// Task is the one that it was made for, if any.
-	Task   workflow.TaskID `json:"task_id,omitempty"`
-	Locked bool            `json:"locked,omitempty"`
+	Task   record.TaskID `json:"task_id,omitempty"`
+	Locked bool          `json:"locked,omitempty"`
 	// Missing is set if its directory is gone.
 	Missing bool   `json:"missing,omitempty"`
 	GitDir  string `json:"-"`
 
 	// task is nil if the tree is a plain one, or its task was deleted.
-	task *workflow.Task
+	task *record.Task
 }
 
 // trees lists every worktree that git knows, the clone's own first, but for the landing trees.
 func (f *Farm) trees() (trees []Tree, _ error) {
 	out, err := f.repo.Git().Run("worktree", "list", "--porcelain", "-z")
 	if err != nil {
-		return nil, workflow.Unavailable.Wrap(err)
+		return nil, record.Unavailable.Wrap(err)
 	}
 	linked := linkedTrees(f.repo.CommonDir)
-	for record := range strings.SplitSeq(strings.TrimSuffix(out, "\x00\x00"), "\x00\x00") {
-		t, bare := parseTree(record)
+	for entry := range strings.SplitSeq(strings.TrimSuffix(out, "\x00\x00"), "\x00\x00") {
+		t, bare := parseTree(entry)
 		if bare || f.isLandingTree(t.Path) {
 			continue
 		}
@@ -51,15 +51,15 @@ func (f *Farm) trees() (trees []Tree, _ error) {
 			if t.task, err = f.tasks(m.Task, m.TaskUID); err != nil {
 				return nil, err
 			}
-			t.Task = cmp.Or(t.task, &workflow.Task{ID: m.Task}).ID
+			t.Task = cmp.Or(t.task, &record.Task{ID: m.Task}).ID
 		}
 		trees = append(trees, t)
 	}
 	return trees, nil
 }
 
-func parseTree(record string) (t Tree, bare bool) {
-	for line := range strings.SplitSeq(record, "\x00") {
+func parseTree(entry string) (t Tree, bare bool) {
+	for line := range strings.SplitSeq(entry, "\x00") {
 		switch key, value, _ := strings.Cut(line, " "); key {
 		case "worktree":
 			t.Path = resolve(filepath.FromSlash(value))

@@ -9,6 +9,8 @@ import (
 
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/transfer"
 )
 
 // all times the hot commands beside the yardstick, and then the others. It leaves the store much changed.
@@ -63,14 +65,14 @@ func shapesSuite(b *bench) {
 	p := b.loaded(b.usualPlan(10_000))
 	p.transact(1, func(tx *workflow.Tx, _ int) {
 		for i := range 5000 {
-			must(tx.AddNote(workflow.NewNote{Task: 50, Body: fmt.Sprint("note ", i)}))
+			must(tx.AddNote(record.NewNote{Task: 50, Body: fmt.Sprint("note ", i)}))
 		}
 	})
 	p.all("5000 notes on the task", 3)
 
 	p = b.loaded(b.usualPlan(10_000))
 	p.transact(1, func(tx *workflow.Tx, _ int) {
-		for id := range workflow.TaskID(9500) {
+		for id := range record.TaskID(9500) {
 			must(tx.Claim(id+1, "dev"))
 			must(tx.HandOff(id+1, nil))
 			must(tx.ApproveTask(id+1, ""))
@@ -81,7 +83,7 @@ func shapesSuite(b *bench) {
 	p = b.loaded(b.usualPlan(100))
 	p.transact(1, func(tx *workflow.Tx, _ int) {
 		for range 499 {
-			must(tx.SubmitPlan(must(tx.ImportPlan(shape{tasks: 20, perPhase: 20}.plan(), false)).Plan.ID))
+			must(tx.SubmitPlan(must(transfer.ImportPlan(tx, shape{tasks: 20, perPhase: 20}.plan(), false)).Plan.ID))
 		}
 	})
 	p.all("500 plans", 3)
@@ -111,11 +113,11 @@ func agedSuite(b *bench) {
 	p := b.loaded(b.usualPlan(10_000))
 	before := p.diskUse()
 	p.transact(writes, func(tx *workflow.Tx, i int) {
-		id := workflow.TaskID(1 + i*7919%10_000)
+		id := record.TaskID(1 + i*7919%10_000)
 		if i%2 == 0 {
-			must(tx.AddNote(workflow.NewNote{Task: id, Body: fmt.Sprint("progress report ", i)}))
+			must(tx.AddNote(record.NewNote{Task: id, Body: fmt.Sprint("progress report ", i)}))
 		} else {
-			must(tx.UpdateTask(id, workflow.TaskEdit{Labels: &[]string{fmt.Sprint("pass-", i)}}))
+			must(tx.UpdateTask(id, record.TaskEdit{Labels: &[]string{fmt.Sprint("pass-", i)}}))
 		}
 	})
 	b.figure("Disk for each write", float64(p.diskUse()-before)/writes/1024, "KB", 2)

@@ -7,7 +7,8 @@ import (
 	"os"
 	"strings"
 
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/transfer"
 )
 
 // A shape describes a made-up plan.
@@ -28,7 +29,7 @@ func (b *bench) planFile(s shape) string {
 	return f.Name()
 }
 
-func (s shape) plan() *workflow.PlanSpec {
+func (s shape) plan() *transfer.PlanSpec {
 	random := rand.New(rand.NewPCG(1, uint64(s.tasks)))
 	vocabulary := strings.Fields("account backup bucket channel column deadline filter gateway header importer journal key latency " +
 		"mailbox notice option payload query receipt sandbox template thread upstream vault widget window zone")
@@ -39,14 +40,14 @@ func (s shape) plan() *workflow.PlanSpec {
 		}
 		return strings.Join(picked, " ")
 	}
-	plan := &workflow.PlanSpec{Title: fmt.Sprintf("Plan of %d", s.tasks)}
+	plan := &transfer.PlanSpec{Title: fmt.Sprintf("Plan of %d", s.tasks)}
 	for n := range s.tasks {
 		if n%s.perPhase == 0 {
-			plan.Phases = append(plan.Phases, workflow.PhaseSpec{Title: fmt.Sprintf("Stage %d", len(plan.Phases)+1)})
+			plan.Phases = append(plan.Phases, transfer.PhaseSpec{Title: fmt.Sprintf("Stage %d", len(plan.Phases)+1)})
 		}
-		task := workflow.TaskSpec{
+		task := transfer.TaskSpec{
 			Key: fmt.Sprint("k", n), Title: words(5), Description: words(20 + random.IntN(60)), Acceptance: words(12),
-			Role: workflow.Developer, Scope: []string{"src/" + words(1) + "/" + words(1)},
+			Role: record.Developer, Scope: []string{"src/" + words(1) + "/" + words(1)},
 		}
 		if s.chain && n > 0 {
 			task.Deps = []string{fmt.Sprint("k", n-1)}

@@ -17,6 +17,7 @@ import (
 
 	"github.com/stint/stint/internal/dev/browser"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // webSuite times one running dashboard: its reads beside whole processes of the yardstick, and its page in Chromium.
@@ -24,7 +25,7 @@ func webSuite(b *bench) {
 	p := b.loaded(b.usualPlan(10_000))
 	defer p.remove()
 	p.transact(2000, func(tx *workflow.Tx, i int) {
-		id := must(tx.ClaimNext(workflow.TaskFilter{}, fmt.Sprint("dev-", i%16)))[0].ID
+		id := must(tx.ClaimNext(record.TaskFilter{}, fmt.Sprint("dev-", i%16)))[0].ID
 		if i < 1984 {
 			must(tx.HandOff(id, nil))
 			must(tx.ApproveTask(id, ""))

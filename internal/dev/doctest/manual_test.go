@@ -10,8 +10,8 @@ import (
 
 func TestConceptsListsEveryKindOfEvent(t *testing.T) {
 	page := read(t, "../../../docs/concepts.md")
-	sources, _ := filepath.Glob("../../../workflow/*.go")
-	declaration, kinds := regexp.MustCompile(`\bEventKind = "(\w+)"`), 0
+	sources, _ := filepath.Glob("../../../workflow/event/*.go")
+	declaration, kinds := regexp.MustCompile(`\bKind = "(\w+)"`), 0
 	for _, source := range sources {
 		for _, match := range declaration.FindAllSubmatch(read(t, source), -1) {
 			kinds++

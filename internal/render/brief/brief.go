@@ -9,7 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/stint/stint/internal/lib/text"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/insight"
+	"github.com/stint/stint/workflow/record"
 )
 
 // Limit bounds a brief, in characters, unless the task's own text is longer.
@@ -27,9 +28,9 @@ NEXT: <what the orchestrator should do next>`
 
 // A Brief is a task, and whom it is for.
 type Brief struct {
-	Context *workflow.Context
+	Context *insight.Context
 	// Role and Actor default to the task's role and its holder.
-	Role  workflow.Role
+	Role  record.Role
 	Actor string
 	// Worktree is where the work happens, if the task has a tree of its own.
 	Worktree string
@@ -40,8 +41,8 @@ type Brief struct {
 func (b Brief) Render() string {
 	var prompt string
 	for _, room := range []allowance{
-		{rows: 200, notes: workflow.RecentNotes, runes: 4000},
-		{rows: 40, notes: workflow.RecentNotes, runes: 1500},
+		{rows: 200, notes: insight.RecentNotes, runes: 4000},
+		{rows: 40, notes: insight.RecentNotes, runes: 1500},
 		{rows: 20, notes: 10, runes: 600},
 		{rows: 8, notes: 5, runes: 300},
 		{rows: 2, notes: 2, runes: 120},
@@ -55,11 +56,11 @@ func (b Brief) Render() string {
 	return prompt
 }
 
-func (b Brief) render(context *workflow.Context, omitted []string, room allowance) string {
+func (b Brief) render(context *insight.Context, omitted []string, room allowance) string {
 	task := context.Task
 	role := cmp.Or(b.Role, task.Role)
 	actor := b.Actor
-	if role == task.Role && task.Status != workflow.InReview {
+	if role == task.Role && task.Status != record.InReview {
 		actor = cmp.Or(actor, task.ClaimedBy, task.Assignee)
 	}
 	holder := task.Held() && actor == task.ClaimedBy
@@ -78,7 +79,7 @@ func (b Brief) render(context *workflow.Context, omitted []string, room allowanc
 		out.WriteString("First read the files under skills and docs in the context.\n")
 	}
 	out.WriteString("\n## Acceptance\n\n" + plain(bullets(task.Acceptance)))
-	if role == workflow.Reviewer && (task.Status == workflow.InReview || task.Capped) {
+	if role == record.Reviewer && (task.Status == record.InReview || task.Capped) {
 		out.WriteString("\n## The change\n\n" + plain(describeChange(b.Context.Task.Task, room)))
 	}
 

@@ -6,14 +6,14 @@ import (
 	"strings"
 
 	"github.com/stint/stint/internal/lib/text"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // mostFilesNamed bounds each list of files in a reviewer's brief.
 const mostFilesNamed = 20
 
 // describeChange tells a reviewer which change to judge, what in it may surprise, and how to approve it.
-func describeChange(task *workflow.Task, room allowance) string {
+func describeChange(task *record.Task, room allowance) string {
 	work := task.Work
 	if work == nil {
 		return fmt.Sprintf("It has no files, so judge its notes and artifacts. To approve it: `%s`.\n", task.ApproveCommand())

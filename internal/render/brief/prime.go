@@ -8,7 +8,8 @@ import (
 
 	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/internal/render/table"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/insight"
+	"github.com/stint/stint/workflow/record"
 )
 
 const (
@@ -20,7 +21,7 @@ const (
 
 // Prime writes an orientation as plain text, after a warning if there is one.
 // It shortens every list and line alike until it fits, and says what it left out.
-func Prime(o *workflow.Orientation, warning string) string {
+func Prime(o *insight.Orientation, warning string) string {
 	var p *primer
 	for _, room := range [][2]int{{PrimeRows, 400}, {PrimeRows, 160}, {8, 120}, {5, 100}, {4, 70}, {2, 60}, {1, 20}} {
 		p = &primer{rows: room[0], runes: room[1]}
@@ -41,7 +42,7 @@ func (p *primer) cut(s string) string {
 	return plain(text.Cut(text.Line(s[:min(len(s), 16*p.runes)]), p.runes))
 }
 
-func (p *primer) write(o *workflow.Orientation, warning string) {
+func (p *primer) write(o *insight.Orientation, warning string) {
 	fmt.Fprintf(p, "stint tracks the work of %s. You act as %s.\n", p.cut(o.Project.Name), p.cut(o.Actor))
 	if warning != "" {
 		fmt.Fprintf(p, "Warning: %s\n", p.cut(warning))
@@ -54,17 +55,17 @@ func (p *primer) write(o *workflow.Orientation, warning string) {
 	section(p, "You hold", whole(o.Held), "stint task list --plan '*' --holder NAME", p.taskLine)
 	section(p, "Stopped until a person decides", whole(o.Capped), "stint task list --status blocked", p.taskLine)
 	section(p, "Ready", o.Ready, "stint ready", p.taskLine)
-	section(p, "Open blockers", o.Blockers, "stint issue list --open --severity blocker", func(n *workflow.Note) string {
+	section(p, "Open blockers", o.Blockers, "stint issue list --open --severity blocker", func(n *record.Note) string {
 		return fmt.Sprintf("issue %d on task %d: %s", n.ID, n.TaskID, p.cut(n.Body))
 	})
-	section(p, "Lasting decisions, the latest first", o.Decisions, "stint note list", func(n *workflow.Note) string {
+	section(p, "Lasting decisions, the latest first", o.Decisions, "stint note list", func(n *record.Note) string {
 		return fmt.Sprintf("note %d: %s", n.ID, p.cut(n.Body))
 	})
 	fmt.Fprintf(p, "\nNext: %s\n", nextStep(o))
 }
 
-func (p *primer) plan(plan *workflow.Plan, phases []workflow.PhaseSummary) {
-	terms := string(cmp.Or(workflow.PlanStatus(plan.Outcome), plan.Status))
+func (p *primer) plan(plan *record.Plan, phases []insight.PhaseSummary) {
+	terms := string(cmp.Or(record.PlanStatus(plan.Outcome), plan.Status))
 	if plan.Strict() {
 		terms += ", strict"
 	}
@@ -73,17 +74,17 @@ func (p *primer) plan(plan *workflow.Plan, phases []workflow.PhaseSummary) {
 		fmt.Fprintf(p, "  %s\n", description)
 	}
 	title := "Phases"
-	current := slices.IndexFunc(phases, func(phase workflow.PhaseSummary) bool { return phase.Status != workflow.PhaseDone })
+	current := slices.IndexFunc(phases, func(phase insight.PhaseSummary) bool { return phase.Status != record.PhaseDone })
 	if skipped := min(current, len(phases)-p.rows); skipped > 0 {
 		title, phases = fmt.Sprintf("Phases, after %d that are done", skipped), phases[skipped:]
 	}
 	section(p, title, whole(phases), "stint phase list", p.phaseLine)
 }
 
-func whole[T any](items []T) workflow.Sample[T] { return workflow.Sample[T]{Items: items} }
+func whole[T any](items []T) insight.Sample[T] { return insight.Sample[T]{Items: items} }
 
 // section lists what there is room for, and names the command that has the rest.
-func section[T any](p *primer, title string, list workflow.Sample[T], rest string, line func(T) string) {
+func section[T any](p *primer, title string, list insight.Sample[T], rest string, line func(T) string) {
 	if len(list.Items) == 0 {
 		return
 	}
@@ -98,11 +99,11 @@ func section[T any](p *primer, title string, list workflow.Sample[T], rest strin
 	}
 }
 
-func (p *primer) planLine(plan workflow.PlanSummary) string {
+func (p *primer) planLine(plan insight.PlanSummary) string {
 	return fmt.Sprintf("%s  %s (%s): %s", table.Progress(plan.TaskCounts), p.cut(plan.Slug), plan.Status, p.cut(plan.Title))
 }
 
-func (p *primer) phaseLine(phase workflow.PhaseSummary) string {
+func (p *primer) phaseLine(phase insight.PhaseSummary) string {
 	status := string(phase.Status)
 	if phase.Capped {
 		status = "stopped until a person decides"
@@ -110,22 +111,22 @@ func (p *primer) phaseLine(phase workflow.PhaseSummary) string {
 	return fmt.Sprintf("%s  phase %d (%s): %s", table.Progress(phase.TaskCounts), phase.ID, status, p.cut(phase.Title))
 }
 
-func (p *primer) taskLine(t workflow.TaskRow) string {
+func (p *primer) taskLine(t record.TaskRow) string {
 	state := string(t.Status)
-	if t.Status == workflow.Todo {
+	if t.Status == record.Todo {
 		state = string(t.Role)
 	}
 	return fmt.Sprintf("task %d (%s): %s", t.ID, state, p.cut(t.Title))
 }
 
-func nextStep(o *workflow.Orientation) string {
-	working := slices.IndexFunc(o.Held, func(t workflow.TaskRow) bool { return t.Status == workflow.InProgress })
+func nextStep(o *insight.Orientation) string {
+	working := slices.IndexFunc(o.Held, func(t record.TaskRow) bool { return t.Status == record.InProgress })
 	switch {
 	case working >= 0:
 		return fmt.Sprintf("stint task show %d", o.Held[working].ID)
 	case len(o.Ready.Items) > 0:
 		return "stint task next --role ROLE --with-context"
-	case o.Plan != nil && (o.Plan.Status == workflow.PlanDraft || o.Plan.Status == workflow.PlanRejected):
+	case o.Plan != nil && (o.Plan.Status == record.PlanDraft || o.Plan.Status == record.PlanRejected):
 		return fmt.Sprintf("stint plan show %d, and when it is complete, stint plan submit %[1]d", o.Plan.ID)
 	case len(o.Plans) == 0:
 		return "stint task create TITLE, or stint plan import --file PLAN"

@@ -5,7 +5,8 @@ import (
 	"slices"
 
 	"github.com/stint/stint/internal/lib/text"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/insight"
+	"github.com/stint/stint/workflow/record"
 )
 
 // An allowance is how much of the task's surroundings a brief may hold.
@@ -14,16 +15,16 @@ type allowance struct {
 	omitted            []string
 }
 
-func (a allowance) trim(full *workflow.Context) (*workflow.Context, []string) {
+func (a allowance) trim(full *insight.Context) (*insight.Context, []string) {
 	c := *full
 	task, phase := *c.Task.Task, *c.Phase
 	c.Task.Task, c.Phase = &task, &phase
 
-	at := slices.IndexFunc(c.SiblingTasks, func(r workflow.TaskRow) bool { return r.ID == task.ID })
+	at := slices.IndexFunc(c.SiblingTasks, func(r record.TaskRow) bool { return r.ID == task.ID })
 	c.SiblingTasks = a.taskRows("sibling tasks", c.SiblingTasks, at)
 	c.DependsOnDetail = a.taskRows("dependencies", c.DependsOnDetail, 0)
 	c.BlocksDetail = a.taskRows("dependents", c.BlocksDetail, 0)
-	at = slices.IndexFunc(c.PhasesInPlan, func(r workflow.PhaseRow) bool { return r.ID == phase.ID })
+	at = slices.IndexFunc(c.PhasesInPlan, func(r record.PhaseRow) bool { return r.ID == phase.ID })
 	c.PhasesInPlan = around(&a, "phases", c.PhasesInPlan, at, a.rows)
 	for i := range c.PhasesInPlan {
 		a.shorten("long titles", &c.PhasesInPlan[i].Title)
@@ -67,7 +68,7 @@ func (a allowance) trim(full *workflow.Context) (*workflow.Context, []string) {
 }
 
 // dropWork takes out what lists every changed file, repeats a run's output, or means something only to stint.
-func dropWork(task *workflow.Task) {
+func dropWork(task *record.Task) {
 	task.Starts = nil
 	task.LinkedIn = ""
 	task.Work, task.Evidence = nil, slices.Clone(task.Evidence)
@@ -101,7 +102,7 @@ func around[T any](a *allowance, what string, items []T, at, n int) []T {
 	return slices.Clone(items)
 }
 
-func (a *allowance) taskRows(what string, rows []workflow.TaskRow, at int) []workflow.TaskRow {
+func (a *allowance) taskRows(what string, rows []record.TaskRow, at int) []record.TaskRow {
 	rows = around(a, what, rows, at, a.rows)
 	for i := range rows {
 		a.shorten("long titles", &rows[i].Title)
@@ -110,7 +111,7 @@ func (a *allowance) taskRows(what string, rows []workflow.TaskRow, at int) []wor
 }
 
 // bindings keeps every path, and the descriptions of the first few.
-func (a *allowance) bindings(bound []workflow.Binding) []workflow.Binding {
+func (a *allowance) bindings(bound []insight.Binding) []insight.Binding {
 	bound = slices.Clone(bound)
 	for i := a.notes; i < len(bound); i++ {
 		if bound[i].Description != "" {
@@ -121,7 +122,7 @@ func (a *allowance) bindings(bound []workflow.Binding) []workflow.Binding {
 	return bound
 }
 
-func (a *allowance) latestNotes(what string, notes []*workflow.Note) []*workflow.Note {
+func (a *allowance) latestNotes(what string, notes []*record.Note) []*record.Note {
 	notes = around(a, what, notes, len(notes), a.notes)
 	for i, note := range notes {
 		notes[i] = new(*note)

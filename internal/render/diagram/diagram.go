@@ -5,7 +5,8 @@ import (
 	"fmt"
 
 	"github.com/stint/stint/internal/lib/text"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/insight"
+	"github.com/stint/stint/workflow/record"
 )
 
 const (
@@ -16,13 +17,13 @@ const (
 
 // A cluster is a phase and its tasks.
 type cluster struct {
-	workflow.PhaseSummary
-	nodes []workflow.GraphNode
+	insight.PhaseSummary
+	nodes []insight.GraphNode
 }
 
 // clusters groups the nodes by phase, and returns apart those from outside.
-func clusters(g workflow.Graph) (phases []cluster, outside []workflow.GraphNode) {
-	byPhase := map[workflow.PhaseID][]workflow.GraphNode{}
+func clusters(g insight.Graph) (phases []cluster, outside []insight.GraphNode) {
+	byPhase := map[record.PhaseID][]insight.GraphNode{}
 	for _, n := range g.Nodes {
 		if n.Outside {
 			outside = append(outside, n)
@@ -41,24 +42,24 @@ func label[ID ~int64](id ID, title string) string {
 }
 
 // standing says in words what a node's colour says.
-func standing(n workflow.GraphNode) string {
+func standing(n insight.GraphNode) string {
 	if n.ClaimedBy == "" {
 		return string(n.Status)
 	}
 	return fmt.Sprintf("%s, %s", n.Status, text.Cut(text.Line(n.ClaimedBy), longestLabel))
 }
 
-func fill(status workflow.TaskStatus) string {
+func fill(status record.TaskStatus) string {
 	switch status {
-	case workflow.InProgress:
+	case record.InProgress:
 		return "#ddf4ff"
-	case workflow.InReview:
+	case record.InReview:
 		return "#fbefff"
-	case workflow.Done:
+	case record.Done:
 		return "#dafbe1"
-	case workflow.Blocked:
+	case record.Blocked:
 		return "#ffebe9"
-	case workflow.Abandoned:
+	case record.Abandoned:
 		return "#d1d9e0"
 	default:
 		return "#ffffff"

@@ -4,14 +4,14 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/insight"
 )
 
 // Dot writes a graph for Graphviz. An arrow points at what waits.
-func Dot(g workflow.Graph) string {
+func Dot(g insight.Graph) string {
 	var b strings.Builder
 	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;").Replace
-	node := func(indent string, n workflow.GraphNode) {
+	node := func(indent string, n insight.GraphNode) {
 		fmt.Fprintf(&b, "%st%d [label=\"%s\\n%s\", fillcolor=%q%s];\n", indent, n.ID, escape(label(n.ID, n.Title)), escape(standing(n)), fill(n.Status), emphasis(n.Critical))
 	}
 	b.WriteString("digraph stint {\n  rankdir=LR;\n  compound=true;\n  fontname=sans;\n  node [shape=box, style=\"rounded,filled\", fontname=sans];\n")

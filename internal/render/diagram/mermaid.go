@@ -6,13 +6,14 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/insight"
+	"github.com/stint/stint/workflow/record"
 )
 
 // Mermaid writes a flowchart. An arrow points at what waits.
-func Mermaid(g workflow.Graph) string {
+func Mermaid(g insight.Graph) string {
 	var b strings.Builder
-	node := func(indent string, n workflow.GraphNode) {
+	node := func(indent string, n insight.GraphNode) {
 		fmt.Fprintf(&b, "%st%d[\"%s<br>%s\"]:::%s\n", indent, n.ID, mermaidText(label(n.ID, n.Title)), mermaidText(standing(n)), n.Status)
 	}
 	b.WriteString("flowchart LR\n")
@@ -28,8 +29,8 @@ func Mermaid(g workflow.Graph) string {
 		node("  ", n)
 	}
 	mermaidEdges(&b, g)
-	for _, status := range workflow.TaskStatus("").Choices() {
-		fmt.Fprintf(&b, "  classDef %s fill:%s,color:%s\n", status, fill(workflow.TaskStatus(status)), inkColor)
+	for _, status := range record.TaskStatus("").Choices() {
+		fmt.Fprintf(&b, "  classDef %s fill:%s,color:%s\n", status, fill(record.TaskStatus(status)), inkColor)
 	}
 	fmt.Fprintf(&b, "  classDef critical stroke:%s,stroke-width:3px\n", criticalColor)
 	for _, id := range g.CriticalPath {
@@ -38,7 +39,7 @@ func Mermaid(g workflow.Graph) string {
 	return b.String()
 }
 
-func mermaidEdges(b *strings.Builder, g workflow.Graph) {
+func mermaidEdges(b *strings.Builder, g insight.Graph) {
 	var critical []string // links are styled by their number
 	for i, e := range g.Edges {
 		fmt.Fprintf(b, "  t%d --> t%d\n", e.From, e.To)

@@ -3,17 +3,18 @@ package diagram
 import (
 	"slices"
 
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/insight"
+	"github.com/stint/stint/workflow/record"
 )
 
 // A phaseEdge says that one phase of the graph waits for another.
 type phaseEdge struct {
-	from, to workflow.PhaseID
+	from, to record.PhaseID
 	critical bool
 }
 
-func phaseEdges(g workflow.Graph) (edges []phaseEdge) {
-	waits, phaseOf := phaseWaits{}, map[workflow.TaskID]workflow.PhaseID{}
+func phaseEdges(g insight.Graph) (edges []phaseEdge) {
+	waits, phaseOf := phaseWaits{}, map[record.TaskID]record.PhaseID{}
 	for _, p := range g.Phases {
 		waits[p.ID] = p.DependsOn
 	}
@@ -22,7 +23,7 @@ func phaseEdges(g workflow.Graph) (edges []phaseEdge) {
 	}
 	crossed := map[phaseEdge]bool{}
 	for i := 1; i < len(g.CriticalPath); i++ {
-		for _, e := range waits.route(phaseOf[g.CriticalPath[i-1]], phaseOf[g.CriticalPath[i]], map[workflow.PhaseID]bool{}) {
+		for _, e := range waits.route(phaseOf[g.CriticalPath[i-1]], phaseOf[g.CriticalPath[i]], map[record.PhaseID]bool{}) {
 			crossed[e] = true
 		}
 	}
@@ -37,11 +38,11 @@ func phaseEdges(g workflow.Graph) (edges []phaseEdge) {
 }
 
 // phaseWaits has the dependencies of each phase that is drawn.
-type phaseWaits map[workflow.PhaseID][]workflow.PhaseID
+type phaseWaits map[record.PhaseID][]record.PhaseID
 
 // route returns edges that lead from one phase to another, if any do. A critical
 // path takes several at once where the phases between have no unfinished task.
-func (w phaseWaits) route(from, to workflow.PhaseID, tried map[workflow.PhaseID]bool) []phaseEdge {
+func (w phaseWaits) route(from, to record.PhaseID, tried map[record.PhaseID]bool) []phaseEdge {
 	if from == to || tried[to] {
 		return nil
 	}

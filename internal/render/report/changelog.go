@@ -8,12 +8,13 @@ import (
 
 	"github.com/stint/stint/internal/lib/markdown"
 	"github.com/stint/stint/land"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/insight"
+	"github.com/stint/stint/workflow/record"
 )
 
 // A Changelog is what a plan changed, in its tasks' words and in the code.
 type Changelog struct {
-	*workflow.Changelog
+	*insight.Changelog
 	ChangeMap *land.ChangeMap `json:"change_map"`
 }
 
@@ -29,7 +30,7 @@ func (c Changelog) Markdown() string {
 	}
 	for _, section := range c.Sections {
 		doc.Add("## " + strings.ToUpper(section.Name[:1]) + section.Name[1:])
-		doc.List(each(section.Entries, func(e workflow.ChangelogEntry) string {
+		doc.List(each(section.Entries, func(e insight.ChangelogEntry) string {
 			return fmt.Sprintf("%s (task %d)", markdown.Line(e.Text), e.TaskID)
 		}))
 	}
@@ -76,7 +77,7 @@ func writePaths(doc *markdown.Doc, title, noun string, paths []land.PathChanges)
 		if p.Binary {
 			name += " (binary)"
 		}
-		return []string{name, strconv.Itoa(p.Additions), strconv.Itoa(p.Deletions), workflow.List(p.Tasks)}
+		return []string{name, strconv.Itoa(p.Additions), strconv.Itoa(p.Deletions), record.List(p.Tasks)}
 	}))
 }
 

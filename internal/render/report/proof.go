@@ -10,24 +10,26 @@ import (
 	"github.com/stint/stint/internal/lib/markdown"
 	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/land"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/insight"
+	"github.com/stint/stint/workflow/judge"
+	"github.com/stint/stint/workflow/record"
 )
 
 // longestRemark bounds each user's text in a proof, which names the note that has the rest.
 const longestRemark = 500
 
 // A Proof is the evidence for a plan's work.
-type Proof struct{ *workflow.Proof }
+type Proof struct{ *insight.Proof }
 
 // NewProof adds what only the code's history knows: the files of commits that
 // were linked by hand, and the commits that are not there.
-func NewProof(p *workflow.Proof, changes *land.ChangeMap) Proof {
+func NewProof(p *insight.Proof, changes *land.ChangeMap) Proof {
 	for _, t := range changes.Tasks {
-		p.Files = append(p.Files, each(t.Files, func(file string) workflow.ProofFile {
-			return workflow.ProofFile{Path: file, TaskID: t.TaskID, Agent: t.Agent}
+		p.Files = append(p.Files, each(t.Files, func(file string) insight.ProofFile {
+			return insight.ProofFile{Path: file, TaskID: t.TaskID, Agent: t.Agent}
 		})...)
 	}
-	slices.SortFunc(p.Files, func(a, b workflow.ProofFile) int {
+	slices.SortFunc(p.Files, func(a, b insight.ProofFile) int {
 		return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(a.TaskID, b.TaskID))
 	})
 	if p.Files = slices.Compact(p.Files); p.Closure != nil {
@@ -38,8 +40,8 @@ func NewProof(p *workflow.Proof, changes *land.ChangeMap) Proof {
 		if len(p.NotDone) == 0 {
 			p.Next = fix
 		}
-		p.NotDone = append(p.NotDone, workflow.PlanObstacle{
-			Kind: workflow.UnreachableCommit, TaskID: c.TaskID, Problem: fmt.Sprintf("task %d links the commit %.80q, which this clone cannot show", c.TaskID, c.Commit), Fix: fix,
+		p.NotDone = append(p.NotDone, judge.PlanObstacle{
+			Kind: judge.UnreachableCommit, TaskID: c.TaskID, Problem: fmt.Sprintf("task %d links the commit %.80q, which this clone cannot show", c.TaskID, c.Commit), Fix: fix,
 		})
 	}
 	return Proof{p}
@@ -54,15 +56,15 @@ func (p Proof) Markdown() string {
 	section(&doc, "Verdicts", each(p.Verdicts, verdictItem))
 	section(&doc, "Decisions", each(p.Decisions, decisionItem))
 	section(&doc, "Findings", each(p.Findings, findingItem))
-	section(&doc, "Files", each(p.Files, func(f workflow.ProofFile) string {
+	section(&doc, "Files", each(p.Files, func(f insight.ProofFile) string {
 		return fmt.Sprintf("%s: %s, in task %d", code(f.Path), remark(cmp.Or(f.Agent, "nobody yet")), f.TaskID)
 	}))
 	if len(p.Artifacts) > 0 {
-		section(&doc, "Artifacts", each(p.Artifacts, func(a workflow.ArtifactRow) string {
-			return fmt.Sprintf("%s, artifact %d (%s, version %d): %s", workflow.ProofSubject{TaskID: a.TaskID, PhaseID: a.PhaseID}, a.ID, remark(a.Type), a.Version, remark(a.Title))
+		section(&doc, "Artifacts", each(p.Artifacts, func(a record.ArtifactRow) string {
+			return fmt.Sprintf("%s, artifact %d (%s, version %d): %s", insight.ProofSubject{TaskID: a.TaskID, PhaseID: a.PhaseID}, a.ID, remark(a.Type), a.Version, remark(a.Title))
 		}))
 	}
-	section(&doc, "Not done", each(p.NotDone, func(o workflow.PlanObstacle) string { return remark(o.Problem) }))
+	section(&doc, "Not done", each(p.NotDone, func(o judge.PlanObstacle) string { return remark(o.Problem) }))
 	doc.Add("## Next step")
 	doc.Add(code(p.Next))
 	return doc.String()
@@ -88,14 +90,14 @@ func (p Proof) standing() string {
 			coverage = fmt.Sprintf("Coverage is %.1f%% (%d of %d), by %s.", c.Coverage.Percent, c.Coverage.Covered, c.Coverage.Total, code(c.Coverage.File))
 		}
 		return fmt.Sprintf("%s was closed by %s on %s, at commit %s. %s", plan, remark(c.By), c.At.Format(time.DateOnly), short(c.Commit), coverage)
-	case p.Plan.Outcome == workflow.OnlyArchived:
+	case p.Plan.Outcome == record.OnlyArchived:
 		return fmt.Sprintf("%s was archived, and not completed: %s", plan, remark(cmp.Or(p.Reason, "no reason was given")))
 	}
 	return fmt.Sprintf("%s is %s.", plan, cmp.Or(string(p.Plan.Outcome), string(p.Plan.Status)))
 }
 
 // gateItem shows a command whole, and what a failed one printed.
-func (p Proof) gateItem(g workflow.ProofGate) string {
+func (p Proof) gateItem(g insight.ProofGate) string {
 	item, below := fmt.Sprintf("%s, %s %s", gateOwner(g), g.Kind, code(g.Spec)), ""
 	if strings.Contains(g.Spec, "\n") {
 		item, below = fmt.Sprintf("%s, %s", gateOwner(g), g.Kind), "\n"+markdown.Fence("sh", text.Safe(g.Spec))
@@ -104,7 +106,7 @@ func (p Proof) gateItem(g workflow.ProofGate) string {
 		item += " in " + code(g.Cwd)
 	}
 	item += ": **" + string(g.Result) + "**"
-	if g.Result == workflow.GateWaived {
+	if g.Result == record.GateWaived {
 		item += p.waiverOf(g.TaskID)
 	}
 	switch e := g.Evidence; {
@@ -121,7 +123,7 @@ func (p Proof) gateItem(g workflow.ProofGate) string {
 }
 
 // waiverOf says who waived a task's gates, and why. Only its last verdict can have done so.
-func (p Proof) waiverOf(task workflow.TaskID) string {
+func (p Proof) waiverOf(task record.TaskID) string {
 	for _, v := range slices.Backward(p.Verdicts) {
 		if v.TaskID == task {
 			return fmt.Sprintf(" by %s (%s)", remark(v.By), remark(v.Waiver))
@@ -130,9 +132,9 @@ func (p Proof) waiverOf(task workflow.TaskID) string {
 	return ""
 }
 
-func gateOwner(g workflow.ProofGate) string {
+func gateOwner(g insight.ProofGate) string {
 	switch {
-	case g.ProofSubject != workflow.ProofSubject{}:
+	case g.ProofSubject != insight.ProofSubject{}:
 		return g.ProofSubject.String()
 	case g.Evidence != nil:
 		return "at the close"
@@ -140,7 +142,7 @@ func gateOwner(g workflow.ProofGate) string {
 	return "project"
 }
 
-func verdictItem(v workflow.ProofVerdict) string {
+func verdictItem(v insight.ProofVerdict) string {
 	item := fmt.Sprintf("%s, round %d: **%s** by %s", v.ProofSubject, v.Round, remark(string(v.Verdict)), remark(v.By))
 	if v.Perspective != "" {
 		item += " for " + remark(v.Perspective)
@@ -151,15 +153,15 @@ func verdictItem(v workflow.ProofVerdict) string {
 	return withRemark(item, v.Body)
 }
 
-func decisionItem(n *workflow.Note) string {
-	subject := workflow.ProofSubject{TaskID: n.TaskID}.String()
+func decisionItem(n *record.Note) string {
+	subject := insight.ProofSubject{TaskID: n.TaskID}.String()
 	if n.TaskID == 0 && n.PlanID == 0 {
 		subject = "project"
 	}
 	return fmt.Sprintf("%s, note %d by %s: %s", subject, n.ID, remark(n.Author), remark(n.Body))
 }
 
-func findingItem(n *workflow.Note) string {
+func findingItem(n *record.Note) string {
 	end := "**open**"
 	if n.ResolvedAt != nil {
 		end = withRemark(fmt.Sprintf("**%s** by %s", remark(string(n.ResolvedAs)), remark(n.ResolvedBy)), n.Resolution)

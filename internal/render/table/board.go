@@ -9,7 +9,8 @@ import (
 	"github.com/rivo/uniseg"
 
 	"github.com/stint/stint/internal/lib/text"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/insight"
+	"github.com/stint/stint/workflow/record"
 )
 
 const (
@@ -20,7 +21,7 @@ const (
 )
 
 // Board draws a board to fit the printer's width, and a height unless that is zero.
-func (p Printer) Board(b workflow.Board, height int) string {
+func (p Printer) Board(b insight.Board, height int) string {
 	p.Width = cmp.Or(max(p.Width, 0), boardWidth)
 	page := &page{Printer: p}
 	lines := page.boardHeader(b, height)
@@ -44,7 +45,7 @@ func (p Printer) Board(b workflow.Board, height int) string {
 }
 
 // shareLines gives each band its heading, and then deals the lines left to those that can use them.
-func (p *page) shareLines(bands [][]workflow.BoardColumn, left int, spaced bool) []int {
+func (p *page) shareLines(bands [][]insight.BoardColumn, left int, spaced bool) []int {
 	rooms, wants := slices.Repeat([]int{1}, len(bands)), make([]int, len(bands))
 	for i, band := range bands {
 		wants[i] = len(p.band(band, narrowestLane, 0))
@@ -71,7 +72,7 @@ func lanesAcross(lanes, width int) int {
 	return across
 }
 
-func (p *page) boardHeader(b workflow.Board, height int) []string {
+func (p *page) boardHeader(b insight.Board, height int) []string {
 	summary := text.Cut(text.Line(b.Project), comfortable) + gap + Progress(b.TaskCounts)
 	if b.OpenIssues > 0 {
 		summary += fmt.Sprintf("%sopen issues: %d", gap, b.OpenIssues)
@@ -83,7 +84,7 @@ func (p *page) boardHeader(b workflow.Board, height int) []string {
 		slugs = max(slugs, min(uniseg.StringWidth(plan.Slug), comfortable))
 	}
 	for _, plan := range b.Plans[:most] {
-		line := Fit(text.Line(plan.Slug), slugs) + gap + pad(text.Line(string(plan.Status)), len(workflow.PlanInReview)) + gap + Progress(plan.TaskCounts)
+		line := Fit(text.Line(plan.Slug), slugs) + gap + pad(text.Line(string(plan.Status)), len(record.PlanInReview)) + gap + Progress(plan.TaskCounts)
 		lines = append(lines, p.paint(dim, clip(line, p.Width)))
 	}
 	if more := len(b.Plans) - most; more > 0 && most > 0 {
@@ -93,7 +94,7 @@ func (p *page) boardHeader(b workflow.Board, height int) []string {
 }
 
 // band draws lanes side by side, in at most room lines unless that is zero.
-func (p *page) band(columns []workflow.BoardColumn, width, room int) (lines []string) {
+func (p *page) band(columns []insight.BoardColumn, width, room int) (lines []string) {
 	lanes, tallest := make([][]cell, len(columns)), 0
 	for i, column := range columns {
 		lanes[i] = p.lane(column, width, room)
@@ -114,7 +115,7 @@ func (p *page) band(columns []workflow.BoardColumn, width, room int) (lines []st
 	return lines
 }
 
-func (p *page) lane(column workflow.BoardColumn, width, room int) []cell {
+func (p *page) lane(column insight.BoardColumn, width, room int) []cell {
 	heading := fmt.Sprintf("%s %d ", strings.ToUpper(label(string(column.Name))), column.Total)
 	lines := []cell{{text: heading + strings.Repeat("─", max(0, width-len(heading))), style: cmp.Or(styleOf(string(column.Name)), bold)}}
 	left := column.Total
@@ -132,7 +133,7 @@ func (p *page) lane(column workflow.BoardColumn, width, room int) []cell {
 }
 
 // card is a task's title, and under it its holder. What colour says, words say too.
-func (p *page) card(task workflow.Card) []cell {
+func (p *page) card(task insight.Card) []cell {
 	id := fmt.Sprintf("%d ", task.ID)
 	title := cell{text: id + text.Line(task.Title)}
 	if task.Priority > 0 && !task.Status.Finished() {

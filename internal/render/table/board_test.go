@@ -8,16 +8,17 @@ import (
 
 	"github.com/rivo/uniseg"
 
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/insight"
+	"github.com/stint/stint/workflow/record"
 )
 
-func crowdedBoard() workflow.Board {
-	b := workflow.Board{Project: "プロジェクト \x1b[2J", OpenIssues: 3, Plans: make([]workflow.PlanSummary, 6)}
-	for _, lane := range []workflow.Lane{"ready", "in_progress", "review", "waiting", "blocked", "done"} {
-		column := workflow.BoardColumn{Name: lane, Total: 1000}
+func crowdedBoard() insight.Board {
+	b := insight.Board{Project: "プロジェクト \x1b[2J", OpenIssues: 3, Plans: make([]insight.PlanSummary, 6)}
+	for _, lane := range []insight.Lane{"ready", "in_progress", "review", "waiting", "blocked", "done"} {
+		column := insight.BoardColumn{Name: lane, Total: 1000}
 		for _, title := range []string{"日本語のタイトルはとても長いですから切られます", "👩‍👩‍👧‍👦🇩🇪 e\u0301 " + strings.Repeat("x", 200), "a\tb\nc\x1b]0;x\a", "مرحبا \u202e"} {
-			card := workflow.Card{TaskLine: workflow.TaskLine{ID: 1234, Title: title, ClaimedBy: title, Priority: 1}}
-			column.Tasks = append(column.Tasks, card, workflow.Card{TaskLine: card.TaskLine, HeartbeatAt: new(time.Now()), Stale: true})
+			card := insight.Card{TaskLine: record.TaskLine{ID: 1234, Title: title, ClaimedBy: title, Priority: 1}}
+			column.Tasks = append(column.Tasks, card, insight.Card{TaskLine: card.TaskLine, HeartbeatAt: new(time.Now()), Stale: true})
 		}
 		b.Columns = append(b.Columns, column)
 	}

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/stint/stint/internal/lib/text"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 const countsField = "task_counts_by_status"
@@ -43,7 +43,7 @@ type cell struct {
 func (p *page) cell(name string, data json.RawMessage) cell {
 	var s string
 	var items []json.RawMessage
-	var counts workflow.Counts
+	var counts record.Counts
 	switch {
 	case name == countsField && json.Unmarshal(data, &counts) == nil:
 		return cell{text: Progress(counts)}
@@ -117,7 +117,7 @@ func (p *page) when(t time.Time) string {
 }
 
 // Progress draws how many of the tasks that were not abandoned are done.
-func Progress(c workflow.Counts) string {
+func Progress(c record.Counts) string {
 	const cells = 10
 	total := c.Total() - c.Abandoned
 	filled := cells * c.Done / max(total, 1)

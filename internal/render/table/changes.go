@@ -10,32 +10,33 @@ import (
 
 	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/internal/lib/text"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/history"
+	"github.com/stint/stint/workflow/repair"
 )
 
 // Changes shows each record on a line, and under a changed one its fields.
-func (p Printer) Changes(changes []workflow.RecordChange) error {
+func (p Printer) Changes(changes []history.RecordChange) error {
 	return printEach(p, changes, (*page).change)
 }
 
 // Undo shows which commit was taken back, and what that changed.
-func (p Printer) Undo(undo workflow.Undo) error {
+func (p Printer) Undo(undo repair.Undo) error {
 	if _, err := fmt.Fprintf(p.Out, "undo %.10s by %s: %s\n", undo.Commit, text.Line(undo.Actor), text.Line(undo.Subject)); err != nil {
 		return err
 	}
 	return p.Changes(undo.Changes)
 }
 
-func (p *page) change(change workflow.RecordChange) {
-	heading := fmt.Sprintf("%s: %s", change.RecordRef, text.Line(change.Title))
+func (p *page) change(change history.RecordChange) {
+	heading := fmt.Sprintf("%s: %s", change.Ref, text.Line(change.Title))
 	switch change.Change {
-	case workflow.RecordAdded:
+	case history.RecordAdded:
 		p.line(p.paint(green, p.clip("+ "+heading)))
-	case workflow.RecordRemoved:
+	case history.RecordRemoved:
 		p.line(p.paint(red, p.clip("- "+heading)))
-	case workflow.RecordChanged:
+	case history.RecordChanged:
 		p.line(p.paint(bold, p.clip("~ "+heading)))
-		fields, width := slices.DeleteFunc(slices.Clone(change.Fields), func(f workflow.FieldChange) bool { return opaque(f.Field) || f.Field == "updated_at" }), 0
+		fields, width := slices.DeleteFunc(slices.Clone(change.Fields), func(f history.FieldChange) bool { return opaque(f.Field) || f.Field == "updated_at" }), 0
 		for _, field := range fields {
 			width = max(width, len(label(field.Field)))
 		}
@@ -46,7 +47,7 @@ func (p *page) change(change workflow.RecordChange) {
 }
 
 // fieldChange shows both values on one line if they fit, and otherwise each whole.
-func (p *page) fieldChange(name string, field workflow.FieldChange) {
+func (p *page) fieldChange(name string, field history.FieldChange) {
 	show := func(value json.RawMessage) string {
 		if jsonx.Blank(value) {
 			return "(none)"

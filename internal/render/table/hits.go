@@ -4,17 +4,18 @@ import (
 	"fmt"
 
 	"github.com/stint/stint/internal/lib/text"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/insight"
+	"github.com/stint/stint/workflow/record"
 )
 
 // Hits shows each record that a search found, and under it the excerpt, which is never cut.
-func (p Printer) Hits(hits []workflow.Hit) error {
+func (p Printer) Hits(hits []insight.Hit) error {
 	return printEach(p, hits, (*page).hit)
 }
 
-func (p *page) hit(hit workflow.Hit) {
+func (p *page) hit(hit insight.Hit) {
 	heading := hit.String()
-	if hit.Kind != workflow.TaskRecord && hit.TaskID != 0 {
+	if hit.Kind != record.TaskRecord && hit.TaskID != 0 {
 		heading += fmt.Sprintf(" on task %d", hit.TaskID)
 	}
 	if hit.Status != "" {

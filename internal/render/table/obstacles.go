@@ -7,15 +7,15 @@ import (
 
 	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/internal/lib/text"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // asObstacles returns what the judge found, or nil if a part of a reply is something else.
-func asObstacles(part jsonx.Member) []workflow.Obstacle {
+func asObstacles(part jsonx.Member) []record.Obstacle {
 	if part.Name != "obstacles" && part.Name != "landing" {
 		return nil
 	}
-	var obstacles []workflow.Obstacle
+	var obstacles []record.Obstacle
 	if err := json.Unmarshal(part.Value, &obstacles); err != nil || len(obstacles) == 0 || obstacles[0].Reason == "" {
 		return nil
 	}
@@ -24,7 +24,7 @@ func asObstacles(part jsonx.Member) []workflow.Obstacle {
 
 // obstacles shows each reason whole, and under it the command that removes it.
 // A grid would cut both, and a command that is cut cannot be copied.
-func (p *page) obstacles(obstacles []workflow.Obstacle) {
+func (p *page) obstacles(obstacles []record.Obstacle) {
 	width := 0
 	for _, o := range obstacles {
 		width = max(width, uniseg.StringWidth(text.Line(string(o.Kind))))

@@ -13,7 +13,7 @@ import (
 
 	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/internal/lib/text"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // A Printer writes to one stream.
@@ -163,7 +163,7 @@ func (p *page) part(member jsonx.Member) {
 // failedRuns shows what each failed gate of a landing printed, for which its row has no room.
 func (p *page) failedRuns(gates json.RawMessage) {
 	var results []struct {
-		Run *workflow.Run `json:"run"`
+		Run *record.Run `json:"run"`
 	}
 	if err := json.Unmarshal(gates, &results); err != nil {
 		return

@@ -16,14 +16,15 @@ import (
 
 	"github.com/stint/stint/internal/lib/markdown"
 	"github.com/stint/stint/internal/lib/text"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/transfer"
 )
 
 // BacklogMD reads the folder of a Backlog.md project: the one that holds tasks/.
-func BacklogMD(folder fs.FS) (*workflow.Backlog, error) {
+func BacklogMD(folder fs.FS) (*transfer.Backlog, error) {
 	pages, err := readPages(folder)
 	if err != nil {
-		return nil, workflow.Invalid.Wrap(err)
+		return nil, record.Invalid.Wrap(err)
 	}
 	slices.SortStableFunc(pages, func(a, b *page) int { return slices.Compare(numbers(a.ID), numbers(b.ID)) })
 	r := backlogReader{keys: map[string]string{}, milestones: map[string]string{}}
@@ -94,7 +95,7 @@ func (p *page) read(folder fs.FS) error {
 		return err
 	}
 	defer file.Close()
-	data, err := text.Read(file, 16*workflow.MaxText)
+	data, err := text.Read(file, 16*record.MaxText)
 	if err != nil {
 		return err
 	}
@@ -144,7 +145,7 @@ func numbers(id string) (parts []int) {
 
 // spelling is the same for every way to write an id.
 func spelling(id string) string {
-	return fmt.Sprint(strings.TrimRight(workflow.Normalize(id), "0123456789."), numbers(id))
+	return fmt.Sprint(strings.TrimRight(record.Normalize(id), "0123456789."), numbers(id))
 }
 
 type backlogReader struct {
@@ -189,7 +190,7 @@ func (r backlogReader) item(p *page) *item {
 	it.comment("Due", p.Due)
 	switch top, _, _ := strings.Cut(p.file, "/"); top {
 	case "completed":
-		it.Status = workflow.Done
+		it.Status = record.Done
 	case "drafts":
 		it.setStatus("Draft")
 	default:

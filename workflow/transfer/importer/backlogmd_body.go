@@ -3,7 +3,7 @@ package importer
 import (
 	"strings"
 
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/transfer"
 )
 
 type section struct {
@@ -57,7 +57,7 @@ func (it *item) readBody(body string) {
 func (it *item) readComments(s section) {
 	parts := strings.Split("\n"+s.text()+"\n", "\n---\n")
 	for ; len(parts) >= 2; parts = parts[2:] {
-		c := workflow.Comment{Body: strings.TrimSpace(parts[1])}
+		c := transfer.Comment{Body: strings.TrimSpace(parts[1])}
 		for line := range strings.Lines(parts[0]) {
 			switch name, value, _ := strings.Cut(strings.TrimSpace(line), ": "); name {
 			case "author":

@@ -5,11 +5,12 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/transfer"
 )
 
 // Beads reads .beads/issues.jsonl, or the output of bd export.
-func Beads(data []byte) (*workflow.Backlog, error) {
+func Beads(data []byte) (*transfer.Backlog, error) {
 	records, err := objects(data)
 	if err != nil {
 		return nil, err
@@ -35,7 +36,7 @@ func bead(r object, n int) *item {
 	it.setPriority(r.word("priority"))
 	it.link(r.word("external_ref"))
 	for _, c := range r["comments"].Array() {
-		it.Comments = append(it.Comments, workflow.Comment{Author: c.Get("author").String(), Body: c.Get("text").String(), At: it.time(c.Get("created_at").String())})
+		it.Comments = append(it.Comments, transfer.Comment{Author: c.Get("author").String(), Body: c.Get("text").String(), At: it.time(c.Get("created_at").String())})
 	}
 	it.comment("Notes", r["notes"].String())
 	it.comment("Due", r.word("due_at"))
@@ -50,7 +51,7 @@ func bead(r object, n int) *item {
 
 // notWork says why a record is no task. Beads keeps its own machinery among the issues.
 func notWork(r object) string {
-	switch kind := workflow.Normalize(r.word("issue_type")); {
+	switch kind := record.Normalize(r.word("issue_type")); {
 	case cmp.Or(r.word("_type"), "issue") != "issue":
 		return fmt.Sprintf("its type is %.40s, which is not work", r.word("_type"))
 	case squeeze(r.word("status")) == "tombstone":

@@ -5,24 +5,25 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/transfer"
 )
 
 // fuzzReader checks that any input is refused as invalid, or gives items that the rules can account for.
-func fuzzReader(f *testing.F, read func([]byte) (*workflow.Backlog, error), seeds ...string) {
+func fuzzReader(f *testing.F, read func([]byte) (*transfer.Backlog, error), seeds ...string) {
 	for _, seed := range seeds {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		b, err := read(data)
 		if err != nil {
-			if workflow.CodeOf(err) != workflow.Invalid {
-				t.Fatalf("%v has the code %s", err, workflow.CodeOf(err))
+			if record.CodeOf(err) != record.Invalid {
+				t.Fatalf("%v has the code %s", err, record.CodeOf(err))
 			}
 			return
 		}
 		for _, it := range b.Items {
-			unheld := []workflow.TaskStatus{workflow.Todo, workflow.Blocked, workflow.Done, workflow.Abandoned}
+			unheld := []record.TaskStatus{record.Todo, record.Blocked, record.Done, record.Abandoned}
 			if it.Key == "" || !slices.Contains(unheld, it.Status) || it.Priority < -1 || it.Priority > 2 {
 				t.Fatalf("%+v", it)
 			}
@@ -45,7 +46,7 @@ func FuzzTaskMaster(f *testing.F) {
 }
 
 func FuzzBacklogMD(f *testing.F) {
-	read := func(data []byte) (*workflow.Backlog, error) {
+	read := func(data []byte) (*transfer.Backlog, error) {
 		return BacklogMD(fstest.MapFS{"tasks/a.md": {Data: data}})
 	}
 	fuzzReader(f, read, "---\n---", "---\r\nid: task-1.2\r\nassignee: [@a, @b]\r\ndependencies: 1\r\n---\r\n## Notes\r\n```\r\n## x\r\n",

@@ -8,14 +8,14 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/transfer"
 )
 
 // GitHubCommand prints what [GitHub] reads.
 const GitHubCommand = "gh issue list --state all --limit 10000 --json number,title,body,state,stateReason,labels,assignees,milestone,comments,url,createdAt,updatedAt"
 
 // GitHub reads the output of gh issue list --json, or the issues of the REST API.
-func GitHub(data []byte) (*workflow.Backlog, error) {
+func GitHub(data []byte) (*transfer.Backlog, error) {
 	records, err := objects(data)
 	if err != nil {
 		return nil, err
@@ -90,7 +90,7 @@ func (it *item) readIssueComments(comments gjson.Result) {
 		return
 	}
 	for _, c := range nodes(comments) {
-		it.Comments = append(it.Comments, workflow.Comment{Author: c.Get("author.login").String(), Body: c.Get("body").String(), At: it.time(c.Get("createdAt").String())})
+		it.Comments = append(it.Comments, transfer.Comment{Author: c.Get("author.login").String(), Body: c.Get("body").String(), At: it.time(c.Get("createdAt").String())})
 	}
 }
 

@@ -11,15 +11,16 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/transfer"
 )
 
 // An item is a record in the making.
-type item struct{ workflow.BacklogItem }
+type item struct{ transfer.BacklogItem }
 
 // newItem starts the nth record of a source.
 func newItem(key, title string, n int) *item {
-	it := &item{workflow.BacklogItem{TaskSpec: workflow.TaskSpec{Key: key, Title: title}, Status: workflow.Todo}}
+	it := &item{transfer.BacklogItem{TaskSpec: transfer.TaskSpec{Key: key, Title: title}, Status: record.Todo}}
 	if key == "" {
 		it.Key, it.Skip = fmt.Sprintf("record %d", n), noID
 	}
@@ -29,14 +30,14 @@ func newItem(key, title string, n int) *item {
 const noID = "it has no id"
 
 // backlog refuses a source in which nothing is a record, since it is some other kind of file.
-func backlog(source, hint string, items []*item) (*workflow.Backlog, error) {
-	b, recognized := &workflow.Backlog{Source: source}, false
+func backlog(source, hint string, items []*item) (*transfer.Backlog, error) {
+	b, recognized := &transfer.Backlog{Source: source}, false
 	for _, it := range items {
 		b.Items = append(b.Items, it.BacklogItem)
 		recognized = recognized || it.Skip != noID
 	}
 	if !recognized {
-		return nil, workflow.Invalid.Errorf("found no %s record with an id", source).WithHint("%s", hint)
+		return nil, record.Invalid.Errorf("found no %s record with an id", source).WithHint("%s", hint)
 	}
 	return b, nil
 }
@@ -48,7 +49,7 @@ func squeeze(word string) string {
 			return -1
 		}
 		return r
-	}, workflow.Normalize(word))
+	}, record.Normalize(word))
 }
 
 // setStatus keeps in a comment any status that stint cannot carry over.
@@ -57,22 +58,22 @@ func (it *item) setStatus(word string) {
 	case "", "open", "todo", "pending", "backlog", "new", "ready":
 		return
 	case "done", "closed", "complete", "completed", "resolved":
-		it.Status = workflow.Done
+		it.Status = record.Done
 		return
 	case "cancelled", "canceled", "abandoned", "wontdo", "wontfix", "notplanned", "duplicate":
-		it.Status = workflow.Abandoned
+		it.Status = record.Abandoned
 		return
 	case "blocked":
-		it.Status = workflow.Blocked
+		it.Status = record.Blocked
 		return
 	case "deferred", "draft", "onhold", "pinned":
 		if it.DeferUntil == nil {
-			it.Status = workflow.Blocked
+			it.Status = record.Blocked
 		}
 	case "inprogress", "doing", "hooked":
-		it.begun(word, workflow.InProgress)
+		it.begun(word, record.InProgress)
 	case "review", "inreview":
-		it.begun(word, workflow.InReview)
+		it.begun(word, record.InReview)
 	default:
 		it.Warn("its status %.40q is unknown, so it is todo", word)
 	}
@@ -80,7 +81,7 @@ func (it *item) setStatus(word string) {
 }
 
 // begun labels work that was under way, since no task of a draft plan can be held.
-func (it *item) begun(word string, status workflow.TaskStatus) {
+func (it *item) begun(word string, status record.TaskStatus) {
 	label := "was:" + string(status)
 	it.Labels = append(it.Labels, label)
 	it.Warn("it was %s; nobody can hold it in a draft, so it is todo with the label %s", word, label)
@@ -135,7 +136,7 @@ func (it *item) assign(names []string) {
 
 func (it *item) comment(heading, body string) {
 	if strings.TrimSpace(body) != "" {
-		it.Comments = append(it.Comments, workflow.Comment{Body: heading + ": " + body})
+		it.Comments = append(it.Comments, transfer.Comment{Body: heading + ": " + body})
 	}
 }
 
@@ -159,18 +160,18 @@ func paragraphs(first, second string) string {
 
 // link keeps a reference, which never becomes a file that a phase would land.
 func (it *item) link(value string) {
-	kind := workflow.LinkKind("doc")
+	kind := record.LinkKind("doc")
 	if strings.Contains(value, "://") {
 		kind = "url"
 	}
 	if value != "" {
-		it.Links = append(it.Links, workflow.Link{Kind: kind, Value: value})
+		it.Links = append(it.Links, record.Link{Kind: kind, Value: value})
 	}
 }
 
 // setKind keeps a record's type as a label, unless it is a plain task.
 func (it *item) setKind(kind string) {
 	if kind != "" && squeeze(kind) != "task" {
-		it.Labels = append(it.Labels, "type:"+workflow.Normalize(kind))
+		it.Labels = append(it.Labels, "type:"+record.Normalize(kind))
 	}
 }

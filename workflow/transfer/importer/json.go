@@ -10,7 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // An object is a JSON object whose members are read as whatever is asked of them.
@@ -42,7 +42,7 @@ func errSyntax(data []byte, start int, err error) error {
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data[start:], new(json.RawMessage))); ok && syntax.Error() == err.Error() {
 		start += int(syntax.Offset) - 1
 	}
-	return workflow.Invalid.Errorf("line %d is not a valid JSON record: %w", bytes.Count(data[:start], []byte("\n"))+1, err)
+	return record.Invalid.Errorf("line %d is not a valid JSON record: %w", bytes.Count(data[:start], []byte("\n"))+1, err)
 }
 
 // names lists the items of an array: the strings, and one member of the objects.

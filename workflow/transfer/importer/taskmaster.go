@@ -7,14 +7,15 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/transfer"
 )
 
 // mainTag holds the tasks of a project that uses no tags.
 const mainTag = "master"
 
 // TaskMaster reads a tasks.json, with tags or from before there were any.
-func TaskMaster(data []byte) (*workflow.Backlog, error) {
+func TaskMaster(data []byte) (*transfer.Backlog, error) {
 	files, err := objects(data)
 	if err != nil {
 		return nil, err
@@ -97,8 +98,8 @@ func (r *taskMasterReader) task(t object, parent *item) *item {
 	if it.Parent = parent.Key; t.word("priority") == "" {
 		it.Priority = parent.Priority
 	}
-	if parent.Status != workflow.Todo && it.Status == workflow.Todo { // Task Master would not offer it either
-		it.Status = workflow.Blocked
+	if parent.Status != record.Todo && it.Status == record.Todo { // Task Master would not offer it either
+		it.Status = record.Blocked
 		it.Warn("its parent is %s, so it is blocked", parent.Status)
 	}
 	return it

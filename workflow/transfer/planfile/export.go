@@ -7,12 +7,15 @@ import (
 	"strings"
 
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/insight"
+	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/transfer"
 )
 
 // An Export is a stored plan as the spec that imports to the same plan. What an
 // import would fill in by itself is left out.
 type Export struct {
-	Spec workflow.PlanSpec
+	Spec transfer.PlanSpec
 	// Outside counts the dependencies on other plans, which the spec cannot hold.
 	Outside int
 	// states holds one for each task of the spec, in order.
@@ -20,13 +23,13 @@ type Export struct {
 }
 
 // NewExport reads a plan.
-func NewExport(v *workflow.View, id workflow.PlanID) (*Export, error) {
+func NewExport(v *workflow.View, id record.PlanID) (*Export, error) {
 	plan, planErr := v.Plan(id)
 	tasks, tasksErr := v.PlanTasks(id)
 	if err := cmp.Or(planErr, tasksErr); err != nil {
 		return nil, err
 	}
-	e, rows := &Export{Spec: planSpec(plan)}, v.PhaseSummaries(id)
+	e, rows := &Export{Spec: planSpec(plan)}, insight.PhaseSummaries(v, id)
 	names, keys, lastSeq := phaseNames(rows), taskKeys(tasks), 0
 	for _, row := range rows {
 		phase, err := v.Phase(row.ID)
@@ -56,16 +59,16 @@ func unlessNext(seq, last int) *int {
 	return &seq
 }
 
-func planSpec(p *workflow.Plan) workflow.PlanSpec {
-	return workflow.PlanSpec{
-		Title: p.Title, Slug: unless(p.Slug, workflow.SlugOf(p.Title)), Description: p.Description, Perspective: p.Perspective, By: p.CreatedBy,
-		ReviewPerspectives: p.ReviewPerspectives, Review: unless(p.Review, workflow.ReviewRequired), Evidence: unless(p.Evidence, workflow.EvidenceStandard),
+func planSpec(p *record.Plan) transfer.PlanSpec {
+	return transfer.PlanSpec{
+		Title: p.Title, Slug: unless(p.Slug, record.SlugOf(p.Title)), Description: p.Description, Perspective: p.Perspective, By: p.CreatedBy,
+		ReviewPerspectives: p.ReviewPerspectives, Review: unless(p.Review, record.ReviewRequired), Evidence: unless(p.Evidence, record.EvidenceStandard),
 		Stamp: p.Stamp, Reads: p.Reads,
 	}
 }
 
-func phaseSpec(p *workflow.Phase, names map[workflow.PhaseID]string) workflow.PhaseSpec {
-	spec := workflow.PhaseSpec{
+func phaseSpec(p *record.Phase, names map[record.PhaseID]string) transfer.PhaseSpec {
+	spec := transfer.PhaseSpec{
 		Key: unless(names[p.ID], strings.TrimSpace(p.Title)), Title: p.Title, Description: p.Description, Acceptance: p.Acceptance, Gates: p.Gates,
 	}
 	if !p.HasDefaultCap() {
@@ -79,11 +82,11 @@ func phaseSpec(p *workflow.Phase, names map[workflow.PhaseID]string) workflow.Ph
 	return spec
 }
 
-func (e *Export) taskSpecs(tasks []*workflow.Task, keys map[workflow.TaskID]string, names map[workflow.PhaseID]string) []workflow.TaskSpec {
-	specs, lastSeq := make([]workflow.TaskSpec, len(tasks)), 0
+func (e *Export) taskSpecs(tasks []*record.Task, keys map[record.TaskID]string, names map[record.PhaseID]string) []transfer.TaskSpec {
+	specs, lastSeq := make([]transfer.TaskSpec, len(tasks)), 0
 	for i, t := range tasks {
-		specs[i] = workflow.TaskSpec{
-			Key: keys[t.ID], Title: t.Title, Description: t.Description, Acceptance: t.Acceptance, Role: unless(t.Role, workflow.Developer),
+		specs[i] = transfer.TaskSpec{
+			Key: keys[t.ID], Title: t.Title, Description: t.Description, Acceptance: t.Acceptance, Role: unless(t.Role, record.Developer),
 			Seq: unlessNext(t.Seq, lastSeq), Priority: t.Priority, Assignee: t.Assignee, Scope: t.Scope, Locks: t.Locks, Labels: t.Labels,
 			AcceptanceCheck: t.AcceptanceCheck, Gates: t.Gates, Skills: t.Skills, Docs: t.Docs, Changelog: t.Changelog,
 			MaxReviewRounds: t.MaxReviewRounds, DeferUntil: t.DeferUntil, Follows: names[t.Follows],
@@ -117,8 +120,8 @@ func (taken namer) fresh(name string) string {
 }
 
 // phaseNames names each phase by its title, or by its position if an earlier one has that title.
-func phaseNames(rows []workflow.PhaseSummary) map[workflow.PhaseID]string {
-	names, taken := map[workflow.PhaseID]string{}, namer{}
+func phaseNames(rows []insight.PhaseSummary) map[record.PhaseID]string {
+	names, taken := map[record.PhaseID]string{}, namer{}
 	for _, row := range rows {
 		if title := strings.TrimSpace(row.Title); !taken[title] {
 			names[row.ID] = taken.fresh(title)
@@ -133,8 +136,8 @@ func phaseNames(rows []workflow.PhaseSummary) map[workflow.PhaseID]string {
 }
 
 // taskKeys has an entry for each task. One without a key of its own gets one only if another depends on it.
-func taskKeys(tasks []*workflow.Task) map[workflow.TaskID]string {
-	keys, taken := map[workflow.TaskID]string{}, namer{"": true}
+func taskKeys(tasks []*record.Task) map[record.TaskID]string {
+	keys, taken := map[record.TaskID]string{}, namer{"": true}
 	for _, t := range tasks {
 		if keys[t.ID] = ""; !taken[t.Key] {
 			keys[t.ID] = taken.fresh(t.Key)

@@ -8,7 +8,8 @@ import (
 	"time"
 
 	"github.com/stint/stint/internal/lib/markdown"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/transfer"
 )
 
 // A field is a "name: value" of a Markdown plan. It has the name that JSON gives it.
@@ -28,7 +29,7 @@ const (
 	words              // as code, with commas between several
 )
 
-func planFields(p *workflow.PlanSpec) []field {
+func planFields(p *transfer.PlanSpec) []field {
 	return []field{
 		{"slug", &p.Slug, code}, {"perspective", &p.Perspective, prose}, {"by", &p.By, prose},
 		{"review_perspectives", &p.ReviewPerspectives, words}, {"review", (*string)(&p.Review), code}, {"evidence", (*string)(&p.Evidence), code},
@@ -36,14 +37,14 @@ func planFields(p *workflow.PlanSpec) []field {
 	}
 }
 
-func phaseFields(p *workflow.PhaseSpec) []field {
+func phaseFields(p *transfer.PhaseSpec) []field {
 	return []field{
 		{"key", &p.Key, code}, {"seq", &p.Seq, code}, {"deps", &p.Deps, words}, {"acceptance", &p.Acceptance, prose}, {"gates", &p.Gates, code},
 		{"max_review_rounds", &p.MaxReviewRounds, code}, {descriptionField, &p.Description, prose},
 	}
 }
 
-func taskFields(t *workflow.TaskSpec, state *taskState) []field {
+func taskFields(t *transfer.TaskSpec, state *taskState) []field {
 	return []field{
 		{"key", &t.Key, code}, {"status", &state.status, prose}, {"role", (*string)(&t.Role), code}, {"priority", &t.Priority, code},
 		{"assignee", &t.Assignee, prose}, {"seq", &t.Seq, code}, {"deps", &t.Deps, words}, {"outside_deps", &state.outsideDeps, words},
@@ -65,7 +66,7 @@ type taskState struct {
 
 // fieldName forgives the ways in which people spell one.
 func fieldName(label string) string {
-	switch name := strings.NewReplacer(" ", "_", noBreakSpace, "_", "-", "_").Replace(workflow.Normalize(label)); name {
+	switch name := strings.NewReplacer(" ", "_", noBreakSpace, "_", "-", "_").Replace(record.Normalize(label)); name {
 	case "depends_on", "dependencies":
 		return "deps"
 	case "acceptance_criteria":
@@ -103,8 +104,8 @@ func (f field) add(value string) (err error) {
 		*target += value
 	case *[]string:
 		*target = append(*target, value)
-	case *[]workflow.Gate:
-		var gate workflow.Gate
+	case *[]record.Gate:
+		var gate record.Gate
 		if err = gate.UnmarshalFlag(value); err == nil {
 			gate.Spec = literal(gate.Spec)
 			*target = append(*target, gate)
@@ -147,9 +148,9 @@ func (f field) values() (values []string, exact bool) {
 		}
 	case *[]string:
 		values = *target
-	case *[]workflow.Gate:
+	case *[]record.Gate:
 		for _, gate := range *target {
-			var again []workflow.Gate
+			var again []record.Gate
 			values = append(values, gate.String())
 			exact = exact && field{target: &again}.add(gate.String()) == nil && again[0] == gate
 		}

@@ -29,7 +29,7 @@ func (r *markdownReader) readFrontMatter(text string) (rest string, line int) {
 }
 
 func (r *markdownReader) readHeader(header *yaml.Node) {
-	rec := record{markdownReader: r, fields: append(planFields(r.Spec), field{"title", &r.Spec.Title, prose})}
+	rec := entry{markdownReader: r, fields: append(planFields(r.Spec), field{"title", &r.Spec.Title, prose})}
 	for pair := range slices.Chunk(header.Content, 2) {
 		key, values := pair[0], pair[1:]
 		f, known := fieldNamed(rec.fields, key.Value)

@@ -9,18 +9,19 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/stint/stint/internal/lib/jsonx"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/transfer"
 )
 
 // parsed returns nil for a file with faults, which must then be refused as invalid.
-func parsed(t *testing.T, name, content string) *workflow.PlanSpec {
+func parsed(t *testing.T, name, content string) *transfer.PlanSpec {
 	t.Helper()
 	if !utf8.ValidString(content) {
 		t.Skip("a file is decoded before it is parsed")
 	}
 	file, err := Parse(name, []byte(content))
-	if err != nil && workflow.CodeOf(err) != workflow.Invalid {
-		t.Fatalf("the code is %s: %v", workflow.CodeOf(err), err)
+	if err != nil && record.CodeOf(err) != record.Invalid {
+		t.Fatalf("the code is %s: %v", record.CodeOf(err), err)
 	}
 	if err != nil || file.Spec.Faults != nil {
 		return nil
@@ -28,9 +29,9 @@ func parsed(t *testing.T, name, content string) *workflow.PlanSpec {
 	return file.Spec
 }
 
-func checkReadsBack(t *testing.T, spec *workflow.PlanSpec, name, written string) {
+func checkReadsBack(t *testing.T, spec *transfer.PlanSpec, name, written string) {
 	t.Helper()
-	if diff := cmp.Diff(spec, parsed(t, name, written), cmpopts.EquateEmpty(), cmpopts.IgnoreUnexported(workflow.PlanSpec{})); diff != "" {
+	if diff := cmp.Diff(spec, parsed(t, name, written), cmpopts.EquateEmpty(), cmpopts.IgnoreUnexported(transfer.PlanSpec{})); diff != "" {
 		t.Fatalf("%s\n%s", diff, written)
 	}
 }
@@ -51,7 +52,7 @@ func FuzzJSON(f *testing.F) {
 }
 
 // writable reports whether a spec has what the rules ask of any that is stored, and counts its tasks.
-func writable(spec *workflow.PlanSpec) (tasks int, ok bool) {
+func writable(spec *transfer.PlanSpec) (tasks int, ok bool) {
 	filled := func(texts ...string) {
 		for _, text := range texts {
 			ok = ok && strings.TrimSpace(text) != ""

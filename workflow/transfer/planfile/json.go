@@ -12,32 +12,33 @@ import (
 
 	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/internal/lib/text"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/transfer"
 )
 
 // parseJSON reads a plan. Fields that are unknown or of the wrong type go into
 // its Faults, so that the import can report them together with all the others.
-func parseJSON(data []byte) (*workflow.PlanSpec, error) {
+func parseJSON(data []byte) (*transfer.PlanSpec, error) {
 	if err := checkCounts(data); err != nil {
 		return nil, err
 	}
-	var spec workflow.PlanSpec
-	if jsonx.ExactLists[workflow.TaskSpec](data, &spec) == nil {
+	var spec transfer.PlanSpec
+	if jsonx.ExactLists[transfer.TaskSpec](data, &spec) == nil {
 		return &spec, nil
 	}
-	spec = workflow.PlanSpec{}
+	spec = transfer.PlanSpec{}
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, &spec)); ok {
 		before := data[:syntax.Offset]
 		line, column := bytes.Count(before, []byte("\n"))+1, len(before)-bytes.LastIndexByte(before, '\n')-1
-		return nil, workflow.Faults{{Place: fmt.Sprintf("line %d, column %d", line, column), Problem: "not valid JSON: " + syntax.Error()}}.Err()
+		return nil, record.Faults{{Place: fmt.Sprintf("line %d, column %d", line, column), Problem: "not valid JSON: " + syntax.Error()}}.Err()
 	}
-	checkShape(&spec.Faults, "", data, reflect.TypeFor[workflow.PlanSpec]())
+	checkShape(&spec.Faults, "", data, reflect.TypeFor[transfer.PlanSpec]())
 	return &spec, nil
 }
 
 // checkCounts refuses too large a plan before it takes up memory. Values of no size take none.
 func checkCounts(data []byte) error {
-	if bytes.Count(data, []byte("{")) <= workflow.MaxImportTasks {
+	if bytes.Count(data, []byte("{")) <= record.MaxImportTasks {
 		return nil
 	}
 	var outline struct{ Phases []struct{ Tasks []struct{} } }
@@ -46,17 +47,17 @@ func checkCounts(data []byte) error {
 	for _, phase := range outline.Phases {
 		tasks += len(phase.Tasks)
 	}
-	if tasks > workflow.MaxImportTasks {
+	if tasks > record.MaxImportTasks {
 		return errTooLarge(tasks, "tasks")
 	}
-	if len(outline.Phases) > workflow.MaxImportTasks {
+	if len(outline.Phases) > record.MaxImportTasks {
 		return errTooLarge(len(outline.Phases), "phases")
 	}
 	return nil
 }
 
 // checkShape finds every place where valid JSON does not fit a type.
-func checkShape(faults *workflow.Faults, place string, data json.RawMessage, t reflect.Type) {
+func checkShape(faults *record.Faults, place string, data json.RawMessage, t reflect.Type) {
 	var object jsonx.Object
 	var items []json.RawMessage
 	switch {

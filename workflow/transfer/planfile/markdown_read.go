@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/transfer"
 )
 
 // looseTasks is the phase of the tasks that come before any phase's heading.
@@ -28,9 +29,9 @@ type part struct {
 }
 
 func parseMarkdown(text string) (*File, error) {
-	r := &markdownReader{splitter: newSplitter(), File: File{Spec: &workflow.PlanSpec{}, lines: map[string]int{}}}
+	r := &markdownReader{splitter: newSplitter(), File: File{Spec: &transfer.PlanSpec{}, lines: map[string]int{}}}
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
-	if lines := strings.Count(text, "\n"); lines > workflow.MaxImportTasks { // any of them may be a task
+	if lines := strings.Count(text, "\n"); lines > record.MaxImportTasks { // any of them may be a task
 		return nil, errTooLarge(lines, "lines of Markdown")
 	}
 	text, line := r.readFrontMatter(text)
@@ -125,7 +126,7 @@ func (r *markdownReader) readPlan(body []block) {
 }
 
 func (r *markdownReader) readPhase(p part) {
-	phase, place := workflow.PhaseSpec{Title: title(p.heading.text)}, fmt.Sprintf("phases[%d]", len(r.Spec.Phases))
+	phase, place := transfer.PhaseSpec{Title: title(p.heading.text)}, fmt.Sprintf("phases[%d]", len(r.Spec.Phases))
 	r.lines[place] = p.heading.line
 	for i, item := range r.readRecord(phaseFields(&phase), p.body) {
 		r.lines[fmt.Sprintf("%s.tasks[%d]", place, i)] = item.line
@@ -140,7 +141,7 @@ func (r *markdownReader) readPhase(p part) {
 
 // readRecord sets the fields and the description of a plan or a phase, and returns its items.
 func (r *markdownReader) readRecord(fields []field, body []block) (items []block) {
-	rec := record{markdownReader: r, fields: fields}
+	rec := entry{markdownReader: r, fields: fields}
 	for body = rec.readFields(body); len(body) > 0; body = rec.readFields(body[1:]) {
 		if body[0].kind == item {
 			items = append(items, body[0])
@@ -152,9 +153,9 @@ func (r *markdownReader) readRecord(fields []field, body []block) (items []block
 	return items
 }
 
-func (r *markdownReader) readTask(b block) (task workflow.TaskSpec) {
+func (r *markdownReader) readTask(b block) (task transfer.TaskSpec) {
 	var state taskState
-	rec := record{markdownReader: r, fields: taskFields(&task, &state)}
+	rec := entry{markdownReader: r, fields: taskFields(&task, &state)}
 	body := r.split(b.text, b.line)
 	if len(body) == 0 {
 		return task
@@ -167,7 +168,7 @@ func (r *markdownReader) readTask(b block) (task workflow.TaskSpec) {
 	}
 	rec.readNested(body)
 	rec.finish()
-	if checked || state.status != "" && workflow.Normalize(state.status) != string(workflow.Todo) {
+	if checked || state.status != "" && record.Normalize(state.status) != string(record.Todo) {
 		r.begun++
 	}
 	if len(state.outsideDeps) > 0 {
@@ -187,7 +188,7 @@ func (r *markdownReader) notice() {
 		r.Notices = append(r.Notices, "the file has no phase and no task; headings are phases, and list items are tasks")
 	}
 	if empty != nil {
-		r.Notices = append(r.Notices, "these headings have no list under them, so they are phases without tasks: "+workflow.List(empty))
+		r.Notices = append(r.Notices, "these headings have no list under them, so they are phases without tasks: "+record.List(empty))
 	}
 	if r.begun > 0 {
 		r.Notices = append(r.Notices, fmt.Sprintf("an import adds every task as todo; tasks that are checked or have another status in the file: %d", r.begun))

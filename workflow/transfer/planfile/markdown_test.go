@@ -13,7 +13,8 @@ import (
 	"github.com/yuin/goldmark/v2/parser"
 	"pgregory.net/rapid"
 
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/transfer"
 )
 
 // awkward joins pieces that mean something to Markdown, to our fields or to a terminal.
@@ -32,9 +33,9 @@ func tokens(t *rapid.T) []string {
 	return rapid.SliceOfN(rapid.Map(filled(), strings.TrimSpace), 0, 2).Draw(t, "tokens")
 }
 
-func gates(t *rapid.T) (gates []workflow.Gate) {
+func gates(t *rapid.T) (gates []record.Gate) {
 	for range rapid.IntRange(0, 2).Draw(t, "gates") {
-		gates = append(gates, workflow.Gate{Kind: "test", Spec: filled().Draw(t, "spec"), Cwd: rapid.SampledFrom([]string{"", "web", "a:b", " c"}).Draw(t, "cwd")})
+		gates = append(gates, record.Gate{Kind: "test", Spec: filled().Draw(t, "spec"), Cwd: rapid.SampledFrom([]string{"", "web", "a:b", " c"}).Draw(t, "cwd")})
 	}
 	return gates
 }
@@ -43,16 +44,16 @@ func anyPlan(t *rapid.T) *Export {
 	text := func() string { return awkward().Draw(t, "text") }
 	name := func() string { return filled().Draw(t, "name") }
 	seq := func() *int { return rapid.Ptr(rapid.IntRange(0, 3), true).Draw(t, "seq") }
-	e := &Export{Spec: workflow.PlanSpec{Title: name(), Description: text(), Perspective: text(), By: text(), Reads: tokens(t)}}
+	e := &Export{Spec: transfer.PlanSpec{Title: name(), Description: text(), Perspective: text(), By: text(), Reads: tokens(t)}}
 	for range rapid.IntRange(0, 2).Draw(t, "phases") {
-		phase := workflow.PhaseSpec{Title: name(), Description: text(), Seq: seq(), Acceptance: tokens(t), Deps: tokens(t), Gates: gates(t)}
+		phase := transfer.PhaseSpec{Title: name(), Description: text(), Seq: seq(), Acceptance: tokens(t), Deps: tokens(t), Gates: gates(t)}
 		for range rapid.IntRange(0, 2).Draw(t, "tasks") {
-			phase.Tasks = append(phase.Tasks, workflow.TaskSpec{
+			phase.Tasks = append(phase.Tasks, transfer.TaskSpec{
 				Key: strings.TrimSpace(text()), Title: name(), Description: text(), Acceptance: text(), Seq: seq(), Priority: rapid.IntRange(-1, 2).Draw(t, "priority"),
 				PhaseDeps: tokens(t), Follows: strings.TrimSpace(text()), Scope: tokens(t), AcceptanceCheck: strings.TrimSpace(text()), Gates: gates(t), Changelog: text(),
 				DeferUntil: rapid.SampledFrom([]*time.Time{nil, new(time.Unix(1e9, 5e6).UTC())}).Draw(t, "until"),
 			})
-			e.states = append(e.states, taskState{status: rapid.SampledFrom(workflow.Todo.Choices()).Draw(t, "status")})
+			e.states = append(e.states, taskState{status: rapid.SampledFrom(record.Todo.Choices()).Draw(t, "status")})
 		}
 		e.Spec.Phases = append(e.Spec.Phases, phase)
 	}
@@ -75,7 +76,7 @@ func TestAnExportReadsBackWhateverItsText(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%v\n%s", err, written)
 		}
-		if diff := cmp.Diff(&export.Spec, file.Spec, cmpopts.EquateEmpty(), cmpopts.IgnoreUnexported(workflow.PlanSpec{})); diff != "" {
+		if diff := cmp.Diff(&export.Spec, file.Spec, cmpopts.EquateEmpty(), cmpopts.IgnoreUnexported(transfer.PlanSpec{})); diff != "" {
 			t.Fatalf("%s\n%s", diff, written)
 		}
 	})
@@ -107,7 +108,7 @@ func TestAnyTextIsReadOrRefused(t *testing.T) {
 	seeded(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(awkward(), 0, 12).Draw(t, "lines"), "\n")
 		for _, start := range []string{"", "# Plan\n", "---\n", "# Plan\n- task\n  "} {
-			if _, err := Parse("plan.md", []byte(start+text)); err != nil && workflow.CodeOf(err) != workflow.Invalid {
+			if _, err := Parse("plan.md", []byte(start+text)); err != nil && record.CodeOf(err) != record.Invalid {
 				t.Fatalf("%q: %v", start+text, err)
 			}
 		}
@@ -115,7 +116,7 @@ func TestAnyTextIsReadOrRefused(t *testing.T) {
 }
 
 // outline shows a plan on one line, with descriptions in parentheses.
-func outline(spec *workflow.PlanSpec) string {
+func outline(spec *transfer.PlanSpec) string {
 	name := func(title, description string) string {
 		if description != "" {
 			return fmt.Sprintf("%s(%s)", title, description)

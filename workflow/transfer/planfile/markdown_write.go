@@ -7,7 +7,8 @@ import (
 
 	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/internal/lib/markdown"
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/transfer"
 )
 
 // Markdown renders the plan so that [Parse] reads back every byte of its text.
@@ -53,12 +54,12 @@ func writeRecord(doc *markdown.Doc, fields []field) {
 	}
 }
 
-func taskItem(task workflow.TaskSpec, state taskState) string {
+func taskItem(task transfer.TaskSpec, state taskState) string {
 	item := "[ ] " + markdown.Escape(task.Title)
-	switch workflow.TaskStatus(state.status) {
-	case workflow.Done:
+	switch record.TaskStatus(state.status) {
+	case record.Done:
 		item, state.status = "[x]"+item[len("[ ]"):], ""
-	case workflow.Todo:
+	case record.Todo:
 		state.status = ""
 	}
 	description, entries := render(taskFields(&task, &state), func(name string) string { return name + ":" })

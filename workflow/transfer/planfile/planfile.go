@@ -8,12 +8,13 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/transfer"
 )
 
 // A File is a plan as it was read.
 type File struct {
-	Spec *workflow.PlanSpec
+	Spec *transfer.PlanSpec
 	// Notices tell where the import may not be what the author expects.
 	Notices []string
 	// lines holds where a Markdown file has each phase and task, by its place in the spec.
@@ -25,7 +26,7 @@ type File struct {
 func Parse(name string, data []byte) (*File, error) {
 	extension, start := strings.ToLower(filepath.Ext(name)), bytes.TrimSpace(data)
 	if len(start) == 0 {
-		return nil, workflow.Invalid.Errorf("there is no plan to import: the input is empty").WithHint("stint plan import --file PLAN")
+		return nil, record.Invalid.Errorf("there is no plan to import: the input is empty").WithHint("stint plan import --file PLAN")
 	}
 	looksLikeJSON := start[0] == '{' || start[0] == '['
 	if extension == ".md" || extension == ".markdown" || extension != ".json" && !looksLikeJSON {
@@ -36,16 +37,16 @@ func Parse(name string, data []byte) (*File, error) {
 }
 
 func errTooLarge(n int, what string) error {
-	return workflow.Invalid.Errorf("the plan has %d %s, and the limit for one import is %d", n, what, workflow.MaxImportTasks).WithHint("split it into several plans")
+	return record.Invalid.Errorf("the plan has %d %s, and the limit for one import is %d", n, what, record.MaxImportTasks).WithHint("split it into several plans")
 }
 
 // Locate turns the places of an import's faults into those of the file.
 func (f *File) Locate(err error) error {
-	failure, ok := errors.AsType[*workflow.Error](err)
+	failure, ok := errors.AsType[*record.Error](err)
 	if !ok || f.lines == nil {
 		return err
 	}
-	report, ok := failure.Data.(workflow.FaultReport)
+	report, ok := failure.Data.(record.FaultReport)
 	if !ok {
 		return err
 	}

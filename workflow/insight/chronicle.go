@@ -1,0 +1,160 @@
+package insight
+
+import (
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/stint/stint/gitstore"
+	"github.com/stint/stint/internal/lib/parallel"
+	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/event"
+	"github.com/stint/stint/workflow/internal/state"
+	"github.com/stint/stint/workflow/record"
+)
+
+// A Chronicle answers what needs the whole audit log: who held what when, and
+// how the work grew. It reads each commit once, so keep it between queries. The
+// zero value is ready, and is safe for concurrent use.
+//
+// The log gives only times. Which tasks exist, and where each stands now, comes
+// from the view, so an import, an undo or a merge cannot make the two disagree.
+type Chronicle struct {
+	mu sync.Mutex
+	annals
+}
+
+type annals struct {
+	read  int         // commits of the log
+	last  gitstore.ID // the latest of them
+	began time.Time
+
+	tasks map[record.TaskID]*taskAnnal
+	ended []Hold
+}
+
+type taskAnnal struct {
+	created, moved, touched time.Time
+	open                    *Hold
+}
+
+// consult runs fn once the annals have reached the view's commit.
+func (c *Chronicle) consult(v *workflow.View, fn func(*annals) error) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.last != v.Commit() {
+		if err := c.catchUp(state.StoreOf(v).Files(), v.Commit()); err != nil {
+			return record.Unavailable.Wrap(err)
+		}
+	}
+	return fn(&c.annals)
+}
+
+func (a *annals) catchUp(store *gitstore.Store, until gitstore.ID) error {
+	log, err := store.Log()
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	if !a.startOf(log) {
+		*a = annals{tasks: map[record.TaskID]*taskAnnal{}}
+	}
+	end, err := log.Find(until.String())
+	for err == nil && a.read <= end {
+		var entries []logEntry
+		entries, err = readEntries(store, log, a.read, min(a.read+4096, end+1)) // to bound the memory
+		for _, e := range entries {
+			a.add(e)
+		}
+	}
+	return err
+}
+
+// A logEntry is a commit and its events.
+type logEntry struct {
+	*gitstore.Commit
+	events []event.Line
+}
+
+func readEntries(store *gitstore.Store, log *gitstore.Log, from, to int) ([]logEntry, error) {
+	var ids []gitstore.ID
+	for position := from; position < to; position++ {
+		arrival, err := log.At(position)
+		if err != nil {
+			return nil, err
+		}
+		ids = append(ids, arrival.Commit)
+	}
+	return parallel.Map(ids, func(id gitstore.ID) (e logEntry, err error) {
+		if e.Commit, err = store.Commit(id); err == nil {
+			e.events = event.LinesOf(e.Commit)
+		}
+		return e, err
+	})
+}
+
+// startOf reports whether the log still begins with what was read, as it does until the history is reset.
+func (a *annals) startOf(log *gitstore.Log) bool {
+	if a.read == 0 || a.read > log.Len() {
+		return false
+	}
+	arrival, err := log.At(a.read - 1)
+	return err == nil && arrival.Commit == a.last
+}
+
+func (a *annals) add(commit logEntry) {
+	if a.read, a.last = a.read+1, commit.ID; a.began.IsZero() {
+		a.began = commit.At.UTC()
+	}
+	for _, line := range commit.events {
+		for i := int64(0); line.Task != 0 && i <= line.More; i++ {
+			a.apply(line.Nth(i))
+		}
+	}
+}
+
+func (a *annals) apply(e event.Line) {
+	task := a.tasks[e.Task]
+	if task == nil {
+		task = &taskAnnal{created: a.began, moved: a.began}
+		a.tasks[e.Task] = task
+	}
+	task.touched = e.At
+	switch e.Kind {
+	case event.Created:
+		task.created, task.moved = e.At, e.At
+	case event.Claimed:
+		a.endHold(task, e.At, "")
+		task.open = &Hold{TaskID: e.Task, Agent: e.Payload, Status: record.InProgress, From: e.At}
+	case event.Released, event.Reclaimed, event.Deleted:
+		a.endHold(task, e.At, string(e.Kind))
+	case event.StatusChanged:
+		_, to, _ := strings.Cut(e.Payload, "->")
+		a.move(task, record.TaskStatus(to), e.At)
+	default:
+	}
+}
+
+// move ends a task's hold, and starts the next if its holder keeps it.
+func (a *annals) move(task *taskAnnal, to record.TaskStatus, at time.Time) {
+	held := task.open
+	task.moved = at
+	a.endHold(task, at, string(to))
+	if held != nil && (to == record.InProgress || to == record.InReview || to == record.Blocked) {
+		task.open = &Hold{TaskID: held.TaskID, Agent: held.Agent, Status: to, From: at}
+	}
+}
+
+func (a *annals) endHold(task *taskAnnal, at time.Time, outcome string) {
+	if task.open != nil {
+		a.ended, task.open = append(a.ended, task.open.endedAt(at, outcome)), nil
+	}
+}
+
+// of returns what the log says of a task. One that it never names is as old as the log.
+func (a *annals) of(id record.TaskID) taskAnnal {
+	if task := a.tasks[id]; task != nil {
+		return *task
+	}
+	return taskAnnal{created: a.began, moved: a.began}
+}

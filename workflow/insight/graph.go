@@ -1,0 +1,144 @@
+package insight
+
+import (
+	"slices"
+
+	"github.com/stint/stint/internal/lib/lists"
+	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/internal/state"
+	"github.com/stint/stint/workflow/record"
+)
+
+// A GraphQuery picks the tasks of a [Graph]. Its zero value picks all.
+type GraphQuery struct {
+	Plan  record.PlanID
+	Phase record.PhaseID
+	// Open leaves out the tasks that are finished.
+	Open bool
+}
+
+// A Graph is what waits for what. The edges between phases are in their rows.
+type Graph struct {
+	Phases []PhaseSummary `json:"phases"`
+	Nodes  []GraphNode    `json:"nodes"`
+	Edges  []GraphEdge    `json:"edges"`
+	// CriticalPath is the longest chain of unfinished tasks of which each waits
+	// for the one before, directly or through its phase.
+	CriticalPath []record.TaskID `json:"critical_path"`
+}
+
+// A GraphNode is a task in a [Graph].
+type GraphNode struct {
+	record.TaskLine
+	Critical bool `json:"critical,omitempty"`
+	// Outside marks a task that was not picked, but that a picked one depends on.
+	Outside bool `json:"outside,omitempty"`
+}
+
+// A GraphEdge says that To waits for From.
+type GraphEdge struct {
+	From     record.TaskID `json:"from"`
+	To       record.TaskID `json:"to"`
+	Critical bool          `json:"critical,omitempty"`
+}
+
+// GraphOf returns the picked tasks by plan, phase and seq, then the others that they depend on.
+func GraphOf(v *workflow.View, q GraphQuery) Graph {
+	hidden := func(row record.TaskRow) bool { return q.Open && row.Status.Finished() }
+	rows := slices.DeleteFunc(lists.Collect(v.Tasks(record.TaskFilter{Plan: q.Plan, Phase: q.Phase})), hidden)
+	var g Graph
+	places := make(map[record.TaskID]int, len(rows))
+	add := func(n GraphNode) { places[n.ID], g.Nodes = len(g.Nodes), append(g.Nodes, n) }
+	for _, row := range rows {
+		add(GraphNode{TaskLine: row.TaskLine})
+	}
+	for _, row := range rows {
+		for _, id := range row.DependsOn {
+			if _, drawn := places[id]; !drawn {
+				dep, exists := v.LookupTask(id)
+				if !exists || hidden(dep) {
+					continue
+				}
+				add(GraphNode{TaskLine: dep.TaskLine, Outside: true})
+			}
+			g.Edges = append(g.Edges, GraphEdge{From: id, To: row.ID})
+		}
+	}
+	g.Phases = slices.DeleteFunc(PhaseSummaries(v, q.Plan), func(p PhaseSummary) bool {
+		return q.Phase != 0 && p.ID != q.Phase || q.Open && p.TaskCounts.Unfinished() == 0
+	})
+	g.markCriticalPath(places)
+	return g
+}
+
+func (g *Graph) markCriticalPath(places map[record.TaskID]int) {
+	chains := longestChains{waits: g.waits(places), known: map[state.Node]chain{}}
+	var end state.Node
+	for _, n := range g.Nodes {
+		if at := (state.Node{Task: n.ID}); !n.Status.Finished() && chains.to(at).tasks > chains.to(end).tasks {
+			end = at
+		}
+	}
+	for at := end; at != (state.Node{}); at = chains.to(at).previous {
+		if at.Task != 0 {
+			g.CriticalPath = append(g.CriticalPath, at.Task)
+			g.Nodes[places[at.Task]].Critical = true
+		}
+	}
+	slices.Reverse(g.CriticalPath)
+	for i, e := range g.Edges {
+		g.Edges[i].Critical = g.Nodes[places[e.To]].Critical && chains.to(state.Node{Task: e.To}).previous.Task == e.From
+	}
+}
+
+// waits is [View.waitsFor] within the graph's unfinished tasks.
+func (g *Graph) waits(places map[record.TaskID]int) map[state.Node][]state.Node {
+	waits := map[state.Node][]state.Node{}
+	for _, e := range g.Edges {
+		if !g.Nodes[places[e.From]].Status.Finished() {
+			waits[state.Node{Task: e.To}] = append(waits[state.Node{Task: e.To}], state.Node{Task: e.From})
+		}
+	}
+	earlier := map[record.PhaseID][]state.Node{}
+	for _, p := range g.Phases {
+		for _, id := range p.DependsOn {
+			earlier[p.ID] = append(earlier[p.ID], state.Node{Phase: id})
+		}
+		waits[state.Node{Phase: p.ID}] = slices.Clone(earlier[p.ID])
+	}
+	for _, n := range g.Nodes {
+		if task, phase := (state.Node{Task: n.ID}), (state.Node{Phase: n.PhaseID}); !n.Status.Finished() {
+			waits[task], waits[phase] = append(waits[task], earlier[n.PhaseID]...), append(waits[phase], task)
+		}
+	}
+	return waits
+}
+
+// A chain is the longest run of tasks that ends at a node.
+type chain struct {
+	tasks    int
+	previous state.Node
+}
+
+type longestChains struct {
+	waits map[state.Node][]state.Node
+	known map[state.Node]chain
+}
+
+func (l longestChains) to(end state.Node) chain {
+	best, known := l.known[end]
+	if known {
+		return best
+	}
+	l.known[end] = best // so that a cycle in a damaged store ends
+	for _, before := range l.waits[end] {
+		if tasks := l.to(before).tasks; tasks > best.tasks {
+			best = chain{tasks, before}
+		}
+	}
+	if end.Task != 0 {
+		best.tasks++
+	}
+	l.known[end] = best
+	return best
+}

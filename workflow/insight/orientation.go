@@ -1,0 +1,89 @@
+package insight
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+
+	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/schedule"
+)
+
+// An Orientation is what an agent needs to know on waking.
+type Orientation struct {
+	Project ProjectRef
+	// Plans are those that have not ended. Plan is the one to work in, or nil if that is not known.
+	Plans  []PlanSummary
+	Plan   *record.Plan
+	Phases []PhaseSummary
+
+	Actor string
+	// Held is what the actor holds, in any plan.
+	Held []record.TaskRow
+	// Capped waits for a person.
+	Capped []record.TaskRow
+	// Each of these has a few of the first or the latest.
+	Ready     Sample[record.TaskRow]
+	Blockers  Sample[*record.Note]
+	Decisions Sample[*record.Note]
+}
+
+// A Sample is part of a list that may be long.
+type Sample[T any] struct {
+	Items []T
+	More  bool
+}
+
+func sample[T any](items iter.Seq[T], most int) (s Sample[T]) {
+	for item := range items {
+		if s.More = len(s.Items) == most; s.More {
+			break
+		}
+		s.Items = append(s.Items, item)
+	}
+	return s
+}
+
+// Orient gathers an actor's orientation in a plan. Without one it covers the
+// project, and shows the phases of the only plan that has not ended.
+func Orient(v *workflow.View, plan record.PlanID, actor string, most int) (o *Orientation, err error) {
+	project, err := v.Project()
+	if err != nil {
+		return nil, err
+	}
+	o = &Orientation{Project: ProjectRef{project.Name, project.Description}, Actor: actor, Ready: sample(schedule.Ready(v, record.TaskFilter{Plan: plan}), most)}
+	o.Plans = slices.DeleteFunc(PlanSummaries(v), func(p PlanSummary) bool { return p.Status.Ended() })
+	if plan == 0 && len(o.Plans) == 1 {
+		plan = o.Plans[0].ID
+	}
+	if plan != 0 {
+		o.Plan, err = v.Plan(plan)
+		o.Phases = PhaseSummaries(v, plan)
+	}
+	for row := range v.ActiveTasks() {
+		if row.Held() && row.ClaimedBy == actor {
+			o.Held = append(o.Held, row)
+		}
+		if row.Capped && (plan == 0 || row.PlanID == plan) {
+			o.Capped = append(o.Capped, row)
+		}
+	}
+	var blockersErr, decisionsErr error
+	o.Blockers, blockersErr = latestNotes(v, v.Blockers(plan, 0), plan, most)
+	o.Decisions, decisionsErr = latestNotes(v, v.NoteIDs(0), plan, most)
+	return o, cmp.Or(err, blockersErr, decisionsErr)
+}
+
+// latestNotes samples notes, the latest first, and skips those that belong to another plan.
+func latestNotes(v *workflow.View, ids []record.NoteID, plan record.PlanID, most int) (_ Sample[*record.Note], err error) {
+	notes := sample(func(yield func(*record.Note) bool) {
+		for _, id := range slices.Backward(ids) {
+			var n *record.Note
+			if n, err = v.Note(id); err != nil || n.AppliesTo(plan) && !yield(n) {
+				return
+			}
+		}
+	}, most)
+	return notes, err
+}

@@ -1,0 +1,207 @@
+package merge
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/stint/stint/gitstore"
+	"github.com/stint/stint/internal/lib/jsonx"
+	"github.com/stint/stint/internal/lib/lists"
+	"github.com/stint/stint/workflow/internal/state"
+	"github.com/stint/stint/workflow/record"
+)
+
+// A merger replays this clone's unpublished changes, ours, on the published
+// state, theirs. It never stops at a conflict: it keeps one version, and opens
+// an issue that holds the other.
+type merger struct {
+	// Tx starts as theirs and ends as the result.
+	*state.Writer
+	files *gitstore.Tx
+	// The three sides have no catalog. They only load records.
+	base, ours, theirs *state.View
+	// ourPaths and theirPaths list the records that each side has changed.
+	ourPaths, theirPaths []string
+	// adopting is set when theirs is a new epoch. What it removed may be a
+	// secret, so no text of ours that it lacks or contradicts is stored.
+	adopting bool
+
+	clashes    []record.Clash
+	renumbered []record.Renumbering
+}
+
+func newMerger(tx *state.Writer, files *gitstore.Tx, sides *gitstore.Merge) *merger {
+	side := func(snapshot *gitstore.Snapshot) *state.View { return state.NewView(state.StoreOf(tx.View), snapshot) }
+	return &merger{Writer: tx, files: files, base: side(sides.Base), ours: side(sides.Ours), theirs: side(sides.Theirs)}
+}
+
+func (m *merger) run(sides *gitstore.Merge) error {
+	files, err := sides.Files()
+	if err != nil || len(files) == 0 {
+		return err
+	}
+	arrived, err := sides.Theirs.Since(sides.Base)
+	if err != nil {
+		return err
+	}
+	for _, change := range arrived {
+		if record.New(change.Path) != nil {
+			m.theirPaths = append(m.theirPaths, change.Path)
+		}
+	}
+	for _, file := range files {
+		if err := m.sort(file); err != nil {
+			return err
+		}
+	}
+	for _, step := range []func() error{
+		m.settleBlocks, m.renumber, m.mergeRecords, m.restoreParents, m.repairEdges, m.followPhases, m.breakCycles, m.separateSlugs, m.redoRollups,
+	} {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	if faults := m.CheckChanges(); faults != nil {
+		return record.Invalid.Errorf("the merged state would be faulty: %w", faults.Err()).WithHint("stint doctor")
+	}
+	return nil
+}
+
+// sort merges a file at once if the rest does not depend on ids, and otherwise keeps it for later.
+func (m *merger) sort(file gitstore.Versions) error {
+	switch record.New(file.Path).(type) {
+	case nil:
+		return m.mergeUnknownFile(file)
+	case *record.Clone:
+		return m.mergeRecord(file.Path)
+	}
+	m.ourPaths = append(m.ourPaths, file.Path)
+	return nil
+}
+
+// mergeUnknownFile keeps a file that a later version wrote.
+func (m *merger) mergeUnknownFile(file gitstore.Versions) error {
+	if file.Ours == "" {
+		if file.Theirs == file.Base {
+			m.files.Delete(file.Path)
+		}
+		return nil
+	}
+	data, err := state.StoreOf(m.View).Files().Blob(file.Ours)
+	if file.Theirs == file.Base || file.Theirs == "" && !m.adopting {
+		m.files.Write(file.Path, data)
+	} else {
+		m.clash(file.Path, record.Clash{Kind: record.FieldClash, Message: "both changed the file, and the published version stays", Lost: string(data)})
+	}
+	return err
+}
+
+func (m *merger) mergeRecords() error {
+	for _, path := range m.ourPaths {
+		if err := m.mergeRecord(path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// versions loads a record from each side. An absent one is nil.
+func (m *merger) versions(path string) (base, ours, theirs record.Record, err error) {
+	all, err := lists.MapErr([]*state.View{m.base, m.ours, m.theirs}, func(side *state.View) (record.Record, error) { return state.Load[record.Record](side, path) })
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	return all[0], all[1], all[2], nil
+}
+
+func (m *merger) mergeRecord(path string) error {
+	base, ours, theirs, err := m.versions(path)
+	switch {
+	case err != nil || ours == nil && theirs == nil:
+		return err
+	case ours != nil && theirs != nil:
+		return m.mergeVersions(path, base, ours, theirs)
+	case ours == nil && base == nil, theirs == nil && base != nil && onlyTidied(base, ours):
+	case base == nil:
+		m.copyFrom(m.ours, ours)
+	case ours == nil && onlyTidied(base, theirs):
+		m.Remove(theirs)
+	case theirs == nil && m.adopting:
+		m.clash(path, record.Clash{Kind: record.DeletedClash, Message: "it was deleted before the history was reset, so its change here is dropped", Lost: string(Object(m.ours, ours).Raw())})
+	default:
+		if m.clash(path, record.Clash{Kind: record.DeletedClash, Message: "one clone deleted it and another changed it, so it stays"}); ours != nil {
+			m.copyFrom(m.ours, ours)
+		}
+	}
+	return nil
+}
+
+// onlyTidied reports that a record is as it was, but for edges that it has lost.
+// Deleting its neighbour does that much, which is no reason to keep it.
+func onlyTidied(base, now record.Record) bool {
+	before, after := jsonx.ObjectOf(base), jsonx.ObjectOf(now)
+	var was, is []int64
+	_, _ = json.Unmarshal(before.Get("depends_on"), &was), json.Unmarshal(after.Get("depends_on"), &is) // most records have none
+	return !slices.ContainsFunc(is, func(id int64) bool { return !slices.Contains(was, id) }) &&
+		!slices.ContainsFunc(jsonx.Changed(before, after), func(name string) bool {
+			return !slices.Contains([]string{"updated_at", "depends_on", "phase_deps", "follows_phase"}, name)
+		})
+}
+
+// copyFrom puts one side's record in the result, with the fields that this version does not know.
+func (m *merger) copyFrom(side *state.View, r record.Record) {
+	duplicate := reflect.New(reflect.TypeOf(r).Elem())
+	duplicate.Elem().Set(reflect.ValueOf(r).Elem())
+	m.keep(duplicate.Interface().(record.Record), state.Stored(side)[r.StorePath()])
+}
+
+// keep puts a record in place of the published one, which may have had another parent.
+func (m *merger) keep(r record.Record, stored []byte) {
+	if published := state.Records(m.theirs)[r.StorePath()]; published != nil {
+		state.CatalogOf(m.View).Drop(published)
+	}
+	state.Stored(m.View)[r.StorePath()] = stored
+	m.PutChecked(r)
+}
+
+// Object returns a record's fields, known or not, in the one form that a merge compares.
+func Object(v *state.View, r record.Record) (o jsonx.Object) {
+	if r == nil {
+		return nil
+	}
+	data, _ := record.EncodeKeepingUnknown(r, state.Stored(v)[r.StorePath()]) // it was decoded from there
+	var compact bytes.Buffer
+	_, _ = json.Compact(&compact, data), o.UnmarshalJSON(compact.Bytes())
+	return o
+}
+
+func (m *merger) clash(path string, clash record.Clash) {
+	clash.Record, clash.TaskID = record.NameAt(path), record.OwnerAt(path).Task
+	for _, side := range []*state.View{m.ours, m.theirs} {
+		if r := state.Records(side)[path]; r != nil {
+			clash.TaskID = cmp.Or(clash.TaskID, record.ParentOf(r).Task)
+		}
+	}
+	m.clashes = append(m.clashes, clash)
+}
+
+// openConflicts turns the clashes into issues.
+func (m *merger) openConflicts() ([]record.MergeConflict, error) {
+	return lists.MapErr(m.clashes, func(clash record.Clash) (record.MergeConflict, error) {
+		stored := clash
+		if m.adopting {
+			stored.Lost = ""
+		}
+		conflict, err := openConflict(m.Writer, stored)
+		conflict.Lost = clash.Lost
+		return conflict, err
+	})
+}
+
+func clashf(kind record.ClashKind, format string, args ...any) record.Clash {
+	return record.Clash{Kind: kind, Message: fmt.Sprintf(format, args...)}
+}

@@ -1,0 +1,79 @@
+package rollup
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/stint/stint/internal/lib/lists"
+	"github.com/stint/stint/workflow/event"
+	"github.com/stint/stint/workflow/internal/state"
+	"github.com/stint/stint/workflow/record"
+)
+
+// ResumePlan lets a plan take new or reopened work. A finished plan returns to
+// approved, or the work could never be claimed.
+func ResumePlan(tx *state.Writer, id record.PlanID) error {
+	if row, _ := tx.LookupPlan(id); !row.Status.Ended() {
+		return nil
+	}
+	p, err := tx.Plan(id)
+	if err != nil {
+		return err
+	}
+	if err := p.CheckTakesWork(); err != nil {
+		return err
+	}
+	return tx.MovePlan(p, record.PlanApproved)
+}
+
+// Resume makes room for a task that is new in a phase, or reopened: a finished
+// plan is approved again, and the phase's acceptance review is void. Without
+// such a review, a reopened task leaves its phase done, since rollup is one-way.
+func Resume(tx *state.Writer, t *record.Task, reopened bool) error {
+	if err := ResumePlan(tx, t.PlanID); err != nil {
+		return err
+	}
+	if row, _ := tx.LookupPhase(t.PhaseID); row.Status == record.PhaseTodo {
+		return nil
+	}
+	p, err := tx.Phase(t.PhaseID)
+	if err != nil {
+		return err
+	}
+	if p.NeedsReview() && t.Role == record.Committer || !p.NeedsReview() && reopened {
+		return nil
+	}
+	stale := len(p.Evidence) > 0
+	p.Evidence, p.ReviewedBy = nil, ""
+	if p.Status != record.PhaseInProgress {
+		return tx.MovePhase(p, record.PhaseInProgress)
+	}
+	if stale {
+		return tx.SavePhase(p, event.PhaseUpdated, "evidence")
+	}
+	return nil
+}
+
+// SettleIn does what follows from a task's arrival in its phase.
+func SettleIn(tx *state.Writer, t *record.Task) error {
+	if err := LeadFollowers(tx, t); err != nil {
+		return err
+	}
+	if err := Resume(tx, t, false); err != nil {
+		return err
+	}
+	return tx.CheckAcyclic(state.Node{Task: t.ID})
+}
+
+// LeadFollowers makes the unfinished tasks that follow t's phase depend on t.
+func LeadFollowers(tx *state.Writer, t *record.Task) error {
+	tasks, err := tx.FollowersOf(t.PhaseID)
+	for _, follower := range tasks {
+		if follower.Status.Finished() || follower.ID == t.ID || slices.Contains(follower.DependsOn, t.ID) {
+			continue
+		}
+		follower.PhaseDeps = lists.SortedSet(append(follower.PhaseDeps, t.ID))
+		err = cmp.Or(err, tx.AddEdge(follower, t.ID))
+	}
+	return err
+}

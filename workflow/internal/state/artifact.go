@@ -1,0 +1,79 @@
+package state
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/stint/stint/internal/lib/index"
+	"github.com/stint/stint/internal/lib/lists"
+	"github.com/stint/stint/workflow/record"
+)
+
+func (c Catalog) indexArtifact(a *record.Artifact) {
+	var w index.Writer
+	for _, n := range [...]int64{int64(a.ID), int64(a.PlanID), int64(a.PhaseID), int64(a.TaskID), int64(a.Version)} {
+		w.Int(n)
+	}
+	for _, s := range [...]string{a.Type, a.Title, a.Path} {
+		w.Text(s)
+	}
+	c.Set(artifactKey(a), string(w))
+}
+
+func (c Catalog) unindexArtifact(a *record.Artifact) { c.Delete(artifactKey(a)) }
+
+// Artifact returns one artifact.
+func (v *View) Artifact(id record.ArtifactID) (*record.Artifact, error) {
+	return loadNumbered[*record.Artifact](v, "artifact", record.ArtifactsDir, id)
+}
+
+// Artifacts lists what belongs to an owner itself, oldest first.
+func (v *View) Artifacts(owner record.Owner) ([]*record.Artifact, error) {
+	return lists.MapErr(lists.Collect(Ids[record.ArtifactID](v.catalog, ownerKey(owner))), v.Artifact)
+}
+
+// ArtifactsUnder lists what belongs to an owner or to anything in it, oldest
+// first. The zero owner is the project.
+func (v *View) ArtifactsUnder(owner record.Owner) ([]record.ArtifactRow, error) {
+	rows := slices.DeleteFunc(lists.Collect(values(v.catalog, index.Key(OwnedArtifact), unpackArtifact)), func(row record.ArtifactRow) bool {
+		task, _ := v.LookupTask(row.TaskID)
+		phase, _ := v.LookupPhase(cmp.Or(row.PhaseID, task.PhaseID))
+		return owner.Task != 0 && owner.Task != task.ID || owner.Phase != 0 && owner.Phase != phase.ID ||
+			owner.Plan != 0 && owner.Plan != cmp.Or(row.PlanID, phase.PlanID)
+	})
+	slices.SortFunc(rows, func(a, b record.ArtifactRow) int { return cmp.Compare(a.ID, b.ID) })
+	return rows, v.CheckOwner(owner)
+}
+
+// ArtifactsAround lists what belongs to a task, to its phase and to its plan.
+func (v *View) ArtifactsAround(t *record.Task) (rows []record.ArtifactRow) {
+	for _, owner := range []record.Owner{{Task: t.ID}, {Phase: t.PhaseID}, {Plan: t.PlanID}} {
+		rows = slices.AppendSeq(rows, values(v.catalog, ownerKey(owner), unpackArtifact))
+	}
+	return rows
+}
+
+func (v *View) CheckOwner(owner record.Owner) (err error) {
+	switch {
+	case owner.Task != 0:
+		_, err = v.TaskRow(owner.Task)
+	case owner.Phase != 0:
+		_, err = v.PhaseRow(owner.Phase)
+	case owner.Plan != 0:
+		_, err = v.PlanRow(owner.Plan)
+	}
+	return err
+}
+
+func ownerKey(o record.Owner, more ...int64) string {
+	return index.Key(OwnedArtifact, append([]int64{int64(o.Plan), int64(o.Phase), int64(o.Task)}, more...)...)
+}
+
+func unpackArtifact(value string) record.ArtifactRow {
+	r := index.Reader(value)
+	return record.ArtifactRow{ID: record.ArtifactID(r.Int()), PlanID: record.PlanID(r.Int()), PhaseID: record.PhaseID(r.Int()), TaskID: record.TaskID(r.Int()), Version: int(r.Int()), Type: r.Text(), Title: r.Text(), Path: r.Text()}
+}
+
+func artifactKey(a *record.Artifact) string {
+	return ownerKey(record.Owner{Plan: a.PlanID, Phase: a.PhaseID, Task: a.TaskID}, int64(a.ID))
+}

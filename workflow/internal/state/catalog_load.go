@@ -1,0 +1,82 @@
+package state
+
+import (
+	"slices"
+
+	"github.com/stint/stint/gitstore"
+	"github.com/stint/stint/internal/lib/index"
+	"github.com/stint/stint/internal/lib/parallel"
+	"github.com/stint/stint/workflow/record"
+)
+
+// savedCatalog returns the saved catalog that is nearest to a commit, or nil.
+func (t *Store) savedCatalog(commit gitstore.ID) *index.Index {
+	if commit == "" {
+		return nil
+	}
+	if saved := t.CatalogCache.Open(commit.String()); saved != nil {
+		return saved
+	}
+	return t.CatalogCache.OpenLatest()
+}
+
+// OpenCatalog brings a saved catalog up to the view's snapshot from the
+// difference between their trees. Without a usable one it starts from nothing.
+func (v *View) OpenCatalog(saved *index.Index) error {
+	if saved != nil {
+		v.catalog = Catalog{saved}
+		from, err := gitstore.ParseID(saved.Name())
+		if err == nil && (from == v.Commit() || v.catalog.CatchUp(v, from) == nil) {
+			return nil
+		}
+		saved.Close()
+	}
+	v.catalog = Catalog{v.tracker.CatalogCache.New()}
+	return v.catalog.CatchUp(v, "")
+}
+
+// CatchUp changes a catalog of the commit from into one of a view. From "", it fills an empty one.
+func (c Catalog) CatchUp(v *View, from gitstore.ID) error {
+	if err := v.checkFormat(); err != nil {
+		return err
+	}
+	store := v.tracker.store
+	changes, err := v.ChangesSince(from)
+	if err != nil {
+		return err
+	}
+	// All that is old goes first, because a slug or a link's id may have passed from one record to another.
+	err = eachVersion(store, changes, func(change gitstore.Change) gitstore.ID { return change.Old }, func(r record.Record) { c.Drop(r) })
+	if err != nil {
+		return err
+	}
+	return eachVersion(store, changes, func(change gitstore.Change) gitstore.ID { return change.New }, func(r record.Record) { c.Add(r) })
+}
+
+// eachVersion visits the records on one side of some changes, in order.
+func eachVersion(store *gitstore.Store, changes []gitstore.Change, side func(gitstore.Change) gitstore.ID, visit func(record.Record)) error {
+	for batch := range slices.Chunk(changes, 4096) { // to bound the memory
+		records, err := parallel.Map(batch, func(c gitstore.Change) (record.Record, error) { return ReadRecord(store, c.Path, side(c)) })
+		if err != nil {
+			return err
+		}
+		for _, r := range records {
+			if r != nil {
+				visit(r)
+			}
+		}
+	}
+	return nil
+}
+
+// saveCatalog needs the write lock. A failure costs only time, later.
+func (v *View) saveCatalog(commit gitstore.ID) {
+	index.Guard(func() { _ = v.catalog.Save(commit.String()) })
+}
+
+// BuildCatalog brings an index from one commit up to a snapshot.
+func (t *Store) BuildCatalog(x *index.Index, from gitstore.ID, to *gitstore.Snapshot) error {
+	v := NewView(t, to)
+	v.catalog = Catalog{x}
+	return v.catalog.CatchUp(v, from)
+}

@@ -1,0 +1,140 @@
+package state
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/stint/stint/internal/lib/lists"
+	"github.com/stint/stint/workflow/event"
+	"github.com/stint/stint/workflow/record"
+)
+
+func (tx *Writer) editGates(gates []record.Gate, edit record.GateEdit) ([]record.Gate, error) {
+	next := slices.Clone(gates)
+	if edit.Replace {
+		next = nil
+	}
+	for _, g := range edit.Add {
+		if g.Kind = record.Normalize(g.Kind); !slices.Contains(next, g) {
+			next = append(next, g)
+		}
+		tx.Author(g)
+	}
+	for _, g := range gates {
+		if !slices.Contains(next, g) && strings.TrimSpace(edit.Reason) == "" {
+			return nil, record.ErrGateNeedsReason(g)
+		}
+	}
+	return next, nil
+}
+
+func (tx *Writer) Attach(t *record.Task, link record.Link) (kept record.Link, changed bool, err error) {
+	var f record.Faults
+	record.OneOf(&f, "kind", link.Kind)
+	f.Required("value", link.Value)
+	f.Text("label", link.Label)
+	if f != nil {
+		return link, false, f.Err()
+	}
+	if at := slices.IndexFunc(t.Links, func(l record.Link) bool { return l.Kind == link.Kind && l.Value == link.Value }); at >= 0 {
+		old := t.Links[at].Label
+		t.Links[at].Label = cmp.Or(link.Label, old)
+		return t.Links[at], t.Links[at].Label != old, nil
+	}
+	link, err = tx.AppendLink(t, link)
+	return link, true, err
+}
+
+func (tx *Writer) AppendLink(t *record.Task, link record.Link) (_ record.Link, err error) {
+	link.UID, link.CreatedAt = record.NewToken(), tx.now
+	link.ID, err = NextID[record.LinkID](tx, "link")
+	t.Links = append(t.Links, link)
+	return link, err
+}
+
+func (tx *Writer) ApplyPhaseEdit(p *record.Phase, e record.PhaseEdit) (err error) {
+	record.Assign(&p.Title, e.Title)
+	record.Assign(&p.Description, e.Description)
+	record.Assign(&p.Seq, e.Seq)
+	record.AssignTokens(&p.Acceptance, e.Acceptance)
+	record.Assign(&p.MaxReviewRounds, e.MaxReviewRounds)
+	if e.DependsOn != nil {
+		p.DependsOn = lists.SortedSet(*e.DependsOn)
+		if _, err := lists.MapErr(p.DependsOn, tx.PhaseRow); err != nil {
+			return err
+		}
+	}
+	p.Gates, err = tx.editGates(p.Gates, e.Gates)
+	return err
+}
+
+// DraftPhase builds a phase that has no id yet.
+func (tx *Writer) DraftPhase(plan record.PlanID, seq int, edit record.PhaseEdit) (*record.Phase, error) {
+	p := &record.Phase{
+		UID: record.NewToken(), PlanID: plan, Seq: seq, Status: record.PhaseTodo, DependsOn: []record.PhaseID{}, Acceptance: []string{},
+		MaxReviewRounds: record.DefaultPhaseRounds, CreatedAt: tx.now,
+	}
+	return p, tx.ApplyPhaseEdit(p, edit)
+}
+
+// DraftPlan builds a plan that has no id yet.
+func (tx *Writer) DraftPlan(edit record.PlanEdit, by string) *record.Plan {
+	p := &record.Plan{
+		UID: record.NewToken(), Status: record.PlanDraft, ReviewPerspectives: []string{}, Review: record.ReviewRequired, Evidence: record.EvidenceStandard,
+		CreatedBy: cmp.Or(by, tx.By), CreatedAt: tx.now,
+	}
+	if edit.Apply(p); p.Slug == "" {
+		p.Slug = tx.FreeSlug(p.Title)
+	}
+	return p
+}
+
+func (tx *Writer) AddPlan(p *record.Plan) (err error) {
+	if p.ID, err = NextID[record.PlanID](tx, "plan"); err != nil {
+		return err
+	}
+	if err := tx.CheckSlugFree(p); err != nil {
+		return err
+	}
+	return tx.SavePlan(p, event.PlanCreated, p.Slug)
+}
+
+// DraftTask builds a task that has no id yet.
+func (tx *Writer) DraftTask(phase record.PhaseRow, seq int, edit record.TaskEdit) (*record.Task, error) {
+	none := []string{}
+	t := &record.Task{
+		UID: record.NewToken(), PlanID: phase.PlanID, PhaseID: phase.ID, Seq: seq, Role: record.Developer, Status: record.Todo,
+		Scope: none, Locks: none, Labels: none, Skills: none, Docs: none, DependsOn: []record.TaskID{}, CreatedAt: tx.now,
+	}
+	return t, tx.ApplyTaskEdit(t, edit)
+}
+
+func (tx *Writer) ApplyTaskEdit(t *record.Task, e record.TaskEdit) (err error) {
+	record.Assign(&t.Title, e.Title)
+	record.Assign(&t.Description, e.Description)
+	record.Assign(&t.Acceptance, e.Acceptance)
+	record.Assign(&t.Role, e.Role)
+	record.Assign(&t.Seq, e.Seq)
+	record.Assign(&t.Priority, e.Priority)
+	record.Assign(&t.Assignee, e.Assignee)
+	record.AssignTokens(&t.Scope, e.Scope)
+	record.AssignTokens(&t.Locks, e.Locks)
+	record.AssignTokens(&t.Labels, e.Labels)
+	record.AssignTokens(&t.Skills, e.Skills)
+	record.AssignTokens(&t.Docs, e.Docs)
+	record.Assign(&t.Changelog, e.Changelog)
+	record.Assign(&t.MaxReviewRounds, e.MaxReviewRounds)
+	t.Role = record.Normalize(t.Role)
+	if e.AcceptanceCheck != nil {
+		t.AcceptanceCheck = strings.TrimSpace(*e.AcceptanceCheck)
+		tx.Author(record.Gate{Kind: record.CommandGate, Spec: t.AcceptanceCheck})
+	}
+	if e.DeferUntil != nil {
+		if t.DeferUntil = new(e.DeferUntil.UTC()); e.DeferUntil.IsZero() {
+			t.DeferUntil = nil
+		}
+	}
+	t.Gates, err = tx.editGates(t.Gates, e.Gates)
+	return err
+}

@@ -1,0 +1,93 @@
+package state
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/stint/stint/internal/lib/disk"
+	"github.com/stint/stint/workflow/record"
+)
+
+// A CloneIdentity is a random token that is tied to the inode of its file, so a
+// moved repository is the same clone and a copied one is new.
+type CloneIdentity struct {
+	Token string
+	Fresh bool // not yet in its file
+}
+
+func (t *Store) ReadIdentity() (CloneIdentity, error) {
+	dir := t.store.Repo().LocalDir()
+	data, err := dir.Read(record.IdentityFile)
+	if err != nil {
+		return CloneIdentity{}, err
+	}
+	token, recorded, _ := strings.Cut(strings.TrimSpace(string(data)), " ")
+	if inode, err := disk.Inode(dir.Join(record.IdentityFile)); err == nil && recorded == fmt.Sprint(inode) {
+		return CloneIdentity{Token: token}, nil
+	}
+	return CloneIdentity{Token: record.NewToken(), Fresh: true}, nil
+}
+
+// KeepIdentity stores a fresh identity. The caller holds the write lock.
+func (t *Store) KeepIdentity(identity CloneIdentity) error {
+	if !identity.Fresh {
+		return nil
+	}
+	return t.store.Repo().LocalDir().Publish(record.IdentityFile, func(f *os.File) error {
+		inode, err := disk.Inode(f.Name())
+		if err != nil {
+			return err
+		}
+		if _, err := fmt.Fprintln(f, identity.Token, inode); err != nil {
+			return err
+		}
+		return f.Sync()
+	})
+}
+
+// OwnClone returns this clone's record, which is new if it has none yet.
+func (tx *Writer) OwnClone() (c *record.Clone, err error) {
+	first := tx.Identity.Token == ""
+	if first {
+		if tx.Identity, err = tx.tracker.ReadIdentity(); err != nil {
+			return nil, err
+		}
+	}
+	if c, err = Load[*record.Clone](tx.View, record.ClonePath(tx.Identity.Token)); c == nil && err == nil {
+		c = &record.Clone{Token: tx.Identity.Token, IDs: map[string][]record.IDRange{}}
+	}
+	if first && tx.sawRemote && err == nil {
+		tx.skipReserved(c)
+	}
+	return c, err
+}
+
+// FoundClone gives the first block of every kind to the clone that creates the store.
+func (tx *Writer) FoundClone() error {
+	c, err := tx.OwnClone()
+	if err != nil {
+		return err
+	}
+	for _, kind := range record.IDKinds {
+		c.IDs[kind] = []record.IDRange{record.IDBlock(0)}
+	}
+	return tx.Put(c)
+}
+
+// NextID gives out an id that no clone has used or will use.
+func NextID[ID ~int64](tx *Writer, kind string) (ID, error) {
+	c, err := tx.OwnClone()
+	if err != nil {
+		return 0, err
+	}
+	if c.Unused(kind) == nil {
+		if err := tx.takeBlock(c, kind); err != nil {
+			return 0, err
+		}
+	}
+	r := c.Unused(kind)
+	r.Next++
+	tx.PutChecked(c)
+	return ID(r.Next - 1), nil
+}

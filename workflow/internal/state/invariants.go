@@ -1,0 +1,169 @@
+package state
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/stint/stint/gitstore"
+	"github.com/stint/stint/internal/lib/digraph"
+	"github.com/stint/stint/internal/lib/index"
+	"github.com/stint/stint/internal/lib/parallel"
+	"github.com/stint/stint/workflow/record"
+)
+
+// Check lists everything that is wrong with the store: a faulty record, a
+// missing parent or dependency, a cycle, a repeated slug, a skipped plan review.
+// The place of each fault is a path in the store.
+func (v *View) Check() (record.Faults, error) {
+	nothing, err := v.tracker.store.At("")
+	if err != nil {
+		return nil, err
+	}
+	return v.checkSince(nothing)
+}
+
+// CheckChanges is [View.Check] for what the transaction has changed so far. The
+// rules keep the invariants by themselves; it is for code that writes records wholesale.
+func (tx *Writer) CheckChanges() record.Faults {
+	a := audit{View: tx.View}
+	for _, path := range slices.Sorted(maps.Keys(tx.Changed)) {
+		a.change(path, nil, tx.records[path])
+	}
+	return a.finish()
+}
+
+// checkSince is [View.Check] for what differs from a snapshot that passed it.
+// Its cost follows the size of the difference.
+func (v *View) checkSince(sound *gitstore.Snapshot) (record.Faults, error) {
+	changes, err := v.snapshot.Since(sound)
+	if err != nil {
+		return nil, record.Unavailable.Wrap(err)
+	}
+	a := audit{View: v}
+	err = EachChange(v.tracker.store, changes, a.change)
+	return a.finish(), record.Unavailable.Wrap(err)
+}
+
+// EachChange decodes both versions of each file. An absent one is nil.
+func EachChange(store *gitstore.Store, changes []gitstore.Change, visit func(path string, old, next record.Record)) error {
+	type versions struct{ old, next record.Record }
+	for batch := range slices.Chunk(changes, 4096) { // to bound the memory
+		decoded, err := parallel.Map(batch, func(change gitstore.Change) (r versions, err error) {
+			if r.old, err = ReadRecord(store, change.Path, change.Old); err == nil {
+				r.next, err = ReadRecord(store, change.Path, change.New)
+			}
+			return r, err
+		})
+		if err != nil {
+			return err
+		}
+		for i, r := range decoded {
+			visit(batch[i].Path, r.old, r.next)
+		}
+	}
+	return nil
+}
+
+// An audit checks changed records against the catalog, which has the changes.
+type audit struct {
+	*View
+	faults record.Faults
+	// rewired lists the nodes through which a new cycle would pass.
+	rewired      []Node
+	plansChanged bool
+}
+
+func (a *audit) change(path string, old, next record.Record) {
+	if next == nil {
+		a.removal(path)
+		return
+	}
+	for _, fault := range next.Faults() {
+		a.faults.Add(path, "%s", fault)
+	}
+	if parent := record.ParentOf(next); !a.Has(parent) {
+		a.faults.Add(path, "it belongs to %s, which does not exist", record.NameAt(parent.StorePath()))
+	}
+	switch r := next.(type) {
+	case *record.Task:
+		was, _ := old.(*record.Task)
+		a.task(path, was, r)
+	case *record.Phase:
+		was, _ := old.(*record.Phase)
+		a.phase(path, was, r)
+	case *record.Plan:
+		if a.plansChanged = true; r.Status == record.PlanApproved && r.GateStatus() != record.PlanApproved {
+			a.faults.Add(path, "it is approved without the approval of each perspective")
+		}
+	}
+}
+
+func (a *audit) task(path string, was, t *record.Task) {
+	if phase, ok := a.LookupPhase(t.PhaseID); ok && phase.PlanID != t.PlanID || t.PhaseID == 0 {
+		a.faults.Add(path, "its phase %d is not in its plan %d", t.PhaseID, t.PlanID)
+	}
+	for _, dep := range t.DependsOn {
+		if _, ok := a.LookupTask(dep); !ok {
+			a.faults.Add(path, "it depends on task %d, which does not exist", dep)
+		}
+	}
+	if was == nil || was.PhaseID != t.PhaseID || !slices.Equal(was.DependsOn, t.DependsOn) {
+		a.rewired = append(a.rewired, Node{Task: t.ID})
+	}
+}
+
+func (a *audit) phase(path string, was, p *record.Phase) {
+	if p.PlanID == 0 {
+		a.faults.Add(path, "it belongs to no plan")
+	}
+	for _, dep := range p.DependsOn {
+		if _, ok := a.LookupPhase(dep); !ok {
+			a.faults.Add(path, "it depends on phase %d, which does not exist", dep)
+		}
+	}
+	if len(p.DependsOn) > 0 && (was == nil || !slices.Equal(was.DependsOn, p.DependsOn)) {
+		a.rewired = append(a.rewired, Node{Phase: p.ID})
+	}
+}
+
+// removal checks that nothing still belongs to a deleted record, or waits for it.
+func (a *audit) removal(path string) {
+	owner := record.OwnerAt(path)
+	var prefixes []string
+	switch {
+	case path == record.ProjectPath:
+		a.faults.Add(path, "it is missing")
+	case owner.Task != 0:
+		prefixes = []string{ownerKey(owner), index.Key(taskNotes, int64(owner.Task)), index.Key(dependents, int64(owner.Task))}
+	case owner.Phase != 0:
+		prefixes = []string{ownerKey(owner), index.Key(phaseTasks, int64(owner.Phase)), index.Key(phaseWaiters, int64(owner.Phase))}
+	case owner.Plan != 0:
+		prefixes = []string{ownerKey(owner), index.Key(planPhases, int64(owner.Plan)), index.Key(planRuns, int64(owner.Plan))}
+	}
+	for _, prefix := range prefixes {
+		for range a.catalog.Scan(prefix) {
+			a.faults.Add(path, "it is missing, and other records still refer to it")
+			return
+		}
+	}
+}
+
+func (a *audit) finish() record.Faults {
+	starts := slices.DeleteFunc(a.rewired, func(n Node) bool { return n.Task != 0 && !a.Awaited(n.Task) })
+	for _, cycle := range digraph.Cycles(starts, a.WaitsFor, 20) {
+		a.faults.Add(cycle[0].Owner().StorePath(), "it is on a dependency cycle: %s", digraph.Show(cycle))
+	}
+	if !a.plansChanged {
+		return a.faults
+	}
+	for plan := range a.Plans() {
+		if owner, _ := a.LookupSlug(plan.Slug); owner != plan.ID {
+			a.faults.Add(record.NumberedPath(record.PlansDir, plan.ID), "another plan has its slug %q", plan.Slug)
+		}
+	}
+	return a.faults
+}
+
+func (v *View) Has(o record.Owner) bool { return v.CheckOwner(o) == nil }
+
+func (n Node) Owner() record.Owner { return record.Owner{Phase: n.Phase, Task: n.Task} }

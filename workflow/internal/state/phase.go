@@ -1,0 +1,116 @@
+package state
+
+import (
+	"iter"
+
+	"github.com/stint/stint/internal/lib/index"
+	"github.com/stint/stint/internal/lib/lists"
+	"github.com/stint/stint/workflow/event"
+	"github.com/stint/stint/workflow/record"
+)
+
+func (c Catalog) indexPhase(p *record.Phase) {
+	old, known := c.phase(p.ID)
+	c.unindexPhase(p)
+	row := p.Row()
+	for _, key := range phaseKeys(row) {
+		c.Set(key, packPhase(row))
+	}
+	if len(p.Gates) > 0 {
+		c.Set(index.Key(withCommands, 0, int64(p.ID)), p.StorePath())
+	}
+	if known && old.Seq == p.Seq {
+		return
+	}
+	// The phase's seq is part of its tasks' turn.
+	for _, task := range lists.Collect(c.tasksOf(p.ID)) {
+		if task.PhaseSeq != p.Seq {
+			c.putRow(&task)
+		}
+	}
+}
+
+func (c Catalog) unindexPhase(p *record.Phase) {
+	c.Delete(index.Key(withCommands, 0, int64(p.ID)))
+	if old, ok := c.phase(p.ID); ok {
+		for _, key := range phaseKeys(old) {
+			c.Delete(key)
+		}
+	}
+}
+
+func (c Catalog) phase(id record.PhaseID) (record.PhaseRow, bool) {
+	return lookup(c, index.Key(phaseRows, int64(id)), unpackPhase)
+}
+
+// Phase returns one phase.
+func (v *View) Phase(id record.PhaseID) (*record.Phase, error) {
+	return loadNumbered[*record.Phase](v, "phase", record.PhasesDir, id)
+}
+
+// PhaseRow returns one phase as a list shows it. It is much cheaper than [View.Phase].
+func (v *View) PhaseRow(id record.PhaseID) (record.PhaseRow, error) {
+	row, ok := v.LookupPhase(id)
+	if !ok {
+		return row, missing("phase", id)
+	}
+	return row, nil
+}
+
+// Phases yields a plan's phases in order, or those of every plan if id is zero.
+func (v *View) Phases(id record.PlanID) iter.Seq[record.PhaseRow] {
+	if id == 0 {
+		return values(v.catalog, index.Key(planPhases), unpackPhase)
+	}
+	return values(v.catalog, index.Key(planPhases, int64(id)), unpackPhase)
+}
+
+func (tx *Writer) SavePhase(p *record.Phase, kind event.Kind, payload string) error {
+	p.UpdatedAt = tx.now
+	tx.Emit(event.Line{Kind: kind, Phase: p.ID, Payload: payload})
+	return tx.Put(p)
+}
+
+func (tx *Writer) MovePhase(p *record.Phase, to record.PhaseStatus) error {
+	from := p.Status
+	p.Status = to
+	return tx.SavePhase(p, event.PhaseStatusChanged, record.Edge(from, to))
+}
+
+// phaseKeys lists where the catalog holds the row.
+func phaseKeys(r record.PhaseRow) []string {
+	keys := []string{index.Key(phaseRows, int64(r.ID)), index.Key(planPhases, int64(r.PlanID), int64(r.Seq), int64(r.ID))}
+	for _, dep := range r.DependsOn {
+		keys = append(keys, index.Key(phaseWaiters, int64(dep), int64(r.ID)))
+	}
+	return keys
+}
+
+func packPhase(r record.PhaseRow) string {
+	var w index.Writer
+	w.Int(int64(r.ID))
+	w.Int(int64(r.PlanID))
+	w.Int(int64(r.Seq))
+	w.Text(r.Title)
+	w.Text(string(r.Status))
+	w.Bool(r.Capped)
+	index.WriteInts(&w, r.DependsOn)
+	return string(w)
+}
+
+func unpackPhase(value string) record.PhaseRow {
+	r := index.Reader(value)
+	return record.PhaseRow{ID: record.PhaseID(r.Int()), PlanID: record.PlanID(r.Int()), Seq: int(r.Int()), Title: r.Text(), Status: record.PhaseStatus(r.Text()), Capped: r.Bool(), DependsOn: index.ReadInts[record.PhaseID](&r)}
+}
+
+// Lagging lists the tasks that hold back a phase's review or its landing. Those
+// of role commit do not, since landing is their work.
+func (v *View) Lagging(id record.PhaseID) []record.TaskID {
+	var lagging []record.TaskID
+	for row := range v.TasksIn(id) {
+		if !row.Status.Finished() && row.Role != record.Committer {
+			lagging = append(lagging, row.ID)
+		}
+	}
+	return lagging
+}

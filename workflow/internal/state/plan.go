@@ -1,0 +1,101 @@
+package state
+
+import (
+	"iter"
+	"strconv"
+	"strings"
+
+	"github.com/stint/stint/internal/lib/index"
+	"github.com/stint/stint/workflow/event"
+	"github.com/stint/stint/workflow/record"
+)
+
+func (c Catalog) indexPlan(p *record.Plan) {
+	c.unindexPlan(p)
+	var w index.Writer
+	w.Int(int64(p.ID))
+	w.Text(p.Slug)
+	w.Text(p.Title)
+	w.Text(string(p.Status))
+	w.Text(string(p.Outcome))
+	c.Set(index.Key(planRows, int64(p.ID)), string(w))
+	c.Set(slugKey(p.Slug), packInt(p.ID))
+}
+
+func (c Catalog) unindexPlan(p *record.Plan) {
+	if old, ok := c.plan(p.ID); ok {
+		c.Delete(index.Key(planRows, int64(p.ID)))
+		if owner, _ := c.planWithSlug(old.Slug); owner == p.ID {
+			c.Delete(slugKey(old.Slug))
+		}
+	}
+}
+
+func (c Catalog) plan(id record.PlanID) (record.PlanRow, bool) {
+	return lookup(c, index.Key(planRows, int64(id)), unpackPlan)
+}
+
+func (c Catalog) planWithSlug(slug string) (record.PlanID, bool) {
+	return lookup(c, slugKey(slug), unpackInt[record.PlanID])
+}
+
+// Plan returns one plan.
+func (v *View) Plan(id record.PlanID) (*record.Plan, error) {
+	return loadNumbered[*record.Plan](v, "plan", record.PlansDir, id)
+}
+
+// PlanRow returns one plan as a list shows it. It is much cheaper than [View.Plan].
+func (v *View) PlanRow(id record.PlanID) (record.PlanRow, error) {
+	row, ok := v.LookupPlan(id)
+	if !ok {
+		return row, missing("plan", id)
+	}
+	return row, nil
+}
+
+// FindPlan returns the id of the plan that an id or a slug names.
+func (v *View) FindPlan(ref string) (record.PlanID, error) {
+	ref = strings.TrimSpace(ref)
+	if n, err := strconv.ParseInt(ref, 10, 64); err == nil {
+		row, err := v.PlanRow(record.PlanID(n))
+		return row.ID, err
+	}
+	if id, ok := v.LookupSlug(record.FoldSlug(ref)); ok {
+		return id, nil
+	}
+	return 0, record.NotFound.Errorf("no plan has the slug %q", ref).WithHint("stint plan list")
+}
+
+// Plans yields every plan, oldest first.
+func (v *View) Plans() iter.Seq[record.PlanRow] {
+	return values(v.catalog, index.Key(planRows), unpackPlan)
+}
+
+// PlansIn yields one plan, or every plan if id is zero.
+func (v *View) PlansIn(id record.PlanID) iter.Seq[record.PlanRow] {
+	if id == 0 {
+		return v.Plans()
+	}
+	return values(v.catalog, index.Key(planRows, int64(id)), unpackPlan)
+}
+
+func (tx *Writer) SavePlan(p *record.Plan, kind event.Kind, payload string) error {
+	p.UpdatedAt = tx.now
+	tx.Emit(event.Line{Kind: kind, Plan: p.ID, Payload: payload})
+	return tx.Put(p)
+}
+
+func (tx *Writer) MovePlan(p *record.Plan, to record.PlanStatus) error {
+	from := p.Status
+	if p.Status = to; to != record.PlanArchived {
+		p.Outcome, p.OutcomeReason, p.Closure = "", "", nil
+	}
+	return tx.SavePlan(p, event.PlanStatusChanged, record.Edge(from, to))
+}
+
+func unpackPlan(value string) record.PlanRow {
+	r := index.Reader(value)
+	return record.PlanRow{ID: record.PlanID(r.Int()), Slug: r.Text(), Title: r.Text(), Status: record.PlanStatus(r.Text()), Outcome: record.PlanOutcome(r.Text())}
+}
+
+func slugKey(slug string) string { return index.Key(planSlugs) + slug }

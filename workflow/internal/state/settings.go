@@ -1,0 +1,91 @@
+package state
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"os"
+
+	"github.com/stint/stint/gitstore"
+	"github.com/stint/stint/internal/lib/disk"
+	"github.com/stint/stint/internal/lib/jsonx"
+	"github.com/stint/stint/workflow/record"
+)
+
+const (
+	settingsFile = "settings.json"
+	ContactFile  = "contact.json"
+
+	// StateBranch is where a clone looks for the store if the remote has no [gitstore.Ref].
+	StateBranch = "refs/heads/stint-state"
+)
+
+// CloneSettings returns this clone's settings.
+func (t *Store) CloneSettings() (s record.CloneSettings, err error) {
+	dir := t.store.Repo().LocalDir()
+	data, err := dir.Read(settingsFile)
+	if data != nil && err == nil {
+		if err = json.Unmarshal(data, &s); err != nil {
+			err = fmt.Errorf("%s is damaged; correct or remove it: %w", dir.Join(settingsFile), err)
+		}
+	}
+	return s, record.Unavailable.Wrap(err)
+}
+
+// Configure changes this clone's settings.
+func (t *Store) Configure(change func(*record.CloneSettings) error) error {
+	dir := t.store.Repo().LocalDir()
+	unlock, err := dir.Lock(settingsFile + ".lock")
+	if err != nil {
+		return record.Unavailable.Wrap(err)
+	}
+	defer unlock()
+	s, err := t.CloneSettings()
+	if err != nil {
+		return err
+	}
+	before := s
+	if err := change(&s); err != nil || s == before {
+		return err
+	}
+	if err := t.checkSettings(before, s); err != nil {
+		return err
+	}
+	return record.Unavailable.Wrap(saveSettings(s, dir))
+}
+
+// saveSettings keeps a URL's password from other accounts, unless they share the repository.
+func saveSettings(s record.CloneSettings, dir disk.Dir) error {
+	data, err := jsonx.Indented(s)
+	if err != nil {
+		return err
+	}
+	err = dir.Publish(settingsFile, func(f *os.File) error {
+		if dir.Shared == 0 && gitstore.WithoutPassword(s.Remote) != s.Remote {
+			_ = f.Chmod(0o600) // not every file system has modes
+		}
+		_, err := f.Write(data)
+		return cmp.Or(err, f.Sync())
+	})
+	return cmp.Or(err, disk.SyncDir(dir.Path))
+}
+
+func (t *Store) checkSettings(before, s record.CloneSettings) error {
+	var f record.Faults
+	record.OneOf(&f, "sync", cmp.Or(s.Mode, record.Live))
+	if s.Ref != before.Ref && s.Ref != "" {
+		if _, err := t.store.Repo().Git().Run("check-ref-format", s.Ref); err != nil {
+			f.Add("sync-ref", "%.80q is not a name that git allows for a branch", gitstore.WithoutPassword(s.Ref))
+		}
+	}
+	return f.Err()
+}
+
+// SaveLocal replaces a local file that is not worth the wait for the disk.
+func (t *Store) SaveLocal(name string, value any) error {
+	data, err := jsonx.Indented(value)
+	return cmp.Or(err, t.store.Repo().LocalDir().Publish(name, func(f *os.File) error {
+		_, err := f.Write(data)
+		return err
+	}))
+}

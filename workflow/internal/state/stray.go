@@ -1,0 +1,71 @@
+package state
+
+import (
+	"errors"
+
+	"github.com/stint/stint/gitstore"
+	"github.com/stint/stint/workflow/record"
+)
+
+// CheckAdvance checks what has come from elsewhere since a commit that was sound.
+func (v *View) CheckAdvance(sound gitstore.ID) error {
+	if sound == v.Commit() {
+		return nil
+	}
+	known, err := v.tracker.store.At(sound)
+	if err != nil {
+		return err
+	}
+	if _, err := v.Project(); err != nil {
+		return err
+	}
+	faults, err := v.checkSince(known)
+	return errors.Join(err, faults.Err())
+}
+
+// A strayError interrupts a write that has found another history under the store's ref.
+type strayError struct{ commit gitstore.ID }
+
+func (strayError) Error() string { return gitstore.Ref + " was replaced" }
+
+// CheckRef keeps a write from building unawares on what another program, such as
+// a plain git fetch, has put under the ref. expected is a stray that it will merge.
+func (t *Store) CheckRef(files *gitstore.Tx, expected gitstore.ID) error {
+	if stray := files.Stray(); stray != "" && stray != expected {
+		return strayError{stray}
+	}
+	acknowledged := files.Acknowledged()
+	if acknowledged == files.Base().ID() {
+		return nil
+	}
+	v, err := t.withView(files.Base(), func(v *View) error { return v.CheckAdvance(acknowledged) })
+	if Close(v); err == nil {
+		return nil
+	}
+	refusal := record.CodeOf(record.Invalid.Wrap(err)).Errorf("another program moved %s to a state that stint will not build on: %w", gitstore.Ref, err)
+	if hint := record.HintOf(err); hint != "" {
+		return refusal.WithHint("%s", hint)
+	}
+	if acknowledged == "" {
+		return refusal.WithHint("stint doctor --fix")
+	}
+	return refusal.WithHint("stint doctor --fix, or go back with git update-ref %s %s", gitstore.Ref, acknowledged)
+}
+
+// Mending runs a write, and if that meets a stray history, merges it and runs
+// the write again. One that is malformed or of another epoch is let go.
+func (t *Store) Mending(actor string, write func() error) error {
+	for {
+		err := write()
+		stray, ok := errors.AsType[strayError](err)
+		if !ok {
+			return err
+		}
+		if err = t.mergeStray(t, actor, stray.commit); record.CodeOf(err) == record.Invalid || record.CodeOf(err) == record.Conflict {
+			_, err = t.store.Update(func(*gitstore.Tx) error { return nil })
+		}
+		if err != nil {
+			return err
+		}
+	}
+}

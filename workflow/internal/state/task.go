@@ -1,0 +1,85 @@
+package state
+
+import (
+	"slices"
+
+	"github.com/stint/stint/internal/lib/index"
+	"github.com/stint/stint/internal/lib/lists"
+	"github.com/stint/stint/workflow/event"
+	"github.com/stint/stint/workflow/record"
+)
+
+// Task returns one task.
+func (v *View) Task(id record.TaskID) (*record.Task, error) {
+	return loadNumbered[*record.Task](v, "task", record.TasksDir, id)
+}
+
+// Detail adds to a task what the other tasks say about it.
+func (v *View) Detail(t *record.Task) record.TaskDetail {
+	return record.TaskDetail{Task: t, Blocks: v.Dependents(t.ID)}
+}
+
+// Dependents lists the tasks that depend on one.
+func (v *View) Dependents(id record.TaskID) []record.TaskID {
+	return lists.Collect(Ids[record.TaskID](v.catalog, index.Key(dependents, int64(id))))
+}
+
+// SaveTask stores a change and logs it. Any change by the holder is a sign of life.
+func (tx *Writer) SaveTask(t *record.Task, kind event.Kind, payload string) error {
+	if t.UpdatedAt = tx.now; t.Held() && t.ClaimedBy == tx.By {
+		t.HeartbeatAt = new(tx.now)
+	}
+	tx.Emit(event.Line{Kind: kind, Task: t.ID, Payload: payload})
+	return tx.Put(t)
+}
+
+func (tx *Writer) DescribeTask(verb string, t *record.Task) {
+	tx.Describe("%s task %d: %s", verb, t.ID, t.Title)
+}
+
+// PlanTasks returns a plan's tasks in full, by phase and seq.
+func (v *View) PlanTasks(id record.PlanID) ([]*record.Task, error) {
+	if _, err := v.PlanRow(id); err != nil {
+		return nil, err
+	}
+	return lists.MapErr(lists.Collect(v.Tasks(record.TaskFilter{Plan: id})), func(row record.TaskRow) (*record.Task, error) { return v.Task(row.ID) })
+}
+
+func (tx *Writer) MoveTask(t *record.Task, to record.TaskStatus) error {
+	from := t.Status
+	if t.Status = to; to != record.Blocked {
+		t.Capped = false
+	}
+	return tx.SaveTask(t, event.StatusChanged, record.Edge(from, to))
+}
+
+func (v *View) NextSeq(phase record.PhaseID) int {
+	row, _ := v.LookupTask(lists.Last(v.TaskIDsIn(phase)))
+	return row.Seq + 1
+}
+
+// TasksWithChanges returns the tasks that have [Task.LeftInCheckout] changes in
+// one checkout, or in any if that is "".
+func (v *View) TasksWithChanges(checkout string) ([]*record.Task, error) {
+	var found []record.TaskID
+	for key, origin := range v.catalog.Scan(index.Key(leftChanges)) {
+		if checkout == "" || origin == checkout {
+			found = append(found, record.TaskID(index.Last(key)))
+		}
+	}
+	return lists.MapErr(found, v.Task)
+}
+
+// FindTask returns the task with a uid, or nil. id is the one that it last had:
+// a sync that renumbers a task leaves another in its place.
+func (v *View) FindTask(id record.TaskID, uid string) (*record.Task, error) {
+	t, err := Load[*record.Task](v, record.NumberedPath(record.TasksDir, id))
+	if err != nil || t == nil || uid == "" || t.UID == uid {
+		return t, err
+	}
+	all, err := LoadAll[*record.Task](v, record.TasksDir)
+	if at := slices.IndexFunc(all, func(t *record.Task) bool { return t.UID == uid }); at >= 0 {
+		return all[at], err
+	}
+	return nil, err
+}

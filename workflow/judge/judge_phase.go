@@ -1,0 +1,124 @@
+package judge
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/stint/stint/workflow/internal/state"
+	"github.com/stint/stint/workflow/record"
+)
+
+// LandingObstacles lists what the records put between a phase and its landing.
+// The repository may add its own, such as a collision.
+func LandingObstacles(v *state.View, id record.PhaseID) ([]record.Obstacle, error) {
+	work, err := PhaseWorkOf(v, id)
+	if err != nil {
+		return nil, err
+	}
+	return judgeLanding(v, work)
+}
+
+// Landable is [View.PhaseWork] for a phase that has no [View.LandingObstacles].
+func Landable(v *state.View, id record.PhaseID) (*PhaseWork, error) {
+	work, err := PhaseWorkOf(v, id)
+	if err != nil {
+		return nil, err
+	}
+	obstacles, err := judgeLanding(v, work)
+	if err != nil {
+		return nil, err
+	}
+	if len(obstacles) == 1 && obstacles[0].Kind == record.WhyPlan {
+		return nil, ErrPlanNotApproved(work.Plan.Row())
+	}
+	return work, Refuse(obstacles)
+}
+
+func judgeLanding(v *state.View, work *PhaseWork) ([]record.Obstacle, error) {
+	p := work.Phase
+	found := UnfinishedObstacles(v, p)
+	if p.NeedsReview() && p.Status != record.PhaseDone {
+		found = append(found, record.Obstacle{
+			Kind: record.WhyReview, PhaseID: p.ID, Reason: fmt.Sprintf("phase %d lands only once it is approved, and its status is %s", p.ID, p.Status),
+			Fix: PhaseStep(v, p),
+		})
+	}
+	found = append(found, PhaseGateObstacles(p)...)
+	for _, t := range work.Tasks {
+		obstacles, err := judgeForLanding(v, t, work.Plan)
+		if err != nil {
+			return nil, err
+		}
+		for _, o := range obstacles {
+			if o.TaskID = t.ID; o.Kind == record.WhyReview {
+				o.Reason = fmt.Sprintf("task %d has a change, and %s", t.ID, o.Reason)
+			}
+			found = append(found, o)
+		}
+	}
+	return found, nil
+}
+
+// judgeForLanding asks again of each change that is about to land what was asked
+// when its task was finished: a merge, or a plan that has since come to need
+// review, may have changed the answer.
+func judgeForLanding(v *state.View, t *record.Task, plan *record.Plan) ([]record.Obstacle, error) {
+	switch {
+	case t.Status == record.Done && t.Unlanded():
+		return DoneTask(v, t)
+	case t.Status == record.Done || t.Role != record.Committer: // the latter is unfinished, which is an obstacle already
+		return nil, nil
+	case plan.Status != record.PlanApproved:
+		return []record.Obstacle{{Kind: record.WhyPlan, Reason: ErrPlanNotApproved(plan.Row()).Error(), Fix: plan.Row().Step()}}, nil
+	case t.Work.HasFiles() || len(t.LateFiles()) > 0:
+		reason := fmt.Sprintf("task %d has files of its own, so it must be done before they land", t.ID)
+		return []record.Obstacle{{Kind: record.WhyWorking, Reason: reason, Fix: record.VerbFor(t, record.Done)}}, nil
+	}
+	// The landing is a committer's work, so its gates may be about the commit and pass only afterwards.
+	obstacles, err := Task(v, t)
+	return slices.DeleteFunc(obstacles, func(o record.Obstacle) bool { return o.Result == record.GateUnproven && !plan.Strict() }), err
+}
+
+// UnfinishedObstacles lists what keeps a phase even from its review.
+func UnfinishedObstacles(v *state.View, p *record.Phase) (found []record.Obstacle) {
+	if lagging := v.Lagging(p.ID); len(lagging) > 0 {
+		found = append(found, record.Obstacle{
+			Kind: record.WhyWorking, PhaseID: p.ID, Reason: fmt.Sprintf("phase %d has unfinished tasks: %s", p.ID, record.List(lagging)),
+			Fix: fmt.Sprintf("stint task list --phase %d", p.ID),
+		})
+	}
+	return append(found, BlockerObstacles(v, p)...)
+}
+
+func BlockerObstacles(v *state.View, p *record.Phase) []record.Obstacle {
+	blockers := v.Blockers(p.PlanID, p.ID)
+	if len(blockers) == 0 {
+		return nil
+	}
+	return []record.Obstacle{{
+		Kind: record.WhyIssue, NoteID: blockers[0], Reason: fmt.Sprintf("phase %d has open blockers: issues %s", p.ID, record.List(blockers)),
+		Fix: fmt.Sprintf("stint issue resolve %d --body TEXT", blockers[0]),
+	}}
+}
+
+func PhaseGateObstacles(p *record.Phase) []record.Obstacle {
+	return gateObstacles(record.Ref{Kind: record.PhaseRecord, ID: int64(p.ID)}, p.Gates, p.Evidence, nil)
+}
+
+// PhaseStep returns the command that takes a phase a step towards done.
+func PhaseStep(v *state.View, p *record.Phase) string {
+	verb := "phase update %d --status done"
+	switch {
+	case p.Capped() && p.ReviewRound <= record.MostPhaseRounds:
+		return fmt.Sprintf("stint phase update %d --max-review-rounds %d", p.ID, p.ReviewRound)
+	case p.Status == record.PhaseDone:
+		verb = "phase show %d"
+	case len(v.Lagging(p.ID)) > 0:
+		verb = "task list --phase %d"
+	case p.Status == record.PhaseInReview || p.Capped():
+		verb = "phase approve %d"
+	case p.NeedsReview():
+		verb = "phase submit %d"
+	}
+	return "stint " + fmt.Sprintf(verb, p.ID)
+}

@@ -1,0 +1,33 @@
+package record
+
+// A FileChange is what a change did to one file.
+type FileChange struct {
+	Path string `json:"path"`
+	// From is the file's former path, if it was renamed.
+	From string `json:"from,omitempty"`
+	LineCounts
+	Binary bool `json:"binary,omitempty"`
+}
+
+// Paths lists the file's path, and its former one if it has one.
+func (c FileChange) Paths() []string {
+	if c.From == "" {
+		return []string{c.Path}
+	}
+	return []string{c.Path, c.From}
+}
+
+// LineCounts is the size of a change.
+type LineCounts struct {
+	Additions int `json:"additions"`
+	Deletions int `json:"deletions"`
+}
+
+// Churn counts the lines that were added or removed.
+func (n LineCounts) Churn() int { return n.Additions + n.Deletions }
+
+// Add counts another change in.
+func (n *LineCounts) Add(other LineCounts) {
+	n.Additions += other.Additions
+	n.Deletions += other.Deletions
+}

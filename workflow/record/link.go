@@ -1,0 +1,70 @@
+package record
+
+import (
+	"path"
+	"slices"
+	"time"
+)
+
+// A Link ties a task to something outside the store.
+type Link struct {
+	ID        LinkID    `json:"id"`
+	UID       string    `json:"uid"`
+	Kind      LinkKind  `json:"kind"`
+	Value     string    `json:"value"`
+	Label     string    `json:"label"`
+	CreatedAt time.Time `json:"created_at"`
+	// Landed is the task's share of a commit that a landing made or recorded, on Branch.
+	Landed *Work  `json:"landed,omitempty"`
+	Branch string `json:"branch,omitempty"`
+	// Token is that of the [Landing].
+	Token string `json:"token,omitempty"`
+}
+
+// A TaskLink is a link together with its task.
+type TaskLink struct {
+	Link
+	TaskID TaskID `json:"task_id"`
+}
+
+// Linked lists the values of a task's links of one kind.
+func (t *Task) Linked(kind LinkKind) []string {
+	var values []string
+	for _, link := range t.Links {
+		if link.Kind == kind {
+			values = append(values, link.Value)
+		}
+	}
+	return values
+}
+
+// CheckLinkable refuses a file that no change could hold, or that a frozen one lacks.
+func (t *Task) CheckLinkable(link Link) error {
+	if link.Kind != FileLink {
+		return nil
+	}
+	var f Faults
+	if f.inside("value", link.Value); f != nil {
+		return f.Err()
+	}
+	file := path.Clean(link.Value)
+	if work := t.LastWork(); !t.Frozen() || t.Files().Cover(file) || work != nil && work.Paths.Cover(file) {
+		return nil
+	}
+	return errFrozen(t, file)
+}
+
+// CheckUnlinkable refuses to take a file out of a frozen change.
+func (t *Task) CheckUnlinkable(link Link) error {
+	if link.Kind != FileLink || !t.Frozen() || t.Work == nil || !slices.ContainsFunc(t.Work.ChangedPaths(), NewPaths(link.Value).Cover) {
+		return nil
+	}
+	return errFrozen(t, link.Value)
+}
+
+func errFrozen(t *Task, file string) error {
+	return Invalid.Errorf("the change of task %d is frozen since its hand-off; adding or removing %s takes a new one", t.ID, file).
+		WithHint("%s", VerbFor(t, InProgress))
+}
+
+func (l Link) String() string { return string(l.Kind) + ":" + l.Value }

@@ -1,0 +1,61 @@
+package record
+
+import (
+	"time"
+)
+
+const NotesDir = "notes"
+
+// A Note is an entry in a task's log. With a severity it is also an issue. A
+// decision may belong to a plan, or to the whole project, in place of a task,
+// and so does the record of a run on a phase's or a plan's work.
+type Note struct {
+	ID       NoteID   `json:"id"`
+	UID      string   `json:"uid"`
+	TaskID   TaskID   `json:"task_id"`
+	PlanID   PlanID   `json:"plan_id,omitempty"`
+	Author   string   `json:"author"`
+	Kind     NoteKind `json:"kind"`
+	Severity Severity `json:"severity"`
+	Body     string   `json:"body"`
+	// Run is the command whose outcome the note reports.
+	Run *Run `json:"run,omitempty"`
+	// Conflict is set on an issue that a merge opened.
+	Conflict  *Clash     `json:"conflict,omitempty"`
+	CreatedAt time.Time  `json:"created_at"`
+	UpdatedAt *time.Time `json:"updated_at,omitempty"`
+
+	ResolvedAt *time.Time `json:"resolved_at"`
+	ResolvedBy string     `json:"resolved_by,omitempty"`
+	ResolvedAs Resolution `json:"resolved_as,omitempty"`
+	Resolution string     `json:"resolution,omitempty"`
+}
+
+func (n *Note) StorePath() string { return NumberedPath(NotesDir, n.ID) }
+
+func (n *Note) Faults() (f Faults) {
+	f.Required("body", n.Body)
+	f.Name("author", n.Author)
+	f.Text("body", n.Resolution)
+	OneOf(&f, "kind", n.Kind)
+	if n.Severity != "" {
+		OneOf(&f, "severity", n.Severity)
+	}
+	return f
+}
+
+func (n *Note) AppliesTo(plan PlanID) bool {
+	return n.Conflict == nil && (plan == 0 || n.PlanID == 0 || n.PlanID == plan)
+}
+
+// A NewNote describes a note to add. The author defaults to the actor, and the
+// kind to progress.
+type NewNote struct {
+	Task     TaskID
+	Plan     PlanID
+	Author   string
+	Kind     NoteKind
+	Severity Severity
+	Body     string
+	Run      *Run
+}

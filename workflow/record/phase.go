@@ -1,0 +1,100 @@
+package record
+
+import (
+	"math"
+	"slices"
+	"time"
+)
+
+const (
+	PhasesDir = "phases"
+
+	maxSeq             = math.MaxInt32
+	DefaultPhaseRounds = 3
+	MostPhaseRounds    = 5
+)
+
+// A Phase is an ordered group of tasks that lands as one commit.
+type Phase struct {
+	ID          PhaseID     `json:"id"`
+	UID         string      `json:"uid"`
+	PlanID      PlanID      `json:"plan_id"`
+	Seq         int         `json:"seq"`
+	Title       string      `json:"title"`
+	Description string      `json:"description"`
+	Status      PhaseStatus `json:"status"`
+	// DependsOn lists the phases that must be done before this one's tasks are ready.
+	DependsOn []PhaseID `json:"depends_on"`
+
+	// Acceptance and Gates, if there are any, put a review before done.
+	Acceptance []string   `json:"acceptance"`
+	Gates      []Gate     `json:"gates,omitempty"`
+	Evidence   []Evidence `json:"evidence,omitempty"`
+	// ReviewRound counts the rejections.
+	ReviewRound     int      `json:"review_round"`
+	MaxReviewRounds int      `json:"max_review_rounds"`
+	ReviewedBy      string   `json:"reviewed_by"`
+	Reviews         []Review `json:"reviews,omitempty"`
+
+	CreatedAt time.Time `json:"created_at"`
+	UpdatedAt time.Time `json:"updated_at"`
+}
+
+// NeedsReview reports whether the phase must be approved to be done.
+func (p *Phase) NeedsReview() bool { return len(p.Acceptance)+len(p.Gates) > 0 }
+
+// Capped reports whether the phase was rejected too often, and waits for a person.
+func (p *Phase) Capped() bool { return p.ReviewRound > p.MaxReviewRounds && LastRejected(p.Reviews) }
+
+func LastRejected(reviews []Review) bool {
+	return len(reviews) > 0 && reviews[len(reviews)-1].Verdict == Rejected
+}
+
+func (p *Phase) StorePath() string { return NumberedPath(PhasesDir, p.ID) }
+
+func (p *Phase) Faults() (f Faults) {
+	f.Required("title", p.Title)
+	f.Text("description", p.Description)
+	f.Text("acceptance", p.Acceptance...)
+	OneOf(&f, "status", p.Status)
+	f.between("seq", p.Seq, 0, maxSeq)
+	f.between("max_review_rounds", p.MaxReviewRounds, 1, MostPhaseRounds)
+	f.gates(p.Gates)
+	f.Reviews(p.Reviews)
+	return f
+}
+
+// A PhaseRow is a phase in a list.
+type PhaseRow struct {
+	ID        PhaseID     `json:"id"`
+	PlanID    PlanID      `json:"-"`
+	Seq       int         `json:"seq"`
+	Title     string      `json:"title"`
+	Status    PhaseStatus `json:"status"`
+	Capped    bool        `json:"capped,omitempty"`
+	DependsOn []PhaseID   `json:"depends_on,omitempty"`
+}
+
+// Row returns the phase as a list shows it.
+func (p *Phase) Row() PhaseRow {
+	return PhaseRow{ID: p.ID, PlanID: p.PlanID, Seq: p.Seq, Title: p.Title, Status: p.Status, Capped: p.Capped(), DependsOn: p.DependsOn}
+}
+
+// PassedOn reports whether a gate's command has passed on exactly these files.
+func (p *Phase) PassedOn(tree string, g Gate) bool {
+	return slices.ContainsFunc(p.Evidence, func(e Evidence) bool { return e.Passed && e.Tree == tree && e.Gate.sameCommand(g) })
+}
+
+// A PhaseEdit holds the fields to set on a phase. A nil field stays as it is.
+type PhaseEdit struct {
+	Title           *string
+	Description     *string
+	Seq             *int
+	Acceptance      *[]string
+	DependsOn       *[]PhaseID
+	MaxReviewRounds *int
+	Gates           GateEdit
+}
+
+// HasDefaultCap reports whether the phase allows as many rounds of review as a new one.
+func (p *Phase) HasDefaultCap() bool { return p.MaxReviewRounds == DefaultPhaseRounds }

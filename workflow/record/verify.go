@@ -1,0 +1,51 @@
+package record
+
+import (
+	"slices"
+)
+
+// A Check is a gate that is about to be judged.
+type Check struct {
+	// Number is the gate's place among its owner's, from 1. It is zero for a
+	// command that only stands in for the gates.
+	Number int `json:"gate,omitempty"`
+	Gate
+	Source RunSource `json:"source"`
+	// Command and Dir are what runs and where. A manual gate has no command.
+	Command string `json:"-"`
+	Dir     string `json:"-"`
+}
+
+// Stored reports whether the command comes from the store, and so needs trust.
+func (c Check) Stored() bool { return c.Command != "" && c.Source != FromFlag && c.Source != FromLand }
+
+// Checks returns the checks of a list of gates.
+func Checks(gates []Gate) []Check {
+	checks := make([]Check, len(gates))
+	for i, g := range gates {
+		if checks[i] = (Check{Number: i + 1, Gate: g, Source: FromGate, Dir: g.Cwd}); g.Kind != ManualGate {
+			checks[i].Command = g.Spec
+		}
+	}
+	return checks
+}
+
+// AdHoc returns the check of a command that was given for one run.
+func AdHoc(command string, source RunSource) Check {
+	return Check{Gate: Gate{Kind: CommandGate, Spec: command}, Source: source, Command: command}
+}
+
+// Runnable reports whether any of the checks has a command.
+func Runnable(checks []Check) bool {
+	return slices.ContainsFunc(checks, func(c Check) bool { return c.Command != "" })
+}
+
+// A Result is how a check came out. A manual gate has no run, and has passed if it was attested.
+type Result struct {
+	Check
+	Passed bool `json:"passed"`
+	Run    *Run `json:"run,omitempty"`
+}
+
+// Failed reports whether the check ran and did not pass.
+func (r Result) Failed() bool { return r.Run != nil && !r.Passed }

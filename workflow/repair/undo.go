@@ -1,0 +1,196 @@
+package repair
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/stint/stint/gitstore"
+	"github.com/stint/stint/internal/lib/jsonx"
+	"github.com/stint/stint/internal/lib/lists"
+	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/event"
+	"github.com/stint/stint/workflow/history"
+	"github.com/stint/stint/workflow/internal/state"
+	"github.com/stint/stint/workflow/record"
+)
+
+// An Undo tells which commit was taken back, and what that changed.
+type Undo struct {
+	Commit  string                 `json:"commit"`
+	Subject string                 `json:"subject"`
+	Actor   string                 `json:"actor"`
+	At      time.Time              `json:"at"`
+	Changes []history.RecordChange `json:"changes"`
+}
+
+// A reversal takes one record back. A nil record does not exist.
+type reversal struct {
+	file gitstore.Change
+	// now is the record as the commit left it, and next as the commit found it.
+	now, next record.Record
+}
+
+// LatestChange returns the last commit that there is anything to undo in. It
+// passes over heartbeats, and over the merges and bookkeeping of a sync.
+func LatestChange(tracker *workflow.Tracker) (*gitstore.Commit, error) {
+	t := tracker.State(state.Key{})
+
+	for commit, err := range t.CommitsBackward() {
+		if err != nil {
+			return nil, record.Unavailable.Wrap(err)
+		}
+		if reversals, err := reversals(t, commit); err != nil || len(reversals) > 0 {
+			return commit, record.Unavailable.Wrap(err)
+		}
+	}
+	return nil, record.Invalid.Errorf("there is no change to undo")
+}
+
+// reversals is empty for a merge, for the first commit, and for one that changed nothing of substance.
+func reversals(t *state.Store, commit *gitstore.Commit) ([]reversal, error) {
+	if len(commit.Parents) != 1 {
+		return nil, nil
+	}
+	files, err := t.ChangedRecords(commit.Parents[0], commit.ID)
+	if err != nil {
+		return nil, err
+	}
+	reversals, err := lists.MapErr(files, func(file gitstore.Change) (reversal, error) {
+		now, nowErr := state.ReadRecord(t.Files(), file.Path, file.New)
+		next, err := state.ReadRecord(t.Files(), file.Path, file.Old)
+		return reversal{file, now, next}, cmp.Or(nowErr, err)
+	})
+	return slices.DeleteFunc(reversals, func(r reversal) bool { return sameSubstance(r.now, r.next) }), err
+}
+
+// sameSubstance compares two versions of a record, but for the fields that only
+// ever move forward, in an undo too.
+func sameSubstance(a, b record.Record) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return !slices.ContainsFunc(jsonx.Changed(jsonx.ObjectOf(a), jsonx.ObjectOf(b)), func(field string) bool {
+		return !slices.Contains([]string{"updated_at", "heartbeat_at", "fenced", "helpers", "version", "author"}, field)
+	})
+}
+
+// UndoCommit puts the records that a commit changed back as it found them. It is
+// refused if one has changed since, if a later record needs one that would go,
+// or if the result would be a way round a gate. Ids that the commit gave out
+// stay used, and commands that it brings back gain no trust.
+func UndoCommit(rules *workflow.Tx, id gitstore.ID) (Undo, error) {
+	tx := rules.State(state.Key{})
+
+	commit, err := state.StoreOf(tx.View).Files().Commit(id)
+	if err != nil {
+		return Undo{}, record.Unavailable.Wrap(err)
+	}
+	reversals, err := reversals(state.StoreOf(tx.View), commit)
+	if err != nil {
+		return Undo{}, record.Unavailable.Wrap(err)
+	}
+	if len(reversals) == 0 {
+		return Undo{}, errNothingToUndo(commit)
+	}
+	tx.Emit(event.Line{Kind: event.Undone, Payload: id.String()})
+	// Each step needs the one before to have been taken for every record.
+	for _, step := range []func(*state.Writer, *reversal) error{
+		checkUnchanged, checkNoGateSkipped, reverse, checkStillFits, settleReversal, checkStanding,
+	} {
+		for i := range reversals {
+			if err := step(tx, &reversals[i]); err != nil {
+				return Undo{}, explainUndo(commit, err)
+			}
+		}
+	}
+	if faults := tx.CheckChanges(); faults != nil {
+		return Undo{}, explainUndo(commit, record.Conflict.Errorf("%s: %s", record.RefOf(faults[0].Place), faults[0].Problem))
+	}
+	tx.Describe("undo %.10s: %s", id, commit.Subject)
+	undo := Undo{Commit: id.String(), Subject: commit.Subject, Actor: commit.Author, At: commit.At}
+	for _, r := range reversals {
+		undo.Changes = append(undo.Changes, history.CompareRecords(r.file.Path, r.now, r.next))
+	}
+	return undo, nil
+}
+
+func errNothingToUndo(commit *gitstore.Commit) error {
+	why := "changed nothing but heartbeats or the store's own bookkeeping"
+	if len(commit.Parents) == 0 {
+		why = "starts the history"
+	} else if len(commit.Parents) > 1 {
+		why = "is a merge; undo the commits that it brought"
+	}
+	return record.Invalid.Errorf("commit %.10s (%s) %s", commit.ID, commit.Subject, why).WithHint("git log refs/stint")
+}
+
+func explainUndo(commit *gitstore.Commit, cause error) error {
+	refusal := *record.Internal.Wrap(cause).(*record.Error) //nolint:errorlint // the rules do not wrap their refusals
+	return refusal.Code.Errorf("cannot undo %.10s (%s): %s", commit.ID, commit.Subject, refusal.Message).
+		WithHint("%s", cmp.Or(refusal.Hint, "stint diff "+commit.ID.String()[:10]))
+}
+
+func checkUnchanged(tx *state.Writer, r *reversal) error {
+	present, err := state.Load[record.Record](tx.View, r.file.Path)
+	if err == nil && !sameSubstance(present, r.now) {
+		err = record.Conflict.Errorf("%s has changed since", record.RefOf(r.file.Path))
+	}
+	r.now = present
+	return err
+}
+
+// reverse stores the earlier record, and logs that as the rules would have.
+func reverse(tx *state.Writer, r *reversal) error {
+	if logReversal(tx, r); r.next == nil {
+		tx.Remove(r.now)
+		return nil
+	}
+	stored, err := state.StoreOf(tx.View).Files().Blob(r.file.Old)
+	if err != nil {
+		return record.Unavailable.Wrap(err)
+	}
+	if hasUnknown, _ := record.Decode(r.file.Path, stored, record.New(r.file.Path)); hasUnknown { // it has been decoded once
+		state.Stored(tx.View)[r.file.Path] = stored
+	}
+	if r.now != nil {
+		state.CatalogOf(tx.View).Drop(r.now) // it may go back to another parent
+	}
+	carryForward(tx, r)
+	return tx.Put(r.next)
+}
+
+// carryForward sets the fields that an undo does not take back.
+func carryForward(tx *state.Writer, r *reversal) {
+	switch next := r.next.(type) {
+	case *record.Plan:
+		next.UpdatedAt = tx.Now()
+	case *record.Phase:
+		next.UpdatedAt = tx.Now()
+	case *record.Task:
+		if next.UpdatedAt = tx.Now(); r.now != nil {
+			now := r.now.(*record.Task)
+			next.Fenced = lists.Without(lists.Without(lists.SortedSet(append(slices.Concat(next.Fenced, now.Fenced), now.ClaimedBy)), next.ClaimedBy), "")
+			next.Helpers = now.Helpers
+			if next.Held() && next.Status == now.Status && next.ClaimToken == now.ClaimToken {
+				next.HeartbeatAt = now.HeartbeatAt
+				return
+			}
+		}
+		if next.Held() {
+			next.HeartbeatAt = new(tx.Now())
+		}
+	case *record.Artifact:
+		if now, exists := r.now.(*record.Artifact); exists {
+			next.Version, next.Author, next.UpdatedAt = now.Version, now.Author, tx.Now()
+			if next.Path != now.Path || next.Body != now.Body {
+				next.Version, next.Author = now.Version+1, tx.Actor()
+			}
+		}
+	}
+}
+
+// MadeBy reports whether a commit is an actor's. Its events have the name whole, and its header may not.
+func MadeBy(commit *gitstore.Commit, actor string) bool {
+	return commit.Author == actor || slices.ContainsFunc(event.LinesOf(commit), func(e event.Line) bool { return e.Actor == actor })
+}

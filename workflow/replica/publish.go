@@ -1,0 +1,199 @@
+package replica
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/stint/stint/gitstore"
+	"github.com/stint/stint/workflow/internal/merge"
+	"github.com/stint/stint/workflow/internal/state"
+	"github.com/stint/stint/workflow/record"
+)
+
+const (
+	pushRetries = 6
+	maxPending  = 20
+
+	// After longestStreak pushes in a row, a clone leaves the remote alone for as
+	// long as pauseInPushes of them take, and at most longestPause.
+	longestStreak = 8
+	pauseInPushes = 4
+	longestPause  = 10 * time.Second
+)
+
+// A draft is a change that is written but not yet part of the store.
+type draft struct {
+	*gitstore.Draft
+	weight   weight
+	summary  string
+	uprooted bool
+}
+
+func newDraft(t *state.Store, actor string, settings record.CloneSettings, rule func(*state.Writer) error) (d draft, err error) {
+	err = t.Mending(actor, func() (err error) {
+		d.Draft, err = t.Files().Draft(func(files *gitstore.Tx) error {
+			if err := t.CheckRef(files, ""); err != nil {
+				return err
+			}
+			v, err := t.Apply(files, actor, settings, func(tx *state.Writer) error {
+				if err := rule(tx); err != nil {
+					return err
+				}
+				d.weight = weightOf(tx)
+				if tx.Decides {
+					d.weight = max(d.weight, decisionWeight)
+				}
+				d.summary = tx.Subject + ", by " + actor
+				if d.uprooted = tx.PreviousOps != nil; d.uprooted {
+					files.Uproot()
+					files.Write(record.PreviousOpsPath, tx.PreviousOps)
+				}
+				return tx.ReserveIDs()
+			})
+			state.Close(v)
+			return err
+		})
+		return err
+	})
+	return d, state.ErrUnwritable(err)
+}
+
+// publish runs a rule on top of the remote's tip and pushes it, again and again
+// until it wins. The store gets it only then.
+func (x *exchange) publish(rule func(*state.Writer) error) error {
+	x.giveWay()
+	for {
+		d, err := newDraft(x.Store, x.actor, x.settings, rule)
+		if err != nil {
+			return err
+		}
+		won, err := x.deliver(d)
+		if d.Close(); won || err != nil {
+			return err
+		}
+	}
+}
+
+// giveWay keeps a busy clone from starving the others. The winner of a race can
+// push again at once, while a loser must first fetch, and so would always be late.
+func (x *exchange) giveWay() {
+	if x.contact.Streak < longestStreak {
+		return
+	}
+	select {
+	case <-time.After(x.contact.endStreak(x.Now())):
+	case <-x.Context.Done():
+	}
+}
+
+// endStreak returns what is left of the pause. For a clone that has been quiet anyway, nothing is.
+func (c *contact) endStreak(now time.Time) time.Duration {
+	c.Streak = 0
+	return max(min(pauseInPushes*c.PushTook, longestPause)-now.Sub(c.SyncedAt).Abs(), 0)
+}
+
+func (x *exchange) deliver(d draft) (won bool, err error) {
+	if d.ID == x.tip {
+		return true, nil
+	}
+	if pending := x.contact.Pending; d.weight == claimWeight {
+		if len(pending) > 0 && !x.fresh { // or the retries of an outage would crowd out the claim that began it
+			return false, errClaimNeedsRemote(x.pull())
+		}
+		x.contact.Pending = slices.Concat(pending[max(0, len(pending)-maxPending):], []merge.PendingClaim{{Op: d.Op, Summary: d.summary}})
+	}
+	x.contact.PushTriedAt = x.Now()
+	x.remember()
+	start := time.Now()
+	won, err = x.send(d)
+	switch {
+	case won:
+		x.contact.Streak, x.contact.PushTook = x.contact.Streak+1, time.Since(start)
+		return true, x.accept(d)
+	case err != nil && d.weight == decisionWeight:
+		// The very same commit is kept, so it counts once whether or not the remote has it.
+		x.notice("this is not published yet: %v", err)
+		return true, x.take(d.ID, true)
+	case err != nil && d.weight == claimWeight:
+		return false, errClaimNeedsRemote(err)
+	}
+	return false, err
+}
+
+func (x *exchange) accept(d draft) error {
+	pushed, err := x.Files().Between(x.tip, d.ID)
+	x.result.Pushed += len(pushed)
+	if err := cmp.Or(record.Unavailable.Wrap(err), x.take(d.ID, true)); err != nil {
+		return err
+	}
+	x.contact.Pending = nil // this one is answered, and it has moved the tip that the others needed
+	return x.notePublished(d.ID)
+}
+
+// send pushes a draft until the remote has it, or has moved on without it. As
+// long as the remote stands still, a push whose answer was lost may yet arrive,
+// so it is the same commit that is sent again.
+func (x *exchange) send(d draft) (won bool, _ error) {
+	for try := 1; ; try++ {
+		failure := x.push(d)
+		if failure == nil {
+			return true, nil
+		}
+		if errors.Is(failure, gitstore.ErrSilent) {
+			return false, x.errUnreachable(failure)
+		}
+		tip, err := x.fetch()
+		if err != nil {
+			return false, err
+		}
+		if tip != x.tip || tip == "" && !x.republish {
+			if won, _ = x.Files().Contains(tip, d.ID); won {
+				return true, nil
+			}
+			return false, x.absorb(tip)
+		}
+		if try == pushRetries || !gitstore.Transient(failure) {
+			return false, x.errPushRefused(failure)
+		}
+		time.Sleep(time.Duration(try) * 20 * time.Millisecond)
+	}
+}
+
+func (x *exchange) push(d draft) error {
+	lease := x.tip
+	if x.republish && !d.uprooted {
+		lease = ""
+	} else if x.tip == "" && !x.republish {
+		return errors.New("the remote's tip is not known")
+	}
+	return x.call(func(ctx context.Context, remote gitstore.Remote) error {
+		return x.Files().Push(ctx, remote, d.ID, lease)
+	})
+}
+
+func (x *exchange) errPushRefused(cause error) error {
+	const branch = "stint config set sync-ref " + state.StateBranch
+	if strings.HasPrefix(x.settings.StoreRef(), "refs/heads/") || x.contact.Commits > 0 && !errors.Is(cause, gitstore.ErrRejected) {
+		return record.Unavailable.Errorf("%s can be read, but did not take the push: %w", x.remoteName(), cause).WithHint("stint sync --pull needs only read access")
+	}
+	return record.Unavailable.Errorf("%s can be read, but did not take the push: %w. If the host allows only branches, run %s", x.remoteName(), cause, branch).WithHint(branch)
+}
+
+// settlePending tells of the pending claims that the remote did take. Once its
+// tip has moved, the others can never arrive.
+func (x *exchange) settlePending(tip gitstore.ID) {
+	if len(x.contact.Pending) == 0 {
+		return
+	}
+	arrived, _ := x.Files().Between(x.contact.publishedID(), tip) // they were just merged
+	for _, p := range x.contact.Pending {
+		if slices.ContainsFunc(arrived, func(c *gitstore.Commit) bool { return c.Op == p.Op }) {
+			x.notice("an earlier call got unavailable, but the remote did take it: %s", p.Summary)
+		}
+	}
+	x.contact.Pending = nil
+}

@@ -1,0 +1,22 @@
+package schedule
+
+import (
+	"slices"
+	"time"
+
+	"github.com/stint/stint/internal/lib/lists"
+	"github.com/stint/stint/workflow/internal/state"
+	"github.com/stint/stint/workflow/record"
+)
+
+// DefaultTTL is how long a holder may be silent before its claim is stale.
+const DefaultTTL = 10 * time.Minute
+
+// StaleClaims lists the tasks in progress whose holder has been silent for longer than ttl.
+func StaleClaims(v *state.View, ttl time.Duration) []record.TaskRow {
+	return slices.DeleteFunc(lists.Collect(v.ActiveTasks()), func(row record.TaskRow) bool { return !IsStale(v, &row, ttl) })
+}
+
+func IsStale(v *state.View, row *record.TaskRow, ttl time.Duration) bool {
+	return row.Status == record.InProgress && v.Now().Sub(row.HeartbeatAt()) > ttl
+}

@@ -1,0 +1,107 @@
+package transfer
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/internal/state"
+	"github.com/stint/stint/workflow/record"
+)
+
+// storeIsUnused reports whether every id is free, here and in any other clone.
+func storeIsUnused(tx *state.Writer) (bool, error) {
+	own, err := tx.OwnClone()
+	spent, unread := spentIDs(tx.View)
+	clones, unlisted := state.Snapshot(tx.View).Files(record.ClonesDir)
+	settings, unset := state.StoreOf(tx.View).CloneSettings()
+	if err := cmp.Or(err, unread, unlisted, unset); err != nil {
+		return false, err
+	}
+	return len(spent) == 0 && len(clones) == 1 && clones[0].Path == own.StorePath() && !settings.Pulled && !settings.Shared, nil
+}
+
+func (r *restoration) checkIdentities() error {
+	var faults record.Faults
+	seen := map[record.Identity]bool{}
+	for _, line := range r.lines {
+		for _, i := range record.IdentitiesOf(line.record) {
+			byID, byUID := record.Identity{Kind: i.Kind, ID: i.ID}, record.Identity{Kind: i.Kind, UID: i.UID}
+			if i.ID < 1 || i.ID > record.HighestID || i.UID == "" || seen[byID] || seen[byUID] {
+				faults.Add(line.record.StorePath(), "%s %d needs an id and a uid of its own", i.Kind, i.ID)
+			}
+			seen[byID], seen[byUID] = true, true
+		}
+	}
+	return faults.Err()
+}
+
+// keepIDs makes this clone the owner of every id that the export's store had given out.
+func (r *restoration) keepIDs() error {
+	spent := map[string][]idSpan{}
+	for _, line := range r.lines {
+		for _, i := range record.IdentitiesOf(line.record) {
+			spent[i.Kind] = append(spent[i.Kind], idSpan{i.ID, i.ID})
+		}
+	}
+	own, err := r.OwnClone()
+	if err != nil {
+		return err
+	}
+	for _, kind := range record.IDKinds {
+		stated := r.export.header.Spent[kind]
+		if slices.ContainsFunc(stated, func(s idSpan) bool { return s[0] < 1 || s[1] < s[0] || s[1] > record.HighestID }) {
+			return record.Invalid.Errorf("the header's spent_ids of %ss are not ranges of ids", kind)
+		}
+		for _, span := range joinSpans(slices.Concat(spent[kind], stated)) {
+			if span[0] == 1 {
+				own.IDs[kind] = nil // it takes the place of the first block
+			}
+			own.IDs[kind] = append(own.IDs[kind], record.IDRange{First: span[0], Last: blockOf(span[1]).Last, Next: span[1] + 1})
+		}
+	}
+	return r.Put(own)
+}
+
+// renumber drops the records that the store has under their uids, and gives the others new ids.
+func (r *restoration) renumber() error {
+	known, err := idsByUID(r.View)
+	if err != nil {
+		return err
+	}
+	moves := map[record.Identity]int64{}
+	r.lines = slices.DeleteFunc(r.lines, func(line decodedLine) bool {
+		for n, i := range record.IdentitiesOf(line.record) {
+			id, has := known[record.Identity{Kind: i.Kind, UID: i.UID}]
+			if !has && err == nil {
+				id, err = state.NextID[int64](r.Writer, i.Kind)
+			}
+			if moves[record.Identity{Kind: i.Kind, ID: i.ID}] = id; has && n == 0 {
+				r.skip(line.record, fmt.Sprintf("the store has it, as %s %d", i.Kind, id))
+				return true
+			}
+			if i.Kind == "task" && id != i.ID {
+				r.result.IDs[record.TaskID(i.ID)] = record.TaskID(id)
+			}
+		}
+		return false
+	})
+	for _, line := range r.lines {
+		record.RewriteIDs(line.record, func(kind string, id int64) int64 { return moves[record.Identity{Kind: kind, ID: id}] })
+	}
+	return err
+}
+
+func idsByUID(v *workflow.View) (map[record.Identity]int64, error) {
+	known := map[record.Identity]int64{}
+	files, err := state.Snapshot(v).Files("")
+	if err != nil {
+		return nil, err
+	}
+	return known, state.EachChange(state.StoreOf(v).Files(), files, func(_ string, _, stored record.Record) {
+		if all := record.IdentitiesOf(stored); all != nil {
+			known[record.Identity{Kind: all[0].Kind, UID: all[0].UID}] = all[0].ID
+		}
+	})
+}

@@ -1,0 +1,198 @@
+package transfer
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/event"
+	"github.com/stint/stint/workflow/internal/state"
+	"github.com/stint/stint/workflow/record"
+)
+
+// An ImportResult says what an import made.
+type ImportResult struct {
+	Plan *record.Plan `json:"plan"`
+	// Phases and Tasks count what was added.
+	Phases int `json:"phases"`
+	Tasks  int `json:"tasks"`
+	// IDs maps each key in the file to its task.
+	IDs map[string]record.TaskID `json:"ids"`
+	*MergeResult
+}
+
+// A MergeResult says what an import found in the plan that it was merged into.
+type MergeResult struct {
+	MatchedPhases int `json:"matched_phases"`
+	MatchedTasks  int `json:"matched_tasks"`
+	// RemovedCandidates are in the store and not in the file. They are never deleted.
+	RemovedCandidates []RemovedCandidate `json:"removed_candidates"`
+}
+
+// A RemovedCandidate is a phase or a task that the file no longer has.
+type RemovedCandidate struct {
+	Kind  string `json:"kind"`
+	ID    int64  `json:"id"`
+	Title string `json:"title"`
+}
+
+// ImportPlan adds a whole plan as a draft, or reports every fault in it. With
+// merge it adds only what the plan of the same slug or title lacks.
+func ImportPlan(rules *workflow.Tx, spec *PlanSpec, merge bool) (*ImportResult, error) {
+	tx := rules.State(state.Key{})
+
+	im := &planImport{Writer: tx, spec: spec, faults: slices.Clone(spec.Faults), result: ImportResult{IDs: map[string]record.TaskID{}}}
+	for _, step := range []func() error{
+		im.checkSize,
+		func() error { return im.findPlan(merge) },
+		im.draftRecords,
+		im.resolveDeps,
+		func() error { return im.faults.Err() },
+		im.store,
+	} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	tx.Describe("import plan %s: %d phases, %d tasks", im.result.Plan.Slug, im.result.Phases, im.result.Tasks)
+	return new(im.result), nil // a copy, which keeps none of the drafts alive
+}
+
+// A planImport builds every record before it stores any.
+type planImport struct {
+	*state.Writer
+	spec   *PlanSpec
+	faults record.Faults
+	result ImportResult
+	// existing is what the plan already holds. It is empty unless this is a merge.
+	existing planContents
+
+	phases []importedPhase
+	tasks  []importedTask
+}
+
+// The record is nil where the store already has one, which is then left alone.
+type (
+	importedPhase struct {
+		id    record.PhaseID
+		phase *record.Phase
+	}
+	importedTask struct {
+		id           record.TaskID
+		task         *record.Task
+		spec         *TaskSpec
+		phase, index int // its place in the file
+	}
+)
+
+func (t importedTask) place() string { return fmt.Sprintf("phases[%d].tasks[%d]", t.phase, t.index) }
+
+func (im *planImport) checkSize() error {
+	total := im.spec.TaskCount()
+	if total > record.MaxImportTasks {
+		return record.Invalid.Errorf("the plan has %d tasks, and the limit for one import is %d", total, record.MaxImportTasks).WithHint("split it into several plans")
+	}
+	im.tasks = make([]importedTask, 0, total)
+	return nil
+}
+
+func (im *planImport) findPlan(merge bool) error {
+	if merge {
+		target, err := mergeTarget(im.View, im.spec)
+		if err != nil {
+			return err
+		}
+		if target != nil {
+			im.result.Plan, im.existing = target, contentsOf(im.View, target.ID)
+			im.result.MergeResult = &MergeResult{}
+			return nil
+		}
+	}
+	im.result.Plan = im.DraftPlan(im.spec.edit(), im.spec.By)
+	im.faults = append(im.faults, im.result.Plan.Faults()...)
+	if im.faults != nil {
+		return nil // the other steps may find more
+	}
+	return im.AddPlan(im.result.Plan)
+}
+
+func (im *planImport) draftRecords() error {
+	im.existing.reserveKeys(im.spec)
+	seq := im.existing.lastSeq
+	for i := range im.spec.Phases {
+		spec := &im.spec.Phases[i]
+		row, matched := im.existing.takePhase(spec.Title)
+		entry := importedPhase{id: row.ID}
+		if !matched {
+			var err error
+			if entry.phase, err = im.DraftPhase(im.result.Plan.ID, seq+1, spec.edit()); err != nil {
+				return err
+			}
+			if entry.id, err = state.NextID[record.PhaseID](im.Writer, "phase"); err != nil {
+				return err
+			}
+			entry.phase.ID, seq = entry.id, max(seq, entry.phase.Seq)
+			im.faults.Under(fmt.Sprintf("phases[%d]", i), entry.phase.Faults())
+			row = entry.phase.Row()
+		}
+		im.phases = append(im.phases, entry)
+		if err := im.draftTasks(i, row); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (im *planImport) draftTasks(phaseIndex int, phase record.PhaseRow) (err error) {
+	seq := im.NextSeq(phase.ID)
+	for i := range im.spec.Phases[phaseIndex].Tasks {
+		entry := importedTask{spec: &im.spec.Phases[phaseIndex].Tasks[i], phase: phaseIndex, index: i}
+		if entry.id = im.existing.takeTask(phase.ID, entry.spec); entry.id == 0 {
+			if entry.task, err = im.DraftTask(phase, seq, entry.spec.edit()); err != nil {
+				return err
+			}
+			if entry.id, err = state.NextID[record.TaskID](im.Writer, "task"); err != nil {
+				return err
+			}
+			entry.task.ID, entry.task.Key, seq = entry.id, strings.TrimSpace(entry.spec.Key), max(seq, entry.task.Seq+1)
+			if faults := entry.task.Faults(); faults != nil {
+				im.faults.Under(entry.place(), faults)
+			}
+		}
+		im.tasks = append(im.tasks, entry)
+	}
+	return nil
+}
+
+func (im *planImport) store() error {
+	var waiting []state.Node
+	for _, entry := range im.phases {
+		if p := entry.phase; p != nil {
+			im.result.Phases++
+			if len(p.DependsOn) > 0 {
+				waiting = append(waiting, state.Node{Phase: p.ID})
+			}
+			if err := im.SavePhase(p, event.PhaseCreated, ""); err != nil {
+				return err
+			}
+		}
+	}
+	tasks := make([]*record.Task, 0, len(im.tasks))
+	for _, entry := range im.tasks {
+		if t := entry.task; t != nil {
+			t.UpdatedAt, tasks = im.Now(), append(tasks, t)
+			im.Emit(event.Line{Kind: event.Created, Task: t.ID})
+		}
+	}
+	im.result.Tasks = len(tasks)
+	im.PutTasks(tasks)
+	if im.result.MergeResult != nil {
+		added, err := im.finishMerge()
+		if err != nil {
+			return err
+		}
+		waiting = append(waiting, added...)
+	}
+	return im.CheckAcyclic(waiting...)
+}
