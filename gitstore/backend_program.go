@@ -28,18 +28,21 @@ type program struct {
 
 // durably prefixes a git call so that it syncs what it writes and runs no hook.
 func durably(args ...string) []string {
-	return append([]string{"-c", "core.fsync=all", "-c", "core.fsyncMethod=fsync", "-c", "core.hooksPath=" + os.DevNull}, args...)
+	settings := []string{"-c", "core.fsync=all", "-c", "core.fsyncMethod=fsync", "-c", "core.hooksPath=" + os.DevNull}
+	return append(settings, args...)
 }
 
 // patiently prefixes a git call so that it waits for another program's lock on a ref.
 func patiently(args ...string) []string {
 	patience := strconv.FormatInt(refLockPatience.Milliseconds(), 10)
-	return append([]string{"-c", "core.filesRefLockTimeout=" + patience, "-c", "reftable.lockTimeout=" + patience}, args...)
+	settings := []string{"-c", "core.filesRefLockTimeout=" + patience, "-c", "reftable.lockTimeout=" + patience}
+	return append(settings, args...)
 }
 
 func (p *program) readRef(name string) (ID, error) {
 	// Of git's commands only this one tells a broken ref from a missing one, and only by a warning.
-	cmd := p.repo.Git().WithEnv("LC_ALL=C").Command(context.Background(), "for-each-ref", "--format=%(refname) %(objectname)", name)
+	run := p.repo.Git().WithEnv("LC_ALL=C")
+	cmd := run.Command(context.Background(), "for-each-ref", "--format=%(refname) %(objectname)", name)
 	out, err := cmd.CombinedOutput()
 	if err != nil || bytes.Contains(out, []byte("broken ref")) {
 		return "", fmt.Errorf("reading %s: %w", name, errors.Join(err, errors.New(strings.TrimSpace(string(out)))))
@@ -75,7 +78,7 @@ func (p *program) readObject(id ID, _ int64) (object, error) {
 	if _, err := io.ReadFull(p.replies, data); err != nil {
 		return object{}, errors.Join(err, p.close())
 	}
-	return object{id, kindNamed(fields[1]), data[:size]}, nil
+	return object{id: id, kind: kindNamed(fields[1]), data: data[:size]}, nil
 }
 
 func (p *program) startReader() error {
@@ -94,7 +97,9 @@ func (p *program) startReader() error {
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	p.reader, p.requests, p.replies = cmd, requests, bufio.NewReader(replies)
+	p.reader = cmd
+	p.requests = requests
+	p.replies = bufio.NewReader(replies)
 	return nil
 }
 
@@ -116,7 +121,8 @@ func (p *program) write(objects []object) (func(), error) {
 func (p *program) swapRef(name string, old, next ID) error {
 	_, err := p.repo.Git().Run(durably(patiently("update-ref", "--no-deref", name, next.String(), old.String())...)...)
 	if git.ExitCode(err) > 0 {
-		if now, readErr := p.readRef(name); readErr == nil && now != old {
+		now, readErr := p.readRef(name)
+		if readErr == nil && now != old {
 			return errMoved
 		}
 	}

@@ -1,23 +1,27 @@
 package gitstore
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 )
 
-// readJournal returns the lines up to the last tip, and how many are damaged. Those name no commit.
+// readJournal returns the lines up to the last tip, and how many of them are
+// damaged. A damaged line is returned as the zero line.
 func (s *Store) readJournal() (lines []journalLine, damaged int, err error) {
 	end, err := s.readJournalEnd()
-	data, readErr := s.local.Read(journalFile)
+	if err != nil {
+		return nil, 0, err
+	}
+	data, err := s.local.Read(journalFile)
 	width := journalWidth(s.repo.hashSize())
 	for text := range slices.Chunk(data[:min(end.lines, len(data)/width)*width], width) {
 		line, sound := parseJournalLine(text)
-		if lines = append(lines, line); !sound {
+		lines = append(lines, line)
+		if !sound {
 			damaged++
 		}
 	}
-	return lines, damaged, cmp.Or(err, readErr)
+	return lines, damaged, err
 }
 
 // CheckJournal compares the journal with the history, and returns nil if it lists each commit once.
@@ -33,8 +37,10 @@ func (s *Store) CheckJournal() error {
 	if err != nil {
 		return err
 	}
-	if !slices.EqualFunc(lines, inOrderOf(lines, commits), func(l journalLine, c *Commit) bool { return l.commit == c.ID }) {
-		return fmt.Errorf("%s has %d lines, which are not the %d commits of the history", s.local.Join(journalFile), len(lines), len(commits))
+	sameCommit := func(l journalLine, c *Commit) bool { return l.commit == c.ID }
+	if !slices.EqualFunc(lines, inOrderOf(lines, commits), sameCommit) {
+		return fmt.Errorf("%s has %d lines, which are not the %d commits of the history",
+			s.local.Join(journalFile), len(lines), len(commits))
 	}
 	return nil
 }
@@ -51,16 +57,19 @@ func (s *Store) RebuildJournal() error {
 		if err != nil {
 			return err
 		}
-		last := journalLine{events: old[len(old)-1].events} // less those of the history, since a reset does not restart the count
+		// Event numbers go on after a reset, so the first need not be 1. Count back from the last.
+		last := journalLine{events: old[len(old)-1].events}
 		for _, c := range commits {
 			last.events -= min(last.events, uint64(s.tally(c).Events))
 		}
-		lines, tips := make([]journalLine, len(commits)), map[ID]bool{}
+		lines := make([]journalLine, len(commits))
+		tips := map[ID]bool{}
 		for i, c := range inOrderOf(old, commits) {
 			for _, parent := range c.Parents {
 				delete(tips, parent)
 			}
-			last, tips[c.ID] = last.next(c, s.tally(c), typicalObjects), true
+			tips[c.ID] = true
+			last = last.next(c, s.tally(c), typicalObjects)
 			last.tip = len(tips) == 1
 			lines[i] = last
 		}

@@ -1,7 +1,6 @@
 package gitstore
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -25,17 +24,19 @@ func (s *Store) CheckWriteLock() error {
 }
 
 // StaleLocks lists the lock files on the store's refs that have been there for
-// longer than a writer waits. For a younger one it waits to see.
+// longer than a writer waits. If a lock is younger, it waits to see whether it goes.
 func (s *Store) StaleLocks() (paths []string) {
 	for _, ref := range []string{Ref, logAlias, fetchedRef} {
-		if path := filepath.Join(s.repo.CommonDir, ref+".lock"); outstays(path) {
+		path := filepath.Join(s.repo.CommonDir, ref+".lock")
+		if isStale(path) {
 			paths = append(paths, path)
 		}
 	}
 	return paths
 }
 
-func outstays(path string) bool {
+// isStale reports whether a lock file stays unchanged until it is [refLockPatience] old.
+func isStale(path string) bool {
 	first, err := os.Lstat(path)
 	if err != nil {
 		return false
@@ -51,10 +52,13 @@ func outstays(path string) bool {
 
 // BreakLocks removes the [Store.StaleLocks].
 func (s *Store) BreakLocks() error {
-	return s.locked(func() (err error) {
+	return s.locked(func() error {
+		var first error // one that cannot be removed does not keep the others
 		for _, path := range s.StaleLocks() {
-			err = cmp.Or(err, os.Remove(path))
+			if err := os.Remove(path); err != nil && first == nil {
+				first = err
+			}
 		}
-		return err
+		return first
 	})
 }

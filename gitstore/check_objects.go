@@ -33,19 +33,19 @@ func (s *Store) losses(read func(ID) (object, error)) ([]Loss, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := newCensus(s, read)
+	w := newObjectWalk(s, read)
 	for _, line := range lines {
-		c.history(line.commit)
+		w.history(line.commit)
 	}
-	// A ref that names nothing is itself at fault, if the journal knows better.
+	// If the ref names no commit and there is a journal, the ref is at fault, and no object is lost.
 	ref, _ := s.backend.readRef(Ref)
 	if _, err := s.Commit(ref); err == nil || len(lines) == 0 {
-		c.history(ref)
+		w.history(ref)
 	}
-	return c.losses, nil
+	return w.losses, nil
 }
 
-// readVerified also finds a file that is whole but holds another object.
+// readVerified reads an object and checks that its content hashes to its name.
 func (s *Store) readVerified(id ID) (object, error) {
 	if len(id) != int(s.repo.hashSize()) {
 		return object{}, errMissing
@@ -57,26 +57,26 @@ func (s *Store) readVerified(id ID) (object, error) {
 	return o, err
 }
 
-// A census visits each object of a history once.
-type census struct {
+// An objectWalk visits each object of a history once, and lists those that cannot be read.
+type objectWalk struct {
 	size   hashSize
 	read   func(ID) (object, error)
 	seen   map[ID]bool
 	losses []Loss
 }
 
-func newCensus(s *Store, read func(ID) (object, error)) *census {
-	return &census{size: s.repo.hashSize(), read: read, seen: map[ID]bool{"": true}}
+func newObjectWalk(s *Store, read func(ID) (object, error)) *objectWalk {
+	return &objectWalk{size: s.repo.hashSize(), read: read, seen: map[ID]bool{"": true}}
 }
 
-func (c *census) history(tip ID) {
+func (w *objectWalk) history(tip ID) {
 	for pending := []ID{tip}; len(pending) > 0; {
 		id := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
-		c.visit(Loss{ID: id, Commit: id}, func(data []byte) error {
+		w.visit(Loss{ID: id, Commit: id}, func(data []byte) error {
 			commit, err := parseCommit(id, data)
 			if err == nil {
-				c.directory(Loss{ID: commit.tree, Commit: id})
+				w.directory(Loss{ID: commit.tree, Commit: id})
 				pending = append(pending, commit.Parents...)
 			}
 			return err
@@ -84,14 +84,14 @@ func (c *census) history(tip ID) {
 	}
 }
 
-func (c *census) directory(dir Loss) {
-	c.visit(dir, func(data []byte) error {
-		entries, err := parseTree(data, c.size)
-		for _, e := range slices.DeleteFunc(entries, func(e treeEntry) bool { return c.seen[e.id] }) {
+func (w *objectWalk) directory(dir Loss) {
+	w.visit(dir, func(data []byte) error {
+		entries, err := parseTree(data, w.size)
+		for _, e := range slices.DeleteFunc(entries, func(e treeEntry) bool { return w.seen[e.id] }) {
 			if e.isDir() {
-				c.directory(Loss{ID: e.id, Commit: dir.Commit, Path: dir.Path + e.name + "/"})
+				w.directory(Loss{ID: e.id, Commit: dir.Commit, Path: dir.Path + e.name + "/"})
 			} else {
-				c.visit(Loss{ID: e.id, Commit: dir.Commit, Path: dir.Path + e.name}, func([]byte) error { return nil })
+				w.visit(Loss{ID: e.id, Commit: dir.Commit, Path: dir.Path + e.name}, func([]byte) error { return nil })
 			}
 		}
 		return err
@@ -99,16 +99,17 @@ func (c *census) directory(dir Loss) {
 }
 
 // visit passes an object that it has not seen to inspect, or else records its loss.
-func (c *census) visit(at Loss, inspect func(data []byte) error) {
-	if c.seen[at.ID] {
+func (w *objectWalk) visit(at Loss, inspect func(data []byte) error) {
+	if w.seen[at.ID] {
 		return
 	}
-	c.seen[at.ID] = true
-	o, err := c.read(at.ID)
+	w.seen[at.ID] = true
+	o, err := w.read(at.ID)
 	if err == nil {
 		err = inspect(o.data)
 	}
-	if at.Cause = err; err != nil {
-		c.losses = append(c.losses, at)
+	if err != nil {
+		at.Cause = err
+		w.losses = append(w.losses, at)
 	}
 }

@@ -19,21 +19,24 @@ func (s *Store) CheckRef() error {
 	case h.stray != "":
 		return fmt.Errorf("%s was replaced by %.10s, which lacks this clone's latest write, %.10s", Ref, h.stray, h.tip)
 	case h.ref == "" && h.tip != "":
-		return fmt.Errorf("%s was deleted, so only the journal knows this clone's writes, and git gc would discard them", Ref)
+		return fmt.Errorf("%s was deleted, so only the journal knows this clone's writes, "+
+			"and git gc would discard them", Ref)
 	case h.ref != h.tip:
-		return fmt.Errorf("%s was moved back to %.10s, so only the journal knows the later writes, and git gc would discard them", Ref, h.ref)
+		return fmt.Errorf("%s was moved back to %.10s, so only the journal knows the later writes, "+
+			"and git gc would discard them", Ref, h.ref)
 	}
-	if target, _ := s.repo.Git().Run("symbolic-ref", "--quiet", logAlias); target != Ref && h.journal.lines > 0 {
+	target, _ := s.repo.Git().Run("symbolic-ref", "--quiet", logAlias)
+	if target != Ref && h.journal.lines > 0 {
 		return fmt.Errorf(`%s is missing, so "git log refs/stint" does not work`, logAlias)
 	}
 	return nil
 }
 
-// RestoreRef points a ref that cannot be read at the journal's last commit. Any
-// other is put right by the next [Store.Update].
+// RestoreRef points the ref at the journal's last commit, if the ref cannot be
+// read. A ref that was only moved or deleted is put right by the next [Store.Update].
 func (s *Store) RestoreRef() error {
 	return s.locked(func() error {
-		if h, unreadable := s.readHead(); unreadable != nil {
+		if h, err := s.readHead(); err != nil {
 			tip := h.journal.last.commit
 			if tip == "" {
 				return errors.New("there is no journal to restore it from")
@@ -53,9 +56,13 @@ func (s *Store) RestoreRef() error {
 // forceRef moves the ref from whatever it holds. The caller holds the write lock.
 func (s *Store) forceRef(to ID) error {
 	old, err := s.backend.readRef(Ref)
-	if _, lost := s.At(old); err != nil || lost != nil { // git will not replace such a ref
+	if err == nil {
+		_, err = s.At(old)
+	}
+	if err != nil { // git will not replace a ref that is damaged, or names a lost commit
 		_ = os.Remove(filepath.Join(s.repo.CommonDir, Ref)) // it may be packed
-		if old, err = s.backend.readRef(Ref); err != nil {
+		old, err = s.backend.readRef(Ref)
+		if err != nil {
 			return err
 		}
 	}

@@ -23,12 +23,14 @@ func (r *Repo) Hazards() ([]Hazard, error) {
 	var settings []Hazard
 	for entry := range strings.SplitSeq(strings.TrimSuffix(out, "\x00"), "\x00") {
 		key, value, _ := strings.Cut(entry, "\n")
-		settings = append(settings, Hazard{key, value, strings.HasSuffix(key, ".fetch")})
+		settings = append(settings, Hazard{Key: key, Value: value, Fetches: strings.HasSuffix(key, ".fetch")})
 	}
-	return slices.DeleteFunc(slices.Clone(settings), func(h Hazard) bool { return !h.threatens(settings) }), err
+	return slices.DeleteFunc(slices.Clone(settings), func(h Hazard) bool { return !h.overwritesRef(settings) }), err
 }
 
-func (h Hazard) threatens(settings []Hazard) bool {
+// overwritesRef reports whether a setting can overwrite [Ref], as the refspec
+// +refs/*:refs/* can, unless a negative one such as ^refs/stint/* excludes it.
+func (h Hazard) overwritesRef(settings []Hazard) bool {
 	if strings.HasSuffix(h.Key, ".mirror") {
 		return !slices.Contains([]string{"false", "no", "off", "0"}, strings.ToLower(h.Value))
 	}

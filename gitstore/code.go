@@ -4,8 +4,12 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/stint/stint/internal/lib/git"
 )
 
 // Code reads and writes the trees and commits of the user's own history, which
@@ -31,8 +35,8 @@ func OpenCode(repo *Repo) *Code {
 // Close releases open files and helper processes. What was not saved is dropped.
 func (c *Code) Close() error { return c.backend.close() }
 
-// Save writes the objects that were made, so that git can read them. They stay
-// loose, because the store takes any pack that it finds under its own name for its own.
+// Save writes the objects that were made, so that git can read them. It writes them
+// loose, because any pack that a backend writes counts as one of the store's own.
 func (c *Code) Save() error {
 	for batch := range slices.Chunk(c.unsaved, packThreshold-1) {
 		release, err := c.backend.write(batch)
@@ -53,7 +57,8 @@ func (c *Code) read(name string) (object, error) {
 	if o, ok := c.known[id]; ok {
 		return o, nil
 	}
-	if empty := c.repo.hashSize().object(treeKind, nil); id == empty.id {
+	empty := c.repo.hashSize().object(treeKind, nil)
+	if id == empty.id {
 		return empty, nil // git knows it without storing it
 	}
 	o, err := c.backend.readObject(id, whole)
@@ -95,7 +100,7 @@ type Entry struct{ Mode, Name, ID string }
 func (e Entry) IsDir() bool { return e.Mode == dirMode }
 
 // DirEntry returns the entry for a tree.
-func DirEntry(name, id string) Entry { return Entry{dirMode, name, id} }
+func DirEntry(name, id string) Entry { return Entry{Mode: dirMode, Name: name, ID: id} }
 
 // Tree lists one directory, in git's order.
 func (c *Code) Tree(name string) ([]Entry, error) {
@@ -109,7 +114,7 @@ func (c *Code) Tree(name string) ([]Entry, error) {
 	listing, err := parseTree(o.data, c.repo.hashSize())
 	entries := make([]Entry, len(listing))
 	for i, e := range listing {
-		entries[i] = Entry{strings.TrimLeft(e.mode, "0"), e.name, e.id.String()}
+		entries[i] = Entry{Mode: strings.TrimLeft(e.mode, "0"), Name: e.name, ID: e.id.String()}
 	}
 	return entries, err
 }
@@ -122,7 +127,7 @@ func (c *Code) PutTree(entries []Entry) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		listing[i] = treeEntry{e.Mode, e.Name, id}
+		listing[i] = treeEntry{mode: e.Mode, name: e.Name, id: id}
 	}
 	slices.SortFunc(listing, compareEntries)
 	return c.put(treeKind, listing.encode()), nil
@@ -146,13 +151,15 @@ func (c *Code) Commit(name string) (commit CodeCommit, isCommit bool, _ error) {
 	header, message, _ := strings.Cut(string(o.data), "\n\n")
 	commit.Message = message
 	for line := range strings.SplitSeq(header, "\n") {
-		switch key, value, _ := strings.Cut(line, " "); key {
+		key, value, _ := strings.Cut(line, " ")
+		switch key {
 		case "tree":
 			commit.Tree = value
 		case "parent":
 			commit.Parents = append(commit.Parents, value)
 		case "committer":
-			_, _ = fmt.Sscan(value[strings.LastIndexByte(value, '>')+1:], &commit.Time) // git too reads a broken time as zero
+			// Like git, read a broken time as zero.
+			_, _ = fmt.Sscan(value[strings.LastIndexByte(value, '>')+1:], &commit.Time)
 		}
 	}
 	return commit, true, nil
@@ -165,7 +172,9 @@ func (c *Code) PutCommit(commit CodeCommit) string {
 	for _, parent := range commit.Parents {
 		fmt.Fprintf(&data, "parent %s\n", parent)
 	}
-	fmt.Fprintf(&data, "author stint <stint@localhost> %d +0000\ncommitter stint <stint@localhost> %[1]d +0000\n\n%s\n", commit.Time, commit.Message)
+	fmt.Fprintf(&data, "author stint <stint@localhost> %d +0000\n", commit.Time)
+	fmt.Fprintf(&data, "committer stint <stint@localhost> %d +0000\n", commit.Time)
+	fmt.Fprintf(&data, "\n%s\n", commit.Message)
 	return c.put(commitKind, data.Bytes())
 }
 
@@ -173,4 +182,38 @@ func (c *Code) PutCommit(commit CodeCommit) string {
 func (c *Code) Branch(ref string) (string, error) {
 	id, err := c.backend.readRef(ref)
 	return id.String(), err
+}
+
+// Head returns what a worktree, given by its git directory, has checked out. The
+// branch is a full ref, or "" if HEAD is detached. The commit is "" before the first.
+func (c *Code) Head(gitDir string) (branch, commit string, _ error) {
+	if !c.repo.native() {
+		return c.askForHead(gitDir)
+	}
+	data, err := os.ReadFile(filepath.Join(gitDir, "HEAD"))
+	if err != nil {
+		return "", "", err
+	}
+	branch, symbolic := strings.CutPrefix(strings.TrimSpace(string(data)), "ref: ")
+	if !symbolic {
+		return "", branch, nil
+	}
+	commit, err = c.Branch(branch)
+	if err != nil { // the branch may be a symbolic ref too
+		return c.askForHead(gitDir)
+	}
+	return branch, commit, nil
+}
+
+func (c *Code) askForHead(gitDir string) (branch, commit string, err error) {
+	run := c.repo.Git().WithEnv("GIT_DIR=" + gitDir)
+	branch, err = run.Run("symbolic-ref", "--quiet", "HEAD")
+	if err != nil && git.ExitCode(err) != 1 {
+		return "", "", err
+	}
+	commit, err = run.Run("rev-parse", "--verify", "--quiet", "HEAD")
+	if err != nil && git.ExitCode(err) != 1 {
+		return "", "", err
+	}
+	return branch, commit, nil
 }

@@ -87,14 +87,17 @@ func parseCommit(id ID, data []byte) (*Commit, error) {
 		return nil, fmt.Errorf("commit %s has no tree", id)
 	}
 	var body string
-	c.Subject, body, _ = strings.Cut(message, "\n")
+	subject, body, _ := strings.Cut(message, "\n")
+	c.Subject = subject
+	madeByStore := strings.Contains(headers, "\ncommitter "+committer)
 	for line := range strings.SplitSeq(body, "\n") {
 		if event, ok := strings.CutPrefix(line, eventTrailer); ok {
 			c.Events = append(c.Events, event)
 		} else if op, ok := strings.CutPrefix(line, opTrailer); ok {
 			c.Op = op
-		} else if depth, ok := strings.CutPrefix(line, depthTrailer); ok && strings.Contains(headers, "\ncommitter "+committer) {
-			if n, err := strconv.ParseUint(depth, 10, 62); err == nil { // a broken one is worked out from the parents
+		} else if depth, ok := strings.CutPrefix(line, depthTrailer); ok && madeByStore {
+			// A broken depth stays zero, and is worked out from the parents.
+			if n, err := strconv.ParseUint(depth, 10, 62); err == nil {
 				c.depth = int64(n)
 			}
 		}
@@ -103,7 +106,8 @@ func parseCommit(id ID, data []byte) (*Commit, error) {
 }
 
 func (c *Commit) readHeader(line string) (err error) {
-	switch key, value, _ := strings.Cut(line, " "); key {
+	key, value, _ := strings.Cut(line, " ")
+	switch key {
 	case "tree":
 		c.tree, err = ParseID(value)
 	case "parent":

@@ -9,14 +9,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/stint/stint/gitstore/internal/packindex"
 	"github.com/stint/stint/internal/lib/disk"
 )
 
 // Git starts a collection of the whole repository at 6,700 loose objects or 50
 // packs. The store packs its own long before it would be the cause of one.
 const (
-	litterLimit    = 2000 // loose objects between two compactions
-	packLitter     = 250  // what a pack counts as
+	looseLimit     = 2000 // loose objects between two compactions
+	packWeight     = 250  // the number of loose objects that a new pack counts as
 	typicalObjects = 12   // in a commit that came from elsewhere
 	maxOwnPacks    = 6
 
@@ -24,9 +25,10 @@ const (
 	packedFile  = "packed" // names the commit up to which everything is packed
 )
 
-func litterOf(objects int) uint64 {
+// looseWeight says how far a write of so many objects counts towards [looseLimit].
+func looseWeight(objects int) uint64 {
 	if objects >= packThreshold {
-		return packLitter
+		return packWeight
 	}
 	return uint64(objects)
 }
@@ -76,7 +78,9 @@ func (s *Store) packLoose() error {
 // packObjects has git write durable packs, and returns their paths without an extension.
 func (s *Store) packObjects(input string, flags ...string) ([]string, error) {
 	prefix := filepath.Join(packDir(s.repo), packPrefix)
-	args := slices.Concat([]string{"pack-objects", "-q", "--non-empty", "--delta-base-offset", "--no-use-bitmap-index"}, flags, []string{strings.TrimSuffix(prefix, "-")})
+	args := []string{"pack-objects", "-q", "--non-empty", "--delta-base-offset", "--no-use-bitmap-index"}
+	args = append(args, flags...)
+	args = append(args, strings.TrimSuffix(prefix, "-"))
 	out, err := s.repo.Git().WithInput(strings.NewReader(input)).Run(durably(args...)...)
 	if err != nil {
 		return nil, err
@@ -92,18 +96,20 @@ func (s *Store) packObjects(input string, flags ...string) ([]string, error) {
 func (s *Store) objectsIn(packs []string) ([]ID, error) {
 	var ids []ID
 	for _, name := range packs {
-		index, err := openPackIndex(name+".idx", s.repo.hashSize())
+		index, err := packindex.Open(name+".idx", int(s.repo.hashSize()))
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
 		if err != nil {
 			return nil, err
 		}
-		more, err := index.all()
-		if err := errors.Join(err, index.file.Close()); err != nil {
+		names, err := index.All()
+		if err := errors.Join(err, index.Close()); err != nil {
 			return nil, err
 		}
-		ids = append(ids, more...)
+		for _, name := range names {
+			ids = append(ids, ID(name))
+		}
 	}
 	return ids, nil
 }
@@ -122,7 +128,8 @@ func (s *Store) mergePacks() error {
 		if i > 2 && p.bytes > total {
 			break
 		}
-		small, total = append(small, p.path), total+p.bytes
+		small = append(small, p.path)
+		total += p.bytes
 	}
 	redundant, err := s.repack(small, func(ID) bool { return false })
 	if err != nil || s.repo.inMaintenance() {
@@ -168,12 +175,15 @@ func (s *Store) ownPacks() ([]packFile, error) {
 	files, err := os.ReadDir(packDir(s.repo))
 	var packs []packFile
 	for _, file := range files {
+		if !strings.HasPrefix(file.Name(), packPrefix) {
+			continue
+		}
 		path := filepath.Join(packDir(s.repo), file.Name())
-		switch name := strings.TrimSuffix(path, filepath.Ext(path)); {
-		case !strings.HasPrefix(file.Name(), packPrefix):
-		case filepath.Ext(path) == ".keep":
+		switch filepath.Ext(path) {
+		case ".keep":
 			_ = os.Remove(path)
-		case filepath.Ext(path) == ".idx":
+		case ".idx":
+			name := strings.TrimSuffix(path, ".idx")
 			if info, err := os.Stat(name + ".pack"); err == nil {
 				packs = append(packs, packFile{name, info.Size()})
 			}

@@ -15,7 +15,10 @@ func (r *Repo) Refs(prefixes ...string) ([]string, error) {
 
 // Destroy removes the store from this clone: its refs, and all in
 // [Repo.LocalDir]. The objects are left for git to prune, so the commit-graph
-// that names them goes too. No write comes between a nil from allow and the removal.
+// that names them goes too.
+//
+// allow may refuse with an error. It runs under the same hold of the write lock
+// as the removal, so no write comes between the two.
 func (s *Store) Destroy(allow func() error) error {
 	err := s.locked(func() error {
 		if err := allow(); err != nil {
@@ -46,7 +49,8 @@ func (s *Store) erase() error {
 		for _, ref := range batch {
 			orders.WriteString("delete " + ref + "\n")
 		}
-		if _, err := s.repo.Git().WithInput(strings.NewReader(orders.String())).Run("update-ref", "--no-deref", "--stdin"); err != nil {
+		run := s.repo.Git().WithInput(strings.NewReader(orders.String()))
+		if _, err := run.Run("update-ref", "--no-deref", "--stdin"); err != nil {
 			return err
 		}
 	}

@@ -4,5 +4,9 @@
 // mean.
 //
 // It reads and writes common repositories itself, following git's own locking
-// protocol, and hands every other kind to the git program.
+// protocol, and hands every other kind to the git program. It writes objects,
+// its own refs and its own directory inside the git directory, and removes those
+// of git's caches that name what it deletes. [Code] adds objects of the user's
+// history, and [Store.PushCode] and [Store.FetchCode] move only the refs that
+// their caller names.
 package gitstore

@@ -10,7 +10,7 @@ const (
 	// abandonedFile lists commits that the store wrote or fetched and does not
 	// keep, so that their objects are packed, and purged, with its own.
 	abandonedFile = "abandoned"
-	maxAbandoned  = litterLimit / typicalObjects
+	maxAbandoned  = looseLimit / typicalObjects
 )
 
 // A Draft is a commit on top of the store that no ref names yet. Push it, merge
@@ -49,13 +49,18 @@ func (s *Store) Draft(fn func(*Tx) error) (*Draft, error) {
 // Close ends the draft. Unless the store has merged it, it is given up.
 func (d *Draft) Close() {
 	d.release()
-	if tip, _, err := d.store.Len(); err == nil && d.Changed {
-		if kept, _ := d.store.Contains(tip, d.ID); !kept {
-			d.store.noteAbandoned(d.ID)
-			if list, _ := d.store.local.Read(abandonedFile); bytes.Count(list, []byte("\n")) > maxAbandoned {
-				_ = d.store.Compact() // a later one will try again
-			}
-		}
+	tip, _, err := d.store.Len()
+	if err != nil || !d.Changed {
+		return
+	}
+	kept, _ := d.store.Contains(tip, d.ID)
+	if kept {
+		return
+	}
+	d.store.noteAbandoned(d.ID)
+	list, _ := d.store.local.Read(abandonedFile)
+	if bytes.Count(list, []byte("\n")) > maxAbandoned {
+		_ = d.store.Compact() // a later one will try again
 	}
 }
 

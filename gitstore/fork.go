@@ -18,7 +18,10 @@ type Fork struct {
 // commits since then, and trusts no clock.
 func (s *Store) Compare(ours, theirs ID) (fork Fork, err error) {
 	w := walk{store: s, reached: map[ID]sides{}, depths: map[ID]int64{}}
-	if err := cmp.Or(w.reach(ours, ourSide, nil), w.reach(theirs, theirSide, nil)); err != nil {
+	if err := w.reach(ours, ourSide, nil); err != nil {
+		return fork, err
+	}
+	if err := w.reach(theirs, theirSide, nil); err != nil {
 		return fork, err
 	}
 	for slices.ContainsFunc(w.frontier, func(c *Commit) bool { return w.reached[c.ID]&belowBase == 0 }) {
@@ -30,7 +33,10 @@ func (s *Store) Compare(ours, theirs ID) (fork Fork, err error) {
 		case theirSide:
 			fork.Theirs = append(fork.Theirs, c)
 		case ourSide | theirSide:
-			fork.Base, by = cmp.Or(fork.Base, c.ID), by|belowBase
+			if fork.Base == "" {
+				fork.Base = c.ID
+			}
+			by |= belowBase
 		}
 		for _, parent := range c.Parents {
 			if err := w.reach(parent, by, c); err != nil {
@@ -83,6 +89,7 @@ func (w *walk) pop() *Commit {
 	return c
 }
 
+// reach marks a commit as reached from some sides, and queues it if it is new.
 func (w *walk) reach(id ID, by sides, child *Commit) error {
 	if id == "" {
 		return nil
@@ -92,13 +99,15 @@ func (w *walk) reach(id ID, by sides, child *Commit) error {
 		if err != nil {
 			return err
 		}
-		if c.depth, err = w.store.depthOf(c, w.depths); err != nil {
+		c.depth, err = w.store.depthOf(c, w.depths)
+		if err != nil {
 			return err
 		}
 		at, _ := slices.BinarySearchFunc(w.frontier, c, func(a, b *Commit) int { return cmp.Compare(a.depth, b.depth) })
 		w.frontier = slices.Insert(w.frontier, at, c)
 	}
-	if w.reached[id] |= by; child != nil && w.depths[id] >= child.depth {
+	w.reached[id] |= by
+	if child != nil && w.depths[id] >= child.depth {
 		return fmt.Errorf("commit %s is malformed: its depth is not above its parent's", child.ID)
 	}
 	return nil

@@ -18,10 +18,12 @@ type head struct {
 // readHead reads the journal before the ref. A writer changes them in the
 // opposite order, so a write in progress looks like a ref that is ahead.
 func (s *Store) readHead() (h head, err error) {
-	if h.journal, err = s.readJournalEnd(); err != nil {
+	h.journal, err = s.readJournalEnd()
+	if err != nil {
 		return h, err
 	}
-	if h.ref, err = s.backend.readRef(Ref); err != nil {
+	h.ref, err = s.backend.readRef(Ref)
+	if err != nil {
 		return h, err
 	}
 	h.tip = h.journal.last.commit
@@ -29,17 +31,20 @@ func (s *Store) readHead() (h head, err error) {
 		return h, nil
 	}
 	if _, err := s.At(h.tip); err != nil {
-		return h, fmt.Errorf("%s was moved, and git has since discarded this clone's latest write (%w); remove %s to go on without it",
-			Ref, err, s.local.Join(journalFile))
+		return h, fmt.Errorf("%s was moved, and git has since discarded this clone's latest write (%w); "+
+			"remove %s to go on without it", Ref, err, s.local.Join(journalFile))
 	}
 	if h.ref == "" {
 		return h, nil
 	}
-	switch fork, err := s.Compare(h.tip, h.ref); {
-	case err != nil:
+	fork, err := s.Compare(h.tip, h.ref)
+	if err != nil {
 		return h, err
+	}
+	switch {
 	case len(fork.Ours) == 0:
-		h.tip, h.unrecorded = h.ref, fork.Theirs
+		h.tip = h.ref
+		h.unrecorded = fork.Theirs
 	case len(fork.Theirs) > 0:
 		h.stray = h.ref
 	}

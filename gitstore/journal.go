@@ -25,7 +25,7 @@ type journalLine struct {
 	events uint64 // up to and including this commit
 	latest int64  // the latest time of any commit so far, in Unix seconds
 	topics Topics
-	litter uint64 // the loose objects made so far, roughly
+	loose  uint64 // the loose objects made so far, roughly
 	// tip is set if the commit descends from all before it. The journal ends at
 	// its last tip, so a batch of lines counts whole or not at all.
 	tip bool
@@ -40,7 +40,7 @@ func (l journalLine) encode() string {
 	if l.tip {
 		mark = '+'
 	}
-	text := fmt.Sprintf("%s %012d %012d %016x %012d %c", l.commit, l.events, l.latest, uint64(l.topics), l.litter, mark)
+	text := fmt.Sprintf("%s %012d %012d %016x %012d %c", l.commit, l.events, l.latest, uint64(l.topics), l.loose, mark)
 	return fmt.Sprintf("%s %08x\n", text, crc32.ChecksumIEEE([]byte(text)))
 }
 
@@ -56,8 +56,9 @@ func parseJournalLine(data []byte) (l journalLine, ok bool) {
 	l.events, _ = strconv.ParseUint(fields[1], 10, 64)
 	l.latest, _ = strconv.ParseInt(fields[2], 10, 64)
 	topics, _ := strconv.ParseUint(fields[3], 16, 64)
-	l.litter, _ = strconv.ParseUint(fields[4], 10, 64)
-	l.topics, l.tip = Topics(topics), fields[5] == "+"
+	l.loose, _ = strconv.ParseUint(fields[4], 10, 64)
+	l.topics = Topics(topics)
+	l.tip = fields[5] == "+"
 	return l, true
 }
 
@@ -100,7 +101,7 @@ func (l journalLine) next(c *Commit, tally Tally, objects int) journalLine {
 		events: l.events + uint64(tally.Events),
 		latest: max(l.latest, min(c.At.Unix(), lastSecond)),
 		topics: tally.Topics,
-		litter: l.litter + litterOf(objects),
+		loose:  l.loose + looseWeight(objects),
 	}
 }
 
@@ -131,7 +132,7 @@ func (s *Store) linesAfter(h head, commit *Commit, objects int) (text []byte, la
 
 // record brings the journal up to h and then to commit, if there is one. It
 // reports whether it is time to pack. The caller holds the write lock.
-func (s *Store) record(h head, commit *Commit, objects int) (untidy bool) {
+func (s *Store) record(h head, commit *Commit, objects int) (packDue bool) {
 	text, last := s.linesAfter(h, commit, objects)
 	if text == nil {
 		return false
@@ -144,7 +145,7 @@ func (s *Store) record(h head, commit *Commit, objects int) (untidy bool) {
 	if h.journal.lines == 0 {
 		_, _ = s.repo.Git().Run(durably("symbolic-ref", logAlias, Ref)...)
 	}
-	return last.litter/litterLimit > h.journal.last.litter/litterLimit
+	return last.loose/looseLimit > h.journal.last.loose/looseLimit
 }
 
 // restartJournal replaces the journal by that of an adopted history, which is

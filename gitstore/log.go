@@ -2,7 +2,6 @@ package gitstore
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"hash/fnv"
@@ -70,8 +69,15 @@ func (s *Store) Log() (*Log, error) {
 	if err != nil {
 		return nil, err
 	}
-	log := &Log{path: s.local.Join(journalFile), width: journalWidth(s.repo.hashSize()), recorded: h.journal.lines, pending: s.pendingLines(h), store: s}
-	if log.file, err = os.Open(log.path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	log := &Log{
+		path:     s.local.Join(journalFile),
+		width:    journalWidth(s.repo.hashSize()),
+		recorded: h.journal.lines,
+		pending:  s.pendingLines(h),
+		store:    s,
+	}
+	log.file, err = os.Open(log.path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	return log, nil
@@ -89,17 +95,26 @@ func (l *Log) Len() int { return l.recorded + len(l.pending) }
 
 // At returns the commit at a position, counted from zero.
 func (l *Log) At(position int) (Arrival, error) {
-	var previous journalLine
 	line, err := l.line(position)
-	if err == nil && position > 0 {
-		previous, err = l.line(position - 1)
-	} else if err == nil { // after an adoption, the first event is not number one
-		var first *Commit
-		if first, err = l.store.Commit(line.commit); err == nil {
-			previous.events = line.events - uint64(l.store.tally(first).Events)
-		}
+	if err != nil {
+		return Arrival{}, err
 	}
-	return Arrival{Commit: line.commit, Before: previous.events, Through: line.events, Topics: line.topics}, err
+	before, err := l.eventsBefore(position, line)
+	return Arrival{Commit: line.commit, Before: before, Through: line.events, Topics: line.topics}, err
+}
+
+// eventsBefore returns the number of the last event before those of a line.
+func (l *Log) eventsBefore(position int, line journalLine) (uint64, error) {
+	if position > 0 {
+		previous, err := l.line(position - 1)
+		return previous.events, err
+	}
+	// After [Tx.Adopt], the first event is not number one.
+	first, err := l.store.Commit(line.commit)
+	if err != nil {
+		return 0, err
+	}
+	return line.events - uint64(l.store.tally(first).Events), nil
 }
 
 // Commit reads the commit at a position.
@@ -135,7 +150,9 @@ func (l *Log) From(t time.Time) (int, error) {
 func (l *Log) search(reached func(journalLine) bool) (position int, err error) {
 	position = sort.Search(l.Len(), func(i int) bool {
 		line, lineErr := l.line(i)
-		err = cmp.Or(err, lineErr)
+		if err == nil {
+			err = lineErr
+		}
 		return reached(line)
 	})
 	return position, err
@@ -165,19 +182,22 @@ func (l *Log) line(position int) (journalLine, error) {
 	}
 	line, ok := parseJournalLine(data)
 	if !ok {
-		return line, fmt.Errorf("line %d of %s is damaged; remove the file and it is rebuilt from the history", position+1, l.path)
+		return line, fmt.Errorf("line %d of %s is damaged; remove the file and it is rebuilt from the history",
+			position+1, l.path)
 	}
 	return line, nil
 }
 
 func (l *Log) raw(position int) ([]byte, error) {
 	const windowLines = 128
-	if start := position / windowLines * windowLines; l.window == nil || start != l.windowStart {
+	start := position / windowLines * windowLines
+	if l.window == nil || start != l.windowStart {
 		if l.window == nil {
 			l.window = make([]byte, windowLines*l.width)
 		}
 		l.windowStart = start
-		if _, err := l.file.ReadAt(l.window[:min(windowLines, l.recorded-start)*l.width], int64(start*l.width)); err != nil {
+		size := min(windowLines, l.recorded-start) * l.width
+		if _, err := l.file.ReadAt(l.window[:size], int64(start*l.width)); err != nil {
 			l.window = nil
 			return nil, err
 		}

@@ -29,7 +29,7 @@ func (n *native) readLoose(id ID, limit int64) (object, error) {
 	}
 	header, data, _ := bytes.Cut(raw, []byte{0})
 	name, _, _ := bytes.Cut(header, []byte(" "))
-	return object{id, kindNamed(string(name)), data}, nil
+	return object{id: id, kind: kindNamed(string(name)), data: data}, nil
 }
 
 // writeLoose gives each object its name only once the device has its data. It
@@ -88,7 +88,8 @@ func createBeside(path string) (f *os.File, err error) {
 func inDir(dir string, step func() error) error {
 	err := step()
 	for tries := 0; errors.Is(err, fs.ErrNotExist) && tries < 10; tries++ {
-		if err = os.MkdirAll(dir, 0o777); err == nil || errors.Is(err, fs.ErrExist) {
+		err = os.MkdirAll(dir, 0o777)
+		if err == nil || errors.Is(err, fs.ErrExist) {
 			err = step()
 		}
 	}

@@ -1,9 +1,6 @@
 package gitstore
 
-import (
-	"cmp"
-	"slices"
-)
+import "slices"
 
 // A Merge is the three snapshots of a three-way merge.
 type Merge struct {
@@ -47,13 +44,13 @@ func (tx *Tx) Adopt(theirs, base ID) (*Merge, error) {
 	if err != nil {
 		return nil, err
 	}
-	tx.restarts = true
+	tx.adopts = true
 	return tx.moveOnto(theirs, base, arriving)
 }
 
-// dropsCommits reports whether the ref will let go of commits that it reaches now.
+// dropsCommits reports whether the commit will leave some that the ref now reaches unreachable.
 func (tx *Tx) dropsCommits() bool {
-	return tx.restarts || tx.head.stray != "" && !slices.Contains(tx.parents, tx.head.stray)
+	return tx.adopts || tx.head.stray != "" && !slices.Contains(tx.parents, tx.head.stray)
 }
 
 // Uproot makes the commit the first of a new history, with the same files. It
@@ -63,13 +60,17 @@ func (tx *Tx) Uproot() { tx.parents = nil }
 func (tx *Tx) moveOnto(theirs, base ID, arriving []*Commit) (m *Merge, err error) {
 	store := tx.base.store
 	m = &Merge{Ours: tx.base, Arrived: arriving}
-	if m.Base, err = store.At(base); err != nil {
+	m.Base, err = store.At(base)
+	if err != nil {
 		return nil, err
 	}
-	if m.Theirs, err = store.At(theirs); err != nil {
+	m.Theirs, err = store.At(theirs)
+	if err != nil {
 		return nil, err
 	}
-	tx.base, tx.parents, tx.arriving = m.Theirs, []ID{theirs}, arriving
+	tx.base = m.Theirs
+	tx.parents = []ID{theirs}
+	tx.arriving = arriving
 	return m, nil
 }
 
@@ -82,12 +83,19 @@ type Versions struct {
 // Files lists the files that ours has changed, unless theirs has made the same change.
 func (m *Merge) Files() ([]Versions, error) {
 	changes, err := m.Ours.Since(m.Base)
+	if err != nil {
+		return nil, err
+	}
 	var files []Versions
 	for _, change := range changes {
-		entry, lookupErr := m.Theirs.lookup(change.Path)
-		if err = cmp.Or(err, lookupErr); entry.content() != change.New {
-			files = append(files, Versions{change.Path, change.Old, change.New, entry.content()})
+		entry, err := m.Theirs.lookup(change.Path)
+		if err != nil {
+			return nil, err
+		}
+		theirs := entry.content()
+		if theirs != change.New {
+			files = append(files, Versions{Path: change.Path, Base: change.Old, Ours: change.New, Theirs: theirs})
 		}
 	}
-	return files, err
+	return files, nil
 }

@@ -10,6 +10,8 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing/format/packfile"
 	gitbinary "github.com/go-git/go-git/v5/utils/binary"
+
+	"github.com/stint/stint/gitstore/internal/packindex"
 )
 
 const (
@@ -24,7 +26,7 @@ const (
 type pack struct {
 	path  string // without the extension
 	size  hashSize
-	index *packIndex
+	index *packindex.Index
 	file  *os.File
 
 	// bases holds the objects that deltas were applied to, by offset.
@@ -34,16 +36,18 @@ type pack struct {
 
 func (p *pack) read(id ID, f *inflater, limit int64) (_ object, err error) {
 	if p.index == nil {
-		if p.index, err = openPackIndex(p.path+".idx", p.size); err != nil {
+		p.index, err = packindex.Open(p.path+".idx", int(p.size))
+		if err != nil {
 			return object{}, err
 		}
 	}
-	offset, err := p.index.find(id)
+	offset, err := p.index.Find(string(id))
 	if err != nil {
 		return object{}, err
 	}
 	if p.file == nil {
-		if p.file, err = os.Open(p.path + ".pack"); err != nil {
+		p.file, err = os.Open(p.path + ".pack")
+		if err != nil {
 			return object{}, err
 		}
 	}
@@ -79,27 +83,38 @@ func (p *pack) readAt(offset int64, f *inflater, limit int64, depth int) (object
 func (p *pack) entryAt(offset int64, f *inflater, limit int64) (k kind, base int64, data []byte, err error) {
 	r := f.buffered(io.NewSectionReader(p.file, offset, math.MaxInt64))
 	first, err := r.ReadByte()
-	if first&0x80 != 0 {
-		_, err = binary.ReadUvarint(r) // the rest of the size, which the stream gives too
+	if err != nil {
+		return 0, 0, nil, err
 	}
-	switch k = kind(first >> 4 & 7); {
-	case err != nil:
-	case k == offsetDelta:
-		base, err = gitbinary.ReadVariableWidthInt(r)
-		base = offset - base
-	case k == refDelta:
-		name := make([]byte, p.size)
-		if _, err = io.ReadFull(r, name); err == nil {
-			base, err = p.index.find(ID(name))
+	if first&0x80 != 0 {
+		// Skip the rest of the size, which the stream gives too.
+		if _, err := binary.ReadUvarint(r); err != nil {
+			return 0, 0, nil, err
 		}
 	}
+	k = kind(first >> 4 & 7)
 	if k >= offsetDelta {
 		limit = whole
+		base, err = p.readBaseOffset(r, k, offset)
+		if err != nil {
+			return 0, 0, nil, err
+		}
 	}
-	if err == nil {
-		data, err = f.inflate(limit)
-	}
+	data, err = f.inflate(limit)
 	return k, base, data, err
+}
+
+// readBaseOffset reads where the base of the delta at offset is.
+func (p *pack) readBaseOffset(r io.Reader, k kind, offset int64) (int64, error) {
+	if k == offsetDelta {
+		distance, err := gitbinary.ReadVariableWidthInt(r)
+		return offset - distance, err
+	}
+	name := make([]byte, p.size)
+	if _, err := io.ReadFull(r, name); err != nil {
+		return 0, err
+	}
+	return p.index.Find(string(name))
 }
 
 func (p *pack) remember(offset int64, base object) {
@@ -107,7 +122,8 @@ func (p *pack) remember(offset int64, base object) {
 		return
 	}
 	if p.bases == nil || p.baseBytes > maxCachedBase {
-		p.bases, p.baseBytes = map[int64]object{}, 0
+		p.bases = map[int64]object{}
+		p.baseBytes = 0
 	}
 	p.bases[offset] = base
 	p.baseBytes += len(base.data)
@@ -115,7 +131,7 @@ func (p *pack) remember(offset int64, base object) {
 
 func (p *pack) close() {
 	if p.index != nil {
-		_ = p.index.file.Close()
+		_ = p.index.Close()
 	}
 	if p.file != nil {
 		_ = p.file.Close()

@@ -36,7 +36,8 @@ func (n *native) writePack(objects []object) (release func(), err error) {
 	var places []packPlace
 	var checksum []byte
 	err = dir.Publish(name+".pack", func(f *os.File) error {
-		if places, checksum, err = encodePack(disk.Eager{File: f}, objects, n.repo.hashSize()); err != nil {
+		places, checksum, err = encodePack(disk.Eager{File: f}, objects, n.repo.hashSize())
+		if err != nil {
 			return err
 		}
 		return f.Sync()
@@ -75,7 +76,7 @@ func encodePack(w io.Writer, objects []object, size hashSize) (places []packPlac
 		if err := d.deflate(&entry, o.data); err != nil {
 			return nil, nil, err
 		}
-		places = append(places, packPlace{o.id, offset, crc32.ChecksumIEEE(entry.Bytes())})
+		places = append(places, packPlace{id: o.id, offset: offset, crc: crc32.ChecksumIEEE(entry.Bytes())})
 		offset += uint64(entry.Len())
 		_, _ = out.Write(entry.Bytes())
 	}

@@ -46,7 +46,7 @@ func (s *Store) Purge(forget func() error) (remains Remains, err error) {
 		if err := forget(); err != nil {
 			return err
 		}
-		old, err := s.letGo()
+		old, err := s.unreferenceOld()
 		if err != nil {
 			return err
 		}
@@ -60,18 +60,19 @@ func (s *Store) Purge(forget func() error) (remains Remains, err error) {
 		}
 		return err
 	})
-	return remains, errors.Join(err, s.Close()) // which forgets the packs that it had open
+	return remains, errors.Join(err, s.Close()) // closing lets go of the deleted packs
 }
 
-// letGo removes what of ours names an old commit. It lists the objects that
-// only such commits have, in its answer and in [purgingFile].
-func (s *Store) letGo() ([]ID, error) {
+// unreferenceOld removes the store's refs, reflogs and files that name an old commit. It
+// returns the objects that only old commits have, and saves them in [purgingFile].
+func (s *Store) unreferenceOld() ([]ID, error) {
 	tip, _, err := s.Len()
 	if err != nil {
 		return nil, err
 	}
 	fetched, _ := s.backend.readRef(fetchedRef) // a broken one keeps nothing alive
-	old, err := s.listObjects(lines("", append(s.listed(abandonedFile), fetched)...)+lines("^", tip), "--objects-edge-aggressive")
+	revisions := lines("", append(s.listed(abandonedFile), fetched)...) + lines("^", tip)
+	old, err := s.listObjects(revisions, "--objects-edge-aggressive")
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +90,11 @@ func (s *Store) letGo() ([]ID, error) {
 	if err := s.repo.forgetDropped(); err != nil {
 		return nil, err
 	}
-	for _, args := range [][]string{{"update-ref", "-d", fetchedRef}, {"reflog", "expire", "--expire=all", Ref}, {"reflog", "expire", "--expire=all", logAlias}} {
+	for _, args := range [][]string{
+		{"update-ref", "-d", fetchedRef},
+		{"reflog", "expire", "--expire=all", Ref},
+		{"reflog", "expire", "--expire=all", logAlias},
+	} {
 		_, _ = s.repo.Git().Run(durably(args...)...) // few repositories log these refs
 	}
 	return old, nil
@@ -145,7 +150,7 @@ func (s *Store) findRemains(old []ID) (Remains, error) {
 
 // listObjects lists every object that some revisions reach.
 func (s *Store) listObjects(revisions string, flags ...string) ([]ID, error) {
-	args := slices.Concat([]string{"rev-list", "--objects", "--no-object-names", "--missing=allow-any", "--stdin"}, flags)
+	args := append([]string{"rev-list", "--objects", "--no-object-names", "--missing=allow-any", "--stdin"}, flags...)
 	out, err := s.repo.Git().WithInput(strings.NewReader(revisions)).Run(args...)
 	return parseIDs(out), err
 }

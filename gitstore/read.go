@@ -6,8 +6,8 @@ import (
 	"sync"
 )
 
-// mostReaders bounds the objects that are read at once. Each reader opens its own files.
-const mostReaders = 4
+// maxReaders bounds the objects that are read at once. Each reader opens its own files.
+const maxReaders = 4
 
 // A reader is a backend for one goroutine at a time.
 type reader struct {
@@ -27,14 +27,14 @@ func (s *Store) readObject(id ID, limit int64) (object, error) {
 	return r.backend.readObject(id, limit)
 }
 
-// takeReader locks the first that is free, so a lone goroutine only ever opens one.
+// takeReader locks the first free reader, so a lone goroutine only ever opens one set of files.
 func (s *Store) takeReader() *reader {
 	for i := range s.readers {
 		if s.readers[i].TryLock() {
 			return &s.readers[i]
 		}
 	}
-	r := &s.readers[rand.IntN(mostReaders)]
+	r := &s.readers[rand.IntN(maxReaders)]
 	r.Lock()
 	return r
 }

@@ -58,9 +58,11 @@ func (n *native) swapRef(name string, old, next ID) error {
 	if err := writeSynced(proof, next.String()+"\n"); err != nil {
 		return err
 	}
-	if err := takeRefLock(lock, proof); errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EPERM) {
+	err := takeRefLock(lock, proof)
+	if errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EPERM) {
 		return (&program{repo: n.repo}).swapRef(name, old, next) // this file system has no hard links
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	now, err := n.readRef(name)
@@ -85,16 +87,19 @@ func clearOwnLock(lock, proof string) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	if held, lockErr := os.Lstat(lock); err == nil && lockErr == nil && os.SameFile(ours, held) {
-		err = os.Remove(lock)
-	}
 	if err != nil {
 		return err
+	}
+	if held, err := os.Lstat(lock); err == nil && os.SameFile(ours, held) {
+		if err := os.Remove(lock); err != nil {
+			return err
+		}
 	}
 	return os.Remove(proof)
 }
 
-// writeSynced also is the barrier that makes the objects written before it durable.
+// writeSynced creates a file and syncs it. That one sync also makes the loose
+// objects that were written before it durable; see [disk.WriteOut].
 func writeSynced(path, content string) error {
 	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {

@@ -35,10 +35,11 @@ func (r *Repo) DropRefs(commits map[string]string) error {
 		fmt.Fprintf(&deletions, "delete %s\n", ref)
 	}
 	if tip != "" {
-		log(tip.String()) // there the ref adds nothing to "git log --all"
+		log(tip.String()) // left at the store's tip, the ref adds nothing to "git log --all"
 	}
 	orders := logs.String() + "start\n" + deletions.String() + "commit\n"
-	args := patiently("-c", "core.hooksPath="+os.DevNull, "update-ref", "--create-reflog", "-m", "stint: drop a ref", "--stdin")
+	args := patiently("-c", "core.hooksPath="+os.DevNull,
+		"update-ref", "--create-reflog", "-m", "stint: drop a ref", "--stdin")
 	_, err = r.Git().WithInput(strings.NewReader(orders)).Run(args...)
 	return err
 }

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/stint/stint/gitstore/internal/packindex"
 )
 
 // fetchedRef holds what the last fetch brought, whether or not it was accepted.
@@ -71,15 +73,15 @@ func (s *Store) Fetch(ctx context.Context, r Remote) (ID, error) {
 		return "", err
 	}
 	s.claimPack(tip, before)
-	if s.orphans(previous, tip) {
+	if s.leavesUnreachable(previous, tip) {
 		return tip, s.repo.removeCommitGraph()
 	}
 	return tip, nil
 }
 
-// orphans reports whether moving [fetchedRef] may have left its previous commit
+// leavesUnreachable reports whether moving [fetchedRef] may have left its previous commit
 // unreachable: the remote has replaced a history that the store never took.
-func (s *Store) orphans(previous, fetched ID) bool {
+func (s *Store) leavesUnreachable(previous, fetched ID) bool {
 	if previous == fetched {
 		return false
 	}
@@ -92,16 +94,19 @@ func (s *Store) orphans(previous, fetched ID) bool {
 
 func (s *Store) fetchArgs(r Remote) ([]string, error) {
 	args := []string{
-		"-c", "core.fsync=loose-object,reference", "-c", "core.fsyncMethod=batch", "-c", fmt.Sprint("fetch.unpackLimit=", packThreshold),
-		"fetch", "--progress", "--no-tags", "--no-prune", "--no-filter", "--no-write-fetch-head", "--no-auto-maintenance",
-		"--no-recurse-submodules", "--no-write-commit-graph", "--refmap=",
+		"-c", "core.fsync=loose-object,reference", "-c", "core.fsyncMethod=batch",
+		"-c", fmt.Sprint("fetch.unpackLimit=", packThreshold),
+		"fetch", "--progress", "--no-tags", "--no-prune", "--no-filter", "--no-write-fetch-head",
+		"--no-auto-maintenance", "--no-recurse-submodules", "--no-write-commit-graph", "--refmap=",
 	}
 	tip, _, err := s.Len()
 	switch {
 	case tip != "": // which spares git from offering all the user's branches
 		args = append(args, "--negotiation-tip="+tip.String())
 	case strings.HasPrefix(r.Ref, "refs/heads/") && exists(s.repo.CommonDir, "shallow"):
-		args = append(args, "--depth=2147483646") // a shallow clone may have cut this branch; one more would deepen them all
+		// A shallow clone may have cut this branch short. The next depth up is git's
+		// "infinite", which would deepen the user's branches too.
+		args = append(args, "--depth=2147483646")
 	}
 	return append(args, "--", r.Name, "+"+r.Ref+":"+fetchedRef), err
 }
@@ -114,7 +119,8 @@ func (s *Store) Push(ctx context.Context, r Remote, commit, lease ID) error {
 		args = append(args, "--force-with-lease="+r.Ref+":"+lease.String())
 	}
 	out, err := s.transport(ctx, r, append(args, "--", r.Name, commit.String()+":"+r.Ref)...)
-	if reason, rejected := rejection(out); rejected && err != nil {
+	reason, rejected := rejection(out)
+	if rejected && err != nil {
 		return fmt.Errorf("%w: %s: %w", ErrRejected, reason, err)
 	}
 	return err
@@ -125,7 +131,8 @@ func pushArgs(r Remote) (args []string) {
 	if r.configured() {
 		args = []string{"-c", "remote." + r.Name + ".fetch=^refs/stint/*", "-c", "remote." + r.Name + ".mirror=false"}
 	}
-	return append(args, "push", "--progress", "--porcelain", "--no-verify", "--no-follow-tags", "--no-signed", "--recurse-submodules=no")
+	return append(args, "push", "--progress", "--porcelain",
+		"--no-verify", "--no-follow-tags", "--no-signed", "--recurse-submodules=no")
 }
 
 // rejection finds a refusal in what "git push --porcelain" printed. A "[remote
@@ -133,7 +140,10 @@ func pushArgs(r Remote) (args []string) {
 func rejection(out string) (reason string, rejected bool) {
 	for line := range strings.Lines(out) {
 		fields := strings.SplitN(line, "\t", 3)
-		if len(fields) == 3 && fields[0] == "!" && (strings.HasPrefix(fields[2], "[rejected]") || strings.HasPrefix(fields[2], "[remote rejected]")) {
+		if len(fields) != 3 || fields[0] != "!" {
+			continue
+		}
+		if strings.HasPrefix(fields[2], "[rejected]") || strings.HasPrefix(fields[2], "[remote rejected]") {
 			return strings.TrimSpace(fields[2]), true
 		}
 	}
@@ -155,28 +165,60 @@ func (s *Store) claimPack(tip ID, before []string) {
 	now := s.packNames()
 	for _, path := range now {
 		name, isIndex := strings.CutSuffix(path, ".idx")
-		special := slices.ContainsFunc([]string{".keep", ".promisor", ".bitmap", ".mtimes"}, func(ext string) bool { return slices.Contains(now, name+ext) })
-		hash, gits := strings.CutPrefix(filepath.Base(name), "pack-")
-		if !isIndex || !gits || special || slices.Contains(before, path) || !s.packHas(path, tip) {
+		special := slices.ContainsFunc([]string{".keep", ".promisor", ".bitmap", ".mtimes"}, func(ext string) bool {
+			return slices.Contains(now, name+ext)
+		})
+		hash, namedByGit := strings.CutPrefix(filepath.Base(name), "pack-")
+		if !isIndex || !namedByGit || special || slices.Contains(before, path) || !s.packHas(path, tip) {
 			continue
 		}
 		if s.repo.PreciousObjects() || s.repo.inMaintenance() {
 			return
 		}
 		own := filepath.Join(packDir(s.repo), packPrefix+hash)
-		if os.Link(name+".pack", own+".pack") == nil && os.Link(name+".idx", own+".idx") == nil {
-			_ = s.removePacks([]string{name}) // a copy that stays is only redundant
-			_ = s.Compact()                   // a later one will try again
+		if err := os.Link(name+".pack", own+".pack"); err != nil {
+			continue
 		}
+		if err := os.Link(name+".idx", own+".idx"); err != nil {
+			continue
+		}
+		_ = s.removePacks([]string{name}) // a copy that stays is only redundant
+		_ = s.Compact()                   // a later one will try again
 	}
 }
 
 func (s *Store) packHas(indexPath string, id ID) bool {
-	index, err := openPackIndex(indexPath, s.repo.hashSize())
+	index, err := packindex.Open(indexPath, int(s.repo.hashSize()))
 	if err != nil {
 		return false
 	}
-	defer index.file.Close()
-	_, err = index.find(id)
+	defer index.Close()
+	_, err = index.Find(string(id))
 	return err == nil
+}
+
+// PushCode updates or deletes refs of a remote that are not the store's.
+func (s *Store) PushCode(ctx context.Context, r Remote, refspecs []string) error {
+	_, err := s.transport(ctx, r, slices.Concat(pushArgs(r), []string{"--", r.Name}, refspecs)...)
+	return err
+}
+
+// FetchCode brings in refs of a remote that are not the store's, and touches no other ref.
+func (s *Store) FetchCode(ctx context.Context, r Remote, refspecs []string) error {
+	args := []string{
+		"fetch", "--progress", "--no-tags", "--no-prune", "--no-write-fetch-head", "--no-auto-maintenance",
+		"--no-recurse-submodules", "--refmap=",
+	}
+	_, err := s.transport(ctx, r, slices.Concat(args, []string{"--", r.Name}, refspecs)...)
+	return err
+}
+
+// PushLargeFiles sends the files that git-lfs keeps for some commits. A push
+// leaves that to a hook, and stint's pushes run none.
+func (s *Store) PushLargeFiles(ctx context.Context, r Remote, commits []string) error {
+	if !exists(s.repo.CommonDir, "lfs/objects") {
+		return nil
+	}
+	_, err := s.transport(ctx, r, append([]string{"lfs", "push", r.Name}, commits...)...)
+	return err
 }

@@ -1,7 +1,6 @@
 package gitstore
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -12,7 +11,7 @@ import (
 // Recover replaces the lost objects that a remote has, and counts them. The
 // ref and the journal stay as they are.
 func (s *Store) Recover(ctx context.Context, r Remote) (int, error) {
-	donor, discard, err := s.fetchApart(ctx, r)
+	fetched, discard, err := s.fetchIntoTemp(ctx, r)
 	if err != nil {
 		return 0, err
 	}
@@ -25,49 +24,69 @@ func (s *Store) Recover(ctx context.Context, r Remote) (int, error) {
 			return o, nil
 		}
 		inPack = inPack || !errors.Is(err, errMissing)
-		if o, err = donor.readVerified(id); err == nil {
+		o, err = fetched.readVerified(id)
+		if err == nil {
 			found = append(found, o)
 		}
 		return o, err
 	})
-	// Loose, they take the place of a damaged file, and stand in for a damaged entry of a pack.
+	// A loose copy replaces a damaged loose file, and is read in place of a damaged entry of a pack.
+	// A batch that fails does not keep the others from being saved.
+	loose := &native{repo: s.repo}
 	for batch := range slices.Chunk(found, packThreshold) {
-		err = cmp.Or(err, (&native{repo: s.repo}).writeLoose(batch))
+		writeErr := loose.writeLoose(batch)
+		if err == nil {
+			err = writeErr
+		}
 	}
 	if err == nil && inPack {
 		s.rewritePacks()
 	}
-	return len(found), cmp.Or(err, s.Close()) // which forgets the packs that it had open
+	closeErr := s.Close() // which lets go of the packs that were replaced
+	if err != nil {
+		return len(found), err
+	}
+	return len(found), closeErr
 }
 
-// fetchApart fetches into a new repository. A fetch into this one would bring
-// nothing, since git takes a commit that it has for proof of all below it.
-func (s *Store) fetchApart(ctx context.Context, r Remote) (donor *Store, discard func(), err error) {
+// fetchIntoTemp fetches into a new repository. A fetch into this one would bring
+// nothing, since git assumes that it has every object of a commit that it has.
+func (s *Store) fetchIntoTemp(ctx context.Context, r Remote) (fetched *Store, discard func(), err error) {
 	dir, err := os.MkdirTemp(s.repo.CommonDir, "stint-recover-")
 	if err != nil {
 		return nil, nil, err
 	}
-	repo := &Repo{WorkTree: s.repo.WorkTree, GitDir: dir, CommonDir: dir, config: repoConfig{sha256: s.repo.config.sha256}}
-	donor = Open(repo, Options{ForceGit: true})
-	discard = func() { _, _ = donor.Close(), os.RemoveAll(dir) }
+	repo := &Repo{
+		WorkTree:  s.repo.WorkTree,
+		GitDir:    dir,
+		CommonDir: dir,
+		config:    repoConfig{sha256: s.repo.config.sha256},
+	}
+	fetched = Open(repo, Options{ForceGit: true})
+	discard = func() {
+		_ = fetched.Close()
+		_ = os.RemoveAll(dir)
+	}
 	format := "--object-format=sha1"
 	if repo.config.sha256 {
 		format = "--object-format=sha256"
 	}
-	if _, err = repo.Git().Run("init", "--quiet", "--bare", "--template=", format); err == nil {
-		_, err = repo.Git().Run("config", "include.path", filepath.Join(s.repo.CommonDir, "config")) // for the remote and its credentials
+	_, err = repo.Git().Run("init", "--quiet", "--bare", "--template=", format)
+	if err == nil {
+		// This clone's config has the remote and its credentials.
+		_, err = repo.Git().Run("config", "include.path", filepath.Join(s.repo.CommonDir, "config"))
 	}
 	if err == nil {
-		_, err = donor.Fetch(ctx, r)
+		_, err = fetched.Fetch(ctx, r)
 	}
 	if err != nil {
 		discard()
 	}
-	return donor, discard, err
+	return fetched, discard, err
 }
 
 // rewritePacks copies the store's own packs without their damaged entries. It
-// leaves them if it cannot, since reads now pass those entries by.
+// leaves them if it cannot, since reads now fall back on the loose copies.
 func (s *Store) rewritePacks() {
 	if s.repo.PreciousObjects() {
 		return

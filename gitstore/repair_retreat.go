@@ -13,22 +13,25 @@ type Retreat struct {
 	kept []journalLine
 }
 
-// PlanRetreat finds that commit in the journal.
+// PlanRetreat finds in the journal the last commit whose history is whole. It writes nothing.
 func (s *Store) PlanRetreat() (r Retreat, err error) {
 	lines, _, err := s.readJournal()
-	c := newCensus(s, s.readVerified)
+	w := newObjectWalk(s, s.readVerified)
 	for i, line := range lines {
-		if c.history(line.commit); len(c.losses) > 0 {
+		w.history(line.commit)
+		if len(w.losses) > 0 {
 			break
 		}
 		if line.tip {
-			r.To, r.kept = line.commit, lines[:i+1]
+			r.To = line.commit
+			r.kept = lines[:i+1]
 		}
 	}
 	for _, line := range lines[len(r.kept):] {
 		r.Dropped = append(r.Dropped, line.commit)
 	}
-	if ref, _ := s.backend.readRef(Ref); ref != "" && !slices.ContainsFunc(lines, func(l journalLine) bool { return l.commit == ref }) {
+	ref, _ := s.backend.readRef(Ref)
+	if ref != "" && !listsCommit(lines, ref) {
 		r.Dropped = append(r.Dropped, ref)
 	}
 	for _, id := range r.Dropped {
@@ -39,11 +42,16 @@ func (s *Store) PlanRetreat() (r Retreat, err error) {
 	return r, err
 }
 
+func listsCommit(lines []journalLine, id ID) bool {
+	return slices.ContainsFunc(lines, func(l journalLine) bool { return l.commit == id })
+}
+
 // Retreat moves the ref and the journal back. It refuses if the store has moved on since the plan.
 func (s *Store) Retreat(r Retreat) error {
 	return s.locked(func() error {
 		ref, _ := s.backend.readRef(Ref) // a damaged one is replaced
-		if r.To == "" || ref != "" && !slices.Contains(r.Dropped, ref) && !slices.ContainsFunc(r.kept, func(l journalLine) bool { return l.commit == ref }) {
+		movedOn := ref != "" && !slices.Contains(r.Dropped, ref) && !listsCommit(r.kept, ref)
+		if r.To == "" || movedOn {
 			return errMoved
 		}
 		if err := s.repo.forgetDropped(); err != nil { // its reflog may name the commits that go

@@ -109,7 +109,8 @@ func plainWorktree(top string) *Repo {
 	if !owned(top) || !owned(repo.GitDir) || !owned(repo.CommonDir) || !exists(repo.GitDir, "HEAD") {
 		return nil
 	}
-	repo.config, repo.ours = readRepoConfig(repo.CommonDir), true
+	repo.config = readRepoConfig(repo.CommonDir)
+	repo.ours = true
 	linked := repo.GitDir != repo.CommonDir
 	if !repo.config.understood || repo.config.movesWorktree && !linked {
 		return nil
@@ -146,15 +147,21 @@ func askGit(run git.Runner) (*Repo, error) {
 	out, err := run.WithEnv("LC_ALL=C").Run("rev-parse", "--path-format=absolute",
 		"--git-dir", "--git-common-dir", "--show-object-format", "--show-toplevel")
 	answers := append(strings.Split(out, "\n"), "")
-	switch {
-	case len(answers) >= 4:
-	case err != nil && !strings.Contains(err.Error(), "not a git repository") && !errors.Is(err, fs.ErrNotExist) && isDir(run.Dir):
+	if len(answers) < 4 {
+		noRepository := err == nil || strings.Contains(err.Error(), "not a git repository") ||
+			errors.Is(err, fs.ErrNotExist) || !isDir(run.Dir)
+		if noRepository {
+			return nil, fmt.Errorf("%s: %w", run.Dir, ErrNoRepository)
+		}
 		return nil, err
-	default:
-		return nil, fmt.Errorf("%s: %w", run.Dir, ErrNoRepository)
 	}
-	repo := &Repo{GitDir: filepath.FromSlash(answers[0]), CommonDir: filepath.FromSlash(answers[1]), WorkTree: filepath.FromSlash(answers[3])}
-	repo.config, repo.ours = readRepoConfig(repo.CommonDir), owned(repo.CommonDir)
+	repo := &Repo{
+		GitDir:    filepath.FromSlash(answers[0]),
+		CommonDir: filepath.FromSlash(answers[1]),
+		WorkTree:  filepath.FromSlash(answers[3]),
+	}
+	repo.ours = owned(repo.CommonDir)
+	repo.config = readRepoConfig(repo.CommonDir)
 	repo.config.sha256 = answers[2] == "sha256"
 	return repo, nil
 }

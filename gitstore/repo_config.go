@@ -34,13 +34,15 @@ func readRepoConfig(commonDir string) repoConfig {
 		return repoConfig{}
 	}
 	core := file.Section("core")
+	knownVersion := slices.Contains([]string{"0", "1"}, core.Option("repositoryformatversion"))
+	unknownExtension := slices.ContainsFunc(file.Section("extensions").Options, func(o *config.Option) bool {
+		return !slices.Contains(harmlessExtensions, strings.ToLower(o.Key))
+	})
+	private := slices.Contains([]string{"0", "false", "umask"}, core.Option("sharedrepository"))
 	return repoConfig{
-		understood: slices.Contains([]string{"0", "1"}, core.Option("repositoryformatversion")) &&
-			!slices.ContainsFunc(file.Section("extensions").Options, func(o *config.Option) bool {
-				return !slices.Contains(harmlessExtensions, strings.ToLower(o.Key))
-			}),
+		understood:    knownVersion && !unknownExtension,
 		movesWorktree: core.HasOption("worktree") || core.Option("bare") != "false",
-		shared:        core.HasOption("sharedrepository") && !slices.Contains([]string{"0", "false", "umask"}, core.Option("sharedrepository")),
+		shared:        core.HasOption("sharedrepository") && !private,
 		file:          file,
 	}
 }
@@ -66,7 +68,9 @@ func (r *Repo) UserName() string {
 }
 
 func (r *Repo) plainUserName() string {
-	overridden := slices.ContainsFunc(os.Environ(), func(pair string) bool { return strings.HasPrefix(pair, "GIT_CONFIG") })
+	overridden := slices.ContainsFunc(os.Environ(), func(pair string) bool {
+		return strings.HasPrefix(pair, "GIT_CONFIG")
+	})
 	if overridden || r.config.file == nil || exists(r.GitDir, "config.worktree") || hasIncludes(r.config.file) {
 		return ""
 	}

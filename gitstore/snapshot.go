@@ -114,8 +114,8 @@ func (s *Snapshot) diff(changes []Change, path string, old, next treeEntry) ([]C
 	if old.id == next.id {
 		return changes, nil
 	}
-	if change := (Change{path, old.content(), next.content()}); change.Old != change.New {
-		changes = append(changes, change)
+	if old.content() != next.content() {
+		changes = append(changes, Change{Path: path, Old: old.content(), New: next.content()})
 	}
 	before, err := s.list(old)
 	if err != nil {
@@ -127,14 +127,16 @@ func (s *Snapshot) diff(changes []Change, path string, old, next treeEntry) ([]C
 	}
 	for err == nil && len(before)+len(after) > 0 {
 		var a, b treeEntry
-		switch order := compareFirst(before, after); {
+		order := compareFirst(before, after)
+		switch {
 		case order < 0:
 			a, before = before[0], before[1:]
 			b.name = a.name
 		case order > 0:
 			b, after = after[0], after[1:]
 		default:
-			a, b, before, after = before[0], after[0], before[1:], after[1:]
+			a, before = before[0], before[1:]
+			b, after = after[0], after[1:]
 		}
 		if a.id != b.id {
 			changes, err = s.diff(changes, path+b.name, a, b)

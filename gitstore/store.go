@@ -33,7 +33,7 @@ type Store struct {
 	tally func(*Commit) Tally
 	// backend serves refs and writes, and readers the objects.
 	backend backend
-	readers [mostReaders]reader
+	readers [maxReaders]reader
 }
 
 // Open returns a repository's store, which need not have a commit yet. It
@@ -82,12 +82,14 @@ func (s *Store) Head() (*Snapshot, error) {
 func (s *Store) Update(fn func(*Tx) error) (ID, error) {
 	var result outcome
 	err := s.locked(func() (err error) {
-		for result, err = s.attempt(fn); errors.Is(err, errMoved); {
+		for {
 			result, err = s.attempt(fn)
+			if !errors.Is(err, errMoved) {
+				return err
+			}
 		}
-		return err
 	})
-	if result.untidy {
+	if result.packDue {
 		_ = s.Compact() // the write stands; a later one will try again
 	}
 	return result.commit, err
@@ -104,8 +106,8 @@ func (s *Store) locked(fn func() error) error {
 }
 
 type outcome struct {
-	commit ID
-	untidy bool // it is time to pack
+	commit  ID
+	packDue bool // it is time to pack
 }
 
 // build runs fn on the latest snapshot. The commit is nil if there is nothing to commit.
@@ -122,7 +124,7 @@ func (s *Store) build(fn func(*Tx) error) (tx *Tx, commit *Commit, objects []obj
 	if err := fn(tx); err != nil {
 		return nil, nil, nil, err
 	}
-	commit, objects, err = tx.seal()
+	commit, objects, err = tx.buildCommit()
 	return tx, commit, objects, err
 }
 
@@ -138,9 +140,10 @@ func (s *Store) attempt(fn func(*Tx) error) (result outcome, err error) {
 			return result, err
 		}
 		defer release()
-		tip, result.commit = commit.ID, commit.ID
+		tip = commit.ID
+		result.commit = commit.ID
 	}
-	if tip == tx.head.ref && !tx.restarts && tx.arriving == nil {
+	if tip == tx.head.ref && !tx.adopts && tx.arriving == nil {
 		return result, nil
 	}
 	if tx.dropsCommits() {
@@ -148,7 +151,8 @@ func (s *Store) attempt(fn func(*Tx) error) (result outcome, err error) {
 			return outcome{}, err
 		}
 	}
-	// Even with no commit the ref may move: on to a merged history, or back to where it was before another program moved it.
+	// Even with no commit the ref may move: on to a merged history, or back to
+	// where it was before another program moved it.
 	if err := s.backend.swapRef(Ref, tx.head.ref, tip); err != nil {
 		return outcome{}, err
 	}
@@ -156,10 +160,11 @@ func (s *Store) attempt(fn func(*Tx) error) (result outcome, err error) {
 	if h.stray != "" {
 		s.noteAbandoned(h.stray) // unless it was merged, and then this does no harm
 	}
-	if h.unrecorded = append(h.unrecorded, tx.arriving...); tx.restarts {
+	h.unrecorded = append(h.unrecorded, tx.arriving...)
+	if tx.adopts {
 		err = s.restartJournal(tx, commit, len(objects))
 	} else {
-		result.untidy = s.record(h, commit, len(objects))
+		result.packDue = s.record(h, commit, len(objects))
 	}
 	for _, fn := range tx.committed {
 		fn(tip)
@@ -179,7 +184,11 @@ func (s *Store) IfIdleAt(id ID, fn func(acknowledged ID) bool) {
 		return
 	}
 	defer unlock()
-	if h, err := s.readHead(); err == nil && h.tip == id && fn(h.journal.last.commit) {
+	h, err := s.readHead()
+	if err != nil || h.tip != id {
+		return
+	}
+	if fn(h.journal.last.commit) {
 		s.record(h, nil, 0)
 	}
 }

@@ -19,7 +19,8 @@ func (s *Store) transport(ctx context.Context, r Remote, args ...string) (string
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	// A remote's relative path starts at the work tree.
-	run := git.Runner{Dir: cmp.Or(s.repo.WorkTree, s.repo.GitDir)}.WithEnv("GIT_DIR="+s.repo.GitDir, "GIT_NO_REPLACE_OBJECTS=1", "LC_ALL=C")
+	run := git.Runner{Dir: cmp.Or(s.repo.WorkTree, s.repo.GitDir)}
+	run = run.WithEnv("GIT_DIR="+s.repo.GitDir, "GIT_NO_REPLACE_OBJECTS=1", "LC_ALL=C")
 	if !r.Prompt {
 		run = run.WithEnv("GIT_TERMINAL_PROMPT=0", "GCM_INTERACTIVE=never")
 	}
@@ -30,18 +31,20 @@ func (s *Store) transport(ctx context.Context, r Remote, args ...string) (string
 	var stdout bytes.Buffer
 	stderr := &watchdog{patience: r.Patience, timer: time.AfterFunc(r.Patience, cancel)}
 	defer stderr.timer.Stop()
-	cmd.Stdout, cmd.Stderr = &stdout, stderr
-	switch err := cmd.Run(); {
+	cmd.Stdout = &stdout
+	cmd.Stderr = stderr
+	err := cmd.Run()
+	switch {
 	case cmd.ProcessState != nil && cmd.ProcessState.Success():
 		return stdout.String(), nil
 	case ctx.Err() != nil:
 		return "", ErrSilent
 	default:
-		return stdout.String(), errors.New(cmp.Or(complaint(r.scrub(stderr.text.String())), err.Error()))
+		return stdout.String(), errors.New(cmp.Or(errorText(r.scrub(stderr.text.String())), err.Error()))
 	}
 }
 
-// A watchdog keeps what git says, and puts off its timer whenever git speaks.
+// A watchdog collects git's standard error, and restarts its timer at each write.
 type watchdog struct {
 	text     bytes.Buffer
 	timer    *time.Timer
@@ -53,12 +56,16 @@ func (w *watchdog) Write(data []byte) (int, error) {
 	return w.text.Write(data)
 }
 
-// complaint returns what git said on one line, without its progress and advice.
-func complaint(stderr string) string {
+// errorText returns what git said on one line, without its progress and advice.
+func errorText(stderr string) string {
+	noise := []string{
+		"Enumerating", "Counting", "Delta", "Compressing", "Writing", "Receiving", "Unpacking", "Resolving", "Total",
+		"hint:",
+	}
 	var words []string
 	for line := range strings.Lines(stderr) {
 		first, _, _ := strings.Cut(strings.TrimPrefix(line, "remote: "), " ")
-		if !slices.Contains([]string{"Enumerating", "Counting", "Delta", "Compressing", "Writing", "Receiving", "Unpacking", "Resolving", "Total", "hint:"}, first) {
+		if !slices.Contains(noise, first) {
 			words = append(words, strings.Fields(line)...)
 		}
 	}
@@ -72,7 +79,8 @@ func complaint(stderr string) string {
 // made and then broke, a ref that was busy, or a race with "git gc".
 func Transient(err error) bool {
 	return err != nil && slices.ContainsFunc([]string{
-		"Empty reply", "reset by peer", "hung up", "unexpected disconnect", "early EOF", "RPC failed", "Connection closed", "Broken pipe",
-		"error: 502", "error: 503", "error: 504", "cannot lock ref", "failed to update ref", git.LostDirectory,
+		"Empty reply", "reset by peer", "hung up", "unexpected disconnect", "early EOF", "RPC failed",
+		"Connection closed", "Broken pipe", "error: 502", "error: 503", "error: 504",
+		"cannot lock ref", "failed to update ref", git.LostDirectory,
 	}, func(sign string) bool { return strings.Contains(err.Error(), sign) })
 }

@@ -11,7 +11,8 @@ import (
 // mistyped, or has an unescaped password, is just the one that ends up in an error.
 func WithoutPassword(remote string) string { return withoutQuery(withoutLogin(remote)) }
 
-// withoutQuery keeps the quote that git closes a URL with.
+// withoutQuery masks a URL's query. It keeps the quote and colon that end a URL
+// in git's messages: 'https://host/x?token=1': becomes 'https://host/x?***':
 func withoutQuery(remote string) string {
 	address, query, _ := strings.Cut(remote, "?")
 	if query == "" || !strings.Contains(address, "://") && !hasParameter(remote) {
@@ -53,7 +54,10 @@ func withoutLogin(remote string) string {
 func isHostAndPath(text string) bool {
 	host, _, hasPath := strings.Cut(text, "/")
 	u, err := url.Parse("//" + host)
-	return hasPath && err == nil && u.User == nil && u.Host == host && (!strings.Contains(host, ":") || strings.HasSuffix(text, "/"))
+	if !hasPath || err != nil || u.User != nil || u.Host != host {
+		return false
+	}
+	return !strings.Contains(host, ":") || strings.HasSuffix(text, "/")
 }
 
 // scrub removes the remote's password where a program has repeated it unescaped, as ssh does.

@@ -44,7 +44,7 @@ func FuzzPushOutput(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, reason string) {
 		rejection(reason)
-		complaint(reason)
+		errorText(reason)
 		for verdict, want := range map[string]bool{"[rejected]": true, "[remote rejected]": true, "[remote failure]": false} {
 			out := "To origin\n!\tabc:" + Ref + "\t" + verdict + " (" + strings.ReplaceAll(reason, "\n", " ") + ")\nDone\n"
 			if told, rejected := rejection(out); rejected != want || want && !strings.HasPrefix(told, verdict) {

@@ -29,7 +29,7 @@ func parseTree(data []byte, size hashSize) (tree, error) {
 		if !ok || len(afterName) < int(size) {
 			return nil, errors.New("malformed tree")
 		}
-		entries = append(entries, treeEntry{mode, name, ID(afterName[:size])})
+		entries = append(entries, treeEntry{mode: mode, name: name, id: ID(afterName[:size])})
 		rest = afterName[size:]
 	}
 	return entries, nil

@@ -19,10 +19,10 @@ type Tx struct {
 	head    head
 	base    *Snapshot
 	parents []ID
-	// arriving lists the commits that a merge brings, parents first. With
-	// restarts they take the place of the history.
+	// arriving lists the commits that a merge brings, parents first. If adopts
+	// is set they take the place of the history; see [Tx.Adopt].
 	arriving []*Commit
-	restarts bool
+	adopts   bool
 
 	// edits holds the new content of each path; nil deletes it.
 	edits     map[string][]byte
@@ -67,10 +67,14 @@ func (tx *Tx) Delete(path string) { tx.edits[path] = nil }
 // lock is still held. It does not run if the ref does not move.
 func (tx *Tx) OnCommit(fn func(ID)) { tx.committed = append(tx.committed, fn) }
 
-// seal builds the commit and the objects that it needs. It returns a nil commit
+// buildCommit builds the commit and the objects that it needs. It returns a nil commit
 // if the transaction changed no file, has no event to tell and joins no histories.
-func (tx *Tx) seal() (*Commit, []object, error) {
-	b := builder{tx: tx, objects: make([]object, 0, len(tx.edits)*9/8+8), seen: make(map[ID]bool, len(tx.edits))}
+func (tx *Tx) buildCommit() (*Commit, []object, error) {
+	b := builder{
+		tx:      tx,
+		objects: make([]object, 0, len(tx.edits)*9/8+8),
+		seen:    make(map[ID]bool, len(tx.edits)),
+	}
 	old := tx.base.root()
 	root, err := b.directory(old, tx.files(), 0)
 	if err != nil || root == old.id && len(tx.Message.Events) == 0 && len(tx.parents) < 2 {
@@ -83,7 +87,8 @@ func (tx *Tx) seal() (*Commit, []object, error) {
 	if c.At.IsZero() {
 		c.At = time.Now()
 	}
-	c.committed, c.depth = max(c.At.Unix(), 0), 1
+	c.committed = max(c.At.Unix(), 0)
+	c.depth = 1
 	for _, id := range tx.parents {
 		parent, err := tx.base.store.Commit(id)
 		if err != nil {
@@ -93,7 +98,9 @@ func (tx *Tx) seal() (*Commit, []object, error) {
 		if err != nil {
 			return nil, nil, err
 		}
-		c.Parents, c.committed, c.depth = append(c.Parents, parent.ID), max(c.committed, parent.committed), max(c.depth, depth+1)
+		c.Parents = append(c.Parents, parent.ID)
+		c.committed = max(c.committed, parent.committed)
+		c.depth = max(c.depth, depth+1)
 	}
 	c.ID = b.add(commitKind, c.encode())
 	return c, b.objects, nil
@@ -108,9 +115,10 @@ type file struct {
 // files returns the edits in the order of their paths.
 func (tx *Tx) files() []file {
 	size := tx.base.store.repo.hashSize()
-	files, _ := parallel.Map(slices.Sorted(maps.Keys(tx.edits)), func(path string) (f file, _ error) {
-		if f.path = path; tx.edits[path] != nil {
-			f.blob = size.object(blobKind, tx.edits[path])
+	files, _ := parallel.Map(slices.Sorted(maps.Keys(tx.edits)), func(path string) (file, error) {
+		f := file{path: path}
+		if data := tx.edits[path]; data != nil {
+			f.blob = size.object(blobKind, data)
 		}
 		return f, nil
 	})
@@ -139,8 +147,8 @@ func (b *builder) addUnless(stored ID, o object) ID {
 	return o.id
 }
 
-// directory applies sorted edits, the first skip bytes of whose paths name
-// dir. It returns the new tree, or zero if nothing is left in it.
+// directory applies edits, sorted by path, to dir. The first skip bytes of each
+// path name dir itself. It returns the new tree, or zero if nothing is left in it.
 func (b *builder) directory(dir treeEntry, files []file, skip int) (ID, error) {
 	old, err := b.tx.base.list(dir)
 	if err != nil {
@@ -149,20 +157,23 @@ func (b *builder) directory(dir treeEntry, files []file, skip int) (ID, error) {
 	updates := map[string]treeEntry{}
 	for len(files) > 0 {
 		name, _, nested := strings.Cut(files[0].path[skip:], "/")
-		entry, taken := treeEntry{mode: fileMode, name: name}, 1
+		entry := treeEntry{mode: fileMode, name: name}
+		taken := 1
 		if nested {
 			prefix := files[0].path[:skip+len(name)+1]
 			for taken < len(files) && strings.HasPrefix(files[taken].path, prefix) {
 				taken++
 			}
 			entry.mode = dirMode
-			if entry.id, err = b.directory(old.find(name), files[:taken], len(prefix)); err != nil {
+			entry.id, err = b.directory(old.find(name), files[:taken], len(prefix))
+			if err != nil {
 				return "", err
 			}
 		} else if blob := files[0].blob; blob.id != "" {
 			entry.id = b.addUnless(old.find(name).id, blob)
 		}
-		updates[name], files = entry, files[taken:]
+		updates[name] = entry
+		files = files[taken:]
 	}
 	next := old.with(updates)
 	if len(next) == 0 {

@@ -23,7 +23,7 @@ func (f *inflater) buffered(source io.Reader) *bufio.Reader {
 	return f.buffer
 }
 
-// inflate reads one zlib stream up to a limit, and with the whole of it the checksum at its end.
+// inflate reads one zlib stream up to a limit. The checksum is verified only if it reads to the end.
 func (f *inflater) inflate(limit int64) (data []byte, err error) {
 	if f.zlib == nil {
 		f.zlib, err = zlib.NewReader(f.buffer)

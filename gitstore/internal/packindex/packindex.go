@@ -1,4 +1,6 @@
-package gitstore
+// Package packindex finds objects in git's version 2 pack indexes, whose format
+// is in gitformat-pack(5). It only reads the file that it is given.
+package packindex
 
 import (
 	"bytes"
@@ -14,24 +16,25 @@ const (
 	indexHeaderSize = len(indexMagic) + 256*4
 )
 
-// A packIndex finds objects in a version 2 .idx file. It reads only the few
-// entries that a search visits, so its cost does not grow with the repository.
-type packIndex struct {
+// An Index is an open .idx file. It reads only the few entries that a search
+// visits, so its cost does not grow with the repository. Names are raw hashes.
+type Index struct {
 	file   *os.File
-	size   hashSize
+	size   int // of a name, in bytes
 	fanout []byte
 
-	// whole is the file's content, once so many reads were made that one more of it all is cheaper.
+	// whole is the file's content, once so many reads were made that reading it all is cheaper.
 	whole []byte
 	reads int
 }
 
-func openPackIndex(path string, size hashSize) (*packIndex, error) {
+// Open opens an index whose object names are size bytes long.
+func Open(path string, size int) (*Index, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	x := &packIndex{file: file, size: size}
+	x := &Index{file: file, size: size}
 	header, err := x.bytesAt(0, indexHeaderSize)
 	if err != nil || !bytes.HasPrefix(header, []byte(indexMagic)) {
 		_ = file.Close()
@@ -41,9 +44,17 @@ func openPackIndex(path string, size hashSize) (*packIndex, error) {
 	return x, nil
 }
 
-func (x *packIndex) bytesAt(offset, length int) ([]byte, error) {
-	const worthOfARead = 1024 // bytes
-	if x.reads++; x.whole == nil && x.fanout != nil && x.reads*worthOfARead > 32*x.below(256) && x.reads > 64 {
+// Close releases the file.
+func (x *Index) Close() error { return x.file.Close() }
+
+func (x *Index) bytesAt(offset, length int) ([]byte, error) {
+	const (
+		readCost       = 1024 // one more read costs about as much as copying this many bytes
+		bytesPerObject = 32
+		minReads       = 64
+	)
+	x.reads++
+	if x.whole == nil && x.fanout != nil && x.reads > minReads && x.reads*readCost > bytesPerObject*x.below(256) {
 		x.whole, _ = os.ReadFile(x.file.Name()) // a repack may have removed it; the open file still serves
 	}
 	if offset+length <= len(x.whole) {
@@ -55,7 +66,7 @@ func (x *packIndex) bytesAt(offset, length int) ([]byte, error) {
 }
 
 // below counts the objects whose first byte is less than b.
-func (x *packIndex) below(b int) int {
+func (x *Index) below(b int) int {
 	if b == 0 {
 		return 0
 	}
@@ -63,24 +74,25 @@ func (x *packIndex) below(b int) int {
 }
 
 // names returns the names of the objects from position low up to high, end to end.
-func (x *packIndex) names(low, high int) ([]byte, error) {
+func (x *Index) names(low, high int) ([]byte, error) {
 	if low > high {
 		return nil, fmt.Errorf("%s is damaged", x.file.Name())
 	}
-	return x.bytesAt(indexHeaderSize+low*int(x.size), (high-low)*int(x.size))
+	return x.bytesAt(indexHeaderSize+low*x.size, (high-low)*x.size)
 }
 
-func (x *packIndex) all() ([]ID, error) {
+// All lists the names of the pack's objects.
+func (x *Index) All() ([]string, error) {
 	names, err := x.names(0, x.below(256))
-	var ids []ID
+	var ids []string
 	for ; len(names) > 0; names = names[x.size:] {
-		ids = append(ids, ID(names[:x.size]))
+		ids = append(ids, string(names[:x.size]))
 	}
 	return ids, err
 }
 
-// find returns an object's offset in the pack, or [fs.ErrNotExist].
-func (x *packIndex) find(id ID) (int64, error) {
+// Find returns an object's offset in the pack, or [fs.ErrNotExist].
+func (x *Index) Find(id string) (int64, error) {
 	low, high := x.below(int(id[0])), x.below(int(id[0])+1)
 	for high-low > 48 { // then one read of the rest is cheaper than more steps
 		middle := (low + high) / 2
@@ -88,7 +100,7 @@ func (x *packIndex) find(id ID) (int64, error) {
 		if err != nil {
 			return 0, err
 		}
-		if ID(name) <= id {
+		if string(name) <= id {
 			low = middle
 		} else {
 			high = middle
@@ -98,17 +110,17 @@ func (x *packIndex) find(id ID) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	i, found := sort.Find(high-low, func(i int) int { return bytes.Compare([]byte(id), names[i*int(x.size):][:x.size]) })
+	i, found := sort.Find(high-low, func(i int) int { return bytes.Compare([]byte(id), names[i*x.size:][:x.size]) })
 	if !found {
 		return 0, fs.ErrNotExist
 	}
 	return x.offset(low + i)
 }
 
-func (x *packIndex) offset(position int) (int64, error) {
+func (x *Index) offset(position int) (int64, error) {
 	const large = 1 << 31
 	count := x.below(256)
-	offsets := indexHeaderSize + count*(int(x.size)+4) // past the names and their CRCs
+	offsets := indexHeaderSize + count*(x.size+4) // past the names and their CRCs
 	short, err := x.bytesAt(offsets+4*position, 4)
 	value := binary.BigEndian.Uint32(short)
 	if err != nil || value < large {
