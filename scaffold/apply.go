@@ -1,6 +1,7 @@
 package scaffold
 
 import (
+	"errors"
 	"fmt"
 )
 
@@ -28,4 +29,21 @@ func (c *Change) write(f *file) error {
 		}
 	}
 	return c.tree.write(f.path, f.after)
+}
+
+// Revert takes back as much as [Change.Apply] wrote. A file that someone has
+// changed since stays, and so does a backup.
+func (c *Change) Revert() (err error) {
+	made, _ := parseLock(c.lock.after.text) // without a lock, it made no directory
+	for _, f := range append(c.sorted(), c.lock) {
+		if !f.changed() {
+			continue
+		}
+		now, readErr := c.tree.read(f.path)
+		if readErr == nil && now.exists == f.after.exists && now.text == f.after.text {
+			err = errors.Join(err, c.tree.write(f.path, f.before))
+		}
+		c.tree.prune(f.path, made.Dirs)
+	}
+	return err
 }

@@ -38,7 +38,8 @@ func Plan(root string, o Options) (*Change, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", LockPath, err)
 	}
-	c.Report.Targets, c.dirs = o.targets(old.Targets), old.Dirs
+	c.Report.Targets = o.targets(old.Targets)
+	c.dirs = old.Dirs
 	if err := c.gather(old.Files, render(c.Report.Targets)); err != nil {
 		return nil, err
 	}
@@ -62,14 +63,16 @@ func (o Options) targets(current []Target) []Target {
 	return targets
 }
 
-// gather gives each file its records and its pieces. Of two for one slot, the first counts.
+// gather sorts the lock's records and the wanted pieces by file. If a slot has
+// two, as when two clients share AGENTS.md, the first counts.
 func (c *Change) gather(records []record, pieces []piece) error {
 	for _, r := range records {
 		f, err := c.file(r.Path)
 		if err != nil {
 			return err
 		}
-		if r.Path = f.path; !slices.ContainsFunc(f.records, func(other record) bool { return other.Slot == r.Slot }) {
+		r.Path = f.path
+		if !slices.ContainsFunc(f.records, func(other record) bool { return other.Slot == r.Slot }) {
 			f.records = append(f.records, r)
 		}
 	}
@@ -90,7 +93,8 @@ func (c *Change) file(name string) (*file, error) {
 	path, err := c.tree.resolve(name)
 	switch {
 	case errors.Is(err, errOutside):
-		if skip := (Skip{name, err.Error()}); !slices.Contains(c.Report.Skipped, skip) {
+		skip := Skip{Path: name, Reason: err.Error()}
+		if !slices.Contains(c.Report.Skipped, skip) {
 			c.Report.Skipped = append(c.Report.Skipped, skip)
 		}
 		return &file{}, nil
@@ -107,7 +111,8 @@ func (c *Change) sorted() []*file {
 }
 
 func (c *Change) reconcile(f *file, o Options) (err error) {
-	if f.before, err = c.tree.read(f.path); err != nil {
+	f.before, err = c.tree.read(f.path)
+	if err != nil {
 		return err
 	}
 	replaced, err := f.reconcile(o)

@@ -6,10 +6,12 @@ import (
 
 func (c *Change) readLock() (l lock, err error) {
 	c.lock = &file{}
-	if c.lock.path, err = c.tree.resolve(LockPath); err != nil {
+	c.lock.path, err = c.tree.resolve(LockPath)
+	if err != nil {
 		return l, err
 	}
-	if c.lock.before, err = c.tree.read(c.lock.path); err != nil {
+	c.lock.before, err = c.tree.read(c.lock.path)
+	if err != nil {
 		return l, err
 	}
 	if !c.lock.before.exists {
@@ -30,7 +32,8 @@ func (c *Change) planLock() {
 		}
 	}
 	next.Dirs = slices.Compact(slices.Sorted(slices.Values(next.Dirs)))
-	c.lock.after = state{true, inLinesOf(c.lock.before.text, next.String()), c.lock.before.mode}
+	text := withLineEndingOf(c.lock.before.text, next.String())
+	c.lock.after = state{exists: true, text: text, mode: c.lock.before.mode}
 }
 
 // dirsOf returns the directories above a file that stint has made or will make.

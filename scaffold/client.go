@@ -34,8 +34,8 @@ const sharedSkills = ".agents/skills"
 type client struct {
 	guide, skills, agents string // paths
 	agentSuffix           string
-	// sigil comes before a touchpoint's name when a person types it.
-	sigil string
+	// prefix comes before a touchpoint's name when a person types it.
+	prefix string
 	// dispatch says how to start an agent, and agentFormat how to define one.
 	dispatch, agentFormat string
 	// caveat is what else its agents must know to call stint.
@@ -43,7 +43,7 @@ type client struct {
 
 	agent func(prompt) string
 	// commands is set if touchpoints are not skills here.
-	commands func(voice) []piece
+	commands func(vocabulary) []piece
 	settings func() []piece
 }
 
@@ -74,9 +74,10 @@ type piece struct {
 func render(targets []Target) (pieces []piece) {
 	for _, t := range targets {
 		c := t.client()
-		own := voiceOf(c)
-		pieces = append(pieces, piece{c.guide, blockSlot, asset("guide.md")})
-		pieces = slices.Concat(pieces, c.renderAgents(own), c.renderSkills(voiceOf(readersOf(c.skills, targets)...), own), c.settings())
+		own := vocabularyOf(c)
+		shared := vocabularyOf(readersOf(c.skills, targets)...)
+		pieces = append(pieces, piece{path: c.guide, slot: blockSlot, content: asset("guide.md")})
+		pieces = slices.Concat(pieces, c.renderAgents(own), c.renderSkills(shared, own), c.settings())
 	}
 	return pieces
 }
@@ -90,15 +91,16 @@ func readersOf(skills string, targets []Target) (readers []client) {
 	return readers
 }
 
-func (c client) renderAgents(v voice) (pieces []piece) {
+func (c client) renderAgents(v vocabulary) (pieces []piece) {
 	for _, p := range v.prompts("agents") {
 		pieces = append(pieces, piece{path: c.agentPath(p.Name), content: c.agent(p)})
 	}
 	return pieces
 }
 
-// renderSkills speaks to all who read the client's folder of skills, and its commands to it alone.
-func (c client) renderSkills(shared, own voice) (pieces []piece) {
+// renderSkills renders skills and touchpoints. Other clients may read the same
+// folder of skills, so those get the shared words. Commands get the client's own.
+func (c client) renderSkills(shared, own vocabulary) (pieces []piece) {
 	add := func(p prompt, more ...string) {
 		pieces = append(pieces, piece{path: c.skills + "/" + p.Name + "/" + skillFile, content: p.markdown(more...)})
 	}

@@ -11,14 +11,20 @@ const (
 
 func claude() client {
 	return client{
-		guide: "CLAUDE.md", skills: ".claude/skills", agents: ".claude/agents", agentSuffix: ".md", sigil: "/",
-		dispatch:    "Start a subagent with the Agent tool, its name as `subagent_type`. Calls in one message run in parallel.",
-		agentFormat: "Markdown under a YAML header with `name`, `description` and the `skills` to preload. A header that does not parse hides the agent without a word.",
-		agent:       claudeAgent,
+		guide:       "CLAUDE.md",
+		skills:      ".claude/skills",
+		agents:      ".claude/agents",
+		agentSuffix: ".md",
+		prefix:      "/",
+		dispatch: "Start a subagent with the Agent tool, its name as `subagent_type`. " +
+			"Calls in one message run in parallel.",
+		agentFormat: "Markdown under a YAML header with `name`, `description` and the `skills` to preload. " +
+			"A header that does not parse hides the agent without a word.",
+		agent: claudeAgent,
 		settings: func() []piece {
 			return []piece{
-				{".mcp.json", "/mcpServers/stint", mcpServer},
-				{".claude/settings.json", "/hooks/SessionStart/-", primeHook},
+				{path: ".mcp.json", slot: "/mcpServers/stint", content: mcpServer},
+				{path: ".claude/settings.json", slot: "/hooks/SessionStart/-", content: primeHook},
 			}
 		},
 	}

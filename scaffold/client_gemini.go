@@ -8,15 +8,19 @@ const (
 
 func gemini() client {
 	return client{
-		guide: "GEMINI.md", skills: sharedSkills, agents: ".gemini/agents", agentSuffix: ".md", sigil: "/",
+		guide:       "GEMINI.md",
+		skills:      sharedSkills,
+		agents:      ".gemini/agents",
+		agentSuffix: ".md",
+		prefix:      "/",
 		dispatch:    "In Gemini CLI, invoke the subagent of that name.",
 		agentFormat: "Markdown under a YAML header with `name` and `description`. An unknown key is an error.",
 		agent:       plainAgent,
-		commands:    func(v voice) []piece { return geminiCommands(".gemini/commands", v) },
+		commands:    func(v vocabulary) []piece { return geminiCommands(".gemini/commands", v) },
 		settings: func() []piece {
 			return []piece{
-				{".gemini/settings.json", "/hooks/SessionStart/-", geminiHook},
-				{".gemini/settings.json", "/mcpServers/stint", geminiServer},
+				{path: ".gemini/settings.json", slot: "/hooks/SessionStart/-", content: geminiHook},
+				{path: ".gemini/settings.json", slot: "/mcpServers/stint", content: geminiServer},
 			}
 		},
 	}
@@ -24,7 +28,7 @@ func gemini() client {
 
 func plainAgent(p prompt) string { return p.markdown() }
 
-func geminiCommands(dir string, v voice) (pieces []piece) {
+func geminiCommands(dir string, v vocabulary) (pieces []piece) {
 	for _, p := range v.with("request", "{{args}}").prompts("touchpoints") {
 		pieces = append(pieces, piece{path: dir + "/" + p.Name + ".toml", content: p.toml("prompt")})
 	}

@@ -59,24 +59,32 @@ func diffLines(before, after string) (lines []diffLine) {
 
 func writeHunks(out *strings.Builder, lines []diffLine) {
 	shown := func(i int) bool {
-		return i < len(lines) && slices.ContainsFunc(lines[max(i-diffContext, 0):min(i+diffContext+1, len(lines))], diffLine.changed)
+		if i >= len(lines) {
+			return false
+		}
+		nearby := lines[max(i-diffContext, 0):min(i+diffContext+1, len(lines))]
+		return slices.ContainsFunc(nearby, diffLine.changed)
 	}
 	for from, to := 0, 0; from < len(lines); from = to + 1 {
-		for to = from; shown(to); {
+		to = from
+		for shown(to) {
 			to++
 		}
 		if to == from {
 			continue
 		}
 		before, hunk := lines[:from], lines[from:to]
-		fmt.Fprintf(out, "@@ -%s +%s @@\n", lineRange(before, hunk, diffmatchpatch.DiffInsert), lineRange(before, hunk, diffmatchpatch.DiffDelete))
+		oldRange := lineRange(before, hunk, diffmatchpatch.DiffInsert)
+		newRange := lineRange(before, hunk, diffmatchpatch.DiffDelete)
+		fmt.Fprintf(out, "@@ -%s +%s @@\n", oldRange, newRange)
 		for _, line := range hunk {
 			out.WriteString(line.String())
 		}
 	}
 }
 
-// lineRange places a hunk in the text that lacks one kind of line.
+// lineRange returns a hunk's "start,count" in the old text, which lacks the
+// inserted lines, or in the new one, which lacks the deleted lines.
 func lineRange(before, hunk []diffLine, lacks diffmatchpatch.Operation) string {
 	count := func(lines []diffLine) int {
 		return len(slices.DeleteFunc(slices.Clone(lines), func(l diffLine) bool { return l.op == lacks }))

@@ -91,13 +91,14 @@ func FindSkill(root, name string) (doc Doc, found bool) {
 
 // FindDocument looks for a document that a task names, under docs and then from the root.
 func FindDocument(root, name string) (doc Doc, found bool) {
-	return tree(root).first(Document, name, path.Join(docsDir, name), path.Join(docsDir, name+".md"), path.Clean(name))
+	paths := []string{path.Join(docsDir, name), path.Join(docsDir, name+".md"), path.Clean(name)}
+	return tree(root).first(Document, name, paths...)
 }
 
 func (t tree) first(kind Kind, name string, paths ...string) (doc Doc, found bool) {
 	for _, p := range paths {
 		if info, err := os.Stat(t.abs(p)); err == nil && info.Mode().IsRegular() && filepath.IsLocal(name) {
-			return Doc{kind, name, p, t.describe(p)}, true
+			return Doc{Kind: kind, Name: name, Path: p, Description: t.describe(p)}, true
 		}
 	}
 	return Doc{Kind: kind, Name: name}, false
@@ -131,7 +132,8 @@ func summary(description string) string { return text.Cut(text.Line(description)
 
 func firstHeading(body string) string {
 	for line := range strings.Lines(body) {
-		if marks, heading, _ := strings.Cut(line, " "); marks != "" && strings.Trim(marks, "#") == "" {
+		marks, heading, _ := strings.Cut(line, " ")
+		if marks != "" && strings.Trim(marks, "#") == "" {
 			return heading
 		}
 	}

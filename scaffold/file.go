@@ -8,7 +8,7 @@ import (
 
 const byteOrderMark = "\uFEFF"
 
-// A file is one file on its way from what it is to what it will be.
+// A file is one file of a change: its content now, and what it will be.
 type file struct {
 	path          string
 	before, after state
@@ -32,7 +32,8 @@ func (f *file) reconcile(o Options) (replaced bool, err error) {
 	}
 	mark := ""
 	if text, marked := strings.CutPrefix(f.before.text, byteOrderMark); marked {
-		mark, f.after.text = byteOrderMark, text
+		mark = byteOrderMark
+		f.after.text = text
 	}
 	for _, r := range slices.Backward(slices.Clone(f.records)) {
 		if !slices.ContainsFunc(f.wanted, func(p piece) bool { return p.slot == r.Slot }) {
@@ -43,9 +44,10 @@ func (f *file) reconcile(o Options) (replaced bool, err error) {
 	}
 	for _, p := range f.wanted {
 		overwrote, err := f.fill(p, o)
-		if replaced = replaced || overwrote; err != nil {
+		if err != nil {
 			return false, err
 		}
+		replaced = replaced || overwrote
 	}
 	if f.after.exists {
 		f.after.text = mark + f.after.text
@@ -64,8 +66,9 @@ func (f *file) retire(r record) error {
 		f.kept = true
 		return nil
 	}
-	rest := r.Mend.apply(r.Slot.slot().cut(f.after.text))
-	switch left := strings.TrimSpace(rest); {
+	rest := r.Fixup.apply(r.Slot.slot().cut(f.after.text))
+	left := strings.TrimSpace(rest)
+	switch {
 	case r.Slot == fileSlot || r.Created && (left == "" || left == "{}"):
 		f.after = state{}
 	case r.Slot != schemaSlot || !r.Created:
@@ -74,7 +77,8 @@ func (f *file) retire(r record) error {
 	return nil
 }
 
-// fill is the reconcile policy for one slot.
+// fill writes a piece into its slot, unless the user's own text must stay. It
+// reports whether it replaced an edit of the user's.
 func (f *file) fill(p piece, o Options) (replaced bool, err error) {
 	held, err := p.slot.slot().get(f.after.text)
 	if err != nil {
@@ -92,13 +96,14 @@ func (f *file) fill(p piece, o Options) (replaced bool, err error) {
 		return false, nil
 	case hash(held) == r.SHA256 && at < 0 && p.slot.isSetting():
 		return false, nil // the user had it first, so it is not ours to remove
-	case hash(held) == r.SHA256:
+	case hash(held) == r.SHA256: // it is up to date
 	case edited && (o.KeepEdits || p.slot.isSetting()):
 		// A backup of settings could hold secrets, under a name that git does not ignore.
 		f.kept = true
 		return false, nil
 	default:
-		replaced, err = edited, f.put(p, &r, held == "")
+		replaced = edited
+		err = f.put(p, &r, held == "")
 	}
 	if at >= 0 {
 		f.records[at] = r
@@ -114,10 +119,13 @@ func (f *file) put(p piece, r *record, isNew bool) error {
 		return err
 	}
 	if isNew && p.slot != fileSlot {
-		if r.Created, r.Mend = !f.after.exists, nil; f.after.exists {
-			r.Mend = mendFor(p.slot.slot().cut(text), f.after.text)
+		r.Created = !f.after.exists
+		r.Fixup = nil
+		if f.after.exists {
+			r.Fixup = fixupFor(p.slot.slot().cut(text), f.after.text)
 		}
 	}
-	f.after.exists, f.after.text = true, text
+	f.after.exists = true
+	f.after.text = text
 	return nil
 }

@@ -33,21 +33,22 @@ type record struct {
 	Slot   slotName `json:"slot,omitempty"`
 	SHA256 string   `json:"sha256"`
 	// Created is set if the file was made for this slot.
-	Created bool  `json:"created,omitempty"`
-	Mend    *mend `json:"mend,omitempty"`
+	Created bool   `json:"created,omitempty"`
+	Fixup   *fixup `json:"mend,omitempty"`
 }
 
-// A mend restores what cutting a slot cannot know: a missing final newline, or
-// an empty container that was the user's. It fits one text only.
-type mend struct {
+// A fixup is an edit that gives the user's file back exactly, once a slot is cut
+// out of it. For example, adding a block to a file with no final newline adds
+// one, and the fixup removes it. It applies only to the text whose hash is Fits.
+type fixup struct {
 	Fits string `json:"fits"`
 	From int    `json:"from"`
 	To   int    `json:"to"`
 	Text string `json:"text"`
 }
 
-// mendFor returns the edit from got to want, or nil if they are the same.
-func mendFor(got, want string) *mend {
+// fixupFor returns the edit from got to want, or nil if they are the same.
+func fixupFor(got, want string) *fixup {
 	if got == want {
 		return nil
 	}
@@ -56,12 +57,13 @@ func mendFor(got, want string) *mend {
 		from++
 	}
 	for min(to, end) > from && got[to-1] == want[end-1] {
-		to, end = to-1, end-1
+		to--
+		end--
 	}
-	return &mend{hash(got), from, to, want[from:end]}
+	return &fixup{Fits: hash(got), From: from, To: to, Text: want[from:end]}
 }
 
-func (m *mend) apply(doc string) string {
+func (m *fixup) apply(doc string) string {
 	if m == nil || m.Fits != hash(doc) || !slices.IsSorted([]int{0, m.From, m.To, len(doc)}) {
 		return doc
 	}
@@ -78,10 +80,11 @@ func parseLock(content string) (l lock, err error) {
 	if err == nil {
 		err = json.Unmarshal(data, &l)
 	}
-	switch unknown := slices.IndexFunc(l.Targets, func(t Target) bool { return !slices.Contains(Targets(), t) }); {
+	unknownTarget := slices.ContainsFunc(l.Targets, func(t Target) bool { return !slices.Contains(Targets(), t) })
+	switch {
 	case err != nil:
 		return l, fmt.Errorf("%w; restore it from git, or delete it", err)
-	case l.Schema > lockSchema || unknown >= 0:
+	case l.Schema > lockSchema || unknownTarget:
 		return l, errors.New("a newer stint wrote it; upgrade this one")
 	}
 	return l, nil

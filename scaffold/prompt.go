@@ -36,17 +36,18 @@ type prompt struct {
 	body        string
 }
 
-// prompts returns the prompts of one folder, in this voice.
-func (v voice) prompts(folder string) (prompts []prompt) {
-	blanks := []string{"{{footer}}", brief.Footer, "{{errors}}", strings.TrimSpace(asset("errors.md"))}
+// prompts returns the prompts of one folder, with their placeholders filled in.
+func (v vocabulary) prompts(folder string) (prompts []prompt) {
+	replacements := []string{"{{footer}}", brief.Footer, "{{errors}}", strings.TrimSpace(asset("errors.md"))}
 	for name, words := range v {
-		if blank := "{{" + name + "}}"; words == "" && name != "/" {
-			blanks = append(blanks, " "+blank, "")
+		placeholder := "{{" + name + "}}"
+		if words == "" && name != "/" {
+			replacements = append(replacements, " "+placeholder, "")
 		} else {
-			blanks = append(blanks, blank, words)
+			replacements = append(replacements, placeholder, words)
 		}
 	}
-	fill := strings.NewReplacer(blanks...)
+	fill := strings.NewReplacer(replacements...)
 	files, _ := fs.ReadDir(assets, "assets/"+folder)
 	for _, file := range files {
 		var p prompt
@@ -54,7 +55,8 @@ func (v voice) prompts(folder string) (prompts []prompt) {
 		if err := yaml.Unmarshal([]byte(header), &p); err != nil {
 			panic(fmt.Errorf("%s: %w", file.Name(), err))
 		}
-		p.Name, p.body = strings.TrimSuffix(file.Name(), ".md"), fill.Replace(body)
+		p.Name = strings.TrimSuffix(file.Name(), ".md")
+		p.body = fill.Replace(body)
 		prompts = append(prompts, p)
 	}
 	return prompts

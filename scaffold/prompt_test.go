@@ -61,7 +61,7 @@ func TestEachClientHearsOnlyItsOwnWords(t *testing.T) {
 }
 
 func TestEveryRoleHasItsErrorsLimitsAndFooter(t *testing.T) {
-	v := voiceOf(claude())
+	v := vocabularyOf(claude())
 	agents, skills := v.prompts("agents"), v.prompts("skills")
 	same(t, "agents, skills and touchpoints", []int{len(agents), len(skills), len(v.prompts("touchpoints"))}, []int{6, 11, 9})
 	for _, p := range agents {
@@ -86,7 +86,7 @@ func TestOnlyTheCommitterLandsAndNobodyPushes(t *testing.T) {
 		}
 		same(t, p.path+" lands a phase", strings.Contains(p.content, "phase land"), strings.Contains(p.path, "stint-committer"))
 	}
-	for _, p := range voiceOf(claude()).prompts("agents") {
+	for _, p := range vocabularyOf(claude()).prompts("agents") {
 		_, never, _ := strings.Cut(strings.ToLower(p.body), "## never")
 		same(t, p.Name+" must not push or commit", strings.Contains(never, "push") && strings.Contains(never, "commit"), true)
 	}

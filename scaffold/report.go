@@ -29,7 +29,8 @@ func (r *Report) add(f *file) {
 	}
 	switch {
 	case f.backup != "":
-		r.BackedUp, r.Backups = append(r.BackedUp, f.path), append(r.Backups, f.backup)
+		r.BackedUp = append(r.BackedUp, f.path)
+		r.Backups = append(r.Backups, f.backup)
 	case f.changed() && !f.before.exists:
 		r.Created = append(r.Created, f.path)
 	case f.changed() && !f.after.exists:

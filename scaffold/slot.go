@@ -1,7 +1,7 @@
 package scaffold
 
 import (
-	"errors"
+	"fmt"
 	"strings"
 )
 
@@ -46,7 +46,7 @@ func (n slotName) isSetting() bool { return n != fileSlot && n != blockSlot }
 type wholeFile struct{}
 
 func (wholeFile) get(doc string) (string, error)          { return unixLines(doc), nil }
-func (wholeFile) put(doc, content string) (string, error) { return inLinesOf(doc, content), nil }
+func (wholeFile) put(doc, content string) (string, error) { return withLineEndingOf(doc, content), nil }
 func (wholeFile) cut(string) string                       { return "" }
 
 // A markedBlock is the lines of a Markdown file from blockBegin to blockEnd.
@@ -59,18 +59,21 @@ const (
 
 // find returns an empty span if there is no block.
 func (markedBlock) find(doc string) (block span, err error) {
-	markers, at := "", 0
+	markers := "" // a bracket for each marker, in order
+	at := 0
 	for line := range strings.Lines(doc) {
 		switch strings.TrimSpace(line) {
 		case blockBegin:
-			markers, block.from = markers+"(", at
+			markers += "("
+			block.from = at
 		case blockEnd:
-			markers, block.to = markers+")", at+len(line)
+			markers += ")"
+			block.to = at + len(line)
 		}
 		at += len(line)
 	}
 	if markers != "" && markers != "()" {
-		return span{}, errors.New("it must have one " + blockBegin + " line and then one " + blockEnd + " line, or neither")
+		return span{}, fmt.Errorf("it must have one %s line and then one %s line, or neither", blockBegin, blockEnd)
 	}
 	return block, nil
 }
@@ -100,26 +103,28 @@ func (s span) replace(doc, with string) string { return doc[:s.from] + with + do
 func putLines(doc string, old span, lines string) string {
 	switch {
 	case old.to > 0:
-		return old.replace(doc, inLinesOf(doc, lines))
+		return old.replace(doc, withLineEndingOf(doc, lines))
 	case strings.HasSuffix(doc, "\n"):
 		lines = "\n" + lines
 	case doc != "":
 		lines = "\n\n" + lines
 	}
-	return doc + inLinesOf(doc, lines)
+	return doc + withLineEndingOf(doc, lines)
 }
 
 // cutLines removes some lines, and the blank one before them.
 func cutLines(doc string, lines span) string {
-	if blank := inLinesOf(doc, "\n"); strings.HasSuffix(doc[:lines.from], "\n"+blank) {
+	blank := withLineEndingOf(doc, "\n")
+	if strings.HasSuffix(doc[:lines.from], "\n"+blank) {
 		lines.from -= len(blank)
 	}
 	return lines.replace(doc, "")
 }
 
-// inLinesOf gives a text the line ending that a document starts with.
-func inLinesOf(doc, text string) string {
-	if first, _, _ := strings.Cut(doc, "\n"); strings.HasSuffix(first, "\r") {
+// withLineEndingOf gives a text the line ending that a document starts with.
+func withLineEndingOf(doc, text string) string {
+	first, _, _ := strings.Cut(doc, "\n")
+	if strings.HasSuffix(first, "\r") {
 		return strings.ReplaceAll(text, "\n", "\r\n")
 	}
 	return text

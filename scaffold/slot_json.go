@@ -31,7 +31,8 @@ func entriesOf(container *hujson.Value) (entries []entry) {
 	case *hujson.Object:
 		for i := range c.Members {
 			m := &c.Members[i]
-			entries = append(entries, entry{m.Name.Value.(hujson.Literal).String(), &m.Name, &m.Value})
+			key := m.Name.Value.(hujson.Literal).String()
+			entries = append(entries, entry{key: key, first: &m.Name, value: &m.Value})
 		}
 	case *hujson.Array:
 		for i := range c.Elements {
@@ -53,7 +54,8 @@ func (j jsonValue) walk(doc string) ([]*hujson.Value, error) {
 	}
 	trail := []*hujson.Value{&root}
 	for depth, key := range j {
-		if open, _ := bracketsFor(key); string(trail[depth].Value.Kind()) != open {
+		open, _ := bracketsFor(key)
+		if string(trail[depth].Value.Kind()) != open {
 			return nil, fmt.Errorf("%s must start with %s", cmp.Or(strings.Join(j[:depth], "."), "it"), open)
 		}
 		entries := entriesOf(trail[depth])
@@ -104,7 +106,8 @@ func (j jsonValue) put(doc, content string) (string, error) {
 		return "", err
 	}
 	depth := len(trail) - 1
-	last, style := trail[depth], styleOf(doc, trail[0])
+	last := trail[depth]
+	style := styleOf(doc, trail[0])
 	if depth == len(j) {
 		return span{last.StartOffset, last.EndOffset}.replace(doc, style.format(content, depth)), nil
 	}
@@ -133,7 +136,8 @@ func (j jsonValue) cut(doc string) string {
 	trail, _ := j.walk(doc)
 	for depth := len(j); depth > 0; depth-- {
 		parent := trail[depth-1]
-		if rest := cutEntry(doc, parent, trail[depth]); !isEmptyAt(rest, parent.StartOffset) {
+		rest := cutEntry(doc, parent, trail[depth])
+		if !isEmptyAt(rest, parent.StartOffset) {
 			return rest
 		}
 	}
@@ -156,7 +160,8 @@ func cutEntry(doc string, parent, value *hujson.Value) string {
 		end := v.EndOffset + len(v.AfterExtra)
 		return span{end, end + 1}
 	}
-	switch comma := commaAfter(value); {
+	comma := commaAfter(value)
+	switch {
 	case doc[comma.from] == ',':
 		return gone.replace(comma.replace(doc, ""), "")
 	case at > 0:
@@ -169,7 +174,7 @@ func cutEntry(doc string, parent, value *hujson.Value) string {
 type jsonStyle struct{ lineEnding, indent string }
 
 func styleOf(doc string, root *hujson.Value) jsonStyle {
-	style := jsonStyle{inLinesOf(doc, "\n"), "  "}
+	style := jsonStyle{withLineEndingOf(doc, "\n"), "  "}
 	if entries := entriesOf(root); len(entries) > 0 {
 		before := string(entries[0].first.BeforeExtra)
 		lineStart := strings.LastIndexByte(before, '\n') + 1

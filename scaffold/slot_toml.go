@@ -27,7 +27,8 @@ func (t tomlTable) get(doc string) (string, error) {
 	}
 	for _, key := range t {
 		table, _ := value.(map[string]any)
-		if value = table[key]; value == nil {
+		value = table[key]
+		if value == nil {
 			return "", nil
 		}
 	}
@@ -37,8 +38,10 @@ func (t tomlTable) get(doc string) (string, error) {
 
 func (t tomlTable) put(doc, content string) (string, error) {
 	doc = putLines(doc, t.find(doc), content)
-	if held, _ := t.get(doc); held == "" {
-		return "", fmt.Errorf("the way that it defines %s leaves no room for another table; write each entry as [%[1]s.NAME]", t[0])
+	held, _ := t.get(doc)
+	if held == "" {
+		return "", fmt.Errorf("the way that it defines %s leaves no room for another table; "+
+			"write each entry as [%[1]s.NAME]", t[0])
 	}
 	return doc, nil
 }
@@ -51,7 +54,8 @@ func (t tomlTable) find(doc string) (table span) {
 	parser.Reset([]byte(doc))
 	for parser.NextExpression() {
 		node := parser.Expression()
-		switch inside := table.to > 0; {
+		inside := table.to > 0
+		switch {
 		case inside && node.Kind == unstable.KeyValue:
 			table.to = linesAround(doc, node.Raw).to
 		case inside:

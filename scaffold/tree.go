@@ -28,7 +28,10 @@ func (t tree) resolve(name string) (string, error) {
 		return "", err
 	}
 	inside, err := filepath.Rel(root, target)
-	if err != nil || !filepath.IsLocal(inside) || slices.Contains(strings.Split(strings.ToLower(inside), string(filepath.Separator)), ".git") {
+	if err != nil || !filepath.IsLocal(inside) {
+		return "", errOutside
+	}
+	if slices.Contains(strings.Split(strings.ToLower(inside), string(filepath.Separator)), ".git") {
 		return "", errOutside
 	}
 	return filepath.ToSlash(inside), nil
@@ -45,7 +48,8 @@ func followLinks(name string) (string, error) {
 		return "", err
 	}
 	name = filepath.Join(dir, filepath.Base(name))
-	switch target, err := os.Readlink(name); {
+	target, err := os.Readlink(name)
+	switch {
 	case err != nil:
 		return name, nil
 	case filepath.IsAbs(target):
@@ -78,7 +82,7 @@ func (t tree) read(name string) (state, error) {
 		return state{}, errors.New("it is not a regular file")
 	}
 	data, err := os.ReadFile(t.abs(name))
-	return state{true, string(data), info.Mode().Perm()}, err
+	return state{exists: true, text: string(data), mode: info.Mode().Perm()}, err
 }
 
 // write replaces or removes a file atomically. A state that has permissions
@@ -115,11 +119,21 @@ func (t tree) missingDir(name string) (missing string) {
 	return missing
 }
 
-// prune removes the empty directories above a file, up to and with one of ours.
+// prune removes the empty directories above a file, as far up as the outermost that stint made.
 func (t tree) prune(name string, ours []string) {
-	for dir := path.Dir(name); slices.ContainsFunc(ours, func(top string) bool { return within(dir, top) }); dir = path.Dir(dir) {
-		if info, err := os.Lstat(t.abs(dir)); err == nil && (!info.IsDir() || os.Remove(t.abs(dir)) != nil) {
+	isOurs := func(dir string) bool {
+		return slices.ContainsFunc(ours, func(top string) bool { return within(dir, top) })
+	}
+	for dir := path.Dir(name); isOurs(dir); dir = path.Dir(dir) {
+		info, err := os.Lstat(t.abs(dir))
+		if err != nil {
+			continue
+		}
+		if !info.IsDir() {
 			return
+		}
+		if err := os.Remove(t.abs(dir)); err != nil {
+			return // it is not empty
 		}
 	}
 }

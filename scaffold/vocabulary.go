@@ -6,11 +6,11 @@ import (
 	"strings"
 )
 
-// A voice holds the words that fill the blanks of the prompts, such as {{skills}}.
-type voice map[string]string
+// A vocabulary holds the words that fill the placeholders of the prompts, such as {{skills}}.
+type vocabulary map[string]string
 
-// voiceOf returns the words for a prompt that all of these clients read.
-func voiceOf(readers ...client) voice {
+// vocabularyOf returns the words for a prompt that all of these clients read.
+func vocabularyOf(readers ...client) vocabulary {
 	each := func(separator string, word func(client) string) string {
 		var words []string
 		for _, c := range readers {
@@ -21,13 +21,13 @@ func voiceOf(readers ...client) voice {
 		return strings.Join(words, separator)
 	}
 	skills := readers[0].skills
-	v := voice{
+	v := vocabulary{
 		"skills":       skills,
 		"guide":        each(" and ", func(c client) string { return "`" + c.guide + "`" }),
 		"dispatch":     each(" ", func(c client) string { return c.dispatch }),
 		"agent-format": each("\n", func(c client) string { return "- `" + c.agentPath("NAME") + "`: " + c.agentFormat }),
 		"caveat":       each(" ", func(c client) string { return c.caveat }),
-		"/":            each("", func(c client) string { return c.sigil }),
+		"/":            each("", func(c client) string { return c.prefix }),
 		"load":         "Read them first: each is `" + skills + "/NAME/" + skillFile + "`.",
 		"request":      "the message that named this touchpoint",
 	}
@@ -35,14 +35,15 @@ func voiceOf(readers ...client) voice {
 		v["/"] = "" // the readers disagree, and the bare name is right for each
 	}
 	if skills != sharedSkills {
-		v["load"], v["request"] = "They are already loaded.", "$ARGUMENTS"
+		v["load"] = "They are already loaded."
+		v["request"] = "$ARGUMENTS"
 	}
 	return v
 }
 
-// with returns the voice with other words for one blank.
-func (v voice) with(blank, words string) voice {
+// with returns a copy with other words for one placeholder.
+func (v vocabulary) with(placeholder, words string) vocabulary {
 	v = maps.Clone(v)
-	v[blank] = words
+	v[placeholder] = words
 	return v
 }
