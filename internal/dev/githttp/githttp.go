@@ -1,4 +1,5 @@
-// Package githttp serves bare repositories as a git host does, for tests and benchmarks.
+// Package githttp serves bare repositories as a git host does, for tests and
+// benchmarks. It touches only the repositories under the root that it is given.
 package githttp
 
 import (
@@ -14,8 +15,10 @@ import (
 func Handler(root string) (http.Handler, error) {
 	git, err := exec.LookPath("git")
 	backend := &cgi.Handler{
-		Path: git, Args: []string{"http-backend"}, Stderr: io.Discard,
-		Env: []string{"GIT_PROJECT_ROOT=" + root, "GIT_HTTP_EXPORT_ALL=1", "REMOTE_USER=anyone", "HOME=" + root},
+		Path:   git,
+		Args:   []string{"http-backend"},
+		Stderr: io.Discard,
+		Env:    []string{"GIT_PROJECT_ROOT=" + root, "GIT_HTTP_EXPORT_ALL=1", "REMOTE_USER=anyone", "HOME=" + root},
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, err := io.ReadAll(r.Body) // CGI needs its length, and git sends a large one in chunks
@@ -23,7 +26,9 @@ func Handler(root string) (http.Handler, error) {
 			http.Error(w, err.Error(), http.StatusBadRequest)
 			return
 		}
-		r.Body, r.ContentLength, r.TransferEncoding = io.NopCloser(bytes.NewReader(body)), int64(len(body)), nil
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		r.ContentLength = int64(len(body))
+		r.TransferEncoding = nil
 		backend.ServeHTTP(w, r)
 	}), err
 }

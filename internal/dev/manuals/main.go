@@ -23,15 +23,19 @@ func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: manuals DIRECTORY")
 	}
-	if err := errors.Join(writeCompletions(filepath.Join(os.Args[1], "completions")), writePages(filepath.Join(os.Args[1], "man"))); err != nil {
+	completionsErr := writeCompletions(filepath.Join(os.Args[1], "completions"))
+	pagesErr := writePages(filepath.Join(os.Args[1], "man"))
+	if err := errors.Join(completionsErr, pagesErr); err != nil {
 		log.Fatal("manuals: ", err)
 	}
 }
 
 func writeCompletions(dir string) error {
 	root := cli.Tree(app.Table())
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
 	return errors.Join(
-		os.MkdirAll(dir, 0o777),
 		root.GenBashCompletionFileV2(filepath.Join(dir, "stint.bash"), true),
 		root.GenZshCompletionFile(filepath.Join(dir, "_stint")),
 		root.GenFishCompletionFile(filepath.Join(dir, "stint.fish"), true),
@@ -52,7 +56,8 @@ func writePages(dir string) error {
 // keepLiteral escapes the help, which cobra reads as Markdown, so that globs and <tags> survive.
 func keepLiteral(node *cobra.Command) {
 	escape := strings.NewReplacer(`\`, `\\`, "*", `\*`, "<", `\<`).Replace
-	node.Short, node.Long = escape(node.Short), escape(node.Long)
+	node.Short = escape(node.Short)
+	node.Long = escape(node.Long)
 	node.LocalFlags().VisitAll(func(flag *pflag.Flag) { flag.Usage = escape(flag.Usage) })
 	for _, child := range node.Commands() {
 		keepLiteral(child)

@@ -30,10 +30,13 @@ func render(table []*command.Command) string {
 	var out strings.Builder
 	out.WriteString(preface)
 	writeParams(&out, command.GlobalParams())
-	table = slices.SortedFunc(slices.Values(table), func(a, b *command.Command) int { return strings.Compare(a.Path, b.Path) })
+	table = slices.SortedFunc(slices.Values(table), func(a, b *command.Command) int {
+		return strings.Compare(a.Path, b.Path)
+	})
 	out.WriteString("\n## Index\n\n| Command | Effect | |\n|---|---|---|\n")
 	for _, cmd := range table {
-		fmt.Fprintf(&out, "| [`%s`](#stint-%s) | %s | %s |\n", cmd.Path, strings.ReplaceAll(cmd.Path, " ", "-"), cmd.Effect, cell(cmd.Summary))
+		anchor := strings.ReplaceAll(cmd.Path, " ", "-")
+		fmt.Fprintf(&out, "| [`%s`](#stint-%s) | %s | %s |\n", cmd.Path, anchor, cmd.Effect, cell(cmd.Summary))
 	}
 	for _, cmd := range table {
 		fmt.Fprintf(&out, "\n## stint %s\n\n%s\n", cmd.Path, strings.TrimSpace(cmd.Summary+". "+cmd.Help))
@@ -48,7 +51,8 @@ func writeParams(out *strings.Builder, params []command.Param) {
 		out.WriteString("\n| Input | Takes | |\n|---|---|---|\n")
 	}
 	for _, p := range params {
-		name, kind := "`"+p.Label()+"`", p.Kind()
+		name := "`" + p.Label() + "`"
+		kind := p.Kind()
 		if p.Positional && p.Flag {
 			name = "`" + strings.ToUpper(p.Name) + "` or " + name
 		}

@@ -1,5 +1,5 @@
 // Package disk holds the file operations whose details decide whether data
-// survives a crash.
+// survives a crash. It touches only the paths that it is given.
 package disk
 
 import (
@@ -38,7 +38,8 @@ func (d Dir) Read(name string) ([]byte, error) {
 func (d Dir) Open(name string, flag int) (*os.File, error) {
 	f, err := os.OpenFile(d.Join(name), flag|os.O_CREATE, 0o666)
 	if errors.Is(err, fs.ErrNotExist) {
-		if err = os.MkdirAll(d.Path, 0o777); err != nil {
+		err = os.MkdirAll(d.Path, 0o777)
+		if err != nil {
 			return nil, err
 		}
 		d.share(d.Path, fs.ModePerm|fs.ModeSetgid)
@@ -77,7 +78,8 @@ func (d Dir) Publish(name string, fill func(*os.File) error) error {
 	if err != nil {
 		return err
 	}
-	if err = errors.Join(fill(f), f.Close()); err == nil {
+	err = errors.Join(fill(f), f.Close())
+	if err == nil {
 		err = os.Rename(f.Name(), d.Join(name))
 	}
 	if err != nil {

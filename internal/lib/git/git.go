@@ -1,4 +1,5 @@
-// Package git runs the git program.
+// Package git runs the git program, and lists a repository's linked worktrees.
+// It writes no file itself, and knows nothing of stint's refs.
 package git
 
 import (
@@ -52,14 +53,16 @@ func (r Runner) WithInput(stdin io.Reader) Runner {
 // Command prepares a call for a caller that needs its streams or a deadline.
 func (r Runner) Command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", args...)
-	cmd.Dir, cmd.Env, cmd.Stdin = r.Dir, append(Environ(), r.Env...), r.Stdin
+	cmd.Dir = r.Dir
+	cmd.Env = append(Environ(), r.Env...)
+	cmd.Stdin = r.Stdin
 	return cmd
 }
 
 // Run returns git's output without its final newline. A failure is an [*Error].
 func (r Runner) Run(args ...string) (string, error) {
 	var out string
-	err := Retry(func() (err error) {
+	err := retry(func() (err error) {
 		if input, ok := r.Stdin.(io.Seeker); ok {
 			_, _ = input.Seek(0, io.SeekStart) // it is in memory
 		}
@@ -73,8 +76,8 @@ func (r Runner) Run(args ...string) (string, error) {
 // the empty object directories: git gives up on one that goes just after it made it.
 const LostDirectory = "unable to create temporary file: No such file"
 
-// Retry repeats a call that fails with [LostDirectory].
-func Retry(call func() error) error {
+// retry repeats a call that fails with [LostDirectory].
+func retry(call func() error) error {
 	err := call()
 	for tries := 0; tries < 5 && err != nil && strings.Contains(err.Error(), LostDirectory); tries++ {
 		err = call()
@@ -86,7 +89,8 @@ func Retry(call func() error) error {
 // even when git fails.
 func Output(cmd *exec.Cmd) (string, error) {
 	var stdout, stderr bytes.Buffer
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	err := cmd.Run()
 	out := strings.TrimSuffix(stdout.String(), "\n")
 	if err != nil {

@@ -13,8 +13,8 @@ import (
 	"unicode/utf8"
 )
 
-// mostStates bounds the memory that a pattern with very many states can take.
-const mostStates = 4096
+// maxStates bounds the memory that a pattern with very many states can take.
+const maxStates = 4096
 
 // A Pattern is a regular expression in Go's syntax, in which ^ and $ match at
 // each line. It is not safe for concurrent use.
@@ -61,9 +61,14 @@ func Compile(pattern string, options Options) (*Pattern, error) {
 	return p, err
 }
 
-func (p *Pattern) forget() { p.states, p.start = map[string]*state{}, &state{previous: edge} }
+// forget drops the remembered states.
+func (p *Pattern) forget() {
+	p.states = map[string]*state{}
+	p.start = &state{previous: edge}
+}
 
-// Find locates the match that ends first. It starts at or after from.
+// Find locates the match that ends first. That match ends at to, and starts at
+// from or later: from is the last place where no match was under way.
 func (p *Pattern) Find(text string) (from, to int, found bool) {
 	s := p.start
 	for i, r := range text {
@@ -101,14 +106,17 @@ func (p *Pattern) after(s *state, r rune) *state {
 
 // step moves each thread, and a new one, over a character.
 func (p *Pattern) step(s *state, r rune) *state {
-	next, context := &state{previous: classOf(r)}, syntax.EmptyOpContext(s.previous, r)
+	next := &state{previous: classOf(r)}
+	context := syntax.EmptyOpContext(s.previous, r)
 	seen := make([]bool, len(p.program.Inst))
-	for pending := append(slices.Clone(s.threads), uint32(p.program.Start)); len(pending) > 0; pending = pending[1:] {
+	pending := append(slices.Clone(s.threads), uint32(p.program.Start))
+	for ; len(pending) > 0; pending = pending[1:] {
 		if seen[pending[0]] {
 			continue
 		}
 		seen[pending[0]] = true
-		switch inst := &p.program.Inst[pending[0]]; inst.Op {
+		inst := &p.program.Inst[pending[0]]
+		switch inst.Op {
 		case syntax.InstMatch:
 			return &state{matched: true}
 		case syntax.InstAlt, syntax.InstAltMatch:
@@ -145,7 +153,7 @@ func (p *Pattern) intern(s *state) *state {
 	if known := p.states[key]; known != nil {
 		return known
 	}
-	if len(p.states) == mostStates {
+	if len(p.states) == maxStates {
 		p.forget()
 	}
 	p.states[key] = s

@@ -42,8 +42,10 @@ func (b block) key(i int) string {
 }
 
 func (b block) entry(i int) entry {
-	at, key := b.offset(i), b.key(i)
-	return entry{key, content{string(b[at+3+len(key) : b.offset(i+1)]), b[at+2] == 1}}
+	at := b.offset(i)
+	key := b.key(i)
+	value := string(b[at+3+len(key) : b.offset(i+1)])
+	return entry{key: key, content: content{value: value, deleted: b[at+2] == 1}}
 }
 
 // search returns the position of the first key that is not below key.
@@ -70,6 +72,7 @@ func (b *blockBuilder) add(e entry) {
 // finish returns the block, which is valid until the next add.
 func (b *blockBuilder) finish() []byte {
 	data := binary.BigEndian.AppendUint32(append(b.data, b.offsets...), uint32(len(b.offsets)/4))
-	b.data, b.offsets = data[:0], b.offsets[:0]
+	b.data = data[:0]
+	b.offsets = b.offsets[:0]
 	return data
 }

@@ -39,7 +39,8 @@ func (c Cache) Open(name string) *Index {
 			x.Close()
 			return nil
 		}
-		x.layers, name = append(x.layers, l), l.below
+		x.layers = append(x.layers, l)
+		name = l.below
 		if len(x.layers) > maxLayers {
 			x.Close()
 			return nil
@@ -48,10 +49,11 @@ func (c Cache) Open(name string) *Index {
 	return x
 }
 
-// OpenLatest returns the most recent state that is whole, or nil. Each save
-// deletes all that it does not stand on, so that is the one with most layers.
+// OpenLatest returns the most recent state that is whole, or nil. A save deletes
+// every file but its own layers, so the latest state is the one with most layers.
 func (c Cache) OpenLatest() (latest *Index) {
-	for tries := 0; latest == nil && tries < 3; tries++ { // a writer may replace the state between the listing and the opening
+	// A writer may replace the state between the listing and the opening.
+	for tries := 0; latest == nil && tries < 3; tries++ {
 		for _, name := range c.files() {
 			x := c.Open(name)
 			if x != nil && (latest == nil || len(x.layers) > len(latest.layers)) {
@@ -85,19 +87,24 @@ func (x *Index) Name() string {
 // does not need. Readers that have them open go on undisturbed. The caller
 // keeps other savers out.
 func (x *Index) Save(name string) error {
-	rewritten, size := 0, x.changedBytes
+	rewritten := 0
+	size := x.changedBytes
 	for rewritten < len(x.layers) && x.layers[rewritten].size < max(smallLayer, growth*(size-smallLayer/2)) {
 		size += x.layers[rewritten].size
 		rewritten++
 	}
-	kept, below := x.layers[rewritten:], ""
+	kept := x.layers[rewritten:]
+	below := ""
 	if len(kept) > 0 {
 		below = kept[0].name
 	}
 	err := x.cache.Dir.Publish(name, func(f *os.File) error {
 		return writeLayer(f, x.cache.Version, name, below, func(yield func(entry) bool) {
 			for e := range x.merged("", x.layers[:rewritten]) {
-				if hidesNothing := e.deleted && below == ""; !hidesNothing && !yield(e) {
+				if e.deleted && below == "" {
+					continue // there is no older value to hide
+				}
+				if !yield(e) {
 					return
 				}
 			}

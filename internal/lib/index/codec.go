@@ -89,7 +89,8 @@ func (r *Reader) Int() int64 {
 	var n uint64
 	for shift := 0; *r != ""; shift += 7 {
 		b := (*r)[0]
-		*r, n = (*r)[1:], n|uint64(b&0x7f)<<shift
+		*r = (*r)[1:]
+		n |= uint64(b&0x7f) << shift
 		if b < 0x80 {
 			return int64(n)
 		}

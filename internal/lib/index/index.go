@@ -3,7 +3,7 @@
 //
 // It is a cache. Each saved state has a name, is a stack of immutable files and
 // is never synced. Whatever is missing or damaged is noticed, and the caller
-// builds it again.
+// builds it again. It touches only the files in its [Cache]'s directory.
 package index
 
 import (
@@ -30,7 +30,8 @@ type damage struct{}
 // Guard runs fn and reports false if it was stopped by a damaged index file.
 func Guard(fn func()) (sound bool) {
 	defer func() {
-		if cause := recover(); cause != nil && cause != (damage{}) {
+		cause := recover()
+		if cause != nil && cause != (damage{}) {
 			panic(cause)
 		}
 	}()
@@ -52,7 +53,8 @@ func (x *Index) Get(key string) (value string, ok bool) {
 
 // Set gives a key a value.
 func (x *Index) Set(key, value string) {
-	if _, replaced := x.changes.Set(key, content{value: value}); !replaced {
+	_, replaced := x.changes.Set(key, content{value: value})
+	if !replaced {
 		x.changedBytes += int64(len(key) + len(value))
 	}
 }
@@ -95,7 +97,8 @@ func (x *Index) merged(start string, layers []*layer) iter.Seq[entry] {
 			found := false
 			for i := range sources {
 				if s := &sources[i]; s.alive && (!found || s.head.key < least.key) {
-					least, found = s.head, true
+					least = s.head
+					found = true
 				}
 			}
 			if !found || !yield(least) {
@@ -117,7 +120,9 @@ func (x *Index) changesFrom(start string) cursor {
 	size, at := 2, 0
 	return func() (entry, bool) {
 		if at == len(batch) {
-			batch, at, size = batch[:0], 0, min(2*size, 1024)
+			batch = batch[:0]
+			at = 0
+			size = min(2*size, 1024)
 			x.changes.Ascend(start, func(key string, c content) bool {
 				batch = append(batch, entry{key, c})
 				return len(batch) < size

@@ -52,9 +52,13 @@ func writeLayer(w io.Writer, version, name, below string, entries iter.Seq[entry
 		return place(written-len(data), data)
 	}
 	var current, directory blockBuilder
-	cut := func() { directory.add(entry{current.lastKey, content{value: string(flush(&current))}}) }
+	cut := func() {
+		where := flush(&current)
+		directory.add(entry{key: current.lastKey, content: content{value: string(where)}})
+	}
 	for e := range entries {
-		if current.add(e); len(current.data) >= blockSize {
+		current.add(e)
+		if len(current.data) >= blockSize {
 			cut()
 		}
 	}
@@ -71,10 +75,12 @@ func writeLayer(w io.Writer, version, name, below string, entries iter.Seq[entry
 
 func openLayer(path, version, name string) (_ *layer, err error) {
 	l := &layer{name: name}
-	if l.file, err = os.Open(path); err != nil {
+	l.file, err = os.Open(path)
+	if err != nil {
 		return nil, err
 	}
-	if err = l.readFooter(version); err != nil {
+	err = l.readFooter(version)
+	if err != nil {
 		_ = l.file.Close()
 		return nil, err
 	}
@@ -82,7 +88,8 @@ func openLayer(path, version, name string) (_ *layer, err error) {
 }
 
 func (l *layer) readFooter(version string) (err error) {
-	if l.size, err = l.file.Seek(0, io.SeekEnd); err != nil {
+	l.size, err = l.file.Seek(0, io.SeekEnd)
+	if err != nil {
 		return err
 	}
 	footer := make([]byte, footerSize)
@@ -94,7 +101,8 @@ func (l *layer) readFooter(version string) (err error) {
 		return errDamaged
 	}
 	l.below, _, _ = strings.Cut(string(rest), "\n")
-	if l.directory, err = l.read(footer[4:]); err != nil {
+	l.directory, err = l.read(footer[4:])
+	if err != nil {
 		return err
 	}
 	l.blocks = make([]block, l.directory.len())
@@ -135,13 +143,15 @@ func (l *layer) get(key string) (content, bool) {
 }
 
 func (l *layer) from(key string) cursor {
-	i, at := l.directory.search(key), 0
+	i := l.directory.search(key)
+	at := 0
 	if i < len(l.blocks) {
 		at = l.block(i).search(key)
 	}
 	return func() (entry, bool) {
 		if i < len(l.blocks) && at == l.blocks[i].len() {
-			i, at = i+1, 0
+			i++
+			at = 0
 		}
 		if i == len(l.blocks) {
 			return entry{}, false

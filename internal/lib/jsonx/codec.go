@@ -23,7 +23,9 @@ var (
 			jsonv2.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true),
 		)
 	})
-	indenting = sync.OnceValue(func() jsonv2.Options { return jsonv2.JoinOptions(encoding(), jsontext.WithIndent("  ")) })
+	indenting = sync.OnceValue(func() jsonv2.Options {
+		return jsonv2.JoinOptions(encoding(), jsontext.WithIndent("  "))
+	})
 )
 
 // Marshal encodes a value on one line.

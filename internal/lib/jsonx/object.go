@@ -33,7 +33,8 @@ func (o *Object) UnmarshalJSON(data []byte) error {
 	if open, err := d.Token(); err != nil || open != json.Delim('{') {
 		return errors.New("not a JSON object")
 	}
-	for *o = (Object{}); d.More(); {
+	*o = Object{}
+	for d.More() {
 		name, err := d.Token()
 		if err != nil {
 			return err
@@ -93,8 +94,10 @@ func Changed(old, next Object) []string {
 // Fields returns the JSON names of a struct's fields, and their types.
 func Fields(t reflect.Type) (names []string, types []reflect.Type) {
 	for _, field := range reflect.VisibleFields(t) {
-		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && name != "-" {
-			names, types = append(names, name), append(types, field.Type)
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if name != "" && name != "-" {
+			names = append(names, name)
+			types = append(types, field.Type)
 		}
 	}
 	return names, types

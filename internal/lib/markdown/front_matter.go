@@ -8,7 +8,8 @@ import "strings"
 func FrontMatter(text string) (header, body string) {
 	at, opened := 0, false
 	for line := range strings.Lines(text) {
-		switch rule := strings.TrimRight(line, " \t\r\n") == "---"; {
+		rule := strings.TrimRight(line, " \t\r\n") == "---"
+		switch {
 		case rule && opened:
 			return text[:at], text[at+len(line):]
 		case rule:

@@ -1,4 +1,5 @@
-// Package markdown writes users' text into Markdown so that it stays text.
+// Package markdown writes users' text into Markdown so that it stays text, and
+// holds what stint's readers of Markdown share. It touches no file.
 package markdown
 
 import (
@@ -51,7 +52,8 @@ func isMarkup(r rune, before, after string) bool {
 	case '>', '-', '+', '=':
 		return before == ""
 	case '.', ')':
-		return before != "" && len(before) < 10 && strings.Trim(before, "0123456789") == "" && (after == "" || after[0] == ' ')
+		afterNumber := before != "" && len(before) < 10 && strings.Trim(before, "0123456789") == ""
+		return afterNumber && (after == "" || after[0] == ' ') // as in "1. ", which starts a list
 	}
 	return false
 }
@@ -128,7 +130,8 @@ func (d *Doc) Table(headings []string, rows [][]string) {
 	var head, rule []string
 	for _, heading := range headings {
 		name := strings.TrimSuffix(heading, ":")
-		head, rule = append(head, name), append(rule, "---"+heading[len(name):])
+		head = append(head, name)
+		rule = append(rule, "---"+heading[len(name):])
 	}
 	var lines []string
 	for _, cells := range append([][]string{head, rule}, rows...) {

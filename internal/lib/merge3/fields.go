@@ -24,7 +24,8 @@ func Fields(base, ours, theirs jsonx.Object, prose []string) *Merge {
 	m := &Merge{Base: base, Ours: ours, Theirs: theirs, Result: slices.Clone(theirs)}
 	for _, name := range jsonx.Changed(base, ours) {
 		merged, clean := value(base.Get(name), ours.Get(name), theirs.Get(name), slices.Contains(prose, name))
-		if m.Set(name, merged); !clean {
+		m.Set(name, merged)
+		if !clean {
 			m.Lost.Set(name, ours.Get(name))
 		}
 	}
@@ -34,7 +35,8 @@ func Fields(base, ours, theirs jsonx.Object, prose []string) *Merge {
 // Set decides a field. A nil value removes it.
 func (m *Merge) Set(name string, value json.RawMessage) {
 	named := func(member jsonx.Member) bool { return member.Name == name }
-	if m.Lost = slices.DeleteFunc(m.Lost, named); value == nil {
+	m.Lost = slices.DeleteFunc(m.Lost, named)
+	if value == nil {
 		m.Result = slices.DeleteFunc(m.Result, named)
 	} else {
 		m.Result.Set(name, value)
@@ -59,7 +61,8 @@ func (m *Merge) Unit(names []string, oursWins bool) (ours, contested bool) {
 	}
 	changed := differ(m.Base, m.Ours) && differ(m.Ours, m.Theirs)
 	contested = changed && differ(m.Base, m.Theirs)
-	if ours = changed && (!contested || oursWins); ours {
+	ours = changed && (!contested || oursWins)
+	if ours {
 		m.Take(m.Ours, names...)
 	} else {
 		m.Take(m.Theirs, names...)
@@ -104,8 +107,10 @@ func Set(base, ours, theirs json.RawMessage) json.RawMessage {
 	ourKeys, our := members(ours)
 	theirKeys, their := members(theirs)
 	var items [][]byte
-	for _, key := range slices.Concat(theirKeys, slices.DeleteFunc(ourKeys, func(key string) bool { return their[key] != nil })) {
-		if removed := was[key] != nil && (our[key] == nil || their[key] == nil); !removed {
+	onlyOurs := slices.DeleteFunc(ourKeys, func(key string) bool { return their[key] != nil })
+	for _, key := range slices.Concat(theirKeys, onlyOurs) {
+		removed := was[key] != nil && (our[key] == nil || their[key] == nil)
+		if !removed {
 			item, _ := value(was[key], our[key], their[key], false)
 			items = append(items, item)
 		}
@@ -118,7 +123,8 @@ func members(list json.RawMessage) (keys []string, byKey map[string]json.RawMess
 	for _, item := range decoded[[]json.RawMessage](list) {
 		key := cmp.Or(decoded[identified](item).UID, string(item))
 		if byKey[key] == nil {
-			keys, byKey[key] = append(keys, key), item
+			keys = append(keys, key)
+			byKey[key] = item
 		}
 	}
 	return keys, byKey

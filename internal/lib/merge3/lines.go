@@ -1,5 +1,6 @@
 // Package merge3 merges two versions of a text or a JSON object, given the
-// version that both started from. Where they clash, theirs stays.
+// version that both started from. Where they clash, theirs stays. It touches no
+// file, and does not know what the fields mean.
 package merge3
 
 import (
@@ -21,15 +22,21 @@ type hunk struct {
 func Lines(base, ours, theirs string) (merged string, clean bool) {
 	old := strings.Split(base, "\n")
 	edits := slices.Concat(hunks(old, strings.Split(ours, "\n")), hunks(old, strings.Split(theirs, "\n")))
-	slices.SortStableFunc(edits, func(a, b hunk) int { return slices.Compare([]int{a.start, a.end}, []int{b.start, b.end}) })
-	edits = slices.CompactFunc(edits, func(a, b hunk) bool { return a.start == b.start && a.end == b.end && slices.Equal(a.lines, b.lines) })
+	slices.SortStableFunc(edits, func(a, b hunk) int {
+		return slices.Compare([]int{a.start, a.end}, []int{b.start, b.end})
+	})
+	edits = slices.CompactFunc(edits, func(a, b hunk) bool {
+		return a.start == b.start && a.end == b.end && slices.Equal(a.lines, b.lines)
+	})
 	var lines []string
 	done := 0
 	for i, h := range edits {
 		if h.start < done || i > 0 && edits[i-1].start == h.end {
 			return theirs, false
 		}
-		lines, done = append(append(lines, old[done:h.start]...), h.lines...), h.end
+		lines = append(lines, old[done:h.start]...)
+		lines = append(lines, h.lines...)
+		done = h.end
 	}
 	return strings.Join(append(lines, old[done:]...), "\n"), true
 }
@@ -41,13 +48,17 @@ func hunks(old, next []string) (found []hunk) {
 	for _, diff := range diffmatchpatch.New().DiffMainRunes(symbolsOf(old, symbols), symbolsOf(next, symbols), false) {
 		n := utf8.RuneCountInString(diff.Text)
 		if diff.Type == diffmatchpatch.DiffEqual {
-			from, to, open = from+n, to+n, false
+			from += n
+			to += n
+			open = false
 			continue
 		}
 		if !open {
-			found, open = append(found, hunk{start: from, end: from}), true
+			found = append(found, hunk{start: from, end: from})
+			open = true
 		}
-		if h := &found[len(found)-1]; diff.Type == diffmatchpatch.DiffDelete {
+		h := &found[len(found)-1]
+		if diff.Type == diffmatchpatch.DiffDelete {
 			from += n
 			h.end = from
 		} else {

@@ -1,8 +1,8 @@
-// Package parallel spreads work on a long list over the machine's cores.
+// Package parallel spreads work on a long list over the machine's cores. It
+// keeps no state, and no goroutine outlives a call.
 package parallel
 
 import (
-	"cmp"
 	"runtime"
 	"sync"
 )
@@ -26,8 +26,10 @@ func Map[In, Out any](items []In, fn func(In) (Out, error)) ([]Out, error) {
 	}
 	work(0)
 	group.Wait()
-	if err := cmp.Or(errs...); err != nil {
-		return nil, err
+	for _, err := range errs {
+		if err != nil {
+			return nil, err
+		}
 	}
 	return results, nil
 }

@@ -1,4 +1,5 @@
-// Package text reads and shows what users wrote, so that it stays text.
+// Package text reads and shows what users wrote, so that it stays text, and finds
+// the word that a typo may have meant. It opens no file.
 package text
 
 import (
