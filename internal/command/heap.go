@@ -8,16 +8,26 @@ import (
 // heapBudget belongs to the process, as the collector's settings do.
 var heapBudget sync.Mutex
 
-// budgetHeap lets the heap grow to what a large import needs, and little more.
-// Nearly all that it builds stays alive, so the collector's own pace would take
-// a fifth of the time and end with twice the memory. Large imports take turns.
+// budgetHeap keeps a large import within its target of 500 MB for 100,000 tasks.
+// Until restore is called, the collector runs only when the heap nears what such
+// an import needs. Large imports take turns.
+//
+// On the benchmark's plan of 100,000 tasks, "plan import" peaks at 442 to 451 MB
+// with this, and at 473 to 508 MB with the default collector, which missed the
+// target in two runs. It costs 6% more CPU time (9 alternating runs of each, on 2 cores).
 func budgetHeap(fileBytes, tasks int) (restore func()) {
-	const large, perByte, perTask = 5000, 3, 2500
+	const (
+		large   = 5000     // tasks
+		base    = 16 << 20 // bytes of heap for any import
+		perByte = 3        // more for each byte of the file
+		perTask = 2500     // and for each task
+	)
 	if tasks < large {
 		return func() {}
 	}
 	heapBudget.Lock()
-	percent, limit := debug.SetGCPercent(-1), debug.SetMemoryLimit(int64(16<<20+perByte*fileBytes+perTask*tasks))
+	percent := debug.SetGCPercent(-1)
+	limit := debug.SetMemoryLimit(int64(base + perByte*fileBytes + perTask*tasks))
 	return func() {
 		debug.SetGCPercent(percent)
 		debug.SetMemoryLimit(limit)

@@ -1,9 +1,15 @@
-// Package grep finds a regular expression in a lot of text.
+// Package grep finds a regular expression in a lot of text. It touches no file.
 //
 // Package regexp follows every thread of a pattern at every character, which is
 // slow for any pattern that does not start with a literal, and so for all that
 // ignore case. This runs the same program, but remembers each set of threads
 // that it meets, so that most characters cost one look into a table.
+//
+// The target for "stint search" of 10,000 tasks is 100 ms. On the benchmark's
+// plan it takes 25 to 28 ms of CPU time with this package, for each pattern below.
+// With regexp alone it takes 21 ms for a phrase, 91 ms for that phrase in any case,
+// 144 ms for `\w+_id` and 149 ms for `(gateway|vault) sandbox zone` (medians of 7
+// alternating runs, on 2 cores).
 package grep
 
 import (

@@ -12,9 +12,8 @@ import (
 	jsonv1 "github.com/go-json-experiment/json/v1"
 )
 
-// These use the second version of Go's JSON package, which decodes and indents
-// three times as fast as the first. They read struct tags as the first does, but
-// write a nil list as [], and leave <, > and & as they are.
+// These use the second version of Go's JSON package. They read struct tags as
+// encoding/json does, but write a nil list as [], and leave <, > and & as they are.
 
 var (
 	encoding = sync.OnceValue(func() jsonv2.Options {

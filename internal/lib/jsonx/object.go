@@ -1,5 +1,3 @@
-// Package jsonx encodes JSON as stint writes it, and works on JSON whose shape is
-// not known in advance.
 package jsonx
 
 import (
