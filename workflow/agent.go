@@ -19,7 +19,7 @@ func (tx *Tx) RegisterAgent(id string, role record.AgentRole, label *string) (*r
 	if record.Assign(&a.Label, label); old != nil && a == *old {
 		return old, nil
 	}
-	tx.raw.Emit(event.Line{Kind: event.AgentRegistered, Payload: id})
+	tx.raw.Emit(event.New(event.AgentRegistered, record.Owner{}, event.Name(id)))
 	tx.raw.Describe("register agent %s", id)
 	return &a, tx.raw.Put(&a)
 }

@@ -2,7 +2,6 @@ package workflow
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 
 	"github.com/stint/stint/workflow/event"
@@ -77,6 +76,6 @@ func (tx *Tx) RemoveArtifact(id record.ArtifactID) (*record.Artifact, error) {
 // logArtifact records a change, and takes it as a sign of life if the actor holds the owner.
 func (tx *Tx) logArtifact(a *record.Artifact, kind event.Kind, verb string) error {
 	tx.raw.Describe("%s artifact %d: %s", verb, a.ID, a.Title)
-	tx.raw.Emit(event.Line{Kind: kind, Plan: a.PlanID, Phase: a.PhaseID, Task: a.TaskID, Payload: fmt.Sprint(a.ID)})
+	tx.raw.Emit(event.New(kind, record.Owner{Plan: a.PlanID, Phase: a.PhaseID, Task: a.TaskID}, event.Artifact{ID: a.ID}))
 	return tx.signOfLife(a.TaskID, "")
 }

@@ -24,12 +24,16 @@ func (tx *Tx) Claim(id record.TaskID, agent string) (*record.Task, error) {
 	if err := checkClaimable(tx.View, t); err != nil {
 		return nil, err
 	}
-	t.Status, t.ClaimedBy, t.ClaimToken = record.InProgress, cmp.Or(agent, tx.Actor()), claimPrefix(t)+record.NewToken()[:18]
+	if err := t.MoveTo(record.InProgress); err != nil {
+		return nil, err
+	}
+	t.ClaimedBy = cmp.Or(agent, tx.Actor())
+	t.ClaimToken = claimPrefix(t) + record.NewToken()[:18]
 	t.LinkedIn = ""
 	tx.recordStart(t)
 	t.ClaimedAt, t.HeartbeatAt, t.Fenced = new(tx.Now()), new(tx.Now()), lists.Without(t.Fenced, t.ClaimedBy)
 	tx.raw.DescribeTask("claim", t)
-	if err := cmp.Or(record.RequireText("agent", t.ClaimedBy), tx.raw.SaveTask(t, event.Claimed, t.ClaimedBy)); err != nil {
+	if err := cmp.Or(record.RequireText("agent", t.ClaimedBy), tx.raw.SaveTask(t, event.Claimed, event.Name(t.ClaimedBy))); err != nil {
 		return nil, err
 	}
 	return t, rollup.StartPhase(tx.raw, t.PhaseID)
@@ -106,7 +110,7 @@ func (tx *Tx) Release(id record.TaskID, agent string, admin bool) (*record.Task,
 	holder := t.ClaimedBy
 	t.DropClaim()
 	tx.raw.DescribeTask("release", t)
-	return t, tx.raw.SaveTask(t, event.Released, holder)
+	return t, tx.raw.SaveTask(t, event.Released, event.Name(holder))
 }
 
 // Heartbeat tells that a task's holder is alive.
@@ -123,7 +127,7 @@ func (tx *Tx) Heartbeat(id record.TaskID, agent string) (*record.Task, error) {
 	}
 	t.HeartbeatAt = new(tx.Now())
 	tx.raw.DescribeTask("heartbeat", t)
-	return t, tx.raw.SaveTask(t, event.Updated, "heartbeat")
+	return t, tx.raw.SaveTask(t, event.Updated, event.Heartbeat{})
 }
 
 // Reclaim frees every stale claim. A task in review is never reclaimed.
@@ -139,7 +143,7 @@ func (tx *Tx) Reclaim(ttl time.Duration) ([]*record.Task, error) {
 		}
 		freed = append(freed, t.ID)
 		t.DropClaim()
-		return t, tx.raw.SaveTask(t, event.Reclaimed, row.ClaimedBy)
+		return t, tx.raw.SaveTask(t, event.Reclaimed, event.Name(row.ClaimedBy))
 	})
 	tx.raw.Describe("reclaim stale tasks: %s", record.List(freed))
 	return tasks, err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/internal/rollup"
 	"github.com/stint/stint/workflow/record"
 )
@@ -35,7 +36,7 @@ func (tx *Tx) ResolveIssue(id record.NoteID, as record.Resolution, body string) 
 		f.Required("body", body)
 	}
 	n.ResolvedAt, n.ResolvedBy, n.ResolvedAs, n.Resolution = new(tx.Now()), tx.Actor(), as, body
-	if err := cmp.Or(f.Err(), tx.raw.Put(n), tx.logNote(n, "resolve issue", "resolve", "")); err != nil {
+	if err := cmp.Or(f.Err(), tx.raw.Put(n), tx.logNote(n, "resolve issue", event.IssueResolved, "")); err != nil {
 		return nil, err
 	}
 	return n, rollup.AfterIssue(tx.raw, n)

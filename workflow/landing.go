@@ -102,7 +102,7 @@ func (tx *Tx) linkLanding(t *record.Task, l Landing, replaced []string) error {
 	if err != nil || record.SameJSON(&before, t) {
 		return err
 	}
-	return tx.raw.SaveTask(t, event.LinkAdded, link.String())
+	return tx.raw.SaveTask(t, event.LinkAdded, event.Linked(link))
 }
 
 // linkShare gives a change a link of its own, since one commit can hold several of a task's changes.

@@ -2,7 +2,6 @@ package workflow
 
 import (
 	"cmp"
-	"fmt"
 
 	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/internal/rollup"
@@ -85,16 +84,18 @@ func (tx *Tx) Reopen(id record.TaskID, body string, severity record.Severity) (*
 		return nil, err
 	}
 	tx.raw.DescribeTask("reopen", t)
-	return t, tx.backToWork(t, fmt.Sprintf("reopen:%d", issue.ID))
+	return t, tx.backToWork(t, event.NoteChange{Action: event.TaskReopened, Note: issue.ID})
 }
 
 // backToWork returns a finished task to todo. Its next claim records a new base.
-func (tx *Tx) backToWork(t *record.Task, payload string) error {
+func (tx *Tx) backToWork(t *record.Task, why event.NoteChange) error {
+	if err := t.MoveTo(record.Todo); err != nil {
+		return err
+	}
 	t.DropClaim()
-	t.Status = record.Todo
 	t.ReviewedBy, t.HandOff, t.HandedOffBy = "", "", ""
 	t.Evidence, t.Starts = nil, nil
-	if err := tx.raw.SaveTask(t, event.StatusChanged, payload); err != nil {
+	if err := tx.raw.SaveTask(t, event.StatusChanged, why); err != nil {
 		return err
 	}
 	return rollup.Resume(tx.raw, t, true)

@@ -25,14 +25,14 @@ func (tx *Tx) AddLinks(id record.TaskID, links []record.Link) ([]record.TaskLink
 		return nil, err
 	}
 	tx.raw.DescribeTask("link", t)
-	var events []string
+	var events []event.Link
 	added, err := lists.MapErr(links, func(link record.Link) (record.TaskLink, error) {
 		if err := t.CheckLinkable(link); err != nil {
 			return record.TaskLink{}, err
 		}
 		kept, changed, err := tx.raw.Attach(t, link)
 		if changed {
-			events = append(events, kept.String())
+			events = append(events, event.Linked(kept))
 		}
 		return record.TaskLink{Link: kept, TaskID: id}, err
 	})
@@ -41,13 +41,13 @@ func (tx *Tx) AddLinks(id record.TaskID, links []record.Link) ([]record.TaskLink
 	}
 	moved := slices.ContainsFunc(links, func(link record.Link) bool { return link.Kind == record.FileLink }) && tx.recordLinking(t)
 	if len(events) == 0 && moved {
-		return added, tx.raw.SaveTask(t, event.Updated, "linked_in")
+		return added, tx.raw.SaveTask(t, event.Updated, event.Edited("linked_in"))
 	}
 	if len(events) == 0 {
 		return added, nil
 	}
 	for _, payload := range events[:len(events)-1] {
-		tx.raw.Emit(event.Line{Kind: event.LinkAdded, Task: id, Payload: payload})
+		tx.raw.Emit(event.New(event.LinkAdded, record.Owner{Task: id}, payload))
 	}
 	return added, tx.raw.SaveTask(t, event.LinkAdded, events[len(events)-1])
 }
@@ -69,5 +69,5 @@ func (tx *Tx) RemoveLink(id record.LinkID) (record.TaskLink, error) {
 	}
 	t.Links = slices.Delete(t.Links, at, at+1)
 	tx.raw.DescribeTask("unlink", t)
-	return record.TaskLink{Link: link, TaskID: owner}, tx.raw.SaveTask(t, event.LinkRemoved, link.String())
+	return record.TaskLink{Link: link, TaskID: owner}, tx.raw.SaveTask(t, event.LinkRemoved, event.Linked(link))
 }

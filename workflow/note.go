@@ -2,7 +2,6 @@ package workflow
 
 import (
 	"cmp"
-	"fmt"
 
 	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/internal/rollup"
@@ -15,24 +14,23 @@ func (tx *Tx) AddNote(add record.NewNote) (*record.Note, error) {
 	if err != nil {
 		return nil, err
 	}
-	noun := "note"
 	if n.Severity != "" {
-		noun = "issue"
+		return n, tx.logNote(n, "add issue", event.IssueOpened, n.Author)
 	}
-	return n, tx.logNote(n, "add "+noun, noun, n.Author)
+	return n, tx.logNote(n, "add note", event.NoteAdded, n.Author)
 }
 
 // logNote records a change to a note.
-func (tx *Tx) logNote(n *record.Note, verb, label, author string) error {
-	payload := fmt.Sprintf("%s:%d", label, n.ID)
+func (tx *Tx) logNote(n *record.Note, verb string, action event.NoteAction, author string) error {
+	payload := event.NoteChange{Action: action, Note: n.ID}
 	if n.TaskID == 0 {
 		tx.raw.Describe("%s %d", verb, n.ID)
-		tx.raw.Emit(event.Line{Kind: event.MemoryChanged, Plan: n.PlanID, Payload: payload})
+		tx.raw.Emit(event.New(event.MemoryChanged, record.Owner{Plan: n.PlanID}, payload))
 		return nil
 	}
 	row, _ := tx.LookupTask(n.TaskID)
 	tx.raw.Describe("%s %d on task %d: %s", verb, n.ID, row.ID, row.Title)
-	tx.raw.Emit(event.Line{Kind: event.Updated, Task: n.TaskID, Payload: payload})
+	tx.raw.Emit(event.New(event.Updated, record.Owner{Task: n.TaskID}, payload))
 	return tx.signOfLife(n.TaskID, author)
 }
 
@@ -60,7 +58,7 @@ func (tx *Tx) UpdateNote(id record.NoteID, body string) (*record.Note, error) {
 		return nil, record.Invalid.Errorf("note %d is the record of a run, and stays as it is", id).WithHint("stint note add --task %d --body TEXT", n.TaskID)
 	}
 	n.Body, n.UpdatedAt = body, new(tx.Now())
-	return n, cmp.Or(tx.raw.Put(n), tx.logNote(n, "update note", "note_updated", ""))
+	return n, cmp.Or(tx.raw.Put(n), tx.logNote(n, "update note", event.NoteUpdated, ""))
 }
 
 // DeleteNote removes a note. The history keeps it.
@@ -76,7 +74,7 @@ func (tx *Tx) DeleteNote(id record.NoteID) (*record.Note, error) {
 		return nil, err
 	}
 	tx.raw.Remove(n)
-	if err := tx.logNote(n, "delete note", "note_deleted", ""); err != nil || n.ResolvedAt != nil {
+	if err := tx.logNote(n, "delete note", event.NoteDeleted, ""); err != nil || n.ResolvedAt != nil {
 		return n, err
 	}
 	return n, rollup.AfterIssue(tx.raw, n)

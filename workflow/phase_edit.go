@@ -29,7 +29,7 @@ func (tx *Tx) CreatePhase(plan record.PlanID, edit record.PhaseEdit) (*record.Ph
 		return nil, err
 	}
 	tx.raw.Describe("create phase %d: %s", p.ID, p.Title)
-	return p, tx.raw.SavePhase(p, event.PhaseCreated, "")
+	return p, tx.raw.SavePhase(p, event.PhaseCreated, nil)
 }
 
 // UpdatePhase changes a phase, and its status if one is given. It cannot take a
@@ -59,7 +59,7 @@ func (tx *Tx) savePhaseEdit(before, p *record.Phase, reason string) error {
 	if before.NeedsReview() && !p.NeedsReview() && p.Status != record.PhaseTodo {
 		return record.Invalid.Errorf("work on phase %d has begun, so its review cannot be dropped", p.ID).WithHint("%s", judge.PhaseStep(tx.View, before))
 	}
-	if err := tx.raw.SavePhase(p, event.PhaseUpdated, withReason(record.ChangedFields(before, p), reason)); err != nil {
+	if err := tx.raw.SavePhase(p, event.PhaseUpdated, event.Edit{Fields: record.ChangedFields(before, p), Reason: reason}); err != nil {
 		return err
 	}
 	if !slices.Equal(before.DependsOn, p.DependsOn) {
@@ -73,13 +73,6 @@ func (tx *Tx) savePhaseEdit(before, p *record.Phase, reason string) error {
 		return cmp.Or(rollup.ResumePlan(tx.raw, p.PlanID), tx.raw.MovePhase(p, record.PhaseInReview))
 	}
 	return nil
-}
-
-func withReason(payload, reason string) string {
-	if reason == "" {
-		return payload
-	}
-	return payload + ":" + reason
 }
 
 func (tx *Tx) setPhaseStatus(p *record.Phase, to record.PhaseStatus) error {
@@ -135,7 +128,7 @@ func (tx *Tx) removePhases(rows []record.PhaseRow) error {
 			return err
 		}
 		tx.raw.Remove(p)
-		tx.raw.Emit(event.Line{Kind: event.PhaseDeleted, Phase: p.ID})
+		tx.raw.Emit(event.New(event.PhaseDeleted, record.Owner{Phase: p.ID}, nil))
 	}
 	return tx.dropPhaseDeps(func(id record.PhaseID) bool { return gone[id] })
 }
@@ -150,7 +143,7 @@ func (tx *Tx) dropPhaseDeps(gone func(record.PhaseID) bool) error {
 			return err
 		}
 		p.DependsOn = slices.DeleteFunc(p.DependsOn, gone)
-		if err := tx.raw.SavePhase(p, event.PhaseUpdated, "depends_on"); err != nil {
+		if err := tx.raw.SavePhase(p, event.PhaseUpdated, event.Edited("depends_on")); err != nil {
 			return err
 		}
 	}

@@ -34,7 +34,7 @@ func (tx *Tx) ClosePlan(audited *judge.Closing, audit judge.Audit) (*record.Plan
 	p.Outcome = record.Completed
 	tx.raw.Describe("close plan %s: %s", p.Slug, p.Title)
 	if p.Status == record.PlanArchived {
-		return p, tx.raw.SavePlan(p, event.PlanUpdated, "closure")
+		return p, tx.raw.SavePlan(p, event.PlanUpdated, event.Edited("closure"))
 	}
 	return p, tx.raw.MovePlan(p, record.PlanArchived)
 }

@@ -32,7 +32,7 @@ func (tx *Tx) UpdatePlan(id record.PlanID, edit record.PlanEdit) (*record.Plan, 
 		if err := cmp.Or(judge.CheckPolicyChange(&before, p), tx.CheckSlugFree(p)); err != nil {
 			return nil, err
 		}
-		if err := tx.raw.SavePlan(p, event.PlanUpdated, record.ChangedFields(&before, p)); err != nil {
+		if err := tx.raw.SavePlan(p, event.PlanUpdated, event.Edited(record.ChangedFields(&before, p)...)); err != nil {
 			return nil, err
 		}
 	}
@@ -117,7 +117,7 @@ func (tx *Tx) DeletePlan(id record.PlanID, force bool) (*record.Plan, error) {
 		}
 	}
 	tx.raw.Remove(p)
-	tx.raw.Emit(event.Line{Kind: event.PlanDeleted, Plan: id, Payload: p.Slug})
+	tx.raw.Emit(event.New(event.PlanDeleted, record.Owner{Plan: id}, event.Name(p.Slug)))
 	tx.raw.Describe("delete plan %s: %s", p.Slug, p.Title)
 	return p, cmp.Or(err, tx.removeArtifacts(record.Owner{Plan: id}))
 }

@@ -3,7 +3,6 @@ package workflow
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/record"
@@ -35,9 +34,11 @@ func (tx *Tx) submitPlan(p *record.Plan) error {
 	if p.Status != record.PlanDraft && p.Status != record.PlanRejected {
 		return record.Invalid.Errorf("plan %s is %s; only a draft or a rejected plan can be submitted", p.Slug, p.Status).WithHint("%s", p.Row().Step())
 	}
-	p.Status = record.PlanInReview
+	if err := p.MoveTo(record.PlanInReview); err != nil {
+		return err
+	}
 	p.ReviewRound++
-	if err := tx.raw.SavePlan(p, event.PlanSubmitted, strings.Join(p.ReviewPerspectives, ",")); err != nil {
+	if err := tx.raw.SavePlan(p, event.PlanSubmitted, event.Perspectives(p.ReviewPerspectives)); err != nil {
 		return err
 	}
 	return tx.settleGate(p)
@@ -78,7 +79,7 @@ func (tx *Tx) judgePlan(id record.PlanID, review record.Review, kind event.Kind,
 	review.Perspective, review.Round, review.By, review.At = p.ReviewPerspectives[at], p.ReviewRound, tx.Actor(), tx.Now()
 	p.Reviews = append(p.Reviews, review)
 	tx.raw.Describe("%s plan %s as %s", verb, p.Slug, review.Perspective)
-	if err := tx.raw.SavePlan(p, kind, review.Perspective); err != nil {
+	if err := tx.raw.SavePlan(p, kind, event.Name(review.Perspective)); err != nil {
 		return nil, err
 	}
 	return p, tx.settleGate(p)
@@ -94,7 +95,9 @@ func (tx *Tx) AmendPlan(id record.PlanID, reason string) (*record.Plan, error) {
 		return nil, record.Invalid.Errorf("plan %s is %s; only a rejected plan is amended, and plan update edits any other", p.Slug, p.Status).
 			WithHint("stint plan update --help")
 	}
-	p.Status = record.PlanDraft
+	if err := p.MoveTo(record.PlanDraft); err != nil {
+		return nil, err
+	}
 	tx.raw.Describe("amend plan %s: %s", p.Slug, p.Title)
-	return p, tx.raw.SavePlan(p, event.PlanAmended, reason)
+	return p, tx.raw.SavePlan(p, event.PlanAmended, event.Reason(reason))
 }

@@ -15,7 +15,7 @@ func (t *Tracker) Init(actor, name, description string) (project *record.Project
 		}
 		project = &record.Project{UID: record.NewToken(), Name: name, Description: description, CreatedAt: tx.Now()}
 		tx.PutChecked(&record.Format{Version: record.FormatVersion, Epoch: 1})
-		tx.Emit(event.Line{Kind: event.ProjectCreated})
+		tx.Emit(event.New(event.ProjectCreated, record.Owner{}, nil))
 		tx.Describe("init project %s", name)
 		if err := tx.FoundClone(); err != nil {
 			return err
@@ -46,7 +46,7 @@ func (tx *Tx) configure(setting string, change func(*record.Project)) error {
 	if change(p); record.SameJSON(&before, p) {
 		return nil
 	}
-	tx.raw.Emit(event.Line{Kind: event.ConfigChanged, Payload: setting})
+	tx.raw.Emit(event.New(event.ConfigChanged, record.Owner{}, event.Name(setting)))
 	tx.raw.Describe("set %s", setting)
 	return tx.raw.Put(p)
 }

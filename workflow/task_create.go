@@ -53,7 +53,7 @@ func (tx *Tx) CreateTask(n NewTask) (*record.Task, error) {
 	if t.ID, err = state.NextID[record.TaskID](tx.raw, "task"); err != nil {
 		return nil, err
 	}
-	if err := tx.raw.SaveTask(t, event.Created, ""); err != nil {
+	if err := tx.raw.SaveTask(t, event.Created, nil); err != nil {
 		return nil, err
 	}
 	tx.raw.DescribeTask("create", t)
@@ -129,7 +129,7 @@ func (tx *Tx) dropFollowers(phase record.PhaseID) error {
 	tasks, err := tx.FollowersOf(phase)
 	for _, t := range tasks {
 		t.Follows = 0
-		err = cmp.Or(err, tx.raw.SaveTask(t, event.Updated, "follows_phase"))
+		err = cmp.Or(err, tx.raw.SaveTask(t, event.Updated, event.Edited("follows_phase")))
 	}
 	return err
 }

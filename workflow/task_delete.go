@@ -31,7 +31,7 @@ func (tx *Tx) removeTasks(ids []record.TaskID) error {
 	slices.Sort(ids)
 	for _, id := range ids {
 		tx.raw.Remove(&record.Task{ID: id}) // its catalog row says all that removal needs
-		tx.raw.Emit(event.Line{Kind: event.Deleted, Task: id})
+		tx.raw.Emit(event.New(event.Deleted, record.Owner{Task: id}, nil))
 		for _, note := range tx.NoteIDs(id) {
 			tx.raw.Remove(&record.Note{ID: note, TaskID: id})
 		}

@@ -16,7 +16,8 @@ func (tx *Tx) UpdateTask(id record.TaskID, edit record.TaskEdit) (*record.Task, 
 		return t, err
 	}
 	tx.raw.DescribeTask("update", t)
-	if err := tx.raw.SaveTask(t, event.Updated, withReason(record.ChangedFields(before, t), edit.Gates.Reason)); err != nil {
+	payload := event.Edit{Fields: record.ChangedFields(before, t), Reason: edit.Gates.Reason}
+	if err := tx.raw.SaveTask(t, event.Updated, payload); err != nil {
 		return nil, err
 	}
 	return t, tx.afterEdit(before, t, edit.Gates.Reason)
@@ -30,7 +31,7 @@ func (tx *Tx) AmendTask(id record.TaskID, edit record.TaskEdit, reason string) (
 		return nil, err
 	}
 	tx.raw.DescribeTask("amend", t)
-	if err := tx.raw.SaveTask(t, event.Updated, "amend:"+reason); err != nil {
+	if err := tx.raw.SaveTask(t, event.Updated, event.Amendment{Reason: reason}); err != nil {
 		return nil, err
 	}
 	return t, tx.afterEdit(before, t, reason)

@@ -88,7 +88,7 @@ func (tx *Tx) takeWork(t *record.Task, work *record.Work) error {
 		if err != nil {
 			return err
 		}
-		tx.raw.Emit(event.Line{Kind: event.LinkAdded, Task: t.ID, Payload: link.String()})
+		tx.raw.Emit(event.New(event.LinkAdded, record.Owner{Task: t.ID}, event.Linked(link)))
 	}
 	return nil
 }
@@ -107,7 +107,7 @@ func (tx *Tx) ReplaceWork(id record.TaskID, work *record.Work) (*record.Task, er
 		return nil, err
 	}
 	tx.raw.DescribeTask("link", t)
-	return t, tx.raw.SaveTask(t, event.Updated, "work")
+	return t, tx.raw.SaveTask(t, event.Updated, event.Edited("work"))
 }
 
 // WorkReplaceable reports whether a task is done, and neither it nor its phase had or needs a review.

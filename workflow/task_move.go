@@ -29,7 +29,7 @@ func (tx *Tx) MoveTask(id record.TaskID, to record.PhaseID) (*record.Task, error
 		t.Follows = 0
 	}
 	tx.raw.DescribeTask("move", t)
-	if err := tx.raw.SaveTask(t, event.Updated, "phase_id"); err != nil {
+	if err := tx.raw.SaveTask(t, event.Updated, event.Edited("phase_id")); err != nil {
 		return nil, err
 	}
 	if err := rollup.SettleIn(tx.raw, t); err != nil {

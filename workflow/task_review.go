@@ -103,7 +103,7 @@ func (tx *Tx) Approve(id record.TaskID, a Approval) (*record.Task, error) {
 	if len(obstacles) > 0 {
 		return nil, judge.Refuse(obstacles)
 	}
-	return t, tx.raw.SaveTask(t, event.Updated, "reviews")
+	return t, tx.raw.SaveTask(t, event.Updated, event.Edited("reviews"))
 }
 
 // RejectTask sends a task back to its holder. The rejection past the task's cap

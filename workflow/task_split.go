@@ -2,7 +2,6 @@ package workflow
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/stint/stint/internal/lib/lists"
@@ -123,7 +122,7 @@ func (s *taskSplit) addParts() (err error) {
 		if part.ID, err = state.NextID[record.TaskID](s.Tx.raw, "task"); err != nil {
 			return err
 		}
-		if err := s.raw.SaveTask(part, event.Created, fmt.Sprintf("split:%d", s.task.ID)); err != nil {
+		if err := s.raw.SaveTask(part, event.Created, event.Split{From: s.task.ID}); err != nil {
 			return err
 		}
 		s.parts, s.ids = append(s.parts, part), append(s.ids, part.ID)

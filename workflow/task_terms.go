@@ -59,7 +59,7 @@ func (tx *Tx) voidJudgement(t *record.Task, why string) error {
 	if err != nil {
 		return err
 	}
-	payload := fmt.Sprintf("requirement:%d", note.ID)
+	payload := event.NoteChange{Action: event.RequirementChanged, Note: note.ID}
 	if t.Status != record.Done {
 		t.Evidence = nil
 		return tx.raw.SaveTask(t, event.Updated, payload)

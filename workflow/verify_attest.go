@@ -21,7 +21,7 @@ func (tx *Tx) AttestTask(id record.TaskID, gate int, statement string, tested re
 	e.Tested = tested
 	t.Evidence = record.WithEvidence(t.Evidence, t.AllGates(), e)
 	tx.raw.DescribeTask("attest", t)
-	return t, tx.raw.SaveTask(t, event.Updated, fmt.Sprintf("attest:%d", gate))
+	return t, tx.raw.SaveTask(t, event.Updated, event.Attestation{Gate: gate})
 }
 
 // AttestPhase signs one of a phase's manual gates, counted from 1.
@@ -36,7 +36,7 @@ func (tx *Tx) AttestPhase(id record.PhaseID, gate int, statement string) (*recor
 	}
 	p.Evidence = record.WithEvidence(p.Evidence, p.Gates, e)
 	tx.raw.Describe("attest phase %d: %s", p.ID, p.Title)
-	return p, tx.raw.SavePhase(p, event.PhaseUpdated, fmt.Sprintf("attest:%d", gate))
+	return p, tx.raw.SavePhase(p, event.PhaseUpdated, event.Attestation{Gate: gate})
 }
 
 func (tx *Tx) attest(owner string, gates []record.Gate, number int, statement string) (record.Evidence, error) {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/judge"
 	"github.com/stint/stint/workflow/record"
@@ -38,7 +37,7 @@ func (tx *Tx) RecordTaskRuns(seen *record.Task, results []record.Result, tested 
 		}
 	}
 	tx.raw.DescribeTask("verify", t)
-	return t, tx.raw.SaveTask(t, event.Updated, "verify:"+lists.Join(notes, ",", len(notes)))
+	return t, tx.raw.SaveTask(t, event.Updated, event.TaskRuns{Notes: notes})
 }
 
 // RecordPhaseRuns keeps runs on a phase's work as its evidence, unless that work has changed since.
@@ -62,7 +61,7 @@ func (tx *Tx) RecordPhaseRuns(tested *judge.PhaseWork, results []record.Result) 
 		p.Evidence = record.WithEvidence(p.Evidence, slices.Concat(p.Gates, now.ProjectGates), e)
 	}
 	tx.raw.Describe("verify phase %d: %s", p.ID, p.Title)
-	return p, tx.raw.SavePhase(p, event.PhaseUpdated, "verify")
+	return p, tx.raw.SavePhase(p, event.PhaseUpdated, event.PhaseRuns{})
 }
 
 // recordRun keeps the end of a run's output in a note of a task or a plan, and

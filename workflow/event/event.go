@@ -1,3 +1,5 @@
+// Package event holds the entries of the audit log: their kinds, their payloads,
+// and the line of a commit message that stores each. It reads and writes no store.
 package event
 
 import (
@@ -10,51 +12,6 @@ import (
 	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/internal/lib/parallel"
 	"github.com/stint/stint/workflow/record"
-)
-
-// Kind says what happened.
-type Kind string
-
-// What happens to a task.
-const (
-	Created       Kind = "created"
-	Claimed       Kind = "claimed"
-	Released      Kind = "released"
-	Reclaimed     Kind = "reclaimed"
-	StatusChanged Kind = "status_changed"
-	Updated       Kind = "updated"
-	DepAdded      Kind = "dep_added"
-	DepRemoved    Kind = "dep_removed"
-	LinkAdded     Kind = "link_added"
-	LinkRemoved   Kind = "link_removed"
-	Deleted       Kind = "deleted"
-)
-
-// What happens to everything else.
-const (
-	ProjectCreated     Kind = "project_created"
-	ConfigChanged      Kind = "config_changed"
-	AgentRegistered    Kind = "agent_registered"
-	MemoryChanged      Kind = "memory_changed"
-	PlanCreated        Kind = "plan_created"
-	PlanUpdated        Kind = "plan_updated"
-	PlanDeleted        Kind = "plan_deleted"
-	PlanSubmitted      Kind = "plan_submitted"
-	PlanApproval       Kind = "plan_approved"
-	PlanRejection      Kind = "plan_rejected"
-	PlanAmended        Kind = "plan_amended"
-	PlanStatusChanged  Kind = "plan_status_changed"
-	PhaseCreated       Kind = "phase_created"
-	PhaseUpdated       Kind = "phase_updated"
-	PhaseDeleted       Kind = "phase_deleted"
-	PhaseStatusChanged Kind = "phase_status_changed"
-)
-
-// What a sync does.
-const (
-	Conflicted   Kind = "conflict"
-	Renumbered   Kind = "renumbered"
-	HistoryReset Kind = "history_reset"
 )
 
 // An Event is one entry of the audit log.
@@ -81,15 +38,26 @@ type Line struct {
 	Plan  record.PlanID  `json:"plan,omitempty"`
 	// More counts the same event for the ids that follow, which keeps the message
 	// of a large import short.
-	More    int64     `json:"more,omitempty"`
-	Payload string    `json:"payload,omitempty"`
-	Actor   string    `json:"actor"`
-	At      time.Time `json:"at"`
+	More int64 `json:"more,omitempty"`
+	// Text is the payload as it is stored and shown. [New] writes it, and [Line.Payload] reads it.
+	Text  string    `json:"payload,omitempty"`
+	Actor string    `json:"actor"`
+	At    time.Time `json:"at"`
+}
+
+// New returns an event about a task, a phase, a plan or, with no owner, the project. The payload may be nil.
+func New(kind Kind, about record.Owner, payload Payload) Line {
+	e := Line{Kind: kind, Task: about.Task, Phase: about.Phase, Plan: about.Plan}
+	if payload != nil {
+		e.Text = payload.text()
+	}
+	return e
 }
 
 // Nth returns the i-th event of a line, counted from zero.
 func (e Line) Nth(i int64) Line {
-	switch e.More = 0; {
+	e.More = 0
+	switch {
 	case e.Task != 0:
 		e.Task += record.TaskID(i)
 	case e.Phase != 0:
@@ -109,6 +77,7 @@ func LinesOf(c *gitstore.Commit) []Line {
 	return slices.DeleteFunc(events, func(e Line) bool { return e.More < 0 || e.More > record.MaxImportTasks })
 }
 
+// Tally counts a commit's events, and notes which tasks and artifacts they are about.
 func Tally(c *gitstore.Commit) (tally gitstore.Tally) {
 	for _, e := range LinesOf(c) {
 		tally.Events += 1 + int(e.More)
@@ -120,6 +89,7 @@ func Tally(c *gitstore.Commit) (tally gitstore.Tally) {
 	return tally
 }
 
+// TaskTopic marks the commits that have an event about a task.
 func TaskTopic(id record.TaskID) gitstore.Topics {
 	return gitstore.Topic(strconv.FormatInt(int64(id), 10))
 }
@@ -129,5 +99,5 @@ func (e Line) ArtifactTopic() gitstore.Topics {
 	if !strings.HasPrefix(string(e.Kind), "artifact_") {
 		return 0
 	}
-	return gitstore.Topic("artifact " + e.Payload)
+	return gitstore.Topic("artifact " + e.Text)
 }

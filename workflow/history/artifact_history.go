@@ -2,7 +2,6 @@ package history
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"time"
 
@@ -51,7 +50,7 @@ func ArtifactDetailOf(v *workflow.View, id record.ArtifactID, version int) (Arti
 }
 
 func artifactVersions(v *workflow.View, a *record.Artifact) (versions []ArtifactVersion, _ error) {
-	commits, err := commitsAround(v, event.Line{Kind: event.ArtifactUpdated, Payload: fmt.Sprint(a.ID)}.ArtifactTopic())
+	commits, err := commitsAround(v, event.New(event.ArtifactUpdated, record.Owner{}, event.Artifact{ID: a.ID}).ArtifactTopic())
 	if err != nil {
 		return nil, err
 	}

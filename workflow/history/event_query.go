@@ -146,7 +146,7 @@ func (s *eventSearch) gather(page *EventPage, position int, backward bool) error
 }
 
 func public(e event.Line, id uint64, commit string) event.Event {
-	event := event.Event{ID: id, Kind: e.Kind, PhaseID: e.Phase, PlanID: e.Plan, Actor: e.Actor, Payload: e.Payload, At: e.At, Commit: commit}
+	event := event.Event{ID: id, Kind: e.Kind, PhaseID: e.Phase, PlanID: e.Plan, Actor: e.Actor, Payload: e.Text, At: e.At, Commit: commit}
 	if e.Task != 0 {
 		event.TaskID = new(e.Task)
 	}

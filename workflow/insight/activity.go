@@ -46,4 +46,7 @@ func RecentActivity(v *workflow.View, limit int) (recent []Activity, _ error) {
 	return recent, record.Unavailable.Wrap(err)
 }
 
-func isHeartbeat(e event.Line) bool { return e.Kind == event.Updated && e.Payload == "heartbeat" }
+func isHeartbeat(e event.Line) bool {
+	_, is := e.Payload().(event.Heartbeat)
+	return is
+}

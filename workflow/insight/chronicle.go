@@ -1,7 +1,6 @@
 package insight
 
 import (
-	"strings"
 	"sync"
 	"time"
 
@@ -125,12 +124,13 @@ func (a *annals) apply(e event.Line) {
 		task.created, task.moved = e.At, e.At
 	case event.Claimed:
 		a.endHold(task, e.At, "")
-		task.open = &Hold{TaskID: e.Task, Agent: e.Payload, Status: record.InProgress, From: e.At}
+		agent, _ := e.Payload().(event.Name)
+		task.open = &Hold{TaskID: e.Task, Agent: string(agent), Status: record.InProgress, From: e.At}
 	case event.Released, event.Reclaimed, event.Deleted:
 		a.endHold(task, e.At, string(e.Kind))
 	case event.StatusChanged:
-		_, to, _ := strings.Cut(e.Payload, "->")
-		a.move(task, record.TaskStatus(to), e.At)
+		move, _ := e.Payload().(event.Move) // a task that is reopened has no hold to end
+		a.move(task, record.TaskStatus(move.To), e.At)
 	default:
 	}
 }

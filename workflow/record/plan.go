@@ -111,6 +111,3 @@ type PlanRow struct {
 func (p *Plan) Row() PlanRow {
 	return PlanRow{ID: p.ID, Slug: p.Slug, Title: p.Title, Status: p.Status, Outcome: p.Outcome}
 }
-
-// Edge is the payload of a change of status.
-func Edge[S ~string](from, to S) string { return string(from) + "->" + string(to) }

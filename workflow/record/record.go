@@ -90,8 +90,8 @@ func SameJSON(a, b any) bool {
 }
 
 // ChangedFields names the fields in which two versions of a record differ.
-func ChangedFields(before, after Record) string {
-	return strings.Join(jsonx.Changed(jsonx.ObjectOf(before), jsonx.ObjectOf(after)), ",")
+func ChangedFields(before, after Record) []string {
+	return jsonx.Changed(jsonx.ObjectOf(before), jsonx.ObjectOf(after))
 }
 
 // SplitPath undoes [numberedPath]. The id is zero for any other path.

@@ -126,7 +126,9 @@ func revertFiles(t *state.Store, files *gitstore.Tx, commit *gitstore.Commit, ac
 			err = cmp.Or(err, readErr)
 		}
 	}
-	event, eventErr := jsonx.Marshal(event.Line{Kind: event.Repaired, Payload: commit.ID.String(), Actor: actor, At: t.Now()})
+	repaired := event.New(event.Repaired, record.Owner{}, event.TakenBack{Commit: commit.ID})
+	repaired.Actor, repaired.At = actor, t.Now()
+	event, eventErr := jsonx.Marshal(repaired)
 	files.Message = gitstore.Message{Author: actor, At: t.Now(), Subject: "repair: take back " + commit.ID.String()[:10], Events: []string{string(event)}}
 	return cmp.Or(err, laterErr, eventErr)
 }

@@ -93,7 +93,7 @@ func UndoCommit(rules *workflow.Tx, id gitstore.ID) (Undo, error) {
 	if len(reversals) == 0 {
 		return Undo{}, errNothingToUndo(commit)
 	}
-	tx.Emit(event.Line{Kind: event.Undone, Payload: id.String()})
+	tx.Emit(event.New(event.Undone, record.Owner{}, event.TakenBack{Commit: id}))
 	// Each step needs the one before to have been taken for every record.
 	for _, step := range []func(*state.Writer, *reversal) error{
 		checkUnchanged, checkNoGateSkipped, reverse, checkStillFits, settleReversal, checkStanding,

@@ -2,65 +2,70 @@ package repair
 
 import (
 	"cmp"
-	"fmt"
 
 	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
 )
 
-// undoPayload marks an event of an undo that has nothing else to tell.
-const undoPayload = "undo"
-
 // logReversal emits the event that a follower of the record expects for such a change.
 func logReversal(tx *state.Writer, r *reversal) {
-	pick := func(added, removed, changed event.Kind) event.Kind {
-		if r.now == nil {
-			return added
-		} else if r.next == nil {
-			return removed
-		}
-		return changed
-	}
-	e := event.Line{Payload: undoPayload}
 	switch changed := cmp.Or(r.next, r.now).(type) {
 	case *record.Task:
-		if e.Kind, e.Task = pick(event.Created, event.Deleted, event.Updated), changed.ID; e.Kind == event.Updated {
-			e.Kind, e.Payload = taskReversal(r.now.(*record.Task), changed)
-		}
+		kind, payload := taskReversal(r, changed)
+		tx.Emit(event.New(kind, record.Owner{Task: changed.ID}, payload))
 	case *record.Phase:
-		e.Kind, e.Phase = pick(event.PhaseCreated, event.PhaseDeleted, event.PhaseUpdated), changed.ID
+		about := record.Owner{Phase: changed.ID}
 		if now, exists := r.now.(*record.Phase); exists && now.Status != changed.Status {
-			e.Kind, e.Payload = event.PhaseStatusChanged, record.Edge(now.Status, changed.Status)
+			tx.Emit(event.New(event.PhaseStatusChanged, about, event.Moved(now.Status, changed.Status)))
+			return
 		}
+		tx.Emit(event.New(pick(r, event.PhaseCreated, event.PhaseDeleted, event.PhaseUpdated), about, event.Reversal{}))
 	case *record.Plan:
-		e.Kind, e.Plan = pick(event.PlanCreated, event.PlanDeleted, event.PlanUpdated), changed.ID
+		about := record.Owner{Plan: changed.ID}
 		if now, exists := r.now.(*record.Plan); exists && now.Status != changed.Status {
-			e.Kind, e.Payload = event.PlanStatusChanged, record.Edge(now.Status, changed.Status)
+			tx.Emit(event.New(event.PlanStatusChanged, about, event.Moved(now.Status, changed.Status)))
+			return
 		}
+		tx.Emit(event.New(pick(r, event.PlanCreated, event.PlanDeleted, event.PlanUpdated), about, event.Reversal{}))
 	case *record.Note:
-		e = event.Line{Kind: event.Updated, Task: changed.TaskID, Payload: fmt.Sprintf("%s:%d", pick("note", "note_deleted", "note_updated"), changed.ID)}
+		payload := event.NoteChange{Action: pick(r, event.NoteAdded, event.NoteDeleted, event.NoteUpdated), Note: changed.ID}
 		if changed.TaskID == 0 {
-			e.Kind, e.Plan = event.MemoryChanged, changed.PlanID
+			tx.Emit(event.New(event.MemoryChanged, record.Owner{Plan: changed.PlanID}, payload))
+			return
 		}
+		tx.Emit(event.New(event.Updated, record.Owner{Task: changed.TaskID}, payload))
 	case *record.Artifact:
-		e = event.Line{Kind: pick(event.ArtifactAdded, event.ArtifactRemoved, event.ArtifactUpdated), Plan: changed.PlanID, Phase: changed.PhaseID, Task: changed.TaskID, Payload: fmt.Sprint(changed.ID)}
+		kind := pick(r, event.ArtifactAdded, event.ArtifactRemoved, event.ArtifactUpdated)
+		about := record.Owner{Plan: changed.PlanID, Phase: changed.PhaseID, Task: changed.TaskID}
+		tx.Emit(event.New(kind, about, event.Artifact{ID: changed.ID}))
 	case *record.Project:
-		e.Kind = event.ConfigChanged
-	default:
-		return
+		tx.Emit(event.New(event.ConfigChanged, record.Owner{}, event.Reversal{}))
 	}
-	tx.Emit(e)
 }
 
-func taskReversal(now, next *record.Task) (kind event.Kind, payload string) {
+// pick chooses by what the undo does to the record.
+func pick[T any](r *reversal, added, removed, changed T) T {
 	switch {
-	case now.Held() && next.ClaimedBy == "":
-		return event.Released, now.ClaimedBy
-	case next.Held() && now.ClaimedBy == "":
-		return event.Claimed, next.ClaimedBy
-	case now.Status != next.Status:
-		return event.StatusChanged, record.Edge(now.Status, next.Status)
+	case r.now == nil:
+		return added
+	case r.next == nil:
+		return removed
 	}
-	return event.Updated, undoPayload
+	return changed
+}
+
+func taskReversal(r *reversal, next *record.Task) (event.Kind, event.Payload) {
+	if kind := pick(r, event.Created, event.Deleted, event.Updated); kind != event.Updated {
+		return kind, event.Reversal{}
+	}
+	switch now := r.now.(*record.Task); {
+	case now.Held() && next.ClaimedBy == "":
+		return event.Released, event.Name(now.ClaimedBy)
+	case next.Held() && now.ClaimedBy == "":
+		return event.Claimed, event.Name(next.ClaimedBy)
+	case now.Status != next.Status:
+		return event.StatusChanged, event.Moved(now.Status, next.Status)
+	}
+	return event.Updated, event.Reversal{}
 }

@@ -88,7 +88,7 @@ func startEpoch(tx *state.Writer) (int, error) {
 	tx.PreviousOps = []byte(strings.Join(ops[:min(len(ops), record.MaxPreviousOps)], "\n") + "\n")
 	f.Epoch++
 	tx.PutChecked(f)
-	tx.Emit(event.Line{Kind: event.HistoryReset})
+	tx.Emit(event.New(event.HistoryReset, record.Owner{}, nil))
 	tx.Describe("reset the history")
 	return f.Epoch, err
 }

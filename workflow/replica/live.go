@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/stint/stint/workflow"
@@ -40,7 +39,8 @@ func weightOf(tx *state.Writer) (w weight) {
 		case event.Released, event.StatusChanged, event.PlanSubmitted, event.PlanApproval, event.PlanRejection, event.PlanAmended:
 			w = decisionWeight
 		case event.LinkAdded:
-			if strings.HasPrefix(e.Payload, string(record.CommitLink)+":") { // a landing is often a clone's last write, and others wait for it
+			// A landing is often a clone's last write, and others wait for it.
+			if link, _ := e.Payload().(event.Link); link.Kind == record.CommitLink {
 				w = decisionWeight
 			}
 		case event.PhaseStatusChanged, event.PlanStatusChanged:

@@ -187,7 +187,7 @@ func tested(passed bool) move {
 	return func(tx *workflow.Tx) error {
 		t, err := tx.Task(1)
 		t.Evidence = []record.Evidence{{Gate: t.AllGates()[0], Passed: passed, By: tx.Actor()}}
-		return cmp.Or(err, tx.State(state.Key{}).SaveTask(t, event.Updated, "evidence"))
+		return cmp.Or(err, tx.State(state.Key{}).SaveTask(t, event.Updated, event.Edited("evidence")))
 	}
 }
 
@@ -275,7 +275,7 @@ func TestMergeRules(t *testing.T) {
 			second: func(tx *workflow.Tx) error {
 				t, err := tx.Task(1)
 				t.AcceptanceCheck = "another"
-				return cmp.Or(err, tx.State(state.Key{}).SaveTask(t, event.Updated, "acceptance_check"))
+				return cmp.Or(err, tx.State(state.Key{}).SaveTask(t, event.Updated, event.Edited("acceptance_check")))
 			},
 		},
 		"prose merges by line": {

@@ -2,7 +2,6 @@ package transfer
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/workflow"
@@ -45,9 +44,19 @@ func droppedFrom(v *workflow.View, plan record.PlanID) (dropped, error) {
 
 // mayDrop is false for an undo, since an import that was undone may be made again.
 func mayDrop(events []event.Line) bool {
-	return len(events) > 0 && events[0].Kind != event.Undone && slices.ContainsFunc(events, func(e event.Line) bool {
-		return e.Kind == event.Deleted || e.Kind == event.Updated && (strings.HasPrefix(e.Payload, "note_") || strings.Contains(e.Payload, "phase"))
-	})
+	return len(events) > 0 && events[0].Kind != event.Undone && slices.ContainsFunc(events, takesAway)
+}
+
+// takesAway reports an event that deletes a task, moves it, or deletes or rewrites a note.
+func takesAway(e event.Line) bool {
+	switch payload := e.Payload().(type) {
+	case event.NoteChange:
+		return e.Kind == event.Updated && (payload.Action == event.NoteUpdated || payload.Action == event.NoteDeleted)
+	case event.Edit:
+		return e.Kind == event.Updated && slices.Contains(payload.Fields, "phase_id")
+	default:
+		return e.Kind == event.Deleted
+	}
 }
 
 func (d dropped) add(t *state.Store, commit *gitstore.Commit, plan record.PlanID) error {

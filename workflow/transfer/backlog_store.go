@@ -2,7 +2,6 @@ package transfer
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"github.com/stint/stint/internal/lib/lists"
@@ -83,7 +82,7 @@ func (im *backlogImport) addComments(a *arrival) error {
 		}
 		n.CreatedAt = cmp.Or(c.At, a.UpdatedAt, a.CreatedAt, im.Now())
 		if im.result.Notes++; !a.isNew() {
-			im.Emit(event.Line{Kind: event.Updated, Task: a.id, Payload: fmt.Sprintf("note:%d", n.ID)})
+			im.Emit(event.New(event.Updated, record.Owner{Task: a.id}, event.NoteChange{Action: event.NoteAdded, Note: n.ID}))
 		}
 	}
 	return nil

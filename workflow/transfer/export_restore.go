@@ -110,7 +110,7 @@ func (r *restoration) taken(next record.Record) (bool, error) {
 func (r *restoration) announce(next record.Record) {
 	switch next := next.(type) {
 	case *record.Project:
-		r.Emit(event.Line{Kind: event.ConfigChanged, Payload: "project"})
+		r.Emit(event.New(event.ConfigChanged, record.Owner{}, event.Name("project")))
 	case *record.Plan:
 		if _, taken := r.LookupSlug(next.Slug); taken {
 			slug := r.FreeSlug(next.Slug)
@@ -119,12 +119,12 @@ func (r *restoration) announce(next record.Record) {
 		}
 		r.plans[next.ID] = true
 		r.result.Plans++
-		r.Emit(event.Line{Kind: event.PlanCreated, Plan: next.ID, Payload: next.Slug})
+		r.Emit(event.New(event.PlanCreated, record.Owner{Plan: next.ID}, event.Name(next.Slug)))
 	case *record.Phase:
-		r.Emit(event.Line{Kind: event.PhaseCreated, Phase: next.ID})
+		r.Emit(event.New(event.PhaseCreated, record.Owner{Phase: next.ID}, nil))
 	case *record.Task:
 		r.result.Tasks++
-		r.Emit(event.Line{Kind: event.Created, Task: next.ID})
+		r.Emit(event.New(event.Created, record.Owner{Task: next.ID}, nil))
 	}
 }
 

@@ -173,7 +173,7 @@ func (im *planImport) store() error {
 			if len(p.DependsOn) > 0 {
 				waiting = append(waiting, state.Node{Phase: p.ID})
 			}
-			if err := im.SavePhase(p, event.PhaseCreated, ""); err != nil {
+			if err := im.SavePhase(p, event.PhaseCreated, nil); err != nil {
 				return err
 			}
 		}
@@ -182,7 +182,7 @@ func (im *planImport) store() error {
 	for _, entry := range im.tasks {
 		if t := entry.task; t != nil {
 			t.UpdatedAt, tasks = im.Now(), append(tasks, t)
-			im.Emit(event.Line{Kind: event.Created, Task: t.ID})
+			im.Emit(event.New(event.Created, record.Owner{Task: t.ID}, nil))
 		}
 	}
 	im.result.Tasks = len(tasks)

@@ -24,6 +24,6 @@ func openConflict(tx *state.Writer, clash record.Clash) (conflict record.MergeCo
 	if n.ID, err = state.NextID[record.NoteID](tx, "note"); err != nil {
 		return conflict, err
 	}
-	tx.Emit(event.Line{Kind: event.Conflicted, Task: n.TaskID, Payload: fmt.Sprintf("issue:%d", n.ID)})
+	tx.Emit(event.New(event.Conflicted, record.Owner{Task: n.TaskID}, event.NoteChange{Action: event.IssueOpened, Note: n.ID}))
 	return record.MergeConflict{IssueID: n.ID, Clash: clash}, tx.Put(n)
 }

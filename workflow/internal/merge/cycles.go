@@ -80,7 +80,7 @@ func (m *merger) dropNewEdge(from, to state.Node) (_ record.Clash, path string, 
 		return clash, path, m.RemoveEdge(t, to.Task)
 	case to.Task == 0 && !slices.Contains(orZero[record.Phase](published).DependsOn, to.Phase):
 		p.DependsOn = lists.Without(p.DependsOn, to.Phase)
-		return clash, path, m.SavePhase(p, event.PhaseUpdated, "depends_on")
+		return clash, path, m.SavePhase(p, event.PhaseUpdated, event.Edited("depends_on"))
 	}
 	return record.Clash{}, "", cmp.Or(err, nowErr)
 }
@@ -97,5 +97,5 @@ func (m *merger) undoMove(from, _ state.Node) (_ record.Clash, path string, _ er
 	}
 	clash := clashf(record.CycleClash, "its move to phase %d was undone", t.PhaseID)
 	clash.Field, t.PlanID, t.PhaseID, t.Seq = "phase_id", published.PlanID, published.PhaseID, published.Seq
-	return clash, t.StorePath(), cmp.Or(m.restoreParent(t), m.SaveTask(t, event.Updated, "phase_id"), m.repairEdges())
+	return clash, t.StorePath(), cmp.Or(m.restoreParent(t), m.SaveTask(t, event.Updated, event.Edited("phase_id")), m.repairEdges())
 }

@@ -2,7 +2,6 @@ package merge
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/stint/stint/internal/lib/lists"
@@ -128,12 +127,13 @@ func (m *merger) planMoves(movers []record.Identity) (map[record.Identity]int64,
 			}
 		}
 		moves[record.Identity{Kind: old.Kind, ID: old.ID}] = to
-		m.renumbered = append(m.renumbered, record.Renumbering{Kind: old.Kind, From: old.ID, To: to})
-		event := event.Line{Kind: event.Renumbered, Payload: fmt.Sprintf("%s:%d->%d", old.Kind, old.ID, to)}
+		renumbering := record.Renumbering{Kind: old.Kind, From: old.ID, To: to}
+		m.renumbered = append(m.renumbered, renumbering)
+		var about record.Owner
 		if old.Kind == "task" {
-			event.Task = record.TaskID(to)
+			about.Task = record.TaskID(to)
 		}
-		m.Emit(event)
+		m.Emit(event.New(event.Renumbered, about, event.Renumbering(renumbering)))
 	}
 	return moves, nil
 }

@@ -2,6 +2,7 @@ package merge
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow/record"
@@ -81,7 +82,7 @@ func (r *recordMerge) keepTerms(p, submitted *record.Plan) {
 		p.Review = record.ReviewRequired
 	}
 	if !record.SameJSON(&before, p) {
-		r.clashes = append(r.clashes, clashf(record.FieldClash, "one clone submitted it while another relaxed %s; the stricter terms stay", record.ChangedFields(&before, p)))
+		r.clashes = append(r.clashes, clashf(record.FieldClash, "one clone submitted it while another relaxed %s; the stricter terms stay", strings.Join(record.ChangedFields(&before, p), ",")))
 	}
 }
 

@@ -174,7 +174,7 @@ func (m *merger) separateSlug(slug string, ids []record.PlanID) error {
 	for _, p := range lists.Without(plans, keeper) {
 		p.Slug = m.FreeSlug(slug)
 		m.clash(p.StorePath(), clashf(record.SlugClash, "plan %d has the slug %s, so this one is now %s", keeper.ID, slug, p.Slug))
-		if err := m.SavePlan(p, event.PlanUpdated, "slug"); err != nil {
+		if err := m.SavePlan(p, event.PlanUpdated, event.Edited("slug")); err != nil {
 			return err
 		}
 	}

@@ -176,7 +176,7 @@ func (m *merger) reopenPhase(p *record.Phase) error {
 	if p.Status == record.PhaseDone || p.Status == record.PhaseInReview {
 		return m.MovePhase(p, record.PhaseInProgress)
 	}
-	return m.SavePhase(p, event.PhaseUpdated, "evidence")
+	return m.SavePhase(p, event.PhaseUpdated, event.Edited("evidence"))
 }
 
 // redoPlan is told which sides changed tasks of the plan.

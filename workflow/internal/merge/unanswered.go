@@ -56,7 +56,7 @@ func (m *merger) withdraw(t *record.Task) error {
 	holder, path := t.ClaimedBy, t.StorePath()
 	t.DropClaim()
 	state.Records(m.theirs)[path], state.Stored(m.theirs)[path] = new(*t), state.Stored(m.View)[path]
-	return m.SaveTask(t, event.Released, holder)
+	return m.SaveTask(t, event.Released, event.Name(holder))
 }
 
 // A PendingClaim is a claim that was pushed, with no answer yet.

@@ -49,7 +49,7 @@ func Resume(tx *state.Writer, t *record.Task, reopened bool) error {
 		return tx.MovePhase(p, record.PhaseInProgress)
 	}
 	if stale {
-		return tx.SavePhase(p, event.PhaseUpdated, "evidence")
+		return tx.SavePhase(p, event.PhaseUpdated, event.Edited("evidence"))
 	}
 	return nil
 }

@@ -1,9 +1,6 @@
 package rollup
 
 import (
-	"fmt"
-
-	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
@@ -65,8 +62,8 @@ func Plan(tx *state.Writer, id record.PlanID, cause record.TaskID) error {
 func heldByBlockers(tx *state.Writer, plan record.PlanID, phase record.PhaseID, cause record.TaskID) bool {
 	blockers := tx.Blockers(plan, phase)
 	if len(blockers) > 0 && cause != 0 {
-		payload := fmt.Sprintf("rollup_blocked:%s", lists.Join(blockers, ",", len(blockers)))
-		tx.Emit(event.Line{Kind: event.Updated, Task: cause, Payload: payload})
+		payload := event.RollupBlocked{Issues: blockers}
+		tx.Emit(event.New(event.Updated, record.Owner{Task: cause}, payload))
 	}
 	return len(blockers) > 0
 }
@@ -90,7 +87,7 @@ func VoidPhaseEvidence(tx *state.Writer, id record.PhaseID) error {
 		return err
 	}
 	p.Evidence = nil
-	return tx.SavePhase(p, event.PhaseUpdated, "evidence")
+	return tx.SavePhase(p, event.PhaseUpdated, event.Edited("evidence"))
 }
 
 // AfterIssue runs the rollup that a blocker may have held.

@@ -97,7 +97,7 @@ func (tx *Writer) AddPlan(p *record.Plan) (err error) {
 	if err := tx.CheckSlugFree(p); err != nil {
 		return err
 	}
-	return tx.SavePlan(p, event.PlanCreated, p.Slug)
+	return tx.SavePlan(p, event.PlanCreated, event.Name(p.Slug))
 }
 
 // DraftTask builds a task that has no id yet.

@@ -1,7 +1,6 @@
 package state
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/stint/stint/internal/lib/index"
@@ -12,12 +11,12 @@ import (
 
 func (tx *Writer) AddEdge(t *record.Task, on record.TaskID) error {
 	t.DependsOn = lists.SortedSet(append(t.DependsOn, on))
-	return tx.SaveTask(t, event.DepAdded, fmt.Sprint(on))
+	return tx.SaveTask(t, event.DepAdded, event.Dependency{On: on})
 }
 
 func (tx *Writer) RemoveEdge(t *record.Task, on record.TaskID) error {
 	t.DependsOn, t.PhaseDeps = lists.Without(t.DependsOn, on), lists.Without(t.PhaseDeps, on)
-	return tx.SaveTask(t, event.DepRemoved, fmt.Sprint(on))
+	return tx.SaveTask(t, event.DepRemoved, event.Dependency{On: on})
 }
 
 func (v *View) FollowersOf(phase record.PhaseID) ([]*record.Task, error) {

@@ -65,16 +65,18 @@ func (v *View) Phases(id record.PlanID) iter.Seq[record.PhaseRow] {
 	return values(v.catalog, index.Key(planPhases, int64(id)), unpackPhase)
 }
 
-func (tx *Writer) SavePhase(p *record.Phase, kind event.Kind, payload string) error {
+func (tx *Writer) SavePhase(p *record.Phase, kind event.Kind, payload event.Payload) error {
 	p.UpdatedAt = tx.now
-	tx.Emit(event.Line{Kind: kind, Phase: p.ID, Payload: payload})
+	tx.Emit(event.New(kind, record.Owner{Phase: p.ID}, payload))
 	return tx.Put(p)
 }
 
 func (tx *Writer) MovePhase(p *record.Phase, to record.PhaseStatus) error {
 	from := p.Status
-	p.Status = to
-	return tx.SavePhase(p, event.PhaseStatusChanged, record.Edge(from, to))
+	if err := p.MoveTo(to); err != nil {
+		return err
+	}
+	return tx.SavePhase(p, event.PhaseStatusChanged, event.Moved(from, to))
 }
 
 // phaseKeys lists where the catalog holds the row.

@@ -79,18 +79,21 @@ func (v *View) PlansIn(id record.PlanID) iter.Seq[record.PlanRow] {
 	return values(v.catalog, index.Key(planRows, int64(id)), unpackPlan)
 }
 
-func (tx *Writer) SavePlan(p *record.Plan, kind event.Kind, payload string) error {
+func (tx *Writer) SavePlan(p *record.Plan, kind event.Kind, payload event.Payload) error {
 	p.UpdatedAt = tx.now
-	tx.Emit(event.Line{Kind: kind, Plan: p.ID, Payload: payload})
+	tx.Emit(event.New(kind, record.Owner{Plan: p.ID}, payload))
 	return tx.Put(p)
 }
 
 func (tx *Writer) MovePlan(p *record.Plan, to record.PlanStatus) error {
 	from := p.Status
-	if p.Status = to; to != record.PlanArchived {
+	if err := p.MoveTo(to); err != nil {
+		return err
+	}
+	if to != record.PlanArchived {
 		p.Outcome, p.OutcomeReason, p.Closure = "", "", nil
 	}
-	return tx.SavePlan(p, event.PlanStatusChanged, record.Edge(from, to))
+	return tx.SavePlan(p, event.PlanStatusChanged, event.Moved(from, to))
 }
 
 func unpackPlan(value string) record.PlanRow {

@@ -25,11 +25,11 @@ func (v *View) Dependents(id record.TaskID) []record.TaskID {
 }
 
 // SaveTask stores a change and logs it. Any change by the holder is a sign of life.
-func (tx *Writer) SaveTask(t *record.Task, kind event.Kind, payload string) error {
+func (tx *Writer) SaveTask(t *record.Task, kind event.Kind, payload event.Payload) error {
 	if t.UpdatedAt = tx.now; t.Held() && t.ClaimedBy == tx.By {
 		t.HeartbeatAt = new(tx.now)
 	}
-	tx.Emit(event.Line{Kind: kind, Task: t.ID, Payload: payload})
+	tx.Emit(event.New(kind, record.Owner{Task: t.ID}, payload))
 	return tx.Put(t)
 }
 
@@ -47,10 +47,10 @@ func (v *View) PlanTasks(id record.PlanID) ([]*record.Task, error) {
 
 func (tx *Writer) MoveTask(t *record.Task, to record.TaskStatus) error {
 	from := t.Status
-	if t.Status = to; to != record.Blocked {
-		t.Capped = false
+	if err := t.MoveTo(to); err != nil {
+		return err
 	}
-	return tx.SaveTask(t, event.StatusChanged, record.Edge(from, to))
+	return tx.SaveTask(t, event.StatusChanged, event.Moved(from, to))
 }
 
 func (v *View) NextSeq(phase record.PhaseID) int {
