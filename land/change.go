@@ -11,9 +11,9 @@ import (
 // A change is a task's work as this clone has it: two commits.
 type change struct{ base, commit string }
 
-// open finds a change in this clone. A clone that lacks the commit but has its
+// openChange finds a change in this clone. A clone that lacks the commit but has its
 // files, as after fetching the author's branch, makes it again from the record.
-func open(s *checkout.Session, t *record.Task, work *record.Work) (c change, found bool) {
+func openChange(s *checkout.Session, t *record.Task, work *record.Work) (c change, found bool) {
 	if s.Has(work.Commit) {
 		return change{s.Parent(work.Commit), work.Commit}, true
 	}
@@ -27,14 +27,14 @@ func open(s *checkout.Session, t *record.Task, work *record.Work) (c change, fou
 	return c, true
 }
 
-// need is open for a change that may have to be fetched.
-func (w *Workspace) need(s *checkout.Session, t *record.Task, work *record.Work) (change, error) {
-	c, found := open(s, t, work)
+// requireChange is open for a change that may have to be fetched.
+func (w *Workspace) requireChange(s *checkout.Session, t *record.Task, work *record.Work) (change, error) {
+	c, found := openChange(s, t, work)
 	if found {
 		return c, s.Err()
 	}
 	failure := w.fetch(work.Commit)
-	if c, found = open(s, t, work); !found {
+	if c, found = openChange(s, t, work); !found {
 		return c, errElsewhere(t, failure)
 	}
 	return c, s.Err()
@@ -48,7 +48,7 @@ func errElsewhere(t *record.Task, fetchFailure error) error {
 	}
 	return record.Invalid.Errorf("the change of task %d is in %s, and this one does not have it", t.ID, place).
 		WithHint("there, run stint config set share-work true and stint sync; or commit and push its branch there, and git fetch here").
-		WithData(Files{checkout.Changes(t.LastWork().Changes).Paths()})
+		WithData(fileList{checkout.Changes(t.LastWork().Changes).Paths()})
 }
 
 // apply returns a tree with a change, three-way.
@@ -67,7 +67,7 @@ func holds(s *checkout.Session, commit string, h handOff) bool {
 	if hasFiles(s, commit, h.work) {
 		return true
 	}
-	c, found := open(s, h.task, h.work)
+	c, found := openChange(s, h.task, h.work)
 	if !found {
 		return false
 	}
@@ -80,21 +80,21 @@ func hasFiles(s *checkout.Session, tree string, work *record.Work) bool {
 	return !slices.ContainsFunc(work.Changes, func(file record.FileDelta) bool { return s.Entry(tree, file.Path) != file.New })
 }
 
-// A Collision is the data of the error for work that does not merge.
-type Collision struct {
+// A collision is the data of the error for work that does not merge.
+type collision struct {
 	// Tasks ends with the one that could not be applied.
 	Tasks []record.TaskID `json:"tasks"`
 	Files []string        `json:"files"`
 }
 
-// stack applies changes to a tree, three-way and in order.
-func (w *Workspace) stack(s *checkout.Session, tree string, changes []handOff) (string, error) {
+// applyChanges applies changes to a tree, three-way and in order.
+func (w *Workspace) applyChanges(s *checkout.Session, tree string, changes []handOff) (string, error) {
 	w.fetchMissing(s, changes)
 	for i, h := range changes {
 		if hasFiles(s, tree, h.work) {
 			continue
 		}
-		c, err := w.need(s, h.task, h.work)
+		c, err := w.requireChange(s, h.task, h.work)
 		if err != nil {
 			return "", err
 		}
@@ -114,7 +114,7 @@ func errCollision(h handOff, before []handOff, files []string) error {
 			others = append(others, other.task.ID)
 		}
 	}
-	data := Collision{append(slices.Clone(others), t.ID), files}
+	data := collision{append(slices.Clone(others), t.ID), files}
 	if len(others) == 0 {
 		return record.Invalid.Errorf("the work of task %d collides with what was committed since it started, or needs work that is not landing, in %s", t.ID, record.List(files)).WithData(data).
 			WithHint("git pull, if this branch is behind; else stint task reopen %d --body TEXT, and resolve it in stint worktree setup --task %[1]d; "+

@@ -26,7 +26,7 @@ func measurableCommits(s *checkout.Session, tasks []*record.Task) map[string]str
 	}
 	edge := s.ShallowEdge() // git shows such a commit as adding every file
 	names := map[string]string{}
-	for i, name := range checkout.Present(strings.Split(s.Feed(questions, "cat-file", "--batch-check=%(objectname)"), "\n")...) {
+	for i, name := range checkout.NonEmpty(strings.Split(s.Feed(questions, "cat-file", "--batch-check=%(objectname)"), "\n")...) {
 		if !strings.Contains(name, " ") && !slices.Contains(edge, name) {
 			names[links[i]] = name
 		}
@@ -54,7 +54,7 @@ func reconcile(s *checkout.Session, tasks []*record.Task, names map[string]strin
 			case link.Landed == nil:
 				superseded[link.Value] = names[link.Value] != ""
 			default:
-				if carrier := h.carrier(handOff{t, link.Landed}); carrier != "" {
+				if carrier := h.commitHolding(handOff{t, link.Landed}); carrier != "" {
 					names[link.Value] = carrier
 				}
 			}

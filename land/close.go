@@ -46,7 +46,7 @@ func (w *Workspace) Close(order Closing) (plan *record.Plan, err error) {
 		audit.Obstacles = append(audit.Obstacles, h.obstacles(t, closing.Plan.Strict())...)
 	}
 	audit.Obstacles = append(audit.Obstacles, uncommitted(s, closing, files, s.FromRoot(order.CoverageFile))...)
-	if audit.Results, err = w.runAt(s, site{place: w.here, files: files}, order.Limits, record.Checks(closing.Gates), nil); err != nil {
+	if audit.Results, err = w.runAt(s, location{place: w.here, files: files}, order.Limits, record.Checks(closing.Gates), nil); err != nil {
 		return nil, err
 	}
 	if order.CoverageFile != "" {
@@ -111,7 +111,7 @@ func (h history) excused(t *record.Task, link record.Link, strict bool) bool {
 	switch {
 	case link.Landed != nil:
 		copied := h.copyOf(link, h.tip)
-		return copied != "" && h.carries(copied, t, link) || h.carrier(handOff{t, link.Landed}) != ""
+		return copied != "" && h.carries(copied, t, link) || h.commitHolding(handOff{t, link.Landed}) != ""
 	case strict && h.commitOf(link.Value) == "":
 		return false
 	case t.Unlanded():
@@ -122,5 +122,5 @@ func (h history) excused(t *record.Task, link record.Link, strict bool) bool {
 
 // carried reports whether a commit that was linked by hand holds a task's unlanded change.
 func (h history) carried(t *record.Task) bool {
-	return t.Work != nil && h.carrier(handOff{t, t.Work}) != ""
+	return t.Work != nil && h.commitHolding(handOff{t, t.Work}) != ""
 }

@@ -57,7 +57,7 @@ func (w *Workspace) Diff(id record.TaskID, inProgress bool) (d Diff, err error) 
 }
 
 func (w *Workspace) changeDiff(s *checkout.Session, t *record.Task) (Diff, error) {
-	c, err := w.need(s, t, t.Work)
+	c, err := w.requireChange(s, t, t.Work)
 	if err != nil {
 		return Diff{}, err
 	}

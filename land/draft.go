@@ -35,7 +35,7 @@ func (w *Workspace) draftIn(s *checkout.Session, t *record.Task) (*draft, error)
 	if err != nil {
 		return nil, err
 	}
-	m, linked, provided := s.Recall(), t.Files(), s.Provided()
+	m, linked, provided := s.ReadMemo(), t.Files(), s.Provided()
 	leaveOut := func(file string) bool {
 		return !slices.Contains(linked, file) && (provided(file) || policy.LooksSecret(s.Root(), file))
 	}
@@ -128,7 +128,7 @@ func changeMessage(t *record.Task) string { return "Change of task " + t.UID }
 //
 // It returns nil if the task has no files, which in the main checkout takes no process to tell.
 func (w *Workspace) draftOf(s *checkout.Session, t *record.Task) (*draft, error) {
-	places, err := w.placesOf(t)
+	places, err := w.checkoutsOf(t)
 	if err != nil {
 		return nil, err
 	}
@@ -138,7 +138,7 @@ func (w *Workspace) draftOf(s *checkout.Session, t *record.Task) (*draft, error)
 		if err != nil {
 			return nil, err
 		}
-		if len(d.taken()) > 0 || d.checkWhole() != nil {
+		if len(d.taken()) > 0 || d.checkCapturable() != nil {
 			return d, nil
 		}
 		first = cmp.Or(first, d)
@@ -146,7 +146,7 @@ func (w *Workspace) draftOf(s *checkout.Session, t *record.Task) (*draft, error)
 	return first, nil
 }
 
-func (w *Workspace) placesOf(t *record.Task) (places []*checkout.Checkout, _ error) {
+func (w *Workspace) checkoutsOf(t *record.Task) (places []*checkout.Checkout, _ error) {
 	add := func(place *checkout.Checkout) {
 		if place != nil && place.Root() != "" && !slices.ContainsFunc(places, place.Is) {
 			places = append(places, place)
@@ -176,8 +176,8 @@ func (w *Workspace) placesOf(t *record.Task) (places []*checkout.Checkout, _ err
 	return places, nil
 }
 
-// checkWhole refuses a checkout in which a change could not hold all of the task's work, or would hold more.
-func (d *draft) checkWhole() error {
+// checkCapturable refuses a checkout in which a change could not hold all of the task's work, or would hold more.
+func (d *draft) checkCapturable() error {
 	if !d.own && len(d.task.Files()) == 0 {
 		return nil
 	}

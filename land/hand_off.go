@@ -11,7 +11,7 @@ import (
 // HandOff makes a task's change, and puts the task in review. edit, if it is not
 // nil, changes the task first, in the same transaction.
 func (w *Workspace) HandOff(id record.TaskID, edit func(*workflow.Tx) error) (_ record.TaskDetail, err error) {
-	t, err := w.taskThatMay(id, func(tx *workflow.Tx, t *record.Task) error {
+	t, err := w.checkedTask(id, func(tx *workflow.Tx, t *record.Task) error {
 		return tx.CheckTransition(t, workflow.Transition(record.InReview), nil)
 	})
 	if err != nil {
@@ -35,7 +35,7 @@ func (w *Workspace) HandOff(id record.TaskID, edit func(*workflow.Tx) error) (_ 
 
 // Finish takes a task to done in one step, in a plan that needs no review.
 func (w *Workspace) Finish(id record.TaskID) (_ record.TaskDetail, err error) {
-	t, err := w.taskThatMay(id, func(tx *workflow.Tx, _ *record.Task) error { return tx.CheckFinish(id) })
+	t, err := w.checkedTask(id, func(tx *workflow.Tx, _ *record.Task) error { return tx.CheckFinish(id) })
 	if err != nil {
 		return record.TaskDetail{}, err
 	}
@@ -50,8 +50,8 @@ func (w *Workspace) Finish(id record.TaskID) (_ record.TaskDetail, err error) {
 	return w.freeze(t, d, func(tx *workflow.Tx, work *record.Work) (*record.Task, error) { return tx.FinishTask(id, work) })
 }
 
-// taskThatMay reads a task, and refuses at once what the records would refuse after the work in the repository.
-func (w *Workspace) taskThatMay(id record.TaskID, check func(*workflow.Tx, *record.Task) error) (t *record.Task, err error) {
+// checkedTask reads a task, and refuses at once what the records would refuse after the work in the repository.
+func (w *Workspace) checkedTask(id record.TaskID, check func(*workflow.Tx, *record.Task) error) (t *record.Task, err error) {
 	err = w.Records.Preview(func(tx *workflow.Tx) (err error) {
 		if t, err = tx.Task(id); err != nil {
 			return err
@@ -97,9 +97,9 @@ func (w *Workspace) freeze(seen *record.Task, d *draft, rule func(*workflow.Tx, 
 // checkout has any of the task's work, and the one that had it is gone, its last change stands.
 func (w *Workspace) changeOf(t *record.Task, d *draft) (*record.Work, error) {
 	if d == nil {
-		return w.lastChange(t), w.tellOfNoFiles(t)
+		return w.lastChange(t), w.warnOfNoFiles(t)
 	}
-	if err := d.checkWhole(); err != nil {
+	if err := d.checkCapturable(); err != nil {
 		return nil, err
 	}
 	work := d.work()
@@ -130,8 +130,8 @@ func (w *Workspace) changeOf(t *record.Task, d *draft) (*record.Work, error) {
 	return work, d.Err()
 }
 
-// tellOfNoFiles is for a task with no files, whose author may think that editing or committing them was enough.
-func (w *Workspace) tellOfNoFiles(t *record.Task) error {
+// warnOfNoFiles is for a task with no files, whose author may think that editing or committing them was enough.
+func (w *Workspace) warnOfNoFiles(t *record.Task) error {
 	if len(t.Starts) == 0 || len(t.Files()) > 0 || t.Frozen() {
 		return nil
 	}
@@ -189,14 +189,14 @@ func (w *Workspace) explain(d *draft, work *record.Work) {
 
 // Approve accepts a task's change, which this clone must be able to show.
 func (w *Workspace) Approve(id record.TaskID, approval workflow.Approval) (_ record.TaskDetail, err error) {
-	t, err := w.taskThatMay(id, func(tx *workflow.Tx, t *record.Task) error { return tx.CheckApproval(t, approval) })
+	t, err := w.checkedTask(id, func(tx *workflow.Tx, t *record.Task) error { return tx.CheckApproval(t, approval) })
 	if err != nil {
 		return record.TaskDetail{}, err
 	}
 	if t.Work.HasFiles() {
 		s := w.here.Begin()
 		defer s.End(&err)
-		if _, err := w.need(s, t, t.Work); err != nil {
+		if _, err := w.requireChange(s, t, t.Work); err != nil {
 			return record.TaskDetail{}, err
 		}
 	}

@@ -65,7 +65,7 @@ func (h history) lacks(tasks []*record.Task) (changes []handOff, carried []workf
 		if t.Work == nil {
 			continue
 		}
-		if commit := h.carrier(handOff{t, t.Work}); commit != "" {
+		if commit := h.commitHolding(handOff{t, t.Work}); commit != "" {
 			carried = append(carried, workflow.Share{TaskUID: t.UID, Work: t.Work, Earlier: commit})
 		} else {
 			changes = append(changes, handOff{t, t.Work})
@@ -86,7 +86,7 @@ func (h history) behind(tasks []*record.Task) (changes []handOff) {
 // landedIn lists the changes that a task landed in one of some commits, unless a linked commit has brought them.
 func (h history) landedIn(t *record.Task, commits []string) (changes []handOff) {
 	for _, link := range t.Landings() {
-		if change := (handOff{t, link.Landed}); slices.Contains(commits, link.Value) && h.carrier(change) == "" {
+		if change := (handOff{t, link.Landed}); slices.Contains(commits, link.Value) && h.commitHolding(change) == "" {
 			changes = append(changes, change)
 		}
 	}
@@ -125,7 +125,7 @@ func (h history) missing(landings []record.Link, tips []string) (commits []strin
 
 // copyOf returns the latest commit with a landing's token in the history of some tips, or "".
 func (h history) copyOf(landing record.Link, tips ...string) string {
-	if tips = checkout.Present(tips...); landing.Token == "" || len(tips) == 0 {
+	if tips = checkout.NonEmpty(tips...); landing.Token == "" || len(tips) == 0 {
 		return ""
 	}
 	if older := cmp.Or(existing(h.Session, landing.Value), existing(h.Session, landing.Landed.Fork)); older != "" {
@@ -152,8 +152,8 @@ func (h history) carries(commit string, t *record.Task, landing record.Link) boo
 	return h.carriers[pair]
 }
 
-// carrier returns a commit of the history that a task links by hand, and that holds one of its changes, or "".
-func (h history) carrier(change handOff) string {
+// commitHolding returns a commit of the history that a task links by hand, and that holds one of its changes, or "".
+func (h history) commitHolding(change handOff) string {
 	for _, link := range change.task.Links {
 		if link.Kind != record.CommitLink || link.Landed != nil || !h.has(link.Value) {
 			continue

@@ -82,7 +82,7 @@ func (w *Workspace) Land(order Order) (_ *Landed, err error) {
 	l := &landing{Workspace: w, s: s, order: order}
 	steps := []func() error{l.build, l.inspect}
 	if !order.DryRun {
-		steps = append(steps, w.checkRecordable, l.test, l.commit, l.confirm, l.swap)
+		steps = append(steps, w.checkRecordable, l.test, l.commit, l.confirm, l.moveBranch)
 	}
 	for _, step := range steps {
 		if err := step(); err != nil || s.Err() != nil {
@@ -126,7 +126,7 @@ func (l *landing) build() (err error) {
 	if err := l.checkInherited(h); err != nil {
 		return err
 	}
-	if l.tree, err = l.stack(l.s, l.target.tip, l.changes); err != nil {
+	if l.tree, err = l.applyChanges(l.s, l.target.tip, l.changes); err != nil {
 		return err
 	}
 	if err := l.checkRelated(); err != nil {
@@ -207,9 +207,9 @@ func (l *landing) test() error {
 	if len(checks) == 0 {
 		return nil
 	}
-	at := site{commit: l.s.Extend(l.target.tip, l.tree, landingDraftMessage)}
+	at := location{commit: l.s.Extend(l.target.tip, l.tree, landingDraftMessage)}
 	if l.target.checkedOut {
-		at = exactSite(l.s, l.files, l.target.tip, l.tree)
+		at = exactLocation(l.s, l.files, l.target.tip, l.tree)
 	}
 	results, err := l.runAt(l.s, at, l.order.Limits, checks, nil)
 	if err != nil {

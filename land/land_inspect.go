@@ -30,7 +30,7 @@ func (l *landing) inspect() error {
 		saved.Add(h.work.Changes)
 	}
 	extra := saved.Lacks(s.Diff(l.target.tip, l.files.Tree))
-	ahead, err := l.builtOn(extra)
+	ahead, err := l.editedByLaterPhase(extra)
 	if err != nil {
 		return err
 	}
@@ -56,14 +56,14 @@ func fewFiles(files []string) string {
 	return shellquote.Join(files...)
 }
 
-// builtOn lists those of some edited files that a task of a later phase has frozen
+// editedByLaterPhase lists those of some edited files that a task of a later phase has frozen
 // here, on top of the landing's very version. They stay as they are.
-func (l *landing) builtOn(edited checkout.Changes) (record.Paths, error) {
+func (l *landing) editedByLaterPhase(edited checkout.Changes) (record.Paths, error) {
 	edited = edited.Under(l.out.Files)
 	if len(edited) == 0 {
 		return nil, nil
 	}
-	later, err := l.earlierHandOffs(l.s, l.s.Recall().Token, l.target.branch, base{fork: l.target.tip})
+	later, err := l.earlierHandOffs(l.s, l.s.ReadMemo().Token, l.target.branch, base{fork: l.target.tip})
 	ahead := checkout.Versions{}
 	for _, h := range slices.DeleteFunc(later, func(h handOff) bool { return !h.task.Frozen() }) {
 		ahead.Add(checkout.Changes(h.work.Changes).Where(func(c record.FileDelta) bool {

@@ -96,6 +96,6 @@ func (w *Workspace) holdsTogether(h history, commit string, changes []handOff) b
 	if fork == "" || h.Reaches(fork, commit) {
 		return false
 	}
-	tree, err := w.stack(h.Session, fork, changes)
+	tree, err := w.applyChanges(h.Session, fork, changes)
 	return err == nil && h.Holds(commit, fork, tree)
 }

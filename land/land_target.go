@@ -36,7 +36,7 @@ func (w *Workspace) findTarget(s *checkout.Session, name string) (target, error)
 	}
 	branch, head := s.Head()
 	const elsewhere = "run it in the worktree whose branch should get the commit, or add --branch NAME"
-	if m := s.Recall(); m.Task != 0 {
+	if m := s.ReadMemo(); m.Task != 0 {
 		return target{}, record.Invalid.Errorf("this is the worktree of task %d", m.Task).WithHint(elsewhere)
 	}
 	if err := s.CheckIdle(); err != nil {
@@ -56,11 +56,11 @@ func (w *Workspace) otherBranch(s *checkout.Session, name string) (target, error
 	if err != nil {
 		return t, err
 	}
-	farm, err := w.Farm()
+	worktrees, err := w.Farm()
 	if err != nil {
 		return t, err
 	}
-	path, err := farm.CheckedOutAt(t.name())
+	path, err := worktrees.CheckedOutAt(t.name())
 	if path != "" {
 		return t, record.Invalid.Errorf("the branch %s is checked out at %s, and --branch touches no checkout", t.name(), path).
 			WithHint("choose another branch, or run it there without --branch")

@@ -109,7 +109,7 @@ func (w *Workspace) LinkChanged(id record.TaskID, label string) (out ChangedLink
 	if err != nil {
 		return out, err
 	}
-	own, committed, others, err := w.sortChanged(d)
+	own, committed, others, err := w.classifyChanged(d)
 	if err != nil {
 		return out, err
 	}
@@ -130,9 +130,9 @@ func (w *Workspace) LinkChanged(id record.TaskID, label string) (out ChangedLink
 	return out, err
 }
 
-// sortChanged divides the changed files into the task's own, those that are only
+// classifyChanged divides the changed files into the task's own, those that are only
 // in commits which may be anyone's, and those that another open task here links.
-func (w *Workspace) sortChanged(d *draft) (own, committed, others []string, _ error) {
+func (w *Workspace) classifyChanged(d *draft) (own, committed, others []string, _ error) {
 	if d.own {
 		return d.changed.Paths(), nil, nil, nil
 	}
@@ -156,7 +156,7 @@ func (w *Workspace) sortChanged(d *draft) (own, committed, others []string, _ er
 
 // linkedByOthers lists the files that other unfinished tasks have linked in a draft's checkout.
 func (w *Workspace) linkedByOthers(d *draft) (record.Paths, error) {
-	token := d.Recall().Token
+	token := d.ReadMemo().Token
 	return read(w, func(v *workflow.View) (files record.Paths, _ error) {
 		for row := range v.ActiveTasks() {
 			t, err := v.Task(row.ID)

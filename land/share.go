@@ -61,7 +61,7 @@ func (w *Workspace) PublishChanges() (err error) {
 // fetch brings in those of some changes that another clone has published.
 func (w *Workspace) fetch(commits ...string) error {
 	remote, err := replica.WorkRemoteOf(w.Tracker, w.here.Repo, w.Access)
-	if commits = checkout.Present(commits...); err != nil || remote == nil || len(commits) == 0 {
+	if commits = checkout.NonEmpty(commits...); err != nil || remote == nil || len(commits) == 0 {
 		return err
 	}
 	return remote.Fetch(commits, func(commit string) string { return checkout.WorkRef(fetched, commit) })
@@ -90,7 +90,7 @@ func (w *Workspace) published(s *checkout.Session, changes []handOff) (commits [
 			commits = append(commits, review.Commit)
 		}
 	}
-	return checkout.Present(slices.Compact(slices.Sorted(slices.Values(commits)))...)
+	return checkout.NonEmpty(slices.Compact(slices.Sorted(slices.Values(commits)))...)
 }
 
 // withdraw deletes from the remote the refs of changes that have landed.

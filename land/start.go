@@ -26,11 +26,11 @@ type TreeOrder struct {
 // plus the changes of the task's dependencies that it lacks. If the task has
 // a tree, Start refreshes that base, and carries along what was done there.
 func (w *Workspace) Start(order TreeOrder) (_ *worktree.Setup, err error) {
-	open := w.trustedFarm
+	manager := w.trustedWorktrees
 	if order.DryRun {
-		open = w.Farm
+		manager = w.Farm
 	}
-	farm, err := open()
+	worktrees, err := manager()
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +51,7 @@ func (w *Workspace) Start(order TreeOrder) (_ *worktree.Setup, err error) {
 	if s.Err() != nil {
 		return nil, s.Err()
 	}
-	setup, err := farm.Setup(w.Access.Context, request)
+	setup, err := worktrees.Setup(w.Access.Context, request)
 	if err == nil {
 		w.notifyOf(setup.MissingSubmodules, "the tree lacks these submodules, because this clone does not have their commits; git submodule update --init gets them")
 	}
@@ -63,7 +63,7 @@ func (w *Workspace) Start(order TreeOrder) (_ *worktree.Setup, err error) {
 
 // callersTrunk returns what new trees start from: HEAD, or in a task's tree the branch that it was set up from.
 func callersTrunk(s *checkout.Session) (from checkout.Anchor) {
-	if m := s.Recall(); m.Task != 0 {
+	if m := s.ReadMemo(); m.Task != 0 {
 		return checkout.Anchor{Trunk: m.Trunk, Start: cmp.Or(s.Branch(m.Trunk), m.Start)}
 	}
 	from.Trunk, from.Start = s.Head()
@@ -74,7 +74,7 @@ func callersTrunk(s *checkout.Session) (from checkout.Anchor) {
 func (w *Workspace) startTask(tree *checkout.Checkout, t *record.Task, next, was checkout.Anchor) (started worktree.Started, err error) {
 	s := tree.Begin()
 	defer s.End(&err)
-	m := s.Recall()
+	m := s.ReadMemo()
 	fresh := m.Task == 0
 	if !fresh && !m.IsFor(t) {
 		return started, record.Conflict.Errorf("%s is the worktree of another task", tree.Root())
@@ -93,7 +93,7 @@ func (w *Workspace) startTask(tree *checkout.Checkout, t *record.Task, next, was
 	}
 	var last change
 	if fresh && t.Work != nil {
-		if last, err = w.need(s, t, t.Work); err != nil {
+		if last, err = w.requireChange(s, t, t.Work); err != nil {
 			started.Elsewhere = append(started.Elsewhere, t.ID)
 		}
 		started.Restored = err == nil
@@ -116,7 +116,7 @@ func adopt(s *checkout.Session, t *record.Task, next, was checkout.Anchor) error
 	if was.Base == "" {
 		was = checkout.Anchor{Trunk: next.Trunk, Start: next.Start, Base: next.Start}
 	}
-	_, err := s.Remember(func(m *checkout.Memo) { m.Task, m.TaskUID, m.Anchor = t.ID, t.UID, was })
+	_, err := s.UpdateMemo(func(m *checkout.Memo) { m.Task, m.TaskUID, m.Anchor = t.ID, t.UID, was })
 	return err
 }
 
@@ -134,13 +134,13 @@ func (w *Workspace) inherit(s *checkout.Session, t *record.Task, next *checkout.
 	changes = slices.DeleteFunc(changes, func(h handOff) bool { return h.work == t.Work || hasFiles(s, next.Start, h.work) })
 	w.fetchMissing(s, changes)
 	changes = slices.DeleteFunc(changes, func(h handOff) bool {
-		_, found := open(s, h.task, h.work)
+		_, found := openChange(s, h.task, h.work)
 		if !found {
 			started.Elsewhere = append(started.Elsewhere, h.task.ID)
 		}
 		return !found
 	})
-	tree, err := w.stack(s, next.Start, changes)
+	tree, err := w.applyChanges(s, next.Start, changes)
 	if err != nil {
 		return err
 	}
@@ -184,7 +184,7 @@ func (w *Workspace) moveOnto(s *checkout.Session, t *record.Task, next checkout.
 	if blocked := inTheWay(s, incoming); len(blocked) > 0 {
 		return refuse(blocked, "files of %s that no change holds are where newer work goes", s.Root()).WithHint("move them away")
 	}
-	head := headOn(d, landed, next.Base)
+	head := headOnNewBase(d, landed, next.Base)
 	s.Rewrite(d.files, incoming)
 	if head != d.files.Head {
 		s.Git("update-ref", "-m", "stint: start task", "HEAD", head, d.files.Head)
@@ -197,12 +197,12 @@ func (w *Workspace) moveOnto(s *checkout.Session, t *record.Task, next checkout.
 		return s.Err()
 	}
 	started.Conflicts, started.Before, started.Files = record.NewPaths(append(conflicts, d.files.Unmerged...)...), d.files.Tree, files
-	_, err = s.Remember(func(m *checkout.Memo) { m.Task, m.TaskUID, m.Anchor = t.ID, t.UID, next })
+	_, err = s.UpdateMemo(func(m *checkout.Memo) { m.Task, m.TaskUID, m.Anchor = t.ID, t.UID, next })
 	return err
 }
 
-// headOn returns the commit for a branch whose base moves. Commits of its own stay in its history.
-func headOn(d *draft, landed checkout.Changes, base string) string {
+// headOnNewBase returns the commit for a branch whose base moves. Commits of its own stay in its history.
+func headOnNewBase(d *draft, landed checkout.Changes, base string) string {
 	head := d.files.Head
 	if head == d.base.commit || head == d.base.fork {
 		return base

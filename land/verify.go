@@ -32,7 +32,7 @@ func (w *Workspace) VerifyPhase(id record.PhaseID, limits Limits) (out VerifiedP
 	}
 	s := w.here.Begin()
 	defer s.End(&err)
-	at, err := w.phaseSite(s, work)
+	at, err := w.phaseLocation(s, work)
 	if err != nil {
 		return out, err
 	}
@@ -67,36 +67,36 @@ func editedFiles(s *checkout.Session, before checkout.Files) []string {
 	return s.Diff(before.Tree, now.Tree).OfOldFiles().Paths()
 }
 
-// phaseSite returns where to test a phase. One whose tasks have no changes has nothing
+// phaseLocation returns where to test a phase. One whose tasks have no changes has nothing
 // that could land, and is tested on the checkout as it stands.
-func (w *Workspace) phaseSite(s *checkout.Session, work *judge.PhaseWork) (site, error) {
+func (w *Workspace) phaseLocation(s *checkout.Session, work *judge.PhaseWork) (location, error) {
 	tasks := slices.Concat(work.Outside, work.Tasks)
 	if err := checkWork(tasks); err != nil {
-		return site{}, err
+		return location{}, err
 	}
 	if !slices.ContainsFunc(work.Tasks, func(t *record.Task) bool { return t.LastWork().HasFiles() }) {
-		return site{place: w.here, files: s.Capture(nil)}, s.Err()
+		return location{place: w.here, files: s.Capture(nil)}, s.Err()
 	}
 	branch, head := s.Head()
 	changes, _ := historyOf(s, branch, head).lacks(tasks)
-	tree, err := w.stack(s, head, changes)
+	tree, err := w.applyChanges(s, head, changes)
 	if err != nil {
-		return site{}, err
+		return location{}, err
 	}
 	if w.here.Root() == "" {
-		return site{commit: s.Extend(head, tree, landingDraftMessage)}, s.Err()
+		return location{commit: s.Extend(head, tree, landingDraftMessage)}, s.Err()
 	}
-	return exactSite(s, s.Capture(nil), head, tree), s.Err()
+	return exactLocation(s, s.Capture(nil), head, tree), s.Err()
 }
 
 const landingDraftMessage = "What would land"
 
-// exactSite returns the session's checkout if its files are exactly a tree, and else a landing tree.
-func exactSite(s *checkout.Session, files checkout.Files, tip, tree string) site {
+// exactLocation returns the session's checkout if its files are exactly a tree, and else a landing tree.
+func exactLocation(s *checkout.Session, files checkout.Files, tip, tree string) location {
 	if s.Matches(files, tree) && len(s.Hidden()) == 0 {
-		return site{place: s.Checkout, files: files}
+		return location{place: s.Checkout, files: files}
 	}
-	return site{commit: s.Extend(tip, tree, landingDraftMessage)}
+	return location{commit: s.Extend(tip, tree, landingDraftMessage)}
 }
 
 // VerifyProject runs the project's gates on the checkout as it stands, and records nothing.
@@ -115,7 +115,7 @@ func (w *Workspace) VerifyProject(limits Limits) (report GateReport, err error) 
 func (w *Workspace) RunGates(gates []record.Gate, limits Limits) (report GateReport, err error) {
 	s := w.here.Begin()
 	defer s.End(&err)
-	results, err := w.runAt(s, site{place: w.here, files: s.Capture(nil)}, limits, record.Checks(gates), nil)
+	results, err := w.runAt(s, location{place: w.here, files: s.Capture(nil)}, limits, record.Checks(gates), nil)
 	if err != nil {
 		return report, err
 	}

@@ -30,7 +30,7 @@ type VerifiedTask struct {
 
 // A subject is the code that a task's checks are about, and where they run.
 type subject struct {
-	site
+	location
 	// work is its change, or nil if the task has no files. draft is set if that is not frozen yet.
 	work  *record.Work
 	draft *draft
@@ -49,7 +49,7 @@ func (sub subject) tested(s *checkout.Session) record.Tested {
 func (w *Workspace) VerifyTask(order Verification) (out VerifiedTask, err error) {
 	w.Records.CatchUp()
 	var checks []record.Check
-	t, err := w.taskThatMay(order.Task, func(tx *workflow.Tx, t *record.Task) (err error) {
+	t, err := w.checkedTask(order.Task, func(tx *workflow.Tx, t *record.Task) (err error) {
 		if checks, err = judge.TaskChecks(tx.View, t, order.Command, shell.Expand); err != nil || order.Transition == "" {
 			return err
 		}
@@ -92,7 +92,7 @@ func (w *Workspace) checkWorthRunning(t *record.Task, sub subject, to workflow.T
 	if to == "" || sub.draft == nil {
 		return nil
 	}
-	if err := sub.draft.checkWhole(); err != nil {
+	if err := sub.draft.checkCapturable(); err != nil {
 		return err
 	}
 	return w.Records.Preview(func(tx *workflow.Tx) error { return tx.CheckTransition(t, to, sub.work) })
@@ -100,7 +100,7 @@ func (w *Workspace) checkWorthRunning(t *record.Task, sub subject, to workflow.T
 
 func (w *Workspace) runTaskChecks(s *checkout.Session, t *record.Task, sub subject, order Verification, checks []record.Check) (out VerifiedTask, err error) {
 	stamps := sub.stamps()
-	results, err := w.runAt(s, sub.site, order.Limits, checks, func() {
+	results, err := w.runAt(s, sub.location, order.Limits, checks, func() {
 		_ = w.Records.Update(func(tx *workflow.Tx) error { return tx.KeepAlive(t) }) // recording the run reports any fault
 	})
 	if err != nil {
@@ -181,22 +181,22 @@ func (w *Workspace) subjectOf(s *checkout.Session, t *record.Task) (subject, err
 		}
 	}
 	if d == nil {
-		sub := subject{site: site{place: w.here, files: s.Capture(nil)}}
+		sub := subject{location: location{place: w.here, files: s.Capture(nil)}}
 		if t.Frozen() {
 			sub.work = t.LastWork()
 		}
 		return sub, s.Err()
 	}
-	sub := subject{site: site{place: d.Checkout, files: d.files}, work: d.work(), draft: d}
-	if sub.work != nil && !w.standsFor(s, d.files, sub.work.Commit, plan.Strict()) {
-		sub.site = site{commit: sub.work.Commit}
+	sub := subject{location: location{place: d.Checkout, files: d.files}, work: d.work(), draft: d}
+	if sub.work != nil && !w.canTestIn(s, d.files, sub.work.Commit, plan.Strict()) {
+		sub.location = location{commit: sub.work.Commit}
 	}
 	return sub, s.Err()
 }
 
-// standsFor reports whether a checkout that has a change's files will do for the
+// canTestIn reports whether a checkout that has a change's files will do for the
 // change. If it has other edits too, as a shared one may, only a strict plan minds.
-func (w *Workspace) standsFor(s *checkout.Session, files checkout.Files, commit string, strict bool) bool {
+func (w *Workspace) canTestIn(s *checkout.Session, files checkout.Files, commit string, strict bool) bool {
 	others := s.Diff(commit, files.Tree).Paths()
 	if !strict {
 		w.notifyOf(others, "the checks ran beside edits that are not in the change")
@@ -205,7 +205,7 @@ func (w *Workspace) standsFor(s *checkout.Session, files checkout.Files, commit 
 }
 
 func (w *Workspace) frozenSubject(s *checkout.Session, t *record.Task, strict bool) (subject, error) {
-	c, err := w.need(s, t, t.Work)
+	c, err := w.requireChange(s, t, t.Work)
 	if err != nil {
 		return subject{}, err
 	}
@@ -219,12 +219,12 @@ func (w *Workspace) frozenSubject(s *checkout.Session, t *record.Task, strict bo
 		files := there.Capture(func(file string) bool {
 			return !s.Exists(c.commit, file) && (provided(file) || slices.Contains(t.Work.LeftOut, file))
 		})
-		shared := place.Is(origin) && !there.Recall().IsFor(t)
-		if len(files.Edited) == 0 && len(s.Diff(c.commit, files.Tree).Under(t.Work.Paths)) == 0 && w.standsFor(s, files, c.commit, strict || !shared) {
-			return subject{site: site{place: place, files: files}, work: t.Work}, s.Err()
+		shared := place.Is(origin) && !there.ReadMemo().IsFor(t)
+		if len(files.Edited) == 0 && len(s.Diff(c.commit, files.Tree).Under(t.Work.Paths)) == 0 && w.canTestIn(s, files, c.commit, strict || !shared) {
+			return subject{location: location{place: place, files: files}, work: t.Work}, s.Err()
 		}
 	}
-	return subject{site: site{commit: c.commit}, work: t.Work}, s.Err()
+	return subject{location: location{commit: c.commit}, work: t.Work}, s.Err()
 }
 
 // Attest signs one of a task's manual gates, counted from 1, for the change that it
@@ -259,5 +259,5 @@ func (w *Workspace) attested(t *record.Task) (tested record.Tested, err error) {
 	if d == nil {
 		return record.Tested{Tree: s.Capture(nil).Tree}, err
 	}
-	return subject{site: site{place: d.Checkout, files: d.files}, work: d.work()}.tested(s), nil
+	return subject{location: location{place: d.Checkout, files: d.files}, work: d.work()}.tested(s), nil
 }

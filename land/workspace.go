@@ -119,7 +119,7 @@ func (w *Workspace) updateTask(rule taskRule) (detail record.TaskDetail, err err
 }
 
 // Farm returns the clone's managed worktrees.
-func (w *Workspace) Farm() (*worktree.Farm, error) {
+func (w *Workspace) Farm() (*worktree.Manager, error) {
 	policy, err := worktree.ReadPolicy(w.here.Repo)
 	if err != nil {
 		return nil, err
@@ -162,7 +162,7 @@ func (w *Workspace) runner(limits Limits, checks []record.Check, roots ...string
 	policy, err := worktree.ReadPolicy(w.here.Repo)
 	return shell.Runner{
 		Timeout: limits.Timeout, MaxOutput: min(limits.MaxOutput, shell.MostOutput), Echo: w.Echo,
-		Logs: w.Tracker.Store().Repo().LocalDir().Sub("logs"), SecretFiles: policy.SecretFiles(checkout.Present(append(roots, w.here.Root())...)...),
+		Logs: w.Tracker.Store().Repo().LocalDir().Sub("logs"), SecretFiles: policy.SecretFiles(checkout.NonEmpty(append(roots, w.here.Root())...)...),
 	}, err
 }
 
@@ -183,11 +183,11 @@ func (w *Workspace) checkRecordable() error {
 	return nil
 }
 
-// Files is the data of a refusal that concerns some files.
-type Files struct {
+// fileList is the data of a refusal that concerns some files.
+type fileList struct {
 	Files []string `json:"files"`
 }
 
 func refuse(files []string, format string, args ...any) *record.Error {
-	return record.Invalid.Errorf(format+": %s", append(args, record.List(files))...).WithData(Files{files})
+	return record.Invalid.Errorf(format+": %s", append(args, record.List(files))...).WithData(fileList{files})
 }

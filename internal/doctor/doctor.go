@@ -60,7 +60,7 @@ func (d *Doctor) Run() Report {
 		}
 		findings := c.examine()
 		if mayRepair && c.repair != nil && len(findings) > 0 {
-			findings = c.treat(findings)
+			findings = c.repairAndRecheck(findings)
 		}
 		if report.add(c.name, findings) == Broken && c.layered {
 			layerBroken = true
@@ -69,8 +69,8 @@ func (d *Doctor) Run() Report {
 	return report
 }
 
-// treat repairs and examines again, so only what has really gone counts as fixed.
-func (c check) treat(before []Finding) []Finding {
+// repairAndRecheck repairs and examines again, so only what has really gone counts as fixed.
+func (c check) repairAndRecheck(before []Finding) []Finding {
 	did, err := c.repair()
 	left := c.examine()
 	remains := map[string]bool{}

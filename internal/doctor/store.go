@@ -41,8 +41,8 @@ func (d *Doctor) recoverObjects() (string, error) {
 	if len(d.objects()) == 0 {
 		return did, nil
 	}
-	retreated, err := d.retreat()
-	return cmp.Or(retreated, did), err
+	rewound, err := d.rewind()
+	return cmp.Or(rewound, did), err
 }
 
 // fetchObjects does nothing if there is no remote.
@@ -61,7 +61,7 @@ func (d *Doctor) fetchObjects() (did string, _ error) {
 	return did, err
 }
 
-func (d *Doctor) retreat() (string, error) {
+func (d *Doctor) rewind() (string, error) {
 	const elsewhere = "set sync-remote to a clone that has it, and run " + fixIt
 	switch r, err := d.store().PlanRetreat(); {
 	case err != nil:

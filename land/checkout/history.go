@@ -63,7 +63,7 @@ func (s *Session) Parent(id string) string {
 // Commit makes a commit that depends on its arguments alone: it has the time of
 // its latest parent, needs no git identity and asks for no signature. Empty parents are skipped.
 func (s *Session) Commit(tree, message string, parents ...string) string {
-	commit := gitstore.CodeCommit{Tree: tree, Parents: Present(parents...), Message: message}
+	commit := gitstore.CodeCommit{Tree: tree, Parents: NonEmpty(parents...), Message: message}
 	for _, parent := range commit.Parents {
 		commit.Time = max(commit.Time, s.ReadCommit(parent).Time)
 	}
@@ -99,7 +99,7 @@ func (s *Session) Unreached(commits []string, tips ...string) []string {
 		return nil
 	}
 	lines := slices.Clone(commits)
-	for _, tip := range Present(tips...) {
+	for _, tip := range NonEmpty(tips...) {
 		lines = append(lines, "^"+tip)
 	}
 	beyond := strings.Fields(s.Feed(lines, "rev-list", "--stdin"))
@@ -109,7 +109,7 @@ func (s *Session) Unreached(commits []string, tips ...string) []string {
 // MergeBase returns a commit with all the history that one commit shares with any
 // of some others, or "" if it shares none.
 func (s *Session) MergeBase(commit string, others ...string) string {
-	others = Present(others...)
+	others = NonEmpty(others...)
 	if commit == "" || len(others) == 0 {
 		return ""
 	}
@@ -147,7 +147,7 @@ func (s *Session) merged(commits ...string) (joined string) {
 
 // Tips returns the commits of some branches and of their upstreams, as far as those exist.
 func (s *Session) Tips(branches ...string) []string {
-	if branches = Present(branches...); len(branches) == 0 {
+	if branches = NonEmpty(branches...); len(branches) == 0 {
 		return nil
 	}
 	var tips []string
@@ -155,7 +155,7 @@ func (s *Session) Tips(branches ...string) []string {
 		commit, upstream, _ := strings.Cut(strings.TrimSpace(line), " ")
 		tips = append(tips, commit, s.Branch(upstream))
 	}
-	return Present(tips...)
+	return NonEmpty(tips...)
 }
 
 // Branch returns the commit of a full ref, or "" if there is none.

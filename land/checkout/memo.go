@@ -63,15 +63,15 @@ func readMemo(dir disk.Dir) (m Memo, _ error) {
 	return m, nil
 }
 
-// Recall is [Checkout.Memo] in a session.
-func (s *Session) Recall() Memo {
+// ReadMemo is [Checkout.Memo] in a session.
+func (s *Session) ReadMemo() Memo {
 	m, err := s.Memo()
 	s.Fail(err)
 	return m
 }
 
-// Remember changes the memo, which several agents in one tree may do at once.
-func (c *Checkout) Remember(change func(*Memo)) (Memo, error) {
+// UpdateMemo changes the memo, which several agents in one tree may do at once.
+func (c *Checkout) UpdateMemo(change func(*Memo)) (Memo, error) {
 	unlock, err := c.dir.Lock(memoFile + ".lock")
 	if err != nil {
 		return Memo{}, record.Unavailable.Wrap(err)
@@ -91,10 +91,10 @@ func (c *Checkout) Remember(change func(*Memo)) (Memo, error) {
 
 // Token returns the checkout's token, and gives it one if need be.
 func (s *Session) Token() string {
-	m := s.Recall()
+	m := s.ReadMemo()
 	if s.err == nil && (m.Token == "" || m.Inode == 0) {
 		var err error
-		m, err = s.Remember(func(*Memo) {})
+		m, err = s.UpdateMemo(func(*Memo) {})
 		s.Fail(err)
 	}
 	return m.Token

@@ -28,7 +28,7 @@ func (s *Session) Merge(base, ours, theirs string) (tree string, collided []stri
 	}
 	tree = answer[0]
 	renamed := s.Diff(ours, tree).Outside(changes.Set())
-	return tree, record.NewPaths(append(answer[1:], s.misdriven(append(contested, renamed...).Set(), base, ours, theirs, tree)...)...)
+	return tree, record.NewPaths(append(answer[1:], s.badDriverMerges(append(contested, renamed...).Set(), base, ours, theirs, tree)...)...)
 }
 
 // contested reports whether a tree has something else than either side of a

@@ -11,15 +11,15 @@ import (
 // user's. That reports no collision, whatever it keeps, drops or makes up. So its
 // result counts only if it does to the file what the change does.
 
-// misdriven lists those of some files that a driver has merged into something else than ours with the change from base to theirs.
-func (s *Session) misdriven(files record.Paths, base, ours, theirs, merged string) []string {
-	return slices.DeleteFunc(s.driven(files), func(file string) bool {
-		return faithful(s.countLines(base, file), s.countLines(ours, file), s.countLines(theirs, file), s.countLines(merged, file))
+// badDriverMerges lists those of some files that a driver has merged into something else than ours with the change from base to theirs.
+func (s *Session) badDriverMerges(files record.Paths, base, ours, theirs, merged string) []string {
+	return slices.DeleteFunc(s.withMergeDriver(files), func(file string) bool {
+		return keepsChange(s.countLines(base, file), s.countLines(ours, file), s.countLines(theirs, file), s.countLines(merged, file))
 	})
 }
 
-// driven lists those of some files that git does not merge as plain text.
-func (s *Session) driven(files []string) []string {
+// withMergeDriver lists those of some files that git does not merge as plain text.
+func (s *Session) withMergeDriver(files []string) []string {
 	unknown := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return s.mergeAttribute[file] != "" })
 	if len(unknown) > 0 {
 		answers := strings.Split(s.with(s.run.WithInput(nulSeparated(unknown)), "check-attr", "-z", "--stdin", "merge"), "\x00")
@@ -48,9 +48,9 @@ func (s *Session) countLines(tree, file string) lineCounts {
 	return counts
 }
 
-// faithful reports whether a merge adds and removes the lines that the change from base
+// keepsChange reports whether a merge adds and removes the lines that the change from base
 // to theirs does, and no others. A line that both sides added or removed may count once.
-func faithful(base, ours, theirs, merged lineCounts) bool {
+func keepsChange(base, ours, theirs, merged lineCounts) bool {
 	for _, version := range []lineCounts{base, ours, theirs, merged} {
 		for line := range version {
 			b, o, t := base[line], ours[line], theirs[line]

@@ -10,7 +10,7 @@ import (
 // Provided returns a test for the files that stint put in the worktree, and that are
 // nobody's work: those that it placed, and those that are still as the setup command made them.
 func (s *Session) Provided() func(file string) bool {
-	m := s.Recall()
+	m := s.ReadMemo()
 	return func(file string) bool {
 		return m.Exclude.Cover(file) || m.Made[file] != "" && m.Made[file] == s.DigestOf(file)
 	}

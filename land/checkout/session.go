@@ -105,10 +105,10 @@ func (s *Session) Ask(args ...string) (out string, yes bool) {
 }
 
 // Fields splits what git prints under -z.
-func Fields(out string) []string { return Present(strings.Split(out, "\x00")...) }
+func Fields(out string) []string { return NonEmpty(strings.Split(out, "\x00")...) }
 
-// Present drops the empty names.
-func Present(names ...string) []string {
+// NonEmpty drops the empty names.
+func NonEmpty(names ...string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "" })
 }
 

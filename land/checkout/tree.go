@@ -162,7 +162,7 @@ func (s *Session) overlay(tree string, c Changes) (next []gitstore.Entry) {
 func (s *Session) HasContents(c Changes) bool {
 	var ids []string
 	for _, change := range c {
-		for _, entry := range Present(change.Old, change.New, change.Committed) {
+		for _, entry := range NonEmpty(change.Old, change.New, change.Committed) {
 			if !IsSubmodule(entry) {
 				ids = append(ids, objectOf(entry))
 			}

@@ -22,8 +22,8 @@ import (
 
 // The defaults and limits of a [Runner].
 const (
-	DefaultTimeout   = 10 * time.Minute
-	DefaultMaxOutput = 4096
+	defaultTimeout   = 10 * time.Minute
+	defaultMaxOutput = 4096
 	MostOutput       = record.MaxText / 4
 
 	// grace is how long a command has to end once asked, and how long its
@@ -31,8 +31,8 @@ const (
 	grace = time.Second
 )
 
-// A Site is a directory of code for commands to run in.
-type Site struct {
+// A Location is a directory of code for commands to run in.
+type Location struct {
 	Root string
 	// Tree is git's hash of its files. Temporary is set for a landing tree.
 	Tree      string
@@ -49,19 +49,19 @@ type Runner struct {
 	MaxOutput int
 	// Echo, if set, gets the output as it comes.
 	Echo io.Writer
-	// Pulse, if set, is called now and then during a long run, and never after it.
-	Pulse func()
+	// Heartbeat, if set, is called now and then during a long run, and never after it.
+	Heartbeat func()
 	// Logs, if set, gets a file with the whole output of each command.
 	Logs disk.Dir
 	// SecretFiles holds the contents of the files whose values are masked.
 	SecretFiles []string
 }
 
-// Run runs every check on a site, whether or not an earlier one failed. An error
+// Run runs every check at a location, whether or not an earlier one failed. An error
 // means that there is no verdict: a check could not start, or ctx ended.
-func (r Runner) Run(ctx context.Context, site Site, checks []record.Check) ([]record.Result, error) {
-	if r.Pulse != nil {
-		defer r.beat(ctx)()
+func (r Runner) Run(ctx context.Context, at Location, checks []record.Check) ([]record.Result, error) {
+	if r.Heartbeat != nil {
+		defer r.startHeartbeat(ctx)()
 	}
 	results := make([]record.Result, len(checks))
 	used := false
@@ -70,13 +70,13 @@ func (r Runner) Run(ctx context.Context, site Site, checks []record.Check) ([]re
 		if check.Command == "" {
 			continue
 		}
-		if used && site.Reset != nil {
-			if err := site.Reset(); err != nil {
+		if used && at.Reset != nil {
+			if err := at.Reset(); err != nil {
 				return nil, err
 			}
 		}
 		used = true
-		run, err := r.run(ctx, site, check)
+		run, err := r.run(ctx, at, check)
 		if err != nil {
 			return nil, err
 		}
@@ -85,9 +85,9 @@ func (r Runner) Run(ctx context.Context, site Site, checks []record.Check) ([]re
 	return results, nil
 }
 
-// beat calls Pulse until it is stopped: soon at first, for a claim with a short
+// startHeartbeat calls Heartbeat until it is stopped: soon at first, for a claim with a short
 // time to live, and then ever less often, since each heartbeat is a commit.
-func (r Runner) beat(ctx context.Context) (stop func()) {
+func (r Runner) startHeartbeat(ctx context.Context) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	var beating sync.WaitGroup
 	beating.Go(func() {
@@ -96,18 +96,18 @@ func (r Runner) beat(ctx context.Context) (stop func()) {
 			case <-ctx.Done():
 				return
 			case <-time.After(min(max(time.Since(start)/4, time.Second), time.Minute)):
-				r.Pulse()
+				r.Heartbeat()
 			}
 		}
 	})
 	return func() { cancel(); beating.Wait() }
 }
 
-func (r Runner) run(ctx context.Context, site Site, check record.Check) (*record.Run, error) {
+func (r Runner) run(ctx context.Context, at Location, check record.Check) (*record.Run, error) {
 	env := git.Environ()
 	mask := newMask(env, r.SecretFiles)
-	run := &record.Run{Command: mask.Replace(check.Command), Cwd: check.Dir, Source: check.Source, Tree: site.Tree, Temporary: site.Temporary, ExitCode: -1}
-	dir, err := inside(site.Root, check.Dir)
+	run := &record.Run{Command: mask.Replace(check.Command), Cwd: check.Dir, Source: check.Source, Tree: at.Tree, Temporary: at.Temporary, ExitCode: -1}
+	dir, err := inside(at.Root, check.Dir)
 	if err != nil && check.Dir == check.Cwd { // the gate's own fault, so the others still run
 		run.Output = err.Error()
 		return run, nil
@@ -115,9 +115,9 @@ func (r Runner) run(ctx context.Context, site Site, check record.Check) (*record
 	if err != nil {
 		return nil, err
 	}
-	limited, cancel := context.WithTimeout(ctx, cmp.Or(r.Timeout, DefaultTimeout))
+	limited, cancel := context.WithTimeout(ctx, cmp.Or(r.Timeout, defaultTimeout))
 	defer cancel()
-	printed := &output{limit: cmp.Or(r.MaxOutput, DefaultMaxOutput), echo: r.Echo, log: openLog(r.Logs)}
+	printed := &output{limit: cmp.Or(r.MaxOutput, defaultMaxOutput), echo: r.Echo, log: openLog(r.Logs)}
 	if printed.log != nil {
 		defer printed.log.Close()
 		run.Log = printed.log.Name()
@@ -165,9 +165,9 @@ func inside(root, name string) (string, error) {
 
 // Git runs a git command that may run the user's hooks, and returns the end of what it printed.
 func (r Runner) Git(ctx context.Context, run git.Runner, args ...string) (string, error) {
-	limited, cancel := context.WithTimeout(ctx, cmp.Or(r.Timeout, DefaultTimeout))
+	limited, cancel := context.WithTimeout(ctx, cmp.Or(r.Timeout, defaultTimeout))
 	defer cancel()
-	printed := &output{limit: cmp.Or(r.MaxOutput, DefaultMaxOutput), echo: r.Echo}
+	printed := &output{limit: cmp.Or(r.MaxOutput, defaultMaxOutput), echo: r.Echo}
 	cmd := run.Command(limited, args...)
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = printed, printed, grace
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) } // lets git remove its locks

@@ -44,13 +44,13 @@ type Cleanup struct {
 
 // Cleanup inverts the receipts of worktrees and removes their checkouts. If any
 // of them lacks the consent that it needs, nothing changes.
-func (f *Farm) Cleanup(s Sweep) ([]*Cleanup, error) {
-	unlock, err := f.lock(s.DryRun)
+func (mgr *Manager) Cleanup(s Sweep) ([]*Cleanup, error) {
+	unlock, err := mgr.lock(s.DryRun)
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	trees, err := f.choose(s.Name)
+	trees, err := mgr.choose(s.Name)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +60,7 @@ func (f *Farm) Cleanup(s Sweep) ([]*Cleanup, error) {
 		if t.Locked && !s.FilesOnly {
 			return nil, record.Invalid.Errorf("the worktree %s is locked", t.Name).WithHint("%s", shellquote.Join("git", "worktree", "unlock", t.Path))
 		}
-		if cleanups[i] = f.planCleanup(t, s); !cleanups[i].Removed && !s.FilesOnly {
+		if cleanups[i] = mgr.planCleanup(t, s); !cleanups[i].Removed && !s.FilesOnly {
 			refusals = append(refusals, cleanups[i].Reason)
 		}
 	}
@@ -71,12 +71,12 @@ func (f *Farm) Cleanup(s Sweep) ([]*Cleanup, error) {
 		return nil, s.refuse(refusals)
 	}
 	for i, c := range cleanups {
-		if err := f.carryOut(c, s.Now); err != nil {
+		if err := mgr.applyCleanup(c, s.Now); err != nil {
 			return nil, record.Unavailable.Errorf("cannot clean up %s: %w", c.Name, err).WithData(cleanups[:i])
 		}
 	}
 	if s.Name == "" && !s.FilesOnly {
-		return cleanups, record.Unavailable.Wrap(f.removeLandingTrees())
+		return cleanups, record.Unavailable.Wrap(mgr.removeLandingTrees())
 	}
 	return cleanups, nil
 }
@@ -89,8 +89,8 @@ func (s Sweep) refuse(reasons []string) error {
 	return record.Invalid.Errorf("%s; nothing was removed, and %s gives consent", strings.Join(reasons, "; "), Force).WithHint("%s %s", again, Force)
 }
 
-func (f *Farm) choose(name string) ([]Tree, error) {
-	trees, err := f.trees()
+func (mgr *Manager) choose(name string) ([]Tree, error) {
+	trees, err := mgr.trees()
 	if err != nil || name == "" {
 		return slices.DeleteFunc(trees, func(t Tree) bool { return t.Name == "" }), err
 	}
@@ -98,12 +98,12 @@ func (f *Farm) choose(name string) ([]Tree, error) {
 		return []Tree{*t}, nil
 	}
 	if t := find(trees, func(t Tree) bool { return t.Branch == name || t.Path == name || filepath.Base(t.Path) == name }); t != nil && t.Name == "" {
-		return nil, record.Invalid.Errorf("the worktree at %s is outside the farm %s, so stint leaves it alone", t.Path, f.Dir)
+		return nil, record.Invalid.Errorf("the worktree at %s is outside the farm %s, so stint leaves it alone", t.Path, mgr.Dir)
 	}
-	return nil, record.NotFound.Errorf("the farm %s has no worktree %q", f.Dir, name).WithHint("stint worktree list")
+	return nil, record.NotFound.Errorf("the farm %s has no worktree %q", mgr.Dir, name).WithHint("stint worktree list")
 }
 
-func (f *Farm) planCleanup(t Tree, s Sweep) *Cleanup {
+func (mgr *Manager) planCleanup(t Tree, s Sweep) *Cleanup {
 	c := &Cleanup{Tree: t}
 	r := readReceipt(t.GitDir)
 	if tree, err := os.OpenRoot(t.Path); err == nil {
@@ -122,14 +122,14 @@ func (f *Farm) planCleanup(t Tree, s Sweep) *Cleanup {
 		}
 		return c
 	}
-	if risks := f.risks(c); risks != nil {
+	if risks := mgr.risks(c); risks != nil {
 		reason := fmt.Sprintf("the worktree %s has %s", t.Name, strings.Join(risks, " and "))
 		if !s.Consent.gate(Force, reason+"; remove it all the same?").Granted {
 			return &Cleanup{Tree: t, Diverged: c.Diverged, Reason: reason}
 		}
 	}
 	c.Removed = true
-	c.BranchDeleted = f.branchIsSpare(t)
+	c.BranchDeleted = mgr.canDeleteBranch(t)
 	if t.Branch != "" && !c.BranchDeleted {
 		c.DeleteBranch = shellquote.Join("git", "branch", "-d", t.Branch)
 	}
@@ -137,7 +137,7 @@ func (f *Farm) planCleanup(t Tree, s Sweep) *Cleanup {
 }
 
 // risks lists what removing a checkout could lose.
-func (f *Farm) risks(c *Cleanup) (risks []string) {
+func (mgr *Manager) risks(c *Cleanup) (risks []string) {
 	add := func(applies bool, risk string) {
 		if applies {
 			risks = append(risks, risk)
@@ -147,18 +147,18 @@ func (f *Farm) risks(c *Cleanup) (risks []string) {
 	add(!row.Receipt, "no readable receipt")
 	add(row.Problem != "" || c.Missing && exists(c.Path), "files that git cannot account for")
 	if !c.Missing && row.Problem == "" {
-		risks = append(risks, f.unsaved(c.Tree)...)
+		risks = append(risks, mgr.unsaved(c.Tree)...)
 	}
 	add(c.Diverged != nil, "edited copies ("+record.List(c.Diverged)+")")
-	add(c.Branch == "" && !f.reachable(c.Head), "commits on no branch")
-	add(f.holdsTrees(c.Path), "another worktree inside it")
+	add(c.Branch == "" && !mgr.reachable(c.Head), "commits on no branch")
+	add(mgr.holdsTrees(c.Path), "another worktree inside it")
 	add(c.Missing && exists(filepath.Join(c.GitDir, "modules")), "submodule repositories of its own")
 	return risks
 }
 
 // holdsTrees finds nested worktrees, which git status hides if they are ignored.
-func (f *Farm) holdsTrees(dir string) bool {
-	for path := range linkedTrees(f.repo.CommonDir) {
+func (mgr *Manager) holdsTrees(dir string) bool {
+	for path := range linkedTrees(mgr.repo.CommonDir) {
 		if _, inside := within(dir, path); inside && path != dir && exists(path) {
 			return true
 		}
@@ -166,33 +166,33 @@ func (f *Farm) holdsTrees(dir string) bool {
 	return false
 }
 
-func (f *Farm) reachable(commit string) bool {
-	ref, _ := f.repo.Git().Run("for-each-ref", "--count=1", "--contains", commit)
+func (mgr *Manager) reachable(commit string) bool {
+	ref, _ := mgr.repo.Git().Run("for-each-ref", "--count=1", "--contains", commit)
 	return ref != ""
 }
 
-func (f *Farm) carryOut(c *Cleanup, now time.Time) error {
+func (mgr *Manager) applyCleanup(c *Cleanup, now time.Time) error {
 	if !c.Removed {
-		return c.takeBack()
+		return c.removePlacedFiles()
 	}
-	if err := f.remove(c.Tree); err != nil || !c.BranchDeleted {
+	if err := mgr.remove(c.Tree); err != nil || !c.BranchDeleted {
 		return err
 	}
-	return f.deleteBranch(c.Tree, now)
+	return mgr.deleteBranch(c.Tree, now)
 }
 
-func (f *Farm) remove(t Tree) error {
-	if _, err := f.repo.Git().Run("worktree", "remove", "--force", t.Path); err != nil {
+func (mgr *Manager) remove(t Tree) error {
+	if _, err := mgr.repo.Git().Run("worktree", "remove", "--force", t.Path); err != nil {
 		return err
 	}
-	for dir := filepath.Dir(t.Name); dir != "." && os.Remove(filepath.Join(f.Dir, dir)) == nil; { // a name may have slashes
+	for dir := filepath.Dir(t.Name); dir != "." && os.Remove(filepath.Join(mgr.Dir, dir)) == nil; { // a name may have slashes
 		dir = filepath.Dir(dir)
 	}
 	return nil
 }
 
-// takeBack removes the placed files that are intact, and leaves the others in the receipt.
-func (c *Cleanup) takeBack() error {
+// removePlacedFiles removes the placed files that are intact, and leaves the others in the receipt.
+func (c *Cleanup) removePlacedFiles() error {
 	if c.intact == nil {
 		return nil
 	}

@@ -29,16 +29,16 @@ type LandingTree struct {
 	commit string
 }
 
-func (f *Farm) isLandingTree(path string) bool {
-	return filepath.Dir(path) == f.Dir && strings.HasPrefix(filepath.Base(path), landingPrefix)
+func (mgr *Manager) isLandingTree(path string) bool {
+	return filepath.Dir(path) == mgr.Dir && strings.HasPrefix(filepath.Base(path), landingPrefix)
 }
 
 // LandingTree returns a tree that nobody else is using, with exactly the files of a commit,
 // prepared like a task's but for the secrets.
-func (f *Farm) LandingTree(ctx context.Context, runner shell.Runner, commit string) (*LandingTree, error) {
+func (mgr *Manager) LandingTree(ctx context.Context, runner shell.Runner, commit string) (*LandingTree, error) {
 	for number := 1; ; number++ {
 		name := fmt.Sprint(landingPrefix, number)
-		unlock, err := f.tryLandingTree(name)
+		unlock, err := mgr.tryLandingTree(name)
 		if errors.Is(err, disk.ErrLocked) {
 			continue
 		}
@@ -46,7 +46,7 @@ func (f *Farm) LandingTree(ctx context.Context, runner shell.Runner, commit stri
 			return nil, record.Unavailable.Wrap(err)
 		}
 		l := &LandingTree{Release: unlock, commit: commit}
-		if err := f.prepareLandingTree(ctx, runner, l, Tree{Name: name, Path: filepath.Join(f.Dir, name)}); err != nil {
+		if err := mgr.prepareLandingTree(ctx, runner, l, Tree{Name: name, Path: filepath.Join(mgr.Dir, name)}); err != nil {
 			unlock()
 			return nil, err
 		}
@@ -54,27 +54,27 @@ func (f *Farm) LandingTree(ctx context.Context, runner shell.Runner, commit stri
 	}
 }
 
-func (f *Farm) tryLandingTree(name string) (unlock func(), err error) {
-	return f.repo.LocalDir().TryLock(strings.TrimPrefix(name, ".") + ".lock")
+func (mgr *Manager) tryLandingTree(name string) (unlock func(), err error) {
+	return mgr.repo.LocalDir().TryLock(strings.TrimPrefix(name, ".") + ".lock")
 }
 
-func (f *Farm) prepareLandingTree(ctx context.Context, runner shell.Runner, l *LandingTree, t Tree) (err error) {
-	if err := f.addLandingTree(&t, l.commit); err != nil {
+func (mgr *Manager) prepareLandingTree(ctx context.Context, runner shell.Runner, l *LandingTree, t Tree) (err error) {
+	if err := mgr.addLandingTree(&t, l.commit); err != nil {
 		return errNotMade(err)
 	}
-	l.Checkout = f.checkoutOf(t)
+	l.Checkout = mgr.checkoutOf(t)
 	s := l.Begin()
 	defer s.End(&err)
 	_, before := s.Head()
-	if err := f.emptyLandingTree(s, l); err != nil {
+	if err := mgr.emptyLandingTree(s, l); err != nil {
 		return err
 	}
-	l.MissingSubmodules = s.UpdateSubmodules(f.policy.source, before, l.commit)
-	placements := slices.DeleteFunc(f.placements(), func(p Placement) bool { return p.Secret })
-	if err := f.placeAll(t, placements); err != nil {
+	l.MissingSubmodules = s.UpdateSubmodules(mgr.policy.source, before, l.commit)
+	placements := slices.DeleteFunc(mgr.placements(), func(p Placement) bool { return p.Secret })
+	if err := mgr.placeAll(t, placements); err != nil {
 		return record.Invalid.Wrap(err)
 	}
-	if err := f.runSetup(ctx, s, runner, l.commit, &l.Prepared); err != nil {
+	if err := mgr.runSetup(ctx, s, runner, l.commit, &l.Prepared); err != nil {
 		return record.Invalid.Errorf("the landing tree %s is not set up: %w", t.Path, err).WithHint("mend the code, or setup in %s", PolicyFile).WithData(l.Prepared)
 	}
 	if l.Run != nil { // which may have changed a tracked file, such as a lock file
@@ -84,12 +84,12 @@ func (f *Farm) prepareLandingTree(ctx context.Context, runner shell.Runner, l *L
 }
 
 // addLandingTree makes the tree, unless git knows it and it is there.
-func (f *Farm) addLandingTree(t *Tree, commit string) error {
-	if t.GitDir = linkedTrees(f.repo.CommonDir)[t.Path]; t.GitDir != "" && exists(filepath.Join(t.Path, ".git")) {
+func (mgr *Manager) addLandingTree(t *Tree, commit string) error {
+	if t.GitDir = linkedTrees(mgr.repo.CommonDir)[t.Path]; t.GitDir != "" && exists(filepath.Join(t.Path, ".git")) {
 		_ = os.Remove(filepath.Join(t.GitDir, "index.lock")) // the tree is ours alone, so a kill left that
 		return nil
 	}
-	unlock, err := f.lock(false)
+	unlock, err := mgr.lock(false)
 	if err != nil {
 		return err
 	}
@@ -97,21 +97,21 @@ func (f *Farm) addLandingTree(t *Tree, commit string) error {
 	if err := os.RemoveAll(t.Path); err != nil {
 		return err
 	}
-	return f.add(t, "-c", "core.sparseCheckout=false", "worktree", "add", "--quiet", "--force", "--force", "--no-checkout", "--detach", t.Path, commit)
+	return mgr.add(t, "-c", "core.sparseCheckout=false", "worktree", "add", "--quiet", "--force", "--force", "--no-checkout", "--detach", t.Path, commit)
 }
 
 // emptyLandingTree takes out what the last use left, but for what git ignores, and checks the commit out.
-func (f *Farm) emptyLandingTree(s *checkout.Session, l *LandingTree) error {
+func (mgr *Manager) emptyLandingTree(s *checkout.Session, l *LandingTree) error {
 	if r := readReceipt(s.Repo.GitDir); r != nil {
 		for _, placed := range r.Files { // the clone's may have changed since
 			_ = os.Remove(s.PathOf(placed.Path))
 		}
-		if len(s.Recall().Made) > 0 {
+		if len(s.ReadMemo().Made) > 0 {
 			r.Prepared = "" // what the setup command made is about to go
 			s.Fail(r.write(s.Repo.GitDir))
 		}
 	}
-	if _, err := s.Remember(func(m *checkout.Memo) { m.Exclude, m.Made = nil, nil }); err != nil {
+	if _, err := s.UpdateMemo(func(m *checkout.Memo) { m.Exclude, m.Made = nil, nil }); err != nil {
 		return err
 	}
 	if err := l.Reset(); err != nil {
@@ -131,16 +131,16 @@ func (l *LandingTree) Reset() (err error) {
 }
 
 // removeLandingTrees removes those that are not in use.
-func (f *Farm) removeLandingTrees() error {
-	for path := range linkedTrees(f.repo.CommonDir) {
-		if !f.isLandingTree(path) {
+func (mgr *Manager) removeLandingTrees() error {
+	for path := range linkedTrees(mgr.repo.CommonDir) {
+		if !mgr.isLandingTree(path) {
 			continue
 		}
-		unlock, err := f.tryLandingTree(filepath.Base(path))
+		unlock, err := mgr.tryLandingTree(filepath.Base(path))
 		if err != nil {
 			continue
 		}
-		err = f.remove(Tree{Name: filepath.Base(path), Path: path})
+		err = mgr.remove(Tree{Name: filepath.Base(path), Path: path})
 		unlock()
 		if err != nil {
 			return err
@@ -150,8 +150,8 @@ func (f *Farm) removeLandingTrees() error {
 }
 
 // CheckedOutAt returns the path of a worktree that has a branch checked out, or "".
-func (f *Farm) CheckedOutAt(branch string) (string, error) {
-	trees, err := f.trees()
+func (mgr *Manager) CheckedOutAt(branch string) (string, error) {
+	trees, err := mgr.trees()
 	if t := find(trees, func(t Tree) bool { return t.Branch == branch }); t != nil {
 		return t.Path, err
 	}

@@ -31,8 +31,8 @@ type Row struct {
 }
 
 // List describes every worktree of the clone, managed or not.
-func (f *Farm) List() ([]Row, error) {
-	trees, err := f.trees()
+func (mgr *Manager) List() ([]Row, error) {
+	trees, err := mgr.trees()
 	rows := make([]Row, len(trees))
 	var group sync.WaitGroup
 	for i, t := range trees {
@@ -57,8 +57,8 @@ func (row *Row) addTask() {
 }
 
 // Stashes counts the clone's stashes, which belong to no one worktree.
-func (f *Farm) Stashes() (count int) {
-	out, _ := f.repo.Git().Run("rev-list", "--walk-reflogs", "--count", "refs/stash", "--") // it fails if there are none
+func (mgr *Manager) Stashes() (count int) {
+	out, _ := mgr.repo.Git().Run("rev-list", "--walk-reflogs", "--count", "refs/stash", "--") // it fails if there are none
 	_, _ = fmt.Sscan(out, &count)
 	return count
 }

@@ -43,18 +43,18 @@ type Placement struct {
 }
 
 // placements matches the policy against the clone's files.
-func (f *Farm) placements() (all []Placement) {
-	for _, e := range f.policy.Entries {
+func (mgr *Manager) placements() (all []Placement) {
+	for _, e := range mgr.policy.Entries {
 		if e.Strategy == Skip {
-			all = append(all, Placement{Path: e.Path, Strategy: Skip, Secret: f.policy.marksSecret(e.Path), Outcome: Skipped})
+			all = append(all, Placement{Path: e.Path, Strategy: Skip, Secret: mgr.policy.marksSecret(e.Path), Outcome: Skipped})
 			continue
 		}
-		names := f.matches(e.Path)
+		names := mgr.matches(e.Path)
 		if len(names) == 0 {
-			all = append(all, Placement{Path: e.Path, Strategy: e.Strategy, Secret: f.policy.marksSecret(e.Path), Outcome: Absent})
+			all = append(all, Placement{Path: e.Path, Strategy: e.Strategy, Secret: mgr.policy.marksSecret(e.Path), Outcome: Absent})
 		}
 		for _, name := range names {
-			all = append(all, f.expand(name, e.Strategy)...)
+			all = append(all, mgr.expand(name, e.Strategy)...)
 		}
 	}
 	return all
@@ -62,42 +62,42 @@ func (f *Farm) placements() (all []Placement) {
 
 // matches lists what a pattern names, without what lies inside another match.
 // A file that has the pattern as its very name is taken as it is.
-func (f *Farm) matches(pattern string) (names record.Paths) {
+func (mgr *Manager) matches(pattern string) (names record.Paths) {
 	found := []string{pattern}
-	if !exists(filepath.Join(f.policy.source, pattern)) {
-		found, _ = doublestar.Glob(os.DirFS(f.policy.source), pattern, doublestar.WithNoFollow()) // the pattern is valid
+	if !exists(filepath.Join(mgr.policy.source, pattern)) {
+		found, _ = doublestar.Glob(os.DirFS(mgr.policy.source), pattern, doublestar.WithNoFollow()) // the pattern is valid
 		slices.Sort(found)
 	}
 	for _, name := range found { // sorted, so names is too
-		if name != "." && !f.policy.skips(name) && !f.inFarm(name) && !names.Cover(name) {
+		if name != "." && !mgr.policy.skips(name) && !mgr.inManagedDir(name) && !names.Cover(name) {
 			names = append(names, name)
 		}
 	}
 	return names
 }
 
-func (f *Farm) inFarm(name string) bool {
-	_, inside := within(f.Dir, filepath.Join(f.policy.source, name))
+func (mgr *Manager) inManagedDir(name string) bool {
+	_, inside := within(mgr.Dir, filepath.Join(mgr.policy.source, name))
 	return inside
 }
 
 // expand lists the files of a match. A secret inside an ordinary directory
 // becomes a placement of its own, so that it meets the gate.
-func (f *Farm) expand(name string, strategy Strategy) []Placement {
-	whole := Placement{Path: name, Strategy: strategy, Secret: f.policy.marksSecret(name), Outcome: Planned}
+func (mgr *Manager) expand(name string, strategy Strategy) []Placement {
+	whole := Placement{Path: name, Strategy: strategy, Secret: mgr.policy.marksSecret(name), Outcome: Planned}
 	if strategy == Symlink {
 		whole.files = []string{name}
 		return []Placement{whole}
 	}
 	var secrets []Placement
-	err := fs.WalkDir(os.DirFS(f.policy.source), name, func(file string, d fs.DirEntry, err error) error {
-		switch skip := f.policy.skips(file) || f.inFarm(file); {
+	err := fs.WalkDir(os.DirFS(mgr.policy.source), name, func(file string, d fs.DirEntry, err error) error {
+		switch skip := mgr.policy.skips(file) || mgr.inManagedDir(file); {
 		case err != nil:
 			return err
 		case d.IsDir() && skip:
 			return fs.SkipDir
 		case skip || d.Type()&^fs.ModeSymlink != 0: // directories come with their files, and sockets not at all
-		case !whole.Secret && f.policy.marksSecret(file):
+		case !whole.Secret && mgr.policy.marksSecret(file):
 			secrets = append(secrets, Placement{Path: file, Strategy: Copy, Secret: true, Outcome: Planned, files: []string{file}})
 		default:
 			whole.files = append(whole.files, file)
@@ -112,7 +112,7 @@ func (f *Farm) expand(name string, strategy Strategy) []Placement {
 
 // place carries out a placement and adds it to the receipt. It overwrites
 // nothing, and follows no symlink out of the worktree.
-func (f *Farm) place(p *Placement, tree *os.Root, r *receipt) {
+func (mgr *Manager) place(p *Placement, tree *os.Root, r *receipt) {
 	p.Outcome = Present
 	for _, name := range p.files {
 		if _, err := tree.Lstat(name); err == nil {
@@ -120,7 +120,7 @@ func (f *Farm) place(p *Placement, tree *os.Root, r *receipt) {
 		}
 		err := tree.MkdirAll(path.Dir(name), 0o777)
 		if err == nil {
-			err = f.placeFile(p, tree, name)
+			err = mgr.placeFile(p, tree, name)
 		}
 		sum, unread := checkout.Digest(tree, name)
 		if err := cmp.Or(err, unread); err != nil {
@@ -131,8 +131,8 @@ func (f *Farm) place(p *Placement, tree *os.Root, r *receipt) {
 	}
 }
 
-func (f *Farm) placeFile(p *Placement, tree *os.Root, name string) error {
-	from := filepath.Join(f.policy.source, name)
+func (mgr *Manager) placeFile(p *Placement, tree *os.Root, name string) error {
+	from := filepath.Join(mgr.policy.source, name)
 	if p.Strategy == Symlink {
 		return tree.Symlink(from, name)
 	}
@@ -164,19 +164,19 @@ func (f *Farm) placeFile(p *Placement, tree *os.Root, name string) error {
 }
 
 // placeAll tries every placement, and writes the receipt even if some fail.
-func (f *Farm) placeAll(t Tree, placements []Placement) error {
+func (mgr *Manager) placeAll(t Tree, placements []Placement) error {
 	tree, err := os.OpenRoot(t.Path)
 	if err != nil {
 		return err
 	}
 	defer tree.Close()
 	r := cmp.Or(readReceipt(t.GitDir), &receipt{Version: receiptVersion})
-	r.Files = slices.DeleteFunc(r.Files, func(f placedFile) bool { return !exists(filepath.Join(t.Path, f.Path)) })
+	r.Files = slices.DeleteFunc(r.Files, func(file placedFile) bool { return !exists(filepath.Join(t.Path, file.Path)) })
 	var failure error
 	for i := range placements {
 		p := &placements[i]
 		if p.Outcome == Planned {
-			f.place(p, tree, r)
+			mgr.place(p, tree, r)
 		}
 		if p.Outcome == Failed && failure == nil {
 			failure = fmt.Errorf("cannot place %s: %s", p.Path, p.Reason)
@@ -185,7 +185,7 @@ func (f *Farm) placeAll(t Tree, placements []Placement) error {
 	if err := r.write(t.GitDir); err != nil {
 		return err
 	}
-	if err := exclude(f.checkoutOf(t), slices.Collect(maps.Keys(r.paths()))); err != nil {
+	if err := exclude(mgr.checkoutOf(t), slices.Collect(maps.Keys(r.paths()))); err != nil {
 		return err
 	}
 	return failure
@@ -196,6 +196,6 @@ func exclude(tree *checkout.Checkout, files []string) error {
 	if len(files) == 0 {
 		return nil
 	}
-	_, err := tree.Remember(func(m *checkout.Memo) { m.Exclude = record.NewPaths(append(m.Exclude, files...)...) })
+	_, err := tree.UpdateMemo(func(m *checkout.Memo) { m.Exclude = record.NewPaths(append(m.Exclude, files...)...) })
 	return err
 }

@@ -38,7 +38,7 @@ const (
 
 // A Policy says where the farm is, and what a new worktree needs beyond its checkout.
 type Policy struct {
-	FarmDir string  `json:"farm_dir"`
+	Dir     string  `json:"farm_dir"`
 	Entries []entry `json:"entries"`
 	// Setup is a shell command that prepares a tree, such as "npm ci".
 	Setup string `json:"setup"`
@@ -94,7 +94,7 @@ func readPolicy(root string) (p Policy, _ error) {
 
 func (p *Policy) normalize() (faults record.Faults) {
 	p.Setup = strings.TrimSpace(p.Setup)
-	if strings.HasPrefix(p.FarmDir, "~") {
+	if strings.HasPrefix(p.Dir, "~") {
 		faults.Add(PolicyFile+": farm_dir", "~ is not expanded; give an absolute path, or one from the clone")
 	}
 	for i := range p.Entries {

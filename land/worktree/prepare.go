@@ -25,9 +25,9 @@ type Prepared struct {
 }
 
 // checkOut adds a setup's worktree. One that cannot get its files is taken down again.
-func (f *Farm) checkOut(s *Setup) (err error) {
+func (mgr *Manager) checkOut(s *Setup) (err error) {
 	if s.stale != nil {
-		if err := f.remove(*s.stale); err != nil {
+		if err := mgr.remove(*s.stale); err != nil {
 			return record.Unavailable.Wrap(err)
 		}
 	}
@@ -40,14 +40,14 @@ func (f *Farm) checkOut(s *Setup) (err error) {
 	case ExistingBranch:
 		args = append(args, s.Path, s.Branch)
 	}
-	if err = f.add(&s.Tree, args...); err == nil {
-		_, err = f.checkoutOf(s.Tree).Runner().Run("reset", "--hard", "--quiet", "--no-recurse-submodules")
+	if err = mgr.add(&s.Tree, args...); err == nil {
+		_, err = mgr.checkoutOf(s.Tree).Runner().Run("reset", "--hard", "--quiet", "--no-recurse-submodules")
 	}
 	if err == nil {
 		return nil
 	}
 	if s.GitDir != "" {
-		f.takeDown(s)
+		mgr.removeNewTree(s)
 	}
 	return errNotMade(err)
 }
@@ -57,32 +57,32 @@ func errNotMade(cause error) error {
 		WithHint("see that git worktree add works in this clone, or set farm_dir in %s to a directory that can be written", PolicyFile)
 }
 
-// takeDown removes a new tree, and its branch if that is new too. The caller has an earlier error to report.
-func (f *Farm) takeDown(s *Setup) {
-	if f.remove(s.Tree) == nil && s.BranchPlan != ExistingBranch {
-		_, _ = f.repo.Git().Run("branch", "--quiet", "-D", "--", s.Branch)
+// removeNewTree removes a new tree, and its branch if that is new too. The caller has an earlier error to report.
+func (mgr *Manager) removeNewTree(s *Setup) {
+	if mgr.remove(s.Tree) == nil && s.BranchPlan != ExistingBranch {
+		_, _ = mgr.repo.Git().Run("branch", "--quiet", "-D", "--", s.Branch)
 	}
 }
 
 // add registers a worktree that has no files yet, and lets its filters find their state.
-func (f *Farm) add(t *Tree, args ...string) error {
-	if _, err := f.git().Run(args...); err != nil {
+func (mgr *Manager) add(t *Tree, args ...string) error {
+	if _, err := mgr.git().Run(args...); err != nil {
 		return err
 	}
-	t.GitDir = linkedTrees(f.repo.CommonDir)[resolve(t.Path)]
+	t.GitDir = linkedTrees(mgr.repo.CommonDir)[resolve(t.Path)]
 	if t.GitDir == "" {
 		return fmt.Errorf("git does not know %s", t.Path)
 	}
-	return f.linkFilterState(t.GitDir)
+	return mgr.linkFilterState(t.GitDir)
 }
 
 // linkFilterState is for filters such as git-crypt, which keep their keys in a
 // directory of their own name in the git directory, and look for it in the worktree's.
-func (f *Farm) linkFilterState(gitDir string) error {
-	keys, _ := f.git().Run("config", "-z", "--name-only", "--get-regexp", `^filter\..*\.smudge$`) // it fails if there is none
+func (mgr *Manager) linkFilterState(gitDir string) error {
+	keys, _ := mgr.git().Run("config", "-z", "--name-only", "--get-regexp", `^filter\..*\.smudge$`) // it fails if there is none
 	for _, key := range checkout.Fields(keys) {
 		name := strings.TrimSuffix(strings.TrimPrefix(key, "filter."), ".smudge")
-		state, link := filepath.Join(f.repo.CommonDir, name), filepath.Join(gitDir, name)
+		state, link := filepath.Join(mgr.repo.CommonDir, name), filepath.Join(gitDir, name)
 		// git-lfs finds its own by itself, and git's directories are not a filter's.
 		if info, err := os.Stat(state); err != nil || !info.IsDir() || name == "lfs" || filepath.Base(name) != name || exists(link) {
 			continue
@@ -95,28 +95,28 @@ func (f *Farm) linkFilterState(gitDir string) error {
 }
 
 // runCheckoutHook does what git worktree add would have, had it checked the files out.
-func (f *Farm) runCheckoutHook(s *Setup) error {
-	hooks, err := f.git().Run("rev-parse", "--path-format=absolute", "--git-path", "hooks")
+func (mgr *Manager) runCheckoutHook(s *Setup) error {
+	hooks, err := mgr.git().Run("rev-parse", "--path-format=absolute", "--git-path", "hooks")
 	if err != nil {
 		return err
 	}
-	_, err = f.checkoutOf(s.Tree).Runner().Run("-c", "core.hooksPath="+hooks,
+	_, err = mgr.checkoutOf(s.Tree).Runner().Run("-c", "core.hooksPath="+hooks,
 		"hook", "run", "--ignore-missing", "post-checkout", "--", strings.Repeat("0", len(s.Head)), s.Head, "1")
 	return err
 }
 
 // runSetup runs the policy's setup command, unless it has passed in the tree on the same base.
-func (f *Farm) runSetup(ctx context.Context, s *checkout.Session, runner shell.Runner, base string, prepared *Prepared) error {
+func (mgr *Manager) runSetup(ctx context.Context, s *checkout.Session, runner shell.Runner, base string, prepared *Prepared) error {
 	r := cmp.Or(readReceipt(s.Repo.GitDir), &receipt{Version: receiptVersion})
-	check := record.AdHoc(f.policy.Setup, record.FromSetup)
+	check := record.AdHoc(mgr.policy.Setup, record.FromSetup)
 	stamp := check.Hash() + " " + s.TreeOf(base)
-	if f.policy.Setup == "" || r.Prepared == stamp || s.Err() != nil {
+	if mgr.policy.Setup == "" || r.Prepared == stamp || s.Err() != nil {
 		return s.Err()
 	}
 	everything := func(string) bool { return true }
-	before, provided, placed := s.Capture(everything), s.Provided(), s.Recall().Exclude
+	before, provided, placed := s.Capture(everything), s.Provided(), s.ReadMemo().Exclude
 	others := record.NewPaths(slices.DeleteFunc(before.LeftOut, func(file string) bool { return provided(file) && !placed.Cover(file) })...)
-	results, err := runner.Run(ctx, shell.Site{Root: s.Root(), Tree: before.Tree}, []record.Check{check})
+	results, err := runner.Run(ctx, shell.Location{Root: s.Root(), Tree: before.Tree}, []record.Check{check})
 	if err != nil {
 		return err
 	}
@@ -126,7 +126,7 @@ func (f *Farm) runSetup(ctx context.Context, s *checkout.Session, runner shell.R
 	for _, file := range prepared.Made {
 		made[file] = s.DigestOf(file)
 	}
-	if _, err := s.Remember(func(m *checkout.Memo) { m.Made = made }); err != nil {
+	if _, err := s.UpdateMemo(func(m *checkout.Memo) { m.Made = made }); err != nil {
 		return err
 	}
 	if !prepared.Run.Passed() {

@@ -75,78 +75,78 @@ type Setup struct {
 
 // Setup makes a worktree. For a task that has one, it brings that up to date.
 // An error that leaves the tree half made has the [Setup] as its data.
-func (f *Farm) Setup(ctx context.Context, r Request) (*Setup, error) {
-	s, err := f.plant(r)
+func (mgr *Manager) Setup(ctx context.Context, r Request) (*Setup, error) {
+	s, err := mgr.create(r)
 	if err != nil || r.DryRun {
 		return s, err
 	}
 	// Other trees need not wait for this part.
-	session := f.checkoutOf(s.Tree).Begin()
+	session := mgr.checkoutOf(s.Tree).Begin()
 	defer session.End(new(error))
 	_, s.Head = session.Head()
 	before, files, base := "", s.Head, s.Head
 	if s.Started != nil {
-		before, files, base = s.Before, s.Files, session.Recall().Base
+		before, files, base = s.Before, s.Files, session.ReadMemo().Base
 	}
-	s.MissingSubmodules = session.UpdateSubmodules(f.policy.source, before, files)
-	return s, s.explain(f.runSetup(ctx, session, r.Runner, base, &s.Prepared))
+	s.MissingSubmodules = session.UpdateSubmodules(mgr.policy.source, before, files)
+	return s, s.explain(mgr.runSetup(ctx, session, r.Runner, base, &s.Prepared))
 }
 
-// plant does the part of a setup that needs the farm to itself.
-func (f *Farm) plant(r Request) (*Setup, error) {
-	unlock, err := f.lock(r.DryRun)
+// create does the part of a setup that needs the farm to itself.
+func (mgr *Manager) create(r Request) (*Setup, error) {
+	unlock, err := mgr.lock(r.DryRun)
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	s, err := f.planTree(r)
+	s, err := mgr.planTree(r)
 	if err != nil {
 		return nil, err
 	}
-	f.planFiles(s, r.Consent)
+	mgr.planFiles(s, r.Consent)
 	if r.DryRun {
 		return s, nil
 	}
 	var branch taskBranch
 	if r.Task != nil {
-		if branch = f.branchOf(r.Task); !s.Reused && (s.BranchPlan == NewBranch || !branch.is(s.Name)) {
+		if branch = mgr.branchOf(r.Task); !s.Reused && (s.BranchPlan == NewBranch || !branch.is(s.Name)) {
 			branch = taskBranch{Name: s.Name, Borrowed: s.BranchPlan != NewBranch}
-			if err := f.recordBranch(r.Task, branch); err != nil {
+			if err := mgr.recordBranch(r.Task, branch); err != nil {
 				return nil, err
 			}
 		}
 	}
 	var hookFailure error
 	if !s.Reused {
-		if err := f.checkOut(s); err != nil {
+		if err := mgr.checkOut(s); err != nil {
 			return nil, err
 		}
-		hookFailure = f.runCheckoutHook(s)
+		hookFailure = mgr.runCheckoutHook(s)
 	}
-	if err := f.placeAll(s.Tree, s.Entries); err != nil || hookFailure != nil {
+	if err := mgr.placeAll(s.Tree, s.Entries); err != nil || hookFailure != nil {
 		return s, s.explain(cmp.Or(hookFailure, err))
 	}
 	if r.Task != nil {
-		return s, f.start(s, r, branch)
+		return s, mgr.start(s, r, branch)
 	}
 	if s.BranchPlan == NewBranch {
-		_, err = f.checkoutOf(s.Tree).Remember(func(m *checkout.Memo) { m.Anchor = r.From })
+		_, err = mgr.checkoutOf(s.Tree).UpdateMemo(func(m *checkout.Memo) { m.Anchor = r.From })
 	}
 	return s, err
 }
 
 // planTree decides between the tree that a task has and a new one.
-func (f *Farm) planTree(r Request) (*Setup, error) {
-	trees, err := f.trees()
+func (mgr *Manager) planTree(r Request) (*Setup, error) {
+	trees, err := mgr.trees()
 	if err != nil {
 		return nil, err
 	}
-	name := f.nameFor(r, trees)
-	if err := f.checkName(name); err != nil {
+	name := mgr.nameFor(r, trees)
+	if err := mgr.checkName(name); err != nil {
 		return nil, err
 	}
-	s := &Setup{Tree: Tree{Name: name, Path: filepath.Join(f.Dir, name), Branch: name}, Farm: f.Dir}
-	own, err := f.ownTree(trees, s, r)
+	s := &Setup{Tree: Tree{Name: name, Path: filepath.Join(mgr.Dir, name), Branch: name}, Farm: mgr.Dir}
+	own, err := mgr.ownTree(trees, s, r)
 	switch {
 	case err != nil:
 		return nil, err
@@ -161,12 +161,12 @@ func (f *Farm) planTree(r Request) (*Setup, error) {
 	if err := s.checkFree(trees); err != nil {
 		return nil, err
 	}
-	return s, f.planBranch(s, r)
+	return s, mgr.planBranch(s, r)
 }
 
-func (f *Farm) checkName(name string) error {
+func (mgr *Manager) checkName(name string) error {
 	if filepath.IsLocal(name) && !strings.HasPrefix(name, "-") && name != "HEAD" && name != "@" {
-		if _, err := f.git().Run("check-ref-format", "refs/heads/"+name); err == nil {
+		if _, err := mgr.git().Run("check-ref-format", "refs/heads/"+name); err == nil {
 			return nil
 		}
 	}
@@ -186,14 +186,14 @@ func (s *Setup) checkFree(trees []Tree) error {
 	return nil
 }
 
-func (f *Farm) planBranch(s *Setup, r Request) (err error) {
+func (mgr *Manager) planBranch(s *Setup, r Request) (err error) {
 	var gate Gate
 	var found string
-	caller := checkout.Open(f.repo).Begin()
+	caller := checkout.Open(mgr.repo).Begin()
 	defer caller.End(&err)
 	if s.Head = caller.Resolve("refs/heads/" + s.Branch); s.Head != "" {
 		s.BranchPlan, found = ExistingBranch, fmt.Sprintf("the branch %s already exists", s.Branch)
-		if r.Task != nil && f.branchOf(r.Task).is(s.Name) {
+		if r.Task != nil && mgr.branchOf(r.Task).is(s.Name) {
 			return nil
 		}
 		gate = r.Consent.gate(UseExisting, found+"; use it?")
@@ -219,8 +219,8 @@ func (f *Farm) planBranch(s *Setup, r Request) (err error) {
 }
 
 // planFiles lists the placements, and holds back the secrets unless it has consent.
-func (f *Farm) planFiles(s *Setup, consent Consent) {
-	s.Entries = f.placements()
+func (mgr *Manager) planFiles(s *Setup, consent Consent) {
+	s.Entries = mgr.placements()
 	var secrets []*Placement
 	var names []string
 	for i := range s.Entries {

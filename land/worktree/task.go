@@ -25,12 +25,12 @@ type taskBranch struct {
 
 func (b taskBranch) is(name string) bool { return b.Name == name && !b.Deleted }
 
-func (f *Farm) branchFile(t *record.Task) (dir disk.Dir, file string) {
-	return f.repo.LocalDir().Sub("task-trees"), fmt.Sprintf("%x", sha256.Sum224([]byte(t.UID)))
+func (mgr *Manager) branchFile(t *record.Task) (dir disk.Dir, file string) {
+	return mgr.repo.LocalDir().Sub("task-trees"), fmt.Sprintf("%x", sha256.Sum224([]byte(t.UID)))
 }
 
-func (f *Farm) branchOf(t *record.Task) (b taskBranch) {
-	dir, file := f.branchFile(t)
+func (mgr *Manager) branchOf(t *record.Task) (b taskBranch) {
+	dir, file := mgr.branchFile(t)
 	data, _ := dir.Read(file) // without it the branch only needs consent
 	if json.Unmarshal(data, &b) != nil {
 		name := string(data) // which is all that format 1 kept
@@ -39,19 +39,19 @@ func (f *Farm) branchOf(t *record.Task) (b taskBranch) {
 	return b
 }
 
-func (f *Farm) recordBranch(t *record.Task, b taskBranch) error {
-	dir, file := f.branchFile(t)
+func (mgr *Manager) recordBranch(t *record.Task, b taskBranch) error {
+	dir, file := mgr.branchFile(t)
 	return checkout.WriteJSON(dir, file, b)
 }
 
 func defaultName(t *record.Task) string { return fmt.Sprint("task-", t.ID) }
 
 // nameFor names the tree of a task. After a sync has renumbered tasks, another's tree may have the usual name.
-func (f *Farm) nameFor(r Request, trees []Tree) string {
+func (mgr *Manager) nameFor(r Request, trees []Tree) string {
 	if r.Task == nil || r.Name != "" {
 		return r.Name
 	}
-	name := f.branchOf(r.Task).Name
+	name := mgr.branchOf(r.Task).Name
 	if name == "" {
 		name = defaultName(r.Task)
 	}
@@ -62,7 +62,7 @@ func (f *Farm) nameFor(r Request, trees []Tree) string {
 }
 
 // ownTree returns the tree that a task has, or that a setup which was cut short made for it.
-func (f *Farm) ownTree(trees []Tree, s *Setup, r Request) (*Tree, error) {
+func (mgr *Manager) ownTree(trees []Tree, s *Setup, r Request) (*Tree, error) {
 	if r.Task == nil {
 		return nil, nil
 	}
@@ -70,7 +70,7 @@ func (f *Farm) ownTree(trees []Tree, s *Setup, r Request) (*Tree, error) {
 	if own != nil && r.Name != "" && own.Name != r.Name {
 		return nil, record.Conflict.Errorf("task %d already has the worktree %s", r.Task.ID, own.Path).WithHint("stint worktree setup --task %d", r.Task.ID)
 	}
-	if own == nil && f.branchOf(r.Task).is(s.Name) {
+	if own == nil && mgr.branchOf(r.Task).is(s.Name) {
 		own = find(trees, func(t Tree) bool { return t.Path == s.Path && t.Task == 0 && !t.Locked })
 	}
 	return own, nil
@@ -78,12 +78,12 @@ func (f *Farm) ownTree(trees []Tree, s *Setup, r Request) (*Tree, error) {
 
 // start gives a task's tree the work that it builds on, and its own. A new tree
 // that cannot have it is taken down again.
-func (f *Farm) start(s *Setup, r Request, branch taskBranch) error {
-	tree := f.checkoutOf(s.Tree)
+func (mgr *Manager) start(s *Setup, r Request, branch taskBranch) error {
+	tree := mgr.checkoutOf(s.Tree)
 	started, err := r.Start(tree, branch.Anchor)
 	if err != nil {
 		if !s.Reused {
-			f.takeDown(s)
+			mgr.removeNewTree(s)
 		}
 		return err
 	}
@@ -93,7 +93,7 @@ func (f *Farm) start(s *Setup, r Request, branch taskBranch) error {
 	}
 	s.Task, s.Started = r.Task.ID, &started
 	branch.Anchor = m.Anchor
-	return f.recordBranch(r.Task, branch)
+	return mgr.recordBranch(r.Task, branch)
 }
 
 // keptChanges lists a task's changes that this clone still has, landed or not.
@@ -113,8 +113,8 @@ func keptChanges(s *checkout.Session, t *record.Task) (kept []*record.Work) {
 }
 
 // unsaved says what a tree has that is in no commit, and in no change of its task.
-func (f *Farm) unsaved(t Tree) (risks []string) {
-	s := f.checkoutOf(t).Begin()
+func (mgr *Manager) unsaved(t Tree) (risks []string) {
+	s := mgr.checkoutOf(t).Begin()
 	defer s.End(new(error))
 	saved := checkout.Versions{}
 	files := s.Capture(nil)
@@ -128,31 +128,31 @@ func (f *Farm) unsaved(t Tree) (risks []string) {
 	if edits := saved.Lacks(s.Diff(files.Head, files.Tree)).Where(func(c record.FileDelta) bool { return !provided(c.Path) }); len(edits) > 0 || s.Err() != nil {
 		risks = append(risks, "uncommitted changes to "+record.List(edits.Paths()))
 	}
-	inside := record.NewPaths(slices.Concat(files.Nested, files.Edited, checkout.UnsavedRepositories(t.Path, f.policy.source))...)
+	inside := record.NewPaths(slices.Concat(files.Nested, files.Edited, checkout.UnsavedRepositories(t.Path, mgr.policy.source))...)
 	if len(inside) > 0 {
 		risks = append(risks, "submodules or nested repositories with work of their own ("+record.List(inside)+")")
 	}
 	return risks
 }
 
-// branchIsSpare reports whether a tree is on its task's own branch, and all the work on that is in a kept commit.
-func (f *Farm) branchIsSpare(t Tree) bool {
+// canDeleteBranch reports whether a tree is on its task's own branch, and all the work on that is in a kept commit.
+func (mgr *Manager) canDeleteBranch(t Tree) bool {
 	if t.task == nil || t.Branch == "" {
 		return false
 	}
-	if b := f.branchOf(t.task); !b.is(t.Branch) || b.Borrowed {
+	if b := mgr.branchOf(t.task); !b.is(t.Branch) || b.Borrowed {
 		return false
 	}
-	s := checkout.Open(f.repo).Begin()
+	s := checkout.Open(mgr.repo).Begin()
 	defer s.End(new(error))
-	m, err := f.checkoutOf(t).Memo()
+	m, err := mgr.checkoutOf(t).Memo()
 	handedOff := slices.ContainsFunc(keptChanges(s, t.task), func(work *record.Work) bool { return work.Head == t.Head })
 	return err == nil && (handedOff || t.Head == m.Base || len(s.Unreached([]string{t.Head}, s.Tips(m.Trunk)...)) == 0) && s.Err() == nil
 }
 
 // deleteBranch keeps the branch's own commits for a while, as changes are kept.
-func (f *Farm) deleteBranch(t Tree, now time.Time) (err error) {
-	repo := *f.repo
+func (mgr *Manager) deleteBranch(t Tree, now time.Time) (err error) {
+	repo := *mgr.repo
 	repo.WorkTree, repo.GitDir = "", repo.CommonDir // the caller may have stood in the tree that is gone
 	s := checkout.Open(&repo).Begin()
 	defer s.End(&err)
@@ -163,5 +163,5 @@ func (f *Farm) deleteBranch(t Tree, now time.Time) (err error) {
 	if s.Err() != nil {
 		return s.Err()
 	}
-	return f.recordBranch(t.task, taskBranch{Name: t.Branch, Deleted: true})
+	return mgr.recordBranch(t.task, taskBranch{Name: t.Branch, Deleted: true})
 }

@@ -30,25 +30,25 @@ type Tree struct {
 }
 
 // trees lists every worktree that git knows, the clone's own first, but for the landing trees.
-func (f *Farm) trees() (trees []Tree, _ error) {
-	out, err := f.repo.Git().Run("worktree", "list", "--porcelain", "-z")
+func (mgr *Manager) trees() (trees []Tree, _ error) {
+	out, err := mgr.repo.Git().Run("worktree", "list", "--porcelain", "-z")
 	if err != nil {
 		return nil, record.Unavailable.Wrap(err)
 	}
-	linked := linkedTrees(f.repo.CommonDir)
+	linked := linkedTrees(mgr.repo.CommonDir)
 	for entry := range strings.SplitSeq(strings.TrimSuffix(out, "\x00\x00"), "\x00\x00") {
 		t, bare := parseTree(entry)
-		if bare || f.isLandingTree(t.Path) {
+		if bare || mgr.isLandingTree(t.Path) {
 			continue
 		}
 		if t.GitDir = linked[t.Path]; t.GitDir == "" {
-			t.GitDir, t.Path = f.repo.CommonDir, f.policy.source // git names a submodule by its git directory
-		} else if name, managed := within(f.Dir, t.Path); managed && name != "." {
+			t.GitDir, t.Path = mgr.repo.CommonDir, mgr.policy.source // git names a submodule by its git directory
+		} else if name, managed := within(mgr.Dir, t.Path); managed && name != "." {
 			t.Name = name
 		}
 		t.Missing = !exists(filepath.Join(t.Path, ".git"))
-		if m, _ := f.checkoutOf(t).Memo(); m.Task != 0 { // a tree that has lost its memo is a plain one
-			if t.task, err = f.tasks(m.Task, m.TaskUID); err != nil {
+		if m, _ := mgr.checkoutOf(t).Memo(); m.Task != 0 { // a tree that has lost its memo is a plain one
+			if t.task, err = mgr.tasks(m.Task, m.TaskUID); err != nil {
 				return nil, err
 			}
 			t.Task = cmp.Or(t.task, &record.Task{ID: m.Task}).ID
@@ -93,8 +93,8 @@ func find(trees []Tree, matches func(Tree) bool) *Tree {
 }
 
 // checkoutOf starts no process, and can read the memo of a tree whose directory is gone.
-func (f *Farm) checkoutOf(t Tree) *checkout.Checkout {
-	repo := *f.repo
+func (mgr *Manager) checkoutOf(t Tree) *checkout.Checkout {
+	repo := *mgr.repo
 	repo.WorkTree, repo.GitDir = t.Path, t.GitDir
 	return checkout.Open(&repo)
 }

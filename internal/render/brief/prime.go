@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// PrimeLimit bounds [Prime], in bytes and so in characters.
-	PrimeLimit = 4000
+	// primeLimit bounds [Prime], in bytes and so in characters.
+	primeLimit = 4000
 	// PrimeRows is the most that it shows of any list.
 	PrimeRows = 12
 )
@@ -25,7 +25,7 @@ func Prime(o *insight.Orientation, warning string) string {
 	var p *primer
 	for _, room := range [][2]int{{PrimeRows, 400}, {PrimeRows, 160}, {8, 120}, {5, 100}, {4, 70}, {2, 60}, {1, 20}} {
 		p = &primer{rows: room[0], runes: room[1]}
-		if p.write(o, warning); p.Len() < PrimeLimit {
+		if p.write(o, warning); p.Len() < primeLimit {
 			break
 		}
 	}

@@ -41,8 +41,8 @@ func label[ID ~int64](id ID, title string) string {
 	return fmt.Sprintf("%d: %s", id, text.Cut(text.Line(title), longestLabel))
 }
 
-// standing says in words what a node's colour says.
-func standing(n insight.GraphNode) string {
+// statusText says in words what a node's colour says.
+func statusText(n insight.GraphNode) string {
 	if n.ClaimedBy == "" {
 		return string(n.Status)
 	}

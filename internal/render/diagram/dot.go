@@ -12,7 +12,7 @@ func Dot(g insight.Graph) string {
 	var b strings.Builder
 	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;").Replace
 	node := func(indent string, n insight.GraphNode) {
-		fmt.Fprintf(&b, "%st%d [label=\"%s\\n%s\", fillcolor=%q%s];\n", indent, n.ID, escape(label(n.ID, n.Title)), escape(standing(n)), fill(n.Status), emphasis(n.Critical))
+		fmt.Fprintf(&b, "%st%d [label=\"%s\\n%s\", fillcolor=%q%s];\n", indent, n.ID, escape(label(n.ID, n.Title)), escape(statusText(n)), fill(n.Status), emphasis(n.Critical))
 	}
 	b.WriteString("digraph stint {\n  rankdir=LR;\n  compound=true;\n  fontname=sans;\n  node [shape=box, style=\"rounded,filled\", fontname=sans];\n")
 	phases, outside := clusters(g)

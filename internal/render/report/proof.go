@@ -51,7 +51,7 @@ func NewProof(p *insight.Proof, changes *land.ChangeMap) Proof {
 func (p Proof) Markdown() string {
 	var doc markdown.Doc
 	doc.Add("# Proof: " + markdown.Line(p.Plan.Title))
-	doc.Add(p.standing())
+	doc.Add(p.statusText())
 	section(&doc, "Gates", each(p.Gates, p.gateItem))
 	section(&doc, "Verdicts", each(p.Verdicts, verdictItem))
 	section(&doc, "Decisions", each(p.Decisions, decisionItem))
@@ -81,7 +81,7 @@ func remark(s string) string { return markdown.Line(text.Cut(s, longestRemark)) 
 
 func code(s string) string { return markdown.Code(text.Line(s)) }
 
-func (p Proof) standing() string {
+func (p Proof) statusText() string {
 	plan := "Plan " + code(p.Plan.Slug)
 	switch c := p.Closure; {
 	case c != nil:

@@ -67,7 +67,7 @@ func (p *page) columns(rows []jsonx.Object) (columns []column) {
 // fit narrows the widest columns, and drops the least telling, until the table fits the terminal.
 func (p *page) fit(columns []column) []column {
 	for p.Width > 0 && needed(columns, comfortable) > p.Width {
-		at := leastTelling(columns)
+		at := leastUseful(columns)
 		if at < 0 {
 			break
 		}
@@ -94,8 +94,8 @@ func needed(columns []column, limit int) int {
 	return total
 }
 
-// leastTelling returns the column to drop first, or -1 if all are essential.
-func leastTelling(columns []column) int {
+// leastUseful returns the column to drop first, or -1 if all are essential.
+func leastUseful(columns []column) int {
 	essential := []string{"id", "title", "status", "body", "problem", "reason"}
 	last := -1
 	for i, c := range slices.Backward(columns) {

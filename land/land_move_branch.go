@@ -23,8 +23,8 @@ type journal struct {
 	Incoming checkout.Changes `json:"incoming"`
 }
 
-// swap moves the branch, which is the first write of anything that is the user's, and then lets all else follow.
-func (l *landing) swap() error {
+// moveBranch moves the branch, which is the first write of anything that is the user's, and then lets all else follow.
+func (l *landing) moveBranch() error {
 	s := l.s
 	j := journal{Landed: l.out, Landing: workflow.Landing{Phase: l.order.Phase, Commit: l.out.Commit, Branch: l.target.branch, Shares: l.carried}}
 	j.Landing.Token = landingToken(s.ReadCommit(l.out.Commit).Message)
@@ -51,7 +51,7 @@ func (l *landing) swap() error {
 		return record.Conflict.Errorf("%s could not be moved, and nothing landed: %w", l.target.name(), err).WithHint("run it again, if another commit came first")
 	}
 	if l.target.checkedOut {
-		if err := follow(s.Checkout, j, func(*checkout.Session) (checkout.Files, checkout.Changes) { return l.files, j.Incoming }); err != nil {
+		if err := updateCheckout(s.Checkout, j, func(*checkout.Session) (checkout.Files, checkout.Changes) { return l.files, j.Incoming }); err != nil {
 			return err
 		}
 		l.runPostCommit()
@@ -72,8 +72,8 @@ func (l *landing) runPostCommit() {
 	}
 }
 
-// follow brings a checkout's files and index up to a landing that its branch has, as a fast-forward would.
-func follow(place *checkout.Checkout, j journal, remaining func(*checkout.Session) (checkout.Files, checkout.Changes)) error {
+// updateCheckout brings a checkout's files and index up to a landing that its branch has, as a fast-forward would.
+func updateCheckout(place *checkout.Checkout, j journal, remaining func(*checkout.Session) (checkout.Files, checkout.Changes)) error {
 	s := place.Begin()
 	defer s.End(new(error))
 	s.Rewrite(remaining(s))
@@ -134,7 +134,7 @@ func (w *Workspace) resume(s *checkout.Session, dryRun bool) (*Landed, error) {
 	}
 	if place := w.here.WithToken(j.Checkout); place != nil {
 		if branch, head := s.In(place).Head(); branch == j.Landing.Branch && head == j.Landing.Commit {
-			if err := follow(place, j, func(s *checkout.Session) (checkout.Files, checkout.Changes) { return w.unwritten(s, j) }); err != nil {
+			if err := updateCheckout(place, j, func(s *checkout.Session) (checkout.Files, checkout.Changes) { return w.unwritten(s, j) }); err != nil {
 				return nil, err
 			}
 		}

@@ -12,8 +12,8 @@ import (
 	"github.com/stint/stint/workflow/trust"
 )
 
-// A site is where checks run: a checkout as it stands, or a commit in a landing tree.
-type site struct {
+// A location is where checks run: a checkout as it stands, or a commit in a landing tree.
+type location struct {
 	// place and files are set for a checkout.
 	place *checkout.Checkout
 	files checkout.Files
@@ -21,16 +21,16 @@ type site struct {
 	commit string
 }
 
-func (at site) tree(s *checkout.Session) string {
+func (at location) tree(s *checkout.Session) string {
 	if at.place == nil {
 		return s.TreeOf(at.commit)
 	}
 	return at.files.Tree
 }
 
-// runAt runs checks, every one of them. pulse, if set, is called now and then meanwhile.
-func (w *Workspace) runAt(s *checkout.Session, at site, limits Limits, checks []record.Check, pulse func()) ([]record.Result, error) {
-	where := shell.Site{Tree: at.tree(s)}
+// runAt runs checks, every one of them. heartbeat, if set, is called now and then meanwhile.
+func (w *Workspace) runAt(s *checkout.Session, at location, limits Limits, checks []record.Check, heartbeat func()) ([]record.Result, error) {
+	where := shell.Location{Tree: at.tree(s)}
 	if at.place != nil {
 		where.Root = at.place.Root()
 	}
@@ -41,7 +41,7 @@ func (w *Workspace) runAt(s *checkout.Session, at site, limits Limits, checks []
 	if s.Err() != nil {
 		return nil, s.Err()
 	}
-	runner.Pulse = pulse
+	runner.Heartbeat = heartbeat
 	if at.place == nil {
 		tree, err := w.landingTree(s, runner, at.commit)
 		if err != nil {
@@ -55,14 +55,14 @@ func (w *Workspace) runAt(s *checkout.Session, at site, limits Limits, checks []
 
 // landingTree checks a commit out in a tree of stint's own. Release it afterwards.
 func (w *Workspace) landingTree(s *checkout.Session, runner shell.Runner, commit string) (*worktree.LandingTree, error) {
-	farm, err := w.trustedFarm()
+	worktrees, err := w.trustedWorktrees()
 	if err != nil {
 		return nil, err
 	}
 	if s.Save(); s.Err() != nil {
 		return nil, s.Err()
 	}
-	tree, err := farm.LandingTree(w.Access.Context, runner, commit)
+	tree, err := worktrees.LandingTree(w.Access.Context, runner, commit)
 	if err != nil {
 		return nil, err
 	}
@@ -70,13 +70,13 @@ func (w *Workspace) landingTree(s *checkout.Session, runner shell.Runner, commit
 	return tree, nil
 }
 
-// trustedFarm returns the farm if its setup command, should it have one, may run in this clone.
-func (w *Workspace) trustedFarm() (*worktree.Farm, error) {
-	farm, err := w.Farm()
+// trustedWorktrees returns the farm if its setup command, should it have one, may run in this clone.
+func (w *Workspace) trustedWorktrees() (*worktree.Manager, error) {
+	worktrees, err := w.Farm()
 	if err != nil {
 		return nil, err
 	}
-	for _, command := range farm.Commands() {
+	for _, command := range worktrees.Commands() {
 		if err := trust.Require(w.Tracker, command.Gate()); record.CodeOf(err) == record.Invalid {
 			return nil, record.Invalid.Errorf("%s has the setup command %q, and a person must decide whether to run it", command.File, command.Command).
 				WithHint("%s", record.HintOf(err))
@@ -84,7 +84,7 @@ func (w *Workspace) trustedFarm() (*worktree.Farm, error) {
 			return nil, err
 		}
 	}
-	return farm, nil
+	return worktrees, nil
 }
 
 // A GateReport is how some checks came out.

@@ -17,8 +17,8 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// A Farm is the directory that holds one clone's managed worktrees.
-type Farm struct {
+// A Manager is the directory that holds one clone's managed worktrees.
+type Manager struct {
 	Dir string
 
 	repo   *gitstore.Repo
@@ -30,19 +30,19 @@ type Farm struct {
 type Lookup func(id record.TaskID, uid string) (*record.Task, error)
 
 // Open finds a clone's farm, which is the same from any of its worktrees. It creates nothing.
-func Open(repo *gitstore.Repo, policy Policy, tasks Lookup) (*Farm, error) {
-	f := &Farm{repo: repo, policy: policy, tasks: tasks}
+func Open(repo *gitstore.Repo, policy Policy, tasks Lookup) (*Manager, error) {
+	mgr := &Manager{repo: repo, policy: policy, tasks: tasks}
 	clone := cmp.Or(mainTree(repo), repo.CommonDir)
-	switch dir := filepath.FromSlash(f.policy.FarmDir); {
+	switch dir := filepath.FromSlash(mgr.policy.Dir); {
 	case dir == "":
-		f.Dir = filepath.Join(filepath.Dir(outermost(clone, repo)), ".stint-worktrees", strings.TrimSuffix(filepath.Base(clone), ".git"))
+		mgr.Dir = filepath.Join(filepath.Dir(outermost(clone, repo)), ".stint-worktrees", strings.TrimSuffix(filepath.Base(clone), ".git"))
 	case filepath.IsAbs(dir):
-		f.Dir = dir
+		mgr.Dir = dir
 	default:
-		f.Dir = filepath.Join(clone, dir)
+		mgr.Dir = filepath.Join(clone, dir)
 	}
-	f.Dir = resolve(f.Dir)
-	return f, f.checkPlace(clone)
+	mgr.Dir = resolve(mgr.Dir)
+	return mgr, mgr.checkDir(clone)
 }
 
 // mainTree returns the clone's own work tree, or "" if it is bare.
@@ -71,16 +71,16 @@ func outermost(clone string, repo *gitstore.Repo) string {
 	return clone
 }
 
-func (f *Farm) checkPlace(clone string) error {
+func (mgr *Manager) checkDir(clone string) error {
 	problem := ""
-	if _, holds := within(f.Dir, clone); holds {
+	if _, holds := within(mgr.Dir, clone); holds {
 		problem = "holds the clone itself"
-	} else if path, inside := within(clone, f.Dir); inside && !ignored(clone, path+"/") {
+	} else if path, inside := within(clone, mgr.Dir); inside && !ignored(clone, path+"/") {
 		problem = "is inside the clone, where git does not ignore it"
 	} else {
 		return nil
 	}
-	return record.Invalid.Errorf("the farm %s %s", f.Dir, problem).WithHint("set farm_dir in %s to a directory of its own", PolicyFile)
+	return record.Invalid.Errorf("the farm %s %s", mgr.Dir, problem).WithHint("set farm_dir in %s to a directory of its own", PolicyFile)
 }
 
 func ignored(tree, path string) bool {
@@ -111,17 +111,19 @@ func exists(path string) bool {
 }
 
 // git runs where the caller is, so that HEAD is the caller's.
-func (f *Farm) git() git.Runner { return git.Runner{Dir: cmp.Or(f.repo.WorkTree, f.repo.CommonDir)} }
+func (mgr *Manager) git() git.Runner {
+	return git.Runner{Dir: cmp.Or(mgr.repo.WorkTree, mgr.repo.CommonDir)}
+}
 
 // lock keeps other stint processes out of the farm: git's worktree commands
 // fail when they meet another that is half done.
-func (f *Farm) lock(dryRun bool) (unlock func(), err error) {
+func (mgr *Manager) lock(dryRun bool) (unlock func(), err error) {
 	if dryRun {
 		return func() {}, nil
 	}
-	unlock, err = f.repo.LocalDir().Lock("worktrees.lock")
+	unlock, err = mgr.repo.LocalDir().Lock("worktrees.lock")
 	return unlock, record.Unavailable.Wrap(err)
 }
 
 // Commands lists what a setup would run; see [Policy.Commands].
-func (f *Farm) Commands() []record.FileCommand { return f.policy.Commands() }
+func (mgr *Manager) Commands() []record.FileCommand { return mgr.policy.Commands() }
