@@ -122,7 +122,8 @@ func (c chain) dropDiscarded(s *checkout.Session, b base, files string) []string
 	if len(landed) == 0 {
 		return nil
 	}
-	discarded := s.Diff(files, s.Apply(s.Overlay(files, landed.Reversed()), files, s.Overlay(files, landed))).Paths()
+	restored := s.Apply(s.Overlay(files, landed.Reversed()), files, s.Overlay(files, landed))
+	discarded := s.Diff(files, restored).Paths()
 	for _, path := range discarded {
 		delete(c, path)
 	}

@@ -34,7 +34,8 @@ func (w *Workspace) requireChange(s *checkout.Session, t *record.Task, work *rec
 		return c, s.Err()
 	}
 	failure := w.fetch(work.Commit)
-	if c, found = openChange(s, t, work); !found {
+	c, found = openChange(s, t, work)
+	if !found {
 		return c, errElsewhere(t, failure)
 	}
 	return c, s.Err()
@@ -99,7 +100,8 @@ func (w *Workspace) applyChanges(s *checkout.Session, tree string, changes []han
 			return "", err
 		}
 		var collided []string
-		if tree, collided = apply(s, tree, c, h.work); len(collided) > 0 {
+		tree, collided = apply(s, tree, c, h.work)
+		if len(collided) > 0 {
 			return "", errCollision(h, changes[:i], collided)
 		}
 	}

@@ -120,8 +120,12 @@ func (m *changeMapper) addLinks(t *record.Task, names map[string]string, superse
 			continue
 		}
 		name := cmp.Or(names[link.Value], link.Value)
-		c := cmp.Or(m.commits[name], &mappedCommit{name: name})
-		m.commits[name], c.measurable = c, names[link.Value] != ""
+		c := m.commits[name]
+		if c == nil {
+			c = &mappedCommit{name: name}
+			m.commits[name] = c
+		}
+		c.measurable = names[link.Value] != ""
 		if !slices.Contains(c.tasks, t) {
 			c.tasks = append(c.tasks, t)
 		}
@@ -184,7 +188,8 @@ func (m *changeMapper) credit(t *record.Task, commit string, changes ...record.F
 }
 
 func (m *changeMapper) finish(tasks []*record.Task) *ChangeMap {
-	m.Files, m.Directories = m.files.rows(), m.directories.rows()
+	m.Files = m.files.rows()
+	m.Directories = m.directories.rows()
 	for _, t := range tasks {
 		if share := m.shares[t.ID]; share != nil {
 			slices.Sort(share.Files)

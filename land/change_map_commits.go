@@ -26,7 +26,8 @@ func measurableCommits(s *checkout.Session, tasks []*record.Task) map[string]str
 	}
 	edge := s.ShallowEdge() // git shows such a commit as adding every file
 	names := map[string]string{}
-	for i, name := range checkout.NonEmpty(strings.Split(s.Feed(questions, "cat-file", "--batch-check=%(objectname)"), "\n")...) {
+	answers := s.Feed(questions, "cat-file", "--batch-check=%(objectname)")
+	for i, name := range checkout.NonEmpty(strings.Split(answers, "\n")...) {
 		if !strings.Contains(name, " ") && !slices.Contains(edge, name) {
 			names[links[i]] = name
 		}

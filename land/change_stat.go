@@ -23,7 +23,8 @@ func (w *Workspace) ChangesSince(base string) (changes []record.FileChange, err 
 		base = s.Git("hash-object", "-t", "tree", "--stdin")
 	}
 	changes = parseNumstat(s.Git("diff-index", "--numstat", "-z", "--find-renames", base, "--"))[""]
-	for _, path := range slices.DeleteFunc(checkout.Fields(s.Git("ls-files", "-z", "--others", "--exclude-standard")), s.Provided()) {
+	untracked := checkout.Fields(s.Git("ls-files", "-z", "--others", "--exclude-standard"))
+	for _, path := range slices.DeleteFunc(untracked, s.Provided()) {
 		change, err := measureNewFile(s.Root(), path)
 		s.Fail(err)
 		changes = append(changes, change)
@@ -34,7 +35,8 @@ func (w *Workspace) ChangesSince(base string) (changes []record.FileChange, err 
 
 // measureNewFile counts lines as git will once the file is added.
 func measureNewFile(root, path string) (record.FileChange, error) {
-	change, name := record.FileChange{Path: strings.TrimSuffix(path, "/")}, filepath.Join(root, path)
+	change := record.FileChange{Path: strings.TrimSuffix(path, "/")}
+	name := filepath.Join(root, path)
 	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() {
 		change.Additions = 1 // a link, or a repository of its own
 		return change, err
@@ -44,16 +46,19 @@ func measureNewFile(root, path string) (record.FileChange, error) {
 		return change, err
 	}
 	defer f.Close()
-	chunk, lastByte := make([]byte, 8000), byte('\n')
+	chunk := make([]byte, 8000)
+	lastByte := byte('\n')
 	for first := true; ; first = false {
 		n, err := f.Read(chunk)
-		if change.Binary = first && bytes.IndexByte(chunk[:n], 0) >= 0; change.Binary || err == io.EOF {
+		change.Binary = first && bytes.IndexByte(chunk[:n], 0) >= 0
+		if change.Binary || err == io.EOF {
 			break
 		}
 		if err != nil {
 			return change, err
 		}
-		change.Additions, lastByte = change.Additions+bytes.Count(chunk[:n], []byte("\n")), chunk[n-1]
+		change.Additions = change.Additions + bytes.Count(chunk[:n], []byte("\n"))
+		lastByte = chunk[n-1]
 	}
 	if lastByte != '\n' {
 		change.Additions++
@@ -75,7 +80,9 @@ func parseNumstat(out string) map[string][]record.FileChange {
 		change.Additions, _ = strconv.Atoi(parts[0]) // a binary file has no lines
 		change.Deletions, _ = strconv.Atoi(parts[1])
 		if change.Path == "" && len(fields) > 2 {
-			change.From, change.Path, fields = fields[1], fields[2], fields[2:]
+			change.From = fields[1]
+			change.Path = fields[2]
+			fields = fields[2:]
 		}
 		changes[commit] = append(changes[commit], change)
 	}

@@ -46,11 +46,14 @@ func (w *Workspace) Close(order Closing) (plan *record.Plan, err error) {
 		audit.Obstacles = append(audit.Obstacles, h.obstacles(t, closing.Plan.Strict())...)
 	}
 	audit.Obstacles = append(audit.Obstacles, uncommitted(s, closing, files, s.FromRoot(order.CoverageFile))...)
-	if audit.Results, err = w.runAt(s, location{place: w.here, files: files}, order.Limits, record.Checks(closing.Gates), nil); err != nil {
+	here := location{place: w.here, files: files}
+	audit.Results, err = w.runAt(s, here, order.Limits, record.Checks(closing.Gates), nil)
+	if err != nil {
 		return nil, err
 	}
 	if order.CoverageFile != "" {
-		if audit.Coverage, err = order.ReadCoverage(); err != nil {
+		audit.Coverage, err = order.ReadCoverage()
+		if err != nil {
 			audit.Obstacles = append(audit.Obstacles, judge.ObstacleOf(judge.MissingCoverage, 0, err))
 		}
 	}

@@ -20,7 +20,8 @@ func ReadCoverage(name, report string) (*record.Coverage, error) {
 		lines = append(lines, strings.TrimSpace(line))
 	}
 	if strings.HasPrefix(strings.TrimSpace(report), "mode:") {
-		c.Format, read = "go", readGoProfile
+		c.Format = "go"
+		read = readGoProfile
 	}
 	err := read(lines, c)
 	if err == nil && c.Total == 0 {
@@ -47,7 +48,8 @@ func readGoProfile(lines []string, c *record.Coverage) error {
 			if block.NumStmt > math.MaxInt32 {
 				return fmt.Errorf("a block cannot have %d statements", block.NumStmt)
 			}
-			if c.Total += block.NumStmt; block.Count > 0 {
+			c.Total += block.NumStmt
+			if block.Count > 0 {
 				c.Covered += block.NumStmt
 			}
 		}
@@ -97,10 +99,12 @@ func readLCOV(lines []string, c *record.Coverage) error {
 	}
 	for _, s := range sources {
 		if len(s.hit) == 0 && s.found > 0 {
-			c.Total, c.Covered = c.Total+s.found, c.Covered+max(0, min(s.count, s.found))
+			c.Total = c.Total + s.found
+			c.Covered = c.Covered + max(0, min(s.count, s.found))
 		}
 		for _, hit := range s.hit {
-			if c.Total++; hit {
+			c.Total++
+			if hit {
 				c.Covered++
 			}
 		}

@@ -52,7 +52,8 @@ func (w *Workspace) Diff(id record.TaskID, inProgress bool) (d Diff, err error) 
 	default:
 		d, err = landedDiff(s, t)
 	}
-	d.TaskID, d.OutOfScope = t.ID, t.OutOfScope(checkout.Changes(d.Files).Paths())
+	d.TaskID = t.ID
+	d.OutOfScope = t.OutOfScope(checkout.Changes(d.Files).Paths())
 	return d, err
 }
 
@@ -65,7 +66,8 @@ func (w *Workspace) changeDiff(s *checkout.Session, t *record.Task) (Diff, error
 	d := Diff{Source: InChange, Commit: t.Work.Commit, Files: t.Work.Changes, LeftOut: t.Work.LeftOut, Patch: s.Patch(own) + committedPatch(s, t.Work)}
 	if previous := t.PreviousChange(); s.Has(previous) {
 		files := append(s.Diff(s.Parent(previous), previous), own...).Set()
-		d.Previous, d.SincePrevious = previous, s.Patch(s.Diff(previous, c.commit).Under(files))
+		d.Previous = previous
+		d.SincePrevious = s.Patch(s.Diff(previous, c.commit).Under(files))
 	}
 	return d, nil
 }

@@ -35,7 +35,9 @@ func (w *Workspace) draftIn(s *checkout.Session, t *record.Task) (*draft, error)
 	if err != nil {
 		return nil, err
 	}
-	m, linked, provided := s.ReadMemo(), t.Files(), s.Provided()
+	m := s.ReadMemo()
+	linked := t.Files()
+	provided := s.Provided()
 	leaveOut := func(file string) bool {
 		return !slices.Contains(linked, file) && (provided(file) || policy.LooksSecret(s.Root(), file))
 	}
@@ -47,7 +49,8 @@ func (w *Workspace) draftIn(s *checkout.Session, t *record.Task) (*draft, error)
 	}
 	d.chain = chainFor(s, t, d.base, earlier)
 	d.discarded = d.chain.dropDiscarded(s, d.base, d.files.Tree)
-	d.before = s.Extend(d.base.commit, s.Overlay(d.base.commit, append(d.chain.changes(s, d.base), d.uncommittedReverts()...)), "The checkout before this task")
+	earlierEdits := append(d.chain.changes(s, d.base), d.uncommittedReverts()...)
+	d.before = s.Extend(d.base.commit, s.Overlay(d.base.commit, earlierEdits), "The checkout before this task")
 
 	// A file that was staged or committed is left out like an untracked one.
 	leftOut := d.files.LeftOut
@@ -98,7 +101,8 @@ func (d *draft) work() *record.Work {
 	if d == nil {
 		return nil
 	}
-	taken, linked := d.taken(), d.task.Files()
+	taken := d.taken()
+	linked := d.task.Files()
 	paths := record.NewPaths(append(linked, taken.Outside(linked).Paths()...)...)
 	if len(paths) == 0 {
 		return nil
@@ -113,7 +117,8 @@ func (d *draft) work() *record.Work {
 		if chained && earlier.by.task.UID != d.task.UID && !slices.Contains(work.Inherits, earlier.by.task.ID) {
 			work.Inherits = append(work.Inherits, earlier.by.task.ID)
 		}
-		if committed := d.Entry(d.files.Head, change.Path); !chained && d.base.onTrunk && committed != change.Old && committed != change.New {
+		committed := d.Entry(d.files.Head, change.Path)
+		if !chained && d.base.onTrunk && committed != change.Old && committed != change.New {
 			work.Changes[i].Committed = committed
 		}
 	}

@@ -43,7 +43,8 @@ func (w *Workspace) Finish(id record.TaskID) (_ record.TaskDetail, err error) {
 	defer s.End(&err)
 	var d *draft
 	if !t.Frozen() {
-		if d, err = w.draftOf(s, t); err != nil {
+		d, err = w.draftOf(s, t)
+		if err != nil {
 			return record.TaskDetail{}, err
 		}
 	}
@@ -53,7 +54,8 @@ func (w *Workspace) Finish(id record.TaskID) (_ record.TaskDetail, err error) {
 // checkedTask reads a task, and refuses at once what the records would refuse after the work in the repository.
 func (w *Workspace) checkedTask(id record.TaskID, check func(*workflow.Tx, *record.Task) error) (t *record.Task, err error) {
 	err = w.Records.Preview(func(tx *workflow.Tx) (err error) {
-		if t, err = tx.Task(id); err != nil {
+		t, err = tx.Task(id)
+		if err != nil {
 			return err
 		}
 		return check(tx, t)
@@ -85,7 +87,8 @@ func (w *Workspace) freeze(seen *record.Task, d *draft, rule func(*workflow.Tx, 
 		if err != nil {
 			return record.TaskDetail{}, err
 		}
-		if d.Git("update-ref", checkout.WorkRef(seen.UID, work.Commit), work.Commit); d.Err() != nil {
+		d.Git("update-ref", checkout.WorkRef(seen.UID, work.Commit), work.Commit)
+		if d.Err() != nil {
 			return record.TaskDetail{}, d.Err()
 		}
 		w.publish(work.Commit)
@@ -119,7 +122,8 @@ func (w *Workspace) changeOf(t *record.Task, d *draft) (*record.Work, error) {
 		counted.Committed = work.Changes[i].Committed
 		work.Changes[i] = counted
 	}
-	work.Origin, work.At = d.Token(), w.Tracker.Now()
+	work.Origin = d.Token()
+	work.At = w.Tracker.Now()
 	plan, err := w.planOf(t)
 	if err != nil {
 		return nil, err
@@ -164,7 +168,8 @@ func (w *Workspace) planOf(t *record.Task) (*record.Plan, error) {
 
 // explain tells the author what a change lacks, and what in it may surprise.
 func (w *Workspace) explain(d *draft, work *record.Work) {
-	t, taken := d.task, d.taken()
+	t := d.task
+	taken := d.taken()
 	if d.Linked() {
 		w.notifyOf(d.changed.Outside(taken.Set()).Paths(), "these changes are not linked, and are not in the change")
 	}
@@ -182,7 +187,8 @@ func (w *Workspace) explain(d *draft, work *record.Work) {
 		w.notifyOf(work.Paths, "the change is empty, because this worktree has not changed the linked files")
 	}
 	w.notifyOf(t.OutOfScope(taken.Paths()), "these files are in the change, and outside the task's scope")
-	w.notifyOf(d.Missing(d.files.Tree, d.Diff(d.base.fork, d.before).Under(taken.Set())).Paths(), "the change undoes earlier work in these files")
+	undone := d.Missing(d.files.Tree, d.Diff(d.base.fork, d.before).Under(taken.Set())).Paths()
+	w.notifyOf(undone, "the change undoes earlier work in these files")
 	pointers := taken.Where(func(c record.FileDelta) bool { return checkout.IsSubmodule(c.New) })
 	w.notifyOf(pointers.Paths(), "the change has only the pointers of these submodules, so push their commits before the landing is pushed")
 }

@@ -31,7 +31,7 @@ type history struct {
 }
 
 func historyOf(s *checkout.Session, branch, tip string) history {
-	return history{s, branch, tip, map[string]bool{}, map[[2]string]bool{}}
+	return history{Session: s, branch: branch, tip: tip, reached: map[string]bool{}, carriers: map[[2]string]bool{}}
 }
 
 // commitOf resolves a commit link. Format 1 kept those as they were typed.
@@ -125,7 +125,8 @@ func (h history) missing(landings []record.Link, tips []string) (commits []strin
 
 // copyOf returns the latest commit with a landing's token in the history of some tips, or "".
 func (h history) copyOf(landing record.Link, tips ...string) string {
-	if tips = checkout.NonEmpty(tips...); landing.Token == "" || len(tips) == 0 {
+	tips = checkout.NonEmpty(tips...)
+	if landing.Token == "" || len(tips) == 0 {
 		return ""
 	}
 	if older := cmp.Or(existing(h.Session, landing.Value), existing(h.Session, landing.Landed.Fork)); older != "" {

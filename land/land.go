@@ -1,7 +1,6 @@
 package land
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 
@@ -76,8 +75,12 @@ func (w *Workspace) Land(order Order) (_ *Landed, err error) {
 	defer unlock()
 	s := w.here.Begin()
 	defer s.End(&err)
-	if resumed, err := w.resume(s, order.DryRun); err != nil || resumed != nil && resumed.PhaseID == order.Phase {
+	resumed, err := w.resume(s, order.DryRun)
+	if err != nil {
 		return resumed, err
+	}
+	if resumed != nil && resumed.PhaseID == order.Phase {
+		return resumed, nil
 	}
 	l := &landing{Workspace: w, s: s, order: order}
 	steps := []func() error{l.build, l.inspect}
@@ -115,10 +118,12 @@ func (w *Workspace) landable(id record.PhaseID) (*judge.PhaseWork, error) {
 
 // build puts the approved changes on the target's tip, in the object store.
 func (l *landing) build() (err error) {
-	if l.work, err = l.landable(l.order.Phase); err != nil {
+	l.work, err = l.landable(l.order.Phase)
+	if err != nil {
 		return err
 	}
-	if l.target, err = l.findTarget(l.s, l.order.Branch); err != nil {
+	l.target, err = l.findTarget(l.s, l.order.Branch)
+	if err != nil {
 		return err
 	}
 	h := historyOf(l.s, l.target.branch, l.target.tip)
@@ -126,7 +131,8 @@ func (l *landing) build() (err error) {
 	if err := l.checkInherited(h); err != nil {
 		return err
 	}
-	if l.tree, err = l.applyChanges(l.s, l.target.tip, l.changes); err != nil {
+	l.tree, err = l.applyChanges(l.s, l.target.tip, l.changes)
+	if err != nil {
 		return err
 	}
 	if err := l.checkRelated(); err != nil {
@@ -173,7 +179,8 @@ func (l *landing) checkRelated() error {
 		if related[fork] || !h.work.HasFiles() || !l.s.Has(fork) {
 			continue
 		}
-		if _, related[fork] = l.s.Ask("merge-base", l.target.tip, fork); !related[fork] {
+		_, related[fork] = l.s.Ask("merge-base", l.target.tip, fork)
+		if !related[fork] {
 			place := h.task.Whereabouts(h.work.Origin)
 			return record.Invalid.Errorf("the change of task %d was made in %s, and shares no history with %s", h.task.ID, place, l.target.name()).
 				WithHint("land it in that repository")
@@ -219,11 +226,17 @@ func (l *landing) test() error {
 	if l.order.Check != "" {
 		l.out.Check = results[len(gates)].Run
 	}
-	failed := cmp.Or(failure(l.out.Gates, "a gate of the landing", "data.gates"), failure(results[len(gates):], "the check", "data.check.output"))
+	failed := failure(l.out.Gates, "a gate of the landing", "data.gates")
+	if failed == nil {
+		failed = failure(results[len(gates):], "the check", "data.check.output")
+	}
 	if at.place != nil {
 		if edited := editedFiles(l.s, at.files); len(edited) > 0 {
-			return cmp.Or(failed, record.Conflict.Errorf("these files changed while the gates ran, so the runs prove nothing: %s", record.List(edited)).
-				WithHint("put them back, or hand the change off again")).WithData(l.out)
+			if failed != nil {
+				return failed.WithData(l.out)
+			}
+			return record.Conflict.Errorf("these files changed while the gates ran, so the runs prove nothing: %s", record.List(edited)).
+				WithHint("put them back, or hand the change off again").WithData(l.out)
 		}
 	}
 	if err := l.recordPasses(); err != nil {

@@ -20,7 +20,8 @@ import (
 func message(work *judge.PhaseWork, tasks []record.TaskID, subject string) string {
 	line := func(title string) string { return text.Cut(text.Line(title), 200) }
 	var out strings.Builder
-	out.WriteString(cmp.Or(strings.TrimSpace(subject), fmt.Sprintf("Land phase %d: %s", work.Phase.ID, line(work.Phase.Title))) + "\n\n")
+	subject = cmp.Or(strings.TrimSpace(subject), fmt.Sprintf("Land phase %d: %s", work.Phase.ID, line(work.Phase.Title)))
+	out.WriteString(subject + "\n\n")
 	for _, t := range work.Tasks {
 		if slices.Contains(tasks, t.ID) {
 			fmt.Fprintf(&out, "- %s (task %d)\n", line(t.Title), t.ID)
@@ -35,7 +36,8 @@ func (l *landing) commit() (err error) {
 	message := l.out.Message + "\n" + landingTrailer + strings.ToLower(rand.Text()) + "\n"
 	if dir, found := commitHooks(l.s); found {
 		tested := l.tree
-		if message, err = l.runHooks(dir, message); err != nil {
+		message, err = l.runHooks(dir, message)
+		if err != nil {
 			return err
 		}
 		if l.tree != tested {
@@ -51,10 +53,12 @@ func (l *landing) commit() (err error) {
 	if sign, _ := l.s.Ask("config", "--type=bool", "commit.gpgSign"); sign == "true" {
 		args = append(args, "-S")
 	}
-	if l.s.Save(); l.s.Err() != nil {
+	l.s.Save()
+	if l.s.Err() != nil {
 		return l.s.Err()
 	}
-	if l.out.Commit, err = l.s.Runner().WithInput(strings.NewReader(message)).Run(args...); err != nil {
+	l.out.Commit, err = l.s.Runner().WithInput(strings.NewReader(message)).Run(args...)
+	if err != nil {
 		return record.Invalid.Errorf("the commit could not be made, and nothing landed: %w", err)
 	}
 	return nil
@@ -66,7 +70,8 @@ func commitHooks(s *checkout.Session) (dir string, found bool) {
 	dir, err := s.Runner().Run("rev-parse", "--path-format=absolute", "--git-path", "hooks")
 	s.Fail(err)
 	configured, _ := s.Ask("config", "--get-regexp", `^hook\..*\.event$`, "commit") // as newer versions of git allow
-	return dir, configured != "" || slices.ContainsFunc([]string{"pre-commit", "prepare-commit-msg", "commit-msg"}, func(name string) bool {
+	names := []string{"pre-commit", "prepare-commit-msg", "commit-msg"}
+	return dir, configured != "" || slices.ContainsFunc(names, func(name string) bool {
 		_, err := os.Stat(filepath.Join(dir, name))
 		return err == nil
 	})
@@ -103,7 +108,8 @@ func (l *landing) runHooks(dir, message string) (string, error) {
 	}
 	edited, err := os.ReadFile(file)
 	s.Fail(err)
-	if message = s.Feed([]string{string(edited)}, "stripspace"); message == "" {
+	message = s.Feed([]string{string(edited)}, "stripspace")
+	if message == "" {
 		return "", record.Invalid.Errorf("a hook emptied the commit's message, and nothing landed")
 	}
 	return message + "\n", nil
@@ -114,7 +120,8 @@ func (l *landing) runHook(s *checkout.Session, runner shell.Runner, dir, name st
 		return s.Err()
 	}
 	run := s.Runner().WithEnv("GIT_INDEX_FILE="+filepath.Join(s.Repo.GitDir, "index"), "GIT_EDITOR=:")
-	output, err := runner.Git(l.Access.Context, run, append([]string{"-c", "core.hooksPath=" + dir, "hook", "run", "--ignore-missing", name, "--"}, args...)...)
+	args = append([]string{"-c", "core.hooksPath=" + dir, "hook", "run", "--ignore-missing", name, "--"}, args...)
+	output, err := runner.Git(l.Access.Context, run, args...)
 	if err != nil {
 		return record.Invalid.Errorf("the %s hook failed, and nothing landed: %s", name, cmp.Or(output, err.Error())).
 			WithHint("mend what it reports%s", landingTreeHint)
@@ -132,8 +139,10 @@ func (l *landing) takeReformatting(staged string) error {
 		return refuse(foreign.Paths(), "a commit hook may only reformat the landing's files, and it added, removed or changed these, which nobody reviewed").
 			WithHint("make them part of a task's change, or have the hook stage only the files that it is given")
 	}
-	l.tree, l.out.Reformatted = staged, edits.Paths()
-	if l.out.Files = l.s.Diff(l.target.tip, l.tree).Paths(); len(l.out.Files) == 0 {
+	l.tree = staged
+	l.out.Reformatted = edits.Paths()
+	l.out.Files = l.s.Diff(l.target.tip, l.tree).Paths()
+	if len(l.out.Files) == 0 {
 		return record.Invalid.Errorf("nothing to land: a commit hook undid all the changes")
 	}
 	return nil

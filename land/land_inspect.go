@@ -40,7 +40,8 @@ func (l *landing) inspect() error {
 			WithHint("git stash push -- %s, land, and git stash pop%s; to land these edits, hand them off", fewFiles(strays), orBranch)
 	}
 	l.incoming = s.Diff(l.files.Tree, l.tree).Outside(ahead).Where(func(c record.FileDelta) bool { return s.Entry(l.target.tip, c.Path) != c.New })
-	if blocked := slices.Concat(extra.Under(l.incoming.Set()).Paths(), inTheWay(s, l.incoming)); len(blocked) > 0 {
+	blocked := slices.Concat(extra.Under(l.incoming.Set()).Paths(), inTheWay(s, l.incoming))
+	if len(blocked) > 0 {
 		return refuse(record.NewPaths(blocked...), "files that no approved change holds are in the way of the landing").WithHint("move them away" + orBranch)
 	}
 	l.out.Unlinked = extra.Where(func(file record.FileDelta) bool {

@@ -28,15 +28,18 @@ func (l *landing) moveBranch() error {
 	s := l.s
 	j := journal{Landed: l.out, Landing: workflow.Landing{Phase: l.order.Phase, Commit: l.out.Commit, Branch: l.target.branch, Shares: l.carried}}
 	j.Landing.Token = landingToken(s.ReadCommit(l.out.Commit).Message)
-	j.Landed.Gates, j.Landed.Check = nil, nil
+	j.Landed.Gates = nil
+	j.Landed.Check = nil
 	for _, h := range l.changes {
 		j.Landing.Shares = append(j.Landing.Shares, workflow.Share{TaskUID: h.task.UID, Work: h.work})
 	}
 	if l.target.checkedOut {
-		j.Checkout, j.Incoming = s.Token(), l.incoming
+		j.Checkout = s.Token()
+		j.Incoming = l.incoming
 		l.notifyOf(l.overwritten(), "these files also had lines of work that is not landing, which is now only in its task's change")
 	}
-	if s.Keep(l.Tracker.Now(), l.out.Commit); s.Err() != nil {
+	s.Keep(l.Tracker.Now(), l.out.Commit)
+	if s.Err() != nil {
 		return s.Err()
 	}
 	if err := checkout.WriteJSON(s.Repo.LocalDir(), journalFile, j); err != nil {
@@ -47,11 +50,13 @@ func (l *landing) moveBranch() error {
 		old = l.target.tip
 	}
 	subject, _, _ := strings.Cut(l.out.Message, "\n")
-	if _, err := s.Runner().Run("-c", "core.fsync=reference", "update-ref", "-m", "commit: "+subject, l.target.branch, l.out.Commit, old); err != nil {
+	_, err := s.Runner().Run("-c", "core.fsync=reference", "update-ref", "-m", "commit: "+subject, l.target.branch, l.out.Commit, old)
+	if err != nil {
 		return record.Conflict.Errorf("%s could not be moved, and nothing landed: %w", l.target.name(), err).WithHint("run it again, if another commit came first")
 	}
 	if l.target.checkedOut {
-		if err := updateCheckout(s.Checkout, j, func(*checkout.Session) (checkout.Files, checkout.Changes) { return l.files, j.Incoming }); err != nil {
+		remaining := func(*checkout.Session) (checkout.Files, checkout.Changes) { return l.files, j.Incoming }
+		if err := updateCheckout(s.Checkout, j, remaining); err != nil {
 			return err
 		}
 		l.runPostCommit()
@@ -67,7 +72,8 @@ func (l *landing) moveBranch() error {
 // runPostCommit cannot undo the landing, as it cannot undo a commit.
 func (l *landing) runPostCommit() {
 	runner, _ := l.runner(l.order.Limits, nil) // it was made once already
-	if output, err := runner.Git(l.Access.Context, l.s.Runner(), "hook", "run", "--ignore-missing", "post-commit"); err != nil {
+	output, err := runner.Git(l.Access.Context, l.s.Runner(), "hook", "run", "--ignore-missing", "post-commit")
+	if err != nil {
 		l.notify("the post-commit hook failed: %s", output)
 	}
 }
@@ -134,7 +140,8 @@ func (w *Workspace) resume(s *checkout.Session, dryRun bool) (*Landed, error) {
 	}
 	if place := w.here.WithToken(j.Checkout); place != nil {
 		if branch, head := s.In(place).Head(); branch == j.Landing.Branch && head == j.Landing.Commit {
-			if err := updateCheckout(place, j, func(s *checkout.Session) (checkout.Files, checkout.Changes) { return w.unwritten(s, j) }); err != nil {
+			remaining := func(s *checkout.Session) (checkout.Files, checkout.Changes) { return w.unwritten(s, j) }
+			if err := updateCheckout(place, j, remaining); err != nil {
 				return nil, err
 			}
 		}

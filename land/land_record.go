@@ -27,7 +27,8 @@ func (w *Workspace) Record(revision string, order Order) (_ *Landed, err error) 
 		if err != nil {
 			return nil, err
 		}
-		h, where = historyOf(s, t.branch, t.tip), t.name()
+		h = historyOf(s, t.branch, t.tip)
+		where = t.name()
 	}
 	commit := s.Resolve(revision)
 	if commit == "" {

@@ -13,7 +13,8 @@ import (
 // Link ties a task to a file, a commit or a page. A commit is linked by its full hash.
 func (w *Workspace) Link(id record.TaskID, link record.Link) (_ record.TaskLink, err error) {
 	if link.Kind == record.CommitLink && strings.TrimSpace(link.Value) != "" {
-		if link.Value, err = w.fullHash(strings.TrimSpace(link.Value)); err != nil {
+		link.Value, err = w.fullHash(strings.TrimSpace(link.Value))
+		if err != nil {
 			return record.TaskLink{}, err
 		}
 	}
@@ -56,19 +57,23 @@ func (w *Workspace) addLinks(id record.TaskID, links []record.Link) (added []rec
 		return nil, err
 	}
 	replaceable, err := read(w, func(v *workflow.View) (bool, error) { return workflow.WorkReplaceable(v, t) })
-	if err == nil && replaceable {
-		err = w.handOffAgain(t, links)
+	if err != nil {
+		return nil, err
 	}
-	if err == nil {
-		err = w.Claim(add)
+	if replaceable {
+		if err := w.handOffAgain(t, links); err != nil {
+			return nil, err
+		}
 	}
+	err = w.Claim(add)
 	return added, err
 }
 
 // handOffAgain gives a task that was finished without a review a new change, with more files.
 func (w *Workspace) handOffAgain(t *record.Task, links []record.Link) (err error) {
 	wider := *t
-	wider.Status, wider.LinkedIn = record.InProgress, ""
+	wider.Status = record.InProgress
+	wider.LinkedIn = ""
 	for _, link := range links {
 		if err := wider.CheckLinkable(link); err != nil {
 			return err
@@ -125,7 +130,8 @@ func (w *Workspace) LinkChanged(id record.TaskID, label string) (out ChangedLink
 	for i, file := range own {
 		links[i] = record.Link{Kind: record.FileLink, Value: file, Label: label}
 	}
-	out.OutOfScope, out.NotLinked = t.OutOfScope(own), record.NewPaths(slices.Concat(committed, others, d.secrets)...)
+	out.OutOfScope = t.OutOfScope(own)
+	out.NotLinked = record.NewPaths(slices.Concat(committed, others, d.secrets)...)
 	out.Links, err = w.addLinks(id, links)
 	return out, err
 }
@@ -137,7 +143,8 @@ func (w *Workspace) classifyChanged(d *draft) (own, committed, others []string, 
 		return d.changed.Paths(), nil, nil, nil
 	}
 	taken, err := w.linkedByOthers(d)
-	linked, uncommitted := d.task.Files(), d.Diff(d.files.Head, d.files.Tree).Set()
+	linked := d.task.Files()
+	uncommitted := d.Diff(d.files.Head, d.files.Tree).Set()
 	for _, change := range d.changed {
 		_, chained := d.chain[change.Path]
 		switch file := change.Path; {
@@ -147,7 +154,8 @@ func (w *Workspace) classifyChanged(d *draft) (own, committed, others []string, 
 			others = append(others, file)
 		case uncommitted.Cover(file) || !d.base.onTrunk && change.New != d.Entry(d.base.commit, file):
 			own = append(own, file)
-		case !chained || change.New != d.Entry(d.base.commit, file): // else it has only lost an earlier task's edit, as to a stash
+		case !chained || change.New != d.Entry(d.base.commit, file):
+			// This leaves out a file that has only lost an earlier task's edit, as after git stash.
 			committed = append(committed, file)
 		}
 	}

@@ -48,7 +48,9 @@ func (w *Workspace) runAt(s *checkout.Session, at location, limits Limits, check
 			return nil, err
 		}
 		defer tree.Release()
-		where.Root, where.Temporary, where.Reset = tree.Root(), true, tree.Reset
+		where.Root = tree.Root()
+		where.Temporary = true
+		where.Reset = tree.Reset
 	}
 	return runner.Run(w.Access.Context, where, checks)
 }
@@ -59,7 +61,8 @@ func (w *Workspace) landingTree(s *checkout.Session, runner shell.Runner, commit
 	if err != nil {
 		return nil, err
 	}
-	if s.Save(); s.Err() != nil {
+	s.Save()
+	if s.Err() != nil {
 		return nil, s.Err()
 	}
 	tree, err := worktrees.LandingTree(w.Access.Context, runner, commit)
@@ -77,10 +80,12 @@ func (w *Workspace) trustedWorktrees() (*worktree.Manager, error) {
 		return nil, err
 	}
 	for _, command := range worktrees.Commands() {
-		if err := trust.Require(w.Tracker, command.Gate()); record.CodeOf(err) == record.Invalid {
+		err := trust.Require(w.Tracker, command.Gate())
+		if record.CodeOf(err) == record.Invalid {
 			return nil, record.Invalid.Errorf("%s has the setup command %q, and a person must decide whether to run it", command.File, command.Command).
 				WithHint("%s", record.HintOf(err))
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
 	}

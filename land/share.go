@@ -61,7 +61,8 @@ func (w *Workspace) PublishChanges() (err error) {
 // fetch brings in those of some changes that another clone has published.
 func (w *Workspace) fetch(commits ...string) error {
 	remote, err := replica.WorkRemoteOf(w.Tracker, w.here.Repo, w.Access)
-	if commits = checkout.NonEmpty(commits...); err != nil || remote == nil || len(commits) == 0 {
+	commits = checkout.NonEmpty(commits...)
+	if err != nil || remote == nil || len(commits) == 0 {
 		return err
 	}
 	return remote.Fetch(commits, func(commit string) string { return checkout.WorkRef(fetched, commit) })

@@ -37,11 +37,13 @@ func (w *Workspace) Start(order TreeOrder) (_ *worktree.Setup, err error) {
 	s := w.here.Begin()
 	defer s.End(&err)
 	request := worktree.Request{Name: order.Name, From: callersTrunk(s), Consent: order.Consent, DryRun: order.DryRun}
-	if request.Runner, err = w.runner(Limits{}, nil); err != nil {
+	request.Runner, err = w.runner(Limits{}, nil)
+	if err != nil {
 		return nil, err
 	}
 	if order.Task != 0 {
-		if request.Task, err = w.task(order.Task); err != nil {
+		request.Task, err = w.task(order.Task)
+		if err != nil {
 			return nil, err
 		}
 		request.Start = func(tree *checkout.Checkout, was checkout.Anchor) (worktree.Started, error) {
@@ -52,13 +54,14 @@ func (w *Workspace) Start(order TreeOrder) (_ *worktree.Setup, err error) {
 		return nil, s.Err()
 	}
 	setup, err := worktrees.Setup(w.Access.Context, request)
-	if err == nil {
-		w.notifyOf(setup.MissingSubmodules, "the tree lacks these submodules, because this clone does not have their commits; git submodule update --init gets them")
+	if err != nil {
+		return setup, err
 	}
-	if err == nil && setup.Started != nil && len(setup.Elsewhere) > 0 {
+	w.notifyOf(setup.MissingSubmodules, "the tree lacks these submodules, because this clone does not have their commits; git submodule update --init gets them")
+	if setup.Started != nil && len(setup.Elsewhere) > 0 {
 		w.notify("the tree lacks the work of tasks %s, which is in another clone; git pull on the trunk if it has landed, and run this again", record.List(setup.Elsewhere))
 	}
-	return setup, err
+	return setup, nil
 }
 
 // callersTrunk returns what new trees start from: HEAD, or in a task's tree the branch that it was set up from.
@@ -93,13 +96,16 @@ func (w *Workspace) startTask(tree *checkout.Checkout, t *record.Task, next, was
 	}
 	var last change
 	if fresh && t.Work != nil {
-		if last, err = w.requireChange(s, t, t.Work); err != nil {
+		last, err = w.requireChange(s, t, t.Work)
+		if err != nil {
 			started.Elsewhere = append(started.Elsewhere, t.ID)
 		}
 		started.Restored = err == nil
 	}
 	if t.Frozen() && started.Restored {
-		next.Start, next.Base, next.Inherits = cmp.Or(t.Work.Fork, last.base), last.base, t.Work.Inherits
+		next.Start = cmp.Or(t.Work.Fork, last.base)
+		next.Base = last.base
+		next.Inherits = t.Work.Inherits
 	} else {
 		// The branch keeps what it has taken from an upstream that is further on.
 		next.Start = s.Join(next.Start, s.MergeBase(head, s.Tips(next.Trunk)...))
@@ -116,7 +122,11 @@ func adopt(s *checkout.Session, t *record.Task, next, was checkout.Anchor) error
 	if was.Base == "" {
 		was = checkout.Anchor{Trunk: next.Trunk, Start: next.Start, Base: next.Start}
 	}
-	_, err := s.UpdateMemo(func(m *checkout.Memo) { m.Task, m.TaskUID, m.Anchor = t.ID, t.UID, was })
+	_, err := s.UpdateMemo(func(m *checkout.Memo) {
+		m.Task = t.ID
+		m.TaskUID = t.UID
+		m.Anchor = was
+	})
 	return err
 }
 
@@ -168,7 +178,8 @@ func (w *Workspace) moveOnto(s *checkout.Session, t *record.Task, next checkout.
 	}
 	// Only what landed from here is part of the old base: any other hand-off is still to be carried along.
 	landed := d.chain.changes(s, d.base).Where(func(c record.FileDelta) bool { return d.chain[c.Path].by.landed() })
-	was, mine := s.Overlay(d.base.commit, landed), d.files.Tree
+	was := s.Overlay(d.base.commit, landed)
+	mine := d.files.Tree
 	files, conflicts := s.Merge(was, mine, next.Base)
 	if last.commit != "" {
 		since := last.base
@@ -178,7 +189,8 @@ func (w *Workspace) moveOnto(s *checkout.Session, t *record.Task, next checkout.
 		var more []string
 		files, more = s.Merge(since, files, last.commit)
 		conflicts = append(conflicts, more...)
-		was, mine = since, last.commit
+		was = since
+		mine = last.commit
 	}
 	incoming := s.Diff(d.files.Tree, files)
 	if blocked := inTheWay(s, incoming); len(blocked) > 0 {
@@ -196,8 +208,14 @@ func (w *Workspace) moveOnto(s *checkout.Session, t *record.Task, next checkout.
 	if s.Err() != nil {
 		return s.Err()
 	}
-	started.Conflicts, started.Before, started.Files = record.NewPaths(append(conflicts, d.files.Unmerged...)...), d.files.Tree, files
-	_, err = s.UpdateMemo(func(m *checkout.Memo) { m.Task, m.TaskUID, m.Anchor = t.ID, t.UID, next })
+	started.Conflicts = record.NewPaths(append(conflicts, d.files.Unmerged...)...)
+	started.Before = d.files.Tree
+	started.Files = files
+	_, err = s.UpdateMemo(func(m *checkout.Memo) {
+		m.Task = t.ID
+		m.TaskUID = t.UID
+		m.Anchor = next
+	})
 	return err
 }
 

@@ -50,7 +50,8 @@ func (w *Workspace) VerifyTask(order Verification) (out VerifiedTask, err error)
 	w.Records.CatchUp()
 	var checks []record.Check
 	t, err := w.checkedTask(order.Task, func(tx *workflow.Tx, t *record.Task) (err error) {
-		if checks, err = judge.TaskChecks(tx.View, t, order.Command, shell.Expand); err != nil || order.Transition == "" {
+		checks, err = judge.TaskChecks(tx.View, t, order.Command, shell.Expand)
+		if err != nil || order.Transition == "" {
 			return err
 		}
 		return tx.CheckTransition(t, order.Transition, nil)
@@ -75,7 +76,8 @@ func (w *Workspace) VerifyTask(order Verification) (out VerifiedTask, err error)
 			checks[i].Dir = w.here.FromRoot(order.Dir)
 		}
 	}
-	if out, err = w.runTaskChecks(s, t, sub, order, checks); err != nil || order.Transition == "" {
+	out, err = w.runTaskChecks(s, t, sub, order, checks)
+	if err != nil || order.Transition == "" {
 		return out, err
 	}
 	moved, err := w.freeze(t, sub.draft, func(tx *workflow.Tx, work *record.Work) (*record.Task, error) {
@@ -176,7 +178,8 @@ func (w *Workspace) subjectOf(s *checkout.Session, t *record.Task) (subject, err
 	}
 	var d *draft
 	if !t.Frozen() {
-		if d, err = w.draftOf(s, t); err != nil {
+		d, err = w.draftOf(s, t)
+		if err != nil {
 			return subject{}, err
 		}
 	}
@@ -220,7 +223,8 @@ func (w *Workspace) frozenSubject(s *checkout.Session, t *record.Task, strict bo
 			return !s.Exists(c.commit, file) && (provided(file) || slices.Contains(t.Work.LeftOut, file))
 		})
 		shared := place.Is(origin) && !there.ReadMemo().IsFor(t)
-		if len(files.Edited) == 0 && len(s.Diff(c.commit, files.Tree).Under(t.Work.Paths)) == 0 && w.canTestIn(s, files, c.commit, strict || !shared) {
+		hasChange := len(files.Edited) == 0 && len(s.Diff(c.commit, files.Tree).Under(t.Work.Paths)) == 0
+		if hasChange && w.canTestIn(s, files, c.commit, strict || !shared) {
 			return subject{location: location{place: place, files: files}, work: t.Work}, s.Err()
 		}
 	}

@@ -170,7 +170,8 @@ func (w *Workspace) runner(limits Limits, checks []record.Check, roots ...string
 // waits for a result that would be lost.
 func (w *Workspace) checkRecordable() error {
 	repo := w.Tracker.Store().Repo()
-	for _, dir := range []string{repo.LocalDir().Path, filepath.Join(repo.CommonDir, "objects"), filepath.Join(repo.CommonDir, "refs", "stint")} {
+	dirs := []string{repo.LocalDir().Path, filepath.Join(repo.CommonDir, "objects"), filepath.Join(repo.CommonDir, "refs", "stint")}
+	for _, dir := range dirs {
 		if _, err := os.Stat(dir); err != nil {
 			continue // the first write makes it
 		}
@@ -178,7 +179,8 @@ func (w *Workspace) checkRecordable() error {
 		if err != nil {
 			return record.Unavailable.Wrap(fmt.Errorf("nothing was run, because the store cannot be written: %w", err))
 		}
-		_, _ = probe.Close(), os.Remove(probe.Name())
+		_ = probe.Close()
+		_ = os.Remove(probe.Name())
 	}
 	return nil
 }

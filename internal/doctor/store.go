@@ -117,7 +117,11 @@ func (d *Doctor) repairRecords() (did string, _ error) {
 	if len(reverted) > 0 {
 		did = "took back what another program committed: " + record.List(reverted)
 	}
-	return did, cmp.Or(err, errors.New("no commit of another program's explains it; correct the record, or stint undo the commit that wrote it"))
+	if err != nil {
+		return did, err
+	}
+	// This is shown only beside the faults that the repair has left.
+	return did, errors.New("no commit of another program's explains it; correct the record, or stint undo the commit that wrote it")
 }
 
 func (d *Doctor) indexes() []Finding {

@@ -2,7 +2,6 @@ package selfupdate
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -55,7 +54,10 @@ func (s *Staged) checkVersion(ctx context.Context, want string) error {
 		Version string `json:"version"`
 	}
 	data, err := s.run(ctx, filepath.Dir(s.path), "version")
-	if err = cmp.Or(err, json.Unmarshal(data, &got)); err == nil && got.Version != want {
+	if err == nil {
+		err = json.Unmarshal(data, &got)
+	}
+	if err == nil && got.Version != want {
 		err = fmt.Errorf("it reports the version %q", text.Cut(got.Version, 80))
 	}
 	if err != nil {
@@ -81,7 +83,9 @@ func (s *Staged) run(ctx context.Context, dir string, args ...string) (json.RawM
 	defer cancel()
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, s.path, append(args, "--format", "json")...)
-	cmd.Dir, cmd.Stderr, cmd.WaitDelay = dir, &stderr, time.Second
+	cmd.Dir = dir
+	cmd.Stderr = &stderr
+	cmd.WaitDelay = time.Second
 	out, failed := cmd.Output()
 	var reply struct {
 		Error string          `json:"error"`
@@ -93,8 +97,10 @@ func (s *Staged) run(ctx context.Context, dir string, args ...string) (json.RawM
 		return nil, errors.New(reply.Error)
 	case failed != nil && stderr.Len() > 0:
 		return nil, fmt.Errorf("%w: %s", failed, text.Cut(text.Line(stderr.String()), 400))
+	case failed != nil:
+		return reply.Data, failed
 	}
-	return reply.Data, cmp.Or(failed, malformed)
+	return reply.Data, malformed
 }
 
 // Swap installs the new binary. Processes that run the old one go on doing so.

@@ -147,11 +147,13 @@ func (s *Session) merged(commits ...string) (joined string) {
 
 // Tips returns the commits of some branches and of their upstreams, as far as those exist.
 func (s *Session) Tips(branches ...string) []string {
-	if branches = NonEmpty(branches...); len(branches) == 0 {
+	branches = NonEmpty(branches...)
+	if len(branches) == 0 {
 		return nil
 	}
 	var tips []string
-	for line := range strings.Lines(s.Git(append([]string{"for-each-ref", "--format=%(objectname) %(upstream)"}, branches...)...)) {
+	refs := s.Git(append([]string{"for-each-ref", "--format=%(objectname) %(upstream)"}, branches...)...)
+	for line := range strings.Lines(refs) {
 		commit, upstream, _ := strings.Cut(strings.TrimSpace(line), " ")
 		tips = append(tips, commit, s.Branch(upstream))
 	}

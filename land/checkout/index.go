@@ -49,7 +49,8 @@ func copyWithTime(from, to string) error {
 // stage puts some files, as they are on disk, in a scratch index, and returns its tree.
 func (s *Session) stage(index git.Runner, files []string) string {
 	// What is behind a link leaves the index when the link replaces its directory.
-	if files = slices.DeleteFunc(slices.Clone(files), s.behindLink); len(files) > 0 {
+	files = slices.DeleteFunc(slices.Clone(files), s.behindLink)
+	if len(files) > 0 {
 		sorted := nulSeparated(record.NewPaths(files...)) // so that a file leaves before a directory takes its name
 		s.with(index.WithInput(sorted), "-c", "core.safecrlf=false", "-c", "core.splitIndex=false",
 			"update-index", "--add", "--remove", "--replace", "-z", "--stdin")

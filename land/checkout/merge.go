@@ -7,7 +7,9 @@ import (
 // Merge applies to ours the change from base to theirs. The files that collide
 // hold conflict markers in the result, if they can. It runs git only if both sides changed one file.
 func (s *Session) Merge(base, ours, theirs string) (tree string, collided []string) {
-	base, ours, theirs = s.TreeOf(base), s.TreeOf(ours), s.TreeOf(theirs)
+	base = s.TreeOf(base)
+	ours = s.TreeOf(ours)
+	theirs = s.TreeOf(theirs)
 	if base == ours || ours == theirs {
 		return theirs, nil
 	}
@@ -28,7 +30,8 @@ func (s *Session) Merge(base, ours, theirs string) (tree string, collided []stri
 	}
 	tree = answer[0]
 	renamed := s.Diff(ours, tree).Outside(changes.Set())
-	return tree, record.NewPaths(append(answer[1:], s.badDriverMerges(append(contested, renamed...).Set(), base, ours, theirs, tree)...)...)
+	badlyMerged := s.badDriverMerges(append(contested, renamed...).Set(), base, ours, theirs, tree)
+	return tree, record.NewPaths(append(answer[1:], badlyMerged...)...)
 }
 
 // contested reports whether a tree has something else than either side of a

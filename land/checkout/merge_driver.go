@@ -22,7 +22,8 @@ func (s *Session) badDriverMerges(files record.Paths, base, ours, theirs, merged
 func (s *Session) withMergeDriver(files []string) []string {
 	unknown := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return s.mergeAttribute[file] != "" })
 	if len(unknown) > 0 {
-		answers := strings.Split(s.with(s.run.WithInput(nulSeparated(unknown)), "check-attr", "-z", "--stdin", "merge"), "\x00")
+		out := s.with(s.run.WithInput(nulSeparated(unknown)), "check-attr", "-z", "--stdin", "merge")
+		answers := strings.Split(out, "\x00")
 		for ; len(answers) >= 3; answers = answers[3:] { // the path, "merge" and its value
 			s.mergeAttribute[answers[0]] = answers[2]
 		}
@@ -36,7 +37,8 @@ func (s *Session) withMergeDriver(files []string) []string {
 type lineCounts map[string]int
 
 func (s *Session) countLines(tree, file string) lineCounts {
-	counts, entry := lineCounts{}, s.Entry(tree, file)
+	counts := lineCounts{}
+	entry := s.Entry(tree, file)
 	if entry == "" || IsSubmodule(entry) {
 		return counts
 	}

@@ -18,7 +18,8 @@ func (s *Session) Measure(from, to string) Changes {
 		return nil
 	}
 	counts := map[string][]string{}
-	for _, line := range Fields(s.with(s.withoutAttributes(), "diff-tree", "-r", "-z", "--numstat", "--no-renames", "--ignore-submodules=none", s.TreeOf(from), s.TreeOf(to), "--")) {
+	numstat := s.with(s.withoutAttributes(), "diff-tree", "-r", "-z", "--numstat", "--no-renames", "--ignore-submodules=none", s.TreeOf(from), s.TreeOf(to), "--")
+	for _, line := range Fields(numstat) {
 		parts := strings.SplitN(line, "\t", 3)
 		counts[parts[2]] = parts
 	}

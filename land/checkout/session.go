@@ -1,7 +1,6 @@
 package checkout
 
 import (
-	"cmp"
 	"os"
 	"slices"
 	"strings"
@@ -36,7 +35,8 @@ type objects struct {
 
 // Begin starts a session. Defer its End.
 func (c *Checkout) Begin() *Session {
-	return &Session{c, &objects{code: gitstore.OpenCode(c.Repo), listings: map[string][]gitstore.Entry{}, mergeAttribute: map[string]string{}}}
+	shared := &objects{code: gitstore.OpenCode(c.Repo), listings: map[string][]gitstore.Entry{}, mergeAttribute: map[string]string{}}
+	return &Session{c, shared}
 }
 
 // In returns the session as it goes on in another worktree of the clone.
@@ -48,7 +48,9 @@ func (s *Session) End(err *error) {
 	if s.scratch != "" {
 		_ = os.RemoveAll(s.scratch)
 	}
-	*err = cmp.Or(s.err, *err)
+	if s.err != nil {
+		*err = s.err
+	}
 }
 
 func (s *Session) scratchDir() string {
@@ -64,7 +66,11 @@ func (s *Session) scratchDir() string {
 func (s *Session) Err() error { return s.err }
 
 // Fail ends the session's work, unless err is nil.
-func (s *Session) Fail(err error) { s.err = cmp.Or(s.err, record.Unavailable.Wrap(err)) }
+func (s *Session) Fail(err error) {
+	if s.err == nil {
+		s.err = record.Unavailable.Wrap(err)
+	}
+}
 
 // Save writes the trees and commits that were made, for a git that the session does not run itself.
 func (s *Session) Save() {
@@ -75,7 +81,8 @@ func (s *Session) Save() {
 
 // try runs git without the user's hooks, and leaves a failure to the caller.
 func (s *Session) try(run git.Runner, args ...string) (string, error) {
-	if s.Save(); s.err != nil {
+	s.Save()
+	if s.err != nil {
 		return "", s.err
 	}
 	return run.Run(append([]string{"-c", "core.hooksPath=" + os.DevNull}, args...)...)

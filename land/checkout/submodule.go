@@ -61,7 +61,8 @@ func Submodules(root string) map[string]string {
 	names := map[string]string{}
 	for _, pair := range Fields(out) {
 		key, path, _ := strings.Cut(pair, "\n")
-		if name := strings.TrimSuffix(strings.TrimPrefix(key, "submodule."), ".path"); filepath.IsLocal(name) && filepath.IsLocal(path) {
+		name := strings.TrimSuffix(strings.TrimPrefix(key, "submodule."), ".path")
+		if filepath.IsLocal(name) && filepath.IsLocal(path) {
 			names[path] = name
 		}
 	}
@@ -126,7 +127,8 @@ func (m submodule) clone(commit string) error {
 	if err := os.MkdirAll(filepath.Dir(m.gitDir), 0o777); err != nil {
 		return err
 	}
-	if _, err := inRepository(m.source, "clone", "--quiet", "--no-checkout", "--separate-git-dir", m.gitDir, "--", m.source, m.dir); err != nil {
+	_, err := inRepository(m.source, "clone", "--quiet", "--no-checkout", "--separate-git-dir", m.gitDir, "--", m.source, m.dir)
+	if err != nil {
 		return err
 	}
 	if err := m.checkOut(commit); err != nil {
@@ -175,7 +177,8 @@ func UnsavedRepositories(root, source string) (unsaved []string) {
 	out, _ := inRepository(root, "ls-files", "-z", "--stage") // a tree that git cannot read is refused for that
 	for _, line := range Fields(out) {
 		entry, path, _ := strings.Cut(line, "\t")
-		dir, twin := filepath.Join(root, path), filepath.Join(source, path)
+		dir := filepath.Join(root, path)
+		twin := filepath.Join(source, path)
 		if !IsSubmodule(entry) || !populated(dir) {
 			continue
 		}

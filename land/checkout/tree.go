@@ -19,7 +19,8 @@ func (s *Session) TreeOf(id string) string {
 		return id
 	}
 	commit, isCommit, err := s.code.Commit(id)
-	if s.Fail(err); isCommit {
+	s.Fail(err)
+	if isCommit {
 		return commit.Tree
 	}
 	return id

@@ -42,7 +42,8 @@ func newMask(env, files []string) mask {
 	slices.SortFunc(secrets, func(a, b string) int { return cmp.Compare(len(b), len(a)) }) // one may start another
 	var pairs []string
 	for _, secret := range secrets {
-		if secret = strings.TrimSpace(secret); len(secret) >= shortestSecret {
+		secret = strings.TrimSpace(secret)
+		if len(secret) >= shortestSecret {
 			pairs = append(pairs, secret, masked)
 		}
 	}
@@ -65,8 +66,10 @@ func secretName(name string) bool {
 	}
 	inName := func(part string) bool { return strings.Contains(name, part) }
 	isWord := func(word string) bool { return slices.Contains(words, word) }
-	return slices.ContainsFunc([]string{"TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASSPHRASE", "CREDENTIAL", "APIKEY", "AUTHORIZATION"}, inName) ||
-		slices.ContainsFunc([]string{"KEY", "PASS", "PAT", "AUTH", "COOKIE", "DSN", "JWT", "BEARER", "WEBHOOK"}, isWord) && !inName("GIT_CONFIG_KEY") ||
+	secretParts := []string{"TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASSPHRASE", "CREDENTIAL", "APIKEY", "AUTHORIZATION"}
+	secretWords := []string{"KEY", "PASS", "PAT", "AUTH", "COOKIE", "DSN", "JWT", "BEARER", "WEBHOOK"}
+	return slices.ContainsFunc(secretParts, inName) ||
+		slices.ContainsFunc(secretWords, isWord) && !inName("GIT_CONFIG_KEY") ||
 		strings.HasSuffix(name, "_PWD")
 }
 

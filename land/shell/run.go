@@ -80,7 +80,8 @@ func (r Runner) Run(ctx context.Context, at Location, checks []record.Check) ([]
 		if err != nil {
 			return nil, err
 		}
-		results[i].Run, results[i].Passed = run, run.Passed()
+		results[i].Run = run
+		results[i].Passed = run.Passed()
 	}
 	return results, nil
 }
@@ -100,7 +101,10 @@ func (r Runner) startHeartbeat(ctx context.Context) (stop func()) {
 			}
 		}
 	})
-	return func() { cancel(); beating.Wait() }
+	return func() {
+		cancel()
+		beating.Wait()
+	}
 }
 
 func (r Runner) run(ctx context.Context, at Location, check record.Check) (*record.Run, error) {
@@ -123,8 +127,11 @@ func (r Runner) run(ctx context.Context, at Location, check record.Check) (*reco
 		run.Log = printed.log.Name()
 	}
 	cmd := shell(limited, check.Command)
-	cmd.Dir, cmd.Env = dir, append(env, "PWD="+dir)
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = printed, printed, grace
+	cmd.Dir = dir
+	cmd.Env = append(env, "PWD="+dir)
+	cmd.Stdout = printed
+	cmd.Stderr = printed
+	cmd.WaitDelay = grace
 	start := time.Now()
 	if err = cmd.Start(); err == nil {
 		_ = cmd.Wait() // the process state says how it ended
@@ -133,7 +140,8 @@ func (r Runner) run(ctx context.Context, at Location, check record.Check) (*reco
 	if ctx.Err() != nil {
 		return nil, record.Invalid.Errorf("interrupted while running %q, which was stopped", check.Command)
 	}
-	run.TimedOut, run.DurationMS = limited.Err() != nil, time.Since(start).Milliseconds()
+	run.TimedOut = limited.Err() != nil
+	run.DurationMS = time.Since(start).Milliseconds()
 	run.Output, run.Truncated = printed.end(mask)
 	switch {
 	case run.TimedOut:
@@ -169,7 +177,9 @@ func (r Runner) Git(ctx context.Context, run git.Runner, args ...string) (string
 	defer cancel()
 	printed := &output{limit: cmp.Or(r.MaxOutput, defaultMaxOutput), echo: r.Echo}
 	cmd := run.Command(limited, args...)
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = printed, printed, grace
+	cmd.Stdout = printed
+	cmd.Stderr = printed
+	cmd.WaitDelay = grace
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) } // lets git remove its locks
 	err := cmd.Run()
 	if errors.Is(err, exec.ErrWaitDelay) { // it passed, and left something running

@@ -11,23 +11,28 @@ import (
 // longer quotes a token that needs its own is refused, since they would end the
 // template's and leave it bare.
 func Expand(template string, scope []string) (string, error) {
-	words, plain := make([]string, len(scope)), true
+	words := make([]string, len(scope))
+	plain := true
 	for i, token := range scope {
-		if token = record.CleanScope(token); strings.ContainsAny(token[:1], "-+@") {
+		token = record.CleanScope(token)
+		if strings.ContainsAny(token[:1], "-+@") {
 			token = "./" + token
 		}
 		word, err := quote(token)
 		if err != nil {
 			return "", err
 		}
-		words[i], plain = word, plain && word == token
+		words[i] = word
+		plain = plain && word == token
 	}
 	const mark = record.ScopePlaceholder
 	parts := strings.Split(template, mark)
 	for i := 1; i < len(parts); i++ {
 		before := strings.Join(parts[:i], "")
-		if q := openQuote(before); q != "" && openQuote(strings.TrimSuffix(before, q)) == "" && strings.HasPrefix(parts[i], q) {
-			parts[i-1], parts[i] = strings.TrimSuffix(parts[i-1], q), parts[i][1:]
+		q := openQuote(before)
+		if q != "" && openQuote(strings.TrimSuffix(before, q)) == "" && strings.HasPrefix(parts[i], q) {
+			parts[i-1] = strings.TrimSuffix(parts[i-1], q)
+			parts[i] = parts[i][1:]
 		} else if q != "" && !plain {
 			return "", record.Invalid.Errorf("the verify template has %s inside quotes, where the scope %q cannot be quoted safely", mark, scope).
 				WithHint("stint config set verify-template TEMPLATE, with %s outside of quotes", mark)

@@ -16,7 +16,8 @@ import (
 )
 
 func TestEachScopeTokenReachesTheShellAsOneWord(t *testing.T) {
-	random, alphabet := rand.New(rand.NewPCG(1, 2)), []rune("a- \t\n'\"`$\\!#~*?[]{},()<>|&;=%+@é")
+	random := rand.New(rand.NewPCG(1, 2))
+	alphabet := []rune("a- \t\n'\"`$\\!#~*?[]{},()<>|&;=%+@é")
 	scope := make([]string, 2000)
 	for i := range scope {
 		for range 1 + random.IntN(4) {

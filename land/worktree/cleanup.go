@@ -60,7 +60,8 @@ func (mgr *Manager) Cleanup(s Sweep) ([]*Cleanup, error) {
 		if t.Locked && !s.FilesOnly {
 			return nil, record.Invalid.Errorf("the worktree %s is locked", t.Name).WithHint("%s", shellquote.Join("git", "worktree", "unlock", t.Path))
 		}
-		if cleanups[i] = mgr.planCleanup(t, s); !cleanups[i].Removed && !s.FilesOnly {
+		cleanups[i] = mgr.planCleanup(t, s)
+		if !cleanups[i].Removed && !s.FilesOnly {
 			refusals = append(refusals, cleanups[i].Reason)
 		}
 	}
@@ -94,10 +95,12 @@ func (mgr *Manager) choose(name string) ([]Tree, error) {
 	if err != nil || name == "" {
 		return slices.DeleteFunc(trees, func(t Tree) bool { return t.Name == "" }), err
 	}
-	if t := find(trees, func(t Tree) bool { return t.Name != "" && (t.Name == strings.TrimSuffix(name, "/") || t.Path == name) }); t != nil {
+	t := find(trees, func(t Tree) bool { return t.Name != "" && (t.Name == strings.TrimSuffix(name, "/") || t.Path == name) })
+	if t != nil {
 		return []Tree{*t}, nil
 	}
-	if t := find(trees, func(t Tree) bool { return t.Branch == name || t.Path == name || filepath.Base(t.Path) == name }); t != nil && t.Name == "" {
+	t = find(trees, func(t Tree) bool { return t.Branch == name || t.Path == name || filepath.Base(t.Path) == name })
+	if t != nil && t.Name == "" {
 		return nil, record.Invalid.Errorf("the worktree at %s is outside the farm %s, so stint leaves it alone", t.Path, mgr.Dir)
 	}
 	return nil, record.NotFound.Errorf("the farm %s has no worktree %q", mgr.Dir, name).WithHint("stint worktree list")

@@ -25,5 +25,6 @@ type Gate struct {
 }
 
 func (c Consent) gate(flag, question string) Gate {
-	return Gate{question, flag, c.All || c.Flags[flag] || c.Ask != nil && c.Ask(question)}
+	granted := c.All || c.Flags[flag] || c.Ask != nil && c.Ask(question)
+	return Gate{Question: question, Flag: flag, Granted: granted}
 }

@@ -85,7 +85,8 @@ func (mgr *Manager) prepareLandingTree(ctx context.Context, runner shell.Runner,
 
 // addLandingTree makes the tree, unless git knows it and it is there.
 func (mgr *Manager) addLandingTree(t *Tree, commit string) error {
-	if t.GitDir = linkedTrees(mgr.repo.CommonDir)[t.Path]; t.GitDir != "" && exists(filepath.Join(t.Path, ".git")) {
+	t.GitDir = linkedTrees(mgr.repo.CommonDir)[t.Path]
+	if t.GitDir != "" && exists(filepath.Join(t.Path, ".git")) {
 		_ = os.Remove(filepath.Join(t.GitDir, "index.lock")) // the tree is ours alone, so a kill left that
 		return nil
 	}
@@ -111,7 +112,10 @@ func (mgr *Manager) emptyLandingTree(s *checkout.Session, l *LandingTree) error 
 			s.Fail(r.write(s.Repo.GitDir))
 		}
 	}
-	if _, err := s.UpdateMemo(func(m *checkout.Memo) { m.Exclude, m.Made = nil, nil }); err != nil {
+	if _, err := s.UpdateMemo(func(m *checkout.Memo) {
+		m.Exclude = nil
+		m.Made = nil
+	}); err != nil {
 		return err
 	}
 	if err := l.Reset(); err != nil {

@@ -50,7 +50,9 @@ func (row *Row) addTask() {
 	if t == nil {
 		return
 	}
-	row.Status, row.Holder, row.HandOffs = t.Status, t.ClaimedBy, len(t.Reviews)
+	row.Status = t.Status
+	row.Holder = t.ClaimedBy
+	row.HandOffs = len(t.Reviews)
 	if t.Status == record.InReview {
 		row.HandOffs++
 	}

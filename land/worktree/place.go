@@ -105,7 +105,8 @@ func (mgr *Manager) expand(name string, strategy Strategy) []Placement {
 		return nil
 	})
 	if err != nil {
-		whole.Outcome, whole.Reason = Failed, err.Error()
+		whole.Outcome = Failed
+		whole.Reason = err.Error()
 	}
 	return append([]Placement{whole}, secrets...)
 }
@@ -118,17 +119,26 @@ func (mgr *Manager) place(p *Placement, tree *os.Root, r *receipt) {
 		if _, err := tree.Lstat(name); err == nil {
 			continue
 		}
-		err := tree.MkdirAll(path.Dir(name), 0o777)
-		if err == nil {
-			err = mgr.placeFile(p, tree, name)
-		}
-		sum, unread := checkout.Digest(tree, name)
-		if err := cmp.Or(err, unread); err != nil {
-			p.Outcome, p.Reason = Failed, err.Error()
+		sum, err := mgr.placeAndDigest(p, tree, name)
+		if err != nil {
+			p.Outcome = Failed
+			p.Reason = err.Error()
 			return
 		}
-		p.Outcome, r.Files = Placed, append(r.Files, placedFile{name, sum})
+		p.Outcome = Placed
+		r.Files = append(r.Files, placedFile{name, sum})
 	}
+}
+
+// placeAndDigest places one file, and returns its digest for the receipt.
+func (mgr *Manager) placeAndDigest(p *Placement, tree *os.Root, name string) (string, error) {
+	if err := tree.MkdirAll(path.Dir(name), 0o777); err != nil {
+		return "", err
+	}
+	if err := mgr.placeFile(p, tree, name); err != nil {
+		return "", err
+	}
+	return checkout.Digest(tree, name)
 }
 
 func (mgr *Manager) placeFile(p *Placement, tree *os.Root, name string) error {

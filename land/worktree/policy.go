@@ -75,7 +75,10 @@ func readPolicy(root string) (p Policy, _ error) {
 	file, err := os.Open(filepath.Join(root, PolicyFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		// An install would write through a symlinked node_modules into the clone's.
-		return Policy{Entries: []entry{{credentials, Copy, true}, {"node_modules", Skip, false}}}, nil
+		return Policy{Entries: []entry{
+			{Path: credentials, Strategy: Copy, Secret: true},
+			{Path: "node_modules", Strategy: Skip},
+		}}, nil
 	}
 	if err != nil {
 		return p, record.Invalid.Wrap(err)
@@ -98,8 +101,10 @@ func (p *Policy) normalize() (faults record.Faults) {
 		faults.Add(PolicyFile+": farm_dir", "~ is not expanded; give an absolute path, or one from the clone")
 	}
 	for i := range p.Entries {
-		e, place := &p.Entries[i], fmt.Sprintf("%s: entries[%d]", PolicyFile, i)
-		e.Path, e.Strategy = path.Clean(strings.TrimSpace(e.Path)), record.Normalize(e.Strategy)
+		e := &p.Entries[i]
+		place := fmt.Sprintf("%s: entries[%d]", PolicyFile, i)
+		e.Path = path.Clean(strings.TrimSpace(e.Path))
+		e.Strategy = record.Normalize(e.Strategy)
 		if !fs.ValidPath(e.Path) || e.Path == "." || inGitDir(e.Path) || !doublestar.ValidatePattern(e.Path) {
 			faults.Add(place+".path", "%.80q must be a path or a glob inside the work tree", e.Path)
 		}

@@ -82,9 +82,11 @@ func (mgr *Manager) linkFilterState(gitDir string) error {
 	keys, _ := mgr.git().Run("config", "-z", "--name-only", "--get-regexp", `^filter\..*\.smudge$`) // it fails if there is none
 	for _, key := range checkout.Fields(keys) {
 		name := strings.TrimSuffix(strings.TrimPrefix(key, "filter."), ".smudge")
-		state, link := filepath.Join(mgr.repo.CommonDir, name), filepath.Join(gitDir, name)
+		state := filepath.Join(mgr.repo.CommonDir, name)
+		link := filepath.Join(gitDir, name)
 		// git-lfs finds its own by itself, and git's directories are not a filter's.
-		if info, err := os.Stat(state); err != nil || !info.IsDir() || name == "lfs" || filepath.Base(name) != name || exists(link) {
+		info, err := os.Stat(state)
+		if err != nil || !info.IsDir() || name == "lfs" || filepath.Base(name) != name || exists(link) {
 			continue
 		}
 		if err := os.Symlink(filepath.Join("..", "..", name), link); err != nil {
@@ -114,7 +116,9 @@ func (mgr *Manager) runSetup(ctx context.Context, s *checkout.Session, runner sh
 		return s.Err()
 	}
 	everything := func(string) bool { return true }
-	before, provided, placed := s.Capture(everything), s.Provided(), s.ReadMemo().Exclude
+	before := s.Capture(everything)
+	provided := s.Provided()
+	placed := s.ReadMemo().Exclude
 	others := record.NewPaths(slices.DeleteFunc(before.LeftOut, func(file string) bool { return provided(file) && !placed.Cover(file) })...)
 	results, err := runner.Run(ctx, shell.Location{Root: s.Root(), Tree: before.Tree}, []record.Check{check})
 	if err != nil {

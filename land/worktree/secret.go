@@ -40,7 +40,8 @@ func (p Policy) LooksSecret(root, file string) bool {
 
 func isEnvFile(name string) bool {
 	example := func(word string) bool { return strings.Contains(name, word) }
-	return strings.HasPrefix(name, ".env") && !slices.ContainsFunc([]string{"example", "sample", "template", "tmpl", "dist", "defaults"}, example)
+	exampleWords := []string{"example", "sample", "template", "tmpl", "dist", "defaults"}
+	return strings.HasPrefix(name, ".env") && !slices.ContainsFunc(exampleWords, example)
 }
 
 // SecretFiles returns the contents of the files that the policy marks as secrets,

@@ -1,7 +1,6 @@
 package worktree
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -86,7 +85,9 @@ func (mgr *Manager) Setup(ctx context.Context, r Request) (*Setup, error) {
 	_, s.Head = session.Head()
 	before, files, base := "", s.Head, s.Head
 	if s.Started != nil {
-		before, files, base = s.Before, s.Files, session.ReadMemo().Base
+		before = s.Before
+		files = s.Files
+		base = session.ReadMemo().Base
 	}
 	s.MissingSubmodules = session.UpdateSubmodules(mgr.policy.source, before, files)
 	return s, s.explain(mgr.runSetup(ctx, session, r.Runner, base, &s.Prepared))
@@ -109,7 +110,8 @@ func (mgr *Manager) create(r Request) (*Setup, error) {
 	}
 	var branch taskBranch
 	if r.Task != nil {
-		if branch = mgr.branchOf(r.Task); !s.Reused && (s.BranchPlan == NewBranch || !branch.is(s.Name)) {
+		branch = mgr.branchOf(r.Task)
+		if !s.Reused && (s.BranchPlan == NewBranch || !branch.is(s.Name)) {
 			branch = taskBranch{Name: s.Name, Borrowed: s.BranchPlan != NewBranch}
 			if err := mgr.recordBranch(r.Task, branch); err != nil {
 				return nil, err
@@ -123,8 +125,13 @@ func (mgr *Manager) create(r Request) (*Setup, error) {
 		}
 		hookFailure = mgr.runCheckoutHook(s)
 	}
-	if err := mgr.placeAll(s.Tree, s.Entries); err != nil || hookFailure != nil {
-		return s, s.explain(cmp.Or(hookFailure, err))
+	// The files are placed even if the hook failed, so that the tree has a receipt.
+	err = mgr.placeAll(s.Tree, s.Entries)
+	if hookFailure != nil {
+		return s, s.explain(hookFailure)
+	}
+	if err != nil {
+		return s, s.explain(err)
 	}
 	if r.Task != nil {
 		return s, mgr.start(s, r, branch)
@@ -152,7 +159,9 @@ func (mgr *Manager) planTree(r Request) (*Setup, error) {
 		return nil, err
 	case own == nil:
 	case !own.Missing:
-		s.Tree, s.Reused, s.BranchPlan = *own, true, ExistingBranch
+		s.Tree = *own
+		s.Reused = true
+		s.BranchPlan = ExistingBranch
 		return s, nil
 	case own.Branch != "" && !own.Locked && !exists(own.Path): // its registration holds nothing more
 		s.stale = new(*own)
@@ -191,17 +200,21 @@ func (mgr *Manager) planBranch(s *Setup, r Request) (err error) {
 	var found string
 	caller := checkout.Open(mgr.repo).Begin()
 	defer caller.End(&err)
-	if s.Head = caller.Resolve("refs/heads/" + s.Branch); s.Head != "" {
-		s.BranchPlan, found = ExistingBranch, fmt.Sprintf("the branch %s already exists", s.Branch)
+	s.Head = caller.Resolve("refs/heads/" + s.Branch)
+	if s.Head != "" {
+		s.BranchPlan = ExistingBranch
+		found = fmt.Sprintf("the branch %s already exists", s.Branch)
 		if r.Task != nil && mgr.branchOf(r.Task).is(s.Name) {
 			return nil
 		}
 		gate = r.Consent.gate(UseExisting, found+"; use it?")
 	} else if s.Head = caller.Resolve("refs/remotes/origin/" + s.Branch); s.Head != "" {
-		s.BranchPlan, found = TrackedBranch, fmt.Sprintf("the branch %s exists on origin", s.Branch)
+		s.BranchPlan = TrackedBranch
+		found = fmt.Sprintf("the branch %s exists on origin", s.Branch)
 		gate = r.Consent.gate(Track, found+"; track it?")
 	} else {
-		s.BranchPlan, s.Head = NewBranch, r.From.Start
+		s.BranchPlan = NewBranch
+		s.Head = r.From.Start
 		if s.Head == "" {
 			return record.Invalid.Errorf("the repository has no commit for a worktree to start from").WithHint("git commit")
 		}
@@ -229,7 +242,8 @@ func (mgr *Manager) planFiles(s *Setup, consent Consent) {
 		case !slices.ContainsFunc(p.files, func(name string) bool { return !exists(filepath.Join(s.Path, name)) }):
 			p.Outcome = Present
 		case p.Secret:
-			secrets, names = append(secrets, p), append(names, p.Path)
+			secrets = append(secrets, p)
+			names = append(names, p.Path)
 		}
 	}
 	if secrets == nil {
@@ -239,7 +253,8 @@ func (mgr *Manager) planFiles(s *Setup, consent Consent) {
 	s.Gates = append(s.Gates, gate)
 	if !gate.Granted {
 		for _, p := range secrets {
-			p.Outcome, p.Reason = Skipped, "a secret needs "+CopySecrets
+			p.Outcome = Skipped
+			p.Reason = "a secret needs " + CopySecrets
 		}
 	}
 }

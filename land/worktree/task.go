@@ -91,7 +91,8 @@ func (mgr *Manager) start(s *Setup, r Request, branch taskBranch) error {
 	if err != nil {
 		return err
 	}
-	s.Task, s.Started = r.Task.ID, &started
+	s.Task = r.Task.ID
+	s.Started = &started
 	branch.Anchor = m.Anchor
 	return mgr.recordBranch(r.Task, branch)
 }
@@ -125,7 +126,8 @@ func (mgr *Manager) unsaved(t Tree) (risks []string) {
 		}
 	}
 	provided := s.Provided()
-	if edits := saved.Lacks(s.Diff(files.Head, files.Tree)).Where(func(c record.FileDelta) bool { return !provided(c.Path) }); len(edits) > 0 || s.Err() != nil {
+	edits := saved.Lacks(s.Diff(files.Head, files.Tree)).Where(func(c record.FileDelta) bool { return !provided(c.Path) })
+	if len(edits) > 0 || s.Err() != nil {
 		risks = append(risks, "uncommitted changes to "+record.List(edits.Paths()))
 	}
 	inside := record.NewPaths(slices.Concat(files.Nested, files.Edited, checkout.UnsavedRepositories(t.Path, mgr.policy.source))...)
@@ -153,7 +155,8 @@ func (mgr *Manager) canDeleteBranch(t Tree) bool {
 // deleteBranch keeps the branch's own commits for a while, as changes are kept.
 func (mgr *Manager) deleteBranch(t Tree, now time.Time) (err error) {
 	repo := *mgr.repo
-	repo.WorkTree, repo.GitDir = "", repo.CommonDir // the caller may have stood in the tree that is gone
+	repo.WorkTree = ""
+	repo.GitDir = repo.CommonDir // the caller may have stood in the tree that is gone
 	s := checkout.Open(&repo).Begin()
 	defer s.End(&err)
 	if !s.Reaches(s.Branch(s.MainBranch()), t.Head) {

@@ -1,7 +1,6 @@
 package worktree
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -41,17 +40,23 @@ func (mgr *Manager) trees() (trees []Tree, _ error) {
 		if bare || mgr.isLandingTree(t.Path) {
 			continue
 		}
-		if t.GitDir = linked[t.Path]; t.GitDir == "" {
-			t.GitDir, t.Path = mgr.repo.CommonDir, mgr.policy.source // git names a submodule by its git directory
+		t.GitDir = linked[t.Path]
+		if t.GitDir == "" {
+			t.GitDir = mgr.repo.CommonDir
+			t.Path = mgr.policy.source // git names a submodule by its git directory
 		} else if name, managed := within(mgr.Dir, t.Path); managed && name != "." {
 			t.Name = name
 		}
 		t.Missing = !exists(filepath.Join(t.Path, ".git"))
 		if m, _ := mgr.checkoutOf(t).Memo(); m.Task != 0 { // a tree that has lost its memo is a plain one
-			if t.task, err = mgr.tasks(m.Task, m.TaskUID); err != nil {
+			t.task, err = mgr.tasks(m.Task, m.TaskUID)
+			if err != nil {
 				return nil, err
 			}
-			t.Task = cmp.Or(t.task, &record.Task{ID: m.Task}).ID
+			t.Task = m.Task
+			if t.task != nil { // a sync may have renumbered it
+				t.Task = t.task.ID
+			}
 		}
 		trees = append(trees, t)
 	}
@@ -95,6 +100,7 @@ func find(trees []Tree, matches func(Tree) bool) *Tree {
 // checkoutOf starts no process, and can read the memo of a tree whose directory is gone.
 func (mgr *Manager) checkoutOf(t Tree) *checkout.Checkout {
 	repo := *mgr.repo
-	repo.WorkTree, repo.GitDir = t.Path, t.GitDir
+	repo.WorkTree = t.Path
+	repo.GitDir = t.GitDir
 	return checkout.Open(&repo)
 }

@@ -49,7 +49,8 @@ func (b Brief) Render() string {
 		{runes: 80},
 	} {
 		context, omitted := room.trim(b.Context)
-		if prompt = b.render(context, omitted, room); utf8.RuneCountInString(prompt) < Limit {
+		prompt = b.render(context, omitted, room)
+		if utf8.RuneCountInString(prompt) < Limit {
 			break
 		}
 	}

@@ -22,10 +22,14 @@ const (
 // Prime writes an orientation as plain text, after a warning if there is one.
 // It shortens every list and line alike until it fits, and says what it left out.
 func Prime(o *insight.Orientation, warning string) string {
+	sizes := []struct{ rows, runes int }{
+		{PrimeRows, 400}, {PrimeRows, 160}, {8, 120}, {5, 100}, {4, 70}, {2, 60}, {1, 20},
+	}
 	var p *primer
-	for _, room := range [][2]int{{PrimeRows, 400}, {PrimeRows, 160}, {8, 120}, {5, 100}, {4, 70}, {2, 60}, {1, 20}} {
-		p = &primer{rows: room[0], runes: room[1]}
-		if p.write(o, warning); p.Len() < primeLimit {
+	for _, room := range sizes {
+		p = &primer{rows: room.rows, runes: room.runes}
+		p.write(o, warning)
+		if p.Len() < primeLimit {
 			break
 		}
 	}
@@ -76,7 +80,8 @@ func (p *primer) plan(plan *record.Plan, phases []insight.PhaseSummary) {
 	title := "Phases"
 	current := slices.IndexFunc(phases, func(phase insight.PhaseSummary) bool { return phase.Status != record.PhaseDone })
 	if skipped := min(current, len(phases)-p.rows); skipped > 0 {
-		title, phases = fmt.Sprintf("Phases, after %d that are done", skipped), phases[skipped:]
+		title = fmt.Sprintf("Phases, after %d that are done", skipped)
+		phases = phases[skipped:]
 	}
 	section(p, title, whole(phases), "stint phase list", p.phaseLine)
 }

@@ -18,7 +18,8 @@ type allowance struct {
 func (a allowance) trim(full *insight.Context) (*insight.Context, []string) {
 	c := *full
 	task, phase := *c.Task.Task, *c.Phase
-	c.Task.Task, c.Phase = &task, &phase
+	c.Task.Task = &task
+	c.Phase = &phase
 
 	at := slices.IndexFunc(c.SiblingTasks, func(r record.TaskRow) bool { return r.ID == task.ID })
 	c.SiblingTasks = a.taskRows("sibling tasks", c.SiblingTasks, at)
@@ -39,7 +40,8 @@ func (a allowance) trim(full *insight.Context) (*insight.Context, []string) {
 	for i := range c.Artifacts {
 		a.shorten("long titles", &c.Artifacts[i].Title)
 	}
-	c.Skills, c.Docs = a.bindings(c.Skills), a.bindings(c.Docs)
+	c.Skills = a.bindings(c.Skills)
+	c.Docs = a.bindings(c.Docs)
 
 	const mostIDs = 100
 	task.DependsOn = around(&a, "dependency ids", task.DependsOn, 0, mostIDs)
@@ -47,7 +49,8 @@ func (a allowance) trim(full *insight.Context) (*insight.Context, []string) {
 	c.OpenIssues = around(&a, "open issue ids", c.OpenIssues, 0, mostIDs)
 	task.Links = around(&a, "links", task.Links, 0, a.rows)
 	task.Reviews = around(&a, "verdicts", task.Reviews, len(task.Reviews), a.notes)
-	task.PhaseDeps, task.Fenced = nil, nil
+	task.PhaseDeps = nil
+	task.Fenced = nil
 	dropWork(&task)
 
 	phase.Acceptance = around(&a, "phase criteria", phase.Acceptance, 0, a.rows)
@@ -55,7 +58,8 @@ func (a allowance) trim(full *insight.Context) (*insight.Context, []string) {
 		a.shorten("long phase criteria", &phase.Acceptance[i])
 	}
 	phase.Gates = around(&a, "phase gates", phase.Gates, 0, a.notes)
-	phase.Reviews, phase.Evidence = around(&a, "phase verdicts", phase.Reviews, len(phase.Reviews), a.notes), nil
+	phase.Reviews = around(&a, "phase verdicts", phase.Reviews, len(phase.Reviews), a.notes)
+	phase.Evidence = nil
 	for i := range phase.Reviews {
 		a.shorten("long notes", &phase.Reviews[i].Body)
 	}
@@ -71,7 +75,8 @@ func (a allowance) trim(full *insight.Context) (*insight.Context, []string) {
 func dropWork(task *record.Task) {
 	task.Starts = nil
 	task.LinkedIn = ""
-	task.Work, task.Evidence = nil, slices.Clone(task.Evidence)
+	task.Work = nil
+	task.Evidence = slices.Clone(task.Evidence)
 	for i := range task.Links {
 		task.Links[i].Landed = nil
 	}

@@ -56,7 +56,8 @@ func writeChangeMap(doc *markdown.Doc, m *land.ChangeMap) {
 		return
 	}
 	doc.Add("### By task")
-	doc.Table([]string{"Task:", "Title", "Commits", "Files:", "Added:", "Removed:"}, each(m.Tasks, func(t land.TaskChanges) []string {
+	headings := []string{"Task:", "Title", "Commits", "Files:", "Added:", "Removed:"}
+	doc.Table(headings, each(m.Tasks, func(t land.TaskChanges) []string {
 		return []string{
 			fmt.Sprint(t.TaskID), markdown.Line(t.Title), strings.Join(each(t.Commits, short), ", "),
 			strconv.Itoa(len(t.Files)), strconv.Itoa(t.Additions), strconv.Itoa(t.Deletions),

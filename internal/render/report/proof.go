@@ -32,7 +32,8 @@ func NewProof(p *insight.Proof, changes *land.ChangeMap) Proof {
 	slices.SortFunc(p.Files, func(a, b insight.ProofFile) int {
 		return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(a.TaskID, b.TaskID))
 	})
-	if p.Files = slices.Compact(p.Files); p.Closure != nil {
+	p.Files = slices.Compact(p.Files)
+	if p.Closure != nil {
 		return Proof{p}
 	}
 	for _, c := range changes.Unmeasured {
@@ -72,7 +73,8 @@ func (p Proof) Markdown() string {
 
 func section(doc *markdown.Doc, title string, items []string) {
 	doc.Add("## " + title)
-	if doc.List(items); len(items) == 0 {
+	doc.List(items)
+	if len(items) == 0 {
 		doc.Add("None.")
 	}
 }
@@ -98,9 +100,11 @@ func (p Proof) statusText() string {
 
 // gateItem shows a command whole, and what a failed one printed.
 func (p Proof) gateItem(g insight.ProofGate) string {
-	item, below := fmt.Sprintf("%s, %s %s", gateOwner(g), g.Kind, code(g.Spec)), ""
+	item := fmt.Sprintf("%s, %s %s", gateOwner(g), g.Kind, code(g.Spec))
+	below := ""
 	if strings.Contains(g.Spec, "\n") {
-		item, below = fmt.Sprintf("%s, %s", gateOwner(g), g.Kind), "\n"+markdown.Fence("sh", text.Safe(g.Spec))
+		item = fmt.Sprintf("%s, %s", gateOwner(g), g.Kind)
+		below = "\n" + markdown.Fence("sh", text.Safe(g.Spec))
 	}
 	if g.Cwd != "" {
 		item += " in " + code(g.Cwd)
@@ -170,7 +174,8 @@ func findingItem(n *record.Note) string {
 }
 
 func withRemark(item, s string) string {
-	if s = remark(s); s != "" {
+	s = remark(s)
+	if s != "" {
 		return item + ": " + s
 	}
 	return item

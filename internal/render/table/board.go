@@ -27,7 +27,8 @@ func (p Printer) Board(b insight.Board, height int) string {
 	lines := page.boardHeader(b, height)
 	across := lanesAcross(len(b.Columns), p.Width)
 	bands := slices.Collect(slices.Chunk(b.Columns, across))
-	width, spaced := (p.Width+len(gap))/across-len(gap), height == 0 || height >= roomyBand*len(bands)
+	width := (p.Width+len(gap))/across - len(gap)
+	spaced := height == 0 || height >= roomyBand*len(bands)
 	rooms := make([]int, len(bands))
 	if height > 0 {
 		rooms = page.shareLines(bands, height-len(lines), spaced)
@@ -46,17 +47,20 @@ func (p Printer) Board(b insight.Board, height int) string {
 
 // shareLines gives each band its heading, and then deals the lines left to those that can use them.
 func (p *page) shareLines(bands [][]insight.BoardColumn, left int, spaced bool) []int {
-	rooms, wants := slices.Repeat([]int{1}, len(bands)), make([]int, len(bands))
+	rooms := slices.Repeat([]int{1}, len(bands))
+	wants := make([]int, len(bands))
 	for i, band := range bands {
 		wants[i] = len(p.band(band, narrowestLane, 0))
-		if left--; spaced {
+		left-- // the heading
+		if spaced {
 			left--
 		}
 	}
 	for range slices.Max(wants) {
 		for i := range rooms {
 			if left > 0 && rooms[i] < wants[i] {
-				rooms[i], left = rooms[i]+1, left-1
+				rooms[i] = rooms[i] + 1
+				left = left - 1
 			}
 		}
 	}
@@ -95,7 +99,8 @@ func (p *page) boardHeader(b insight.Board, height int) []string {
 
 // band draws lanes side by side, in at most room lines unless that is zero.
 func (p *page) band(columns []insight.BoardColumn, width, room int) (lines []string) {
-	lanes, tallest := make([][]cell, len(columns)), 0
+	lanes := make([][]cell, len(columns))
+	tallest := 0
 	for i, column := range columns {
 		lanes[i] = p.lane(column, width, room)
 		tallest = max(tallest, len(lanes[i]))
@@ -124,7 +129,8 @@ func (p *page) lane(column insight.BoardColumn, width, room int) []cell {
 		if needed := len(lines) + len(card) + min(left-1, len(lines)-1, 1); room > 0 && needed > room {
 			break
 		}
-		lines, left = append(lines, card...), left-1
+		lines = append(lines, card...)
+		left = left - 1
 	}
 	if left > 0 && len(lines) != room {
 		lines = append(lines, cell{text: fmt.Sprintf("+ %d more", left), style: dim})
@@ -142,7 +148,8 @@ func (p *page) card(task insight.Card) []cell {
 	if task.HeartbeatAt == nil {
 		return []cell{title}
 	}
-	under, holder := pad("", len(id)), text.Line(task.ClaimedBy)+", "+p.when(*task.HeartbeatAt)
+	under := pad("", len(id))
+	holder := text.Line(task.ClaimedBy) + ", " + p.when(*task.HeartbeatAt)
 	switch {
 	case task.Stale:
 		return []cell{title, {text: under + "stale: " + holder, style: red}}

@@ -26,7 +26,8 @@ func crowdedBoard() insight.Board {
 }
 
 func TestBoardFitsAnyTerminal(t *testing.T) {
-	board, colour := crowdedBoard(), regexp.MustCompile("\x1b\\[[0-9]+m")
+	board := crowdedBoard()
+	colour := regexp.MustCompile("\x1b\\[[0-9]+m")
 	for _, width := range []int{1, 7, 24, 49, 50, 80, 133, 154, 300} {
 		for _, height := range []int{1, 3, 8, 23, 60} {
 			plain := Printer{Width: width}.Board(board, height)

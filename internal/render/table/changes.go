@@ -21,7 +21,8 @@ func (p Printer) Changes(changes []history.RecordChange) error {
 
 // Undo shows which commit was taken back, and what that changed.
 func (p Printer) Undo(undo repair.Undo) error {
-	if _, err := fmt.Fprintf(p.Out, "undo %.10s by %s: %s\n", undo.Commit, text.Line(undo.Actor), text.Line(undo.Subject)); err != nil {
+	_, err := fmt.Fprintf(p.Out, "undo %.10s by %s: %s\n", undo.Commit, text.Line(undo.Actor), text.Line(undo.Subject))
+	if err != nil {
 		return err
 	}
 	return p.Changes(undo.Changes)
@@ -36,7 +37,8 @@ func (p *page) change(change history.RecordChange) {
 		p.line(p.paint(red, p.clip("- "+heading)))
 	case history.RecordChanged:
 		p.line(p.paint(bold, p.clip("~ "+heading)))
-		fields, width := slices.DeleteFunc(slices.Clone(change.Fields), func(f history.FieldChange) bool { return opaque(f.Field) || f.Field == "updated_at" }), 0
+		fields := slices.DeleteFunc(slices.Clone(change.Fields), func(f history.FieldChange) bool { return opaque(f.Field) || f.Field == "updated_at" })
+		width := 0
 		for _, field := range fields {
 			width = max(width, len(label(field.Field)))
 		}
@@ -54,7 +56,8 @@ func (p *page) fieldChange(name string, field history.FieldChange) {
 		}
 		return p.cell("", value).text // with no name, a time stays exact
 	}
-	from, to := show(field.From), show(field.To)
+	from := show(field.From)
+	to := show(field.To)
 	if uniseg.StringWidth(name+from+" → "+to) <= cmp.Or(p.Width, boardWidth) {
 		p.line(p.paint(dim, name) + p.paint(red, from) + " → " + p.paint(green, to))
 		return

@@ -32,8 +32,10 @@ func (p *page) grid(rows []jsonx.Object) {
 			c := col.cells[i]
 			content := clip(c.text, col.width)
 			space := pad("", col.width-uniseg.StringWidth(content))
-			if parts[j] = p.paint(c.style, content) + space; c.number {
+			if c.number {
 				parts[j] = space + p.paint(c.style, content)
+			} else {
+				parts[j] = p.paint(c.style, content) + space
 			}
 		}
 		p.line(strings.Join(parts, gap))
@@ -46,7 +48,8 @@ func (p *page) columns(rows []jsonx.Object) (columns []column) {
 		at := -1
 		for _, member := range shown(row) {
 			known := slices.IndexFunc(columns, func(c column) bool { return c.name == member.Name })
-			if at++; known >= 0 {
+			at++
+			if known >= 0 {
 				at = known
 			} else {
 				columns = slices.Insert(columns, at, column{name: member.Name, cells: make([]cell, len(rows)+1)})

@@ -57,7 +57,8 @@ func printEach[T any](p Printer, items []T, draw func(*page, T)) error {
 // Print shows a list as a table, and a record as its fields with a section for each part.
 func (p Printer) Print(value any) error {
 	return p.write(value, func(page *page, data json.RawMessage) {
-		if page.value(data); page.Len() == 0 {
+		page.value(data)
+		if page.Len() == 0 {
 			page.line(page.paint(dim, "(none)"))
 		}
 	})
@@ -83,7 +84,8 @@ func (p Printer) Line(value any) error {
 func (p Printer) Failure(code, message, hint string, details any) error {
 	return p.write(details, func(page *page, data json.RawMessage) {
 		page.line(page.paint(red, code+":") + " " + text.Safe(message))
-		if page.value(data); hint != "" {
+		page.value(data)
+		if hint != "" {
 			page.line(page.paint(dim, "next:") + " " + text.Line(hint))
 		}
 	})
@@ -129,7 +131,8 @@ func (p *page) record(o jsonx.Object) {
 		if member.Name != countsField && (asObject(member.Value) != nil || len(asRows(member.Value)) > 0) {
 			parts = append(parts, member)
 		} else {
-			fields, width = append(fields, member), max(width, uniseg.StringWidth(label(member.Name)))
+			fields = append(fields, member)
+			width = max(width, uniseg.StringWidth(label(member.Name)))
 		}
 	}
 	for _, member := range fields {

@@ -27,10 +27,12 @@ func clip(s string, width int) string {
 func split(s string, width int) (head, rest string) {
 	for rest, state := s, -1; rest != ""; {
 		_, after, cells, next := uniseg.FirstGraphemeClusterInString(rest, state)
-		if width -= cells; width < 0 {
+		width -= cells
+		if width < 0 {
 			return s[:len(s)-len(rest)], rest
 		}
-		rest, state = after, next
+		rest = after
+		state = next
 	}
 	return s, ""
 }
@@ -46,7 +48,8 @@ func wrap(s string, width int) (lines []string) {
 			if space := strings.LastIndexByte(head, ' '); space > 0 && rest[0] != ' ' {
 				head = head[:space]
 			}
-			lines, line = append(lines, head), strings.TrimLeft(line[len(head):], " ")
+			lines = append(lines, head)
+			line = strings.TrimLeft(line[len(head):], " ")
 		}
 		lines = append(lines, line)
 	}
