@@ -22,7 +22,7 @@ func (w *Workspace) Claim(rule func(*workflow.Tx) error) error {
 	})
 }
 
-// position returns where the caller stands, or nil in a bare repository.
+// position returns the caller's checkout, branch and commit, or nil in a bare repository.
 func (w *Workspace) position() (_ *record.Start, err error) {
 	if w.here.Root() == "" {
 		return nil, nil
@@ -48,7 +48,8 @@ type base struct {
 	onTrunk bool
 }
 
-// baseOf finds a task's base in a checkout, from what was recorded.
+// baseOf finds the commit that a task's files in a checkout are compared with. That is where the checkout's
+// branch left its trunk, or on the trunk itself the commit at which the task was claimed.
 func baseOf(s *checkout.Session, t *record.Task, m checkout.Memo, files checkout.Files) base {
 	if m.Task != 0 {
 		return treeBase(s, m.Anchor, files.Head)
@@ -89,6 +90,7 @@ func treeBase(s *checkout.Session, a checkout.Anchor, head string) base {
 	return base{fork: fork, commit: s.Extend(fork, s.Apply(start, fork, a.Base), inheritMessage), inherits: a.Inherits}
 }
 
+// existing returns a commit if this clone has it, and otherwise "".
 func existing(s *checkout.Session, commit string) string {
 	if !s.Has(commit) {
 		return ""
@@ -128,8 +130,9 @@ func trunksOf(s *checkout.Session, m checkout.Memo, start *record.Start, branch 
 	return others(remote, "refs/heads/"+strings.TrimPrefix(remote, "refs/remotes/origin/"))
 }
 
-// afterLandings moves a base over the landings that follow it directly on the way
-// to head. They hold only approved work, which no task should show as its own.
+// afterLandings moves a base past the landings that directly follow it in the history of head, so that no
+// task shows their approved work as its own. For example, with fork, L1, L2, C, L3 (oldest first, L for a
+// landing) it returns L2.
 func afterLandings(s *checkout.Session, fork, head string) string {
 	const farthest = 1000
 	last := "" // the newest commit of the run of landings that the walk is in

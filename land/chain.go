@@ -93,8 +93,8 @@ func chainFor(s *checkout.Session, t *record.Task, b base, earlier []handOff) ch
 	return c
 }
 
-// takeOut removes a task's own changes from the chain. If a later hand-off has
-// built on those very lines, that goes too, and the task's next change shows both.
+// takeOut removes a task's own changes from the chain. If a later hand-off edited the same lines, the two
+// cannot be separated. The file then goes back to before both, and the task's next change shows both edits.
 func (c chain) takeOut(s *checkout.Session, t *record.Task, own checkout.Changes, beforeOwn chain) {
 	builtOn := own.Where(func(change record.FileDelta) bool { return c[change.Path].by.task.UID != t.UID })
 	latest := slices.Clone(builtOn)
@@ -115,8 +115,9 @@ func (c chain) takeOut(s *checkout.Session, t *record.Task, own checkout.Changes
 	}
 }
 
-// dropDiscarded takes out the files that have lost work which landed from here, as
-// after git reset, and returns their paths. That work stays landed: no task undoes it so.
+// dropDiscarded removes from the chain the files that no longer have work which landed from this checkout, as
+// after git reset --hard, and returns their paths. Otherwise the next hand-off would look like a revert of
+// that work.
 func (c chain) dropDiscarded(s *checkout.Session, b base, files string) []string {
 	landed := c.changes(s, b).Where(func(change record.FileDelta) bool { return c[change.Path].by.landed() })
 	if len(landed) == 0 {

@@ -11,8 +11,8 @@ import (
 // A change is a task's work as this clone has it: two commits.
 type change struct{ base, commit string }
 
-// openChange finds a change in this clone. A clone that lacks the commit but has its
-// files, as after fetching the author's branch, makes it again from the record.
+// openChange finds a change in this clone. If the clone lacks the commit but has its files, as after fetching
+// the author's branch, the commit is rebuilt from the record.
 func openChange(s *checkout.Session, t *record.Task, work *record.Work) (c change, found bool) {
 	if s.Has(work.Commit) {
 		return change{s.Parent(work.Commit), work.Commit}, true
@@ -27,7 +27,7 @@ func openChange(s *checkout.Session, t *record.Task, work *record.Work) (c chang
 	return c, true
 }
 
-// requireChange is open for a change that may have to be fetched.
+// requireChange is openChange, but fetches a change that this clone lacks, and fails if it cannot.
 func (w *Workspace) requireChange(s *checkout.Session, t *record.Task, work *record.Work) (change, error) {
 	c, found := openChange(s, t, work)
 	if found {
@@ -52,7 +52,7 @@ func errElsewhere(t *record.Task, fetchFailure error) error {
 		WithData(fileList{checkout.Changes(t.LastWork().Changes).Paths()})
 }
 
-// apply returns a tree with a change, three-way.
+// apply merges a change into a tree, and returns the result and the files that conflict.
 func apply(s *checkout.Session, tree string, c change, work *record.Work) (merged string, collided []string) {
 	var committed checkout.Changes
 	for _, file := range work.Changes {
@@ -63,7 +63,8 @@ func apply(s *checkout.Session, tree string, c change, work *record.Work) (merge
 	return s.Merge(s.Overlay(c.base, committed), tree, c.commit)
 }
 
-// holds reports whether applying a change to a commit would alter nothing. A collision is not holding.
+// holds reports whether a commit already contains a change: merging the change would alter nothing, and would
+// not conflict.
 func holds(s *checkout.Session, commit string, h handOff) bool {
 	if hasFiles(s, commit, h.work) {
 		return true
@@ -76,7 +77,8 @@ func holds(s *checkout.Session, commit string, h handOff) bool {
 	return len(collided) == 0 && merged == s.TreeOf(commit) && s.Err() == nil
 }
 
-// hasFiles reports whether a tree has each file exactly as a change leaves it, which takes none of the change's objects to tell.
+// hasFiles reports whether a tree has each file exactly as a change leaves it. It compares hashes from the
+// record, so it works even if this clone lacks the change.
 func hasFiles(s *checkout.Session, tree string, work *record.Work) bool {
 	return !slices.ContainsFunc(work.Changes, func(file record.FileDelta) bool { return s.Entry(tree, file.Path) != file.New })
 }
@@ -88,7 +90,7 @@ type collision struct {
 	Files []string        `json:"files"`
 }
 
-// applyChanges applies changes to a tree, three-way and in order.
+// applyChanges merges changes into a tree in order, and fails at the first conflict.
 func (w *Workspace) applyChanges(s *checkout.Session, tree string, changes []handOff) (string, error) {
 	w.fetchMissing(s, changes)
 	for i, h := range changes {

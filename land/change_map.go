@@ -85,9 +85,9 @@ type mappedCommit struct {
 	landed map[*record.Task][]record.FileChange
 }
 
-// responsibleFor picks the tasks that changed a file: those that landed it, else
-// those that link it, else those whose scope holds it. A file that none claims is
-// every task's, unless a landing says what they did.
+// responsibleFor picks the tasks to credit with a file of the commit. For a landing, they are those whose
+// changes have the file. For a commit linked by hand, they are those that link the file, or else those whose
+// scope covers it, or else all of them.
 func (c *mappedCommit) responsibleFor(change record.FileChange) []*record.Task {
 	for _, claims := range []func(t *record.Task, file string) bool{
 		func(t *record.Task, file string) bool {
@@ -145,7 +145,8 @@ func (c *mappedCommit) addLanding(t *record.Task, work *record.Work) {
 	}
 }
 
-// addCommit takes the tasks' own lines in place of a diff that git cannot give.
+// addCommit adds a commit's lines to the totals. If this clone cannot diff the commit, it uses the counts
+// that the landing recorded.
 func (m *changeMapper) addCommit(c *mappedCommit, diff []record.FileChange) {
 	if !c.measurable && c.landed == nil {
 		for _, t := range c.tasks {

@@ -8,7 +8,8 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// measurableCommits maps what the tasks' links say to the full names of the commits that git can measure.
+// measurableCommits maps each commit link of the tasks to a full hash. It leaves out the commits that this
+// clone cannot diff.
 func measurableCommits(s *checkout.Session, tasks []*record.Task) map[string]string {
 	var links []string
 	for _, t := range tasks {
@@ -35,9 +36,9 @@ func measurableCommits(s *checkout.Session, tasks []*record.Task) map[string]str
 	return names
 }
 
-// reconcile keeps work that is in two linked commits from counting twice. A landing
-// that was rewritten takes the name of the commit that now holds it. The links that
-// a landing has superseded, such as to an author's own branch, are returned.
+// reconcile keeps work that is in two linked commits from counting twice. If a landing was rewritten, as by a
+// squash merge, it points names at the commit that now has the work. It returns the links to ignore because a
+// landing has replaced them, such as one to the author's own branch.
 func reconcile(s *checkout.Session, tasks []*record.Task, names map[string]string) (superseded map[string]bool) {
 	superseded = map[string]bool{}
 	var h history

@@ -64,7 +64,8 @@ func (w *Workspace) Close(order Closing) (plan *record.Plan, err error) {
 	return plan, err
 }
 
-// uncommitted finds what would make the gates say nothing about the commit. The coverage report need not be committed.
+// uncommitted reports the uncommitted edits that would make the gates test something other than HEAD: those
+// to the plan's files, or in a strict plan to any file. A new coverage report is allowed.
 func uncommitted(s *checkout.Session, c *judge.Closing, files checkout.Files, report string) []judge.PlanObstacle {
 	var linked []string
 	for _, t := range c.Done {
@@ -108,8 +109,8 @@ func reachFix(t *record.Task, link record.Link) string {
 	return fmt.Sprintf("%s; or if it was squashed or rewritten, stint phase land %d --record REV", fix, t.PhaseID)
 }
 
-// excused reports whether another commit stands for one that is not in the
-// history, as after a squash merge. A strict plan excuses no commit that does not exist.
+// excused reports whether a linked commit may be missing from the history because another commit has its
+// work, as after a squash merge. In a strict plan, a commit linked by hand must at least exist in this clone.
 func (h history) excused(t *record.Task, link record.Link, strict bool) bool {
 	switch {
 	case link.Landed != nil:

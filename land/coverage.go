@@ -34,7 +34,7 @@ func ReadCoverage(name, report string) (*record.Coverage, error) {
 	return c, nil
 }
 
-// readGoProfile takes several profiles one after another too, as cat leaves them.
+// readGoProfile adds up a Go cover profile, or several that were concatenated.
 func readGoProfile(lines []string, c *record.Coverage) error {
 	var joined strings.Builder
 	for _, line := range lines {

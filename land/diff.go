@@ -36,7 +36,7 @@ type Diff struct {
 
 // Diff returns what a task handed off, or else all that it has landed, from any
 // worktree. With inProgress, a task in progress that has handed off nothing shows
-// what its worktree has changed. A task with none of these is [workflow.NotFound].
+// what its worktree has changed. A task with none of these is [record.NotFound].
 func (w *Workspace) Diff(id record.TaskID, inProgress bool) (d Diff, err error) {
 	t, err := w.task(id)
 	if err != nil {
@@ -72,8 +72,8 @@ func (w *Workspace) changeDiff(s *checkout.Session, t *record.Task) (Diff, error
 	return d, nil
 }
 
-// committedPatch shows what a change does to files that were also committed since its base,
-// which is what a landing on that branch does to them.
+// committedPatch covers the files of a change that were also committed after its base. It diffs them against
+// that commit, since that is the edit which a landing on the branch will make.
 func committedPatch(s *checkout.Session, work *record.Work) string {
 	var edits checkout.Changes
 	for _, file := range work.Changes {
@@ -108,8 +108,8 @@ func (w *Workspace) draftDiff(s *checkout.Session, t *record.Task) (Diff, error)
 	return Diff{Source: InWorktree, Files: s.Measure(d.before, s.Overlay(d.before, own)), LeftOut: d.secrets, Patch: s.Patch(own)}, nil
 }
 
-// landedDiff shows a task's own versions of its files while git has them. After
-// that it shows what the commit did to those files, which may include other tasks' lines.
+// landedDiff shows what a task has landed. Once git has pruned the task's own versions of the files, it shows
+// what the landing did to them, which may include other tasks' lines.
 func landedDiff(s *checkout.Session, t *record.Task) (Diff, error) {
 	d := Diff{Source: InHistory}
 	for _, link := range t.Landings() {

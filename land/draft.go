@@ -65,8 +65,8 @@ func (w *Workspace) draftIn(s *checkout.Session, t *record.Task) (*draft, error)
 	return d, s.Err()
 }
 
-// uncommittedReverts finds the files that are as in the base only because they undo
-// a commit since. Their change starts from that commit, or there would be none.
+// uncommittedReverts finds the files that were committed after the base, and then edited back to how the base
+// has them. Compared with the base they show no change, so they are compared with HEAD.
 func (d *draft) uncommittedReverts() checkout.Changes {
 	if !d.base.onTrunk {
 		return nil
@@ -95,8 +95,8 @@ func (d *draft) taken() checkout.Changes {
 	return d.changed.Under(d.task.Files())
 }
 
-// work returns the change that the draft amounts to, or nil if the task has no
-// files. Its lines are not counted yet. A nil draft has none.
+// work returns the change that a hand-off would make from the draft, without line counts. It returns nil if
+// the draft is nil or the task has no files.
 func (d *draft) work() *record.Work {
 	if d == nil {
 		return nil
@@ -127,11 +127,10 @@ func (d *draft) work() *record.Work {
 
 func changeMessage(t *record.Task) string { return "Change of task " + t.UID }
 
-// draftOf finds the checkout that has a task's work in progress, and reads it. That is
-// the first with any change for the task among its own tree, the caller's, the one
-// where its files were linked, and the one that it was last handed off from.
+// draftOf reads a task's work in progress from the first checkout that has any. It tries the task's own tree,
+// the caller's, the one where its files were linked, and the one that it was last handed off from.
 //
-// It returns nil if the task has no files, which in the main checkout takes no process to tell.
+// It returns nil if the task has no files. In the main checkout, that starts no git process.
 func (w *Workspace) draftOf(s *checkout.Session, t *record.Task) (*draft, error) {
 	places, err := w.checkoutsOf(t)
 	if err != nil {
@@ -151,6 +150,7 @@ func (w *Workspace) draftOf(s *checkout.Session, t *record.Task) (*draft, error)
 	return first, nil
 }
 
+// checkoutsOf lists the checkouts that may have a task's work, in the order that draftOf tries them.
 func (w *Workspace) checkoutsOf(t *record.Task) (places []*checkout.Checkout, _ error) {
 	add := func(place *checkout.Checkout) {
 		if place != nil && place.Root() != "" && !slices.ContainsFunc(places, place.Is) {
@@ -181,7 +181,8 @@ func (w *Workspace) checkoutsOf(t *record.Task) (places []*checkout.Checkout, _ 
 	return places, nil
 }
 
-// checkCapturable refuses a checkout in which a change could not hold all of the task's work, or would hold more.
+// checkCapturable refuses a checkout whose state a commit cannot represent, such as one with an unfinished
+// merge, or with uncommitted edits inside a submodule.
 func (d *draft) checkCapturable() error {
 	if !d.own && len(d.task.Files()) == 0 {
 		return nil

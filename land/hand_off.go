@@ -51,7 +51,8 @@ func (w *Workspace) Finish(id record.TaskID) (_ record.TaskDetail, err error) {
 	return w.freeze(t, d, func(tx *workflow.Tx, work *record.Work) (*record.Task, error) { return tx.FinishTask(id, work) })
 }
 
-// checkedTask reads a task, and refuses at once what the records would refuse after the work in the repository.
+// checkedTask reads a task and runs a check on it in a preview, so that an operation which the rules will
+// refuse fails before it does any git work.
 func (w *Workspace) checkedTask(id record.TaskID, check func(*workflow.Tx, *record.Task) error) (t *record.Task, err error) {
 	err = w.Records.Preview(func(tx *workflow.Tx) (err error) {
 		t, err = tx.Task(id)
@@ -66,8 +67,9 @@ func (w *Workspace) checkedTask(id record.TaskID, check func(*workflow.Tx, *reco
 	return t, t.CheckWork()
 }
 
-// freeze makes the change of a draft, which may be nil, and hands it to a rule.
-// seen is the task as the draft found it. A change that the rule refuses gets no ref, and is not published.
+// freeze turns a draft, which may be nil, into a change, and runs a rule that records it. seen is the task as
+// it was when the draft was read; freeze fails if it has moved on since. The rule is previewed first, so a
+// change that it refuses gets no ref and is not published.
 func (w *Workspace) freeze(seen *record.Task, d *draft, rule func(*workflow.Tx, *record.Work) (*record.Task, error)) (record.TaskDetail, error) {
 	work, err := w.changeOf(seen, d)
 	if err != nil {
@@ -96,8 +98,8 @@ func (w *Workspace) freeze(seen *record.Task, d *draft, rule func(*workflow.Tx, 
 	return w.updateTask(guarded)
 }
 
-// changeOf returns a task's new change, and tells what it leaves out. If no
-// checkout has any of the task's work, and the one that had it is gone, its last change stands.
+// changeOf returns a task's new change, and warns of what it leaves out. If the checkout of the last hand-off
+// is gone, and no other has any of the task's work, it returns the last change again.
 func (w *Workspace) changeOf(t *record.Task, d *draft) (*record.Work, error) {
 	if d == nil {
 		return w.lastChange(t), w.warnOfNoFiles(t)
@@ -134,7 +136,8 @@ func (w *Workspace) changeOf(t *record.Task, d *draft) (*record.Work, error) {
 	return work, d.Err()
 }
 
-// warnOfNoFiles is for a task with no files, whose author may think that editing or committing them was enough.
+// warnOfNoFiles tells the author that a task links no files, since they may think that editing or committing
+// them was enough.
 func (w *Workspace) warnOfNoFiles(t *record.Task) error {
 	if len(t.Starts) == 0 || len(t.Files()) > 0 || t.Frozen() {
 		return nil
@@ -166,7 +169,7 @@ func (w *Workspace) planOf(t *record.Task) (*record.Plan, error) {
 	return read(w, func(v *workflow.View) (*record.Plan, error) { return v.Plan(t.PlanID) })
 }
 
-// explain tells the author what a change lacks, and what in it may surprise.
+// explain warns the author of files that a change leaves out, and of those that it includes unexpectedly.
 func (w *Workspace) explain(d *draft, work *record.Work) {
 	t := d.task
 	taken := d.taken()

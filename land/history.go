@@ -20,13 +20,14 @@ func landingToken(message string) string {
 	return token
 }
 
-// A history is the commits of one branch. It remembers which it reaches, since a phase's tasks share theirs.
+// A history answers questions about the commits of one branch. It caches the answers, since the tasks of a
+// phase link the same commits.
 type history struct {
 	*checkout.Session
 	// branch is "" for a detached HEAD, and tip before the first commit.
 	branch, tip string
 	reached     map[string]bool
-	// carriers holds whether a commit carries a landing.
+	// carriers caches the answers of carries, by commit and landing.
 	carriers map[[2]string]bool
 }
 
@@ -50,9 +51,9 @@ func (h history) has(link string) bool {
 	return h.reached[link]
 }
 
-// lacks lists the tasks' changes that are not in the history, in order: those that
-// have not landed, and those whose landing is not on this branch. carried holds
-// the unlanded ones that a linked commit has brought.
+// lacks lists, in order, the tasks' changes that the branch still needs: those that have not landed, and
+// those that landed on another branch. An unlanded change that is already in a commit linked by hand goes in
+// carried instead.
 func (h history) lacks(tasks []*record.Task) (changes []handOff, carried []workflow.Share) {
 	// A landing that this clone lacks, or that the upstream has, comes with the next pull.
 	landings := slices.DeleteFunc(landingsOf(tasks), func(link record.Link) bool { return link.Value == h.tip || !h.Has(link.Value) })
@@ -74,7 +75,8 @@ func (h history) lacks(tasks []*record.Task) (changes []handOff, carried []workf
 	return changes, carried
 }
 
-// behind lists the tasks' landed changes that the history lacks, whoever has them.
+// behind lists the tasks' landed changes that the history lacks. Unlike lacks, it includes those that a pull
+// would bring.
 func (h history) behind(tasks []*record.Task) (changes []handOff) {
 	missing := h.missing(landingsOf(tasks), []string{h.tip})
 	for _, t := range tasks {
@@ -83,7 +85,8 @@ func (h history) behind(tasks []*record.Task) (changes []handOff) {
 	return changes
 }
 
-// landedIn lists the changes that a task landed in one of some commits, unless a linked commit has brought them.
+// landedIn lists the changes that a task landed in one of the given commits, except those that the history
+// has through a commit linked by hand.
 func (h history) landedIn(t *record.Task, commits []string) (changes []handOff) {
 	for _, link := range t.Landings() {
 		if change := (handOff{t, link.Landed}); slices.Contains(commits, link.Value) && h.commitHolding(change) == "" {
@@ -106,7 +109,8 @@ func landingsOf(tasks []*record.Task) (landings []record.Link) {
 	return landings
 }
 
-// missing lists the commits of those landings that no tip has, even as a copy.
+// missing lists the commits of the landings that none of the tips contains, not even as a rebased or amended
+// copy.
 func (h history) missing(landings []record.Link, tips []string) (commits []string) {
 	var present []string
 	for _, link := range landings {
@@ -135,8 +139,9 @@ func (h history) copyOf(landing record.Link, tips ...string) string {
 	return h.Feed(tips, "rev-list", "--max-count=1", "--fixed-strings", "--grep="+landingTrailer+landing.Token, "--stdin")
 }
 
-// carries reports whether a commit has what a task landed in another: its change, the
-// landing as the hooks left it, or, as after a squash merge, a later state of that branch.
+// carries reports whether a commit contains the work of an earlier landing of a task. It does if it has the
+// task's change, or the landing as the commit hooks reformatted it, or a later state of the landing's branch,
+// as a squash merge does.
 func (h history) carries(commit string, t *record.Task, landing record.Link) bool {
 	if h.brings(commit, handOff{t, landing.Landed}) {
 		return true
@@ -166,8 +171,8 @@ func (h history) commitHolding(change handOff) string {
 	return ""
 }
 
-// brings reports whether a commit holds a change, and not merely because it is
-// older than what the change undoes.
+// brings reports whether a commit contains a change. Commits up to the change's fork do not count: if the
+// change reverts an edit, any commit from before that edit would seem to contain it.
 func (h history) brings(commit string, change handOff) bool {
 	if !change.work.HasFiles() {
 		return true

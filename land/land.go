@@ -46,14 +46,14 @@ type Landed struct {
 	Resumed bool `json:"resumed,omitempty"`
 }
 
-// A landing is one in the making.
+// A landing holds the state that the steps of [Workspace.Land] share.
 type landing struct {
 	*Workspace
 	s      *checkout.Session
 	order  Order
 	target target
 	work   *judge.PhaseWork
-	// changes are what lands, and carried what a linked commit has brought already.
+	// changes will land. carried lists those that are on the branch already, in a commit linked by hand.
 	changes []handOff
 	carried []workflow.Share
 	// tree is the target's tip with the changes.
@@ -106,7 +106,7 @@ func (w *Workspace) lockLanding() (unlock func(), err error) {
 	return unlock, record.Unavailable.Wrap(err)
 }
 
-// landable returns a phase that the judge lets land, as all clones know it now.
+// landable catches up with other clones, and returns a phase's work if the rules let it land.
 func (w *Workspace) landable(id record.PhaseID) (*judge.PhaseWork, error) {
 	w.Records.CatchUp()
 	work, err := read(w, func(v *workflow.View) (*judge.PhaseWork, error) { return judge.Landable(v, id) })
@@ -154,7 +154,8 @@ func tasksOf(changes []handOff) (ids []record.TaskID) {
 	return slices.Compact(ids)
 }
 
-// checkInherited refuses work that was built on, and tested with, code that would still be missing.
+// checkInherited refuses a change that was built on another phase's work, if the target branch does not have
+// that work yet.
 func (l *landing) checkInherited(h history) error {
 	missing, _ := h.lacks(l.work.Outside)
 	for _, source := range missing {
@@ -204,7 +205,8 @@ func (l *landing) errNothingToLand() error {
 		WithHint("stint task link add TASK --changed, before its hand-off")
 }
 
-// test runs on the landing's very tree the gates that have not passed on it, and the order's check.
+// test runs the phase's gates and the order's check on the tree that would land. It skips the gates that have
+// already passed on that tree.
 func (l *landing) test() error {
 	gates := slices.DeleteFunc(l.work.Gates(), func(g record.Gate) bool { return l.work.Phase.PassedOn(l.tree, g) })
 	checks := record.Checks(gates)

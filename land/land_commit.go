@@ -16,7 +16,8 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// message puts each title on one line, where it cannot pass for a trailer.
+// message writes the landing's commit message. Each title is kept to one line, so that it cannot be read as a
+// git trailer.
 func message(work *judge.PhaseWork, tasks []record.TaskID, subject string) string {
 	line := func(title string) string { return text.Cut(text.Line(title), 200) }
 	var out strings.Builder
@@ -77,8 +78,8 @@ func commitHooks(s *checkout.Session) (dir string, found bool) {
 	})
 }
 
-// runHooks runs the hooks that come before a commit, in a landing tree that has the
-// landing staged. It returns the message as they leave it, and takes what they reformat.
+// runHooks runs the pre-commit, prepare-commit-msg and commit-msg hooks in a landing tree, with the landing
+// staged. It returns the message as they leave it. Files that they reformat become part of the landing.
 func (l *landing) runHooks(dir, message string) (string, error) {
 	runner, err := l.runner(l.order.Limits, nil)
 	if err != nil {

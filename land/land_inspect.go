@@ -12,8 +12,8 @@ import (
 
 const orBranch = "; or add --branch NAME, which touches no checkout"
 
-// inspect refuses a checkout that could not follow the landing without loss, and finds what must change in it. Each
-// of its tracked files must be as in the old tip, as in the landing, or as it was handed off with the landing's lines.
+// inspect works out which files of the caller's checkout the landing must rewrite, and refuses if that would
+// lose an edit. Each tracked file must match the old tip, the landing, or a version that was handed off.
 func (l *landing) inspect() error {
 	if !l.target.checkedOut {
 		return nil
@@ -50,6 +50,7 @@ func (l *landing) inspect() error {
 	return l.checkNoneHidden()
 }
 
+// fewFiles quotes files for a command in a hint, or gives a placeholder if there are many.
 func fewFiles(files []string) string {
 	if len(files) > 5 {
 		return "FILES"
@@ -57,8 +58,8 @@ func fewFiles(files []string) string {
 	return shellquote.Join(files...)
 }
 
-// editedByLaterPhase lists those of some edited files that a task of a later phase has frozen
-// here, on top of the landing's very version. They stay as they are.
+// editedByLaterPhase picks the edited files that hold a later phase's hand-off, made in this checkout on top
+// of the version that is landing. They already have the landing's lines, so it leaves them alone.
 func (l *landing) editedByLaterPhase(edited checkout.Changes) (record.Paths, error) {
 	edited = edited.Under(l.out.Files)
 	if len(edited) == 0 {
@@ -94,7 +95,8 @@ func (l *landing) checkNoneHidden() error {
 		WithHint("git update-index --no-skip-worktree -- %s, and the same with --no-assume-unchanged%s", fewFiles(hidden), orBranch)
 }
 
-// overwritten lists the files from which the landing takes lines, such as those of an abandoned task that shared them.
+// overwritten lists the files that lose lines when the checkout is updated, such as the lines of an abandoned
+// task that edited the same file.
 func (l *landing) overwritten() []string {
 	s, tip := l.s, l.target.tip
 	edits := s.Diff(tip, l.files.Tree).Under(l.incoming.Set()).Outside(l.out.Reformatted)

@@ -23,7 +23,8 @@ type journal struct {
 	Incoming checkout.Changes `json:"incoming"`
 }
 
-// moveBranch moves the branch, which is the first write of anything that is the user's, and then lets all else follow.
+// moveBranch points the branch at the landing's commit, then updates the checkout and the records. No earlier
+// step writes anything of the user's. The journal is written first, so that resume can finish after a crash.
 func (l *landing) moveBranch() error {
 	s := l.s
 	j := journal{Landed: l.out, Landing: workflow.Landing{Phase: l.order.Phase, Commit: l.out.Commit, Branch: l.target.branch, Shares: l.carried}}
@@ -69,7 +70,7 @@ func (l *landing) moveBranch() error {
 	return nil
 }
 
-// runPostCommit cannot undo the landing, as it cannot undo a commit.
+// runPostCommit runs the post-commit hook. As with git commit, a failure is only reported.
 func (l *landing) runPostCommit() {
 	runner, _ := l.runner(l.order.Limits, nil) // it was made once already
 	output, err := runner.Git(l.Access.Context, l.s.Runner(), "hook", "run", "--ignore-missing", "post-commit")
@@ -95,7 +96,7 @@ func errUnfinished(j journal, what string, cause error) error {
 		WithHint("stint phase land %d finishes the job", j.Landing.Phase)
 }
 
-// finish records a landing, and lets go of its changes' refs and of its journal.
+// finish records a landing, releases the refs of its changes, and removes the journal.
 func (w *Workspace) finish(s *checkout.Session, j journal) error {
 	if err := w.record(s, j.Landing); err != nil && record.CodeOf(err) != record.NotFound { // a deleted phase has nothing to record
 		return errUnfinished(j, "it is not recorded", err)
@@ -125,8 +126,8 @@ func (w *Workspace) record(s *checkout.Session, landing workflow.Landing) error 
 	return s.Err()
 }
 
-// resume finishes a landing that was cut short after it moved its branch. It
-// returns nil if there is none; one that was cut short before has left nothing to mend.
+// resume finishes a landing that was interrupted after it moved its branch, and returns nil if there is none.
+// One that was interrupted earlier has changed nothing.
 func (w *Workspace) resume(s *checkout.Session, dryRun bool) (*Landed, error) {
 	var j journal
 	if found, err := checkout.ReadJSON(s.Repo.LocalDir(), journalFile, &j); !found {
@@ -170,7 +171,8 @@ func (w *Workspace) unwritten(s *checkout.Session, j journal) (checkout.Files, c
 	return files, remaining
 }
 
-// startsAs reports whether a file on disk is the start of the one that a commit has.
+// startsAs reports whether a file on disk is a prefix of a commit's version of it, as an interrupted write
+// leaves it.
 func startsAs(s *checkout.Session, commit, file string) bool {
 	start, err := os.ReadFile(s.PathOf(file))
 	return err == nil && strings.HasPrefix(s.Git("cat-file", "--filters", commit+":"+file), string(start))

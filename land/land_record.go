@@ -57,9 +57,9 @@ func (w *Workspace) Record(revision string, order Order) (_ *Landed, err error) 
 	return landed, nil
 }
 
-// heldBy returns the changes that a commit is to be credited with: those that have
-// not landed, and those whose landing is no longer in the history. It must hold
-// them all; or just the latter, if it is what became of that landing.
+// heldBy returns the changes to record against a commit: those that have not landed, and those whose landing
+// is no longer in the history. The commit must contain them all, with one exception. If it is a rewritten
+// landing, changes that were handed off since are left to land later.
 func (w *Workspace) heldBy(h history, commit string, tasks []*record.Task) ([]handOff, error) {
 	var all, relanded []handOff
 	for _, t := range tasks {
@@ -91,7 +91,8 @@ func (w *Workspace) heldBy(h history, commit string, tasks []*record.Task) ([]ha
 		WithHint("stint task diff %d; if the commit differs on purpose, stint task reopen %[1]d --body TEXT and hand off what is left", first.task.ID)
 }
 
-// holdsTogether is for changes of which one rewrites another's lines, so that no commit holds each by itself.
+// holdsTogether reports whether a commit contains the combined result of some changes. It is needed when one
+// change rewrites another's lines, so that the first cannot be found by itself.
 func (w *Workspace) holdsTogether(h history, commit string, changes []handOff) bool {
 	fork := cmp.Or(existing(h.Session, changes[0].work.Fork), existing(h.Session, changes[0].work.Base))
 	if fork == "" || h.Reaches(fork, commit) {

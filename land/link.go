@@ -25,7 +25,8 @@ func (w *Workspace) Link(id record.TaskID, link record.Link) (_ record.TaskLink,
 	return added[0], nil
 }
 
-// fullHash takes a full hash as it is, since the commit may be in another clone.
+// fullHash resolves a revision. It accepts a full hash that this clone lacks, since the commit may be in
+// another.
 func (w *Workspace) fullHash(revision string) (string, error) {
 	if commit := w.CommitNamed(revision); commit != "" {
 		return commit, nil

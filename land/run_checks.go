@@ -28,7 +28,7 @@ func (at location) tree(s *checkout.Session) string {
 	return at.files.Tree
 }
 
-// runAt runs checks, every one of them. heartbeat, if set, is called now and then meanwhile.
+// runAt runs every check, even after one fails. heartbeat, if set, is called now and then while they run.
 func (w *Workspace) runAt(s *checkout.Session, at location, limits Limits, checks []record.Check, heartbeat func()) ([]record.Result, error) {
 	where := shell.Location{Tree: at.tree(s)}
 	if at.place != nil {
@@ -73,7 +73,8 @@ func (w *Workspace) landingTree(s *checkout.Session, runner shell.Runner, commit
 	return tree, nil
 }
 
-// trustedWorktrees returns the farm if its setup command, should it have one, may run in this clone.
+// trustedWorktrees returns the worktree manager. It refuses if the policy has a setup command that this clone
+// has not accepted.
 func (w *Workspace) trustedWorktrees() (*worktree.Manager, error) {
 	worktrees, err := w.Farm()
 	if err != nil {

@@ -9,7 +9,7 @@ import (
 	"github.com/stint/stint/workflow/replica"
 )
 
-// fetched stands in place of a task in the ref of a change that came from the remote.
+// fetched replaces the task's uid in the ref of a change that was fetched from the remote.
 const fetched = "fetched"
 
 // sharing reports whether this clone publishes its changes.
@@ -18,8 +18,8 @@ func (w *Workspace) sharing() bool {
 	return err == nil && settings.ShareWork
 }
 
-// publish puts changes beside the remote's store, if this clone shares its work.
-// A hand-off stands without that, and the next sync tries again.
+// publish pushes changes to the remote, if this clone shares its work. A failure is only a notice: the
+// hand-off still counts, and the next sync tries again.
 func (w *Workspace) publish(commits ...string) {
 	if !w.sharing() || len(commits) == 0 {
 		return
@@ -68,7 +68,8 @@ func (w *Workspace) fetch(commits ...string) error {
 	return remote.Fetch(commits, func(commit string) string { return checkout.WorkRef(fetched, commit) })
 }
 
-// fetchMissing asks for several changes at once. Whoever then needs one that is still missing says so.
+// fetchMissing fetches in one go the changes that this clone lacks. It ignores a failure, which requireChange
+// reports later.
 func (w *Workspace) fetchMissing(s *checkout.Session, changes []handOff) {
 	var missing []string
 	for _, h := range changes {
@@ -79,7 +80,8 @@ func (w *Workspace) fetchMissing(s *checkout.Session, changes []handOff) {
 	_ = w.fetch(missing...)
 }
 
-// published lists what the remote may have of some changes: they themselves, and their earlier rounds.
+// published lists the commits that the remote may have for some changes, including those of earlier rounds of
+// review.
 func (w *Workspace) published(s *checkout.Session, changes []handOff) (commits []string) {
 	sharing := w.sharing()
 	for _, h := range changes {

@@ -15,7 +15,7 @@ const inheritMessage = "Start from unlanded work"
 
 // A TreeOrder asks for a worktree.
 type TreeOrder struct {
-	// Name is its directory in the farm, and its branch. The tree of a task needs none.
+	// Name is both its directory and its branch. The tree of a task needs none.
 	Name    string
 	Task    record.TaskID
 	Consent worktree.Consent
@@ -26,11 +26,11 @@ type TreeOrder struct {
 // plus the changes of the task's dependencies that it lacks. If the task has
 // a tree, Start refreshes that base, and carries along what was done there.
 func (w *Workspace) Start(order TreeOrder) (_ *worktree.Setup, err error) {
-	manager := w.trustedWorktrees
+	openManager := w.trustedWorktrees
 	if order.DryRun {
-		manager = w.Farm
+		openManager = w.Farm
 	}
-	worktrees, err := manager()
+	worktrees, err := openManager()
 	if err != nil {
 		return nil, err
 	}
@@ -117,7 +117,8 @@ func (w *Workspace) startTask(tree *checkout.Checkout, t *record.Task, next, was
 	return started, w.moveOnto(s, t, next, last, &started)
 }
 
-// adopt makes a new tree a task's own, on the base that its branch has.
+// adopt marks a new tree as a task's own. It records the base that the branch had in an earlier tree, or else
+// the trunk's tip.
 func adopt(s *checkout.Session, t *record.Task, next, was checkout.Anchor) error {
 	if was.Base == "" {
 		was = checkout.Anchor{Trunk: next.Trunk, Start: next.Start, Base: next.Start}
@@ -130,7 +131,8 @@ func adopt(s *checkout.Session, t *record.Task, next, was checkout.Anchor) error
 	return err
 }
 
-// inherit gives an anchor its base: its start, plus what that lacks of the work that a task builds on.
+// inherit sets next.Base to next.Start plus the changes of the task's dependencies that next.Start lacks.
+// Tasks whose changes this clone does not have are added to started.Elsewhere.
 func (w *Workspace) inherit(s *checkout.Session, t *record.Task, next *checkout.Anchor, started *worktree.Started) error {
 	upstream, err := read(w, func(v *workflow.View) ([]*record.Task, error) { return judge.Upstream(v, t.ID) })
 	if err != nil {
@@ -169,8 +171,8 @@ func (w *Workspace) inherit(s *checkout.Session, t *record.Task, next *checkout.
 	return s.Err()
 }
 
-// moveOnto takes a tree's commits and files from their old base to a new one. A
-// new tree also gets the task's last change, if that is not the zero one.
+// moveOnto moves a tree's commits and uncommitted edits from their old base to a new one. If last is set, it
+// also restores that change, which is how a new tree gets the work that its task handed off before.
 func (w *Workspace) moveOnto(s *checkout.Session, t *record.Task, next checkout.Anchor, last change, started *worktree.Started) error {
 	d, err := w.draftIn(s, t)
 	if err != nil {
@@ -219,7 +221,8 @@ func (w *Workspace) moveOnto(s *checkout.Session, t *record.Task, next checkout.
 	return err
 }
 
-// headOnNewBase returns the commit for a branch whose base moves. Commits of its own stay in its history.
+// headOnNewBase returns the commit that a task's branch should point at once its base has moved. That is the
+// new base, or a merge with it if the branch has commits of its own.
 func headOnNewBase(d *draft, landed checkout.Changes, base string) string {
 	head := d.files.Head
 	if head == d.base.commit || head == d.base.fork {

@@ -89,7 +89,8 @@ func (w *Workspace) VerifyTask(order Verification) (out VerifiedTask, err error)
 	return VerifiedTask{moved, out.GateReport}, err
 }
 
-// checkWorthRunning refuses a transition that no run could earn for this very change.
+// checkWorthRunning refuses before any check runs if the transition would be refused even after they all
+// passed.
 func (w *Workspace) checkWorthRunning(t *record.Task, sub subject, to workflow.Transition) error {
 	if to == "" || sub.draft == nil {
 		return nil
@@ -134,7 +135,7 @@ func (w *Workspace) runTaskChecks(s *checkout.Session, t *record.Task, sub subje
 	return out, nil
 }
 
-// A stamp tells, without reading a file, that it has not been written.
+// A stamp is a file's size and modification time, which show cheaply whether it was written.
 type stamp struct{ size, modified int64 }
 
 func (sub subject) stamps() (stamps []stamp) {
@@ -197,8 +198,8 @@ func (w *Workspace) subjectOf(s *checkout.Session, t *record.Task) (subject, err
 	return sub, s.Err()
 }
 
-// canTestIn reports whether a checkout that has a change's files will do for the
-// change. If it has other edits too, as a shared one may, only a strict plan minds.
+// canTestIn reports whether a change may be tested in a checkout that has its files. If the checkout has
+// other edits too, a strict plan says no, and any other plan gets a notice.
 func (w *Workspace) canTestIn(s *checkout.Session, files checkout.Files, commit string, strict bool) bool {
 	others := s.Diff(commit, files.Tree).Paths()
 	if !strict {
@@ -207,6 +208,8 @@ func (w *Workspace) canTestIn(s *checkout.Session, files checkout.Files, commit 
 	return !strict || len(others) == 0
 }
 
+// frozenSubject finds where to test a change that was handed off: in its own checkout or the caller's if that
+// still has it, or else in a landing tree.
 func (w *Workspace) frozenSubject(s *checkout.Session, t *record.Task, strict bool) (subject, error) {
 	c, err := w.requireChange(s, t, t.Work)
 	if err != nil {
@@ -250,6 +253,7 @@ func (w *Workspace) Attest(id record.TaskID, gate int, statement string) (_ reco
 	})
 }
 
+// attested returns the change and the tree that an attestation of a task is about.
 func (w *Workspace) attested(t *record.Task) (tested record.Tested, err error) {
 	if work := t.LastWork(); t.Frozen() && work != nil {
 		return record.Tested{Change: work.Commit, Tree: work.Tree}, nil

@@ -1,6 +1,7 @@
-// Package land is where tasks meet code. Its operations are the methods of
-// [Workspace]: start, hand off, verify, approve, land and close. Each is whole,
-// so a caller puts no steps together.
+// Package land does the git work of tasks. Its operations are the methods of
+// [Workspace]: start, hand off, verify, approve, land and close. Each is complete
+// in one call. They may write refs and worktrees, run gates and hooks, and push
+// and fetch changes.
 //
 // A task's work is a change: a commit of its files, on a base that was recorded.
 // Verdicts and evidence name that commit. A landing is the tip of a branch plus
@@ -118,7 +119,7 @@ func (w *Workspace) updateTask(rule taskRule) (detail record.TaskDetail, err err
 	return detail, err
 }
 
-// Farm returns the clone's managed worktrees.
+// Farm returns the manager of the clone's worktrees.
 func (w *Workspace) Farm() (*worktree.Manager, error) {
 	policy, err := worktree.ReadPolicy(w.here.Repo)
 	if err != nil {
@@ -148,8 +149,8 @@ type Limits struct {
 	MaxOutput int
 }
 
-// runner refuses checks that this clone does not trust. root is where they will
-// run, if that is another checkout than the caller's.
+// runner returns a runner for checks, and refuses those that this clone does not trust. roots lists the
+// checkouts, besides the caller's, whose secret files must be masked in the output.
 func (w *Workspace) runner(limits Limits, checks []record.Check, roots ...string) (shell.Runner, error) {
 	for _, check := range checks {
 		if !check.Stored() {
@@ -166,8 +167,8 @@ func (w *Workspace) runner(limits Limits, checks []record.Check, roots ...string
 	}, err
 }
 
-// checkRecordable refuses a store that could not take a record, so that nobody
-// waits for a result that would be lost.
+// checkRecordable fails early if the store cannot be written, so that nobody waits for a run whose result
+// would be lost.
 func (w *Workspace) checkRecordable() error {
 	repo := w.Tracker.Store().Repo()
 	dirs := []string{repo.LocalDir().Path, filepath.Join(repo.CommonDir, "objects"), filepath.Join(repo.CommonDir, "refs", "stint")}

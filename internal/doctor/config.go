@@ -35,7 +35,7 @@ func (d *Doctor) refspecs() []Finding {
 	return findings
 }
 
-// planScaffold leaves what the user has edited.
+// planScaffold plans an update of the scaffold that keeps the user's edits.
 func (d *Doctor) planScaffold() (*scaffold.Change, error) {
 	return scaffold.Plan(d.WorkTree, scaffold.Options{KeepEdits: true})
 }

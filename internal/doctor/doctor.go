@@ -69,7 +69,8 @@ func (d *Doctor) Run() Report {
 	return report
 }
 
-// repairAndRecheck repairs and examines again, so only what has really gone counts as fixed.
+// repairAndRecheck runs the repair and then the check again, so that only what has really gone is reported as
+// fixed.
 func (c check) repairAndRecheck(before []Finding) []Finding {
 	did, err := c.repair()
 	left := c.examine()
@@ -91,7 +92,7 @@ func (c check) repairAndRecheck(before []Finding) []Finding {
 
 func (d *Doctor) store() *gitstore.Store { return d.Tracker.Store() }
 
-// found makes a finding of an error, and none of nil.
+// found turns an error into a finding. It returns none for nil.
 func found(status Status, err error, fix string) []Finding {
 	if err == nil {
 		return nil

@@ -32,7 +32,8 @@ func (d *Doctor) objects() []Finding {
 	return append(found(Broken, err, "make the git directory readable"), each(Broken, losses, fixIt)...)
 }
 
-// recoverObjects asks the remote first. Without Rewind, it goes back only once it knows that the remote cannot help.
+// recoverObjects fetches lost objects from the remote, and rewinds the store if some are still missing. If
+// the remote cannot be asked, it rewinds only when Rewind is set.
 func (d *Doctor) recoverObjects() (string, error) {
 	did, err := d.fetchObjects()
 	if err != nil && !d.Rewind {
@@ -61,6 +62,7 @@ func (d *Doctor) fetchObjects() (did string, _ error) {
 	return did, err
 }
 
+// rewind moves the store back to the last commit that has all its objects.
 func (d *Doctor) rewind() (string, error) {
 	const elsewhere = "set sync-remote to a clone that has it, and run " + fixIt
 	switch r, err := d.store().PlanRetreat(); {

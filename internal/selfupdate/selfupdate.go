@@ -1,7 +1,7 @@
 // Package selfupdate replaces the running binary with the latest release.
 //
 // The swap is the last step and is one rename, so whatever fails leaves the
-// installed binary as it was. Five gates come before it:
+// installed binary as it was. Five checks come before it:
 //
 //  1. The installed binary is a release, unless the caller forces it.
 //  2. No package manager owns it.
@@ -54,7 +54,7 @@ func (i Install) IsBehind(r Release) bool {
 	return i.IsRelease() && semver.Compare(i.Version, r.Version) < 0
 }
 
-// CheckReplaceable is gates 1 and 2.
+// CheckReplaceable refuses a binary that a package manager owns and, unless forced, a development build.
 func (i Install) CheckReplaceable(force bool) error {
 	if !force && !i.IsRelease() {
 		return record.Invalid.Errorf("%s is a development build, which no release can be compared with", i.Version).
@@ -80,8 +80,8 @@ func managerOf(binary string) (name, upgrade string) {
 	return "", ""
 }
 
-// Stage is gates 3 and 4. It puts a release's binary beside the installed one,
-// where a rename is atomic. The caller must call [Staged.Discard].
+// Stage downloads a release, verifies its checksum and its version, and puts its binary beside the installed
+// one, where a rename is atomic. The caller must call [Staged.Discard].
 func (i Install) Stage(ctx context.Context, r Release) (*Staged, error) {
 	dir, err := os.MkdirTemp(filepath.Dir(i.Path), ".stint-upgrade-")
 	if err != nil {

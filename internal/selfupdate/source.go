@@ -70,7 +70,7 @@ func findRelease(checksums []byte, goos, goarch string) (latest Release, _ error
 	return latest, nil
 }
 
-// download is gate 3.
+// download fetches a release's archive, and verifies its checksum.
 func (s Source) download(ctx context.Context, r Release) ([]byte, error) {
 	data, err := s.fetch(ctx, r.archive, 10*time.Minute)
 	if err != nil {
@@ -111,6 +111,7 @@ func get(ctx context.Context, address string, limit time.Duration) ([]byte, erro
 // checksums come the same way as the archive, and are worth only as much.
 type secureTransport struct{ next http.RoundTripper }
 
+// RoundTrip implements [http.RoundTripper].
 func (t secureTransport) RoundTrip(request *http.Request) (*http.Response, error) {
 	if !isSecure(request.URL) {
 		return nil, errors.New("a release must come over https")

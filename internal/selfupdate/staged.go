@@ -17,7 +17,7 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// Staged is a new binary that has passed gates 3 and 4.
+// Staged is a new binary whose checksum and version are verified, and that is not installed yet.
 type Staged struct{ path, target string }
 
 func (s *Staged) fill(ctx context.Context, source Source, r Release) error {
@@ -67,7 +67,8 @@ func (s *Staged) checkVersion(ctx context.Context, want string) error {
 	return nil
 }
 
-// Reconcile is gate 5. It returns the new binary's report, whose shape is that binary's to say.
+// Reconcile has the new binary update a project's scaffold. It returns that binary's report as raw JSON,
+// since a newer version may give it another shape.
 func (s *Staged) Reconcile(ctx context.Context, project string) (json.RawMessage, error) {
 	report, err := s.run(ctx, project, "upgrade", "--scaffold-only")
 	if err != nil {

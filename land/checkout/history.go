@@ -73,7 +73,7 @@ func (s *Session) Commit(tree, message string, parents ...string) string {
 	return s.code.PutCommit(commit)
 }
 
-// Extend returns a commit with a tree: the given one if it has that already, else a child of it.
+// Extend returns a child of commit that has the given tree, or commit itself if it already has that tree.
 func (s *Session) Extend(commit, tree, message string) string {
 	if commit != "" && tree == s.TreeOf(commit) {
 		return commit
@@ -120,7 +120,8 @@ func (s *Session) MergeBase(commit string, others ...string) string {
 	return s.merged(strings.Fields(out)...)
 }
 
-// Join returns a commit that has all of two, which is one of them if it can be.
+// Join returns a commit that has both commits in its history: the later one if it contains the other, or else
+// a merge.
 func (s *Session) Join(first, second string) string {
 	if second == "" || first == second {
 		return first
@@ -132,7 +133,7 @@ func (s *Session) Join(first, second string) string {
 	return s.merged(first, second)
 }
 
-// merged merges commits of which none has another. In a file where they collide, the earliest in the list wins.
+// merged merges commits that have diverged. In a file where they conflict, the earliest in the list wins.
 func (s *Session) merged(commits ...string) (joined string) {
 	for _, next := range commits {
 		if joined == "" {

@@ -16,9 +16,8 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// scratchIndex returns a runner with an index of its own, which starts as the real
-// one, so that git need not read every file. The copy keeps its time, by which git
-// knows what may be stale.
+// scratchIndex returns a runner with a temporary copy of the index, so that git need not read every file. The
+// copy keeps the modification time, which git uses to tell which entries may be stale.
 func (s *Session) scratchIndex() git.Runner {
 	s.indexes++
 	index := filepath.Join(s.scratchDir(), strconv.Itoa(s.indexes))
@@ -85,8 +84,8 @@ func (c *Checkout) Occupied(file string, removed record.Paths) (found bool) {
 	return found
 }
 
-// Rewrite changes the files on disk by the new side of some changes, whatever they hold
-// now. files is how the caller last captured them. It leaves the index alone.
+// Rewrite writes the new side of some changes to the files on disk, whatever they hold now. files is the
+// caller's latest capture. It leaves the index alone.
 func (s *Session) Rewrite(files Files, c Changes) {
 	if len(c) == 0 {
 		return

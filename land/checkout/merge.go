@@ -34,8 +34,8 @@ func (s *Session) Merge(base, ours, theirs string) (tree string, collided []stri
 	return tree, record.NewPaths(append(answer[1:], badlyMerged...)...)
 }
 
-// contested reports whether a tree has something else than either side of a
-// change at its path. A file that is gone may have been renamed, which only git can tell.
+// contested reports whether a change needs a real merge, because the tree has neither its old nor its new
+// version of the file. A missing file counts too: it may have been renamed, which only git can tell.
 func (s *Session) contested(tree string, c record.FileDelta) bool {
 	found, exact := s.find(tree, c.Path)
 	if !exact || found.IsDir() {
@@ -59,13 +59,15 @@ func (s *Session) TakeFrom(source, tree string, files []string) string {
 	return s.Overlay(tree, s.Diff(tree, source).Under(record.NewPaths(files...)))
 }
 
-// Holds reports whether applying the change from base to theirs would alter nothing in a tree. A collision is not holding.
+// Holds reports whether a tree already contains the change from base to theirs: merging it would alter
+// nothing, and would not conflict.
 func (s *Session) Holds(tree, base, theirs string) bool {
 	merged, collided := s.Merge(base, tree, theirs)
 	return len(collided) == 0 && merged == s.TreeOf(tree) && s.err == nil
 }
 
-// Missing keeps the changes of which a tree has nothing: undoing them there would alter nothing.
+// Missing returns the changes of which a tree has no part. It tests that by reverting them, which alters
+// nothing in such a file.
 func (s *Session) Missing(tree string, c Changes) Changes {
 	c = c.Where(func(c record.FileDelta) bool { return s.Entry(tree, c.Path) != c.New })
 	if len(c) == 0 {

@@ -11,7 +11,8 @@ import (
 // user's. That reports no collision, whatever it keeps, drops or makes up. So its
 // result counts only if it does to the file what the change does.
 
-// badDriverMerges lists those of some files that a driver has merged into something else than ours with the change from base to theirs.
+// badDriverMerges lists the files that a merge driver has merged into anything other than ours plus the
+// change from base to theirs.
 func (s *Session) badDriverMerges(files record.Paths, base, ours, theirs, merged string) []string {
 	return slices.DeleteFunc(s.withMergeDriver(files), func(file string) bool {
 		return keepsChange(s.countLines(base, file), s.countLines(ours, file), s.countLines(theirs, file), s.countLines(merged, file))
@@ -50,8 +51,8 @@ func (s *Session) countLines(tree, file string) lineCounts {
 	return counts
 }
 
-// keepsChange reports whether a merge adds and removes the lines that the change from base
-// to theirs does, and no others. A line that both sides added or removed may count once.
+// keepsChange reports whether a merge adds and removes exactly the lines that the change from base to theirs
+// does. A line that both sides added may appear once or twice, and likewise for one that both removed.
 func keepsChange(base, ours, theirs, merged lineCounts) bool {
 	for _, version := range []lineCounts{base, ours, theirs, merged} {
 		for line := range version {

@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// Each ref ends with its own commit, so a hand-off that is then refused cannot displace one that was taken.
+// Each ref's name ends with its commit, so a hand-off that is refused cannot overwrite the ref of an accepted one.
 const (
 	// WorkRefs holds UID/COMMIT for each change that has not landed.
 	WorkRefs = "refs/stint-local/work/"
@@ -38,7 +38,8 @@ func (s *Session) Descendants(commit string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(tips)))
 }
 
-// Sweep starts the 30 days of each change that is not needed any more, and lets go of those whose days are over.
+// Sweep moves the changes that are no longer needed to the kept refs, and deletes the kept refs that are over
+// 30 days old.
 func (s *Session) Sweep(now time.Time, needed func(commit string) bool) {
 	var orders []string
 	moved, expired := map[string]bool{}, map[string]string{}

@@ -42,7 +42,7 @@ func (c *Checkout) Begin() *Session {
 // In returns the session as it goes on in another worktree of the clone.
 func (s *Session) In(other *Checkout) *Session { return &Session{other, s.objects} }
 
-// End cleans up. A failure of the session replaces *err, which may be only its consequence.
+// End cleans up. If the session failed, that error replaces *err, which is often only a consequence of it.
 func (s *Session) End(err *error) {
 	_ = s.code.Close() // it only read through what it closes
 	if s.scratch != "" {
@@ -65,7 +65,7 @@ func (s *Session) scratchDir() string {
 // Err returns the session's first failure.
 func (s *Session) Err() error { return s.err }
 
-// Fail ends the session's work, unless err is nil.
+// Fail records the session's first error, after which its steps do nothing. It ignores nil.
 func (s *Session) Fail(err error) {
 	if s.err == nil {
 		s.err = record.Unavailable.Wrap(err)
@@ -114,7 +114,7 @@ func (s *Session) Ask(args ...string) (out string, yes bool) {
 // Fields splits what git prints under -z.
 func Fields(out string) []string { return NonEmpty(strings.Split(out, "\x00")...) }
 
-// NonEmpty drops the empty names.
+// NonEmpty returns the names that are not empty.
 func NonEmpty(names ...string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "" })
 }

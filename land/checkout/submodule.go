@@ -10,8 +10,8 @@ import (
 	"github.com/stint/stint/internal/lib/git"
 )
 
-// readSubmodule sorts a submodule that differs from its staged pointer. state is
-// git's S<c><m><u>: another commit, modified files, untracked files.
+// readSubmodule classifies a submodule that differs from its staged pointer. state is git's S<c><m><u>:
+// another commit, modified files, untracked files.
 func (s *Session) readSubmodule(f *Files, file, state, pointer string) {
 	if state[2:] != ".." {
 		f.Edited = append(f.Edited, file)
@@ -69,9 +69,10 @@ func Submodules(root string) map[string]string {
 	return names
 }
 
-// UpdateSubmodules checks the submodules out at their pointers in a tree, from
-// those of the clone's other worktrees, so it uses no network. One that is here already
-// moves only from its pointer in the tree before, or forward. It returns those that it could not get.
+// UpdateSubmodules checks out each submodule at the commit that tree points to, and returns those that it
+// could not get. It fetches from the clone's other worktrees, so it uses no network. A submodule that is
+// already checked out moves only if it is still where the tree before had it, or if the move is a
+// fast-forward.
 func (s *Session) UpdateSubmodules(mainTree, before, tree string) (missing []string) {
 	for path, name := range Submodules(s.Root()) {
 		if entry := s.Entry(tree, path); IsSubmodule(entry) {
@@ -171,8 +172,8 @@ func (m submodule) checkOut(commit string) error {
 	return err
 }
 
-// UnsavedRepositories lists the repositories among a work tree's tracked files
-// that have commits which neither a remote nor their twin under source has.
+// UnsavedRepositories lists the submodules of a work tree whose removal would lose commits: those that
+// neither a remote nor the same submodule under source has.
 func UnsavedRepositories(root, source string) (unsaved []string) {
 	out, _ := inRepository(root, "ls-files", "-z", "--stage") // a tree that git cannot read is refused for that
 	for _, line := range Fields(out) {

@@ -28,6 +28,7 @@ type output struct {
 	log   *os.File
 }
 
+// Write implements [io.Writer]. It never fails.
 func (o *output) Write(p []byte) (int, error) {
 	if o.echo != nil {
 		_, _ = o.echo.Write(p) // a closed terminal must not fail the command

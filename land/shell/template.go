@@ -6,10 +6,11 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// Expand puts a scope in the place of {scope}. Each token is one word to the
-// shell, and never an option. Quotes directly around {scope} are dropped; inside
-// longer quotes a token that needs its own is refused, since they would end the
-// template's and leave it bare.
+// Expand replaces {scope} in a template with a task's scope. Each path becomes one word to the shell, and
+// never an option.
+//
+// Quotes directly around {scope} are dropped. Inside longer quotes, as in sh -c 'go test {scope}', a path
+// that needs quoting is refused, since its quotes would close the template's.
 func Expand(template string, scope []string) (string, error) {
 	words := make([]string, len(scope))
 	plain := true

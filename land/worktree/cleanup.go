@@ -42,8 +42,8 @@ type Cleanup struct {
 	intact, diverged []placedFile
 }
 
-// Cleanup inverts the receipts of worktrees and removes their checkouts. If any
-// of them lacks the consent that it needs, nothing changes.
+// Cleanup removes worktrees, or with FilesOnly just the files that setup placed in them. If any of them lacks
+// the consent that it needs, nothing changes.
 func (mgr *Manager) Cleanup(s Sweep) ([]*Cleanup, error) {
 	unlock, err := mgr.lock(s.DryRun)
 	if err != nil {

@@ -65,7 +65,7 @@ func (mgr *Manager) Stashes() (count int) {
 	return count
 }
 
-// inspect does not count the files that setup placed as untracked.
+// inspect reads a tree's git status. The files that setup placed do not count as untracked.
 func inspect(t Tree) Row {
 	r := readReceipt(t.GitDir)
 	row := Row{Tree: t, Managed: t.Name != "", Receipt: r != nil, Scaffold: exists(filepath.Join(t.Path, ".stint", "scaffold.lock"))}

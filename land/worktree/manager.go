@@ -1,9 +1,10 @@
-// Package worktree manages a farm of git worktrees beside a clone.
+// Package worktree manages git worktrees in a directory beside a clone: those of
+// tasks, plain named ones, and the landing trees in which stint tests code.
 //
-// Setting one up checks out a branch, places the local files that a checkout
-// cannot carry, writes a receipt in the worktree's git directory, and runs the
-// policy's setup command. Cleaning up inverts that receipt. The farm also holds
-// the landing trees. Nothing here changes a record or uses the network.
+// Setting one up checks out a branch, places the local files that git does not
+// track, lists them in a receipt in the worktree's git directory, and runs the
+// policy's setup command. Cleaning up uses the receipt to tell those files from
+// the user's work. Nothing here changes a record or uses the network.
 package worktree
 
 import (
@@ -17,7 +18,7 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// A Manager is the directory that holds one clone's managed worktrees.
+// A Manager sets up, lists and cleans up one clone's managed worktrees, which are all under Dir.
 type Manager struct {
 	Dir string
 
@@ -29,7 +30,7 @@ type Manager struct {
 // A Lookup returns the task with a uid, which last had an id, or nil if there is none.
 type Lookup func(id record.TaskID, uid string) (*record.Task, error)
 
-// Open finds a clone's farm, which is the same from any of its worktrees. It creates nothing.
+// Open returns a clone's manager, whose directory is the same from any of its worktrees. It creates nothing.
 func Open(repo *gitstore.Repo, policy Policy, tasks Lookup) (*Manager, error) {
 	mgr := &Manager{repo: repo, policy: policy, tasks: tasks}
 	clone := cmp.Or(mainTree(repo), repo.CommonDir)
@@ -58,8 +59,8 @@ func mainTree(repo *gitstore.Repo) string {
 	return main.WorkTree
 }
 
-// outermost returns the top superproject of a submodule, and otherwise the
-// clone: beside a submodule is still inside a work tree.
+// outermost returns the top superproject of a submodule, and otherwise the clone. Worktrees go beside that,
+// since a directory beside a submodule is still inside a work tree.
 func outermost(clone string, repo *gitstore.Repo) string {
 	for filepath.Dir(repo.CommonDir) != clone {
 		super, _ := git.Runner{Dir: clone}.Run("rev-parse", "--show-superproject-working-tree")
@@ -115,8 +116,8 @@ func (mgr *Manager) git() git.Runner {
 	return git.Runner{Dir: cmp.Or(mgr.repo.WorkTree, mgr.repo.CommonDir)}
 }
 
-// lock keeps other stint processes out of the farm: git's worktree commands
-// fail when they meet another that is half done.
+// lock lets one stint process at a time add or remove worktrees: git's worktree commands fail when they meet
+// another that is half done.
 func (mgr *Manager) lock(dryRun bool) (unlock func(), err error) {
 	if dryRun {
 		return func() {}, nil

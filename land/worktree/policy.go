@@ -36,7 +36,7 @@ const (
 	Skip    Strategy = "skip"
 )
 
-// A Policy says where the farm is, and what a new worktree needs beyond its checkout.
+// A Policy says where managed worktrees go, and what a new one needs beyond its checkout.
 type Policy struct {
 	Dir     string  `json:"farm_dir"`
 	Entries []entry `json:"entries"`

@@ -27,7 +27,7 @@ const (
 
 // A Request asks for a worktree.
 type Request struct {
-	// Name is both the directory in the farm and the branch. A task needs none.
+	// Name is both the directory under [Manager.Dir] and the branch. A task needs none.
 	Name string
 	// From is the trunk, and the commit of it that a new branch starts at.
 	From checkout.Anchor
@@ -93,7 +93,8 @@ func (mgr *Manager) Setup(ctx context.Context, r Request) (*Setup, error) {
 	return s, s.explain(mgr.runSetup(ctx, session, r.Runner, base, &s.Prepared))
 }
 
-// create does the part of a setup that needs the farm to itself.
+// create adds the worktree, places its files and gives it its task's work. It is the part of a setup that
+// holds the lock.
 func (mgr *Manager) create(r Request) (*Setup, error) {
 	unlock, err := mgr.lock(r.DryRun)
 	if err != nil {

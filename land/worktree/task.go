@@ -137,7 +137,8 @@ func (mgr *Manager) unsaved(t Tree) (risks []string) {
 	return risks
 }
 
-// canDeleteBranch reports whether a tree is on its task's own branch, and all the work on that is in a kept commit.
+// canDeleteBranch reports whether a tree is on a branch that stint made for its task, and deleting that would
+// lose nothing: its commits were handed off, or are on the trunk.
 func (mgr *Manager) canDeleteBranch(t Tree) bool {
 	if t.task == nil || t.Branch == "" {
 		return false
@@ -152,7 +153,8 @@ func (mgr *Manager) canDeleteBranch(t Tree) bool {
 	return err == nil && (handedOff || t.Head == m.Base || len(s.Unreached([]string{t.Head}, s.Tips(m.Trunk)...)) == 0) && s.Err() == nil
 }
 
-// deleteBranch keeps the branch's own commits for a while, as changes are kept.
+// deleteBranch deletes a task's branch. Its commits are kept for 30 days, unless the main worktree's branch
+// has them.
 func (mgr *Manager) deleteBranch(t Tree, now time.Time) (err error) {
 	repo := *mgr.repo
 	repo.WorkTree = ""

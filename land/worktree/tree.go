@@ -12,7 +12,7 @@ import (
 
 // A Tree is one of the clone's worktrees.
 type Tree struct {
-	// Name is its place in the farm. A tree outside the farm has none, and is not managed.
+	// Name is its path from [Manager.Dir]. A tree outside that has none, and is not managed.
 	Name   string `json:"name"`
 	Path   string `json:"path"`
 	Branch string `json:"branch"`

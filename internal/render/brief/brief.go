@@ -1,4 +1,5 @@
-// Package brief writes the prompt that hands a task to an agent.
+// Package brief writes the prompt that hands a task to an agent, and the
+// orientation that stint prime prints. It only formats what it is given.
 package brief
 
 import (
@@ -108,7 +109,7 @@ func bullets(acceptance string) string {
 	return cmp.Or(out.String(), "- None is written. Judge by the title and the description.\n")
 }
 
-// plain keeps a user's text from opening or closing the fence.
+// plain escapes the stint-context tags in a user's text, so that it cannot open or close the context block.
 func plain(s string) string {
 	parts := strings.Split(s, "<")
 	for i := 1; i < len(parts); i++ {

@@ -9,7 +9,8 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// An allowance is how much of the task's surroundings a brief may hold.
+// An allowance limits the context in a brief: the rows of a list, the notes, and the runes of a text. omitted
+// collects what was cut.
 type allowance struct {
 	rows, notes, runes int
 	omitted            []string

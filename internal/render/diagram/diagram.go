@@ -1,4 +1,5 @@
 // Package diagram writes a graph of tasks in the languages of Mermaid and Graphviz.
+// It only formats what it is given.
 package diagram
 
 import (
@@ -41,7 +42,7 @@ func label[ID ~int64](id ID, title string) string {
 	return fmt.Sprintf("%d: %s", id, text.Cut(text.Line(title), longestLabel))
 }
 
-// statusText says in words what a node's colour says.
+// statusText gives a node's status and holder, for a reader who cannot see its colour.
 func statusText(n insight.GraphNode) string {
 	if n.ClaimedBy == "" {
 		return string(n.Status)

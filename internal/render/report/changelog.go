@@ -1,4 +1,5 @@
-// Package report writes what a plan did as Markdown.
+// Package report writes what a plan did as Markdown: its changelog and its proof.
+// It reads neither the store nor the repository.
 package report
 
 import (

@@ -45,7 +45,8 @@ func (p Printer) Board(b insight.Board, height int) string {
 	return page.String()
 }
 
-// shareLines gives each band its heading, and then deals the lines left to those that can use them.
+// shareLines divides the lines that are left among the bands. Each gets one for its heading, and then they
+// take turns while they have more to show.
 func (p *page) shareLines(bands [][]insight.BoardColumn, left int, spaced bool) []int {
 	rooms := slices.Repeat([]int{1}, len(bands))
 	wants := make([]int, len(bands))
@@ -67,7 +68,8 @@ func (p *page) shareLines(bands [][]insight.BoardColumn, left int, spaced bool) 
 	return rooms
 }
 
-// lanesAcross returns how many lanes stand side by side, so that every band is full.
+// lanesAcross returns how many lanes, one for each status, fit side by side. It divides the number of lanes,
+// so that every row of lanes, or band, is full.
 func lanesAcross(lanes, width int) int {
 	across := max(1, (width+len(gap))/(narrowestLane+len(gap)))
 	for lanes%across != 0 {
@@ -138,7 +140,7 @@ func (p *page) lane(column insight.BoardColumn, width, room int) []cell {
 	return lines
 }
 
-// card is a task's title, and under it its holder. What colour says, words say too.
+// card draws a task's title, and under it its holder. Whatever a colour shows is also in the text.
 func (p *page) card(task insight.Card) []cell {
 	id := fmt.Sprintf("%d ", task.ID)
 	title := cell{text: id + text.Line(task.Title)}

@@ -1,5 +1,6 @@
 // Package table shows replies to people. It works from their JSON, so every
-// command has a readable form without code of its own.
+// command has a readable form without code of its own. It touches nothing but
+// the [Printer]'s stream.
 package table
 
 import (
@@ -24,7 +25,7 @@ type Printer struct {
 	Now   time.Time
 }
 
-// A page is output in the making.
+// A page collects output, so that it is written in one piece.
 type page struct {
 	Printer
 	strings.Builder
