@@ -78,7 +78,8 @@ func chainFor(s *checkout.Session, t *record.Task, b base, earlier []handOff) ch
 				now.entry = s.Entry(b.commit, change.Path)
 			}
 			// If the branch has changed the file since, the hand-off was committed, or is out of date.
-			sameBase := (h.work.Fork == "" || s.Has(h.work.Fork)) && s.Entry(h.work.Fork, change.Path) == s.Entry(b.fork, change.Path)
+			hasFork := h.work.Fork == "" || s.Has(h.work.Fork)
+			sameBase := hasFork && s.Entry(h.work.Fork, change.Path) == s.Entry(b.fork, change.Path)
 			if change.Old != now.entry && !sameBase {
 				continue
 			}

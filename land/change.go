@@ -44,11 +44,13 @@ func (w *Workspace) requireChange(s *checkout.Session, t *record.Task, work *rec
 func errElsewhere(t *record.Task, fetchFailure error) error {
 	place := t.Whereabouts(t.LastWork().Origin)
 	if fetchFailure != nil {
-		return record.Unavailable.Errorf("the change of task %d is in %s, and could not be fetched: %w", t.ID, place, fetchFailure).
+		return record.Unavailable.Errorf("the change of task %d is in %s, and could not be fetched: %w",
+			t.ID, place, fetchFailure).
 			WithHint("try again, or git fetch a branch that has its files")
 	}
 	return record.Invalid.Errorf("the change of task %d is in %s, and this one does not have it", t.ID, place).
-		WithHint("there, run stint config set share-work true and stint sync; or commit and push its branch there, and git fetch here").
+		WithHint("there, run stint config set share-work true and stint sync; " +
+			"or commit and push its branch there, and git fetch here").
 		WithData(fileList{checkout.Changes(t.LastWork().Changes).Paths()})
 }
 
@@ -56,7 +58,8 @@ func errElsewhere(t *record.Task, fetchFailure error) error {
 func apply(s *checkout.Session, tree string, c change, work *record.Work) (merged string, collided []string) {
 	var committed checkout.Changes
 	for _, file := range work.Changes {
-		if file.Committed != "" && s.Entry(tree, file.Path) == file.Committed { // the change is an edit of that very version
+		// The change is an edit of that very version.
+		if file.Committed != "" && s.Entry(tree, file.Path) == file.Committed {
 			committed = append(committed, record.FileDelta{Path: file.Path, New: file.Committed})
 		}
 	}
@@ -80,7 +83,9 @@ func holds(s *checkout.Session, commit string, h handOff) bool {
 // hasFiles reports whether a tree has each file exactly as a change leaves it. It compares hashes from the
 // record, so it works even if this clone lacks the change.
 func hasFiles(s *checkout.Session, tree string, work *record.Work) bool {
-	return !slices.ContainsFunc(work.Changes, func(file record.FileDelta) bool { return s.Entry(tree, file.Path) != file.New })
+	return !slices.ContainsFunc(work.Changes, func(file record.FileDelta) bool {
+		return s.Entry(tree, file.Path) != file.New
+	})
 }
 
 // A collision is the data of the error for work that does not merge.
@@ -120,10 +125,15 @@ func errCollision(h handOff, before []handOff, files []string) error {
 	}
 	data := collision{append(slices.Clone(others), t.ID), files}
 	if len(others) == 0 {
-		return record.Invalid.Errorf("the work of task %d collides with what was committed since it started, or needs work that is not landing, in %s", t.ID, record.List(files)).WithData(data).
-			WithHint("git pull, if this branch is behind; else stint task reopen %d --body TEXT, and resolve it in stint worktree setup --task %[1]d; "+
+		return record.Invalid.Errorf("the work of task %d collides with what was committed since it started, "+
+			"or needs work that is not landing, in %s", t.ID, record.List(files)).
+			WithData(data).
+			WithHint("git pull, if this branch is behind; "+
+				"else stint task reopen %d --body TEXT, and resolve it in stint worktree setup --task %[1]d; "+
 				"if a commit has it already, stint phase land %d --record REV", t.ID, t.PhaseID)
 	}
-	return record.Invalid.Errorf("the work of tasks %s collides in %s", record.List(data.Tasks), record.List(files)).WithData(data).
-		WithHint("stint task reopen %d --body TEXT; stint task dep add %[1]d --on %d; and resolve it in stint worktree setup --task %[1]d", t.ID, others[0])
+	return record.Invalid.Errorf("the work of tasks %s collides in %s", record.List(data.Tasks), record.List(files)).
+		WithData(data).
+		WithHint("stint task reopen %d --body TEXT; stint task dep add %[1]d --on %d; "+
+			"and resolve it in stint worktree setup --task %[1]d", t.ID, others[0])
 }

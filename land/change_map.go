@@ -59,7 +59,12 @@ func (w *Workspace) MapChanges(tasks []*record.Task) (_ *ChangeMap, err error) {
 	names := measurableCommits(s, tasks)
 	superseded := reconcile(s, tasks, names)
 	diffs := diffCommits(s, slices.Compact(slices.Sorted(maps.Values(names))))
-	m := changeMapper{commits: map[string]*mappedCommit{}, shares: map[record.TaskID]*TaskChanges{}, files: pathTally{}, directories: pathTally{}}
+	m := changeMapper{
+		commits:     map[string]*mappedCommit{},
+		shares:      map[record.TaskID]*TaskChanges{},
+		files:       pathTally{},
+		directories: pathTally{},
+	}
 	for _, t := range tasks {
 		m.addLinks(t, names, superseded)
 	}
@@ -73,7 +78,8 @@ func diffCommits(s *checkout.Session, commits []string) map[string][]record.File
 	if len(commits) == 0 {
 		return nil
 	}
-	return parseNumstat(s.Feed(commits, "diff-tree", "--stdin", "-r", "--root", "--numstat", "-z", "--find-renames", "--diff-merges=first-parent"))
+	return parseNumstat(s.Feed(commits, "diff-tree", "--stdin", "-r", "--root", "--numstat", "-z",
+		"--find-renames", "--diff-merges=first-parent"))
 }
 
 // A mappedCommit is a commit with the tasks that link it.

@@ -17,7 +17,9 @@ func measurableCommits(s *checkout.Session, tasks []*record.Task) map[string]str
 	}
 	slices.Sort(links)
 	// Format 1 also kept links to branches, which would name another commit tomorrow.
-	links = slices.DeleteFunc(slices.Compact(links), func(link string) bool { return strings.Trim(link, "0123456789abcdefABCDEF") != "" })
+	links = slices.DeleteFunc(slices.Compact(links), func(link string) bool {
+		return strings.Trim(link, "0123456789abcdefABCDEF") != ""
+	})
 	if len(links) == 0 {
 		return nil
 	}

@@ -57,7 +57,7 @@ func measureNewFile(root, path string) (record.FileChange, error) {
 		if err != nil {
 			return change, err
 		}
-		change.Additions = change.Additions + bytes.Count(chunk[:n], []byte("\n"))
+		change.Additions += bytes.Count(chunk[:n], []byte("\n"))
 		lastByte = chunk[n-1]
 	}
 	if lastByte != '\n' {

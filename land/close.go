@@ -79,8 +79,9 @@ func uncommitted(s *checkout.Session, c *judge.Closing, files checkout.Files, re
 		return nil
 	}
 	return []judge.PlanObstacle{{
-		Kind: judge.UncommittedFiles, Problem: "the gates would run on uncommitted changes to " + record.List(dirty.Paths()),
-		Fix: "land, commit or ignore them, or git stash --include-untracked",
+		Kind:    judge.UncommittedFiles,
+		Problem: "the gates would run on uncommitted changes to " + record.List(dirty.Paths()),
+		Fix:     "land, commit or ignore them, or git stash --include-untracked",
 	}}
 }
 
@@ -90,8 +91,9 @@ func (h history) obstacles(t *record.Task, strict bool) (found []judge.PlanObsta
 		if link.Kind == record.CommitLink && !h.has(link.Value) && !h.excused(t, link, strict) {
 			found = append(found, judge.PlanObstacle{
 				Kind: judge.UnreachableCommit, TaskID: t.ID,
-				Problem: fmt.Sprintf("task %d links the commit %.80q, which is not in the history of HEAD", t.ID, link.Value),
-				Fix:     reachFix(t, link),
+				Problem: fmt.Sprintf("task %d links the commit %.80q, which is not in the history of HEAD",
+					t.ID, link.Value),
+				Fix: reachFix(t, link),
 			})
 		}
 	}

@@ -28,7 +28,8 @@ func ReadCoverage(name, report string) (*record.Coverage, error) {
 		err = errors.New("it measures no code")
 	}
 	if err != nil {
-		return nil, record.Invalid.Errorf("%s is not an LCOV trace or a Go cover profile: %w", name, err).WithHint("add --coverage FILE, or --no-coverage REASON")
+		return nil, record.Invalid.Errorf("%s is not an LCOV trace or a Go cover profile: %w", name, err).
+			WithHint("add --coverage FILE, or --no-coverage REASON")
 	}
 	c.Percent = math.Round(1000*float64(c.Covered)/float64(c.Total)) / 10
 	return c, nil
@@ -99,8 +100,8 @@ func readLCOV(lines []string, c *record.Coverage) error {
 	}
 	for _, s := range sources {
 		if len(s.hit) == 0 && s.found > 0 {
-			c.Total = c.Total + s.found
-			c.Covered = c.Covered + max(0, min(s.count, s.found))
+			c.Total += s.found
+			c.Covered += max(0, min(s.count, s.found))
 		}
 		for _, hit := range s.hit {
 			c.Total++

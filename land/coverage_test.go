@@ -28,7 +28,10 @@ func TestReadCoverage(t *testing.T) {
 			t.Errorf("%s: got %+v, %v; want %d of %d", name, got, err, c.covered, c.total)
 		}
 	}
-	for _, report := range []string{"", "all tests pass", "mode: set\n", "mode: set\na.go:1", "SF:a.js\nDA:1,1\n", "DA:1,1\n", "SF:a\nDA:x\nend_of_record", "<coverage/>"} {
+	for _, report := range []string{
+		"", "all tests pass", "mode: set\n", "mode: set\na.go:1", "SF:a.js\nDA:1,1\n", "DA:1,1\n",
+		"SF:a\nDA:x\nend_of_record", "<coverage/>",
+	} {
 		if got, err := land.ReadCoverage("report", report); err == nil {
 			t.Errorf("%q was read as %+v", report, got)
 		}
@@ -39,7 +42,8 @@ func FuzzReadCoverage(f *testing.F) {
 	const huge = "9223372036854775807"
 	for _, seed := range []string{
 		lcov, profile, "SF:a\nLF:10\nLH:-7\nend_of_record", "mode: set\na.go:1.1,2.2 -3 1\n",
-		"SF:a\nLF:" + huge + "\nend_of_record\nSF:b\nLF:2\nLH:2\nend_of_record", "mode: set\na.go:1.1,2.2 " + huge + " 0\na.go:3.1,4.2 2 1\n",
+		"SF:a\nLF:" + huge + "\nend_of_record\nSF:b\nLF:2\nLH:2\nend_of_record",
+		"mode: set\na.go:1.1,2.2 " + huge + " 0\na.go:3.1,4.2 2 1\n",
 	} {
 		f.Add(seed)
 	}

@@ -63,7 +63,13 @@ func (w *Workspace) changeDiff(s *checkout.Session, t *record.Task) (Diff, error
 		return Diff{}, err
 	}
 	own := s.Diff(c.base, c.commit)
-	d := Diff{Source: InChange, Commit: t.Work.Commit, Files: t.Work.Changes, LeftOut: t.Work.LeftOut, Patch: s.Patch(own) + committedPatch(s, t.Work)}
+	d := Diff{
+		Source:  InChange,
+		Commit:  t.Work.Commit,
+		Files:   t.Work.Changes,
+		LeftOut: t.Work.LeftOut,
+		Patch:   s.Patch(own) + committedPatch(s, t.Work),
+	}
 	if previous := t.PreviousChange(); s.Has(previous) {
 		files := append(s.Diff(s.Parent(previous), previous), own...).Set()
 		d.Previous = previous
@@ -91,9 +97,12 @@ func committedPatch(s *checkout.Session, work *record.Work) string {
 func (w *Workspace) draftDiff(s *checkout.Session, t *record.Task) (Diff, error) {
 	d, err := w.draftOf(s, t)
 	if err == nil && d == nil {
-		claimedHere := slices.ContainsFunc(t.Starts, func(start record.Start) bool { return w.here.WithToken(start.Checkout) != nil })
+		claimedHere := slices.ContainsFunc(t.Starts, func(start record.Start) bool {
+			return w.here.WithToken(start.Checkout) != nil
+		})
 		if len(t.Starts) > 0 && !claimedHere {
-			return Diff{}, record.NotFound.Errorf("task %d was claimed in another clone, or in a worktree that is gone, and has handed off nothing", t.ID).
+			return Diff{}, record.NotFound.Errorf("task %d was claimed in another clone, "+
+				"or in a worktree that is gone, and has handed off nothing", t.ID).
 				WithHint("if its work is here, stint task link add %d --changed", t.ID)
 		}
 		d, err = w.draftIn(s, t)
@@ -105,7 +114,12 @@ func (w *Workspace) draftDiff(s *checkout.Session, t *record.Task) (Diff, error)
 	if len(t.Files()) > 0 {
 		own = d.taken()
 	}
-	return Diff{Source: InWorktree, Files: s.Measure(d.before, s.Overlay(d.before, own)), LeftOut: d.secrets, Patch: s.Patch(own)}, nil
+	return Diff{
+		Source:  InWorktree,
+		Files:   s.Measure(d.before, s.Overlay(d.before, own)),
+		LeftOut: d.secrets,
+		Patch:   s.Patch(own),
+	}, nil
 }
 
 // landedDiff shows what a task has landed. Once git has pruned the task's own versions of the files, it shows
@@ -116,7 +130,9 @@ func landedDiff(s *checkout.Session, t *record.Task) (Diff, error) {
 		own := checkout.Changes(link.Landed.Changes)
 		if !s.HasContents(own) {
 			if !s.Has(link.Value) {
-				return d, record.NotFound.Errorf("task %d landed in commit %s, which this clone does not have", t.ID, link.Value).WithHint("git fetch")
+				return d, record.NotFound.Errorf("task %d landed in commit %s, which this clone does not have",
+					t.ID, link.Value).
+					WithHint("git fetch")
 			}
 			own = s.Diff(s.Parent(link.Value), link.Value).Under(own.Set())
 		}

@@ -61,7 +61,9 @@ func (w *Workspace) draftIn(s *checkout.Session, t *record.Task) (*draft, error)
 		}
 		return !slices.Contains(d.files.LeftOut, c.Path) // it is there, though an earlier task linked it by name
 	})
-	d.secrets = slices.DeleteFunc(record.NewPaths(leftOut...), func(file string) bool { return provided(file) || s.Exists(d.before, file) })
+	d.secrets = slices.DeleteFunc(record.NewPaths(leftOut...), func(file string) bool {
+		return provided(file) || s.Exists(d.before, file)
+	})
 	return d, s.Err()
 }
 
@@ -166,7 +168,8 @@ func (w *Workspace) checkoutsOf(t *record.Task) (places []*checkout.Checkout, _ 
 	}
 	linkedIn := w.here.WithToken(t.LinkedIn)
 	if t.LinkedIn != "" && linkedIn == nil && places == nil && t.Work == nil {
-		return nil, record.Invalid.Errorf("the files of task %d were linked in %s, or in a worktree that is gone", t.ID, t.Whereabouts(t.LinkedIn)).
+		return nil, record.Invalid.Errorf("the files of task %d were linked in %s, or in a worktree that is gone",
+			t.ID, t.Whereabouts(t.LinkedIn)).
 			WithHint("run it there; or if the work is here, stint task link add %d --changed", t.ID)
 	}
 	add(w.here)
@@ -191,18 +194,22 @@ func (d *draft) checkCapturable() error {
 		return err
 	}
 	if unmerged := d.covered(d.files.Unmerged); len(unmerged) > 0 {
-		return refuse(unmerged, "these files have a conflict that is not resolved").WithHint("resolve it, and git add or git rm them; git status says what each side did")
+		return refuse(unmerged, "these files have a conflict that is not resolved").
+			WithHint("resolve it, and git add or git rm them; git status says what each side did")
 	}
 	if edited := d.covered(d.files.Edited); len(edited) > 0 {
-		return refuse(edited, "a change holds only a submodule's pointer, and these have uncommitted edits or an unrelated commit").
+		return refuse(edited, "a change holds only a submodule's pointer, "+
+			"and these have uncommitted edits or an unrelated commit").
 			WithHint("commit inside the submodule and git add it here, or git submodule update --force")
 	}
 	if unnamed := slices.DeleteFunc(d.taken().Paths(), utf8.ValidString); len(unnamed) > 0 {
-		return record.Invalid.Errorf("a change cannot hold a file whose name is not UTF-8: %q", unnamed[0]).WithHint("rename it")
+		return record.Invalid.Errorf("a change cannot hold a file whose name is not UTF-8: %q", unnamed[0]).
+			WithHint("rename it")
 	}
 	nested := d.covered(d.files.Nested)
 	for _, change := range d.taken() {
-		if checkout.IsSubmodule(change.New) && !checkout.IsSubmodule(change.Old) && checkout.Submodules(d.Root())[change.Path] == "" {
+		if checkout.IsSubmodule(change.New) && !checkout.IsSubmodule(change.Old) &&
+			checkout.Submodules(d.Root())[change.Path] == "" {
 			nested = append(nested, change.Path)
 		}
 	}

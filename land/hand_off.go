@@ -53,7 +53,9 @@ func (w *Workspace) Finish(id record.TaskID) (_ record.TaskDetail, err error) {
 
 // checkedTask reads a task and runs a check on it in a preview, so that an operation which the rules will
 // refuse fails before it does any git work.
-func (w *Workspace) checkedTask(id record.TaskID, check func(*workflow.Tx, *record.Task) error) (t *record.Task, err error) {
+func (w *Workspace) checkedTask(
+	id record.TaskID, check func(*workflow.Tx, *record.Task) error,
+) (t *record.Task, err error) {
 	err = w.Records.Preview(func(tx *workflow.Tx) (err error) {
 		t, err = tx.Task(id)
 		if err != nil {
@@ -70,7 +72,9 @@ func (w *Workspace) checkedTask(id record.TaskID, check func(*workflow.Tx, *reco
 // freeze turns a draft, which may be nil, into a change, and runs a rule that records it. seen is the task as
 // it was when the draft was read; freeze fails if it has moved on since. The rule is previewed first, so a
 // change that it refuses gets no ref and is not published.
-func (w *Workspace) freeze(seen *record.Task, d *draft, rule func(*workflow.Tx, *record.Work) (*record.Task, error)) (record.TaskDetail, error) {
+func (w *Workspace) freeze(
+	seen *record.Task, d *draft, rule func(*workflow.Tx, *record.Work) (*record.Task, error),
+) (record.TaskDetail, error) {
 	work, err := w.changeOf(seen, d)
 	if err != nil {
 		return record.TaskDetail{}, err
@@ -118,7 +122,8 @@ func (w *Workspace) changeOf(t *record.Task, d *draft) (*record.Work, error) {
 	}
 	if marked := d.ConflictMarkers(work.Changes); len(marked) > 0 {
 		return nil, refuse(marked, "these files have conflict markers").
-			WithHint("resolve them; for a file that is meant to hold such lines, set conflict-marker-size in .gitattributes")
+			WithHint(
+				"resolve them; for a file that is meant to hold such lines, set conflict-marker-size in .gitattributes")
 	}
 	for i, counted := range d.Measure(work.Base, work.Commit) {
 		counted.Committed = work.Changes[i].Committed
@@ -153,7 +158,8 @@ func (w *Workspace) warnOfNoFiles(t *record.Task) error {
 	if start := t.StartIn(now.Checkout); start != nil && start.Commit != now.Commit {
 		w.notify("task %d links no file, so none of the commits since its claim is in a change", t.ID)
 	} else if t.Role == record.Developer && plan.Review != record.ReviewNone {
-		w.notify("task %d links no file, so no edit is reviewed or landed with it; if it made any, reject it, run stint task link add %[1]d --changed, and hand it off again", t.ID)
+		w.notify("task %d links no file, so no edit is reviewed or landed with it; "+
+			"if it made any, reject it, run stint task link add %[1]d --changed, and hand it off again", t.ID)
 	}
 	return nil
 }
@@ -177,14 +183,18 @@ func (w *Workspace) explain(d *draft, work *record.Work) {
 		w.notifyOf(d.changed.Outside(taken.Set()).Paths(), "these changes are not linked, and are not in the change")
 	}
 	w.notifyOf(d.covered(d.secrets), "these new files look like secrets, and are left out unless you link each by its name")
-	w.notifyOf(d.covered(d.discarded), "work that landed is missing from these files, and stays landed; to undo it, first bring this worktree up to date")
+	w.notifyOf(d.covered(d.discarded),
+		"work that landed is missing from these files, and stays landed; to undo it, first bring this worktree up to date")
 	if t.Work != nil {
-		w.notifyOf(checkout.Changes(t.Work.Changes).Outside(taken.Set()).Paths(), "the last change's edits to these files are not in the new one")
+		w.notifyOf(checkout.Changes(t.Work.Changes).Outside(taken.Set()).Paths(),
+			"the last change's edits to these files are not in the new one")
 	}
 	if work == nil {
 		return
 	}
-	absent := slices.DeleteFunc(slices.Clone(work.Paths), func(path string) bool { return d.Exists(work.Base, path) || d.Exists(work.Commit, path) })
+	absent := slices.DeleteFunc(slices.Clone(work.Paths), func(path string) bool {
+		return d.Exists(work.Base, path) || d.Exists(work.Commit, path)
+	})
 	w.notifyOf(absent, "these links name no file, or an ignored one, and are not in the change")
 	if len(taken)+len(absent) == 0 {
 		w.notifyOf(work.Paths, "the change is empty, because this worktree has not changed the linked files")
@@ -193,7 +203,8 @@ func (w *Workspace) explain(d *draft, work *record.Work) {
 	undone := d.Missing(d.files.Tree, d.Diff(d.base.fork, d.before).Under(taken.Set())).Paths()
 	w.notifyOf(undone, "the change undoes earlier work in these files")
 	pointers := taken.Where(func(c record.FileDelta) bool { return checkout.IsSubmodule(c.New) })
-	w.notifyOf(pointers.Paths(), "the change has only the pointers of these submodules, so push their commits before the landing is pushed")
+	w.notifyOf(pointers.Paths(),
+		"the change has only the pointers of these submodules, so push their commits before the landing is pushed")
 }
 
 // Approve accepts a task's change, which this clone must be able to show.

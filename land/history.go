@@ -56,7 +56,9 @@ func (h history) has(link string) bool {
 // carried instead.
 func (h history) lacks(tasks []*record.Task) (changes []handOff, carried []workflow.Share) {
 	// A landing that this clone lacks, or that the upstream has, comes with the next pull.
-	landings := slices.DeleteFunc(landingsOf(tasks), func(link record.Link) bool { return link.Value == h.tip || !h.Has(link.Value) })
+	landings := slices.DeleteFunc(landingsOf(tasks), func(link record.Link) bool {
+		return link.Value == h.tip || !h.Has(link.Value)
+	})
 	var lost []string
 	if len(landings) > 0 {
 		lost = h.missing(landings, append(h.Tips(h.branch), h.tip))
@@ -150,10 +152,12 @@ func (h history) carries(commit string, t *record.Task, landing record.Link) boo
 	if _, known := h.carriers[pair]; !known && h.Has(landing.Value) {
 		parent := h.Parent(landing.Value)
 		files := h.Diff(parent, landing.Value).Set()
-		h.carriers[pair] = h.Holds(commit, parent, landing.Value) || slices.ContainsFunc(h.Descendants(landing.Value), func(later string) bool {
-			fork := h.MergeBase(commit, later)
-			return fork != "" && fork != commit && len(h.Diff(fork, later).Under(files)) > 0 && h.Holds(commit, fork, later)
-		})
+		h.carriers[pair] = h.Holds(commit, parent, landing.Value) ||
+			slices.ContainsFunc(h.Descendants(landing.Value), func(later string) bool {
+				fork := h.MergeBase(commit, later)
+				return fork != "" && fork != commit && len(h.Diff(fork, later).Under(files)) > 0 &&
+					h.Holds(commit, fork, later)
+			})
 	}
 	return h.carriers[pair]
 }

@@ -92,7 +92,8 @@ func (w *Workspace) Land(order Order) (_ *Landed, err error) {
 			return nil, err
 		}
 	}
-	w.notifyOf(l.out.Unlinked, "these new files are in the scope of the phase's tasks, but no task links them, so they are left out")
+	w.notifyOf(l.out.Unlinked,
+		"these new files are in the scope of the phase's tasks, but no task links them, so they are left out")
 	w.notifyOf(l.out.Reformatted, "a commit hook changed these files")
 	return &l.out, nil
 }
@@ -101,7 +102,8 @@ func (w *Workspace) Land(order Order) (_ *Landed, err error) {
 func (w *Workspace) lockLanding() (unlock func(), err error) {
 	unlock, err = w.here.Repo.LocalDir().TryLock("land.lock")
 	if errors.Is(err, disk.ErrLocked) {
-		return nil, record.Conflict.Errorf("another landing is under way in this repository").WithHint("wait for it, and run this again")
+		return nil, record.Conflict.Errorf("another landing is under way in this repository").
+			WithHint("wait for it, and run this again")
 	}
 	return unlock, record.Unavailable.Wrap(err)
 }
@@ -138,7 +140,12 @@ func (l *landing) build() (err error) {
 	if err := l.checkRelated(); err != nil {
 		return err
 	}
-	l.out = Landed{PhaseID: l.order.Phase, Branch: l.target.name(), Files: l.s.Diff(l.target.tip, l.tree).Paths(), Tasks: tasksOf(l.changes)}
+	l.out = Landed{
+		PhaseID: l.order.Phase,
+		Branch:  l.target.name(),
+		Files:   l.s.Diff(l.target.tip, l.tree).Paths(),
+		Tasks:   tasksOf(l.changes),
+	}
 	l.out.Message = message(l.work, l.out.Tasks, l.order.Message)
 	if len(l.out.Files) == 0 {
 		return l.errNothingToLand()
@@ -163,7 +170,8 @@ func (l *landing) checkInherited(h history) error {
 		if at < 0 || holds(l.s, h.tip, source) {
 			continue
 		}
-		return record.Invalid.Errorf("task %d builds on the work of task %d, which has not landed on %s", l.changes[at].task.ID, source.task.ID, l.target.name()).
+		return record.Invalid.Errorf("task %d builds on the work of task %d, which has not landed on %s",
+			l.changes[at].task.ID, source.task.ID, l.target.name()).
 			WithHint("stint phase land %d%s", source.task.PhaseID, l.target.flag())
 	}
 	return nil
@@ -183,7 +191,8 @@ func (l *landing) checkRelated() error {
 		_, related[fork] = l.s.Ask("merge-base", l.target.tip, fork)
 		if !related[fork] {
 			place := h.task.Whereabouts(h.work.Origin)
-			return record.Invalid.Errorf("the change of task %d was made in %s, and shares no history with %s", h.task.ID, place, l.target.name()).
+			return record.Invalid.Errorf("the change of task %d was made in %s, and shares no history with %s",
+				h.task.ID, place, l.target.name()).
 				WithHint("land it in that repository")
 		}
 	}
@@ -198,7 +207,8 @@ func (l *landing) errNothingToLand() error {
 	}
 	for _, t := range l.work.Tasks {
 		if landings := t.Landings(); len(landings) > 0 {
-			return record.Invalid.Errorf("nothing to land: phase %d has landed, and task %d is in commit %s", id, t.ID, landings[len(landings)-1].Value)
+			return record.Invalid.Errorf("nothing to land: phase %d has landed, and task %d is in commit %s",
+				id, t.ID, landings[len(landings)-1].Value)
 		}
 	}
 	return record.Invalid.Errorf("nothing to land: no task of phase %d has handed off a file", id).
@@ -237,7 +247,8 @@ func (l *landing) test() error {
 			if failed != nil {
 				return failed.WithData(l.out)
 			}
-			return record.Conflict.Errorf("these files changed while the gates ran, so the runs prove nothing: %s", record.List(edited)).
+			return record.Conflict.Errorf("these files changed while the gates ran, so the runs prove nothing: %s",
+				record.List(edited)).
 				WithHint("put them back, or hand the change off again").WithData(l.out)
 		}
 	}

@@ -137,7 +137,8 @@ func (l *landing) takeReformatting(staged string) error {
 		return c.Old == "" || c.New == "" || !slices.Contains(l.out.Files, c.Path)
 	})
 	if len(foreign) > 0 {
-		return refuse(foreign.Paths(), "a commit hook may only reformat the landing's files, and it added, removed or changed these, which nobody reviewed").
+		return refuse(foreign.Paths(), "a commit hook may only reformat the landing's files, and it added, "+
+			"removed or changed these, which nobody reviewed").
 			WithHint("make them part of a task's change, or have the hook stage only the files that it is given")
 	}
 	l.tree = staged

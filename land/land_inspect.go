@@ -22,7 +22,8 @@ func (l *landing) inspect() error {
 	l.files = s.Capture(nil)
 	if len(l.files.Unmerged) > 0 {
 		return refuse(l.files.Unmerged, "these files have a conflict that is not resolved").
-			WithHint("git restore --source=HEAD --staged --worktree -- FILES, since a landing takes nothing from here" + orBranch)
+			WithHint("git restore --source=HEAD --staged --worktree -- FILES, " +
+				"since a landing takes nothing from here" + orBranch)
 	}
 	saved := checkout.Versions{}
 	saved.Add(s.Diff(l.target.tip, l.tree))
@@ -37,12 +38,16 @@ func (l *landing) inspect() error {
 	extra = extra.Outside(ahead)
 	if strays := extra.OfOldFiles().Paths(); len(strays) > 0 {
 		return refuse(strays, "tracked files are modified here, and not as the phase's approved changes have them").
-			WithHint("git stash push -- %s, land, and git stash pop%s; to land these edits, hand them off", fewFiles(strays), orBranch)
+			WithHint("git stash push -- %s, land, and git stash pop%s; to land these edits, hand them off",
+				fewFiles(strays), orBranch)
 	}
-	l.incoming = s.Diff(l.files.Tree, l.tree).Outside(ahead).Where(func(c record.FileDelta) bool { return s.Entry(l.target.tip, c.Path) != c.New })
+	l.incoming = s.Diff(l.files.Tree, l.tree).Outside(ahead).Where(func(c record.FileDelta) bool {
+		return s.Entry(l.target.tip, c.Path) != c.New
+	})
 	blocked := slices.Concat(extra.Under(l.incoming.Set()).Paths(), inTheWay(s, l.incoming))
 	if len(blocked) > 0 {
-		return refuse(record.NewPaths(blocked...), "files that no approved change holds are in the way of the landing").WithHint("move them away" + orBranch)
+		return refuse(record.NewPaths(blocked...), "files that no approved change holds are in the way of the landing").
+			WithHint("move them away" + orBranch)
 	}
 	l.out.Unlinked = extra.Where(func(file record.FileDelta) bool {
 		return slices.ContainsFunc(l.work.Tasks, func(t *record.Task) bool { return record.InScope(t.Scope, file.Path) })
@@ -92,7 +97,8 @@ func (l *landing) checkNoneHidden() error {
 		return nil
 	}
 	return refuse(hidden, "the landing changes files that git was told not to look at here, and that may have edits").
-		WithHint("git update-index --no-skip-worktree -- %s, and the same with --no-assume-unchanged%s", fewFiles(hidden), orBranch)
+		WithHint("git update-index --no-skip-worktree -- %s, and the same with --no-assume-unchanged%s",
+			fewFiles(hidden), orBranch)
 }
 
 // overwritten lists the files that lose lines when the checkout is updated, such as the lines of an abandoned

@@ -27,7 +27,10 @@ type journal struct {
 // step writes anything of the user's. The journal is written first, so that resume can finish after a crash.
 func (l *landing) moveBranch() error {
 	s := l.s
-	j := journal{Landed: l.out, Landing: workflow.Landing{Phase: l.order.Phase, Commit: l.out.Commit, Branch: l.target.branch, Shares: l.carried}}
+	j := journal{
+		Landed:  l.out,
+		Landing: workflow.Landing{Phase: l.order.Phase, Commit: l.out.Commit, Branch: l.target.branch, Shares: l.carried},
+	}
 	j.Landing.Token = landingToken(s.ReadCommit(l.out.Commit).Message)
 	j.Landed.Gates = nil
 	j.Landed.Check = nil
@@ -37,7 +40,8 @@ func (l *landing) moveBranch() error {
 	if l.target.checkedOut {
 		j.Checkout = s.Token()
 		j.Incoming = l.incoming
-		l.notifyOf(l.overwritten(), "these files also had lines of work that is not landing, which is now only in its task's change")
+		l.notifyOf(l.overwritten(),
+			"these files also had lines of work that is not landing, which is now only in its task's change")
 	}
 	s.Keep(l.Tracker.Now(), l.out.Commit)
 	if s.Err() != nil {
@@ -51,9 +55,11 @@ func (l *landing) moveBranch() error {
 		old = l.target.tip
 	}
 	subject, _, _ := strings.Cut(l.out.Message, "\n")
-	_, err := s.Runner().Run("-c", "core.fsync=reference", "update-ref", "-m", "commit: "+subject, l.target.branch, l.out.Commit, old)
+	_, err := s.Runner().Run("-c", "core.fsync=reference", "update-ref", "-m", "commit: "+subject,
+		l.target.branch, l.out.Commit, old)
 	if err != nil {
-		return record.Conflict.Errorf("%s could not be moved, and nothing landed: %w", l.target.name(), err).WithHint("run it again, if another commit came first")
+		return record.Conflict.Errorf("%s could not be moved, and nothing landed: %w", l.target.name(), err).
+			WithHint("run it again, if another commit came first")
 	}
 	if l.target.checkedOut {
 		remaining := func(*checkout.Session) (checkout.Files, checkout.Changes) { return l.files, j.Incoming }
@@ -80,7 +86,9 @@ func (l *landing) runPostCommit() {
 }
 
 // updateCheckout brings a checkout's files and index up to a landing that its branch has, as a fast-forward would.
-func updateCheckout(place *checkout.Checkout, j journal, remaining func(*checkout.Session) (checkout.Files, checkout.Changes)) error {
+func updateCheckout(
+	place *checkout.Checkout, j journal, remaining func(*checkout.Session) (checkout.Files, checkout.Changes),
+) error {
 	s := place.Begin()
 	defer s.End(new(error))
 	s.Rewrite(remaining(s))
@@ -98,7 +106,8 @@ func errUnfinished(j journal, what string, cause error) error {
 
 // finish records a landing, releases the refs of its changes, and removes the journal.
 func (w *Workspace) finish(s *checkout.Session, j journal) error {
-	if err := w.record(s, j.Landing); err != nil && record.CodeOf(err) != record.NotFound { // a deleted phase has nothing to record
+	// A deleted phase has nothing to record.
+	if err := w.record(s, j.Landing); err != nil && record.CodeOf(err) != record.NotFound {
 		return errUnfinished(j, "it is not recorded", err)
 	}
 	return record.Unavailable.Wrap(os.Remove(s.Repo.LocalDir().Join(journalFile)))
@@ -137,7 +146,8 @@ func (w *Workspace) resume(s *checkout.Session, dryRun bool) (*Landed, error) {
 		return nil, s.Err()
 	}
 	if dryRun {
-		return nil, record.Invalid.Errorf("a landing of phase %d was interrupted", j.Landing.Phase).WithHint("stint phase land %d", j.Landing.Phase)
+		return nil, record.Invalid.Errorf("a landing of phase %d was interrupted", j.Landing.Phase).
+			WithHint("stint phase land %d", j.Landing.Phase)
 	}
 	if place := w.here.WithToken(j.Checkout); place != nil {
 		if branch, head := s.In(place).Head(); branch == j.Landing.Branch && head == j.Landing.Commit {

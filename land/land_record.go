@@ -35,17 +35,28 @@ func (w *Workspace) Record(revision string, order Order) (_ *Landed, err error) 
 		return nil, record.Invalid.Errorf("%q names no commit in this clone", revision).WithHint("git fetch")
 	}
 	if !h.has(commit) {
-		return nil, record.Invalid.Errorf("commit %s is not in the history of %s", commit, where).WithHint("merge it first, or run this on the branch that has it")
+		return nil, record.Invalid.Errorf("commit %s is not in the history of %s", commit, where).
+			WithHint("merge it first, or run this on the branch that has it")
 	}
 	changes, err := w.heldBy(h, commit, work.Tasks)
 	if err != nil || s.Err() != nil {
 		return nil, err
 	}
-	landed := &Landed{PhaseID: order.Phase, Commit: commit, Files: s.Diff(s.Parent(commit), commit).Paths(), Tasks: tasksOf(changes)}
+	landed := &Landed{
+		PhaseID: order.Phase,
+		Commit:  commit,
+		Files:   s.Diff(s.Parent(commit), commit).Paths(),
+		Tasks:   tasksOf(changes),
+	}
 	if order.DryRun {
 		return landed, nil
 	}
-	landing := workflow.Landing{Phase: order.Phase, Commit: commit, Branch: h.branch, Token: landingToken(s.ReadCommit(commit).Message)}
+	landing := workflow.Landing{
+		Phase:  order.Phase,
+		Commit: commit,
+		Branch: h.branch,
+		Token:  landingToken(s.ReadCommit(commit).Message),
+	}
 	for _, change := range changes {
 		landing.Shares = append(landing.Shares, workflow.Share{TaskUID: change.task.UID, Work: change.work})
 	}
@@ -78,17 +89,22 @@ func (w *Workspace) heldBy(h history, commit string, tasks []*record.Task) ([]ha
 		}
 	}
 	w.fetchMissing(h.Session, all)
-	lacking := slices.DeleteFunc(slices.Clone(all), func(c handOff) bool { return slices.Contains(relanded, c) || h.brings(commit, c) })
+	lacking := slices.DeleteFunc(slices.Clone(all), func(c handOff) bool {
+		return slices.Contains(relanded, c) || h.brings(commit, c)
+	})
 	switch {
 	case len(lacking) == 0 || w.holdsTogether(h, commit, all):
 		return all, nil
 	case len(relanded) > 0 && !slices.ContainsFunc(lacking, handOff.landed):
-		w.notify("the newer changes of tasks %s are not in that commit, and have yet to land", record.List(tasksOf(lacking)))
+		w.notify("the newer changes of tasks %s are not in that commit, and have yet to land",
+			record.List(tasksOf(lacking)))
 		return relanded, nil
 	}
 	first := lacking[0]
-	return nil, refuse(checkout.Changes(first.work.Changes).Paths(), "commit %.12s does not hold the work of task %d", commit, first.task.ID).
-		WithHint("stint task diff %d; if the commit differs on purpose, stint task reopen %[1]d --body TEXT and hand off what is left", first.task.ID)
+	return nil, refuse(checkout.Changes(first.work.Changes).Paths(), "commit %.12s does not hold the work of task %d",
+		commit, first.task.ID).
+		WithHint("stint task diff %d; if the commit differs on purpose, "+
+			"stint task reopen %[1]d --body TEXT and hand off what is left", first.task.ID)
 }
 
 // holdsTogether reports whether a commit contains the combined result of some changes. It is needed when one

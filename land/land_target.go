@@ -46,7 +46,8 @@ func (w *Workspace) findTarget(s *checkout.Session, name string) (target, error)
 	case s.Root() == "":
 		return target{}, record.Invalid.Errorf("%s has no work tree", s.Repo.GitDir).WithHint(elsewhere)
 	case branch == "":
-		return target{}, record.Invalid.Errorf("HEAD is detached, so no branch would have the commit").WithHint("git switch BRANCH, or add --branch NAME")
+		return target{}, record.Invalid.Errorf("HEAD is detached, so no branch would have the commit").
+			WithHint("git switch BRANCH, or add --branch NAME")
 	}
 	return target{branch: branch, tip: head, exists: head != "", checkedOut: true}, s.AwaitIndex()
 }
@@ -62,7 +63,8 @@ func (w *Workspace) otherBranch(s *checkout.Session, name string) (target, error
 	}
 	path, err := worktrees.CheckedOutAt(t.name())
 	if path != "" {
-		return t, record.Invalid.Errorf("the branch %s is checked out at %s, and --branch touches no checkout", t.name(), path).
+		return t, record.Invalid.Errorf("the branch %s is checked out at %s, and --branch touches no checkout",
+			t.name(), path).
 			WithHint("choose another branch, or run it there without --branch")
 	}
 	if !t.exists {

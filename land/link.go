@@ -34,7 +34,8 @@ func (w *Workspace) fullHash(revision string) (string, error) {
 	if id, err := gitstore.ParseID(revision); err == nil {
 		return id.String(), nil
 	}
-	return "", record.Invalid.Errorf("%.80q names no commit in this clone", revision).WithHint("git fetch, or give the commit's full hash")
+	return "", record.Invalid.Errorf("%.80q names no commit in this clone", revision).
+		WithHint("git fetch, or give the commit's full hash")
 }
 
 // CommitNamed returns the full hash of the commit that a revision names, or "" if it names none.
@@ -87,7 +88,9 @@ func (w *Workspace) handOffAgain(t *record.Task, links []record.Link) (err error
 	if err != nil {
 		return err
 	}
-	_, err = w.freeze(t, d, func(tx *workflow.Tx, work *record.Work) (*record.Task, error) { return tx.ReplaceWork(t.ID, work) })
+	_, err = w.freeze(t, d, func(tx *workflow.Tx, work *record.Work) (*record.Task, error) {
+		return tx.ReplaceWork(t.ID, work)
+	})
 	return err
 }
 
@@ -119,12 +122,16 @@ func (w *Workspace) LinkChanged(id record.TaskID, label string) (out ChangedLink
 	if err != nil {
 		return out, err
 	}
-	w.notifyOf(committed, "these files were committed since the task began, by anyone; link those that are its work by name")
+	w.notifyOf(committed,
+		"these files were committed since the task began, by anyone; link those that are its work by name")
 	w.notifyOf(others, "another open task links these files; if this one has changed them too, link them by name")
 	w.notifyOf(d.secrets, "these new files look like secrets, and are left out unless you link each by its name")
-	w.notifyOf(slices.Concat(d.files.Nested, d.files.Edited), "no change can hold what is inside these nested repositories or submodules")
+	w.notifyOf(slices.Concat(d.files.Nested, d.files.Edited),
+		"no change can hold what is inside these nested repositories or submodules")
 	if t.Frozen() && t.Work != nil {
-		edited := checkout.Changes(t.Work.Changes).Where(func(c record.FileDelta) bool { return s.Entry(d.files.Tree, c.Path) != c.New })
+		edited := checkout.Changes(t.Work.Changes).Where(func(c record.FileDelta) bool {
+			return s.Entry(d.files.Tree, c.Path) != c.New
+		})
 		w.notifyOf(edited.Paths(), "these files differ from the change that was handed off")
 	}
 	links := make([]record.Link, len(own))

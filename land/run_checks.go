@@ -29,7 +29,9 @@ func (at location) tree(s *checkout.Session) string {
 }
 
 // runAt runs every check, even after one fails. heartbeat, if set, is called now and then while they run.
-func (w *Workspace) runAt(s *checkout.Session, at location, limits Limits, checks []record.Check, heartbeat func()) ([]record.Result, error) {
+func (w *Workspace) runAt(
+	s *checkout.Session, at location, limits Limits, checks []record.Check, heartbeat func(),
+) ([]record.Result, error) {
 	where := shell.Location{Tree: at.tree(s)}
 	if at.place != nil {
 		where.Root = at.place.Root()
@@ -69,7 +71,8 @@ func (w *Workspace) landingTree(s *checkout.Session, runner shell.Runner, commit
 	if err != nil {
 		return nil, err
 	}
-	w.notifyOf(tree.MissingSubmodules, "the landing tree lacks these submodules, because this clone does not have their commits")
+	w.notifyOf(tree.MissingSubmodules,
+		"the landing tree lacks these submodules, because this clone does not have their commits")
 	return tree, nil
 }
 
@@ -83,7 +86,8 @@ func (w *Workspace) trustedWorktrees() (*worktree.Manager, error) {
 	for _, command := range worktrees.Commands() {
 		err := trust.Require(w.Tracker, command.Gate())
 		if record.CodeOf(err) == record.Invalid {
-			return nil, record.Invalid.Errorf("%s has the setup command %q, and a person must decide whether to run it", command.File, command.Command).
+			return nil, record.Invalid.Errorf("%s has the setup command %q, and a person must decide whether to run it",
+				command.File, command.Command).
 				WithHint("%s", record.HintOf(err))
 		}
 		if err != nil {
@@ -133,4 +137,6 @@ func failure(results []record.Result, what, output string) *record.Error {
 	return record.Invalid.Errorf("%s failed: %s", what, record.List(failed)).WithHint("%s", hint)
 }
 
-const landingTreeHint = "; it ran in a landing tree, which has no unlinked or ignored file but what " + worktree.PolicyFile + " places or its setup installs, and only the submodules that this clone has"
+const landingTreeHint = "; it ran in a landing tree, which has no unlinked or ignored file but what " +
+	worktree.PolicyFile + " places or its setup installs, " +
+	"and only the submodules that this clone has"

@@ -57,9 +57,12 @@ func (w *Workspace) Start(order TreeOrder) (_ *worktree.Setup, err error) {
 	if err != nil {
 		return setup, err
 	}
-	w.notifyOf(setup.MissingSubmodules, "the tree lacks these submodules, because this clone does not have their commits; git submodule update --init gets them")
+	w.notifyOf(setup.MissingSubmodules,
+		"the tree lacks these submodules, because this clone does not have their commits; "+
+			"git submodule update --init gets them")
 	if setup.Started != nil && len(setup.Elsewhere) > 0 {
-		w.notify("the tree lacks the work of tasks %s, which is in another clone; git pull on the trunk if it has landed, and run this again", record.List(setup.Elsewhere))
+		w.notify("the tree lacks the work of tasks %s, which is in another clone; "+
+			"git pull on the trunk if it has landed, and run this again", record.List(setup.Elsewhere))
 	}
 	return setup, nil
 }
@@ -74,7 +77,9 @@ func callersTrunk(s *checkout.Session) (from checkout.Anchor) {
 }
 
 // startTask moves a task's tree onto a new base. was is the base of its branch, if that is from an earlier tree.
-func (w *Workspace) startTask(tree *checkout.Checkout, t *record.Task, next, was checkout.Anchor) (started worktree.Started, err error) {
+func (w *Workspace) startTask(
+	tree *checkout.Checkout, t *record.Task, next, was checkout.Anchor,
+) (started worktree.Started, err error) {
 	s := tree.Begin()
 	defer s.End(&err)
 	m := s.ReadMemo()
@@ -143,7 +148,9 @@ func (w *Workspace) inherit(s *checkout.Session, t *record.Task, next *checkout.
 	}
 	trunk := historyOf(s, next.Trunk, next.Start)
 	changes, _ := trunk.lacks(append(upstream, t))
-	changes = slices.DeleteFunc(changes, func(h handOff) bool { return h.work == t.Work || hasFiles(s, next.Start, h.work) })
+	changes = slices.DeleteFunc(changes, func(h handOff) bool {
+		return h.work == t.Work || hasFiles(s, next.Start, h.work)
+	})
 	w.fetchMissing(s, changes)
 	changes = slices.DeleteFunc(changes, func(h handOff) bool {
 		_, found := openChange(s, h.task, h.work)
@@ -173,7 +180,9 @@ func (w *Workspace) inherit(s *checkout.Session, t *record.Task, next *checkout.
 
 // moveOnto moves a tree's commits and uncommitted edits from their old base to a new one. If last is set, it
 // also restores that change, which is how a new tree gets the work that its task handed off before.
-func (w *Workspace) moveOnto(s *checkout.Session, t *record.Task, next checkout.Anchor, last change, started *worktree.Started) error {
+func (w *Workspace) moveOnto(
+	s *checkout.Session, t *record.Task, next checkout.Anchor, last change, started *worktree.Started,
+) error {
 	d, err := w.draftIn(s, t)
 	if err != nil {
 		return err
@@ -196,7 +205,8 @@ func (w *Workspace) moveOnto(s *checkout.Session, t *record.Task, next checkout.
 	}
 	incoming := s.Diff(d.files.Tree, files)
 	if blocked := inTheWay(s, incoming); len(blocked) > 0 {
-		return refuse(blocked, "files of %s that no change holds are where newer work goes", s.Root()).WithHint("move them away")
+		return refuse(blocked, "files of %s that no change holds are where newer work goes", s.Root()).
+			WithHint("move them away")
 	}
 	head := headOnNewBase(d, landed, next.Base)
 	s.Rewrite(d.files, incoming)

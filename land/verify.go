@@ -106,12 +106,14 @@ func (w *Workspace) VerifyProject(limits Limits) (report GateReport, err error) 
 		return report, err
 	}
 	if !record.Runnable(record.Checks(project.Gates)) {
-		return report, record.Invalid.Errorf("nothing to run: the project has no gate that is a command").WithHint(`stint config set gates "test:COMMAND"`)
+		return report, record.Invalid.Errorf("nothing to run: the project has no gate that is a command").
+			WithHint(`stint config set gates "test:COMMAND"`)
 	}
 	return w.RunGates(project.Gates, limits)
 }
 
-// RunGates runs gates on the checkout as it stands, and records nothing. If any fails, the error has the report as its data.
+// RunGates runs gates on the checkout as it stands, and records nothing.
+// If any fails, the error has the report as its data.
 func (w *Workspace) RunGates(gates []record.Gate, limits Limits) (report GateReport, err error) {
 	s := w.here.Begin()
 	defer s.End(&err)

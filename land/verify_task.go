@@ -101,7 +101,9 @@ func (w *Workspace) checkWorthRunning(t *record.Task, sub subject, to workflow.T
 	return w.Records.Preview(func(tx *workflow.Tx) error { return tx.CheckTransition(t, to, sub.work) })
 }
 
-func (w *Workspace) runTaskChecks(s *checkout.Session, t *record.Task, sub subject, order Verification, checks []record.Check) (out VerifiedTask, err error) {
+func (w *Workspace) runTaskChecks(
+	s *checkout.Session, t *record.Task, sub subject, order Verification, checks []record.Check,
+) (out VerifiedTask, err error) {
 	stamps := sub.stamps()
 	results, err := w.runAt(s, sub.location, order.Limits, checks, func() {
 		_ = w.Records.Update(func(tx *workflow.Tx) error { return tx.KeepAlive(t) }) // recording the run reports any fault
@@ -120,7 +122,9 @@ func (w *Workspace) runTaskChecks(s *checkout.Session, t *record.Task, sub subje
 		}
 	}
 	tested := sub.tested(s)
-	out.TaskDetail, err = w.updateTask(func(tx *workflow.Tx) (*record.Task, error) { return tx.RecordTaskRuns(t, recorded, tested) })
+	out.TaskDetail, err = w.updateTask(func(tx *workflow.Tx) (*record.Task, error) {
+		return tx.RecordTaskRuns(t, recorded, tested)
+	})
 	if err != nil {
 		return out, err
 	}
@@ -129,7 +133,8 @@ func (w *Workspace) runTaskChecks(s *checkout.Session, t *record.Task, sub subje
 		return out, failed.WithData(out)
 	}
 	if len(edited) > 0 {
-		return out, record.Conflict.Errorf("these files changed while the checks ran, so the runs prove nothing: %s", record.List(edited)).
+		return out, record.Conflict.Errorf("these files changed while the checks ran, so the runs prove nothing: %s",
+			record.List(edited)).
 			WithHint("run it again").WithData(out)
 	}
 	return out, nil

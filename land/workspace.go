@@ -163,7 +163,8 @@ func (w *Workspace) runner(limits Limits, checks []record.Check, roots ...string
 	policy, err := worktree.ReadPolicy(w.here.Repo)
 	return shell.Runner{
 		Timeout: limits.Timeout, MaxOutput: min(limits.MaxOutput, shell.MostOutput), Echo: w.Echo,
-		Logs: w.Tracker.Store().Repo().LocalDir().Sub("logs"), SecretFiles: policy.SecretFiles(checkout.NonEmpty(append(roots, w.here.Root())...)...),
+		Logs:        w.Tracker.Store().Repo().LocalDir().Sub("logs"),
+		SecretFiles: policy.SecretFiles(checkout.NonEmpty(append(roots, w.here.Root())...)...),
 	}, err
 }
 
@@ -171,7 +172,9 @@ func (w *Workspace) runner(limits Limits, checks []record.Check, roots ...string
 // would be lost.
 func (w *Workspace) checkRecordable() error {
 	repo := w.Tracker.Store().Repo()
-	dirs := []string{repo.LocalDir().Path, filepath.Join(repo.CommonDir, "objects"), filepath.Join(repo.CommonDir, "refs", "stint")}
+	dirs := []string{
+		repo.LocalDir().Path, filepath.Join(repo.CommonDir, "objects"), filepath.Join(repo.CommonDir, "refs", "stint"),
+	}
 	for _, dir := range dirs {
 		if _, err := os.Stat(dir); err != nil {
 			continue // the first write makes it

@@ -22,7 +22,8 @@ func (d *Doctor) refspecs() []Finding {
 	hazards, err := d.store().Repo().Hazards()
 	findings := found(Warning, err, "git config --list")
 	for _, h := range hazards {
-		harm, fix := "git push overwrite the remote's", []string{"git", "config", "--unset", "--fixed-value", h.Key, h.Value}
+		harm := "git push overwrite the remote's"
+		fix := []string{"git", "config", "--unset", "--fixed-value", h.Key, h.Value}
 		if h.Fetches {
 			harm = "git fetch overwrite or prune this clone's"
 		}

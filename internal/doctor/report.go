@@ -75,7 +75,11 @@ func abridge(findings []Finding) (kept []Finding) {
 	for _, status := range []Status{Fixed, Broken, Warning} {
 		alike := slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return f.Status != status })
 		if more := len(alike) - most; more > 0 {
-			alike = append(alike[:most], Finding{Status: status, Problem: fmt.Sprintf("and %d more", more), Fix: alike[most].Fix})
+			alike = append(alike[:most], Finding{
+				Status:  status,
+				Problem: fmt.Sprintf("and %d more", more),
+				Fix:     alike[most].Fix,
+			})
 		}
 		kept = append(kept, alike...)
 	}

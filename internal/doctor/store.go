@@ -14,11 +14,16 @@ import (
 
 func (d *Doctor) locks(unwritable error) []Finding {
 	if unwritable != nil {
-		return found(Warning, fmt.Errorf("nothing can be written: %w", unwritable), "make the git directory writable, or end the process that holds the lock")
+		return found(Warning, fmt.Errorf("nothing can be written: %w", unwritable),
+			"make the git directory writable, or end the process that holds the lock")
 	}
 	var findings []Finding
 	for _, path := range d.store().StaleLocks() {
-		findings = append(findings, Finding{Status: Broken, Problem: path + " was left by a program that did not finish, and blocks writes", Fix: fixIt})
+		findings = append(findings, Finding{
+			Status:  Broken,
+			Problem: path + " was left by a program that did not finish, and blocks writes",
+			Fix:     fixIt,
+		})
 	}
 	return findings
 }
@@ -71,12 +76,14 @@ func (d *Doctor) rewind() (string, error) {
 	case r.To == "":
 		return "", errors.New("no commit is whole; " + elsewhere)
 	case r.Readable > 0 && !d.Rewind:
-		return "", fmt.Errorf("%s; or %s --rewind goes back to %.10s, and drops the %d commits since", elsewhere, fixIt, r.To, len(r.Dropped))
+		return "", fmt.Errorf("%s; or %s --rewind goes back to %.10s, and drops the %d commits since",
+			elsewhere, fixIt, r.To, len(r.Dropped))
 	default:
 		if err := repair.Retreat(d.Tracker, r); err != nil {
 			return "", err
 		}
-		return fmt.Sprintf("went back to %.10s, the last commit that is whole; the writes of these are lost: %s", r.To, record.List(r.Dropped)), nil
+		return fmt.Sprintf("went back to %.10s, the last commit that is whole; the writes of these are lost: %s",
+			r.To, record.List(r.Dropped)), nil
 	}
 }
 
@@ -97,7 +104,8 @@ func (d *Doctor) restoreRef() (string, error) {
 		return "fetched it from the remote", err
 	}
 	if err := d.store().RestoreRef(); err != nil {
-		return "", fmt.Errorf("%w; look for its last commit with git fsck --unreachable, or remove the ref's file and run stint sync --pull", err)
+		return "", fmt.Errorf("%w; look for its last commit with git fsck --unreachable, "+
+			"or remove the ref's file and run stint sync --pull", err)
 	}
 	// A write puts the ref back, and merges whatever has replaced it.
 	return "restored it from the journal", d.Tracker.Update(d.Actor, func(*workflow.Tx) error { return nil })
@@ -123,7 +131,8 @@ func (d *Doctor) repairRecords() (did string, _ error) {
 		return did, err
 	}
 	// This is shown only beside the faults that the repair has left.
-	return did, errors.New("no commit of another program's explains it; correct the record, or stint undo the commit that wrote it")
+	return did, errors.New("no commit of another program's explains it; " +
+		"correct the record, or stint undo the commit that wrote it")
 }
 
 func (d *Doctor) indexes() []Finding {

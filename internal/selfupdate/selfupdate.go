@@ -85,7 +85,8 @@ func managerOf(binary string) (name, upgrade string) {
 func (i Install) Stage(ctx context.Context, r Release) (*Staged, error) {
 	dir, err := os.MkdirTemp(filepath.Dir(i.Path), ".stint-upgrade-")
 	if err != nil {
-		return nil, record.Unavailable.Errorf("cannot write beside %s: %w", i.Path, err).WithHint("run it as the user who installed stint")
+		return nil, record.Unavailable.Errorf("cannot write beside %s: %w", i.Path, err).
+			WithHint("run it as the user who installed stint")
 	}
 	s := &Staged{path: filepath.Join(dir, r.binaryName()), target: i.Path}
 	if err := s.fill(ctx, i.Source, r); err != nil {

@@ -13,7 +13,8 @@ import (
 func TestOnlyATagIsARelease(t *testing.T) {
 	for version, want := range map[string]bool{
 		"v1.2.3": true, "v1.2.3-rc.1": true,
-		"": false, "dev": false, "v1.2": false, "v1.2.3-dirty": false, "v1.2.3+dirty": false, "v1.2.3-4-gabc1234": false, "v1.2.4-SNAPSHOT-abc": false,
+		"": false, "dev": false, "v1.2": false, "v1.2.3-dirty": false, "v1.2.3+dirty": false,
+		"v1.2.3-4-gabc1234": false, "v1.2.4-SNAPSHOT-abc": false,
 	} {
 		if got := (Install{Version: version}).IsRelease(); got != want {
 			t.Errorf("%q: got %t", version, got)
@@ -36,7 +37,8 @@ func TestManagerOf(t *testing.T) {
 }
 
 func TestFindRelease(t *testing.T) {
-	const sums = "\ufeffaa  stint_1.9.0_linux_amd64.tar.gz\r\nbb *stint_1.10.0_linux_amd64.tar.gz\r\n\r\ncc  stint_2.0.0_windows_amd64.zip\ndd  stint_../3_linux_amd64.tar.gz"
+	const sums = "\ufeffaa  stint_1.9.0_linux_amd64.tar.gz\r\nbb *stint_1.10.0_linux_amd64.tar.gz\r\n\r\n" +
+		"cc  stint_2.0.0_windows_amd64.zip\ndd  stint_../3_linux_amd64.tar.gz"
 	for goos, want := range map[string]Release{
 		"linux":   {"v1.10.0", "stint_1.10.0_linux_amd64.tar.gz", "bb"},
 		"windows": {"v2.0.0", "stint_2.0.0_windows_amd64.zip", "cc"},
@@ -50,7 +52,8 @@ func TestFindRelease(t *testing.T) {
 
 func TestPlainHTTPIsOnlyForLoopback(t *testing.T) {
 	for address, want := range map[string]bool{
-		"https://example.com": true, "http://127.0.0.1:1": true, "http://[::1]": true, "http://example.com": false, "http://127.0.0.1.example.com": false,
+		"https://example.com": true, "http://127.0.0.1:1": true, "http://[::1]": true,
+		"http://example.com": false, "http://127.0.0.1.example.com": false,
 	} {
 		if parsed, _ := url.Parse(address); isSecure(parsed) != want {
 			t.Errorf("%s: want %t", address, want)

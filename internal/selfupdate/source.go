@@ -77,7 +77,8 @@ func (s Source) download(ctx context.Context, r Release) ([]byte, error) {
 		return nil, err
 	}
 	if sum := sha256.Sum256(data); !strings.EqualFold(hex.EncodeToString(sum[:]), r.sha256) {
-		return nil, record.Invalid.Errorf("%s has the checksum %x, and %s says %s", r.archive, sum, checksumsFile, text.Cut(r.sha256, 64)).
+		return nil, record.Invalid.Errorf("%s has the checksum %x, and %s says %s",
+			r.archive, sum, checksumsFile, text.Cut(r.sha256, 64)).
 			WithHint("nothing was changed; try again, and if it repeats tell whoever publishes stint")
 	}
 	return data, nil
@@ -86,7 +87,8 @@ func (s Source) download(ctx context.Context, r Release) ([]byte, error) {
 func (s Source) fetch(ctx context.Context, name string, limit time.Duration) ([]byte, error) {
 	data, err := get(ctx, strings.TrimSuffix(string(s), "/")+"/"+name, limit)
 	if err != nil {
-		return nil, record.Unavailable.Errorf("cannot download %s: %w", name, err).WithHint("nothing was changed; try again")
+		return nil, record.Unavailable.Errorf("cannot download %s: %w", name, err).
+			WithHint("nothing was changed; try again")
 	}
 	return data, nil
 }

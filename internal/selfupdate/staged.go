@@ -72,7 +72,8 @@ func (s *Staged) checkVersion(ctx context.Context, want string) error {
 func (s *Staged) Reconcile(ctx context.Context, project string) (json.RawMessage, error) {
 	report, err := s.run(ctx, project, "upgrade", "--scaffold-only")
 	if err != nil {
-		return nil, record.Invalid.Errorf("the new binary could not reconcile the scaffold, so it was not installed: %w", err).
+		return nil, record.Invalid.Errorf("the new binary could not reconcile the scaffold, so it was not installed: %w",
+			err).
 			WithHint("fix that, and run stint upgrade again")
 	}
 	return report, nil
@@ -118,7 +119,8 @@ func renameOverRunning(staged, target string) error {
 	leftovers, _ := os.ReadDir(filepath.Dir(target))
 	for _, entry := range leftovers {
 		if old, _ := filepath.Match(".stint-old-*", entry.Name()); old {
-			_ = os.Remove(filepath.Join(filepath.Dir(target), entry.Name())) // one that still runs waits for the next upgrade
+			// One that still runs waits for the next upgrade.
+			_ = os.Remove(filepath.Join(filepath.Dir(target), entry.Name()))
 		}
 	}
 	aside := filepath.Join(filepath.Dir(target), fmt.Sprint(".stint-old-", time.Now().UnixNano()))

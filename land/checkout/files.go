@@ -31,14 +31,16 @@ type Files struct {
 // if it is nil, those are the [Session.Provided] ones.
 func (s *Session) Capture(leaveOut func(file string) bool) (f Files) {
 	if s.Root() == "" {
-		s.Fail(record.Invalid.Errorf("%s has no work tree", s.Repo.GitDir).WithHint("run it in one of the repository's worktrees"))
+		s.Fail(record.Invalid.Errorf("%s has no work tree", s.Repo.GitDir).
+			WithHint("run it in one of the repository's worktrees"))
 		return f
 	}
 	if leaveOut == nil {
 		leaveOut = s.Provided()
 	}
 	f.Branch, f.Head = s.Head()
-	status := Fields(s.Git("--no-optional-locks", "status", "--porcelain=v2", "-z", "--untracked-files=all", "--ignore-submodules=none", "--no-renames"))
+	status := Fields(s.Git("--no-optional-locks", "status", "--porcelain=v2", "-z",
+		"--untracked-files=all", "--ignore-submodules=none", "--no-renames"))
 	for _, line := range status {
 		s.readStatus(&f, line, leaveOut)
 	}

@@ -67,7 +67,8 @@ func (c *Checkout) behindLink(file string) bool {
 	return false
 }
 
-// Occupied reports whether writing a new file would replace one, even an ignored one, that is not among those to be removed.
+// Occupied reports whether writing a new file would replace one, even an ignored one, that is not
+// among those to be removed.
 func (c *Checkout) Occupied(file string, removed record.Paths) (found bool) {
 	if removed.Cover(file) {
 		return false
@@ -96,7 +97,8 @@ func (s *Session) Rewrite(files Files, c Changes) {
 	})
 	index := s.scratchIndex()
 	from := s.stage(index, append(present, files.unstaged...))
-	s.with(index, "-c", "core.splitIndex=false", "read-tree", "-m", "-u", "--no-recurse-submodules", from, s.Overlay(from, c))
+	s.with(index, "-c", "core.splitIndex=false", "read-tree", "-m", "-u", "--no-recurse-submodules",
+		from, s.Overlay(from, c))
 }
 
 // Follow brings some entries of the real index up to HEAD, which has just moved.
@@ -106,7 +108,8 @@ func (s *Session) Follow(files []string) {
 	}
 	var err error
 	for range 5 {
-		_, err = s.try(s.run.WithInput(nulSeparated(files)), "--literal-pathspecs", "reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul")
+		_, err = s.try(s.run.WithInput(nulSeparated(files)), "--literal-pathspecs", "reset", "--quiet",
+			"--pathspec-from-file=-", "--pathspec-file-nul")
 		if err == nil || !strings.Contains(err.Error(), indexLock) || s.AwaitIndex() != nil {
 			break
 		}

@@ -27,7 +27,8 @@ type Memo struct {
 	Task    record.TaskID `json:"task,omitempty"`
 	TaskUID string        `json:"task_uid,omitempty"`
 	Anchor
-	// Exclude lists what was placed in the tree. Made has the digest of each file that its setup command made and git does not ignore.
+	// Exclude lists what was placed in the tree. Made has the digest of each file that its setup
+	// command made and git does not ignore.
 	Exclude record.Paths      `json:"exclude,omitempty"`
 	Made    map[string]string `json:"made,omitempty"`
 }

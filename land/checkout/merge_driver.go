@@ -15,7 +15,8 @@ import (
 // change from base to theirs.
 func (s *Session) badDriverMerges(files record.Paths, base, ours, theirs, merged string) []string {
 	return slices.DeleteFunc(s.withMergeDriver(files), func(file string) bool {
-		return keepsChange(s.countLines(base, file), s.countLines(ours, file), s.countLines(theirs, file), s.countLines(merged, file))
+		return keepsChange(s.countLines(base, file), s.countLines(ours, file),
+			s.countLines(theirs, file), s.countLines(merged, file))
 	})
 }
 

@@ -18,7 +18,8 @@ func (s *Session) Measure(from, to string) Changes {
 		return nil
 	}
 	counts := map[string][]string{}
-	numstat := s.with(s.withoutAttributes(), "diff-tree", "-r", "-z", "--numstat", "--no-renames", "--ignore-submodules=none", s.TreeOf(from), s.TreeOf(to), "--")
+	numstat := s.with(s.withoutAttributes(), "diff-tree", "-r", "-z", "--numstat", "--no-renames",
+		"--ignore-submodules=none", s.TreeOf(from), s.TreeOf(to), "--")
 	for _, line := range Fields(numstat) {
 		parts := strings.SplitN(line, "\t", 3)
 		counts[parts[2]] = parts
@@ -41,7 +42,9 @@ func (s *Session) Patch(c Changes) string {
 	if !strings.Contains(whole, binaryLine) {
 		return whole
 	}
-	binary := s.Measure(s.Overlay("", c.Reversed()), s.Overlay("", c)).Where(func(c record.FileDelta) bool { return c.Binary })
+	binary := s.Measure(s.Overlay("", c.Reversed()), s.Overlay("", c)).Where(func(c record.FileDelta) bool {
+		return c.Binary
+	})
 	converted := strings.Split("\n"+strings.TrimSuffix(s.patch(s.run, binary), "\n"), "\n"+header)
 	converted = slices.DeleteFunc(converted, func(file string) bool { return !strings.Contains(file, "\n@@ ") })
 	if len(converted) == 0 {
@@ -54,14 +57,16 @@ func (s *Session) patch(run git.Runner, c Changes) string {
 	if len(c) == 0 {
 		return ""
 	}
-	return s.with(run, "-c", "core.quotePath=false", "diff-tree", "-r", "--patch", "--find-renames", "--textconv", "--no-color", "--ignore-submodules=none",
+	return s.with(run, "-c", "core.quotePath=false", "diff-tree", "-r", "--patch", "--find-renames",
+		"--textconv", "--no-color", "--ignore-submodules=none",
 		s.Overlay("", c.Reversed()), s.Overlay("", c), "--") + "\n"
 }
 
 // withoutAttributes returns a runner that reads no .gitattributes, which a change could use to hide its own lines.
 func (s *Session) withoutAttributes() git.Runner {
 	empty := s.scratchDir()
-	return git.Runner{Dir: empty}.WithEnv("GIT_DIR="+s.Repo.GitDir, "GIT_WORK_TREE="+empty, "GIT_INDEX_FILE="+filepath.Join(empty, "none"))
+	return git.Runner{Dir: empty}.WithEnv("GIT_DIR="+s.Repo.GitDir, "GIT_WORK_TREE="+empty,
+		"GIT_INDEX_FILE="+filepath.Join(empty, "none"))
 }
 
 // ConflictMarkers lists the files to which some changes add conflict markers, as git diff --check finds them.

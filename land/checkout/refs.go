@@ -34,7 +34,8 @@ func (s *Session) Keep(now time.Time, commit string) {
 
 // Descendants lists the tips of the branches, and the kept commits, that have a commit in their history.
 func (s *Session) Descendants(commit string) []string {
-	tips := strings.Fields(s.Git("for-each-ref", "--format=%(objectname)", "--contains", commit, "refs/heads/", "refs/remotes/", keptRefs))
+	tips := strings.Fields(s.Git("for-each-ref", "--format=%(objectname)", "--contains", commit,
+		"refs/heads/", "refs/remotes/", keptRefs))
 	return slices.Compact(slices.Sorted(slices.Values(tips)))
 }
 

@@ -35,7 +35,11 @@ type objects struct {
 
 // Begin starts a session. Defer its End.
 func (c *Checkout) Begin() *Session {
-	shared := &objects{code: gitstore.OpenCode(c.Repo), listings: map[string][]gitstore.Entry{}, mergeAttribute: map[string]string{}}
+	shared := &objects{
+		code:           gitstore.OpenCode(c.Repo),
+		listings:       map[string][]gitstore.Entry{},
+		mergeAttribute: map[string]string{},
+	}
 	return &Session{c, shared}
 }
 

@@ -30,7 +30,9 @@ func (s *Session) readSubmodule(f *Files, file, state, pointer string) {
 }
 
 func inRepository(dir string, args ...string) (string, error) {
-	return git.Runner{Dir: dir}.Run(append([]string{"-c", "core.hooksPath=" + os.DevNull, "-c", "protocol.file.allow=always"}, args...)...)
+	return git.Runner{Dir: dir}.Run(append([]string{
+		"-c", "core.hooksPath=" + os.DevNull, "-c", "protocol.file.allow=always",
+	}, args...)...)
 }
 
 func populated(dir string) bool {
@@ -57,7 +59,8 @@ func Submodules(root string) map[string]string {
 	if _, err := os.Lstat(file); err != nil {
 		return nil
 	}
-	out, _ := inRepository(root, "config", "-z", "--file", file, "--get-regexp", `^submodule\..*\.path$`) // it fails if there is none
+	// It fails if there is none.
+	out, _ := inRepository(root, "config", "-z", "--file", file, "--get-regexp", `^submodule\..*\.path$`)
 	names := map[string]string{}
 	for _, pair := range Fields(out) {
 		key, path, _ := strings.Cut(pair, "\n")
@@ -76,7 +79,11 @@ func Submodules(root string) map[string]string {
 func (s *Session) UpdateSubmodules(mainTree, before, tree string) (missing []string) {
 	for path, name := range Submodules(s.Root()) {
 		if entry := s.Entry(tree, path); IsSubmodule(entry) {
-			m := submodule{dir: s.PathOf(path), source: s.sourceOf(mainTree, path, objectOf(entry)), gitDir: filepath.Join(s.Repo.GitDir, "modules", name)}
+			m := submodule{
+				dir:    s.PathOf(path),
+				source: s.sourceOf(mainTree, path, objectOf(entry)),
+				gitDir: filepath.Join(s.Repo.GitDir, "modules", name),
+			}
 			for _, inner := range m.update(objectOf(s.Entry(before, path)), objectOf(entry)) {
 				missing = append(missing, filepath.ToSlash(filepath.Join(path, inner)))
 			}
@@ -113,7 +120,11 @@ func (m submodule) update(from, to string) (missing []string) {
 		if err != nil {
 			continue
 		}
-		inner := submodule{filepath.Join(m.dir, path), filepath.Join(m.gitDir, "modules", name), filepath.Join(m.source, path)}
+		inner := submodule{
+			dir:    filepath.Join(m.dir, path),
+			gitDir: filepath.Join(m.gitDir, "modules", name),
+			source: filepath.Join(m.source, path),
+		}
 		for _, below := range inner.update("", pointer) {
 			missing = append(missing, filepath.Join(path, below))
 		}
@@ -128,14 +139,16 @@ func (m submodule) clone(commit string) error {
 	if err := os.MkdirAll(filepath.Dir(m.gitDir), 0o777); err != nil {
 		return err
 	}
-	_, err := inRepository(m.source, "clone", "--quiet", "--no-checkout", "--separate-git-dir", m.gitDir, "--", m.source, m.dir)
+	_, err := inRepository(m.source, "clone", "--quiet", "--no-checkout", "--separate-git-dir",
+		m.gitDir, "--", m.source, m.dir)
 	if err != nil {
 		return err
 	}
 	if err := m.checkOut(commit); err != nil {
 		return err
 	}
-	if url, err := inRepository(m.source, "config", "remote.origin.url"); err == nil { // a push goes where the clone's would
+	// A push goes where the clone's would.
+	if url, err := inRepository(m.source, "config", "remote.origin.url"); err == nil {
 		_, err = inRepository(m.dir, "config", "remote.origin.url", url)
 		return err
 	}
@@ -160,7 +173,8 @@ func (m submodule) fetch(commit string) error {
 	if hasCommit(m.dir, commit) {
 		return nil
 	}
-	_, err := inRepository(m.dir, "-c", "protocol.version=2", "fetch", "--quiet", "--no-recurse-submodules", "--", m.source, commit)
+	_, err := inRepository(m.dir, "-c", "protocol.version=2", "fetch", "--quiet",
+		"--no-recurse-submodules", "--", m.source, commit)
 	return err
 }
 
@@ -185,7 +199,8 @@ func UnsavedRepositories(root, source string) (unsaved []string) {
 		}
 		own, err := inRepository(dir, "rev-list", "--max-count=20", "--all", "--not", "--remotes", "--tags")
 		lacking := slices.ContainsFunc(strings.Fields(own), func(commit string) bool { return !hasCommit(twin, commit) })
-		if err != nil || lacking || !populated(twin) && Submodules(root)[path] == "" || len(UnsavedRepositories(dir, twin)) > 0 {
+		if err != nil || lacking || !populated(twin) && Submodules(root)[path] == "" ||
+			len(UnsavedRepositories(dir, twin)) > 0 {
 			unsaved = append(unsaved, path)
 		}
 	}

@@ -7,13 +7,17 @@ import (
 
 func TestMaskHidesSecretsAndNothingElse(t *testing.T) {
 	m := newMask([]string{
-		"API_TOKEN=token-value", "aws_secret_access_key=lower-case", "DEPLOY_KEY=first-line\nsecond-line", "DATABASE_URL=postgres://app:in-a-url@db/app",
-		"LONG_TOKEN=token-value-and-more", "USE_AUTH=true", "GIT_AUTHOR_NAME=Someone", "TOKEN_FILE=/etc/a-file", "PWD=/a/directory", "KEYBOARD=qwertz",
+		"API_TOKEN=token-value", "aws_secret_access_key=lower-case",
+		"DEPLOY_KEY=first-line\nsecond-line", "DATABASE_URL=postgres://app:in-a-url@db/app",
+		"LONG_TOKEN=token-value-and-more", "USE_AUTH=true", "GIT_AUTHOR_NAME=Someone",
+		"TOKEN_FILE=/etc/a-file", "PWD=/a/directory", "KEYBOARD=qwertz",
 	}, []string{
-		"# a-comment\r\nPLAIN=in-a-file # why\r\nexport QUOTED='with spaces'\nPADDED=YmFzZTY0Cg==\n", "{\n  \"key\": \"in-json\",\n}", "a-whole-line\n",
+		"# a-comment\r\nPLAIN=in-a-file # why\r\nexport QUOTED='with spaces'\nPADDED=YmFzZTY0Cg==\n",
+		"{\n  \"key\": \"in-json\",\n}", "a-whole-line\n",
 	})
 	for _, secret := range []string{
-		"token-value", "lower-case", "first-line", "second-line", "in-a-url", "token-value-and-more", "token\x1b[1;31m-value",
+		"token-value", "lower-case", "first-line", "second-line", "in-a-url",
+		"token-value-and-more", "token\x1b[1;31m-value",
 		"in-a-file", "with spaces", "YmFzZTY0Cg==", "in-json", "a-whole-line",
 	} {
 		if got := m.clean("<" + secret + ">"); got != "<***>" {

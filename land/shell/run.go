@@ -110,7 +110,14 @@ func (r Runner) startHeartbeat(ctx context.Context) (stop func()) {
 func (r Runner) run(ctx context.Context, at Location, check record.Check) (*record.Run, error) {
 	env := git.Environ()
 	mask := newMask(env, r.SecretFiles)
-	run := &record.Run{Command: mask.Replace(check.Command), Cwd: check.Dir, Source: check.Source, Tree: at.Tree, Temporary: at.Temporary, ExitCode: -1}
+	run := &record.Run{
+		Command:   mask.Replace(check.Command),
+		Cwd:       check.Dir,
+		Source:    check.Source,
+		Tree:      at.Tree,
+		Temporary: at.Temporary,
+		ExitCode:  -1,
+	}
 	dir, err := inside(at.Root, check.Dir)
 	if err != nil && check.Dir == check.Cwd { // the gate's own fault, so the others still run
 		run.Output = err.Error()
@@ -157,7 +164,8 @@ func (r Runner) run(ctx context.Context, at Location, check record.Check) (*reco
 func inside(root, name string) (string, error) {
 	dir, err := filepath.EvalSymlinks(filepath.Join(root, filepath.FromSlash(name)))
 	if errors.Is(err, fs.ErrNotExist) {
-		return "", record.Invalid.Errorf("the directory %q does not exist; give a path from the root of the repository", name)
+		return "", record.Invalid.Errorf("the directory %q does not exist; give a path from the root of the repository",
+			name)
 	}
 	if err != nil {
 		return "", record.Invalid.Wrap(err)

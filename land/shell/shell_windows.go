@@ -24,7 +24,8 @@ func endGroup(*exec.Cmd) {}
 // quote makes one word of cmd.exe, which has no way to quote some characters.
 func quote(word string) (string, error) {
 	if strings.ContainsAny(word, "\"%\r\n") {
-		return "", record.Invalid.Errorf("the scope %q cannot be quoted for cmd.exe", word).WithHint("give the task an acceptance_check")
+		return "", record.Invalid.Errorf("the scope %q cannot be quoted for cmd.exe", word).
+			WithHint("give the task an acceptance_check")
 	}
 	if strings.ContainsAny(word, " \t&|<>^(),;=!") {
 		word = `"` + word + `"`

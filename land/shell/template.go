@@ -35,7 +35,8 @@ func Expand(template string, scope []string) (string, error) {
 			parts[i-1] = strings.TrimSuffix(parts[i-1], q)
 			parts[i] = parts[i][1:]
 		} else if q != "" && !plain {
-			return "", record.Invalid.Errorf("the verify template has %s inside quotes, where the scope %q cannot be quoted safely", mark, scope).
+			return "", record.Invalid.Errorf(
+				"the verify template has %s inside quotes, where the scope %q cannot be quoted safely", mark, scope).
 				WithHint("stint config set verify-template TEMPLATE, with %s outside of quotes", mark)
 		}
 	}

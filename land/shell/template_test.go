@@ -45,7 +45,9 @@ func TestEachScopeTokenReachesTheShellAsOneWord(t *testing.T) {
 }
 
 func FuzzExpand(f *testing.F) {
-	for _, seed := range []string{"src/db", "-rf", "a b", "$(echo a)", "'\"`", "#x", "~", "**/*.go", "{scope}", "a\nb", "./-x/", " ", ""} {
+	for _, seed := range []string{
+		"src/db", "-rf", "a b", "$(echo a)", "'\"`", "#x", "~", "**/*.go", "{scope}", "a\nb", "./-x/", " ", "",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, token string) {
@@ -55,7 +57,8 @@ func FuzzExpand(f *testing.F) {
 				t.Fatal(err)
 			}
 			words, err := shellquote.Split(command)
-			if err != nil || len(words) != 3 || path.Clean(words[1]) != path.Clean(record.CleanScope(token)) || strings.HasPrefix(words[1], "-") {
+			if err != nil || len(words) != 3 || path.Clean(words[1]) != path.Clean(record.CleanScope(token)) ||
+				strings.HasPrefix(words[1], "-") {
 				t.Errorf("%q became %s: %q, %v", token, command, words, err)
 			}
 		}

@@ -58,7 +58,8 @@ func (mgr *Manager) Cleanup(s Sweep) ([]*Cleanup, error) {
 	var refusals []string
 	for i, t := range trees {
 		if t.Locked && !s.FilesOnly {
-			return nil, record.Invalid.Errorf("the worktree %s is locked", t.Name).WithHint("%s", shellquote.Join("git", "worktree", "unlock", t.Path))
+			return nil, record.Invalid.Errorf("the worktree %s is locked", t.Name).
+				WithHint("%s", shellquote.Join("git", "worktree", "unlock", t.Path))
 		}
 		cleanups[i] = mgr.planCleanup(t, s)
 		if !cleanups[i].Removed && !s.FilesOnly {
@@ -87,7 +88,8 @@ func (s Sweep) refuse(reasons []string) error {
 	if s.Name == "" {
 		again = cleanupCommand("--all")
 	}
-	return record.Invalid.Errorf("%s; nothing was removed, and %s gives consent", strings.Join(reasons, "; "), Force).WithHint("%s %s", again, Force)
+	return record.Invalid.Errorf("%s; nothing was removed, and %s gives consent", strings.Join(reasons, "; "), Force).
+		WithHint("%s %s", again, Force)
 }
 
 func (mgr *Manager) choose(name string) ([]Tree, error) {
@@ -95,13 +97,16 @@ func (mgr *Manager) choose(name string) ([]Tree, error) {
 	if err != nil || name == "" {
 		return slices.DeleteFunc(trees, func(t Tree) bool { return t.Name == "" }), err
 	}
-	t := find(trees, func(t Tree) bool { return t.Name != "" && (t.Name == strings.TrimSuffix(name, "/") || t.Path == name) })
+	t := find(trees, func(t Tree) bool {
+		return t.Name != "" && (t.Name == strings.TrimSuffix(name, "/") || t.Path == name)
+	})
 	if t != nil {
 		return []Tree{*t}, nil
 	}
 	t = find(trees, func(t Tree) bool { return t.Branch == name || t.Path == name || filepath.Base(t.Path) == name })
 	if t != nil && t.Name == "" {
-		return nil, record.Invalid.Errorf("the worktree at %s is outside the farm %s, so stint leaves it alone", t.Path, mgr.Dir)
+		return nil, record.Invalid.Errorf("the worktree at %s is outside the farm %s, so stint leaves it alone",
+			t.Path, mgr.Dir)
 	}
 	return nil, record.NotFound.Errorf("the farm %s has no worktree %q", mgr.Dir, name).WithHint("stint worktree list")
 }
@@ -188,7 +193,8 @@ func (mgr *Manager) remove(t Tree) error {
 	if _, err := mgr.repo.Git().Run("worktree", "remove", "--force", t.Path); err != nil {
 		return err
 	}
-	for dir := filepath.Dir(t.Name); dir != "." && os.Remove(filepath.Join(mgr.Dir, dir)) == nil; { // a name may have slashes
+	// A name may have slashes.
+	for dir := filepath.Dir(t.Name); dir != "." && os.Remove(filepath.Join(mgr.Dir, dir)) == nil; {
 		dir = filepath.Dir(dir)
 	}
 	return nil

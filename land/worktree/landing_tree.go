@@ -75,7 +75,8 @@ func (mgr *Manager) prepareLandingTree(ctx context.Context, runner shell.Runner,
 		return record.Invalid.Wrap(err)
 	}
 	if err := mgr.runSetup(ctx, s, runner, l.commit, &l.Prepared); err != nil {
-		return record.Invalid.Errorf("the landing tree %s is not set up: %w", t.Path, err).WithHint("mend the code, or setup in %s", PolicyFile).WithData(l.Prepared)
+		return record.Invalid.Errorf("the landing tree %s is not set up: %w", t.Path, err).
+			WithHint("mend the code, or setup in %s", PolicyFile).WithData(l.Prepared)
 	}
 	if l.Run != nil { // which may have changed a tracked file, such as a lock file
 		return l.Reset()
@@ -98,7 +99,8 @@ func (mgr *Manager) addLandingTree(t *Tree, commit string) error {
 	if err := os.RemoveAll(t.Path); err != nil {
 		return err
 	}
-	return mgr.add(t, "-c", "core.sparseCheckout=false", "worktree", "add", "--quiet", "--force", "--force", "--no-checkout", "--detach", t.Path, commit)
+	return mgr.add(t, "-c", "core.sparseCheckout=false", "worktree", "add", "--quiet", "--force",
+		"--force", "--no-checkout", "--detach", t.Path, commit)
 }
 
 // emptyLandingTree takes out what the last use left, but for what git ignores, and checks the commit out.
@@ -112,10 +114,11 @@ func (mgr *Manager) emptyLandingTree(s *checkout.Session, l *LandingTree) error 
 			s.Fail(r.write(s.Repo.GitDir))
 		}
 	}
-	if _, err := s.UpdateMemo(func(m *checkout.Memo) {
+	_, err := s.UpdateMemo(func(m *checkout.Memo) {
 		m.Exclude = nil
 		m.Made = nil
-	}); err != nil {
+	})
+	if err != nil {
 		return err
 	}
 	if err := l.Reset(); err != nil {

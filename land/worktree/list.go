@@ -68,7 +68,12 @@ func (mgr *Manager) Stashes() (count int) {
 // inspect reads a tree's git status. The files that setup placed do not count as untracked.
 func inspect(t Tree) Row {
 	r := readReceipt(t.GitDir)
-	row := Row{Tree: t, Managed: t.Name != "", Receipt: r != nil, Scaffold: exists(filepath.Join(t.Path, ".stint", "scaffold.lock"))}
+	row := Row{
+		Tree:     t,
+		Managed:  t.Name != "",
+		Receipt:  r != nil,
+		Scaffold: exists(filepath.Join(t.Path, ".stint", "scaffold.lock")),
+	}
 	if t.Missing {
 		return row
 	}

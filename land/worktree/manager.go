@@ -36,7 +36,8 @@ func Open(repo *gitstore.Repo, policy Policy, tasks Lookup) (*Manager, error) {
 	clone := cmp.Or(mainTree(repo), repo.CommonDir)
 	switch dir := filepath.FromSlash(mgr.policy.Dir); {
 	case dir == "":
-		mgr.Dir = filepath.Join(filepath.Dir(outermost(clone, repo)), ".stint-worktrees", strings.TrimSuffix(filepath.Base(clone), ".git"))
+		mgr.Dir = filepath.Join(filepath.Dir(outermost(clone, repo)), ".stint-worktrees",
+			strings.TrimSuffix(filepath.Base(clone), ".git"))
 	case filepath.IsAbs(dir):
 		mgr.Dir = dir
 	default:
@@ -81,7 +82,8 @@ func (mgr *Manager) checkDir(clone string) error {
 	} else {
 		return nil
 	}
-	return record.Invalid.Errorf("the farm %s %s", mgr.Dir, problem).WithHint("set farm_dir in %s to a directory of its own", PolicyFile)
+	return record.Invalid.Errorf("the farm %s %s", mgr.Dir, problem).
+		WithHint("set farm_dir in %s to a directory of its own", PolicyFile)
 }
 
 func ignored(tree, path string) bool {

@@ -46,12 +46,22 @@ type Placement struct {
 func (mgr *Manager) placements() (all []Placement) {
 	for _, e := range mgr.policy.Entries {
 		if e.Strategy == Skip {
-			all = append(all, Placement{Path: e.Path, Strategy: Skip, Secret: mgr.policy.marksSecret(e.Path), Outcome: Skipped})
+			all = append(all, Placement{
+				Path:     e.Path,
+				Strategy: Skip,
+				Secret:   mgr.policy.marksSecret(e.Path),
+				Outcome:  Skipped,
+			})
 			continue
 		}
 		names := mgr.matches(e.Path)
 		if len(names) == 0 {
-			all = append(all, Placement{Path: e.Path, Strategy: e.Strategy, Secret: mgr.policy.marksSecret(e.Path), Outcome: Absent})
+			all = append(all, Placement{
+				Path:     e.Path,
+				Strategy: e.Strategy,
+				Secret:   mgr.policy.marksSecret(e.Path),
+				Outcome:  Absent,
+			})
 		}
 		for _, name := range names {
 			all = append(all, mgr.expand(name, e.Strategy)...)
@@ -98,7 +108,13 @@ func (mgr *Manager) expand(name string, strategy Strategy) []Placement {
 			return fs.SkipDir
 		case skip || d.Type()&^fs.ModeSymlink != 0: // directories come with their files, and sockets not at all
 		case !whole.Secret && mgr.policy.marksSecret(file):
-			secrets = append(secrets, Placement{Path: file, Strategy: Copy, Secret: true, Outcome: Planned, files: []string{file}})
+			secrets = append(secrets, Placement{
+				Path:     file,
+				Strategy: Copy,
+				Secret:   true,
+				Outcome:  Planned,
+				files:    []string{file},
+			})
 		default:
 			whole.files = append(whole.files, file)
 		}

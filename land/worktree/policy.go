@@ -90,7 +90,8 @@ func readPolicy(root string) (p Policy, _ error) {
 	}
 	if err != nil {
 		return p, record.Invalid.Errorf("cannot read %s: %w", PolicyFile, err).
-			WithHint(`write it as {"farm_dir": "…", "setup": "…", "entries": [{"path": "…", "strategy": "copy", "secret": false}]}`)
+			WithHint(
+				`write it as {"farm_dir": "…", "setup": "…", "entries": [{"path": "…", "strategy": "copy", "secret": false}]}`)
 	}
 	return p, p.normalize().Err()
 }
@@ -123,9 +124,12 @@ func (e entry) covers(name string) bool {
 }
 
 func (p Policy) skips(name string) bool {
-	return inGitDir(name) || slices.ContainsFunc(p.Entries, func(e entry) bool { return e.Strategy == Skip && e.covers(name) })
+	return inGitDir(name) || slices.ContainsFunc(p.Entries, func(e entry) bool {
+		return e.Strategy == Skip && e.covers(name)
+	})
 }
 
 func (p Policy) marksSecret(name string) bool {
-	return path.Base(name) == credentials || slices.ContainsFunc(p.Entries, func(e entry) bool { return e.Secret && e.covers(name) })
+	return path.Base(name) == credentials ||
+		slices.ContainsFunc(p.Entries, func(e entry) bool { return e.Secret && e.covers(name) })
 }

@@ -54,7 +54,8 @@ func (mgr *Manager) checkOut(s *Setup) (err error) {
 
 func errNotMade(cause error) error {
 	return record.Unavailable.Errorf("the worktree was not made: %w", cause).
-		WithHint("see that git worktree add works in this clone, or set farm_dir in %s to a directory that can be written", PolicyFile)
+		WithHint("see that git worktree add works in this clone, or set farm_dir in %s to a directory that can be written",
+			PolicyFile)
 }
 
 // removeNewTree removes a new tree, and its branch if that is new too. The caller has an earlier error to report.
@@ -79,7 +80,8 @@ func (mgr *Manager) add(t *Tree, args ...string) error {
 // linkFilterState is for filters such as git-crypt, which keep their keys in a
 // directory of their own name in the git directory, and look for it in the worktree's.
 func (mgr *Manager) linkFilterState(gitDir string) error {
-	keys, _ := mgr.git().Run("config", "-z", "--name-only", "--get-regexp", `^filter\..*\.smudge$`) // it fails if there is none
+	// It fails if there is none.
+	keys, _ := mgr.git().Run("config", "-z", "--name-only", "--get-regexp", `^filter\..*\.smudge$`)
 	for _, key := range checkout.Fields(keys) {
 		name := strings.TrimSuffix(strings.TrimPrefix(key, "filter."), ".smudge")
 		state := filepath.Join(mgr.repo.CommonDir, name)
@@ -108,7 +110,9 @@ func (mgr *Manager) runCheckoutHook(s *Setup) error {
 }
 
 // runSetup runs the policy's setup command, unless it has passed in the tree on the same base.
-func (mgr *Manager) runSetup(ctx context.Context, s *checkout.Session, runner shell.Runner, base string, prepared *Prepared) error {
+func (mgr *Manager) runSetup(
+	ctx context.Context, s *checkout.Session, runner shell.Runner, base string, prepared *Prepared,
+) error {
 	r := cmp.Or(readReceipt(s.Repo.GitDir), &receipt{Version: receiptVersion})
 	check := record.AdHoc(mgr.policy.Setup, record.FromSetup)
 	stamp := check.Hash() + " " + s.TreeOf(base)
@@ -119,7 +123,9 @@ func (mgr *Manager) runSetup(ctx context.Context, s *checkout.Session, runner sh
 	before := s.Capture(everything)
 	provided := s.Provided()
 	placed := s.ReadMemo().Exclude
-	others := record.NewPaths(slices.DeleteFunc(before.LeftOut, func(file string) bool { return provided(file) && !placed.Cover(file) })...)
+	others := record.NewPaths(slices.DeleteFunc(before.LeftOut, func(file string) bool {
+		return provided(file) && !placed.Cover(file)
+	})...)
 	results, err := runner.Run(ctx, shell.Location{Root: s.Root(), Tree: before.Tree}, []record.Check{check})
 	if err != nil {
 		return err
@@ -134,7 +140,8 @@ func (mgr *Manager) runSetup(ctx context.Context, s *checkout.Session, runner sh
 		return err
 	}
 	if !prepared.Run.Passed() {
-		return fmt.Errorf("the setup command %q failed (%s): %s", prepared.Run.Command, prepared.Run.Outcome(), strings.TrimSpace(prepared.Run.Tail(400).Output))
+		return fmt.Errorf("the setup command %q failed (%s): %s",
+			prepared.Run.Command, prepared.Run.Outcome(), strings.TrimSpace(prepared.Run.Tail(400).Output))
 	}
 	r.Prepared = stamp
 	return r.write(s.Repo.GitDir)

@@ -19,10 +19,11 @@ const mostSecretBytes = 64 << 10
 // commit unless someone asks for it by name.
 func (p Policy) LooksSecret(root, file string) bool {
 	name := strings.ToLower(path.Base(file))
+	keyFiles := []string{"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", ".netrc", ".pgpass", ".git-credentials"}
 	switch {
 	case p.marksSecret(file) || isEnvFile(name):
 		return true
-	case slices.Contains([]string{"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", ".netrc", ".pgpass", ".git-credentials"}, name):
+	case slices.Contains(keyFiles, name):
 		return true
 	case slices.Contains([]string{".p12", ".pfx", ".jks", ".ppk"}, path.Ext(name)):
 		return true

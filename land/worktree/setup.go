@@ -48,7 +48,8 @@ type Started struct {
 	Elsewhere []record.TaskID `json:"elsewhere,omitempty"`
 	// Restored is set if the task's last change was put back.
 	Restored bool `json:"restored,omitempty"`
-	// Conflicts lists the files in which the task's work met newer work, and that now hold conflict markers or are unmerged.
+	// Conflicts lists the files in which the task's work met newer work, and that now hold
+	// conflict markers or are unmerged.
 	Conflicts []string `json:"conflicts,omitempty"`
 
 	// Before and Files are the tree's files as they were and as they are, which say where its submodules belong.
@@ -180,18 +181,22 @@ func (mgr *Manager) checkName(name string) error {
 			return nil
 		}
 	}
-	return record.Invalid.Errorf("%.80q cannot name both a branch and a directory", name).WithHint("use letters, digits, '-', '_' and '/'")
+	return record.Invalid.Errorf("%.80q cannot name both a branch and a directory", name).
+		WithHint("use letters, digits, '-', '_' and '/'")
 }
 
 func (s *Setup) checkFree(trees []Tree) error {
 	if find(trees, func(t Tree) bool { return t.Path == s.Path }) != nil {
-		return record.Conflict.Errorf("the worktree %s already exists, at %s", s.Name, s.Path).WithHint("%s", cleanupCommand(s.Name))
+		return record.Conflict.Errorf("the worktree %s already exists, at %s", s.Name, s.Path).
+			WithHint("%s", cleanupCommand(s.Name))
 	}
 	if t := find(trees, func(t Tree) bool { return t.Branch == s.Branch }); t != nil {
-		return record.Conflict.Errorf("the branch %s is checked out at %s", s.Branch, t.Path).WithHint("choose another name")
+		return record.Conflict.Errorf("the branch %s is checked out at %s", s.Branch, t.Path).
+			WithHint("choose another name")
 	}
 	if files, err := os.ReadDir(s.Path); len(files) > 0 || err != nil && !os.IsNotExist(err) {
-		return record.Conflict.Errorf("%s is in the way, and is not a worktree of this clone", s.Path).WithHint("move it, or choose another name")
+		return record.Conflict.Errorf("%s is in the way, and is not a worktree of this clone", s.Path).
+			WithHint("move it, or choose another name")
 	}
 	return nil
 }
@@ -229,7 +234,8 @@ func (mgr *Manager) planBranch(s *Setup, r Request) (err error) {
 	if r.Task != nil {
 		again += fmt.Sprint(" --task ", r.Task.ID)
 	}
-	return record.Invalid.Errorf("%s; give %s to check it out, or choose another name", found, gate.Flag).WithHint("%s", again)
+	return record.Invalid.Errorf("%s; give %s to check it out, or choose another name", found, gate.Flag).
+		WithHint("%s", again)
 }
 
 // planFiles lists the placements, and holds back the secrets unless it has consent.

@@ -68,7 +68,8 @@ func (mgr *Manager) ownTree(trees []Tree, s *Setup, r Request) (*Tree, error) {
 	}
 	own := find(trees, func(t Tree) bool { return t.task != nil && t.task.UID == r.Task.UID })
 	if own != nil && r.Name != "" && own.Name != r.Name {
-		return nil, record.Conflict.Errorf("task %d already has the worktree %s", r.Task.ID, own.Path).WithHint("stint worktree setup --task %d", r.Task.ID)
+		return nil, record.Conflict.Errorf("task %d already has the worktree %s", r.Task.ID, own.Path).
+			WithHint("stint worktree setup --task %d", r.Task.ID)
 	}
 	if own == nil && mgr.branchOf(r.Task).is(s.Name) {
 		own = find(trees, func(t Tree) bool { return t.Path == s.Path && t.Task == 0 && !t.Locked })
@@ -130,7 +131,8 @@ func (mgr *Manager) unsaved(t Tree) (risks []string) {
 	if len(edits) > 0 || s.Err() != nil {
 		risks = append(risks, "uncommitted changes to "+record.List(edits.Paths()))
 	}
-	inside := record.NewPaths(slices.Concat(files.Nested, files.Edited, checkout.UnsavedRepositories(t.Path, mgr.policy.source))...)
+	inside := record.NewPaths(slices.Concat(files.Nested, files.Edited,
+		checkout.UnsavedRepositories(t.Path, mgr.policy.source))...)
 	if len(inside) > 0 {
 		risks = append(risks, "submodules or nested repositories with work of their own ("+record.List(inside)+")")
 	}
@@ -150,7 +152,11 @@ func (mgr *Manager) canDeleteBranch(t Tree) bool {
 	defer s.End(new(error))
 	m, err := mgr.checkoutOf(t).Memo()
 	handedOff := slices.ContainsFunc(keptChanges(s, t.task), func(work *record.Work) bool { return work.Head == t.Head })
-	return err == nil && (handedOff || t.Head == m.Base || len(s.Unreached([]string{t.Head}, s.Tips(m.Trunk)...)) == 0) && s.Err() == nil
+	if err != nil {
+		return false
+	}
+	saved := handedOff || t.Head == m.Base || len(s.Unreached([]string{t.Head}, s.Tips(m.Trunk)...)) == 0
+	return saved && s.Err() == nil
 }
 
 // deleteBranch deletes a task's branch. Its commits are kept for 30 days, unless the main worktree's branch

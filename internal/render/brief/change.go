@@ -16,7 +16,8 @@ const mostFilesNamed = 20
 func describeChange(task *record.Task, room allowance) string {
 	work := task.Work
 	if work == nil {
-		return fmt.Sprintf("It has no files, so judge its notes and artifacts. To approve it: `%s`.\n", task.ApproveCommand())
+		return fmt.Sprintf("It has no files, so judge its notes and artifacts. To approve it: `%s`.\n",
+			task.ApproveCommand())
 	}
 	changed := make([]string, len(work.Changes))
 	for i, file := range work.Changes {
@@ -26,13 +27,15 @@ func describeChange(task *record.Task, room allowance) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "You judge the change %.12s. `stint task diff %d --patch` shows it.\n", work.Commit, task.ID)
 	if previous := task.PreviousChange(); previous != "" {
-		fmt.Fprintf(&out, "The last round judged %.12s. `stint task diff %d --fields since_previous` shows what is new.\n", previous, task.ID)
+		fmt.Fprintf(&out, "The last round judged %.12s. `stint task diff %d --fields since_previous` shows what is new.\n",
+			previous, task.ID)
 	}
 	if files := task.OutOfScope(changed); len(files) > 0 {
 		fmt.Fprintf(&out, "In the change, and outside the task's scope: %s.\n", nameFiles(files, "out_of_scope", room))
 	}
 	if len(work.LeftOut) > 0 {
-		fmt.Fprintf(&out, "Left out of the change because they look like secrets: %s.\n", nameFiles(work.LeftOut, "left_out", room))
+		fmt.Fprintf(&out, "Left out of the change because they look like secrets: %s.\n",
+			nameFiles(work.LeftOut, "left_out", room))
 	}
 	fmt.Fprintf(&out, "To approve it, and no other: `%s`.\n", task.ApproveCommand())
 	return out.String()

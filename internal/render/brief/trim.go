@@ -65,7 +65,8 @@ func (a allowance) trim(full *insight.Context) (*insight.Context, []string) {
 		a.shorten("long notes", &phase.Reviews[i].Body)
 	}
 	for _, field := range []*string{
-		&c.Project.Name, &c.Project.Description, &c.Plan.Title, &c.Plan.Description, &c.Plan.Perspective, &phase.Title, &phase.Description,
+		&c.Project.Name, &c.Project.Description, &c.Plan.Title, &c.Plan.Description,
+		&c.Plan.Perspective, &phase.Title, &phase.Description,
 	} {
 		a.shorten("long descriptions", field)
 	}

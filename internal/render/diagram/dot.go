@@ -12,9 +12,11 @@ func Dot(g insight.Graph) string {
 	var b strings.Builder
 	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;").Replace
 	node := func(indent string, n insight.GraphNode) {
-		fmt.Fprintf(&b, "%st%d [label=\"%s\\n%s\", fillcolor=%q%s];\n", indent, n.ID, escape(label(n.ID, n.Title)), escape(statusText(n)), fill(n.Status), emphasis(n.Critical))
+		fmt.Fprintf(&b, "%st%d [label=\"%s\\n%s\", fillcolor=%q%s];\n",
+			indent, n.ID, escape(label(n.ID, n.Title)), escape(statusText(n)), fill(n.Status), emphasis(n.Critical))
 	}
-	b.WriteString("digraph stint {\n  rankdir=LR;\n  compound=true;\n  fontname=sans;\n  node [shape=box, style=\"rounded,filled\", fontname=sans];\n")
+	b.WriteString("digraph stint {\n  rankdir=LR;\n  compound=true;\n  fontname=sans;\n" +
+		"  node [shape=box, style=\"rounded,filled\", fontname=sans];\n")
 	phases, outside := clusters(g)
 	for _, p := range phases {
 		fmt.Fprintf(&b, "  subgraph cluster_%d {\n    label=\"Phase %s\";\n", p.ID, escape(label(p.ID, p.Title)))
@@ -32,7 +34,8 @@ func Dot(g insight.Graph) string {
 		fmt.Fprintf(&b, "  t%d -> t%d [style=solid%s];\n", e.From, e.To, emphasis(e.Critical))
 	}
 	for _, e := range phaseEdges(g) {
-		fmt.Fprintf(&b, "  p%d -> p%d [style=dashed, ltail=cluster_%[1]d, lhead=cluster_%[2]d%s];\n", e.from, e.to, emphasis(e.critical))
+		fmt.Fprintf(&b, "  p%d -> p%d [style=dashed, ltail=cluster_%[1]d, lhead=cluster_%[2]d%s];\n",
+			e.from, e.to, emphasis(e.critical))
 	}
 	return b.String() + "}\n"
 }

@@ -14,7 +14,8 @@ import (
 func Mermaid(g insight.Graph) string {
 	var b strings.Builder
 	node := func(indent string, n insight.GraphNode) {
-		fmt.Fprintf(&b, "%st%d[\"%s<br>%s\"]:::%s\n", indent, n.ID, mermaidText(label(n.ID, n.Title)), mermaidText(statusText(n)), n.Status)
+		fmt.Fprintf(&b, "%st%d[\"%s<br>%s\"]:::%s\n", indent, n.ID, mermaidText(label(n.ID, n.Title)),
+			mermaidText(statusText(n)), n.Status)
 	}
 	b.WriteString("flowchart LR\n")
 	phases, outside := clusters(g)

@@ -45,7 +45,8 @@ func writeChangeMap(doc *markdown.Doc, m *land.ChangeMap) {
 		doc.Add("No task links a commit yet.")
 	}
 	if m.Commits > 0 {
-		doc.Addf("%s changed %s: +%d -%d.", count(m.Commits, "commit"), count(len(m.Files), "file"), m.Additions, m.Deletions)
+		doc.Addf("%s changed %s: +%d -%d.",
+			count(m.Commits, "commit"), count(len(m.Files), "file"), m.Additions, m.Deletions)
 	}
 	if len(m.Unmeasured) > 0 {
 		doc.Add("Not measured, because this clone lacks the commit or its parent:")

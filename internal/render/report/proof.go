@@ -42,7 +42,11 @@ func NewProof(p *insight.Proof, changes *land.ChangeMap) Proof {
 			p.Next = fix
 		}
 		p.NotDone = append(p.NotDone, judge.PlanObstacle{
-			Kind: judge.UnreachableCommit, TaskID: c.TaskID, Problem: fmt.Sprintf("task %d links the commit %.80q, which this clone cannot show", c.TaskID, c.Commit), Fix: fix,
+			Kind:   judge.UnreachableCommit,
+			TaskID: c.TaskID,
+			Problem: fmt.Sprintf("task %d links the commit %.80q, which this clone cannot show",
+				c.TaskID, c.Commit),
+			Fix: fix,
 		})
 	}
 	return Proof{p}
@@ -62,7 +66,9 @@ func (p Proof) Markdown() string {
 	}))
 	if len(p.Artifacts) > 0 {
 		section(&doc, "Artifacts", each(p.Artifacts, func(a record.ArtifactRow) string {
-			return fmt.Sprintf("%s, artifact %d (%s, version %d): %s", insight.ProofSubject{TaskID: a.TaskID, PhaseID: a.PhaseID}, a.ID, remark(a.Type), a.Version, remark(a.Title))
+			subject := insight.ProofSubject{TaskID: a.TaskID, PhaseID: a.PhaseID}
+			return fmt.Sprintf("%s, artifact %d (%s, version %d): %s",
+				subject, a.ID, remark(a.Type), a.Version, remark(a.Title))
 		}))
 	}
 	section(&doc, "Not done", each(p.NotDone, func(o judge.PlanObstacle) string { return remark(o.Problem) }))
@@ -89,9 +95,11 @@ func (p Proof) statusText() string {
 	case c != nil:
 		coverage := "There is no coverage report: " + remark(c.NoCoverage)
 		if c.Coverage != nil {
-			coverage = fmt.Sprintf("Coverage is %.1f%% (%d of %d), by %s.", c.Coverage.Percent, c.Coverage.Covered, c.Coverage.Total, code(c.Coverage.File))
+			coverage = fmt.Sprintf("Coverage is %.1f%% (%d of %d), by %s.",
+				c.Coverage.Percent, c.Coverage.Covered, c.Coverage.Total, code(c.Coverage.File))
 		}
-		return fmt.Sprintf("%s was closed by %s on %s, at commit %s. %s", plan, remark(c.By), c.At.Format(time.DateOnly), short(c.Commit), coverage)
+		return fmt.Sprintf("%s was closed by %s on %s, at commit %s. %s",
+			plan, remark(c.By), c.At.Format(time.DateOnly), short(c.Commit), coverage)
 	case p.Plan.Outcome == record.OnlyArchived:
 		return fmt.Sprintf("%s was archived, and not completed: %s", plan, remark(cmp.Or(p.Reason, "no reason was given")))
 	}
@@ -170,7 +178,8 @@ func findingItem(n *record.Note) string {
 	if n.ResolvedAt != nil {
 		end = withRemark(fmt.Sprintf("**%s** by %s", remark(string(n.ResolvedAs)), remark(n.ResolvedBy)), n.Resolution)
 	}
-	return fmt.Sprintf("task %d, issue %d (%s) by %s: %s\n- %s", n.TaskID, n.ID, n.Severity, remark(n.Author), remark(n.Body), end)
+	return fmt.Sprintf("task %d, issue %d (%s) by %s: %s\n- %s",
+		n.TaskID, n.ID, n.Severity, remark(n.Author), remark(n.Body), end)
 }
 
 func withRemark(item, s string) string {

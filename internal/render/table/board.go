@@ -60,8 +60,8 @@ func (p *page) shareLines(bands [][]insight.BoardColumn, left int, spaced bool) 
 	for range slices.Max(wants) {
 		for i := range rooms {
 			if left > 0 && rooms[i] < wants[i] {
-				rooms[i] = rooms[i] + 1
-				left = left - 1
+				rooms[i]++
+				left--
 			}
 		}
 	}
@@ -90,7 +90,8 @@ func (p *page) boardHeader(b insight.Board, height int) []string {
 		slugs = max(slugs, min(uniseg.StringWidth(plan.Slug), comfortable))
 	}
 	for _, plan := range b.Plans[:most] {
-		line := fitWidth(text.Line(plan.Slug), slugs) + gap + pad(text.Line(string(plan.Status)), len(record.PlanInReview)) + gap + Progress(plan.TaskCounts)
+		status := pad(text.Line(string(plan.Status)), len(record.PlanInReview))
+		line := fitWidth(text.Line(plan.Slug), slugs) + gap + status + gap + Progress(plan.TaskCounts)
 		lines = append(lines, p.paint(dim, clip(line, p.Width)))
 	}
 	if more := len(b.Plans) - most; more > 0 && most > 0 {
@@ -124,7 +125,10 @@ func (p *page) band(columns []insight.BoardColumn, width, room int) (lines []str
 
 func (p *page) lane(column insight.BoardColumn, width, room int) []cell {
 	heading := fmt.Sprintf("%s %d ", strings.ToUpper(label(string(column.Name))), column.Total)
-	lines := []cell{{text: heading + strings.Repeat("─", max(0, width-len(heading))), style: cmp.Or(styleOf(string(column.Name)), bold)}}
+	lines := []cell{{
+		text:  heading + strings.Repeat("─", max(0, width-len(heading))),
+		style: cmp.Or(styleOf(string(column.Name)), bold),
+	}}
 	left := column.Total
 	for _, task := range column.Tasks {
 		card := p.card(task)
@@ -132,7 +136,7 @@ func (p *page) lane(column insight.BoardColumn, width, room int) []cell {
 			break
 		}
 		lines = append(lines, card...)
-		left = left - 1
+		left--
 	}
 	if left > 0 && len(lines) != room {
 		lines = append(lines, cell{text: fmt.Sprintf("+ %d more", left), style: dim})

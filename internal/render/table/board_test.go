@@ -16,9 +16,15 @@ func crowdedBoard() insight.Board {
 	b := insight.Board{Project: "プロジェクト \x1b[2J", OpenIssues: 3, Plans: make([]insight.PlanSummary, 6)}
 	for _, lane := range []insight.Lane{"ready", "in_progress", "review", "waiting", "blocked", "done"} {
 		column := insight.BoardColumn{Name: lane, Total: 1000}
-		for _, title := range []string{"日本語のタイトルはとても長いですから切られます", "👩‍👩‍👧‍👦🇩🇪 e\u0301 " + strings.Repeat("x", 200), "a\tb\nc\x1b]0;x\a", "مرحبا \u202e"} {
+		for _, title := range []string{
+			"日本語のタイトルはとても長いですから切られます", "👩‍👩‍👧‍👦🇩🇪 e\u0301 " + strings.Repeat("x", 200), "a\tb\nc\x1b]0;x\a", "مرحبا \u202e",
+		} {
 			card := insight.Card{TaskLine: record.TaskLine{ID: 1234, Title: title, ClaimedBy: title, Priority: 1}}
-			column.Tasks = append(column.Tasks, card, insight.Card{TaskLine: card.TaskLine, HeartbeatAt: new(time.Now()), Stale: true})
+			column.Tasks = append(column.Tasks, card, insight.Card{
+				TaskLine:    card.TaskLine,
+				HeartbeatAt: new(time.Now()),
+				Stale:       true,
+			})
 		}
 		b.Columns = append(b.Columns, column)
 	}
@@ -31,7 +37,9 @@ func TestBoardFitsAnyTerminal(t *testing.T) {
 	for _, width := range []int{1, 7, 24, 49, 50, 80, 133, 154, 300} {
 		for _, height := range []int{1, 3, 8, 23, 60} {
 			plain := Printer{Width: width}.Board(board, height)
-			if painted := (Printer{Width: width, Color: true}).Board(board, height); strings.Join(strings.Fields(colour.ReplaceAllString(painted, "")), " ") != strings.Join(strings.Fields(plain), " ") {
+			painted := (Printer{Width: width, Color: true}).Board(board, height)
+			uncoloured := strings.Join(strings.Fields(colour.ReplaceAllString(painted, "")), " ")
+			if uncoloured != strings.Join(strings.Fields(plain), " ") {
 				t.Errorf("%dx%d: colour changes the text", width, height)
 			}
 			if strings.Count(plain, "\n") > height || strings.ContainsAny(plain, "\x1b\a\t\u202e") {

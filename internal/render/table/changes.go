@@ -37,7 +37,9 @@ func (p *page) change(change history.RecordChange) {
 		p.line(p.paint(red, p.clip("- "+heading)))
 	case history.RecordChanged:
 		p.line(p.paint(bold, p.clip("~ "+heading)))
-		fields := slices.DeleteFunc(slices.Clone(change.Fields), func(f history.FieldChange) bool { return opaque(f.Field) || f.Field == "updated_at" })
+		fields := slices.DeleteFunc(slices.Clone(change.Fields), func(f history.FieldChange) bool {
+			return opaque(f.Field) || f.Field == "updated_at"
+		})
 		width := 0
 		for _, field := range fields {
 			width = max(width, len(label(field.Field)))
