@@ -1,9 +1,10 @@
 package history
 
 import (
-	"strconv"
 	"strings"
 	"time"
+
+	"github.com/stint/stint/internal/lib/when"
 
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/workflow"
@@ -34,8 +35,8 @@ func ResolveStart(tracker *workflow.Tracker, revision string) (gitstore.ID, erro
 	}
 	defer log.Close()
 	var position int
-	if when, isTime := ParsePast(revision, t.Now()); isTime {
-		position, err = positionAt(log, when)
+	if at, isTime := ParsePast(revision, t.Now()); isTime {
+		position, err = positionAt(log, at)
 	} else if position, err = positionOf(t, log, revision); err == nil && position < 0 {
 		err = record.NotFound.Errorf("the store has no commit at %q; give a commit, HEAD~N, a date, an RFC 3339 time or a duration such as 2h", revision).WithHint("git log refs/stint")
 	}
@@ -46,28 +47,20 @@ func ResolveStart(tracker *workflow.Tracker, revision string) (gitstore.ID, erro
 	return arrival.Commit, record.Unavailable.Wrap(err)
 }
 
-// ParsePast reads an RFC 3339 time, a date in UTC, or a duration such as 90m or 2d that counts back from now.
+// ParsePast reads a time or a duration ago. What could be the start of a commit's name, as 1234d could, is not one.
 func ParsePast(text string, now time.Time) (time.Time, bool) {
-	if ago, err := time.ParseDuration(text); err == nil && ago >= 0 {
-		return now.Add(-ago), true
+	if isCommitName(text) {
+		return time.Time{}, false
 	}
-	if number, inDays := strings.CutSuffix(text, "d"); inDays && !isCommitName(text) {
-		days, err := strconv.ParseUint(number, 10, 32)
-		return now.AddDate(0, 0, -int(days)), err == nil
-	}
-	when, err := time.Parse(time.RFC3339, text)
-	if err != nil {
-		when, err = time.Parse(time.DateOnly, text)
-	}
-	return when, err == nil
+	return when.Past(text, now)
 }
 
 // positionAt finds the last commit up to a time. A whole second stands for all
 // of that second. Within one, only the events tell the time.
-func positionAt(log *gitstore.Log, when time.Time) (int, error) {
-	after, err := log.From(when.Add(time.Second))
-	for ; err == nil && after > 0 && when.Nanosecond() != 0; after-- {
-		if commit, err := log.Commit(after - 1); err != nil || !timeOf(commit).After(when) {
+func positionAt(log *gitstore.Log, at time.Time) (int, error) {
+	after, err := log.From(at.Add(time.Second))
+	for ; err == nil && after > 0 && at.Nanosecond() != 0; after-- {
+		if commit, err := log.Commit(after - 1); err != nil || !timeOf(commit).After(at) {
 			return after - 1, err
 		}
 	}

@@ -105,16 +105,3 @@ func RequireOptionalText(place, value string) error {
 	f.Text(place, value)
 	return f.Err()
 }
-
-// Assign sets a field if a value was given.
-func Assign[T any](field, value *T) {
-	if value != nil {
-		*field = *value
-	}
-}
-
-func AssignTokens(field, list *[]string) {
-	if list != nil {
-		*field = lists.Tokens(*list)
-	}
-}

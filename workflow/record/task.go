@@ -1,6 +1,7 @@
 package record
 
 import (
+	"slices"
 	"time"
 )
 
@@ -14,23 +15,46 @@ const (
 	mostTaskRounds   = 100
 )
 
+//go:generate go run ../../internal/dev/genfields
+
 // A Task is the unit of work that one agent claims.
+//
+// A field is declared here and nowhere else. Storing, export, diff and search go by its
+// JSON name, and `go generate` writes the rest from its other tags:
+//
+//	help    It has a flag with this help, and a place in plan files.
+//	filter  It has a column in the index, and `task list` has a flag with this help.
+//	field   What it holds, and then any options.
+//
+// A field holds one of these:
+//
+//	prose    Lines of text, which merge one by one. Its flag has a twin that reads a file.
+//	command  A shell command, which merges whole. Its flag has that twin too.
+//	line     A text that merges whole.
+//	name     A short name, or a list of them. Every list merges as a set.
+//	value    Anything else. [Task.Faults] must check it.
+//
+// The options are:
+//
+//	index     It has a column in the index, for scheduling.
+//	nocopy    The parts of a split task do not get it.
+//	optional  A plan file that leaves it out does not mean zero.
 type Task struct {
 	ID      TaskID  `json:"id"`
 	UID     string  `json:"uid"`
 	PlanID  PlanID  `json:"plan_id"`
 	PhaseID PhaseID `json:"phase_id"`
-	Seq     int     `json:"seq"`
+	Seq     int     `json:"seq" field:"value,index,optional" help:"its place in the phase"`
 	// Key is the task's name in the file that it was imported from.
-	Key         string     `json:"key,omitempty"`
+	Key         string     `json:"key,omitempty" field:"index"`
 	Title       string     `json:"title"`
-	Description string     `json:"description"`
-	Acceptance  string     `json:"acceptance"`
-	Role        Role       `json:"role"`
+	Description string     `json:"description" field:"prose" help:"what to do"`
+	Acceptance  string     `json:"acceptance" field:"prose" help:"how to tell that it is done"`
+	Role        Role       `json:"role" field:"value" help:"who it is for; a new task's default is developer"`
 	Status      TaskStatus `json:"status"`
-	Priority    int        `json:"priority"`
-	Assignee    string     `json:"assignee"`
-	DeferUntil  *time.Time `json:"defer_until,omitempty"`
+	Priority    int        `json:"priority" field:"value" help:"-1 low, 0 normal, 1 high, 2 urgent"`
+	Assignee    string     `json:"assignee" field:"name" help:"the agent that is offered it first" filter:"only tasks assigned to this agent"`
+	DeferUntil  *time.Time `json:"defer_until,omitempty" field:"value" help:"hide it from ready until a date, a time, or a duration from now"`
 
 	// ClaimedBy stays after the task is finished, to say who did it.
 	ClaimedBy string `json:"claimed_by"`
@@ -44,7 +68,7 @@ type Task struct {
 	ReviewedBy string `json:"reviewed_by"`
 	// ReviewRound counts the rejections.
 	ReviewRound     int `json:"review_round"`
-	MaxReviewRounds int `json:"max_review_rounds,omitempty"`
+	MaxReviewRounds int `json:"max_review_rounds,omitempty" field:"value" help:"rejections before a person must decide"`
 	// Capped is set while the task is blocked because it was rejected too often.
 	Capped  bool     `json:"capped,omitempty"`
 	Reviews []Review `json:"reviews,omitempty"`
@@ -59,22 +83,22 @@ type Task struct {
 	Starts   []Start `json:"starts,omitempty"`
 	LinkedIn string  `json:"linked_in,omitempty"`
 
-	Scope           []string   `json:"scope"`
-	Locks           []string   `json:"locks"`
-	Labels          []string   `json:"labels"`
-	AcceptanceCheck string     `json:"acceptance_check"`
+	Scope           []string   `json:"scope" field:"value,index" help:"the paths or globs that it touches"`
+	Locks           []string   `json:"locks" field:"name,index" help:"what it needs to itself that is not a path"`
+	Labels          []string   `json:"labels" field:"name" help:"its labels"`
+	AcceptanceCheck string     `json:"acceptance_check" field:"command" help:"a shell command that proves it done"`
 	Gates           []Gate     `json:"gates,omitempty"`
 	Evidence        []Evidence `json:"evidence,omitempty"`
-	Changelog       string     `json:"changelog,omitempty"`
-	Skills          []string   `json:"skills"`
-	Docs            []string   `json:"docs"`
+	Changelog       string     `json:"changelog,omitempty" field:"line,nocopy" help:"its line in the changelog, as SECTION: TEXT"`
+	Skills          []string   `json:"skills" field:"name" help:"the skills to bind into its brief"`
+	Docs            []string   `json:"docs" field:"name" help:"the documents to bind into its brief"`
 
-	DependsOn []TaskID `json:"depends_on"`
+	DependsOn []TaskID `json:"depends_on" field:"index"`
 	// PhaseDeps is the part of DependsOn that stands for a whole phase. Those
 	// edges do not wait for an abandoned task.
-	PhaseDeps []TaskID `json:"phase_deps,omitempty"`
+	PhaseDeps []TaskID `json:"phase_deps,omitempty" field:"index"`
 	// Follows names a phase whose later tasks this one will depend on too.
-	Follows PhaseID `json:"follows_phase,omitempty"`
+	Follows PhaseID `json:"follows_phase,omitempty" field:"index"`
 	// FoundIn names the task during which this one was discovered.
 	FoundIn TaskID `json:"found_in,omitempty"`
 	Links   []Link `json:"links,omitempty"`
@@ -91,25 +115,28 @@ func (t *Task) StorePath() string { return NumberedPath(TasksDir, t.ID) }
 func (t *Task) Faults() (f Faults) {
 	f.Required("title", t.Title)
 	f.Text("key", t.Key)
-	f.Text("description", t.Description)
-	f.Text("acceptance", t.Acceptance)
-	f.Text("acceptance_check", t.AcceptanceCheck)
+	t.checkFields(&f)
 	OneOf(&f, "role", t.Role)
 	OneOf(&f, "status", t.Status)
 	f.between("priority", t.Priority, LowestPriority, HighestPriority)
 	f.between("seq", t.Seq, 0, maxSeq)
 	f.between("max_review_rounds", t.MaxReviewRounds, 0, mostTaskRounds)
-	f.Name("assignee", t.Assignee)
 	f.Name("agent", t.ClaimedBy)
 	f.scope(t.Scope)
-	f.Name("locks", t.Locks...)
-	f.Name("labels", t.Labels...)
-	f.Name("skills", t.Skills...)
-	f.Name("docs", t.Docs...)
 	f.gates(t.Gates)
 	f.changelog(t.Changelog)
 	f.Reviews(t.Reviews)
 	return f
+}
+
+// Part returns a new task with this one's terms, for a split. Its commands are not input, so they gain no trust.
+func (t *Task) Part(title string) *Task {
+	part := &Task{
+		UID: NewToken(), PlanID: t.PlanID, PhaseID: t.PhaseID, Title: title, Status: Todo, Gates: slices.Clone(t.Gates),
+		DependsOn: slices.Clone(t.DependsOn), PhaseDeps: slices.Clone(t.PhaseDeps), Follows: t.Follows, FoundIn: t.ID,
+	}
+	part.copyFields(t)
+	return part
 }
 
 // A TaskDetail is a task together with the tasks that wait for it.

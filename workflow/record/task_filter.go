@@ -12,7 +12,7 @@ type TaskFilter struct {
 	Role     Role
 	Labels   []string // all of these
 	Holder   string
-	Assignee string
+	FieldFilter
 }
 
 func (f *TaskFilter) Matches(row *TaskRow) bool {
@@ -20,7 +20,7 @@ func (f *TaskFilter) Matches(row *TaskRow) bool {
 		(f.Phase == 0 || row.PhaseID == f.Phase) &&
 		(len(f.Statuses) == 0 || slices.Contains(f.Statuses, row.Status)) &&
 		(f.Role == "" || row.Role == f.Role) &&
-		!slices.ContainsFunc(f.Labels, func(label string) bool { return !slices.Contains(row.Labels, label) }) &&
+		hasAll(row.Labels, f.Labels) &&
 		(f.Holder == "" || row.Held() && row.ClaimedBy == f.Holder) &&
-		(f.Assignee == "" || row.Assignee == f.Assignee)
+		f.matches(row)
 }

@@ -2,6 +2,8 @@ package record
 
 import (
 	"time"
+
+	"github.com/stint/stint/internal/lib/index"
 )
 
 // A TaskLine is what a list shows of a task.
@@ -23,20 +25,24 @@ type TaskLine struct {
 // needs. It costs far less than a [Task].
 type TaskRow struct {
 	TaskLine
-	Seq       int      `json:"-"`
-	Key       string   `json:"-"`
-	Scope     []string `json:"-"`
-	Locks     []string `json:"-"`
-	DependsOn []TaskID `json:"-"`
-	// HasCommands is set if the task has an acceptance check or gates.
-	HasCommands bool `json:"-"`
+	TaskColumns
 
-	PhaseDeps []TaskID `json:"-"`
-	Follows   PhaseID  `json:"-"`
-	Links     []LinkID `json:"-"`
-	PhaseSeq  int      `json:"-"`
+	// HasCommands is set if the task has gates.
+	HasCommands bool     `json:"-"`
+	Links       []LinkID `json:"-"`
+	PhaseSeq    int      `json:"-"`
 	// In Unix milliseconds, or zero.
 	HeartbeatMS, DeferUntilMS int64 `json:"-"`
+}
+
+// RowColumns packs or unpacks a task's row.
+func RowColumns(row *index.Row, r *TaskRow) {
+	r.fieldColumns(row)
+	index.Bool(row, &r.HasCommands)
+	index.Ints(row, &r.Links)
+	index.Int(row, &r.PhaseSeq)
+	index.Int(row, &r.HeartbeatMS)
+	index.Int(row, &r.DeferUntilMS)
 }
 
 // Held reports whether an agent holds the task now.
@@ -47,11 +53,8 @@ func (r *TaskRow) HeartbeatAt() time.Time { return time.UnixMilli(r.HeartbeatMS)
 
 // Row returns the task as a list shows it.
 func (t *Task) Row() TaskRow {
-	row := TaskRow{
-		TaskLine: TaskLine{ID: t.ID, PlanID: t.PlanID, PhaseID: t.PhaseID, Title: t.Title, Status: t.Status, Role: t.Role, Priority: t.Priority, ClaimedBy: t.ClaimedBy, Assignee: t.Assignee, Labels: t.Labels, Capped: t.Capped},
-		Seq:      t.Seq, Key: t.Key, Scope: t.Scope, Locks: t.Locks, DependsOn: t.DependsOn, HasCommands: len(t.AllGates()) > 0,
-		PhaseDeps: t.PhaseDeps, Follows: t.Follows, HeartbeatMS: Millis(t.HeartbeatAt), DeferUntilMS: Millis(t.DeferUntil),
-	}
+	row := TaskRow{HasCommands: len(t.AllGates()) > 0, HeartbeatMS: Millis(t.HeartbeatAt), DeferUntilMS: Millis(t.DeferUntil)}
+	row.takeFields(t)
 	for _, link := range t.Links {
 		row.Links = append(row.Links, link.ID)
 	}

@@ -80,7 +80,7 @@ func (im *backlogImport) objection(a *arrival, plan *record.Plan) string {
 	if a.Status.Finished() && plan != nil && plan.Status != record.PlanDraft {
 		return fmt.Sprintf("it is finished, and plan %s is no longer a draft, so only a review finishes a task there", plan.Slug)
 	}
-	t, err := im.DraftTask(record.PhaseRow{}, 0, a.edit())
+	t, err := im.DraftTask(record.PhaseRow{}, 0, a.Edit())
 	t.Key, t.Status = a.Key, a.Status
 	if err := cmp.Or(err, t.Faults().Err()); err != nil {
 		return err.Error()

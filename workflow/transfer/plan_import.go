@@ -149,7 +149,7 @@ func (im *planImport) draftTasks(phaseIndex int, phase record.PhaseRow) (err err
 	for i := range im.spec.Phases[phaseIndex].Tasks {
 		entry := importedTask{spec: &im.spec.Phases[phaseIndex].Tasks[i], phase: phaseIndex, index: i}
 		if entry.id = im.existing.takeTask(phase.ID, entry.spec); entry.id == 0 {
-			if entry.task, err = im.DraftTask(phase, seq, entry.spec.edit()); err != nil {
+			if entry.task, err = im.DraftTask(phase, seq, entry.spec.Edit()); err != nil {
 				return err
 			}
 			if entry.id, err = state.NextID[record.TaskID](im.Writer, "task"); err != nil {

@@ -1,8 +1,6 @@
 package transfer
 
 import (
-	"time"
-
 	"github.com/stint/stint/workflow/record"
 )
 
@@ -41,32 +39,7 @@ type PhaseSpec struct {
 }
 
 // A TaskSpec is a task of a [PlanSpec].
-type TaskSpec struct {
-	// Key names the task in the Deps of others, and when the plan is merged.
-	Key         string      `json:"key,omitempty"`
-	Title       string      `json:"title"`
-	Description string      `json:"description,omitempty"`
-	Acceptance  string      `json:"acceptance,omitempty"`
-	Role        record.Role `json:"role,omitempty"`
-	Seq         *int        `json:"seq,omitempty"`
-	Priority    int         `json:"priority,omitempty"`
-	Assignee    string      `json:"assignee,omitempty"`
-	Deps        []string    `json:"deps,omitempty"`
-	// PhaseDeps are like Deps, but do not wait for an abandoned task.
-	PhaseDeps []string `json:"phase_deps,omitempty"`
-	// Follows names a phase whose later tasks this one will depend on too.
-	Follows         string        `json:"follows_phase,omitempty"`
-	Scope           []string      `json:"scope,omitempty"`
-	Locks           []string      `json:"locks,omitempty"`
-	Labels          []string      `json:"labels,omitempty"`
-	AcceptanceCheck string        `json:"acceptance_check,omitempty"`
-	Gates           []record.Gate `json:"gates,omitempty"`
-	Skills          []string      `json:"skills,omitempty"`
-	Docs            []string      `json:"docs,omitempty"`
-	Changelog       string        `json:"changelog,omitempty"`
-	MaxReviewRounds int           `json:"max_review_rounds,omitempty"`
-	DeferUntil      *time.Time    `json:"defer_until,omitempty"`
-}
+type TaskSpec = record.TaskSpec
 
 // TaskCount counts the tasks of all phases.
 func (s *PlanSpec) TaskCount() (total int) {
@@ -76,18 +49,10 @@ func (s *PlanSpec) TaskCount() (total int) {
 	return total
 }
 
-// orNil turns an empty value into a field that was not given.
-func orNil[S ~string](value S) *S {
-	if record.Normalize(value) == "" {
-		return nil
-	}
-	return &value
-}
-
 func (s *PlanSpec) edit() record.PlanEdit {
 	return record.PlanEdit{
 		Title: &s.Title, Slug: &s.Slug, Description: &s.Description, Perspective: &s.Perspective, ReviewPerspectives: &s.ReviewPerspectives,
-		Review: orNil(s.Review), Evidence: orNil(s.Evidence), Stamp: &s.Stamp, Reads: &s.Reads,
+		Review: record.OrNil(s.Review), Evidence: record.OrNil(s.Evidence), Stamp: &s.Stamp, Reads: &s.Reads,
 	}
 }
 
@@ -95,14 +60,5 @@ func (s *PhaseSpec) edit() record.PhaseEdit {
 	return record.PhaseEdit{
 		Title: &s.Title, Description: &s.Description, Seq: s.Seq, Acceptance: &s.Acceptance,
 		MaxReviewRounds: s.MaxReviewRounds, Gates: record.GateEdit{Add: s.Gates},
-	}
-}
-
-func (s *TaskSpec) edit() record.TaskEdit {
-	return record.TaskEdit{
-		Title: &s.Title, Description: &s.Description, Acceptance: &s.Acceptance, Role: orNil(s.Role), Seq: s.Seq, Priority: &s.Priority,
-		Assignee: &s.Assignee, Scope: &s.Scope, Locks: &s.Locks, Labels: &s.Labels, AcceptanceCheck: &s.AcceptanceCheck,
-		Skills: &s.Skills, Docs: &s.Docs, Changelog: &s.Changelog, MaxReviewRounds: &s.MaxReviewRounds, DeferUntil: s.DeferUntil,
-		Gates: record.GateEdit{Add: s.Gates},
 	}
 }

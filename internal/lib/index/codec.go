@@ -63,14 +63,6 @@ func (w *Writer) Texts(list []string) {
 	w.Text(list...)
 }
 
-// WriteInts appends a list of numbers.
-func WriteInts[N ~int64](w *Writer, list []N) {
-	w.Int(int64(len(list)))
-	for _, n := range list {
-		w.Int(int64(n))
-	}
-}
-
 // A Reader takes from a value the fields that a [Writer] put there, in order.
 // A value that was packed another way counts as damage; see [Guard].
 type Reader string
@@ -114,15 +106,6 @@ func (r *Reader) Texts() []string {
 	list := make([]string, r.length())
 	for i := range list {
 		list[i] = r.Text()
-	}
-	return list
-}
-
-// ReadInts takes a list of numbers.
-func ReadInts[N ~int64](r *Reader) []N {
-	list := make([]N, r.length())
-	for i := range list {
-		list[i] = N(r.Int())
 	}
 	return list
 }

@@ -15,7 +15,7 @@ import (
 // How the fields of a record merge, by their JSON names. Any other list is a
 // set, and any other text, a command above all, is one value.
 var (
-	proseFields = []string{"description", "acceptance", "perspective", "body"}
+	proseFields = append([]string{"description", "acceptance", "perspective", "body"}, record.TaskProseFields...)
 	// In these the published value stays, and nobody needs to be told.
 	quietFields = []string{"uid", "created_at", "updated_at", "seq", "version", "author", "heartbeat_at", "linked_in"}
 

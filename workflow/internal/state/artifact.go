@@ -10,14 +10,11 @@ import (
 )
 
 func (c Catalog) indexArtifact(a *record.Artifact) {
-	var w index.Writer
-	for _, n := range [...]int64{int64(a.ID), int64(a.PlanID), int64(a.PhaseID), int64(a.TaskID), int64(a.Version)} {
-		w.Int(n)
+	row := record.ArtifactRow{
+		ID: a.ID, PlanID: a.PlanID, PhaseID: a.PhaseID, TaskID: a.TaskID,
+		Version: a.Version, Type: a.Type, Title: a.Title, Path: a.Path,
 	}
-	for _, s := range [...]string{a.Type, a.Title, a.Path} {
-		w.Text(s)
-	}
-	c.Set(artifactKey(a), string(w))
+	c.Set(artifactKey(a), index.Pack(&row, artifactColumns))
 }
 
 func (c Catalog) unindexArtifact(a *record.Artifact) { c.Delete(artifactKey(a)) }
@@ -69,10 +66,18 @@ func ownerKey(o record.Owner, more ...int64) string {
 	return index.Key(OwnedArtifact, append([]int64{int64(o.Plan), int64(o.Phase), int64(o.Task)}, more...)...)
 }
 
-func unpackArtifact(value string) record.ArtifactRow {
-	r := index.Reader(value)
-	return record.ArtifactRow{ID: record.ArtifactID(r.Int()), PlanID: record.PlanID(r.Int()), PhaseID: record.PhaseID(r.Int()), TaskID: record.TaskID(r.Int()), Version: int(r.Int()), Type: r.Text(), Title: r.Text(), Path: r.Text()}
+func artifactColumns(row *index.Row, r *record.ArtifactRow) {
+	index.Int(row, &r.ID)
+	index.Int(row, &r.PlanID)
+	index.Int(row, &r.PhaseID)
+	index.Int(row, &r.TaskID)
+	index.Int(row, &r.Version)
+	index.Text(row, &r.Type)
+	index.Text(row, &r.Title)
+	index.Text(row, &r.Path)
 }
+
+func unpackArtifact(value string) record.ArtifactRow { return index.Unpack(value, artifactColumns) }
 
 func artifactKey(a *record.Artifact) string {
 	return ownerKey(record.Owner{Plan: a.PlanID, Phase: a.PhaseID, Task: a.TaskID}, int64(a.ID))

@@ -18,11 +18,7 @@ func (c Catalog) count(class taskClass, step int) {
 			c.Delete(key)
 			continue
 		}
-		w := make(index.Writer, 0, 16)
-		for _, n := range counts.Fields() {
-			w.Int(int64(*n))
-		}
-		c.Set(key, string(w))
+		c.Set(key, index.Pack(&counts, countColumns))
 	}
 }
 
@@ -47,13 +43,18 @@ func (v *View) PhaseCounts(id record.PhaseID) record.Counts {
 	return unpackCounts(value)
 }
 
-func unpackCounts(value string) (c record.Counts) {
-	if r := index.Reader(value); r != "" {
-		for _, n := range c.Fields() {
-			*n = int(r.Int())
-		}
+func countColumns(row *index.Row, c *record.Counts) {
+	for _, n := range c.Fields() {
+		index.Int(row, n)
 	}
-	return c
+}
+
+// unpackCounts takes no value as all zero.
+func unpackCounts(value string) record.Counts {
+	if value == "" {
+		return record.Counts{}
+	}
+	return index.Unpack(value, countColumns)
 }
 
 // A taskClass is all that decides where a task is counted.

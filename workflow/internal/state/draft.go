@@ -110,30 +110,13 @@ func (tx *Writer) DraftTask(phase record.PhaseRow, seq int, edit record.TaskEdit
 	return t, tx.ApplyTaskEdit(t, edit)
 }
 
+// ApplyTaskEdit sets the fields that an edit gives. It stores nothing.
 func (tx *Writer) ApplyTaskEdit(t *record.Task, e record.TaskEdit) (err error) {
-	record.Assign(&t.Title, e.Title)
-	record.Assign(&t.Description, e.Description)
-	record.Assign(&t.Acceptance, e.Acceptance)
-	record.Assign(&t.Role, e.Role)
-	record.Assign(&t.Seq, e.Seq)
-	record.Assign(&t.Priority, e.Priority)
-	record.Assign(&t.Assignee, e.Assignee)
-	record.AssignTokens(&t.Scope, e.Scope)
-	record.AssignTokens(&t.Locks, e.Locks)
-	record.AssignTokens(&t.Labels, e.Labels)
-	record.AssignTokens(&t.Skills, e.Skills)
-	record.AssignTokens(&t.Docs, e.Docs)
-	record.Assign(&t.Changelog, e.Changelog)
-	record.Assign(&t.MaxReviewRounds, e.MaxReviewRounds)
+	t.SetFields(&e)
 	t.Role = record.Normalize(t.Role)
 	if e.AcceptanceCheck != nil {
-		t.AcceptanceCheck = strings.TrimSpace(*e.AcceptanceCheck)
+		t.AcceptanceCheck = strings.TrimSpace(t.AcceptanceCheck)
 		tx.Author(record.Gate{Kind: record.CommandGate, Spec: t.AcceptanceCheck})
-	}
-	if e.DeferUntil != nil {
-		if t.DeferUntil = new(e.DeferUntil.UTC()); e.DeferUntil.IsZero() {
-			t.DeferUntil = nil
-		}
 	}
 	t.Gates, err = tx.editGates(t.Gates, e.Gates)
 	return err

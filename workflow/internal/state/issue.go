@@ -57,16 +57,13 @@ type IssueRow struct {
 	ResolvedAs record.Resolution
 }
 
-func (i IssueRow) pack() string {
-	var w index.Writer
-	w.Int(int64(i.ID))
-	w.Int(int64(i.Task))
-	w.Text(string(i.Severity))
-	w.Text(string(i.ResolvedAs))
-	return string(w)
+func (i IssueRow) pack() string { return index.Pack(&i, issueColumns) }
+
+func issueColumns(row *index.Row, r *IssueRow) {
+	index.Int(row, &r.ID)
+	index.Int(row, &r.Task)
+	index.Text(row, &r.Severity)
+	index.Text(row, &r.ResolvedAs)
 }
 
-func unpackIssue(value string) IssueRow {
-	r := index.Reader(value)
-	return IssueRow{ID: record.NoteID(r.Int()), Task: record.TaskID(r.Int()), Severity: record.Severity(r.Text()), ResolvedAs: record.Resolution(r.Text())}
-}
+func unpackIssue(value string) IssueRow { return index.Unpack(value, issueColumns) }

@@ -88,22 +88,19 @@ func phaseKeys(r record.PhaseRow) []string {
 	return keys
 }
 
-func packPhase(r record.PhaseRow) string {
-	var w index.Writer
-	w.Int(int64(r.ID))
-	w.Int(int64(r.PlanID))
-	w.Int(int64(r.Seq))
-	w.Text(r.Title)
-	w.Text(string(r.Status))
-	w.Bool(r.Capped)
-	index.WriteInts(&w, r.DependsOn)
-	return string(w)
+func packPhase(r record.PhaseRow) string { return index.Pack(&r, phaseColumns) }
+
+func phaseColumns(row *index.Row, r *record.PhaseRow) {
+	index.Int(row, &r.ID)
+	index.Int(row, &r.PlanID)
+	index.Int(row, &r.Seq)
+	index.Text(row, &r.Title)
+	index.Text(row, &r.Status)
+	index.Bool(row, &r.Capped)
+	index.Ints(row, &r.DependsOn)
 }
 
-func unpackPhase(value string) record.PhaseRow {
-	r := index.Reader(value)
-	return record.PhaseRow{ID: record.PhaseID(r.Int()), PlanID: record.PlanID(r.Int()), Seq: int(r.Int()), Title: r.Text(), Status: record.PhaseStatus(r.Text()), Capped: r.Bool(), DependsOn: index.ReadInts[record.PhaseID](&r)}
-}
+func unpackPhase(value string) record.PhaseRow { return index.Unpack(value, phaseColumns) }
 
 // Lagging lists the tasks that hold back a phase's review or its landing. Those
 // of role commit do not, since landing is their work.

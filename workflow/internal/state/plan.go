@@ -12,13 +12,7 @@ import (
 
 func (c Catalog) indexPlan(p *record.Plan) {
 	c.unindexPlan(p)
-	var w index.Writer
-	w.Int(int64(p.ID))
-	w.Text(p.Slug)
-	w.Text(p.Title)
-	w.Text(string(p.Status))
-	w.Text(string(p.Outcome))
-	c.Set(index.Key(planRows, int64(p.ID)), string(w))
+	c.Set(index.Key(planRows, int64(p.ID)), index.Pack(new(p.Row()), planColumns))
 	c.Set(slugKey(p.Slug), packInt(p.ID))
 }
 
@@ -96,9 +90,14 @@ func (tx *Writer) MovePlan(p *record.Plan, to record.PlanStatus) error {
 	return tx.SavePlan(p, event.PlanStatusChanged, event.Moved(from, to))
 }
 
-func unpackPlan(value string) record.PlanRow {
-	r := index.Reader(value)
-	return record.PlanRow{ID: record.PlanID(r.Int()), Slug: r.Text(), Title: r.Text(), Status: record.PlanStatus(r.Text()), Outcome: record.PlanOutcome(r.Text())}
+func planColumns(row *index.Row, r *record.PlanRow) {
+	index.Int(row, &r.ID)
+	index.Text(row, &r.Slug)
+	index.Text(row, &r.Title)
+	index.Text(row, &r.Status)
+	index.Text(row, &r.Outcome)
 }
+
+func unpackPlan(value string) record.PlanRow { return index.Unpack(value, planColumns) }
 
 func slugKey(slug string) string { return index.Key(planSlugs) + slug }

@@ -58,7 +58,7 @@ func (c Catalog) putRow(row *record.TaskRow) (was taskClass, known bool) {
 	for key := range stale {
 		c.Delete(key)
 	}
-	c.Set(index.Key(TaskRows, int64(row.ID)), packTask(row))
+	c.Set(index.Key(TaskRows, int64(row.ID)), index.Pack(row, record.RowColumns))
 	return classOf(&old), known
 }
 
@@ -99,39 +99,7 @@ func (v *View) TaskRows(ids []record.TaskID) []record.TaskRow {
 	return lists.Collect(v.catalog.Tasks(slices.Values(ids)))
 }
 
-// packTask writes the fields in the order of their declaration.
-func packTask(r *record.TaskRow) string {
-	w := make(index.Writer, 0, 256)
-	w.Int(int64(r.ID), int64(r.PlanID), int64(r.PhaseID))
-	w.Text(r.Title, string(r.Status), string(r.Role))
-	w.Int(int64(r.Priority - record.LowestPriority))
-	w.Text(r.ClaimedBy, r.Assignee)
-	w.Texts(r.Labels)
-	w.Bool(r.Capped)
-	w.Int(int64(r.Seq))
-	w.Text(r.Key)
-	w.Texts(r.Scope)
-	w.Texts(r.Locks)
-	index.WriteInts(&w, r.DependsOn)
-	w.Bool(r.HasCommands)
-	index.WriteInts(&w, r.PhaseDeps)
-	w.Int(int64(r.Follows))
-	index.WriteInts(&w, r.Links)
-	w.Int(int64(r.PhaseSeq), r.HeartbeatMS, r.DeferUntilMS)
-	return string(w)
-}
-
-func unpackTask(value string) record.TaskRow {
-	r := index.Reader(value)
-	return record.TaskRow{
-		TaskLine: record.TaskLine{
-			ID: record.TaskID(r.Int()), PlanID: record.PlanID(r.Int()), PhaseID: record.PhaseID(r.Int()), Title: r.Text(), Status: record.TaskStatus(r.Text()), Role: record.Role(r.Text()),
-			Priority: int(r.Int()) + record.LowestPriority, ClaimedBy: r.Text(), Assignee: r.Text(), Labels: r.Texts(), Capped: r.Bool(),
-		},
-		Seq: int(r.Int()), Key: r.Text(), Scope: r.Texts(), Locks: r.Texts(), DependsOn: index.ReadInts[record.TaskID](&r), HasCommands: r.Bool(),
-		PhaseDeps: index.ReadInts[record.TaskID](&r), Follows: record.PhaseID(r.Int()), Links: index.ReadInts[record.LinkID](&r), PhaseSeq: int(r.Int()), HeartbeatMS: r.Int(), DeferUntilMS: r.Int(),
-	}
-}
+func unpackTask(value string) record.TaskRow { return index.Unpack(value, record.RowColumns) }
 
 // taskEntries yields what the catalog's other tables hold for the row.
 func taskEntries(r *record.TaskRow, yield func(key, value string)) {

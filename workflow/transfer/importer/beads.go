@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/stint/stint/internal/lib/when"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/transfer"
 )
@@ -27,7 +28,7 @@ func bead(r object, n int) *item {
 	it.Skip = cmp.Or(notWork(r), it.Skip)
 	it.CreatedAt, it.UpdatedAt = it.time(r.word("created_at")), it.time(cmp.Or(r.word("updated_at"), r.word("closed_at")))
 	if until := it.time(r.word("defer_until")); !until.IsZero() {
-		it.DeferUntil = &until
+		it.DeferUntil = new(when.Written(until))
 	}
 	it.describe("", r["description"].String())
 	it.describe("Design", r["design"].String())

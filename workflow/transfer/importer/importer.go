@@ -9,7 +9,10 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
 	"unicode"
+
+	"github.com/stint/stint/internal/lib/when"
 
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/transfer"
@@ -109,15 +112,13 @@ func (it *item) setPriority(word string) {
 	}
 }
 
-// time takes a time that names no zone as UTC.
+// time takes a time that names no zone as UTC, since a program wrote it.
 func (it *item) time(value string) time.Time {
 	if value = strings.TrimSpace(value); value == "" {
 		return time.Time{}
 	}
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly} {
-		if t, err := time.Parse(layout, strings.Replace(value, " ", "T", 1)); err == nil && t.UTC().Year() >= 1 && t.UTC().Year() <= 9999 {
-			return t.UTC().Truncate(time.Millisecond)
-		}
+	if t, ok := when.In(time.UTC, value); ok {
+		return t.Truncate(time.Millisecond)
 	}
 	it.Warn("the time %.40q is not in ISO 8601, and was left out", value)
 	return time.Time{}

@@ -77,7 +77,7 @@ func (r *entry) readFields(blocks []block) []block {
 			f, _ := r.fieldOn(rest)
 			head, rest = r.cutAtField(rest)
 			if _, value, _ := cutLabel(unwrap(head)); value != "" {
-				r.set(f, line, f.style.decode(value)...)
+				r.set(f, line, f.decode(value)...)
 			} else if rest == "" {
 				blocks = r.readBelow(f, blocks)
 			}
@@ -103,7 +103,7 @@ func (r *entry) readBelow(f field, blocks []block) []block {
 		if _, isField := r.fieldOn(value); isField || boxed && r.takesTasks() {
 			break
 		}
-		r.set(f, b.line, f.style.decode(unwrap(value))...)
+		r.set(f, b.line, f.decode(unwrap(value))...)
 		blocks = blocks[1:]
 	}
 	return blocks

@@ -85,12 +85,11 @@ func phaseSpec(p *record.Phase, names map[record.PhaseID]string) transfer.PhaseS
 func (e *Export) taskSpecs(tasks []*record.Task, keys map[record.TaskID]string, names map[record.PhaseID]string) []transfer.TaskSpec {
 	specs, lastSeq := make([]transfer.TaskSpec, len(tasks)), 0
 	for i, t := range tasks {
-		specs[i] = transfer.TaskSpec{
-			Key: keys[t.ID], Title: t.Title, Description: t.Description, Acceptance: t.Acceptance, Role: unless(t.Role, record.Developer),
-			Seq: unlessNext(t.Seq, lastSeq), Priority: t.Priority, Assignee: t.Assignee, Scope: t.Scope, Locks: t.Locks, Labels: t.Labels,
-			AcceptanceCheck: t.AcceptanceCheck, Gates: t.Gates, Skills: t.Skills, Docs: t.Docs, Changelog: t.Changelog,
-			MaxReviewRounds: t.MaxReviewRounds, DeferUntil: t.DeferUntil, Follows: names[t.Follows],
-		}
+		specs[i] = t.Spec()
+		specs[i].Key = keys[t.ID]
+		specs[i].Role = unless(t.Role, record.Developer)
+		specs[i].Seq = unlessNext(t.Seq, lastSeq)
+		specs[i].Follows = names[t.Follows]
 		state := taskState{status: string(t.Status)}
 		for _, dep := range t.DependsOn {
 			key, inPlan := keys[dep]

@@ -3,9 +3,14 @@ package planfile
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
+
+	"github.com/stint/stint/internal/lib/lists"
+	"github.com/stint/stint/internal/lib/when"
 
 	"github.com/stint/stint/internal/lib/markdown"
 	"github.com/stint/stint/workflow/record"
@@ -17,16 +22,13 @@ type field struct {
 	name string
 	// target points at its place in the spec.
 	target any
-	style  style
+	style  record.FieldStyle
 }
 
-// A style says how a field's values stand on a line.
-type style int
-
 const (
-	prose style = iota // one value, as Markdown text
-	code               // one value, as typed or in a code span
-	words              // as code, with commas between several
+	prose = record.ProseStyle
+	code  = record.CodeStyle
+	words = record.WordsStyle
 )
 
 func planFields(p *transfer.PlanSpec) []field {
@@ -44,16 +46,39 @@ func phaseFields(p *transfer.PhaseSpec) []field {
 	}
 }
 
-func taskFields(t *transfer.TaskSpec, state *taskState) []field {
-	return []field{
-		{"key", &t.Key, code}, {"status", &state.status, prose}, {"role", (*string)(&t.Role), code}, {"priority", &t.Priority, code},
-		{"assignee", &t.Assignee, prose}, {"seq", &t.Seq, code}, {"deps", &t.Deps, words}, {"outside_deps", &state.outsideDeps, words},
+// taskOrder is the order in which an export shows a task's fields. Any other comes before them all.
+var taskOrder = []string{
+	"key", "status", "role", "priority", "assignee", "seq", "deps", "outside_deps", "phase_deps", "follows_phase",
+	"scope", "locks", "labels", "skills", "docs", "acceptance", "acceptance_check", "gates",
+	"changelog", "max_review_rounds", "defer_until", descriptionField,
+}
+
+func unorderedTaskFields(t *transfer.TaskSpec, state *taskState) []field {
+	fields := []field{
+		{"key", &t.Key, code}, {"status", &state.status, prose}, {"gates", &t.Gates, code},
+		{"deps", &t.Deps, words}, {"outside_deps", &state.outsideDeps, words},
 		{"phase_deps", &t.PhaseDeps, words}, {"follows_phase", &t.Follows, code},
-		{"scope", &t.Scope, words}, {"locks", &t.Locks, words}, {"labels", &t.Labels, words}, {"skills", &t.Skills, words}, {"docs", &t.Docs, words},
-		{"acceptance", &t.Acceptance, prose}, {"acceptance_check", &t.AcceptanceCheck, code}, {"gates", &t.Gates, code},
-		{"changelog", &t.Changelog, prose}, {"max_review_rounds", &t.MaxReviewRounds, code}, {"defer_until", &t.DeferUntil, code},
-		{descriptionField, &t.Description, prose},
 	}
+	for _, own := range t.Fields() {
+		fields = append(fields, field{own.Name, own.Target, own.Style})
+	}
+	return fields
+}
+
+// taskFieldOrder sorts the fields once, and not for each of an import's tasks.
+var taskFieldOrder = sync.OnceValue(func() (order []int) {
+	fields := unorderedTaskFields(new(transfer.TaskSpec), new(taskState))
+	for i := range fields {
+		order = append(order, i)
+	}
+	rank := func(i int) int { return slices.Index(taskOrder, fields[i].name) }
+	slices.SortStableFunc(order, func(a, b int) int { return rank(a) - rank(b) })
+	return order
+})
+
+func taskFields(t *transfer.TaskSpec, state *taskState) []field {
+	fields := unorderedTaskFields(t, state)
+	return lists.Map(taskFieldOrder(), func(i int) field { return fields[i] })
 }
 
 const descriptionField = "description"
@@ -79,8 +104,8 @@ func fieldName(label string) string {
 }
 
 // decode returns the values on one line.
-func (s style) decode(line string) []string {
-	switch s {
+func (f field) decode(line string) []string {
+	switch f.style {
 	case prose:
 		return []string{unescape(line)}
 	case words:
@@ -115,8 +140,15 @@ func (f field) add(value string) (err error) {
 	case **int:
 		*target = new(0)
 		**target, err = wholeNumber(value)
-	case **time.Time:
-		*target, err = moment(value)
+	case *bool:
+		if *target, err = strconv.ParseBool(value); err != nil {
+			return fmt.Errorf("must be true or false, not %.40q", value)
+		}
+	case **when.Written:
+		*target = new(when.Written)
+		if err := (*target).UnmarshalText([]byte(value)); err != nil {
+			return fmt.Errorf("must be %w, not %.40q", err, value)
+		}
 	}
 	return err
 }
@@ -127,15 +159,6 @@ func wholeNumber(value string) (int, error) {
 		return 0, fmt.Errorf("must be a whole number, not %.40q", value)
 	}
 	return n, nil
-}
-
-func moment(value string) (*time.Time, error) {
-	for _, layout := range []string{time.RFC3339, time.DateOnly} {
-		if t, err := time.Parse(layout, value); err == nil {
-			return &t, nil
-		}
-	}
-	return nil, fmt.Errorf("must be a date such as 2030-12-31 or an RFC 3339 time, not %.40q", value)
 }
 
 // values returns what [field.add] needs to set the field again, and whether that would set it exactly.
@@ -162,9 +185,13 @@ func (f field) values() (values []string, exact bool) {
 		if *target != nil {
 			values = []string{strconv.Itoa(**target)}
 		}
-	case **time.Time:
+	case *bool:
+		if *target {
+			values = []string{"true"}
+		}
+	case **when.Written:
 		if *target != nil {
-			values = []string{(*target).Format(time.RFC3339Nano)}
+			values = []string{time.Time(**target).Format(time.RFC3339Nano)}
 		}
 	}
 	for _, value := range values {

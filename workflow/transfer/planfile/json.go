@@ -8,7 +8,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"time"
+
+	"github.com/stint/stint/internal/lib/when"
 
 	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/internal/lib/text"
@@ -91,8 +92,10 @@ func describe(t reflect.Type) string {
 	switch kind := t.Kind(); {
 	case kind == reflect.Pointer:
 		return describe(t.Elem())
-	case t == reflect.TypeFor[time.Time]():
-		return "an RFC 3339 time"
+	case t == reflect.TypeFor[when.Written]():
+		return when.ErrMalformed.Error()
+	case kind == reflect.Bool:
+		return "true or false"
 	case kind == reflect.Struct:
 		return "an object"
 	case kind == reflect.Slice:

@@ -13,6 +13,7 @@ import (
 	"github.com/yuin/goldmark/v2/parser"
 	"pgregory.net/rapid"
 
+	"github.com/stint/stint/internal/lib/when"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/transfer"
 )
@@ -51,7 +52,7 @@ func anyPlan(t *rapid.T) *Export {
 			phase.Tasks = append(phase.Tasks, transfer.TaskSpec{
 				Key: strings.TrimSpace(text()), Title: name(), Description: text(), Acceptance: text(), Seq: seq(), Priority: rapid.IntRange(-1, 2).Draw(t, "priority"),
 				PhaseDeps: tokens(t), Follows: strings.TrimSpace(text()), Scope: tokens(t), AcceptanceCheck: strings.TrimSpace(text()), Gates: gates(t), Changelog: text(),
-				DeferUntil: rapid.SampledFrom([]*time.Time{nil, new(time.Unix(1e9, 5e6).UTC())}).Draw(t, "until"),
+				DeferUntil: (*when.Written)(rapid.SampledFrom([]*time.Time{nil, new(time.Unix(1e9, 5e6).UTC())}).Draw(t, "until")),
 			})
 			e.states = append(e.states, taskState{status: rapid.SampledFrom(record.Todo.Choices()).Draw(t, "status")})
 		}

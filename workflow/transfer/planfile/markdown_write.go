@@ -86,7 +86,7 @@ func render(fields []field, label func(name string) string) (description string,
 			entries = append(entries, label(f.name)+" "+wordList(values))
 		default:
 			for _, value := range values {
-				entries = append(entries, label(f.name)+f.style.encode(value))
+				entries = append(entries, label(f.name)+f.encode(value))
 			}
 		}
 	}
@@ -96,11 +96,11 @@ func render(fields []field, label func(name string) string) (description string,
 func isMultiline(s string) bool { return strings.Contains(s, "\n") }
 
 // encode returns what follows a field's label.
-func (s style) encode(value string) string {
+func (f field) encode(value string) string {
 	switch {
 	case isMultiline(value):
 		return "\n" + markdown.Fence(textInfo, value)
-	case s == prose:
+	case f.style == prose:
 		return " " + markdown.Escape(value)
 	}
 	return " " + span(value)

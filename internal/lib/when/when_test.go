@@ -1,0 +1,38 @@
+package when
+
+import (
+	"testing"
+	"time"
+)
+
+func TestDuration(t *testing.T) {
+	for text, want := range map[string]time.Duration{"90s": 90 * time.Second, "2d": 48 * time.Hour, "1d12h": 36 * time.Hour, "0d": 0} {
+		if got, ok := Duration(text); !ok || got != want {
+			t.Errorf("%s is %s, %t; want %s", text, got, ok, want)
+		}
+	}
+	for _, text := range []string{"", "d", "-1d", "1.5d", "1d-1h", "1d1d", "106752d", "106751d24h", "monday", "2"} {
+		if got, ok := Duration(text); ok {
+			t.Errorf("%q is read as %s", text, got)
+		}
+	}
+}
+
+func TestATimeWithNoZoneIsInTheGivenOne(t *testing.T) {
+	east := time.FixedZone("", 2*60*60)
+	for text, want := range map[string]string{
+		"2030-01-31":                "2030-01-30T22:00:00Z",
+		"2030-01-31 09:30":          "2030-01-31T07:30:00Z",
+		"2030-01-31T09:00:00Z":      "2030-01-31T09:00:00Z",
+		"2030-01-31T09:00:00-01:00": "2030-01-31T10:00:00Z",
+	} {
+		if got, ok := In(east, text); !ok || got.Format(time.RFC3339) != want {
+			t.Errorf("%s is %s, %t; want %s", text, got, ok, want)
+		}
+	}
+	for _, text := range []string{"", "2030-02-30", "31/01/2030", "0001-01-01"} {
+		if got, ok := In(east, text); ok {
+			t.Errorf("%q is read as %s", text, got)
+		}
+	}
+}
