@@ -2,9 +2,7 @@ package command
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/stint/stint/workflow"
@@ -24,7 +22,7 @@ func DashboardReads() []*Command {
 		query(Spec{Path: "dashboard activity"}, func(_ *Call, v *workflow.View, in *dashboardLimit) ([]insight.Activity, error) {
 			return insight.RecentActivity(v, int(in.Limit))
 		}),
-		query(Spec{Path: "dashboard board"}, showLanes),
+		query(Spec{Path: "dashboard board"}, showColumns),
 		query(Spec{Path: "dashboard graph"}, showExcerpt),
 		query(Spec{Path: "dashboard timeline"}, d.timeline),
 		query(Spec{Path: "dashboard burnup"}, d.burnUp),
@@ -39,7 +37,7 @@ type dashboardLimit struct {
 	Limit Limit `in:"limit" default:"20"`
 }
 
-type lanesInput struct {
+type columnsInput struct {
 	workFilter
 	Phase record.PhaseID `in:"phase"`
 	Agent string         `in:"agent" help:"only tasks that this agent holds, did or is assigned"`
@@ -47,29 +45,13 @@ type lanesInput struct {
 	dashboardLimit
 }
 
-func showLanes(c *Call, v *workflow.View, in *lanesInput) ([]insight.BoardColumn, error) {
+func showColumns(c *Call, v *workflow.View, in *columnsInput) ([]insight.BoardColumn, error) {
 	f, err := c.filter(v, in.workFilter)
 	if err != nil {
 		return nil, err
 	}
-	if f.Phase = in.Phase; in.Agent == "" && in.Words == "" {
-		board, err := insight.BoardOf(v, f, int(in.Limit))
-		return board.Columns, err
-	}
-	board, err := insight.BoardOf(v, f, 0)
-	for i, column := range board.Columns {
-		cards := slices.DeleteFunc(column.Tasks, in.excludes)
-		board.Columns[i].Total, board.Columns[i].Tasks = len(cards), cards[:min(len(cards), cmp.Or(int(in.Limit), len(cards)))]
-	}
-	return board.Columns, err
-}
-
-func (in *lanesInput) excludes(card insight.Card) bool {
-	if in.Agent != "" && in.Agent != card.ClaimedBy && in.Agent != card.Assignee {
-		return true
-	}
-	label := strings.ToLower(fmt.Sprintf("#%d %s", card.ID, card.Title))
-	return slices.ContainsFunc(strings.Fields(strings.ToLower(in.Words)), func(word string) bool { return !strings.Contains(label, word) })
+	f.Phase = in.Phase
+	return insight.FilteredColumns(v, f, insight.CardFilter{Agent: in.Agent, Words: in.Words}, int(in.Limit))
 }
 
 type excerptInput struct {

@@ -34,6 +34,6 @@ func showBoundedDiff(c *Call, in *boundedDiffInput) (diff land.Diff, err error) 
 		return diff, err
 	}
 	diff, err = ws.Diff(in.ID, false)
-	c.setTruncated(in.Bytes, cutPatch(&diff, int(in.Bytes)))
+	c.setTruncated(in.Bytes, diff.CutPatches(int(in.Bytes)))
 	return diff, err
 }

@@ -46,21 +46,10 @@ func diffTask(c *Call, ws *land.Workspace, in *taskDiffInput) (any, error) {
 	if err != nil || in.Patch || c.Format == Tabular {
 		return Text(diff.Patch), err
 	}
-	if cutPatch(&diff, in.MaxOutput) {
+	if diff.CutPatches(in.MaxOutput) {
 		c.meta.Truncated = new(true)
 	}
 	return diff, nil
-}
-
-// cutPatch makes a diff's patches fit for JSON, with at most limit bytes of each unless that is zero.
-func cutPatch(diff *land.Diff, limit int) (cut bool) {
-	for _, patch := range []*string{&diff.Patch, &diff.SincePrevious} {
-		if limit > 0 && len(*patch) > limit {
-			*patch, cut = (*patch)[:limit], true
-		}
-		*patch = strings.ToValidUTF8(*patch, "\uFFFD")
-	}
-	return cut
 }
 
 type phaseLandInput struct {

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/stint/stint/gitstore"
+	"github.com/stint/stint/land"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/record"
 )
@@ -46,10 +47,7 @@ func (c *Call) workTree() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if repo.WorkTree == "" {
-		return "", record.Invalid.Errorf("%s needs a work tree, and %s has none", c.command.Path, repo.GitDir).WithHint("run it in one of the repository's worktrees")
-	}
-	return repo.WorkTree, nil
+	return land.RequireWorkTree(repo, c.command.Path)
 }
 
 // open returns the tracker, which the call closes when it ends.

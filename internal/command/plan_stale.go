@@ -1,7 +1,6 @@
 package command
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/stint/stint/workflow"
@@ -31,52 +30,26 @@ func checkStale(c *Call, in *optionalPlanArg) (*insight.Staleness, error) {
 	if err != nil {
 		return nil, err
 	}
-	if plan.Stamp == "" {
-		return nil, record.Invalid.Errorf("plan %s has no stamp to compare with", plan.Slug).WithHint("stint plan update %s --stamp COMMIT --reads PATHS", plan.Slug)
-	}
-	changes, err := c.changesSince(plan.Stamp)
-	if err != nil {
-		return nil, err
-	}
-	return view(c, func(v *workflow.View) (*insight.Staleness, error) { return insight.StalenessOf(v, plan.ID, changes) })
-}
-
-// changesSince compares the work tree with a revision, or with HEAD if it is empty.
-func (c *Call) changesSince(revision string) ([]record.FileChange, error) {
-	if _, err := c.workTree(); err != nil {
-		return nil, err
-	}
-	base, err := c.commitNamed(revision)
-	if err != nil {
-		return nil, err
-	}
 	ws, err := c.workspace()
 	if err != nil {
 		return nil, err
 	}
-	return ws.ChangesSince(base)
+	return ws.Staleness(plan)
 }
 
-// commitNamed resolves a revision of the code. The empty one is HEAD, or none before the first commit.
-func (c *Call) commitNamed(revision string) (string, error) {
+// stampFor resolves --stamp to a commit. A plan that has reads and no stamp gets HEAD.
+func (c *Call) stampFor(stamp *string, reads *[]string) (string, error) {
+	var revision string
+	if stamp != nil {
+		revision = strings.TrimSpace(*stamp)
+	}
+	hasReads := reads != nil && len(*reads) > 0
+	if revision == "" && !hasReads {
+		return "", nil
+	}
 	ws, err := c.workspace()
 	if err != nil {
 		return "", err
 	}
-	commit := ws.CommitNamed(cmp.Or(revision, "HEAD"))
-	if commit == "" && revision != "" {
-		return "", record.NotFound.Errorf("this clone has no commit %.80q", revision).WithHint("git fetch, or name another commit")
-	}
-	return commit, nil
-}
-
-// stampFor pins a plan's stamp to a commit, and gives HEAD to one that has reads and no stamp.
-func (c *Call) stampFor(stamp *string, reads *[]string) (string, error) {
-	switch {
-	case stamp != nil && strings.TrimSpace(*stamp) != "":
-		return c.commitNamed(strings.TrimSpace(*stamp))
-	case reads != nil && len(*reads) > 0:
-		return c.commitNamed("")
-	}
-	return "", nil
+	return ws.RequireCommit(revision)
 }

@@ -3,10 +3,8 @@ package command
 import (
 	"cmp"
 
-	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/history"
-	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/repair"
 )
 
@@ -58,32 +56,14 @@ type undoInput struct {
 func (in *undoInput) onlyReads() bool { return in.DryRun }
 
 func undo(c *Call, in *undoInput) (repair.Undo, error) {
-	commit, err := c.commitToUndo(in.Commit)
+	tracker, err := c.open()
+	if err != nil {
+		return repair.Undo{}, err
+	}
+	givenActor := cmp.Or(c.Actor, c.env("STINT_ACTOR"))
+	commit, err := repair.CommitToUndo(tracker, in.Commit, givenActor, c.now())
 	if err != nil {
 		return repair.Undo{}, err
 	}
 	return rehearse(c, in.DryRun, func(tx *workflow.Tx) (repair.Undo, error) { return repair.UndoCommit(tx, commit) })
-}
-
-// commitToUndo keeps one agent of a fleet from undoing, unawares, what another wrote a moment after it.
-func (c *Call) commitToUndo(revision string) (gitstore.ID, error) {
-	tracker, err := c.open()
-	if err != nil {
-		return "", err
-	}
-	if _, isTime := history.ParsePast(revision, c.now()); isTime {
-		return "", record.Invalid.Errorf("undo takes back one commit, and %q is a time", revision).WithHint("stint events --since %s", revision)
-	}
-	if revision != "" {
-		return history.Resolve(tracker, revision)
-	}
-	latest, err := repair.LatestChange(tracker)
-	if err != nil {
-		return "", err
-	}
-	if actor := cmp.Or(c.Actor, c.env("STINT_ACTOR")); actor != "" && !repair.MadeBy(latest, actor) {
-		return "", record.Conflict.Errorf("the latest change, %.10s (%s), is %s's; name the commit that you mean", latest.ID, latest.Subject, latest.Author).
-			WithHint("stint events --limit 20")
-	}
-	return latest.ID, nil
 }

@@ -2,14 +2,13 @@ package command
 
 import (
 	"cmp"
-	"os"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/stint/stint/gitstore"
+	"github.com/stint/stint/land"
 	"github.com/stint/stint/land/worktree"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/replica"
@@ -18,7 +17,7 @@ import (
 
 func syncCommands() []*Command {
 	return []*Command{
-		Define(Spec{
+		operation(Spec{
 			Path: "sync", Effect: Execute, Summary: "Share the store through a git remote",
 			Help: "It fetches, merges and pushes. Nothing leaves the machine before the first sync; after it, claims are decided on the remote. " +
 				"A conflict never stops it: one version stays, and an issue holds the other.",
@@ -47,49 +46,18 @@ type syncInput struct {
 
 func (in *syncInput) onlyReads() bool { return in.DryRun }
 
-func syncStore(c *Call, in *syncInput) (result replica.SyncResult, err error) {
-	tracker, err := c.open()
+func syncStore(c *Call, ws *land.Workspace, in *syncInput) (replica.SyncResult, error) {
+	remote, err := replica.FindRemote(ws.Tracker, c.Dir, in.Remote)
 	if err != nil {
-		return result, err
+		return replica.SyncResult{}, err
 	}
-	remote, err := c.findRemote(in.Remote)
-	if err != nil {
-		return result, err
-	}
-	result, err = replica.Sync(tracker, c.actor(), replica.SyncOptions{Access: c.access(), Remote: remote, Pull: in.Pull, DryRun: in.DryRun, Adopt: in.Adopt})
+	options := replica.SyncOptions{Access: c.access(), Remote: remote, Pull: in.Pull, DryRun: in.DryRun, Adopt: in.Adopt}
+	result, err := ws.Sync(c.actor(), options, c.noticeArrivals)
 	c.meta.DryRun = in.DryRun
-	c.noticeArrivals(result.Notices)
-	if state, _ := replica.SyncStateOf(tracker); state != nil {
+	if state, _ := replica.SyncStateOf(ws.Tracker); state != nil {
 		c.meta.Unpublished = state.Unpublished
 	}
-	if err != nil || in.Pull || in.DryRun {
-		return result, err
-	}
-	ws, err := c.workspace()
-	if err != nil {
-		return result, err
-	}
-	return result, ws.PublishChanges()
-}
-
-// findRemote returns a remote in a form that means the same from any directory.
-func (c *Call) findRemote(given string) (string, error) {
-	if given = strings.TrimSpace(given); given == "" {
-		return "", nil
-	}
-	names, err := c.tracker.Store().Repo().Remotes()
-	if err != nil || slices.Contains(names, given) {
-		return given, record.Unavailable.Wrap(err)
-	}
-	_, err = os.Stat(c.path(given))
-	switch isURL := strings.Contains(given, ":") && !strings.HasPrefix(given, "-"); {
-	case isURL && err != nil:
-		return given, nil
-	case err == nil || strings.ContainsAny(given, `/\`):
-		path, err := filepath.Abs(c.path(given))
-		return path, record.Unavailable.Wrap(err)
-	}
-	return "", record.NotFound.Errorf("%q is not a remote of this repository, a URL or a path", given).WithHint("git remote -v")
+	return result, err
 }
 
 type trustInput struct {
@@ -148,8 +116,12 @@ func cloneSettings() []setting {
 			}),
 		cloneSetting("sync-remote", "the git remote or URL that holds the store; the default is origin",
 			func(s record.CloneSettings) string { return gitstore.WithoutPassword(s.Remote) },
-			func(c *Call, s *record.CloneSettings, value string) (err error) {
-				s.Remote, err = c.findRemote(value)
+			func(c *Call, s *record.CloneSettings, value string) error {
+				tracker, err := c.open()
+				if err != nil {
+					return err
+				}
+				s.Remote, err = replica.FindRemote(tracker, c.Dir, value)
 				return err
 			}),
 		cloneSetting("sync-ref", "the branch that holds the store there, for a host that allows no other refs",

@@ -6,11 +6,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/stint/stint/land/checkout"
+	"github.com/stint/stint/land"
 	"github.com/stint/stint/scaffold"
-	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/record"
-	"github.com/stint/stint/workflow/replica"
 )
 
 type uninstallInput struct {
@@ -62,46 +60,17 @@ func (c *Call) planUninstall(in *uninstallInput) (*scaffold.Change, error) {
 }
 
 func (c *Call) purge(in *uninstallInput) error {
-	tracker, err := c.open()
+	ws, err := c.workspace()
 	if err != nil {
 		return err
 	}
-	allow := func() error {
-		if in.Force {
-			return nil
-		}
-		return c.checkNothingToLose(tracker)
+	if err := ws.Purge(land.PurgeOptions{Force: in.Force, DryRun: in.DryRun}); err != nil {
+		return err
 	}
-	if err := allow(); err != nil || in.DryRun {
-		return record.Unavailable.Wrap(err)
-	}
-	if err := tracker.Store().Destroy(allow); err != nil {
-		return record.Unavailable.Wrap(err)
-	}
-	if tracker.Store().Repo().PreciousObjects() {
-		c.notice("the store's objects are not deleted, and its text can still be read: git prunes nothing while extensions.preciousObjects is set")
+	if in.DryRun {
+		return nil
 	}
 	return record.Unavailable.Wrap(c.forgetWorktreeState())
-}
-
-func (c *Call) checkNothingToLose(tracker *workflow.Tracker) error {
-	const forced = "stint uninstall --purge --force"
-	_, commits, lenErr := tracker.Store().Len()
-	state, stateErr := replica.SyncStateOf(tracker)
-	changes, refsErr := tracker.Store().Repo().Refs(checkout.WorkRefs)
-	switch err := errors.Join(lenErr, stateErr, refsErr); {
-	case err != nil:
-		return err
-	case state == nil && commits > 0:
-		return record.Invalid.Errorf("the store is unpublished: it has never been synced, so this is its only copy").
-			WithHint("stint sync, or keep a copy with stint export all and then run %s", forced)
-	case state != nil && state.Unpublished > 0:
-		return record.Invalid.Errorf("the store has unpublished writes (%d)", state.Unpublished).WithHint("stint sync, or %s", forced)
-	case len(changes) > 0:
-		return record.Invalid.Errorf("work that was handed off has not landed, and sync does not publish it: %s", record.List(changes)).
-			WithHint("stint phase land PHASE, or %s", forced)
-	}
-	return nil
 }
 
 // forgetWorktreeState removes what the worktrees remember of the store. The

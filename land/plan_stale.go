@@ -1,0 +1,23 @@
+package land
+
+import (
+	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/insight"
+	"github.com/stint/stint/workflow/record"
+)
+
+// Staleness compares the work tree with the commit that a plan was written
+// against, and tells which of its reads and unfinished tasks the changes touch.
+func (w *Workspace) Staleness(plan *record.Plan) (*insight.Staleness, error) {
+	if plan.Stamp == "" {
+		return nil, record.Invalid.Errorf("plan %s has no stamp to compare with", plan.Slug).
+			WithHint("stint plan update %s --stamp COMMIT --reads PATHS", plan.Slug)
+	}
+	changes, err := w.compareWorkTree(plan.Stamp, "plan stale")
+	if err != nil {
+		return nil, err
+	}
+	return read(w, func(v *workflow.View) (*insight.Staleness, error) {
+		return insight.StalenessOf(v, plan.ID, changes)
+	})
+}
