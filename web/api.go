@@ -95,7 +95,8 @@ func (a *api) routes() http.Handler {
 func (a *api) answer(cmd *command.Command) http.HandlerFunc {
 	params := cmd.Params()
 	return func(w http.ResponseWriter, r *http.Request) {
-		call, args := a.call(r.Context()), argsOf(r, params)
+		call := a.call(r.Context())
+		args := argsOf(r, params)
 		if at := take(args, "at"); at != nil {
 			call.At = at[0]
 		}
@@ -112,10 +113,11 @@ func (a *api) answer(cmd *command.Command) http.HandlerFunc {
 }
 
 func (a *api) withHTML(reply command.Envelope) command.Envelope {
-	var err error
-	if reply.Data, err = a.formatter.annotate(reply.Data); err != nil {
+	data, err := a.formatter.annotate(reply.Data)
+	if err != nil {
 		return command.Failure(err, nil)
 	}
+	reply.Data = data
 	return reply
 }
 

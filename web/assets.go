@@ -34,5 +34,6 @@ func serveAsset(w http.ResponseWriter, r *http.Request) {
 
 // contentType does not ask the system: some Windows machines call scripts plain text, and browsers then refuse them.
 func contentType(name string) string {
-	return map[string]string{".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}[path.Ext(name)] + "; charset=utf-8"
+	types := map[string]string{".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+	return types[path.Ext(name)] + "; charset=utf-8"
 }

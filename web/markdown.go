@@ -50,7 +50,8 @@ func newFormatter() formatter {
 // the square of the brackets, and each use of a link definition repeats its target.
 func (m formatter) render(source string) string {
 	const mostBrackets, mostGrowth = 20_000, 32
-	raw, out := []byte(source), boundedText{most: 1<<16 + mostGrowth*len(source)}
+	raw := []byte(source)
+	out := boundedText{most: 1<<16 + mostGrowth*len(source)}
 	if strings.Count(source, "[") > mostBrackets || m.renderer.Render(&out, raw, m.parser.Parse(raw)) != nil {
 		return "<pre>" + string(util.EscapeHTML(raw)) + "</pre>"
 	}
@@ -127,7 +128,9 @@ func linkOf(node ast.Node, source []byte) (target, label string) {
 	case *ast.AutoLink:
 		return link.Destination.Value(source), link.Label.Value(source)
 	}
-	if only, ok := node.FirstChild().(*ast.Text); !node.HasChildren() || ok && only == node.LastChild() && only.Value.Value(source) == "" {
+	first, isText := node.FirstChild().(*ast.Text)
+	onlyEmptyText := isText && first == node.LastChild() && first.Value.Value(source) == ""
+	if !node.HasChildren() || onlyEmptyText {
 		label = target
 	}
 	return target, label

@@ -11,7 +11,8 @@ import (
 	"github.com/yuin/goldmark/v2/text"
 )
 
-// tables makes a table of the lines of a paragraph from the one above a rule, such as |---|:-:|, on.
+// tables finds a rule such as |---|:-:| in a paragraph, and makes a table whose
+// header is the line above it and whose rows are the lines below.
 //
 // A row has the cells that were typed. Goldmark's own parser fits each row to the rule, which
 // hides the text of a longer one, and lets a few kilobytes of shorter ones become millions of cells.
@@ -32,7 +33,8 @@ func (tables) Transform(paragraph *ast.Paragraph, reader text.Reader, _ parser.C
 		body.AppendChild(withCells(tableast.NewTableRow(), line, source))
 	}
 	table.AppendChild(body)
-	if parent.InsertAfter(paragraph, table); head == 0 {
+	parent.InsertAfter(paragraph, table)
+	if head == 0 {
 		parent.RemoveChild(paragraph)
 		return
 	}

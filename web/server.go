@@ -42,8 +42,12 @@ type Server struct {
 // it keeps the directory, the environment, the clock, --db, --readonly and
 // --offline, but not the context.
 func Start(call *command.Call, options Options) (*Server, error) {
-	api, bind := newAPI(call), cmp.Or(options.Bind, DefaultBind)
-	if err := cmp.Or(checkBind(bind, options.BindAny), api.check()); err != nil {
+	bind := cmp.Or(options.Bind, DefaultBind)
+	if err := checkBind(bind, options.BindAny); err != nil {
+		return nil, err
+	}
+	api := newAPI(call)
+	if err := api.check(); err != nil {
 		return nil, err
 	}
 	listener, err := net.Listen("tcp", bind)
@@ -60,7 +64,8 @@ func Start(call *command.Call, options Options) (*Server, error) {
 	go func() { s.failed <- s.http.Serve(listener) }()
 	// Requests never fetch, so a slow remote holds none of them up.
 	fetcher := api.call(ctx)
-	fetcher.ReadOnly, fetcher.Offline = call.ReadOnly, call.Offline
+	fetcher.ReadOnly = call.ReadOnly
+	fetcher.Offline = call.Offline
 	s.stopFetching = fetcher.KeepFresh()
 	return s, nil
 }

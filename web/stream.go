@@ -28,15 +28,16 @@ func (a *api) streamEvents(w http.ResponseWriter, r *http.Request) {
 	})
 }
 
-// streamStart returns the id of the last event that the client needs no longer.
+// streamStart returns the id of the event after which the stream starts.
 // It is fixed before the reply starts, so that nothing written after that is missed.
 func (a *api) streamStart(r *http.Request) (id string, failure *command.Envelope) {
 	first := func(args command.Args) (found []event.Event) {
 		args["limit"] = []string{"1"}
 		reply := a.call(r.Context()).Run(command.Find(a.table, "events"), args)
-		if found, _ = reply.Data.([]event.Event); !reply.OK {
+		if !reply.OK {
 			failure = &reply
 		}
+		found, _ = reply.Data.([]event.Event)
 		return found
 	}
 	var seen uint64
@@ -61,7 +62,8 @@ func (a *api) streamChanges(w http.ResponseWriter, r *http.Request) {
 // follow runs a streaming command until the client leaves.
 func (a *api) follow(r *http.Request, out eventStream, path string, args command.Args, emit func(any) error) {
 	call := a.call(r.Context())
-	call.Emit, args["interval"] = emit, []string{pollInterval}
+	call.Emit = emit
+	args["interval"] = []string{pollInterval}
 	if reply := call.Run(command.Find(a.table, path), args); !reply.OK {
 		_ = out.send("event: failure", reply) // the client may be the cause
 	}

@@ -53,9 +53,14 @@ func (o *output) run(table []*command.Command, cmd *command.Command, rest []stri
 		o.Args = append(strings.Fields(cmd.Path), "--help")
 		return o.browse(table)
 	}
-	err = cmp.Or(err, call.SetGlobals(globals))
+	// The global flags are read even after an error, so that it is reported in the chosen format.
+	globalsErr := call.SetGlobals(globals)
+	if err == nil {
+		err = globalsErr
+	}
 	o.chosen = call.Format
-	if call.Format = cmp.Or(call.Format, o.format); err != nil {
+	call.Format = cmp.Or(call.Format, o.format)
+	if err != nil {
 		return o.reply(command.Failure(err, cmd))
 	}
 	if cmd.Effect == command.Execute || cmd.Effect == command.Stream {
@@ -83,9 +88,11 @@ func findCommand(table []*command.Command, args []string) (found *command.Comman
 		}
 		path = strings.TrimPrefix(path+" "+args[i], " ")
 		if cmd := command.Find(table, path); cmd != nil {
-			found, rest = cmd, slices.Concat(passed, args[i+1:])
+			found = cmd
+			rest = slices.Concat(passed, args[i+1:])
 		}
-		if prefix := path + " "; !slices.ContainsFunc(table, func(c *command.Command) bool { return strings.HasPrefix(c.Path, prefix) }) {
+		prefix := path + " "
+		if !slices.ContainsFunc(table, func(c *command.Command) bool { return strings.HasPrefix(c.Path, prefix) }) {
 			break
 		}
 	}

@@ -38,8 +38,10 @@ func declare(flags *pflag.FlagSet, params []command.Param, args command.Args) {
 		if p.Type == command.Boolean {
 			flag.NoOptDefVal = "true"
 		}
-		if twin := p.Name + command.FileSuffix; p.HasFile {
-			flags.Var(&collector{args, twin, "path"}, twin, "read --"+p.Name+" from a file, or from standard input for -")
+		if p.HasFile {
+			name := p.Name + command.FileSuffix
+			help := "read --" + p.Name + " from a file, or from standard input for -"
+			flags.Var(&collector{args, name, "path"}, name, help)
 		}
 	}
 }
@@ -58,7 +60,8 @@ func newFlagSet() *pflag.FlagSet {
 // parse sorts a command's arguments into its own and the global ones.
 func parse(cmd *command.Command, argv []string) (args, globals command.Args, err error) {
 	args, globals = command.Args{}, command.Args{}
-	params, flags := cmd.Params(), newFlagSet()
+	params := cmd.Params()
+	flags := newFlagSet()
 	declare(flags, params, args)
 	declare(flags, command.GlobalParams(), globals)
 	if err := flags.Parse(argv); err != nil {
@@ -67,9 +70,10 @@ func parse(cmd *command.Command, argv []string) (args, globals command.Args, err
 	positional := flags.Args()
 	if dash := flags.ArgsLenAtDash(); dash >= 0 {
 		literal, err := parseAfterDash(params, args, positional[dash:])
-		if positional = append(positional[:dash:dash], literal...); err != nil {
+		if err != nil {
 			return nil, globals, err
 		}
+		positional = append(positional[:dash:dash], literal...)
 	}
 	return args, globals, place(params, args, positional)
 }
@@ -107,7 +111,8 @@ func place(params []command.Param, args command.Args, positional []string) error
 		if p.List {
 			taken = len(positional)
 		}
-		args[p.Name], positional = append(args[p.Name], positional[:taken]...), positional[taken:]
+		args[p.Name] = append(args[p.Name], positional[:taken]...)
+		positional = positional[taken:]
 	}
 	if len(positional) > 0 {
 		return record.Usage.Errorf("unexpected argument %q", text.Cut(gitstore.WithoutPassword(positional[0]), 80))
@@ -125,7 +130,8 @@ func explain(flags *pflag.FlagSet, err error) error {
 	}
 	var names []string
 	flags.VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
-	if nearest := text.Nearest(unknown.GetSpecifiedName(), names); text.Resembles(unknown.GetSpecifiedName(), nearest) {
+	given := unknown.GetSpecifiedName()
+	if nearest := text.Nearest(given, names); text.Resembles(given, nearest) {
 		return record.Usage.Errorf("%w; the nearest is --%s", err, nearest)
 	}
 	return record.Usage.Errorf("%w; the flags are %s", err, record.List(names))

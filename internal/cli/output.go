@@ -83,9 +83,18 @@ func (o *output) printJSON(value any) error { return jsonx.WriteLine(o.Stdout, v
 func (o *output) printTable(e command.Envelope) error {
 	aside := o.printer(o.Stderr)
 	if !e.OK {
-		return cmp.Or(aside.Aside(e.Meta), aside.Failure(string(e.Code), e.Error, e.Hint, e.Data))
+		if err := aside.Aside(e.Meta); err != nil {
+			return err
+		}
+		return aside.Failure(string(e.Code), e.Error, e.Hint, e.Data)
 	}
-	return cmp.Or(o.printData(e.Data), aside.Aside(e.Meta))
+	// The notices go to standard error, which may work when standard output does not.
+	dataErr := o.printData(e.Data)
+	asideErr := aside.Aside(e.Meta)
+	if dataErr != nil {
+		return dataErr
+	}
+	return asideErr
 }
 
 // printData knows the few replies that a grid would not show well.
@@ -121,7 +130,8 @@ func (o *output) printer(w io.Writer) table.Printer {
 	if columns, err := strconv.Atoi(o.Getenv("COLUMNS")); err == nil {
 		width = columns
 	}
-	return table.Printer{Out: w, Width: width, Color: watched && o.Getenv("NO_COLOR") == "" && o.Getenv("TERM") != "dumb", Now: time.Now()}
+	color := watched && o.Getenv("NO_COLOR") == "" && o.Getenv("TERM") != "dumb"
+	return table.Printer{Out: w, Width: width, Color: color, Now: time.Now()}
 }
 
 func terminalWidth(w io.Writer) (width int, isTerminal bool) {

@@ -9,7 +9,7 @@ import (
 	"github.com/stint/stint/workflow/insight"
 )
 
-// What a terminal is told. A line that it measures wider than we do is cut, not wrapped.
+// Escape sequences. Wrapping is off, so a line that the terminal measures wider than stint does is cut.
 const (
 	enterScreen = "\x1b[?1049h\x1b[?25l\x1b[?7l" // the alternate screen, no cursor, no wrapping
 	leaveScreen = "\x1b[?7h\x1b[?25h\x1b[?1049l"
@@ -33,11 +33,14 @@ func (o *output) showBoard(board insight.Board) error {
 	switch printer := o.printer(o.Stdout); {
 	case o.chosen == command.JSON:
 		data, err := jsonx.Marshal(board)
-		if next.frame = string(data) + "\n"; err != nil {
+		if err != nil {
 			return err
 		}
+		next.frame = string(data) + "\n"
 	case next.entered:
-		printer.Width, next.width, next.height = width, width, height // COLUMNS does not follow a resize
+		printer.Width = width // COLUMNS does not follow a resize
+		next.width = width
+		next.height = height
 		next.frame = repaint(printer.Board(board, max(height-1, 0)))
 	default:
 		next.frame = printer.Board(board, 0) + "\n"

@@ -49,7 +49,8 @@ func Tree(table []*command.Command) *cobra.Command {
 	for _, cmd := range table {
 		parent, path := root, ""
 		for word := range strings.FieldsSeq(cmd.Path) {
-			if path = strings.TrimPrefix(path+" "+word, " "); nodes[path] == nil {
+			path = strings.TrimPrefix(path+" "+word, " ")
+			if nodes[path] == nil {
 				nodes[path] = asGroup(&cobra.Command{Use: word, Short: groupSummary(path)})
 				parent.AddCommand(nodes[path])
 			}
@@ -62,7 +63,8 @@ func Tree(table []*command.Command) *cobra.Command {
 
 // asGroup makes it a usage error to stop at a node.
 func asGroup(node *cobra.Command) *cobra.Command {
-	node.Args, node.FParseErrWhitelist.UnknownFlags = cobra.ArbitraryArgs, true
+	node.Args = cobra.ArbitraryArgs
+	node.FParseErrWhitelist.UnknownFlags = true
 	node.RunE = func(node *cobra.Command, args []string) error {
 		var names []string
 		for _, child := range node.Commands() {
@@ -82,7 +84,8 @@ func asGroup(node *cobra.Command) *cobra.Command {
 
 func describe(node *cobra.Command, cmd *command.Command) {
 	node.Use += strings.TrimPrefix(cmd.Usage(), cmd.Path)
-	node.Short, node.Long = cmd.Summary, strings.TrimSpace(cmd.Summary+".\n\n"+cmd.Help)
+	node.Short = cmd.Summary
+	node.Long = strings.TrimSpace(cmd.Summary + ".\n\n" + cmd.Help)
 	node.Example = "  " + strings.ReplaceAll(cmd.Example, "\n", "\n  ")
 	declare(node.Flags(), cmd.Params(), command.Args{})
 	completeFlags(node, cmd.Params())
@@ -106,7 +109,7 @@ func (o *output) browse(table []*command.Command) int {
 	root.SetErr(o.Stderr)
 	root.InitDefaultCompletionCmd()
 	if shells, _, err := root.Find([]string{"completion"}); err == nil && shells != root {
-		asGroup(shells) // or an unknown shell would get the help, as its script
+		asGroup(shells) // otherwise an unknown shell would get the help text as its completion script
 	}
 	if err := root.Execute(); err != nil {
 		return o.reply(command.Failure(record.Usage.Wrap(err), nil))

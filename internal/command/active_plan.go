@@ -29,26 +29,34 @@ func (c *Call) plan(v *workflow.View, ref string) (record.PlanID, error) {
 	if ref != "" {
 		return v.FindPlan(ref)
 	}
-	var id record.PlanID
-	if ref = c.env("STINT_PLAN"); ref != "" {
-		var err error
-		if id, err = v.FindPlan(ref); err != nil {
+	id, err := c.activePlanID(v)
+	if err != nil || id == 0 {
+		return 0, err
+	}
+	row, err := v.PlanRow(id)
+	c.Meta.Plan = row.Slug
+	return id, err
+}
+
+// activePlanID returns the plan of STINT_PLAN, else the worktree's, else zero.
+func (c *Call) activePlanID(v *workflow.View) (record.PlanID, error) {
+	if ref := c.env("STINT_PLAN"); ref != "" {
+		id, err := v.FindPlan(ref)
+		if err != nil {
 			return 0, record.NotFound.Errorf("STINT_PLAN: %w", err).WithHint("stint plan list")
 		}
-	} else if dir, err := c.worktreeDir(); err == nil {
+		return id, nil
+	}
+	var id record.PlanID
+	if dir, err := c.worktreeDir(); err == nil {
 		if data, _ := dir.Read(activePlanFile); data != nil {
 			id, _ = v.FindPlan(string(data)) // a plan that was deleted is no longer active
 		}
 	}
-	if id == 0 {
-		return 0, nil
-	}
-	row, err := v.PlanRow(id)
-	c.meta.Plan = row.Slug
-	return id, err
+	return id, nil
 }
 
-// requirePlan is plan for a command that needs one.
+// requirePlan is [Call.Plan] for a command that needs one.
 func (c *Call) requirePlan(v *workflow.View, ref string) (record.PlanID, error) {
 	id, err := c.plan(v, ref)
 	if id == 0 && err == nil {
@@ -57,6 +65,7 @@ func (c *Call) requirePlan(v *workflow.View, ref string) (record.PlanID, error) 
 	return id, err
 }
 
+// worktreeDir returns the git directory of the caller's worktree.
 func (c *Call) worktreeDir() (disk.Dir, error) {
 	repo, err := c.codeRepo()
 	if err != nil {
@@ -90,10 +99,11 @@ func usePlan(c *Call, in *planUseInput) (activePlan, error) {
 	row, err := view(c, func(v *workflow.View) (record.PlanRow, error) {
 		return onPlan(v, in.Plan, v.PlanRow)
 	})
-	if err == nil {
-		err = record.Unavailable.Wrap(dir.Replace(activePlanFile, strconv.AppendInt(nil, int64(row.ID), 10)))
+	if err != nil {
+		return activePlan{}, err
 	}
-	return activePlan{&row}, err
+	err = dir.Replace(activePlanFile, strconv.AppendInt(nil, int64(row.ID), 10))
+	return activePlan{&row}, record.Unavailable.Wrap(err)
 }
 
 // onPlan calls fn with the plan that ref names.

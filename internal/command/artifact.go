@@ -52,7 +52,8 @@ type ownerFlags struct {
 }
 
 func (c *Call) owner(v *workflow.View, in ownerFlags) (owner record.Owner, err error) {
-	if owner = (record.Owner{Phase: in.Phase, Task: in.Task}); in.Plan != "" || owner == (record.Owner{}) {
+	owner = record.Owner{Phase: in.Phase, Task: in.Task}
+	if in.Plan != "" || owner == (record.Owner{}) {
 		owner.Plan, err = c.plan(v, in.Plan)
 	}
 	return owner, err
@@ -87,7 +88,8 @@ func addArtifact(c *Call, tx *workflow.Tx, in *artifactAddInput) (*record.Artifa
 	return tx.AddArtifact(owner, workflow.ArtifactEdit(in.artifactFields))
 }
 
-// noticeMissingFile is no refusal, since the file may be in another worktree or still to be written.
+// noticeMissingFile warns of a path that the work tree lacks. It does not refuse it,
+// since the file may be in another worktree or still to be written.
 func (c *Call) noticeMissingFile(path *string) {
 	root, err := c.workTree()
 	if err != nil || path == nil {

@@ -18,19 +18,23 @@ type Args map[string][]string
 
 // bind fills a new input for a command.
 func (c *Call) bind(cmd *Command, args Args) (any, error) {
-	input, params := reflect.New(cmd.input), cmd.Params()
+	input := reflect.New(cmd.input)
+	params := cmd.Params()
 	if err := checkNames(cmd, params, args); err != nil {
 		return nil, err
 	}
 	for _, p := range params {
 		values, err := c.valuesOf(p, args)
-		if err == nil && values != nil {
-			err = c.set(p, input.Elem().FieldByIndex(p.field), values)
-		}
 		if err != nil {
 			return nil, err
 		}
-		if p.actor && values != nil {
+		if values == nil {
+			continue
+		}
+		if err := c.set(p, input.Elem().FieldByIndex(p.field), values); err != nil {
+			return nil, err
+		}
+		if p.actor {
 			c.namedActor = values[0]
 		}
 	}
@@ -39,7 +43,8 @@ func (c *Call) bind(cmd *Command, args Args) (any, error) {
 
 func checkNames(cmd *Command, params []Param, args Args) error {
 	for name := range args {
-		if !slices.ContainsFunc(params, func(p Param) bool { return name == p.Name || p.HasFile && name == p.Name+FileSuffix }) {
+		matches := func(p Param) bool { return name == p.Name || p.HasFile && name == p.Name+FileSuffix }
+		if !slices.ContainsFunc(params, matches) {
 			return record.Usage.Errorf("%s has no parameter %q", cmd.Path, name)
 		}
 	}
@@ -109,7 +114,8 @@ func splitList(values []string) (items []string) {
 			case r == '}':
 				depth--
 			case r == ',' && depth <= 0:
-				items, start = append(items, strings.TrimSpace(value[start:i])), i+1
+				items = append(items, strings.TrimSpace(value[start:i]))
+				start = i + 1
 			}
 		}
 		items = append(items, strings.TrimSpace(value[start:]))
@@ -138,17 +144,19 @@ func (c *Call) parse(p Param, field reflect.Value, value string) error {
 		}
 	case Boolean:
 		b, err := strconv.ParseBool(value)
-		if field.SetBool(b); err != nil {
+		if err != nil {
 			return malformed("true or false")
 		}
+		field.SetBool(b)
 	case Integer:
 		n, err := strconv.ParseInt(strings.TrimSpace(value), 10, 64)
-		if field.SetInt(n); err != nil {
+		if err != nil {
 			return malformed("a whole number")
 		}
 		if isID := field.Kind() == reflect.Int64; isID && n < 1 {
 			return record.NotFound.Errorf("%s: there is no id %d; ids start at 1", p.Label(), n)
 		}
+		field.SetInt(n)
 	case String:
 		return setString(p, field, value)
 	}
@@ -157,7 +165,8 @@ func (c *Call) parse(p Param, field reflect.Value, value string) error {
 
 func setString(p Param, field reflect.Value, value string) error {
 	if p.Choices != nil {
-		if value = record.Normalize(value); !slices.Contains(p.Choices, value) {
+		value = record.Normalize(value)
+		if !slices.Contains(p.Choices, value) {
 			return record.Invalid.Errorf("%s: %q is not one of %s", p.Label(), text.Cut(value, 40), record.List(p.Choices))
 		}
 	}

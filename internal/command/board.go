@@ -29,12 +29,12 @@ func showBoard(c *Call, in *boardInput) (any, error) {
 	return Streamed{}, in.watch(c)
 }
 
-func (in *boardInput) board(c *Call, v *workflow.View, usual Limit) (insight.Board, error) {
+func (in *boardInput) board(c *Call, v *workflow.View, defaultLimit Limit) (insight.Board, error) {
 	f, err := c.filter(v, in.workFilter)
 	if err != nil {
 		return insight.Board{}, err
 	}
-	return insight.BoardOf(v, f, int(*cmp.Or(in.Limit, &usual)))
+	return insight.BoardOf(v, f, int(*cmp.Or(in.Limit, &defaultLimit)))
 }
 
 // watch emits the board at every look, since the terminal may have been resized.
@@ -50,7 +50,8 @@ func (in *boardInput) watch(c *Call) error {
 				return board, nil
 			}
 			next, err := in.board(c, v, 100)
-			commit, sorted = v.Commit(), v.Now()
+			commit = v.Commit()
+			sorted = v.Now()
 			return next, err
 		})
 		if err != nil {

@@ -43,7 +43,7 @@ var globalsCommand = Define(Spec{Path: "stint"}, func(*Call, *Globals) (noInput,
 // GlobalParams lists the fields of [Globals].
 func GlobalParams() []Param { return globalsCommand.Params() }
 
-// A Call is one run of one command. An adapter fills in the exported fields.
+// A Call is one run of one command. An adapter fills in the exported fields, except Meta.
 type Call struct {
 	Globals
 	Context context.Context
@@ -63,9 +63,13 @@ type Call struct {
 	// Claims is set by an adapter that outlives its calls.
 	Claims *Claims
 
-	command    *Command
-	meta       Meta
-	arrivals   []string
+	// Meta is what the reply will say about its data. The handler fills it in.
+	Meta Meta
+
+	command *Command
+	// syncNotices are those of the notices that a failure reports too.
+	syncNotices []string
+	// namedActor is the actor when neither --actor nor STINT_ACTOR gives one.
 	namedActor string
 	repo       *gitstore.Repo
 	tracker    *workflow.Tracker
@@ -88,36 +92,47 @@ func (c *Call) Run(cmd *Command, args Args) Envelope {
 	data, err := c.run(args)
 	if err != nil {
 		failure := Failure(err, cmd)
-		failure.Meta.Notices = c.arrivals
+		failure.Meta.Notices = c.syncNotices
 		return failure
 	}
-	return Envelope{OK: true, Data: data, Meta: c.meta}
+	return Envelope{OK: true, Data: data, Meta: c.Meta}
 }
 
 func (c *Call) run(args Args) (any, error) {
 	input, err := c.bind(c.command, args)
-	if err := cmp.Or(err, c.checkAllowed(input), c.checkFields(c.command.output)); err != nil {
+	if err != nil {
+		return nil, err
+	}
+	if err := c.checkAllowed(input); err != nil {
+		return nil, err
+	}
+	if err := c.checkFields(c.command.output); err != nil {
 		return nil, err
 	}
 	data, err := c.command.run(c, input)
-	if err == nil && data != nil && !c.command.Effect.Changes() {
-		err = c.checkFields(reflect.TypeOf(data)) // only now is it known what a command of several shapes returns
-	}
 	if err != nil {
 		return nil, err
+	}
+	if data != nil && !c.command.Effect.Changes() {
+		// A handler whose output type is any has only now shown which fields its data has.
+		if err := c.checkFields(reflect.TypeOf(data)); err != nil {
+			return nil, err
+		}
 	}
 	return c.pickFields(data)
 }
 
-// A rehearsal is the input of a command that changes nothing under some of its flags.
-type rehearsal interface{ onlyReads() bool }
+// onlyReads reports whether an input's flags, such as --dry-run, keep its command from changing anything.
+func onlyReads(input any) bool {
+	in, ok := input.(interface{ OnlyReads() bool })
+	return ok && in.OnlyReads()
+}
 
 func (c *Call) checkAllowed(input any) error {
-	r, rehearses := input.(rehearsal)
 	switch {
 	case !c.command.Effect.Changes():
 		return nil
-	case c.ReadOnly && (!rehearses || !r.onlyReads()):
+	case c.ReadOnly && !onlyReads(input):
 		return record.Invalid.Errorf("%s changes state, and --readonly forbids that", c.command.Path).WithHint("drop --readonly")
 	case c.At != "":
 		return record.Invalid.Errorf("%s changes state, and --at is only for reading", c.command.Path).WithHint("drop --at")
@@ -125,6 +140,7 @@ func (c *Call) checkAllowed(input any) error {
 	return nil
 }
 
+// env reads a variable of the call's environment.
 func (c *Call) env(name string) string {
 	if c.Getenv == nil {
 		return os.Getenv(name)
@@ -132,6 +148,7 @@ func (c *Call) env(name string) string {
 	return c.Getenv(name)
 }
 
+// now reads the call's clock.
 func (c *Call) now() time.Time {
 	if c.Now == nil {
 		return time.Now()

@@ -17,8 +17,8 @@ type Claims struct {
 // A claimKey has the holder too, because agents of several names may share one caller.
 type claimKey struct{ taskUID, holder string }
 
-// add does nothing on nil, as does of.
-func (c *Claims) add(t *record.Task) {
+// Add remembers the claim on a task. It does nothing if c is nil.
+func (c *Claims) Add(t *record.Task) {
 	if c == nil {
 		return
 	}
@@ -30,7 +30,8 @@ func (c *Claims) add(t *record.Task) {
 	c.tokens[claimKey{t.UID, t.ClaimedBy}] = t.ClaimToken
 }
 
-func (c *Claims) of(holder string) (tokens []string) {
+// tokensOf returns the tokens of a holder's claims, or none if c is nil.
+func (c *Claims) tokensOf(holder string) (tokens []string) {
 	if c == nil {
 		return nil
 	}
@@ -46,7 +47,7 @@ func (c *Claims) of(holder string) (tokens []string) {
 
 // underClaims makes a rule act under the claims that the call is known to have made.
 func (c *Call) underClaims(rule func(*workflow.Tx) error) func(*workflow.Tx) error {
-	tokens := c.Claims.of(c.actor())
+	tokens := c.Claims.tokensOf(c.actor())
 	if token := c.env("STINT_CLAIM"); token != "" {
 		tokens = append(tokens, token)
 	}

@@ -72,7 +72,7 @@ func showExcerpt(c *Call, v *workflow.View, in *excerptInput) (insight.GraphExce
 
 type dashboard struct{ present insight.Chronicle }
 
-// chronicle returns the one that has read no further than the call may see.
+// chronicle returns the shared chronicle, or under --at a new one: the shared one has read later commits.
 func (d *dashboard) chronicle(c *Call) *insight.Chronicle {
 	if c.At != "" {
 		return new(insight.Chronicle)
@@ -141,7 +141,8 @@ func tipOf(tracker *workflow.Tracker) (t tip, _ error) {
 		return t, err
 	}
 	state, err := replica.SyncStateOf(tracker)
-	if t.Commit = head.ID().String(); state != nil {
+	t.Commit = head.ID().String()
+	if state != nil {
 		t.Unpublished = state.Unpublished
 	}
 	return t, err

@@ -21,7 +21,7 @@ type doctorInput struct {
 	Rewind bool `in:"rewind" help:"with --fix, drop the commits that need an object which is lost for good"`
 }
 
-func (in *doctorInput) onlyReads() bool { return !in.Fix }
+func (in *doctorInput) OnlyReads() bool { return !in.Fix }
 
 func runDoctor(c *Call, in *doctorInput) (doctor.Report, error) {
 	if in.Rewind && !in.Fix {

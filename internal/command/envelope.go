@@ -39,16 +39,18 @@ type Meta struct {
 	Notices []string `json:"notices,omitempty"`
 }
 
-// notice adds to the reply. It says a thing once, though a rule may run again.
+// notice adds a notice to the reply, unless it is there already: a transaction may run more than once.
 func (c *Call) notice(format string, args ...any) {
-	if notice := fmt.Sprintf(format, args...); !slices.Contains(c.meta.Notices, notice) {
-		c.meta.Notices = append(c.meta.Notices, notice)
+	if notice := fmt.Sprintf(format, args...); !slices.Contains(c.Meta.Notices, notice) {
+		c.Meta.Notices = append(c.Meta.Notices, notice)
 	}
 }
 
-// noticeArrivals tells what the remote has brought, which stands even if the call then fails.
+// noticeArrivals tells what an exchange with the remote did. That has happened
+// even if the call then fails, so a failure reports these notices too.
 func (c *Call) noticeArrivals(notices []string) {
-	c.meta.Notices, c.arrivals = append(c.meta.Notices, notices...), append(c.arrivals, notices...)
+	c.Meta.Notices = append(c.Meta.Notices, notices...)
+	c.syncNotices = append(c.syncNotices, notices...)
 }
 
 // Text is data that a terminal gets as it is, outside the envelope.
@@ -62,7 +64,8 @@ func Failure(err error, cmd *Command) Envelope {
 	cause, _ := errors.AsType[*record.Error](record.Internal.Wrap(err))
 	e := Envelope{Error: err.Error(), Code: cause.Code, Hint: cause.Hint, Data: cause.Data}
 	if e.Code == record.Usage && e.Hint == "" {
-		if e.Hint = "stint --help"; cmd != nil {
+		e.Hint = "stint --help"
+		if cmd != nil {
 			e.Hint = "stint " + cmd.Path + " --help"
 		}
 	}
@@ -78,9 +81,10 @@ func (l *Limit) UnmarshalFlag(value string) error {
 	if err != nil {
 		return record.Usage.Errorf("a limit must be a whole number, not %q", value)
 	}
-	if *l = Limit(n); n < 0 {
+	if n < 0 {
 		return record.Invalid.Errorf("a limit must not be negative; 0 means none")
 	}
+	*l = Limit(n)
 	return nil
 }
 
@@ -96,7 +100,8 @@ func take[T any](c *Call, limit Limit, items iter.Seq[T]) []T {
 func takeInto[T any](taken []T, c *Call, limit Limit, items iter.Seq[T]) []T {
 	more := false
 	for item := range items {
-		if more = limit > 0 && len(taken) == int(limit); more {
+		if limit > 0 && len(taken) == int(limit) {
+			more = true
 			break
 		}
 		taken = append(taken, item)
@@ -105,8 +110,9 @@ func takeInto[T any](taken []T, c *Call, limit Limit, items iter.Seq[T]) []T {
 	return taken
 }
 
+// setTruncated says in the reply whether a limit, if there is one, left anything out.
 func (c *Call) setTruncated(limit Limit, more bool) {
 	if limit > 0 {
-		c.meta.Truncated = &more
+		c.Meta.Truncated = &more
 	}
 }

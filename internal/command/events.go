@@ -57,7 +57,11 @@ func (c *Call) listEvents(task record.TaskID, since string, limit Limit) ([]even
 		return nil, err
 	}
 	page, err := history.Events(tracker, history.EventQuery{Task: task, Since: since, Limit: int(limit), Until: at})
-	if err == nil && task != 0 && len(page.Events) == 0 && since == "" {
+	if err != nil {
+		return nil, err
+	}
+	if task != 0 && len(page.Events) == 0 && since == "" {
+		// Tell a task without events from one that does not exist.
 		_, err = view(c, func(v *workflow.View) (record.TaskRow, error) { return v.TaskRow(task) })
 	}
 	c.setTruncated(limit, page.More)
@@ -66,23 +70,31 @@ func (c *Call) listEvents(task record.TaskID, since string, limit Limit) ([]even
 
 func (c *Call) followEvents(in *eventsInput) error {
 	tracker, err := c.open()
-	if err := cmp.Or(err, c.checkFields(reflect.TypeFor[event.Event]())); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := c.checkFields(reflect.TypeFor[event.Event]()); err != nil {
 		return err
 	}
 	q := history.EventQuery{Task: in.Task, Since: in.Since}
 	if q.Since == "" {
 		latest, err := history.Events(tracker, history.EventQuery{Limit: 1})
-		if q.Since = strconv.FormatUint(latest.Last, 10); err != nil {
+		if err != nil {
 			return err
 		}
+		q.Since = strconv.FormatUint(latest.Last, 10)
 	}
-	most, sent := int(cmp.Or(in.MaxEvents, in.Limit)), 0
+	most := int(cmp.Or(in.MaxEvents, in.Limit))
+	sent := 0
 	_, err = c.poll(in.Interval, in.MaxRuntime, func() (bool, error) {
 		q.Limit = max(most-sent, 0)
 		page, err := history.Events(tracker, q)
-		for _, event := range page.Events {
-			err = cmp.Or(err, c.emitRecord(event))
+		for _, e := range page.Events {
+			if err := c.emitRecord(e); err != nil {
+				return false, err
+			}
 		}
+		// Go on after the last event read, unless --since names an id that is still to come.
 		if after, notID := strconv.ParseUint(q.Since, 10, 64); notID != nil || after < page.Last {
 			q.Since = strconv.FormatUint(page.Last, 10)
 		}

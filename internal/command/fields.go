@@ -47,9 +47,11 @@ func (c *Call) pickFields(data any) (any, error) {
 	}
 	pick := func(from jsonx.Object) (picked jsonx.Object) {
 		for _, name := range c.Fields {
-			if picked.Set(name, from.Get(name)); from.Get(name) == nil {
-				picked.Set(name, json.RawMessage("null"))
+			value := from.Get(name)
+			if value == nil {
+				value = json.RawMessage("null")
 			}
+			picked.Set(name, value)
 		}
 		return picked
 	}
@@ -57,9 +59,9 @@ func (c *Call) pickFields(data any) (any, error) {
 	if err != nil || !bytes.HasPrefix(raw, []byte("{")) && !bytes.HasPrefix(raw, []byte("[{")) {
 		return data, err
 	}
-	var record jsonx.Object
-	if record.UnmarshalJSON(raw) == nil {
-		return pick(record), nil
+	var object jsonx.Object
+	if object.UnmarshalJSON(raw) == nil {
+		return pick(object), nil
 	}
 	var list []jsonx.Object
 	err = json.Unmarshal(raw, &list)
@@ -70,8 +72,8 @@ func (c *Call) pickFields(data any) (any, error) {
 }
 
 // emitRecord sends one record of a stream, with the fields that --fields picks.
-func (c *Call) emitRecord(record any) error {
-	picked, err := c.pickFields(record)
+func (c *Call) emitRecord(item any) error {
+	picked, err := c.pickFields(item)
 	if err != nil {
 		return err
 	}
@@ -102,9 +104,10 @@ func details(v *workflow.View, rows []record.TaskRow) ([]record.TaskDetail, erro
 	tasks := make([]record.TaskDetail, len(rows))
 	for i, row := range rows {
 		t, err := v.Task(row.ID)
-		if tasks[i], err = detail(v, t, err); err != nil {
+		if err != nil {
 			return nil, err
 		}
+		tasks[i] = v.Detail(t)
 	}
 	return tasks, nil
 }

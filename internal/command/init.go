@@ -43,7 +43,8 @@ type initResult struct {
 
 func initProject(c *Call, in *initInput) (result initResult, err error) {
 	if c.db() != "" { // it is relative to where the caller is, not to --path
-		if c.DB, err = filepath.Abs(c.path(c.db())); err != nil {
+		c.DB, err = filepath.Abs(c.path(c.db()))
+		if err != nil {
 			return result, err
 		}
 	}
@@ -52,41 +53,47 @@ func initProject(c *Call, in *initInput) (result initResult, err error) {
 	if err != nil {
 		return result, err
 	}
-	undo := c.traces()
-	if result, err = c.initialize(in, change); err != nil {
+	removeCreated := c.prepareRemoval()
+	result, err = c.initialize(in, change)
+	if err != nil {
 		if change != nil {
 			err = errors.Join(err, change.Revert())
 		}
-		undo()
+		removeCreated()
 	}
 	return result, err
 }
 
 // initialize makes the store last, since that is the one step which cannot be taken back.
 func (c *Call) initialize(in *initInput, change *scaffold.Change) (result initResult, err error) {
-	if result.CreatedRepository, err = c.ensureRepository(); err != nil {
+	result.CreatedRepository, err = c.ensureRepository()
+	if err != nil {
 		return result, err
 	}
-	if result.roots, err = c.roots(); err != nil {
+	result.roots, err = c.roots()
+	if err != nil {
 		return result, err
 	}
 	if change != nil {
-		if result.Scaffold, err = c.applyScaffold(change, false); err != nil {
+		result.Scaffold, err = c.applyScaffold(change, false)
+		if err != nil {
 			return result, err
 		}
 	}
-	result.Project, result.Created, err = c.createStore(cmp.Or(in.Name, filepath.Base(result.ProjectRoot)), in.Description)
+	name := cmp.Or(in.Name, filepath.Base(result.ProjectRoot))
+	result.Project, result.Created, err = c.createStore(name, in.Description)
 	if change != nil && len(change.Report.Created) > 0 {
 		c.notice("commit the new files and %s, then start st-work in your coding agent", scaffold.LockPath)
 	}
 	return result, err
 }
 
-// traces notes what [Call.ensureRepository] is about to create, and returns the function that removes it.
-func (c *Call) traces() (remove func()) {
+// prepareRemoval notes what ensureRepository is about to create, and returns the function that removes it.
+func (c *Call) prepareRemoval() (remove func()) {
 	home := cmp.Or(c.DB, c.Dir)
 	gitDir := filepath.Join(home, ".git")
-	isNew, dirs := absent(gitDir), append(absentDirs(home), absentDirs(c.Dir)...)
+	isNew := absent(gitDir)
+	dirs := append(absentDirs(home), absentDirs(c.Dir)...)
 	return func() {
 		c.close()
 		if isNew {

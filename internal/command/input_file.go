@@ -23,9 +23,11 @@ func (c *Call) path(name string) string {
 func (c *Call) readFile(name string, limit int64) ([]byte, error) {
 	var source io.Reader
 	if name == "-" {
-		if source, c.Stdin = c.Stdin, nil; source == nil {
+		if c.Stdin == nil {
 			return nil, record.Usage.Errorf("there is no standard input left to read; name a file")
 		}
+		source = c.Stdin
+		c.Stdin = nil // it can be read only once
 		name = "standard input"
 	} else {
 		f, err := os.Open(c.path(name))

@@ -47,23 +47,28 @@ type graphInput struct {
 }
 
 // showGraph returns a text or a graph.
-func showGraph(c *Call, v *workflow.View, in *graphInput) (_ any, err error) {
+func showGraph(c *Call, v *workflow.View, in *graphInput) (any, error) {
 	q := insight.GraphQuery{Phase: in.Phase, Open: in.Open}
 	if in.Phase != 0 {
-		_, err = v.PhaseRow(in.Phase)
+		if _, err := v.PhaseRow(in.Phase); err != nil {
+			return nil, err
+		}
 	}
-	if err == nil && (in.Phase == 0 || in.Plan != "") {
-		q.Plan, err = c.plan(v, in.Plan)
+	if in.Phase == 0 || in.Plan != "" {
+		plan, err := c.plan(v, in.Plan)
+		if err != nil {
+			return nil, err
+		}
+		q.Plan = plan
 	}
-	switch {
-	case err != nil:
-		return nil, err
-	case in.As == "mermaid":
-		return Text(diagram.Mermaid(insight.GraphOf(v, q))), nil
-	case in.As == "dot":
-		return Text(diagram.Dot(insight.GraphOf(v, q))), nil
+	graph := insight.GraphOf(v, q)
+	switch in.As {
+	case "mermaid":
+		return Text(diagram.Mermaid(graph)), nil
+	case "dot":
+		return Text(diagram.Dot(graph)), nil
 	}
-	return insight.GraphOf(v, q), nil
+	return graph, nil
 }
 
 type searchInput struct {
@@ -82,7 +87,8 @@ func search(c *Call, v *workflow.View, in *searchInput) (_ []insight.Hit, err er
 	}
 	q := insight.SearchQuery{Pattern: in.Pattern, IgnoreCase: in.IgnoreCase, Literal: in.Literal, Kinds: in.Kinds, History: in.History}
 	if in.Plan != "" {
-		if q.Plan, err = c.plan(v, in.Plan); err != nil {
+		q.Plan, err = c.plan(v, in.Plan)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -1,7 +1,6 @@
 package command
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -47,7 +46,7 @@ func diffTask(c *Call, ws *land.Workspace, in *taskDiffInput) (any, error) {
 		return Text(diff.Patch), err
 	}
 	if diff.CutPatches(in.MaxOutput) {
-		c.meta.Truncated = new(true)
+		c.Meta.Truncated = new(true)
 	}
 	return diff, nil
 }
@@ -63,23 +62,27 @@ type phaseLandInput struct {
 }
 
 func landPhase(c *Call, ws *land.Workspace, in *phaseLandInput) (*land.Landed, error) {
-	c.meta.DryRun = in.DryRun
-	branch, branchErr := filled("--branch", in.Branch)
-	commit, recordErr := filled("--record", in.Record)
-	if err := cmp.Or(branchErr, recordErr); err != nil {
+	c.Meta.DryRun = in.DryRun
+	branch, err := filled("--branch", in.Branch)
+	if err != nil {
+		return nil, err
+	}
+	commit, err := filled("--record", in.Record)
+	if err != nil {
 		return nil, err
 	}
 	order := land.Order{Phase: in.ID, Branch: branch, Message: in.Message, Check: strings.TrimSpace(in.Check), DryRun: in.DryRun, Limits: in.limits()}
 	switch {
 	case commit == "":
 		return ws.Land(order)
-	case in.Check+in.Message != "":
+	case in.Check != "" || in.Message != "":
 		return nil, record.Usage.Errorf("--record makes no commit, so it takes neither --check nor --message")
 	}
 	return ws.Record(commit, order)
 }
 
-// filled refuses a flag that is given empty, as by a script's unset variable, where leaving it out would do more.
+// filled returns a flag's value, or "" if it was not given. It refuses an empty value:
+// a script's unset variable must not turn, say, --record COMMIT into a real landing.
 func filled(flag string, value *string) (string, error) {
 	if value == nil {
 		return "", nil

@@ -10,6 +10,7 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
+// db returns the path that --db or STINT_DB gives, or "".
 func (c *Call) db() string { return cmp.Or(c.DB, c.env("STINT_DB")) }
 
 // storeRepo returns the repository that holds the store.
@@ -62,9 +63,10 @@ func (c *Call) open() (*workflow.Tracker, error) {
 	return c.tracker, nil
 }
 
+// close closes the tracker, if the call has opened it.
 func (c *Call) close() {
 	if c.tracker != nil {
-		_ = c.tracker.Close() // it only read through what it closes
+		_ = c.tracker.Close() // it closes only files that were open for reading
 		c.tracker = nil
 	}
 }

@@ -54,7 +54,8 @@ func addNote(_ *Call, tx *workflow.Tx, in *noteAddInput) (n *record.Note, err er
 	case in.Task != 0 && in.Plan != "":
 		return nil, record.Usage.Errorf("give --task or --plan, not both")
 	case in.Plan != "":
-		if note.Plan, err = tx.FindPlan(in.Plan); err != nil {
+		note.Plan, err = tx.FindPlan(in.Plan)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -16,11 +16,14 @@ import (
 //	required  it must be given
 //	arg       it is positional, in the order of the fields; a list takes the rest
 //	flag      with arg: it is also a flag
-//	file      it has a twin, --NAME-file, that reads a file or "-"
+//	file      a second flag, --NAME-file, reads a file or "-"
 //	whole     each value of a list is one item, commas and all
 //	actor     it names the actor when nothing else does
 //
 // A pointer field is nil unless it was given.
+//
+// An input struct may have two methods. OnlyReads() bool lets a command that can
+// change things run under --readonly. CheckLimits() error is called by [Operation].
 type Param struct {
 	Name, Help, Default string
 	Short               string // a one-letter flag, from the tag of that name
@@ -45,7 +48,7 @@ const (
 	Duration ParamType = "duration"
 )
 
-// FileSuffix makes the name of a parameter's twin.
+// FileSuffix ends the name of the flag that reads a parameter's value from a file.
 const FileSuffix = "-file"
 
 // Params lists the command's inputs.
@@ -73,7 +76,10 @@ func newParam(field reflect.StructField, tag []string, at []int) Param {
 	}
 	t := field.Type
 	for t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice {
-		p.List, t = p.List || t.Kind() == reflect.Slice, t.Elem()
+		if t.Kind() == reflect.Slice {
+			p.List = true
+		}
+		t = t.Elem()
 	}
 	switch kind := t.Kind(); {
 	case t == reflect.TypeFor[time.Duration]():

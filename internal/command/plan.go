@@ -42,7 +42,7 @@ type planArg struct {
 	Plan string `in:"plan,arg,required" help:"the plan's id or slug"`
 }
 
-// planFields converts to a [workflow.PlanEdit].
+// planFields converts to a [record.PlanEdit].
 type planFields struct {
 	Title              *string                `in:"title" help:"the plan's title"`
 	Slug               *string                `in:"slug" help:"its name in commands; the default is made from the title"`
@@ -66,9 +66,10 @@ func createPlan(c *Call, in *planCreateInput) (*record.Plan, error) {
 		return nil, errRequired("--title")
 	}
 	stamp, err := c.stampFor(in.Stamp, in.Reads)
-	if in.Stamp = &stamp; err != nil {
+	if err != nil {
 		return nil, err
 	}
+	in.Stamp = &stamp
 	return update(c, func(tx *workflow.Tx) (*record.Plan, error) {
 		return tx.CreatePlan(record.PlanEdit(in.planFields), in.By)
 	})

@@ -34,12 +34,13 @@ type planImportInput struct {
 	Merge   bool   `in:"merge" help:"add only what the plan of the same slug or title lacks"`
 }
 
-func (in *planImportInput) onlyReads() bool { return in.DryRun }
+func (in *planImportInput) OnlyReads() bool { return in.DryRun }
 
 func importPlan(c *Call, in *planImportInput) (result *transfer.ImportResult, err error) {
 	data := []byte(in.Content)
 	if in.Content == "" {
-		if data, err = c.readFile(in.File, record.MaxImportBytes); err != nil {
+		data, err = c.readFile(in.File, record.MaxImportBytes)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -47,16 +48,19 @@ func importPlan(c *Call, in *planImportInput) (result *transfer.ImportResult, er
 	if err != nil {
 		return nil, err
 	}
-	file.Spec.Slug, c.meta.Notices = cmp.Or(in.Slug, file.Spec.Slug), append(c.meta.Notices, file.Notices...)
+	file.Spec.Slug = cmp.Or(in.Slug, file.Spec.Slug)
+	c.Meta.Notices = append(c.Meta.Notices, file.Notices...)
 	c.pinStamp(file.Spec)
-	defer budgetHeap(len(data), file.Spec.TaskCount())()
+	restoreHeap := budgetHeap(len(data), file.Spec.TaskCount())
+	defer restoreHeap()
 	result, err = rehearse(c, in.DryRun, func(tx *workflow.Tx) (*transfer.ImportResult, error) {
 		return transfer.ImportPlan(tx, file.Spec, in.Merge)
 	})
 	return result, file.Locate(err)
 }
 
-// pinStamp keeps the name of a commit that this clone lacks, since the file may come from another.
+// pinStamp resolves the file's stamp to a commit. A hash that this clone lacks
+// stays, with a notice, since the file may come from another clone.
 func (c *Call) pinStamp(spec *transfer.PlanSpec) {
 	switch stamp, err := c.stampFor(&spec.Stamp, &spec.Reads); {
 	case err == nil:

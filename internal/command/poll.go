@@ -42,7 +42,8 @@ func (c *Call) poll(interval, limit time.Duration, step func() (done bool, err e
 	if interval <= 0 || limit < 0 {
 		return false, record.Invalid.Errorf("an interval must be above zero, and a time limit must not be negative")
 	}
-	defer c.KeepFresh()()
+	stopFetching := c.KeepFresh()
+	defer stopFetching()
 	var deadline <-chan time.Time
 	if limit > 0 {
 		deadline = time.After(limit)

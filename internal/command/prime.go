@@ -33,7 +33,8 @@ func prime(c *Call, in *primeInput) (Text, error) {
 		plan, err := c.plan(v, in.Plan)
 		if err != nil && in.Plan != "" {
 			return "", err
-		} else if err != nil {
+		}
+		if err != nil { // a bad STINT_PLAN must not leave the agent without a primer
 			warning = err.Error()
 		}
 		o, err := insight.Orient(v, plan, c.actor(), brief.PrimeRows)
@@ -43,7 +44,7 @@ func prime(c *Call, in *primeInput) (Text, error) {
 		return Text(brief.Prime(o, warning)), nil
 	})
 	if errors.Is(err, record.ErrNoStore) || errors.Is(err, gitstore.ErrNoRepository) && c.db() == "" {
-		primer, err = "", nil
+		return Text(in.Hook.HookOutput("")), nil
 	}
 	return Text(in.Hook.HookOutput(string(primer))), err
 }

@@ -71,7 +71,13 @@ type agentListInput struct {
 
 func showStatus(c *Call, v *workflow.View, _ *noInput) (insight.Status, error) {
 	status, err := insight.StatusOf(v)
-	state, stateErr := replica.SyncStateOf(c.tracker)
-	status.Sync = state
-	return status, cmp.Or(err, stateErr)
+	if err != nil {
+		return status, err
+	}
+	tracker, err := c.open()
+	if err != nil {
+		return status, err
+	}
+	status.Sync, err = replica.SyncStateOf(tracker)
+	return status, err
 }

@@ -21,7 +21,7 @@ type quickInput struct {
 	runFlags
 }
 
-func (in *quickInput) onlyReads() bool { return in.MeasureOnly }
+func (in *quickInput) OnlyReads() bool { return in.MeasureOnly }
 
 func checkQuick(_ *Call, ws *land.Workspace, in *quickInput) (land.QuickReport, error) {
 	return ws.CheckQuick(land.QuickCheck{Base: in.Base, MeasureOnly: in.MeasureOnly, Limits: in.limits()})

@@ -1,8 +1,6 @@
 package command
 
 import (
-	"cmp"
-
 	"github.com/stint/stint/internal/render/report"
 	"github.com/stint/stint/land"
 	"github.com/stint/stint/workflow"
@@ -46,16 +44,20 @@ func (c *Call) document(data interface{ Markdown() string }, err error) (documen
 func withChangeMap[Out any](c *Call, ref string, read func(*workflow.View, record.PlanID) (Out, error)) (out Out, _ *land.ChangeMap, _ error) {
 	tasks, err := view(c, func(v *workflow.View) ([]*record.Task, error) {
 		id, err := c.requirePlan(v, ref)
-		if err == nil {
-			out, err = read(v, id)
+		if err != nil {
+			return nil, err
 		}
+		out, err = read(v, id)
 		if err != nil {
 			return nil, err
 		}
 		return v.PlanTasks(id)
 	})
-	ws, wsErr := c.workspace()
-	if err := cmp.Or(err, wsErr); err != nil {
+	if err != nil {
+		return out, nil, err
+	}
+	ws, err := c.workspace()
+	if err != nil {
 		return out, nil, err
 	}
 	changes, err := ws.MapChanges(tasks)

@@ -53,7 +53,7 @@ type undoInput struct {
 	DryRun bool   `in:"dry-run" help:"show what would change, and change nothing"`
 }
 
-func (in *undoInput) onlyReads() bool { return in.DryRun }
+func (in *undoInput) OnlyReads() bool { return in.DryRun }
 
 func undo(c *Call, in *undoInput) (repair.Undo, error) {
 	tracker, err := c.open()

@@ -76,7 +76,8 @@ func (c *Call) applyScaffold(change *scaffold.Change, dryRun bool) (*scaffold.Re
 	if len(change.Report.Skipped) > 0 {
 		c.notice("some files were skipped, because a symbolic link leads them out of the project")
 	}
-	if c.meta.DryRun = dryRun; dryRun {
+	c.Meta.DryRun = dryRun
+	if dryRun {
 		change.Report.Diff = change.Diff()
 		return &change.Report, nil
 	}

@@ -44,7 +44,7 @@ type syncInput struct {
 	Adopt  bool   `in:"adopt" help:"accept a history that was reset, and carry unpublished changes over"`
 }
 
-func (in *syncInput) onlyReads() bool { return in.DryRun }
+func (in *syncInput) OnlyReads() bool { return in.DryRun }
 
 func syncStore(c *Call, ws *land.Workspace, in *syncInput) (replica.SyncResult, error) {
 	remote, err := replica.FindRemote(ws.Tracker, c.Dir, in.Remote)
@@ -53,9 +53,9 @@ func syncStore(c *Call, ws *land.Workspace, in *syncInput) (replica.SyncResult, 
 	}
 	options := replica.SyncOptions{Access: c.access(), Remote: remote, Pull: in.Pull, DryRun: in.DryRun, Adopt: in.Adopt}
 	result, err := ws.Sync(c.actor(), options, c.noticeArrivals)
-	c.meta.DryRun = in.DryRun
+	c.Meta.DryRun = in.DryRun
 	if state, _ := replica.SyncStateOf(ws.Tracker); state != nil {
-		c.meta.Unpublished = state.Unpublished
+		c.Meta.Unpublished = state.Unpublished
 	}
 	return result, err
 }
@@ -64,7 +64,7 @@ type trustInput struct {
 	Accept string `in:"accept" help:"the hash of a command that this clone may run"`
 }
 
-func (in *trustInput) onlyReads() bool { return in.Accept == "" }
+func (in *trustInput) OnlyReads() bool { return in.Accept == "" }
 
 // trustCommands returns the commands that wait, or the one that it accepted.
 func trustCommands(c *Call, in *trustInput) (any, error) {
@@ -127,7 +127,8 @@ func cloneSettings() []setting {
 		cloneSetting("sync-ref", "the branch that holds the store there, for a host that allows no other refs",
 			func(s record.CloneSettings) string { return cmp.Or(s.Ref, gitstore.Ref) },
 			func(_ *Call, s *record.CloneSettings, value string) error {
-				if s.Ref = strings.TrimSpace(value); s.Ref != "" && !strings.HasPrefix(s.Ref, "refs/") {
+				s.Ref = strings.TrimSpace(value)
+				if s.Ref != "" && !strings.HasPrefix(s.Ref, "refs/") {
 					s.Ref = "refs/heads/" + s.Ref
 				}
 				return nil
@@ -139,7 +140,8 @@ func cloneSettings() []setting {
 }
 
 func setShareWork(_ *Call, s *record.CloneSettings, value string) error {
-	if value = record.Normalize(value); !slices.Contains([]string{"true", "false", ""}, value) {
+	value = record.Normalize(value)
+	if !slices.Contains([]string{"true", "false", ""}, value) {
 		return record.Invalid.Errorf("share-work must be true or false, not %.80q", value)
 	}
 	s.ShareWork = value == "true"
@@ -154,7 +156,8 @@ func showTrust(s record.CloneSettings) string {
 }
 
 func setTrust(_ *Call, s *record.CloneSettings, value string) error {
-	if value = record.Normalize(value); !slices.Contains([]string{"all", "ask", ""}, value) {
+	value = record.Normalize(value)
+	if !slices.Contains([]string{"all", "ask", ""}, value) {
 		return record.Invalid.Errorf("trust must be all or ask, not %.80q", value)
 	}
 	s.TrustAll = value == "all"

@@ -73,7 +73,10 @@ func listTasks(c *Call, v *workflow.View, in *taskListInput) (taskList, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.Phase, f.Statuses, f.Holder, f.Assignee = in.Phase, in.Statuses, in.Holder, in.Assignee
+	f.Phase = in.Phase
+	f.Statuses = in.Statuses
+	f.Holder = in.Holder
+	f.Assignee = in.Assignee
 	return c.listTasks(v, in.Limit, v.Tasks(f))
 }
 
@@ -104,12 +107,14 @@ func showTask(c *Call, v *workflow.View, in *taskShowInput) (any, error) {
 	return detail(v, t, err)
 }
 
+// context returns a task's context, with its skills and documents found in the work tree.
 func (c *Call) context(v *workflow.View, id record.TaskID) (*insight.Context, error) {
 	context, err := insight.ContextOf(v, id)
-	if err == nil {
-		c.locateBindings(context)
+	if err != nil {
+		return nil, err
 	}
-	return context, err
+	c.locateBindings(context)
+	return context, nil
 }
 
 type taskBriefInput struct {
@@ -122,7 +127,8 @@ func briefTask(c *Call, v *workflow.View, in *taskBriefInput) (Text, error) {
 	if err != nil {
 		return "", err
 	}
-	return Text(brief.Brief{Context: context, Role: in.Role, Actor: c.Actor, Worktree: c.worktreeOf(context.Task.Task)}.Render()), nil
+	prompt := brief.Brief{Context: context, Role: in.Role, Actor: c.Actor, Worktree: c.worktreeOf(context.Task.Task)}
+	return Text(prompt.Render()), nil
 }
 
 type taskWatchInput struct {

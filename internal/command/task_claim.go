@@ -1,7 +1,6 @@
 package command
 
 import (
-	"cmp"
 	"reflect"
 	"time"
 
@@ -56,10 +55,11 @@ func claimTask(c *Call, ws *land.Workspace, in *holderInput) (task record.TaskDe
 		task, err = detail(tx.View, t, err)
 		return err
 	})
-	if err == nil {
-		c.Claims.add(task.Task)
+	if err != nil {
+		return task, err
 	}
-	return task, err
+	c.Claims.Add(task.Task)
+	return task, nil
 }
 
 type releaseInput struct {
@@ -131,7 +131,10 @@ func (in *taskNextInput) await(c *Call, refusal error) (claimed []claimedTask, _
 		}
 		return !schedule.IsIdle(refusal), nil
 	})
-	return claimed, cmp.Or(err, refusal)
+	if err != nil {
+		return nil, err
+	}
+	return claimed, refusal
 }
 
 func (in *taskNextInput) claim(c *Call) (claimed []claimedTask, _ error) {
@@ -149,19 +152,27 @@ func (in *taskNextInput) claim(c *Call) (claimed []claimedTask, _ error) {
 			return err
 		}
 		tasks, err := tx.ClaimNext(f, agents...)
+		if err != nil {
+			return err
+		}
 		claimed = make([]claimedTask, len(tasks))
 		for i, t := range tasks {
-			if claimed[i].TaskDetail = tx.Detail(t); in.WithContext && err == nil {
-				claimed[i].Context, err = c.context(tx.View, t.ID)
+			claimed[i].TaskDetail = tx.Detail(t)
+			if !in.WithContext {
+				continue
+			}
+			claimed[i].Context, err = c.context(tx.View, t.ID)
+			if err != nil {
+				return err
 			}
 		}
-		return err
+		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
 	for _, task := range claimed {
-		c.Claims.add(task.Task)
+		c.Claims.Add(task.Task)
 	}
 	return claimed, nil
 }

@@ -37,9 +37,10 @@ func taskEditCommands() []*Command {
 			Example: `stint task abandon 2 --reason "the API went away"`,
 		}, func(c *Call, tx *workflow.Tx, in *taskAbandonInput) (*record.Task, error) {
 			t, err := tx.Abandon(in.ID, in.Reason)
-			if err == nil {
-				c.meta.Waiting, err = insight.LeftWaiting(tx.View, t)
+			if err != nil {
+				return nil, err
 			}
+			c.Meta.Waiting, err = insight.LeftWaiting(tx.View, t)
 			return t, err
 		}),
 		changeTask(Spec{Path: "task delete", Effect: Write, Destructive: true, Summary: "Delete a task with its edges, notes and links", Example: "stint task delete 2"},
@@ -92,7 +93,8 @@ func createTask(c *Call, tx *workflow.Tx, in *taskCreateInput) (t *record.Task, 
 	}
 	task.Inbox = in.Plan == workflow.InboxSlug && in.Phase == 0
 	if !task.Inbox && (in.Plan != "" || in.Phase == 0 && in.From == 0) {
-		if task.Plan, err = c.plan(tx.View, in.Plan); err != nil {
+		task.Plan, err = c.plan(tx.View, in.Plan)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -131,10 +133,15 @@ func updateTask(c *Call, in *taskUpdateInput) (record.TaskDetail, error) {
 			return record.TaskDetail{}, err
 		}
 		t, err := tx.Task(in.ID)
-		if err == nil && in.Status != "" {
-			if t, err = tx.SetStatus(in.ID, in.Status); err == nil && t.Status == record.Abandoned {
-				c.meta.Waiting, err = insight.LeftWaiting(tx.View, t)
-			}
+		if err != nil || in.Status == "" {
+			return detail(tx.View, t, err)
+		}
+		t, err = tx.SetStatus(in.ID, in.Status)
+		if err != nil {
+			return record.TaskDetail{}, err
+		}
+		if t.Status == record.Abandoned {
+			c.Meta.Waiting, err = insight.LeftWaiting(tx.View, t)
 		}
 		return detail(tx.View, t, err)
 	})
@@ -142,11 +149,11 @@ func updateTask(c *Call, in *taskUpdateInput) (record.TaskDetail, error) {
 
 func (c *Call) tellStale(stale workflow.Stale) {
 	if len(stale.Tasks) > 0 {
-		c.meta.Stale = &stale
+		c.Meta.Stale = &stale
 		c.notice("the testers' work is stale, and they are back at it: tasks %s", record.List(stale.Tasks))
 	}
 	if len(stale.PhaseReviews) > 0 {
-		c.meta.Stale = &stale
+		c.Meta.Stale = &stale
 		c.notice("the review of phase %s is stale, and must be done again", record.List(stale.PhaseReviews))
 	}
 }

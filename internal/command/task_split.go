@@ -25,8 +25,9 @@ type taskSplitInput struct {
 
 func splitTask(c *Call, tx *workflow.Tx, in *taskSplitInput) (*workflow.Split, error) {
 	split, err := tx.SplitTask(in.ID, in.Into, in.NewPhase)
-	if err == nil {
-		c.meta.Waiting, err = insight.LeftWaiting(tx.View, split.Task.Task)
+	if err != nil {
+		return nil, err
 	}
+	c.Meta.Waiting, err = insight.LeftWaiting(tx.View, split.Task.Task)
 	return split, err
 }

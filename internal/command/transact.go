@@ -27,9 +27,9 @@ func view[Out any](c *Call, fn func(*workflow.View) (Out, error)) (out Out, err 
 	return out, err
 }
 
-// confirmed runs a read. In a command that decides, a refusal must not come from
-// a stale copy, so the read then runs again on what the remote has. (Whoever
-// waits for work fetches on an interval instead.)
+// confirmed runs a read. If it refuses a command that decides, this clone may
+// only be behind the remote, so it fetches and runs the read again. It does not
+// fetch for "there is no work": whoever waits for work fetches on an interval.
 func (c *Call) confirmed(read func() error) error {
 	err := read()
 	if replica.IsRefusal(err) && !schedule.IsIdle(err) && c.mayDecide() && c.catchUp() {
@@ -52,11 +52,13 @@ func (c *Call) catchUp() bool {
 	return receipt.Pulled > 0
 }
 
-// openAt also returns the commit that --at names, or zero without it.
-func (c *Call) openAt() (tracker *workflow.Tracker, at gitstore.ID, err error) {
-	if tracker, err = c.open(); err == nil && c.At != "" {
-		at, err = history.Resolve(tracker, c.At)
+// openAt returns the tracker and the commit that --at names, which is zero without that flag.
+func (c *Call) openAt() (*workflow.Tracker, gitstore.ID, error) {
+	tracker, err := c.open()
+	if err != nil || c.At == "" {
+		return tracker, "", err
 	}
+	at, err := history.Resolve(tracker, c.At)
 	return tracker, at, err
 }
 
@@ -73,17 +75,19 @@ func update[Out any](c *Call, fn func(*workflow.Tx) (Out, error)) (out Out, err 
 			return err
 		}),
 	})
-	c.meta.Unpublished = receipt.Unpublished
+	c.Meta.Unpublished = receipt.Unpublished
 	c.noticeArrivals(receipt.Notices)
 	return out, err
 }
 
+// access says whether and how the call may reach the remote.
 func (c *Call) access() replica.Access {
 	setting := record.Normalize(c.env("STINT_OFFLINE"))
-	return replica.Access{Context: c.Context, Offline: c.Offline || setting != "" && setting != "0" && setting != "false", Prompt: c.Terminal != nil}
+	offline := c.Offline || setting != "" && setting != "0" && setting != "false"
+	return replica.Access{Context: c.Context, Offline: offline, Prompt: c.Terminal != nil}
 }
 
-// rehearse is update, but with dryRun it commits nothing.
+// rehearse is [update], but with dryRun it commits nothing.
 func rehearse[Out any](c *Call, dryRun bool, fn func(*workflow.Tx) (Out, error)) (out Out, err error) {
 	if !dryRun {
 		return update(c, fn)
@@ -92,7 +96,7 @@ func rehearse[Out any](c *Call, dryRun bool, fn func(*workflow.Tx) (Out, error))
 	if err != nil {
 		return out, err
 	}
-	c.meta.DryRun = true
+	c.Meta.DryRun = true
 	err = tracker.Preview(c.actor(), func(tx *workflow.Tx) (err error) {
 		out, err = fn(tx)
 		return err

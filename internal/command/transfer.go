@@ -48,7 +48,7 @@ type importInput struct {
 	DryRun bool   `in:"dry-run" help:"report what would be imported, and write nothing"`
 }
 
-func (in *importInput) onlyReads() bool { return in.DryRun }
+func (in *importInput) OnlyReads() bool { return in.DryRun }
 
 type backlogInput struct {
 	importInput

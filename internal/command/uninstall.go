@@ -18,7 +18,7 @@ type uninstallInput struct {
 	DryRun  bool              `in:"dry-run" help:"show what would change, and change nothing"`
 }
 
-func (in *uninstallInput) onlyReads() bool { return in.DryRun }
+func (in *uninstallInput) OnlyReads() bool { return in.DryRun }
 
 type uninstallResult struct {
 	*scaffold.Report
@@ -38,12 +38,14 @@ func uninstall(c *Call, in *uninstallInput) (result uninstallResult, err error) 
 	if err != nil {
 		return result, err
 	}
-	if result.Purged = in.Purge; in.Purge {
+	result.Purged = in.Purge
+	if in.Purge {
 		if err := c.purge(in); err != nil {
 			return result, err
 		}
 	}
-	if c.meta.DryRun = in.DryRun; change != nil {
+	c.Meta.DryRun = in.DryRun
+	if change != nil {
 		result.Report, err = c.applyScaffold(change, in.DryRun)
 	}
 	return result, err

@@ -1,7 +1,6 @@
 package command
 
 import (
-	"cmp"
 	"encoding/json"
 	"reflect"
 
@@ -30,7 +29,7 @@ type upgradeInput struct {
 	Force        bool `in:"force" help:"replace a development build; the other gates still apply"`
 }
 
-func (in *upgradeInput) onlyReads() bool { return in.Check || in.DryRun }
+func (in *upgradeInput) OnlyReads() bool { return in.Check || in.DryRun }
 
 func (in *upgradeInput) validate() error {
 	switch {
@@ -57,7 +56,10 @@ func upgrade(c *Call, in *upgradeInput) (any, error) {
 	if in.ScaffoldOnly {
 		reply = reflect.TypeFor[scaffold.Report]()
 	}
-	if err := cmp.Or(in.validate(), c.checkFields(reply)); err != nil {
+	if err := in.validate(); err != nil {
+		return nil, err
+	}
+	if err := c.checkFields(reply); err != nil {
 		return nil, err
 	}
 	if in.ScaffoldOnly {
@@ -83,15 +85,18 @@ func upgrade(c *Call, in *upgradeInput) (any, error) {
 
 func (c *Call) findUpgrade(in *upgradeInput) (install selfupdate.Install, latest selfupdate.Release, err error) {
 	install, err = selfupdate.Running(buildinfo.Version, selfupdate.Source(buildinfo.Source))
-	if err == nil && !in.Check {
-		err = install.CheckReplaceable(in.Force)
+	if err != nil {
+		return install, latest, err
 	}
-	if err == nil && c.access().Offline {
-		err = record.Unavailable.Errorf("an upgrade needs the network, and this call is offline").WithHint("stint upgrade --scaffold-only")
+	if !in.Check {
+		if err := install.CheckReplaceable(in.Force); err != nil {
+			return install, latest, err
+		}
 	}
-	if err == nil {
-		latest, err = install.Source.Latest(c.Context)
+	if c.access().Offline {
+		return install, latest, record.Unavailable.Errorf("an upgrade needs the network, and this call is offline").WithHint("stint upgrade --scaffold-only")
 	}
+	latest, err = install.Source.Latest(c.Context)
 	return install, latest, err
 }
 
@@ -102,7 +107,8 @@ func (c *Call) replaceBinary(install selfupdate.Install, latest selfupdate.Relea
 	}
 	defer staged.Discard()
 	if project, ok := c.projectToReconcile(); ok {
-		if report, err = staged.Reconcile(c.Context, project); err != nil {
+		report, err = staged.Reconcile(c.Context, project)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -120,7 +126,8 @@ func (c *Call) reconcileInPlace() (json.RawMessage, error) {
 	return jsonx.Marshal(report)
 }
 
-// projectToReconcile lets the binary be upgraded from anywhere.
+// projectToReconcile returns the work tree. Outside of one it only adds a notice,
+// so that the binary can be upgraded from anywhere.
 func (c *Call) projectToReconcile() (root string, ok bool) {
 	root, err := c.workTree()
 	if err != nil {

@@ -86,9 +86,11 @@ func cleanUpWorktrees(c *Call, ws *land.Workspace, in *worktreeCleanupInput) ([]
 
 // consent gathers the flags, and lets a person at a terminal answer the rest.
 func (c *Call) consent(in consentFlags, flags map[string]bool) worktree.Consent {
-	c.meta.DryRun = in.DryRun
+	c.Meta.DryRun = in.DryRun
 	consent := worktree.Consent{Flags: flags, All: in.Yes}
-	if stdin, ok := c.Stdin.(*os.File); ok && !in.DryRun && c.Format == Tabular && c.Terminal != nil && term.IsTerminal(int(stdin.Fd())) {
+	stdin, isFile := c.Stdin.(*os.File)
+	mayAsk := !in.DryRun && c.Format == Tabular && c.Terminal != nil
+	if mayAsk && isFile && term.IsTerminal(int(stdin.Fd())) {
 		answers := bufio.NewReader(stdin)
 		consent.Ask = func(question string) bool { return c.ask(question, answers) }
 	}

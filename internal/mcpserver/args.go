@@ -66,7 +66,7 @@ func errNoArg(cmd *command.Command, name string, known []command.Param) error {
 		return errWithheld(cmd.Path+" --"+name, "a person decides that")
 	}
 	if slices.ContainsFunc(cmd.Params(), func(p command.Param) bool { return p.Name == name }) {
-		whole, _ := home(cmd)
+		whole, _ := toolOf(cmd)
 		return record.Usage.Errorf("in this tool %s does not take %s", cmd.Path, name).WithHint("call the %s tool", whole)
 	}
 	var names []string
@@ -78,7 +78,8 @@ func errNoArg(cmd *command.Command, name string, known []command.Param) error {
 
 // limitByDefault keeps a list of 100,000 from being built only to be cut.
 func limitByDefault(cmd *command.Command, args command.Args) {
-	if args["limit"] == nil && slices.ContainsFunc(cmd.Params(), func(p command.Param) bool { return p.Name == "limit" && p.Default == "" }) {
+	isOpenLimit := func(p command.Param) bool { return p.Name == "limit" && p.Default == "" }
+	if args["limit"] == nil && slices.ContainsFunc(cmd.Params(), isOpenLimit) {
 		args["limit"] = []string{defaultLimit}
 	}
 }

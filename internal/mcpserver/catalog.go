@@ -96,8 +96,8 @@ type tool struct {
 	parts map[string][]string
 }
 
-// home returns the tool that offers the whole of a command.
-func home(cmd *command.Command) (toolName, bool) {
+// toolOf returns the tool that offers the whole of a command.
+func toolOf(cmd *command.Command) (toolName, bool) {
 	for _, t := range catalog() {
 		if withheld(cmd.Path) == "" && t.reach.admits(cmd) && t.matches(cmd) {
 			return t.name, true
@@ -114,7 +114,7 @@ func (t tool) matches(cmd *command.Command) bool {
 }
 
 func (t tool) offers(cmd *command.Command) bool {
-	name, _ := home(cmd)
+	name, _ := toolOf(cmd)
 	return name == t.name || t.parts[cmd.Path] != nil && t.reach.admits(cmd)
 }
 

@@ -14,7 +14,7 @@ import (
 
 func TestEveryCommandIsOfferedOrWithheld(t *testing.T) {
 	for _, cmd := range append(command.Table(), web.Command(), Command()) {
-		if _, offered := home(cmd); !offered && withheld(cmd.Path) == "" {
+		if _, offered := toolOf(cmd); !offered && withheld(cmd.Path) == "" {
 			t.Errorf("%s (%s) is in no tool: add it to catalog, or to withheld with the reason", cmd.Path, cmd.Effect)
 		}
 	}

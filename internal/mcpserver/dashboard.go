@@ -40,21 +40,23 @@ type dashboardState struct {
 
 func (s *server) controlDashboard(ctx context.Context, input json.RawMessage) reply {
 	var in dashboardInput
-	err := decode(input, &in)
-	switch {
-	case err != nil, in.Action == "status":
-	case in.Action == "stop":
+	if err := decode(input, &in); err != nil {
+		return failure(err)
+	}
+	switch in.Action {
+	case "status":
+	case "stop":
 		s.dashboard.stop()
-	case in.Action == "start":
-		var call *command.Call
-		if call, err = s.newCall(ctx, in.Worktree, nil); err == nil {
-			err = s.dashboard.start(call, in.Port)
+	case "start":
+		call, err := s.newCall(ctx, in.Worktree, nil)
+		if err != nil {
+			return failure(err)
+		}
+		if err := s.dashboard.start(call, in.Port); err != nil {
+			return failure(err)
 		}
 	default:
-		err = record.Usage.Errorf("there is no action %q", in.Action).WithHint("give start, status or stop")
-	}
-	if err != nil {
-		return failure(err)
+		return failure(record.Usage.Errorf("there is no action %q", in.Action).WithHint("give start, status or stop"))
 	}
 	return success(s.dashboard.state())
 }

@@ -56,7 +56,7 @@ func (s *server) overview() command.Text {
 
 func explain(cmd *command.Command) command.Text {
 	var b strings.Builder
-	name, _ := home(cmd)
+	name, _ := toolOf(cmd)
 	fmt.Fprintf(&b, "%s, in the %s tool\n%s\n\nArgs:\n", cmd.Path, name, strings.TrimSpace(cmd.Summary+". "+cmd.Help))
 	for _, p := range (tool{}).params(cmd) {
 		kind := string(p.Type)
@@ -78,7 +78,7 @@ func (s *server) find(name string) (*command.Command, error) {
 	var offered []string
 	for _, cmd := range s.table {
 		if cmd.Path == name {
-			if _, ok := home(cmd); ok {
+			if _, ok := toolOf(cmd); ok {
 				return cmd, nil
 			}
 			return nil, errWithheld(name, "it is only on the command line")

@@ -41,8 +41,10 @@ func (r reply) result() *mcp.CallToolResult {
 		return failure(err).result()
 	}
 	content := []mcp.Content{&mcp.TextContent{Text: rendered}}
-	if _, isText := r.Data.(command.Text); isText && r.OK && len(r.Meta.Notices) > 0 { // apart, so that the text stays exact
-		content = append(content, &mcp.TextContent{Text: text.Cut("notice: "+strings.Join(r.Meta.Notices, "\nnotice: "), noticeRoom)})
+	if _, isText := r.Data.(command.Text); isText && r.OK && len(r.Meta.Notices) > 0 {
+		// The notices are content of their own, so that the text stays exact.
+		notices := "notice: " + strings.Join(r.Meta.Notices, "\nnotice: ")
+		content = append(content, &mcp.TextContent{Text: text.Cut(notices, noticeRoom)})
 	}
 	return &mcp.CallToolResult{IsError: !r.OK, Content: content}
 }

@@ -54,7 +54,7 @@ func (s *server) choose(t tool, req request) (*command.Command, error) {
 	case err != nil:
 		return nil, err
 	case !t.offers(cmd):
-		name, _ := home(cmd)
+		name, _ := toolOf(cmd)
 		return nil, record.Usage.Errorf("%s is not in the %s tool", cmd.Path, t.name).WithHint("call the %s tool", name)
 	case req.Page < 0 || req.Page > 0 && t.reach != reads:
 		return nil, record.Usage.Errorf("pages count from 1, and only reads have them").WithHint("drop page")
@@ -75,10 +75,16 @@ func (s *server) prepare(ctx context.Context, t tool, cmd *command.Command, req 
 	if req.Page == 0 {
 		limitByDefault(cmd, args)
 	}
-	return call, args, cmp.Or(checkSetting(cmd, args), checkFiles(call.Dir, args))
+	if err := checkSetting(cmd, args); err != nil {
+		return nil, nil, err
+	}
+	if err := checkFiles(call.Dir, args); err != nil {
+		return nil, nil, err
+	}
+	return call, args, nil
 }
 
-// newCall gives a command no standard input and no stream: the protocol has both.
+// newCall gives a command no standard input and no stream, since the protocol occupies both.
 func (s *server) newCall(ctx context.Context, worktree string, globals command.Args) (*command.Call, error) {
 	dir, err := s.directory(worktree)
 	if err != nil {
@@ -89,7 +95,8 @@ func (s *server) newCall(ctx context.Context, worktree string, globals command.A
 	if err := call.SetGlobals(globals); err != nil {
 		return nil, err
 	}
-	call.Actor, call.Offline = cmp.Or(call.Actor, origin.Actor), call.Offline || origin.Offline
+	call.Actor = cmp.Or(call.Actor, origin.Actor)
+	call.Offline = call.Offline || origin.Offline
 	if db := cmp.Or(origin.DB, origin.Getenv("STINT_DB")); db != "" {
 		call.DB, err = filepath.Abs(db) // it is relative to the server, not to the worktree
 	}
