@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/stint/stint/internal/command"
+	"github.com/stint/stint/internal/command/all"
+	"github.com/stint/stint/internal/command/dashboard"
 	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/workflow/record"
 )
@@ -62,7 +64,7 @@ func newAPI(from *command.Call) *api {
 			Globals: command.Globals{DB: from.DB, Format: command.JSON, ReadOnly: true, Offline: true},
 			Dir:     from.Dir, Getenv: from.Getenv, Now: from.Now,
 		},
-		table:     append(command.Table(), command.DashboardReads()...),
+		table:     append(all.Commands(), dashboard.Commands()...),
 		formatter: newFormatter(),
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/stint/stint/internal/command"
+	"github.com/stint/stint/internal/command/all"
 	"github.com/stint/stint/internal/lib/jsonx"
 )
 
@@ -105,7 +106,7 @@ func (p project) try(path string, arguments ...string) gjson.Result {
 		name, value, _ := strings.Cut(argument, "=")
 		args[name] = append(args[name], value)
 	}
-	encoded, err := jsonx.Marshal(p.call().Run(command.Find(command.Table(), path), args))
+	encoded, err := jsonx.Marshal(p.call().Run(command.Find(all.Commands(), path), args))
 	must(p.t, err)
 	return gjson.ParseBytes(encoded)
 }

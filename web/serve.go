@@ -5,7 +5,7 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// Command declares stint serve. It is not in [command.Table], since it runs the commands that are.
+// Command declares stint serve. It is not in the table of package all, since it runs the commands that are.
 func Command() *command.Command {
 	return command.Define(command.Spec{
 		Path: "serve", Effect: command.Stream, Summary: "Serve a live, read-only dashboard",

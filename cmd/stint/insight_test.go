@@ -7,13 +7,13 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
-	"github.com/stint/stint/internal/command"
+	"github.com/stint/stint/internal/command/all"
 )
 
 // readingExamples lists the examples of the commands that only read, but for
 // those that wait, write a file or count back from the latest commit.
 func readingExamples(t *testing.T) (calls [][]string) {
-	for _, cmd := range command.Table() {
+	for _, cmd := range all.Commands() {
 		for line := range strings.Lines(cmd.Example) {
 			args, err := shellquote.Split(line)
 			must(t, err)

@@ -3,12 +3,13 @@ package app
 
 import (
 	"github.com/stint/stint/internal/command"
+	"github.com/stint/stint/internal/command/all"
 	"github.com/stint/stint/internal/mcpserver"
 	"github.com/stint/stint/web"
 )
 
-// Table returns every command of stint: those of [command.Table], and those
+// Table returns every command of stint: those of [all.Commands], and those
 // that start an adapter of it.
 func Table() []*command.Command {
-	return append(command.Table(), web.Command(), mcpserver.Command())
+	return append(all.Commands(), web.Command(), mcpserver.Command())
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/stint/stint/internal/command"
+	"github.com/stint/stint/internal/command/all"
 	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/workflow/insight"
 	"github.com/stint/stint/workflow/record"
@@ -34,7 +35,7 @@ func completion(p command.Param, noun string) cobra.CompletionFunc {
 	}
 	return func(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
 		call := command.Call{Context: context.Background(), Dir: "."}
-		reply := call.Run(command.Find(command.Table(), noun+" list"), command.Args{"limit": {"2000"}})
+		reply := call.Run(command.Find(all.Commands(), noun+" list"), command.Args{"limit": {"2000"}})
 		return offers(reply.Data), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
 	}
 }

@@ -69,7 +69,7 @@ func (c *Call) valuesOf(p Param, args Args) ([]string, error) {
 	case len(values) > 0:
 		return values, nil
 	case p.Required:
-		return nil, errRequired(p.Label())
+		return nil, MissingParam(p.Label())
 	case p.Default != "":
 		return []string{p.Default}, nil
 	}
@@ -85,7 +85,7 @@ func (c *Call) set(p Param, field reflect.Value, values []string) error {
 		return c.parse(p, field, values[0])
 	}
 	if !p.whole {
-		values = splitList(values)
+		values = SplitList(values)
 	}
 	values = slices.DeleteFunc(slices.Clone(values), func(value string) bool { return value == "" })
 	field.Set(reflect.MakeSlice(field.Type(), len(values), len(values)))
@@ -97,9 +97,9 @@ func (c *Call) set(p Param, field reflect.Value, values []string) error {
 	return nil
 }
 
-// splitList cuts at commas, except inside the braces of a glob. A value may
+// SplitList cuts at commas, except inside the braces of a glob. A value may
 // also be a JSON array of strings, as in a plan file.
-func splitList(values []string) (items []string) {
+func SplitList(values []string) (items []string) {
 	for _, value := range values {
 		var array []string
 		if strings.HasPrefix(value, "[") && json.Unmarshal([]byte(value), &array) == nil {
@@ -131,7 +131,7 @@ func (c *Call) parse(p Param, field reflect.Value, value string) error {
 	case interface{ UnmarshalFlag(string) error }:
 		return target.UnmarshalFlag(value)
 	case *time.Time:
-		if !parseFuture(target, value, c.now()) {
+		if !parseFuture(target, value, c.Time()) {
 			return malformed("a date, an RFC 3339 time or a duration from now")
 		}
 		return nil
@@ -188,3 +188,6 @@ func parseFuture(when *time.Time, value string, now time.Time) bool {
 	}
 	return value == ""
 }
+
+// MissingParam is the refusal of a call that lacks a parameter. label is such as "--title".
+func MissingParam(label string) error { return record.Usage.Errorf("%s is required", label) }

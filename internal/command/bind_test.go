@@ -9,6 +9,7 @@ import (
 
 	"github.com/stint/stint/internal/cli"
 	"github.com/stint/stint/internal/command"
+	"github.com/stint/stint/internal/command/all"
 )
 
 type echoInput struct {
@@ -29,7 +30,7 @@ func FuzzArguments(f *testing.F) {
 	f.Add("--actor\na\ntask\n--readonly\nupdate\n1\n--defer-until\n3h\n--gate\ntest@web:x")
 	f.Add("events\n--limit\n-1\n--interval=1x\n--fields\nid")
 	f.Add("task\ndep\nadd\n0\n--on")
-	table := command.Inert(command.Table())
+	table := command.Inert(all.Commands())
 	f.Fuzz(func(t *testing.T, lines string) {
 		if strings.Contains(lines, command.FileSuffix) || strings.Contains(lines, "_file") || strings.Contains(strings.ToLower(lines), "table") {
 			t.Skip("it would read a file, or print no envelope")

@@ -38,7 +38,7 @@ const (
 // Choices lists the values.
 func (Format) Choices() []string { return []string{"json", "table"} }
 
-var globalsCommand = Define(Spec{Path: "stint"}, func(*Call, *Globals) (noInput, error) { return noInput{}, nil })
+var globalsCommand = Define(Spec{Path: "stint"}, func(*Call, *Globals) (NoInput, error) { return NoInput{}, nil })
 
 // GlobalParams lists the fields of [Globals].
 func GlobalParams() []Param { return globalsCommand.Params() }
@@ -88,7 +88,7 @@ func (c *Call) SetGlobals(args Args) error {
 // Run runs a command and wraps its outcome.
 func (c *Call) Run(cmd *Command, args Args) Envelope {
 	c.command = cmd
-	defer c.close()
+	defer c.CloseTracker()
 	data, err := c.run(args)
 	if err != nil {
 		failure := Failure(err, cmd)
@@ -106,7 +106,7 @@ func (c *Call) run(args Args) (any, error) {
 	if err := c.checkAllowed(input); err != nil {
 		return nil, err
 	}
-	if err := c.checkFields(c.command.output); err != nil {
+	if err := c.CheckFields(c.command.output); err != nil {
 		return nil, err
 	}
 	data, err := c.command.run(c, input)
@@ -115,7 +115,7 @@ func (c *Call) run(args Args) (any, error) {
 	}
 	if data != nil && !c.command.Effect.Changes() {
 		// A handler whose output type is any has only now shown which fields its data has.
-		if err := c.checkFields(reflect.TypeOf(data)); err != nil {
+		if err := c.CheckFields(reflect.TypeOf(data)); err != nil {
 			return nil, err
 		}
 	}
@@ -140,28 +140,28 @@ func (c *Call) checkAllowed(input any) error {
 	return nil
 }
 
-// env reads a variable of the call's environment.
-func (c *Call) env(name string) string {
+// Env reads a variable of the call's environment.
+func (c *Call) Env(name string) string {
 	if c.Getenv == nil {
 		return os.Getenv(name)
 	}
 	return c.Getenv(name)
 }
 
-// now reads the call's clock.
-func (c *Call) now() time.Time {
+// Time reads the call's clock.
+func (c *Call) Time() time.Time {
 	if c.Now == nil {
 		return time.Now()
 	}
 	return c.Now()
 }
 
-// actor returns who makes the call.
-func (c *Call) actor() string {
-	if name := cmp.Or(c.Actor, c.env("STINT_ACTOR"), c.namedActor); name != "" {
+// ActorName returns who makes the call.
+func (c *Call) ActorName() string {
+	if name := cmp.Or(c.Actor, c.Env("STINT_ACTOR"), c.namedActor); name != "" {
 		return name
 	}
-	if repo, err := c.codeRepo(); err == nil {
+	if repo, err := c.CodeRepo(); err == nil {
 		c.namedActor = strings.TrimSpace(repo.UserName())
 	}
 	if c.namedActor == "" {

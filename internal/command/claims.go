@@ -47,8 +47,8 @@ func (c *Claims) tokensOf(holder string) (tokens []string) {
 
 // underClaims makes a rule act under the claims that the call is known to have made.
 func (c *Call) underClaims(rule func(*workflow.Tx) error) func(*workflow.Tx) error {
-	tokens := c.Claims.tokensOf(c.actor())
-	if token := c.env("STINT_CLAIM"); token != "" {
+	tokens := c.Claims.tokensOf(c.ActorName())
+	if token := c.Env("STINT_CLAIM"); token != "" {
 		tokens = append(tokens, token)
 	}
 	return func(tx *workflow.Tx) error {

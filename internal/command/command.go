@@ -1,5 +1,7 @@
-// Package command declares each of stint's commands once. The CLI, the MCP
-// server, the HTTP API and the reference all derive from [Table].
+// Package command is the framework that stint's commands are declared and run
+// with. It declares none: the packages below it do, by subject, and package all
+// lists them for the CLI, the MCP server, the HTTP API and the reference.
+// It finds and opens the store for a call, and holds no workflow rule.
 //
 // A command is a [Spec] and a handler whose input is a struct; see [Param] for
 // its tags. [Call.Run] does what all commands share: binding the input, the
@@ -49,19 +51,6 @@ type Command struct {
 	run           func(c *Call, input any) (any, error)
 }
 
-// Table returns every command.
-func Table() []*Command {
-	return slices.Concat(
-		initCommands(), projectCommands(), configCommands(),
-		planCommands(), planReviewCommands(), planFileCommands(), phaseCommands(),
-		taskCommands(), taskEditCommands(), claimCommands(), taskReviewCommands(), depCommands(), linkCommands(),
-		noteCommands(), issueCommands(), orchestrateCommands(), eventCommands(),
-		landCommands(), worktreeCommands(), primeCommands(), splitCommands(), artifactCommands(), staleCommands(), reportCommands(), quickCommands(),
-		syncCommands(),
-		insightCommands(), revisionCommands(), doctorCommands(), transferCommands(), scaffoldCommands(), upgradeCommands(),
-	)
-}
-
 // Find returns the command with a path, or nil.
 func Find(table []*Command, path string) *Command {
 	if i := slices.IndexFunc(table, func(c *Command) bool { return c.Path == path }); i >= 0 {
@@ -77,35 +66,36 @@ func Define[In, Out any](spec Spec, handle func(*Call, *In) (Out, error)) *Comma
 	}}
 }
 
-// query declares a command that answers from one snapshot.
-func query[In, Out any](spec Spec, handle func(*Call, *workflow.View, *In) (Out, error)) *Command {
+// Query declares a command that answers from one snapshot.
+func Query[In, Out any](spec Spec, handle func(*Call, *workflow.View, *In) (Out, error)) *Command {
 	spec.Effect = Read
 	return Define(spec, func(c *Call, in *In) (Out, error) {
-		return view(c, func(v *workflow.View) (Out, error) { return handle(c, v, in) })
+		return View(c, func(v *workflow.View) (Out, error) { return handle(c, v, in) })
 	})
 }
 
-// change declares a command that is one transaction.
-func change[In, Out any](spec Spec, handle func(*Call, *workflow.Tx, *In) (Out, error)) *Command {
+// Change declares a command that is one transaction.
+func Change[In, Out any](spec Spec, handle func(*Call, *workflow.Tx, *In) (Out, error)) *Command {
 	return Define(spec, func(c *Call, in *In) (Out, error) {
-		return update(c, func(tx *workflow.Tx) (Out, error) { return handle(c, tx, in) })
+		return Update(c, func(tx *workflow.Tx) (Out, error) { return handle(c, tx, in) })
 	})
 }
 
-// changeTask declares a transaction whose answer is a task.
-func changeTask[In any](spec Spec, handle func(*Call, *workflow.Tx, *In) (*record.Task, error)) *Command {
-	return change(spec, func(c *Call, tx *workflow.Tx, in *In) (record.TaskDetail, error) {
+// ChangeTask declares a transaction whose answer is a task.
+func ChangeTask[In any](spec Spec, handle func(*Call, *workflow.Tx, *In) (*record.Task, error)) *Command {
+	return Change(spec, func(c *Call, tx *workflow.Tx, in *In) (record.TaskDetail, error) {
 		t, err := handle(c, tx, in)
-		return detail(tx.View, t, err)
+		return Detail(tx.View, t, err)
 	})
 }
 
-func detail(v *workflow.View, t *record.Task, err error) (record.TaskDetail, error) {
+// Detail turns the result of a rule into the answer of a command, and passes its error on.
+func Detail(v *workflow.View, t *record.Task, err error) (record.TaskDetail, error) {
 	if err != nil {
 		return record.TaskDetail{}, err
 	}
 	return v.Detail(t), nil
 }
 
-// noInput is the input of a command that takes none.
-type noInput struct{}
+// NoInput is the input of a command that takes none.
+type NoInput struct{}

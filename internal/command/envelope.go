@@ -39,16 +39,16 @@ type Meta struct {
 	Notices []string `json:"notices,omitempty"`
 }
 
-// notice adds a notice to the reply, unless it is there already: a transaction may run more than once.
-func (c *Call) notice(format string, args ...any) {
+// Notice adds a notice to the reply, unless it is there already: a transaction may run more than once.
+func (c *Call) Notice(format string, args ...any) {
 	if notice := fmt.Sprintf(format, args...); !slices.Contains(c.Meta.Notices, notice) {
 		c.Meta.Notices = append(c.Meta.Notices, notice)
 	}
 }
 
-// noticeArrivals tells what an exchange with the remote did. That has happened
+// NoticeSync tells what an exchange with the remote did. That has happened
 // even if the call then fails, so a failure reports these notices too.
-func (c *Call) noticeArrivals(notices []string) {
+func (c *Call) NoticeSync(notices []string) {
 	c.Meta.Notices = append(c.Meta.Notices, notices...)
 	c.syncNotices = append(c.syncNotices, notices...)
 }
@@ -88,16 +88,13 @@ func (l *Limit) UnmarshalFlag(value string) error {
 	return nil
 }
 
-type limitFlag struct {
-	Limit Limit `in:"limit" help:"list at most this many"`
+// Take collects a list up to a limit, and says in the reply whether there is more.
+func Take[T any](c *Call, limit Limit, items iter.Seq[T]) []T {
+	return TakeInto([]T{}, c, limit, items)
 }
 
-// take collects a list up to a limit, and says in the reply whether there is more.
-func take[T any](c *Call, limit Limit, items iter.Seq[T]) []T {
-	return takeInto([]T{}, c, limit, items)
-}
-
-func takeInto[T any](taken []T, c *Call, limit Limit, items iter.Seq[T]) []T {
+// TakeInto is [Take] into a slice that the caller has sized.
+func TakeInto[T any](taken []T, c *Call, limit Limit, items iter.Seq[T]) []T {
 	more := false
 	for item := range items {
 		if limit > 0 && len(taken) == int(limit) {
@@ -106,12 +103,12 @@ func takeInto[T any](taken []T, c *Call, limit Limit, items iter.Seq[T]) []T {
 		}
 		taken = append(taken, item)
 	}
-	c.setTruncated(limit, more)
+	c.SetTruncated(limit, more)
 	return taken
 }
 
-// setTruncated says in the reply whether a limit, if there is one, left anything out.
-func (c *Call) setTruncated(limit Limit, more bool) {
+// SetTruncated says in the reply whether a limit, if there is one, left anything out.
+func (c *Call) SetTruncated(limit Limit, more bool) {
 	if limit > 0 {
 		c.Meta.Truncated = &more
 	}

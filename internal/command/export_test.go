@@ -1,6 +1,7 @@
 package command
 
 import (
+	"os"
 	"reflect"
 	"strings"
 )
@@ -12,7 +13,7 @@ func Inert(table []*Command) (inert []*Command) {
 		stub.Hook = false
 		stub.run = func(_ *Call, input any) (data any, err error) {
 			if key := reflect.ValueOf(input).Elem().FieldByName("Key"); strings.HasPrefix(cmd.Path, "config ") && key.String() != AnyValue {
-				_, err = findSetting(key.String())
+				err = checkSetting(table, key.String())
 			}
 			return Streamed{}, err
 		}
@@ -23,3 +24,13 @@ func Inert(table []*Command) (inert []*Command) {
 
 // AnyValue stands for a placeholder, such as TASK, in a documented call.
 const AnyValue = "1"
+
+// checkSetting asks the real config get, which looks a key up before it looks for the store.
+func checkSetting(table []*Command, key string) error {
+	call := Call{Globals: Globals{DB: os.DevNull}}
+	reply := call.Run(Find(table, "config get"), Args{"key": {key}})
+	if strings.Contains(reply.Error, "there is no setting") {
+		return reply.Code.Errorf("%s", reply.Error)
+	}
+	return nil
+}

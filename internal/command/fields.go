@@ -3,13 +3,11 @@ package command
 import (
 	"bytes"
 	"encoding/json"
-	"iter"
 	"reflect"
 	"slices"
 
 	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/internal/lib/text"
-	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/record"
 )
 
@@ -25,9 +23,9 @@ func fieldsOf(t reflect.Type) []string {
 	return names
 }
 
-// checkFields refuses --fields that the data will not have, before anything is changed.
+// CheckFields refuses --fields that the data will not have, before anything is changed.
 // A handler that changes something, and whose output type is any, calls it itself.
-func (c *Call) checkFields(data reflect.Type) error {
+func (c *Call) CheckFields(data reflect.Type) error {
 	if len(c.Fields) == 0 {
 		return nil
 	}
@@ -71,43 +69,11 @@ func (c *Call) pickFields(data any) (any, error) {
 	return list, err
 }
 
-// emitRecord sends one record of a stream, with the fields that --fields picks.
-func (c *Call) emitRecord(item any) error {
+// EmitRecord sends one record of a stream, with the fields that --fields picks.
+func (c *Call) EmitRecord(item any) error {
 	picked, err := c.pickFields(item)
 	if err != nil {
 		return err
 	}
 	return c.Emit(picked)
-}
-
-// A taskList is compact rows, or whole tasks if --fields asks for more than a row has.
-type taskList any
-
-func (c *Call) listTasks(v *workflow.View, limit Limit, tasks iter.Seq[record.TaskRow]) (taskList, error) {
-	if c.checkFields(reflect.TypeFor[record.TaskLine]()) != nil {
-		if err := c.checkFields(reflect.TypeFor[record.TaskDetail]()); err != nil {
-			return nil, err
-		}
-		return details(v, take(c, limit, tasks))
-	}
-	// Growing a long list costs more than the rest of the command, and room that stays unused costs nothing.
-	room := v.TaskCounts().Total()
-	if limit > 0 {
-		room = min(room, int(limit))
-	}
-	return takeInto(make([]record.TaskLine, 0, room), c, limit, func(yield func(record.TaskLine) bool) {
-		tasks(func(row record.TaskRow) bool { return yield(row.TaskLine) })
-	}), nil
-}
-
-func details(v *workflow.View, rows []record.TaskRow) ([]record.TaskDetail, error) {
-	tasks := make([]record.TaskDetail, len(rows))
-	for i, row := range rows {
-		t, err := v.Task(row.ID)
-		if err != nil {
-			return nil, err
-		}
-		tasks[i] = v.Detail(t)
-	}
-	return tasks, nil
 }

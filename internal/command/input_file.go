@@ -11,16 +11,16 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// path resolves a path that the caller gave.
-func (c *Call) path(name string) string {
+// Path resolves a path that the caller gave.
+func (c *Call) Path(name string) string {
 	if filepath.IsAbs(name) {
 		return name
 	}
 	return filepath.Join(c.Dir, name)
 }
 
-// readFile reads a text file, or standard input for "-", of at most limit bytes.
-func (c *Call) readFile(name string, limit int64) ([]byte, error) {
+// ReadFile reads a text file, or standard input for "-", of at most limit bytes.
+func (c *Call) ReadFile(name string, limit int64) ([]byte, error) {
 	var source io.Reader
 	if name == "-" {
 		if c.Stdin == nil {
@@ -30,7 +30,7 @@ func (c *Call) readFile(name string, limit int64) ([]byte, error) {
 		c.Stdin = nil // it can be read only once
 		name = "standard input"
 	} else {
-		f, err := os.Open(c.path(name))
+		f, err := os.Open(c.Path(name))
 		if errors.Is(err, fs.ErrNotExist) {
 			return nil, record.NotFound.Errorf("the file %s does not exist", name)
 		}
@@ -52,6 +52,6 @@ func (c *Call) readFile(name string, limit int64) ([]byte, error) {
 
 // readVerbatim reads the value of a text field. Its final newline is part of it.
 func (c *Call) readVerbatim(name string) (string, error) {
-	data, err := c.readFile(name, record.MaxText)
+	data, err := c.ReadFile(name, record.MaxText)
 	return string(data), err
 }

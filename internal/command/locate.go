@@ -10,27 +10,27 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// db returns the path that --db or STINT_DB gives, or "".
-func (c *Call) db() string { return cmp.Or(c.DB, c.env("STINT_DB")) }
+// StorePath returns the path that --db or STINT_DB gives, or "".
+func (c *Call) StorePath() string { return cmp.Or(c.DB, c.Env("STINT_DB")) }
 
-// storeRepo returns the repository that holds the store.
-func (c *Call) storeRepo() (*gitstore.Repo, error) {
-	if c.db() == "" {
-		return c.codeRepo()
+// StoreRepo returns the repository that holds the store.
+func (c *Call) StoreRepo() (*gitstore.Repo, error) {
+	if c.StorePath() == "" {
+		return c.CodeRepo()
 	}
-	repo, err := gitstore.RepoAt(c.path(c.db()))
+	repo, err := gitstore.RepoAt(c.Path(c.StorePath()))
 	return repo, explainRepo(err, "point --db or STINT_DB at a git work tree or a git directory")
 }
 
-// codeRepo returns the repository of the working directory. Outside of any, it
+// CodeRepo returns the repository of the working directory. Outside of any, it
 // is the one that holds the store.
-func (c *Call) codeRepo() (repo *gitstore.Repo, err error) {
+func (c *Call) CodeRepo() (repo *gitstore.Repo, err error) {
 	if c.repo != nil {
 		return c.repo, nil
 	}
 	c.repo, err = gitstore.Discover(c.Dir)
-	if errors.Is(err, gitstore.ErrNoRepository) && c.db() != "" {
-		c.repo, err = c.storeRepo()
+	if errors.Is(err, gitstore.ErrNoRepository) && c.StorePath() != "" {
+		c.repo, err = c.StoreRepo()
 	}
 	return c.repo, explainRepo(err, "stint init")
 }
@@ -42,19 +42,19 @@ func explainRepo(err error, hint string) error {
 	return record.Unavailable.Wrap(err)
 }
 
-// workTree returns the root of the working directory's work tree.
-func (c *Call) workTree() (string, error) {
-	repo, err := c.codeRepo()
+// WorkTree returns the root of the working directory's work tree.
+func (c *Call) WorkTree() (string, error) {
+	repo, err := c.CodeRepo()
 	if err != nil {
 		return "", err
 	}
 	return land.RequireWorkTree(repo, c.command.Path)
 }
 
-// open returns the tracker, which the call closes when it ends.
-func (c *Call) open() (*workflow.Tracker, error) {
+// Tracker returns the tracker, which the call closes when it ends.
+func (c *Call) Tracker() (*workflow.Tracker, error) {
 	if c.tracker == nil {
-		repo, err := c.storeRepo()
+		repo, err := c.StoreRepo()
 		if err != nil {
 			return nil, err
 		}
@@ -63,8 +63,8 @@ func (c *Call) open() (*workflow.Tracker, error) {
 	return c.tracker, nil
 }
 
-// close closes the tracker, if the call has opened it.
-func (c *Call) close() {
+// CloseTracker closes the tracker, if the call has opened it.
+func (c *Call) CloseTracker() {
 	if c.tracker != nil {
 		_ = c.tracker.Close() // it closes only files that were open for reading
 		c.tracker = nil

@@ -13,8 +13,8 @@ import (
 // KeepFresh brings in other clones' changes in the background, until stop is
 // called. It does nothing unless the clone is in live mode, and the call may use the remote.
 func (c *Call) KeepFresh() (stop func()) {
-	repo, err := c.storeRepo()
-	if err != nil || c.access().Offline || c.ReadOnly || c.At != "" {
+	repo, err := c.StoreRepo()
+	if err != nil || c.Access().Offline || c.ReadOnly || c.At != "" {
 		return func() {}
 	}
 	ctx, cancel := context.WithCancel(c.Context)
@@ -36,9 +36,9 @@ func (c *Call) KeepFresh() (stop func()) {
 	}
 }
 
-// poll calls step at an interval until it is done. It reports false if the
+// Poll calls step at an interval until it is done. It reports false if the
 // time limit, of which zero is none, or an interrupt came first.
-func (c *Call) poll(interval, limit time.Duration, step func() (done bool, err error)) (bool, error) {
+func (c *Call) Poll(interval, limit time.Duration, step func() (done bool, err error)) (bool, error) {
 	if interval <= 0 || limit < 0 {
 		return false, record.Invalid.Errorf("an interval must be above zero, and a time limit must not be negative")
 	}

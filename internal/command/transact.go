@@ -9,9 +9,9 @@ import (
 	"github.com/stint/stint/workflow/schedule"
 )
 
-// view runs fn on the latest snapshot, or on the one that --at names.
-func view[Out any](c *Call, fn func(*workflow.View) (Out, error)) (out Out, err error) {
-	tracker, err := c.open()
+// View runs fn on the latest snapshot, or on the one that --at names.
+func View[Out any](c *Call, fn func(*workflow.View) (Out, error)) (out Out, err error) {
+	tracker, err := c.Tracker()
 	if err != nil {
 		return out, err
 	}
@@ -22,15 +22,15 @@ func view[Out any](c *Call, fn func(*workflow.View) (Out, error)) (out Out, err 
 	if c.At != "" {
 		err = history.ViewPast(tracker, c.At, run)
 	} else {
-		err = c.confirmed(func() error { return tracker.View(run) })
+		err = c.retryIfBehind(func() error { return tracker.View(run) })
 	}
 	return out, err
 }
 
-// confirmed runs a read. If it refuses a command that decides, this clone may
+// retryIfBehind runs a read. If it refuses a command that decides, this clone may
 // only be behind the remote, so it fetches and runs the read again. It does not
 // fetch for "there is no work": whoever waits for work fetches on an interval.
-func (c *Call) confirmed(read func() error) error {
+func (c *Call) retryIfBehind(read func() error) error {
 	err := read()
 	if replica.IsRefusal(err) && !schedule.IsIdle(err) && c.mayDecide() && c.catchUp() {
 		return read()
@@ -43,18 +43,18 @@ func (c *Call) mayDecide() bool { return c.command.Effect == Decide || c.command
 // catchUp fetches in live mode, and reports whether that brought anything. A
 // command calls it before work that a lost race could not undo.
 func (c *Call) catchUp() bool {
-	tracker, err := c.open()
+	tracker, err := c.Tracker()
 	if err != nil || c.ReadOnly {
 		return false
 	}
-	receipt := replica.CatchUp(tracker, c.actor(), c.access())
-	c.noticeArrivals(receipt.Notices)
+	receipt := replica.CatchUp(tracker, c.ActorName(), c.Access())
+	c.NoticeSync(receipt.Notices)
 	return receipt.Pulled > 0
 }
 
-// openAt returns the tracker and the commit that --at names, which is zero without that flag.
-func (c *Call) openAt() (*workflow.Tracker, gitstore.ID, error) {
-	tracker, err := c.open()
+// TrackerAt returns the tracker and the commit that --at names, which is zero without that flag.
+func (c *Call) TrackerAt() (*workflow.Tracker, gitstore.ID, error) {
+	tracker, err := c.Tracker()
 	if err != nil || c.At == "" {
 		return tracker, "", err
 	}
@@ -62,42 +62,42 @@ func (c *Call) openAt() (*workflow.Tracker, gitstore.ID, error) {
 	return tracker, at, err
 }
 
-// update runs fn as one transaction in the actor's name.
-func update[Out any](c *Call, fn func(*workflow.Tx) (Out, error)) (out Out, err error) {
-	tracker, err := c.open()
+// Update runs fn as one transaction in the actor's name.
+func Update[Out any](c *Call, fn func(*workflow.Tx) (Out, error)) (out Out, err error) {
+	tracker, err := c.Tracker()
 	if err != nil {
 		return out, err
 	}
 	receipt, err := replica.Submit(tracker, replica.Change{
-		Access: c.access(), Actor: c.actor(), MayDecide: c.mayDecide(),
+		Access: c.Access(), Actor: c.ActorName(), MayDecide: c.mayDecide(),
 		Rule: c.underClaims(func(tx *workflow.Tx) (err error) {
 			out, err = fn(tx)
 			return err
 		}),
 	})
 	c.Meta.Unpublished = receipt.Unpublished
-	c.noticeArrivals(receipt.Notices)
+	c.NoticeSync(receipt.Notices)
 	return out, err
 }
 
-// access says whether and how the call may reach the remote.
-func (c *Call) access() replica.Access {
-	setting := record.Normalize(c.env("STINT_OFFLINE"))
+// Access says whether and how the call may reach the remote.
+func (c *Call) Access() replica.Access {
+	setting := record.Normalize(c.Env("STINT_OFFLINE"))
 	offline := c.Offline || setting != "" && setting != "0" && setting != "false"
 	return replica.Access{Context: c.Context, Offline: offline, Prompt: c.Terminal != nil}
 }
 
-// rehearse is [update], but with dryRun it commits nothing.
-func rehearse[Out any](c *Call, dryRun bool, fn func(*workflow.Tx) (Out, error)) (out Out, err error) {
+// UpdateOrPreview is [Update], but with dryRun it commits nothing.
+func UpdateOrPreview[Out any](c *Call, dryRun bool, fn func(*workflow.Tx) (Out, error)) (out Out, err error) {
 	if !dryRun {
-		return update(c, fn)
+		return Update(c, fn)
 	}
-	tracker, err := c.open()
+	tracker, err := c.Tracker()
 	if err != nil {
 		return out, err
 	}
 	c.Meta.DryRun = true
-	err = tracker.Preview(c.actor(), func(tx *workflow.Tx) (err error) {
+	err = tracker.Preview(c.ActorName(), func(tx *workflow.Tx) (err error) {
 		out, err = fn(tx)
 		return err
 	})

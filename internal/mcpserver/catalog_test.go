@@ -9,11 +9,12 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/stint/stint/internal/command"
+	"github.com/stint/stint/internal/command/all"
 	"github.com/stint/stint/web"
 )
 
 func TestEveryCommandIsOfferedOrWithheld(t *testing.T) {
-	for _, cmd := range append(command.Table(), web.Command(), Command()) {
+	for _, cmd := range append(all.Commands(), web.Command(), Command()) {
 		if _, offered := toolOf(cmd); !offered && withheld(cmd.Path) == "" {
 			t.Errorf("%s (%s) is in no tool: add it to catalog, or to withheld with the reason", cmd.Path, cmd.Effect)
 		}
@@ -21,7 +22,7 @@ func TestEveryCommandIsOfferedOrWithheld(t *testing.T) {
 }
 
 func TestHintsAreTrue(t *testing.T) {
-	table := command.Table()
+	table := all.Commands()
 	for _, tool := range catalog() {
 		hints := tool.declare(table).Annotations
 		for _, cmd := range table {
@@ -45,7 +46,7 @@ func TestHintsAreTrue(t *testing.T) {
 func TestTheListOfToolsIsSmall(t *testing.T) {
 	tools := []*mcp.Tool{helpTool(), dashboardTool()}
 	for _, tool := range catalog() {
-		declared := tool.declare(command.Table())
+		declared := tool.declare(all.Commands())
 		if tools = append(tools, declared); len(declared.Description) > 2000 {
 			t.Errorf("the description of %s has %d bytes, and some clients keep 2,000", tool.name, len(declared.Description))
 		}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/stint/stint/internal/buildinfo"
 	"github.com/stint/stint/internal/command"
+	"github.com/stint/stint/internal/command/all"
 	"github.com/stint/stint/workflow/record"
 )
 
@@ -25,7 +26,7 @@ Each tool lists its commands with their args; * marks a required one, and help e
 Give actor (your own name) on every change, and worktree (an absolute path) when you work in another worktree than the server's.
 A hint such as "stint task claim 3 --agent a" means the command "task claim" with args {"id":3,"agent":"a"}.`
 
-// Command declares stint mcp. It is not in [command.Table], since it runs the commands that are.
+// Command declares stint mcp. It is not in [all.Commands], since it runs the commands that are.
 func Command() *command.Command {
 	return command.Define(command.Spec{
 		Path: "mcp", Effect: command.Execute, Summary: "Serve the commands to an MCP client on standard input and output",
@@ -39,7 +40,7 @@ type options struct {
 }
 
 func serve(c *command.Call, in *options) (command.Streamed, error) {
-	s := &server{origin: c, table: command.Table()}
+	s := &server{origin: c, table: all.Commands()}
 	defer s.dashboard.stop()
 	err := s.protocol(in.Tools).Run(c.Context, &mcp.StdioTransport{})
 	if c.Context.Err() != nil {

@@ -1,0 +1,174 @@
+// Package imports declares the commands that bring in another tracker's records or a
+// backup, and the export that makes that backup. It reads the files that it is given, and
+// writes only to the store.
+package imports
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/stint/stint/internal/command"
+	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/transfer"
+	"github.com/stint/stint/workflow/transfer/importer"
+)
+
+// Commands declares the import commands and export all.
+func Commands() []*command.Command {
+	const help = "It becomes a draft plan. Every record is imported, or listed with the reason why not. Importing again adds only what is new."
+	return []*command.Command{
+		command.Define(command.Spec{
+			Path: "import beads", Effect: command.Write, Summary: "Import the issues of beads", Help: help, Example: "stint import beads .beads/issues.jsonl --dry-run",
+		}, func(c *command.Call, in *backlogInput) (*transfer.BacklogResult, error) {
+			return importFile(c, in, "beads", importer.Beads, ".beads/issues.jsonl", "issues.jsonl")
+		}),
+		command.Define(command.Spec{
+			Path: "import backlog", Effect: command.Write, Summary: "Import a Backlog.md folder", Help: help, Example: "stint import backlog backlog",
+		}, importBacklogFolder),
+		command.Define(command.Spec{
+			Path: "import taskmaster", Effect: command.Write, Summary: "Import Task Master's tasks.json", Help: help, Example: "stint import taskmaster .taskmaster/tasks/tasks.json",
+		}, func(c *command.Call, in *backlogInput) (*transfer.BacklogResult, error) {
+			return importFile(c, in, "taskmaster", importer.TaskMaster, ".taskmaster/tasks/tasks.json", "tasks/tasks.json", "tasks.json")
+		}),
+		command.Define(command.Spec{
+			Path: "import github", Effect: command.Write, Summary: "Import the output of gh issue list --json", Help: help,
+			Example: importer.GitHubCommand + " > issues.json\nstint import github issues.json",
+		}, func(c *command.Call, in *backlogInput) (*transfer.BacklogResult, error) {
+			return importFile(c, in, "github", importer.GitHub)
+		}),
+		command.Define(command.Spec{
+			Path: "import stint", Effect: command.Write, Summary: "Import what export all wrote",
+			Help:    "An unused store takes the records with their ids. Any other gains, under new ids, those that it lacks. No command in them becomes trusted.",
+			Example: "stint import stint backup.jsonl",
+		}, importStint),
+		command.Query(command.Spec{Path: "export all", Summary: "Print every record as JSON Lines", Example: "stint export all > backup.jsonl"}, exportAll),
+	}
+}
+
+type importInput struct {
+	Path   string `in:"path,arg,required" help:"what to read; - is standard input"`
+	DryRun bool   `in:"dry-run" help:"report what would be imported, and write nothing"`
+}
+
+func (in *importInput) OnlyReads() bool { return in.DryRun }
+
+type backlogInput struct {
+	importInput
+	Slug string `in:"slug" help:"the plan that takes it; the default is the source's name and -import"`
+}
+
+// importFile reads a file, or the first of its usual places if it is given a directory.
+func importFile(c *command.Call, in *backlogInput, source string, parse func([]byte) (*transfer.Backlog, error), places ...string) (*transfer.BacklogResult, error) {
+	defer showProgress(c, "")
+	showProgress(c, "reading")
+	name := firstIn(c, in.Path, "", places)
+	if info, err := os.Stat(c.Path(name)); err == nil && info.IsDir() && len(places) > 0 {
+		return nil, record.NotFound.Errorf("the folder %s has no %s", name, places[0]).WithHint("name the file itself")
+	}
+	data, err := c.ReadFile(name, record.MaxImportBytes)
+	if err != nil {
+		return nil, err
+	}
+	b, err := parse(data)
+	if err != nil {
+		return nil, err
+	}
+	return importBacklog(c, in, source, b)
+}
+
+func importBacklogFolder(c *command.Call, in *backlogInput) (*transfer.BacklogResult, error) {
+	folder, err := openBacklogFolder(c, in.Path)
+	if err != nil {
+		return nil, err
+	}
+	defer folder.Close()
+	defer showProgress(c, "")
+	showProgress(c, "reading")
+	b, err := importer.BacklogMD(folder.FS())
+	if err != nil {
+		return nil, err
+	}
+	return importBacklog(c, in, "backlog", b)
+}
+
+// openBacklogFolder takes the project, its backlog folder or the tasks in that.
+// It returns a root, so that no link brings a file from outside into the store.
+func openBacklogFolder(c *command.Call, name string) (*os.Root, error) {
+	folder := c.Path(firstIn(c, name, "tasks", []string{"backlog", ".backlog"}))
+	if info, err := os.Stat(folder); os.IsNotExist(err) {
+		return nil, record.NotFound.Errorf("the folder %s does not exist", name)
+	} else if err == nil && !info.IsDir() {
+		return nil, record.Invalid.Errorf("%s is a file, and a Backlog.md project is a folder", name).
+			WithHint("give the folder that holds tasks/; a plan in Markdown is for stint plan import --file FILE")
+	}
+	if _, err := os.Stat(filepath.Join(folder, "..", "config.yml")); err == nil && filepath.Base(folder) == "tasks" {
+		folder = filepath.Dir(folder)
+	}
+	root, err := os.OpenRoot(folder)
+	return root, record.Invalid.Wrap(err)
+}
+
+// firstIn returns the first place inside dir that exists and has the marker, or
+// else dir. A place that a link leads out of dir does not count.
+func firstIn(c *command.Call, dir, marker string, places []string) string {
+	root, err := os.OpenRoot(c.Path(dir) + string(filepath.Separator) + ".") // the dot keeps a pipe from being opened
+	if err != nil {
+		return dir
+	}
+	defer root.Close()
+	for _, place := range places {
+		if _, err := root.Stat(filepath.Join(place, marker)); err == nil {
+			return filepath.Join(dir, place)
+		}
+	}
+	return dir
+}
+
+func importBacklog(c *command.Call, in *backlogInput, source string, b *transfer.Backlog) (*transfer.BacklogResult, error) {
+	b.Slug = cmp.Or(in.Slug, source+"-import")
+	return importRecords(c, &in.importInput, len(b.Items), func(tx *workflow.Tx) (*transfer.BacklogResult, error) { return transfer.ImportBacklog(tx, b) })
+}
+
+func importStint(c *command.Call, in *importInput) (*transfer.Restored, error) {
+	defer showProgress(c, "")
+	showProgress(c, "reading")
+	data, err := c.ReadFile(in.Path, record.MaxImportBytes)
+	if err != nil {
+		return nil, err
+	}
+	export, err := transfer.ReadExport(data)
+	if err != nil {
+		return nil, err
+	}
+	return importRecords(c, in, export.Len(), func(tx *workflow.Tx) (*transfer.Restored, error) { return transfer.Restore(tx, export) })
+}
+
+func importRecords[Out any](c *command.Call, in *importInput, count int, rule func(*workflow.Tx) (Out, error)) (Out, error) {
+	return command.UpdateOrPreview(c, in.DryRun, func(tx *workflow.Tx) (Out, error) {
+		showProgress(c, fmt.Sprintf("importing %d records", count))
+		defer showProgress(c, "writing")
+		return rule(tx)
+	})
+}
+
+func exportAll(c *command.Call, v *workflow.View, _ *command.NoInput) (command.Text, error) {
+	defer showProgress(c, "")
+	showProgress(c, "exporting")
+	data, err := transfer.ExportAll(v)
+	return command.Text(data), err
+}
+
+// showProgress shows a person at a terminal the present step, in place of the one
+// before. An empty step clears the line.
+func showProgress(c *command.Call, step string) {
+	if c.Terminal == nil {
+		return
+	}
+	if step != "" {
+		step += "…"
+	}
+	fmt.Fprintf(c.Terminal, "\r%-40s\r", step)
+}

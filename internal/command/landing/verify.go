@@ -1,0 +1,78 @@
+package landing
+
+import (
+	"github.com/stint/stint/internal/command"
+	"github.com/stint/stint/internal/command/input"
+	"github.com/stint/stint/land"
+	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
+)
+
+func verifyCommands() []*command.Command {
+	return []*command.Command{
+		command.Operation(command.Spec{
+			Path: "task verify", Effect: command.Execute, Summary: "Run a task's gates, and record how they came out",
+			Help: "It runs --cmd, else the task's acceptance check and gates, else the project's verify template. " +
+				"A task in review is tested as it was handed off, from whichever worktree. --transition done is an approval.",
+			Example: "stint task verify 1\nstint task verify 1 --cmd \"go vet ./...\"\nstint task verify 1 --transition review",
+		}, verifyTask),
+		command.Operation(command.Spec{
+			Path: "task attest", Effect: command.Write, Summary: "Sign a task's manual gate",
+			Example: `stint task attest 1 --gate 2 --evidence "logged in with Firefox and Safari"`,
+		}, func(_ *command.Call, ws *land.Workspace, in *taskAttestInput) (record.TaskDetail, error) {
+			return ws.Attest(in.ID, in.Gate, in.Evidence)
+		}),
+		command.Operation(command.Spec{
+			Path: "phase verify", Effect: command.Execute, Summary: "Run a phase's gates on its combined work",
+			Help:    "They run here only if this checkout is exactly what would land, and otherwise in a landing tree.",
+			Example: "stint phase verify 1",
+		}, func(_ *command.Call, ws *land.Workspace, in *phaseVerifyInput) (land.VerifiedPhase, error) {
+			return ws.VerifyPhase(in.ID, in.Limits())
+		}),
+		command.Change(command.Spec{
+			Path: "phase attest", Effect: command.Write, Summary: "Sign a phase's manual gate",
+			Example: `stint phase attest 1 --gate 1 --evidence "walked through the sign-up"`,
+		}, func(_ *command.Call, tx *workflow.Tx, in *phaseAttestInput) (*record.Phase, error) {
+			return tx.AttestPhase(in.ID, in.Gate, in.Evidence)
+		}),
+		command.Operation(command.Spec{
+			Path: "verify", Effect: command.Execute, Summary: "Run the project's gates in this worktree",
+			Help:    "`stint config set gates` sets them.",
+			Example: "stint verify",
+		}, func(_ *command.Call, ws *land.Workspace, in *input.RunFlags) (land.GateReport, error) {
+			return ws.VerifyProject(in.Limits())
+		}),
+	}
+}
+
+type taskVerifyInput struct {
+	input.TaskArg
+	Cmd        string              `in:"cmd" help:"a shell command to run in place of the task's gates, this once"`
+	Transition workflow.Transition `in:"transition" help:"where to move the task if all passes"`
+	Cwd        string              `in:"cwd" help:"the directory to run in, from the root of the repository"`
+	input.RunFlags
+}
+
+func verifyTask(_ *command.Call, ws *land.Workspace, in *taskVerifyInput) (land.VerifiedTask, error) {
+	return ws.VerifyTask(land.Verification{Task: in.ID, Command: in.Cmd, Dir: in.Cwd, Transition: in.Transition, Limits: in.Limits()})
+}
+
+type phaseVerifyInput struct {
+	input.PhaseArg
+	input.RunFlags
+}
+
+type attestFlags struct {
+	Gate     int    `in:"gate,required" help:"the gate's number, from 1; a task's acceptance check is its first"`
+	Evidence string `in:"evidence,required,file" help:"what you did and saw"`
+}
+
+type taskAttestInput struct {
+	input.TaskArg
+	attestFlags
+}
+
+type phaseAttestInput struct {
+	input.PhaseArg
+	attestFlags
+}

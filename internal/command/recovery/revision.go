@@ -1,0 +1,72 @@
+package recovery
+
+import (
+	"cmp"
+
+	"github.com/stint/stint/internal/command"
+	"github.com/stint/stint/internal/command/input"
+	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/history"
+	"github.com/stint/stint/workflow/repair"
+)
+
+// RevisionCommands declares diff and undo.
+func RevisionCommands() []*command.Command {
+	return []*command.Command{
+		command.Define(command.Spec{
+			Path: "diff", Effect: command.Read, Summary: "Compare two states of the store, by record and field",
+			Help:    "A state is a commit of the store, HEAD~N, a date, an RFC 3339 time or a duration ago.",
+			Example: "stint diff 1h --format table\nstint diff HEAD~2 HEAD~1",
+		}, showDiff),
+		command.Define(command.Spec{
+			Path: "undo", Effect: command.Decide, Destructive: true, Summary: "Take a change back, with a new commit",
+			Help: "It refuses with conflict if those records have changed since, and with invalid if a gate would be skipped. " +
+				"Without a commit it takes the latest change, which under --actor or STINT_ACTOR must be that actor's.",
+			Example: "stint undo --dry-run\nstint undo HEAD~1",
+		}, undo),
+	}
+}
+
+type diffInput struct {
+	From string `in:"from,arg,required" help:"the earlier state"`
+	To   string `in:"to,arg" help:"the later state; the default is the present"`
+	input.LimitFlag
+}
+
+func showDiff(c *command.Call, in *diffInput) ([]history.RecordChange, error) {
+	tracker, err := c.Tracker()
+	if err != nil {
+		return nil, err
+	}
+	to, err := history.Resolve(tracker, cmp.Or(in.To, c.At, "HEAD"))
+	if err != nil {
+		return nil, err
+	}
+	from, err := history.ResolveStart(tracker, in.From)
+	if err != nil {
+		return nil, err
+	}
+	changes, more, err := history.Diff(tracker, from, to, int(in.Limit))
+	c.SetTruncated(in.Limit, more)
+	return changes, err
+}
+
+type undoInput struct {
+	Commit string `in:"commit,arg" help:"a commit of the store, or HEAD~N"`
+	DryRun bool   `in:"dry-run" help:"show what would change, and change nothing"`
+}
+
+func (in *undoInput) OnlyReads() bool { return in.DryRun }
+
+func undo(c *command.Call, in *undoInput) (repair.Undo, error) {
+	tracker, err := c.Tracker()
+	if err != nil {
+		return repair.Undo{}, err
+	}
+	givenActor := cmp.Or(c.Actor, c.Env("STINT_ACTOR"))
+	commit, err := repair.CommitToUndo(tracker, in.Commit, givenActor, c.Time())
+	if err != nil {
+		return repair.Undo{}, err
+	}
+	return command.UpdateOrPreview(c, in.DryRun, func(tx *workflow.Tx) (repair.Undo, error) { return repair.UndoCommit(tx, commit) })
+}

@@ -1,0 +1,93 @@
+package tasks
+
+import (
+	"slices"
+
+	"github.com/stint/stint/internal/command"
+	"github.com/stint/stint/internal/command/input"
+	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
+)
+
+func noteCommands() []*command.Command {
+	return []*command.Command{
+		command.Change(command.Spec{
+			Path: "note add", Effect: command.Write, Summary: "Add a note to a task, or record a lasting decision",
+			Help:    "A decision without --task belongs to the plan of --plan, or else to the whole project.",
+			Example: "stint note add --task 1 --body \"tables are in\"\nstint note add --kind decision --body \"times are stored in UTC\"",
+		}, addNote),
+		command.Query(command.Spec{
+			Path: "note list", Summary: "List a task's notes, or the lasting decisions", Help: "The oldest comes first. --limit keeps the latest.",
+			Example: "stint note list --task 1 --limit 5",
+		}, listNotes),
+		command.Query(command.Spec{Path: "note show", Summary: "Show a note", Example: "stint note show 1"},
+			func(_ *command.Call, v *workflow.View, in *noteArg) (*record.Note, error) { return v.Note(in.ID) }),
+		command.Change(command.Spec{Path: "note update", Effect: command.Write, Destructive: true, Summary: "Replace a note's text", Example: `stint note update 1 --body "tables and indexes are in"`},
+			func(_ *command.Call, tx *workflow.Tx, in *noteUpdateInput) (*record.Note, error) {
+				return tx.UpdateNote(in.ID, in.Body)
+			}),
+		command.Change(command.Spec{Path: "note delete", Effect: command.Write, Destructive: true, Summary: "Delete a note", Help: "The store's history still has it.", Example: "stint note delete 1"},
+			func(_ *command.Call, tx *workflow.Tx, in *noteArg) (*record.Note, error) { return tx.DeleteNote(in.ID) }),
+	}
+}
+
+type noteArg struct {
+	ID record.NoteID `in:"id,arg,required" help:"the note"`
+}
+
+type noteBody struct {
+	Body   string `in:"body,required,file" help:"the text"`
+	Author string `in:"author,actor" help:"who says so; the default is the actor"`
+}
+
+type noteAddInput struct {
+	Task record.TaskID `in:"task" help:"the task"`
+	noteBody
+	Kind     record.NoteKind `in:"kind" default:"progress" help:"what it is about"`
+	Severity record.Severity `in:"severity" help:"make it an issue of this severity"`
+	Plan     string          `in:"plan" help:"the plan that a decision belongs to"`
+}
+
+func addNote(_ *command.Call, tx *workflow.Tx, in *noteAddInput) (n *record.Note, err error) {
+	note := record.NewNote{Task: in.Task, Author: in.Author, Kind: in.Kind, Severity: in.Severity, Body: in.Body}
+	switch {
+	case in.Task == 0 && in.Kind != record.DecisionNote:
+		return nil, command.MissingParam("--task")
+	case in.Task != 0 && in.Plan != "":
+		return nil, record.Usage.Errorf("give --task or --plan, not both")
+	case in.Plan != "":
+		note.Plan, err = tx.FindPlan(in.Plan)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return tx.AddNote(note)
+}
+
+type noteListInput struct {
+	Task record.TaskID `in:"task" help:"the task; without it, the lasting decisions"`
+	input.PlanFlag
+	input.LimitFlag
+}
+
+func listNotes(c *command.Call, v *workflow.View, in *noteListInput) ([]*record.Note, error) {
+	if in.Task != 0 {
+		notes, total, err := v.Notes(in.Task, int(in.Limit))
+		c.SetTruncated(in.Limit, total > len(notes))
+		return notes, err
+	}
+	plan, err := c.Plan(v, in.Plan)
+	if err != nil {
+		return nil, err
+	}
+	notes, err := v.Decisions(plan)
+	slices.Reverse(notes)
+	notes = command.Take(c, in.Limit, slices.Values(notes))
+	slices.Reverse(notes)
+	return notes, err
+}
+
+type noteUpdateInput struct {
+	noteArg
+	Body string `in:"body,required,file" help:"the new text"`
+}
