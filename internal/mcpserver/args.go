@@ -3,9 +3,8 @@ package mcpserver
 import (
 	"encoding/json"
 	"slices"
+	"strconv"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/internal/lib/jsonx"
@@ -20,17 +19,17 @@ func callGlobals() []command.Param {
 
 // readArgs turns a JSON object into the text that the command line would have given.
 func (t tool) readArgs(cmd *command.Command, raw json.RawMessage) (args, globals command.Args, err error) {
-	object := gjson.ParseBytes(raw)
-	if !object.IsObject() && object.Type != gjson.Null {
+	object := jsonValue{raw: raw}
+	if !object.isObject() && !object.isNull() {
 		return nil, nil, record.Usage.Errorf(`args must be an object, such as {"id":1}`)
 	}
 	args, globals = command.Args{}, command.Args{}
 	own := t.params(cmd)
 	params := slices.Concat(own, callGlobals())
-	for key, value := range object.Map() {
-		name := strings.ReplaceAll(strings.TrimPrefix(key, "--"), "_", "-")
+	for _, value := range object.children() {
+		name := strings.ReplaceAll(strings.TrimPrefix(value.name, "--"), "_", "-")
 		switch at := slices.IndexFunc(params, func(p command.Param) bool { return p.Name == name }); {
-		case value.Type == gjson.Null:
+		case value.isNull():
 		case at < 0:
 			return nil, nil, errNoArg(cmd, name, params)
 		case at < len(own):
@@ -43,13 +42,13 @@ func (t tool) readArgs(cmd *command.Command, raw json.RawMessage) (args, globals
 }
 
 // values keeps each item of an array whole, commas and all. An object, such as a plan, is given as its JSON.
-func values(p command.Param, value gjson.Result) []string {
-	if !value.IsArray() {
-		return []string{value.String()}
+func values(p command.Param, value *jsonValue) []string {
+	if !value.isArray() {
+		return []string{flagText(value)}
 	}
 	var items []string
-	for _, item := range value.Array() {
-		items = append(items, item.String())
+	for _, item := range value.children() {
+		items = append(items, flagText(item))
 	}
 	switch {
 	case len(items) == 0:
@@ -59,6 +58,22 @@ func values(p command.Param, value gjson.Result) []string {
 		return []string{string(array)}
 	}
 	return items
+}
+
+// flagText returns a value as it would be typed after a flag.
+func flagText(value *jsonValue) string {
+	switch {
+	case value.isNull():
+		return ""
+	case value.isString():
+		return value.content()
+	}
+	raw := string(value.raw)
+	// Some clients write every number as a float, so 1.0 and 1e0 must mean 1.
+	if number, err := strconv.ParseFloat(raw, 64); err == nil && strings.ContainsAny(raw, ".eE") {
+		return strconv.FormatFloat(number, 'f', -1, 64)
+	}
+	return raw
 }
 
 func errNoArg(cmd *command.Command, name string, known []command.Param) error {

@@ -3,11 +3,8 @@ package mcpserver
 import (
 	"encoding/json"
 	"fmt"
-	"strconv"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/stint/stint/internal/lib/jsonx"
 )
@@ -16,16 +13,17 @@ import (
 // JSON. It keeps the start of each list and both ends of each text, as much as
 // fits, and says in meta what it left out.
 func shrink(envelope []byte, advice string) (string, error) {
-	whole := gjson.ParseBytes(envelope)
+	whole := &jsonValue{raw: envelope}
 	for items := 400; ; items = items * 3 / 4 {
 		c := cutter{items: items}
-		if c.value(whole, "", false); c.length <= pageSize || items == 0 {
+		c.value(whole, "", false)
+		if c.length <= pageSize || items == 0 {
 			return c.report(advice)
 		}
 	}
 }
 
-// A cutter writes JSON at one scale.
+// A cutter writes JSON with lists and texts cut to one set of limits.
 type cutter struct {
 	items   int // of a list; the other limits follow from it
 	out     strings.Builder
@@ -39,54 +37,58 @@ func (c *cutter) write(s string) {
 	c.length += utf8.RuneCountInString(s)
 }
 
-func (c *cutter) value(v gjson.Result, path string, listed bool) {
+// value writes v. listed is set if v is inside a list.
+func (c *cutter) value(v *jsonValue, path string, listed bool) {
 	switch {
-	case v.IsArray():
+	case v.isArray():
 		c.members(v, path, "[]", c.items, true)
-	case v.IsObject() && c.items == 0 && path == ".data":
+	case v.isObject() && c.items == 0 && path == ".data":
 		c.members(v, path, "{}", 0, listed)
-	case v.IsObject():
+	case v.isObject():
 		c.members(v, path, "{}", max(c.items, 64), listed) // a record stays whole; a map of ids need not
-	case v.Type == gjson.String && listed:
+	case v.isString() && listed:
 		c.text(v, max(c.items*16, 120)) // a task's own text matters more than its siblings' and notes'
-	case v.Type == gjson.String:
+	case v.isString():
 		c.text(v, max(c.items*256, 400))
 	default:
-		c.write(v.Raw)
+		c.write(string(v.raw))
 	}
 }
 
-func (c *cutter) members(v gjson.Result, path, brackets string, most int, listed bool) {
+// members writes an object or an array, with at most most of what it holds.
+func (c *cutter) members(v *jsonValue, path, brackets string, most int, listed bool) {
+	members := v.children()
 	c.write(brackets[:1])
-	count := 0
-	v.ForEach(func(key, member gjson.Result) bool {
-		if count++; count > most {
-			return true
-		}
-		if count > 1 {
+	for i, member := range members[:min(len(members), most)] {
+		if i > 0 {
 			c.write(",")
 		}
-		name := strconv.Itoa(count - 1)
-		if v.IsObject() {
-			name = key.Str
-			c.write(key.Raw + ":")
+		if v.isObject() {
+			name, _ := jsonx.Marshal(member.name) // a string always encodes
+			c.write(string(name) + ":")
 		}
-		c.value(member, path+"."+name, listed)
-		return c.length <= pageSize // else this scale has failed
-	})
+		c.value(member, path+"."+member.name, listed)
+		if c.length > pageSize {
+			c.write(brackets[1:])
+			return // it is too long already, and shrink will try lower limits
+		}
+	}
 	c.write(brackets[1:])
-	if count > most {
-		c.omitted = append(c.omitted, fmt.Sprintf("%.80s: the first %d of %d", strings.TrimPrefix(path, "."), most, count))
+	if len(members) > most {
+		line := fmt.Sprintf("%.80s: the first %d of %d", strings.TrimPrefix(path, "."), most, len(members))
+		c.omitted = append(c.omitted, line)
 	}
 }
 
-func (c *cutter) text(v gjson.Result, most int) {
-	if utf8.RuneCountInString(v.Str) <= most {
-		c.write(v.Raw)
+func (c *cutter) text(v *jsonValue, most int) {
+	if utf8.RuneCountInString(v.content()) <= most {
+		c.write(string(v.raw))
 		return
 	}
-	runes, end := []rune(v.Str), most/2
-	cut, _ := jsonx.Marshal(fmt.Sprintf("%s…[%d characters cut]…%s", string(runes[:end]), len(runes)-2*end, string(runes[len(runes)-end:])))
+	runes := []rune(v.content())
+	end := most / 2
+	head, tail := string(runes[:end]), string(runes[len(runes)-end:])
+	cut, _ := jsonx.Marshal(fmt.Sprintf("%s…[%d characters cut]…%s", head, len(runes)-2*end, tail)) // a string always encodes
 	c.write(string(cut))
 	c.texts++
 }
