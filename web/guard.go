@@ -31,7 +31,8 @@ func guard(options Options, next http.Handler) http.Handler {
 		ip := net.ParseIP(host)
 		switch {
 		case !ip.IsLoopback() && (ip == nil || !options.BindAny) && !slices.Contains(names, host):
-			err := record.Invalid.Errorf("this dashboard does not answer to the name %q", host).WithHint("stint serve --allow-host NAME")
+			err := record.Invalid.Errorf("this dashboard does not answer to the name %q", host).
+				WithHint("stint serve --allow-host NAME")
 			writeJSON(w, http.StatusForbidden, command.Failure(err, nil))
 		case r.Method != http.MethodGet:
 			header.Set("Allow", http.MethodGet)

@@ -35,13 +35,18 @@ func newFormatter() formatter {
 				util.Prioritized(parser.NewAutoLinkParser(), 300),
 				util.Prioritized(parser.NewEmphasisParser(), 500),
 			),
-			parser.WithParagraphTransformers(util.Prioritized(parser.LinkReferenceParagraphTransformer, 100), util.Prioritized[parser.ParagraphTransformer](tables{}, 200)),
+			parser.WithParagraphTransformers(
+				util.Prioritized(parser.LinkReferenceParagraphTransformer, 100),
+				util.Prioritized[parser.ParagraphTransformer](tables{}, 200),
+			),
 			parser.WithASTTransformers(util.Prioritized[parser.ASTTransformer](cellPipes{}, 100)),
 		),
 		html.New(
 			html.WithHardWraps(),
 			html.WithExtensions(extension.NewTableHTMLRenderer()),
-			html.WithNodeRenderers(map[ast.NodeKind]html.NodeRenderer{ast.KindLink: link, ast.KindImage: link, ast.KindAutoLink: link}),
+			html.WithNodeRenderers(map[ast.NodeKind]html.NodeRenderer{
+				ast.KindLink: link, ast.KindImage: link, ast.KindAutoLink: link,
+			}),
 		),
 	}
 }

@@ -43,7 +43,8 @@ func (tables) Transform(paragraph *ast.Paragraph, reader text.Reader, _ parser.C
 }
 
 func isTableRule(line []byte) bool {
-	return bytes.Contains(line, []byte("|")) && bytes.Contains(line, []byte("-")) && len(bytes.Trim(line, "|-: \t\r\n")) == 0
+	return bytes.Contains(line, []byte("|")) && bytes.Contains(line, []byte("-")) &&
+		len(bytes.Trim(line, "|-: \t\r\n")) == 0
 }
 
 func withCells(row ast.Node, line text.Segment, source []byte) ast.Node {
@@ -77,7 +78,8 @@ func (cellPipes) Transform(document *ast.Document, reader text.Reader, _ parser.
 			inTable = entering
 		}
 		if code, ok := node.(*ast.CodeSpan); ok && entering && inTable {
-			code.Value = text.NewMultiLineValueFromString(strings.ReplaceAll(code.Value.Value(reader.Source()), `\|`, "|"), text.IdentityDecoder)
+			code.Value = text.NewMultiLineValueFromString(strings.ReplaceAll(code.Value.Value(reader.Source()), `\|`, "|"),
+				text.IdentityDecoder)
 		}
 		return ast.WalkContinue, nil
 	})

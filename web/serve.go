@@ -9,7 +9,8 @@ import (
 func Command() *command.Command {
 	return command.Define(command.Spec{
 		Path: "serve", Effect: command.Stream, Summary: "Serve a live, read-only dashboard",
-		Help:    "It prints the address and runs until it is interrupted. There is no login, so it listens only on loopback unless --bind-any is given.",
+		Help: "It prints the address and runs until it is interrupted. " +
+			"There is no login, so it listens only on loopback unless --bind-any is given.",
 		Example: "stint serve\nstint serve --bind 127.0.0.1:9000",
 	}, serve)
 }
@@ -19,7 +20,8 @@ func serve(c *command.Call, options *Options) (done command.Streamed, err error)
 		return done, record.Usage.Errorf("serve runs until it is interrupted, and needs a process of its own")
 	}
 	if c.At != "" {
-		return done, record.Usage.Errorf("serve follows the present, and takes no --at").WithHint("add ?at=REV to the address of a page")
+		return done, record.Usage.Errorf("serve follows the present, and takes no --at").
+			WithHint("add ?at=REV to the address of a page")
 	}
 	server, err := Start(c, *options)
 	if err != nil {

@@ -88,8 +88,8 @@ func checkBind(bind string, anywhere bool) error {
 		return record.Invalid.Errorf("--bind: %q is not HOST:PORT, such as %s", bind, DefaultBind)
 	}
 	if !anywhere && host != "localhost" && !net.ParseIP(host).IsLoopback() {
-		return record.Invalid.Errorf("--bind: %s is not a loopback address, and the dashboard shows every task to all who can reach it", bind).
-			WithHint("add --bind-any if that is what you want")
+		const message = "--bind: %s is not a loopback address, and the dashboard shows every task to all who can reach it"
+		return record.Invalid.Errorf(message, bind).WithHint("add --bind-any if that is what you want")
 	}
 	return nil
 }

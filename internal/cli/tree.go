@@ -41,7 +41,13 @@ func groupSummary(path string) string {
 // Tree returns the table as cobra commands, for help, completion and manual
 // pages. Running a command does not need it, and does not pay for it.
 func Tree(table []*command.Command) *cobra.Command {
-	root := &cobra.Command{Use: "stint", Short: "A project manager for fleets of coding agents", Long: about, SilenceErrors: true, SilenceUsage: true}
+	root := &cobra.Command{
+		Use:           "stint",
+		Short:         "A project manager for fleets of coding agents",
+		Long:          about,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
 	asGroup(root)
 	declare(root.PersistentFlags(), command.GlobalParams(), command.Args{})
 	completeFlags(root, command.GlobalParams())
@@ -75,7 +81,8 @@ func asGroup(node *cobra.Command) *cobra.Command {
 		case len(names) == 0:
 			refusal = record.Usage.Errorf("the flags of %s go after its name", node.CommandPath())
 		case len(args) > 0:
-			refusal = record.Usage.Errorf("unknown command %q; the nearest is \"%s %s\"", args[0], node.CommandPath(), text.Nearest(args[0], names))
+			refusal = record.Usage.Errorf("unknown command %q; the nearest is \"%s %s\"",
+				args[0], node.CommandPath(), text.Nearest(args[0], names))
 		}
 		return refusal.WithHint("%s --help", node.CommandPath())
 	}

@@ -51,7 +51,8 @@ func (c *Call) activePlanID(v *workflow.View) (record.PlanID, error) {
 func (c *Call) RequirePlan(v *workflow.View, ref string) (record.PlanID, error) {
 	id, err := c.Plan(v, ref)
 	if id == 0 && err == nil {
-		err = record.Usage.Errorf("--plan is required, since no plan is active").WithHint("add --plan SLUG, or run stint plan use SLUG")
+		err = record.Usage.Errorf("--plan is required, since no plan is active").
+			WithHint("add --plan SLUG, or run stint plan use SLUG")
 	}
 	return id, err
 }

@@ -133,7 +133,8 @@ func (c *Call) checkAllowed(input any) error {
 	case !c.command.Effect.Changes():
 		return nil
 	case c.ReadOnly && !onlyReads(input):
-		return record.Invalid.Errorf("%s changes state, and --readonly forbids that", c.command.Path).WithHint("drop --readonly")
+		return record.Invalid.Errorf("%s changes state, and --readonly forbids that", c.command.Path).
+			WithHint("drop --readonly")
 	case c.At != "":
 		return record.Invalid.Errorf("%s changes state, and --at is only for reading", c.command.Path).WithHint("drop --at")
 	}

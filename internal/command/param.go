@@ -70,7 +70,11 @@ func paramsOf(t reflect.Type, path []int) (params []Param) {
 func newParam(field reflect.StructField, tag []string, at []int) Param {
 	has := func(option string) bool { return slices.Contains(tag[1:], option) }
 	p := Param{
-		Name: tag[0], Help: field.Tag.Get("help"), Default: field.Tag.Get("default"), Short: field.Tag.Get("short"), Type: String,
+		Name:     tag[0],
+		Help:     field.Tag.Get("help"),
+		Default:  field.Tag.Get("default"),
+		Short:    field.Tag.Get("short"),
+		Type:     String,
 		Required: has("required"), Positional: has("arg"), Flag: !has("arg") || has("flag"), HasFile: has("file"),
 		whole: has("whole"), actor: has("actor"), field: at,
 	}

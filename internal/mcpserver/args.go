@@ -14,7 +14,9 @@ import (
 
 // callGlobals lists the global flags that one call may set. Which store it uses is the server's to say.
 func callGlobals() []command.Param {
-	return slices.DeleteFunc(command.GlobalParams(), func(p command.Param) bool { return p.Name == "db" || p.Name == "format" })
+	return slices.DeleteFunc(command.GlobalParams(), func(p command.Param) bool {
+		return p.Name == "db" || p.Name == "format"
+	})
 }
 
 // readArgs turns a JSON object into the text that the command line would have given.
@@ -88,7 +90,8 @@ func errNoArg(cmd *command.Command, name string, known []command.Param) error {
 	for _, p := range known {
 		names = append(names, p.Name)
 	}
-	return record.Usage.Errorf("%s has no arg %q; the nearest is %q", cmd.Path, text.Cut(name, 80), text.Nearest(name, names))
+	return record.Usage.Errorf("%s has no arg %q; the nearest is %q",
+		cmd.Path, text.Cut(name, 80), text.Nearest(name, names))
 }
 
 // limitByDefault keeps a list of 100,000 from being built only to be cut.

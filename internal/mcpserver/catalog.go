@@ -15,22 +15,75 @@ func catalog() []tool {
 			"prime", "status", "ready", "context", "plan *", "phase *", "task *", "note *", "issue *",
 		}},
 		{name: "inspect", reach: reads, about: "Read history, reports, schedules and settings.", patterns: []string{"*"}},
-		{name: "review", reach: adds, about: "Give verdicts. Give task approve the commit that task diff showed you.", patterns: []string{"* approve", "* reject", "* attest", "task reopen"}},
-		{name: "plan", reach: adds, about: "Draft plans and add work. plan import takes the plan as content.", patterns: []string{
-			"* create", "* submit", "plan import", "plan amend", "plan archive", "plan use", "task split", "task dep add", "import *",
-		}},
-		{name: "work", reach: adds, about: "Take tasks and link their files. task update, status review, hands off: it freezes the change.", patterns: []string{
-			"task next", "task claim", "task heartbeat", "task release", "task reclaim", "task link add", "task done", "task abandon", "agent register",
-		}, parts: map[string][]string{"task update": {"id", "status", "reason"}}},
-		{name: "note", reach: adds, about: "Record notes, findings and documents.", patterns: []string{"note add", "issue *", "artifact add"}},
-		{name: "edit", reach: overwrites, about: "Replace what records say.", patterns: []string{"* update", "task amend", "config set"}},
-		{name: "delete", reach: overwrites, about: "Remove records, or undo a change.", patterns: []string{"* delete", "* remove", "undo"}},
-		{name: "verify", reach: runs, about: "Run gates as shell commands, and record the results. Approval needs a pass on the task's change.", patterns: []string{
-			"verify", "* verify", "quick check", "plan close",
-		}},
-		{name: "land", reach: runs, about: "Commit a phase's approved changes. Runs gates and check as shell commands, and git hooks.", patterns: []string{"phase land"}},
-		{name: "worktree", reach: runs, about: "Make and remove git worktrees. Runs the project's setup command.", patterns: []string{"worktree *"}},
-		{name: "sync", reach: runs, about: "Exchange state with the git remote; check and repair the store.", patterns: []string{"sync", "doctor"}},
+		{
+			name:     "review",
+			reach:    adds,
+			about:    "Give verdicts. Give task approve the commit that task diff showed you.",
+			patterns: []string{"* approve", "* reject", "* attest", "task reopen"},
+		},
+		{
+			name:  "plan",
+			reach: adds,
+			about: "Draft plans and add work. plan import takes the plan as content.",
+			patterns: []string{
+				"* create", "* submit", "plan import", "plan amend", "plan archive", "plan use",
+				"task split", "task dep add", "import *",
+			},
+		},
+		{
+			name:  "work",
+			reach: adds,
+			about: "Take tasks and link their files. task update, status review, hands off: it freezes the change.",
+			patterns: []string{
+				"task next", "task claim", "task heartbeat", "task release", "task reclaim",
+				"task link add", "task done", "task abandon", "agent register",
+			},
+			parts: map[string][]string{"task update": {"id", "status", "reason"}},
+		},
+		{
+			name:     "note",
+			reach:    adds,
+			about:    "Record notes, findings and documents.",
+			patterns: []string{"note add", "issue *", "artifact add"},
+		},
+		{
+			name:     "edit",
+			reach:    overwrites,
+			about:    "Replace what records say.",
+			patterns: []string{"* update", "task amend", "config set"},
+		},
+		{
+			name:     "delete",
+			reach:    overwrites,
+			about:    "Remove records, or undo a change.",
+			patterns: []string{"* delete", "* remove", "undo"},
+		},
+		{
+			name:  "verify",
+			reach: runs,
+			about: "Run gates as shell commands, and record the results. Approval needs a pass on the task's change.",
+			patterns: []string{
+				"verify", "* verify", "quick check", "plan close",
+			},
+		},
+		{
+			name:     "land",
+			reach:    runs,
+			about:    "Commit a phase's approved changes. Runs gates and check as shell commands, and git hooks.",
+			patterns: []string{"phase land"},
+		},
+		{
+			name:     "worktree",
+			reach:    runs,
+			about:    "Make and remove git worktrees. Runs the project's setup command.",
+			patterns: []string{"worktree *"},
+		},
+		{
+			name:     "sync",
+			reach:    runs,
+			about:    "Exchange state with the git remote; check and repair the store.",
+			patterns: []string{"sync", "doctor"},
+		},
 	}
 }
 
@@ -55,7 +108,8 @@ func withheld(commandPath string) string {
 
 // withheldParam reports whether a parameter is a person's decision, though its command is not.
 func withheldParam(commandPath, name string) bool {
-	return slices.Contains([]string{"sync --adopt", "sync --remote", "doctor --rewind", "task approve --waive"}, commandPath+" --"+name)
+	flags := []string{"sync --adopt", "sync --remote", "doctor --rewind", "task approve --waive"}
+	return slices.Contains(flags, commandPath+" --"+name)
 }
 
 // openSettings lists what config set may change. The rest, with trust and where

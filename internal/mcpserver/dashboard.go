@@ -19,9 +19,12 @@ func dashboardTool() *mcp.Tool {
 	hints := adds.hints()
 	hints.IdempotentHint = true
 	return &mcp.Tool{
-		Name: dashboardName, Description: "Start, report or stop the read-only dashboard for people, on loopback. Returns its URL.",
+		Name:        dashboardName,
+		Description: "Start, report or stop the read-only dashboard for people, on loopback. Returns its URL.",
 		InputSchema: fields{
-			"action": {Type: "string", Enum: []any{"start", "status", "stop"}}, "port": {Type: "integer"}, "worktree": {Type: "string"},
+			"action":   {Type: "string", Enum: []any{"start", "status", "stop"}},
+			"port":     {Type: "integer"},
+			"worktree": {Type: "string"},
 		}.schema("action"),
 		Annotations: hints,
 	}

@@ -19,11 +19,21 @@ func (t tool) declare(table []*command.Command) *mcp.Tool {
 			lines = append(lines, t.signature(cmd))
 		}
 	}
-	properties := fields{"command": {Type: "string"}, "args": {Type: "object"}, "actor": {Type: "string"}, "worktree": {Type: "string"}}
+	properties := fields{
+		"command":  {Type: "string"},
+		"args":     {Type: "object"},
+		"actor":    {Type: "string"},
+		"worktree": {Type: "string"},
+	}
 	if t.reach == reads {
 		properties["page"] = &jsonschema.Schema{Type: "integer"}
 	}
-	return &mcp.Tool{Name: string(t.name), Description: strings.Join(lines, "\n"), InputSchema: properties.schema("command"), Annotations: t.reach.hints()}
+	return &mcp.Tool{
+		Name:        string(t.name),
+		Description: strings.Join(lines, "\n"),
+		InputSchema: properties.schema("command"),
+		Annotations: t.reach.hints(),
+	}
 }
 
 // signature is a command with the names of its parameters, such as "task claim(id* agent)".

@@ -17,7 +17,9 @@ const helpName = "help"
 
 func helpTool() *mcp.Tool {
 	return &mcp.Tool{
-		Name: helpName, Description: `Explain a command such as "task create", with all its args. In the other tools, * marks a required arg. Without a command, sum up all.`,
+		Name: helpName,
+		Description: `Explain a command such as "task create", with all its args. ` +
+			"In the other tools, * marks a required arg. Without a command, sum up all.",
 		InputSchema: fields{"command": {Type: "string"}}.schema(), Annotations: reads.hints(),
 	}
 }
@@ -87,7 +89,8 @@ func (s *server) find(name string) (*command.Command, error) {
 			offered = append(offered, cmd.Path)
 		}
 	}
-	return nil, record.Usage.Errorf("there is no command %q; the nearest is %q", text.Cut(name, 80), text.Nearest(name, offered)).
+	nearest := text.Nearest(name, offered)
+	return nil, record.Usage.Errorf("there is no command %q; the nearest is %q", text.Cut(name, 80), nearest).
 		WithHint("give only the command's name in command, and the rest in args")
 }
 

@@ -26,7 +26,8 @@ type request struct {
 
 func decode(input json.RawMessage, into any) error {
 	if err := jsonx.Exact(input, into); err != nil {
-		return record.Usage.Errorf("the input does not fit the tool's schema: %w", err).WithHint("a command's own arguments go inside args")
+		return record.Usage.Errorf("the input does not fit the tool's schema: %w", err).
+			WithHint("a command's own arguments go inside args")
 	}
 	return nil
 }
@@ -62,7 +63,9 @@ func (s *server) choose(t tool, req request) (*command.Command, error) {
 	return cmd, nil
 }
 
-func (s *server) prepare(ctx context.Context, t tool, cmd *command.Command, req request) (*command.Call, command.Args, error) {
+func (s *server) prepare(
+	ctx context.Context, t tool, cmd *command.Command, req request,
+) (*command.Call, command.Args, error) {
 	args, globals, err := t.readArgs(cmd, req.Args)
 	if err != nil {
 		return nil, nil, err
@@ -115,7 +118,8 @@ func (s *server) directory(worktree string) (string, error) {
 	}
 	if own, err := gitstore.Discover(s.origin.Dir); err == nil {
 		if named, err := gitstore.Discover(worktree); err != nil || !sameFile(own.CommonDir, named.CommonDir) {
-			return "", record.Invalid.Errorf("%s is not a worktree of this server's repository, %s", worktree, own.CommonDir).WithHint("stint worktree list")
+			return "", record.Invalid.Errorf("%s is not a worktree of this server's repository, %s", worktree, own.CommonDir).
+				WithHint("stint worktree list")
 		}
 	}
 	return filepath.Abs(worktree)
@@ -145,7 +149,8 @@ func checkFiles(dir string, args command.Args) error {
 			name = filepath.Join(dir, name)
 		}
 		if _, err := os.Stat(name); err == nil && !inWorktree(dir, name) {
-			return record.Invalid.Errorf("%s is outside the worktree, and tools read no file there", name).WithHint("copy it into the worktree, or give its text as content or body")
+			return record.Invalid.Errorf("%s is outside the worktree, and tools read no file there", name).
+				WithHint("copy it into the worktree, or give its text as content or body")
 		}
 	}
 	return nil

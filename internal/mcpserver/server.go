@@ -110,7 +110,9 @@ func reportProgress(ctx context.Context, session *mcp.ServerSession, token any) 
 			return
 		case <-time.After(10 * time.Second):
 			// A client that has gone ends the call by itself.
-			_ = session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: time.Since(start).Seconds()})
+			_ = session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{
+				ProgressToken: token, Progress: time.Since(start).Seconds(),
+			})
 		}
 	}
 }

@@ -88,7 +88,8 @@ func (c *cutter) text(v *jsonValue, most int) {
 	runes := []rune(v.content())
 	end := most / 2
 	head, tail := string(runes[:end]), string(runes[len(runes)-end:])
-	cut, _ := jsonx.Marshal(fmt.Sprintf("%s…[%d characters cut]…%s", head, len(runes)-2*end, tail)) // a string always encodes
+	shortened := fmt.Sprintf("%s…[%d characters cut]…%s", head, len(runes)-2*end, tail)
+	cut, _ := jsonx.Marshal(shortened) // a string always encodes
 	c.write(string(cut))
 	c.texts++
 }

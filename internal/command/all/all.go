@@ -18,27 +18,6 @@ import (
 
 // Commands returns the table. The reference and the MCP tools list commands in this order.
 func Commands() []*command.Command {
-	return slices.Concat(
-		setup.InitCommands(),
-		setup.ProjectCommands(),
-		setup.ConfigCommands(),
-		plans.Commands(),
-		tasks.Commands(),
-		reports.EventCommands(),
-		landing.Commands(),
-		landing.WorktreeCommands(),
-		tasks.PrimeCommands(),
-		tasks.SplitCommands(),
-		plans.ArtifactCommands(),
-		plans.StaleCommands(),
-		reports.DocumentCommands(),
-		landing.QuickCommands(),
-		sharing.Commands(),
-		reports.InsightCommands(),
-		recovery.RevisionCommands(),
-		recovery.DoctorCommands(),
-		imports.Commands(),
-		setup.ScaffoldCommands(),
-		setup.UpgradeCommands(),
-	)
+	return slices.Concat(setup.InitCommands(), setup.ProjectCommands(), setup.ConfigCommands(), plans.Commands(), tasks.Commands(), reports.EventCommands(), landing.Commands(), landing.WorktreeCommands(), tasks.PrimeCommands(), tasks.SplitCommands(),
+		plans.ArtifactCommands(), plans.StaleCommands(), reports.DocumentCommands(), landing.QuickCommands(), sharing.Commands(), reports.InsightCommands(), recovery.RevisionCommands(), recovery.DoctorCommands(), imports.Commands(), setup.ScaffoldCommands(), setup.UpgradeCommands())
 }

@@ -20,10 +20,14 @@ import (
 func Commands() []*command.Command {
 	d := new(dashboard)
 	return []*command.Command{
-		command.Query(command.Spec{Path: "dashboard attention"}, func(_ *command.Call, v *workflow.View, in *dashboardLimit) ([]insight.ConcernGroup, error) {
+		command.Query(command.Spec{
+			Path: "dashboard attention",
+		}, func(_ *command.Call, v *workflow.View, in *dashboardLimit) ([]insight.ConcernGroup, error) {
 			return insight.Attention(v, int(in.Limit))
 		}),
-		command.Query(command.Spec{Path: "dashboard activity"}, func(_ *command.Call, v *workflow.View, in *dashboardLimit) ([]insight.Activity, error) {
+		command.Query(command.Spec{
+			Path: "dashboard activity",
+		}, func(_ *command.Call, v *workflow.View, in *dashboardLimit) ([]insight.Activity, error) {
 			return insight.RecentActivity(v, int(in.Limit))
 		}),
 		command.Query(command.Spec{Path: "dashboard board"}, showColumns),

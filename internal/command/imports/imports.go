@@ -18,20 +18,34 @@ import (
 
 // Commands declares the import commands and export all.
 func Commands() []*command.Command {
-	const help = "It becomes a draft plan. Every record is imported, or listed with the reason why not. Importing again adds only what is new."
+	const help = "It becomes a draft plan. Every record is imported, or listed with the reason why not. " +
+		"Importing again adds only what is new."
 	return []*command.Command{
 		command.Define(command.Spec{
-			Path: "import beads", Effect: command.Write, Summary: "Import the issues of beads", Help: help, Example: "stint import beads .beads/issues.jsonl --dry-run",
+			Path:    "import beads",
+			Effect:  command.Write,
+			Summary: "Import the issues of beads",
+			Help:    help,
+			Example: "stint import beads .beads/issues.jsonl --dry-run",
 		}, func(c *command.Call, in *backlogInput) (*transfer.BacklogResult, error) {
 			return importFile(c, in, "beads", importer.Beads, ".beads/issues.jsonl", "issues.jsonl")
 		}),
 		command.Define(command.Spec{
-			Path: "import backlog", Effect: command.Write, Summary: "Import a Backlog.md folder", Help: help, Example: "stint import backlog backlog",
+			Path:    "import backlog",
+			Effect:  command.Write,
+			Summary: "Import a Backlog.md folder",
+			Help:    help,
+			Example: "stint import backlog backlog",
 		}, importBacklogFolder),
 		command.Define(command.Spec{
-			Path: "import taskmaster", Effect: command.Write, Summary: "Import Task Master's tasks.json", Help: help, Example: "stint import taskmaster .taskmaster/tasks/tasks.json",
+			Path:    "import taskmaster",
+			Effect:  command.Write,
+			Summary: "Import Task Master's tasks.json",
+			Help:    help,
+			Example: "stint import taskmaster .taskmaster/tasks/tasks.json",
 		}, func(c *command.Call, in *backlogInput) (*transfer.BacklogResult, error) {
-			return importFile(c, in, "taskmaster", importer.TaskMaster, ".taskmaster/tasks/tasks.json", "tasks/tasks.json", "tasks.json")
+			return importFile(c, in, "taskmaster",
+				importer.TaskMaster, ".taskmaster/tasks/tasks.json", "tasks/tasks.json", "tasks.json")
 		}),
 		command.Define(command.Spec{
 			Path: "import github", Effect: command.Write, Summary: "Import the output of gh issue list --json", Help: help,
@@ -41,10 +55,15 @@ func Commands() []*command.Command {
 		}),
 		command.Define(command.Spec{
 			Path: "import stint", Effect: command.Write, Summary: "Import what export all wrote",
-			Help:    "An unused store takes the records with their ids. Any other gains, under new ids, those that it lacks. No command in them becomes trusted.",
+			Help: "An unused store takes the records with their ids. " +
+				"Any other gains, under new ids, those that it lacks. No command in them becomes trusted.",
 			Example: "stint import stint backup.jsonl",
 		}, importStint),
-		command.Query(command.Spec{Path: "export all", Summary: "Print every record as JSON Lines", Example: "stint export all > backup.jsonl"}, exportAll),
+		command.Query(command.Spec{
+			Path:    "export all",
+			Summary: "Print every record as JSON Lines",
+			Example: "stint export all > backup.jsonl",
+		}, exportAll),
 	}
 }
 
@@ -61,7 +80,9 @@ type backlogInput struct {
 }
 
 // importFile reads a file, or the first of its usual places if it is given a directory.
-func importFile(c *command.Call, in *backlogInput, source string, parse func([]byte) (*transfer.Backlog, error), places ...string) (*transfer.BacklogResult, error) {
+func importFile(
+	c *command.Call, in *backlogInput, source string, parse func([]byte) (*transfer.Backlog, error), places ...string,
+) (*transfer.BacklogResult, error) {
 	defer showProgress(c, "")
 	showProgress(c, "reading")
 	name := firstIn(c, in.Path, "", places)
@@ -127,9 +148,13 @@ func firstIn(c *command.Call, dir, marker string, places []string) string {
 	return dir
 }
 
-func importBacklog(c *command.Call, in *backlogInput, source string, b *transfer.Backlog) (*transfer.BacklogResult, error) {
+func importBacklog(
+	c *command.Call, in *backlogInput, source string, b *transfer.Backlog,
+) (*transfer.BacklogResult, error) {
 	b.Slug = cmp.Or(in.Slug, source+"-import")
-	return importRecords(c, &in.importInput, len(b.Items), func(tx *workflow.Tx) (*transfer.BacklogResult, error) { return transfer.ImportBacklog(tx, b) })
+	return importRecords(c, &in.importInput, len(b.Items), func(tx *workflow.Tx) (*transfer.BacklogResult, error) {
+		return transfer.ImportBacklog(tx, b)
+	})
 }
 
 func importStint(c *command.Call, in *importInput) (*transfer.Restored, error) {
@@ -143,10 +168,14 @@ func importStint(c *command.Call, in *importInput) (*transfer.Restored, error) {
 	if err != nil {
 		return nil, err
 	}
-	return importRecords(c, in, export.Len(), func(tx *workflow.Tx) (*transfer.Restored, error) { return transfer.Restore(tx, export) })
+	return importRecords(c, in, export.Len(), func(tx *workflow.Tx) (*transfer.Restored, error) {
+		return transfer.Restore(tx, export)
+	})
 }
 
-func importRecords[Out any](c *command.Call, in *importInput, count int, rule func(*workflow.Tx) (Out, error)) (Out, error) {
+func importRecords[Out any](
+	c *command.Call, in *importInput, count int, rule func(*workflow.Tx) (Out, error),
+) (Out, error) {
 	return command.UpdateOrPreview(c, in.DryRun, func(tx *workflow.Tx) (Out, error) {
 		showProgress(c, fmt.Sprintf("importing %d records", count))
 		defer showProgress(c, "writing")

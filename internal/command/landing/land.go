@@ -18,14 +18,18 @@ func Commands() []*command.Command {
 	return slices.Concat(verifyCommands(), []*command.Command{
 		command.Operation(command.Spec{
 			Path: "task diff", Effect: command.Read, Summary: "Show a task's own changes, from any worktree",
-			Help:    "That is the change that it handed off, or what it landed. While it is in progress and has neither, it is the changes in its worktree.",
+			Help: "That is the change that it handed off, or what it landed. " +
+				"While it is in progress and has neither, it is the changes in its worktree.",
 			Example: "stint task diff 1\nstint task diff 1 --patch",
 		}, diffTask),
 		command.Operation(command.Spec{
 			Path: "phase land", Effect: command.Execute, Summary: "Commit a finished phase's work as one commit",
-			Help: "The commit is the branch's tip plus the tasks' approved changes, and nothing else. The project's gates, the phase's and --check run on exactly that, " +
-				"and then your commit hooks. Only then does the branch move, and this checkout follow. The commit is linked on every task.",
-			Example: "stint phase land 1 --check \"go test ./...\"\nstint phase land 1 --dry-run\nstint phase land 1 --branch stint/mvp\nstint phase land 1 --record HEAD",
+			Help: "The commit is the branch's tip plus the tasks' approved changes, and nothing else. " +
+				"The project's gates, the phase's and --check run on exactly that, " +
+				"and then your commit hooks. Only then does the branch move, and this checkout follow. " +
+				"The commit is linked on every task.",
+			Example: "stint phase land 1 --check \"go test ./...\"\nstint phase land 1 --dry-run\n" +
+				"stint phase land 1 --branch stint/mvp\nstint phase land 1 --record HEAD",
 		}, landPhase),
 		command.Operation(command.Spec{
 			Path: "plan close", Effect: command.Execute, Summary: "Complete a plan, or report every obstacle",
@@ -74,7 +78,14 @@ func landPhase(c *command.Call, ws *land.Workspace, in *phaseLandInput) (*land.L
 	if err != nil {
 		return nil, err
 	}
-	order := land.Order{Phase: in.ID, Branch: branch, Message: in.Message, Check: strings.TrimSpace(in.Check), DryRun: in.DryRun, Limits: in.Limits()}
+	order := land.Order{
+		Phase:   in.ID,
+		Branch:  branch,
+		Message: in.Message,
+		Check:   strings.TrimSpace(in.Check),
+		DryRun:  in.DryRun,
+		Limits:  in.Limits(),
+	}
 	switch {
 	case commit == "":
 		return ws.Land(order)

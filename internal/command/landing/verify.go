@@ -54,7 +54,9 @@ type taskVerifyInput struct {
 }
 
 func verifyTask(_ *command.Call, ws *land.Workspace, in *taskVerifyInput) (land.VerifiedTask, error) {
-	return ws.VerifyTask(land.Verification{Task: in.ID, Command: in.Cmd, Dir: in.Cwd, Transition: in.Transition, Limits: in.Limits()})
+	return ws.VerifyTask(land.Verification{
+		Task: in.ID, Command: in.Cmd, Dir: in.Cwd, Transition: in.Transition, Limits: in.Limits(),
+	})
 }
 
 type phaseVerifyInput struct {

@@ -19,12 +19,19 @@ func WorktreeCommands() []*command.Command {
 	return []*command.Command{
 		command.Operation(command.Spec{
 			Path: "worktree setup", Effect: command.Execute, Summary: "Make a worktree in the farm beside the clone",
-			Help: "The name is both its directory and its branch. The local files that .stint/worktree.json lists are placed in it, and its setup command runs. " +
-				"With --task it can be run again: it returns the same tree, or rebuilds it from the last change, and refreshes the inherited work. " +
+			Help: "The name is both its directory and its branch. " +
+				"The local files that .stint/worktree.json lists are placed in it, and its setup command runs. " +
+				"With --task it can be run again: it returns the same tree, or rebuilds it from the last change, " +
+				"and refreshes the inherited work. " +
 				"Questions are asked only with --format table on a terminal; elsewhere each gate needs its flag.",
 			Example: "stint worktree setup rate-limit --copy-secrets\nstint worktree setup --task 12",
 		}, setUpWorktree),
-		command.Operation(command.Spec{Path: "worktree list", Effect: command.Read, Summary: "List the clone's worktrees", Example: "stint worktree list --format table"}, listWorktrees),
+		command.Operation(command.Spec{
+			Path:    "worktree list",
+			Effect:  command.Read,
+			Summary: "List the clone's worktrees",
+			Example: "stint worktree list --format table",
+		}, listWorktrees),
 		command.Operation(command.Spec{
 			Path: "worktree cleanup", Effect: command.Execute, Destructive: true, Summary: "Remove a managed worktree",
 			Help:    "It needs --force if anything could be lost. A task's branch goes too, once its work is in a kept commit.",
@@ -51,7 +58,11 @@ func setUpWorktree(c *command.Call, ws *land.Workspace, in *worktreeSetupInput) 
 	if in.Name == "" && in.Task == 0 {
 		return nil, command.MissingParam("NAME or --task")
 	}
-	consent := consentOf(c, in.consentFlags, map[string]bool{worktree.UseExisting: in.UseExisting, worktree.Track: in.Track, worktree.CopySecrets: in.CopySecrets})
+	consent := consentOf(c, in.consentFlags, map[string]bool{
+		worktree.UseExisting: in.UseExisting,
+		worktree.Track:       in.Track,
+		worktree.CopySecrets: in.CopySecrets,
+	})
 	return ws.Start(land.TreeOrder{Name: in.Name, Task: in.Task, Consent: consent, DryRun: in.DryRun})
 }
 
@@ -83,7 +94,9 @@ func cleanUpWorktrees(c *command.Call, ws *land.Workspace, in *worktreeCleanupIn
 		return nil, err
 	}
 	consent := consentOf(c, in.consentFlags, map[string]bool{worktree.Force: in.Force})
-	return farm.Cleanup(worktree.Sweep{Name: in.Name, FilesOnly: in.FilesOnly, Consent: consent, DryRun: in.DryRun, Now: c.Time()})
+	return farm.Cleanup(worktree.Sweep{
+		Name: in.Name, FilesOnly: in.FilesOnly, Consent: consent, DryRun: in.DryRun, Now: c.Time(),
+	})
 }
 
 // consentOf gathers the flags, and lets a person at a terminal answer the rest.

@@ -17,27 +17,41 @@ func ArtifactCommands() []*command.Command {
 	return []*command.Command{
 		command.Change(command.Spec{
 			Path: "artifact add", Effect: command.Write, Summary: "Attach a document to a plan, a phase or a task",
-			Help:    "It is a path in the repository, or text that the store keeps. With no owner named it goes to the active plan.",
-			Example: "stint artifact add --plan mvp --type design --path docs/schema.md\nstint artifact add --task 1 --type report --body \"all tables are in\"",
+			Help: "It is a path in the repository, or text that the store keeps. " +
+				"With no owner named it goes to the active plan.",
+			Example: "stint artifact add --plan mvp --type design --path docs/schema.md\n" +
+				"stint artifact add --task 1 --type report --body \"all tables are in\"",
 		}, addArtifact),
 		command.Query(command.Spec{
-			Path: "artifact list", Summary: "List artifacts", Help: "A plan's list has those of its phases and tasks too, and a phase's those of its tasks.",
+			Path:    "artifact list",
+			Summary: "List artifacts",
+			Help:    "A plan's list has those of its phases and tasks too, and a phase's those of its tasks.",
 			Example: "stint artifact list --plan mvp --type design",
 		}, listArtifacts),
-		command.Query(command.Spec{Path: "artifact show", Summary: "Show an artifact and list its versions", Example: "stint artifact show 1\nstint artifact show 1 --version 1"},
-			func(_ *command.Call, v *workflow.View, in *artifactShowInput) (history.ArtifactDetail, error) {
-				return history.ArtifactDetailOf(v, in.ID, in.Version)
-			}),
+		command.Query(command.Spec{
+			Path:    "artifact show",
+			Summary: "Show an artifact and list its versions",
+			Example: "stint artifact show 1\nstint artifact show 1 --version 1",
+		}, func(_ *command.Call, v *workflow.View, in *artifactShowInput) (history.ArtifactDetail, error) {
+			return history.ArtifactDetailOf(v, in.ID, in.Version)
+		}),
 		command.Change(command.Spec{
-			Path: "artifact update", Effect: command.Write, Summary: "Change an artifact", Help: "A new path or body is a new version, and the old ones can still be shown.",
+			Path:    "artifact update",
+			Effect:  command.Write,
+			Summary: "Change an artifact",
+			Help:    "A new path or body is a new version, and the old ones can still be shown.",
 			Example: `stint artifact update 1 --body "tables and indexes are in"`,
 		}, func(c *command.Call, tx *workflow.Tx, in *artifactUpdateInput) (*record.Artifact, error) {
 			noticeMissingFile(c, in.Path)
 			return tx.UpdateArtifact(in.ID, workflow.ArtifactEdit(in.artifactFields))
 		}),
 		command.Change(command.Spec{
-			Path: "artifact remove", Effect: command.Write, Destructive: true, Summary: "Delete an artifact", Help: "A file that it points at stays.",
-			Example: "stint artifact remove 1",
+			Path:        "artifact remove",
+			Effect:      command.Write,
+			Destructive: true,
+			Summary:     "Delete an artifact",
+			Help:        "A file that it points at stays.",
+			Example:     "stint artifact remove 1",
 		}, func(_ *command.Call, tx *workflow.Tx, in *artifactArg) (*record.Artifact, error) {
 			return tx.RemoveArtifact(in.ID)
 		}),
@@ -115,7 +129,9 @@ func listArtifacts(c *command.Call, v *workflow.View, in *artifactListInput) ([]
 		return nil, err
 	}
 	rows, err := v.ArtifactsUnder(owner)
-	rows = slices.DeleteFunc(rows, func(row record.ArtifactRow) bool { return in.Type != "" && row.Type != record.Normalize(in.Type) })
+	rows = slices.DeleteFunc(rows, func(row record.ArtifactRow) bool {
+		return in.Type != "" && row.Type != record.Normalize(in.Type)
+	})
 	return command.Take(c, in.Limit, slices.Values(rows)), err
 }
 

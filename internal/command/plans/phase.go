@@ -17,25 +17,48 @@ func phaseCommands() []*command.Command {
 			Help:    "With acceptance criteria or gates, the phase needs a review before it is done.",
 			Example: `stint phase create --plan mvp --title Schema --acceptance "the migration runs clean"`,
 		}, createPhase),
-		command.Query(command.Spec{Path: "phase list", Summary: "List phases with their progress", Example: "stint phase list --plan mvp"}, listPhases),
-		command.Query(command.Spec{Path: "phase show", Summary: "Show a phase with its tasks and reviews", Example: "stint phase show 1"},
-			func(_ *command.Call, v *workflow.View, in *input.PhaseArg) (insight.PhaseDetail, error) {
-				return insight.PhaseDetailOf(v, in.ID)
-			}),
-		command.Change(command.Spec{Path: "phase update", Effect: command.Decide, Summary: "Change a phase", Example: "stint phase update 2 --seq 1"},
-			func(_ *command.Call, tx *workflow.Tx, in *phaseUpdateInput) (*record.Phase, error) {
-				return tx.UpdatePhase(in.ID, in.edit(in.GateEdit(in.Gates)), in.Status)
-			}),
-		command.Change(command.Spec{Path: "phase delete", Effect: command.Write, Destructive: true, Summary: "Delete a phase and its tasks", Example: "stint phase delete 2"},
-			func(_ *command.Call, tx *workflow.Tx, in *input.PhaseArg) (*record.Phase, error) {
-				return tx.DeletePhase(in.ID)
-			}),
-		command.Change(command.Spec{Path: "phase submit", Effect: command.Decide, Summary: "Ask for another review of a rejected phase", Example: "stint phase submit 1"},
-			func(_ *command.Call, tx *workflow.Tx, in *input.PhaseArg) (*record.Phase, error) {
-				return tx.SubmitPhase(in.ID)
-			}),
+		command.Query(command.Spec{
+			Path:    "phase list",
+			Summary: "List phases with their progress",
+			Example: "stint phase list --plan mvp",
+		}, listPhases),
+		command.Query(command.Spec{
+			Path:    "phase show",
+			Summary: "Show a phase with its tasks and reviews",
+			Example: "stint phase show 1",
+		}, func(_ *command.Call, v *workflow.View, in *input.PhaseArg) (insight.PhaseDetail, error) {
+			return insight.PhaseDetailOf(v, in.ID)
+		}),
 		command.Change(command.Spec{
-			Path: "phase approve", Effect: command.Decide, Summary: "Accept a phase that is in review", Help: "Its gates must have passed.",
+			Path:    "phase update",
+			Effect:  command.Decide,
+			Summary: "Change a phase",
+			Example: "stint phase update 2 --seq 1",
+		}, func(_ *command.Call, tx *workflow.Tx, in *phaseUpdateInput) (*record.Phase, error) {
+			return tx.UpdatePhase(in.ID, in.edit(in.GateEdit(in.Gates)), in.Status)
+		}),
+		command.Change(command.Spec{
+			Path:        "phase delete",
+			Effect:      command.Write,
+			Destructive: true,
+			Summary:     "Delete a phase and its tasks",
+			Example:     "stint phase delete 2",
+		}, func(_ *command.Call, tx *workflow.Tx, in *input.PhaseArg) (*record.Phase, error) {
+			return tx.DeletePhase(in.ID)
+		}),
+		command.Change(command.Spec{
+			Path:    "phase submit",
+			Effect:  command.Decide,
+			Summary: "Ask for another review of a rejected phase",
+			Example: "stint phase submit 1",
+		}, func(_ *command.Call, tx *workflow.Tx, in *input.PhaseArg) (*record.Phase, error) {
+			return tx.SubmitPhase(in.ID)
+		}),
+		command.Change(command.Spec{
+			Path:    "phase approve",
+			Effect:  command.Decide,
+			Summary: "Accept a phase that is in review",
+			Help:    "Its gates must have passed.",
 			Example: "stint phase approve 1",
 		}, func(_ *command.Call, tx *workflow.Tx, in *phaseApproveInput) (*record.Phase, error) {
 			return tx.ApprovePhase(in.ID, in.Body)

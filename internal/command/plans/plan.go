@@ -16,11 +16,20 @@ func planCommands() []*command.Command {
 			Path: "plan create", Effect: command.Write, Summary: "Draft a plan",
 			Example: `stint plan create --title MVP --review-perspectives pragmatic,security`,
 		}, createPlan),
-		command.Query(command.Spec{Path: "plan list", Summary: "List the plans", Example: "stint plan list --status approved"}, listPlans),
-		command.Query(command.Spec{Path: "plan show", Summary: "Show a plan with its verdicts and phases", Example: "stint plan show mvp"},
-			func(_ *command.Call, v *workflow.View, in *input.PlanArg) (insight.PlanDetail, error) {
-				return input.OnPlan(v, in.Plan, func(id record.PlanID) (insight.PlanDetail, error) { return insight.PlanDetailOf(v, id) })
-			}),
+		command.Query(command.Spec{
+			Path:    "plan list",
+			Summary: "List the plans",
+			Example: "stint plan list --status approved",
+		}, listPlans),
+		command.Query(command.Spec{
+			Path:    "plan show",
+			Summary: "Show a plan with its verdicts and phases",
+			Example: "stint plan show mvp",
+		}, func(_ *command.Call, v *workflow.View, in *input.PlanArg) (insight.PlanDetail, error) {
+			return input.OnPlan(v, in.Plan, func(id record.PlanID) (insight.PlanDetail, error) {
+				return insight.PlanDetailOf(v, id)
+			})
+		}),
 		command.Define(command.Spec{
 			Path: "plan update", Effect: command.Decide, Summary: "Change a plan",
 			Help:    "--status cannot approve a plan that has review perspectives. Those change only in a draft.",
@@ -30,7 +39,9 @@ func planCommands() []*command.Command {
 			Path: "plan delete", Effect: command.Write, Destructive: true, Summary: "Delete a plan with its phases and tasks",
 			Example: "stint plan delete mvp --force",
 		}, func(_ *command.Call, tx *workflow.Tx, in *planDeleteInput) (*record.Plan, error) {
-			return input.OnPlan(tx.View, in.Plan, func(id record.PlanID) (*record.Plan, error) { return tx.DeletePlan(id, in.Force) })
+			return input.OnPlan(tx.View, in.Plan, func(id record.PlanID) (*record.Plan, error) {
+				return tx.DeletePlan(id, in.Force)
+			})
 		}),
 		command.Define(command.Spec{
 			Path: "plan use", Effect: command.Write, Summary: "Make a plan the active one in this worktree",

@@ -22,7 +22,9 @@ func planFileCommands() []*command.Command {
 			Example: "stint plan import --file plan.json --dry-run\nstint plan import --file plan.json --merge",
 		}, importPlan),
 		command.Query(command.Spec{
-			Path: "export plan", Summary: "Print a plan as Markdown", Help: "`stint plan import` reads it back as the same plan, in draft.",
+			Path:    "export plan",
+			Summary: "Print a plan as Markdown",
+			Help:    "`stint plan import` reads it back as the same plan, in draft.",
 			Example: "stint export plan mvp\nstint export plan mvp --as json",
 		}, exportPlan),
 	}

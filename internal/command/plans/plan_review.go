@@ -38,22 +38,29 @@ func planReviewCommands() []*command.Command {
 			Path: "plan amend", Effect: command.Decide, Summary: "Return a rejected plan to draft",
 			Example: `stint plan amend mvp --reason "stop logging tokens"`,
 		}, func(_ *command.Call, tx *workflow.Tx, in *planReasonInput) (*record.Plan, error) {
-			return input.OnPlan(tx.View, in.Plan, func(id record.PlanID) (*record.Plan, error) { return tx.AmendPlan(id, in.Reason) })
+			return input.OnPlan(tx.View, in.Plan, func(id record.PlanID) (*record.Plan, error) {
+				return tx.AmendPlan(id, in.Reason)
+			})
 		}),
 		command.Change(command.Spec{
 			Path: "plan archive", Effect: command.Decide, Summary: "End a plan that was not completed",
 			Example: `stint plan archive mvp --reason "superseded by v2"`,
 		}, func(_ *command.Call, tx *workflow.Tx, in *planReasonInput) (*record.Plan, error) {
-			return input.OnPlan(tx.View, in.Plan, func(id record.PlanID) (*record.Plan, error) { return tx.ArchivePlan(id, in.Reason) })
+			return input.OnPlan(tx.View, in.Plan, func(id record.PlanID) (*record.Plan, error) {
+				return tx.ArchivePlan(id, in.Reason)
+			})
 		}),
-		command.Query(command.Spec{Path: "plan review-list", Summary: "Show where each perspective stands", Example: "stint plan review-list mvp"},
-			func(_ *command.Call, v *workflow.View, in *input.PlanArg) ([]record.PerspectiveVerdict, error) {
-				plan, err := input.OnPlan(v, in.Plan, v.Plan)
-				if err != nil {
-					return nil, err
-				}
-				return plan.Matrix(), nil
-			}),
+		command.Query(command.Spec{
+			Path:    "plan review-list",
+			Summary: "Show where each perspective stands",
+			Example: "stint plan review-list mvp",
+		}, func(_ *command.Call, v *workflow.View, in *input.PlanArg) ([]record.PerspectiveVerdict, error) {
+			plan, err := input.OnPlan(v, in.Plan, v.Plan)
+			if err != nil {
+				return nil, err
+			}
+			return plan.Matrix(), nil
+		}),
 	}
 }
 

@@ -15,7 +15,8 @@ func StaleCommands() []*command.Command {
 	return []*command.Command{
 		command.Define(command.Spec{
 			Path: "plan stale", Effect: command.Read, Summary: "Name what has changed since a plan was written",
-			Help: "It compares the work tree with the plan's stamp, and names the changed files among its reads and the unfinished tasks that those touch. " +
+			Help: "It compares the work tree with the plan's stamp, and names the changed files among its reads and the " +
+				"unfinished tasks that those touch. " +
 				"Once the plan is up to date, move its stamp with `stint plan update PLAN --stamp HEAD`.",
 			Example: "stint plan stale mvp",
 		}, checkStale),

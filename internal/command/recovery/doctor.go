@@ -10,8 +10,12 @@ import (
 func DoctorCommands() []*command.Command {
 	return []*command.Command{
 		command.Define(command.Spec{
-			Path: "doctor", Effect: command.Execute, Destructive: true, Summary: "Check the store and its surroundings, and repair them",
-			Help: "It checks the locks, objects, ref, journal, invariants, index, settings, refspecs and scaffold, even of a store that does not open. " +
+			Path:        "doctor",
+			Effect:      command.Execute,
+			Destructive: true,
+			Summary:     "Check the store and its surroundings, and repair them",
+			Help: "It checks the locks, objects, ref, journal, invariants, index, settings, refspecs and scaffold, " +
+				"even of a store that does not open. " +
 				"Without --fix it changes nothing. If an error is left the code is invalid, with the report as data.",
 			Example: "stint doctor --format table\nstint doctor --fix",
 		}, runDoctor),

@@ -68,5 +68,7 @@ func undo(c *command.Call, in *undoInput) (repair.Undo, error) {
 	if err != nil {
 		return repair.Undo{}, err
 	}
-	return command.UpdateOrPreview(c, in.DryRun, func(tx *workflow.Tx) (repair.Undo, error) { return repair.UndoCommit(tx, commit) })
+	return command.UpdateOrPreview(c, in.DryRun, func(tx *workflow.Tx) (repair.Undo, error) {
+		return repair.UndoCommit(tx, commit)
+	})
 }

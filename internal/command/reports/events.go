@@ -23,10 +23,15 @@ func EventCommands() []*command.Command {
 				"--follow prints one JSON event a line, from --since or else from now, and never skips or repeats one.",
 			Example: "stint events --since 5m --limit 100\nstint events --follow --max-events 200 --max-runtime 30m",
 		}, showEvents),
-		command.Define(command.Spec{Path: "task events", Effect: command.Read, Summary: "Read a task's audit log", Help: "--limit keeps the latest.", Example: "stint task events 1"},
-			func(c *command.Call, in *taskEventsInput) ([]event.Event, error) {
-				return listEvents(c, in.ID, "", in.Limit)
-			}),
+		command.Define(command.Spec{
+			Path:    "task events",
+			Effect:  command.Read,
+			Summary: "Read a task's audit log",
+			Help:    "--limit keeps the latest.",
+			Example: "stint task events 1",
+		}, func(c *command.Call, in *taskEventsInput) ([]event.Event, error) {
+			return listEvents(c, in.ID, "", in.Limit)
+		}),
 	}
 }
 
@@ -51,7 +56,8 @@ func showEvents(c *command.Call, in *eventsInput) (any, error) {
 		return listEvents(c, in.Task, in.Since, in.Limit)
 	}
 	if c.Emit == nil || c.At != "" {
-		return nil, record.Usage.Errorf("--follow needs a stream of the present").WithHint("call it again with --since and the last id")
+		return nil, record.Usage.Errorf("--follow needs a stream of the present").
+			WithHint("call it again with --since and the last id")
 	}
 	return command.Streamed{}, followEvents(c, in)
 }

@@ -26,16 +26,19 @@ func InsightCommands() []*command.Command {
 		}, showGraph),
 		command.Query(command.Spec{
 			Path: "task why", Summary: "Tell what stands between a task and done",
-			Help:    "Each obstacle has the command that removes it. start_with lists the far ends of the task's chains of dependencies.",
+			Help: "Each obstacle has the command that removes it. " +
+				"start_with lists the far ends of the task's chains of dependencies.",
 			Example: "stint task why 2",
 		}, func(_ *command.Call, v *workflow.View, in *input.TaskArg) (insight.Why, error) {
 			return insight.Explain(v, in.ID)
 		}),
 		command.Query(command.Spec{
 			Path: "search", Summary: "Find text anywhere in the store",
-			Help: "It reads every text field of every record, finished work included, and leaves out only stint's own hashes, uids, times and statuses. " +
+			Help: "It reads every text field of every record, finished work included, " +
+				"and leaves out only stint's own hashes, uids, times and statuses. " +
 				"Each record is listed once, those whose title matches first.",
-			Example: "stint search -i 'rate.?limit' --limit 20\nstint search --literal 'a[0]' --kind note\nstint search dev-7 --history",
+			Example: "stint search -i 'rate.?limit' --limit 20\nstint search --literal 'a[0]' --kind note\n" +
+				"stint search dev-7 --history",
 		}, search),
 	}
 }
@@ -90,7 +93,13 @@ func search(c *command.Call, v *workflow.View, in *searchInput) (_ []insight.Hit
 	if in.Pattern == "" {
 		return nil, command.MissingParam("PATTERN")
 	}
-	q := insight.SearchQuery{Pattern: in.Pattern, IgnoreCase: in.IgnoreCase, Literal: in.Literal, Kinds: in.Kinds, History: in.History}
+	q := insight.SearchQuery{
+		Pattern:    in.Pattern,
+		IgnoreCase: in.IgnoreCase,
+		Literal:    in.Literal,
+		Kinds:      in.Kinds,
+		History:    in.History,
+	}
 	if in.Plan != "" {
 		q.Plan, err = c.Plan(v, in.Plan)
 		if err != nil {

@@ -15,14 +15,17 @@ func DocumentCommands() []*command.Command {
 	return []*command.Command{
 		command.Define(command.Spec{
 			Path: "changelog", Effect: command.Read, Summary: "Print what a plan changed, as Markdown",
-			Help: "It has the changelog lines of the tasks that are done, by section, and a map of their linked commits by task, file and directory. " +
+			Help: "It has the changelog lines of the tasks that are done, by section, " +
+				"and a map of their linked commits by task, file and directory. " +
 				"--format json gives the same as data.",
 			Example: "stint changelog --plan mvp",
 		}, showChangelog),
 		command.Define(command.Spec{
 			Path: "export proof", Effect: command.Read, Summary: "Print the evidence for a plan's work, as Markdown",
-			Help: "It has the gates with their commands and results, the verdicts by round, the decisions, how each finding ended, " +
-				"who changed which file, what is not done, and the next step. It runs no gate. --format json gives the same as data.",
+			Help: "It has the gates with their commands and results, the verdicts by round, the decisions, " +
+				"how each finding ended, " +
+				"who changed which file, what is not done, and the next step. It runs no gate. " +
+				"--format json gives the same as data.",
 			Example: "stint export proof --plan mvp",
 		}, exportProof),
 	}
@@ -39,7 +42,9 @@ func asDocument(c *command.Call, data interface{ Markdown() string }, err error)
 }
 
 // withChangeMap reads something about a plan, and then measures the commits of its tasks.
-func withChangeMap[Out any](c *command.Call, ref string, read func(*workflow.View, record.PlanID) (Out, error)) (out Out, _ *land.ChangeMap, _ error) {
+func withChangeMap[Out any](
+	c *command.Call, ref string, read func(*workflow.View, record.PlanID) (Out, error),
+) (out Out, _ *land.ChangeMap, _ error) {
 	tasks, err := command.View(c, func(v *workflow.View) ([]*record.Task, error) {
 		id, err := c.RequirePlan(v, ref)
 		if err != nil {

@@ -17,8 +17,12 @@ func ConfigCommands() []*command.Command {
 			Example: "stint config get verify-template",
 		}, getSetting),
 		command.Define(command.Spec{
-			Path: "config set", Effect: command.Write, Summary: "Change a setting", Help: "An empty value restores the default. `stint config get --help` lists the settings.",
-			Example: "stint config set verify-template \"ruff check {scope} && pytest\"\nstint config set gates \"lint:make lint\" \"test:make test\"",
+			Path:    "config set",
+			Effect:  command.Write,
+			Summary: "Change a setting",
+			Help:    "An empty value restores the default. `stint config get --help` lists the settings.",
+			Example: "stint config set verify-template \"ruff check {scope} && pytest\"\n" +
+				"stint config set gates \"lint:make lint\" \"test:make test\"",
 		}, setSetting),
 	}
 }
@@ -44,9 +48,11 @@ func settingsHelp() string {
 
 func projectSettings() []setting {
 	return []setting{
-		projectSetting(setting{key: "verify-template", help: "the check of a task that has none; {scope} stands for its scope"},
+		projectSetting(
+			setting{key: "verify-template", help: "the check of a task that has none; {scope} stands for its scope"},
 			func(p *record.Project) []string { return []string{p.VerifyTemplate} },
-			func(tx *workflow.Tx, values []string) error { return tx.SetVerifyTemplate(values[0]) }),
+			func(tx *workflow.Tx, values []string) error { return tx.SetVerifyTemplate(values[0]) },
+		),
 		projectSetting(setting{key: "gates", list: true, help: "the checks of the whole project, each KIND:SPEC"},
 			func(p *record.Project) (values []string) {
 				for _, g := range p.Gates {
@@ -76,7 +82,9 @@ func projectSetting(s setting, get func(*record.Project) []string, set func(*wor
 		return get(project), nil
 	}
 	s.set = func(c *command.Call, values []string) error {
-		_, err := command.Update(c, func(tx *workflow.Tx) (command.NoInput, error) { return command.NoInput{}, set(tx, values) })
+		_, err := command.Update(c, func(tx *workflow.Tx) (command.NoInput, error) {
+			return command.NoInput{}, set(tx, values)
+		})
 		return err
 	}
 	return s

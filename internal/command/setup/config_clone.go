@@ -39,8 +39,12 @@ func cloneSettings() []setting {
 				}
 				return nil
 			}),
-		cloneSetting("share-work", "true, to publish each hand-off beside the store, with the unpushed commits that it is made on; or false",
-			func(s record.CloneSettings) string { return strconv.FormatBool(s.ShareWork) }, setShareWork),
+		cloneSetting(
+			"share-work",
+			"true, to publish each hand-off beside the store, with the unpushed commits that it is made on; or false",
+			func(s record.CloneSettings) string { return strconv.FormatBool(s.ShareWork) },
+			setShareWork,
+		),
 		cloneSetting("trust", "all, to run commands from other clones unasked, as in CI; or ask", showTrust, setTrust),
 	}
 }
@@ -71,7 +75,9 @@ func setTrust(_ *command.Call, s *record.CloneSettings, value string) error {
 }
 
 // cloneSetting is a setting that is never synced, and needs no store.
-func cloneSetting(key, help string, get func(record.CloneSettings) string, set func(*command.Call, *record.CloneSettings, string) error) setting {
+func cloneSetting(
+	key, help string, get func(record.CloneSettings) string, set func(*command.Call, *record.CloneSettings, string) error,
+) setting {
 	return setting{
 		key: key, help: help + " (this clone only)",
 		get: func(c *command.Call) ([]string, error) {

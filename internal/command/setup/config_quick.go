@@ -10,11 +10,27 @@ import (
 
 func quickSettings() []setting {
 	return []setting{
-		quickLimit("quick-max-files", "the most files that a quick change may touch", func(s *record.QuickSettings) *int { return &s.MaxFiles }),
-		quickLimit("quick-max-lines", "the most lines that it may add and remove", func(s *record.QuickSettings) *int { return &s.MaxLines }),
-		quickPaths("quick-dependency-paths", "globs of the manifests and lock files that it may not touch", func(s *record.QuickSettings) *[]string { return &s.Dependencies }),
-		quickPaths("quick-contract-paths", "the same for APIs, schemas, events and migrations", func(s *record.QuickSettings) *[]string { return &s.Contracts }),
-		quickPaths("quick-security-paths", "the same for authentication, credentials, keys, payments and access control", func(s *record.QuickSettings) *[]string { return &s.Security }),
+		quickLimit("quick-max-files", "the most files that a quick change may touch", func(s *record.QuickSettings) *int {
+			return &s.MaxFiles
+		}),
+		quickLimit("quick-max-lines", "the most lines that it may add and remove", func(s *record.QuickSettings) *int {
+			return &s.MaxLines
+		}),
+		quickPaths(
+			"quick-dependency-paths",
+			"globs of the manifests and lock files that it may not touch",
+			func(s *record.QuickSettings) *[]string { return &s.Dependencies },
+		),
+		quickPaths(
+			"quick-contract-paths",
+			"the same for APIs, schemas, events and migrations",
+			func(s *record.QuickSettings) *[]string { return &s.Contracts },
+		),
+		quickPaths(
+			"quick-security-paths",
+			"the same for authentication, credentials, keys, payments and access control",
+			func(s *record.QuickSettings) *[]string { return &s.Security },
+		),
 	}
 }
 

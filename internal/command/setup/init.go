@@ -19,7 +19,8 @@ func InitCommands() []*command.Command {
 	return []*command.Command{
 		command.Define(command.Spec{
 			Path: "init", Effect: command.Execute, Summary: "Start tracking work in this repository, and add the agent team",
-			Help: "Outside a git repository it creates one. Running it again is safe: it adds targets, and leaves the files that you have edited. " +
+			Help: "Outside a git repository it creates one. Running it again is safe: it adds targets, " +
+				"and leaves the files that you have edited. " +
 				"In a bare repository it creates only the store.",
 			Example: `stint init --name my-thing --description "what it is"` + "\nstint init --target claude,codex",
 		}, initProject),

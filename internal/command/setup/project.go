@@ -20,21 +20,32 @@ func ProjectCommands() []*command.Command {
 			Help:    "It does not open the store. db_path is the git directory that all worktrees share.",
 			Example: "stint root",
 		}, func(c *command.Call, _ *command.NoInput) (roots, error) { return findRoots(c) }),
-		command.Define(command.Spec{Path: "version", Effect: command.Read, Summary: "Show the version of stint", Example: "stint version"},
-			func(*command.Call, *command.NoInput) (version, error) {
-				return version{buildinfo.Version, buildinfo.Commit, runtime.Version()}, nil
-			}),
-		command.Query(command.Spec{Path: "status", Summary: "Sum up the project", Example: "stint status --format table"}, showStatus),
+		command.Define(command.Spec{
+			Path:    "version",
+			Effect:  command.Read,
+			Summary: "Show the version of stint",
+			Example: "stint version",
+		}, func(*command.Call, *command.NoInput) (version, error) {
+			return version{buildinfo.Version, buildinfo.Commit, runtime.Version()}, nil
+		}),
+		command.Query(command.Spec{
+			Path:    "status",
+			Summary: "Sum up the project",
+			Example: "stint status --format table",
+		}, showStatus),
 		command.Change(command.Spec{
 			Path: "agent register", Effect: command.Write, Summary: "Add an agent to the roster, or update it",
 			Example: `stint agent register --id dev-7 --role developer --label "API work"`,
 		}, func(_ *command.Call, tx *workflow.Tx, in *agentInput) (*record.Agent, error) {
 			return tx.RegisterAgent(in.ID, in.Role, in.Label)
 		}),
-		command.Query(command.Spec{Path: "agent list", Summary: "List the registered agents", Example: "stint agent list --role developer"},
-			func(_ *command.Call, v *workflow.View, in *agentListInput) ([]*record.Agent, error) {
-				return v.Agents(in.Role)
-			}),
+		command.Query(command.Spec{
+			Path:    "agent list",
+			Summary: "List the registered agents",
+			Example: "stint agent list --role developer",
+		}, func(_ *command.Call, v *workflow.View, in *agentListInput) ([]*record.Agent, error) {
+			return v.Agents(in.Role)
+		}),
 	}
 }
 

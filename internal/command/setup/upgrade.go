@@ -16,8 +16,11 @@ import (
 func UpgradeCommands() []*command.Command {
 	return []*command.Command{
 		command.Define(command.Spec{
-			Path: "upgrade", Effect: command.Execute, Summary: "Install the latest release, and bring the project's scaffold up to it",
-			Help: "The binary is replaced only after its checksum and its version are confirmed and it has reconciled the scaffold. " +
+			Path:    "upgrade",
+			Effect:  command.Execute,
+			Summary: "Install the latest release, and bring the project's scaffold up to it",
+			Help: "The binary is replaced only after its checksum and its version are confirmed and it has reconciled " +
+				"the scaffold. " +
 				"A file that you edited is backed up before it is replaced. A binary of Homebrew or Scoop is left to them.",
 			Example: "stint upgrade --check\nstint upgrade\nstint upgrade --scaffold-only --dry-run",
 		}, upgrade),
@@ -96,13 +99,16 @@ func findUpgrade(c *command.Call, in *upgradeInput) (install selfupdate.Install,
 		}
 	}
 	if c.Access().Offline {
-		return install, latest, record.Unavailable.Errorf("an upgrade needs the network, and this call is offline").WithHint("stint upgrade --scaffold-only")
+		return install, latest, record.Unavailable.Errorf("an upgrade needs the network, and this call is offline").
+			WithHint("stint upgrade --scaffold-only")
 	}
 	latest, err = install.Source.Latest(c.Context)
 	return install, latest, err
 }
 
-func replaceBinary(c *command.Call, install selfupdate.Install, latest selfupdate.Release) (report json.RawMessage, err error) {
+func replaceBinary(
+	c *command.Call, install selfupdate.Install, latest selfupdate.Release,
+) (report json.RawMessage, err error) {
 	staged, err := install.Stage(c.Context, latest)
 	if err != nil {
 		return nil, err

@@ -18,7 +18,8 @@ func Commands() []*command.Command {
 	return []*command.Command{
 		command.Operation(command.Spec{
 			Path: "sync", Effect: command.Execute, Summary: "Share the store through a git remote",
-			Help: "It fetches, merges and pushes. Nothing leaves the machine before the first sync; after it, claims are decided on the remote. " +
+			Help: "It fetches, merges and pushes. Nothing leaves the machine before the first sync; after it, " +
+				"claims are decided on the remote. " +
 				"A conflict never stops it: one version stays, and an issue holds the other.",
 			Example: "stint sync\nstint sync --pull\nstint sync --remote git@example.com:team/plans.git",
 		}, syncStore),
@@ -28,7 +29,10 @@ func Commands() []*command.Command {
 			Example: "stint trust\nstint trust --accept 5d41402abc4b2a76",
 		}, trustCommands),
 		command.Define(command.Spec{
-			Path: "history reset", Effect: command.Execute, Destructive: true, Summary: "Drop the history, and keep the present state",
+			Path:        "history reset",
+			Effect:      command.Execute,
+			Destructive: true,
+			Summary:     "Drop the history, and keep the present state",
 			Help: "It is for a leaked secret: delete that first. In a shared clone it replaces the remote's history too, " +
 				"and every other clone must then run `stint sync --adopt`.",
 			Example: "stint history reset --yes",
@@ -98,7 +102,8 @@ func resetHistory(c *command.Call, in *resetInput) (reset replica.Reset, err err
 		return reset, err
 	}
 	if !in.Yes {
-		return reset, record.Invalid.Errorf("this deletes the audit log for good, on the remote too, and needs --yes").WithHint("stint history reset --yes")
+		return reset, record.Invalid.Errorf("this deletes the audit log for good, on the remote too, and needs --yes").
+			WithHint("stint history reset --yes")
 	}
 	reset, err = replica.ResetHistory(tracker, c.ActorName(), c.Access())
 	c.NoticeSync(reset.Notices)

@@ -16,20 +16,35 @@ func issueCommands() []*command.Command {
 			Help:    "A severity is mandatory. A major issue holds up the task's approval, and a blocker the phase's rollup.",
 			Example: `stint issue open --task 1 --kind review --severity major --body "no index on user_id"`,
 		}, func(_ *command.Call, tx *workflow.Tx, in *issueOpenInput) (*record.Note, error) {
-			return tx.OpenIssue(record.NewNote{Task: in.Task, Author: in.Author, Kind: record.NoteKind(in.Kind), Severity: in.Severity, Body: in.Body})
+			return tx.OpenIssue(record.NewNote{
+				Task:     in.Task,
+				Author:   in.Author,
+				Kind:     record.NoteKind(in.Kind),
+				Severity: in.Severity,
+				Body:     in.Body,
+			})
 		}),
-		command.Query(command.Spec{Path: "issue list", Summary: "List issues", Example: "stint issue list --open --severity blocker"}, listIssues),
+		command.Query(command.Spec{
+			Path:    "issue list",
+			Summary: "List issues",
+			Example: "stint issue list --open --severity blocker",
+		}, listIssues),
 		command.Change(command.Spec{
 			Path: "issue resolve", Effect: command.Decide, Summary: "Close an issue",
-			Help:    "Deferring or rejecting it needs a --body. A deferred finding comes back in the brief of later tasks whose scope overlaps.",
+			Help: "Deferring or rejecting it needs a --body. A deferred finding comes back in the brief of later " +
+				"tasks whose scope overlaps.",
 			Example: `stint issue resolve 1 --body "added the index"`,
 		}, func(_ *command.Call, tx *workflow.Tx, in *issueResolveInput) (*record.Note, error) {
 			return tx.ResolveIssue(in.ID, in.As, in.Body)
 		}),
-		command.Change(command.Spec{Path: "issue link", Effect: command.Write, Summary: "Point from another task at an issue", Example: "stint issue link 1 --to-task 2"},
-			func(_ *command.Call, tx *workflow.Tx, in *issueLinkInput) (record.TaskLink, error) {
-				return tx.LinkIssue(in.ID, in.To)
-			}),
+		command.Change(command.Spec{
+			Path:    "issue link",
+			Effect:  command.Write,
+			Summary: "Point from another task at an issue",
+			Example: "stint issue link 1 --to-task 2",
+		}, func(_ *command.Call, tx *workflow.Tx, in *issueLinkInput) (record.TaskLink, error) {
+			return tx.LinkIssue(in.ID, in.To)
+		}),
 	}
 }
 

@@ -13,21 +13,37 @@ func noteCommands() []*command.Command {
 	return []*command.Command{
 		command.Change(command.Spec{
 			Path: "note add", Effect: command.Write, Summary: "Add a note to a task, or record a lasting decision",
-			Help:    "A decision without --task belongs to the plan of --plan, or else to the whole project.",
-			Example: "stint note add --task 1 --body \"tables are in\"\nstint note add --kind decision --body \"times are stored in UTC\"",
+			Help: "A decision without --task belongs to the plan of --plan, or else to the whole project.",
+			Example: "stint note add --task 1 --body \"tables are in\"\n" +
+				"stint note add --kind decision --body \"times are stored in UTC\"",
 		}, addNote),
 		command.Query(command.Spec{
-			Path: "note list", Summary: "List a task's notes, or the lasting decisions", Help: "The oldest comes first. --limit keeps the latest.",
+			Path:    "note list",
+			Summary: "List a task's notes, or the lasting decisions",
+			Help:    "The oldest comes first. --limit keeps the latest.",
 			Example: "stint note list --task 1 --limit 5",
 		}, listNotes),
 		command.Query(command.Spec{Path: "note show", Summary: "Show a note", Example: "stint note show 1"},
 			func(_ *command.Call, v *workflow.View, in *noteArg) (*record.Note, error) { return v.Note(in.ID) }),
-		command.Change(command.Spec{Path: "note update", Effect: command.Write, Destructive: true, Summary: "Replace a note's text", Example: `stint note update 1 --body "tables and indexes are in"`},
-			func(_ *command.Call, tx *workflow.Tx, in *noteUpdateInput) (*record.Note, error) {
-				return tx.UpdateNote(in.ID, in.Body)
-			}),
-		command.Change(command.Spec{Path: "note delete", Effect: command.Write, Destructive: true, Summary: "Delete a note", Help: "The store's history still has it.", Example: "stint note delete 1"},
-			func(_ *command.Call, tx *workflow.Tx, in *noteArg) (*record.Note, error) { return tx.DeleteNote(in.ID) }),
+		command.Change(command.Spec{
+			Path:        "note update",
+			Effect:      command.Write,
+			Destructive: true,
+			Summary:     "Replace a note's text",
+			Example:     `stint note update 1 --body "tables and indexes are in"`,
+		}, func(_ *command.Call, tx *workflow.Tx, in *noteUpdateInput) (*record.Note, error) {
+			return tx.UpdateNote(in.ID, in.Body)
+		}),
+		command.Change(command.Spec{
+			Path:        "note delete",
+			Effect:      command.Write,
+			Destructive: true,
+			Summary:     "Delete a note",
+			Help:        "The store's history still has it.",
+			Example:     "stint note delete 1",
+		}, func(_ *command.Call, tx *workflow.Tx, in *noteArg) (*record.Note, error) {
+			return tx.DeleteNote(in.ID)
+		}),
 	}
 }
 

@@ -18,7 +18,8 @@ func PrimeCommands() []*command.Command {
 	return []*command.Command{
 		command.Define(command.Spec{
 			Path: "prime", Effect: command.Read, Hook: true, Summary: "Print what an agent needs on waking",
-			Help: "That is the plan with its phases, what the actor holds, what is ready, open blockers and lasting decisions, in under 4,000 characters. " +
+			Help: "That is the plan with its phases, what the actor holds, what is ready, " +
+				"open blockers and lasting decisions, in under 4,000 characters. " +
 				"Outside a stint project it prints nothing, so a client's hook can always run it.",
 			Example: "stint prime --actor dev-7",
 		}, prime),

@@ -17,25 +17,40 @@ import (
 
 func taskCommands() []*command.Command {
 	return []*command.Command{
-		command.Query(command.Spec{Path: "task list", Summary: "List tasks", Example: "stint task list --plan mvp --status todo,blocked\nstint task list --fields id,title,scope"}, listTasks),
-		command.Query(command.Spec{Path: "task show", Summary: "Show a task with its context", Example: "stint task show 1\nstint task show 1 --bare"}, showTask),
+		command.Query(command.Spec{
+			Path:    "task list",
+			Summary: "List tasks",
+			Example: "stint task list --plan mvp --status todo,blocked\nstint task list --fields id,title,scope",
+		}, listTasks),
+		command.Query(command.Spec{
+			Path:    "task show",
+			Summary: "Show a task with its context",
+			Example: "stint task show 1\nstint task show 1 --bare",
+		}, showTask),
 		command.Query(command.Spec{
 			Path: "context", Summary: "Show all that an agent needs around a task", Example: "stint context 2",
-			Help: "That is its project, plan and phase, its siblings, what it waits for and what waits for it, its last 20 notes, and its skills and docs.",
+			Help: "That is its project, plan and phase, its siblings, what it waits for and what waits for it, " +
+				"its last 20 notes, and its skills and docs.",
 		}, func(c *command.Call, v *workflow.View, in *input.TaskArg) (*insight.Context, error) {
 			return contextOf(c, v, in.ID)
 		}),
 		command.Query(command.Spec{
 			Path: "task brief", Summary: "Print a prompt that hands a task to an agent",
-			Help:    "It stays under 16,000 characters, unless the task's own text is longer, and says what it left out. --actor names the agent.",
+			Help: "It stays under 16,000 characters, unless the task's own text is longer, and says what it left out. " +
+				"--actor names the agent.",
 			Example: "stint task brief 2 --role reviewer --actor rev-1",
 		}, briefTask),
 		command.Query(command.Spec{
-			Path: "ready", Summary: "List the tasks that can be claimed now", Help: "The most urgent come first, then by plan, phase and seq.",
+			Path:    "ready",
+			Summary: "List the tasks that can be claimed now",
+			Help:    "The most urgent come first, then by plan, phase and seq.",
 			Example: "stint ready --role developer --limit 20",
 		}, listReady),
 		command.Define(command.Spec{
-			Path: "task watch", Effect: command.Stream, Summary: "Wait until a task has a status", Help: "When the time runs out the code is conflict.",
+			Path:    "task watch",
+			Effect:  command.Stream,
+			Summary: "Wait until a task has a status",
+			Help:    "When the time runs out the code is conflict.",
 			Example: "stint task watch 1 --until review,done --timeout 30m",
 		}, watchTask),
 	}
@@ -121,7 +136,8 @@ func watchTask(c *command.Call, in *taskWatchInput) (task record.TaskDetail, err
 		return task, command.MissingParam("--until")
 	}
 	if c.At != "" {
-		return task, record.Usage.Errorf("the past does not change, so there is nothing to watch under --at").WithHint("drop --at")
+		return task, record.Usage.Errorf("the past does not change, so there is nothing to watch under --at").
+			WithHint("drop --at")
 	}
 	reached, err := c.Poll(in.Interval, in.Timeout, func() (bool, error) {
 		task, err = command.View(c, func(v *workflow.View) (record.TaskDetail, error) {
@@ -131,7 +147,8 @@ func watchTask(c *command.Call, in *taskWatchInput) (task record.TaskDetail, err
 		return err == nil && slices.Contains(in.Until, task.Status), err
 	})
 	if err == nil && !reached {
-		err = record.Conflict.Errorf("timed out: task %d is still %s, not %s", in.ID, task.Status, record.List(in.Until)).WithData(task.Row())
+		err = record.Conflict.Errorf("timed out: task %d is still %s, not %s", in.ID, task.Status, record.List(in.Until)).
+			WithData(task.Row())
 	}
 	return task, err
 }

@@ -16,27 +16,43 @@ import (
 func claimCommands() []*command.Command {
 	return []*command.Command{
 		command.Operation(command.Spec{
-			Path: "task claim", Effect: command.Decide, Summary: "Take a task", Help: "Of any number of racing claims one wins. The others get conflict.",
+			Path:    "task claim",
+			Effect:  command.Decide,
+			Summary: "Take a task",
+			Help:    "Of any number of racing claims one wins. The others get conflict.",
 			Example: "stint task claim 1 --agent dev-7",
 		}, claimTask),
 		command.Define(command.Spec{
 			Path: "task next", Effect: command.Decide, Summary: "Take the best ready task",
-			Help: "Tasks assigned to the agent come first, then the most urgent, then by phase and seq. One that shares a lock with a held task is skipped. " +
-				"With nothing to take, the code is plan_not_approved, or not_found with data.reason no_tasks_for_role, all_blocked, all_claimed or all_done.",
-			Example: "stint task next --role developer --agent dev-7 --with-context\nstint task next --agents dev-a,dev-b --wait 10m",
+			Help: "Tasks assigned to the agent come first, then the most urgent, then by phase and seq. " +
+				"One that shares a lock with a held task is skipped. " +
+				"With nothing to take, the code is plan_not_approved, or not_found with data.reason no_tasks_for_role, " +
+				"all_blocked, all_claimed or all_done.",
+			Example: "stint task next --role developer --agent dev-7 --with-context\n" +
+				"stint task next --agents dev-a,dev-b --wait 10m",
 		}, nextTask),
-		command.ChangeTask(command.Spec{Path: "task release", Effect: command.Decide, Summary: "Give a task back", Example: "stint task release 1 --agent dev-7"},
-			func(_ *command.Call, tx *workflow.Tx, in *releaseInput) (*record.Task, error) {
-				return tx.Release(in.ID, in.Agent, in.Admin)
-			}),
 		command.ChangeTask(command.Spec{
-			Path: "task heartbeat", Effect: command.Write, Summary: "Tell that a task's holder is alive", Help: "Any other change by the holder does so too.",
+			Path:    "task release",
+			Effect:  command.Decide,
+			Summary: "Give a task back",
+			Example: "stint task release 1 --agent dev-7",
+		}, func(_ *command.Call, tx *workflow.Tx, in *releaseInput) (*record.Task, error) {
+			return tx.Release(in.ID, in.Agent, in.Admin)
+		}),
+		command.ChangeTask(command.Spec{
+			Path:    "task heartbeat",
+			Effect:  command.Write,
+			Summary: "Tell that a task's holder is alive",
+			Help:    "Any other change by the holder does so too.",
 			Example: "stint task heartbeat 1 --agent dev-7",
 		}, func(_ *command.Call, tx *workflow.Tx, in *holderInput) (*record.Task, error) {
 			return tx.Heartbeat(in.ID, in.Agent)
 		}),
 		command.Change(command.Spec{
-			Path: "task reclaim", Effect: command.Decide, Summary: "Free the claims of silent agents", Help: "A task in review is never reclaimed.",
+			Path:    "task reclaim",
+			Effect:  command.Decide,
+			Summary: "Free the claims of silent agents",
+			Help:    "A task in review is never reclaimed.",
 			Example: "stint task reclaim --ttl 10m",
 		}, reclaim),
 	}

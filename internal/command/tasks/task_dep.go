@@ -9,14 +9,23 @@ import (
 
 func depCommands() []*command.Command {
 	return []*command.Command{
-		command.ChangeTask(command.Spec{Path: "task dep add", Effect: command.Write, Summary: "Make a task wait for another", Help: "A cycle is refused.", Example: "stint task dep add 2 --on 1"},
-			func(_ *command.Call, tx *workflow.Tx, in *depInput) (*record.Task, error) {
-				return tx.AddDep(in.ID, in.On)
-			}),
-		command.ChangeTask(command.Spec{Path: "task dep remove", Effect: command.Write, Summary: "Let a task stop waiting for another", Example: "stint task dep remove 2 --on 1"},
-			func(_ *command.Call, tx *workflow.Tx, in *depInput) (*record.Task, error) {
-				return tx.RemoveDep(in.ID, in.On)
-			}),
+		command.ChangeTask(command.Spec{
+			Path:    "task dep add",
+			Effect:  command.Write,
+			Summary: "Make a task wait for another",
+			Help:    "A cycle is refused.",
+			Example: "stint task dep add 2 --on 1",
+		}, func(_ *command.Call, tx *workflow.Tx, in *depInput) (*record.Task, error) {
+			return tx.AddDep(in.ID, in.On)
+		}),
+		command.ChangeTask(command.Spec{
+			Path:    "task dep remove",
+			Effect:  command.Write,
+			Summary: "Let a task stop waiting for another",
+			Example: "stint task dep remove 2 --on 1",
+		}, func(_ *command.Call, tx *workflow.Tx, in *depInput) (*record.Task, error) {
+			return tx.RemoveDep(in.ID, in.On)
+		}),
 	}
 }
 

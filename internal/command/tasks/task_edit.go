@@ -14,28 +14,33 @@ func taskEditCommands() []*command.Command {
 	return []*command.Command{
 		command.ChangeTask(command.Spec{
 			Path: "task create", Effect: command.Write, Summary: "Add a task",
-			Help: "Without --phase it goes beside the task of --from, to the last phase of the plan, or else to the inbox, a plan that needs no review.",
+			Help: "Without --phase it goes beside the task of --from, to the last phase of the plan, " +
+				"or else to the inbox, a plan that needs no review.",
 			Example: `stint task create "Fix the flaky test"` + "\n" +
 				`stint task create --phase 2 --title "Build handlers" --scope internal/api --deps 1`,
 		}, createTask),
 		command.Define(command.Spec{
 			Path: "task update", Effect: command.Decide, Summary: "Change a task, or hand it off",
-			Help: "--status moves a task to review, to blocked or abandoned, and back from blocked. Every other change of status has its own command. " +
+			Help: "--status moves a task to review, to blocked or abandoned, and back from blocked. " +
+				"Every other change of status has its own command. " +
 				"A list flag replaces the list, and an empty value clears it. " +
-				"Once a task has been claimed, changing its acceptance, gates or role takes --reason, and voids its approval and evidence.",
+				"Once a task has been claimed, changing its acceptance, gates or role takes --reason, " +
+				"and voids its approval and evidence.",
 			Example: "stint task update 1 --status review\nstint task update 1 --priority 2 --labels api,auth",
 		}, updateTask),
 		command.ChangeTask(command.Spec{
 			Path: "task amend", Effect: command.Decide, Summary: "Correct a task, with the reason in the audit log",
 			Example: `stint task amend 1 --reason "missed a table" --description "users, sessions, audit_log"`,
 		}, func(c *command.Call, tx *workflow.Tx, in *taskAmendInput) (*record.Task, error) {
-			t, err := tx.AmendTask(in.ID, in.edit(in.Title, record.GateEdit{Add: in.Gates, Replace: in.ReplaceGates}), in.Reason)
+			t, err := tx.AmendTask(in.ID,
+				in.edit(in.Title, record.GateEdit{Add: in.Gates, Replace: in.ReplaceGates}), in.Reason)
 			tellStale(c, tx.Stale())
 			return t, err
 		}),
 		command.ChangeTask(command.Spec{
 			Path: "task abandon", Effect: command.Decide, Summary: "Give a task up",
-			Help:    "That neither satisfies a dependency nor rolls its phase up, so meta.waiting names what now waits and how to free it.",
+			Help: "That neither satisfies a dependency nor rolls its phase up, " +
+				"so meta.waiting names what now waits and how to free it.",
 			Example: `stint task abandon 2 --reason "the API went away"`,
 		}, func(c *command.Call, tx *workflow.Tx, in *taskAbandonInput) (*record.Task, error) {
 			t, err := tx.Abandon(in.ID, in.Reason)
@@ -45,10 +50,15 @@ func taskEditCommands() []*command.Command {
 			c.Meta.Waiting, err = insight.LeftWaiting(tx.View, t)
 			return t, err
 		}),
-		command.ChangeTask(command.Spec{Path: "task delete", Effect: command.Write, Destructive: true, Summary: "Delete a task with its edges, notes and links", Example: "stint task delete 2"},
-			func(_ *command.Call, tx *workflow.Tx, in *input.TaskArg) (*record.Task, error) {
-				return tx.DeleteTask(in.ID)
-			}),
+		command.ChangeTask(command.Spec{
+			Path:        "task delete",
+			Effect:      command.Write,
+			Destructive: true,
+			Summary:     "Delete a task with its edges, notes and links",
+			Example:     "stint task delete 2",
+		}, func(_ *command.Call, tx *workflow.Tx, in *input.TaskArg) (*record.Task, error) {
+			return tx.DeleteTask(in.ID)
+		}),
 	}
 }
 
@@ -75,7 +85,8 @@ func (f *taskFields) edit(title *string, gates record.GateEdit) record.TaskEdit 
 	return record.TaskEdit{
 		Title: title, Description: f.Description, Acceptance: f.Acceptance, Role: f.Role, Seq: f.Seq, Priority: f.Priority,
 		Assignee: f.Assignee, Scope: f.Scope, Locks: f.Locks, Labels: f.Labels, AcceptanceCheck: f.AcceptanceCheck,
-		Skills: f.Skills, Docs: f.Docs, Changelog: f.Changelog, MaxReviewRounds: f.MaxReviewRounds, DeferUntil: f.DeferUntil, Gates: gates,
+		Skills: f.Skills, Docs: f.Docs, Changelog: f.Changelog, MaxReviewRounds: f.MaxReviewRounds,
+		DeferUntil: f.DeferUntil, Gates: gates,
 	}
 }
 

@@ -12,7 +12,8 @@ func linkCommands() []*command.Command {
 	return []*command.Command{
 		command.Operation(command.Spec{
 			Path: "task link add", Effect: command.Write, Summary: "Tie a task to a file, a commit or a page",
-			Help: "A hand-off freezes the linked files as the task's change, so link them before it. A commit is linked by its full hash. " +
+			Help: "A hand-off freezes the linked files as the task's change, so link them before it. " +
+				"A commit is linked by its full hash. " +
 				"With --changed the reply has `links`, as `out_of_scope` the files that the task's scope does not cover, " +
 				"and as `not_linked` those that may be someone else's or look like secrets.",
 			Example: "stint task link add 1 --changed\nstint task link add 1 --kind file --value internal/db/schema.sql",
@@ -21,10 +22,15 @@ func linkCommands() []*command.Command {
 			func(_ *command.Call, v *workflow.View, in *input.TaskArg) ([]record.TaskLink, error) {
 				return v.Links(in.ID)
 			}),
-		command.Change(command.Spec{Path: "task link remove", Effect: command.Write, Destructive: true, Summary: "Delete a link", Example: "stint task link remove 1"},
-			func(_ *command.Call, tx *workflow.Tx, in *linkArg) (record.TaskLink, error) {
-				return tx.RemoveLink(in.ID)
-			}),
+		command.Change(command.Spec{
+			Path:        "task link remove",
+			Effect:      command.Write,
+			Destructive: true,
+			Summary:     "Delete a link",
+			Example:     "stint task link remove 1",
+		}, func(_ *command.Call, tx *workflow.Tx, in *linkArg) (record.TaskLink, error) {
+			return tx.RemoveLink(in.ID)
+		}),
 	}
 }
 
@@ -45,7 +51,9 @@ type addedLinks struct {
 func addLink(_ *command.Call, ws *land.Workspace, in *linkAddInput) (addedLinks, error) {
 	switch {
 	case in.Changed && (in.Value != nil || in.Kind != "" && in.Kind != record.FileLink):
-		return addedLinks{}, record.Usage.Errorf("--changed links files that it finds by itself, so it takes no --value or other --kind")
+		return addedLinks{}, record.Usage.Errorf(
+			"--changed links files that it finds by itself, so it takes no --value or other --kind",
+		)
 	case in.Changed:
 		links, err := ws.LinkChanged(in.ID, in.Label)
 		return addedLinks{ChangedLinks: &links}, err

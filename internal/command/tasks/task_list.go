@@ -12,7 +12,9 @@ import (
 // A taskList is compact rows, or whole tasks if --fields asks for more than a row has.
 type taskList any
 
-func limitedTasks(c *command.Call, v *workflow.View, limit command.Limit, tasks iter.Seq[record.TaskRow]) (taskList, error) {
+func limitedTasks(
+	c *command.Call, v *workflow.View, limit command.Limit, tasks iter.Seq[record.TaskRow],
+) (taskList, error) {
 	if c.CheckFields(reflect.TypeFor[record.TaskLine]()) != nil {
 		if err := c.CheckFields(reflect.TypeFor[record.TaskDetail]()); err != nil {
 			return nil, err

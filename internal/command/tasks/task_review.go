@@ -12,7 +12,8 @@ func taskReviewCommands() []*command.Command {
 	return []*command.Command{
 		command.Operation(command.Spec{
 			Path: "task approve", Effect: command.Decide, Summary: "Accept a task that is in review",
-			Help: "Its holder cannot approve it, nor, if it has a change, anyone who ever held it or handed it off. Nor can anyone while it has an open major issue, " +
+			Help: "Its holder cannot approve it, nor, if it has a change, anyone who ever held it or handed it off. " +
+				"Nor can anyone while it has an open major issue, " +
 				"until each of its gates has passed on its change, or in a clone that cannot show that change.",
 			Example: "stint task approve 1 --actor rev-1\nstint task approve 1 --commit 3f2a9c1d07be --actor rev-1",
 		}, func(_ *command.Call, ws *land.Workspace, in *taskApproveInput) (record.TaskDetail, error) {
@@ -30,7 +31,8 @@ func taskReviewCommands() []*command.Command {
 		}),
 		command.Operation(command.Spec{
 			Path: "task done", Effect: command.Decide, Summary: "Finish a task in one step",
-			Help:    "Only in a plan whose review is none, such as the inbox. Its gates must have passed; `task verify --transition done` runs them and finishes it.",
+			Help: "Only in a plan whose review is none, such as the inbox. " +
+				"Its gates must have passed; `task verify --transition done` runs them and finishes it.",
 			Example: "stint task done 3",
 		}, func(_ *command.Call, ws *land.Workspace, in *input.TaskArg) (record.TaskDetail, error) {
 			return ws.Finish(in.ID)

@@ -12,7 +12,8 @@ func SplitCommands() []*command.Command {
 	return []*command.Command{
 		command.Change(command.Spec{
 			Path: "task split", Effect: command.Decide, Summary: "Replace a task that is too large by its parts",
-			Help: "The task is abandoned. Each part has its description, scope, gates and dependencies, and what waited for it waits for every part. " +
+			Help: "The task is abandoned. Each part has its description, scope, gates and dependencies, " +
+				"and what waited for it waits for every part. " +
 				"The first part takes over its open issues, linked files and changelog line.",
 			Example: `stint task split 2 --into "Login handler" --into "Logout handler"` + "\n" +
 				`stint task split 2 --new-phase Handlers --into Login --into Logout`,
