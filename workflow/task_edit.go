@@ -23,6 +23,17 @@ func (tx *Tx) UpdateTask(id record.TaskID, edit record.TaskEdit) (*record.Task, 
 	return t, tx.afterEdit(before, t, edit.Gates.Reason)
 }
 
+// MoveAndUpdateTask is [Tx.UpdateTask] after a move to a phase, unless that is zero.
+func (tx *Tx) MoveAndUpdateTask(id record.TaskID, phase record.PhaseID, edit record.TaskEdit) error {
+	if phase != 0 {
+		if _, err := tx.MoveTask(id, phase); err != nil {
+			return err
+		}
+	}
+	_, err := tx.UpdateTask(id, edit)
+	return err
+}
+
 // AmendTask is a planner's correction of a task, with its reason in the audit log.
 func (tx *Tx) AmendTask(id record.TaskID, edit record.TaskEdit, reason string) (*record.Task, error) {
 	edit.Gates.Reason = reason

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/stint/stint/internal/lib/text"
+	"github.com/stint/stint/internal/lib/when"
 	"github.com/stint/stint/workflow/record"
 )
 
@@ -131,17 +132,20 @@ func (c *Call) parse(p Param, field reflect.Value, value string) error {
 	case interface{ UnmarshalFlag(string) error }:
 		return target.UnmarshalFlag(value)
 	case *time.Time:
-		if !parseFuture(target, value, c.Time()) {
+		t, ok := when.Future(value, c.Time())
+		if !ok && value != "" { // the empty text is the zero time
 			return malformed("a date, an RFC 3339 time or a duration from now")
 		}
+		*target = t
 		return nil
 	}
 	switch p.Type {
 	case Duration:
-		d, err := time.ParseDuration(value)
-		if field.SetInt(int64(d)); err != nil {
-			return malformed("a duration such as 90s, 10m or 1h30m")
+		d, ok := when.Duration(value)
+		if !ok {
+			return malformed("a duration such as 90s, 1h30m or 2d")
 		}
+		field.SetInt(int64(d))
 	case Boolean:
 		b, err := strconv.ParseBool(value)
 		if err != nil {
@@ -172,21 +176,6 @@ func setString(p Param, field reflect.Value, value string) error {
 	}
 	field.SetString(value)
 	return nil
-}
-
-// parseFuture reads a time to wait for. The empty text is the zero time.
-func parseFuture(when *time.Time, value string, now time.Time) bool {
-	if d, err := time.ParseDuration(value); err == nil {
-		*when = now.Add(d).Truncate(time.Second)
-		return true
-	}
-	for _, layout := range []string{time.RFC3339, time.DateOnly} {
-		if t, err := time.Parse(layout, value); err == nil {
-			*when = t
-			return true
-		}
-	}
-	return value == ""
 }
 
 // MissingParam is the refusal of a call that lacks a parameter. label is such as "--title".

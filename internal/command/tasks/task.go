@@ -61,7 +61,7 @@ type taskListInput struct {
 	Phase    record.PhaseID      `in:"phase" help:"only tasks of this phase"`
 	Statuses []record.TaskStatus `in:"status" help:"only tasks with one of these statuses"`
 	Holder   string              `in:"holder" help:"only tasks that this agent holds"`
-	Assignee string              `in:"assignee" help:"only tasks assigned to this agent"`
+	record.FieldFilter
 	input.LimitFlag
 }
 
@@ -79,7 +79,7 @@ func listTasks(c *command.Call, v *workflow.View, in *taskListInput) (taskList, 
 	f.Phase = in.Phase
 	f.Statuses = in.Statuses
 	f.Holder = in.Holder
-	f.Assignee = in.Assignee
+	f.FieldFilter = in.FieldFilter
 	return limitedTasks(c, v, in.Limit, v.Tasks(f))
 }
 

@@ -1,8 +1,6 @@
 package tasks
 
 import (
-	"time"
-
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/internal/command/input"
 	"github.com/stint/stint/workflow"
@@ -33,7 +31,7 @@ func taskEditCommands() []*command.Command {
 			Example: `stint task amend 1 --reason "missed a table" --description "users, sessions, audit_log"`,
 		}, func(c *command.Call, tx *workflow.Tx, in *taskAmendInput) (*record.Task, error) {
 			t, err := tx.AmendTask(in.ID,
-				in.edit(in.Title, record.GateEdit{Add: in.Gates, Replace: in.ReplaceGates}), in.Reason)
+				in.edit(in.Title, record.GateEdit{Add: in.GateFlag.Gates, Replace: in.ReplaceGates}), in.Reason)
 			tellStale(c, tx.Stale())
 			return t, err
 		}),
@@ -62,32 +60,17 @@ func taskEditCommands() []*command.Command {
 	}
 }
 
+// taskFields are the flags that are declared on [record.Task], and --gate.
 type taskFields struct {
-	Description     *string      `in:"description,file" help:"what to do"`
-	Acceptance      *string      `in:"acceptance,file" help:"how to tell that it is done"`
-	Role            *record.Role `in:"role" help:"who it is for; a new task's default is developer"`
-	Seq             *int         `in:"seq" help:"its place in the phase"`
-	Priority        *int         `in:"priority" help:"-1 low, 0 normal, 1 high, 2 urgent"`
-	Assignee        *string      `in:"assignee" help:"the agent that is offered it first"`
-	Scope           *[]string    `in:"scope" help:"the paths or globs that it touches"`
-	Locks           *[]string    `in:"locks" help:"what it needs to itself that is not a path"`
-	Labels          *[]string    `in:"labels" help:"its labels"`
-	AcceptanceCheck *string      `in:"acceptance-check,file" help:"a shell command that proves it done"`
-	Skills          *[]string    `in:"skills" help:"the skills to bind into its brief"`
-	Docs            *[]string    `in:"docs" help:"the documents to bind into its brief"`
-	Changelog       *string      `in:"changelog" help:"its line in the changelog, as SECTION: TEXT"`
-	MaxReviewRounds *int         `in:"max-review-rounds" help:"rejections before a person must decide"`
-	DeferUntil      *time.Time   `in:"defer-until" help:"hide it from ready until a date, a time, or a duration from now"`
+	record.TaskEdit
 	input.GateFlag
 }
 
 func (f *taskFields) edit(title *string, gates record.GateEdit) record.TaskEdit {
-	return record.TaskEdit{
-		Title: title, Description: f.Description, Acceptance: f.Acceptance, Role: f.Role, Seq: f.Seq, Priority: f.Priority,
-		Assignee: f.Assignee, Scope: f.Scope, Locks: f.Locks, Labels: f.Labels, AcceptanceCheck: f.AcceptanceCheck,
-		Skills: f.Skills, Docs: f.Docs, Changelog: f.Changelog, MaxReviewRounds: f.MaxReviewRounds,
-		DeferUntil: f.DeferUntil, Gates: gates,
-	}
+	edit := f.TaskEdit
+	edit.Title = title
+	edit.Gates = gates
+	return edit
 }
 
 type taskCreateInput struct {
@@ -103,7 +86,7 @@ type taskCreateInput struct {
 
 func createTask(c *command.Call, tx *workflow.Tx, in *taskCreateInput) (t *record.Task, err error) {
 	task := workflow.NewTask{
-		TaskEdit: in.edit(&in.Title, record.GateEdit{Add: in.Gates}), Phase: in.Phase, FoundIn: in.From,
+		TaskEdit: in.edit(&in.Title, record.GateEdit{Add: in.GateFlag.Gates}), Phase: in.Phase, FoundIn: in.From,
 		DependsOn: in.Deps, PhaseDeps: in.PhaseDeps, FollowPhase: in.PhaseDepsAuto,
 	}
 	task.Inbox = in.Plan == workflow.InboxSlug && in.Phase == 0
@@ -127,12 +110,7 @@ type taskUpdateInput struct {
 
 func updateTask(c *command.Call, in *taskUpdateInput) (record.TaskDetail, error) {
 	edit := func(tx *workflow.Tx) error {
-		if in.Phase != 0 {
-			if _, err := tx.MoveTask(in.ID, in.Phase); err != nil {
-				return err
-			}
-		}
-		_, err := tx.UpdateTask(in.ID, in.edit(in.Title, in.GateEdit(in.Gates)))
+		err := tx.MoveAndUpdateTask(in.ID, in.Phase, in.edit(in.Title, in.GateEdit(in.GateFlag.Gates)))
 		tellStale(c, tx.Stale())
 		return err
 	}
