@@ -58,6 +58,7 @@ lint:
 	$(GOLANGCI_LINT) run
 
 docs:
+	go generate ./workflow/record
 	go run ./internal/dev/reference >docs/commands.md
 
 bench: build

@@ -120,6 +120,23 @@ func allShown(approvals []*walkApproval) shownPatch {
 	return readShownPatch(text)
 }
 
+// movedLines returns the lines that an approved change took from one place and put in another.
+// Another change that removes such a line from its old place leaves it in the new one, as git would.
+func (x *landingWalk) movedLines() lineSet {
+	moved := lineSet{}
+	for _, t := range x.tasks {
+		for _, a := range t.approvals {
+			shown := a.fromBase()
+			for line := range shown.added {
+				if shown.removed[line] > 0 {
+					moved[line]++
+				}
+			}
+		}
+	}
+	return moved
+}
+
 func (x *landingWalk) checkLanding(phase, tip, commit string) {
 	due := x.dueOn(tip, phase)
 	shown := allShown(due)
@@ -132,7 +149,7 @@ func (x *landingWalk) checkLanding(phase, tip, commit string) {
 	}
 	x.checkHolds(after, due)
 	for _, a := range due {
-		for _, line := range a.fromBase().removed.without(shown.added) {
+		for _, line := range a.fromBase().removed.without(shown.added, x.movedLines()) {
 			if a.base[line] == 1 && before[line] == 1 && after[line] > 0 { // of several copies, a removal takes only one
 				x.t.Fatalf("the landing keeps a line whose removal was approved: %s", line)
 			}

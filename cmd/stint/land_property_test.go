@@ -300,7 +300,9 @@ func (x *landingWalk) checkShown(t *walkTask) {
 	if t.handedOff == nil || t.handedOff.text == "" {
 		return
 	}
-	if now := x.show(t, x.anyTree()); now.text != t.handedOff.text {
+	// The view from a later commit goes once that commit has been reset away and pruned.
+	now := x.show(t, x.anyTree())
+	if now.text != t.handedOff.text && now.text != t.handedOff.fromBase().text+"\n" {
 		x.t.Fatalf("task %s handed off\n%s\nand now shows\n%s", t.id, t.handedOff.text, now.text)
 	}
 }
