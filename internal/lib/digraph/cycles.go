@@ -1,3 +1,4 @@
+// Package digraph finds the cycles of a directed graph.
 package digraph
 
 import (
@@ -6,6 +7,7 @@ import (
 	"github.com/stint/stint/internal/lib/lists"
 )
 
+// Show writes a cycle for a message, as in "1 → 2 → 1".
 func Show[N any](cycle []N) string { return lists.Join(append(cycle, cycle[0]), " → ", 20) }
 
 // Cycles finds up to most cycles that can be reached from the starts. It keeps
@@ -18,8 +20,10 @@ func Cycles[N comparable](starts []N, edges func(N) []N, most int) (found [][]N)
 	for len(pending) > 0 && len(found) < most {
 		top := &pending[len(pending)-1]
 		if len(*top) == 0 {
-			if pending = pending[:len(pending)-1]; len(path) > 0 {
-				depth[path[len(path)-1]], path = finished, path[:len(path)-1]
+			pending = pending[:len(pending)-1]
+			if len(path) > 0 {
+				depth[path[len(path)-1]] = finished
+				path = path[:len(path)-1]
 			}
 			continue
 		}
@@ -29,7 +33,8 @@ func Cycles[N comparable](starts []N, edges func(N) []N, most int) (found [][]N)
 		case at > 0:
 			found = append(found, slices.Clone(path[at-1:]))
 		case at == 0:
-			path, pending = append(path, n), append(pending, edges(n))
+			path = append(path, n)
+			pending = append(pending, edges(n))
 			depth[n] = len(path)
 		}
 	}

@@ -1,3 +1,4 @@
+// Package lists has the operations on slices that package slices lacks.
 package lists
 
 import (
@@ -14,7 +15,8 @@ func Collect[T any](seq iter.Seq[T]) []T {
 	const short = 256
 	list, length := []T{}, 0
 	for item := range seq {
-		if length++; length <= short {
+		length++
+		if length <= short {
 			list = append(list, item)
 		}
 	}
@@ -59,6 +61,7 @@ func SortedSet[ID cmp.Ordered](ids []ID) []ID {
 	return slices.Compact(set)
 }
 
+// Without returns a copy of a list that lacks an item.
 func Without[T comparable](list []T, item T) []T {
 	return slices.DeleteFunc(slices.Clone(list), func(x T) bool { return x == item })
 }
@@ -67,18 +70,22 @@ func Without[T comparable](list []T, item T) []T {
 func Tokens(list []string) []string {
 	kept, seen := make([]string, 0, len(list)), map[string]bool{}
 	for _, item := range list {
-		if item = strings.TrimSpace(item); item != "" && !seen[item] {
-			kept, seen[item] = append(kept, item), true
+		item = strings.TrimSpace(item)
+		if item != "" && !seen[item] {
+			kept = append(kept, item)
+			seen[item] = true
 		}
 	}
 	return kept
 }
 
+// HasSorted reports whether a sorted list has an item.
 func HasSorted[T cmp.Ordered](sorted []T, item T) bool {
 	_, found := slices.BinarySearch(sorted, item)
 	return found
 }
 
+// Join writes the first few items, and counts the rest.
 func Join[T any](items []T, separator string, most int) string {
 	words := make([]string, min(len(items), most))
 	for i := range words {
