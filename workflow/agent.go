@@ -16,7 +16,8 @@ func (tx *Tx) RegisterAgent(id string, role record.AgentRole, label *string) (*r
 	}
 	a := *cmp.Or(old, &record.Agent{ID: id, CreatedAt: tx.Now()})
 	a.Role = role
-	if record.Assign(&a.Label, label); old != nil && a == *old {
+	record.Assign(&a.Label, label)
+	if old != nil && a == *old {
 		return old, nil
 	}
 	tx.raw.Emit(event.New(event.AgentRegistered, record.Owner{}, event.Name(id)))

@@ -18,33 +18,47 @@ type ArtifactEdit struct {
 func (e ArtifactEdit) apply(a *record.Artifact) error {
 	record.Assign(&a.Type, e.Type)
 	record.Assign(&a.Title, e.Title)
-	switch a.Type = record.Normalize(a.Type); {
+	a.Type = record.Normalize(a.Type)
+	switch {
 	case e.Path != nil && e.Body != nil:
 		return record.Invalid.Errorf("an artifact is a path or a body, not both")
 	case e.Path != nil && *e.Path == "":
 		return record.RequireText("path", "")
 	case e.Path != nil:
-		a.Path, a.Body = path.Clean(*e.Path), ""
+		a.Path = path.Clean(*e.Path)
+		a.Body = ""
 	case e.Body != nil:
-		a.Path, a.Body = "", *e.Body
+		a.Path = ""
+		a.Body = *e.Body
 	}
 	return nil
 }
 
 // AddArtifact gives a plan, a phase or a task a document. Its title defaults to its path, or else its type.
 func (tx *Tx) AddArtifact(owner record.Owner, edit ArtifactEdit) (a *record.Artifact, err error) {
-	if owner == (record.Owner{}) || owner != (record.Owner{Plan: owner.Plan}) && owner != (record.Owner{Phase: owner.Phase}) && owner != (record.Owner{Task: owner.Task}) {
+	atMostOne := owner == record.Owner{Plan: owner.Plan} ||
+		owner == record.Owner{Phase: owner.Phase} ||
+		owner == record.Owner{Task: owner.Task}
+	if !atMostOne || owner == (record.Owner{}) {
 		return nil, record.Invalid.Errorf("an artifact belongs to one plan, one phase or one task").WithHint("give one of --plan, --phase and --task")
 	}
 	a = &record.Artifact{UID: record.NewToken(), PlanID: owner.Plan, PhaseID: owner.Phase, TaskID: owner.Task, Version: 1, Author: tx.Actor(), CreatedAt: tx.Now()}
-	if err := cmp.Or(tx.CheckOwner(owner), edit.apply(a)); err != nil {
+	if err := tx.CheckOwner(owner); err != nil {
 		return nil, err
 	}
-	if a.ID, err = state.NextID[record.ArtifactID](tx.raw, "artifact"); err != nil {
+	if err := edit.apply(a); err != nil {
 		return nil, err
 	}
-	a.Title, a.UpdatedAt = cmp.Or(a.Title, a.Path, a.Type), tx.Now()
-	return a, cmp.Or(tx.raw.Put(a), tx.logArtifact(a, event.ArtifactAdded, "add"))
+	a.ID, err = state.NextID[record.ArtifactID](tx.raw, "artifact")
+	if err != nil {
+		return nil, err
+	}
+	a.Title = cmp.Or(a.Title, a.Path, a.Type)
+	a.UpdatedAt = tx.Now()
+	if err := tx.raw.Put(a); err != nil {
+		return a, err
+	}
+	return a, tx.logArtifact(a, event.ArtifactAdded, "add")
 }
 
 // UpdateArtifact changes an artifact. New content is a new version, and the history keeps the old.
@@ -57,10 +71,15 @@ func (tx *Tx) UpdateArtifact(id record.ArtifactID, edit ArtifactEdit) (*record.A
 	if err := edit.apply(a); err != nil || *a == before {
 		return a, err
 	}
-	if a.UpdatedAt = tx.Now(); a.Path != before.Path || a.Body != before.Body {
-		a.Version, a.Author = a.Version+1, tx.Actor()
+	a.UpdatedAt = tx.Now()
+	if a.Path != before.Path || a.Body != before.Body {
+		a.Version++
+		a.Author = tx.Actor()
 	}
-	return a, cmp.Or(tx.raw.Put(a), tx.logArtifact(a, event.ArtifactUpdated, "update"))
+	if err := tx.raw.Put(a); err != nil {
+		return a, err
+	}
+	return a, tx.logArtifact(a, event.ArtifactUpdated, "update")
 }
 
 // RemoveArtifact deletes the record, and never a file that it points at.

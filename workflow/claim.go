@@ -31,9 +31,14 @@ func (tx *Tx) Claim(id record.TaskID, agent string) (*record.Task, error) {
 	t.ClaimToken = claimPrefix(t) + record.NewToken()[:18]
 	t.LinkedIn = ""
 	tx.recordStart(t)
-	t.ClaimedAt, t.HeartbeatAt, t.Fenced = new(tx.Now()), new(tx.Now()), lists.Without(t.Fenced, t.ClaimedBy)
+	t.ClaimedAt = new(tx.Now())
+	t.HeartbeatAt = new(tx.Now())
+	t.Fenced = lists.Without(t.Fenced, t.ClaimedBy)
 	tx.raw.DescribeTask("claim", t)
-	if err := cmp.Or(record.RequireText("agent", t.ClaimedBy), tx.raw.SaveTask(t, event.Claimed, event.Name(t.ClaimedBy))); err != nil {
+	if err := record.RequireText("agent", t.ClaimedBy); err != nil {
+		return nil, err
+	}
+	if err := tx.raw.SaveTask(t, event.Claimed, event.Name(t.ClaimedBy)); err != nil {
 		return nil, err
 	}
 	return t, rollup.StartPhase(tx.raw, t.PhaseID)
@@ -176,7 +181,8 @@ func (tx *Tx) ClaimNext(f record.TaskFilter, agents ...string) ([]*record.Task, 
 		if err != nil {
 			return nil, err
 		}
-		tasks, claimed = append(tasks, t), append(claimed, id)
+		tasks = append(tasks, t)
+		claimed = append(claimed, id)
 	}
 	if len(tasks) > 1 {
 		tx.raw.Describe("claim tasks %s", record.List(claimed))

@@ -1,7 +1,6 @@
 package workflow
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/stint/stint/internal/lib/lists"
@@ -23,7 +22,10 @@ func (tx *Tx) AddDep(id, on record.TaskID) (*record.Task, error) {
 	}
 	t.PhaseDeps = lists.Without(t.PhaseDeps, on)
 	tx.raw.Describe("make task %d depend on %d", id, on)
-	return t, cmp.Or(tx.raw.AddEdge(t, on), tx.CheckAcyclic(state.Node{Task: id}))
+	if err := tx.raw.AddEdge(t, on); err != nil {
+		return t, err
+	}
+	return t, tx.CheckAcyclic(state.Node{Task: id})
 }
 
 // RemoveDep lets one task stop waiting for another.

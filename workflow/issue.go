@@ -14,8 +14,11 @@ func (tx *Tx) OpenIssue(add record.NewNote) (*record.Note, error) {
 	var f record.Faults
 	record.OneOf(&f, "kind", record.IssueKind(add.Kind))
 	record.OneOf(&f, "severity", add.Severity)
-	if _, err := tx.TaskRow(add.Task); err != nil || f != nil {
-		return nil, cmp.Or(f.Err(), err)
+	if err := f.Err(); err != nil {
+		return nil, err
+	}
+	if _, err := tx.TaskRow(add.Task); err != nil {
+		return nil, err
 	}
 	return tx.AddNote(add)
 }
@@ -32,11 +35,21 @@ func (tx *Tx) ResolveIssue(id record.NoteID, as record.Resolution, body string) 
 	}
 	var f record.Faults
 	as = cmp.Or(as, record.Fixed)
-	if record.OneOf(&f, "as", as); as != record.Fixed {
+	record.OneOf(&f, "as", as)
+	if as != record.Fixed {
 		f.Required("body", body)
 	}
-	n.ResolvedAt, n.ResolvedBy, n.ResolvedAs, n.Resolution = new(tx.Now()), tx.Actor(), as, body
-	if err := cmp.Or(f.Err(), tx.raw.Put(n), tx.logNote(n, "resolve issue", event.IssueResolved, "")); err != nil {
+	n.ResolvedAt = new(tx.Now())
+	n.ResolvedBy = tx.Actor()
+	n.ResolvedAs = as
+	n.Resolution = body
+	if err := f.Err(); err != nil {
+		return nil, err
+	}
+	if err := tx.raw.Put(n); err != nil {
+		return nil, err
+	}
+	if err := tx.logNote(n, "resolve issue", event.IssueResolved, ""); err != nil {
 		return nil, err
 	}
 	return n, rollup.AfterIssue(tx.raw, n)

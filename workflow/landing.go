@@ -124,6 +124,7 @@ func (tx *Tx) linkShare(t *record.Task, share Share, l Landing) error {
 		}
 	}
 	t.Links[at].Landed = share.Work
-	t.Links[at].Branch, t.Links[at].Token = l.Branch, token
+	t.Links[at].Branch = l.Branch
+	t.Links[at].Token = token
 	return nil
 }

@@ -93,8 +93,11 @@ func (tx *Tx) backToWork(t *record.Task, why event.NoteChange) error {
 		return err
 	}
 	t.DropClaim()
-	t.ReviewedBy, t.HandOff, t.HandedOffBy = "", "", ""
-	t.Evidence, t.Starts = nil, nil
+	t.ReviewedBy = ""
+	t.HandOff = ""
+	t.HandedOffBy = ""
+	t.Evidence = nil
+	t.Starts = nil
 	if err := tx.raw.SaveTask(t, event.StatusChanged, why); err != nil {
 		return err
 	}

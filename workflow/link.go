@@ -39,7 +39,8 @@ func (tx *Tx) AddLinks(id record.TaskID, links []record.Link) ([]record.TaskLink
 	if err != nil {
 		return nil, err
 	}
-	moved := slices.ContainsFunc(links, func(link record.Link) bool { return link.Kind == record.FileLink }) && tx.recordLinking(t)
+	hasFile := slices.ContainsFunc(links, func(link record.Link) bool { return link.Kind == record.FileLink })
+	moved := hasFile && tx.recordLinking(t)
 	if len(events) == 0 && moved {
 		return added, tx.raw.SaveTask(t, event.Updated, event.Edited("linked_in"))
 	}

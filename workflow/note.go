@@ -1,8 +1,6 @@
 package workflow
 
 import (
-	"cmp"
-
 	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/internal/rollup"
 	"github.com/stint/stint/workflow/record"
@@ -57,8 +55,12 @@ func (tx *Tx) UpdateNote(id record.NoteID, body string) (*record.Note, error) {
 	case n.Run != nil:
 		return nil, record.Invalid.Errorf("note %d is the record of a run, and stays as it is", id).WithHint("stint note add --task %d --body TEXT", n.TaskID)
 	}
-	n.Body, n.UpdatedAt = body, new(tx.Now())
-	return n, cmp.Or(tx.raw.Put(n), tx.logNote(n, "update note", event.NoteUpdated, ""))
+	n.Body = body
+	n.UpdatedAt = new(tx.Now())
+	if err := tx.raw.Put(n); err != nil {
+		return n, err
+	}
+	return n, tx.logNote(n, "update note", event.NoteUpdated, "")
 }
 
 // DeleteNote removes a note. The history keeps it.

@@ -1,7 +1,6 @@
 package workflow
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/stint/stint/internal/lib/lists"
@@ -25,7 +24,8 @@ func (tx *Tx) CreatePhase(plan record.PlanID, edit record.PhaseEdit) (*record.Ph
 	if err != nil {
 		return nil, err
 	}
-	if p.ID, err = state.NextID[record.PhaseID](tx.raw, "phase"); err != nil {
+	p.ID, err = state.NextID[record.PhaseID](tx.raw, "phase")
+	if err != nil {
 		return nil, err
 	}
 	tx.raw.Describe("create phase %d: %s", p.ID, p.Title)
@@ -70,7 +70,10 @@ func (tx *Tx) savePhaseEdit(before, p *record.Phase, reason string) error {
 	termsChanged := !slices.Equal(before.Acceptance, p.Acceptance) || !slices.Equal(before.Gates, p.Gates)
 	if termsChanged && p.Status == record.PhaseDone { // it was never reviewed on these terms
 		p.ReviewedBy = ""
-		return cmp.Or(rollup.ResumePlan(tx.raw, p.PlanID), tx.raw.MovePhase(p, record.PhaseInReview))
+		if err := rollup.ResumePlan(tx.raw, p.PlanID); err != nil {
+			return err
+		}
+		return tx.raw.MovePhase(p, record.PhaseInReview)
 	}
 	return nil
 }
@@ -124,7 +127,13 @@ func (tx *Tx) removePhases(rows []record.PhaseRow) error {
 	}
 	for _, row := range rows {
 		p, err := tx.Phase(row.ID)
-		if err := cmp.Or(err, tx.removeArtifacts(record.Owner{Phase: row.ID}), tx.dropFollowers(row.ID)); err != nil {
+		if err != nil {
+			return err
+		}
+		if err := tx.removeArtifacts(record.Owner{Phase: row.ID}); err != nil {
+			return err
+		}
+		if err := tx.dropFollowers(row.ID); err != nil {
 			return err
 		}
 		tx.raw.Remove(p)

@@ -1,8 +1,6 @@
 package workflow
 
 import (
-	"cmp"
-
 	"github.com/stint/stint/workflow/internal/rollup"
 	"github.com/stint/stint/workflow/judge"
 	"github.com/stint/stint/workflow/record"
@@ -57,7 +55,10 @@ func (tx *Tx) ApprovePhase(id record.PhaseID, body string) (*record.Phase, error
 // RejectPhase sends a phase back for more work.
 func (tx *Tx) RejectPhase(id record.PhaseID, body string) (*record.Phase, error) {
 	p, err := tx.Phase(id)
-	if err := cmp.Or(err, record.RequireText("body", body)); err != nil {
+	if err != nil {
+		return nil, err
+	}
+	if err := record.RequireText("body", body); err != nil {
 		return nil, err
 	}
 	if p.Status != record.PhaseInReview {

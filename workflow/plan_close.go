@@ -1,7 +1,6 @@
 package workflow
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/stint/stint/internal/lib/lists"
@@ -25,10 +24,14 @@ func (tx *Tx) ClosePlan(audited *judge.Closing, audit judge.Audit) (*record.Plan
 	if !record.SameJSON(c.Done, audited.Done) || !slices.Equal(c.Gates, audited.Gates) || !slices.Equal(c.Manual, audited.Manual) || p.Evidence != audited.Plan.Evidence {
 		return nil, record.Conflict.Errorf("plan %s changed while its gates ran", p.Slug).WithHint("run it again")
 	}
-	if err := cmp.Or(record.RequireOptionalText("no-coverage", audit.NoCoverage), record.RequireOptionalText("evidence", audit.Statement)); err != nil {
+	if err := record.RequireOptionalText("no-coverage", audit.NoCoverage); err != nil {
 		return nil, err
 	}
-	if p.Closure, err = tx.closure(c, audit); err != nil {
+	if err := record.RequireOptionalText("evidence", audit.Statement); err != nil {
+		return nil, err
+	}
+	p.Closure, err = tx.closure(c, audit)
+	if err != nil {
 		return nil, err
 	}
 	p.Outcome = record.Completed

@@ -1,7 +1,6 @@
 package workflow
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/stint/stint/internal/lib/lists"
@@ -28,8 +27,12 @@ func (tx *Tx) UpdatePlan(id record.PlanID, edit record.PlanEdit) (*record.Plan, 
 		return nil, err
 	}
 	before := *p
-	if edit.Apply(p); !record.SameJSON(&before, p) {
-		if err := cmp.Or(judge.CheckPolicyChange(&before, p), tx.CheckSlugFree(p)); err != nil {
+	edit.Apply(p)
+	if !record.SameJSON(&before, p) {
+		if err := judge.CheckPolicyChange(&before, p); err != nil {
+			return nil, err
+		}
+		if err := tx.CheckSlugFree(p); err != nil {
 			return nil, err
 		}
 		if err := tx.raw.SavePlan(p, event.PlanUpdated, event.Edited(record.ChangedFields(&before, p)...)); err != nil {
@@ -77,7 +80,10 @@ func errNeedsReview(p *record.Plan) error {
 // ArchivePlan ends a plan that was not completed, and records why.
 func (tx *Tx) ArchivePlan(id record.PlanID, reason string) (*record.Plan, error) {
 	p, err := tx.Plan(id)
-	if err := cmp.Or(err, record.RequireText("reason", reason)); err != nil {
+	if err != nil {
+		return nil, err
+	}
+	if err := record.RequireText("reason", reason); err != nil {
 		return nil, err
 	}
 	if p.Status.Ended() {
@@ -92,7 +98,8 @@ func (tx *Tx) archivePlan(p *record.Plan, reason string) error {
 		return record.Invalid.Errorf("plan %s is strict, so it ends by being closed, or by being archived with a reason (plan archive --reason)", p.Slug).
 			WithHint("stint plan close %s", p.Slug)
 	}
-	p.Outcome, p.OutcomeReason = record.OnlyArchived, reason
+	p.Outcome = record.OnlyArchived
+	p.OutcomeReason = reason
 	return tx.raw.MovePlan(p, record.PlanArchived)
 }
 
@@ -111,6 +118,9 @@ func (tx *Tx) DeletePlan(id record.PlanID, force bool) (*record.Plan, error) {
 		return nil, err
 	}
 	notes, err := lists.MapErr(slices.AppendSeq(tx.NoteIDs(0), tx.RunIDs(id)), tx.Note)
+	if err != nil {
+		return nil, err
+	}
 	for _, n := range notes {
 		if n.PlanID == id {
 			tx.raw.Remove(n)
@@ -119,5 +129,5 @@ func (tx *Tx) DeletePlan(id record.PlanID, force bool) (*record.Plan, error) {
 	tx.raw.Remove(p)
 	tx.raw.Emit(event.New(event.PlanDeleted, record.Owner{Plan: id}, event.Name(p.Slug)))
 	tx.raw.Describe("delete plan %s: %s", p.Slug, p.Title)
-	return p, cmp.Or(err, tx.removeArtifacts(record.Owner{Plan: id}))
+	return p, tx.removeArtifacts(record.Owner{Plan: id})
 }

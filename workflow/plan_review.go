@@ -1,7 +1,6 @@
 package workflow
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/stint/stint/workflow/event"
@@ -76,7 +75,10 @@ func (tx *Tx) judgePlan(id record.PlanID, review record.Review, kind event.Kind,
 	if at < 0 {
 		return nil, record.Invalid.Errorf("plan %s has no perspective %q; it has %s", p.Slug, review.Perspective, record.List(p.ReviewPerspectives))
 	}
-	review.Perspective, review.Round, review.By, review.At = p.ReviewPerspectives[at], p.ReviewRound, tx.Actor(), tx.Now()
+	review.Perspective = p.ReviewPerspectives[at]
+	review.Round = p.ReviewRound
+	review.By = tx.Actor()
+	review.At = tx.Now()
 	p.Reviews = append(p.Reviews, review)
 	tx.raw.Describe("%s plan %s as %s", verb, p.Slug, review.Perspective)
 	if err := tx.raw.SavePlan(p, kind, event.Name(review.Perspective)); err != nil {
@@ -88,7 +90,10 @@ func (tx *Tx) judgePlan(id record.PlanID, review record.Review, kind event.Kind,
 // AmendPlan returns a rejected plan to draft, for a fresh review.
 func (tx *Tx) AmendPlan(id record.PlanID, reason string) (*record.Plan, error) {
 	p, err := tx.Plan(id)
-	if err := cmp.Or(err, record.RequireText("reason", reason)); err != nil {
+	if err != nil {
+		return nil, err
+	}
+	if err := record.RequireText("reason", reason); err != nil {
 		return nil, err
 	}
 	if p.Status != record.PlanRejected {

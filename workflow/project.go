@@ -9,7 +9,8 @@ import (
 // Init creates the store. If there is one, it changes nothing and reports false.
 func (t *Tracker) Init(actor, name, description string) (project *record.Project, created bool, err error) {
 	err = t.raw.UpdateWith(actor, record.CloneSettings{}, func(tx *state.Writer) (err error) {
-		if created = tx.Commit() == ""; !created {
+		created = tx.Commit() == ""
+		if !created {
 			project, err = tx.Project()
 			return err
 		}
@@ -43,7 +44,8 @@ func (tx *Tx) configure(setting string, change func(*record.Project)) error {
 		return err
 	}
 	before := *p
-	if change(p); record.SameJSON(&before, p) {
+	change(p)
+	if record.SameJSON(&before, p) {
 		return nil
 	}
 	tx.raw.Emit(event.New(event.ConfigChanged, record.Owner{}, event.Name(setting)))

@@ -43,14 +43,16 @@ func (tx *Tx) CreateTask(n NewTask) (*record.Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	t.FoundIn, t.DependsOn = n.FoundIn, lists.SortedSet(n.DependsOn)
+	t.FoundIn = n.FoundIn
+	t.DependsOn = lists.SortedSet(n.DependsOn)
 	if _, err := lists.MapErr(t.DependsOn, tx.TaskRow); err != nil {
 		return nil, err
 	}
 	if n.PhaseDeps || n.FollowPhase {
 		dependOnPreviousPhase(tx.View, t, phase, n.FollowPhase)
 	}
-	if t.ID, err = state.NextID[record.TaskID](tx.raw, "task"); err != nil {
+	t.ID, err = state.NextID[record.TaskID](tx.raw, "task")
+	if err != nil {
 		return nil, err
 	}
 	if err := tx.raw.SaveTask(t, event.Created, nil); err != nil {
@@ -64,7 +66,8 @@ func (tx *Tx) homeFor(n NewTask) (record.PhaseRow, error) {
 	var origin record.TaskRow
 	if n.FoundIn != 0 {
 		var err error
-		if origin, err = tx.TaskRow(n.FoundIn); err != nil {
+		origin, err = tx.TaskRow(n.FoundIn)
+		if err != nil {
 			return record.PhaseRow{}, err
 		}
 	}
@@ -74,7 +77,8 @@ func (tx *Tx) homeFor(n NewTask) (record.PhaseRow, error) {
 	plan, title := n.Plan, "Tasks"
 	if plan == 0 {
 		var err error
-		if plan, err = tx.inbox(); err != nil {
+		plan, err = tx.inbox()
+		if err != nil {
 			return record.PhaseRow{}, err
 		}
 		title = "Inbox"
@@ -127,9 +131,14 @@ func dependOnPreviousPhase(v *View, t *record.Task, phase record.PhaseRow, follo
 
 func (tx *Tx) dropFollowers(phase record.PhaseID) error {
 	tasks, err := tx.FollowersOf(phase)
+	if err != nil {
+		return err
+	}
 	for _, t := range tasks {
 		t.Follows = 0
-		err = cmp.Or(err, tx.raw.SaveTask(t, event.Updated, event.Edited("follows_phase")))
+		if err := tx.raw.SaveTask(t, event.Updated, event.Edited("follows_phase")); err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }

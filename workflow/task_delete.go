@@ -1,7 +1,6 @@
 package workflow
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/stint/stint/internal/lib/lists"
@@ -41,11 +40,13 @@ func (tx *Tx) removeTasks(ids []record.TaskID) error {
 	}
 	for _, id := range ids {
 		waiting, err := lists.MapErr(tx.Dependents(id), tx.Task)
-		for _, t := range waiting {
-			err = cmp.Or(err, tx.raw.RemoveEdge(t, id))
-		}
 		if err != nil {
 			return err
+		}
+		for _, t := range waiting {
+			if err := tx.raw.RemoveEdge(t, id); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

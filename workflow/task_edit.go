@@ -1,8 +1,6 @@
 package workflow
 
 import (
-	"cmp"
-
 	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/internal/rollup"
 	"github.com/stint/stint/workflow/judge"
@@ -37,8 +35,11 @@ func (tx *Tx) MoveAndUpdateTask(id record.TaskID, phase record.PhaseID, edit rec
 // AmendTask is a planner's correction of a task, with its reason in the audit log.
 func (tx *Tx) AmendTask(id record.TaskID, edit record.TaskEdit, reason string) (*record.Task, error) {
 	edit.Gates.Reason = reason
+	if err := record.RequireText("reason", reason); err != nil {
+		return nil, err
+	}
 	t, before, err := tx.editTask(id, edit)
-	if err := cmp.Or(record.RequireText("reason", reason), err); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	tx.raw.DescribeTask("amend", t)
@@ -65,11 +66,15 @@ func (tx *Tx) afterEdit(before, t *record.Task, reason string) error {
 }
 
 func (tx *Tx) editTask(id record.TaskID, edit record.TaskEdit) (t, before *record.Task, err error) {
-	if t, err = tx.Task(id); err != nil {
+	t, err = tx.Task(id)
+	if err != nil {
 		return nil, nil, err
 	}
 	before = new(*t)
-	if err := cmp.Or(tx.raw.ApplyTaskEdit(t, edit), record.RequireOptionalText("reason", edit.Gates.Reason)); err != nil {
+	if err := tx.raw.ApplyTaskEdit(t, edit); err != nil {
+		return nil, nil, err
+	}
+	if err := record.RequireOptionalText("reason", edit.Gates.Reason); err != nil {
 		return nil, nil, err
 	}
 	return t, before, judge.CheckTermsKept(tx.View, before, t, edit.Gates.Reason)

@@ -12,9 +12,11 @@ func (tx *Tx) CheckFinish(id record.TaskID) error {
 	if err != nil {
 		return err
 	}
-	switch plan, err := tx.Plan(t.PlanID); {
-	case err != nil:
+	plan, err := tx.Plan(t.PlanID)
+	if err != nil {
 		return err
+	}
+	switch {
 	case plan.Review != record.ReviewNone:
 		return record.Invalid.Errorf("the tasks of plan %s need a review", plan.Slug).WithHint("%s", record.VerbFor(t, record.Done))
 	case t.Status.Finished() || t.Status == record.Blocked:

@@ -29,8 +29,11 @@ func (tx *Tx) HandOff(id record.TaskID, work *record.Work) (*record.Task, error)
 }
 
 func (tx *Tx) checkHandOff(t *record.Task) error {
-	if err := tx.checkFence(t, tx.Actor()); err != nil || t.Status == record.InProgress {
+	if err := tx.checkFence(t, tx.Actor()); err != nil {
 		return err
+	}
+	if t.Status == record.InProgress {
+		return nil
 	}
 	if t.Status == record.InReview {
 		return record.Invalid.Errorf("task %d is already in review, and waits for a reviewer's verdict", t.ID).

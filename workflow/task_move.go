@@ -1,8 +1,6 @@
 package workflow
 
 import (
-	"cmp"
-
 	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/internal/rollup"
@@ -20,11 +18,16 @@ func (tx *Tx) MoveTask(id record.TaskID, to record.PhaseID) (*record.Task, error
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(judge.CheckPlanChange(tx.View, t, phase.PlanID), checkPhaseChange(tx.View, t, to)); err != nil {
+	if err := judge.CheckPlanChange(tx.View, t, phase.PlanID); err != nil {
+		return nil, err
+	}
+	if err := checkPhaseChange(tx.View, t, to); err != nil {
 		return nil, err
 	}
 	from := t.PhaseID
-	t.PlanID, t.PhaseID, t.Seq = phase.PlanID, to, tx.NextSeq(to)
+	t.PlanID = phase.PlanID
+	t.PhaseID = to
+	t.Seq = tx.NextSeq(to)
 	if t.Follows == to {
 		t.Follows = 0
 	}
@@ -40,7 +43,10 @@ func (tx *Tx) MoveTask(id record.TaskID, to record.PhaseID) (*record.Task, error
 			return nil, err
 		}
 	}
-	return t, cmp.Or(rollup.Phase(tx.raw, from, 0), rollup.Phase(tx.raw, to, 0))
+	if err := rollup.Phase(tx.raw, from, 0); err != nil {
+		return t, err
+	}
+	return t, rollup.Phase(tx.raw, to, 0)
 }
 
 // checkPhaseChange keeps work that has begun under the review of its phase.

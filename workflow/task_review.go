@@ -126,7 +126,8 @@ func (tx *Tx) RejectTask(id record.TaskID, body string) (*record.Task, error) {
 	t.ReviewRound++
 	t.HeartbeatAt = new(tx.Now())
 	tx.raw.DescribeTask("reject", t)
-	if t.Capped, err = pastCap(tx.View, t); err != nil {
+	t.Capped, err = pastCap(tx.View, t)
+	if err != nil {
 		return nil, err
 	}
 	if t.Capped {
@@ -137,7 +138,9 @@ func (tx *Tx) RejectTask(id record.TaskID, body string) (*record.Task, error) {
 
 // recordVerdict keeps what the reviewer said as a note, where the holder will look.
 func (tx *Tx) recordVerdict(t *record.Task, review record.Review, body string) error {
-	review.Round, review.By, review.At = t.ReviewRound+1, tx.Actor(), tx.Now()
+	review.Round = t.ReviewRound + 1
+	review.By = tx.Actor()
+	review.At = tx.Now()
 	if t.Work != nil {
 		review.Commit = t.Work.Commit
 	}

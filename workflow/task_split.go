@@ -1,7 +1,6 @@
 package workflow
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/stint/stint/internal/lib/lists"
@@ -116,16 +115,20 @@ func (s *taskSplit) makeRoomAfter(p *record.Phase) error {
 func (s *taskSplit) addParts() (err error) {
 	for i, title := range s.titles {
 		part := s.task.Part(title)
-		if part.CreatedAt = s.Now(); s.phase != nil {
-			part.PhaseID, part.Seq = s.phase.ID, i+1
+		part.CreatedAt = s.Now()
+		if s.phase != nil {
+			part.PhaseID = s.phase.ID
+			part.Seq = i + 1
 		}
-		if part.ID, err = state.NextID[record.TaskID](s.Tx.raw, "task"); err != nil {
+		part.ID, err = state.NextID[record.TaskID](s.Tx.raw, "task")
+		if err != nil {
 			return err
 		}
 		if err := s.raw.SaveTask(part, event.Created, event.Split{From: s.task.ID}); err != nil {
 			return err
 		}
-		s.parts, s.ids = append(s.parts, part), append(s.ids, part.ID)
+		s.parts = append(s.parts, part)
+		s.ids = append(s.ids, part.ID)
 	}
 	return nil
 }
@@ -150,16 +153,28 @@ func (s *taskSplit) handOver() error {
 			others = append(others, link)
 		}
 	}
-	s.task.Links, heir.Changelog, s.task.Changelog = others, s.task.Changelog, ""
+	s.task.Links = others
+	heir.Changelog = s.task.Changelog
+	s.task.Changelog = ""
 	if len(files) > 0 { // whoever wrote those cannot approve them, and their base stays
-		heir.Fenced, heir.Starts = lists.Without(lists.SortedSet(append(s.task.Authors(), s.task.Fenced...)), ""), slices.Clone(s.task.Starts)
+		heir.Fenced = lists.Without(lists.SortedSet(append(s.task.Authors(), s.task.Fenced...)), "")
+		heir.Starts = slices.Clone(s.task.Starts)
 	}
 	_, err = s.AddLinks(heir.ID, files)
-	return cmp.Or(err, s.raw.Put(s.task), s.raw.Put(heir))
+	if err != nil {
+		return err
+	}
+	if err := s.raw.Put(s.task); err != nil {
+		return err
+	}
+	return s.raw.Put(heir)
 }
 
 func (s *taskSplit) rewire() error {
 	waiting, err := lists.MapErr(s.Dependents(s.task.ID), s.Task)
+	if err != nil {
+		return err
+	}
 	for _, t := range waiting {
 		if t.Status == record.Done {
 			continue
@@ -168,14 +183,20 @@ func (s *taskSplit) rewire() error {
 			t.PhaseDeps = lists.SortedSet(slices.Concat(t.PhaseDeps, s.ids))
 		}
 		for _, id := range s.ids {
-			err = cmp.Or(err, s.raw.AddEdge(t, id))
+			if err := s.raw.AddEdge(t, id); err != nil {
+				return err
+			}
 		}
-		err = cmp.Or(err, s.raw.RemoveEdge(t, s.task.ID))
+		if err := s.raw.RemoveEdge(t, s.task.ID); err != nil {
+			return err
+		}
 	}
 	for _, part := range s.parts {
-		err = cmp.Or(err, rollup.SettleIn(s.Tx.raw, part))
+		if err := rollup.SettleIn(s.Tx.raw, part); err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
 // retire abandons the task. If its work has left its phase, the phase need not wait any longer.

@@ -49,9 +49,10 @@ func (tx *Tx) Advance(id record.TaskID, to Transition, work *record.Work) (*reco
 	if err != nil {
 		return nil, err
 	}
-	switch err := tx.CheckTransition(t, to, work); {
-	case err != nil:
+	if err := tx.CheckTransition(t, to, work); err != nil {
 		return nil, err
+	}
+	switch {
 	case record.TaskStatus(to) == record.InReview:
 		return tx.HandOff(t.ID, work)
 	case t.Status != record.InProgress:

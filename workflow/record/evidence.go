@@ -55,14 +55,16 @@ func (r *Run) Outcome() string {
 // Tail returns the run with at most n bytes of its output.
 func (r Run) Tail(n int) *Run {
 	if len(r.Output) > n {
-		r.Output, r.Truncated = strings.ToValidUTF8(r.Output[len(r.Output)-n:], ""), true
+		r.Output = strings.ToValidUTF8(r.Output[len(r.Output)-n:], "")
+		r.Truncated = true
 	}
 	return &r
 }
 
 // ForStore returns the run without what the store keeps elsewhere, or not at all.
 func (r Run) ForStore() *Run {
-	r.Output, r.Log = "", ""
+	r.Output = ""
+	r.Log = ""
 	return &r
 }
 

@@ -15,7 +15,8 @@ func RewriteIDs(r Record, to func(kind string, id int64) int64) {
 	if !isTask {
 		return
 	}
-	t.DependsOn, t.PhaseDeps = lists.SortedSet(t.DependsOn), lists.SortedSet(t.PhaseDeps)
+	t.DependsOn = lists.SortedSet(t.DependsOn)
+	t.PhaseDeps = lists.SortedSet(t.PhaseDeps)
 	for i, link := range t.Links {
 		if id, err := strconv.ParseInt(link.Value, 10, 64); link.Kind == IssueLink && err == nil {
 			if moved := to("note", id); moved != 0 {

@@ -44,7 +44,8 @@ func (t *Task) CheckLinkable(link Link) error {
 		return nil
 	}
 	var f Faults
-	if f.inside("value", link.Value); f != nil {
+	f.inside("value", link.Value)
+	if f != nil {
 		return f.Err()
 	}
 	file := path.Clean(link.Value)

@@ -25,5 +25,7 @@ func (e PlanEdit) Apply(p *Plan) {
 	Assign(&p.Evidence, e.Evidence)
 	Assign(&p.Stamp, e.Stamp)
 	AssignTokens(&p.Reads, e.Reads)
-	p.Slug, p.Review, p.Evidence = FoldSlug(p.Slug), Normalize(p.Review), Normalize(p.Evidence)
+	p.Slug = FoldSlug(p.Slug)
+	p.Review = Normalize(p.Review)
+	p.Evidence = Normalize(p.Evidence)
 }

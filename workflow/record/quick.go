@@ -20,7 +20,8 @@ type QuickSettings struct {
 
 // OrDefaults fills in what is not set.
 func (s QuickSettings) OrDefaults() QuickSettings {
-	s.MaxFiles, s.MaxLines = cmp.Or(s.MaxFiles, 5), cmp.Or(s.MaxLines, 200)
+	s.MaxFiles = cmp.Or(s.MaxFiles, 5)
+	s.MaxLines = cmp.Or(s.MaxLines, 200)
 	if len(s.Dependencies) == 0 {
 		s.Dependencies = []string{
 			"**/*.{lock,lockb,lockfile}", "**/*[.-]lock.{json,yaml,hcl}", "**/go.{mod,sum,work,work.sum}",
@@ -50,7 +51,8 @@ func (f *Faults) quick(s QuickSettings) {
 	f.between("quick-max-files", s.MaxFiles, 0, maxSeq)
 	f.between("quick-max-lines", s.MaxLines, 0, maxSeq)
 	for _, glob := range slices.Concat(s.Dependencies, s.Contracts, s.Security) {
-		if f.inside("quick paths", glob); !doublestar.ValidatePattern(glob) {
+		f.inside("quick paths", glob)
+		if !doublestar.ValidatePattern(glob) {
 			f.Add("quick paths", "%.80q is not a valid glob", glob)
 		}
 	}

@@ -71,7 +71,8 @@ func NewToken() string { return strings.ToLower(rand.Text()) }
 // Decode reads a stored record, and reports whether it has fields that
 // this version does not know.
 func Decode(path string, data []byte, into Record) (hasUnknown bool, err error) {
-	if hasUnknown = jsonx.Exact(data, into) != nil; hasUnknown {
+	hasUnknown = jsonx.Exact(data, into) != nil
+	if hasUnknown {
 		if err := json.Unmarshal(data, into); err != nil {
 			return false, fmt.Errorf("the stored record %s is malformed: %w", path, err)
 		}

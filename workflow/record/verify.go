@@ -23,7 +23,8 @@ func (c Check) Stored() bool { return c.Command != "" && c.Source != FromFlag &&
 func Checks(gates []Gate) []Check {
 	checks := make([]Check, len(gates))
 	for i, g := range gates {
-		if checks[i] = (Check{Number: i + 1, Gate: g, Source: FromGate, Dir: g.Cwd}); g.Kind != ManualGate {
+		checks[i] = Check{Number: i + 1, Gate: g, Source: FromGate, Dir: g.Cwd}
+		if g.Kind != ManualGate {
 			checks[i].Command = g.Spec
 		}
 	}

@@ -1,7 +1,6 @@
 package rollup
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/stint/stint/internal/lib/lists"
@@ -44,7 +43,8 @@ func Resume(tx *state.Writer, t *record.Task, reopened bool) error {
 		return nil
 	}
 	stale := len(p.Evidence) > 0
-	p.Evidence, p.ReviewedBy = nil, ""
+	p.Evidence = nil
+	p.ReviewedBy = ""
 	if p.Status != record.PhaseInProgress {
 		return tx.MovePhase(p, record.PhaseInProgress)
 	}
@@ -68,12 +68,17 @@ func SettleIn(tx *state.Writer, t *record.Task) error {
 // LeadFollowers makes the unfinished tasks that follow t's phase depend on t.
 func LeadFollowers(tx *state.Writer, t *record.Task) error {
 	tasks, err := tx.FollowersOf(t.PhaseID)
+	if err != nil {
+		return err
+	}
 	for _, follower := range tasks {
 		if follower.Status.Finished() || follower.ID == t.ID || slices.Contains(follower.DependsOn, t.ID) {
 			continue
 		}
 		follower.PhaseDeps = lists.SortedSet(append(follower.PhaseDeps, t.ID))
-		err = cmp.Or(err, tx.AddEdge(follower, t.ID))
+		if err := tx.AddEdge(follower, t.ID); err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }

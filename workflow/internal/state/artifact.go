@@ -32,7 +32,8 @@ func (v *View) Artifacts(owner record.Owner) ([]*record.Artifact, error) {
 // ArtifactsUnder lists what belongs to an owner or to anything in it, oldest
 // first. The zero owner is the project.
 func (v *View) ArtifactsUnder(owner record.Owner) ([]record.ArtifactRow, error) {
-	rows := slices.DeleteFunc(lists.Collect(values(v.catalog, index.Key(OwnedArtifact), unpackArtifact)), func(row record.ArtifactRow) bool {
+	rows := lists.Collect(values(v.catalog, index.Key(OwnedArtifact), unpackArtifact))
+	rows = slices.DeleteFunc(rows, func(row record.ArtifactRow) bool {
 		task, _ := v.LookupTask(row.TaskID)
 		phase, _ := v.LookupPhase(cmp.Or(row.PhaseID, task.PhaseID))
 		return owner.Task != 0 && owner.Task != task.ID || owner.Phase != 0 && owner.Phase != phase.ID ||

@@ -46,12 +46,15 @@ func (c Catalog) CatchUp(v *View, from gitstore.ID) error {
 		return err
 	}
 	// All that is old goes first, because a slug or a link's id may have passed from one record to another.
-	err = eachVersion(store, changes, func(change gitstore.Change) gitstore.ID { return change.Old }, func(r record.Record) { c.Drop(r) })
+	err = eachVersion(store, changes, oldBlob, c.Drop)
 	if err != nil {
 		return err
 	}
-	return eachVersion(store, changes, func(change gitstore.Change) gitstore.ID { return change.New }, func(r record.Record) { c.Add(r) })
+	return eachVersion(store, changes, newBlob, c.Add)
 }
+
+func oldBlob(change gitstore.Change) gitstore.ID { return change.Old }
+func newBlob(change gitstore.Change) gitstore.ID { return change.New }
 
 // eachVersion visits the records on one side of some changes, in order.
 func eachVersion(store *gitstore.Store, changes []gitstore.Change, side func(gitstore.Change) gitstore.ID, visit func(record.Record)) error {

@@ -16,7 +16,8 @@ func (tx *Writer) editGates(gates []record.Gate, edit record.GateEdit) ([]record
 		next = nil
 	}
 	for _, g := range edit.Add {
-		if g.Kind = record.Normalize(g.Kind); !slices.Contains(next, g) {
+		g.Kind = record.Normalize(g.Kind)
+		if !slices.Contains(next, g) {
 			next = append(next, g)
 		}
 		tx.Author(g)
@@ -47,7 +48,8 @@ func (tx *Writer) Attach(t *record.Task, link record.Link) (kept record.Link, ch
 }
 
 func (tx *Writer) AppendLink(t *record.Task, link record.Link) (_ record.Link, err error) {
-	link.UID, link.CreatedAt = record.NewToken(), tx.now
+	link.UID = record.NewToken()
+	link.CreatedAt = tx.now
 	link.ID, err = NextID[record.LinkID](tx, "link")
 	t.Links = append(t.Links, link)
 	return link, err
@@ -84,14 +86,16 @@ func (tx *Writer) DraftPlan(edit record.PlanEdit, by string) *record.Plan {
 		UID: record.NewToken(), Status: record.PlanDraft, ReviewPerspectives: []string{}, Review: record.ReviewRequired, Evidence: record.EvidenceStandard,
 		CreatedBy: cmp.Or(by, tx.By), CreatedAt: tx.now,
 	}
-	if edit.Apply(p); p.Slug == "" {
+	edit.Apply(p)
+	if p.Slug == "" {
 		p.Slug = tx.FreeSlug(p.Title)
 	}
 	return p
 }
 
 func (tx *Writer) AddPlan(p *record.Plan) (err error) {
-	if p.ID, err = NextID[record.PlanID](tx, "plan"); err != nil {
+	p.ID, err = NextID[record.PlanID](tx, "plan")
+	if err != nil {
 		return err
 	}
 	if err := tx.CheckSlugFree(p); err != nil {

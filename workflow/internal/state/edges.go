@@ -15,7 +15,8 @@ func (tx *Writer) AddEdge(t *record.Task, on record.TaskID) error {
 }
 
 func (tx *Writer) RemoveEdge(t *record.Task, on record.TaskID) error {
-	t.DependsOn, t.PhaseDeps = lists.Without(t.DependsOn, on), lists.Without(t.PhaseDeps, on)
+	t.DependsOn = lists.Without(t.DependsOn, on)
+	t.PhaseDeps = lists.Without(t.PhaseDeps, on)
 	return tx.SaveTask(t, event.DepRemoved, event.Dependency{On: on})
 }
 

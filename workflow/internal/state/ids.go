@@ -50,17 +50,22 @@ func (t *Store) KeepIdentity(identity CloneIdentity) error {
 func (tx *Writer) OwnClone() (c *record.Clone, err error) {
 	first := tx.Identity.Token == ""
 	if first {
-		if tx.Identity, err = tx.tracker.ReadIdentity(); err != nil {
+		tx.Identity, err = tx.tracker.ReadIdentity()
+		if err != nil {
 			return nil, err
 		}
 	}
-	if c, err = Load[*record.Clone](tx.View, record.ClonePath(tx.Identity.Token)); c == nil && err == nil {
+	c, err = Load[*record.Clone](tx.View, record.ClonePath(tx.Identity.Token))
+	if err != nil {
+		return nil, err
+	}
+	if c == nil {
 		c = &record.Clone{Token: tx.Identity.Token, IDs: map[string][]record.IDRange{}}
 	}
-	if first && tx.sawRemote && err == nil {
+	if first && tx.sawRemote {
 		tx.skipReserved(c)
 	}
-	return c, err
+	return c, nil
 }
 
 // FoundClone gives the first block of every kind to the clone that creates the store.

@@ -49,7 +49,8 @@ func EachChange(store *gitstore.Store, changes []gitstore.Change, visit func(pat
 	type versions struct{ old, next record.Record }
 	for batch := range slices.Chunk(changes, 4096) { // to bound the memory
 		decoded, err := parallel.Map(batch, func(change gitstore.Change) (r versions, err error) {
-			if r.old, err = ReadRecord(store, change.Path, change.Old); err == nil {
+			r.old, err = ReadRecord(store, change.Path, change.Old)
+			if err == nil {
 				r.next, err = ReadRecord(store, change.Path, change.New)
 			}
 			return r, err
@@ -92,7 +93,8 @@ func (a *audit) change(path string, old, next record.Record) {
 		was, _ := old.(*record.Phase)
 		a.phase(path, was, r)
 	case *record.Plan:
-		if a.plansChanged = true; r.Status == record.PlanApproved && r.GateStatus() != record.PlanApproved {
+		a.plansChanged = true
+		if r.Status == record.PlanApproved && r.GateStatus() != record.PlanApproved {
 			a.faults.Add(path, "it is approved without the approval of each perspective")
 		}
 	}

@@ -104,7 +104,8 @@ func (tx *Writer) AddNote(add record.NewNote) (n *record.Note, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if n.ID, err = NextID[record.NoteID](tx, "note"); err != nil {
+	n.ID, err = NextID[record.NoteID](tx, "note")
+	if err != nil {
 		return nil, err
 	}
 	return n, tx.Put(n)

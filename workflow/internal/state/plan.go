@@ -85,7 +85,9 @@ func (tx *Writer) MovePlan(p *record.Plan, to record.PlanStatus) error {
 		return err
 	}
 	if to != record.PlanArchived {
-		p.Outcome, p.OutcomeReason, p.Closure = "", "", nil
+		p.Outcome = ""
+		p.OutcomeReason = ""
+		p.Closure = nil
 	}
 	return tx.SavePlan(p, event.PlanStatusChanged, event.Moved(from, to))
 }

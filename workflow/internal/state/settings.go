@@ -25,7 +25,8 @@ func (t *Store) CloneSettings() (s record.CloneSettings, err error) {
 	dir := t.store.Repo().LocalDir()
 	data, err := dir.Read(settingsFile)
 	if data != nil && err == nil {
-		if err = json.Unmarshal(data, &s); err != nil {
+		err = json.Unmarshal(data, &s)
+		if err != nil {
 			err = fmt.Errorf("%s is damaged; correct or remove it: %w", dir.Join(settingsFile), err)
 		}
 	}
@@ -64,10 +65,15 @@ func saveSettings(s record.CloneSettings, dir disk.Dir) error {
 		if dir.Shared == 0 && gitstore.WithoutPassword(s.Remote) != s.Remote {
 			_ = f.Chmod(0o600) // not every file system has modes
 		}
-		_, err := f.Write(data)
-		return cmp.Or(err, f.Sync())
+		if _, err := f.Write(data); err != nil {
+			return err
+		}
+		return f.Sync()
 	})
-	return cmp.Or(err, disk.SyncDir(dir.Path))
+	if err != nil {
+		return err
+	}
+	return disk.SyncDir(dir.Path)
 }
 
 func (t *Store) checkSettings(before, s record.CloneSettings) error {
@@ -84,8 +90,11 @@ func (t *Store) checkSettings(before, s record.CloneSettings) error {
 // SaveLocal replaces a local file that is not worth the wait for the disk.
 func (t *Store) SaveLocal(name string, value any) error {
 	data, err := jsonx.Indented(value)
-	return cmp.Or(err, t.store.Repo().LocalDir().Publish(name, func(f *os.File) error {
+	if err != nil {
+		return err
+	}
+	return t.store.Repo().LocalDir().Publish(name, func(f *os.File) error {
 		_, err := f.Write(data)
 		return err
-	}))
+	})
 }

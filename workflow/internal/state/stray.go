@@ -39,7 +39,8 @@ func (t *Store) CheckRef(files *gitstore.Tx, expected gitstore.ID) error {
 		return nil
 	}
 	v, err := t.withView(files.Base(), func(v *View) error { return v.CheckAdvance(acknowledged) })
-	if Close(v); err == nil {
+	Close(v)
+	if err == nil {
 		return nil
 	}
 	refusal := record.CodeOf(record.Invalid.Wrap(err)).Errorf("another program moved %s to a state that stint will not build on: %w", gitstore.Ref, err)
@@ -61,7 +62,8 @@ func (t *Store) Mending(actor string, write func() error) error {
 		if !ok {
 			return err
 		}
-		if err = t.mergeStray(t, actor, stray.commit); record.CodeOf(err) == record.Invalid || record.CodeOf(err) == record.Conflict {
+		err = t.mergeStray(t, actor, stray.commit)
+		if record.CodeOf(err) == record.Invalid || record.CodeOf(err) == record.Conflict {
 			_, err = t.store.Update(func(*gitstore.Tx) error { return nil })
 		}
 		if err != nil {

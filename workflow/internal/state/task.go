@@ -26,7 +26,8 @@ func (v *View) Dependents(id record.TaskID) []record.TaskID {
 
 // SaveTask stores a change and logs it. Any change by the holder is a sign of life.
 func (tx *Writer) SaveTask(t *record.Task, kind event.Kind, payload event.Payload) error {
-	if t.UpdatedAt = tx.now; t.Held() && t.ClaimedBy == tx.By {
+	t.UpdatedAt = tx.now
+	if t.Held() && t.ClaimedBy == tx.By {
 		t.HeartbeatAt = new(tx.now)
 	}
 	tx.Emit(event.New(kind, record.Owner{Task: t.ID}, payload))

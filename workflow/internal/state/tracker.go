@@ -144,7 +144,7 @@ func (t *Store) Apply(files *gitstore.Tx, actor string, settings record.CloneSet
 		if err != nil {
 			return err
 		}
-		tx.sawRemote = settings.Shared || settings.Pulled
+		tx.sawRemote = settings.MetRemote()
 		if err := fn(tx); err != nil {
 			return err
 		}
@@ -168,7 +168,8 @@ func (t *Store) Preview(actor string, fn func(*Writer) error) error {
 func (t *Store) withView(snapshot *gitstore.Snapshot, fn func(*View) error) (v *View, err error) {
 	run := func(saved *index.Index) {
 		v = NewView(t, snapshot)
-		if err = v.OpenCatalog(saved); err == nil {
+		err = v.OpenCatalog(saved)
+		if err == nil {
 			err = fn(v)
 		}
 	}

@@ -72,7 +72,10 @@ func (tx *Writer) Remove(r record.Record) {
 	tx.catalog.Drop(r)
 }
 
-func (tx *Writer) set(path string, r record.Record) { tx.records[path], tx.Changed[path] = r, true }
+func (tx *Writer) set(path string, r record.Record) {
+	tx.records[path] = r
+	tx.Changed[path] = true
+}
 
 // Describe sets the subject of the commit. The last call wins, so a rule that
 // is made of others describes itself after them.
@@ -114,7 +117,8 @@ func (tx *Writer) writeRecords(files *gitstore.Tx) error {
 	clear(tx.records)
 	contents, err := parallel.Map(edits, func(e *edit) ([]byte, error) {
 		r := e.record
-		if e.record = nil; r == nil {
+		e.record = nil
+		if r == nil {
 			return nil, nil
 		}
 		return record.EncodeKeepingUnknown(r, tx.stored[e.path])
@@ -133,7 +137,8 @@ func (tx *Writer) writeRecords(files *gitstore.Tx) error {
 }
 
 func (tx *Writer) Emit(e event.Line) {
-	e.Actor, e.At = tx.By, tx.now
+	e.Actor = tx.By
+	e.At = tx.now
 	if n := len(tx.Events); n > 0 && tx.Events[n-1].Nth(tx.Events[n-1].More+1) == e {
 		tx.Events[n-1].More++
 		return
