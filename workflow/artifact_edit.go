@@ -40,9 +40,18 @@ func (tx *Tx) AddArtifact(owner record.Owner, edit ArtifactEdit) (a *record.Arti
 		owner == record.Owner{Phase: owner.Phase} ||
 		owner == record.Owner{Task: owner.Task}
 	if !atMostOne || owner == (record.Owner{}) {
-		return nil, record.Invalid.Errorf("an artifact belongs to one plan, one phase or one task").WithHint("give one of --plan, --phase and --task")
+		return nil, record.Invalid.Errorf("an artifact belongs to one plan, one phase or one task").
+			WithHint("give one of --plan, --phase and --task")
 	}
-	a = &record.Artifact{UID: record.NewToken(), PlanID: owner.Plan, PhaseID: owner.Phase, TaskID: owner.Task, Version: 1, Author: tx.Actor(), CreatedAt: tx.Now()}
+	a = &record.Artifact{
+		UID:       record.NewToken(),
+		PlanID:    owner.Plan,
+		PhaseID:   owner.Phase,
+		TaskID:    owner.Task,
+		Version:   1,
+		Author:    tx.Actor(),
+		CreatedAt: tx.Now(),
+	}
 	if err := tx.CheckOwner(owner); err != nil {
 		return nil, err
 	}

@@ -47,9 +47,11 @@ func (tx *Tx) Claim(id record.TaskID, agent string) (*record.Task, error) {
 func checkClaimable(v *View, t *record.Task) error {
 	switch {
 	case t.Held():
-		return record.Conflict.Errorf("task %d is already claimed by %s", t.ID, t.ClaimedBy).WithHint("stint task next").WithData(t.Row())
+		return record.Conflict.Errorf("task %d is already claimed by %s", t.ID, t.ClaimedBy).
+			WithHint("stint task next").WithData(t.Row())
 	case t.Status != record.Todo:
-		return record.Conflict.Errorf("task %d is %s, not todo", t.ID, t.Status).WithHint("%s", record.VerbFor(t, record.Todo)).WithData(t.Row())
+		return record.Conflict.Errorf("task %d is %s, not todo", t.ID, t.Status).
+			WithHint("%s", record.VerbFor(t, record.Todo)).WithData(t.Row())
 	}
 	return judge.CheckStartable(v, t)
 }
@@ -71,13 +73,16 @@ func (tx *Tx) lostClaim(t *record.Task) bool {
 func (tx *Tx) checkFence(t *record.Task, agent string) error {
 	switch {
 	case t.Held() && t.ClaimedBy == agent && tx.lostClaim(t):
-		return record.Conflict.Errorf("this claim of task %d has ended, and another process holds it as %s", t.ID, agent).WithHint("stint task next").WithData(t.Row())
+		return record.Conflict.Errorf("this claim of task %d has ended, and another process holds it as %s", t.ID, agent).
+			WithHint("stint task next").WithData(t.Row())
 	case !slices.Contains(t.Fenced, agent):
 		return nil
 	case t.Held():
-		return record.Conflict.Errorf("%s no longer holds task %d; %s does", agent, t.ID, t.ClaimedBy).WithHint("stint task next").WithData(t.Row())
+		return record.Conflict.Errorf("%s no longer holds task %d; %s does", agent, t.ID, t.ClaimedBy).
+			WithHint("stint task next").WithData(t.Row())
 	}
-	return record.Conflict.Errorf("%s no longer holds task %d", agent, t.ID).WithHint("stint task claim %d", t.ID).WithData(t.Row())
+	return record.Conflict.Errorf("%s no longer holds task %d", agent, t.ID).
+		WithHint("stint task claim %d", t.ID).WithData(t.Row())
 }
 
 func (tx *Tx) checkHolder(t *record.Task, agent string) error {
@@ -85,14 +90,16 @@ func (tx *Tx) checkHolder(t *record.Task, agent string) error {
 		return err
 	}
 	if t.Held() && t.ClaimedBy != agent {
-		return record.Conflict.Errorf("task %d is held by %s, not by %s; --agent names the holder, and release --admin frees anyone's claim", t.ID, t.ClaimedBy, agent).
+		return record.Conflict.Errorf(
+			"task %d is held by %s, not by %s; --agent names the holder, and release --admin frees anyone's claim", t.ID, t.ClaimedBy, agent).
 			WithData(t.Row()).WithHint("stint task show %d --bare", t.ID)
 	}
 	return nil
 }
 
 func errNotHeld(t *record.Task) error {
-	return record.Invalid.Errorf("task %d is %s, and nobody holds it", t.ID, t.Status).WithHint("%s", record.VerbFor(t, record.InProgress))
+	return record.Invalid.Errorf("task %d is %s, and nobody holds it", t.ID, t.Status).
+		WithHint("%s", record.VerbFor(t, record.InProgress))
 }
 
 // Release gives a task back. Only its holder may, unless admin is set. A blocked
@@ -108,7 +115,8 @@ func (tx *Tx) Release(id record.TaskID, agent string, admin bool) (*record.Task,
 	case !t.Held():
 		return nil, errNotHeld(t)
 	case t.Status == record.InReview:
-		return nil, record.Invalid.Errorf("task %d is in review, and keeps its holder until a verdict", id).WithHint("%s", record.VerbFor(t, record.InProgress))
+		return nil, record.Invalid.Errorf("task %d is in review, and keeps its holder until a verdict", id).
+			WithHint("%s", record.VerbFor(t, record.InProgress))
 	case t.Capped: // with no holder, its author could approve it
 		return nil, record.ErrCapped(t)
 	}
@@ -138,7 +146,8 @@ func (tx *Tx) Heartbeat(id record.TaskID, agent string) (*record.Task, error) {
 // Reclaim frees every stale claim. A task in review is never reclaimed.
 func (tx *Tx) Reclaim(ttl time.Duration) ([]*record.Task, error) {
 	if ttl <= 0 {
-		return nil, record.Invalid.Errorf("ttl must be above zero, or every claim would be stale").WithHint("stint task release ID --admin")
+		return nil, record.Invalid.Errorf("ttl must be above zero, or every claim would be stale").
+			WithHint("stint task release ID --admin")
 	}
 	var freed []record.TaskID
 	tasks, err := lists.MapErr(schedule.StaleClaims(tx.View, ttl), func(row record.TaskRow) (*record.Task, error) {
@@ -157,7 +166,8 @@ func (tx *Tx) Reclaim(ttl time.Duration) ([]*record.Task, error) {
 // KeepAlive is a heartbeat for a claim during a long run. It does nothing once that claim has ended.
 func (tx *Tx) KeepAlive(claimed *record.Task) error {
 	t, err := tx.Task(claimed.ID)
-	if err != nil || t.Status != record.InProgress || t.ClaimToken != claimed.ClaimToken || tx.checkFence(t, tx.Actor()) != nil {
+	if err != nil || t.Status != record.InProgress || t.ClaimToken != claimed.ClaimToken ||
+		tx.checkFence(t, tx.Actor()) != nil {
 		return err
 	}
 	_, err = tx.Heartbeat(t.ID, t.ClaimedBy)

@@ -35,7 +35,8 @@ func (tx *Tx) RemoveDep(id, on record.TaskID) (*record.Task, error) {
 		return nil, err
 	}
 	if !slices.Contains(t.DependsOn, on) {
-		return nil, record.NotFound.Errorf("task %d does not depend on task %d", id, on).WithHint("stint task show %d --bare", id)
+		return nil, record.NotFound.Errorf("task %d does not depend on task %d", id, on).
+			WithHint("stint task show %d --bare", id)
 	}
 	tx.raw.Describe("free task %d from %d", id, on)
 	return t, tx.raw.RemoveEdge(t, on)

@@ -13,7 +13,9 @@
 //
 //   - Records and their edits: project, plan*, phase*, task*, note, issue, link, artifact*, agent.
 //   - The life of a task: lifecycle, claim, schedule*, orchestrate, deps, cycles, scope, rollup.
-//   - Proof of done: judge*, gate*, evidence, verify*, work*, share_work, landing, closure, proof*, changelog*, quick, trust*.
+//   - Proof of done: judge*, gate*, evidence, verify*, work*, share_work, landing, closure, proof*,
+//
+// changelog*, quick, trust*.
 //   - Sharing: ids, id_*, sync*, live, exchange, publish, integrate, merge*, conflict, history_reset.
 //   - The history: event*, revision, diff, undo*, chronicle, timeline, burnup, activity.
 //   - Answers for people and agents: overview, context, orientation, attention, board, graph*, why, search*.

@@ -31,7 +31,8 @@ func (tx *Tx) ResolveIssue(id record.NoteID, as record.Resolution, body string) 
 		return nil, err
 	}
 	if n.ResolvedAt != nil {
-		return nil, record.Invalid.Errorf("issue %d was already resolved by %s", id, n.ResolvedBy).WithHint("stint issue list --open")
+		return nil, record.Invalid.Errorf("issue %d was already resolved by %s", id, n.ResolvedBy).
+			WithHint("stint issue list --open")
 	}
 	var f record.Faults
 	as = cmp.Or(as, record.Fixed)
@@ -61,13 +62,18 @@ func (tx *Tx) LinkIssue(id record.NoteID, to record.TaskID) (record.TaskLink, er
 	if err != nil {
 		return record.TaskLink{}, err
 	}
-	return tx.AddLink(to, record.Link{Kind: record.IssueLink, Value: fmt.Sprint(id), Label: fmt.Sprintf("issue on task %d", n.TaskID)})
+	return tx.AddLink(to, record.Link{
+		Kind:  record.IssueLink,
+		Value: fmt.Sprint(id),
+		Label: fmt.Sprintf("issue on task %d", n.TaskID),
+	})
 }
 
 func issue(v *View, id record.NoteID) (*record.Note, error) {
 	n, err := v.Note(id)
 	if err == nil && n.Severity == "" {
-		return nil, record.Invalid.Errorf("note %d has no severity, so it is not an issue", id).WithHint("stint issue list --open")
+		return nil, record.Invalid.Errorf("note %d has no severity, so it is not an issue", id).
+			WithHint("stint issue list --open")
 	}
 	return n, err
 }
@@ -80,7 +86,8 @@ func checkDeletable(v *View, n *record.Note) error {
 	}
 	plan, err := v.Plan(row.PlanID)
 	if err == nil && plan.Strict() {
-		err = record.Invalid.Errorf("issue %d is open, and plan %s is strict, so it must be resolved first", n.ID, plan.Slug).
+		err = record.Invalid.Errorf("issue %d is open, and plan %s is strict, so it must be resolved first", n.ID,
+			plan.Slug).
 			WithHint("stint issue resolve %d --as rejected --body TEXT", n.ID)
 	}
 	return err

@@ -70,7 +70,9 @@ func (tx *Tx) finishCommitter(t *record.Task) error {
 // takes reports whether the landing has a change that a link says landed in another commit.
 func (l Landing) takes(t *record.Task, link record.Link) bool {
 	return link.Landed != nil && link.Value != l.Commit &&
-		slices.ContainsFunc(l.Shares, func(s Share) bool { return s.TaskUID == t.UID && record.SameJSON(s.Work, link.Landed) })
+		slices.ContainsFunc(l.Shares, func(s Share) bool {
+			return s.TaskUID == t.UID && record.SameJSON(s.Work, link.Landed)
+		})
 }
 
 // replaces lists the earlier landings of the same changes, as before an amend or a reset.
@@ -88,7 +90,8 @@ func (l Landing) replaces(tasks []*record.Task) (commits []string) {
 func (tx *Tx) linkLanding(t *record.Task, l Landing, replaced []string) error {
 	before := *t
 	t.Links = slices.DeleteFunc(slices.Clone(t.Links), func(link record.Link) bool {
-		return l.takes(t, link) || link.Kind == record.CommitLink && link.Landed == nil && slices.Contains(replaced, link.Value)
+		return l.takes(t, link) || link.Kind == record.CommitLink && link.Landed == nil &&
+			slices.Contains(replaced, link.Value)
 	})
 	for _, share := range l.Shares {
 		if share.TaskUID != t.UID {
@@ -115,7 +118,8 @@ func (tx *Tx) linkShare(t *record.Task, share Share, l Landing) error {
 		t.Work = nil
 	}
 	at := slices.IndexFunc(t.Links, func(link record.Link) bool {
-		return link.Kind == record.CommitLink && link.Value == commit && (link.Landed == nil || record.SameJSON(link.Landed, share.Work))
+		return link.Kind == record.CommitLink && link.Value == commit &&
+			(link.Landed == nil || record.SameJSON(link.Landed, share.Work))
 	})
 	if at < 0 {
 		at = len(t.Links)

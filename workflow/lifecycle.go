@@ -74,12 +74,18 @@ func (tx *Tx) Reopen(id record.TaskID, body string, severity record.Severity) (*
 		return nil, err
 	}
 	if !t.Status.Finished() {
-		return nil, record.Invalid.Errorf("task %d is %s; only a done or abandoned task is reopened", id, t.Status).WithHint("%s", record.VerbFor(t, record.Todo))
+		return nil, record.Invalid.Errorf("task %d is %s; only a done or abandoned task is reopened", id, t.Status).
+			WithHint("%s", record.VerbFor(t, record.Todo))
 	}
 	if err := checkCapLifted(tx.View, t); err != nil {
 		return nil, err
 	}
-	issue, err := tx.raw.AddNote(record.NewNote{Task: id, Kind: record.TestNote, Severity: cmp.Or(severity, record.Major), Body: body})
+	issue, err := tx.raw.AddNote(record.NewNote{
+		Task:     id,
+		Kind:     record.TestNote,
+		Severity: cmp.Or(severity, record.Major),
+		Body:     body,
+	})
 	if err != nil {
 		return nil, err
 	}

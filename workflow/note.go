@@ -53,7 +53,8 @@ func (tx *Tx) UpdateNote(id record.NoteID, body string) (*record.Note, error) {
 	case err != nil || n.Body == body:
 		return n, err
 	case n.Run != nil:
-		return nil, record.Invalid.Errorf("note %d is the record of a run, and stays as it is", id).WithHint("stint note add --task %d --body TEXT", n.TaskID)
+		return nil, record.Invalid.Errorf("note %d is the record of a run, and stays as it is", id).
+			WithHint("stint note add --task %d --body TEXT", n.TaskID)
 	}
 	n.Body = body
 	n.UpdatedAt = new(tx.Now())

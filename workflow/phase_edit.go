@@ -57,7 +57,8 @@ func (tx *Tx) UpdatePhase(id record.PhaseID, edit record.PhaseEdit, status *reco
 
 func (tx *Tx) savePhaseEdit(before, p *record.Phase, reason string) error {
 	if before.NeedsReview() && !p.NeedsReview() && p.Status != record.PhaseTodo {
-		return record.Invalid.Errorf("work on phase %d has begun, so its review cannot be dropped", p.ID).WithHint("%s", judge.PhaseStep(tx.View, before))
+		return record.Invalid.Errorf("work on phase %d has begun, so its review cannot be dropped", p.ID).
+			WithHint("%s", judge.PhaseStep(tx.View, before))
 	}
 	if err := tx.raw.SavePhase(p, event.PhaseUpdated, event.Edit{Fields: record.ChangedFields(before, p), Reason: reason}); err != nil {
 		return err
@@ -83,7 +84,8 @@ func (tx *Tx) setPhaseStatus(p *record.Phase, to record.PhaseStatus) error {
 	case p.NeedsReview() && to == record.PhaseInReview:
 		return tx.submitPhase(p)
 	case p.NeedsReview() && (to == record.PhaseDone || p.Status == record.PhaseInReview):
-		return record.Invalid.Errorf("phase %d has acceptance criteria or gates, so a review decides its status", p.ID).WithHint("%s", judge.PhaseStep(tx.View, p))
+		return record.Invalid.Errorf("phase %d has acceptance criteria or gates, so a review decides its status", p.ID).
+			WithHint("%s", judge.PhaseStep(tx.View, p))
 	case to == record.PhaseTodo && p.NeedsReview():
 		return record.Invalid.Errorf("work on phase %d has begun, and its review stands", p.ID)
 	case to == record.PhaseDone:

@@ -19,7 +19,8 @@ func (tx *Tx) SubmitPhase(id record.PhaseID) (*record.Phase, error) {
 func (tx *Tx) submitPhase(p *record.Phase) error {
 	switch {
 	case !p.NeedsReview():
-		return record.Invalid.Errorf("phase %d has no acceptance criteria or gates to review", p.ID).WithHint("stint phase update %d --acceptance TEXT", p.ID)
+		return record.Invalid.Errorf("phase %d has no acceptance criteria or gates to review", p.ID).
+			WithHint("stint phase update %d --acceptance TEXT", p.ID)
 	case p.Status == record.PhaseInReview || p.Status == record.PhaseDone:
 		return record.Invalid.Errorf("phase %d is already in %s", p.ID, p.Status).WithHint("%s", judge.PhaseStep(tx.View, p))
 	case p.Capped():
@@ -44,7 +45,13 @@ func (tx *Tx) ApprovePhase(id record.PhaseID, body string) (*record.Phase, error
 		return nil, err
 	}
 	p.ReviewedBy = tx.Actor()
-	p.Reviews = append(p.Reviews, record.Review{Round: p.ReviewRound + 1, Verdict: record.Approved, By: tx.Actor(), Body: body, At: tx.Now()})
+	p.Reviews = append(p.Reviews, record.Review{
+		Round:   p.ReviewRound + 1,
+		Verdict: record.Approved,
+		By:      tx.Actor(),
+		Body:    body,
+		At:      tx.Now(),
+	})
 	tx.raw.Describe("approve phase %d: %s", p.ID, p.Title)
 	if err := tx.raw.MovePhase(p, record.PhaseDone); err != nil {
 		return nil, err
@@ -65,7 +72,13 @@ func (tx *Tx) RejectPhase(id record.PhaseID, body string) (*record.Phase, error)
 		return nil, errPhaseNotInReview(tx.View, p)
 	}
 	p.ReviewRound++
-	p.Reviews = append(p.Reviews, record.Review{Round: p.ReviewRound, Verdict: record.Rejected, By: tx.Actor(), Body: body, At: tx.Now()})
+	p.Reviews = append(p.Reviews, record.Review{
+		Round:   p.ReviewRound,
+		Verdict: record.Rejected,
+		By:      tx.Actor(),
+		Body:    body,
+		At:      tx.Now(),
+	})
 	p.Evidence = nil
 	tx.raw.Describe("reject phase %d: %s", p.ID, p.Title)
 	return p, tx.raw.MovePhase(p, record.PhaseInProgress)

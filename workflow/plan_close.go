@@ -21,7 +21,8 @@ func (tx *Tx) ClosePlan(audited *judge.Closing, audit judge.Audit) (*record.Plan
 		return nil, record.Invalid.Errorf("plan %s cannot close: %s", p.Slug, lists.Join(obstacles, "; ", 20)).
 			WithHint("%s", obstacles[0].Fix).WithData(judge.ObstacleReport{Obstacles: obstacles})
 	}
-	if !record.SameJSON(c.Done, audited.Done) || !slices.Equal(c.Gates, audited.Gates) || !slices.Equal(c.Manual, audited.Manual) || p.Evidence != audited.Plan.Evidence {
+	if !record.SameJSON(c.Done, audited.Done) || !slices.Equal(c.Gates, audited.Gates) ||
+		!slices.Equal(c.Manual, audited.Manual) || p.Evidence != audited.Plan.Evidence {
 		return nil, record.Conflict.Errorf("plan %s changed while its gates ran", p.Slug).WithHint("run it again")
 	}
 	if err := record.RequireOptionalText("no-coverage", audit.NoCoverage); err != nil {
@@ -43,7 +44,13 @@ func (tx *Tx) ClosePlan(audited *judge.Closing, audit judge.Audit) (*record.Plan
 }
 
 func (tx *Tx) closure(c *judge.Closing, audit judge.Audit) (*record.Closure, error) {
-	closure := &record.Closure{Commit: audit.Commit, Coverage: audit.Coverage, NoCoverage: audit.NoCoverage, By: tx.Actor(), At: tx.Now()}
+	closure := &record.Closure{
+		Commit:     audit.Commit,
+		Coverage:   audit.Coverage,
+		NoCoverage: audit.NoCoverage,
+		By:         tx.Actor(),
+		At:         tx.Now(),
+	}
 	for _, r := range audit.Results {
 		e, err := tx.recordRun(record.NewNote{Plan: c.Plan.ID}, r)
 		if err != nil {
@@ -52,7 +59,13 @@ func (tx *Tx) closure(c *judge.Closing, audit judge.Audit) (*record.Closure, err
 		closure.Evidence = append(closure.Evidence, e)
 	}
 	for _, g := range c.Manual {
-		closure.Evidence = append(closure.Evidence, record.Evidence{Gate: g, Passed: true, Statement: audit.Statement, By: tx.Actor(), At: tx.Now()})
+		closure.Evidence = append(closure.Evidence, record.Evidence{
+			Gate:      g,
+			Passed:    true,
+			Statement: audit.Statement,
+			By:        tx.Actor(),
+			At:        tx.Now(),
+		})
 	}
 	return closure, nil
 }

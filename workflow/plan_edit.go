@@ -57,7 +57,8 @@ func (tx *Tx) setPlanStatus(p *record.Plan, status *record.PlanStatus) error {
 	case f != nil:
 		return f.Err()
 	case p.Status.Ended():
-		return record.Invalid.Errorf("plan %s is %s, which is final", p.Slug, p.Status).WithHint("stint plan create --title TITLE")
+		return record.Invalid.Errorf("plan %s is %s, which is final", p.Slug, p.Status).
+			WithHint("stint plan create --title TITLE")
 	case to == record.PlanArchived:
 		return tx.archivePlan(p, "")
 	case to == record.PlanAbandoned:
@@ -69,11 +70,14 @@ func (tx *Tx) setPlanStatus(p *record.Plan, status *record.PlanStatus) error {
 	case to == record.PlanRejected:
 		return record.Invalid.Errorf("only a reviewer's verdict rejects a plan").WithHint("stint plan reject --help")
 	}
-	return record.Invalid.Errorf("plan %s is %s; a plan returns to draft only by amending it after a rejection", p.Slug, p.Status).WithHint("%s", p.Row().Step())
+	return record.Invalid.Errorf("plan %s is %s; a plan returns to draft only by amending it after a rejection",
+		p.Slug, p.Status).
+		WithHint("%s", p.Row().Step())
 }
 
 func errNeedsReview(p *record.Plan) error {
-	return record.Invalid.Errorf("plan %s is approved only when each of its perspectives (%s) has approved it", p.Slug, record.List(p.ReviewPerspectives)).
+	return record.Invalid.Errorf("plan %s is approved only when each of its perspectives (%s) has approved it", p.Slug,
+		record.List(p.ReviewPerspectives)).
 		WithHint("%s", p.Row().Step())
 }
 
@@ -95,7 +99,8 @@ func (tx *Tx) ArchivePlan(id record.PlanID, reason string) (*record.Plan, error)
 
 func (tx *Tx) archivePlan(p *record.Plan, reason string) error {
 	if p.Strict() && reason == "" {
-		return record.Invalid.Errorf("plan %s is strict, so it ends by being closed, or by being archived with a reason (plan archive --reason)", p.Slug).
+		return record.Invalid.Errorf(
+			"plan %s is strict, so it ends by being closed, or by being archived with a reason (plan archive --reason)", p.Slug).
 			WithHint("stint plan close %s", p.Slug)
 	}
 	p.Outcome = record.OnlyArchived
@@ -111,7 +116,8 @@ func (tx *Tx) DeletePlan(id record.PlanID, force bool) (*record.Plan, error) {
 	}
 	phases := lists.Collect(tx.Phases(id))
 	if len(phases) > 0 && !force {
-		return nil, record.Invalid.Errorf("plan %s holds %d phases and %d tasks", p.Slug, len(phases), tx.PlanCounts(id, "").Total()).
+		return nil, record.Invalid.Errorf("plan %s holds %d phases and %d tasks", p.Slug, len(phases),
+			tx.PlanCounts(id, "").Total()).
 			WithHint("stint plan delete %s --force", p.Slug)
 	}
 	if err := tx.removePhases(phases); err != nil {

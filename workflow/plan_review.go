@@ -31,7 +31,8 @@ func (tx *Tx) SubmitPlan(id record.PlanID) (*record.Plan, error) {
 
 func (tx *Tx) submitPlan(p *record.Plan) error {
 	if p.Status != record.PlanDraft && p.Status != record.PlanRejected {
-		return record.Invalid.Errorf("plan %s is %s; only a draft or a rejected plan can be submitted", p.Slug, p.Status).WithHint("%s", p.Row().Step())
+		return record.Invalid.Errorf("plan %s is %s; only a draft or a rejected plan can be submitted", p.Slug, p.Status).
+			WithHint("%s", p.Row().Step())
 	}
 	if err := p.MoveTo(record.PlanInReview); err != nil {
 		return err
@@ -45,7 +46,11 @@ func (tx *Tx) submitPlan(p *record.Plan) error {
 
 // ApprovePlan signs off one perspective.
 func (tx *Tx) ApprovePlan(id record.PlanID, perspective, body string) (*record.Plan, error) {
-	return tx.judgePlan(id, record.Review{Perspective: perspective, Verdict: record.Approved, Body: body}, event.PlanApproval, "approve")
+	return tx.judgePlan(id, record.Review{
+		Perspective: perspective,
+		Verdict:     record.Approved,
+		Body:        body,
+	}, event.PlanApproval, "approve")
 }
 
 // RejectPlan rejects the whole plan from one perspective.
@@ -53,7 +58,11 @@ func (tx *Tx) RejectPlan(id record.PlanID, perspective, reason string) (*record.
 	if err := record.RequireText("reason", reason); err != nil {
 		return nil, err
 	}
-	return tx.judgePlan(id, record.Review{Perspective: perspective, Verdict: record.Rejected, Body: reason}, event.PlanRejection, "reject")
+	return tx.judgePlan(id, record.Review{
+		Perspective: perspective,
+		Verdict:     record.Rejected,
+		Body:        reason,
+	}, event.PlanRejection, "reject")
 }
 
 func (tx *Tx) judgePlan(id record.PlanID, review record.Review, kind event.Kind, verb string) (*record.Plan, error) {
@@ -68,12 +77,15 @@ func (tx *Tx) judgePlan(id record.PlanID, review record.Review, kind event.Kind,
 		}
 		return nil, refusal
 	}
-	at := slices.IndexFunc(p.ReviewPerspectives, func(known string) bool { return record.Normalize(known) == record.Normalize(review.Perspective) })
+	at := slices.IndexFunc(p.ReviewPerspectives, func(known string) bool {
+		return record.Normalize(known) == record.Normalize(review.Perspective)
+	})
 	if exact := slices.Index(p.ReviewPerspectives, review.Perspective); exact >= 0 {
 		at = exact
 	}
 	if at < 0 {
-		return nil, record.Invalid.Errorf("plan %s has no perspective %q; it has %s", p.Slug, review.Perspective, record.List(p.ReviewPerspectives))
+		return nil, record.Invalid.Errorf("plan %s has no perspective %q; it has %s", p.Slug, review.Perspective,
+			record.List(p.ReviewPerspectives))
 	}
 	review.Perspective = p.ReviewPerspectives[at]
 	review.Round = p.ReviewRound
@@ -97,7 +109,8 @@ func (tx *Tx) AmendPlan(id record.PlanID, reason string) (*record.Plan, error) {
 		return nil, err
 	}
 	if p.Status != record.PlanRejected {
-		return nil, record.Invalid.Errorf("plan %s is %s; only a rejected plan is amended, and plan update edits any other", p.Slug, p.Status).
+		return nil, record.Invalid.Errorf(
+			"plan %s is %s; only a rejected plan is amended, and plan update edits any other", p.Slug, p.Status).
 			WithHint("stint plan update --help")
 	}
 	if err := p.MoveTo(record.PlanDraft); err != nil {

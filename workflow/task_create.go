@@ -37,7 +37,8 @@ func (tx *Tx) CreateTask(n NewTask) (*record.Task, error) {
 		return nil, err
 	}
 	if n.Plan != 0 && n.Plan != phase.PlanID {
-		return nil, record.Invalid.Errorf("phase %d belongs to plan %d, not to plan %d", phase.ID, phase.PlanID, n.Plan).WithHint("stint phase list --plan %d", n.Plan)
+		return nil, record.Invalid.Errorf("phase %d belongs to plan %d, not to plan %d", phase.ID, phase.PlanID, n.Plan).
+			WithHint("stint phase list --plan %d", n.Plan)
 	}
 	t, err := tx.raw.DraftTask(phase, tx.NextSeq(phase.ID), n.TaskEdit)
 	if err != nil {
@@ -101,7 +102,12 @@ func (tx *Tx) inbox() (record.PlanID, error) {
 		}
 		return id, nil
 	}
-	p, err := tx.CreatePlan(record.PlanEdit{Title: new("Inbox"), Slug: new(InboxSlug), Review: new(record.ReviewNone), Status: new(record.PlanApproved)}, "")
+	p, err := tx.CreatePlan(record.PlanEdit{
+		Title:  new("Inbox"),
+		Slug:   new(InboxSlug),
+		Review: new(record.ReviewNone),
+		Status: new(record.PlanApproved),
+	}, "")
 	if err != nil {
 		return 0, err
 	}

@@ -18,7 +18,8 @@ func (tx *Tx) CheckFinish(id record.TaskID) error {
 	}
 	switch {
 	case plan.Review != record.ReviewNone:
-		return record.Invalid.Errorf("the tasks of plan %s need a review", plan.Slug).WithHint("%s", record.VerbFor(t, record.Done))
+		return record.Invalid.Errorf("the tasks of plan %s need a review", plan.Slug).
+			WithHint("%s", record.VerbFor(t, record.Done))
 	case t.Status.Finished() || t.Status == record.Blocked:
 		return record.ErrNoEdge(t, record.Done)
 	case t.Status == record.Todo:

@@ -63,7 +63,8 @@ func CheckUnmoved(v *View, seen *record.Task) error {
 		return err
 	}
 	if t.UID != seen.UID || t.Status != seen.Status || t.ClaimToken != seen.ClaimToken || t.HandOff != seen.HandOff {
-		return record.Conflict.Errorf("task %d changed hands or status meanwhile, and is now %s", t.ID, t.Status).WithHint("stint task show %d --bare", t.ID)
+		return record.Conflict.Errorf("task %d changed hands or status meanwhile, and is now %s", t.ID, t.Status).
+			WithHint("stint task show %d --bare", t.ID)
 	}
 	return nil
 }
@@ -104,7 +105,8 @@ func (tx *Tx) ReplaceWork(id record.TaskID, work *record.Work) (*record.Task, er
 		return nil, err
 	}
 	if replaceable, err := WorkReplaceable(tx.View, t); err != nil || !replaceable {
-		return nil, record.Invalid.Errorf("the change of task %d is frozen", id).WithHint("%s", record.VerbFor(t, record.InProgress))
+		return nil, record.Invalid.Errorf("the change of task %d is frozen", id).
+			WithHint("%s", record.VerbFor(t, record.InProgress))
 	}
 	if err := tx.takeWork(t, work); err != nil {
 		return nil, err
@@ -120,5 +122,6 @@ func WorkReplaceable(v *View, t *record.Task) (bool, error) {
 		return false, err
 	}
 	p, err := v.Phase(t.PhaseID)
-	return err == nil && t.Status == record.Done && t.ReviewedBy == "" && plan.Review == record.ReviewNone && !p.NeedsReview(), err
+	return err == nil && t.Status == record.Done && t.ReviewedBy == "" && plan.Review == record.ReviewNone &&
+		!p.NeedsReview(), err
 }

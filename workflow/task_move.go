@@ -58,8 +58,10 @@ func checkPhaseChange(v *View, t *record.Task, to record.PhaseID) error {
 	if err != nil {
 		return err
 	}
-	if source, target := phases[0], phases[1]; source.NeedsReview() && source.Status != record.PhaseDone && !target.NeedsReview() {
-		return record.Invalid.Errorf("work on task %d has begun under the review of phase %d, and phase %d has no review", t.ID, source.ID, to).
+	if source, target := phases[0], phases[1]; source.NeedsReview() && source.Status != record.PhaseDone &&
+		!target.NeedsReview() {
+		return record.Invalid.Errorf("work on task %d has begun under the review of phase %d, and phase %d has no review",
+			t.ID, source.ID, to).
 			WithHint("stint phase update %d --acceptance TEXT", to)
 	}
 	return judge.CheckNotCapped(v, t.PhaseID)

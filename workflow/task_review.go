@@ -21,7 +21,8 @@ func checkApprover(t *record.Task, plan *record.Plan, actor string, a Approval) 
 	alone := plan.Review == record.ReviewNone
 	switch {
 	case t.ClaimedBy == actor && (!alone || a.Waiver == ""):
-		return record.Invalid.Errorf("%s holds task %d, and cannot approve its own work", actor, t.ID).WithHint("%s --actor REVIEWER", t.ApproveCommand())
+		return record.Invalid.Errorf("%s holds task %d, and cannot approve its own work", actor, t.ID).
+			WithHint("%s --actor REVIEWER", t.ApproveCommand())
 	case t.WroteIt(actor) && !alone:
 		return record.Invalid.Errorf("%s handed task %d off or once held it, and cannot approve its own work", actor, t.ID).
 			WithHint("%s --actor REVIEWER", t.ApproveCommand())
@@ -37,11 +38,14 @@ func checkChangeRead(t *record.Task, given string) error {
 	case given == "":
 		return nil
 	case len(commit) < shortest || strings.Trim(commit, "0123456789abcdef") != "":
-		return record.Invalid.Errorf("%.80q is not the hash of a change; give at least %d of its digits", given, shortest).WithHint("stint task diff %d", t.ID)
+		return record.Invalid.Errorf("%.80q is not the hash of a change; give at least %d of its digits", given, shortest).
+			WithHint("stint task diff %d", t.ID)
 	case t.Work == nil:
-		return record.Conflict.Errorf("task %d has handed off no change, and so not %s", t.ID, commit).WithHint("stint task show %d --bare", t.ID)
+		return record.Conflict.Errorf("task %d has handed off no change, and so not %s", t.ID, commit).
+			WithHint("stint task show %d --bare", t.ID)
 	case !strings.HasPrefix(t.Work.Commit, commit):
-		return record.Conflict.Errorf("the change of task %d is %.12s, not %s; read it before you approve it", t.ID, t.Work.Commit, commit).
+		return record.Conflict.Errorf("the change of task %d is %.12s, not %s; read it before you approve it", t.ID,
+			t.Work.Commit, commit).
 			WithHint("stint task diff %d --patch", t.ID)
 	}
 	return nil
@@ -114,7 +118,8 @@ func (tx *Tx) RejectTask(id record.TaskID, body string) (*record.Task, error) {
 		return nil, err
 	}
 	if t.Status != record.InReview {
-		return nil, record.Invalid.Errorf("task %d is %s; only a task in review is rejected, and the next step is: %s", id, t.Status, record.VerbFor(t, record.InReview)).
+		return nil, record.Invalid.Errorf("task %d is %s; only a task in review is rejected, and the next step is: %s",
+			id, t.Status, record.VerbFor(t, record.InReview)).
 			WithHint("%s", record.VerbFor(t, record.InReview))
 	}
 	if err := record.RequireText("body", body); err != nil {
@@ -180,5 +185,7 @@ func checkCapLifted(v *View, t *record.Task) error {
 	if past, err := pastCap(v, t); err != nil || !past || t.Status != record.Abandoned || !record.LastRejected(t.Reviews) {
 		return err
 	}
-	return record.Invalid.Errorf("task %d was abandoned past its cap of review rounds, which a person must raise first", t.ID).WithHint("%s", record.RaiseCap(t))
+	return record.Invalid.Errorf(
+		"task %d was abandoned past its cap of review rounds, which a person must raise first", t.ID).
+		WithHint("%s", record.RaiseCap(t))
 }

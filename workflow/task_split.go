@@ -58,9 +58,11 @@ func (s *taskSplit) check() error {
 	case t.Capped:
 		return record.ErrCapped(t)
 	case t.Status.Finished() || t.Status == record.InReview:
-		return record.Invalid.Errorf("task %d is %s; only work that is still to do is split", t.ID, t.Status).WithHint("%s", record.VerbFor(t, record.InProgress))
+		return record.Invalid.Errorf("task %d is %s; only work that is still to do is split", t.ID, t.Status).
+			WithHint("%s", record.VerbFor(t, record.InProgress))
 	case len(s.titles) == 0 || len(s.titles) == 1 && s.newPhase == "":
-		return record.Invalid.Errorf("a split needs two parts, or one in a new phase").WithHint("stint task split %d --into TITLE --into TITLE", t.ID)
+		return record.Invalid.Errorf("a split needs two parts, or one in a new phase").
+			WithHint("stint task split %d --into TITLE --into TITLE", t.ID)
 	}
 	return nil
 }
@@ -79,8 +81,12 @@ func (s *taskSplit) addPhase() error {
 		return err
 	}
 	s.phase, err = s.CreatePhase(old.PlanID, record.PhaseEdit{
-		Title: &s.newPhase, Description: &s.task.Description, Seq: new(old.Seq + 1),
-		Acceptance: &old.Acceptance, DependsOn: &old.DependsOn, MaxReviewRounds: &old.MaxReviewRounds,
+		Title:           &s.newPhase,
+		Description:     &s.task.Description,
+		Seq:             new(old.Seq + 1),
+		Acceptance:      &old.Acceptance,
+		DependsOn:       &old.DependsOn,
+		MaxReviewRounds: &old.MaxReviewRounds,
 	})
 	if err != nil {
 		return err
@@ -201,7 +207,8 @@ func (s *taskSplit) rewire() error {
 
 // retire abandons the task. If its work has left its phase, the phase need not wait any longer.
 func (s *taskSplit) retire() error {
-	if _, err := s.Abandon(s.task.ID, "split into tasks "+lists.Join(s.ids, ", ", len(s.ids))); err != nil || s.phase == nil {
+	if _, err := s.Abandon(s.task.ID, "split into tasks "+lists.Join(s.ids, ", ", len(s.ids))); err != nil ||
+		s.phase == nil {
 		return err
 	}
 	return rollup.Phase(s.Tx.raw, s.task.PhaseID, s.task.ID)

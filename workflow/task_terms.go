@@ -68,7 +68,8 @@ func (tx *Tx) voidJudgement(t *record.Task, why string) error {
 	if err != nil {
 		return err
 	}
-	if p.NeedsReview() && t.Role != record.Committer && (p.Status == record.PhaseDone || p.Status == record.PhaseInReview) {
+	if p.NeedsReview() && t.Role != record.Committer &&
+		(p.Status == record.PhaseDone || p.Status == record.PhaseInReview) {
 		tx.stale.PhaseReviews = append(tx.stale.PhaseReviews, p.ID)
 	}
 	return tx.backToWork(t, payload)

@@ -41,12 +41,21 @@ func (tx *Tx) AttestPhase(id record.PhaseID, gate int, statement string) (*recor
 
 func (tx *Tx) attest(owner string, gates []record.Gate, number int, statement string) (record.Evidence, error) {
 	if number < 1 || number > len(gates) {
-		return record.Evidence{}, record.Invalid.Errorf("%s has no gate %d; it has %d, counted from 1", owner, number, len(gates)).WithData(record.Checks(gates))
+		return record.Evidence{}, record.Invalid.Errorf("%s has no gate %d; it has %d, counted from 1", owner, number,
+			len(gates)).
+			WithData(record.Checks(gates))
 	}
 	g := gates[number-1]
 	if g.Kind != record.ManualGate {
-		return record.Evidence{}, record.Invalid.Errorf("gate %d of %s is the command %q, which passes only by running", number, owner, g.Spec).
+		return record.Evidence{}, record.Invalid.Errorf("gate %d of %s is the command %q, which passes only by running",
+			number, owner, g.Spec).
 			WithHint("stint %s", strings.Replace(owner, " ", " verify ", 1)).WithData(record.Checks(gates))
 	}
-	return record.Evidence{Gate: g, Passed: true, Statement: statement, By: tx.Actor(), At: tx.Now()}, record.RequireText("evidence", statement)
+	return record.Evidence{
+		Gate:      g,
+		Passed:    true,
+		Statement: statement,
+		By:        tx.Actor(),
+		At:        tx.Now(),
+	}, record.RequireText("evidence", statement)
 }

@@ -67,14 +67,23 @@ func (tx *Tx) RecordPhaseRuns(tested *judge.PhaseWork, results []record.Result) 
 // recordRun keeps the end of a run's output in a note of a task or a plan, and
 // returns evidence that points there.
 func (tx *Tx) recordRun(owner record.NewNote, r record.Result) (record.Evidence, error) {
-	header := fmt.Sprintf("verify (%s): %s after %d ms\n$ %s\n", r.Run.Source, r.Run.Outcome(), r.Run.DurationMS, r.Run.Command)
+	header := fmt.Sprintf("verify (%s): %s after %d ms\n$ %s\n", r.Run.Source, r.Run.Outcome(), r.Run.DurationMS,
+		r.Run.Command)
 	owner.Body = strings.ToValidUTF8(header[:min(len(header), record.MaxText/2)], "") + r.Run.Tail(record.MaxText/2).Output
 	owner.Run = r.Run.ForStore()
 	note, err := tx.raw.AddNote(owner)
 	if err != nil {
 		return record.Evidence{}, err
 	}
-	return record.Evidence{Gate: r.Gate, Passed: r.Passed, Run: owner.Run, Note: note.ID, Tested: record.Tested{Tree: r.Run.Tree}, By: tx.Actor(), At: tx.Now()}, nil
+	return record.Evidence{
+		Gate:   r.Gate,
+		Passed: r.Passed,
+		Run:    owner.Run,
+		Note:   note.ID,
+		Tested: record.Tested{Tree: r.Run.Tree},
+		By:     tx.Actor(),
+		At:     tx.Now(),
+	}, nil
 }
 
 // dropOutput removes the copy of a note's output that format 1 kept in its task's evidence.

@@ -33,10 +33,12 @@ func (tx *Tx) CheckTransition(t *record.Task, to Transition, work *record.Work) 
 	case t.Status != record.InProgress:
 		return record.ErrNoEdge(t, record.Done)
 	case len(judge.ReviewObstacles(&next, plan)) > 0:
-		return record.Invalid.Errorf("task %d is a developer's or has changed files, and needs a review before it is done", t.ID).
+		return record.Invalid.Errorf(
+			"task %d is a developer's or has changed files, and needs a review before it is done", t.ID).
 			WithHint("stint task verify %d --transition review", t.ID)
 	case plan.Review != record.ReviewNone && t.ClaimedBy != tx.Actor():
-		return record.Invalid.Errorf("task %d is in progress, and only its holder %s can finish it without a review", t.ID, t.ClaimedBy).
+		return record.Invalid.Errorf("task %d is in progress, and only its holder %s can finish it without a review",
+			t.ID, t.ClaimedBy).
 			WithHint("%s", record.VerbFor(t, record.InReview))
 	}
 	return nil

@@ -57,14 +57,16 @@ func (t *Task) CheckLinkable(link Link) error {
 
 // CheckUnlinkable refuses to take a file out of a frozen change.
 func (t *Task) CheckUnlinkable(link Link) error {
-	if link.Kind != FileLink || !t.Frozen() || t.Work == nil || !slices.ContainsFunc(t.Work.ChangedPaths(), NewPaths(link.Value).Cover) {
+	if link.Kind != FileLink || !t.Frozen() || t.Work == nil ||
+		!slices.ContainsFunc(t.Work.ChangedPaths(), NewPaths(link.Value).Cover) {
 		return nil
 	}
 	return errFrozen(t, link.Value)
 }
 
 func errFrozen(t *Task, file string) error {
-	return Invalid.Errorf("the change of task %d is frozen since its hand-off; adding or removing %s takes a new one", t.ID, file).
+	return Invalid.Errorf("the change of task %d is frozen since its hand-off; adding or removing %s takes a new one",
+		t.ID, file).
 		WithHint("%s", VerbFor(t, InProgress))
 }
 

@@ -77,12 +77,22 @@ type PhaseRow struct {
 
 // Row returns the phase as a list shows it.
 func (p *Phase) Row() PhaseRow {
-	return PhaseRow{ID: p.ID, PlanID: p.PlanID, Seq: p.Seq, Title: p.Title, Status: p.Status, Capped: p.Capped(), DependsOn: p.DependsOn}
+	return PhaseRow{
+		ID:        p.ID,
+		PlanID:    p.PlanID,
+		Seq:       p.Seq,
+		Title:     p.Title,
+		Status:    p.Status,
+		Capped:    p.Capped(),
+		DependsOn: p.DependsOn,
+	}
 }
 
 // PassedOn reports whether a gate's command has passed on exactly these files.
 func (p *Phase) PassedOn(tree string, g Gate) bool {
-	return slices.ContainsFunc(p.Evidence, func(e Evidence) bool { return e.Passed && e.Tree == tree && e.Gate.sameCommand(g) })
+	return slices.ContainsFunc(p.Evidence, func(e Evidence) bool {
+		return e.Passed && e.Tree == tree && e.Gate.sameCommand(g)
+	})
 }
 
 // A PhaseEdit holds the fields to set on a phase. A nil field stays as it is.

@@ -26,7 +26,10 @@ func (s QuickSettings) OrDefaults() QuickSettings {
 		s.Dependencies = []string{
 			"**/*.{lock,lockb,lockfile}", "**/*[.-]lock.{json,yaml,hcl}", "**/go.{mod,sum,work,work.sum}",
 			"**/{package,npm-shrinkwrap,composer,deno,vcpkg}.json", "**/{cargo,pyproject,libs.versions}.toml",
-			"**/{requirements,constraints}*.{txt,in}", "**/requirements/*.{txt,in}", "**/setup.{py,cfg}", "**/{pipfile,gemfile,podfile,conanfile.*}",
+			"**/{requirements,constraints}*.{txt,in}",
+			"**/requirements/*.{txt,in}",
+			"**/setup.{py,cfg}",
+			"**/{pipfile,gemfile,podfile,conanfile.*}",
 			"**/{pom.xml,build.sbt,mix.exs,pubspec.yaml,package.swift,package.resolved,packages.config,directory.packages.props}",
 			"**/*.{gradle,gradle.kts,csproj,fsproj,gemspec,cabal}", "**/.gitmodules",
 		}
@@ -39,8 +42,13 @@ func (s QuickSettings) OrDefaults() QuickSettings {
 	}
 	if len(s.Security) == 0 {
 		s.Security = []string{
-			"**/*auth{,[!o]*,ori[sz]*}", "**/*{login,session,credential,secret,passw,jwt,oidc}*", "**/{,*[._-]}{token,tokens,acl,acls,iam,sso,saml}{,[._-]*}",
-			"**/{keys,certs,crypto,security}", "**/*.{pem,key,crt,p12,pfx,jks,keystore}", "**/id_{rsa,ecdsa,ed25519}*", "**/.{env,env.*,netrc,npmrc,htaccess}",
+			"**/*auth{,[!o]*,ori[sz]*}",
+			"**/*{login,session,credential,secret,passw,jwt,oidc}*",
+			"**/{,*[._-]}{token,tokens,acl,acls,iam,sso,saml}{,[._-]*}",
+			"**/{keys,certs,crypto,security}",
+			"**/*.{pem,key,crt,p12,pfx,jks,keystore}",
+			"**/id_{rsa,ecdsa,ed25519}*",
+			"**/.{env,env.*,netrc,npmrc,htaccess}",
 			"**/*{payment,billing}*", "**/*{permission,rbac,access{,[_-]}control}*", "**/codeowners",
 		}
 	}

@@ -62,7 +62,8 @@ func New(path string) Record {
 // NumberedPath spreads records over directories of 100, such as tasks/0/12/1234.json.
 func NumberedPath[ID ~int64](dir string, id ID) string {
 	n := int64(id)
-	return dir + "/" + strconv.FormatInt(n/10000, 10) + "/" + strconv.FormatInt(n/100%100, 10) + "/" + strconv.FormatInt(n, 10) + ".json"
+	return dir + "/" + strconv.FormatInt(n/10000, 10) + "/" + strconv.FormatInt(n/100%100,
+		10) + "/" + strconv.FormatInt(n, 10) + ".json"
 }
 
 // NewToken returns 130 random bits, for a uid, a claim or an epoch.

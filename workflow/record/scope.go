@@ -49,7 +49,8 @@ func spansSegments(segment string) bool {
 func isGlob(text string) bool { return strings.ContainsAny(text, `*?[{\`) }
 
 func segmentsOverlap(x, y string) bool {
-	return x == y || isGlob(x) && (isGlob(y) || doublestar.MatchUnvalidated(x, y)) || isGlob(y) && doublestar.MatchUnvalidated(y, x)
+	return x == y || isGlob(x) && (isGlob(y) || doublestar.MatchUnvalidated(x, y)) ||
+		isGlob(y) && doublestar.MatchUnvalidated(y, x)
 }
 
 // ScopesOverlap reports whether two declared scopes may share a file.

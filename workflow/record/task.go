@@ -132,8 +132,16 @@ func (t *Task) Faults() (f Faults) {
 // Part returns a new task with this one's terms, for a split. Its commands are not input, so they gain no trust.
 func (t *Task) Part(title string) *Task {
 	part := &Task{
-		UID: NewToken(), PlanID: t.PlanID, PhaseID: t.PhaseID, Title: title, Status: Todo, Gates: slices.Clone(t.Gates),
-		DependsOn: slices.Clone(t.DependsOn), PhaseDeps: slices.Clone(t.PhaseDeps), Follows: t.Follows, FoundIn: t.ID,
+		UID:       NewToken(),
+		PlanID:    t.PlanID,
+		PhaseID:   t.PhaseID,
+		Title:     title,
+		Status:    Todo,
+		Gates:     slices.Clone(t.Gates),
+		DependsOn: slices.Clone(t.DependsOn),
+		PhaseDeps: slices.Clone(t.PhaseDeps),
+		Follows:   t.Follows,
+		FoundIn:   t.ID,
 	}
 	part.copyFields(t)
 	return part

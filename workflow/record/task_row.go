@@ -53,7 +53,11 @@ func (r *TaskRow) HeartbeatAt() time.Time { return time.UnixMilli(r.HeartbeatMS)
 
 // Row returns the task as a list shows it.
 func (t *Task) Row() TaskRow {
-	row := TaskRow{HasCommands: len(t.AllGates()) > 0, HeartbeatMS: Millis(t.HeartbeatAt), DeferUntilMS: Millis(t.DeferUntil)}
+	row := TaskRow{
+		HasCommands:  len(t.AllGates()) > 0,
+		HeartbeatMS:  Millis(t.HeartbeatAt),
+		DeferUntilMS: Millis(t.DeferUntil),
+	}
 	row.takeFields(t)
 	for _, link := range t.Links {
 		row.Links = append(row.Links, link.ID)

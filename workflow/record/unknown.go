@@ -32,7 +32,8 @@ func EncodeKeepingUnknown(r Record, stored []byte) ([]byte, error) {
 // after a trip through our types, lacks.
 func carryUnknown(stored, known, next json.RawMessage) json.RawMessage {
 	var s, k, n jsonx.Object
-	if json.Unmarshal(stored, &s) == nil && json.Unmarshal(known, &k) == nil && json.Unmarshal(next, &n) == nil && n != nil {
+	if json.Unmarshal(stored, &s) == nil && json.Unmarshal(known, &k) == nil && json.Unmarshal(next, &n) == nil &&
+		n != nil {
 		for _, member := range s {
 			switch was, now := k.Get(member.Name), n.Get(member.Name); {
 			case !spells(k, member.Name) && !spells(n, member.Name):

@@ -119,7 +119,9 @@ func (t *Task) AwaitsVerdict() bool { return t.Status == InReview || t.Capped }
 
 // OutOfScope lists those of some files that the task's scope, if it has one, does not cover.
 func (t *Task) OutOfScope(files []string) []string {
-	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return len(t.Scope) == 0 || InScope(t.Scope, file) })
+	return slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+		return len(t.Scope) == 0 || InScope(t.Scope, file)
+	})
 }
 
 // PreviousChange returns the last change that got a verdict and is not the present one, or "".
@@ -141,8 +143,11 @@ func (f *Faults) work(w *Work) {
 	}
 	f.hashes("work", w.Commit, w.Base, w.Fork, w.Head, w.Tree)
 	for _, change := range w.Changes {
-		inGitDir := slices.ContainsFunc(strings.Split(change.Path, "/"), func(part string) bool { return strings.EqualFold(part, ".git") })
-		if !fs.ValidPath(strings.ToValidUTF8(change.Path, "?")) || change.Path == "." || inGitDir || strings.Contains(change.Path, "\x00") {
+		inGitDir := slices.ContainsFunc(strings.Split(change.Path, "/"), func(part string) bool {
+			return strings.EqualFold(part, ".git")
+		})
+		if !fs.ValidPath(strings.ToValidUTF8(change.Path, "?")) || change.Path == "." || inGitDir ||
+			strings.Contains(change.Path, "\x00") {
 			f.Add("work", "%.80q is not a path in a repository", change.Path)
 		}
 		for _, entry := range []string{change.Old, change.New, change.Committed} {

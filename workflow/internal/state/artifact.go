@@ -11,8 +11,14 @@ import (
 
 func (c Catalog) indexArtifact(a *record.Artifact) {
 	row := record.ArtifactRow{
-		ID: a.ID, PlanID: a.PlanID, PhaseID: a.PhaseID, TaskID: a.TaskID,
-		Version: a.Version, Type: a.Type, Title: a.Title, Path: a.Path,
+		ID:      a.ID,
+		PlanID:  a.PlanID,
+		PhaseID: a.PhaseID,
+		TaskID:  a.TaskID,
+		Version: a.Version,
+		Type:    a.Type,
+		Title:   a.Title,
+		Path:    a.Path,
 	}
 	c.Set(artifactKey(a), index.Pack(&row, artifactColumns))
 }

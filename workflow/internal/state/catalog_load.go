@@ -57,9 +57,13 @@ func oldBlob(change gitstore.Change) gitstore.ID { return change.Old }
 func newBlob(change gitstore.Change) gitstore.ID { return change.New }
 
 // eachVersion visits the records on one side of some changes, in order.
-func eachVersion(store *gitstore.Store, changes []gitstore.Change, side func(gitstore.Change) gitstore.ID, visit func(record.Record)) error {
+func eachVersion(
+	store *gitstore.Store, changes []gitstore.Change, side func(gitstore.Change) gitstore.ID, visit func(record.Record),
+) error {
 	for batch := range slices.Chunk(changes, 4096) { // to bound the memory
-		records, err := parallel.Map(batch, func(c gitstore.Change) (record.Record, error) { return ReadRecord(store, c.Path, side(c)) })
+		records, err := parallel.Map(batch, func(c gitstore.Change) (record.Record, error) {
+			return ReadRecord(store, c.Path, side(c))
+		})
 		if err != nil {
 			return err
 		}

@@ -10,7 +10,10 @@ func (c Catalog) count(class taskClass, step int) {
 	if step == 0 {
 		return
 	}
-	for _, key := range []string{index.Key(phaseCounts, int64(class.phase)), index.Key(planCounts, int64(class.plan)) + string(class.role)} {
+	for _, key := range []string{
+		index.Key(phaseCounts, int64(class.phase)),
+		index.Key(planCounts, int64(class.plan)) + string(class.role),
+	} {
 		value, _ := c.Get(key)
 		counts := unpackCounts(value)
 		counts.Step(class.status, step)

@@ -74,8 +74,14 @@ func (tx *Writer) ApplyPhaseEdit(p *record.Phase, e record.PhaseEdit) (err error
 // DraftPhase builds a phase that has no id yet.
 func (tx *Writer) DraftPhase(plan record.PlanID, seq int, edit record.PhaseEdit) (*record.Phase, error) {
 	p := &record.Phase{
-		UID: record.NewToken(), PlanID: plan, Seq: seq, Status: record.PhaseTodo, DependsOn: []record.PhaseID{}, Acceptance: []string{},
-		MaxReviewRounds: record.DefaultPhaseRounds, CreatedAt: tx.now,
+		UID:             record.NewToken(),
+		PlanID:          plan,
+		Seq:             seq,
+		Status:          record.PhaseTodo,
+		DependsOn:       []record.PhaseID{},
+		Acceptance:      []string{},
+		MaxReviewRounds: record.DefaultPhaseRounds,
+		CreatedAt:       tx.now,
 	}
 	return p, tx.ApplyPhaseEdit(p, edit)
 }
@@ -83,8 +89,13 @@ func (tx *Writer) DraftPhase(plan record.PlanID, seq int, edit record.PhaseEdit)
 // DraftPlan builds a plan that has no id yet.
 func (tx *Writer) DraftPlan(edit record.PlanEdit, by string) *record.Plan {
 	p := &record.Plan{
-		UID: record.NewToken(), Status: record.PlanDraft, ReviewPerspectives: []string{}, Review: record.ReviewRequired, Evidence: record.EvidenceStandard,
-		CreatedBy: cmp.Or(by, tx.By), CreatedAt: tx.now,
+		UID:                record.NewToken(),
+		Status:             record.PlanDraft,
+		ReviewPerspectives: []string{},
+		Review:             record.ReviewRequired,
+		Evidence:           record.EvidenceStandard,
+		CreatedBy:          cmp.Or(by, tx.By),
+		CreatedAt:          tx.now,
 	}
 	edit.Apply(p)
 	if p.Slug == "" {
@@ -108,8 +119,19 @@ func (tx *Writer) AddPlan(p *record.Plan) (err error) {
 func (tx *Writer) DraftTask(phase record.PhaseRow, seq int, edit record.TaskEdit) (*record.Task, error) {
 	none := []string{}
 	t := &record.Task{
-		UID: record.NewToken(), PlanID: phase.PlanID, PhaseID: phase.ID, Seq: seq, Role: record.Developer, Status: record.Todo,
-		Scope: none, Locks: none, Labels: none, Skills: none, Docs: none, DependsOn: []record.TaskID{}, CreatedAt: tx.now,
+		UID:       record.NewToken(),
+		PlanID:    phase.PlanID,
+		PhaseID:   phase.ID,
+		Seq:       seq,
+		Role:      record.Developer,
+		Status:    record.Todo,
+		Scope:     none,
+		Locks:     none,
+		Labels:    none,
+		Skills:    none,
+		Docs:      none,
+		DependsOn: []record.TaskID{},
+		CreatedAt: tx.now,
 	}
 	return t, tx.ApplyTaskEdit(t, edit)
 }

@@ -34,12 +34,25 @@ func (v *View) UserOf(r record.Record) (record.Ref, bool) {
 	switch r := r.(type) {
 	case *record.Task:
 		id := int64(r.ID)
-		uses = []use{{by: record.TaskRecord, prefix: index.Key(dependents, id)}, {by: record.NoteRecord, prefix: index.Key(taskNotes, id)}, {by: record.ArtifactRecord, prefix: ownerKey(record.Owner{Task: r.ID})}}
+		uses = []use{
+			{by: record.TaskRecord, prefix: index.Key(dependents, id)},
+			{by: record.NoteRecord, prefix: index.Key(taskNotes, id)},
+			{by: record.ArtifactRecord, prefix: ownerKey(record.Owner{Task: r.ID})},
+		}
 	case *record.Phase:
 		id := int64(r.ID)
-		uses = []use{{by: record.TaskRecord, prefix: index.Key(phaseTasks, id)}, {by: record.TaskRecord, prefix: index.Key(followers, id)}, {by: record.PhaseRecord, prefix: index.Key(phaseWaiters, id)}, {by: record.ArtifactRecord, prefix: ownerKey(record.Owner{Phase: r.ID})}}
+		uses = []use{
+			{by: record.TaskRecord, prefix: index.Key(phaseTasks, id)},
+			{by: record.TaskRecord, prefix: index.Key(followers, id)},
+			{by: record.PhaseRecord, prefix: index.Key(phaseWaiters, id)},
+			{by: record.ArtifactRecord, prefix: ownerKey(record.Owner{Phase: r.ID})},
+		}
 	case *record.Plan:
-		uses = []use{{by: record.PhaseRecord, prefix: index.Key(planPhases, int64(r.ID))}, {by: record.ArtifactRecord, prefix: ownerKey(record.Owner{Plan: r.ID})}, {by: record.NoteRecord, prefix: index.Key(planRuns, int64(r.ID))}}
+		uses = []use{
+			{by: record.PhaseRecord, prefix: index.Key(planPhases, int64(r.ID))},
+			{by: record.ArtifactRecord, prefix: ownerKey(record.Owner{Plan: r.ID})},
+			{by: record.NoteRecord, prefix: index.Key(planRuns, int64(r.ID))},
+		}
 		decisions, _ := v.Decisions(r.ID) // one that cannot be read is for the doctor
 		if at := slices.IndexFunc(decisions, func(n *record.Note) bool { return n.PlanID == r.ID }); at >= 0 {
 			return record.Ref{Kind: record.NoteRecord, ID: int64(decisions[at].ID)}, true

@@ -60,7 +60,9 @@ func (tx *Writer) AllClones() ([]*record.Clone, error) {
 			paths = append(paths, path)
 		}
 	}
-	all, err := lists.MapErr(lists.SortedSet(paths), func(path string) (*record.Clone, error) { return Load[*record.Clone](tx.View, path) })
+	all, err := lists.MapErr(lists.SortedSet(paths), func(path string) (*record.Clone, error) {
+		return Load[*record.Clone](tx.View, path)
+	})
 	return lists.Without(all, nil), err
 }
 

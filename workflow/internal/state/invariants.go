@@ -45,7 +45,9 @@ func (v *View) checkSince(sound *gitstore.Snapshot) (record.Faults, error) {
 }
 
 // EachChange decodes both versions of each file. An absent one is nil.
-func EachChange(store *gitstore.Store, changes []gitstore.Change, visit func(path string, old, next record.Record)) error {
+func EachChange(
+	store *gitstore.Store, changes []gitstore.Change, visit func(path string, old, next record.Record),
+) error {
 	type versions struct{ old, next record.Record }
 	for batch := range slices.Chunk(changes, 4096) { // to bound the memory
 		decoded, err := parallel.Map(batch, func(change gitstore.Change) (r versions, err error) {
@@ -136,11 +138,23 @@ func (a *audit) removal(path string) {
 	case path == record.ProjectPath:
 		a.faults.Add(path, "it is missing")
 	case owner.Task != 0:
-		prefixes = []string{ownerKey(owner), index.Key(taskNotes, int64(owner.Task)), index.Key(dependents, int64(owner.Task))}
+		prefixes = []string{
+			ownerKey(owner),
+			index.Key(taskNotes, int64(owner.Task)),
+			index.Key(dependents, int64(owner.Task)),
+		}
 	case owner.Phase != 0:
-		prefixes = []string{ownerKey(owner), index.Key(phaseTasks, int64(owner.Phase)), index.Key(phaseWaiters, int64(owner.Phase))}
+		prefixes = []string{
+			ownerKey(owner),
+			index.Key(phaseTasks, int64(owner.Phase)),
+			index.Key(phaseWaiters, int64(owner.Phase)),
+		}
 	case owner.Plan != 0:
-		prefixes = []string{ownerKey(owner), index.Key(planPhases, int64(owner.Plan)), index.Key(planRuns, int64(owner.Plan))}
+		prefixes = []string{
+			ownerKey(owner),
+			index.Key(planPhases, int64(owner.Plan)),
+			index.Key(planRuns, int64(owner.Plan)),
+		}
 	}
 	for _, prefix := range prefixes {
 		for range a.catalog.Scan(prefix) {

@@ -20,7 +20,8 @@ func (v *View) IssuesWhere(open bool, keep func(IssueRow) bool) (ids []record.No
 // IssueIDs lists the issues that match, oldest first.
 func (v *View) IssueIDs(f record.IssueFilter) []record.NoteID {
 	keep := func(i IssueRow) bool {
-		if f.Task != 0 && i.Task != f.Task || f.Severity != "" && i.Severity != f.Severity || f.ResolvedAs != "" && i.ResolvedAs != f.ResolvedAs {
+		if f.Task != 0 && i.Task != f.Task || f.Severity != "" && i.Severity != f.Severity ||
+			f.ResolvedAs != "" && i.ResolvedAs != f.ResolvedAs {
 			return false
 		}
 		if f.Plan == 0 && f.Phase == 0 {

@@ -11,5 +11,7 @@ func (v *View) Links(id record.TaskID) ([]record.TaskLink, error) {
 	if err != nil {
 		return nil, err
 	}
-	return lists.Map(t.Links, func(link record.Link) record.TaskLink { return record.TaskLink{Link: link, TaskID: id} }), nil
+	return lists.Map(t.Links, func(link record.Link) record.TaskLink {
+		return record.TaskLink{Link: link, TaskID: id}
+	}), nil
 }

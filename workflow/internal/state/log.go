@@ -22,7 +22,9 @@ func (t *Store) ChangedRecords(from, to gitstore.ID) ([]gitstore.Change, error) 
 		}
 		return false
 	})
-	slices.SortStableFunc(files, func(a, b gitstore.Change) int { return record.RefOf(a.Path).Compare(record.RefOf(b.Path)) })
+	slices.SortStableFunc(files, func(a, b gitstore.Change) int {
+		return record.RefOf(a.Path).Compare(record.RefOf(b.Path))
+	})
 	return files, err
 }
 

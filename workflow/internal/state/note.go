@@ -21,7 +21,12 @@ func (c Catalog) indexNote(n *record.Note) {
 		table, other = other, table
 	}
 	c.Delete(index.Key(other, int64(n.ID)))
-	c.Set(index.Key(table, int64(n.ID)), IssueRow{ID: n.ID, Task: n.TaskID, Severity: n.Severity, ResolvedAs: n.ResolvedAs}.pack())
+	c.Set(index.Key(table, int64(n.ID)), IssueRow{
+		ID:         n.ID,
+		Task:       n.TaskID,
+		Severity:   n.Severity,
+		ResolvedAs: n.ResolvedAs,
+	}.pack())
 }
 
 func (c Catalog) unindexNote(n *record.Note) {
@@ -89,8 +94,14 @@ func noteKey(n *record.Note) string {
 // AddNote stores a note without an event of its own.
 func (tx *Writer) AddNote(add record.NewNote) (n *record.Note, err error) {
 	n = &record.Note{
-		UID: record.NewToken(), TaskID: add.Task, Author: cmp.Or(add.Author, tx.By), Kind: cmp.Or(add.Kind, record.ProgressNote),
-		Severity: add.Severity, Body: add.Body, Run: add.Run, CreatedAt: tx.now,
+		UID:       record.NewToken(),
+		TaskID:    add.Task,
+		Author:    cmp.Or(add.Author, tx.By),
+		Kind:      cmp.Or(add.Kind, record.ProgressNote),
+		Severity:  add.Severity,
+		Body:      add.Body,
+		Run:       add.Run,
+		CreatedAt: tx.now,
 	}
 	switch {
 	case add.Task != 0:

@@ -15,7 +15,9 @@ func (v *View) checkFormat() error {
 	case f == nil || f.Version < 1:
 		return record.Unavailable.Errorf("commit %s is not a stint store: it has no valid %s", v.Commit(), record.FormatPath)
 	case f.Version > record.FormatVersion:
-		return record.Invalid.Errorf("the store has format %d, and this stint reads only up to format %d", f.Version, record.FormatVersion).WithHint("stint upgrade")
+		return record.Invalid.Errorf("the store has format %d, and this stint reads only up to format %d", f.Version,
+			record.FormatVersion).
+			WithHint("stint upgrade")
 	}
 	return nil
 }

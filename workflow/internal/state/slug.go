@@ -19,7 +19,8 @@ func (v *View) FreeSlug(title string) string {
 
 func (v *View) CheckSlugFree(p *record.Plan) error {
 	if owner, taken := v.LookupSlug(p.Slug); taken && owner != p.ID {
-		return record.Conflict.Errorf("plan %d already has the slug %q", owner, p.Slug).WithHint("choose another with --slug")
+		return record.Conflict.Errorf("plan %d already has the slug %q", owner, p.Slug).
+			WithHint("choose another with --slug")
 	}
 	return nil
 }

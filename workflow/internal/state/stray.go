@@ -43,7 +43,8 @@ func (t *Store) CheckRef(files *gitstore.Tx, expected gitstore.ID) error {
 	if err == nil {
 		return nil
 	}
-	refusal := record.CodeOf(record.Invalid.Wrap(err)).Errorf("another program moved %s to a state that stint will not build on: %w", gitstore.Ref, err)
+	refusal := record.CodeOf(record.Invalid.Wrap(err)).Errorf(
+		"another program moved %s to a state that stint will not build on: %w", gitstore.Ref, err)
 	if hint := record.HintOf(err); hint != "" {
 		return refusal.WithHint("%s", hint)
 	}

@@ -43,7 +43,9 @@ func (v *View) PlanTasks(id record.PlanID) ([]*record.Task, error) {
 	if _, err := v.PlanRow(id); err != nil {
 		return nil, err
 	}
-	return lists.MapErr(lists.Collect(v.Tasks(record.TaskFilter{Plan: id})), func(row record.TaskRow) (*record.Task, error) { return v.Task(row.ID) })
+	return lists.MapErr(lists.Collect(v.Tasks(record.TaskFilter{Plan: id})), func(row record.TaskRow) (*record.Task, error) {
+		return v.Task(row.ID)
+	})
 }
 
 func (tx *Writer) MoveTask(t *record.Task, to record.TaskStatus) error {

@@ -106,7 +106,8 @@ func taskEntries(r *record.TaskRow, yield func(key, value string)) {
 	id := int64(r.ID)
 	yield(index.Key(phaseTasks, int64(r.PhaseID), int64(r.Seq), id), "")
 	if r.Status == record.Todo {
-		turn := index.Key(queue, int64(record.HighestPriority-r.Priority), int64(r.PlanID), int64(r.PhaseSeq), int64(r.PhaseID), int64(r.Seq), id)
+		turn := index.Key(queue, int64(record.HighestPriority-r.Priority), int64(r.PlanID), int64(r.PhaseSeq),
+			int64(r.PhaseID), int64(r.Seq), id)
 		yield(turn, string(r.Role))
 		if r.Assignee != "" {
 			yield(assignedPrefix(r.Assignee)+turn, packInt(id))

@@ -138,7 +138,9 @@ func ErrUnwritable(err error) error {
 
 // Apply runs fn and puts its changes in files. The caller closes the view once
 // files is committed or dropped.
-func (t *Store) Apply(files *gitstore.Tx, actor string, settings record.CloneSettings, fn func(*Writer) error) (*View, error) {
+func (t *Store) Apply(
+	files *gitstore.Tx, actor string, settings record.CloneSettings, fn func(*Writer) error,
+) (*View, error) {
 	return t.withView(files.Base(), func(v *View) error {
 		tx, err := newTx(v, actor)
 		if err != nil {

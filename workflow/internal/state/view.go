@@ -25,7 +25,13 @@ type View struct {
 }
 
 func NewView(t *Store, snapshot *gitstore.Snapshot) *View {
-	return &View{tracker: t, snapshot: snapshot, now: t.Now(), records: map[string]record.Record{}, stored: map[string][]byte{}}
+	return &View{
+		tracker:  t,
+		snapshot: snapshot,
+		now:      t.Now(),
+		records:  map[string]record.Record{},
+		stored:   map[string][]byte{},
+	}
 }
 
 // Close releases a view's index.
