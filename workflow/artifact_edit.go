@@ -105,5 +105,13 @@ func (tx *Tx) RemoveArtifact(id record.ArtifactID) (*record.Artifact, error) {
 func (tx *Tx) logArtifact(a *record.Artifact, kind event.Kind, verb string) error {
 	tx.raw.Describe("%s artifact %d: %s", verb, a.ID, a.Title)
 	tx.raw.Emit(event.New(kind, record.Owner{Plan: a.PlanID, Phase: a.PhaseID, Task: a.TaskID}, event.Artifact{ID: a.ID}))
-	return tx.signOfLife(a.TaskID, "")
+	return tx.refreshHeartbeat(a.TaskID, "")
+}
+
+func (tx *Tx) removeArtifacts(owner record.Owner) error {
+	artifacts, err := tx.Artifacts(owner)
+	for _, a := range artifacts {
+		tx.raw.Remove(a)
+	}
+	return err
 }

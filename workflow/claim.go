@@ -15,7 +15,7 @@ import (
 )
 
 // Claim gives a task to an agent, or to the actor if agent is empty. Of any
-// number of racing claims exactly one succeeds, and the rest get [Conflict].
+// number of racing claims exactly one succeeds, and the rest get [record.Conflict].
 func (tx *Tx) Claim(id record.TaskID, agent string) (*record.Task, error) {
 	t, err := tx.Task(id)
 	if err != nil {
@@ -59,8 +59,8 @@ func checkClaimable(v *View, t *record.Task) error {
 // claimPrefix starts the token of each of a task's claims, so that a token says which task it is about.
 func claimPrefix(t *record.Task) string { return t.UID[:min(len(t.UID), 8)] }
 
-// ActUnder says which claims the caller made, by their tokens. It is then fenced
-// from a task that has since been claimed again, even under its own name.
+// ActUnder gives the tokens of the claims that the caller made. If one of those tasks has been claimed
+// again since, even under the same agent name, the caller is refused as its holder.
 func (tx *Tx) ActUnder(tokens ...string) { tx.claims = tokens }
 
 // lostClaim reports whether the caller made a claim of the task, and the present one is another.
@@ -91,7 +91,8 @@ func (tx *Tx) checkHolder(t *record.Task, agent string) error {
 	}
 	if t.Held() && t.ClaimedBy != agent {
 		return record.Conflict.Errorf(
-			"task %d is held by %s, not by %s; --agent names the holder, and release --admin frees anyone's claim", t.ID, t.ClaimedBy, agent).
+			"task %d is held by %s, not by %s; --agent names the holder, "+
+				"and release --admin frees anyone's claim", t.ID, t.ClaimedBy, agent).
 			WithData(t.Row()).WithHint("stint task show %d --bare", t.ID)
 	}
 	return nil

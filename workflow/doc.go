@@ -1,24 +1,30 @@
-// Package workflow holds stint's records and every rule about them.
+// Package workflow holds the rules by which plans, phases and tasks change.
 //
 // A [Tracker] opens the store of a repository. [Tracker.View] answers queries
 // from one snapshot, and [Tracker.Update] applies rules, which are the methods
 // of [Tx], as one commit or not at all. A refusal is an [*Error].
 //
-// The package runs no user command and prints nothing.
+// The package runs no user command, contacts no remote and prints nothing.
+// Read tracker.go and tx.go first. Every other file is named after its subject.
 //
-// # Where things are
+// # Sub-packages
 //
-// A file's name starts with its subject. Read tracker, view, tx, record and
-// catalog first: the rest is built on them.
+// The rules are built on these:
 //
-//   - Records and their edits: project, plan*, phase*, task*, note, issue, link, artifact*, agent.
-//   - The life of a task: lifecycle, claim, schedule*, orchestrate, deps, cycles, scope, rollup.
-//   - Proof of done: judge*, gate*, evidence, verify*, work*, share_work, landing, closure, proof*,
+//   - record: what is stored, and the lifecycles.
+//   - event: the entries of the audit log.
+//   - judge: what keeps a task, a phase or a plan from being done.
+//   - schedule: which work to give out next.
+//   - internal/state: transactions, queries and the index.
+//   - internal/rollup: the status of phases and plans, from that of their tasks.
+//   - internal/merge: the merge of two histories of a store.
 //
-// changelog*, quick, trust*.
-//   - Sharing: ids, id_*, sync*, live, exchange, publish, integrate, merge*, conflict, history_reset.
-//   - The history: event*, revision, diff, undo*, chronicle, timeline, burnup, activity.
-//   - Answers for people and agents: overview, context, orientation, attention, board, graph*, why, search*.
-//   - Ways in and out: plan_import*, backlog*, export*.
-//   - Soundness: faults, invariants, checkup*, unknown.
+// These serve the commands:
+//
+//   - insight: reports and search.
+//   - history: past events and versions of records.
+//   - repair: undo, and the doctor's checks.
+//   - replica: sharing the store with other clones.
+//   - transfer: import and export.
+//   - trust: which stored commands this clone may run.
 package workflow

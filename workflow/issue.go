@@ -78,7 +78,8 @@ func issue(v *View, id record.NoteID) (*record.Note, error) {
 	return n, err
 }
 
-// checkDeletable makes every finding of a strict plan come to an end that is recorded.
+// checkDeletable refuses to delete an open issue of a strict plan, which must record how each one
+// ended.
 func checkDeletable(v *View, n *record.Note) error {
 	row, onTask := v.LookupTask(n.TaskID)
 	if !onTask || n.Severity == "" || n.ResolvedAt != nil {
@@ -93,7 +94,7 @@ func checkDeletable(v *View, n *record.Note) error {
 	return err
 }
 
-// checkIssuesDeletable is [View.checkDeletable] for the issues that would go with a task or a phase.
+// checkIssuesDeletable is [checkDeletable] for the issues that would go with a task or a phase.
 func checkIssuesDeletable(v *View, f record.IssueFilter) error {
 	f.Open = true
 	issues, err := v.Issues(f)

@@ -56,7 +56,8 @@ func (tx *Tx) RecordLanding(l Landing) error {
 	return nil
 }
 
-// finishCommitter leaves a task that cannot finish as it is: the commit exists, and must be recorded.
+// finishCommitter finishes a task of role commit. If it has obstacles it stays as it is, with no
+// error, because the commit exists and must be recorded anyway.
 func (tx *Tx) finishCommitter(t *record.Task) error {
 	if t.Role != record.Committer || t.Status.Finished() {
 		return nil

@@ -8,8 +8,8 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// SetStatus takes the edges that have no rule of their own: to blocked and
-// abandoned, and back from blocked. For review it is [Tx.HandOff] with no work.
+// SetStatus blocks, unblocks or abandons a task. For the status review it is [Tx.HandOff] with no
+// work.
 func (tx *Tx) SetStatus(id record.TaskID, to record.TaskStatus) (*record.Task, error) {
 	if to == record.InReview {
 		return tx.HandOff(id, nil)
@@ -22,7 +22,8 @@ func (tx *Tx) Abandon(id record.TaskID, reason string) (*record.Task, error) {
 	if err := record.RequireText("reason", reason); err != nil {
 		return nil, err
 	}
-	if _, err := tx.AddNote(record.NewNote{Task: id, Kind: record.DecisionNote, Body: "Abandoned: " + reason}); err != nil {
+	note := record.NewNote{Task: id, Kind: record.DecisionNote, Body: "Abandoned: " + reason}
+	if _, err := tx.AddNote(note); err != nil {
 		return nil, err
 	}
 	return tx.setStatus(id, record.Abandoned)

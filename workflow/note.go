@@ -29,11 +29,11 @@ func (tx *Tx) logNote(n *record.Note, verb string, action event.NoteAction, auth
 	row, _ := tx.LookupTask(n.TaskID)
 	tx.raw.Describe("%s %d on task %d: %s", verb, n.ID, row.ID, row.Title)
 	tx.raw.Emit(event.New(event.Updated, record.Owner{Task: n.TaskID}, payload))
-	return tx.signOfLife(n.TaskID, author)
+	return tx.refreshHeartbeat(n.TaskID, author)
 }
 
-// signOfLife refreshes a task's heartbeat if the actor or the author holds it.
-func (tx *Tx) signOfLife(id record.TaskID, author string) error {
+// refreshHeartbeat refreshes a task's heartbeat if the actor or the author holds it.
+func (tx *Tx) refreshHeartbeat(id record.TaskID, author string) error {
 	row, _ := tx.LookupTask(id)
 	if !row.Held() || row.ClaimedBy != tx.Actor() && row.ClaimedBy != author {
 		return nil

@@ -60,7 +60,8 @@ func (tx *Tx) savePhaseEdit(before, p *record.Phase, reason string) error {
 		return record.Invalid.Errorf("work on phase %d has begun, so its review cannot be dropped", p.ID).
 			WithHint("%s", judge.PhaseStep(tx.View, before))
 	}
-	if err := tx.raw.SavePhase(p, event.PhaseUpdated, event.Edit{Fields: record.ChangedFields(before, p), Reason: reason}); err != nil {
+	payload := event.Edit{Fields: record.ChangedFields(before, p), Reason: reason}
+	if err := tx.raw.SavePhase(p, event.PhaseUpdated, payload); err != nil {
 		return err
 	}
 	if !slices.Equal(before.DependsOn, p.DependsOn) {
@@ -155,6 +156,20 @@ func (tx *Tx) dropPhaseDeps(gone func(record.PhaseID) bool) error {
 		}
 		p.DependsOn = slices.DeleteFunc(p.DependsOn, gone)
 		if err := tx.raw.SavePhase(p, event.PhaseUpdated, event.Edited("depends_on")); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (tx *Tx) dropFollowers(phase record.PhaseID) error {
+	tasks, err := tx.FollowersOf(phase)
+	if err != nil {
+		return err
+	}
+	for _, t := range tasks {
+		t.Follows = 0
+		if err := tx.raw.SaveTask(t, event.Updated, event.Edited("follows_phase")); err != nil {
 			return err
 		}
 	}

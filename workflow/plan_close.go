@@ -9,8 +9,8 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// ClosePlan completes a plan, or reports every obstacle. audited is what the
-// audit was based on; it must still hold.
+// ClosePlan completes a plan, or reports every obstacle. audited is the state that the audit ran on:
+// if the plan's tasks or gates differ from it by now, the plan is not closed.
 func (tx *Tx) ClosePlan(audited *judge.Closing, audit judge.Audit) (*record.Plan, error) {
 	c, err := judge.ClosingOf(tx.View, audited.Plan.ID)
 	if err != nil {

@@ -7,8 +7,8 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// settleGate moves a plan under review to where its verdicts put it.
-func (tx *Tx) settleGate(p *record.Plan) error {
+// applyVerdicts moves a plan under review to where its verdicts put it.
+func (tx *Tx) applyVerdicts(p *record.Plan) error {
 	to := p.GateStatus()
 	if to == p.Status {
 		return nil
@@ -41,7 +41,7 @@ func (tx *Tx) submitPlan(p *record.Plan) error {
 	if err := tx.raw.SavePlan(p, event.PlanSubmitted, event.Perspectives(p.ReviewPerspectives)); err != nil {
 		return err
 	}
-	return tx.settleGate(p)
+	return tx.applyVerdicts(p)
 }
 
 // ApprovePlan signs off one perspective.
@@ -96,7 +96,7 @@ func (tx *Tx) judgePlan(id record.PlanID, review record.Review, kind event.Kind,
 	if err := tx.raw.SavePlan(p, kind, event.Name(review.Perspective)); err != nil {
 		return nil, err
 	}
-	return p, tx.settleGate(p)
+	return p, tx.applyVerdicts(p)
 }
 
 // AmendPlan returns a rejected plan to draft, for a fresh review.

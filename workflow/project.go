@@ -52,3 +52,8 @@ func (tx *Tx) configure(setting string, change func(*record.Project)) error {
 	tx.raw.Describe("set %s", setting)
 	return tx.raw.Put(p)
 }
+
+// ConfigureQuick changes the named one of the quick lane's settings.
+func (tx *Tx) ConfigureQuick(setting string, change func(*record.QuickSettings)) error {
+	return tx.configure(setting, func(p *record.Project) { change(&p.Quick) })
+}

@@ -32,7 +32,7 @@ type NewTask struct {
 
 // CreateTask adds a task, at the end of its phase unless it has a seq.
 func (tx *Tx) CreateTask(n NewTask) (*record.Task, error) {
-	phase, err := tx.homeFor(n)
+	phase, err := tx.phaseFor(n)
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +63,7 @@ func (tx *Tx) CreateTask(n NewTask) (*record.Task, error) {
 	return t, rollup.SettleIn(tx.raw, t)
 }
 
-func (tx *Tx) homeFor(n NewTask) (record.PhaseRow, error) {
+func (tx *Tx) phaseFor(n NewTask) (record.PhaseRow, error) {
 	var origin record.TaskRow
 	if n.FoundIn != 0 {
 		var err error
@@ -133,18 +133,4 @@ func dependOnPreviousPhase(v *View, t *record.Task, phase record.PhaseRow, follo
 	}
 	slices.Sort(t.PhaseDeps)
 	t.DependsOn = lists.SortedSet(slices.Concat(t.DependsOn, t.PhaseDeps))
-}
-
-func (tx *Tx) dropFollowers(phase record.PhaseID) error {
-	tasks, err := tx.FollowersOf(phase)
-	if err != nil {
-		return err
-	}
-	for _, t := range tasks {
-		t.Follows = 0
-		if err := tx.raw.SaveTask(t, event.Updated, event.Edited("follows_phase")); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -51,11 +51,3 @@ func (tx *Tx) removeTasks(ids []record.TaskID) error {
 	}
 	return nil
 }
-
-func (tx *Tx) removeArtifacts(owner record.Owner) error {
-	artifacts, err := tx.Artifacts(owner)
-	for _, a := range artifacts {
-		tx.raw.Remove(a)
-	}
-	return err
-}

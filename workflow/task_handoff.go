@@ -42,7 +42,8 @@ func (tx *Tx) checkHandOff(t *record.Task) error {
 	return record.ErrNoEdge(t, record.InReview)
 }
 
-// checkReadyForReview spares the reviewer of a strict plan a change that could not be approved.
+// checkReadyForReview refuses a hand-off in a strict plan if anything but the review keeps the task
+// from done.
 func checkReadyForReview(v *View, t *record.Task) error {
 	plan, err := v.Plan(t.PlanID)
 	if err != nil || !plan.Strict() {
@@ -55,8 +56,8 @@ func checkReadyForReview(v *View, t *record.Task) error {
 	return judge.Refuse(judge.ApartFrom(obstacles, record.WhyReview))
 }
 
-// CheckUnmoved refuses a task that has changed hands or status since it was read as seen.
-// Whoever reads a task, works outside the store and then writes calls it first.
+// CheckUnmoved refuses a task whose holder, status or hand-off differs from seen. Call it before
+// writing the result of work that was done outside the transaction.
 func CheckUnmoved(v *View, seen *record.Task) error {
 	t, err := v.Task(seen.ID)
 	if err != nil {

@@ -82,8 +82,8 @@ func (tx *Tx) ApproveTask(id record.TaskID, body string) (*record.Task, error) {
 	return tx.Approve(id, Approval{Body: body})
 }
 
-// Approve finishes a task that is in review, or that its cap has stopped. It also
-// makes up for what a done task lacks to land, as when its plan came to need review later.
+// Approve finishes a task that is in review, or blocked by its cap of review rounds. It also approves
+// a done task that cannot land without that, as when its plan came to need review later.
 func (tx *Tx) Approve(id record.TaskID, a Approval) (*record.Task, error) {
 	t, err := tx.Task(id)
 	if err != nil {
@@ -180,7 +180,8 @@ func (tx *Tx) liftCap(t *record.Task) error {
 	return tx.unblock(t)
 }
 
-// checkCapLifted keeps abandoning and reopening from being a way round a task's cap.
+// checkCapLifted refuses to reopen a task that was abandoned past its cap, which would get round the
+// cap.
 func checkCapLifted(v *View, t *record.Task) error {
 	if past, err := pastCap(v, t); err != nil || !past || t.Status != record.Abandoned || !record.LastRejected(t.Reviews) {
 		return err

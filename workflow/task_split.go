@@ -29,7 +29,7 @@ func (tx *Tx) SplitTask(id record.TaskID, titles []string, newPhase string) (*Sp
 		return nil, err
 	}
 	s := &taskSplit{Tx: tx, task: t, titles: titles, newPhase: newPhase}
-	for _, step := range []func() error{s.check, s.addPhase, s.addParts, s.handOver, s.rewire, s.retire} {
+	for _, step := range []func() error{s.check, s.addPhase, s.addParts, s.handOver, s.rewire, s.abandonOriginal} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -94,7 +94,8 @@ func (s *taskSplit) addPhase() error {
 	s.phase.Gates = slices.Clone(old.Gates) // not through the edit, which would trust them
 	for _, row := range lists.Collect(s.Phases(0)) {
 		if slices.Contains(row.DependsOn, old.ID) && row.Status != record.PhaseDone {
-			if _, err := s.UpdatePhase(row.ID, record.PhaseEdit{DependsOn: new(append(row.DependsOn, s.phase.ID))}, nil); err != nil {
+			edit := record.PhaseEdit{DependsOn: new(append(row.DependsOn, s.phase.ID))}
+			if _, err := s.UpdatePhase(row.ID, edit, nil); err != nil {
 				return err
 			}
 		}
@@ -126,7 +127,7 @@ func (s *taskSplit) addParts() (err error) {
 			part.PhaseID = s.phase.ID
 			part.Seq = i + 1
 		}
-		part.ID, err = state.NextID[record.TaskID](s.Tx.raw, "task")
+		part.ID, err = state.NextID[record.TaskID](s.raw, "task")
 		if err != nil {
 			return err
 		}
@@ -141,14 +142,14 @@ func (s *taskSplit) addParts() (err error) {
 
 // handOver gives the first part what must not be lost with the task.
 func (s *taskSplit) handOver() error {
-	heir := s.parts[0]
+	first := s.parts[0]
 	issues, err := s.Issues(record.IssueFilter{Open: true, Task: s.task.ID})
 	if err != nil {
 		return err
 	}
 	for _, issue := range issues {
 		state.CatalogOf(s.View).Drop(issue)
-		issue.TaskID = heir.ID
+		issue.TaskID = first.ID
 		s.raw.PutChecked(issue)
 	}
 	var files, others []record.Link
@@ -160,20 +161,20 @@ func (s *taskSplit) handOver() error {
 		}
 	}
 	s.task.Links = others
-	heir.Changelog = s.task.Changelog
+	first.Changelog = s.task.Changelog
 	s.task.Changelog = ""
 	if len(files) > 0 { // whoever wrote those cannot approve them, and their base stays
-		heir.Fenced = lists.Without(lists.SortedSet(append(s.task.Authors(), s.task.Fenced...)), "")
-		heir.Starts = slices.Clone(s.task.Starts)
+		first.Fenced = lists.Without(lists.SortedSet(append(s.task.Authors(), s.task.Fenced...)), "")
+		first.Starts = slices.Clone(s.task.Starts)
 	}
-	_, err = s.AddLinks(heir.ID, files)
+	_, err = s.AddLinks(first.ID, files)
 	if err != nil {
 		return err
 	}
 	if err := s.raw.Put(s.task); err != nil {
 		return err
 	}
-	return s.raw.Put(heir)
+	return s.raw.Put(first)
 }
 
 func (s *taskSplit) rewire() error {
@@ -198,18 +199,20 @@ func (s *taskSplit) rewire() error {
 		}
 	}
 	for _, part := range s.parts {
-		if err := rollup.SettleIn(s.Tx.raw, part); err != nil {
+		if err := rollup.SettleIn(s.raw, part); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// retire abandons the task. If its work has left its phase, the phase need not wait any longer.
-func (s *taskSplit) retire() error {
-	if _, err := s.Abandon(s.task.ID, "split into tasks "+lists.Join(s.ids, ", ", len(s.ids))); err != nil ||
-		s.phase == nil {
+// abandonOriginal abandons the task. If its work has left its phase, the phase need not wait any longer.
+func (s *taskSplit) abandonOriginal() error {
+	if _, err := s.Abandon(s.task.ID, "split into tasks "+lists.Join(s.ids, ", ", len(s.ids))); err != nil {
 		return err
 	}
-	return rollup.Phase(s.Tx.raw, s.task.PhaseID, s.task.ID)
+	if s.phase == nil {
+		return nil
+	}
+	return rollup.Phase(s.raw, s.task.PhaseID, s.task.ID)
 }

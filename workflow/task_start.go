@@ -13,7 +13,8 @@ func (tx *Tx) recordStart(t *record.Task) {
 	}
 }
 
-// recordLinking notes the checkout in which files of a task are linked, and reports whether that is news.
+// recordLinking notes the checkout in which a task's files are linked, and reports whether that
+// changed the task.
 func (tx *Tx) recordLinking(t *record.Task) bool {
 	if tx.start == nil || t.Frozen() || t.LinkedIn == tx.start.Checkout {
 		return false

@@ -28,7 +28,7 @@ func (tx *Tx) changeRequirement(t *record.Task, terms []string, reason string) e
 		_, err := tx.raw.AddNote(record.NewNote{Task: t.ID, Kind: record.RequirementNote, Body: body})
 		return err
 	}
-	if err := tx.voidJudgement(t, body); err != nil {
+	if err := tx.dropEvidence(t, body); err != nil {
 		return err
 	}
 	dependents, err := lists.MapErr(tx.Dependents(t.ID), tx.Task)
@@ -45,7 +45,7 @@ func (tx *Tx) changeRequirement(t *record.Task, terms []string, reason string) e
 				return err
 			}
 		}
-		if err := tx.voidJudgement(tester, body); err != nil {
+		if err := tx.dropEvidence(tester, body); err != nil {
 			return err
 		}
 		tx.stale.Tasks = append(tx.stale.Tasks, tester.ID)
@@ -53,8 +53,8 @@ func (tx *Tx) changeRequirement(t *record.Task, terms []string, reason string) e
 	return nil
 }
 
-// voidJudgement drops a task's evidence and, if it is done, sends it back to work. A note says why.
-func (tx *Tx) voidJudgement(t *record.Task, why string) error {
+// dropEvidence drops a task's evidence and, if it is done, sends it back to work. A note says why.
+func (tx *Tx) dropEvidence(t *record.Task, why string) error {
 	note, err := tx.raw.AddNote(record.NewNote{Task: t.ID, Kind: record.RequirementNote, Body: why})
 	if err != nil {
 		return err

@@ -10,10 +10,9 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// RecordTaskRuns keeps each run as a note, and those of the task's own gates as
-// its evidence. seen is the task as the runs found it. Like any note, a run is taken
-// from anyone. But it proves nothing about the task if a former holder tested its own
-// copy of the code, if the task was handed off anew meanwhile, or in another directory.
+// RecordTaskRuns keeps each run as a note, and the runs of the task's own gates as its evidence. seen
+// is the task as it was when the runs began. A run is only a note if a former holder made it, if the
+// task's terms or its change differ by now, or if it ran in another directory than its gate names.
 func (tx *Tx) RecordTaskRuns(seen *record.Task, results []record.Result, tested record.Tested) (*record.Task, error) {
 	t, err := tx.Task(seen.ID)
 	if err != nil {

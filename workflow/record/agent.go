@@ -6,6 +6,7 @@ import (
 	"time"
 )
 
+// AgentsDir is the directory of the store that holds the agents.
 const AgentsDir = "agents"
 
 // An Agent is a member of the fleet. Registering one is optional.
@@ -16,14 +17,16 @@ type Agent struct {
 	CreatedAt time.Time `json:"created_at"`
 }
 
-// AgentPath hashes the id, which may hold anything that a file name must not.
+// AgentPath returns where an agent is stored. It hashes the id, which may not be a valid file name.
 func AgentPath(id string) string {
 	sum := sha256.Sum256([]byte(id))
 	return fmt.Sprintf("%s/%x.json", AgentsDir, sum[:12])
 }
 
+// StorePath implements [Record].
 func (a *Agent) StorePath() string { return AgentPath(a.ID) }
 
+// Faults implements [Record].
 func (a *Agent) Faults() (f Faults) {
 	f.Required("id", a.ID)
 	f.Name("id", a.ID)

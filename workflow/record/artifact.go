@@ -4,6 +4,7 @@ import (
 	"time"
 )
 
+// ArtifactsDir is the directory of the store that holds the artifacts.
 const ArtifactsDir = "artifacts"
 
 // ArtifactID is the id of an [Artifact].
@@ -40,8 +41,10 @@ type ArtifactRow struct {
 	Path    string     `json:"path,omitempty"`
 }
 
+// StorePath implements [Record].
 func (a *Artifact) StorePath() string { return NumberedPath(ArtifactsDir, a.ID) }
 
+// Faults implements [Record].
 func (a *Artifact) Faults() (f Faults) {
 	f.Required("type", a.Type)
 	f.Name("type", a.Type)

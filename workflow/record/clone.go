@@ -7,6 +7,7 @@ import (
 // HighestID is the last integer that every reader of JSON keeps exact.
 const HighestID = 1<<53 - 1
 
+// Random reports whether the range was picked at random, without asking the other clones.
 func (r IDRange) Random() bool { return r.First > FirstRandomBlock*IDBlockSize }
 
 // Unused returns the range to take the next id from, or nil. Small ids come first.
@@ -19,6 +20,7 @@ func (c *Clone) Unused(kind string) (best *IDRange) {
 	return best
 }
 
+// Where clones are recorded, and how they share out the ids.
 const (
 	ClonesDir    = "clones"
 	IdentityFile = "clone"
@@ -27,7 +29,7 @@ const (
 
 	IDBlockSize = 1000
 	// A clone that cannot agree on a block with the others picks one at random
-	// from the randomBlocks that start at firstRandomBlock.
+	// from the RandomBlocks that start at FirstRandomBlock.
 	FirstRandomBlock = 1_000_000_000 / IDBlockSize
 	RandomBlocks     = 1_000_000_000
 )
@@ -50,14 +52,18 @@ type IDRange struct {
 	Next  int64 `json:"next"`
 }
 
+// IDBlock returns the n-th block of ids, counted from zero, with none of them used.
 func IDBlock(n int64) IDRange {
 	return IDRange{First: n*IDBlockSize + 1, Last: (n + 1) * IDBlockSize, Next: n*IDBlockSize + 1}
 }
 
+// ClonePath returns where the record of the clone with a token is stored.
 func ClonePath(token string) string { return ClonesDir + "/" + token + ".json" }
 
+// StorePath implements [Record].
 func (c *Clone) StorePath() string { return ClonePath(c.Token) }
 
+// Faults implements [Record].
 func (c *Clone) Faults() (f Faults) {
 	if c.IDs == nil {
 		f.Add("ids", "must be given")
@@ -72,6 +78,7 @@ func (c *Clone) Faults() (f Faults) {
 	return f
 }
 
+// RangeFrom returns the clone's range of a kind that starts at first, or nil.
 func (c *Clone) RangeFrom(kind string, first int64) *IDRange {
 	if i := slices.IndexFunc(c.IDs[kind], func(r IDRange) bool { return r.First == first }); i >= 0 {
 		return &c.IDs[kind][i]

@@ -33,12 +33,14 @@ func (c Counts) Unfinished() int { return c.Todo + c.InProgress + c.Review + c.B
 // Total counts all tasks.
 func (c Counts) Total() int { return c.Unfinished() + c.Done + c.Abandoned }
 
+// Add adds other to the counts.
 func (c *Counts) Add(other Counts) {
 	for i, n := range other.Fields() {
 		*c.Fields()[i] += *n
 	}
 }
 
+// Step changes the count of one status.
 func (c *Counts) Step(status TaskStatus, by int) {
 	if i := slices.Index(taskStatuses, string(status)); i >= 0 {
 		*c.Fields()[i] += by

@@ -103,14 +103,6 @@ func (e *Evidence) Proves(w *Work) bool {
 	return e.Change == w.Commit
 }
 
-// AllGates lists a task's gates, starting with its acceptance check.
-func (t *Task) AllGates() []Gate {
-	if t.AcceptanceCheck == "" {
-		return t.Gates
-	}
-	return append([]Gate{{Kind: CommandGate, Spec: t.AcceptanceCheck}}, t.Gates...)
-}
-
 // Latest returns the evidence for a gate, or nil.
 func Latest(evidence []Evidence, g Gate) *Evidence {
 	if i := slices.IndexFunc(evidence, func(e Evidence) bool { return e.Gate == g }); i >= 0 {
@@ -151,6 +143,7 @@ const (
 	GateWaived   GateResult = "waived" // it has not passed, and a person approved the change all the same
 )
 
+// ResultOf says where a gate stands for some work, given its latest evidence. Either may be nil.
 func ResultOf(e *Evidence, work *Work) GateResult {
 	switch {
 	case e == nil:

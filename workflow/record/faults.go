@@ -54,6 +54,7 @@ func (f *Faults) Under(place string, inner Faults) {
 	}
 }
 
+// Text checks that each value is valid UTF-8 of at most [MaxText] bytes.
 func (f *Faults) Text(place string, values ...string) {
 	for _, value := range values {
 		if len(value) > MaxText {
@@ -64,6 +65,7 @@ func (f *Faults) Text(place string, values ...string) {
 	}
 }
 
+// Required is [Faults.Text] for a value that must not be blank.
 func (f *Faults) Required(place, value string) {
 	if strings.TrimSpace(value) == "" {
 		f.Add(place, "must not be empty")
@@ -86,6 +88,7 @@ func (f *Faults) between(place string, value, low, high int) {
 	}
 }
 
+// OneOf checks that an enum has one of its values.
 func OneOf[E Enum](f *Faults, place string, value E) {
 	if choices := value.Choices(); !slices.Contains(choices, string(value)) {
 		f.Add(place, "%.40q is not one of %s", string(value), List(choices))

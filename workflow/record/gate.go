@@ -94,6 +94,7 @@ type GateEdit struct {
 	Reason string
 }
 
+// ErrGateNeedsReason refuses an edit that drops a gate and gives no reason.
 func ErrGateNeedsReason(g Gate) error {
 	return Invalid.Errorf("replacing the gate %q needs a reason", g).WithHint("add --reason TEXT")
 }
@@ -109,3 +110,11 @@ type FileCommand struct{ File, Command string }
 
 // Gate returns the command in the form that is trusted.
 func (c FileCommand) Gate() Gate { return Gate{Kind: CommandGate, Spec: c.Command} }
+
+// AllGates lists a task's gates, starting with its acceptance check.
+func (t *Task) AllGates() []Gate {
+	if t.AcceptanceCheck == "" {
+		return t.Gates
+	}
+	return append([]Gate{{Kind: CommandGate, Spec: t.AcceptanceCheck}}, t.Gates...)
+}

@@ -48,7 +48,7 @@ func rewriteValue(v reflect.Value, to func(kind string, id int64) int64) {
 	}
 }
 
-// idKindOf returns one of [idKinds], or "" for a number that is no id.
+// idKindOf returns one of [IDKinds], or "" for a number that is no id.
 func idKindOf(value any) string {
 	switch value.(type) {
 	case PlanID:
@@ -65,4 +65,32 @@ func idKindOf(value any) string {
 		return "artifact"
 	}
 	return ""
+}
+
+// An Identity is a numbered record or a link.
+type Identity struct {
+	Kind string
+	ID   int64
+	UID  string
+}
+
+// IdentitiesOf returns a record's own identity, if it has one, and then those of its links.
+func IdentitiesOf(r Record) []Identity {
+	switch r := r.(type) {
+	case *Plan:
+		return []Identity{{"plan", int64(r.ID), r.UID}}
+	case *Phase:
+		return []Identity{{"phase", int64(r.ID), r.UID}}
+	case *Note:
+		return []Identity{{"note", int64(r.ID), r.UID}}
+	case *Artifact:
+		return []Identity{{"artifact", int64(r.ID), r.UID}}
+	case *Task:
+		all := []Identity{{"task", int64(r.ID), r.UID}}
+		for _, link := range r.Links {
+			all = append(all, Identity{"link", int64(link.ID), link.UID})
+		}
+		return all
+	}
+	return nil
 }

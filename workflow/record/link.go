@@ -17,7 +17,7 @@ type Link struct {
 	// Landed is the task's share of a commit that a landing made or recorded, on Branch.
 	Landed *Work  `json:"landed,omitempty"`
 	Branch string `json:"branch,omitempty"`
-	// Token is that of the [Landing].
+	// Token is from the landing's commit message, so it also identifies a copy of the commit.
 	Token string `json:"token,omitempty"`
 }
 

@@ -4,6 +4,7 @@ import (
 	"time"
 )
 
+// NotesDir is the directory of the store that holds the notes.
 const NotesDir = "notes"
 
 // A Note is an entry in a task's log. With a severity it is also an issue. A
@@ -31,8 +32,10 @@ type Note struct {
 	Resolution string     `json:"resolution,omitempty"`
 }
 
+// StorePath implements [Record].
 func (n *Note) StorePath() string { return NumberedPath(NotesDir, n.ID) }
 
+// Faults implements [Record].
 func (n *Note) Faults() (f Faults) {
 	f.Required("body", n.Body)
 	f.Name("author", n.Author)
@@ -44,6 +47,7 @@ func (n *Note) Faults() (f Faults) {
 	return f
 }
 
+// AppliesTo reports whether a decision holds for a plan, or for any plan if that is zero.
 func (n *Note) AppliesTo(plan PlanID) bool {
 	return n.Conflict == nil && (plan == 0 || n.PlanID == 0 || n.PlanID == plan)
 }
@@ -59,3 +63,19 @@ type NewNote struct {
 	Body     string
 	Run      *Run
 }
+
+// An IssueFilter picks issues. A zero field picks all.
+type IssueFilter struct {
+	Open, Closed bool
+	Plan         PlanID
+	Phase        PhaseID
+	Task         TaskID
+	Severity     Severity
+	ResolvedAs   Resolution
+}
+
+// IssueKind is the kinds of note that an issue can be.
+type IssueKind NoteKind
+
+// Choices lists the values.
+func (IssueKind) Choices() []string { return []string{"review", "blocker", "test"} }

@@ -1,12 +1,14 @@
 package record
 
-// An Owner names the one plan, phase or task that an artifact belongs to.
+// Owner names one plan, phase or task, such as the one that an artifact belongs to. The zero value is
+// the project.
 type Owner struct {
 	Plan  PlanID
 	Phase PhaseID
 	Task  TaskID
 }
 
+// PlanOf returns the plan of a plan, a phase or a task, and zero for any other record.
 func PlanOf(r Record) PlanID {
 	switch r := r.(type) {
 	case *Plan:
@@ -47,6 +49,7 @@ func OwnerAt(path string) Owner {
 	return Owner{}
 }
 
+// StorePath returns where the owner's record is stored.
 func (o Owner) StorePath() string {
 	switch {
 	case o.Task != 0:

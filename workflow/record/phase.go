@@ -6,6 +6,7 @@ import (
 	"time"
 )
 
+// Where phases are stored, and the limits on their fields.
 const (
 	PhasesDir = "phases"
 
@@ -46,12 +47,15 @@ func (p *Phase) NeedsReview() bool { return len(p.Acceptance)+len(p.Gates) > 0 }
 // Capped reports whether the phase was rejected too often, and waits for a person.
 func (p *Phase) Capped() bool { return p.ReviewRound > p.MaxReviewRounds && LastRejected(p.Reviews) }
 
+// LastRejected reports whether the latest verdict is a rejection.
 func LastRejected(reviews []Review) bool {
 	return len(reviews) > 0 && reviews[len(reviews)-1].Verdict == Rejected
 }
 
+// StorePath implements [Record].
 func (p *Phase) StorePath() string { return NumberedPath(PhasesDir, p.ID) }
 
+// Faults implements [Record].
 func (p *Phase) Faults() (f Faults) {
 	f.Required("title", p.Title)
 	f.Text("description", p.Description)

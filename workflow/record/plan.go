@@ -4,6 +4,7 @@ import (
 	"time"
 )
 
+// PlansDir is the directory of the store that holds the plans.
 const PlansDir = "plans"
 
 // A Plan is a body of work that passes one review gate before any of it can be claimed.
@@ -68,8 +69,10 @@ type Review struct {
 // Strict reports whether the plan's tasks must be complete at their hand-off, and the plan be closed by hand.
 func (p *Plan) Strict() bool { return p.Evidence == EvidenceStrict }
 
+// StorePath implements [Record].
 func (p *Plan) StorePath() string { return NumberedPath(PlansDir, p.ID) }
 
+// Faults implements [Record].
 func (p *Plan) Faults() (f Faults) {
 	f.Required("title", p.Title)
 	f.slug(p.Slug)
@@ -92,6 +95,7 @@ func (p *Plan) Faults() (f Faults) {
 	return f
 }
 
+// Reviews checks the text of each verdict.
 func (f *Faults) Reviews(reviews []Review) {
 	for _, r := range reviews {
 		f.Text("body", r.Body)
@@ -110,4 +114,34 @@ type PlanRow struct {
 // Row returns the plan as a list shows it.
 func (p *Plan) Row() PlanRow {
 	return PlanRow{ID: p.ID, Slug: p.Slug, Title: p.Title, Status: p.Status, Outcome: p.Outcome}
+}
+
+// A PlanEdit holds the fields to set on a plan. A nil field stays as it is.
+type PlanEdit struct {
+	Title              *string
+	Slug               *string
+	Description        *string
+	Perspective        *string
+	ReviewPerspectives *[]string
+	Review             *ReviewPolicy
+	Evidence           *EvidencePolicy
+	Stamp              *string
+	Reads              *[]string
+	Status             *PlanStatus
+}
+
+// Apply sets every field but the status.
+func (e PlanEdit) Apply(p *Plan) {
+	Assign(&p.Title, e.Title)
+	Assign(&p.Slug, e.Slug)
+	Assign(&p.Description, e.Description)
+	Assign(&p.Perspective, e.Perspective)
+	AssignTokens(&p.ReviewPerspectives, e.ReviewPerspectives)
+	Assign(&p.Review, e.Review)
+	Assign(&p.Evidence, e.Evidence)
+	Assign(&p.Stamp, e.Stamp)
+	AssignTokens(&p.Reads, e.Reads)
+	p.Slug = FoldSlug(p.Slug)
+	p.Review = Normalize(p.Review)
+	p.Evidence = Normalize(p.Evidence)
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 )
 
+// The files that describe the store as a whole, and what they may hold.
 const (
 	FormatPath  = "format.json"
 	ProjectPath = "project.json"
@@ -24,8 +25,10 @@ type Format struct {
 	Epoch int `json:"epoch"`
 }
 
+// StorePath implements [Record].
 func (*Format) StorePath() string { return FormatPath }
 
+// Faults implements [Record].
 func (*Format) Faults() Faults { return nil }
 
 // A Project names the work in a repository, and holds the settings that all its clones share.
@@ -42,16 +45,29 @@ type Project struct {
 	CreatedAt time.Time     `json:"created_at"`
 }
 
+// StorePath implements [Record].
 func (*Project) StorePath() string { return ProjectPath }
 
+// Faults implements [Record].
 func (p *Project) Faults() (f Faults) {
 	f.Required("name", p.Name)
 	f.Text("description", p.Description)
 	f.Text("verify-template", p.VerifyTemplate)
 	if p.VerifyTemplate != "" && !strings.Contains(p.VerifyTemplate, ScopePlaceholder) {
-		f.Add("verify-template", "has no %s, so it would run alike for every task; give a whole-tree check to each task as its acceptance_check", ScopePlaceholder)
+		f.Add("verify-template", "has no %s, so it would run alike for every task; "+
+			"give a whole-tree check to each task as its acceptance_check", ScopePlaceholder)
 	}
 	f.gates(p.Gates)
 	f.quick(p.Quick)
 	return f
 }
+
+// What a reset of the history keeps of the old commits.
+const (
+	// PreviousOpsPath lists the latest commits before a reset, by the start of
+	// their operation ids. They are random, so they tell a clone which of its
+	// commits the new history took in, and nothing else.
+	PreviousOpsPath = "previous-ops.txt"
+	MaxPreviousOps  = 10_000
+	OpPrefix        = 10
+)

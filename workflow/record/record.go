@@ -28,8 +28,9 @@ type (
 
 // A Record is one JSON file of the store.
 type Record interface {
+	// StorePath returns the path of the file.
 	StorePath() string
-	// faults checks the record by itself, without looking at any other.
+	// Faults checks the record by itself, without looking at any other.
 	Faults() Faults
 }
 
@@ -96,7 +97,7 @@ func ChangedFields(before, after Record) []string {
 	return jsonx.Changed(jsonx.ObjectOf(before), jsonx.ObjectOf(after))
 }
 
-// SplitPath undoes [numberedPath]. The id is zero for any other path.
+// SplitPath undoes [NumberedPath]. The id is zero for any other path.
 func SplitPath(file string) (dir string, id int64) {
 	dir, _, _ = strings.Cut(file, "/")
 	id, _ = strconv.ParseInt(strings.TrimSuffix(path.Base(file), ".json"), 10, 64)

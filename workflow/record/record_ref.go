@@ -47,16 +47,7 @@ func (r Ref) Compare(other Ref) int {
 	return cmp.Or(slices.Index(kinds, string(r.Kind))-slices.Index(kinds, string(other.Kind)), cmp.Compare(r.ID, other.ID))
 }
 
-const (
-	// PreviousOpsPath lists the latest commits before a reset, by the start of
-	// their operation ids. They are random, so they tell a clone which of its
-	// commits the new history took in, and nothing else.
-	PreviousOpsPath = "previous-ops.txt"
-	MaxPreviousOps  = 10_000
-	OpPrefix        = 10
-)
-
-// The kinds of [Hit] besides those that a query can ask for.
+// The kinds of search hit besides those that a query can ask for.
 const (
 	// EventRecord is an event of the audit log.
 	EventRecord   Kind = "event"

@@ -59,6 +59,7 @@ func ScopesOverlap(a, b []string) bool {
 	return found
 }
 
+// FirstOverlap returns the first token of a and of b that may name a common file.
 func FirstOverlap(a, b []string) (x, y string, found bool) {
 	for _, x := range a {
 		for _, y := range b {
@@ -79,6 +80,7 @@ func InScope(scope []string, file string) bool {
 	})
 }
 
+// SharedLocks lists the locks that both tasks need.
 func SharedLocks(a, b *TaskRow) (shared []string) {
 	for _, lock := range a.Locks {
 		if slices.Contains(b.Locks, lock) {

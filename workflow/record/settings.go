@@ -35,8 +35,11 @@ type CloneSettings struct {
 	Shared bool `json:"shared,omitempty"`
 }
 
+// Live reports whether claims and other decisions are made on the remote's tip.
 func (s CloneSettings) Live() bool { return s.Shared && s.Mode != Manual }
 
+// MetRemote reports whether the store may have a copy on a remote.
 func (s CloneSettings) MetRemote() bool { return s.Shared || s.Pulled }
 
+// StoreRef returns the ref that holds the store on the remote.
 func (s CloneSettings) StoreRef() string { return cmp.Or(s.Ref, gitstore.Ref) }

@@ -20,7 +20,8 @@ func (f *Faults) slug(slug string) {
 	f.Name("slug", slug)
 	odd := strings.ContainsFunc(slug, func(r rune) bool { return !inWord(r) && !strings.ContainsRune("-_.", r) })
 	if odd || allDigits(slug) || strings.HasPrefix(slug, "-") {
-		f.Add("slug", "%.80q must be letters, digits, '-', '_' and '.', must not start with '-', and must not be all digits", slug)
+		f.Add("slug", "%.80q must be letters, digits, '-', '_' and '.', "+
+			"must not start with '-', and must not be all digits", slug)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"time"
 )
 
+// Where tasks are stored, and the limits on their fields.
 const (
 	TasksDir = "tasks"
 
@@ -110,8 +111,10 @@ type Task struct {
 // Held reports whether an agent holds the task now.
 func (t *Task) Held() bool { return t.ClaimedBy != "" && !t.Status.Finished() }
 
+// StorePath implements [Record].
 func (t *Task) StorePath() string { return NumberedPath(TasksDir, t.ID) }
 
+// Faults implements [Record].
 func (t *Task) Faults() (f Faults) {
 	f.Required("title", t.Title)
 	f.Text("key", t.Key)
@@ -129,7 +132,8 @@ func (t *Task) Faults() (f Faults) {
 	return f
 }
 
-// Part returns a new task with this one's terms, for a split. Its commands are not input, so they gain no trust.
+// Part returns a new task with this one's terms, for a split. Copying its commands does not make them
+// trusted.
 func (t *Task) Part(title string) *Task {
 	part := &Task{
 		UID:       NewToken(),

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"slices"
 	"time"
 
 	"github.com/stint/stint/internal/lib/index"
@@ -65,9 +66,32 @@ func (t *Task) Row() TaskRow {
 	return row
 }
 
+// Millis returns a time in Unix milliseconds, or zero for nil.
 func Millis(t *time.Time) int64 {
 	if t == nil {
 		return 0
 	}
 	return t.UnixMilli()
+}
+
+// A TaskFilter picks tasks. A zero field picks all; the others must all match.
+type TaskFilter struct {
+	Plan     PlanID
+	Phase    PhaseID
+	Statuses []TaskStatus // any of these
+	Role     Role
+	Labels   []string // all of these
+	Holder   string
+	FieldFilter
+}
+
+// Matches reports whether the filter picks a task.
+func (f *TaskFilter) Matches(row *TaskRow) bool {
+	return (f.Plan == 0 || row.PlanID == f.Plan) &&
+		(f.Phase == 0 || row.PhaseID == f.Phase) &&
+		(len(f.Statuses) == 0 || slices.Contains(f.Statuses, row.Status)) &&
+		(f.Role == "" || row.Role == f.Role) &&
+		hasAll(row.Labels, f.Labels) &&
+		(f.Holder == "" || row.Held() && row.ClaimedBy == f.Holder) &&
+		f.matches(row)
 }

@@ -38,7 +38,7 @@ func (t *Task) LeftInCheckout() (works []*Work) {
 	return works
 }
 
-// Whereabouts says for a message where a checkout is that is not this clone's.
+// Whereabouts describes, for a message, a checkout that belongs to another clone.
 func (t *Task) Whereabouts(checkout string) string {
 	if start := t.StartIn(checkout); start != nil && start.Repository != "" {
 		return "another clone or repository, " + start.Repository

@@ -28,15 +28,15 @@ func EncodeKeepingUnknown(r Record, stored []byte) ([]byte, error) {
 	return jsonx.Indented(carryUnknown(stored, known, next))
 }
 
-// carryUnknown returns next plus whatever stored has and known, the same value
-// after a trip through our types, lacks.
+// carryUnknown adds to next the fields of stored that this version does not know. known is stored
+// after decoding and encoding it, so those are the fields that known lacks.
 func carryUnknown(stored, known, next json.RawMessage) json.RawMessage {
 	var s, k, n jsonx.Object
 	if json.Unmarshal(stored, &s) == nil && json.Unmarshal(known, &k) == nil && json.Unmarshal(next, &n) == nil &&
 		n != nil {
 		for _, member := range s {
 			switch was, now := k.Get(member.Name), n.Get(member.Name); {
-			case !spells(k, member.Name) && !spells(n, member.Name):
+			case !hasNameFold(k, member.Name) && !hasNameFold(n, member.Name):
 				n.Set(member.Name, member.Value)
 			case was != nil && now != nil:
 				n.Set(member.Name, carryUnknown(member.Value, was, now))
@@ -58,8 +58,8 @@ func carryUnknown(stored, known, next json.RawMessage) json.RawMessage {
 	return joined
 }
 
-// spells reports whether an object has a name in any case. Decoding ignores case,
+// hasNameFold reports whether an object has a name in any case. Decoding ignores case,
 // so a "Status" that was kept would override each later "status".
-func spells(o jsonx.Object, name string) bool {
+func hasNameFold(o jsonx.Object, name string) bool {
 	return slices.ContainsFunc(o, func(m jsonx.Member) bool { return strings.EqualFold(m.Name, name) })
 }

@@ -44,6 +44,7 @@ func (w *Work) HasFiles() bool { return w != nil && len(w.Changes) > 0 }
 // format1 reports whether the work was handed off when verdicts and evidence named no commit.
 func (w *Work) format1() bool { return w.Files != "" }
 
+// ChangedPaths lists the files that the work changes.
 func (w *Work) ChangedPaths() []string {
 	return lists.Map(w.Changes, func(d FileDelta) string { return d.Path })
 }
@@ -115,6 +116,7 @@ func (t *Task) Unlanded() bool { return t.Work != nil || len(t.LateFiles()) > 0 
 // Frozen reports whether the task's change is final: it awaits a verdict, or has had it.
 func (t *Task) Frozen() bool { return t.AwaitsVerdict() || t.Status == Done }
 
+// AwaitsVerdict reports whether the task is in review, or blocked by its cap of review rounds.
 func (t *Task) AwaitsVerdict() bool { return t.Status == InReview || t.Capped }
 
 // OutOfScope lists those of some files that the task's scope, if it has one, does not cover.

@@ -25,9 +25,9 @@ func ResumePlan(tx *state.Writer, id record.PlanID) error {
 	return tx.MovePlan(p, record.PlanApproved)
 }
 
-// Resume makes room for a task that is new in a phase, or reopened: a finished
-// plan is approved again, and the phase's acceptance review is void. Without
-// such a review, a reopened task leaves its phase done, since rollup is one-way.
+// Resume updates the plan and the phase of a task that is new or reopened: a finished plan is approved
+// again, and the phase needs a new review. A phase that has no review stays done when a task is
+// reopened.
 func Resume(tx *state.Writer, t *record.Task, reopened bool) error {
 	if err := ResumePlan(tx, t.PlanID); err != nil {
 		return err
@@ -54,7 +54,8 @@ func Resume(tx *state.Writer, t *record.Task, reopened bool) error {
 	return nil
 }
 
-// SettleIn does what follows from a task's arrival in its phase.
+// SettleIn runs after a task is created in a phase or moved there. It makes the phase's followers wait
+// for the task, resumes the phase and the plan, and checks for cycles.
 func SettleIn(tx *state.Writer, t *record.Task) error {
 	if err := LeadFollowers(tx, t); err != nil {
 		return err

@@ -57,18 +57,6 @@ func (v *View) ArtifactsAround(t *record.Task) (rows []record.ArtifactRow) {
 	return rows
 }
 
-func (v *View) CheckOwner(owner record.Owner) (err error) {
-	switch {
-	case owner.Task != 0:
-		_, err = v.TaskRow(owner.Task)
-	case owner.Phase != 0:
-		_, err = v.PhaseRow(owner.Phase)
-	case owner.Plan != 0:
-		_, err = v.PlanRow(owner.Plan)
-	}
-	return err
-}
-
 func ownerKey(o record.Owner, more ...int64) string {
 	return index.Key(OwnedArtifact, append([]int64{int64(o.Plan), int64(o.Phase), int64(o.Task)}, more...)...)
 }

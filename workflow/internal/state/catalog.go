@@ -7,15 +7,15 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// The Catalog is the index that queries use. It is derived from the records
-// alone, saved under the name of its commit, and can be deleted at any time.
+// Catalog is the index that queries use. It is derived from the records alone, saved under the name of
+// its commit, and can be deleted at any time.
 type Catalog struct{ *index.Index }
 
 // catalogVersion must change with the tables below, the encoding of a row, or FormatVersion.
 // The columns that are declared on a task's fields change it by themselves.
 const catalogVersion = "catalog 5 " + record.TaskRowLayout
 
-// The catalog's tables, each with its key and its value. A task's turn is its
+// The catalog's tables, each with its key and its value. A task's position is its
 // priority, plan, phase seq, phase, seq and id: the order in which work is given out.
 const (
 	planRows      = 'A' // plan → PlanRow
@@ -27,8 +27,8 @@ const (
 	followers     = 'G' // phase, task that follows it
 	activeTasks   = 'H' // task that is in progress, in review or blocked
 	openIssues    = 'I' // note → issueRow
-	assignedQueue = 'J' // assignee, turn of a task to do → its id
-	queue         = 'K' // turn of a task to do → its role
+	assignedQueue = 'J' // assignee, position of a task to do → its id
+	queue         = 'K' // position of a task to do → its role
 	TaskRows      = 'L' // task → TaskRow
 	phaseTasks    = 'M' // phase, seq, task
 	dependents    = 'N' // task, task that depends on it
@@ -40,7 +40,7 @@ const (
 	withCommands  = 'T' // phase or task that has a check or gates → its path
 	leftChanges   = 'U' // task → the checkout that it has left a change in
 	planRuns      = 'V' // plan, note of a run that is no task's
-	openClashes   = 'Y' // open issue that a merge opened
+	openConflicts = 'Y' // open issue that a merge opened
 )
 
 // Add enters a record in the catalog, or brings its entries up to date. No query looks up the kinds that are not listed.

@@ -10,14 +10,14 @@ import (
 )
 
 // savedCatalog returns the saved catalog that is nearest to a commit, or nil.
-func (t *Store) savedCatalog(commit gitstore.ID) *index.Index {
+func (s *Store) savedCatalog(commit gitstore.ID) *index.Index {
 	if commit == "" {
 		return nil
 	}
-	if saved := t.CatalogCache.Open(commit.String()); saved != nil {
+	if saved := s.CatalogCache.Open(commit.String()); saved != nil {
 		return saved
 	}
-	return t.CatalogCache.OpenLatest()
+	return s.CatalogCache.OpenLatest()
 }
 
 // OpenCatalog brings a saved catalog up to the view's snapshot from the
@@ -31,7 +31,7 @@ func (v *View) OpenCatalog(saved *index.Index) error {
 		}
 		saved.Close()
 	}
-	v.catalog = Catalog{v.tracker.CatalogCache.New()}
+	v.catalog = Catalog{v.store.CatalogCache.New()}
 	return v.catalog.CatchUp(v, "")
 }
 
@@ -40,12 +40,13 @@ func (c Catalog) CatchUp(v *View, from gitstore.ID) error {
 	if err := v.checkFormat(); err != nil {
 		return err
 	}
-	store := v.tracker.store
+	store := v.store.files
 	changes, err := v.ChangesSince(from)
 	if err != nil {
 		return err
 	}
-	// All that is old goes first, because a slug or a link's id may have passed from one record to another.
+	// Drop every old version before adding a new one,
+	// because a slug or a link's id may have passed from one record to another.
 	err = eachVersion(store, changes, oldBlob, c.Drop)
 	if err != nil {
 		return err
@@ -82,8 +83,21 @@ func (v *View) saveCatalog(commit gitstore.ID) {
 }
 
 // BuildCatalog brings an index from one commit up to a snapshot.
-func (t *Store) BuildCatalog(x *index.Index, from gitstore.ID, to *gitstore.Snapshot) error {
-	v := NewView(t, to)
+func (s *Store) BuildCatalog(x *index.Index, from gitstore.ID, to *gitstore.Snapshot) error {
+	v := NewView(s, to)
 	v.catalog = Catalog{x}
 	return v.catalog.CatchUp(v, from)
+}
+
+// The text index holds the searchable text of every file, uncompressed. Like
+// the catalog it is named after its commit, but only a search brings it up to
+// date, so that no write pays for it.
+const (
+	TextsDir     = "search"
+	textsVersion = "texts 2"
+)
+
+// TextCache returns the place where the text index is saved.
+func (s *Store) TextCache() index.Cache {
+	return index.Cache{Dir: s.files.Repo().LocalDir().Sub(TextsDir), Version: textsVersion}
 }

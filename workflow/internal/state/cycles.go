@@ -25,6 +25,7 @@ func (n Node) String() string {
 	return fmt.Sprintf("task %d", n.Task)
 }
 
+// WaitsFor lists the nodes that a node waits for directly.
 func (v *View) WaitsFor(n Node) []Node {
 	row, _ := v.LookupTask(n.Task)
 	tasks, phaseID := row.DependsOn, row.PhaseID
@@ -63,3 +64,6 @@ func (v *View) Awaited(id record.TaskID) bool {
 	}
 	return false
 }
+
+// Owner returns the task or phase that the node stands for.
+func (n Node) Owner() record.Owner { return record.Owner{Phase: n.Phase, Task: n.Task} }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/stint/stint/internal/lib/lists"
-	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/record"
 )
 
@@ -30,31 +29,7 @@ func (tx *Writer) editGates(gates []record.Gate, edit record.GateEdit) ([]record
 	return next, nil
 }
 
-func (tx *Writer) Attach(t *record.Task, link record.Link) (kept record.Link, changed bool, err error) {
-	var f record.Faults
-	record.OneOf(&f, "kind", link.Kind)
-	f.Required("value", link.Value)
-	f.Text("label", link.Label)
-	if f != nil {
-		return link, false, f.Err()
-	}
-	if at := slices.IndexFunc(t.Links, func(l record.Link) bool { return l.Kind == link.Kind && l.Value == link.Value }); at >= 0 {
-		old := t.Links[at].Label
-		t.Links[at].Label = cmp.Or(link.Label, old)
-		return t.Links[at], t.Links[at].Label != old, nil
-	}
-	link, err = tx.AppendLink(t, link)
-	return link, true, err
-}
-
-func (tx *Writer) AppendLink(t *record.Task, link record.Link) (_ record.Link, err error) {
-	link.UID = record.NewToken()
-	link.CreatedAt = tx.now
-	link.ID, err = NextID[record.LinkID](tx, "link")
-	t.Links = append(t.Links, link)
-	return link, err
-}
-
+// ApplyPhaseEdit sets the fields that an edit gives. It stores nothing.
 func (tx *Writer) ApplyPhaseEdit(p *record.Phase, e record.PhaseEdit) (err error) {
 	record.Assign(&p.Title, e.Title)
 	record.Assign(&p.Description, e.Description)
@@ -102,17 +77,6 @@ func (tx *Writer) DraftPlan(edit record.PlanEdit, by string) *record.Plan {
 		p.Slug = tx.FreeSlug(p.Title)
 	}
 	return p
-}
-
-func (tx *Writer) AddPlan(p *record.Plan) (err error) {
-	p.ID, err = NextID[record.PlanID](tx, "plan")
-	if err != nil {
-		return err
-	}
-	if err := tx.CheckSlugFree(p); err != nil {
-		return err
-	}
-	return tx.SavePlan(p, event.PlanCreated, event.Name(p.Slug))
 }
 
 // DraftTask builds a task that has no id yet.

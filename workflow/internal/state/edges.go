@@ -9,22 +9,25 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
+// AddEdge makes a task depend on another, and saves it. The caller checks for cycles.
 func (tx *Writer) AddEdge(t *record.Task, on record.TaskID) error {
 	t.DependsOn = lists.SortedSet(append(t.DependsOn, on))
 	return tx.SaveTask(t, event.DepAdded, event.Dependency{On: on})
 }
 
+// RemoveEdge removes one of a task's dependencies, and saves the task.
 func (tx *Writer) RemoveEdge(t *record.Task, on record.TaskID) error {
 	t.DependsOn = lists.Without(t.DependsOn, on)
 	t.PhaseDeps = lists.Without(t.PhaseDeps, on)
 	return tx.SaveTask(t, event.DepRemoved, event.Dependency{On: on})
 }
 
+// FollowersOf returns the tasks that depend on every task of a phase, even one that is added later.
 func (v *View) FollowersOf(phase record.PhaseID) ([]*record.Task, error) {
 	return lists.MapErr(lists.Collect(Ids[record.TaskID](v.catalog, index.Key(followers, int64(phase)))), v.Task)
 }
 
-// UserOf finds a record that belongs to one, or waits for it.
+// UserOf finds a record that belongs to r or waits for it, and reports whether there is one.
 func (v *View) UserOf(r record.Record) (record.Ref, bool) {
 	type use struct {
 		by     record.Kind

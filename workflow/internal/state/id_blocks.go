@@ -13,9 +13,9 @@ import (
 
 // A blockPolicy says where a clone that has run out of ids gets more.
 type blockPolicy struct {
-	// sawRemote is set once the store may have a copy elsewhere.
-	sawRemote bool
-	// LowestBlocks is set if a push will settle who owns the blocks that newBlocks counts.
+	// metRemote is set once the store may have a copy elsewhere.
+	metRemote bool
+	// LowestBlocks is set if a push will settle who owns the blocks that NewBlocks counts.
 	LowestBlocks bool
 	NewBlocks    map[string]int
 }
@@ -27,7 +27,7 @@ func (tx *Writer) takeBlock(c *record.Clone, kind string) error {
 		return err
 	}
 	block := record.IDBlock(record.FirstRandomBlock + rand.Int64N(record.RandomBlocks))
-	if alone := !tx.sawRemote && len(all) == 1 && all[0] == c; alone || tx.LowestBlocks {
+	if alone := !tx.metRemote && len(all) == 1 && all[0] == c; alone || tx.LowestBlocks {
 		block = lowestFreeBlock(all, kind)
 	}
 	if tx.LowestBlocks {
@@ -81,7 +81,8 @@ func lowestFreeBlock(clones []*record.Clone, kind string) record.IDRange {
 	return block
 }
 
-// Reserve takes the lowest free blocks. It is for a draft, since they are this clone's only once it is pushed.
+// Reserve takes a number of the lowest free blocks of each kind. Use it only in a change that will be
+// pushed: until then, another clone may take the same blocks.
 func (tx *Writer) Reserve(blocks map[string]int) error {
 	c, err := tx.OwnClone()
 	tx.LowestBlocks = true
@@ -94,7 +95,8 @@ func (tx *Writer) Reserve(blocks map[string]int) error {
 	return err
 }
 
-// KeepSpareIDs reserves a block of each kind that is running low, and so ends the use of random ones.
+// KeepSpareIDs reserves a block of each kind that is running low, so that the clone need not use
+// random ones.
 func (tx *Writer) KeepSpareIDs() error {
 	c, err := tx.OwnClone()
 	if err != nil {
@@ -115,17 +117,18 @@ func (tx *Writer) KeepSpareIDs() error {
 	return tx.Reserve(blocks)
 }
 
-// ReserveIDs keeps local writes off the ids of a draft, which the store does not show yet.
+// ReserveIDs notes in a local file the ids that this change has used, so that other writes in this
+// clone skip them while it is being pushed.
 func (tx *Writer) ReserveIDs() error {
 	if path := record.ClonePath(tx.Identity.Token); tx.Changed[path] {
-		return tx.tracker.SaveLocal(record.ReservedFile, tx.records[path])
+		return tx.store.SaveLocal(record.ReservedFile, tx.records[path])
 	}
 	return nil
 }
 
 func (tx *Writer) skipReserved(c *record.Clone) {
 	var reserved record.Clone
-	data, _ := tx.tracker.store.Repo().LocalDir().Read(record.ReservedFile) // without it, a merge renumbers
+	data, _ := tx.store.files.Repo().LocalDir().Read(record.ReservedFile) // without it, a merge renumbers
 	if json.Unmarshal(data, &reserved) != nil || reserved.Token != c.Token {
 		return
 	}

@@ -16,8 +16,9 @@ type CloneIdentity struct {
 	Fresh bool // not yet in its file
 }
 
-func (t *Store) ReadIdentity() (CloneIdentity, error) {
-	dir := t.store.Repo().LocalDir()
+// ReadIdentity returns this clone's identity, or a fresh one if its file is missing or was copied.
+func (s *Store) ReadIdentity() (CloneIdentity, error) {
+	dir := s.files.Repo().LocalDir()
 	data, err := dir.Read(record.IdentityFile)
 	if err != nil {
 		return CloneIdentity{}, err
@@ -30,11 +31,11 @@ func (t *Store) ReadIdentity() (CloneIdentity, error) {
 }
 
 // KeepIdentity stores a fresh identity. The caller holds the write lock.
-func (t *Store) KeepIdentity(identity CloneIdentity) error {
+func (s *Store) KeepIdentity(identity CloneIdentity) error {
 	if !identity.Fresh {
 		return nil
 	}
-	return t.store.Repo().LocalDir().Publish(record.IdentityFile, func(f *os.File) error {
+	return s.files.Repo().LocalDir().Publish(record.IdentityFile, func(f *os.File) error {
 		inode, err := disk.Inode(f.Name())
 		if err != nil {
 			return err
@@ -50,7 +51,7 @@ func (t *Store) KeepIdentity(identity CloneIdentity) error {
 func (tx *Writer) OwnClone() (c *record.Clone, err error) {
 	first := tx.Identity.Token == ""
 	if first {
-		tx.Identity, err = tx.tracker.ReadIdentity()
+		tx.Identity, err = tx.store.ReadIdentity()
 		if err != nil {
 			return nil, err
 		}
@@ -62,7 +63,7 @@ func (tx *Writer) OwnClone() (c *record.Clone, err error) {
 	if c == nil {
 		c = &record.Clone{Token: tx.Identity.Token, IDs: map[string][]record.IDRange{}}
 	}
-	if first && tx.sawRemote {
+	if first && tx.metRemote {
 		tx.skipReserved(c)
 	}
 	return c, nil

@@ -15,7 +15,7 @@ import (
 // missing parent or dependency, a cycle, a repeated slug, a skipped plan review.
 // The place of each fault is a path in the store.
 func (v *View) Check() (record.Faults, error) {
-	nothing, err := v.tracker.store.At("")
+	nothing, err := v.store.files.At("")
 	if err != nil {
 		return nil, err
 	}
@@ -25,7 +25,7 @@ func (v *View) Check() (record.Faults, error) {
 // CheckChanges is [View.Check] for what the transaction has changed so far. The
 // rules keep the invariants by themselves; it is for code that writes records wholesale.
 func (tx *Writer) CheckChanges() record.Faults {
-	a := audit{View: tx.View}
+	a := checker{View: tx.View}
 	for _, path := range slices.Sorted(maps.Keys(tx.Changed)) {
 		a.change(path, nil, tx.records[path])
 	}
@@ -39,8 +39,8 @@ func (v *View) checkSince(sound *gitstore.Snapshot) (record.Faults, error) {
 	if err != nil {
 		return nil, record.Unavailable.Wrap(err)
 	}
-	a := audit{View: v}
-	err = EachChange(v.tracker.store, changes, a.change)
+	a := checker{View: v}
+	err = EachChange(v.store.files, changes, a.change)
 	return a.finish(), record.Unavailable.Wrap(err)
 }
 
@@ -67,16 +67,16 @@ func EachChange(
 	return nil
 }
 
-// An audit checks changed records against the catalog, which has the changes.
-type audit struct {
+// A checker checks changed records against the catalog, which has the changes.
+type checker struct {
 	*View
 	faults record.Faults
-	// rewired lists the nodes through which a new cycle would pass.
-	rewired      []Node
+	// cycleStarts lists the nodes through which a new cycle would pass.
+	cycleStarts  []Node
 	plansChanged bool
 }
 
-func (a *audit) change(path string, old, next record.Record) {
+func (a *checker) change(path string, old, next record.Record) {
 	if next == nil {
 		a.removal(path)
 		return
@@ -102,7 +102,7 @@ func (a *audit) change(path string, old, next record.Record) {
 	}
 }
 
-func (a *audit) task(path string, was, t *record.Task) {
+func (a *checker) task(path string, was, t *record.Task) {
 	if phase, ok := a.LookupPhase(t.PhaseID); ok && phase.PlanID != t.PlanID || t.PhaseID == 0 {
 		a.faults.Add(path, "its phase %d is not in its plan %d", t.PhaseID, t.PlanID)
 	}
@@ -112,11 +112,11 @@ func (a *audit) task(path string, was, t *record.Task) {
 		}
 	}
 	if was == nil || was.PhaseID != t.PhaseID || !slices.Equal(was.DependsOn, t.DependsOn) {
-		a.rewired = append(a.rewired, Node{Task: t.ID})
+		a.cycleStarts = append(a.cycleStarts, Node{Task: t.ID})
 	}
 }
 
-func (a *audit) phase(path string, was, p *record.Phase) {
+func (a *checker) phase(path string, was, p *record.Phase) {
 	if p.PlanID == 0 {
 		a.faults.Add(path, "it belongs to no plan")
 	}
@@ -126,12 +126,12 @@ func (a *audit) phase(path string, was, p *record.Phase) {
 		}
 	}
 	if len(p.DependsOn) > 0 && (was == nil || !slices.Equal(was.DependsOn, p.DependsOn)) {
-		a.rewired = append(a.rewired, Node{Phase: p.ID})
+		a.cycleStarts = append(a.cycleStarts, Node{Phase: p.ID})
 	}
 }
 
 // removal checks that nothing still belongs to a deleted record, or waits for it.
-func (a *audit) removal(path string) {
+func (a *checker) removal(path string) {
 	owner := record.OwnerAt(path)
 	var prefixes []string
 	switch {
@@ -164,8 +164,8 @@ func (a *audit) removal(path string) {
 	}
 }
 
-func (a *audit) finish() record.Faults {
-	starts := slices.DeleteFunc(a.rewired, func(n Node) bool { return n.Task != 0 && !a.Awaited(n.Task) })
+func (a *checker) finish() record.Faults {
+	starts := slices.DeleteFunc(a.cycleStarts, func(n Node) bool { return n.Task != 0 && !a.Awaited(n.Task) })
 	for _, cycle := range digraph.Cycles(starts, a.WaitsFor, 20) {
 		a.faults.Add(cycle[0].Owner().StorePath(), "it is on a dependency cycle: %s", digraph.Show(cycle))
 	}
@@ -179,7 +179,3 @@ func (a *audit) finish() record.Faults {
 	}
 	return a.faults
 }
-
-func (v *View) Has(o record.Owner) bool { return v.CheckOwner(o) == nil }
-
-func (n Node) Owner() record.Owner { return record.Owner{Phase: n.Phase, Task: n.Task} }

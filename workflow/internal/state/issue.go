@@ -8,6 +8,7 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
+// IssuesWhere lists those of the open issues, or else of the closed ones, that keep accepts.
 func (v *View) IssuesWhere(open bool, keep func(IssueRow) bool) (ids []record.NoteID) {
 	for row := range v.IssueRows(open) {
 		if keep(row) {
@@ -51,6 +52,7 @@ func (v *View) Blockers(plan record.PlanID, phase record.PhaseID) []record.NoteI
 	return v.IssueIDs(record.IssueFilter{Open: true, Plan: plan, Phase: phase, Severity: record.Blocker})
 }
 
+// IssueRow is an issue as the catalog has it.
 type IssueRow struct {
 	ID         record.NoteID
 	Task       record.TaskID

@@ -8,13 +8,14 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// ChangedRecords leaves out the store's own bookkeeping, and puts a record before those that it holds.
-func (t *Store) ChangedRecords(from, to gitstore.ID) ([]gitstore.Change, error) {
-	snapshot, err := t.store.At(to)
+// ChangedRecords lists the records that differ between two commits, parents first. It leaves out the
+// clones and the format file.
+func (s *Store) ChangedRecords(from, to gitstore.ID) ([]gitstore.Change, error) {
+	snapshot, err := s.files.At(to)
 	if err != nil {
 		return nil, err
 	}
-	files, err := NewView(t, snapshot).ChangesSince(from)
+	files, err := NewView(s, snapshot).ChangesSince(from)
 	files = slices.DeleteFunc(files, func(file gitstore.Change) bool {
 		switch record.New(file.Path).(type) {
 		case nil, *record.Clone, *record.Format:
@@ -44,8 +45,8 @@ func ReadRecord(store *gitstore.Store, path string, blob gitstore.ID) (record.Re
 }
 
 // OpenLog returns a log with at least one commit.
-func (t *Store) OpenLog() (*gitstore.Log, error) {
-	log, err := t.store.Log()
+func (s *Store) OpenLog() (*gitstore.Log, error) {
+	log, err := s.files.Log()
 	if err == nil && log.Len() == 0 {
 		log.Close()
 		return nil, record.NoStore()
@@ -54,9 +55,9 @@ func (t *Store) OpenLog() (*gitstore.Log, error) {
 }
 
 // CommitsBackward yields the commits, the last to arrive first. Stop at an error.
-func (t *Store) CommitsBackward() iter.Seq2[*gitstore.Commit, error] {
+func (s *Store) CommitsBackward() iter.Seq2[*gitstore.Commit, error] {
 	return func(yield func(*gitstore.Commit, error) bool) {
-		log, err := t.OpenLog()
+		log, err := s.OpenLog()
 		if err != nil {
 			yield(nil, err)
 			return

@@ -37,11 +37,11 @@ func (v *View) Queue(plans []record.PlanRow, role record.Role) iter.Seq[record.T
 	return func(yield func(record.TaskRow) bool) {
 		for rank := range int64(record.HighestPriority - record.LowestPriority + 1) {
 			for _, plan := range plans {
-				for turn, wanted := range v.catalog.Scan(index.Key(queue, rank, int64(plan.ID))) {
+				for position, wanted := range v.catalog.Scan(index.Key(queue, rank, int64(plan.ID))) {
 					if role != "" && record.Role(wanted) != role {
 						continue
 					}
-					if row, _ := v.catalog.task(record.TaskID(index.Last(turn))); !yield(row) {
+					if row, _ := v.catalog.task(record.TaskID(index.Last(position))); !yield(row) {
 						return
 					}
 				}
@@ -65,7 +65,7 @@ func (v *View) IssueRows(open bool) iter.Seq[IssueRow] {
 
 // ConflictIDs yields the open issues that merges have left, oldest first.
 func (v *View) ConflictIDs() iter.Seq[record.NoteID] {
-	return Ids[record.NoteID](v.catalog, index.Key(openClashes))
+	return Ids[record.NoteID](v.catalog, index.Key(openConflicts))
 }
 
 // RunIDs yields the notes of the runs on a plan's or its phases' work.
@@ -76,4 +76,20 @@ func (v *View) RunIDs(plan record.PlanID) iter.Seq[record.NoteID] {
 // PathsWithCommands yields the paths of the phases and the tasks that have gates.
 func (v *View) PathsWithCommands() iter.Seq[string] {
 	return values(v.catalog, index.Key(withCommands), strings.Clone)
+}
+
+// Has reports whether a plan, phase or task exists.
+func (v *View) Has(o record.Owner) bool { return v.CheckOwner(o) == nil }
+
+// CheckOwner returns an error if the plan, phase or task does not exist.
+func (v *View) CheckOwner(owner record.Owner) (err error) {
+	switch {
+	case owner.Task != 0:
+		_, err = v.TaskRow(owner.Task)
+	case owner.Phase != 0:
+		_, err = v.PhaseRow(owner.Phase)
+	case owner.Plan != 0:
+		_, err = v.PlanRow(owner.Plan)
+	}
+	return err
 }

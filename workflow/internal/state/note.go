@@ -15,7 +15,7 @@ func (c Catalog) indexNote(n *record.Note) {
 	if n.Severity == "" {
 		return
 	}
-	c.indexClash(n)
+	c.indexConflict(n)
 	table, other := byte(openIssues), byte(closedIssues)
 	if n.ResolvedAt != nil {
 		table, other = other, table
@@ -33,7 +33,7 @@ func (c Catalog) unindexNote(n *record.Note) {
 	c.Delete(noteKey(n))
 	c.Delete(index.Key(openIssues, int64(n.ID)))
 	c.Delete(index.Key(closedIssues, int64(n.ID)))
-	c.Delete(clashKey(n))
+	c.Delete(conflictKey(n))
 }
 
 // Note returns one note.
@@ -41,6 +41,7 @@ func (v *View) Note(id record.NoteID) (*record.Note, error) {
 	return loadNumbered[*record.Note](v, "note", record.NotesDir, id)
 }
 
+// NoteIDs lists a task's notes, oldest first. For task zero it lists the decisions that have no task.
 func (v *View) NoteIDs(task record.TaskID) []record.NoteID {
 	return lists.Collect(Ids[record.NoteID](v.catalog, index.Key(taskNotes, int64(task))))
 }
@@ -65,22 +66,6 @@ func (v *View) Notes(task record.TaskID, limit int) (notes []*record.Note, total
 func (v *View) Decisions(plan record.PlanID) ([]*record.Note, error) {
 	notes, err := lists.MapErr(v.NoteIDs(0), v.Note)
 	return slices.DeleteFunc(notes, func(n *record.Note) bool { return !n.AppliesTo(plan) }), err
-}
-
-func clashKey(n *record.Note) string { return index.Key(openClashes, int64(n.ID)) }
-
-// Conflicts lists the conflicts that nobody has resolved, oldest first. It
-// leaves out the lost values, which their issues hold.
-func (v *View) Conflicts() ([]record.MergeConflict, error) {
-	return lists.MapErr(lists.Collect(v.ConflictIDs()), func(id record.NoteID) (record.MergeConflict, error) {
-		n, err := v.Note(id)
-		if err != nil {
-			return record.MergeConflict{}, err
-		}
-		conflict := record.MergeConflict{IssueID: id, Clash: *n.Conflict}
-		conflict.Lost = ""
-		return conflict, nil
-	})
 }
 
 // noteKey lists a plan's runs apart from the decisions, which are read far more often.

@@ -22,7 +22,7 @@ func (c Catalog) indexPhase(p *record.Phase) {
 	if known && old.Seq == p.Seq {
 		return
 	}
-	// The phase's seq is part of its tasks' turn.
+	// The phase's seq is part of its tasks' position.
 	for _, task := range lists.Collect(c.tasksOf(p.ID)) {
 		if task.PhaseSeq != p.Seq {
 			c.putRow(&task)
@@ -65,12 +65,14 @@ func (v *View) Phases(id record.PlanID) iter.Seq[record.PhaseRow] {
 	return values(v.catalog, index.Key(planPhases, int64(id)), unpackPhase)
 }
 
+// SavePhase stores a change to a phase and logs it.
 func (tx *Writer) SavePhase(p *record.Phase, kind event.Kind, payload event.Payload) error {
 	p.UpdatedAt = tx.now
 	tx.Emit(event.New(kind, record.Owner{Phase: p.ID}, payload))
 	return tx.Put(p)
 }
 
+// MovePhase changes a phase's status, if its lifecycle allows that, and saves it.
 func (tx *Writer) MovePhase(p *record.Phase, to record.PhaseStatus) error {
 	from := p.Status
 	if err := p.MoveTo(to); err != nil {

@@ -73,12 +73,14 @@ func (v *View) PlansIn(id record.PlanID) iter.Seq[record.PlanRow] {
 	return values(v.catalog, index.Key(planRows, int64(id)), unpackPlan)
 }
 
+// SavePlan stores a change to a plan and logs it.
 func (tx *Writer) SavePlan(p *record.Plan, kind event.Kind, payload event.Payload) error {
 	p.UpdatedAt = tx.now
 	tx.Emit(event.New(kind, record.Owner{Plan: p.ID}, payload))
 	return tx.Put(p)
 }
 
+// MovePlan changes a plan's status, if its lifecycle allows that, and saves it.
 func (tx *Writer) MovePlan(p *record.Plan, to record.PlanStatus) error {
 	from := p.Status
 	if err := p.MoveTo(to); err != nil {
@@ -103,3 +105,36 @@ func planColumns(row *index.Row, r *record.PlanRow) {
 func unpackPlan(value string) record.PlanRow { return index.Unpack(value, planColumns) }
 
 func slugKey(slug string) string { return index.Key(planSlugs) + slug }
+
+// AddPlan gives a new plan an id and stores it, unless its slug is taken.
+func (tx *Writer) AddPlan(p *record.Plan) (err error) {
+	p.ID, err = NextID[record.PlanID](tx, "plan")
+	if err != nil {
+		return err
+	}
+	if err := tx.CheckSlugFree(p); err != nil {
+		return err
+	}
+	return tx.SavePlan(p, event.PlanCreated, event.Name(p.Slug))
+}
+
+// FreeSlug makes a slug that no plan has from a title, such as "login" or "login-2".
+func (v *View) FreeSlug(title string) string {
+	base := record.SlugOf(title)
+	slug := base
+	for n := 2; ; n++ {
+		if _, taken := v.LookupSlug(slug); !taken {
+			return slug
+		}
+		slug = base + "-" + strconv.Itoa(n)
+	}
+}
+
+// CheckSlugFree refuses a plan whose slug another plan has.
+func (v *View) CheckSlugFree(p *record.Plan) error {
+	if owner, taken := v.LookupSlug(p.Slug); taken && owner != p.ID {
+		return record.Conflict.Errorf("plan %d already has the slug %q", owner, p.Slug).
+			WithHint("choose another with --slug")
+	}
+	return nil
+}

@@ -22,7 +22,8 @@ func (v *View) checkFormat() error {
 	return nil
 }
 
-// Epoch returns zero if there is no store.
+// Epoch returns the store's epoch, which each reset of the history raises, or zero if there is no
+// store.
 func (v *View) Epoch() (int, error) {
 	if err := v.checkFormat(); err != nil || v.Commit() == "" {
 		return 0, err

@@ -14,45 +14,46 @@ import (
 
 const (
 	settingsFile = "settings.json"
-	ContactFile  = "contact.json"
+	// ContactFile records the last contact with the remote.
+	ContactFile = "contact.json"
 
 	// StateBranch is where a clone looks for the store if the remote has no [gitstore.Ref].
 	StateBranch = "refs/heads/stint-state"
 )
 
 // CloneSettings returns this clone's settings.
-func (t *Store) CloneSettings() (s record.CloneSettings, err error) {
-	dir := t.store.Repo().LocalDir()
+func (s *Store) CloneSettings() (settings record.CloneSettings, err error) {
+	dir := s.files.Repo().LocalDir()
 	data, err := dir.Read(settingsFile)
 	if data != nil && err == nil {
-		err = json.Unmarshal(data, &s)
+		err = json.Unmarshal(data, &settings)
 		if err != nil {
 			err = fmt.Errorf("%s is damaged; correct or remove it: %w", dir.Join(settingsFile), err)
 		}
 	}
-	return s, record.Unavailable.Wrap(err)
+	return settings, record.Unavailable.Wrap(err)
 }
 
 // Configure changes this clone's settings.
-func (t *Store) Configure(change func(*record.CloneSettings) error) error {
-	dir := t.store.Repo().LocalDir()
+func (s *Store) Configure(change func(*record.CloneSettings) error) error {
+	dir := s.files.Repo().LocalDir()
 	unlock, err := dir.Lock(settingsFile + ".lock")
 	if err != nil {
 		return record.Unavailable.Wrap(err)
 	}
 	defer unlock()
-	s, err := t.CloneSettings()
+	settings, err := s.CloneSettings()
 	if err != nil {
 		return err
 	}
-	before := s
-	if err := change(&s); err != nil || s == before {
+	before := settings
+	if err := change(&settings); err != nil || settings == before {
 		return err
 	}
-	if err := t.checkSettings(before, s); err != nil {
+	if err := s.checkSettings(before, settings); err != nil {
 		return err
 	}
-	return record.Unavailable.Wrap(saveSettings(s, dir))
+	return record.Unavailable.Wrap(saveSettings(settings, dir))
 }
 
 // saveSettings keeps a URL's password from other accounts, unless they share the repository.
@@ -76,24 +77,24 @@ func saveSettings(s record.CloneSettings, dir disk.Dir) error {
 	return disk.SyncDir(dir.Path)
 }
 
-func (t *Store) checkSettings(before, s record.CloneSettings) error {
+func (s *Store) checkSettings(before, settings record.CloneSettings) error {
 	var f record.Faults
-	record.OneOf(&f, "sync", cmp.Or(s.Mode, record.Live))
-	if s.Ref != before.Ref && s.Ref != "" {
-		if _, err := t.store.Repo().Git().Run("check-ref-format", s.Ref); err != nil {
-			f.Add("sync-ref", "%.80q is not a name that git allows for a branch", gitstore.WithoutPassword(s.Ref))
+	record.OneOf(&f, "sync", cmp.Or(settings.Mode, record.Live))
+	if settings.Ref != before.Ref && settings.Ref != "" {
+		if _, err := s.files.Repo().Git().Run("check-ref-format", settings.Ref); err != nil {
+			f.Add("sync-ref", "%.80q is not a name that git allows for a branch", gitstore.WithoutPassword(settings.Ref))
 		}
 	}
 	return f.Err()
 }
 
 // SaveLocal replaces a local file that is not worth the wait for the disk.
-func (t *Store) SaveLocal(name string, value any) error {
+func (s *Store) SaveLocal(name string, value any) error {
 	data, err := jsonx.Indented(value)
 	if err != nil {
 		return err
 	}
-	return t.store.Repo().LocalDir().Publish(name, func(f *os.File) error {
+	return s.files.Repo().LocalDir().Publish(name, func(f *os.File) error {
 		_, err := f.Write(data)
 		return err
 	})

@@ -12,7 +12,7 @@ func (v *View) CheckAdvance(sound gitstore.ID) error {
 	if sound == v.Commit() {
 		return nil
 	}
-	known, err := v.tracker.store.At(sound)
+	known, err := v.store.files.At(sound)
 	if err != nil {
 		return err
 	}
@@ -28,9 +28,10 @@ type strayError struct{ commit gitstore.ID }
 
 func (strayError) Error() string { return gitstore.Ref + " was replaced" }
 
-// CheckRef keeps a write from building unawares on what another program, such as
-// a plain git fetch, has put under the ref. expected is a stray that it will merge.
-func (t *Store) CheckRef(files *gitstore.Tx, expected gitstore.ID) error {
+// CheckRef keeps a write from building on unchecked commits that another program, such as a plain git
+// fetch, has put under the ref. expected names a stray history that the write is about to merge, if
+// any.
+func (s *Store) CheckRef(files *gitstore.Tx, expected gitstore.ID) error {
 	if stray := files.Stray(); stray != "" && stray != expected {
 		return strayError{stray}
 	}
@@ -38,7 +39,7 @@ func (t *Store) CheckRef(files *gitstore.Tx, expected gitstore.ID) error {
 	if acknowledged == files.Base().ID() {
 		return nil
 	}
-	v, err := t.withView(files.Base(), func(v *View) error { return v.CheckAdvance(acknowledged) })
+	v, err := s.withView(files.Base(), func(v *View) error { return v.CheckAdvance(acknowledged) })
 	Close(v)
 	if err == nil {
 		return nil
@@ -54,18 +55,19 @@ func (t *Store) CheckRef(files *gitstore.Tx, expected gitstore.ID) error {
 	return refusal.WithHint("stint doctor --fix, or go back with git update-ref %s %s", gitstore.Ref, acknowledged)
 }
 
-// Mending runs a write, and if that meets a stray history, merges it and runs
-// the write again. One that is malformed or of another epoch is let go.
-func (t *Store) Mending(actor string, write func() error) error {
+// Mending runs a write. If another program has replaced the store's history, it merges the two
+// histories and runs the write again. A history that is malformed or of another epoch is dropped
+// instead.
+func (s *Store) Mending(actor string, write func() error) error {
 	for {
 		err := write()
 		stray, ok := errors.AsType[strayError](err)
 		if !ok {
 			return err
 		}
-		err = t.mergeStray(t, actor, stray.commit)
+		err = s.mergeStray(s, actor, stray.commit)
 		if record.CodeOf(err) == record.Invalid || record.CodeOf(err) == record.Conflict {
-			_, err = t.store.Update(func(*gitstore.Tx) error { return nil })
+			_, err = s.files.Update(func(*gitstore.Tx) error { return nil })
 		}
 		if err != nil {
 			return err

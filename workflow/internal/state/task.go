@@ -34,6 +34,7 @@ func (tx *Writer) SaveTask(t *record.Task, kind event.Kind, payload event.Payloa
 	return tx.Put(t)
 }
 
+// DescribeTask sets the subject of the commit to one such as "claim task 12: Fix the login".
 func (tx *Writer) DescribeTask(verb string, t *record.Task) {
 	tx.Describe("%s task %d: %s", verb, t.ID, t.Title)
 }
@@ -43,11 +44,13 @@ func (v *View) PlanTasks(id record.PlanID) ([]*record.Task, error) {
 	if _, err := v.PlanRow(id); err != nil {
 		return nil, err
 	}
-	return lists.MapErr(lists.Collect(v.Tasks(record.TaskFilter{Plan: id})), func(row record.TaskRow) (*record.Task, error) {
+	rows := lists.Collect(v.Tasks(record.TaskFilter{Plan: id}))
+	return lists.MapErr(rows, func(row record.TaskRow) (*record.Task, error) {
 		return v.Task(row.ID)
 	})
 }
 
+// MoveTask changes a task's status, if its lifecycle allows that, and saves it.
 func (tx *Writer) MoveTask(t *record.Task, to record.TaskStatus) error {
 	from := t.Status
 	if err := t.MoveTo(to); err != nil {
@@ -56,12 +59,13 @@ func (tx *Writer) MoveTask(t *record.Task, to record.TaskStatus) error {
 	return tx.SaveTask(t, event.StatusChanged, event.Moved(from, to))
 }
 
+// NextSeq returns the seq that puts a task at the end of a phase.
 func (v *View) NextSeq(phase record.PhaseID) int {
 	row, _ := v.LookupTask(lists.Last(v.TaskIDsIn(phase)))
 	return row.Seq + 1
 }
 
-// TasksWithChanges returns the tasks that have [Task.LeftInCheckout] changes in
+// TasksWithChanges returns the tasks that have [record.Task.LeftInCheckout] changes in
 // one checkout, or in any if that is "".
 func (v *View) TasksWithChanges(checkout string) ([]*record.Task, error) {
 	var found []record.TaskID

@@ -29,7 +29,7 @@ func (c Catalog) putTasks(tasks ...*record.Task) {
 		if known {
 			steps[old]--
 		}
-		if known || t.Work != nil || len(t.Links) > 0 { // which spares an import a look-up for each task
+		if known || t.Work != nil || len(t.Links) > 0 { // a plain new task needs no look-up, which speeds up imports
 			c.indexCheckout(t)
 		}
 		steps[classOf(&row)]++
@@ -106,11 +106,11 @@ func taskEntries(r *record.TaskRow, yield func(key, value string)) {
 	id := int64(r.ID)
 	yield(index.Key(phaseTasks, int64(r.PhaseID), int64(r.Seq), id), "")
 	if r.Status == record.Todo {
-		turn := index.Key(queue, int64(record.HighestPriority-r.Priority), int64(r.PlanID), int64(r.PhaseSeq),
+		position := index.Key(queue, int64(record.HighestPriority-r.Priority), int64(r.PlanID), int64(r.PhaseSeq),
 			int64(r.PhaseID), int64(r.Seq), id)
-		yield(turn, string(r.Role))
+		yield(position, string(r.Role))
 		if r.Assignee != "" {
-			yield(assignedPrefix(r.Assignee)+turn, packInt(id))
+			yield(assignedPrefix(r.Assignee)+position, packInt(id))
 		}
 	} else if !r.Status.Finished() {
 		yield(index.Key(activeTasks, id), "")
@@ -130,3 +130,13 @@ func taskEntries(r *record.TaskRow, yield func(key, value string)) {
 }
 
 func assignedPrefix(agent string) string { return index.Key(assignedQueue) + agent + "\x00" }
+
+// indexCheckout notes where a task last left a change, if anywhere.
+func (c Catalog) indexCheckout(t *record.Task) {
+	key := index.Key(leftChanges, int64(t.ID))
+	if works := t.LeftInCheckout(); len(works) > 0 {
+		c.Set(key, works[len(works)-1].Origin)
+	} else if _, listed := c.Get(key); listed {
+		c.Delete(key)
+	}
+}

@@ -11,8 +11,8 @@ import (
 // never synced: a command that arrives from elsewhere has passed no code review.
 const TrustFile = "trusted"
 
-// Author marks commands as given in this clone, which makes them trusted. Rules
-// call it on their input, and never on what they copy from another record.
+// Author marks commands as typed in this clone, so that the commit makes them trusted. Rules call it
+// on their input, and never on what they copy from another record.
 func (tx *Writer) Author(gates ...record.Gate) {
 	for _, g := range gates {
 		if g.Spec != "" && g.Kind != record.ManualGate {
@@ -22,11 +22,11 @@ func (tx *Writer) Author(gates ...record.Gate) {
 }
 
 // Trust lets this clone run the commands.
-func (t *Store) Trust(gates ...record.Gate) error {
+func (s *Store) Trust(gates ...record.Gate) error {
 	if len(gates) == 0 {
 		return nil
 	}
-	dir := t.store.Repo().LocalDir()
+	dir := s.files.Repo().LocalDir()
 	unlock, err := dir.Lock(TrustFile + ".lock")
 	if err != nil {
 		return err

@@ -11,9 +11,9 @@ import (
 )
 
 // A View answers queries from one snapshot. The records that it returns are
-// shared between its callers: change them only through the rules of a [Tx].
+// shared between its callers: change them only through the methods of a [Writer].
 type View struct {
-	tracker  *Store
+	store    *Store
 	snapshot *gitstore.Snapshot
 	catalog  Catalog
 	now      time.Time
@@ -24,11 +24,12 @@ type View struct {
 	stored map[string][]byte
 }
 
-func NewView(t *Store, snapshot *gitstore.Snapshot) *View {
+// NewView returns a view of a snapshot. It has no catalog until [View.OpenCatalog] is called.
+func NewView(s *Store, snapshot *gitstore.Snapshot) *View {
 	return &View{
-		tracker:  t,
+		store:    s,
 		snapshot: snapshot,
-		now:      t.Now(),
+		now:      s.Now(),
 		records:  map[string]record.Record{},
 		stored:   map[string][]byte{},
 	}
@@ -100,17 +101,17 @@ func LoadAll[R record.Record](v *View, dir string) ([]R, error) {
 
 // ChangesSince lists the files that differ from a commit's. The zero commit has none.
 func (v *View) ChangesSince(commit gitstore.ID) ([]gitstore.Change, error) {
-	older, err := v.tracker.store.At(commit)
+	older, err := v.store.files.At(commit)
 	if err != nil {
 		return nil, err
 	}
 	return v.snapshot.Since(older)
 }
 
-// The functions here reach what a view holds. They are no methods, since those would be open to every user of a view.
+// The accessors below are functions, because package workflow exports View, and with it every method.
 
 // StoreOf returns the store that a view reads.
-func StoreOf(v *View) *Store { return v.tracker }
+func StoreOf(v *View) *Store { return v.store }
 
 // Snapshot returns the files that a view reads.
 func Snapshot(v *View) *gitstore.Snapshot { return v.snapshot }

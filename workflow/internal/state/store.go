@@ -10,12 +10,13 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// A Key lets its holder reach the raw state behind a tracker or a transaction. No package outside workflow can make one.
+// A Key lets its holder reach the raw state behind a tracker or a transaction.
+// No package outside workflow can make one.
 type Key struct{ _ struct{} }
 
 // A Store is the records of one repository. It is safe for concurrent use.
 type Store struct {
-	store        *gitstore.Store
+	files        *gitstore.Store
 	CatalogCache index.Cache
 	clock        func() time.Time
 	mergeStray   StrayMerger
@@ -27,7 +28,7 @@ type StrayMerger func(s *Store, actor string, commit gitstore.ID) error
 // Open returns the store of a repository, which need not exist yet.
 func Open(repo *gitstore.Repo, clock func() time.Time, mergeStray StrayMerger) *Store {
 	return &Store{
-		store:        gitstore.Open(repo, gitstore.Options{Tally: event.Tally}),
+		files:        gitstore.Open(repo, gitstore.Options{Tally: event.Tally}),
 		CatalogCache: index.Cache{Dir: repo.LocalDir().Sub("index"), Version: catalogVersion},
 		clock:        clock,
 		mergeStray:   mergeStray,
@@ -35,39 +36,39 @@ func Open(repo *gitstore.Repo, clock func() time.Time, mergeStray StrayMerger) *
 }
 
 // Files returns the files beneath the records.
-func (t *Store) Files() *gitstore.Store { return t.store }
+func (s *Store) Files() *gitstore.Store { return s.files }
 
 // Now returns the time as records keep it.
-func (t *Store) Now() time.Time { return t.clock().UTC().Truncate(time.Millisecond) }
+func (s *Store) Now() time.Time { return s.clock().UTC().Truncate(time.Millisecond) }
 
 // View runs fn on the latest snapshot. It waits for no writer.
 //
 // If the index turns out to be damaged, fn runs again on a new one. So fn must
 // only compute, and must not keep the view or an iterator from it.
-func (t *Store) View(fn func(*View) error) error {
-	snapshot, err := t.store.Head()
+func (s *Store) View(fn func(*View) error) error {
+	snapshot, err := s.files.Head()
 	if err != nil {
 		return record.Unavailable.Wrap(err)
 	}
-	return t.viewOf(snapshot, fn)
+	return s.viewOf(snapshot, fn)
 }
 
-// ViewAt is [Tracker.View] on the snapshot of an earlier commit.
-func (t *Store) ViewAt(commit gitstore.ID, fn func(*View) error) error {
-	snapshot, err := t.store.At(commit)
+// ViewAt is [Store.View] on the snapshot of an earlier commit.
+func (s *Store) ViewAt(commit gitstore.ID, fn func(*View) error) error {
+	snapshot, err := s.files.At(commit)
 	if err != nil {
 		return record.Unavailable.Wrap(err)
 	}
-	return t.viewOf(snapshot, fn)
+	return s.viewOf(snapshot, fn)
 }
 
-func (t *Store) viewOf(snapshot *gitstore.Snapshot, fn func(*View) error) error {
+func (s *Store) viewOf(snapshot *gitstore.Snapshot, fn func(*View) error) error {
 	if snapshot.ID() == "" {
 		return record.NoStore()
 	}
-	v, err := t.withView(snapshot, func(v *View) error {
+	v, err := s.withView(snapshot, func(v *View) error {
 		if v.catalog.Name() != snapshot.ID().String() {
-			t.store.IfIdleAt(snapshot.ID(), func(acknowledged gitstore.ID) bool {
+			s.files.IfIdleAt(snapshot.ID(), func(acknowledged gitstore.ID) bool {
 				v.saveCatalog(snapshot.ID())
 				return v.CheckAdvance(acknowledged) == nil
 			})
@@ -83,17 +84,18 @@ func (t *Store) viewOf(snapshot *gitstore.Snapshot, fn func(*View) error) error 
 // is durable.
 //
 // Other writers wait meanwhile, and fn may run more than once. So it must only
-// compute, as in [Tracker.View].
+// compute, as in [Store.View].
 //
-// The change stays in this clone. [Tracker.Submit] is for one that may be shared.
-func (t *Store) Update(actor string, fn func(*Writer) error) error {
-	settings, err := t.CloneSettings()
+// The change stays in this clone. Package replica submits one that may be shared.
+func (s *Store) Update(actor string, fn func(*Writer) error) error {
+	settings, err := s.CloneSettings()
 	if err != nil {
 		return err
 	}
-	return t.UpdateWith(actor, settings, NeedingStore(fn))
+	return s.UpdateWith(actor, settings, NeedingStore(fn))
 }
 
+// NeedingStore wraps a change so that it fails if there is no store yet.
 func NeedingStore(fn func(*Writer) error) func(*Writer) error {
 	return func(tx *Writer) error {
 		if tx.snapshot.ID() == "" {
@@ -103,22 +105,23 @@ func NeedingStore(fn func(*Writer) error) func(*Writer) error {
 	}
 }
 
-func (t *Store) UpdateWith(actor string, settings record.CloneSettings, fn func(*Writer) error) error {
-	return t.Write(actor, "", func(files *gitstore.Tx) (*View, error) { return t.Apply(files, actor, settings, fn) })
+// UpdateWith is [Store.Update] with the given settings. It also runs if there is no store yet.
+func (s *Store) UpdateWith(actor string, settings record.CloneSettings, fn func(*Writer) error) error {
+	return s.Write(actor, "", func(files *gitstore.Tx) (*View, error) { return s.Apply(files, actor, settings, fn) })
 }
 
 // Write is one transaction on the files. The view that fn returns, if any, stays
 // open until the commit. merging names the history that fn will merge, if any.
-func (t *Store) Write(actor string, merging gitstore.ID, fn func(*gitstore.Tx) (*View, error)) error {
+func (s *Store) Write(actor string, merging gitstore.ID, fn func(*gitstore.Tx) (*View, error)) error {
 	var views []*View
 	defer func() {
 		for _, v := range lists.Without(views, nil) {
 			Close(v)
 		}
 	}()
-	return ErrUnwritable(t.Mending(actor, func() error {
-		_, err := t.store.Update(func(files *gitstore.Tx) error {
-			if err := t.CheckRef(files, merging); err != nil {
+	return ErrUnwritable(s.Mending(actor, func() error {
+		_, err := s.files.Update(func(files *gitstore.Tx) error {
+			if err := s.CheckRef(files, merging); err != nil {
 				return err
 			}
 			v, err := fn(files)
@@ -129,6 +132,8 @@ func (t *Store) Write(actor string, merging gitstore.ID, fn func(*gitstore.Tx) (
 	}))
 }
 
+// ErrUnwritable reports an error that has no code as a failure to write the store. It leaves any other
+// as it is.
 func ErrUnwritable(err error) error {
 	if record.CodeOf(err) == record.Internal {
 		return record.Unavailable.Errorf("the store cannot be written: %w", err)
@@ -138,15 +143,15 @@ func ErrUnwritable(err error) error {
 
 // Apply runs fn and puts its changes in files. The caller closes the view once
 // files is committed or dropped.
-func (t *Store) Apply(
+func (s *Store) Apply(
 	files *gitstore.Tx, actor string, settings record.CloneSettings, fn func(*Writer) error,
 ) (*View, error) {
-	return t.withView(files.Base(), func(v *View) error {
-		tx, err := newTx(v, actor)
+	return s.withView(files.Base(), func(v *View) error {
+		tx, err := newWriter(v, actor)
 		if err != nil {
 			return err
 		}
-		tx.sawRemote = settings.MetRemote()
+		tx.metRemote = settings.MetRemote()
 		if err := fn(tx); err != nil {
 			return err
 		}
@@ -154,10 +159,10 @@ func (t *Store) Apply(
 	})
 }
 
-// Preview is [Tracker.Update] without the commit: it shows what would happen.
-func (t *Store) Preview(actor string, fn func(*Writer) error) error {
-	return t.View(func(v *View) error {
-		tx, err := newTx(v, actor)
+// Preview is [Store.Update] without the commit: it shows what would happen.
+func (s *Store) Preview(actor string, fn func(*Writer) error) error {
+	return s.View(func(v *View) error {
+		tx, err := newWriter(v, actor)
 		if err != nil {
 			return err
 		}
@@ -167,37 +172,25 @@ func (t *Store) Preview(actor string, fn func(*Writer) error) error {
 
 // withView runs fn on a snapshot with its catalog, and again with a catalog
 // built afresh if the saved one is damaged. The caller closes the view.
-func (t *Store) withView(snapshot *gitstore.Snapshot, fn func(*View) error) (v *View, err error) {
+func (s *Store) withView(snapshot *gitstore.Snapshot, fn func(*View) error) (v *View, err error) {
 	run := func(saved *index.Index) {
-		v = NewView(t, snapshot)
+		v = NewView(s, snapshot)
 		err = v.OpenCatalog(saved)
 		if err == nil {
 			err = fn(v)
 		}
 	}
-	if !index.Guard(func() { run(t.savedCatalog(snapshot.ID())) }) {
+	if !index.Guard(func() { run(s.savedCatalog(snapshot.ID())) }) {
 		Close(v)
 		run(nil)
 	}
 	return v, err
 }
 
-// ViewThen is [Tracker.ViewAt] with the view's clock set to an earlier time.
-func (t *Store) ViewThen(commit gitstore.ID, then time.Time, fn func(*View) error) error {
-	return t.ViewAt(commit, func(v *View) error {
+// ViewThen is [Store.ViewAt] with the view's clock set to an earlier time.
+func (s *Store) ViewThen(commit gitstore.ID, then time.Time, fn func(*View) error) error {
+	return s.ViewAt(commit, func(v *View) error {
 		v.now = then
 		return fn(v)
 	})
-}
-
-// The text index holds the searchable text of every file, uncompressed. Like
-// the catalog it is named after its commit, but only a search brings it up to
-// date, so that no write pays for it.
-const (
-	TextsDir     = "search"
-	textsVersion = "texts 2"
-)
-
-func (t *Store) TextCache() index.Cache {
-	return index.Cache{Dir: t.store.Repo().LocalDir().Sub(TextsDir), Version: textsVersion}
 }

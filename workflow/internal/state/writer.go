@@ -11,7 +11,7 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// A Writer is one change in the making. It stores whatever it is given, and its queries see that.
+// Writer is one change in the making. It applies no rules, and its queries see what it has stored.
 type Writer struct {
 	*View
 	By string // the actor
@@ -19,18 +19,18 @@ type Writer struct {
 	Changed map[string]bool // by path
 	Subject string
 	Events  []event.Line
-	// authored lists the commands that were given as input; see [Tx.author].
+	// authored lists the commands that were given as input; see [Writer.Author].
 	authored []record.Gate
 	// Identity is this clone's token, once a rule has needed an id.
 	Identity CloneIdentity
 	blockPolicy
 
-	// Decides and previousOps are for a draft; see [Tracker.draft].
+	// Decides and PreviousOps are set by package replica, on a change that it prepares for a push.
 	Decides     bool
 	PreviousOps []byte
 }
 
-func newTx(v *View, actor string) (*Writer, error) {
+func newWriter(v *View, actor string) (*Writer, error) {
 	var f record.Faults
 	f.Required("actor", actor)
 	f.Name("actor", actor)
@@ -55,7 +55,7 @@ func (tx *Writer) PutChecked(r record.Record) {
 	tx.catalog.Add(r)
 }
 
-// PutTasks is putChecked for very many tasks, on two cores.
+// PutTasks is [Writer.PutChecked] for very many tasks, on two cores.
 func (tx *Writer) PutTasks(tasks []*record.Task) {
 	var setting sync.WaitGroup
 	defer setting.Wait()
@@ -67,6 +67,7 @@ func (tx *Writer) PutTasks(tasks []*record.Task) {
 	tx.catalog.putTasks(tasks...)
 }
 
+// Remove deletes a record.
 func (tx *Writer) Remove(r record.Record) {
 	tx.set(r.StorePath(), nil)
 	tx.catalog.Drop(r)
@@ -81,7 +82,7 @@ func (tx *Writer) set(path string, r record.Record) {
 // is made of others describes itself after them.
 func (tx *Writer) Describe(format string, args ...any) { tx.Subject = fmt.Sprintf(format, args...) }
 
-// flush turns the change into files and a message. The transaction is then spent.
+// flush turns the change into files and a message. The writer cannot be used afterwards.
 func (tx *Writer) flush(files *gitstore.Tx) error {
 	if err := tx.raiseFormat(); err != nil {
 		return err
@@ -98,10 +99,10 @@ func (tx *Writer) flush(files *gitstore.Tx) error {
 		files.Message.Events = append(files.Message.Events, string(line))
 	}
 	files.OnCommit(tx.saveCatalog)
-	if err := tx.tracker.KeepIdentity(tx.Identity); err != nil {
+	if err := tx.store.KeepIdentity(tx.Identity); err != nil {
 		return err
 	}
-	return tx.tracker.Trust(tx.authored...)
+	return tx.store.Trust(tx.authored...)
 }
 
 // writeRecords lets each record go once it is encoded, so that a large import is not held twice.
@@ -136,6 +137,7 @@ func (tx *Writer) writeRecords(files *gitstore.Tx) error {
 	return nil
 }
 
+// Emit logs an event. The same event for consecutive ids is counted on one line.
 func (tx *Writer) Emit(e event.Line) {
 	e.Actor = tx.By
 	e.At = tx.now
