@@ -45,7 +45,8 @@ func (m *merger) recheckCompletion(closer side, path string) error {
 	return m.reopenPlan(p, change)
 }
 
-// tightening says what the side that completed a plan would have had to answer for, had it known.
+// tightening describes a requirement that the other side added while closer was
+// completing the plan, such as "made it strict". It returns "" if there is none.
 func (m *merger) tightening(closer side, seen, p *record.Plan) (change string, _ error) {
 	if p.Strict() && !seen.Strict() {
 		return "made it strict", nil
@@ -62,9 +63,15 @@ func (m *merger) tightening(closer side, seen, p *record.Plan) (change string, _
 	}
 	for _, holder := range holders {
 		known, err := state.Load[record.Record](closer.View, holder.StorePath())
-		now, nowErr := state.Load[record.Record](m.View, holder.StorePath())
-		if err = cmp.Or(err, nowErr); err != nil || asksMore(known, now) {
-			return "added a gate or a criterion", err
+		if err != nil {
+			return "", err
+		}
+		now, err := state.Load[record.Record](m.View, holder.StorePath())
+		if err != nil {
+			return "", err
+		}
+		if asksMore(known, now) {
+			return "added a gate or a criterion", nil
 		}
 	}
 	return "", nil
@@ -73,17 +80,19 @@ func (m *merger) tightening(closer side, seen, p *record.Plan) (change string, _
 // asksMore reports whether the project or a phase has a term that an earlier version lacked.
 func asksMore(known, now record.Record) bool {
 	before, after := orZero[record.Phase](known), orZero[record.Phase](now)
-	return hasMore(orZero[record.Project](known).Gates, orZero[record.Project](now).Gates) || hasMore(before.Gates, after.Gates) || hasMore(before.Acceptance, after.Acceptance)
+	return hasMore(orZero[record.Project](known).Gates, orZero[record.Project](now).Gates) ||
+		hasMore(before.Gates, after.Gates) || hasMore(before.Acceptance, after.Acceptance)
 }
 
 func hasMore[T comparable](before, after []T) bool {
 	return slices.ContainsFunc(after, func(item T) bool { return !slices.Contains(before, item) })
 }
 
-// reopenPlan undoes a completion. Somebody's close is not undone in silence.
+// reopenPlan undoes a completion. If somebody closed the plan by hand, it also records a conflict.
 func (m *merger) reopenPlan(p *record.Plan, change string) error {
 	if p.Closure != nil {
-		m.clash(p.StorePath(), clashf(record.StatusClash, "%s closed it while another clone %s, so it must be closed again", p.Closure.By, change))
+		m.clash(p.StorePath(), clashf(record.StatusClash,
+			"%s closed it while another clone %s, so it must be closed again", p.Closure.By, change))
 	}
 	return m.MovePlan(p, record.PlanApproved)
 }

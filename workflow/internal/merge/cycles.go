@@ -1,7 +1,6 @@
 package merge
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -39,11 +38,15 @@ func (m *merger) breakCycles() error {
 // rewired reports whether a node has other edges than the published one.
 func (m *merger) rewired(n state.Node) (bool, error) {
 	published, err := state.Load[record.Record](m.theirs, n.Owner().StorePath())
-	if t, isTask := state.Records(m.View)[n.Owner().StorePath()].(*record.Task); isTask {
-		was := orZero[record.Task](published)
-		return was.PhaseID != t.PhaseID || !slices.Equal(was.DependsOn, t.DependsOn), err
+	if err != nil {
+		return false, err
 	}
-	return !slices.Equal(orZero[record.Phase](published).DependsOn, state.Records(m.View)[n.Owner().StorePath()].(*record.Phase).DependsOn), err
+	merged := state.Records(m.View)[n.Owner().StorePath()]
+	if t, isTask := merged.(*record.Task); isTask {
+		was := orZero[record.Task](published)
+		return was.PhaseID != t.PhaseID || !slices.Equal(was.DependsOn, t.DependsOn), nil
+	}
+	return !slices.Equal(orZero[record.Phase](published).DependsOn, merged.(*record.Phase).DependsOn), nil
 }
 
 // breakCycle prefers dropping a dependency to undoing a move.
@@ -71,18 +74,23 @@ func (m *merger) dropNewEdge(from, to state.Node) (_ record.Clash, path string, 
 	}
 	path = from.Owner().StorePath()
 	published, err := state.Load[record.Record](m.theirs, path)
-	now, nowErr := state.Load[record.Record](m.View, path)
+	if err != nil {
+		return record.Clash{}, "", err
+	}
+	now, err := state.Load[record.Record](m.View, path)
+	if err != nil {
+		return record.Clash{}, "", err
+	}
 	clash := clashf(record.CycleClash, "its dependency on %s was dropped", to)
 	clash.Field = "depends_on"
 	switch t, p := orZero[record.Task](now), orZero[record.Phase](now); {
-	case err != nil || nowErr != nil:
 	case from.Task != 0 && !slices.Contains(orZero[record.Task](published).DependsOn, to.Task):
 		return clash, path, m.RemoveEdge(t, to.Task)
 	case to.Task == 0 && !slices.Contains(orZero[record.Phase](published).DependsOn, to.Phase):
 		p.DependsOn = lists.Without(p.DependsOn, to.Phase)
 		return clash, path, m.SavePhase(p, event.PhaseUpdated, event.Edited("depends_on"))
 	}
-	return record.Clash{}, "", cmp.Or(err, nowErr)
+	return record.Clash{}, "", nil
 }
 
 // undoMove returns a task to its published phase.
@@ -91,11 +99,23 @@ func (m *merger) undoMove(from, _ state.Node) (_ record.Clash, path string, _ er
 		return record.Clash{}, "", nil
 	}
 	t, err := m.Task(from.Task)
-	published, publishedErr := state.Load[*record.Task](m.theirs, from.Owner().StorePath())
-	if err := cmp.Or(err, publishedErr); err != nil || published == nil || published.PhaseID == t.PhaseID {
+	if err != nil {
+		return record.Clash{}, "", err
+	}
+	published, err := state.Load[*record.Task](m.theirs, from.Owner().StorePath())
+	if err != nil || published == nil || published.PhaseID == t.PhaseID {
 		return record.Clash{}, "", err
 	}
 	clash := clashf(record.CycleClash, "its move to phase %d was undone", t.PhaseID)
-	clash.Field, t.PlanID, t.PhaseID, t.Seq = "phase_id", published.PlanID, published.PhaseID, published.Seq
-	return clash, t.StorePath(), cmp.Or(m.restoreParent(t), m.SaveTask(t, event.Updated, event.Edited("phase_id")), m.repairEdges())
+	clash.Field = "phase_id"
+	t.PlanID = published.PlanID
+	t.PhaseID = published.PhaseID
+	t.Seq = published.Seq
+	if err := m.restoreParent(t); err != nil {
+		return record.Clash{}, "", err
+	}
+	if err := m.SaveTask(t, event.Updated, event.Edited("phase_id")); err != nil {
+		return record.Clash{}, "", err
+	}
+	return clash, t.StorePath(), m.repairEdges()
 }

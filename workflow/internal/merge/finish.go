@@ -10,7 +10,7 @@ import (
 )
 
 // recheckFinishes sends back each task that one side finished while the other
-// raised what [View.judge] refuses. It returns their paths.
+// added an obstacle to finishing it, such as a major issue. It returns their paths.
 func (m *merger) recheckFinishes() (sentBack []string, _ error) {
 	sides := m.sides()
 	for i, finisher := range sides {
@@ -20,7 +20,8 @@ func (m *merger) recheckFinishes() (sentBack []string, _ error) {
 			}
 			objection, err := m.objection(path, finisher, sides[1-i])
 			if objection != "" && err == nil {
-				sentBack, err = append(sentBack, path), m.sendBack(state.Records(m.View)[path].(*record.Task), objection)
+				sentBack = append(sentBack, path)
+				err = m.sendBack(state.Records(m.View)[path].(*record.Task), objection)
 			}
 			if err != nil {
 				return nil, err
@@ -30,10 +31,14 @@ func (m *merger) recheckFinishes() (sentBack []string, _ error) {
 	return sentBack, nil
 }
 
-// objection says what would have stopped a finish, had the finisher known. What
-// a side raises against a task that it knows to be done stops nothing, as in one clone.
+// objection says what would have stopped a finish, had the finisher seen the other
+// side's changes. An obstacle added by a side that already saw the task as done
+// does not count, since it would not reopen the task in a single clone either.
 func (m *merger) objection(path string, finisher, other side) (string, error) {
-	versions, err := lists.MapErr([]*state.View{m.View, finisher.View, other.View}, func(v *state.View) (*record.Task, error) { return state.Load[*record.Task](v, path) })
+	views := []*state.View{m.View, finisher.View, other.View}
+	versions, err := lists.MapErr(views, func(v *state.View) (*record.Task, error) {
+		return state.Load[*record.Task](v, path)
+	})
 	if err != nil {
 		return "", err
 	}
@@ -44,7 +49,8 @@ func (m *merger) objection(path string, finisher, other side) (string, error) {
 	if !knows(seen) || contested == nil || knows(contested) {
 		return "", nil
 	}
-	if id, err := finisher.unseenIssue(m.IssueIDs(record.IssueFilter{Open: true, Task: t.ID, Severity: record.Major})); id != 0 || err != nil {
+	major := m.IssueIDs(record.IssueFilter{Open: true, Task: t.ID, Severity: record.Major})
+	if id, err := finisher.unseenIssue(major); id != 0 || err != nil {
 		return fmt.Sprintf("the major issue %d is open", id), err
 	}
 	if terms := record.ChangedTerms(seen, t); len(terms) > 0 && !t.HasLanded() {
@@ -66,11 +72,16 @@ func (m *merger) sendBack(t *record.Task, objection string) error {
 	to := record.InProgress
 	if t.ClaimedBy == "" {
 		to = record.Todo
-	} else if t.HeartbeatAt = new(m.Now()); t.ReviewedBy != "" {
-		to = record.InReview
+	} else {
+		t.HeartbeatAt = new(m.Now())
+		if t.ReviewedBy != "" {
+			to = record.InReview
+		}
 	}
-	clash := clashf(record.StatusClash, "one clone finished it, but with another's changes %s, so its status is %s", objection, to)
-	clash.Field, t.ReviewedBy = "status", ""
+	clash := clashf(record.StatusClash, "one clone finished it, but with another's changes %s, so its status is %s",
+		objection, to)
+	clash.Field = "status"
+	t.ReviewedBy = ""
 	m.clash(t.StorePath(), clash)
 	return m.MoveTask(t, to)
 }

@@ -17,7 +17,8 @@ func joined(c *record.Clone, other *record.Clone) *record.Clone {
 		for kind, ranges := range side.IDs {
 			for _, r := range ranges {
 				if known := both.RangeFrom(kind, r.First); known != nil {
-					known.Last, known.Next = max(known.Last, r.Last), max(known.Next, r.Next)
+					known.Last = max(known.Last, r.Last)
+					known.Next = max(known.Next, r.Next)
 				} else {
 					both.IDs[kind] = append(both.IDs[kind], r)
 				}
@@ -27,8 +28,8 @@ func joined(c *record.Clone, other *record.Clone) *record.Clone {
 	return both
 }
 
-// settleBlocks leaves each block of ids with one owner. Two separate inits, for
-// one, both start at 1.
+// settleBlocks leaves each block of ids with one owner. For example, two clones
+// that each ran stint init both own the block that starts at 1.
 func (m *merger) settleBlocks() error {
 	all, err := m.AllClones()
 	for _, ours := range all {
@@ -54,7 +55,8 @@ func yieldTo(c *record.Clone, other *record.Clone) (overlapped bool) {
 					kept = append(kept, r)
 					continue
 				}
-				overlapped, taken.Next = true, max(taken.Next, min(r.Next, taken.Last+1))
+				overlapped = true
+				taken.Next = max(taken.Next, min(r.Next, taken.Last+1))
 				if r.First < taken.First {
 					kept = append(kept, record.IDRange{First: r.First, Last: taken.First - 1, Next: min(r.Next, taken.First)})
 				}
@@ -68,27 +70,31 @@ func yieldTo(c *record.Clone, other *record.Clone) (overlapped bool) {
 	return overlapped
 }
 
-// renumber moves each record of ours that meets a different one at its id.
+// renumber gives a new id to each record of ours whose id a different published record has.
 func (m *merger) renumber() error {
-	meetings, err := lists.MapErr(m.ourPaths, m.meetingsAt)
-	movers := slices.Concat(meetings...)
-	if err != nil || len(movers) == 0 {
+	collisions, err := lists.MapErr(m.ourPaths, m.collisionsAt)
+	colliding := slices.Concat(collisions...)
+	if err != nil || len(colliding) == 0 {
 		return err
 	}
-	moves, err := m.planMoves(movers)
+	moves, err := m.planMoves(colliding)
 	for i, path := range m.ourPaths {
 		if r := state.Records(m.ours)[path]; r != nil {
-			record.RewriteIDs(r, func(kind string, id int64) int64 { return cmp.Or(moves[record.Identity{Kind: kind, ID: id}], id) })
+			record.RewriteIDs(r, func(kind string, id int64) int64 {
+				return cmp.Or(moves[record.Identity{Kind: kind, ID: id}], id)
+			})
 			stored := state.Stored(m.ours)[path]
-			m.ourPaths[i], state.Records(m.ours)[path] = r.StorePath(), nil
-			state.Records(m.ours)[r.StorePath()], state.Stored(m.ours)[r.StorePath()] = r, stored
+			m.ourPaths[i] = r.StorePath()
+			state.Records(m.ours)[path] = nil
+			state.Records(m.ours)[r.StorePath()] = r
+			state.Stored(m.ours)[r.StorePath()] = stored
 		}
 	}
 	return err
 }
 
-// meetingsAt lists our record at a path, and its links, if theirs has others under their ids.
-func (m *merger) meetingsAt(path string) (found []record.Identity, _ error) {
+// collisionsAt lists our record at a path, and its links, if theirs has others under their ids.
+func (m *merger) collisionsAt(path string) (found []record.Identity, _ error) {
 	base, ours, theirs, err := m.versions(path)
 	if err != nil {
 		return nil, err
@@ -100,11 +106,14 @@ func (m *merger) meetingsAt(path string) (found []record.Identity, _ error) {
 		holder := theirs
 		if mine.Kind == "link" {
 			owner, _ := m.LookupLink(record.LinkID(mine.ID))
-			if holder, err = state.Load[record.Record](m.theirs, record.Owner{Task: owner}.StorePath()); err != nil {
+			holder, err = state.Load[record.Record](m.theirs, record.Owner{Task: owner}.StorePath())
+			if err != nil {
 				return nil, err
 			}
 		}
-		if slices.ContainsFunc(record.IdentitiesOf(holder), func(i record.Identity) bool { return i.Kind == mine.Kind && i.ID == mine.ID && i.UID != mine.UID }) {
+		if slices.ContainsFunc(record.IdentitiesOf(holder), func(i record.Identity) bool {
+			return i.Kind == mine.Kind && i.ID == mine.ID && i.UID != mine.UID
+		}) {
 			found = append(found, mine)
 		}
 	}
@@ -112,17 +121,23 @@ func (m *merger) meetingsAt(path string) (found []record.Identity, _ error) {
 }
 
 // planMoves returns the new id for each kind and old id.
-func (m *merger) planMoves(movers []record.Identity) (map[record.Identity]int64, error) {
+func (m *merger) planMoves(colliding []record.Identity) (map[record.Identity]int64, error) {
 	published, err := m.publishedIDs()
-	if err := cmp.Or(err, m.leaveSharedIdentity()); err != nil {
+	if err != nil {
 		return nil, err
 	}
-	slices.SortFunc(movers, func(a, b record.Identity) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.ID, b.ID)) })
+	if err := m.leaveSharedIdentity(); err != nil {
+		return nil, err
+	}
+	slices.SortFunc(colliding, func(a, b record.Identity) int {
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.ID, b.ID))
+	})
 	moves := map[record.Identity]int64{}
-	for _, old := range movers {
+	for _, old := range colliding {
 		to := published[record.Identity{Kind: old.Kind, UID: old.UID}] // another clone may have moved it already
 		if to == 0 {
-			if to, err = state.NextID[int64](m.Writer, old.Kind); err != nil {
+			to, err = state.NextID[int64](m.Writer, old.Kind)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -140,7 +155,9 @@ func (m *merger) planMoves(movers []record.Identity) (map[record.Identity]int64,
 
 // publishedIDs returns the id for the kind and uid of each record that theirs has changed.
 func (m *merger) publishedIDs() (map[record.Identity]int64, error) {
-	records, err := lists.MapErr(m.theirPaths, func(path string) (record.Record, error) { return state.Load[record.Record](m.theirs, path) })
+	records, err := lists.MapErr(m.theirPaths, func(path string) (record.Record, error) {
+		return state.Load[record.Record](m.theirs, path)
+	})
 	ids := map[record.Identity]int64{}
 	for _, r := range records {
 		for _, i := range record.IdentitiesOf(r) {

@@ -13,27 +13,31 @@ type Incoming struct {
 	Tip gitstore.ID
 	// Own is set if this clone has just made it, so that it needs no check.
 	Own bool
-	// Adopt lets a later epoch take the place of ours. published is then the
-	// last commit of ours that the remote is known to have had.
-	Adopt     bool
+	// Adopt lets a later epoch take the place of ours.
+	Adopt bool
+	// Published is, for Adopt, the last commit of ours that the remote is known to have had.
 	Published gitstore.ID
 	// Pushing is set if a push follows, which will settle who owns a block of ids.
 	Pushing bool
-	DryRun  bool
+	// DryRun works out the result and writes nothing.
+	DryRun bool
 	// Pending lists this clone's claims that got no answer.
 	Pending []PendingClaim
 }
 
-// merged is what came of an arrival.
-type merged struct {
+// A Result says what [Integrate] did.
+type Result struct {
+	// Commits counts those that arrived.
 	Commits    int
 	Conflicts  []record.MergeConflict
 	Renumbered []record.Renumbering
-	Withdrawn  []record.TaskID
-	Adopted    bool
+	// Withdrawn lists the tasks whose unanswered claims were released.
+	Withdrawn []record.TaskID
+	// Adopted is set if a later epoch replaced ours.
+	Adopted bool
 }
 
-var errRehearsed = errors.New("nothing is to be written")
+var errDryRun = errors.New("nothing is to be written")
 
 // Stray merges a history that another program, such as a plain git fetch, has put under the store's ref.
 func Stray(t *state.Store, actor string, commit gitstore.ID) error {
@@ -42,44 +46,49 @@ func Stray(t *state.Store, actor string, commit gitstore.ID) error {
 }
 
 // Integrate checks a history and merges it into the store. If it is refused, nothing changes.
-func Integrate(t *state.Store, actor string, a Incoming) (result merged, err error) {
-	err = t.Write(actor, a.Tip, func(files *gitstore.Tx) (*state.View, error) {
-		sides, adopted, err := join(t, files, a)
-		if result = (merged{Adopted: adopted}); err != nil || sides == nil {
+func Integrate(t *state.Store, actor string, in Incoming) (result Result, err error) {
+	err = t.Write(actor, in.Tip, func(files *gitstore.Tx) (*state.View, error) {
+		sides, adopted, err := join(t, files, in)
+		result = Result{Adopted: adopted}
+		if err != nil || sides == nil {
 			return nil, err
 		}
 		sound := false
 		v, err := t.Apply(files, actor, record.CloneSettings{Pulled: true}, func(tx *state.Writer) error {
-			if !a.Own {
+			if !in.Own {
 				if err := tx.CheckAdvance(sides.Base.ID()); err != nil {
 					return err
 				}
 			}
 			sound = true
-			return result.merge(newMerger(tx, files, sides), sides, a)
+			return result.merge(newMerger(tx, files, sides), sides, in)
 		})
 		if !sound {
 			err = errRefused(err)
 		}
 		return v, err
 	})
-	if errors.Is(err, errRehearsed) {
+	if errors.Is(err, errDryRun) {
 		err = nil
 	}
 	return result, err
 }
 
-func (result *merged) merge(m *merger, sides *gitstore.Merge, a Incoming) (err error) {
-	m.adopting, m.LowestBlocks = result.Adopted, a.Pushing
-	if result.Withdrawn, err = m.withdrawUnanswered(sides.Arrived, a.Pending); err != nil {
+func (result *Result) merge(m *merger, sides *gitstore.Merge, in Incoming) (err error) {
+	m.adopting = result.Adopted
+	m.LowestBlocks = in.Pushing
+	result.Withdrawn, err = m.withdrawUnanswered(sides.Arrived, in.Pending)
+	if err != nil {
 		return err
 	}
 	if err := m.run(sides); err != nil {
 		return err
 	}
-	result.Commits, result.Renumbered = len(sides.Arrived), m.renumbered
-	if result.Conflicts, err = m.openConflicts(); err == nil && a.DryRun {
-		return errRehearsed
+	result.Commits = len(sides.Arrived)
+	result.Renumbered = m.renumbered
+	result.Conflicts, err = m.openConflicts()
+	if err == nil && in.DryRun {
+		return errDryRun
 	}
 	switch {
 	case result.Adopted:
@@ -95,17 +104,18 @@ func (result *merged) merge(m *merger, sides *gitstore.Merge, a Incoming) (err e
 func errRefused(cause error) error {
 	refusal := record.Invalid.Errorf("the fetched state is refused, and the store is unchanged: %w", cause)
 	if inner, ok := errors.AsType[*record.Error](cause); ok {
-		refusal.Hint, refusal.Data = inner.Hint, inner.Data
+		refusal.Hint = inner.Hint
+		refusal.Data = inner.Data
 	}
 	return refusal
 }
 
-// join returns nil if the store already has the arrival.
-func join(t *state.Store, files *gitstore.Tx, a Incoming) (sides *gitstore.Merge, adopted bool, err error) {
-	if a.Tip == "" || a.Tip == files.Base().ID() {
+// join finds the sides of the merge. They are nil if the store already has the incoming history.
+func join(t *state.Store, files *gitstore.Tx, in Incoming) (sides *gitstore.Merge, adopted bool, err error) {
+	if in.Tip == "" || in.Tip == files.Base().ID() {
 		return nil, false, nil
 	}
-	theirs, err := t.Files().At(a.Tip)
+	theirs, err := t.Files().At(in.Tip)
 	if err != nil {
 		return nil, false, errRefused(err)
 	}
@@ -117,24 +127,26 @@ func join(t *state.Store, files *gitstore.Tx, a Incoming) (sides *gitstore.Merge
 	switch {
 	case err != nil:
 		return nil, false, err
-	case files.Base().ID() == "" || ourEpoch == theirEpoch && !resetApart(t, ourEpoch, files.Base().ID(), a.Tip):
-		sides, err = files.Merge(a.Tip)
+	case files.Base().ID() == "" || ourEpoch == theirEpoch && !resetApart(t, ourEpoch, files.Base().ID(), in.Tip):
+		sides, err = files.Merge(in.Tip)
 		return sides, false, err
 	case theirEpoch < ourEpoch:
 		return nil, false, record.Conflict.Errorf("%w", ErrOlderEpoch).
 			WithHint("stint history reset --yes replaces it again; in a clone that is not shared, git push --force REMOTE %s does", gitstore.Ref)
-	case !a.Adopt:
-		return nil, false, record.Conflict.Errorf("the history on the remote was reset, and this clone pushes nothing until stint sync --adopt").WithHint("stint sync --adopt")
+	case !in.Adopt:
+		return nil, false, record.Conflict.
+			Errorf("the history on the remote was reset, and this clone pushes nothing until stint sync --adopt").
+			WithHint("stint sync --adopt")
 	}
-	base, err := lastBeforeReset(t, files.Base(), theirs, a.Published)
+	base, err := lastBeforeReset(t, files.Base(), theirs, in.Published)
 	if err == nil {
-		sides, err = files.Adopt(a.Tip, base)
+		sides, err = files.Adopt(in.Tip, base)
 	}
 	return sides, true, err
 }
 
-// resetApart reports that two histories have one epoch only by its number. Each
-// comes from a reset of its own, so either may hold what the other removed.
+// resetApart reports that two histories have the same epoch number because each
+// was reset separately. Either may then hold what the other removed.
 func resetApart(t *state.Store, epoch int, ours, theirs gitstore.ID) bool {
 	if epoch < 2 {
 		return false

@@ -2,9 +2,7 @@ package merge
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
-	"fmt"
 	"reflect"
 	"slices"
 
@@ -19,15 +17,15 @@ import (
 // state, theirs. It never stops at a conflict: it keeps one version, and opens
 // an issue that holds the other.
 type merger struct {
-	// Tx starts as theirs and ends as the result.
+	// The Writer starts as theirs and ends as the result.
 	*state.Writer
 	files *gitstore.Tx
 	// The three sides have no catalog. They only load records.
 	base, ours, theirs *state.View
 	// ourPaths and theirPaths list the records that each side has changed.
 	ourPaths, theirPaths []string
-	// adopting is set when theirs is a new epoch. What it removed may be a
-	// secret, so no text of ours that it lacks or contradicts is stored.
+	// adopting is set when theirs is a new epoch. The reset may have removed a
+	// secret, so a conflict's issue must not quote our version of a text.
 	adopting bool
 
 	clashes    []record.Clash
@@ -59,7 +57,8 @@ func (m *merger) run(sides *gitstore.Merge) error {
 		}
 	}
 	for _, step := range []func() error{
-		m.settleBlocks, m.renumber, m.mergeRecords, m.restoreParents, m.repairEdges, m.followPhases, m.breakCycles, m.separateSlugs, m.redoRollups,
+		m.settleBlocks, m.renumber, m.mergeRecords, m.restoreParents, m.repairEdges, m.followPhases, m.breakCycles,
+		m.separateSlugs, m.redoRollups,
 	} {
 		if err := step(); err != nil {
 			return err
@@ -95,7 +94,9 @@ func (m *merger) mergeUnknownFile(file gitstore.Versions) error {
 	if file.Theirs == file.Base || file.Theirs == "" && !m.adopting {
 		m.files.Write(file.Path, data)
 	} else {
-		m.clash(file.Path, record.Clash{Kind: record.FieldClash, Message: "both changed the file, and the published version stays", Lost: string(data)})
+		m.clash(file.Path, record.Clash{
+			Kind: record.FieldClash, Message: "both changed the file, and the published version stays", Lost: string(data),
+		})
 	}
 	return err
 }
@@ -111,7 +112,9 @@ func (m *merger) mergeRecords() error {
 
 // versions loads a record from each side. An absent one is nil.
 func (m *merger) versions(path string) (base, ours, theirs record.Record, err error) {
-	all, err := lists.MapErr([]*state.View{m.base, m.ours, m.theirs}, func(side *state.View) (record.Record, error) { return state.Load[record.Record](side, path) })
+	all, err := lists.MapErr([]*state.View{m.base, m.ours, m.theirs}, func(side *state.View) (record.Record, error) {
+		return state.Load[record.Record](side, path)
+	})
 	if err != nil {
 		return nil, nil, nil, err
 	}
@@ -125,27 +128,33 @@ func (m *merger) mergeRecord(path string) error {
 		return err
 	case ours != nil && theirs != nil:
 		return m.mergeVersions(path, base, ours, theirs)
-	case ours == nil && base == nil, theirs == nil && base != nil && onlyTidied(base, ours):
+	case ours == nil && base == nil, theirs == nil && base != nil && onlyLostEdges(base, ours):
 	case base == nil:
 		m.copyFrom(m.ours, ours)
-	case ours == nil && onlyTidied(base, theirs):
+	case ours == nil && onlyLostEdges(base, theirs):
 		m.Remove(theirs)
 	case theirs == nil && m.adopting:
-		m.clash(path, record.Clash{Kind: record.DeletedClash, Message: "it was deleted before the history was reset, so its change here is dropped", Lost: string(Object(m.ours, ours).Raw())})
+		m.clash(path, record.Clash{
+			Kind: record.DeletedClash, Message: "it was deleted before the history was reset, so its change here is dropped",
+			Lost: string(Object(m.ours, ours).Raw()),
+		})
 	default:
-		if m.clash(path, record.Clash{Kind: record.DeletedClash, Message: "one clone deleted it and another changed it, so it stays"}); ours != nil {
+		m.clash(path, clashf(record.DeletedClash, "one clone deleted it and another changed it, so it stays"))
+		if ours != nil {
 			m.copyFrom(m.ours, ours)
 		}
 	}
 	return nil
 }
 
-// onlyTidied reports that a record is as it was, but for edges that it has lost.
+// onlyLostEdges reports that a record is as it was, but for edges that it has lost.
 // Deleting its neighbour does that much, which is no reason to keep it.
-func onlyTidied(base, now record.Record) bool {
+func onlyLostEdges(base, now record.Record) bool {
 	before, after := jsonx.ObjectOf(base), jsonx.ObjectOf(now)
 	var was, is []int64
-	_, _ = json.Unmarshal(before.Get("depends_on"), &was), json.Unmarshal(after.Get("depends_on"), &is) // most records have none
+	// Most records have no depends_on, which leaves the list empty.
+	_ = json.Unmarshal(before.Get("depends_on"), &was)
+	_ = json.Unmarshal(after.Get("depends_on"), &is)
 	return !slices.ContainsFunc(is, func(id int64) bool { return !slices.Contains(was, id) }) &&
 		!slices.ContainsFunc(jsonx.Changed(before, after), func(name string) bool {
 			return !slices.Contains([]string{"updated_at", "depends_on", "phase_deps", "follows_phase"}, name)
@@ -175,33 +184,15 @@ func Object(v *state.View, r record.Record) (o jsonx.Object) {
 	}
 	data, _ := record.EncodeKeepingUnknown(r, state.Stored(v)[r.StorePath()]) // it was decoded from there
 	var compact bytes.Buffer
-	_, _ = json.Compact(&compact, data), o.UnmarshalJSON(compact.Bytes())
+	_ = json.Compact(&compact, data)
+	_ = o.UnmarshalJSON(compact.Bytes())
 	return o
 }
 
-func (m *merger) clash(path string, clash record.Clash) {
-	clash.Record, clash.TaskID = record.NameAt(path), record.OwnerAt(path).Task
-	for _, side := range []*state.View{m.ours, m.theirs} {
-		if r := state.Records(side)[path]; r != nil {
-			clash.TaskID = cmp.Or(clash.TaskID, record.ParentOf(r).Task)
-		}
-	}
-	m.clashes = append(m.clashes, clash)
+// A side is one of the two histories, and the records that it changed.
+type side struct {
+	*state.View
+	paths []string
 }
 
-// openConflicts turns the clashes into issues.
-func (m *merger) openConflicts() ([]record.MergeConflict, error) {
-	return lists.MapErr(m.clashes, func(clash record.Clash) (record.MergeConflict, error) {
-		stored := clash
-		if m.adopting {
-			stored.Lost = ""
-		}
-		conflict, err := openConflict(m.Writer, stored)
-		conflict.Lost = clash.Lost
-		return conflict, err
-	})
-}
-
-func clashf(kind record.ClashKind, format string, args ...any) record.Clash {
-	return record.Clash{Kind: kind, Message: fmt.Sprintf(format, args...)}
-}
+func (m *merger) sides() [2]side { return [2]side{{m.ours, m.ourPaths}, {m.theirs, m.theirPaths}} }

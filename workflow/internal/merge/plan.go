@@ -9,17 +9,22 @@ import (
 )
 
 func (r *recordMerge) phase(base, ours, theirs *record.Phase) (*record.Phase, error) {
-	oursWon, contested := r.state(phaseState, ourPhaseStateWins(base, ours, theirs))
+	oursWon, contested := r.mergeStatus(phaseState, ourPhaseStateWins(base, ours, theirs))
 	winner, loser := winnerFirst(oursWon, ours, theirs)
 	p, err := result[record.Phase](r)
-	p.Evidence = mergeEvidence(p.Gates, base.Evidence, winner.Evidence, loser.Evidence, winner.Status == loser.Status && winner.ReviewRound == loser.ReviewRound)
+	p.Evidence = mergeEvidence(p.Gates, base.Evidence, winner.Evidence, loser.Evidence,
+		winner.Status == loser.Status && winner.ReviewRound == loser.ReviewRound)
 	p.UpdatedAt = later(ours.UpdatedAt, theirs.UpdatedAt)
 	if contested && loser.Status == record.PhaseDone && loser.NeedsReview() && p.Status != record.PhaseDone {
-		r.clashes = append(r.clashes, clashf(record.StatusClash, "one clone approved it and another sent it back, so it is %s", p.Status))
+		r.clashes = append(r.clashes, clashf(record.StatusClash,
+			"one clone approved it and another sent it back, so it is %s", p.Status))
 	}
-	if p.Status == record.PhaseDone && (!slices.Equal(p.Acceptance, winner.Acceptance) || !slices.Equal(p.Gates, winner.Gates)) && p.NeedsReview() {
-		p.Status, p.ReviewedBy = record.PhaseInReview, ""
-		r.clashes = append(r.clashes, clashf(record.StatusClash, "one clone finished it and another changed its terms, so it needs a review"))
+	termsChanged := !slices.Equal(p.Acceptance, winner.Acceptance) || !slices.Equal(p.Gates, winner.Gates)
+	if p.Status == record.PhaseDone && termsChanged && p.NeedsReview() {
+		p.Status = record.PhaseInReview
+		p.ReviewedBy = ""
+		r.clashes = append(r.clashes, clashf(record.StatusClash,
+			"one clone finished it and another changed its terms, so it needs a review"))
 	}
 	return p, err
 }
@@ -37,7 +42,7 @@ func ourPhaseStateWins(base, ours, theirs *record.Phase) bool {
 }
 
 func (r *recordMerge) plan(base, ours, theirs *record.Plan) (*record.Plan, error) {
-	oursWon, _ := r.state(planState, ourPlanStateWins(ours, theirs))
+	oursWon, _ := r.mergeStatus(planState, ourPlanStateWins(ours, theirs))
 	_, loser := winnerFirst(oursWon, ours, theirs)
 	p, err := result[record.Plan](r)
 	p.UpdatedAt = later(ours.UpdatedAt, theirs.UpdatedAt)
@@ -52,7 +57,8 @@ func (r *recordMerge) plan(base, ours, theirs *record.Plan) (*record.Plan, error
 		ignored := side == loser && (side.GivenUp() || side.Status == record.PlanRejected) && side.Status != p.Status
 		closedInVain := side == loser && side.Closure != nil && base.Closure == nil && p.Closure == nil
 		if side.Status != base.Status && (overruled || ignored) || closedInVain {
-			r.lose(record.StatusClash, "status", side.OutcomeReason, "one clone had it %s, but with the other's changes it is %s", side.Status, p.Status)
+			r.lose(record.StatusClash, "status", side.OutcomeReason,
+				"one clone had it %s, but with the other's changes it is %s", side.Status, p.Status)
 		}
 	}
 	if loser.OutcomeReason != base.OutcomeReason && loser.OutcomeReason != p.OutcomeReason && loser.Status == p.Status {
@@ -82,7 +88,9 @@ func (r *recordMerge) keepTerms(p, submitted *record.Plan) {
 		p.Review = record.ReviewRequired
 	}
 	if !record.SameJSON(&before, p) {
-		r.clashes = append(r.clashes, clashf(record.FieldClash, "one clone submitted it while another relaxed %s; the stricter terms stay", strings.Join(record.ChangedFields(&before, p), ",")))
+		r.clashes = append(r.clashes, clashf(record.FieldClash,
+			"one clone submitted it while another relaxed %s; the stricter terms stay",
+			strings.Join(record.ChangedFields(&before, p), ",")))
 	}
 }
 
@@ -93,8 +101,13 @@ func (r *recordMerge) applyVerdicts(p *record.Plan) {
 	case gate != record.PlanApproved && p.GivenUp():
 		p.ApprovedAt = nil
 	case gate != record.PlanApproved:
-		p.Status, p.Outcome, p.OutcomeReason, p.Closure, p.ApprovedAt = gate, "", "", nil, nil
+		p.Status = gate
+		p.Outcome = ""
+		p.OutcomeReason = ""
+		p.Closure = nil
+		p.ApprovedAt = nil
 	case p.Status == record.PlanInReview:
-		p.Status, p.ApprovedAt = gate, &r.now
+		p.Status = gate
+		p.ApprovedAt = &r.now
 	}
 }

@@ -20,7 +20,10 @@ var (
 	quietFields = []string{"uid", "created_at", "updated_at", "seq", "version", "author", "heartbeat_at", "linked_in"}
 
 	// Each unit comes whole from one side.
-	taskState  = []string{"status", "claimed_by", "claim_token", "claimed_at", "reviewed_by", "review_round", "capped", "hand_off", "handed_off_by", "work"}
+	taskState = []string{
+		"status", "claimed_by", "claim_token", "claimed_at", "reviewed_by", "review_round", "capped", "hand_off",
+		"handed_off_by", "work",
+	}
 	taskPlace  = []string{"plan_id", "phase_id"}
 	phaseState = []string{"status", "review_round", "reviewed_by"}
 	planState  = []string{"status", "outcome", "outcome_reason", "closure", "review_round", "approved_at"}
@@ -35,7 +38,9 @@ type recordMerge struct {
 }
 
 func (m *merger) mergeVersions(path string, base, ours, theirs record.Record) error {
-	r := recordMerge{Merge: merge3.Fields(Object(m.base, base), Object(m.ours, ours), Object(m.theirs, theirs), proseFields), now: m.Now()}
+	r := recordMerge{
+		Merge: merge3.Fields(Object(m.base, base), Object(m.ours, ours), Object(m.theirs, theirs), proseFields), now: m.Now(),
+	}
 	if slices.EqualFunc(r.Base, r.Theirs, sameMember) {
 		m.copyFrom(m.ours, ours)
 		return nil
@@ -46,7 +51,11 @@ func (m *merger) mergeVersions(path string, base, ours, theirs record.Record) er
 		err = merged.Faults().Err()
 	}
 	if err != nil { // each change was sound alone
-		m.clash(path, record.Clash{Kind: record.FieldClash, Message: "the two changes do not fit together (" + err.Error() + "), so the published version stays", Lost: string(r.Ours.Raw())})
+		m.clash(path, record.Clash{
+			Kind:    record.FieldClash,
+			Message: "the two changes do not fit together (" + err.Error() + "), so the published version stays",
+			Lost:    string(r.Ours.Raw()),
+		})
 		return nil
 	}
 	for _, field := range r.Lost {
@@ -92,7 +101,8 @@ func result[R any](r *recordMerge) (*R, error) {
 // lose notes that a field's value gave way.
 func (r *recordMerge) lose(kind record.ClashKind, field, value, format string, args ...any) {
 	clash := clashf(kind, format, args...)
-	clash.Field, clash.Lost = field, value
+	clash.Field = field
+	clash.Lost = value
 	r.clashes = append(r.clashes, clash)
 }
 
@@ -108,10 +118,11 @@ func asText(value json.RawMessage) (text string) {
 	return text
 }
 
-// state merges the unit that holds a status. The winner's verdicts come last,
+// mergeStatus merges the unit that holds a status. The winner's verdicts come last,
 // since the last is the one that stands.
-func (r *recordMerge) state(unit []string, oursWins bool) (ours, contested bool) {
-	if ours, contested = r.Unit(unit, oursWins); !ours && r.Ours.Get("reviews") != nil {
+func (r *recordMerge) mergeStatus(unit []string, oursWins bool) (ours, contested bool) {
+	ours, contested = r.Unit(unit, oursWins)
+	if !ours && r.Ours.Get("reviews") != nil {
 		r.Set("reviews", merge3.Set(r.Base.Get("reviews"), r.Theirs.Get("reviews"), r.Ours.Get("reviews")))
 	}
 	return ours, contested
@@ -125,8 +136,10 @@ func winnerFirst[R any](oursWon bool, ours, theirs R) (winner, loser R) {
 }
 
 func (r *recordMerge) note(ours, theirs *record.Note) (*record.Note, error) {
-	if _, contested := r.Unit(issueState, false); contested && (ours.ResolvedAs != theirs.ResolvedAs || ours.Resolution != theirs.Resolution && ours.Resolution != "") {
-		r.lose(record.FieldClash, "resolution", ours.Resolution, "it was resolved as %s by %s, and also as %s by %s", theirs.ResolvedAs, theirs.ResolvedBy, ours.ResolvedAs, ours.ResolvedBy)
+	if _, contested := r.Unit(issueState, false); contested &&
+		(ours.ResolvedAs != theirs.ResolvedAs || ours.Resolution != theirs.Resolution && ours.Resolution != "") {
+		r.lose(record.FieldClash, "resolution", ours.Resolution, "it was resolved as %s by %s, and also as %s by %s",
+			theirs.ResolvedAs, theirs.ResolvedBy, ours.ResolvedAs, ours.ResolvedBy)
 	}
 	return result[record.Note](r)
 }
@@ -138,13 +151,15 @@ func (r *recordMerge) artifact(ours, theirs *record.Artifact) (*record.Artifact,
 		}
 	}
 	a, err := result[record.Artifact](r)
-	if a.Version = max(ours.Version, theirs.Version); a.Body != ours.Body && a.Body != theirs.Body {
+	a.Version = max(ours.Version, theirs.Version)
+	if a.Body != ours.Body && a.Body != theirs.Body {
 		a.Version++
 	}
 	return a, err
 }
 
-// later is only for times that are shown. No merge decides by a clock.
+// later returns the later of two times. Use it only for times that are displayed:
+// clocks differ between clones, so they must not decide which side wins.
 func later(a, b time.Time) time.Time {
 	if a.After(b) {
 		return a

@@ -1,17 +1,16 @@
 package merge
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
 	"github.com/stint/stint/internal/lib/lists"
-	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
 )
 
-// The steps here mend what spans records: each side was sound, and their sum may not be.
+// The steps in this file repair references between records. Each side was valid
+// alone, but the two together may not be: one deletes a phase, the other adds a task to it.
 
 // suspects lists the records whose references a merge may have broken. Theirs
 // are among them only if ours deleted something.
@@ -56,7 +55,8 @@ func (m *merger) restoreParent(child record.Record) error {
 	default:
 		m.copyFrom(m.ours, ours)
 	}
-	m.clash(path, clashf(record.DeletedClash, "one clone deleted it while another changed or added %s in it, so it stays", record.NameAt(child.StorePath())))
+	m.clash(path, clashf(record.DeletedClash, "one clone deleted it while another changed or added %s in it, so it stays",
+		record.NameAt(child.StorePath())))
 	return m.restoreParent(state.Records(m.View)[path])
 }
 
@@ -65,12 +65,21 @@ func withoutText(r record.Record) record.Record {
 	const title = "Deleted before the history was reset"
 	switch r := r.(type) {
 	case *record.Task:
-		return &record.Task{ID: r.ID, UID: r.UID, PlanID: r.PlanID, PhaseID: r.PhaseID, Seq: r.Seq, Title: title, Role: r.Role, Status: record.Abandoned, CreatedAt: r.CreatedAt}
+		return &record.Task{
+			ID: r.ID, UID: r.UID, PlanID: r.PlanID, PhaseID: r.PhaseID, Seq: r.Seq, Title: title, Role: r.Role,
+			Status: record.Abandoned, CreatedAt: r.CreatedAt,
+		}
 	case *record.Phase:
-		return &record.Phase{ID: r.ID, UID: r.UID, PlanID: r.PlanID, Seq: r.Seq, Title: title, Status: r.Status, MaxReviewRounds: r.MaxReviewRounds, CreatedAt: r.CreatedAt}
+		return &record.Phase{
+			ID: r.ID, UID: r.UID, PlanID: r.PlanID, Seq: r.Seq, Title: title, Status: r.Status,
+			MaxReviewRounds: r.MaxReviewRounds, CreatedAt: r.CreatedAt,
+		}
 	}
 	p := r.(*record.Plan)
-	return &record.Plan{ID: p.ID, UID: p.UID, Slug: "plan-" + p.UID, Title: title, Status: record.PlanDraft, Review: p.Review, Evidence: p.Evidence, CreatedAt: p.CreatedAt}
+	return &record.Plan{
+		ID: p.ID, UID: p.UID, Slug: "plan-" + p.UID, Title: title, Status: record.PlanDraft, Review: p.Review,
+		Evidence: p.Evidence, CreatedAt: p.CreatedAt,
+	}
 }
 
 // repairEdges drops the dependencies on what is gone, and puts the rest in order.
@@ -80,15 +89,19 @@ func (m *merger) repairEdges() error {
 		case *record.Task:
 			before := *r
 			r.DependsOn = existing(m, r, r.DependsOn, func(id record.TaskID) record.Owner { return record.Owner{Task: id} })
-			r.PhaseDeps = slices.DeleteFunc(lists.SortedSet(r.PhaseDeps), func(id record.TaskID) bool { return !lists.HasSorted(r.DependsOn, id) })
+			r.PhaseDeps = slices.DeleteFunc(lists.SortedSet(r.PhaseDeps), func(id record.TaskID) bool {
+				return !lists.HasSorted(r.DependsOn, id)
+			})
 			if !m.Has(record.Owner{Phase: r.Follows}) {
 				r.Follows = 0
 			}
-			if !slices.Equal(before.DependsOn, r.DependsOn) || !slices.Equal(before.PhaseDeps, r.PhaseDeps) || before.Follows != r.Follows {
+			if !slices.Equal(before.DependsOn, r.DependsOn) || !slices.Equal(before.PhaseDeps, r.PhaseDeps) ||
+				before.Follows != r.Follows {
 				m.PutChecked(r)
 			}
 		case *record.Phase:
-			if deps := existing(m, r, r.DependsOn, func(id record.PhaseID) record.Owner { return record.Owner{Phase: id} }); !slices.Equal(deps, r.DependsOn) {
+			deps := existing(m, r, r.DependsOn, func(id record.PhaseID) record.Owner { return record.Owner{Phase: id} })
+			if !slices.Equal(deps, r.DependsOn) {
 				r.DependsOn = deps
 				m.PutChecked(r)
 			}
@@ -101,7 +114,8 @@ func existing[ID ~int64](m *merger, r record.Record, deps []ID, owner func(ID) r
 	return slices.DeleteFunc(lists.SortedSet(deps), func(id ID) bool {
 		gone := !m.Has(owner(id))
 		if gone {
-			m.clash(r.StorePath(), clashf(record.DeletedClash, "it depended on %s, which another clone deleted", record.NameAt(owner(id).StorePath())))
+			m.clash(r.StorePath(), clashf(record.DeletedClash, "it depended on %s, which another clone deleted",
+				record.NameAt(owner(id).StorePath())))
 		}
 		return gone
 	})
@@ -113,11 +127,13 @@ func (m *merger) followPhases() error {
 		for _, path := range side.paths {
 			row, _ := m.LookupTask(record.OwnerAt(path).Task)
 			followers, err := m.FollowersOf(row.PhaseID)
-			for _, follower := range followers {
-				err = cmp.Or(err, m.follow(follower, row, side.View))
-			}
 			if err != nil {
 				return err
+			}
+			for _, follower := range followers {
+				if err := m.follow(follower, row, side.View); err != nil {
+					return err
+				}
 			}
 		}
 	}
@@ -126,8 +142,11 @@ func (m *merger) followPhases() error {
 
 func (m *merger) follow(follower *record.Task, row record.TaskRow, side *state.View) error {
 	known, err := state.Load[*record.Task](side, follower.StorePath())
-	old, oldErr := state.Load[*record.Task](m.base, record.Owner{Task: row.ID}.StorePath())
-	if err := cmp.Or(err, oldErr); err != nil || known != nil || old != nil && old.PhaseID == row.PhaseID {
+	if err != nil {
+		return err
+	}
+	old, err := state.Load[*record.Task](m.base, record.Owner{Task: row.ID}.StorePath())
+	if err != nil || known != nil || old != nil && old.PhaseID == row.PhaseID {
 		return err
 	}
 	if follower.Status.Finished() || follower.ID == row.ID || lists.HasSorted(follower.DependsOn, row.ID) {
@@ -135,48 +154,4 @@ func (m *merger) follow(follower *record.Task, row record.TaskRow, side *state.V
 	}
 	follower.PhaseDeps = lists.SortedSet(append(follower.PhaseDeps, row.ID))
 	return m.AddEdge(follower, row.ID)
-}
-
-// A side is one of the two histories, and the records that it changed.
-type side struct {
-	*state.View
-	paths []string
-}
-
-func (m *merger) sides() [2]side { return [2]side{{m.ours, m.ourPaths}, {m.theirs, m.theirPaths}} }
-
-// separateSlugs gives a new slug to each plan of ours that has a published plan's.
-func (m *merger) separateSlugs() error {
-	bySlug := map[string][]record.PlanID{}
-	for row := range m.Plans() {
-		bySlug[row.Slug] = append(bySlug[row.Slug], row.ID)
-	}
-	for _, slug := range slices.Sorted(maps.Keys(bySlug)) {
-		if owner, _ := m.LookupSlug(slug); len(bySlug[slug]) > 1 || owner == 0 {
-			if err := m.separateSlug(slug, bySlug[slug]); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func (m *merger) separateSlug(slug string, ids []record.PlanID) error {
-	plans, err := lists.MapErr(ids, m.Plan)
-	if err != nil {
-		return err
-	}
-	keeper := plans[max(0, slices.IndexFunc(plans, func(p *record.Plan) bool {
-		published, _ := state.Load[*record.Plan](m.theirs, p.StorePath()) // the audit has read it
-		return published != nil && published.Slug == slug
-	}))]
-	state.CatalogOf(m.View).Add(keeper)
-	for _, p := range lists.Without(plans, keeper) {
-		p.Slug = m.FreeSlug(slug)
-		m.clash(p.StorePath(), clashf(record.SlugClash, "plan %d has the slug %s, so this one is now %s", keeper.ID, slug, p.Slug))
-		if err := m.SavePlan(p, event.PlanUpdated, event.Edited("slug")); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -12,10 +12,13 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
+// ErrOlderEpoch is the cause of the error for a history that a reset has since replaced.
 var ErrOlderEpoch = errors.New("the remote has a history from before this clone's last reset")
 
+// ShortOp returns the prefix of a commit's operation id that [PreviousOps] lists.
 func ShortOp(c *gitstore.Commit) string { return c.Op[:min(len(c.Op), record.OpPrefix)] }
 
+// PreviousOps lists the operations of the history that a reset replaced. It is empty if there was no reset.
 func PreviousOps(snapshot *gitstore.Snapshot) ([]string, error) {
 	data, err := snapshot.Read(record.PreviousOpsPath)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -43,9 +46,12 @@ func lastBeforeReset(t *state.Store, ours, theirs *gitstore.Snapshot, published 
 	if published != "" {
 		return published, nil
 	}
-	projects, err := lists.MapErr([]*gitstore.Snapshot{ours, theirs}, func(s *gitstore.Snapshot) (*record.Project, error) { return state.NewView(t, s).Project() })
+	projects, err := lists.MapErr([]*gitstore.Snapshot{ours, theirs}, func(s *gitstore.Snapshot) (*record.Project, error) {
+		return state.NewView(t, s).Project()
+	})
 	if err == nil && projects[0].UID == projects[1].UID {
-		err = record.Conflict.Errorf("this clone is too far behind the reset to tell which of its changes are unpublished").WithHint("use a fresh clone")
+		err = record.Conflict.Errorf("this clone is too far behind the reset to tell which of its changes are unpublished").
+			WithHint("use a fresh clone")
 	}
 	return "", err
 }

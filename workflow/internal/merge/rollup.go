@@ -20,21 +20,28 @@ func (m *merger) redoRollups() error {
 		return err
 	}
 	ours, err := m.workOf(slices.Concat(m.ourPaths, sentBack))
-	theirs, theirErr := m.workOf(slices.Concat(m.theirPaths, sentBack))
-	if err := cmp.Or(err, theirErr); err != nil {
+	if err != nil {
+		return err
+	}
+	theirs, err := m.workOf(slices.Concat(m.theirPaths, sentBack))
+	if err != nil {
 		return err
 	}
 	for _, id := range slices.Sorted(maps.Keys(ours.phases)) {
 		if tasks, both := theirs.phases[id]; both {
-			err = cmp.Or(err, m.redoPhase(id, lists.SortedSet(append(tasks, ours.phases[id]...))))
+			if err := m.redoPhase(id, lists.SortedSet(append(tasks, ours.phases[id]...))); err != nil {
+				return err
+			}
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(ours.plans)) {
 		if theirTasks, both := theirs.plans[id]; both {
-			err = cmp.Or(err, m.redoPlan(id, [2]bool{ours.plans[id], theirTasks}))
+			if err := m.redoPlan(id, [2]bool{ours.plans[id], theirTasks}); err != nil {
+				return err
+			}
 		}
 	}
-	return cmp.Or(err, m.recheckCompletions())
+	return m.recheckCompletions()
 }
 
 // work is where one side made changes, with the tasks concerned in each phase.
@@ -47,9 +54,12 @@ type work struct {
 func (m *merger) workOf(paths []string) (work, error) {
 	w := work{map[record.PhaseID][]record.TaskID{}, map[record.PlanID]bool{}}
 	for _, path := range paths {
-		was, wasErr := state.Load[record.Record](m.base, path)
+		was, err := state.Load[record.Record](m.base, path)
+		if err != nil {
+			return w, err
+		}
 		now, err := state.Load[record.Record](m.View, path)
-		if err := cmp.Or(wasErr, err); err != nil {
+		if err != nil {
 			return w, err
 		}
 		o := record.OwnerAt(path)
@@ -62,7 +72,8 @@ func (m *merger) workOf(paths []string) (work, error) {
 		}
 		for _, id := range []record.PhaseID{o.Phase, row.PhaseID, orZero[record.Task](was).PhaseID} {
 			if phase, exists := m.LookupPhase(id); exists {
-				w.phases[id], w.plans[phase.PlanID] = append(w.phases[id], row.ID), w.plans[phase.PlanID] || row.ID != 0
+				w.phases[id] = append(w.phases[id], row.ID)
+				w.plans[phase.PlanID] = w.plans[phase.PlanID] || row.ID != 0
 			}
 		}
 	}
@@ -71,12 +82,15 @@ func (m *merger) workOf(paths []string) (work, error) {
 
 func (m *merger) redoPhase(id record.PhaseID, changed []record.TaskID) error {
 	p, err := m.Phase(id)
-	was, wasErr := state.Load[record.Record](m.base, record.Owner{Phase: id}.StorePath())
-	if err := cmp.Or(err, wasErr); err != nil {
+	if err != nil {
+		return err
+	}
+	was, err := state.Load[record.Record](m.base, record.Owner{Phase: id}.StorePath())
+	if err != nil {
 		return err
 	}
 	tasks := slices.DeleteFunc(m.TaskRows(changed), func(row record.TaskRow) bool { return row.PhaseID != id })
-	void, err := m.finishedBlindly(p, tasks)
+	void, err := m.finishedWithUnseenWork(p, tasks)
 	if !void && err == nil && p.Status != orZero[record.Phase](was).Status {
 		void, err = m.passedABlocker(p)
 	}
@@ -100,12 +114,13 @@ func (m *merger) mayRollUp(base, p *record.Phase, tasks []record.TaskRow) bool {
 
 func (m *merger) newlyDone(tasks []record.TaskRow) bool {
 	return slices.ContainsFunc(tasks, func(row record.TaskRow) bool {
-		return row.Status == record.Done && orZero[record.Task](state.Records(m.base)[record.Owner{Task: row.ID}.StorePath()]).Status != record.Done
+		return row.Status == record.Done &&
+			orZero[record.Task](state.Records(m.base)[record.Owner{Task: row.ID}.StorePath()]).Status != record.Done
 	})
 }
 
-// finishedBlindly reports whether the side that finished or tested a phase did not know all its work.
-func (m *merger) finishedBlindly(p *record.Phase, tasks []record.TaskRow) (bool, error) {
+// finishedWithUnseenWork reports whether the side that finished or tested a phase did not know all its work.
+func (m *merger) finishedWithUnseenWork(p *record.Phase, tasks []record.TaskRow) (bool, error) {
 	if p.Status != record.PhaseDone && p.Status != record.PhaseInReview && len(p.Evidence) == 0 {
 		return false, nil
 	}
@@ -149,7 +164,8 @@ func (m *merger) passedABlocker(p *record.Phase) (bool, error) {
 // unseenIssue returns the first of some open issues that a side did not have open, or zero.
 func (s side) unseenIssue(open []record.NoteID) (record.NoteID, error) {
 	for _, id := range open {
-		if n, err := state.Load[*record.Note](s.View, record.NumberedPath(record.NotesDir, id)); err != nil || n == nil || n.ResolvedAt != nil {
+		n, err := state.Load[*record.Note](s.View, record.NumberedPath(record.NotesDir, id))
+		if err != nil || n == nil || n.ResolvedAt != nil {
 			return id, err
 		}
 	}
@@ -170,16 +186,19 @@ func missed(p *record.Phase, known *record.Task, now record.TaskRow) bool {
 
 func (m *merger) reopenPhase(p *record.Phase) error {
 	if p.Status == record.PhaseDone && p.ReviewedBy != "" {
-		m.clash(p.StorePath(), clashf(record.StatusClash, "one clone approved it while another changed its tasks or opened a blocker, so the approval is void"))
+		m.clash(p.StorePath(), clashf(record.StatusClash,
+			"one clone approved it while another changed its tasks or opened a blocker, so the approval is void"))
 	}
-	p.Evidence, p.ReviewedBy = nil, ""
+	p.Evidence = nil
+	p.ReviewedBy = ""
 	if p.Status == record.PhaseDone || p.Status == record.PhaseInReview {
 		return m.MovePhase(p, record.PhaseInProgress)
 	}
 	return m.SavePhase(p, event.PhaseUpdated, event.Edited("evidence"))
 }
 
-// redoPlan is told which sides changed tasks of the plan.
+// redoPlan rolls a plan up again, or reopens it if it was completed too early.
+// changedTasks says whether ours, and theirs, changed any of its tasks.
 func (m *merger) redoPlan(id record.PlanID, changedTasks [2]bool) error {
 	if m.PlanCounts(id, "").Total() == 0 {
 		return nil
@@ -188,15 +207,18 @@ func (m *merger) redoPlan(id record.PlanID, changedTasks [2]bool) error {
 	if err != nil {
 		return err
 	}
-	underWay := m.PlanCounts(id, "").Unfinished() > 0 || slices.ContainsFunc(lists.Collect(m.Phases(id)), func(phase record.PhaseRow) bool {
-		return phase.Status == record.PhaseInProgress || phase.Status == record.PhaseInReview
-	})
+	underWay := m.PlanCounts(id, "").Unfinished() > 0 ||
+		slices.ContainsFunc(lists.Collect(m.Phases(id)), func(phase record.PhaseRow) bool {
+			return phase.Status == record.PhaseInProgress || phase.Status == record.PhaseInReview
+		})
 	for i, side := range m.sides() { // a closure vouches only for the tasks as it saw them
 		seen, err := state.Load[record.Record](side.View, p.StorePath())
 		if err != nil {
 			return err
 		}
-		underWay = underWay || changedTasks[i] && p.Closure != nil && !record.SameJSON(p.Closure, orZero[record.Plan](seen).Closure)
+		if changedTasks[i] && p.Closure != nil && !record.SameJSON(p.Closure, orZero[record.Plan](seen).Closure) {
+			underWay = true
+		}
 	}
 	if p.Outcome == record.Completed && underWay {
 		return m.reopenPlan(p, "changed its tasks or phases")

@@ -9,12 +9,13 @@ func (r *recordMerge) task(base, ours, theirs *record.Task) (*record.Task, error
 	if _, contested := r.Unit(taskPlace, false); contested {
 		r.loseField("phase_id", asText(r.Ours.Get("phase_id")))
 	}
-	oursWon, contested := r.state(taskState, ourTaskStateWins(base, ours, theirs))
+	oursWon, contested := r.mergeStatus(taskState, ourTaskStateWins(base, ours, theirs))
 	winner, loser := winnerFirst(oursWon, ours, theirs)
 	t, err := result[record.Task](r)
 	sameClaim := winner.ClaimToken == loser.ClaimToken
 	sameWork := sameClaim && winner.HandOff == loser.HandOff && winner.ReviewRound == loser.ReviewRound
-	if t.HeartbeatAt = winner.HeartbeatAt; sameClaim && record.Millis(loser.HeartbeatAt) > record.Millis(t.HeartbeatAt) {
+	t.HeartbeatAt = winner.HeartbeatAt
+	if sameClaim && record.Millis(loser.HeartbeatAt) > record.Millis(t.HeartbeatAt) {
 		t.HeartbeatAt = loser.HeartbeatAt
 	}
 	t.Evidence = mergeEvidence(t.AllGates(), base.EvidenceFor(t), winner.EvidenceFor(t), loser.EvidenceFor(t), sameWork)
@@ -27,7 +28,8 @@ func (r *recordMerge) task(base, ours, theirs *record.Task) (*record.Task, error
 		r.clashes = append(r.clashes, taskClash(winner, loser))
 	}
 	if t.Held() && winner.Role == record.Developer && t.Role != record.Developer && !loser.EverClaimed() {
-		r.lose(record.FieldClash, "role", string(t.Role), "%s holds it as a developer, and another role would let it skip review", t.ClaimedBy)
+		r.lose(record.FieldClash, "role", string(t.Role),
+			"%s holds it as a developer, and another role would let it skip review", t.ClaimedBy)
 		t.Role = record.Developer
 	}
 	r.reportLabels(base, ours, theirs)
@@ -43,9 +45,11 @@ func (r *recordMerge) reportLabels(base, ours, theirs *record.Task) {
 		weChanged, theyChanged := weHave && ourLabel != was.Label, theyHave && theirLabel != was.Label
 		switch {
 		case weChanged && theyChanged && ourLabel != theirLabel:
-			r.lose(record.FieldClash, "links", ourLabel, "both changed the label of link %d, and the published version stays", was.ID)
+			r.lose(record.FieldClash, "links", ourLabel,
+				"both changed the label of link %d, and the published version stays", was.ID)
 		case weChanged && !theyHave, theyChanged && !weHave:
-			r.lose(record.DeletedClash, "links", ourLabel+theirLabel, "one clone removed link %d and another changed its label; it stays removed", was.ID)
+			r.lose(record.DeletedClash, "links", ourLabel+theirLabel,
+				"one clone removed link %d and another changed its label; it stays removed", was.ID)
 		}
 	}
 }
@@ -63,7 +67,8 @@ func ourTaskStateWins(base, ours, theirs *record.Task) bool {
 	if voidsApproval(base, ours, theirs) {
 		return true
 	}
-	onlyReleased := base.Status == record.InProgress && theirs.Status == record.Todo && theirs.HandOff == base.HandOff && len(theirs.Fenced) > 0 &&
+	onlyReleased := base.Status == record.InProgress && theirs.Status == record.Todo &&
+		theirs.HandOff == base.HandOff && len(theirs.Fenced) > 0 &&
 		len(theirs.Reviews) == len(base.Reviews)
 	return onlyReleased && (ours.Status == record.InReview || ours.Status == record.Done)
 }
@@ -71,10 +76,12 @@ func ourTaskStateWins(base, ours, theirs *record.Task) bool {
 // voidsApproval reports whether one side has rejected the work that the other
 // approved, or has handed off newer work than the approval saw.
 func voidsApproval(base, side, other *record.Task) bool {
-	if other.Status != record.Done || base.Status == record.Done || base.ClaimToken == "" || other.ClaimToken != base.ClaimToken {
+	if other.Status != record.Done || base.Status == record.Done || base.ClaimToken == "" ||
+		other.ClaimToken != base.ClaimToken {
 		return false
 	}
-	newerWork := side.ClaimToken == base.ClaimToken && side.HandOff != base.HandOff && other.HandOff == base.HandOff && base.Status == record.InReview
+	newerWork := side.ClaimToken == base.ClaimToken && side.HandOff != base.HandOff && other.HandOff == base.HandOff &&
+		base.Status == record.InReview
 	return side.ReviewRound > other.ReviewRound || newerWork
 }
 
@@ -85,35 +92,16 @@ func taskClash(winner, loser *record.Task) record.Clash {
 		}
 		return string(t.Status) + " with " + t.ClaimedBy
 	}
-	clash := clashf(record.StatusClash, "one clone had it %s and another %s; the first stays", describe(winner), describe(loser))
-	if clash.Field = "status"; winner.ClaimedBy != "" && loser.ClaimedBy != "" && winner.ClaimToken != loser.ClaimToken {
-		clash.Kind, clash.Field = record.ClaimClash, "claimed_by"
+	clash := clashf(record.StatusClash, "one clone had it %s and another %s; the first stays", describe(winner),
+		describe(loser))
+	clash.Field = "status"
+	if winner.ClaimedBy != "" && loser.ClaimedBy != "" && winner.ClaimToken != loser.ClaimToken {
+		clash.Kind = record.ClaimClash
+		clash.Field = "claimed_by"
 		clash.Message = "both " + winner.ClaimedBy + " and " + loser.ClaimedBy + " claimed it; it stays " + describe(winner)
 	}
 	if loser.Work != nil && loser.Work.Commit != "" && !record.SameJSON(loser.Work, winner.Work) {
 		clash.Lost = "the work that was handed off is commit " + loser.Work.Commit
 	}
 	return clash
-}
-
-// mergeEvidence never makes evidence stronger. A new failure stands whoever saw
-// it, a pass that either side voided is gone, and the loser's passes count only
-// if they are about the same work. It repeats its gate's text, so it goes with the gate.
-func mergeEvidence(gates []record.Gate, base, winner, loser []record.Evidence, sameWork bool) (merged []record.Evidence) {
-	for _, g := range gates {
-		b, w, l := record.Latest(base, g), record.Latest(winner, g), record.Latest(loser, g)
-		winnerChanged, loserChanged := !record.SameJSON(b, w), !record.SameJSON(b, l)
-		kept := w
-		switch {
-		case !loserChanged || winnerChanged && w != nil && !w.Passed:
-		case l != nil && !l.Passed, sameWork && !winnerChanged:
-			kept = l
-		case l == nil && w != nil && w.Passed && (sameWork || !winnerChanged):
-			kept = nil
-		}
-		if kept != nil && record.Latest(merged, g) == nil {
-			merged = append(merged, *kept)
-		}
-	}
-	return merged
 }

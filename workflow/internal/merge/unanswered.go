@@ -1,7 +1,6 @@
 package merge
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/stint/stint/gitstore"
@@ -25,7 +24,8 @@ func (m *merger) withdrawUnanswered(arrived []*gitstore.Commit, pending []Pendin
 		for _, claimed := range claims {
 			t, err := state.Load[*record.Task](m.View, claimed.StorePath())
 			if t != nil && unused(claimed, t) {
-				withdrawn, err = append(withdrawn, t.ID), m.withdraw(t)
+				withdrawn = append(withdrawn, t.ID)
+				err = m.withdraw(t)
 			}
 			if err != nil {
 				return nil, err
@@ -38,24 +38,29 @@ func (m *merger) withdrawUnanswered(arrived []*gitstore.Commit, pending []Pendin
 // claimsOf returns the tasks that a commit gave a holder, as it left them.
 func claimsOf(t *state.Store, commit *gitstore.Commit) (claims []*record.Task, _ error) {
 	changes, err := t.ChangedRecords(commit.Parents[0], commit.ID)
-	err = cmp.Or(err, state.EachChange(t.Files(), changes, func(_ string, old, next record.Record) {
+	if err != nil {
+		return nil, err
+	}
+	err = state.EachChange(t.Files(), changes, func(_ string, old, next record.Record) {
 		if task := orZero[record.Task](next); task.Held() && task.ClaimToken != orZero[record.Task](old).ClaimToken {
 			claims = append(claims, task)
 		}
-	}))
+	})
 	return claims, err
 }
 
 // unused reports that a claim still stands, and that its holder has not taken it up from another clone.
 func unused(claimed, now *record.Task) bool {
-	return (now.Status == record.InProgress || now.Status == record.Blocked) && now.ClaimToken == claimed.ClaimToken && record.Millis(now.HeartbeatAt) == record.Millis(claimed.HeartbeatAt)
+	return (now.Status == record.InProgress || now.Status == record.Blocked) && now.ClaimToken == claimed.ClaimToken &&
+		record.Millis(now.HeartbeatAt) == record.Millis(claimed.HeartbeatAt)
 }
 
 // withdraw releases a task in the result, and on the published side too.
 func (m *merger) withdraw(t *record.Task) error {
 	holder, path := t.ClaimedBy, t.StorePath()
 	t.DropClaim()
-	state.Records(m.theirs)[path], state.Stored(m.theirs)[path] = new(*t), state.Stored(m.View)[path]
+	state.Records(m.theirs)[path] = new(*t)
+	state.Stored(m.theirs)[path] = state.Stored(m.View)[path]
 	return m.SaveTask(t, event.Released, event.Name(holder))
 }
 
