@@ -45,7 +45,8 @@ func ArtifactDetailOf(v *workflow.View, id record.ArtifactID, version int) (Arti
 			return ArtifactDetail{old.content, versions}, nil
 		}
 	}
-	return ArtifactDetail{}, record.NotFound.Errorf("the history has no version %d of artifact %d, which is now at version %d", version, id, a.Version).
+	return ArtifactDetail{}, record.NotFound.
+		Errorf("the history has no version %d of artifact %d, which is now at version %d", version, id, a.Version).
 		WithHint("stint artifact show %d", id)
 }
 
@@ -63,8 +64,11 @@ func artifactVersions(v *workflow.View, a *record.Artifact) (versions []Artifact
 		if err != nil {
 			return nil, err
 		}
-		if old != nil && old.UID == a.UID && !slices.ContainsFunc(versions, func(known ArtifactVersion) bool { return sameContent(old, known) }) {
-			versions = append(versions, ArtifactVersion{Version: old.Version, Author: old.Author, At: old.UpdatedAt, Commit: commit.String(), content: old})
+		if old != nil && old.UID == a.UID &&
+			!slices.ContainsFunc(versions, func(known ArtifactVersion) bool { return sameContent(old, known) }) {
+			versions = append(versions, ArtifactVersion{
+				Version: old.Version, Author: old.Author, At: old.UpdatedAt, Commit: commit.String(), content: old,
+			})
 		}
 	}
 	slices.SortStableFunc(versions, func(a, b ArtifactVersion) int { return cmp.Compare(a.Version, b.Version) })

@@ -43,23 +43,30 @@ type FieldChange struct {
 // zero commit has no records. With a limit it stops there, and says whether there are more.
 func Diff(tracker *workflow.Tracker, from, to gitstore.ID, limit int) (changes []RecordChange, more bool, err error) {
 	t := tracker.State(state.Key{})
-
 	files, err := t.ChangedRecords(from, to)
 	if err != nil {
 		return nil, false, record.Unavailable.Wrap(err)
 	}
-	if more = limit > 0 && len(files) > limit; more {
+	more = limit > 0 && len(files) > limit
+	if more {
 		files = files[:limit]
 	}
 	changes, err = parallel.Map(files, func(file gitstore.Change) (RecordChange, error) {
-		old, oldErr := state.ReadRecord(t.Files(), file.Path, file.Old)
+		old, err := state.ReadRecord(t.Files(), file.Path, file.Old)
+		if err != nil {
+			return RecordChange{}, err
+		}
 		next, err := state.ReadRecord(t.Files(), file.Path, file.New)
-		return CompareRecords(file.Path, old, next), cmp.Or(oldErr, err)
+		if err != nil {
+			return RecordChange{}, err
+		}
+		return CompareRecords(file.Path, old, next), nil
 	})
 	return changes, more, record.Unavailable.Wrap(err)
 }
 
-// CompareRecords takes nil for a record that does not exist.
+// CompareRecords lists the fields in which two versions of a record differ.
+// Pass nil for a version that does not exist.
 func CompareRecords(path string, old, next record.Record) RecordChange {
 	before, after := jsonx.ObjectOf(old), jsonx.ObjectOf(next)
 	change := RecordChange{Ref: record.RefOf(path), Title: nameOf(cmp.Or(next, old)), Change: RecordChanged}

@@ -34,7 +34,6 @@ type EventPage struct {
 // Events reads the audit log.
 func Events(tracker *workflow.Tracker, q EventQuery) (EventPage, error) {
 	t := tracker.State(state.Key{})
-
 	log, err := t.OpenLog()
 	if err != nil {
 		return EventPage{}, err
@@ -61,7 +60,8 @@ type eventSearch struct {
 // bound narrows the search to the part of the log that the query can match.
 func (s *eventSearch) bound(now time.Time) (err error) {
 	if s.Until != "" {
-		if s.end, err = s.after(s.Until.String()); err != nil {
+		s.end, err = s.after(s.Until.String())
+		if err != nil {
 			return err
 		}
 	}
@@ -77,7 +77,8 @@ func (s *eventSearch) bound(now time.Time) (err error) {
 	} else if isCommitName(s.Since) {
 		s.start, err = s.after(s.Since)
 	} else {
-		err = record.Invalid.Errorf("since: %q is not an event id, a duration such as 5m, an RFC 3339 time or a commit", s.Since)
+		err = record.Invalid.Errorf("since: %q is not an event id, a duration such as 5m, an RFC 3339 time or a commit",
+			s.Since)
 	}
 	return err
 }
@@ -136,19 +137,24 @@ func (s *eventSearch) gather(page *EventPage, position int, backward bool) error
 			if id <= s.afterID || s.Task != 0 && e.Task != s.Task || e.At.Before(s.notBefore) {
 				continue
 			}
-			if page.More = s.Limit > 0 && len(page.Events) == s.Limit; page.More {
+			page.More = s.Limit > 0 && len(page.Events) == s.Limit
+			if page.More {
 				return nil
 			}
-			page.Events = append(page.Events, public(e, id, name))
+			page.Events = append(page.Events, eventOf(e, id, name))
 		}
 	}
 	return nil
 }
 
-func public(e event.Line, id uint64, commit string) event.Event {
-	event := event.Event{ID: id, Kind: e.Kind, PhaseID: e.Phase, PlanID: e.Plan, Actor: e.Actor, Payload: e.Text, At: e.At, Commit: commit}
-	if e.Task != 0 {
-		event.TaskID = new(e.Task)
+// eventOf turns a line of a commit's message into the event that callers see.
+func eventOf(line event.Line, id uint64, commit string) event.Event {
+	e := event.Event{
+		ID: id, Kind: line.Kind, PhaseID: line.Phase, PlanID: line.Plan,
+		Actor: line.Actor, Payload: line.Text, At: line.At, Commit: commit,
 	}
-	return event
+	if line.Task != 0 {
+		e.TaskID = new(line.Task)
+	}
+	return e
 }

@@ -4,9 +4,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/stint/stint/internal/lib/when"
-
 	"github.com/stint/stint/gitstore"
+	"github.com/stint/stint/internal/lib/when"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/internal/state"
@@ -16,19 +15,17 @@ import (
 // Resolve finds a commit of the store. It takes a time, as [ParsePast] reads
 // it, or a git revision, in which HEAD stands for the store's latest commit.
 func Resolve(tracker *workflow.Tracker, revision string) (gitstore.ID, error) {
-	t := tracker.State(state.Key{})
-
-	commit, err := ResolveStart(workflow.Over(t), revision)
+	commit, err := ResolveStart(tracker, revision)
 	if err == nil && commit == "" {
-		err = record.NotFound.Errorf("the store has no commit at %q, which is before its first", revision).WithHint("git log refs/stint")
+		err = record.NotFound.Errorf("the store has no commit at %q, which is before its first", revision).
+			WithHint("git log refs/stint")
 	}
 	return commit, err
 }
 
-// ResolveStart is [Tracker.Resolve], but a time before the first commit gives the zero commit.
+// ResolveStart is [Resolve], but a time before the first commit gives the zero commit.
 func ResolveStart(tracker *workflow.Tracker, revision string) (gitstore.ID, error) {
 	t := tracker.State(state.Key{})
-
 	log, err := t.OpenLog()
 	if err != nil {
 		return "", err
@@ -37,8 +34,13 @@ func ResolveStart(tracker *workflow.Tracker, revision string) (gitstore.ID, erro
 	var position int
 	if at, isTime := ParsePast(revision, t.Now()); isTime {
 		position, err = positionAt(log, at)
-	} else if position, err = positionOf(t, log, revision); err == nil && position < 0 {
-		err = record.NotFound.Errorf("the store has no commit at %q; give a commit, HEAD~N, a date, an RFC 3339 time or a duration such as 2h", revision).WithHint("git log refs/stint")
+	} else {
+		position, err = positionOf(t, log, revision)
+		if err == nil && position < 0 {
+			const message = "the store has no commit at %q; " +
+				"give a commit, HEAD~N, a date, an RFC 3339 time or a duration such as 2h"
+			err = record.NotFound.Errorf(message, revision).WithHint("git log refs/stint")
+		}
 	}
 	if err != nil || position < 0 {
 		return "", record.Unavailable.Wrap(err)
@@ -101,12 +103,11 @@ func isCommitName(text string) bool {
 	return len(text) >= 7 && strings.Trim(text, "0123456789abcdef") == ""
 }
 
-// ViewPast is [Tracker.ViewAt] for a revision. The view's clock stands at the
+// ViewPast is [workflow.Tracker.ViewAt] for a revision. The view's clock stands at the
 // revision's time, so that a claim is stale, or a task deferred, only if it was then.
 func ViewPast(tracker *workflow.Tracker, revision string, fn func(*workflow.View) error) error {
 	t := tracker.State(state.Key{})
-
-	commit, err := Resolve(workflow.Over(t), revision)
+	commit, err := Resolve(tracker, revision)
 	if err != nil {
 		return err
 	}

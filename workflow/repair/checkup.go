@@ -2,8 +2,6 @@ package repair
 
 import (
 	"cmp"
-	"errors"
-	"os"
 	"slices"
 
 	"github.com/stint/stint/gitstore"
@@ -12,13 +10,11 @@ import (
 	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
-	"github.com/stint/stint/workflow/replica"
 )
 
-// CheckRecords is [View.Check] for a store that may not open.
+// CheckRecords lists the faults of the stored records. It works on a store that is too damaged to open.
 func CheckRecords(tracker *workflow.Tracker) (record.Faults, error) {
 	t := tracker.State(state.Key{})
-
 	head, err := t.Files().Head()
 	if err != nil {
 		return nil, err
@@ -41,13 +37,15 @@ func examine(t *state.Store, commit gitstore.ID) (e examination, _ error) {
 	}
 	v := state.NewView(t, snapshot)
 	defer state.Close(v)
-	if err = v.OpenCatalog(nil); err == nil {
-		if e.faults, err = v.Check(); !hasProject(v) {
+	err = v.OpenCatalog(nil)
+	if err == nil {
+		e.faults, err = v.Check()
+		if !hasProject(v) {
 			e.faults.Add(record.ProjectPath, "it is missing")
 		}
 		return e, err
 	}
-	if record.CodeOf(err) == record.Invalid { // a later format, of which we are no judge
+	if record.CodeOf(err) == record.Invalid { // a later format, which this version cannot check
 		return e, err
 	}
 	files, listErr := snapshot.Files("")
@@ -68,10 +66,9 @@ func hasProject(v *workflow.View) bool {
 }
 
 // RepairRecords takes back the commits that other programs have made in the
-// store, as far as that mends it, and returns them. The history keeps what they wrote.
+// store, where that leaves fewer faults, and returns them. The history keeps what they wrote.
 func RepairRecords(tracker *workflow.Tracker, actor string) (reverted []gitstore.ID, _ error) {
 	t := tracker.State(state.Key{})
-
 	head, err := t.Files().Head()
 	if err != nil {
 		return nil, err
@@ -90,7 +87,8 @@ func RepairRecords(tracker *workflow.Tracker, actor string) (reverted []gitstore
 		}
 		revert := func(files *gitstore.Tx) error { return revertFiles(t, files, commit, actor) }
 		var trial examination
-		if trial, err = tryOut(t, revert); err == nil && trial.betterThan(best) {
+		trial, err = tryOut(t, revert)
+		if err == nil && trial.betterThan(best) {
 			_, err = t.Files().Update(revert)
 			best, reverted = trial, append(reverted, commit.ID)
 		}
@@ -114,41 +112,35 @@ func revertFiles(t *state.Store, files *gitstore.Tx, commit *gitstore.Commit, ac
 		return err
 	}
 	changes, err := state.NewView(t, snapshot).ChangesSince(commit.Parents[0])
-	later, laterErr := files.Base().Since(snapshot)
+	if err != nil {
+		return err
+	}
+	later, err := files.Base().Since(snapshot)
+	if err != nil {
+		return err
+	}
 	for _, change := range changes {
 		switch {
 		case slices.ContainsFunc(later, func(c gitstore.Change) bool { return c.Path == change.Path }):
 		case change.Old == "":
 			files.Delete(change.Path)
 		default:
-			data, readErr := t.Files().Blob(change.Old)
+			data, err := t.Files().Blob(change.Old)
+			if err != nil {
+				return err
+			}
 			files.Write(change.Path, data)
-			err = cmp.Or(err, readErr)
 		}
 	}
 	repaired := event.New(event.Repaired, record.Owner{}, event.TakenBack{Commit: commit.ID})
-	repaired.Actor, repaired.At = actor, t.Now()
-	event, eventErr := jsonx.Marshal(repaired)
-	files.Message = gitstore.Message{Author: actor, At: t.Now(), Subject: "repair: take back " + commit.ID.String()[:10], Events: []string{string(event)}}
-	return cmp.Or(err, laterErr, eventErr)
-}
-
-// RepairSource returns the remote to repair from: the one that a sync would use. Its name is empty if there is none.
-func RepairSource(tracker *workflow.Tracker, a replica.Access) (gitstore.Remote, error) {
-	t := tracker.State(state.Key{})
-
-	s, err := t.CloneSettings()
-	if err == nil && s.Remote == "" {
-		if s.Remote, err = replica.DefaultRemote(t); errors.Is(err, replica.ErrNoRemote) {
-			err = nil
-		}
+	repaired.Actor = actor
+	repaired.At = t.Now()
+	line, err := jsonx.Marshal(repaired)
+	if err != nil {
+		return err
 	}
-	return gitstore.Remote{Name: s.Remote, Ref: s.StoreRef(), Patience: replica.PromptPatience, Prompt: a.Prompt}, err
-}
-
-// Retreat moves the store back, and forgets how far it had come with its remote.
-func Retreat(tracker *workflow.Tracker, r gitstore.Retreat) error {
-	t := tracker.State(state.Key{})
-
-	return cmp.Or(os.RemoveAll(t.Files().Repo().LocalDir().Join(state.ContactFile)), t.Files().Retreat(r))
+	files.Message = gitstore.Message{
+		Author: actor, At: t.Now(), Subject: "repair: take back " + commit.ID.String()[:10], Events: []string{string(line)},
+	}
+	return nil
 }

@@ -1,7 +1,6 @@
 package repair
 
 import (
-	"cmp"
 	"iter"
 	"maps"
 	"os"
@@ -18,7 +17,6 @@ import (
 // returns the directories of those that differ. One that is behind or absent does not.
 func CheckIndexes(tracker *workflow.Tracker) (wrong []string, _ error) {
 	t := tracker.State(state.Key{})
-
 	head, err := t.Files().Head()
 	if err != nil {
 		return nil, err
@@ -60,8 +58,13 @@ func agrees(saved *index.Index, catchUp func(*index.Index, gitstore.ID) error, w
 // RebuildIndexes deletes the indexes, and builds the one that every query needs.
 func RebuildIndexes(tracker *workflow.Tracker) error {
 	t := tracker.State(state.Key{})
-
-	if err := cmp.Or(os.RemoveAll(t.CatalogCache.Dir.Path), os.RemoveAll(t.TextCache().Dir.Path)); err != nil {
+	// Either index may be the damaged one, so try to remove both.
+	catalogErr := os.RemoveAll(t.CatalogCache.Dir.Path)
+	err := os.RemoveAll(t.TextCache().Dir.Path)
+	if catalogErr != nil {
+		return catalogErr
+	}
+	if err != nil {
 		return err
 	}
 	return t.View(func(*workflow.View) error { return nil })

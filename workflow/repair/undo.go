@@ -31,22 +31,6 @@ type reversal struct {
 	now, next record.Record
 }
 
-// LatestChange returns the last commit that there is anything to undo in. It
-// passes over heartbeats, and over the merges and bookkeeping of a sync.
-func LatestChange(tracker *workflow.Tracker) (*gitstore.Commit, error) {
-	t := tracker.State(state.Key{})
-
-	for commit, err := range t.CommitsBackward() {
-		if err != nil {
-			return nil, record.Unavailable.Wrap(err)
-		}
-		if reversals, err := reversals(t, commit); err != nil || len(reversals) > 0 {
-			return commit, record.Unavailable.Wrap(err)
-		}
-	}
-	return nil, record.Invalid.Errorf("there is no change to undo")
-}
-
 // reversals is empty for a merge, for the first commit, and for one that changed nothing of substance.
 func reversals(t *state.Store, commit *gitstore.Commit) ([]reversal, error) {
 	if len(commit.Parents) != 1 {
@@ -57,9 +41,12 @@ func reversals(t *state.Store, commit *gitstore.Commit) ([]reversal, error) {
 		return nil, err
 	}
 	reversals, err := lists.MapErr(files, func(file gitstore.Change) (reversal, error) {
-		now, nowErr := state.ReadRecord(t.Files(), file.Path, file.New)
+		now, err := state.ReadRecord(t.Files(), file.Path, file.New)
+		if err != nil {
+			return reversal{}, err
+		}
 		next, err := state.ReadRecord(t.Files(), file.Path, file.Old)
-		return reversal{file, now, next}, cmp.Or(nowErr, err)
+		return reversal{file, now, next}, err
 	})
 	return slices.DeleteFunc(reversals, func(r reversal) bool { return sameSubstance(r.now, r.next) }), err
 }
@@ -81,7 +68,6 @@ func sameSubstance(a, b record.Record) bool {
 // stay used, and commands that it brings back gain no trust.
 func UndoCommit(rules *workflow.Tx, id gitstore.ID) (Undo, error) {
 	tx := rules.State(state.Key{})
-
 	commit, err := state.StoreOf(tx.View).Files().Commit(id)
 	if err != nil {
 		return Undo{}, record.Unavailable.Wrap(err)
@@ -142,7 +128,8 @@ func checkUnchanged(tx *state.Writer, r *reversal) error {
 
 // reverse stores the earlier record, and logs that as the rules would have.
 func reverse(tx *state.Writer, r *reversal) error {
-	if logReversal(tx, r); r.next == nil {
+	logReversal(tx, r)
+	if r.next == nil {
 		tx.Remove(r.now)
 		return nil
 	}
@@ -168,9 +155,11 @@ func carryForward(tx *state.Writer, r *reversal) {
 	case *record.Phase:
 		next.UpdatedAt = tx.Now()
 	case *record.Task:
-		if next.UpdatedAt = tx.Now(); r.now != nil {
+		next.UpdatedAt = tx.Now()
+		if r.now != nil {
 			now := r.now.(*record.Task)
-			next.Fenced = lists.Without(lists.Without(lists.SortedSet(append(slices.Concat(next.Fenced, now.Fenced), now.ClaimedBy)), next.ClaimedBy), "")
+			fenced := lists.SortedSet(append(slices.Concat(next.Fenced, now.Fenced), now.ClaimedBy))
+			next.Fenced = lists.Without(lists.Without(fenced, next.ClaimedBy), "")
 			next.Helpers = now.Helpers
 			if next.Held() && next.Status == now.Status && next.ClaimToken == now.ClaimToken {
 				next.HeartbeatAt = now.HeartbeatAt
@@ -182,15 +171,13 @@ func carryForward(tx *state.Writer, r *reversal) {
 		}
 	case *record.Artifact:
 		if now, exists := r.now.(*record.Artifact); exists {
-			next.Version, next.Author, next.UpdatedAt = now.Version, now.Author, tx.Now()
+			next.Version = now.Version
+			next.Author = now.Author
+			next.UpdatedAt = tx.Now()
 			if next.Path != now.Path || next.Body != now.Body {
-				next.Version, next.Author = now.Version+1, tx.Actor()
+				next.Version = now.Version + 1
+				next.Author = tx.Actor()
 			}
 		}
 	}
-}
-
-// MadeBy reports whether a commit is an actor's. Its events have the name whole, and its header may not.
-func MadeBy(commit *gitstore.Commit, actor string) bool {
-	return commit.Author == actor || slices.ContainsFunc(event.LinesOf(commit), func(e event.Line) bool { return e.Actor == actor })
 }

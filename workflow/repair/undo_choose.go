@@ -1,11 +1,14 @@
 package repair
 
 import (
+	"slices"
 	"time"
 
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/history"
+	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
 )
 
@@ -21,14 +24,37 @@ func CommitToUndo(tracker *workflow.Tracker, revision, actor string, now time.Ti
 	if revision != "" {
 		return history.Resolve(tracker, revision)
 	}
-	latest, err := LatestChange(tracker)
+	latest, err := latestChange(tracker)
 	if err != nil {
 		return "", err
 	}
-	if actor != "" && !MadeBy(latest, actor) {
+	if actor != "" && !madeBy(latest, actor) {
 		const message = "the latest change, %.10s (%s), is %s's; name the commit that you mean"
 		return "", record.Conflict.Errorf(message, latest.ID, latest.Subject, latest.Author).
 			WithHint("stint events --limit 20")
 	}
 	return latest.ID, nil
+}
+
+// latestChange returns the last commit that there is anything to undo in. It
+// passes over heartbeats, and over the merges and bookkeeping of a sync.
+func latestChange(tracker *workflow.Tracker) (*gitstore.Commit, error) {
+	t := tracker.State(state.Key{})
+	for commit, err := range t.CommitsBackward() {
+		if err != nil {
+			return nil, record.Unavailable.Wrap(err)
+		}
+		if reversals, err := reversals(t, commit); err != nil || len(reversals) > 0 {
+			return commit, record.Unavailable.Wrap(err)
+		}
+	}
+	return nil, record.Invalid.Errorf("there is no change to undo")
+}
+
+// madeBy reports whether a commit is an actor's. It also looks at the
+// events, since the commit's author field may not hold the exact name.
+func madeBy(commit *gitstore.Commit, actor string) bool {
+	return commit.Author == actor || slices.ContainsFunc(event.LinesOf(commit), func(e event.Line) bool {
+		return e.Actor == actor
+	})
 }

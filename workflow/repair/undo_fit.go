@@ -31,7 +31,10 @@ func checkStillFits(tx *state.Writer, r *reversal) error {
 func checkReferences(v *workflow.View, r record.Record) error {
 	switch r := r.(type) {
 	case *record.Task:
-		return cmp.Or(v.CheckOwner(record.ParentOf(r)), v.CheckOwner(record.Owner{Phase: r.Follows}))
+		if err := v.CheckOwner(record.ParentOf(r)); err != nil {
+			return err
+		}
+		return v.CheckOwner(record.Owner{Phase: r.Follows})
 	case *record.Plan:
 		for other := range v.Plans() {
 			if other.Slug == r.Slug && other.ID != r.ID {
@@ -51,7 +54,8 @@ func settleReversal(tx *state.Writer, r *reversal) error {
 		next, _ := r.next.(*record.Task)
 		return settleTask(tx, now, next)
 	case *record.Phase:
-		if now, exists := r.now.(*record.Phase); exists && r.next != nil && now.Status != record.PhaseTodo && begun(tx.View, changed.ID) {
+		if now, exists := r.now.(*record.Phase); exists && r.next != nil && now.Status != record.PhaseTodo &&
+			begun(tx.View, changed.ID) {
 			return rollup.StartPhase(tx, changed.ID)
 		}
 	case *record.Note:
@@ -67,7 +71,8 @@ func begun(v *workflow.View, id record.PhaseID) bool {
 }
 
 func settleTask(tx *state.Writer, now, next *record.Task) error {
-	if now != nil && (next == nil || next.PhaseID != now.PhaseID) && !tx.Changed[record.NumberedPath(record.PhasesDir, now.PhaseID)] {
+	if now != nil && (next == nil || next.PhaseID != now.PhaseID) &&
+		!tx.Changed[record.NumberedPath(record.PhasesDir, now.PhaseID)] {
 		if err := rollup.Phase(tx, now.PhaseID, 0); err != nil {
 			return err
 		}
@@ -96,8 +101,12 @@ func checkStanding(tx *state.Writer, r *reversal) error {
 			return judge.CheckNoNewObstacle(tx.View, r.now.(*record.Task), next)
 		}
 		if r.now == nil && next.ClaimToken != "" && !tx.Changed[record.NumberedPath(record.PlansDir, next.PlanID)] {
-			if plan, err := tx.Plan(next.PlanID); err != nil || plan.ApprovedAt == nil {
-				return cmp.Or(err, judge.ErrPlanNotApproved(plan.Row()))
+			plan, err := tx.Plan(next.PlanID)
+			if err != nil {
+				return err
+			}
+			if plan.ApprovedAt == nil {
+				return judge.ErrPlanNotApproved(plan.Row())
 			}
 		}
 	case *record.Phase:
@@ -112,7 +121,8 @@ func checkStanding(tx *state.Writer, r *reversal) error {
 			return judge.Refuse(judge.BlockerObstacles(tx.View, next))
 		}
 	case *record.Plan:
-		if now, exists := r.now.(*record.Plan); exists && next.Outcome == record.Completed && now.Outcome != record.Completed && !complete(tx.View, next.ID) {
+		if now, exists := r.now.(*record.Plan); exists && next.Outcome == record.Completed &&
+			now.Outcome != record.Completed && !complete(tx.View, next.ID) {
 			return record.Conflict.Errorf("plan %s would be completed, but it has unfinished work or open blockers", next.Slug)
 		}
 	}

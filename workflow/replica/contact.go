@@ -39,7 +39,8 @@ func (c contact) publishedID() gitstore.ID {
 
 func lastContact(t *state.Store, s record.CloneSettings) (c contact) {
 	data, _ := t.Files().Repo().LocalDir().Read(state.ContactFile)
-	if remote := gitstore.WithoutPassword(s.Remote); json.Unmarshal(data, &c) != nil || c.Remote != remote || c.Ref != s.StoreRef() {
+	if remote := gitstore.WithoutPassword(s.Remote); json.Unmarshal(data, &c) != nil || c.Remote != remote ||
+		c.Ref != s.StoreRef() {
 		return contact{Remote: remote, Ref: s.StoreRef()}
 	}
 	return c
@@ -61,20 +62,23 @@ type SyncState struct {
 // SyncStateOf uses no network. It returns nil for a clone that has never met a remote.
 func SyncStateOf(tracker *workflow.Tracker) (*SyncState, error) {
 	t := tracker.State(state.Key{})
-
 	s, err := t.CloneSettings()
 	if err != nil || !s.MetRemote() {
 		return nil, err
 	}
 	c := lastContact(t, s)
-	state := &SyncState{Shared: s.Shared, Mode: cmp.Or(s.Mode, record.Live), Remote: gitstore.WithoutPassword(s.Remote), Ref: s.StoreRef(), Unpublished: unpublished(t, c)}
-	if !c.SyncedAt.IsZero() {
-		state.LastSync = &c.SyncedAt
+	result := &SyncState{
+		Shared: s.Shared, Mode: cmp.Or(s.Mode, record.Live), Remote: gitstore.WithoutPassword(s.Remote),
+		Ref: s.StoreRef(), Unpublished: unpublished(t, c),
 	}
-	return state, nil
+	if !c.SyncedAt.IsZero() {
+		result.LastSync = &c.SyncedAt
+	}
+	return result, nil
 }
 
-// unpublished needs no walk, since the store has every published commit, and each once.
+// unpublished counts the commits that the remote lacks. The store has every
+// published commit, so it is the difference of the two histories' lengths.
 func unpublished(t *state.Store, c contact) int {
 	_, commits, _ := t.Files().Len() // whoever reads the store next reports why it cannot be read
 	return max(commits-c.Commits, 0)

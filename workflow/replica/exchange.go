@@ -17,8 +17,10 @@ const (
 	// syncLock gives one process of a clone its turn at the remote. Local writes do not wait for it.
 	syncLock = "sync.lock"
 
-	remotePatience = 15 * time.Second // of silence
-	PromptPatience = time.Minute      // when a person may be typing a password
+	// remotePatience is how long the remote may stay silent.
+	remotePatience = 15 * time.Second
+	// PromptPatience is how long the remote may stay silent when a person may be typing a password.
+	PromptPatience = time.Minute
 	exchangeLimit  = 30 * time.Minute
 	// A failure that took longer than slowFailure is not risked again for stallPause, except by a claim.
 	slowFailure = 2 * time.Second
@@ -33,7 +35,7 @@ type Access struct {
 	Prompt bool
 }
 
-// An exchange is one call's dealings with the remote.
+// An exchange holds the state of one call that may fetch from the remote or push to it.
 type exchange struct {
 	*state.Store
 	Access
@@ -44,12 +46,12 @@ type exchange struct {
 	tip   gitstore.ID
 	fresh bool
 
-	// how describes every arrival.
+	// how holds the options for every merge of this call.
 	how merge.Incoming
 	// republish lets it push to a remote that has lost commits, as only an explicit sync may.
 	republish bool
-	// passing is set if the remote is not this clone's usual one, and is not remembered.
-	passing bool
+	// oneOff is set if the remote is not this clone's usual one, and is not remembered.
+	oneOff bool
 
 	result  SyncResult
 	adopted bool
@@ -59,7 +61,10 @@ type exchange struct {
 
 func newExchange(t *state.Store, a Access, actor string, settings record.CloneSettings) *exchange {
 	a.Context = cmp.Or(a.Context, context.Background())
-	return &exchange{Store: t, Access: a, actor: actor, settings: settings, contact: lastContact(t, settings), how: merge.Incoming{Pushing: true}}
+	return &exchange{
+		Store: t, Access: a, actor: actor, settings: settings, contact: lastContact(t, settings),
+		how: merge.Incoming{Pushing: true},
+	}
 }
 
 // inTurn runs fn once no other process of this clone is at the remote.
@@ -71,7 +76,8 @@ func (x *exchange) inTurn(lock func(name string) (func(), error), fn func() erro
 	defer unlock()
 	x.contact = lastContact(x.Store, x.settings)
 	if !x.has(x.contact.publishedID()) { // a push with a lease on it would drop commits from the remote
-		x.contact.Published, x.contact.Commits = "", 0
+		x.contact.Published = ""
+		x.contact.Commits = 0
 	}
 	x.tip = x.contact.publishedID()
 	defer x.remember()
@@ -80,12 +86,15 @@ func (x *exchange) inTurn(lock func(name string) (func(), error), fn func() erro
 
 func (x *exchange) has(commit gitstore.ID) bool {
 	head, _, err := x.Files().Len()
-	has, containsErr := x.Files().Contains(head, commit)
-	return has && cmp.Or(err, containsErr) == nil
+	if err != nil {
+		return false
+	}
+	has, err := x.Files().Contains(head, commit)
+	return has && err == nil
 }
 
 func (x *exchange) remember() {
-	if !x.passing && !x.how.DryRun {
+	if !x.oneOff && !x.how.DryRun {
 		_ = x.SaveLocal(state.ContactFile, x.contact) // without it the next call fetches first
 	}
 }
@@ -101,14 +110,16 @@ func (x *exchange) call(fn func(context.Context, gitstore.Remote) error) (err er
 		remote.Patience = PromptPatience
 	}
 	if remote.Name == "" {
-		if remote.Name, err = DefaultRemote(x.Store); err != nil {
+		remote.Name, err = DefaultRemote(x.Store)
+		if err != nil {
 			return err
 		}
 	}
 	ctx, cancel := context.WithTimeout(x.Context, exchangeLimit)
 	defer cancel()
 	start := time.Now()
-	switch err = fn(ctx, remote); {
+	err = fn(ctx, remote)
+	switch {
 	case err == nil || errors.Is(err, gitstore.ErrRejected):
 		x.contact.StalledAt = time.Time{}
 	case ctx.Err() == nil && time.Since(start) > slowFailure:
@@ -147,7 +158,8 @@ func (x *exchange) pull() error {
 }
 
 func (x *exchange) absorb(tip gitstore.ID) error {
-	x.tip, x.fresh = tip, true
+	x.tip = tip
+	x.fresh = true
 	if err := x.take(tip, false); err != nil || x.how.DryRun {
 		return err
 	}
@@ -159,31 +171,40 @@ func (x *exchange) absorb(tip gitstore.ID) error {
 	if x.republish {
 		return nil
 	}
-	return record.Unavailable.Errorf("%s lacks commits that were published, since its %s was deleted or rewound; stint sync publishes them again", x.remoteName(), x.settings.StoreRef()).
+	const message = "%s lacks commits that were published, since its %s was deleted or rewound; " +
+		"stint sync publishes them again"
+	return record.Unavailable.Errorf(message, x.remoteName(), x.settings.StoreRef()).
 		WithHint("stint sync")
 }
 
 // take merges a commit into the store.
 func (x *exchange) take(tip gitstore.ID, own bool) error {
-	a := x.how
-	a.Tip, a.Own, a.Adopt, a.Published = tip, own, a.Adopt || own, x.contact.publishedID()
+	in := x.how
+	in.Tip = tip
+	in.Own = own
+	in.Adopt = in.Adopt || own
+	in.Published = x.contact.publishedID()
 	if !own {
-		a.Pending = x.contact.Pending
+		in.Pending = x.contact.Pending
 	}
-	m, err := merge.Integrate(x.Store, x.actor, a)
+	m, err := merge.Integrate(x.Store, x.actor, in)
 	if err != nil {
 		return err
 	}
 	if !own && m.Commits > 0 {
-		x.result.Pulled, x.contact.Streak = x.result.Pulled+m.Commits, 0
+		x.result.Pulled += m.Commits
+		x.contact.Streak = 0
 	}
-	x.result.Conflicts, x.result.Renumbered = append(x.result.Conflicts, m.Conflicts...), append(x.result.Renumbered, m.Renumbered...)
+	x.result.Conflicts = append(x.result.Conflicts, m.Conflicts...)
+	x.result.Renumbered = append(x.result.Renumbered, m.Renumbered...)
 	if len(m.Withdrawn) > 0 { // other clones wait for those tasks, so a push is due
-		x.withdrew, x.contact.PushTriedAt = true, time.Time{}
+		x.withdrew = true
+		x.contact.PushTriedAt = time.Time{}
 		x.notice("the claims of calls that got unavailable are released, on tasks: %s", record.List(m.Withdrawn))
 	}
 	if m.Adopted {
-		x.adopted, x.contact = true, contact{Remote: x.contact.Remote, Ref: x.contact.Ref}
+		x.adopted = true
+		x.contact = contact{Remote: x.contact.Remote, Ref: x.contact.Ref}
 	}
 	return nil
 }
@@ -201,6 +222,9 @@ func (x *exchange) notePublished(tip gitstore.ID) error {
 	if tip != x.contact.publishedID() {
 		x.settlePending(tip)
 	}
-	x.tip, x.contact.Published, x.contact.Commits, x.contact.SyncedAt = tip, tip.String(), commits-len(unpublished), x.Now()
+	x.tip = tip
+	x.contact.Published = tip.String()
+	x.contact.Commits = commits - len(unpublished)
+	x.contact.SyncedAt = x.Now()
 	return nil
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// A Reset says what [Tracker.ResetHistory] did.
+// A Reset says what [ResetHistory] did.
 type Reset struct {
 	Epoch  int    `json:"epoch"`
 	Commit string `json:"commit"`
@@ -26,19 +26,20 @@ type Reset struct {
 // remote of a shared clone, and deletes what it can of the old one.
 func ResetHistory(tracker *workflow.Tracker, actor string, a Access) (reset Reset, err error) {
 	t := tracker.State(state.Key{})
-
 	settings, err := t.CloneSettings()
 	x := newExchange(t, a, actor, settings)
 	switch {
 	case err == nil && settings.Shared:
 		x, err = syncExchange(t, actor, SyncOptions{Access: a})
 	case settings.Pulled:
-		err = record.Invalid.Errorf("the history came from %s, and this clone has only pulled, so it cannot replace it there", x.remoteName()).WithHint("stint sync")
+		err = record.Invalid.Errorf("the history came from %s, and this clone has only pulled, so it cannot replace it there",
+			x.remoteName()).
+			WithHint("stint sync")
 	}
 	if err != nil {
 		return reset, err
 	}
-	x.passing = !settings.Shared
+	x.oneOff = !settings.Shared
 	rule := state.NeedingStore(func(tx *state.Writer) (err error) {
 		reset.Epoch, err = startEpoch(tx)
 		return err
@@ -49,7 +50,9 @@ func ResetHistory(tracker *workflow.Tracker, actor string, a Access) (reset Rese
 		}
 		return x.purge()
 	})
-	reset.Commit, reset.Published, reset.Notices = x.tip.String(), settings.Shared, x.result.Notices
+	reset.Commit = x.tip.String()
+	reset.Published = settings.Shared
+	reset.Notices = x.result.Notices
 	return reset, err
 }
 
@@ -79,7 +82,8 @@ func startEpoch(tx *state.Writer) (int, error) {
 		if err != nil {
 			return 0, err
 		}
-		if ops = append(ops, merge.ShortOp(c)); len(ops) == record.MaxPreviousOps {
+		ops = append(ops, merge.ShortOp(c))
+		if len(ops) == record.MaxPreviousOps {
 			break
 		}
 	}
@@ -105,7 +109,8 @@ func (x *exchange) purge() error {
 	case gitstore.HeldByMaintenance:
 		x.notice("the old history is not deleted, because git's maintenance is running; when that has ended run: " + collect)
 	case gitstore.HeldAsPrecious:
-		x.notice("the old history is not deleted, and any secret in it can still be read: this repository sets extensions.preciousObjects; " +
+		x.notice("the old history is not deleted, and any secret in it can still be read: " +
+			"this repository sets extensions.preciousObjects; " +
 			"if no other repository borrows its objects, run: git config --unset extensions.preciousObjects && " + collect)
 	case gitstore.NothingRemains:
 	}

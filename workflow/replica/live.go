@@ -36,7 +36,8 @@ func weightOf(tx *state.Writer) (w weight) {
 		switch e.Kind {
 		case event.Claimed, event.Reclaimed:
 			return claimWeight
-		case event.Released, event.StatusChanged, event.PlanSubmitted, event.PlanApproval, event.PlanRejection, event.PlanAmended:
+		case event.Released, event.StatusChanged, event.PlanSubmitted, event.PlanApproval, event.PlanRejection,
+			event.PlanAmended:
 			w = decisionWeight
 		case event.LinkAdded:
 			// A landing is often a clone's last write, and others wait for it.
@@ -76,12 +77,11 @@ type Receipt struct {
 	Notices []string
 }
 
-// Submit is [Tracker.Update] in a clone that may be shared. In live mode a claim
+// Submit is [workflow.Tracker.Update] in a clone that may be shared. In live mode a claim
 // or another decision is made on the remote's tip, so that exactly one of any
 // number of racing clones wins.
 func Submit(tracker *workflow.Tracker, c Change) (Receipt, error) {
 	t := tracker.State(state.Key{})
-
 	settings, err := t.CloneSettings()
 	if err != nil {
 		return Receipt{}, err
@@ -91,7 +91,8 @@ func Submit(tracker *workflow.Tracker, c Change) (Receipt, error) {
 	}
 	x := newExchange(t, c.Access, c.Actor, settings)
 	if settings.Live() && !c.Offline {
-		if err = x.submit(c, true); x.withdrew {
+		err = x.submit(c, true)
+		if x.withdrew {
 			x.pushIfDue()
 		}
 	} else {
@@ -103,7 +104,6 @@ func Submit(tracker *workflow.Tracker, c Change) (Receipt, error) {
 // CatchUp fetches and merges in live mode, if the remote can be reached.
 func CatchUp(tracker *workflow.Tracker, actor string, a Access) Receipt {
 	t := tracker.State(state.Key{})
-
 	settings, err := t.CloneSettings()
 	if err != nil || !settings.Live() || a.Offline {
 		return Receipt{}
@@ -150,7 +150,8 @@ func (x *exchange) submit(c Change, mayReserve bool) error {
 		if err := c.apply(tx); err != nil {
 			return err
 		}
-		if w, blocks = weightOf(tx), tx.NewBlocks; w > plainWeight || len(blocks) > 0 || c.MayDecide && IsIdle(tx) {
+		w, blocks = weightOf(tx), tx.NewBlocks
+		if w > plainWeight || len(blocks) > 0 || c.MayDecide && changedNothing(tx) {
 			return errNeedsRemote
 		}
 		return nil
@@ -161,7 +162,9 @@ func (x *exchange) submit(c Change, mayReserve bool) error {
 		return nil
 	case len(blocks) > 0:
 		// If this fails, the rule takes a random block.
-		_ = x.atRemote(plainWeight, func() error { return x.publish(func(tx *state.Writer) error { return tx.Reserve(blocks) }) })
+		_ = x.atRemote(plainWeight, func() error {
+			return x.publish(func(tx *state.Writer) error { return tx.Reserve(blocks) })
+		})
 		return x.submit(c, false)
 	case errors.Is(err, errNeedsRemote), c.MayDecide && IsRefusal(err):
 		return x.decide(c.apply, w)
@@ -169,11 +172,14 @@ func (x *exchange) submit(c Change, mayReserve bool) error {
 	return err
 }
 
-func IsIdle(tx *state.Writer) bool { return len(tx.Changed) == 0 && len(tx.Events) == 0 }
+// changedNothing reports that a transaction has changed no record and logged no event.
+func changedNothing(tx *state.Writer) bool { return len(tx.Changed) == 0 && len(tx.Events) == 0 }
 
-// IsRefusal reports an answer that newer state could change.
+// IsRefusal reports an error that might not occur on newer state, such as a task that is not found.
 func IsRefusal(err error) bool {
-	return errors.Is(err, errNoChange) || slices.Contains([]record.Code{record.NotFound, record.Conflict, record.Invalid, record.PlanNotApproved}, record.CodeOf(err)) && !errors.Is(err, record.ErrNoStore)
+	refusals := []record.Code{record.NotFound, record.Conflict, record.Invalid, record.PlanNotApproved}
+	return errors.Is(err, errNoChange) ||
+		slices.Contains(refusals, record.CodeOf(err)) && !errors.Is(err, record.ErrNoStore)
 }
 
 var errStalled = errors.New("it did not answer a moment ago")
@@ -195,7 +201,7 @@ func (x *exchange) atRemote(w weight, fn func() error) error {
 func (x *exchange) decide(rule func(*state.Writer) error, w weight) error {
 	decision := func(tx *state.Writer) error {
 		err := rule(tx)
-		if err == nil && IsIdle(tx) {
+		if err == nil && changedNothing(tx) {
 			return errNoChange
 		}
 		tx.Decides = true
@@ -231,7 +237,7 @@ func errClaimNeedsRemote(cause error) error {
 		WithHint("%s", cmp.Or(record.HintOf(cause), "try again, or add --offline to decide in this clone alone"))
 }
 
-// within also holds if the clock was set back a little.
+// within reports that less than d has passed since a time. It also holds if the clock was set back a little.
 func within(t *state.Store, d time.Duration, when time.Time) bool { return t.Now().Sub(when).Abs() < d }
 
 // pushIfDue keeps heartbeats visible and pushes few. The write stands whatever happens here.
@@ -244,7 +250,8 @@ func (x *exchange) pushIfDue() {
 	}
 	ctx, cancel := context.WithTimeout(x.Context, pushWait)
 	defer cancel()
-	x.Context, x.Prompt = ctx, false
+	x.Context = ctx
+	x.Prompt = false
 	_ = x.inTurn(x.Files().Repo().LocalDir().TryLock, func() error {
 		if !due() {
 			return nil
@@ -261,7 +268,6 @@ func (x *exchange) pushIfDue() {
 // as you like. A failure leaves the store as it was, and sync would say why.
 func Refresh(tracker *workflow.Tracker, ctx context.Context) {
 	t := tracker.State(state.Key{})
-
 	settings, err := t.CloneSettings()
 	if err != nil || !settings.MetRemote() || settings.Mode == record.Manual {
 		return

@@ -71,7 +71,8 @@ func (c *crew) Sync(t *workflow.Tracker) replica.SyncResult {
 		return result
 	}
 	m, err := merge.Integrate(t.State(state.Key{}), "syncer", merge.Incoming{Tip: c.published, Pushing: true})
-	c.Must(cmp.Or(err, t.State(state.Key{}).Update("syncer", (*state.Writer).KeepSpareIDs)))
+	c.Must(err)
+	c.Must(t.State(state.Key{}).Update("syncer", (*state.Writer).KeepSpareIDs))
 	c.published = c.tip(t)
 	return replica.SyncResult{Conflicts: m.Conflicts, Renumbered: m.Renumbered}
 }
@@ -186,8 +187,11 @@ func rejectPhase(tx *workflow.Tx) error { return failure(tx.RejectPhase(1, "no")
 func tested(passed bool) move {
 	return func(tx *workflow.Tx) error {
 		t, err := tx.Task(1)
+		if err != nil {
+			return err
+		}
 		t.Evidence = []record.Evidence{{Gate: t.AllGates()[0], Passed: passed, By: tx.Actor()}}
-		return cmp.Or(err, tx.State(state.Key{}).SaveTask(t, event.Updated, event.Edited("evidence")))
+		return tx.State(state.Key{}).SaveTask(t, event.Updated, event.Edited("evidence"))
 	}
 }
 
@@ -210,12 +214,14 @@ func closePlan(tx *workflow.Tx) error {
 }
 
 func inTurn(moves ...move) move {
-	return func(tx *workflow.Tx) (err error) {
+	return func(tx *workflow.Tx) error {
 		actor := tx.Actor()
 		for _, m := range moves {
-			err = cmp.Or(err, m.by(actor)(tx))
+			if err := m.by(actor)(tx); err != nil {
+				return err
+			}
 		}
-		return err
+		return nil
 	}
 }
 
@@ -274,8 +280,11 @@ func TestMergeRules(t *testing.T) {
 			before: claim(1), first: tested(false), want: `task 1 evidence=`, eitherOrder: true,
 			second: func(tx *workflow.Tx) error {
 				t, err := tx.Task(1)
+				if err != nil {
+					return err
+				}
 				t.AcceptanceCheck = "another"
-				return cmp.Or(err, tx.State(state.Key{}).SaveTask(t, event.Updated, event.Edited("acceptance_check")))
+				return tx.State(state.Key{}).SaveTask(t, event.Updated, event.Edited("acceptance_check"))
 			},
 		},
 		"prose merges by line": {
@@ -444,7 +453,8 @@ func TestACopiedMachineBecomesAnotherClone(t *testing.T) {
 	c.Must(c.Clones[0].Update("dev", sampleProject))
 	c.syncAll()
 	original, err := c.Clones[0].State(state.Key{}).ReadIdentity()
-	c.Must(cmp.Or(err, c.Clones[1].State(state.Key{}).KeepIdentity(state.CloneIdentity{Token: original.Token, Fresh: true})))
+	c.Must(err)
+	c.Must(c.Clones[1].State(state.Key{}).KeepIdentity(state.CloneIdentity{Token: original.Token, Fresh: true}))
 	for _, want := range []string{"[{task 4 2001}]", "[]"} {
 		for _, clone := range c.Clones {
 			c.Must(clone.Update("dev", addTask(workflow.NewTask{Phase: 1})))

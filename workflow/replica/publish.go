@@ -1,7 +1,6 @@
 package replica
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -28,9 +27,9 @@ const (
 // A draft is a change that is written but not yet part of the store.
 type draft struct {
 	*gitstore.Draft
-	weight   weight
-	summary  string
-	uprooted bool
+	weight  weight
+	summary string
+	orphan  bool
 }
 
 func newDraft(t *state.Store, actor string, settings record.CloneSettings, rule func(*state.Writer) error) (d draft, err error) {
@@ -48,7 +47,8 @@ func newDraft(t *state.Store, actor string, settings record.CloneSettings, rule 
 					d.weight = max(d.weight, decisionWeight)
 				}
 				d.summary = tx.Subject + ", by " + actor
-				if d.uprooted = tx.PreviousOps != nil; d.uprooted {
+				d.orphan = tx.PreviousOps != nil
+				if d.orphan {
 					files.Uproot()
 					files.Write(record.PreviousOpsPath, tx.PreviousOps)
 				}
@@ -72,7 +72,8 @@ func (x *exchange) publish(rule func(*state.Writer) error) error {
 			return err
 		}
 		won, err := x.deliver(d)
-		if d.Close(); won || err != nil {
+		d.Close()
+		if won || err != nil {
 			return err
 		}
 	}
@@ -90,7 +91,8 @@ func (x *exchange) giveWay() {
 	}
 }
 
-// endStreak returns what is left of the pause. For a clone that has been quiet anyway, nothing is.
+// endStreak resets the streak, and returns how much longer to pause. The time
+// since the last sync counts towards the pause.
 func (c *contact) endStreak(now time.Time) time.Duration {
 	c.Streak = 0
 	return max(min(pauseInPushes*c.PushTook, longestPause)-now.Sub(c.SyncedAt).Abs(), 0)
@@ -101,10 +103,14 @@ func (x *exchange) deliver(d draft) (won bool, err error) {
 		return true, nil
 	}
 	if pending := x.contact.Pending; d.weight == claimWeight {
-		if len(pending) > 0 && !x.fresh { // or the retries of an outage would crowd out the claim that began it
+		if len(pending) > 0 && !x.fresh {
+			// Settle the earlier claims first. Otherwise the retries during an outage
+			// would push the oldest claim, which may have arrived, off the list.
 			return false, errClaimNeedsRemote(x.pull())
 		}
-		x.contact.Pending = slices.Concat(pending[max(0, len(pending)-maxPending):], []merge.PendingClaim{{Op: d.Op, Summary: d.summary}})
+		x.contact.Pending = slices.Concat(pending[max(0, len(pending)-maxPending):], []merge.PendingClaim{
+			{Op: d.Op, Summary: d.summary},
+		})
 	}
 	x.contact.PushTriedAt = x.Now()
 	x.remember()
@@ -112,7 +118,8 @@ func (x *exchange) deliver(d draft) (won bool, err error) {
 	won, err = x.send(d)
 	switch {
 	case won:
-		x.contact.Streak, x.contact.PushTook = x.contact.Streak+1, time.Since(start)
+		x.contact.Streak++
+		x.contact.PushTook = time.Since(start)
 		return true, x.accept(d)
 	case err != nil && d.weight == decisionWeight:
 		// The very same commit is kept, so it counts once whether or not the remote has it.
@@ -127,8 +134,12 @@ func (x *exchange) deliver(d draft) (won bool, err error) {
 func (x *exchange) accept(d draft) error {
 	pushed, err := x.Files().Between(x.tip, d.ID)
 	x.result.Pushed += len(pushed)
-	if err := cmp.Or(record.Unavailable.Wrap(err), x.take(d.ID, true)); err != nil {
-		return err
+	takeErr := x.take(d.ID, true) // the remote has the commit, so the store takes it even if the count failed
+	if err != nil {
+		return record.Unavailable.Wrap(err)
+	}
+	if takeErr != nil {
+		return takeErr
 	}
 	x.contact.Pending = nil // this one is answered, and it has moved the tip that the others needed
 	return x.notePublished(d.ID)
@@ -151,7 +162,8 @@ func (x *exchange) send(d draft) (won bool, _ error) {
 			return false, err
 		}
 		if tip != x.tip || tip == "" && !x.republish {
-			if won, _ = x.Files().Contains(tip, d.ID); won {
+			won, _ = x.Files().Contains(tip, d.ID)
+			if won {
 				return true, nil
 			}
 			return false, x.absorb(tip)
@@ -165,7 +177,7 @@ func (x *exchange) send(d draft) (won bool, _ error) {
 
 func (x *exchange) push(d draft) error {
 	lease := x.tip
-	if x.republish && !d.uprooted {
+	if x.republish && !d.orphan {
 		lease = ""
 	} else if x.tip == "" && !x.republish {
 		return errors.New("the remote's tip is not known")
@@ -177,10 +189,14 @@ func (x *exchange) push(d draft) error {
 
 func (x *exchange) errPushRefused(cause error) error {
 	const branch = "stint config set sync-ref " + state.StateBranch
-	if strings.HasPrefix(x.settings.StoreRef(), "refs/heads/") || x.contact.Commits > 0 && !errors.Is(cause, gitstore.ErrRejected) {
-		return record.Unavailable.Errorf("%s can be read, but did not take the push: %w", x.remoteName(), cause).WithHint("stint sync --pull needs only read access")
+	if strings.HasPrefix(x.settings.StoreRef(), "refs/heads/") ||
+		x.contact.Commits > 0 && !errors.Is(cause, gitstore.ErrRejected) {
+		return record.Unavailable.Errorf("%s can be read, but did not take the push: %w", x.remoteName(), cause).
+			WithHint("stint sync --pull needs only read access")
 	}
-	return record.Unavailable.Errorf("%s can be read, but did not take the push: %w. If the host allows only branches, run %s", x.remoteName(), cause, branch).WithHint(branch)
+	return record.Unavailable.Errorf("%s can be read, but did not take the push: %w. If the host allows only branches, run %s",
+		x.remoteName(), cause, branch).
+		WithHint(branch)
 }
 
 // settlePending tells of the pending claims that the remote did take. Once its

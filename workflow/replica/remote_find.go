@@ -1,12 +1,14 @@
 package replica
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
 )
 
@@ -38,4 +40,24 @@ func FindRemote(tracker *workflow.Tracker, dir, given string) (string, error) {
 	}
 	return "", record.NotFound.Errorf("%q is not a remote of this repository, a URL or a path", given).
 		WithHint("git remote -v")
+}
+
+// ErrNoRemote is the cause of the error for a repository that has no remote to sync with.
+var ErrNoRemote = errors.New("there is no remote to sync with")
+
+// DefaultRemote returns origin, or else the repository's only remote.
+func DefaultRemote(t *state.Store) (string, error) {
+	names, err := t.Files().Repo().Remotes()
+	switch {
+	case err != nil:
+		return "", record.Unavailable.Wrap(err)
+	case slices.Contains(names, "origin"):
+		return "origin", nil
+	case len(names) == 1:
+		return names[0], nil
+	case len(names) > 1:
+		return "", record.Invalid.Errorf("%w, since none of %s is named origin", ErrNoRemote, record.List(names)).
+			WithHint("stint sync --remote NAME")
+	}
+	return "", record.Invalid.Errorf("%w", ErrNoRemote).WithHint("git remote add origin URL, or stint sync --remote URL")
 }

@@ -24,7 +24,6 @@ type WorkRemote struct {
 // if this clone has never met a remote, or may not contact it now.
 func WorkRemoteOf(tracker *workflow.Tracker, code *gitstore.Repo, a Access) (*WorkRemote, error) {
 	t := tracker.State(state.Key{})
-
 	settings, err := t.CloneSettings()
 	if err != nil || !settings.MetRemote() || a.Offline {
 		return nil, err
@@ -49,7 +48,9 @@ func (r *WorkRemote) Publish(commits []string) error {
 		if err := code.PushLargeFiles(ctx, remote, commits); err != nil {
 			return err
 		}
-		return code.PushCode(ctx, remote, lists.Map(commits, func(commit string) string { return commit + ":" + r.ref(commit) }))
+		return code.PushCode(ctx, remote, lists.Map(commits, func(commit string) string {
+			return commit + ":" + r.ref(commit)
+		}))
 	})
 }
 
@@ -67,14 +68,17 @@ func (r *WorkRemote) Withdraw(commits []string) error {
 func (r *WorkRemote) Fetch(commits []string, local func(commit string) string) error {
 	return r.call(func(ctx context.Context, code *gitstore.Store, remote gitstore.Remote) error {
 		// A pattern that matches nothing is no error, as a missing ref would be for the whole fetch.
-		return code.FetchCode(ctx, remote, lists.Map(commits, func(commit string) string { return "+" + r.ref(commit) + "*:" + local(commit) + "*" }))
+		return code.FetchCode(ctx, remote, lists.Map(commits, func(commit string) string {
+			return "+" + r.ref(commit) + "*:" + local(commit) + "*"
+		}))
 	})
 }
 
 func (r *WorkRemote) call(fn func(context.Context, *gitstore.Store, gitstore.Remote) error) error {
 	return r.x.call(func(ctx context.Context, remote gitstore.Remote) (err error) {
 		if home := r.x.Files().Repo(); home.CommonDir != r.code.CommonDir { // the code's repository does not know the name
-			if remote.Name, err = home.Git().Run("ls-remote", "--get-url", "--", remote.Name); err != nil {
+			remote.Name, err = home.Git().Run("ls-remote", "--get-url", "--", remote.Name)
+			if err != nil {
 				return err
 			}
 			if !strings.Contains(remote.Name, ":") && !filepath.IsAbs(remote.Name) {

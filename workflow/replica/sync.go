@@ -3,7 +3,6 @@ package replica
 import (
 	"cmp"
 	"errors"
-	"slices"
 
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/workflow"
@@ -33,36 +32,16 @@ type SyncResult struct {
 	Notices    []string               `json:"-"`
 }
 
-// ErrNoRemote is the cause of the error for a repository that has no remote to sync with.
-var ErrNoRemote = errors.New("there is no remote to sync with")
-
-// DefaultRemote returns origin, or else the repository's only remote.
-func DefaultRemote(t *state.Store) (string, error) {
-	names, err := t.Files().Repo().Remotes()
-	switch {
-	case err != nil:
-		return "", record.Unavailable.Wrap(err)
-	case slices.Contains(names, "origin"):
-		return "origin", nil
-	case len(names) == 1:
-		return names[0], nil
-	case len(names) > 1:
-		return "", record.Invalid.Errorf("%w, since none of %s is named origin", ErrNoRemote, record.List(names)).WithHint("stint sync --remote NAME")
-	}
-	return "", record.Invalid.Errorf("%w", ErrNoRemote).WithHint("git remote add origin URL, or stint sync --remote URL")
-}
-
 // Sync fetches the remote's store, merges it, and pushes the result. In a clone
 // with no store it brings the store in. The first sync that may push makes the clone shared.
 func Sync(tracker *workflow.Tracker, actor string, o SyncOptions) (SyncResult, error) {
 	t := tracker.State(state.Key{})
-
 	x, err := syncExchange(t, actor, o)
 	if err != nil {
 		return SyncResult{}, err
 	}
 	err = x.inTurn(t.Files().Repo().LocalDir().Lock, func() error {
-		if err := x.meet(); err != nil {
+		if err := x.firstPull(); err != nil {
 			return err
 		}
 		if o.Adopt && !o.DryRun {
@@ -79,42 +58,46 @@ func Sync(tracker *workflow.Tracker, actor string, o SyncOptions) (SyncResult, e
 		return x.share()
 	})
 	if failure, ok := errors.AsType[*record.Error](err); ok && failure.Data == nil && x.result.Pulled > 0 {
-		failure.Data = x.result // the merge stands, and its moves must not go untold
+		failure.Data = x.result // the merge stands, so the caller must learn of its conflicts and new ids
 	}
 	return x.result, err
 }
 
 func syncExchange(t *state.Store, actor string, o SyncOptions) (*exchange, error) {
 	if o.Offline {
-		return nil, record.Unavailable.Errorf("this needs the remote, and --offline or STINT_OFFLINE forbids that").WithHint("drop --offline, or unset STINT_OFFLINE")
+		return nil, record.Unavailable.Errorf("this needs the remote, and --offline or STINT_OFFLINE forbids that").
+			WithHint("drop --offline, or unset STINT_OFFLINE")
 	}
 	settings, err := t.CloneSettings()
 	if err != nil {
 		return nil, err
 	}
-	passing := settings.Shared && settings.Remote != "" && o.Remote != "" && o.Remote != settings.Remote
-	if o.Remote != "" && !passing && !o.DryRun {
+	oneOff := settings.Shared && settings.Remote != "" && o.Remote != "" && o.Remote != settings.Remote
+	if o.Remote != "" && !oneOff && !o.DryRun {
 		// Even if this sync fails, the next must not fall back to a remote that may be public.
 		err = t.Configure(func(s *record.CloneSettings) error {
 			s.Remote = o.Remote
 			return nil
 		})
 	}
-	if settings.Remote = cmp.Or(o.Remote, settings.Remote); settings.Remote == "" {
+	settings.Remote = cmp.Or(o.Remote, settings.Remote)
+	if settings.Remote == "" {
 		settings.Remote, err = DefaultRemote(t)
 	}
 	x := newExchange(t, o.Access, actor, settings)
-	x.republish, x.passing = true, passing
-	x.how = merge.Incoming{Adopt: o.Adopt, DryRun: o.DryRun, Pushing: !o.Pull && !passing}
+	x.republish = true
+	x.oneOff = oneOff
+	x.how = merge.Incoming{Adopt: o.Adopt, DryRun: o.DryRun, Pushing: !o.Pull && !oneOff}
 	return x, err
 }
 
-// meet is the first pull of a sync. It also finds a store that is kept on a branch.
-func (x *exchange) meet() error {
+// firstPull starts a sync. It also finds a store that is kept on a branch.
+func (x *exchange) firstPull() error {
 	tip, err := x.fetch()
 	if err == nil && tip == "" && x.settings.Ref == "" {
 		x.settings.Ref = state.StateBranch
-		if tip, err = x.fetch(); tip == "" {
+		tip, err = x.fetch()
+		if tip == "" {
 			x.settings.Ref = ""
 		} else {
 			x.contact = lastContact(x.Store, x.settings)
@@ -124,23 +107,28 @@ func (x *exchange) meet() error {
 		return err
 	}
 	if head, _, err := x.Files().Len(); tip == "" && head == "" {
-		return cmp.Or[error](record.Unavailable.Wrap(err), record.NotFound.Errorf("%w, and neither has %s", record.ErrNoStore, x.remoteName()).WithHint("stint init"))
+		if err != nil {
+			return record.Unavailable.Wrap(err)
+		}
+		return record.NotFound.Errorf("%w, and neither has %s", record.ErrNoStore, x.remoteName()).WithHint("stint init")
 	}
 	if err := x.absorb(tip); err != nil || tip == "" {
 		return err
 	}
-	return x.settle(func(s *record.CloneSettings) { s.Pulled = true })
+	return x.saveSettings(func(s *record.CloneSettings) { s.Pulled = true })
 }
 
-// settle keeps the remote and the ref that worked.
-func (x *exchange) settle(change func(*record.CloneSettings)) error {
+// saveSettings applies a change to the settings, and stores it with the remote and the ref that worked.
+func (x *exchange) saveSettings(change func(*record.CloneSettings)) error {
 	before := x.settings
 	stored, err := x.CloneSettings()
-	if change(&x.settings); err != nil || x.passing || x.how.DryRun || x.settings == before && stored == before {
+	change(&x.settings)
+	if err != nil || x.oneOff || x.how.DryRun || x.settings == before && stored == before {
 		return err
 	}
 	return x.Configure(func(s *record.CloneSettings) error {
-		s.Remote, s.Ref = x.settings.Remote, x.settings.Ref
+		s.Remote = x.settings.Remote
+		s.Ref = x.settings.Ref
 		change(s)
 		return nil
 	})
@@ -148,7 +136,7 @@ func (x *exchange) settle(change func(*record.CloneSettings)) error {
 
 func (x *exchange) share() error {
 	err := x.publish(func(tx *state.Writer) error {
-		if x.passing {
+		if x.oneOff {
 			return nil
 		}
 		return tx.KeepSpareIDs()
@@ -159,7 +147,7 @@ func (x *exchange) share() error {
 	if err := x.notePublished(x.tip); err != nil {
 		return err
 	}
-	return x.settle(func(s *record.CloneSettings) { s.Shared = true })
+	return x.saveSettings(func(s *record.CloneSettings) { s.Shared = true })
 }
 
 func (x *exchange) countUnpushed() error {
@@ -168,7 +156,8 @@ func (x *exchange) countUnpushed() error {
 	if err == nil && !x.adopted {
 		fork, err = x.Files().Compare(head, x.tip)
 	}
-	if x.result.Pushed = len(fork.Ours); len(fork.Ours) > 0 && len(fork.Theirs) > 0 {
+	x.result.Pushed = len(fork.Ours)
+	if len(fork.Ours) > 0 && len(fork.Theirs) > 0 {
 		x.result.Pushed++ // the merge
 	}
 	return record.Unavailable.Wrap(err)
@@ -178,11 +167,10 @@ func (x *exchange) countUnpushed() error {
 // It reports whether there was one.
 func Join(tracker *workflow.Tracker, actor string, a Access) (joined bool, err error) {
 	t := tracker.State(state.Key{})
-
 	if head, _, err := t.Files().Len(); err != nil || head != "" || a.Offline {
 		return false, record.Unavailable.Wrap(err)
 	}
-	_, err = Sync(workflow.Over(t), actor, SyncOptions{Access: a, Pull: true})
+	_, err = Sync(tracker, actor, SyncOptions{Access: a, Pull: true})
 	if errors.Is(err, record.ErrNoStore) || errors.Is(err, ErrNoRemote) {
 		return false, nil
 	}

@@ -12,7 +12,6 @@ import (
 // it before running one; for the verify template, pass the template itself.
 func Require(tracker *workflow.Tracker, g record.Gate) error {
 	t := tracker.State(state.Key{})
-
 	known, err := t.Files().Repo().LocalDir().Read(state.TrustFile)
 	if err != nil || bytes.Contains(known, []byte(g.Hash())) {
 		return record.Unavailable.Wrap(err)
@@ -20,6 +19,7 @@ func Require(tracker *workflow.Tracker, g record.Gate) error {
 	if settings, err := t.CloneSettings(); err != nil || settings.TrustAll {
 		return err
 	}
-	return record.Invalid.Errorf("the command %q was not written in this clone, and a person must decide whether to run it", g.Spec).
+	return record.Invalid.Errorf("the command %q was not written in this clone, and a person must decide whether to run it",
+		g.Spec).
 		WithHint("stint trust --accept %s", g.Hash())
 }

@@ -1,7 +1,6 @@
 package trust
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 	"sort"
@@ -40,27 +39,34 @@ func commandsOf(r record.Record) (gates []record.Gate) {
 	case *record.Project:
 		gates = append([]record.Gate{{Kind: record.CommandGate, Spec: r.VerifyTemplate}}, r.Gates...)
 	}
-	return slices.DeleteFunc(slices.Clone(gates), func(g record.Gate) bool { return g.Spec == "" || g.Kind == record.ManualGate })
+	return slices.DeleteFunc(slices.Clone(gates), func(g record.Gate) bool {
+		return g.Spec == "" || g.Kind == record.ManualGate
+	})
 }
 
 // Pending lists the commands, stored or in files, that nothing will run until a person accepts them.
 func Pending(tracker *workflow.Tracker, inFiles ...record.FileCommand) ([]ForeignCommand, error) {
 	t := tracker.State(state.Key{})
-
 	commands, err := untrusted(t, inFiles)
-	for i := range commands {
-		err = cmp.Or(err, attribute(t, &commands[i]))
+	if err != nil {
+		return nil, record.Unavailable.Wrap(err)
 	}
-	return commands, record.Unavailable.Wrap(err)
+	for i := range commands {
+		if err := attribute(t, &commands[i]); err != nil {
+			return nil, record.Unavailable.Wrap(err)
+		}
+	}
+	return commands, nil
 }
 
 // Accept trusts the command, stored or in a file, whose hash starts with a prefix.
 func Accept(tracker *workflow.Tracker, prefix string, inFiles ...record.FileCommand) (ForeignCommand, error) {
 	t := tracker.State(state.Key{})
-
 	const shortest = 8
-	if prefix = record.Normalize(prefix); len(prefix) < shortest {
-		return ForeignCommand{}, record.Invalid.Errorf("give at least %d characters of the command's hash", shortest).WithHint("stint trust")
+	prefix = record.Normalize(prefix)
+	if len(prefix) < shortest {
+		return ForeignCommand{}, record.Invalid.Errorf("give at least %d characters of the command's hash", shortest).
+			WithHint("stint trust")
 	}
 	commands, err := commands(t, inFiles, func(hash string) bool { return strings.HasPrefix(hash, prefix) })
 	switch {
@@ -69,7 +75,9 @@ func Accept(tracker *workflow.Tracker, prefix string, inFiles ...record.FileComm
 	case len(commands) == 0:
 		return ForeignCommand{}, record.NotFound.Errorf("no stored command has the hash %.80q", prefix).WithHint("stint trust")
 	case len(commands) > 1:
-		return ForeignCommand{}, record.Invalid.Errorf("%d commands have a hash that starts with %s; give all of it", len(commands), prefix).WithHint("stint trust")
+		return ForeignCommand{}, record.Invalid.Errorf("%d commands have a hash that starts with %s; give all of it",
+			len(commands), prefix).
+			WithHint("stint trust")
 	}
 	c := &commands[0]
 	if err := attribute(t, c); err != nil {
@@ -112,7 +120,8 @@ func storedCommands(t *state.Store, keep func(hash string) bool) (commands []For
 			for _, g := range commandsOf(r) {
 				hash := g.Hash()
 				if _, listed := places[hash]; !listed && keep(hash) {
-					places[hash], commands = len(commands), append(commands, ForeignCommand{Hash: hash, Command: g.Spec, Cwd: g.Cwd, path: r.StorePath()})
+					places[hash] = len(commands)
+					commands = append(commands, ForeignCommand{Hash: hash, Command: g.Spec, Cwd: g.Cwd, path: r.StorePath()})
 				}
 				if i, listed := places[hash]; listed {
 					commands[i].UsedBy = append(commands[i].UsedBy, record.NameAt(r.StorePath()))
@@ -160,7 +169,9 @@ func attribute(t *state.Store, c *ForeignCommand) error {
 		}
 		parent := slices.IndexFunc(commit.Parents, has)
 		if parent < 0 {
-			c.Author, c.At, c.Commit = commit.Author, commit.At, id.String()
+			c.Author = commit.Author
+			c.At = commit.At
+			c.Commit = id.String()
 			return nil
 		}
 		id = commit.Parents[parent]
