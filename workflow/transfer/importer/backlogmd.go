@@ -78,7 +78,8 @@ func readPages(folder fs.FS) (pages []*page, _ error) {
 		err := fs.WalkDir(folder, dir, func(file string, d fs.DirEntry, err error) error {
 			if err == nil && !d.IsDir() && strings.EqualFold(path.Ext(file), ".md") {
 				p := &page{file: file}
-				p.err, pages = p.read(folder), append(pages, p)
+				p.err = p.read(folder)
+				pages = append(pages, p)
 			}
 			return err
 		})
@@ -107,7 +108,7 @@ func (p *page) read(folder fs.FS) error {
 	return yaml.Unmarshal([]byte(quoteNames(head)), p)
 }
 
-// quoteNames mends "assignee: @sara", which is not YAML, and which Backlog.md takes.
+// quoteNames quotes the name in "assignee: @sara", which is not YAML, and which Backlog.md takes.
 func quoteNames(head string) string {
 	if !strings.Contains(head, "@") {
 		return head
@@ -154,7 +155,8 @@ type backlogReader struct {
 }
 
 func (r backlogReader) learn(p *page) {
-	if p.ID = strings.TrimSpace(p.ID); strings.Contains(p.file, "milestones/") {
+	p.ID = strings.TrimSpace(p.ID)
+	if strings.Contains(p.file, "milestones/") {
 		r.milestones[p.ID] = p.Title
 	}
 	if p.notTask() != "" {
@@ -175,8 +177,11 @@ func (r backlogReader) item(p *page) *item {
 		return it
 	}
 	it := newItem(p.ID, p.Title, 0)
-	it.CreatedAt, it.UpdatedAt = it.time(p.Created), it.time(p.Updated)
-	it.Labels, it.Parent, it.Group = p.Labels, r.key(p.Parent), cmp.Or(r.milestones[p.Milestone], p.Milestone)
+	it.CreatedAt = it.time(p.Created)
+	it.UpdatedAt = it.time(p.Updated)
+	it.Labels = p.Labels
+	it.Parent = r.key(p.Parent)
+	it.Group = cmp.Or(r.milestones[p.Milestone], p.Milestone)
 	for _, dep := range p.Dependencies {
 		it.Deps = append(it.Deps, r.key(dep))
 	}

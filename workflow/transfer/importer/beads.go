@@ -26,18 +26,23 @@ func Beads(data []byte) (*transfer.Backlog, error) {
 func bead(r object, n int) *item {
 	it := newItem(r.word("id"), r["title"].String(), n)
 	it.Skip = cmp.Or(notWork(r), it.Skip)
-	it.CreatedAt, it.UpdatedAt = it.time(r.word("created_at")), it.time(cmp.Or(r.word("updated_at"), r.word("closed_at")))
+	it.CreatedAt = it.time(r.word("created_at"))
+	it.UpdatedAt = it.time(cmp.Or(r.word("updated_at"), r.word("closed_at")))
 	if until := it.time(r.word("defer_until")); !until.IsZero() {
 		it.DeferUntil = new(when.Written(until))
 	}
 	it.describe("", r["description"].String())
 	it.describe("Design", r["design"].String())
-	it.Acceptance, it.Assignee, it.Labels = r["acceptance_criteria"].String(), r.word("assignee"), names(r["labels"], "name")
+	it.Acceptance = r["acceptance_criteria"].String()
+	it.Assignee = r.word("assignee")
+	it.Labels = names(r["labels"], "name")
 	it.setKind(r.word("issue_type"))
 	it.setPriority(r.word("priority"))
 	it.link(r.word("external_ref"))
 	for _, c := range r["comments"].Array() {
-		it.Comments = append(it.Comments, transfer.Comment{Author: c.Get("author").String(), Body: c.Get("text").String(), At: it.time(c.Get("created_at").String())})
+		it.Comments = append(it.Comments, transfer.Comment{
+			Author: c.Get("author").String(), Body: c.Get("text").String(), At: it.time(c.Get("created_at").String()),
+		})
 	}
 	it.comment("Notes", r["notes"].String())
 	it.comment("Due", r.word("due_at"))
@@ -45,7 +50,8 @@ func bead(r object, n int) *item {
 	it.setStatus(r.word("status"))
 	for _, edge := range r["dependencies"].Array() {
 		e := object(edge.Map()) // bd show names the other end, where bd export names the edge
-		it.relate(cmp.Or(e.word("type"), e.word("dependency_type")), cmp.Or(e.word("depends_on_id"), e.word("id"), edge.String()))
+		it.relate(cmp.Or(e.word("type"), e.word("dependency_type")),
+			cmp.Or(e.word("depends_on_id"), e.word("id"), edge.String()))
 	}
 	return it
 }
@@ -77,7 +83,11 @@ func (it *item) relate(kind, other string) {
 	case word == "discoveredfrom" && it.FoundIn == "":
 		it.FoundIn = other
 	default:
-		if !slices.Contains([]string{"parentchild", "discoveredfrom", "related", "relatesto", "repliesto", "duplicates", "supersedes", "causedby", "tracks"}, word) {
+		known := []string{
+			"parentchild", "discoveredfrom", "related", "relatesto", "repliesto", "duplicates", "supersedes",
+			"causedby", "tracks",
+		}
+		if !slices.Contains(known, word) {
 			it.Warn("its edge to %.80s has the unknown type %.40q, and became a note", other, kind)
 		}
 		it.comment(kind, other)

@@ -6,13 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/stint/stint/workflow/transfer"
 )
 
 // GitHubCommand prints what [GitHub] reads.
-const GitHubCommand = "gh issue list --state all --limit 10000 --json number,title,body,state,stateReason,labels,assignees,milestone,comments,url,createdAt,updatedAt"
+const GitHubCommand = "gh issue list --state all --limit 10000 " +
+	"--json number,title,body,state,stateReason,labels,assignees,milestone,comments,url,createdAt,updatedAt"
 
 // GitHub reads the output of gh issue list --json, or the issues of the REST API.
 func GitHub(data []byte) (*transfer.Backlog, error) {
@@ -66,8 +65,11 @@ func issue(r object, n int) *item {
 	if strings.Contains(r.word("url"), "/pull/") || r["pull_request"].Exists() {
 		it.Skip = "it is a pull request"
 	}
-	it.CreatedAt, it.UpdatedAt = it.time(r.word("createdAt")), it.time(cmp.Or(r.word("updatedAt"), r.word("closedAt")))
-	it.Description, it.Group, it.Labels = r["body"].String(), r["milestone"].Get("title").String(), names(r["labels"], "name")
+	it.CreatedAt = it.time(r.word("createdAt"))
+	it.UpdatedAt = it.time(cmp.Or(r.word("updatedAt"), r.word("closedAt")))
+	it.Description = r["body"].String()
+	it.Group = r["milestone"].Get("title").String()
+	it.Labels = names(r["labels"], "name")
 	for _, label := range it.Labels {
 		if p, ok := labelPriority(label); ok {
 			it.Priority = p
@@ -78,27 +80,31 @@ func issue(r object, n int) *item {
 	it.setStatus(issueState(r))
 	it.assign(names(r["assignees"], "login"))
 	it.readIssueComments(r["comments"])
-	it.Deps, it.Parent = related(r, r["blockedBy"]), strings.Join(related(r, r["parent"]), "")
+	it.Deps = related(r, r["blockedBy"])
+	it.Parent = strings.Join(related(r, r["parent"]), "")
 	return it
 }
 
-func (it *item) readIssueComments(comments gjson.Result) {
-	if comments.Type == gjson.Number { // as in the REST API
+func (it *item) readIssueComments(comments jsonValue) {
+	if comments.IsNumber() { // as in the REST API
 		if comments.Int() > 0 {
 			it.Warn("the file has only the number of its comments, %d; gh issue list gives their text", comments.Int())
 		}
 		return
 	}
 	for _, c := range nodes(comments) {
-		it.Comments = append(it.Comments, transfer.Comment{Author: c.Get("author.login").String(), Body: c.Get("body").String(), At: it.time(c.Get("createdAt").String())})
+		it.Comments = append(it.Comments, transfer.Comment{
+			Author: c.Get("author").Get("login").String(), Body: c.Get("body").String(),
+			At: it.time(c.Get("createdAt").String()),
+		})
 	}
 }
 
 func issueState(r object) string {
-	state, reason := r.word("state"), squeeze(r.word("stateReason"))
+	status, reason := r.word("state"), squeeze(r.word("stateReason"))
 	switch {
-	case squeeze(state) != "closed" && !r["closed"].Bool():
-		return state
+	case squeeze(status) != "closed" && !r["closed"].Bool():
+		return status
 	case reason == "notplanned" || reason == "duplicate":
 		return reason
 	}
@@ -116,7 +122,7 @@ func labelPriority(label string) (int, bool) {
 }
 
 // nodes lists an array, a GraphQL connection, or one object.
-func nodes(value gjson.Result) []gjson.Result {
+func nodes(value jsonValue) []jsonValue {
 	if inner := value.Get("nodes"); inner.Exists() {
 		return inner.Array()
 	}
@@ -125,7 +131,7 @@ func nodes(value gjson.Result) []gjson.Result {
 
 // related lists the keys of issues. One in another repository goes by its URL,
 // since its number may be that of another issue here.
-func related(r object, issues gjson.Result) (keys []string) {
+func related(r object, issues jsonValue) (keys []string) {
 	for _, other := range nodes(issues) {
 		key, url := cmp.Or(other.Get("number").String(), other.String()), other.Get("url").String()
 		if url != "" && r.word("url") != "" && path.Dir(url) != path.Dir(r.word("url")) {

@@ -9,11 +9,9 @@ import (
 	"fmt"
 	"strings"
 	"time"
-
 	"unicode"
 
 	"github.com/stint/stint/internal/lib/when"
-
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/transfer"
 )
@@ -25,7 +23,8 @@ type item struct{ transfer.BacklogItem }
 func newItem(key, title string, n int) *item {
 	it := &item{transfer.BacklogItem{TaskSpec: transfer.TaskSpec{Key: key, Title: title}, Status: record.Todo}}
 	if key == "" {
-		it.Key, it.Skip = fmt.Sprintf("record %d", n), noID
+		it.Key = fmt.Sprintf("record %d", n)
+		it.Skip = noID
 	}
 	return it
 }
@@ -107,14 +106,16 @@ func priority(word string) (_ int, known bool) {
 
 func (it *item) setPriority(word string) {
 	var known bool
-	if it.Priority, known = priority(word); !known {
+	it.Priority, known = priority(word)
+	if !known {
 		it.Warn("its priority %.40q is unknown, so it is normal", word)
 	}
 }
 
 // time takes a time that names no zone as UTC, since a program wrote it.
 func (it *item) time(value string) time.Time {
-	if value = strings.TrimSpace(value); value == "" {
+	value = strings.TrimSpace(value)
+	if value == "" {
 		return time.Time{}
 	}
 	if t, ok := when.In(time.UTC, value); ok {

@@ -8,29 +8,33 @@ import (
 	"io"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/stint/stint/workflow/record"
 )
 
 // An object is a JSON object whose members are read as whatever is asked of them.
-type object map[string]gjson.Result
+type object map[string]jsonValue
 
 func (o object) word(name string) string { return strings.TrimSpace(o[name].String()) }
 
 // objects reads JSON Lines, or an array, or any mixture of the two.
 func objects(data []byte) (all []object, _ error) {
-	for decoder := json.NewDecoder(bytes.NewReader(data)); ; {
-		var raw json.RawMessage
+	decoder := newDecoder(data)
+	for {
 		start := len(data) - len(bytes.TrimLeft(data[decoder.InputOffset():], " \t\r\n"))
-		if err := decoder.Decode(&raw); errors.Is(err, io.EOF) {
+		raw, err := decoder.ReadValue()
+		if errors.Is(err, io.EOF) {
 			return all, nil
-		} else if err != nil {
+		}
+		if err != nil {
+			// encoding/json words the fault better, and errSyntax can place it.
+			if plainer := json.NewDecoder(bytes.NewReader(data[start:])).Decode(new(json.RawMessage)); plainer != nil {
+				err = plainer
+			}
 			return nil, errSyntax(data, start, err)
 		}
-		for _, value := range gjson.ParseBytes(raw).Array() {
+		for _, value := range jsonValue(data[start : start+len(raw)]).Array() {
 			if !value.IsObject() {
-				return nil, errSyntax(data, start, fmt.Errorf("%.40s is not an object", value.Raw))
+				return nil, errSyntax(data, start, fmt.Errorf("%.40s is not an object", []byte(value)))
 			}
 			all = append(all, value.Map())
 		}
@@ -39,14 +43,15 @@ func objects(data []byte) (all []object, _ error) {
 
 // errSyntax reports a fault in the value that starts at an offset.
 func errSyntax(data []byte, start int, err error) error {
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data[start:], new(json.RawMessage))); ok && syntax.Error() == err.Error() {
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data[start:], new(json.RawMessage))); ok &&
+		syntax.Error() == err.Error() {
 		start += int(syntax.Offset) - 1
 	}
 	return record.Invalid.Errorf("line %d is not a valid JSON record: %w", bytes.Count(data[:start], []byte("\n"))+1, err)
 }
 
 // names lists the items of an array: the strings, and one member of the objects.
-func names(list gjson.Result, member string) (all []string) {
+func names(list jsonValue, member string) (all []string) {
 	for _, value := range list.Array() {
 		if value.IsObject() {
 			value = value.Get(member)

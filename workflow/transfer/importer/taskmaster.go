@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/transfer"
 )
@@ -40,16 +38,19 @@ type taskMasterReader struct {
 	tag, prefix string
 }
 
-func (r *taskMasterReader) readTag(tag string, tasks gjson.Result) {
-	if r.tag, r.prefix = tag, tag+":"; tag == mainTag {
-		r.tag, r.prefix = "", ""
+func (r *taskMasterReader) readTag(tag string, tasks jsonValue) {
+	r.tag = tag
+	r.prefix = tag + ":"
+	if tag == mainTag {
+		r.tag = ""
+		r.prefix = ""
 	}
 	if tasks.IsArray() {
 		r.readTasks(tasks, nil)
 	}
 }
 
-func (r *taskMasterReader) readTasks(list gjson.Result, parent *item) {
+func (r *taskMasterReader) readTasks(list jsonValue, parent *item) {
 	siblings := map[string]bool{}
 	for _, id := range names(list, "id") {
 		siblings[id] = true
@@ -82,11 +83,14 @@ func (r *taskMasterReader) key(id string, parent *item) string {
 func (r *taskMasterReader) task(t object, parent *item) *item {
 	it := newItem(r.key(t.word("id"), parent), t["title"].String(), len(r.items)+1)
 	r.items = append(r.items, it)
-	it.CreatedAt, it.UpdatedAt = it.time(t.word("createdAt")), it.time(t.word("updatedAt"))
+	it.CreatedAt = it.time(t.word("createdAt"))
+	it.UpdatedAt = it.time(t.word("updatedAt"))
 	it.describe("", t["description"].String())
 	it.describe("Details", t["details"].String())
 	it.Acceptance = paragraphs(t["acceptanceCriteria"].String(), t["testStrategy"].String())
-	it.Group, it.Assignee, it.Labels = r.tag, t.word("assignee"), names(t["tags"], "name")
+	it.Group = r.tag
+	it.Assignee = t.word("assignee")
+	it.Labels = names(t["tags"], "name")
 	if r.tag != "" {
 		it.Labels = append(it.Labels, "tag:"+r.tag)
 	}
@@ -95,7 +99,8 @@ func (r *taskMasterReader) task(t object, parent *item) *item {
 	if parent == nil {
 		return it
 	}
-	if it.Parent = parent.Key; t.word("priority") == "" {
+	it.Parent = parent.Key
+	if t.word("priority") == "" {
 		it.Priority = parent.Priority
 	}
 	if parent.Status != record.Todo && it.Status == record.Todo { // Task Master would not offer it either
