@@ -69,7 +69,6 @@ type Remark struct {
 // nothing that was deleted.
 func ImportBacklog(rules *workflow.Tx, b *Backlog) (*BacklogResult, error) {
 	tx := rules.State(state.Key{})
-
 	im := &backlogImport{Writer: tx, source: b.Source, byKey: make(map[string]*arrival, len(b.Items))}
 	spec := &PlanSpec{Title: "Imported from " + b.Source, Slug: b.Slug, keysOnly: true}
 	plan, err := mergeTarget(tx.View, spec)
@@ -77,7 +76,8 @@ func ImportBacklog(rules *workflow.Tx, b *Backlog) (*BacklogResult, error) {
 		return nil, err
 	}
 	if plan != nil {
-		if im.dropped, err = droppedFrom(tx.View, plan.ID); err != nil {
+		im.dropped, err = droppedFrom(tx.View, plan.ID)
+		if err != nil {
 			return nil, record.Unavailable.Wrap(err)
 		}
 	}

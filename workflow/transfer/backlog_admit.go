@@ -34,7 +34,8 @@ func (im *backlogImport) admit(items []BacklogItem, plan *record.Plan) {
 		im.arrivals = append(im.arrivals, a)
 		other := im.byKey[a.Key]
 		if other == nil || !a.UpdatedAt.Before(other.UpdatedAt) {
-			im.byKey[a.Key], a = a, other
+			im.byKey[a.Key] = a
+			a = other
 		}
 		if a != nil {
 			a.Skip = cmp.Or(a.Skip, "a newer record has the same id")
@@ -61,11 +62,15 @@ func (im *backlogImport) recognize(plan record.PlanID) {
 			a = &arrival{BacklogItem: BacklogItem{TaskSpec: TaskSpec{Key: row.Key, Title: row.Title}}}
 			im.byKey[row.Key] = a
 		}
-		a.row, a.id, a.Warnings = row, row.ID, nil
+		a.row = row
+		a.id = row.ID
+		a.Warnings = nil
 		switch {
 		case a.Skip != "":
 		case a.Title != row.Title:
-			a.Warn("task %d has this key under another title; if this is a different backlog, give it a plan of its own with --slug", row.ID)
+			a.Warn("task %d has this key under another title; "+
+				"if this is a different backlog, give it a plan of its own with --slug",
+				row.ID)
 		case a.Status.Finished() && !row.Status.Finished():
 			a.Warn("it is finished in %s, and task %d stays %s", im.source, row.ID, row.Status)
 		}
@@ -78,11 +83,16 @@ func (im *backlogImport) objection(a *arrival, plan *record.Plan) string {
 		return fmt.Sprintf("it was imported as task %d, which has since been deleted or moved to another plan", id)
 	}
 	if a.Status.Finished() && plan != nil && plan.Status != record.PlanDraft {
-		return fmt.Sprintf("it is finished, and plan %s is no longer a draft, so only a review finishes a task there", plan.Slug)
+		return fmt.Sprintf("it is finished, and plan %s is no longer a draft, so only a review finishes a task there",
+			plan.Slug)
 	}
 	t, err := im.DraftTask(record.PhaseRow{}, 0, a.Edit())
-	t.Key, t.Status = a.Key, a.Status
-	if err := cmp.Or(err, t.Faults().Err()); err != nil {
+	if err != nil {
+		return err.Error()
+	}
+	t.Key = a.Key
+	t.Status = a.Status
+	if err := t.Faults().Err(); err != nil {
 		return err.Error()
 	}
 	return ""

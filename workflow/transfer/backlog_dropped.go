@@ -33,7 +33,8 @@ func droppedFrom(v *workflow.View, plan record.PlanID) (dropped, error) {
 		if slices.ContainsFunc(events, func(e event.Line) bool { return e.Kind == event.PlanCreated && e.Plan == plan }) {
 			continue
 		}
-		if pending = append(pending, commit.Parents...); len(commit.Parents) == 1 && mayDrop(events) {
+		pending = append(pending, commit.Parents...)
+		if len(commit.Parents) == 1 && mayDrop(events) {
 			if err := d.add(state.StoreOf(v), commit, plan); err != nil {
 				return d, err
 			}

@@ -47,7 +47,8 @@ func (im *backlogImport) findParents() {
 			a.parent = im.lookUp(a, "parent", a.Parent)
 		}
 	}
-	for _, cycle := range digraph.Cycles(im.arrivals, func(a *arrival) []*arrival { return lists.Without([]*arrival{a.parent}, nil) }, len(im.arrivals)) {
+	parentOf := func(a *arrival) []*arrival { return lists.Without([]*arrival{a.parent}, nil) }
+	for _, cycle := range digraph.Cycles(im.arrivals, parentOf, len(im.arrivals)) {
 		cycle[0].parent = nil
 		cycle[0].Warn("it is its own ancestor, so its parent %s was left out", cycle[0].Parent)
 	}
@@ -121,7 +122,8 @@ func (a *arrival) addEdge(on *arrival, kind edgeKind) {
 		a.awaited = map[*arrival]bool{}
 	}
 	if !a.awaited[on] {
-		a.awaited[on], a.edges = true, append(a.edges, backlogEdge{on, kind})
+		a.awaited[on] = true
+		a.edges = append(a.edges, backlogEdge{on, kind})
 	}
 }
 

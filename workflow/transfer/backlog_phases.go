@@ -26,7 +26,9 @@ func (im *backlogImport) phases() (phases []PhaseSpec) {
 		title := a.phaseTitle(heads)
 		at, known := places[title]
 		if !known {
-			at, places[title], phases = len(phases), len(phases), append(phases, PhaseSpec{Title: title})
+			at = len(phases)
+			places[title] = at
+			phases = append(phases, PhaseSpec{Title: title})
 		}
 		if a.children > 0 {
 			parents[at] = append(parents[at], a.spec())

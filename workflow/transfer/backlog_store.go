@@ -30,7 +30,10 @@ func (im *backlogImport) complete(ids map[string]record.TaskID) error {
 		} else {
 			err = im.addNewEdges(t, a)
 		}
-		if err := cmp.Or(err, im.addComments(a)); err != nil {
+		if err != nil {
+			return err
+		}
+		if err := im.addComments(a); err != nil {
 			return err
 		}
 	}
@@ -38,8 +41,10 @@ func (im *backlogImport) complete(ids map[string]record.TaskID) error {
 }
 
 func (im *backlogImport) fill(t *record.Task, a *arrival) error {
-	t.Status, t.CreatedAt = a.Status, cmp.Or(a.CreatedAt, a.UpdatedAt, im.Now())
-	if t.UpdatedAt = cmp.Or(a.UpdatedAt, t.CreatedAt); t.Status == record.Done {
+	t.Status = a.Status
+	t.CreatedAt = cmp.Or(a.CreatedAt, a.UpdatedAt, im.Now())
+	t.UpdatedAt = cmp.Or(a.UpdatedAt, t.CreatedAt)
+	if t.Status == record.Done {
 		t.ReviewedBy = "import:" + im.source
 	}
 	if origin := im.byKey[a.FoundIn]; origin != nil && origin != a {
@@ -69,7 +74,8 @@ func (im *backlogImport) addComments(a *arrival) error {
 		had[body]++
 	}
 	for _, c := range a.Comments {
-		if had[c.Body]--; had[c.Body] >= 0 || strings.TrimSpace(c.Body) == "" {
+		had[c.Body]--
+		if had[c.Body] >= 0 || strings.TrimSpace(c.Body) == "" {
 			continue
 		}
 		n, err := im.AddNote(record.NewNote{Task: a.id, Author: cmp.Or(c.Author, im.source), Body: c.Body})
@@ -81,7 +87,8 @@ func (im *backlogImport) addComments(a *arrival) error {
 			return err
 		}
 		n.CreatedAt = cmp.Or(c.At, a.UpdatedAt, a.CreatedAt, im.Now())
-		if im.result.Notes++; !a.isNew() {
+		im.result.Notes++
+		if !a.isNew() {
 			im.Emit(event.New(event.Updated, record.Owner{Task: a.id}, event.NoteChange{Action: event.NoteAdded, Note: n.ID}))
 		}
 	}
@@ -91,6 +98,9 @@ func (im *backlogImport) addComments(a *arrival) error {
 // settlePhases gives phases the statuses that their tasks imply.
 func (im *backlogImport) settlePhases(ids []record.PhaseID) error {
 	phases, err := lists.MapErr(ids, im.Phase)
+	if err != nil {
+		return err
+	}
 	for _, p := range phases {
 		counts, to := im.PhaseCounts(p.ID), p.Status
 		if counts.Unfinished() == 0 && !p.NeedsReview() {
@@ -99,10 +109,12 @@ func (im *backlogImport) settlePhases(ids []record.PhaseID) error {
 			to = record.PhaseInProgress
 		}
 		if to != p.Status {
-			err = cmp.Or(err, im.MovePhase(p, to))
+			if err := im.MovePhase(p, to); err != nil {
+				return err
+			}
 		}
 	}
-	return err
+	return nil
 }
 
 // addNewEdges makes a task of an earlier import wait for those that have just come.

@@ -27,8 +27,8 @@ type exportHeader struct {
 	Records int    `json:"records"`
 	// Digest tells an export that is as stint wrote it from one that was edited.
 	Digest string `json:"sha256"`
-	// Spent lists the ids that were ever given out, so that a deleted one is not used again.
-	Spent map[string][]idSpan `json:"spent_ids"`
+	// Used lists the ids that were ever given out, so that a deleted one is not used again.
+	Used map[string][]idSpan `json:"spent_ids"`
 }
 
 // An idSpan is a first and a last id.
@@ -57,33 +57,49 @@ func ExportAll(v *workflow.View) ([]byte, error) {
 	slices.SortFunc(files, func(a, b gitstore.Change) int { return compareFiles(a.Path, b.Path) })
 	lines, err := parallel.Map(files, func(f gitstore.Change) (line exportLine, err error) {
 		line = exportLine{Kind: record.RefOf(f.Path).Kind, Path: f.Path}
-		if line.Record, err = state.StoreOf(v).Files().Blob(f.New); err == nil {
+		line.Record, err = state.StoreOf(v).Files().Blob(f.New)
+		if err == nil {
 			err = line.compact()
 		}
 		return line, err
 	})
-	spent, unread := spentIDs(v)
-	if err := cmp.Or(err, unread); err != nil {
+	if err != nil {
+		return nil, err
+	}
+	used, err := usedIDs(v)
+	if err != nil {
 		return nil, err
 	}
 	var out bytes.Buffer
-	err = jsonx.WriteLine(&out, exportHeader{Kind: exportKind, Format: record.FormatVersion, Records: len(lines), Digest: digestOf(lines), Spent: spent})
-	for _, line := range lines {
-		err = cmp.Or(err, jsonx.WriteLine(&out, line))
+	header := exportHeader{
+		Kind: exportKind, Format: record.FormatVersion, Records: len(lines), Digest: digestOf(lines), Used: used,
 	}
-	return out.Bytes(), err
+	if err := jsonx.WriteLine(&out, header); err != nil {
+		return nil, err
+	}
+	for _, line := range lines {
+		if err := jsonx.WriteLine(&out, line); err != nil {
+			return nil, err
+		}
+	}
+	return out.Bytes(), nil
 }
 
 // compareFiles puts each record after what it belongs to.
 func compareFiles(a, b string) int {
-	order := []string{record.ProjectPath, record.AgentsDir, record.PlansDir, record.PhasesDir, record.TasksDir, record.NotesDir, record.ArtifactsDir}
+	order := []string{
+		record.ProjectPath, record.AgentsDir, record.PlansDir, record.PhasesDir, record.TasksDir, record.NotesDir,
+		record.ArtifactsDir,
+	}
 	dirA, idA := record.SplitPath(a)
 	dirB, idB := record.SplitPath(b)
-	return cmp.Or(cmp.Compare(uint(slices.Index(order, dirA)), uint(slices.Index(order, dirB))), cmp.Compare(idA, idB), cmp.Compare(a, b))
+	return cmp.Or(cmp.Compare(uint(slices.Index(order, dirA)), uint(slices.Index(order, dirB))),
+		cmp.Compare(idA, idB), cmp.Compare(a, b))
 }
 
 func (l *exportLine) compact() (err error) {
-	if l.Record, err = jsonx.Marshal(l.Record); err != nil {
+	l.Record, err = jsonx.Marshal(l.Record)
+	if err != nil {
 		return fmt.Errorf("the record %s is malformed: %w", l.Path, err)
 	}
 	return nil
@@ -97,20 +113,20 @@ func digestOf(lines []exportLine) string {
 	return hex.EncodeToString(sum.Sum(nil))
 }
 
-// spentIDs lists, for each kind that has any, the ids that the clones have given out.
-func spentIDs(v *workflow.View) (map[string][]idSpan, error) {
+// usedIDs lists, for each kind that has any, the ids that the clones have given out.
+func usedIDs(v *workflow.View) (map[string][]idSpan, error) {
 	clones, err := state.LoadAll[*record.Clone](v, record.ClonesDir)
-	spent := map[string][]idSpan{}
+	used := map[string][]idSpan{}
 	for _, c := range clones {
 		for kind, ranges := range c.IDs {
 			for _, r := range ranges {
 				if r.Next > r.First {
-					spent[kind] = joinSpans(append(spent[kind], idSpan{r.First, r.Next - 1}))
+					used[kind] = joinSpans(append(used[kind], idSpan{r.First, r.Next - 1}))
 				}
 			}
 		}
 	}
-	return spent, err
+	return used, err
 }
 
 func blockOf(id int64) record.IDRange { return record.IDBlock((id - 1) / record.IDBlockSize) }

@@ -34,7 +34,8 @@ func (r *restoration) check() error {
 	return faults.Err()
 }
 
-// judgeRestored asks of any done task that it was reviewed, and of one with a change to land all the rest too.
+// judgeRestored checks that a done task was reviewed. If its change has not landed
+// yet, it must also meet every other condition for being done.
 func (r *restoration) judgeRestored(t *record.Task, faults *record.Faults) error {
 	obstacles, err := judge.DoneTask(r.View, t)
 	for _, o := range obstacles {

@@ -1,7 +1,6 @@
 package transfer
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -13,13 +12,22 @@ import (
 // storeIsUnused reports whether every id is free, here and in any other clone.
 func storeIsUnused(tx *state.Writer) (bool, error) {
 	own, err := tx.OwnClone()
-	spent, unread := spentIDs(tx.View)
-	clones, unlisted := state.Snapshot(tx.View).Files(record.ClonesDir)
-	settings, unset := state.StoreOf(tx.View).CloneSettings()
-	if err := cmp.Or(err, unread, unlisted, unset); err != nil {
+	if err != nil {
 		return false, err
 	}
-	return len(spent) == 0 && len(clones) == 1 && clones[0].Path == own.StorePath() && !settings.Pulled && !settings.Shared, nil
+	used, err := usedIDs(tx.View)
+	if err != nil {
+		return false, err
+	}
+	clones, err := state.Snapshot(tx.View).Files(record.ClonesDir)
+	if err != nil {
+		return false, err
+	}
+	settings, err := state.StoreOf(tx.View).CloneSettings()
+	if err != nil {
+		return false, err
+	}
+	return len(used) == 0 && len(clones) == 1 && clones[0].Path == own.StorePath() && !settings.Pulled && !settings.Shared, nil
 }
 
 func (r *restoration) checkIdentities() error {
@@ -31,7 +39,8 @@ func (r *restoration) checkIdentities() error {
 			if i.ID < 1 || i.ID > record.HighestID || i.UID == "" || seen[byID] || seen[byUID] {
 				faults.Add(line.record.StorePath(), "%s %d needs an id and a uid of its own", i.Kind, i.ID)
 			}
-			seen[byID], seen[byUID] = true, true
+			seen[byID] = true
+			seen[byUID] = true
 		}
 	}
 	return faults.Err()
@@ -39,10 +48,10 @@ func (r *restoration) checkIdentities() error {
 
 // keepIDs makes this clone the owner of every id that the export's store had given out.
 func (r *restoration) keepIDs() error {
-	spent := map[string][]idSpan{}
+	used := map[string][]idSpan{}
 	for _, line := range r.lines {
 		for _, i := range record.IdentitiesOf(line.record) {
-			spent[i.Kind] = append(spent[i.Kind], idSpan{i.ID, i.ID})
+			used[i.Kind] = append(used[i.Kind], idSpan{i.ID, i.ID})
 		}
 	}
 	own, err := r.OwnClone()
@@ -50,15 +59,17 @@ func (r *restoration) keepIDs() error {
 		return err
 	}
 	for _, kind := range record.IDKinds {
-		stated := r.export.header.Spent[kind]
+		stated := r.export.header.Used[kind]
 		if slices.ContainsFunc(stated, func(s idSpan) bool { return s[0] < 1 || s[1] < s[0] || s[1] > record.HighestID }) {
 			return record.Invalid.Errorf("the header's spent_ids of %ss are not ranges of ids", kind)
 		}
-		for _, span := range joinSpans(slices.Concat(spent[kind], stated)) {
+		for _, span := range joinSpans(slices.Concat(used[kind], stated)) {
 			if span[0] == 1 {
 				own.IDs[kind] = nil // it takes the place of the first block
 			}
-			own.IDs[kind] = append(own.IDs[kind], record.IDRange{First: span[0], Last: blockOf(span[1]).Last, Next: span[1] + 1})
+			own.IDs[kind] = append(own.IDs[kind], record.IDRange{
+				First: span[0], Last: blockOf(span[1]).Last, Next: span[1] + 1,
+			})
 		}
 	}
 	return r.Put(own)
@@ -77,7 +88,8 @@ func (r *restoration) renumber() error {
 			if !has && err == nil {
 				id, err = state.NextID[int64](r.Writer, i.Kind)
 			}
-			if moves[record.Identity{Kind: i.Kind, ID: i.ID}] = id; has && n == 0 {
+			moves[record.Identity{Kind: i.Kind, ID: i.ID}] = id
+			if has && n == 0 {
 				r.skip(line.record, fmt.Sprintf("the store has it, as %s %d", i.Kind, id))
 				return true
 			}

@@ -12,7 +12,7 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// An Export is a file that [View.Export] wrote, checked line by line.
+// An Export is a file that [ExportAll] wrote, checked line by line.
 type Export struct {
 	header exportHeader
 	lines  []exportLine
@@ -31,16 +31,20 @@ func ReadExport(data []byte) (*Export, error) {
 		err = errors.New("it lacks the kind or the format")
 	}
 	if err != nil {
-		return nil, record.Invalid.Errorf("the first line is not the header of a stint export: %w", err).WithHint("stint export all > FILE")
+		return nil, record.Invalid.Errorf("the first line is not the header of a stint export: %w", err).
+			WithHint("stint export all > FILE")
 	}
 	if e.header.Format > record.FormatVersion {
-		return nil, record.Invalid.Errorf("the export has format %d, and this stint reads only up to format %d", e.header.Format, record.FormatVersion).WithHint("stint upgrade")
+		return nil, record.Invalid.Errorf("the export has format %d, and this stint reads only up to format %d",
+			e.header.Format, record.FormatVersion).
+			WithHint("stint upgrade")
 	}
 	if err := e.readLines(bytes.Split(rest, []byte("\n"))).Err(); err != nil {
 		return nil, err
 	}
 	if len(e.lines) != e.header.Records {
-		return nil, record.Invalid.Errorf("the header counts %d records and the file has %d, so it was cut short or edited", e.header.Records, len(e.lines)).
+		return nil, record.Invalid.Errorf("the header counts %d records and the file has %d, so it was cut short or edited",
+			e.header.Records, len(e.lines)).
 			WithHint("export it again, or correct records in its first line")
 	}
 	e.edited = digestOf(e.lines) != e.header.Digest
@@ -67,7 +71,8 @@ func (e *Export) readLines(texts [][]byte) (faults record.Faults) {
 		case seen[o.line.Path]:
 			faults.Add(fmt.Sprint("line ", i+2), "%s is in the file twice", record.NameAt(o.line.Path))
 		case o.line.Path != "":
-			seen[o.line.Path], e.lines = true, append(e.lines, o.line)
+			seen[o.line.Path] = true
+			e.lines = append(e.lines, o.line)
 		}
 	}
 	return faults

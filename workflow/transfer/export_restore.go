@@ -30,13 +30,19 @@ type Restored struct {
 // any other numbers them anew. The commands in them stay untrusted.
 func Restore(rules *workflow.Tx, e *Export) (*Restored, error) {
 	tx := rules.State(state.Key{})
-
 	lines, err := parallel.Map(e.lines, exportLine.decode)
 	if err != nil {
 		return nil, err
 	}
-	r := &restoration{Writer: tx, export: e, lines: lines, result: Restored{IDs: map[record.TaskID]record.TaskID{}}, plans: map[record.PlanID]bool{}}
-	if r.unused, err = storeIsUnused(tx); err != nil {
+	r := &restoration{
+		Writer: tx,
+		export: e,
+		lines:  lines,
+		result: Restored{IDs: map[record.TaskID]record.TaskID{}},
+		plans:  map[record.PlanID]bool{},
+	}
+	r.unused, err = storeIsUnused(tx)
+	if err != nil {
 		return nil, err
 	}
 	number := r.renumber
@@ -97,7 +103,11 @@ func (r *restoration) taken(next record.Record) (bool, error) {
 	}
 	if next.StorePath() == record.ProjectPath && r.unused {
 		p, err := r.Project()
-		return err != nil || !record.SameJSON(p, &record.Project{UID: p.UID, Name: p.Name, Description: p.Description, CreatedAt: p.CreatedAt}), err
+		if err != nil {
+			return true, err
+		}
+		bare := &record.Project{UID: p.UID, Name: p.Name, Description: p.Description, CreatedAt: p.CreatedAt}
+		return !record.SameJSON(p, bare), nil
 	}
 	_, err := state.Snapshot(r.View).Read(next.StorePath())
 	if errors.Is(err, fs.ErrNotExist) {
@@ -114,7 +124,9 @@ func (r *restoration) announce(next record.Record) {
 	case *record.Plan:
 		if _, taken := r.LookupSlug(next.Slug); taken {
 			slug := r.FreeSlug(next.Slug)
-			r.result.Warnings = append(r.result.Warnings, Remark{record.NameAt(next.StorePath()), fmt.Sprintf("the slug %s is taken, so it has %s", next.Slug, slug)})
+			r.result.Warnings = append(r.result.Warnings, Remark{
+				record.NameAt(next.StorePath()), fmt.Sprintf("the slug %s is taken, so it has %s", next.Slug, slug),
+			})
 			next.Slug = slug
 		}
 		r.plans[next.ID] = true

@@ -41,8 +41,9 @@ type RemovedCandidate struct {
 // merge it adds only what the plan of the same slug or title lacks.
 func ImportPlan(rules *workflow.Tx, spec *PlanSpec, merge bool) (*ImportResult, error) {
 	tx := rules.State(state.Key{})
-
-	im := &planImport{Writer: tx, spec: spec, faults: slices.Clone(spec.Faults), result: ImportResult{IDs: map[string]record.TaskID{}}}
+	im := &planImport{
+		Writer: tx, spec: spec, faults: slices.Clone(spec.Faults), result: ImportResult{IDs: map[string]record.TaskID{}},
+	}
 	for _, step := range []func() error{
 		im.checkSize,
 		func() error { return im.findPlan(merge) },
@@ -91,7 +92,8 @@ func (t importedTask) place() string { return fmt.Sprintf("phases[%d].tasks[%d]"
 func (im *planImport) checkSize() error {
 	total := im.spec.TaskCount()
 	if total > record.MaxImportTasks {
-		return record.Invalid.Errorf("the plan has %d tasks, and the limit for one import is %d", total, record.MaxImportTasks).WithHint("split it into several plans")
+		return record.Invalid.Errorf("the plan has %d tasks, and the limit for one import is %d", total, record.MaxImportTasks).
+			WithHint("split it into several plans")
 	}
 	im.tasks = make([]importedTask, 0, total)
 	return nil
@@ -104,7 +106,8 @@ func (im *planImport) findPlan(merge bool) error {
 			return err
 		}
 		if target != nil {
-			im.result.Plan, im.existing = target, contentsOf(im.View, target.ID)
+			im.result.Plan = target
+			im.existing = contentsOf(im.View, target.ID)
 			im.result.MergeResult = &MergeResult{}
 			return nil
 		}
@@ -126,13 +129,16 @@ func (im *planImport) draftRecords() error {
 		entry := importedPhase{id: row.ID}
 		if !matched {
 			var err error
-			if entry.phase, err = im.DraftPhase(im.result.Plan.ID, seq+1, spec.edit()); err != nil {
+			entry.phase, err = im.DraftPhase(im.result.Plan.ID, seq+1, spec.edit())
+			if err != nil {
 				return err
 			}
-			if entry.id, err = state.NextID[record.PhaseID](im.Writer, "phase"); err != nil {
+			entry.id, err = state.NextID[record.PhaseID](im.Writer, "phase")
+			if err != nil {
 				return err
 			}
-			entry.phase.ID, seq = entry.id, max(seq, entry.phase.Seq)
+			entry.phase.ID = entry.id
+			seq = max(seq, entry.phase.Seq)
 			im.faults.Under(fmt.Sprintf("phases[%d]", i), entry.phase.Faults())
 			row = entry.phase.Row()
 		}
@@ -148,14 +154,19 @@ func (im *planImport) draftTasks(phaseIndex int, phase record.PhaseRow) (err err
 	seq := im.NextSeq(phase.ID)
 	for i := range im.spec.Phases[phaseIndex].Tasks {
 		entry := importedTask{spec: &im.spec.Phases[phaseIndex].Tasks[i], phase: phaseIndex, index: i}
-		if entry.id = im.existing.takeTask(phase.ID, entry.spec); entry.id == 0 {
-			if entry.task, err = im.DraftTask(phase, seq, entry.spec.Edit()); err != nil {
+		entry.id = im.existing.takeTask(phase.ID, entry.spec)
+		if entry.id == 0 {
+			entry.task, err = im.DraftTask(phase, seq, entry.spec.Edit())
+			if err != nil {
 				return err
 			}
-			if entry.id, err = state.NextID[record.TaskID](im.Writer, "task"); err != nil {
+			entry.id, err = state.NextID[record.TaskID](im.Writer, "task")
+			if err != nil {
 				return err
 			}
-			entry.task.ID, entry.task.Key, seq = entry.id, strings.TrimSpace(entry.spec.Key), max(seq, entry.task.Seq+1)
+			entry.task.ID = entry.id
+			entry.task.Key = strings.TrimSpace(entry.spec.Key)
+			seq = max(seq, entry.task.Seq+1)
 			if faults := entry.task.Faults(); faults != nil {
 				im.faults.Under(entry.place(), faults)
 			}
@@ -181,7 +192,8 @@ func (im *planImport) store() error {
 	tasks := make([]*record.Task, 0, len(im.tasks))
 	for _, entry := range im.tasks {
 		if t := entry.task; t != nil {
-			t.UpdatedAt, tasks = im.Now(), append(tasks, t)
+			t.UpdatedAt = im.Now()
+			tasks = append(tasks, t)
 			im.Emit(event.New(event.Created, record.Owner{Task: t.ID}, nil))
 		}
 	}

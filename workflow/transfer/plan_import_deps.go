@@ -59,7 +59,8 @@ func (im *planImport) namePhases() map[string]record.PhaseID {
 		if first, repeated := keyed[key]; repeated {
 			im.faults.Add(fmt.Sprintf("phases[%d].key", i), "%q is already the key of phases[%d]", key, first)
 		} else if key != "" {
-			named[key], keyed[key] = entry.id, i
+			named[key] = entry.id
+			keyed[key] = i
 		}
 	}
 	return named
@@ -83,7 +84,8 @@ func (im *planImport) linkTask(entry importedTask, phases map[string]record.Phas
 		im.faults.Add(entry.place()+".follows_phase", "names the task's own phase")
 	}
 	if t := entry.task; t != nil {
-		t.DependsOn, t.Follows = lists.SortedSet(slices.Concat(deps, phaseDeps)), follows
+		t.DependsOn = lists.SortedSet(slices.Concat(deps, phaseDeps))
+		t.Follows = follows
 		t.PhaseDeps = slices.DeleteFunc(phaseDeps, func(id record.TaskID) bool { return slices.Contains(deps, id) })
 	}
 }
@@ -120,7 +122,8 @@ func (im *planImport) findTaskCycles(byID map[record.TaskID]*importedTask) {
 func (im *planImport) findPhaseCycles() {
 	starts, places := make([]record.PhaseID, len(im.phases)), map[record.PhaseID]int{}
 	for i, entry := range im.phases {
-		starts[i], places[entry.id] = entry.id, i
+		starts[i] = entry.id
+		places[entry.id] = i
 	}
 	edges := func(id record.PhaseID) []record.PhaseID {
 		if p := im.phases[places[id]].phase; p != nil {
@@ -129,7 +132,9 @@ func (im *planImport) findPhaseCycles() {
 		return nil
 	}
 	for _, cycle := range digraph.Cycles(starts, edges, mostCycles) {
-		titles := lists.Map(cycle, func(id record.PhaseID) string { return fmt.Sprintf("%.40q", im.spec.Phases[places[id]].Title) })
+		titles := lists.Map(cycle, func(id record.PhaseID) string {
+			return fmt.Sprintf("%.40q", im.spec.Phases[places[id]].Title)
+		})
 		im.faults.Add(fmt.Sprintf("phases[%d].deps", places[cycle[0]]), "closes a dependency cycle: %s", digraph.Show(titles))
 	}
 }

@@ -1,7 +1,6 @@
 package transfer
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/stint/stint/internal/lib/lists"
@@ -16,7 +15,8 @@ func mergeTarget(v *workflow.View, spec *PlanSpec) (*record.Plan, error) {
 	var slugs []string
 	var id record.PlanID
 	for row := range v.Plans() {
-		if row.Slug == record.FoldSlug(spec.Slug) || spec.Slug == "" && strings.TrimSpace(row.Title) == strings.TrimSpace(spec.Title) {
+		if row.Slug == record.FoldSlug(spec.Slug) ||
+			spec.Slug == "" && strings.TrimSpace(row.Title) == strings.TrimSpace(spec.Title) {
 			id, slugs = row.ID, append(slugs, row.Slug)
 		}
 	}
@@ -26,7 +26,8 @@ func mergeTarget(v *workflow.View, spec *PlanSpec) (*record.Plan, error) {
 	case 1:
 		return v.Plan(id)
 	}
-	return nil, record.Invalid.Errorf("several plans have the title %q: %s", spec.Title, record.List(slugs)).WithHint("choose one with --slug")
+	return nil, record.Invalid.Errorf("several plans have the title %q: %s", spec.Title, record.List(slugs)).
+		WithHint("choose one with --slug")
 }
 
 // planContents matches what a file has against what a plan has. Each record
@@ -52,12 +53,14 @@ type titleIn struct {
 func contentsOf(v *workflow.View, plan record.PlanID) planContents {
 	c := planContents{
 		phases: lists.Collect(v.Phases(plan)), tasks: lists.Collect(v.Tasks(record.TaskFilter{Plan: plan})),
-		phasesByTitle: map[string][]record.PhaseRow{}, byKey: map[string]record.TaskID{}, byTitle: map[titleIn][]record.TaskRow{},
+		phasesByTitle: map[string][]record.PhaseRow{}, byKey: map[string]record.TaskID{},
+		byTitle:  map[titleIn][]record.TaskRow{},
 		reserved: map[string]bool{}, taken: map[state.Node]bool{},
 	}
 	for _, row := range c.phases {
 		title := strings.TrimSpace(row.Title)
-		c.phasesByTitle[title], c.lastSeq = append(c.phasesByTitle[title], row), row.Seq
+		c.phasesByTitle[title] = append(c.phasesByTitle[title], row)
+		c.lastSeq = row.Seq
 	}
 	for _, row := range c.tasks {
 		if row.Key != "" {
@@ -88,15 +91,19 @@ func (c *planContents) takePhase(title string) (record.PhaseRow, bool) {
 	if len(rows) == 0 {
 		return record.PhaseRow{}, false
 	}
-	c.phasesByTitle[title], c.taken[state.Node{Phase: rows[0].ID}] = rows[1:], true
+	c.phasesByTitle[title] = rows[1:]
+	c.taken[state.Node{Phase: rows[0].ID}] = true
 	return rows[0], true
 }
 
 // takeTask matches by key, else by title within the phase. It returns zero for a new task.
 func (c *planContents) takeTask(phase record.PhaseID, spec *TaskSpec) record.TaskID {
 	id := c.byKey[strings.TrimSpace(spec.Key)]
-	for at := (titleIn{phase, strings.TrimSpace(spec.Title)}); id == 0 && len(c.byTitle[at]) > 0; c.byTitle[at] = c.byTitle[at][1:] {
-		if row := c.byTitle[at][0]; !c.reserved[row.Key] {
+	at := titleIn{phase, strings.TrimSpace(spec.Title)}
+	for id == 0 && len(c.byTitle[at]) > 0 {
+		row := c.byTitle[at][0]
+		c.byTitle[at] = c.byTitle[at][1:]
+		if !c.reserved[row.Key] {
 			id = row.ID
 		}
 	}
@@ -109,7 +116,8 @@ func (c *planContents) takeTask(phase record.PhaseID, spec *TaskSpec) record.Tas
 // finishMerge reports what was matched, and makes room for the new tasks, which it returns.
 func (im *planImport) finishMerge() (added []state.Node, err error) {
 	merge := im.result.MergeResult
-	merge.MatchedPhases, merge.MatchedTasks = len(im.phases)-im.result.Phases, len(im.tasks)-im.result.Tasks
+	merge.MatchedPhases = len(im.phases) - im.result.Phases
+	merge.MatchedTasks = len(im.tasks) - im.result.Tasks
 	merge.RemovedCandidates = []RemovedCandidate{}
 	for _, row := range im.existing.phases {
 		if !im.existing.taken[state.Node{Phase: row.ID}] {
@@ -124,8 +132,13 @@ func (im *planImport) finishMerge() (added []state.Node, err error) {
 	for _, entry := range im.tasks {
 		if entry.task != nil {
 			added = append(added, state.Node{Task: entry.id})
-			err = cmp.Or(err, rollup.LeadFollowers(im.Writer, entry.task), rollup.Resume(im.Writer, entry.task, false))
+			if err := rollup.LeadFollowers(im.Writer, entry.task); err != nil {
+				return nil, err
+			}
+			if err := rollup.Resume(im.Writer, entry.task, false); err != nil {
+				return nil, err
+			}
 		}
 	}
-	return added, err
+	return added, nil
 }

@@ -51,8 +51,9 @@ func (s *PlanSpec) TaskCount() (total int) {
 
 func (s *PlanSpec) edit() record.PlanEdit {
 	return record.PlanEdit{
-		Title: &s.Title, Slug: &s.Slug, Description: &s.Description, Perspective: &s.Perspective, ReviewPerspectives: &s.ReviewPerspectives,
-		Review: record.OrNil(s.Review), Evidence: record.OrNil(s.Evidence), Stamp: &s.Stamp, Reads: &s.Reads,
+		Title: &s.Title, Slug: &s.Slug, Description: &s.Description, Perspective: &s.Perspective,
+		ReviewPerspectives: &s.ReviewPerspectives,
+		Review:             record.OrNil(s.Review), Evidence: record.OrNil(s.Evidence), Stamp: &s.Stamp, Reads: &s.Reads,
 	}
 }
 

@@ -32,7 +32,7 @@ const (
 	heading
 	item
 	fence
-	ornament // a rule or a comment
+	decoration // a rule or a comment
 )
 
 // A splitter finds the blocks of a text. It leaves inline markup as it was typed.
@@ -56,7 +56,8 @@ func (s splitter) split(text string, line int) []block {
 	line += strings.Count(text[:startOf(0)], "\n")
 	for i, node := range nodes {
 		blocks[i] = newBlock(node, data, text[startOf(i):startOf(i+1)])
-		blocks[i].line, line = line, line+strings.Count(blocks[i].raw, "\n")
+		blocks[i].line = line
+		line += strings.Count(blocks[i].raw, "\n")
 	}
 	return blocks
 }
@@ -85,19 +86,24 @@ func newBlock(node ast.Node, data []byte, raw string) block {
 	case *ast.Paragraph:
 		b.kind = paragraph
 	case *ast.Heading:
-		b.kind, b.level, b.text = heading, node.Level, unwrap(source.NewLinesFromSegments(node.Source()).Str(data))
+		b.kind = heading
+		b.level = node.Level
+		b.text = unwrap(source.NewLinesFromSegments(node.Source()).Str(data))
 	case *ast.ListItem:
 		first, rest, _ := strings.Cut(raw, "\n")
-		b.kind, b.text = item, strings.TrimLeft(strings.TrimLeft(first, " \t0123456789")[1:], " \t")+"\n"+dedent(rest, node.Offset())
+		b.kind = item
+		b.text = strings.TrimLeft(strings.TrimLeft(first, " \t0123456789")[1:], " \t") + "\n" + dedent(rest, node.Offset())
 	case *ast.CodeBlock:
 		if node.CodeBlockKind == ast.CodeBlockKindFenced {
-			b.kind, b.text, b.info = fence, strings.TrimSuffix(node.Value.Str(data), "\n"), node.Info.Str(data)
+			b.kind = fence
+			b.text = strings.TrimSuffix(node.Value.Str(data), "\n")
+			b.info = node.Info.Str(data)
 		}
 	case *ast.ThematicBreak:
-		b.kind = ornament
+		b.kind = decoration
 	case *ast.HTMLBlock:
 		if node.HTMLBlockKind == ast.HTMLBlockKind2 && strings.HasSuffix(b.text, "-->") {
-			b.kind = ornament
+			b.kind = decoration
 		}
 	}
 	return b
@@ -110,7 +116,8 @@ func dedent(text string, columns int) string {
 	for line := range strings.Lines(text) {
 		column := 0
 		for ; column < columns && line != "" && (line[0] == ' ' || line[0] == '\t'); line = line[1:] {
-			if column++; line[0] == '\t' {
+			column++
+			if line[0] == '\t' {
 				column += (tabStop - column%tabStop) % tabStop
 			}
 		}

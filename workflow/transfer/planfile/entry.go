@@ -29,7 +29,8 @@ func cutLabel(line string) (label, value string, ok bool) {
 	line = strings.TrimSpace(line)
 	label, value, ok = strings.Cut(line, ":")
 	if bold, isBold := strings.CutPrefix(label, "**"); isBold {
-		if label, isBold = strings.CutSuffix(bold, "**"); !isBold {
+		label, isBold = strings.CutSuffix(bold, "**")
+		if !isBold {
 			value = strings.TrimPrefix(value, "**")
 		}
 	}
@@ -129,7 +130,7 @@ func (r *entry) readNested(blocks []block) {
 		case b.kind == item:
 			r.checkSpelling(b, amongFields)
 			fallthrough
-		case b.kind != ornament:
+		case b.kind != decoration:
 			r.prose = append(r.prose, b)
 		}
 	}
@@ -157,7 +158,8 @@ func (r *entry) checkSpelling(b block, amongFields bool) {
 }
 
 func (r *markdownReader) unknown(line int, label string, fields []field) {
-	r.Spec.Faults.Add(fmt.Sprintf("line %d, %.40s", line, label), "unknown field; the nearest known one is %q", nearest(label, fields))
+	r.Spec.Faults.Add(fmt.Sprintf("line %d, %.40s", line, label), "unknown field; the nearest known one is %q",
+		nearest(label, fields))
 }
 
 func nearest(label string, fields []field) string {

@@ -1,7 +1,6 @@
 package planfile
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,9 +23,12 @@ type Export struct {
 
 // NewExport reads a plan.
 func NewExport(v *workflow.View, id record.PlanID) (*Export, error) {
-	plan, planErr := v.Plan(id)
-	tasks, tasksErr := v.PlanTasks(id)
-	if err := cmp.Or(planErr, tasksErr); err != nil {
+	plan, err := v.Plan(id)
+	if err != nil {
+		return nil, err
+	}
+	tasks, err := v.PlanTasks(id)
+	if err != nil {
 		return nil, err
 	}
 	e, rows := &Export{Spec: planSpec(plan)}, insight.PhaseSummaries(v, id)
@@ -37,8 +39,10 @@ func NewExport(v *workflow.View, id record.PlanID) (*Export, error) {
 			return nil, err
 		}
 		spec, n := phaseSpec(phase, names), row.TaskCounts.Total()
-		spec.Seq, lastSeq = unlessNext(phase.Seq, lastSeq), phase.Seq
-		spec.Tasks, tasks = e.taskSpecs(tasks[:n], keys, names), tasks[n:]
+		spec.Seq = unlessNext(phase.Seq, lastSeq)
+		lastSeq = phase.Seq
+		spec.Tasks = e.taskSpecs(tasks[:n], keys, names)
+		tasks = tasks[n:]
 		e.Outside += len(phase.DependsOn) - len(spec.Deps)
 		e.Spec.Phases = append(e.Spec.Phases, spec)
 	}
@@ -61,15 +65,18 @@ func unlessNext(seq, last int) *int {
 
 func planSpec(p *record.Plan) transfer.PlanSpec {
 	return transfer.PlanSpec{
-		Title: p.Title, Slug: unless(p.Slug, record.SlugOf(p.Title)), Description: p.Description, Perspective: p.Perspective, By: p.CreatedBy,
-		ReviewPerspectives: p.ReviewPerspectives, Review: unless(p.Review, record.ReviewRequired), Evidence: unless(p.Evidence, record.EvidenceStandard),
-		Stamp: p.Stamp, Reads: p.Reads,
+		Title: p.Title, Slug: unless(p.Slug, record.SlugOf(p.Title)), Description: p.Description,
+		Perspective: p.Perspective, By: p.CreatedBy,
+		ReviewPerspectives: p.ReviewPerspectives, Review: unless(p.Review, record.ReviewRequired),
+		Evidence: unless(p.Evidence, record.EvidenceStandard),
+		Stamp:    p.Stamp, Reads: p.Reads,
 	}
 }
 
 func phaseSpec(p *record.Phase, names map[record.PhaseID]string) transfer.PhaseSpec {
 	spec := transfer.PhaseSpec{
-		Key: unless(names[p.ID], strings.TrimSpace(p.Title)), Title: p.Title, Description: p.Description, Acceptance: p.Acceptance, Gates: p.Gates,
+		Key: unless(names[p.ID], strings.TrimSpace(p.Title)), Title: p.Title, Description: p.Description,
+		Acceptance: p.Acceptance, Gates: p.Gates,
 	}
 	if !p.HasDefaultCap() {
 		spec.MaxReviewRounds = &p.MaxReviewRounds
@@ -82,7 +89,9 @@ func phaseSpec(p *record.Phase, names map[record.PhaseID]string) transfer.PhaseS
 	return spec
 }
 
-func (e *Export) taskSpecs(tasks []*record.Task, keys map[record.TaskID]string, names map[record.PhaseID]string) []transfer.TaskSpec {
+func (e *Export) taskSpecs(
+	tasks []*record.Task, keys map[record.TaskID]string, names map[record.PhaseID]string,
+) []transfer.TaskSpec {
 	specs, lastSeq := make([]transfer.TaskSpec, len(tasks)), 0
 	for i, t := range tasks {
 		specs[i] = t.Spec()
@@ -95,14 +104,16 @@ func (e *Export) taskSpecs(tasks []*record.Task, keys map[record.TaskID]string, 
 			key, inPlan := keys[dep]
 			switch _, ofPhase := slices.BinarySearch(t.PhaseDeps, dep); {
 			case !inPlan:
-				state.outsideDeps, e.Outside = append(state.outsideDeps, fmt.Sprint(dep)), e.Outside+1
+				state.outsideDeps = append(state.outsideDeps, fmt.Sprint(dep))
+				e.Outside++
 			case ofPhase:
 				specs[i].PhaseDeps = append(specs[i].PhaseDeps, key)
 			default:
 				specs[i].Deps = append(specs[i].Deps, key)
 			}
 		}
-		lastSeq, e.states = t.Seq, append(e.states, state)
+		lastSeq = t.Seq
+		e.states = append(e.states, state)
 	}
 	return specs
 }
@@ -138,7 +149,8 @@ func phaseNames(rows []insight.PhaseSummary) map[record.PhaseID]string {
 func taskKeys(tasks []*record.Task) map[record.TaskID]string {
 	keys, taken := map[record.TaskID]string{}, namer{"": true}
 	for _, t := range tasks {
-		if keys[t.ID] = ""; !taken[t.Key] {
+		keys[t.ID] = ""
+		if !taken[t.Key] {
 			keys[t.ID] = taken.fresh(t.Key)
 		}
 	}

@@ -10,9 +10,8 @@ import (
 	"time"
 
 	"github.com/stint/stint/internal/lib/lists"
-	"github.com/stint/stint/internal/lib/when"
-
 	"github.com/stint/stint/internal/lib/markdown"
+	"github.com/stint/stint/internal/lib/when"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/transfer"
 )
@@ -34,14 +33,16 @@ const (
 func planFields(p *transfer.PlanSpec) []field {
 	return []field{
 		{"slug", &p.Slug, code}, {"perspective", &p.Perspective, prose}, {"by", &p.By, prose},
-		{"review_perspectives", &p.ReviewPerspectives, words}, {"review", (*string)(&p.Review), code}, {"evidence", (*string)(&p.Evidence), code},
+		{"review_perspectives", &p.ReviewPerspectives, words},
+		{"review", (*string)(&p.Review), code}, {"evidence", (*string)(&p.Evidence), code},
 		{"stamp", &p.Stamp, code}, {"reads", &p.Reads, words}, {descriptionField, &p.Description, prose},
 	}
 }
 
 func phaseFields(p *transfer.PhaseSpec) []field {
 	return []field{
-		{"key", &p.Key, code}, {"seq", &p.Seq, code}, {"deps", &p.Deps, words}, {"acceptance", &p.Acceptance, prose}, {"gates", &p.Gates, code},
+		{"key", &p.Key, code}, {"seq", &p.Seq, code}, {"deps", &p.Deps, words},
+		{"acceptance", &p.Acceptance, prose}, {"gates", &p.Gates, code},
 		{"max_review_rounds", &p.MaxReviewRounds, code}, {descriptionField, &p.Description, prose},
 	}
 }
@@ -131,7 +132,8 @@ func (f field) add(value string) (err error) {
 		*target = append(*target, value)
 	case *[]record.Gate:
 		var gate record.Gate
-		if err = gate.UnmarshalFlag(value); err == nil {
+		err = gate.UnmarshalFlag(value)
+		if err == nil {
 			gate.Spec = literal(gate.Spec)
 			*target = append(*target, gate)
 		}
@@ -141,7 +143,8 @@ func (f field) add(value string) (err error) {
 		*target = new(0)
 		**target, err = wholeNumber(value)
 	case *bool:
-		if *target, err = strconv.ParseBool(value); err != nil {
+		*target, err = strconv.ParseBool(value)
+		if err != nil {
 			return fmt.Errorf("must be true or false, not %.40q", value)
 		}
 	case **when.Written:

@@ -50,7 +50,8 @@ func cutCode(s string) (code, rest string, ok bool) {
 	ticks := len(s) - len(inner)
 	for rest = inner; ticks > 0 && strings.Contains(rest, "`"); {
 		closing := rest[strings.IndexByte(rest, '`'):]
-		if rest = strings.TrimLeft(closing, "`"); len(closing)-len(rest) == ticks {
+		rest = strings.TrimLeft(closing, "`")
+		if len(closing)-len(rest) == ticks {
 			code = inner[:len(inner)-len(closing)]
 			if strings.HasPrefix(code, " ") && strings.HasSuffix(code, " ") && strings.Trim(code, " ") != "" {
 				code = code[1 : len(code)-1]

@@ -9,10 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/stint/stint/internal/lib/when"
-
 	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/internal/lib/text"
+	"github.com/stint/stint/internal/lib/when"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/transfer"
 )
@@ -31,7 +30,9 @@ func parseJSON(data []byte) (*transfer.PlanSpec, error) {
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, &spec)); ok {
 		before := data[:syntax.Offset]
 		line, column := bytes.Count(before, []byte("\n"))+1, len(before)-bytes.LastIndexByte(before, '\n')-1
-		return nil, record.Faults{{Place: fmt.Sprintf("line %d, column %d", line, column), Problem: "not valid JSON: " + syntax.Error()}}.Err()
+		return nil, record.Faults{
+			{Place: fmt.Sprintf("line %d, column %d", line, column), Problem: "not valid JSON: " + syntax.Error()},
+		}.Err()
 	}
 	checkShape(&spec.Faults, "", data, reflect.TypeFor[transfer.PlanSpec]())
 	return &spec, nil

@@ -37,13 +37,16 @@ func parseMarkdown(text string) (*File, error) {
 	text, line := r.readFrontMatter(text)
 	parts := r.takeTitle(partsOf(r.split(text, line)))
 	if r.Spec.Title == "" {
-		r.Spec.Faults.Add(fmt.Sprintf("line %d", line), `the plan has no title; start Markdown with a heading such as "# Title", and JSON with "{"`)
+		r.Spec.Faults.Add(fmt.Sprintf("line %d", line),
+			`the plan has no title; start Markdown with a heading such as "# Title", and JSON with "{"`)
 		return nil, r.Spec.Faults.Err()
 	}
 	r.readPlan(parts[0].body)
 	parts = append(parts[:1:1], foldSubheadings(parts[1:])...)
 	for i, p := range parts[1:] {
-		if onlyGroups := i+2 < len(parts) && parts[i+2].heading.level > p.heading.level && len(p.body)+len(p.criteria) == 0; !onlyGroups {
+		onlyGroups := i+2 < len(parts) && parts[i+2].heading.level > p.heading.level &&
+			len(p.body)+len(p.criteria) == 0
+		if !onlyGroups {
 			r.readPhase(p)
 		}
 	}
@@ -61,8 +64,10 @@ func (r *markdownReader) split(text string, line int) []block {
 			continue
 		}
 		for i, line := range strings.Split(b.raw, "\n") {
-			if plain := r.splitter.split(strings.ReplaceAll(line, noBreakSpace, " "), 0); len(plain) > 0 && (plain[0].kind == item || plain[0].kind == heading) {
-				r.Spec.Faults.Add(fmt.Sprintf("line %d", b.line+i), "has a no-break space, as in text copied from a web page, where Markdown needs a plain one")
+			plain := r.splitter.split(strings.ReplaceAll(line, noBreakSpace, " "), 0)
+			if len(plain) > 0 && (plain[0].kind == item || plain[0].kind == heading) {
+				r.Spec.Faults.Add(fmt.Sprintf("line %d", b.line+i),
+					"has a no-break space, as in text copied from a web page, where Markdown needs a plain one")
 			}
 		}
 	}
@@ -76,7 +81,7 @@ func partsOf(blocks []block) []part {
 		switch last := &parts[len(parts)-1]; b.kind {
 		case heading:
 			parts = append(parts, part{heading: b})
-		case ornament:
+		case decoration:
 		default:
 			last.body = append(last.body, b)
 		}
@@ -163,7 +168,10 @@ func (r *markdownReader) readTask(b block) (task transfer.TaskSpec) {
 	first, _, checked := cutCheckbox(body[0].text + "\n")
 	name, rest := rec.cutAtField(first)
 	task.Title = title(unwrap(name))
-	if body[0].kind, body[0].text, body[0].line = paragraph, rest, b.line+strings.Count(name, "\n"); rest == "" {
+	body[0].kind = paragraph
+	body[0].text = rest
+	body[0].line = b.line + strings.Count(name, "\n")
+	if rest == "" {
 		body = body[1:]
 	}
 	rec.readNested(body)
@@ -188,12 +196,15 @@ func (r *markdownReader) notice() {
 		r.Notices = append(r.Notices, "the file has no phase and no task; headings are phases, and list items are tasks")
 	}
 	if empty != nil {
-		r.Notices = append(r.Notices, "these headings have no list under them, so they are phases without tasks: "+record.List(empty))
+		r.Notices = append(r.Notices,
+			"these headings have no list under them, so they are phases without tasks: "+record.List(empty))
 	}
 	if r.begun > 0 {
-		r.Notices = append(r.Notices, fmt.Sprintf("an import adds every task as todo; tasks that are checked or have another status in the file: %d", r.begun))
+		r.Notices = append(r.Notices, fmt.Sprintf(
+			"an import adds every task as todo; tasks that are checked or have another status in the file: %d", r.begun))
 	}
 	if r.outside > 0 {
-		r.Notices = append(r.Notices, fmt.Sprintf("outside_deps name tasks of other plans, and are not imported; tasks that have them: %d", r.outside))
+		r.Notices = append(r.Notices, fmt.Sprintf(
+			"outside_deps name tasks of other plans, and are not imported; tasks that have them: %d", r.outside))
 	}
 }

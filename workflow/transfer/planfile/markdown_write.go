@@ -23,7 +23,8 @@ func (e *Export) Markdown() string {
 		writeRecord(&doc, phaseFields(&phase))
 		items := make([]string, len(phase.Tasks))
 		for i, task := range phase.Tasks {
-			items[i], states = taskItem(task, states[0]), states[1:]
+			items[i] = taskItem(task, states[0])
+			states = states[1:]
 		}
 		writeItems(&doc, items)
 	}
@@ -58,7 +59,8 @@ func taskItem(task transfer.TaskSpec, state taskState) string {
 	item := "[ ] " + markdown.Escape(task.Title)
 	switch record.TaskStatus(state.status) {
 	case record.Done:
-		item, state.status = "[x]"+item[len("[ ]"):], ""
+		item = "[x]" + item[len("[ ]"):]
+		state.status = ""
 	case record.Todo:
 		state.status = ""
 	}

@@ -26,7 +26,8 @@ type File struct {
 func Parse(name string, data []byte) (*File, error) {
 	extension, start := strings.ToLower(filepath.Ext(name)), bytes.TrimSpace(data)
 	if len(start) == 0 {
-		return nil, record.Invalid.Errorf("there is no plan to import: the input is empty").WithHint("stint plan import --file PLAN")
+		return nil, record.Invalid.Errorf("there is no plan to import: the input is empty").
+			WithHint("stint plan import --file PLAN")
 	}
 	looksLikeJSON := start[0] == '{' || start[0] == '['
 	if extension == ".md" || extension == ".markdown" || extension != ".json" && !looksLikeJSON {
@@ -37,7 +38,8 @@ func Parse(name string, data []byte) (*File, error) {
 }
 
 func errTooLarge(n int, what string) error {
-	return record.Invalid.Errorf("the plan has %d %s, and the limit for one import is %d", n, what, record.MaxImportTasks).WithHint("split it into several plans")
+	return record.Invalid.Errorf("the plan has %d %s, and the limit for one import is %d", n, what, record.MaxImportTasks).
+		WithHint("split it into several plans")
 }
 
 // Locate turns the places of an import's faults into those of the file.
@@ -52,7 +54,8 @@ func (f *File) Locate(err error) error {
 	}
 	for i, fault := range report.Faults {
 		for owner := fault.Place; strings.Contains(owner, "."); {
-			if owner = owner[:strings.LastIndex(owner, ".")]; f.lines[owner] != 0 {
+			owner = owner[:strings.LastIndex(owner, ".")]
+			if f.lines[owner] != 0 {
 				report.Faults[i].Place = fmt.Sprintf("line %d, %s", f.lines[owner], fault.Place[len(owner)+1:])
 				break
 			}
