@@ -2,8 +2,10 @@ package importer
 
 import (
 	"bytes"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -84,11 +86,23 @@ func (v jsonValue) Map() object {
 }
 
 // Get returns one member of an object.
-func (v jsonValue) Get(name string) jsonValue { return v.Map()[name] }
+func (v jsonValue) Get(name string) jsonValue {
+	if !v.IsObject() {
+		return nil
+	}
+	for member := range slices.Chunk(v.children(), 2) {
+		if member[0].String() == name {
+			return member[1]
+		}
+	}
+	return nil
+}
 
 // children lists an array's items, or an object's names and values in turn.
 func (v jsonValue) children() (all []jsonValue) {
 	decoder := newDecoder(v)
+	defer decoders.Put(decoder)
+	all = make([]jsonValue, 0, 8)
 	_, _ = decoder.ReadToken() // the opening bracket
 	for decoder.PeekKind() != ']' && decoder.PeekKind() != '}' {
 		child, err := decoder.ReadValue()
@@ -101,7 +115,12 @@ func (v jsonValue) children() (all []jsonValue) {
 	return all
 }
 
+// decoders saves allocating one for each nested object and array.
+var decoders = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
+
 // newDecoder accepts what encoding/json does.
 func newDecoder(data []byte) *jsontext.Decoder {
-	return jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	decoder := decoders.Get().(*jsontext.Decoder)
+	decoder.Reset(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	return decoder
 }
