@@ -18,7 +18,7 @@ func (t *Tracker) Init(actor, name, description string) (project *record.Project
 		tx.PutChecked(&record.Format{Version: record.FormatVersion, Epoch: 1})
 		tx.Emit(event.New(event.ProjectCreated, record.Owner{}, nil))
 		tx.Describe("init project %s", name)
-		if err := tx.FoundClone(); err != nil {
+		if err := tx.TakeFirstBlocks(); err != nil {
 			return err
 		}
 		return tx.Put(project)
@@ -28,13 +28,13 @@ func (t *Tracker) Init(actor, name, description string) (project *record.Project
 
 // SetVerifyTemplate sets the project's verify template. An empty one removes it.
 func (tx *Tx) SetVerifyTemplate(template string) error {
-	tx.raw.Author(record.Gate{Kind: record.CommandGate, Spec: template})
+	tx.raw.TrustOnCommit(record.Gate{Kind: record.CommandGate, Spec: template})
 	return tx.configure("verify-template", func(p *record.Project) { p.VerifyTemplate = template })
 }
 
 // SetProjectGates replaces the gates of the project as a whole.
 func (tx *Tx) SetProjectGates(gates []record.Gate) error {
-	tx.raw.Author(gates...)
+	tx.raw.TrustOnCommit(gates...)
 	return tx.configure("gates", func(p *record.Project) { p.Gates = gates })
 }
 

@@ -23,7 +23,7 @@ func (c *Call) KeepFresh() (stop func()) {
 		tracker := workflow.Open(repo, workflow.Options{Now: c.Now})
 		defer tracker.Close()
 		for ctx.Err() == nil {
-			replica.Refresh(tracker, ctx)
+			replica.Refresh(ctx, tracker)
 			select {
 			case <-time.After(time.Second):
 			case <-ctx.Done():

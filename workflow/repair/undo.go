@@ -64,7 +64,7 @@ func sameSubstance(a, b record.Record) bool {
 
 // UndoCommit puts the records that a commit changed back as it found them. It is
 // refused if one has changed since, if a later record needs one that would go,
-// or if the result would be a way round a gate. Ids that the commit gave out
+// or if the result would be a way round a gate. IDs that the commit gave out
 // stay used, and commands that it brings back gain no trust.
 func UndoCommit(rules *workflow.Tx, id gitstore.ID) (Undo, error) {
 	tx := rules.State(state.Key{})

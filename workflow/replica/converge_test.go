@@ -110,7 +110,7 @@ func (s *simulation) text() *string {
 }
 
 func (s *simulation) randomMove(tx *workflow.Tx) move {
-	rows := lists.Collect(state.CatalogOf(tx.View).Tasks(state.Ids[record.TaskID](state.CatalogOf(tx.View), string(rune(state.TaskRows)))))
+	rows := lists.Collect(state.CatalogOf(tx.View).Tasks(state.IDs[record.TaskID](state.CatalogOf(tx.View), string(rune(state.TaskRows)))))
 	row, other := pick(s, rows), pick(s, rows).ID
 	task, note := row.ID, pick(s, tx.NoteIDs(row.ID))
 	phase, plan := pick(s, lists.Collect(tx.Phases(0))).ID, pick(s, lists.Collect(tx.Plans())).ID
@@ -168,7 +168,7 @@ func (s *simulation) randomMove(tx *workflow.Tx) move {
 	case 31:
 		return do(tx.AddArtifact(pick(s, []record.Owner{{Task: task}, {Phase: phase}, {Plan: plan}}), workflow.ArtifactEdit{Type: new("spec"), Title: s.text(), Body: s.text()}))
 	case 32, 33:
-		artifact := pick(s, lists.Collect(state.Ids[record.ArtifactID](state.CatalogOf(tx.View), string(rune(state.OwnedArtifact)))))
+		artifact := pick(s, lists.Collect(state.IDs[record.ArtifactID](state.CatalogOf(tx.View), string(rune(state.OwnedArtifact)))))
 		if s.IntN(4) == 0 {
 			return do(tx.RemoveArtifact(artifact))
 		}

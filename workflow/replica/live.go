@@ -266,7 +266,7 @@ func (x *exchange) pushIfDue() {
 // Refresh fetches and merges for a reader that waits. It does so only in live
 // mode, and only if no process has in the last few seconds, so call it as often
 // as you like. A failure leaves the store as it was, and sync would say why.
-func Refresh(tracker *workflow.Tracker, ctx context.Context) {
+func Refresh(ctx context.Context, tracker *workflow.Tracker) {
 	t := tracker.State(state.Key{})
 	settings, err := t.CloneSettings()
 	if err != nil || !settings.MetRemote() || settings.Mode == record.Manual {

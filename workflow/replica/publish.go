@@ -33,7 +33,7 @@ type draft struct {
 }
 
 func newDraft(t *state.Store, actor string, settings record.CloneSettings, rule func(*state.Writer) error) (d draft, err error) {
-	err = t.Mending(actor, func() (err error) {
+	err = t.MergingStrayHistory(actor, func() (err error) {
 		d.Draft, err = t.Files().Draft(func(files *gitstore.Tx) error {
 			if err := t.CheckRef(files, ""); err != nil {
 				return err

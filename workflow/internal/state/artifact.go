@@ -32,7 +32,7 @@ func (v *View) Artifact(id record.ArtifactID) (*record.Artifact, error) {
 
 // Artifacts lists what belongs to an owner itself, oldest first.
 func (v *View) Artifacts(owner record.Owner) ([]*record.Artifact, error) {
-	return lists.MapErr(lists.Collect(Ids[record.ArtifactID](v.catalog, ownerKey(owner))), v.Artifact)
+	return lists.MapErr(lists.Collect(IDs[record.ArtifactID](v.catalog, ownerKey(owner))), v.Artifact)
 }
 
 // ArtifactsUnder lists what belongs to an owner or to anything in it, oldest

@@ -75,8 +75,8 @@ func (c Catalog) Drop(r record.Record) {
 	}
 }
 
-// Ids yields the last number of each key that has a prefix.
-func Ids[ID ~int64](c Catalog, prefix string) iter.Seq[ID] {
+// IDs yields the last number of each key that has a prefix.
+func IDs[ID ~int64](c Catalog, prefix string) iter.Seq[ID] {
 	return func(yield func(ID) bool) {
 		for key := range c.Scan(prefix) {
 			if !yield(ID(index.Last(key))) {

@@ -19,7 +19,7 @@ func (tx *Writer) editGates(gates []record.Gate, edit record.GateEdit) ([]record
 		if !slices.Contains(next, g) {
 			next = append(next, g)
 		}
-		tx.Author(g)
+		tx.TrustOnCommit(g)
 	}
 	for _, g := range gates {
 		if !slices.Contains(next, g) && strings.TrimSpace(edit.Reason) == "" {
@@ -106,7 +106,7 @@ func (tx *Writer) ApplyTaskEdit(t *record.Task, e record.TaskEdit) (err error) {
 	t.Role = record.Normalize(t.Role)
 	if e.AcceptanceCheck != nil {
 		t.AcceptanceCheck = strings.TrimSpace(t.AcceptanceCheck)
-		tx.Author(record.Gate{Kind: record.CommandGate, Spec: t.AcceptanceCheck})
+		tx.TrustOnCommit(record.Gate{Kind: record.CommandGate, Spec: t.AcceptanceCheck})
 	}
 	t.Gates, err = tx.editGates(t.Gates, e.Gates)
 	return err

@@ -24,7 +24,7 @@ func (tx *Writer) RemoveEdge(t *record.Task, on record.TaskID) error {
 
 // FollowersOf returns the tasks that depend on every task of a phase, even one that is added later.
 func (v *View) FollowersOf(phase record.PhaseID) ([]*record.Task, error) {
-	return lists.MapErr(lists.Collect(Ids[record.TaskID](v.catalog, index.Key(followers, int64(phase)))), v.Task)
+	return lists.MapErr(lists.Collect(IDs[record.TaskID](v.catalog, index.Key(followers, int64(phase)))), v.Task)
 }
 
 // UserOf finds a record that belongs to r or waits for it, and reports whether there is one.
@@ -62,7 +62,7 @@ func (v *View) UserOf(r record.Record) (record.Ref, bool) {
 		}
 	}
 	for _, u := range uses {
-		for id := range Ids[int64](v.catalog, u.prefix) {
+		for id := range IDs[int64](v.catalog, u.prefix) {
 			return record.Ref{Kind: u.by, ID: id}, true
 		}
 	}

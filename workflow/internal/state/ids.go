@@ -69,8 +69,8 @@ func (tx *Writer) OwnClone() (c *record.Clone, err error) {
 	return c, nil
 }
 
-// FoundClone gives the first block of every kind to the clone that creates the store.
-func (tx *Writer) FoundClone() error {
+// TakeFirstBlocks gives the first block of every kind to the clone that creates the store.
+func (tx *Writer) TakeFirstBlocks() error {
 	c, err := tx.OwnClone()
 	if err != nil {
 		return err

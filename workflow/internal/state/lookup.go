@@ -65,12 +65,12 @@ func (v *View) IssueRows(open bool) iter.Seq[IssueRow] {
 
 // ConflictIDs yields the open issues that merges have left, oldest first.
 func (v *View) ConflictIDs() iter.Seq[record.NoteID] {
-	return Ids[record.NoteID](v.catalog, index.Key(openConflicts))
+	return IDs[record.NoteID](v.catalog, index.Key(openConflicts))
 }
 
 // RunIDs yields the notes of the runs on a plan's or its phases' work.
 func (v *View) RunIDs(plan record.PlanID) iter.Seq[record.NoteID] {
-	return Ids[record.NoteID](v.catalog, index.Key(planRuns, int64(plan)))
+	return IDs[record.NoteID](v.catalog, index.Key(planRuns, int64(plan)))
 }
 
 // PathsWithCommands yields the paths of the phases and the tasks that have gates.

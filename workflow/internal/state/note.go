@@ -43,7 +43,7 @@ func (v *View) Note(id record.NoteID) (*record.Note, error) {
 
 // NoteIDs lists a task's notes, oldest first. For task zero it lists the decisions that have no task.
 func (v *View) NoteIDs(task record.TaskID) []record.NoteID {
-	return lists.Collect(Ids[record.NoteID](v.catalog, index.Key(taskNotes, int64(task))))
+	return lists.Collect(IDs[record.NoteID](v.catalog, index.Key(taskNotes, int64(task))))
 }
 
 // Notes returns a task's latest notes, oldest first, and how many it has in all.

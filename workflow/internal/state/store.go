@@ -119,7 +119,7 @@ func (s *Store) Write(actor string, merging gitstore.ID, fn func(*gitstore.Tx) (
 			Close(v)
 		}
 	}()
-	return ErrUnwritable(s.Mending(actor, func() error {
+	return ErrUnwritable(s.MergingStrayHistory(actor, func() error {
 		_, err := s.files.Update(func(files *gitstore.Tx) error {
 			if err := s.CheckRef(files, merging); err != nil {
 				return err

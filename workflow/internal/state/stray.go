@@ -55,10 +55,10 @@ func (s *Store) CheckRef(files *gitstore.Tx, expected gitstore.ID) error {
 	return refusal.WithHint("stint doctor --fix, or go back with git update-ref %s %s", gitstore.Ref, acknowledged)
 }
 
-// Mending runs a write. If another program has replaced the store's history, it merges the two
+// MergingStrayHistory runs a write. If another program has replaced the store's history, it merges the two
 // histories and runs the write again. A history that is malformed or of another epoch is dropped
 // instead.
-func (s *Store) Mending(actor string, write func() error) error {
+func (s *Store) MergingStrayHistory(actor string, write func() error) error {
 	for {
 		err := write()
 		stray, ok := errors.AsType[strayError](err)

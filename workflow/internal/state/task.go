@@ -21,7 +21,7 @@ func (v *View) Detail(t *record.Task) record.TaskDetail {
 
 // Dependents lists the tasks that depend on one.
 func (v *View) Dependents(id record.TaskID) []record.TaskID {
-	return lists.Collect(Ids[record.TaskID](v.catalog, index.Key(dependents, int64(id))))
+	return lists.Collect(IDs[record.TaskID](v.catalog, index.Key(dependents, int64(id))))
 }
 
 // SaveTask stores a change and logs it. Any change by the holder is a sign of life.

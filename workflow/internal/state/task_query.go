@@ -42,5 +42,5 @@ func (v *View) Tasks(f record.TaskFilter) iter.Seq[record.TaskRow] {
 
 // ActiveTasks yields the tasks that are in progress, in review or blocked, by id.
 func (v *View) ActiveTasks() iter.Seq[record.TaskRow] {
-	return v.catalog.Tasks(Ids[record.TaskID](v.catalog, index.Key(activeTasks)))
+	return v.catalog.Tasks(IDs[record.TaskID](v.catalog, index.Key(activeTasks)))
 }

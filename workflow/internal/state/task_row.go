@@ -78,7 +78,7 @@ func (c Catalog) Tasks(ids iter.Seq[record.TaskID]) iter.Seq[record.TaskRow] {
 }
 
 func (c Catalog) taskIDsOf(phase record.PhaseID) iter.Seq[record.TaskID] {
-	return Ids[record.TaskID](c, index.Key(phaseTasks, int64(phase)))
+	return IDs[record.TaskID](c, index.Key(phaseTasks, int64(phase)))
 }
 
 func (c Catalog) tasksOf(phase record.PhaseID) iter.Seq[record.TaskRow] {

@@ -11,9 +11,9 @@ import (
 // never synced: a command that arrives from elsewhere has passed no code review.
 const TrustFile = "trusted"
 
-// Author marks commands as typed in this clone, so that the commit makes them trusted. Rules call it
+// TrustOnCommit marks commands as typed in this clone, so that the commit makes them trusted. Rules call it
 // on their input, and never on what they copy from another record.
-func (tx *Writer) Author(gates ...record.Gate) {
+func (tx *Writer) TrustOnCommit(gates ...record.Gate) {
 	for _, g := range gates {
 		if g.Spec != "" && g.Kind != record.ManualGate {
 			tx.authored = append(tx.authored, g)

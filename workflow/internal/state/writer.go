@@ -19,7 +19,7 @@ type Writer struct {
 	Changed map[string]bool // by path
 	Subject string
 	Events  []event.Line
-	// authored lists the commands that were given as input; see [Writer.Author].
+	// authored lists the commands that were given as input; see [Writer.TrustOnCommit].
 	authored []record.Gate
 	// Identity is this clone's token, once a rule has needed an id.
 	Identity CloneIdentity
