@@ -13,6 +13,7 @@
 //
 //   - record: what is stored, and the lifecycles.
 //   - event: the entries of the audit log.
+//   - remedy: the next steps that errors and obstacles name.
 //   - judge: what keeps a task, a phase or a plan from being done.
 //   - schedule: which work to give out next.
 //   - internal/state: transactions, queries and the index.
@@ -23,8 +24,9 @@
 //
 //   - insight: reports and search.
 //   - history: past events and versions of records.
-//   - repair: undo, and the doctor's checks.
+//   - repair: the checks and repairs of the doctor.
 //   - replica: sharing the store with other clones.
 //   - transfer: import and export.
 //   - trust: which stored commands this clone may run.
+//   - undo: taking a change back.
 package workflow

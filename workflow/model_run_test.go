@@ -20,6 +20,7 @@ import (
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/repair"
 	"github.com/stint/stint/workflow/schedule"
+	"github.com/stint/stint/workflow/undo"
 )
 
 // TestRulesAgreeWithTheModel runs random commands on a real store and on the
@@ -319,7 +320,7 @@ func (r *modelRun) undoAny() {
 	before, _ := r.observe()
 	commit := r.commits[len(r.commits)-1-rapid.IntRange(0, len(r.commits)-1).Draw(r.t, "back")]
 	err := r.tracker.Update("cy", func(tx *workflow.Tx) error {
-		undo, err := repair.UndoCommit(tx, commit)
+		undo, err := undo.Commit(tx, commit)
 		r.t.Logf("undo %q: %v", undo.Subject, err)
 		return err
 	})

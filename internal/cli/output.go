@@ -17,7 +17,7 @@ import (
 	"github.com/stint/stint/workflow/history"
 	"github.com/stint/stint/workflow/insight"
 	"github.com/stint/stint/workflow/record"
-	"github.com/stint/stint/workflow/repair"
+	"github.com/stint/stint/workflow/undo"
 )
 
 // output writes replies in the form that the caller wants.
@@ -103,7 +103,7 @@ func (o *output) printData(data any) error {
 	switch data := data.(type) {
 	case []history.RecordChange:
 		return printer.Changes(data)
-	case repair.Undo:
+	case undo.Result:
 		return printer.Undo(data)
 	case []insight.Hit:
 		return printer.Hits(data)

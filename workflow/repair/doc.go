@@ -1,4 +1,4 @@
-// Package repair checks and repairs a store and its indexes, and undoes commits.
+// Package repair checks and repairs a store and its indexes.
 //
 // It writes to the local store and the clone's caches, and uses no network.
 package repair

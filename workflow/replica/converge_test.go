@@ -16,8 +16,8 @@ import (
 	"github.com/stint/stint/workflow/history"
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
-	"github.com/stint/stint/workflow/repair"
 	"github.com/stint/stint/workflow/replica"
+	"github.com/stint/stint/workflow/undo"
 )
 
 var convergeSeeds = flag.Int("seeds", 3, "the random histories that TestClonesConverge tries")
@@ -198,7 +198,7 @@ func undoEarlier(steps int) move {
 				return err
 			}
 			if steps--; steps < 0 {
-				return failure(repair.UndoCommit(tx, commit.ID))
+				return failure(undo.Commit(tx, commit.ID))
 			}
 		}
 		return nil

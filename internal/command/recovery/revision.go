@@ -7,7 +7,7 @@ import (
 	"github.com/stint/stint/internal/command/input"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/history"
-	"github.com/stint/stint/workflow/repair"
+	"github.com/stint/stint/workflow/undo"
 )
 
 // RevisionCommands declares diff and undo.
@@ -23,7 +23,7 @@ func RevisionCommands() []*command.Command {
 			Help: "It refuses with conflict if those records have changed since, and with invalid if a gate would be skipped. " +
 				"Without a commit it takes the latest change, which under --actor or STINT_ACTOR must be that actor's.",
 			Example: "stint undo --dry-run\nstint undo HEAD~1",
-		}, undo),
+		}, undoChange),
 	}
 }
 
@@ -58,17 +58,17 @@ type undoInput struct {
 
 func (in *undoInput) OnlyReads() bool { return in.DryRun }
 
-func undo(c *command.Call, in *undoInput) (repair.Undo, error) {
+func undoChange(c *command.Call, in *undoInput) (undo.Result, error) {
 	tracker, err := c.Tracker()
 	if err != nil {
-		return repair.Undo{}, err
+		return undo.Result{}, err
 	}
 	givenActor := cmp.Or(c.Actor, c.Env("STINT_ACTOR"))
-	commit, err := repair.CommitToUndo(tracker, in.Commit, givenActor, c.Time())
+	commit, err := undo.Choose(tracker, in.Commit, givenActor, c.Time())
 	if err != nil {
-		return repair.Undo{}, err
+		return undo.Result{}, err
 	}
-	return command.UpdateOrPreview(c, in.DryRun, func(tx *workflow.Tx) (repair.Undo, error) {
-		return repair.UndoCommit(tx, commit)
+	return command.UpdateOrPreview(c, in.DryRun, func(tx *workflow.Tx) (undo.Result, error) {
+		return undo.Commit(tx, commit)
 	})
 }

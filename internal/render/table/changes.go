@@ -11,7 +11,7 @@ import (
 	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/workflow/history"
-	"github.com/stint/stint/workflow/repair"
+	"github.com/stint/stint/workflow/undo"
 )
 
 // Changes shows each record on a line, and under a changed one its fields.
@@ -20,7 +20,7 @@ func (p Printer) Changes(changes []history.RecordChange) error {
 }
 
 // Undo shows which commit was taken back, and what that changed.
-func (p Printer) Undo(undo repair.Undo) error {
+func (p Printer) Undo(undo undo.Result) error {
 	_, err := fmt.Fprintf(p.Out, "undo %.10s by %s: %s\n", undo.Commit, text.Line(undo.Actor), text.Line(undo.Subject))
 	if err != nil {
 		return err

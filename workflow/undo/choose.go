@@ -1,4 +1,4 @@
-package repair
+package undo
 
 import (
 	"slices"
@@ -12,11 +12,11 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// CommitToUndo returns the commit that revision names, or without one the latest change.
+// Choose returns the commit that revision names, or without one the latest change.
 //
 // If actor is not empty, the latest change must be that actor's. That keeps one
 // agent of a fleet from undoing, unawares, what another wrote a moment after it.
-func CommitToUndo(tracker *workflow.Tracker, revision, actor string, now time.Time) (gitstore.ID, error) {
+func Choose(tracker *workflow.Tracker, revision, actor string, now time.Time) (gitstore.ID, error) {
 	if _, isTime := history.ParsePast(revision, now); isTime {
 		return "", record.Invalid.Errorf("undo takes back one commit, and %q is a time", revision).
 			WithHint("stint events --since %s", revision)

@@ -1,4 +1,4 @@
-package repair
+package undo
 
 import (
 	"cmp"
@@ -15,8 +15,8 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// An Undo tells which commit was taken back, and what that changed.
-type Undo struct {
+// A Result tells which commit was taken back, and what that changed.
+type Result struct {
 	Commit  string                 `json:"commit"`
 	Subject string                 `json:"subject"`
 	Actor   string                 `json:"actor"`
@@ -62,22 +62,22 @@ func sameSubstance(a, b record.Record) bool {
 	})
 }
 
-// UndoCommit puts the records that a commit changed back as it found them. It is
+// Commit puts the records that a commit changed back as it found them. It is
 // refused if one has changed since, if a later record needs one that would go,
 // or if the result would be a way round a gate. IDs that the commit gave out
 // stay used, and commands that it brings back gain no trust.
-func UndoCommit(rules *workflow.Tx, id gitstore.ID) (Undo, error) {
+func Commit(rules *workflow.Tx, id gitstore.ID) (Result, error) {
 	tx := rules.State(state.Key{})
 	commit, err := state.StoreOf(tx.View).Files().Commit(id)
 	if err != nil {
-		return Undo{}, record.Unavailable.Wrap(err)
+		return Result{}, record.Unavailable.Wrap(err)
 	}
 	reversals, err := reversals(state.StoreOf(tx.View), commit)
 	if err != nil {
-		return Undo{}, record.Unavailable.Wrap(err)
+		return Result{}, record.Unavailable.Wrap(err)
 	}
 	if len(reversals) == 0 {
-		return Undo{}, errNothingToUndo(commit)
+		return Result{}, errNothingToUndo(commit)
 	}
 	tx.Emit(event.New(event.Undone, record.Owner{}, event.TakenBack{Commit: id}))
 	// Each step needs the one before to have been taken for every record.
@@ -86,15 +86,15 @@ func UndoCommit(rules *workflow.Tx, id gitstore.ID) (Undo, error) {
 	} {
 		for i := range reversals {
 			if err := step(tx, &reversals[i]); err != nil {
-				return Undo{}, explainUndo(commit, err)
+				return Result{}, explainUndo(commit, err)
 			}
 		}
 	}
 	if faults := tx.CheckChanges(); faults != nil {
-		return Undo{}, explainUndo(commit, record.Conflict.Errorf("%s: %s", record.RefOf(faults[0].Place), faults[0].Problem))
+		return Result{}, explainUndo(commit, record.Conflict.Errorf("%s: %s", record.RefOf(faults[0].Place), faults[0].Problem))
 	}
 	tx.Describe("undo %.10s: %s", id, commit.Subject)
-	undo := Undo{Commit: id.String(), Subject: commit.Subject, Actor: commit.Author, At: commit.At}
+	undo := Result{Commit: id.String(), Subject: commit.Subject, Actor: commit.Author, At: commit.At}
 	for _, r := range reversals {
 		undo.Changes = append(undo.Changes, history.CompareRecords(r.file.Path, r.now, r.next))
 	}
