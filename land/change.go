@@ -6,6 +6,7 @@ import (
 
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // A change is a task's work as this clone has it: two commits.
@@ -49,8 +50,8 @@ func errElsewhere(t *record.Task, fetchFailure error) error {
 			WithHint("try again, or git fetch a branch that has its files")
 	}
 	return record.Invalid.Errorf("the change of task %d is in %s, and this one does not have it", t.ID, place).
-		WithHint("there, run stint config set share-work true and stint sync; " +
-			"or commit and push its branch there, and git fetch here").
+		WithHint("there, run stint config set share-work true and %s; or commit and push its branch there, and git fetch here",
+			remedy.Sync()).
 		WithData(fileList{checkout.Changes(t.LastWork().Changes).Paths()})
 }
 
@@ -128,12 +129,11 @@ func errCollision(h handOff, before []handOff, files []string) error {
 		return record.Invalid.Errorf("the work of task %d collides with what was committed since it started, "+
 			"or needs work that is not landing, in %s", t.ID, record.List(files)).
 			WithData(data).
-			WithHint("git pull, if this branch is behind; "+
-				"else stint task reopen %d --body TEXT, and resolve it in stint worktree setup --task %[1]d; "+
-				"if a commit has it already, stint phase land %d --record REV", t.ID, t.PhaseID)
+			WithHint("git pull, if this branch is behind; else %s, and resolve it in %s; if a commit has it already, %s",
+				remedy.ReopenTask(t.ID), remedy.SetUpWorktree(t.ID), remedy.RecordLanding(t.PhaseID))
 	}
 	return record.Invalid.Errorf("the work of tasks %s collides in %s", record.List(data.Tasks), record.List(files)).
 		WithData(data).
-		WithHint("stint task reopen %d --body TEXT; stint task dep add %[1]d --on %d; "+
-			"and resolve it in stint worktree setup --task %[1]d", t.ID, others[0])
+		WithHint("%s; %s; and resolve it in %s",
+			remedy.ReopenTask(t.ID), remedy.AddDependency(t.ID, others[0]), remedy.SetUpWorktree(t.ID))
 }

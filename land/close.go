@@ -8,6 +8,7 @@ import (
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/judge"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // A Closing says how to close a plan.
@@ -81,7 +82,7 @@ func uncommitted(s *checkout.Session, c *judge.Closing, files checkout.Files, re
 	return []judge.PlanObstacle{{
 		Kind:    judge.UncommittedFiles,
 		Problem: "the gates would run on uncommitted changes to " + record.List(dirty.Paths()),
-		Fix:     "land, commit or ignore them, or git stash --include-untracked",
+		Fix:     remedy.Advice("land, commit or ignore them, or git stash --include-untracked"),
 	}}
 }
 
@@ -103,12 +104,12 @@ func (h history) obstacles(t *record.Task, strict bool) (found []judge.PlanObsta
 	return found
 }
 
-func reachFix(t *record.Task, link record.Link) string {
-	fix := fmt.Sprintf("stint task link remove %d", link.ID)
+func reachFix(t *record.Task, link record.Link) remedy.Remedy {
+	fix := remedy.RemoveLink(link.ID)
 	if link.Landed != nil {
-		fix = "git pull, or git merge " + link.Value
+		fix = remedy.Advice("git pull, or git merge %s", link.Value)
 	}
-	return fmt.Sprintf("%s; or if it was squashed or rewritten, stint phase land %d --record REV", fix, t.PhaseID)
+	return remedy.Advice("%s; or if it was squashed or rewritten, %s", fix, remedy.RecordLanding(t.PhaseID))
 }
 
 // excused reports whether a linked commit may be missing from the history because another commit has its

@@ -5,6 +5,7 @@ import (
 
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // DiffSource says where a task's difference was found.
@@ -103,7 +104,7 @@ func (w *Workspace) draftDiff(s *checkout.Session, t *record.Task) (Diff, error)
 		if len(t.Starts) > 0 && !claimedHere {
 			return Diff{}, record.NotFound.Errorf("task %d was claimed in another clone, "+
 				"or in a worktree that is gone, and has handed off nothing", t.ID).
-				WithHint("if its work is here, stint task link add %d --changed", t.ID)
+				WithHint("if its work is here, %s", remedy.LinkChanged(t.ID))
 		}
 		d, err = w.draftIn(s, t)
 	}
@@ -141,11 +142,11 @@ func landedDiff(s *checkout.Session, t *record.Task) (Diff, error) {
 		d.Patch += s.Patch(own)
 	}
 	if d.Commit == "" {
-		hint := "stint task link add %d --changed"
+		step := remedy.LinkChanged(t.ID)
 		if t.Status == record.InReview {
-			hint = "if it has any, reject it, run " + hint + ", and hand it off again"
+			step = remedy.Advice("if it has any, reject it, run %s, and hand it off again", step)
 		}
-		return d, record.NotFound.Errorf("task %d has handed off no files", t.ID).WithHint(hint, t.ID)
+		return d, record.NotFound.Errorf("task %d has handed off no files", t.ID).WithRemedy(step)
 	}
 	return d, nil
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/land/worktree"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // A draft is a task's work in one checkout, as a hand-off would take it now.
@@ -170,7 +171,7 @@ func (w *Workspace) checkoutsOf(t *record.Task) (places []*checkout.Checkout, _ 
 	if t.LinkedIn != "" && linkedIn == nil && places == nil && t.Work == nil {
 		return nil, record.Invalid.Errorf("the files of task %d were linked in %s, or in a worktree that is gone",
 			t.ID, t.Whereabouts(t.LinkedIn)).
-			WithHint("run it there; or if the work is here, stint task link add %d --changed", t.ID)
+			WithHint("run it there; or if the work is here, %s", remedy.LinkChanged(t.ID))
 	}
 	add(w.here)
 	add(linkedIn)

@@ -9,6 +9,7 @@ import (
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/judge"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // An Order says how to land a phase.
@@ -172,7 +173,7 @@ func (l *landing) checkInherited(h history) error {
 		}
 		return record.Invalid.Errorf("task %d builds on the work of task %d, which has not landed on %s",
 			l.changes[at].task.ID, source.task.ID, l.target.name()).
-			WithHint("stint phase land %d%s", source.task.PhaseID, l.target.flag())
+			WithRemedy(l.target.landStep(source.task.PhaseID))
 	}
 	return nil
 }
@@ -203,7 +204,7 @@ func (l *landing) errNothingToLand() error {
 	id := l.order.Phase
 	if len(l.changes)+len(l.carried) > 0 {
 		return record.Invalid.Errorf("nothing to land: %s has all the changes of phase %d already", l.target.name(), id).
-			WithHint("if its work was committed another way, stint phase land %d --record REV", id)
+			WithHint("if its work was committed another way, %s", remedy.RecordLanding(id))
 	}
 	for _, t := range l.work.Tasks {
 		if landings := t.Landings(); len(landings) > 0 {
@@ -212,7 +213,7 @@ func (l *landing) errNothingToLand() error {
 		}
 	}
 	return record.Invalid.Errorf("nothing to land: no task of phase %d has handed off a file", id).
-		WithHint("stint task link add TASK --changed, before its hand-off")
+		WithHint("%s, before its hand-off", remedy.LinkChangedToAny())
 }
 
 // test runs the phase's gates and the order's check on the tree that would land. It skips the gates that have

@@ -8,6 +8,7 @@ import (
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // journalFile is in the clone's own directory from just before a landing moves its
@@ -101,7 +102,7 @@ func updateCheckout(
 
 func errUnfinished(j journal, what string, cause error) error {
 	return record.CodeOf(cause).Errorf("commit %s has landed, but %s: %w", j.Landing.Commit, what, cause).
-		WithHint("stint phase land %d finishes the job", j.Landing.Phase)
+		WithHint("%s finishes the job", remedy.LandPhase(j.Landing.Phase))
 }
 
 // finish records a landing, releases the refs of its changes, and removes the journal.
@@ -147,7 +148,7 @@ func (w *Workspace) resume(s *checkout.Session, dryRun bool) (*Landed, error) {
 	}
 	if dryRun {
 		return nil, record.Invalid.Errorf("a landing of phase %d was interrupted", j.Landing.Phase).
-			WithHint("stint phase land %d", j.Landing.Phase)
+			WithRemedy(remedy.LandPhase(j.Landing.Phase))
 	}
 	if place := w.here.WithToken(j.Checkout); place != nil {
 		if branch, head := s.In(place).Head(); branch == j.Landing.Branch && head == j.Landing.Commit {

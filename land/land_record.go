@@ -7,6 +7,7 @@ import (
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // Record links a commit that was made another way, such as a squash merge, after
@@ -103,8 +104,8 @@ func (w *Workspace) heldBy(h history, commit string, tasks []*record.Task) ([]ha
 	first := lacking[0]
 	return nil, refuse(checkout.Changes(first.work.Changes).Paths(), "commit %.12s does not hold the work of task %d",
 		commit, first.task.ID).
-		WithHint("stint task diff %d; if the commit differs on purpose, "+
-			"stint task reopen %[1]d --body TEXT and hand off what is left", first.task.ID)
+		WithHint("%s; if the commit differs on purpose, %s and hand off what is left",
+			remedy.DiffTask(first.task.ID), remedy.ReopenTask(first.task.ID))
 }
 
 // holdsTogether reports whether a commit contains the combined result of some changes. It is needed when one

@@ -7,6 +7,7 @@ import (
 
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // A target is the branch that gets a landing.
@@ -27,6 +28,14 @@ func (t target) flag() string {
 		return ""
 	}
 	return " --branch " + shellquote.Join(t.name())
+}
+
+// landStep returns the step that lands a phase on the target.
+func (t target) landStep(id record.PhaseID) remedy.Remedy {
+	if t.checkedOut {
+		return remedy.LandPhase(id)
+	}
+	return remedy.Advice("%s%s", remedy.LandPhase(id), t.flag()) // the branch's name is quoted for a shell
 }
 
 // findTarget returns the branch of that name, or without one the caller's.

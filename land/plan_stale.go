@@ -4,6 +4,7 @@ import (
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/insight"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // Staleness compares the work tree with the commit that a plan was written
@@ -11,7 +12,7 @@ import (
 func (w *Workspace) Staleness(plan *record.Plan) (*insight.Staleness, error) {
 	if plan.Stamp == "" {
 		return nil, record.Invalid.Errorf("plan %s has no stamp to compare with", plan.Slug).
-			WithHint("stint plan update %s --stamp COMMIT --reads PATHS", plan.Slug)
+			WithRemedy(remedy.StampPlan(plan.Slug))
 	}
 	changes, err := w.compareWorkTree(plan.Stamp, "plan stale")
 	if err != nil {

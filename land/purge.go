@@ -5,6 +5,7 @@ import (
 
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 	"github.com/stint/stint/workflow/replica"
 )
 
@@ -41,7 +42,7 @@ func (w *Workspace) Purge(options PurgeOptions) error {
 }
 
 func (w *Workspace) checkNothingToLose() error {
-	const forced = "stint uninstall --purge --force"
+	forced := remedy.ForcePurge()
 	store := w.Tracker.Store()
 	_, commits, lenErr := store.Len()
 	state, stateErr := replica.SyncStateOf(w.Tracker)
@@ -52,13 +53,13 @@ func (w *Workspace) checkNothingToLose() error {
 	switch {
 	case state == nil && commits > 0:
 		return record.Invalid.Errorf("the store is unpublished: it has never been synced, so this is its only copy").
-			WithHint("stint sync, or keep a copy with stint export all and then run %s", forced)
+			WithHint("%s, or keep a copy with %s and then run %s", remedy.Sync(), remedy.ExportAll(), forced)
 	case state != nil && state.Unpublished > 0:
 		return record.Invalid.Errorf("the store has unpublished writes (%d)", state.Unpublished).
-			WithHint("stint sync, or %s", forced)
+			WithHint("%s, or %s", remedy.Sync(), forced)
 	case len(changes) > 0:
 		const message = "work that was handed off has not landed, and sync does not publish it: %s"
-		return record.Invalid.Errorf(message, record.List(changes)).WithHint("stint phase land PHASE, or %s", forced)
+		return record.Invalid.Errorf(message, record.List(changes)).WithHint("%s, or %s", remedy.LandAnyPhase(), forced)
 	}
 	return nil
 }

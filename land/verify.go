@@ -7,6 +7,7 @@ import (
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/judge"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // A VerifiedPhase is a phase after its gates ran.
@@ -25,7 +26,7 @@ func (w *Workspace) VerifyPhase(id record.PhaseID, limits Limits) (out VerifiedP
 	checks := record.Checks(work.Phase.Gates)
 	if !record.Runnable(checks) {
 		return out, record.Invalid.Errorf("nothing to run: phase %d has no gate that is a command", id).
-			WithHint("stint phase update %d --gate KIND:SPEC; stint phase attest signs a manual gate", id)
+			WithHint("%s; stint phase attest signs a manual gate", remedy.AddPhaseGate(id))
 	}
 	if err := w.checkRecordable(); err != nil {
 		return out, err

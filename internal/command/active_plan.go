@@ -4,6 +4,7 @@ import (
 	"github.com/stint/stint/internal/lib/disk"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // ActivePlanFile holds a plan's id, in the git directory of one worktree.
@@ -34,7 +35,7 @@ func (c *Call) activePlanID(v *workflow.View) (record.PlanID, error) {
 	if ref := c.Env("STINT_PLAN"); ref != "" {
 		id, err := v.FindPlan(ref)
 		if err != nil {
-			return 0, record.NotFound.Errorf("STINT_PLAN: %w", err).WithHint("stint plan list")
+			return 0, record.NotFound.Errorf("STINT_PLAN: %w", err).WithRemedy(remedy.ListPlans())
 		}
 		return id, nil
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/insight"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // An Envelope is the reply of every command.
@@ -20,6 +21,8 @@ type Envelope struct {
 	Hint  string      `json:"hint,omitempty"`
 	Data  any         `json:"data,omitempty"`
 	Meta  Meta        `json:"meta,omitzero"`
+	// Remedy is the hint as a value, for an adapter that words it in its own way.
+	Remedy remedy.Remedy `json:"-"`
 }
 
 // Meta is what a reply says about its data.
@@ -62,7 +65,7 @@ type Streamed struct{}
 // Failure wraps an error. cmd may be nil.
 func Failure(err error, cmd *Command) Envelope {
 	cause, _ := errors.AsType[*record.Error](record.Internal.Wrap(err))
-	e := Envelope{Error: err.Error(), Code: cause.Code, Hint: cause.Hint, Data: cause.Data}
+	e := Envelope{Error: err.Error(), Code: cause.Code, Hint: cause.Hint, Remedy: cause.Remedy, Data: cause.Data}
 	if e.Code == record.Usage && e.Hint == "" {
 		e.Hint = "stint --help"
 		if cmd != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // A Sweep asks for worktrees to be cleaned up.
@@ -108,7 +109,7 @@ func (mgr *Manager) choose(name string) ([]Tree, error) {
 		return nil, record.Invalid.Errorf("the worktree at %s is outside the farm %s, so stint leaves it alone",
 			t.Path, mgr.Dir)
 	}
-	return nil, record.NotFound.Errorf("the farm %s has no worktree %q", mgr.Dir, name).WithHint("stint worktree list")
+	return nil, record.NotFound.Errorf("the farm %s has no worktree %q", mgr.Dir, name).WithRemedy(remedy.ListWorktrees())
 }
 
 func (mgr *Manager) planCleanup(t Tree, s Sweep) *Cleanup {

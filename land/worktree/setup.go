@@ -13,6 +13,7 @@ import (
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/land/shell"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // A BranchPlan says where a worktree's branch comes from.
@@ -273,7 +274,7 @@ func (s *Setup) explain(err error) error {
 	}
 	hint := cleanupCommand(s.Name)
 	if s.Task != 0 {
-		hint = fmt.Sprintf("mend the cause, and run stint worktree setup --task %d again", s.Task)
+		hint = fmt.Sprintf("mend the cause, and run %s again", remedy.SetUpWorktree(s.Task))
 	}
 	if readReceipt(s.GitDir) == nil {
 		hint += " " + Force

@@ -10,6 +10,7 @@ import (
 	"github.com/stint/stint/internal/lib/disk"
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // A taskBranch is what the clone remembers of a task's branch. That outlives the
@@ -69,7 +70,7 @@ func (mgr *Manager) ownTree(trees []Tree, s *Setup, r Request) (*Tree, error) {
 	own := find(trees, func(t Tree) bool { return t.task != nil && t.task.UID == r.Task.UID })
 	if own != nil && r.Name != "" && own.Name != r.Name {
 		return nil, record.Conflict.Errorf("task %d already has the worktree %s", r.Task.ID, own.Path).
-			WithHint("stint worktree setup --task %d", r.Task.ID)
+			WithRemedy(remedy.SetUpWorktree(r.Task.ID))
 	}
 	if own == nil && mgr.branchOf(r.Task).is(s.Name) {
 		own = find(trees, func(t Tree) bool { return t.Path == s.Path && t.Task == 0 && !t.Locked })

@@ -9,6 +9,7 @@ import (
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 	"github.com/stint/stint/workflow/replica"
 	"github.com/stint/stint/workflow/schedule"
 )
@@ -38,8 +39,8 @@ type Concern struct {
 	Detail  string         `json:"detail,omitempty"`
 	Agent   string         `json:"agent,omitempty"`
 	Since   time.Time      `json:"since,omitzero"`
-	// Next is a command that deals with it.
-	Next string `json:"next"`
+	// Next is a step that deals with it.
+	Next remedy.Remedy `json:"next"`
 }
 
 // A ConcernGroup is the first concerns of one kind, and how many there are.
@@ -160,7 +161,7 @@ func (s *survey) unpublished() {
 	if s.err = cmp.Or(s.err, err); state == nil || !state.Shared || state.Unpublished == 0 {
 		return
 	}
-	c := Concern{Title: fmt.Sprintf("Writes that %s lacks: %d", state.Remote, state.Unpublished), Next: "stint sync"}
+	c := Concern{Title: fmt.Sprintf("Writes that %s lacks: %d", state.Remote, state.Unpublished), Next: remedy.Sync()}
 	if state.LastSync != nil {
 		c.Since = *state.LastSync
 	}
@@ -169,11 +170,11 @@ func (s *survey) unpublished() {
 }
 
 func planConcern(p *record.Plan) Concern {
-	c := Concern{PlanID: p.ID, Title: p.Title, Since: p.UpdatedAt, Next: "stint plan review-list " + p.Slug}
+	c := Concern{PlanID: p.ID, Title: p.Title, Since: p.UpdatedAt, Next: remedy.ListPlanReviews(p.Slug)}
 	var pending []string
 	for _, row := range p.Matrix() {
 		if row.Verdict == record.Rejected {
-			c.Agent, c.Detail, c.Next = row.By, row.Perspective+": "+record.Gist(row.Body), "stint plan amend "+p.Slug+" --reason TEXT"
+			c.Agent, c.Detail, c.Next = row.By, row.Perspective+": "+record.Gist(row.Body), remedy.AmendPlan(p.Slug)
 			return c
 		}
 		if row.Verdict == record.Pending {
@@ -185,22 +186,20 @@ func planConcern(p *record.Plan) Concern {
 }
 
 func phaseConcern(p *record.Phase) Concern {
-	c := Concern{PlanID: p.PlanID, PhaseID: p.ID, Title: p.Title, Since: p.UpdatedAt, Next: fmt.Sprintf("stint phase approve %d", p.ID)}
+	c := Concern{PlanID: p.PlanID, PhaseID: p.ID, Title: p.Title, Since: p.UpdatedAt, Next: remedy.ApprovePhase(p.ID)}
 	if p.Capped() {
-		c.Detail, c.Next = fmt.Sprintf("Rejected %d times", p.ReviewRound), fmt.Sprintf("stint phase update %d --max-review-rounds N", p.ID)
+		c.Detail, c.Next = fmt.Sprintf("Rejected %d times", p.ReviewRound), remedy.ChoosePhaseCap(p.ID)
 	}
 	return c
 }
 
 func taskConcern(t *record.Task) Concern {
-	c := Concern{PlanID: t.PlanID, PhaseID: t.PhaseID, TaskID: t.ID, Title: t.Title, Agent: t.ClaimedBy, Since: t.UpdatedAt, Next: record.VerbFor(t, record.Done)}
+	c := Concern{PlanID: t.PlanID, PhaseID: t.PhaseID, TaskID: t.ID, Title: t.Title, Agent: t.ClaimedBy, Since: t.UpdatedAt, Next: t.NextStep()}
 	switch {
 	case t.Capped:
-		c.Detail, c.Next = fmt.Sprintf("Rejected %d times", t.ReviewRound), fmt.Sprintf("stint task update %d --max-review-rounds N", t.ID)
-	case t.Status == record.Blocked && !t.Held():
-		c.Next = record.VerbFor(t, record.Todo)
+		c.Detail, c.Next = fmt.Sprintf("Rejected %d times", t.ReviewRound), remedy.ChooseTaskCap(t.ID)
 	case t.Status == record.InProgress:
-		c.Since, c.Next = *cmp.Or(t.HeartbeatAt, &t.UpdatedAt), fmt.Sprintf("stint task release %d --admin", t.ID)
+		c.Since, c.Next = *cmp.Or(t.HeartbeatAt, &t.UpdatedAt), remedy.ForceRelease(t.ID)
 	}
 	return c
 }
@@ -208,6 +207,6 @@ func taskConcern(t *record.Task) Concern {
 func issueConcern(n *record.Note, task record.TaskRow) Concern {
 	return Concern{
 		PlanID: task.PlanID, PhaseID: task.PhaseID, TaskID: task.ID, Title: task.Title,
-		Detail: record.Gist(n.Body), Agent: n.Author, Since: n.CreatedAt, Next: fmt.Sprintf("stint issue resolve %d", n.ID),
+		Detail: record.Gist(n.Body), Agent: n.Author, Since: n.CreatedAt, Next: remedy.ResolveIssue(n.ID),
 	}
 }

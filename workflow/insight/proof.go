@@ -9,6 +9,7 @@ import (
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/judge"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // A Proof is all that the store knows about whether a plan's work is done.
@@ -25,7 +26,7 @@ type Proof struct {
 	Files     []ProofFile          `json:"files"`
 	Artifacts []record.ArtifactRow `json:"artifacts"`
 	NotDone   []judge.PlanObstacle `json:"not_done"`
-	Next      string               `json:"next"`
+	Next      remedy.Remedy        `json:"next"`
 }
 
 // A ProofSubject is the task or the phase that a part of a proof is about. With neither, it is the plan.
@@ -125,7 +126,7 @@ func (b *proofBuilder) addPhase(id record.PhaseID) error {
 	subject := ProofSubject{PhaseID: id}
 	b.addVerdicts(subject, p.Reviews)
 	for i, g := range p.Gates {
-		b.demand(b.addGate(subject, g, record.Latest(p.Evidence, g), nil), judge.ProveHint("phase", id, i, g))
+		b.demand(b.addGate(subject, g, record.Latest(p.Evidence, g), nil), judge.ProveStep(record.PhaseRecord, id, i, g))
 	}
 	return nil
 }
@@ -174,7 +175,7 @@ func (b *proofBuilder) addTaskGates(t *record.Task) {
 		early := t.Status != record.Done && gate.Result == record.GateUnproven
 		surveyed := t.Status == record.Done && g.Kind == record.ManualGate
 		if !early && !surveyed {
-			b.demand(gate, judge.ProveHint("task", t.ID, i, g))
+			b.demand(gate, judge.ProveStep(record.TaskRecord, t.ID, i, g))
 		}
 	}
 }
@@ -186,7 +187,7 @@ func (b *proofBuilder) addGate(subject ProofSubject, g record.Gate, e *record.Ev
 }
 
 // demand lists a gate that has not passed as not done, unless a close has run it since.
-func (b *proofBuilder) demand(g ProofGate, fix string) {
+func (b *proofBuilder) demand(g ProofGate, fix remedy.Remedy) {
 	if g.Result == record.GatePassed || b.Closure != nil {
 		return
 	}

@@ -1,12 +1,11 @@
 package insight
 
 import (
-	"fmt"
-
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/internal/rollup"
 	"github.com/stint/stint/workflow/judge"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // A Waiter is a task or a phase that an abandoned task has left waiting.
@@ -14,8 +13,8 @@ type Waiter struct {
 	TaskID  record.TaskID  `json:"task_id,omitempty"`
 	PhaseID record.PhaseID `json:"phase_id,omitempty"`
 	Title   string         `json:"title"`
-	// Fix is the command that frees it.
-	Fix string `json:"fix"`
+	// Fix is the step that frees it.
+	Fix remedy.Remedy `json:"fix"`
 }
 
 // LeftWaiting lists what waits for an abandoned task, which neither satisfies a
@@ -25,7 +24,7 @@ func LeftWaiting(v *workflow.View, t *record.Task) ([]Waiter, error) {
 	abandoned := t.Row()
 	for _, row := range v.TaskRows(v.Dependents(t.ID)) {
 		if !row.Status.Finished() && !judge.Satisfies(&abandoned, &row) {
-			waiters = append(waiters, Waiter{TaskID: row.ID, Title: row.Title, Fix: fmt.Sprintf("stint task dep remove %d --on %d", row.ID, t.ID)})
+			waiters = append(waiters, Waiter{TaskID: row.ID, Title: row.Title, Fix: remedy.RemoveDependency(row.ID, t.ID)})
 		}
 	}
 	p, err := v.Phase(t.PhaseID)

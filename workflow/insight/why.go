@@ -9,6 +9,7 @@ import (
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/judge"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 	"github.com/stint/stint/workflow/schedule"
 )
 
@@ -23,8 +24,8 @@ type Why struct {
 	Landing []record.Obstacle `json:"landing,omitempty"`
 	// StartWith lists the far ends of its chains of dependencies, the nearest first.
 	StartWith []record.TaskLine `json:"start_with"`
-	// Next is the command for the first obstacle.
-	Next string `json:"next"`
+	// Next is the step for the first obstacle.
+	Next remedy.Remedy `json:"next"`
 }
 
 // Explain explains what stands between a task and done.
@@ -69,7 +70,7 @@ func whyUnlanded(v *workflow.View, t *record.Task, why Why) (_ Why, err error) {
 		return why, nil
 	}
 	why.Landing, err = judge.LandingObstacles(v, t.PhaseID)
-	why.Next = fmt.Sprintf("stint phase land %d", t.PhaseID)
+	why.Next = remedy.LandPhase(t.PhaseID)
 	if len(why.Landing) > 0 {
 		why.Next = why.Landing[0].Fix
 	}
@@ -91,7 +92,7 @@ func (e *explainer) add(o record.Obstacle, format string, args ...any) {
 // addRefusal tells an obstacle in the words of the rule that would refuse.
 func (e *explainer) addRefusal(kind record.ObstacleKind, err error) {
 	if refusal, refused := errors.AsType[*record.Error](err); refused {
-		e.add(record.Obstacle{Kind: kind, Fix: refusal.Hint}, "%s", refusal.Message)
+		e.add(record.Obstacle{Kind: kind, Fix: record.RemedyOf(refusal)}, "%s", refusal.Message)
 	}
 }
 
@@ -101,12 +102,9 @@ func (e *explainer) stopped() error {
 	case t.Capped:
 		e.addRefusal(record.WhyCapped, record.ErrCapped(t))
 	case t.Status == record.Abandoned:
-		e.add(record.Obstacle{Kind: record.WhyAbandoned, Fix: record.VerbFor(t, record.Todo)}, "it was abandoned")
+		e.add(record.Obstacle{Kind: record.WhyAbandoned, Fix: t.NextStep()}, "it was abandoned")
 	case t.Status == record.Blocked:
-		blocked, reason := record.Obstacle{Kind: record.WhyBlocked, Fix: record.VerbFor(t, record.Todo)}, "it is marked as blocked"
-		if t.Held() {
-			blocked.Fix = record.VerbFor(t, record.InProgress)
-		}
+		blocked, reason := record.Obstacle{Kind: record.WhyBlocked, Fix: t.NextStep()}, "it is marked as blocked"
 		notes, _, err := e.Notes(t.ID, judge.MostExplained)
 		if err != nil {
 			return err
@@ -138,17 +136,17 @@ func (e *explainer) start(readiness *judge.Readiness, row record.TaskRow) error 
 			if shown <= judge.MostExplained {
 				e.dependency(wait.Task)
 			} else if shown == len(unmet) {
-				e.add(record.Obstacle{Kind: wait.Kind, Fix: fmt.Sprintf("stint task show %d --bare", row.ID)}, "it waits for %d more tasks", shown-judge.MostExplained)
+				e.add(record.Obstacle{Kind: wait.Kind, Fix: remedy.ShowTask(row.ID)}, "it waits for %d more tasks", shown-judge.MostExplained)
 			}
 		case record.WhyPhase:
 			if err := e.phaseDependency(wait.Phase); err != nil {
 				return err
 			}
 		case record.WhyDeferred:
-			e.add(record.Obstacle{Kind: wait.Kind, Fix: fmt.Sprintf(`stint task update %d --defer-until ""`, row.ID)}, "it is deferred until %s", e.task.DeferUntil.Format(time.RFC3339))
+			e.add(record.Obstacle{Kind: wait.Kind, Fix: remedy.ClearDeferral(row.ID)}, "it is deferred until %s", e.task.DeferUntil.Format(time.RFC3339))
 		case record.WhyLock:
 			rival, _ := e.LookupTask(wait.Task)
-			e.add(record.Obstacle{Kind: wait.Kind, TaskID: rival.ID, Fix: fmt.Sprintf("stint task why %d", rival.ID)},
+			e.add(record.Obstacle{Kind: wait.Kind, TaskID: rival.ID, Fix: remedy.ExplainTask(rival.ID)},
 				"%s holds task %d, which shares the lock %s", rival.ClaimedBy, rival.ID, record.List(record.SharedLocks(&row, &rival)))
 		}
 	}
@@ -166,10 +164,10 @@ func dependenciesAmong(waits []judge.Wait) (tasks []record.TaskID) {
 
 func (e *explainer) dependency(id record.TaskID) {
 	dep, _ := e.LookupTask(id)
-	fix := fmt.Sprintf("stint task why %d", dep.ID)
+	fix := remedy.ExplainTask(dep.ID)
 	standing := string(dep.Status)
 	if dep.Status == record.Abandoned {
-		fix = fmt.Sprintf("stint task dep remove %d --on %d", e.task.ID, dep.ID)
+		fix = remedy.RemoveDependency(e.task.ID, dep.ID)
 	} else if dep.Held() {
 		standing += ", " + dep.ClaimedBy
 	}
@@ -181,7 +179,7 @@ func (e *explainer) phaseDependency(id record.PhaseID) error {
 	if err != nil {
 		return err
 	}
-	fix := fmt.Sprintf("stint phase show %d", id)
+	fix := remedy.ShowPhase(id)
 	if len(e.Lagging(id)) == 0 {
 		fix = judge.PhaseStep(e.View, phase)
 	}
@@ -193,16 +191,16 @@ func (e *explainer) phaseDependency(id record.PhaseID) error {
 // work explains who has yet to do it.
 func (e *explainer) work() {
 	t, row := e.task, e.task.Row()
-	handOff := record.VerbFor(&record.Task{ID: t.ID, Status: record.InProgress}, record.InReview)
+	handOff := remedy.SetTaskStatus(t.ID, string(record.InReview))
 	if e.plan.Review == record.ReviewNone {
-		handOff = fmt.Sprintf("stint task done %d", t.ID)
+		handOff = remedy.FinishTask(t.ID)
 	}
 	switch {
 	case t.Status == record.InReview || t.Capped:
 	case !t.Held():
-		e.add(record.Obstacle{Kind: record.WhyUnclaimed, Fix: record.VerbFor(&record.Task{ID: t.ID, Status: record.Todo}, record.InProgress)}, "nobody has claimed it")
+		e.add(record.Obstacle{Kind: record.WhyUnclaimed, Fix: remedy.ClaimTask(t.ID)}, "nobody has claimed it")
 	case schedule.IsStale(e.View, &row, schedule.DefaultTTL):
-		e.add(record.Obstacle{Kind: record.WhyStale, Fix: "stint task reclaim"}, "%s holds it, and has been silent for %s", t.ClaimedBy, e.Now().Sub(row.HeartbeatAt()).Round(time.Minute))
+		e.add(record.Obstacle{Kind: record.WhyStale, Fix: remedy.ReclaimTasks()}, "%s holds it, and has been silent for %s", t.ClaimedBy, e.Now().Sub(row.HeartbeatAt()).Round(time.Minute))
 	default:
 		e.add(record.Obstacle{Kind: record.WhyWorking, Fix: handOff}, "%s holds it, and has not finished", t.ClaimedBy)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // MostExplained bounds each list of obstacles of one kind.
@@ -18,7 +19,7 @@ func Refuse(obstacles []record.Obstacle) error {
 	if len(obstacles) == 0 {
 		return nil
 	}
-	return record.Invalid.Errorf("%s", lists.Join(obstacles, "; ", 5)).WithHint("%s", obstacles[0].Fix).WithData(record.Obstacles{Obstacles: obstacles})
+	return record.Invalid.Errorf("%s", lists.Join(obstacles, "; ", 5)).WithRemedy(obstacles[0].Fix).WithData(record.Obstacles{Obstacles: obstacles})
 }
 
 // ApartFrom returns the obstacles of other kinds.
@@ -51,12 +52,12 @@ func issueObstacles(v *state.View, t *record.Task) (found []record.Obstacle, _ e
 	for _, n := range issues {
 		found = append(found, record.Obstacle{
 			Kind: record.WhyIssue, NoteID: n.ID, Reason: fmt.Sprintf("major issue %d is open: %s", n.ID, record.Gist(n.Body)),
-			Fix: fmt.Sprintf("stint issue resolve %d --body TEXT", n.ID),
+			Fix: remedy.AnswerIssue(n.ID),
 		})
 	}
 	if more := len(open) - MostExplained; more > 0 {
 		found = append(found, record.Obstacle{
-			Kind: record.WhyIssue, Reason: fmt.Sprintf("%d more major issues are open", more), Fix: fmt.Sprintf("stint issue list --open --task %d", t.ID),
+			Kind: record.WhyIssue, Reason: fmt.Sprintf("%d more major issues are open", more), Fix: remedy.ListTaskIssues(t.ID),
 		})
 	}
 	return found, err
@@ -87,7 +88,7 @@ func taskGateObstacles(t *record.Task) []record.Obstacle {
 
 func gateObstacles(owner record.Ref, gates []record.Gate, evidence []record.Evidence, work *record.Work) (found []record.Obstacle) {
 	for i, g := range gates {
-		o := record.Obstacle{Kind: record.WhyGate, Fix: ProveHint(string(owner.Kind), owner.ID, i, g), Gate: g, Result: record.ResultOf(record.Latest(evidence, g), work)}
+		o := record.Obstacle{Kind: record.WhyGate, Fix: ProveStep(owner.Kind, owner.ID, i, g), Gate: g, Result: record.ResultOf(record.Latest(evidence, g), work)}
 		switch o.Result {
 		case record.GatePassed:
 			continue
@@ -109,7 +110,7 @@ func changelogObstacles(t *record.Task, plan *record.Plan) []record.Obstacle {
 	}
 	return []record.Obstacle{{
 		Kind: record.WhyGate, Reason: fmt.Sprintf("task %d is in a strict plan, and has no changelog line", t.ID),
-		Fix: fmt.Sprintf(`stint task update %d --changelog "fixed: TEXT"`, t.ID),
+		Fix: remedy.AddChangelogLine(t.ID),
 	}}
 }
 
@@ -128,12 +129,18 @@ func AwaitedReview(t *record.Task) record.Obstacle {
 	}
 }
 
-// ProveHint returns the command that proves the gate at an index.
-func ProveHint[ID ~int64](noun string, id ID, i int, g record.Gate) string {
-	if g.Kind == record.ManualGate {
-		return fmt.Sprintf("stint %s attest %d --gate %d --evidence TEXT", noun, id, i+1)
+// ProveStep returns the step that proves the gate at index i of a task or a phase.
+func ProveStep[ID ~int64](kind record.Kind, id ID, i int, g record.Gate) remedy.Remedy {
+	manual := g.Kind == record.ManualGate
+	switch {
+	case kind == record.PhaseRecord && manual:
+		return remedy.AttestPhase(id, i+1)
+	case kind == record.PhaseRecord:
+		return remedy.VerifyPhase(id)
+	case manual:
+		return remedy.AttestTask(id, i+1)
 	}
-	return fmt.Sprintf("stint %s verify %d", noun, id)
+	return remedy.VerifyTask(id)
 }
 
 // CheckNoNewObstacle refuses to leave a task done with less to show for it than it has now.

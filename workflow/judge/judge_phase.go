@@ -6,6 +6,7 @@ import (
 
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // LandingObstacles lists what the records put between a phase and its landing.
@@ -84,7 +85,7 @@ func UnfinishedObstacles(v *state.View, p *record.Phase) (found []record.Obstacl
 	if lagging := v.Lagging(p.ID); len(lagging) > 0 {
 		found = append(found, record.Obstacle{
 			Kind: record.WhyWorking, PhaseID: p.ID, Reason: fmt.Sprintf("phase %d has unfinished tasks: %s", p.ID, record.List(lagging)),
-			Fix: fmt.Sprintf("stint task list --phase %d", p.ID),
+			Fix: remedy.ListPhaseTasks(p.ID),
 		})
 	}
 	return append(found, BlockerObstacles(v, p)...)
@@ -97,7 +98,7 @@ func BlockerObstacles(v *state.View, p *record.Phase) []record.Obstacle {
 	}
 	return []record.Obstacle{{
 		Kind: record.WhyIssue, NoteID: blockers[0], Reason: fmt.Sprintf("phase %d has open blockers: issues %s", p.ID, record.List(blockers)),
-		Fix: fmt.Sprintf("stint issue resolve %d --body TEXT", blockers[0]),
+		Fix: remedy.AnswerIssue(blockers[0]),
 	}}
 }
 
@@ -105,20 +106,19 @@ func PhaseGateObstacles(p *record.Phase) []record.Obstacle {
 	return gateObstacles(record.Ref{Kind: record.PhaseRecord, ID: int64(p.ID)}, p.Gates, p.Evidence, nil)
 }
 
-// PhaseStep returns the command that takes a phase a step towards done.
-func PhaseStep(v *state.View, p *record.Phase) string {
-	verb := "phase update %d --status done"
+// PhaseStep returns the step that takes a phase towards done.
+func PhaseStep(v *state.View, p *record.Phase) remedy.Remedy {
 	switch {
 	case p.Capped() && p.ReviewRound <= record.MostPhaseRounds:
-		return fmt.Sprintf("stint phase update %d --max-review-rounds %d", p.ID, p.ReviewRound)
+		return remedy.RaisePhaseCap(p.ID, p.ReviewRound)
 	case p.Status == record.PhaseDone:
-		verb = "phase show %d"
+		return remedy.ShowPhase(p.ID)
 	case len(v.Lagging(p.ID)) > 0:
-		verb = "task list --phase %d"
+		return remedy.ListPhaseTasks(p.ID)
 	case p.Status == record.PhaseInReview || p.Capped():
-		verb = "phase approve %d"
+		return remedy.ApprovePhase(p.ID)
 	case p.NeedsReview():
-		verb = "phase submit %d"
+		return remedy.SubmitPhase(p.ID)
 	}
-	return "stint " + fmt.Sprintf(verb, p.ID)
+	return remedy.FinishPhase(p.ID)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // ClosingOf reads what a plan needs to be closed. A plan that its rollup completed
@@ -17,7 +18,7 @@ func ClosingOf(v *state.View, id record.PlanID) (*Closing, error) {
 	case err != nil:
 		return nil, err
 	case p.Closure != nil:
-		return nil, record.Invalid.Errorf("plan %s is already closed", p.Slug).WithHint("stint plan show %s", p.Slug)
+		return nil, record.Invalid.Errorf("plan %s is already closed", p.Slug).WithRemedy(remedy.ShowPlan(p.Slug))
 	case p.Status.Ended() && p.Outcome != record.Completed:
 		return nil, record.Invalid.Errorf("plan %s is already %s", p.Slug, p.Status)
 	case p.Status != record.PlanApproved && p.Outcome != record.Completed:
@@ -43,18 +44,18 @@ func (c *Closing) AuditObstacles(audit Audit) (obstacles []PlanObstacle) {
 	for _, r := range audit.Results {
 		if r.Failed() {
 			obstacles = append(obstacles, PlanObstacle{
-				Kind: FailingGate, Run: r.Run, Problem: fmt.Sprintf("the gate %q fails: %s", r.Spec, r.Run.Outcome()), Fix: "fix what it reports, and close again",
+				Kind: FailingGate, Run: r.Run, Problem: fmt.Sprintf("the gate %q fails: %s", r.Spec, r.Run.Outcome()), Fix: remedy.Advice("fix what it reports, and close again"),
 			})
 		}
 	}
 	for _, g := range c.Manual {
 		if strings.TrimSpace(audit.Statement) == "" {
-			obstacles = append(obstacles, PlanObstacle{Kind: MissingEvidence, Problem: fmt.Sprintf("the project's manual gate %q is not attested", g.Spec), Fix: "add --evidence TEXT"})
+			obstacles = append(obstacles, PlanObstacle{Kind: MissingEvidence, Problem: fmt.Sprintf("the project's manual gate %q is not attested", g.Spec), Fix: remedy.Advice("add --evidence TEXT")})
 		}
 	}
 	unread := slices.ContainsFunc(audit.Obstacles, func(o PlanObstacle) bool { return o.Kind == MissingCoverage })
 	if audit.Coverage == nil && strings.TrimSpace(audit.NoCoverage) == "" && !unread {
-		obstacles = append(obstacles, PlanObstacle{Kind: MissingCoverage, Problem: "no coverage was given", Fix: "add --coverage FILE, or --no-coverage REASON"})
+		obstacles = append(obstacles, PlanObstacle{Kind: MissingCoverage, Problem: "no coverage was given", Fix: remedy.Advice("add --coverage FILE, or --no-coverage REASON")})
 	}
 	return obstacles
 }

@@ -1,12 +1,12 @@
 package judge
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // PlanObstacleKind groups what keeps a plan from closing.
@@ -32,8 +32,8 @@ type PlanObstacle struct {
 	PhaseID record.PhaseID   `json:"phase_id,omitempty"`
 	Problem string           `json:"problem"`
 	// Fix is the next step.
-	Fix string      `json:"fix"`
-	Run *record.Run `json:"run,omitempty"`
+	Fix remedy.Remedy `json:"fix"`
+	Run *record.Run   `json:"run,omitempty"`
 }
 
 func (o PlanObstacle) String() string { return o.Problem }
@@ -76,7 +76,7 @@ func Survey(v *state.View, p *record.Plan) (*Closing, error) {
 	for _, issue := range v.IssueIDs(record.IssueFilter{Open: true, Plan: p.ID}) {
 		c.Obstacles = append(c.Obstacles, PlanObstacle{
 			Kind: OpenFinding, Problem: fmt.Sprintf("issue %d is open", issue),
-			Fix: fmt.Sprintf("stint issue resolve %d --as fixed|deferred|rejected --body TEXT", issue),
+			Fix: remedy.SettleIssue(issue),
 		})
 	}
 	return c, nil
@@ -89,7 +89,7 @@ func (c *Closing) addPhase(v *state.View, work *PhaseWork) error {
 	c.addGates(p.Gates)
 	if p.NeedsReview() && p.Status != record.PhaseDone {
 		c.Obstacles = append(c.Obstacles, PlanObstacle{
-			Kind: UnapprovedPhase, PhaseID: p.ID, Problem: fmt.Sprintf("phase %d is %s, not approved", p.ID, p.Status), Fix: fmt.Sprintf("stint phase approve %d", p.ID),
+			Kind: UnapprovedPhase, PhaseID: p.ID, Problem: fmt.Sprintf("phase %d is %s, not approved", p.ID, p.Status), Fix: remedy.ApprovePhase(p.ID),
 		})
 	}
 	for _, t := range work.Tasks {
@@ -128,11 +128,10 @@ func (c *Closing) addJudgement(v *state.View, t *record.Task) error {
 
 // Unlanded is the obstacle of a task whose work no commit holds.
 func Unlanded(t *record.Task) PlanObstacle {
-	return PlanObstacle{Kind: UnlandedWork, TaskID: t.ID, Problem: fmt.Sprintf("task %d has work that has not landed", t.ID), Fix: fmt.Sprintf("stint phase land %d", t.PhaseID)}
+	return PlanObstacle{Kind: UnlandedWork, TaskID: t.ID, Problem: fmt.Sprintf("task %d has work that has not landed", t.ID), Fix: remedy.LandPhase(t.PhaseID)}
 }
 
 // ObstacleOf turns a refusal into an obstacle.
 func ObstacleOf(kind PlanObstacleKind, task record.TaskID, err error) PlanObstacle {
-	refusal, _ := errors.AsType[*record.Error](record.Internal.Wrap(err))
-	return PlanObstacle{Kind: kind, TaskID: task, Problem: err.Error(), Fix: refusal.Hint}
+	return PlanObstacle{Kind: kind, TaskID: task, Problem: err.Error(), Fix: record.RemedyOf(err)}
 }

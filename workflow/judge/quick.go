@@ -7,6 +7,7 @@ import (
 
 	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // A QuickRow is one of the quick lane's thresholds, with what a change measures against it.
@@ -66,5 +67,5 @@ func QuickRefusal(rows []QuickRow) *record.Error {
 		return nil
 	}
 	return record.Invalid.Errorf("the change is not for the quick lane: %s", strings.Join(fired, "; ")).
-		WithHint("plan it and have it reviewed: stint plan create --title TITLE")
+		WithHint("plan it and have it reviewed: %s", remedy.CreatePlan())
 }

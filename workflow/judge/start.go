@@ -3,6 +3,7 @@ package judge
 import (
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // CheckStartable refuses to give a task to whoever asks for it by name. That
@@ -25,10 +26,10 @@ func CheckStartable(v *state.View, t *record.Task) error {
 	switch {
 	case len(unmet.Tasks) > 0:
 		return record.Invalid.Errorf("task %d has unmet dependencies: %s", t.ID, record.List(unmet.Tasks)).
-			WithHint("stint ready").WithData(Unmet{Tasks: unmet.Tasks})
+			WithRemedy(remedy.ListReady()).WithData(Unmet{Tasks: unmet.Tasks})
 	case len(unmet.Phases) > 0:
 		return record.Invalid.Errorf("task %d has unmet dependencies: phases %s", t.ID, record.List(unmet.Phases)).
-			WithHint("stint ready").WithData(unmet)
+			WithRemedy(remedy.ListReady()).WithData(unmet)
 	}
 	return nil
 }
@@ -40,7 +41,7 @@ type Unmet struct {
 }
 
 func ErrPlanNotApproved(plan record.PlanRow) error {
-	return record.PlanNotApproved.Errorf("plan %s is %s, not approved", plan.Slug, plan.Status).WithData(plan).WithHint("%s", plan.Step())
+	return record.PlanNotApproved.Errorf("plan %s is %s, not approved", plan.Slug, plan.Status).WithData(plan).WithRemedy(plan.Step())
 }
 
 // CheckNotCapped refuses to go on with a phase that waits for a person.
@@ -57,5 +58,5 @@ func CheckNotCapped(v *state.View, id record.PhaseID) error {
 		choice = "the cap can go no higher, so approve the phase, once its unfinished tasks are moved or abandoned, or archive the plan"
 	}
 	return record.Invalid.Errorf("phase %d was rejected %d times, past its cap of %d, and a person must decide: %s", p.ID, p.ReviewRound, p.MaxReviewRounds, choice).
-		WithHint("%s", PhaseStep(v, p)).WithData(p)
+		WithRemedy(PhaseStep(v, p)).WithData(p)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // CheckPolicyChange keeps the terms of a review fixed once the review has begun.
@@ -34,7 +35,7 @@ func CheckPlanChange(v *state.View, t *record.Task, to record.PlanID) error {
 	case t.Status != record.Todo:
 		return record.Invalid.Errorf("task %d is %s; only a task in todo moves to another plan", t.ID, t.Status)
 	case source.ApprovedAt == nil && target.ApprovedAt != nil:
-		return record.Invalid.Errorf("plan %s is not approved, so its tasks cannot move to one that is", source.Slug).WithHint("stint plan submit %s", source.Slug)
+		return record.Invalid.Errorf("plan %s is not approved, so its tasks cannot move to one that is", source.Slug).WithRemedy(remedy.SubmitPlan(source.Slug))
 	case source.Strict() && !target.Strict() || source.Review != record.ReviewNone && target.Review == record.ReviewNone:
 		return record.Invalid.Errorf("plan %s asks for less review than plan %s, so task %d cannot move there", target.Slug, source.Slug, t.ID)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // TaskChecks returns what verifies a task: the given command, else its own
@@ -29,11 +30,11 @@ func TaskChecks(v *state.View, t *record.Task, command string, expand func(templ
 		check.Command, err = expand(project.VerifyTemplate, t.Scope)
 		return append(checks, check), err
 	case len(checks) > 0:
-		return nil, record.Invalid.Errorf("nothing to run: task %d has only manual gates", t.ID).WithHint("%s", ProveHint("task", t.ID, 0, checks[0].Gate))
+		return nil, record.Invalid.Errorf("nothing to run: task %d has only manual gates", t.ID).WithRemedy(ProveStep(record.TaskRecord, t.ID, 0, checks[0].Gate))
 	case project.VerifyTemplate != "":
 		return nil, record.Invalid.Errorf("nothing to run: task %d has no acceptance_check, and no scope for the verify template", t.ID).
-			WithHint("stint task update %d --scope PATHS, or add --cmd", t.ID)
+			WithHint("%s, or add --cmd", remedy.SetScope(t.ID))
 	}
 	return nil, record.Invalid.Errorf("nothing to run: task %d has no acceptance_check or gate, and the project has no verify template", t.ID).
-		WithHint("stint task update %d --acceptance-check COMMAND, or add --cmd", t.ID)
+		WithHint("%s, or add --cmd", remedy.SetAcceptanceCheck(t.ID))
 }

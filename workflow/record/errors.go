@@ -6,6 +6,7 @@ import (
 
 	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/internal/lib/text"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // A Code says what kind of failure an [Error] is. Codes are public interface.
@@ -26,9 +27,11 @@ const (
 type Error struct {
 	Code    Code
 	Message string
-	Hint    string // the command to run next
-	Data    any    // details for a program, as a JSON-encodable record
-	cause   error
+	Hint    string // the next step, in words
+	// Remedy is the next step as a value, if [Error.WithRemedy] set it.
+	Remedy remedy.Remedy
+	Data   any // details for a program, as a JSON-encodable record
+	cause  error
 }
 
 // Errorf returns an error with this code. %w wraps a cause.
@@ -61,8 +64,28 @@ func HintOf(err error) string {
 	return ""
 }
 
-// WithHint sets the next step.
+// RemedyOf returns the next step that an error names. A hint in words comes back as advice.
+func RemedyOf(err error) remedy.Remedy {
+	e, ok := errors.AsType[*Error](err)
+	switch {
+	case !ok:
+		return remedy.Remedy{}
+	case e.Remedy.IsZero():
+		return remedy.Advice("%s", e.Hint)
+	}
+	return e.Remedy
+}
+
+// WithRemedy sets the next step.
+func (e *Error) WithRemedy(r remedy.Remedy) *Error {
+	e.Remedy = r
+	e.Hint = r.String()
+	return e
+}
+
+// WithHint sets a next step that is advice in words. For one command of stint, use [Error.WithRemedy].
 func (e *Error) WithHint(format string, args ...any) *Error {
+	e.Remedy = remedy.Remedy{}
 	e.Hint = fmt.Sprintf(format, args...)
 	return e
 }
@@ -88,5 +111,5 @@ var ErrNoStore = errors.New("this repository has no stint store")
 
 // NoStore returns the error for a repository that has no store yet.
 func NoStore() error {
-	return NotFound.Errorf("%w", ErrNoStore).WithHint("stint init, or stint sync --pull in a clone of a shared project")
+	return NotFound.Errorf("%w", ErrNoStore).WithHint("%s, or %s in a clone of a shared project", remedy.Init(), remedy.Pull())
 }

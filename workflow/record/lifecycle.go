@@ -1,10 +1,10 @@
 package record
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/stint/stint/internal/lib/lists"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // An Edge leads from any of some statuses to another.
@@ -99,66 +99,67 @@ func (t *Task) DropClaim() {
 	if t.ClaimedBy != "" {
 		t.Fenced = lists.SortedSet(append(t.Fenced, t.ClaimedBy))
 	}
-	t.ClaimedBy, t.ClaimToken, t.ClaimedAt, t.HeartbeatAt = "", "", nil, nil
+	t.ClaimedBy = ""
+	t.ClaimToken = ""
+	t.ClaimedAt = nil
+	t.HeartbeatAt = nil
 	if t.Status == InProgress {
 		_ = t.MoveTo(Todo) // that edge exists
 	}
 }
 
-// verbs lists every edge between a task's statuses, and the command that
-// takes it. The first edge from each status is the way forward.
-var verbs = []struct {
-	from []TaskStatus
-	to   TaskStatus
-	verb string
-}{
-	{[]TaskStatus{Todo}, InProgress, "claim %d"},
-	{[]TaskStatus{InProgress}, InReview, "update %d --status review"},
-	{[]TaskStatus{InProgress}, Todo, "release %d"},
-	{[]TaskStatus{InReview}, Done, "approve %d"},
-	{[]TaskStatus{InReview}, InProgress, "reject %d --body TEXT"},
-	{[]TaskStatus{Done, Abandoned}, Todo, "reopen %d --body TEXT"},
-	{[]TaskStatus{Todo, InProgress, InReview}, Blocked, "update %d --status blocked"},
-	{[]TaskStatus{Blocked}, InProgress, "update %d --status in_progress"},
-	{[]TaskStatus{Blocked}, Todo, "update %d --status todo"},
-	{[]TaskStatus{Todo, InProgress, InReview, Blocked}, Abandoned, "update %d --status abandoned"},
+// NextStep returns the step that moves a task on from where it stands.
+func (t *Task) NextStep() remedy.Remedy {
+	if t.Status == Blocked && !t.Held() {
+		return VerbFor(t, Todo)
+	}
+	return VerbFor(t, Done)
 }
 
-// VerbFor returns the command that takes a task to a status, or else the one
-// that takes it a step forward.
-func VerbFor(t *Task, to TaskStatus) string {
-	if t.Capped && to != Abandoned {
+// VerbFor returns the step that takes a task to a status. If no single step
+// does, it returns the one that takes the task forward.
+func VerbFor(t *Task, to TaskStatus) remedy.Remedy {
+	switch {
+	case t.Capped && to != Abandoned:
 		return RaiseCap(t)
-	}
-	if t.Status == InReview && to != InProgress && to != Blocked && to != Abandoned {
+	case t.Status == Done || t.Status == Abandoned:
+		return remedy.ReopenTask(t.ID)
+	case to == Abandoned, to == Blocked && t.Status != Blocked, to == Todo && t.Status == Blocked:
+		return remedy.SetTaskStatus(t.ID, string(to))
+	case t.Status == Blocked:
+		return remedy.SetTaskStatus(t.ID, string(InProgress))
+	case t.Status == InReview && to == InProgress:
+		return remedy.RejectTask(t.ID)
+	case t.Status == InReview:
 		return t.ApproveCommand()
+	case t.Status == InProgress && to == Todo:
+		return remedy.ReleaseTask(t.ID)
+	case t.Status == InProgress:
+		return remedy.SetTaskStatus(t.ID, string(InReview))
 	}
-	step := ""
-	for _, e := range verbs {
-		if slices.Contains(e.from, t.Status) && (e.to == to || step == "") {
-			step = "stint task " + fmt.Sprintf(e.verb, t.ID)
-		}
-	}
-	return step
+	return remedy.ClaimTask(t.ID)
 }
 
+// ErrNoEdge returns the error for a change of status that a command cannot make.
 func ErrNoEdge(t *Task, to TaskStatus) error {
-	verb := VerbFor(t, to)
-	return Invalid.Errorf("task %d is %s, and this command cannot move it to %s; the next step is: %s", t.ID, t.Status, to, verb).WithHint("%s", verb)
+	step := VerbFor(t, to)
+	return Invalid.Errorf("task %d is %s, and this command cannot move it to %s; the next step is: %s",
+		t.ID, t.Status, to, step).WithRemedy(step)
 }
 
-// Step returns the command that takes a plan a step towards approval, or that shows it.
-func (p PlanRow) Step() string {
+// Step returns the step that takes a plan towards approval, or else shows it.
+func (p PlanRow) Step() remedy.Remedy {
 	switch p.Status {
 	case PlanDraft:
-		return "stint plan submit " + p.Slug
+		return remedy.SubmitPlan(p.Slug)
 	case PlanRejected:
-		return "stint plan amend " + p.Slug + " --reason TEXT"
+		return remedy.AmendPlan(p.Slug)
 	case PlanInReview:
-		return "stint plan review-list " + p.Slug
+		return remedy.ListPlanReviews(p.Slug)
 	default:
-		return "stint plan show " + p.Slug
+		return remedy.ShowPlan(p.Slug)
 	}
 }
 
+// AwaitsGate reports whether a plan with this status has yet to be approved.
 func AwaitsGate(s PlanStatus) bool { return s != PlanApproved && !s.Ended() }

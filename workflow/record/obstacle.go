@@ -1,16 +1,18 @@
 package record
 
+import "github.com/stint/stint/workflow/remedy"
+
 // An Obstacle is one thing that must happen before a task is done, or a phase lands.
 type Obstacle struct {
 	Kind   ObstacleKind `json:"kind"`
 	Reason string       `json:"reason"`
-	// Fix is the command that removes it, or that tells more.
-	Fix     string  `json:"fix"`
-	TaskID  TaskID  `json:"task_id,omitempty"`
-	PhaseID PhaseID `json:"phase_id,omitempty"`
-	NoteID  NoteID  `json:"note_id,omitempty"`
+	// Fix is the step that removes it, or that tells more.
+	Fix     remedy.Remedy `json:"fix"`
+	TaskID  TaskID        `json:"task_id,omitempty"`
+	PhaseID PhaseID       `json:"phase_id,omitempty"`
+	NoteID  NoteID        `json:"note_id,omitempty"`
 
-	// Gate and result are set if a gate is what stands in the way.
+	// Gate and Result are set if a gate is what stands in the way.
 	Gate   Gate       `json:"-"`
 	Result GateResult `json:"-"`
 }

@@ -2,6 +2,8 @@ package record
 
 import (
 	"time"
+
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // GivenUp reports that somebody ended the plan before it was complete.
@@ -9,7 +11,7 @@ func (p *Plan) GivenUp() bool { return p.Status.Ended() && p.Outcome != Complete
 
 func (p *Plan) CheckTakesWork() error {
 	if p.Status == PlanAbandoned || p.Status == PlanArchived && p.ApprovedAt == nil {
-		return Invalid.Errorf("plan %s was %s, and takes no more work", p.Slug, p.Status).WithHint("stint plan create --title TITLE")
+		return Invalid.Errorf("plan %s was %s, and takes no more work", p.Slug, p.Status).WithRemedy(remedy.CreatePlan())
 	}
 	return nil
 }

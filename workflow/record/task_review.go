@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/stint/stint/internal/lib/lists"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // JudgedWork returns the change that a task's verdict and evidence must name.
@@ -16,11 +17,11 @@ func (t *Task) JudgedWork() *Work {
 }
 
 // ApproveCommand returns the command that approves the change that the task has now, and no other.
-func (t *Task) ApproveCommand() string {
+func (t *Task) ApproveCommand() remedy.Remedy {
 	if t.Work == nil || !t.Frozen() {
-		return fmt.Sprintf("stint task approve %d", t.ID)
+		return remedy.ApproveTask(t.ID)
 	}
-	return fmt.Sprintf("stint task approve %d --commit %.12s", t.ID, t.Work.Commit)
+	return remedy.ApproveChange(t.ID, fmt.Sprintf("%.12s", t.Work.Commit))
 }
 
 // Approval returns the verdict that accepted the task's present change, or nil.
@@ -56,11 +57,11 @@ func (t *Task) WroteIt(actor string) bool { return slices.Contains(t.Authors(), 
 
 func ErrCapped(t *Task) error {
 	return Invalid.Errorf("task %d was rejected %d times, past its cap, and a person must decide: raise the cap or approve the task", t.ID, t.ReviewRound).
-		WithHint("%s", RaiseCap(t))
+		WithRemedy(RaiseCap(t))
 }
 
-func RaiseCap(t *Task) string {
-	return fmt.Sprintf("stint task update %d --max-review-rounds %d", t.ID, t.ReviewRound)
+func RaiseCap(t *Task) remedy.Remedy {
+	return remedy.RaiseTaskCap(t.ID, t.ReviewRound)
 }
 
 // ChangedTerms names what differs in the terms on which a task is judged.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/stint/stint/workflow/judge"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // IdleReason says why there is no task to give out.
@@ -58,7 +59,7 @@ func (s *scheduler) whyNone() error {
 	case live.Unfinished() > 0:
 		reason = AllClaimed
 	}
-	return record.NotFound.Errorf("no task is ready: %s", strings.ReplaceAll(string(reason), "_", " ")).WithData(Idle{reason}).WithHint("stint status")
+	return record.NotFound.Errorf("no task is ready: %s", strings.ReplaceAll(string(reason), "_", " ")).WithData(Idle{reason}).WithRemedy(remedy.ShowStatus())
 }
 
 // countsIn counts a plan's tasks that match the filter.

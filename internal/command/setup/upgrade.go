@@ -10,6 +10,7 @@ import (
 	"github.com/stint/stint/internal/selfupdate"
 	"github.com/stint/stint/scaffold"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // UpgradeCommands declares upgrade.
@@ -39,7 +40,7 @@ func (in *upgradeInput) OnlyReads() bool { return in.Check || in.DryRun }
 func (in *upgradeInput) validate() error {
 	switch {
 	case in.DryRun && !in.ScaffoldOnly:
-		return record.Usage.Errorf("--dry-run needs --scaffold-only").WithHint("stint upgrade --check")
+		return record.Usage.Errorf("--dry-run needs --scaffold-only").WithRemedy(remedy.CheckForUpgrade())
 	case in.Check && in.ScaffoldOnly, in.Force && (in.Check || in.ScaffoldOnly):
 		return record.Usage.Errorf("give only one of --check, --scaffold-only and --force")
 	}
@@ -100,7 +101,7 @@ func findUpgrade(c *command.Call, in *upgradeInput) (install selfupdate.Install,
 	}
 	if c.Access().Offline {
 		return install, latest, record.Unavailable.Errorf("an upgrade needs the network, and this call is offline").
-			WithHint("stint upgrade --scaffold-only")
+			WithRemedy(remedy.UpgradeScaffold())
 	}
 	latest, err = install.Source.Latest(c.Context)
 	return install, latest, err

@@ -9,6 +9,7 @@ import (
 	"github.com/stint/stint/land"
 	"github.com/stint/stint/land/worktree"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 	"github.com/stint/stint/workflow/replica"
 	"github.com/stint/stint/workflow/trust"
 )
@@ -103,7 +104,7 @@ func resetHistory(c *command.Call, in *resetInput) (reset replica.Reset, err err
 	}
 	if !in.Yes {
 		return reset, record.Invalid.Errorf("this deletes the audit log for good, on the remote too, and needs --yes").
-			WithHint("stint history reset --yes")
+			WithRemedy(remedy.ResetHistory())
 	}
 	reset, err = replica.ResetHistory(tracker, c.ActorName(), c.Access())
 	c.NoticeSync(reset.Notices)

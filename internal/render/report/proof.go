@@ -13,6 +13,7 @@ import (
 	"github.com/stint/stint/workflow/insight"
 	"github.com/stint/stint/workflow/judge"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // longestRemark bounds each user's text in a proof, which names the note that has the rest.
@@ -37,7 +38,7 @@ func NewProof(p *insight.Proof, changes *land.ChangeMap) Proof {
 		return Proof{p}
 	}
 	for _, c := range changes.Unmeasured {
-		fix := fmt.Sprintf("git fetch, or stint task link list %d", c.TaskID)
+		fix := remedy.Advice("git fetch, or %s", remedy.ListLinks(c.TaskID))
 		if len(p.NotDone) == 0 {
 			p.Next = fix
 		}
@@ -73,7 +74,7 @@ func (p Proof) Markdown() string {
 	}
 	section(&doc, "Not done", each(p.NotDone, func(o judge.PlanObstacle) string { return remark(o.Problem) }))
 	doc.Add("## Next step")
-	doc.Add(code(p.Next))
+	doc.Add(code(p.Next.String()))
 	return doc.String()
 }
 

@@ -35,8 +35,8 @@ func (p *page) obstacles(obstacles []record.Obstacle) {
 			p.line(p.paint(dim, pad(kind, width)) + gap + line)
 			kind = ""
 		}
-		if o.Fix != "" {
-			p.line(pad("", width) + gap + p.paint(cyan, text.Line(o.Fix)))
+		if !o.Fix.IsZero() {
+			p.line(pad("", width) + gap + p.paint(cyan, text.Line(o.Fix.String())))
 		}
 	}
 }
