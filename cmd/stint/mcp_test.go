@@ -111,6 +111,27 @@ func TestMCPGivesTheNoticesOfAText(t *testing.T) {
 	})))
 }
 
+func TestMCPGivesARemedyAsACall(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.do("task create One", "task create Two", "task update 2 --status abandoned")
+	c := connectMCP(t, p)
+	const handOff = `{"command":"task update","actor":"dev","args":{"id":1,"status":"review"}}`
+	refused := c.call("work", handOff)
+	equal(t, "the hint", refused.Get("hint").Str, "stint task claim 1")
+	equal(t, "the call", refused.Get("next_call").Raw,
+		`{"tool":"work","arguments":{"command":"task claim","args":{"id":1},"actor":"dev"}}`)
+
+	const approve = `{"command":"task approve","args":{"id":1}}`
+	equal(t, "a call of a tool that is not offered",
+		connectMCP(t, p, "--tools", "review").call("review", approve).Get("next_call").Raw, "")
+
+	c.ok(refused.Get("next_call.tool").Str, "%s", refused.Get("next_call.arguments").Raw)
+	c.ok("work", handOff)
+	equal(t, "a call with a placeholder", c.call("review", `{"command":"task approve","args":{"id":2}}`).Get("next_call").Raw,
+		`{"tool":"review","arguments":{"command":"task reopen","args":{"body":"TEXT","id":2}},"fill":["body"]}`)
+}
+
 func TestMCPExplainsAMistake(t *testing.T) {
 	t.Parallel()
 	c := connectMCP(t, newProject(t))

@@ -58,7 +58,8 @@ func TestProgress(t *testing.T) {
 func connectToSlowTool(t *testing.T, takes time.Duration, onProgress func(context.Context, *mcp.ProgressNotificationClientRequest)) *mcp.ClientSession {
 	t.Helper()
 	s := &server{origin: &command.Call{Context: t.Context()}}
-	protocol := s.protocol([]toolName{})
+	s.tools = []toolName{}
+	protocol := s.protocol()
 	protocol.AddTool(&mcp.Tool{Name: "slow", InputSchema: json.RawMessage(`{"type":"object"}`)}, s.adapt(func(ctx context.Context, _ json.RawMessage) reply {
 		select {
 		case <-ctx.Done():

@@ -27,8 +27,9 @@ const (
 // A reply is a command's envelope on its way to the client.
 type reply struct {
 	command.Envelope
-	page       int  // the part that the caller wants of the uncut reply, or zero
-	repeatable bool // the caller may ask again for a page
+	next       *nextCall // the remedy of a failure, or nil
+	page       int       // the part that the caller wants of the uncut reply, or zero
+	repeatable bool      // the caller may ask again for a page
 }
 
 func success(data any) reply  { return reply{Envelope: command.Envelope{OK: true, Data: data}} }
@@ -53,7 +54,10 @@ func (r reply) render() (string, error) {
 	if plain, isText := r.Data.(command.Text); isText && r.OK {
 		return page(string(plain), max(r.page, 1))
 	}
-	whole, err := jsonx.Marshal(r.Envelope)
+	whole, err := jsonx.Marshal(struct {
+		command.Envelope
+		NextCall *nextCall `json:"next_call,omitempty"`
+	}{r.Envelope, r.next})
 	switch {
 	case err != nil:
 		return "", err

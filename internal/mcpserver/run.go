@@ -13,6 +13,7 @@ import (
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // A request is the input of every tool of the catalog.
@@ -44,9 +45,12 @@ func (s *server) run(ctx context.Context, t tool, input json.RawMessage) reply {
 	}
 	call, args, err := s.prepare(ctx, t, cmd, req)
 	if err != nil {
-		return reply{Envelope: withHelpHint(command.Failure(err, cmd), cmd)}
+		// The worktree may be what was wrong, so the next call does not repeat it.
+		e := withHelpHint(command.Failure(err, cmd), cmd)
+		return reply{Envelope: e, next: s.nextCallFor(e.Remedy, request{Actor: req.Actor})}
 	}
-	return reply{Envelope: withHelpHint(call.Run(cmd, args), cmd), page: req.Page, repeatable: t.reach == reads}
+	e := withHelpHint(call.Run(cmd, args), cmd)
+	return reply{Envelope: e, next: s.nextCallFor(e.Remedy, req), page: req.Page, repeatable: t.reach == reads}
 }
 
 func (s *server) choose(t tool, req request) (*command.Command, error) {
@@ -114,12 +118,12 @@ func (s *server) directory(worktree string) (string, error) {
 		return filepath.Abs(s.origin.Dir)
 	}
 	if info, err := os.Stat(worktree); err != nil || !info.IsDir() {
-		return "", record.NotFound.Errorf("worktree: there is no directory %s", worktree).WithHint("stint worktree list")
+		return "", record.NotFound.Errorf("worktree: there is no directory %s", worktree).WithRemedy(remedy.ListWorktrees())
 	}
 	if own, err := gitstore.Discover(s.origin.Dir); err == nil {
 		if named, err := gitstore.Discover(worktree); err != nil || !sameFile(own.CommonDir, named.CommonDir) {
 			return "", record.Invalid.Errorf("%s is not a worktree of this server's repository, %s", worktree, own.CommonDir).
-				WithHint("stint worktree list")
+				WithRemedy(remedy.ListWorktrees())
 		}
 	}
 	return filepath.Abs(worktree)

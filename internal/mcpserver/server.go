@@ -40,9 +40,9 @@ type options struct {
 }
 
 func serve(c *command.Call, in *options) (command.Streamed, error) {
-	s := &server{origin: c, table: all.Commands()}
+	s := &server{origin: c, table: all.Commands(), tools: in.Tools}
 	defer s.dashboard.stop()
-	err := s.protocol(in.Tools).Run(c.Context, &mcp.StdioTransport{})
+	err := s.protocol().Run(c.Context, &mcp.StdioTransport{})
 	if c.Context.Err() != nil {
 		err = nil // an interrupt is one of the ways to end it
 	}
@@ -54,17 +54,18 @@ type server struct {
 	origin    *command.Call  // the run of stint mcp itself
 	claims    command.Claims // those made through this server
 	table     []*command.Command
+	tools     []toolName // those on offer, or nil for all
 	dashboard dashboard
 }
 
-// protocol returns a server of the chosen tools, or of all for nil.
-func (s *server) protocol(chosen []toolName) *mcp.Server {
+// protocol returns a server of the tools on offer.
+func (s *server) protocol() *mcp.Server {
 	p := mcp.NewServer(&mcp.Implementation{Name: "stint", Version: buildinfo.Version}, &mcp.ServerOptions{
 		Instructions: instructions,
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 	})
 	add := func(declared *mcp.Tool, handle handler) {
-		if chosen == nil || slices.Contains(chosen, toolName(declared.Name)) {
+		if s.tools == nil || slices.Contains(s.tools, toolName(declared.Name)) {
 			p.AddTool(declared, s.adapt(handle))
 		}
 	}
