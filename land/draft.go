@@ -111,7 +111,9 @@ func (d *draft) work() *record.Work {
 		return nil
 	}
 	work := &record.Work{
-		Commit: d.Commit(d.Overlay(d.before, taken), changeMessage(d.task), d.before), Base: d.before, Fork: d.base.fork,
+		Commit:   d.Commit(d.Overlay(d.before, taken), changeMessage(d.task), d.before),
+		Base:     d.before,
+		Fork:     d.base.fork,
 		Inherits: slices.Clone(d.base.inherits), Branch: d.files.Branch, Head: d.files.Head, Tree: d.files.Tree,
 		Paths: paths, Changes: taken, LeftOut: d.covered(d.secrets),
 	}

@@ -167,7 +167,9 @@ func tasksOf(changes []handOff) (ids []record.TaskID) {
 func (l *landing) checkInherited(h history) error {
 	missing, _ := h.lacks(l.work.Outside)
 	for _, source := range missing {
-		at := slices.IndexFunc(l.changes, func(c handOff) bool { return slices.Contains(c.work.Inherits, source.task.ID) })
+		at := slices.IndexFunc(l.changes, func(c handOff) bool {
+			return slices.Contains(c.work.Inherits, source.task.ID)
+		})
 		if at < 0 || holds(l.s, h.tip, source) {
 			continue
 		}
@@ -203,7 +205,8 @@ func (l *landing) checkRelated() error {
 func (l *landing) errNothingToLand() error {
 	id := l.order.Phase
 	if len(l.changes)+len(l.carried) > 0 {
-		return record.Invalid.Errorf("nothing to land: %s has all the changes of phase %d already", l.target.name(), id).
+		return record.Invalid.Errorf("nothing to land: %s has all the changes of phase %d already",
+			l.target.name(), id).
 			WithHint("if its work was committed another way, %s", remedy.RecordLanding(id))
 	}
 	for _, t := range l.work.Tasks {

@@ -29,8 +29,10 @@ type journal struct {
 func (l *landing) moveBranch() error {
 	s := l.s
 	j := journal{
-		Landed:  l.out,
-		Landing: workflow.Landing{Phase: l.order.Phase, Commit: l.out.Commit, Branch: l.target.branch, Shares: l.carried},
+		Landed: l.out,
+		Landing: workflow.Landing{
+			Phase: l.order.Phase, Commit: l.out.Commit, Branch: l.target.branch, Shares: l.carried,
+		},
 	}
 	j.Landing.Token = landingToken(s.ReadCommit(l.out.Commit).Message)
 	j.Landed.Gates = nil
@@ -178,7 +180,8 @@ func (w *Workspace) unwritten(s *checkout.Session, j journal) (checkout.Files, c
 		edited = append(edited, c.Path)
 		return false
 	})
-	w.notifyOf(slices.Clip(edited), "these files were edited after the landing was interrupted, and may lack its changes")
+	w.notifyOf(slices.Clip(edited),
+		"these files were edited after the landing was interrupted, and may lack its changes")
 	return files, remaining
 }
 

@@ -84,7 +84,8 @@ func (w *Workspace) otherBranch(s *checkout.Session, name string) (target, error
 
 func branchNamed(s *checkout.Session, name string) (target, error) {
 	t := target{branch: "refs/heads/" + strings.TrimPrefix(name, "refs/heads/")}
-	if _, valid := s.Ask("check-ref-format", t.branch); !valid || t.name() == "HEAD" || strings.HasPrefix(t.name(), "-") {
+	if _, valid := s.Ask("check-ref-format", t.branch); !valid || t.name() == "HEAD" ||
+		strings.HasPrefix(t.name(), "-") {
 		return t, record.Invalid.Errorf("%.80q is not a name that git allows for a branch", name)
 	}
 	t.tip = s.Branch(t.branch)

@@ -118,11 +118,13 @@ func (s *server) directory(worktree string) (string, error) {
 		return filepath.Abs(s.origin.Dir)
 	}
 	if info, err := os.Stat(worktree); err != nil || !info.IsDir() {
-		return "", record.NotFound.Errorf("worktree: there is no directory %s", worktree).WithRemedy(remedy.ListWorktrees())
+		return "", record.NotFound.Errorf("worktree: there is no directory %s", worktree).
+			WithRemedy(remedy.ListWorktrees())
 	}
 	if own, err := gitstore.Discover(s.origin.Dir); err == nil {
 		if named, err := gitstore.Discover(worktree); err != nil || !sameFile(own.CommonDir, named.CommonDir) {
-			return "", record.Invalid.Errorf("%s is not a worktree of this server's repository, %s", worktree, own.CommonDir).
+			return "", record.Invalid.Errorf("%s is not a worktree of this server's repository, %s",
+				worktree, own.CommonDir).
 				WithRemedy(remedy.ListWorktrees())
 		}
 	}
@@ -138,7 +140,8 @@ func sameFile(a, b string) bool {
 func checkSetting(cmd *command.Command, args command.Args) error {
 	for _, key := range args["key"] {
 		if cmd.Path == "config set" && !slices.Contains(openSettings(), key) {
-			return errWithheld("config set "+key, "the settings that an agent may change are "+record.List(openSettings()))
+			return errWithheld("config set "+key,
+				"the settings that an agent may change are "+record.List(openSettings()))
 		}
 	}
 	return nil

@@ -109,7 +109,8 @@ func (mgr *Manager) choose(name string) ([]Tree, error) {
 		return nil, record.Invalid.Errorf("the worktree at %s is outside the farm %s, so stint leaves it alone",
 			t.Path, mgr.Dir)
 	}
-	return nil, record.NotFound.Errorf("the farm %s has no worktree %q", mgr.Dir, name).WithRemedy(remedy.ListWorktrees())
+	return nil, record.NotFound.Errorf("the farm %s has no worktree %q", mgr.Dir, name).
+		WithRemedy(remedy.ListWorktrees())
 }
 
 func (mgr *Manager) planCleanup(t Tree, s Sweep) *Cleanup {

@@ -223,7 +223,8 @@ func (mgr *Manager) planBranch(s *Setup, r Request) (err error) {
 		s.BranchPlan = NewBranch
 		s.Head = r.From.Start
 		if s.Head == "" {
-			return record.Invalid.Errorf("the repository has no commit for a worktree to start from").WithHint("git commit")
+			return record.Invalid.Errorf("the repository has no commit for a worktree to start from").
+				WithHint("git commit")
 		}
 		return nil
 	}
@@ -279,7 +280,8 @@ func (s *Setup) explain(err error) error {
 	if readReceipt(s.GitDir) == nil {
 		hint += " " + Force
 	}
-	return record.Invalid.Errorf("the worktree %s is only partly set up: %w", s.Name, err).WithHint("%s", hint).WithData(s)
+	return record.Invalid.Errorf("the worktree %s is only partly set up: %w", s.Name, err).
+		WithHint("%s", hint).WithData(s)
 }
 
 func cleanupCommand(name string) string { return shellquote.Join("stint", "worktree", "cleanup", name) }

@@ -128,7 +128,9 @@ func (mgr *Manager) unsaved(t Tree) (risks []string) {
 		}
 	}
 	provided := s.Provided()
-	edits := saved.Lacks(s.Diff(files.Head, files.Tree)).Where(func(c record.FileDelta) bool { return !provided(c.Path) })
+	edits := saved.Lacks(s.Diff(files.Head, files.Tree)).Where(func(c record.FileDelta) bool {
+		return !provided(c.Path)
+	})
 	if len(edits) > 0 || s.Err() != nil {
 		risks = append(risks, "uncommitted changes to "+record.List(edits.Paths()))
 	}
@@ -152,7 +154,9 @@ func (mgr *Manager) canDeleteBranch(t Tree) bool {
 	s := checkout.Open(mgr.repo).Begin()
 	defer s.End(new(error))
 	m, err := mgr.checkoutOf(t).Memo()
-	handedOff := slices.ContainsFunc(keptChanges(s, t.task), func(work *record.Work) bool { return work.Head == t.Head })
+	handedOff := slices.ContainsFunc(keptChanges(s, t.task), func(work *record.Work) bool {
+		return work.Head == t.Head
+	})
 	if err != nil {
 		return false
 	}

@@ -35,12 +35,21 @@ func RecentActivity(v *workflow.View, limit int) (recent []Activity, _ error) {
 	end, err := log.Find(v.Commit().String())
 	for position := end; err == nil && position >= max(0, end-activityReach) && len(recent) < limit; position-- {
 		var commit *gitstore.Commit
-		if commit, err = log.Commit(position); err != nil {
+		commit, err = log.Commit(position)
+		if err != nil {
 			break
 		}
 		if events := slices.DeleteFunc(event.LinesOf(commit), isHeartbeat); len(events) > 0 {
 			e := events[0]
-			recent = append(recent, Activity{Commit: commit.ID.String(), Actor: e.Actor, At: e.At, Subject: commit.Subject, PlanID: e.Plan, PhaseID: e.Phase, TaskID: e.Task})
+			recent = append(recent, Activity{
+				Commit:  commit.ID.String(),
+				Actor:   e.Actor,
+				At:      e.At,
+				Subject: commit.Subject,
+				PlanID:  e.Plan,
+				PhaseID: e.Phase,
+				TaskID:  e.Task,
+			})
 		}
 	}
 	return recent, record.Unavailable.Wrap(err)

@@ -54,7 +54,8 @@ type ConcernGroup struct {
 // limit of each kind. Plans that have ended need nobody.
 func Attention(v *workflow.View, limit int) ([]ConcernGroup, error) {
 	s := survey{View: v, limit: limit, explained: map[record.TaskID]bool{}}
-	for _, kind := range []ConcernKind{SyncConflict, CappedReview, OpenBlocker, BlockedTask, StaleClaim, RejectedPlan, AwaitedReview, UnsentWrites} {
+	for _, kind := range []ConcernKind{SyncConflict, CappedReview, OpenBlocker, BlockedTask, StaleClaim, RejectedPlan,
+		AwaitedReview, UnsentWrites} {
 		s.groups = append(s.groups, ConcernGroup{Kind: kind})
 	}
 	s.plans()
@@ -82,12 +83,22 @@ func (s *survey) group(kind ConcernKind) *ConcernGroup {
 // noteConcern counts a concern, and describes it if there is room.
 func noteConcern[ID, R any](s *survey, kind ConcernKind, id ID, load func(ID) (R, error), describe func(R) Concern) {
 	group := s.group(kind)
-	if group.Total++; s.limit > 0 && group.Total > s.limit {
+	group.Total++
+	if s.limit > 0 && group.Total > s.limit {
 		return
 	}
-	record, err := load(id)
-	if s.err = cmp.Or(s.err, err); err == nil {
-		group.Concerns = append(group.Concerns, describe(record))
+	loaded, err := load(id)
+	if err != nil {
+		s.fail(err)
+		return
+	}
+	group.Concerns = append(group.Concerns, describe(loaded))
+}
+
+// fail keeps the first error.
+func (s *survey) fail(err error) {
+	if s.err == nil {
+		s.err = err
 	}
 }
 
@@ -149,7 +160,8 @@ func (s *survey) conflicts() {
 		noteConcern(s, SyncConflict, id, s.Note, func(n *record.Note) Concern {
 			task, _ := s.LookupTask(n.TaskID)
 			c := issueConcern(n, task)
-			c.Title, c.Detail = cmp.Or(task.Title, n.Conflict.Record), record.Gist(n.Conflict.Message)
+			c.Title = cmp.Or(task.Title, n.Conflict.Record)
+			c.Detail = record.Gist(n.Conflict.Message)
 			return c
 		})
 	}
@@ -158,7 +170,11 @@ func (s *survey) conflicts() {
 // unpublished is one concern, however many writes wait. A clone that only pulls is not meant to publish.
 func (s *survey) unpublished() {
 	state, err := replica.SyncStateOf(workflow.Over(state.StoreOf(s.View)))
-	if s.err = cmp.Or(s.err, err); state == nil || !state.Shared || state.Unpublished == 0 {
+	if err != nil {
+		s.fail(err)
+		return
+	}
+	if state == nil || !state.Shared || state.Unpublished == 0 {
 		return
 	}
 	c := Concern{Title: fmt.Sprintf("Writes that %s lacks: %d", state.Remote, state.Unpublished), Next: remedy.Sync()}
@@ -166,7 +182,8 @@ func (s *survey) unpublished() {
 		c.Since = *state.LastSync
 	}
 	group := s.group(UnsentWrites)
-	group.Total, group.Concerns = 1, []Concern{c}
+	group.Total = 1
+	group.Concerns = []Concern{c}
 }
 
 func planConcern(p *record.Plan) Concern {
@@ -174,7 +191,9 @@ func planConcern(p *record.Plan) Concern {
 	var pending []string
 	for _, row := range p.Matrix() {
 		if row.Verdict == record.Rejected {
-			c.Agent, c.Detail, c.Next = row.By, row.Perspective+": "+record.Gist(row.Body), remedy.AmendPlan(p.Slug)
+			c.Agent = row.By
+			c.Detail = row.Perspective + ": " + record.Gist(row.Body)
+			c.Next = remedy.AmendPlan(p.Slug)
 			return c
 		}
 		if row.Verdict == record.Pending {
@@ -188,18 +207,29 @@ func planConcern(p *record.Plan) Concern {
 func phaseConcern(p *record.Phase) Concern {
 	c := Concern{PlanID: p.PlanID, PhaseID: p.ID, Title: p.Title, Since: p.UpdatedAt, Next: remedy.ApprovePhase(p.ID)}
 	if p.Capped() {
-		c.Detail, c.Next = fmt.Sprintf("Rejected %d times", p.ReviewRound), remedy.ChoosePhaseCap(p.ID)
+		c.Detail = fmt.Sprintf("Rejected %d times", p.ReviewRound)
+		c.Next = remedy.ChoosePhaseCap(p.ID)
 	}
 	return c
 }
 
 func taskConcern(t *record.Task) Concern {
-	c := Concern{PlanID: t.PlanID, PhaseID: t.PhaseID, TaskID: t.ID, Title: t.Title, Agent: t.ClaimedBy, Since: t.UpdatedAt, Next: t.NextStep()}
+	c := Concern{
+		PlanID:  t.PlanID,
+		PhaseID: t.PhaseID,
+		TaskID:  t.ID,
+		Title:   t.Title,
+		Agent:   t.ClaimedBy,
+		Since:   t.UpdatedAt,
+		Next:    t.NextStep(),
+	}
 	switch {
 	case t.Capped:
-		c.Detail, c.Next = fmt.Sprintf("Rejected %d times", t.ReviewRound), remedy.ChooseTaskCap(t.ID)
+		c.Detail = fmt.Sprintf("Rejected %d times", t.ReviewRound)
+		c.Next = remedy.ChooseTaskCap(t.ID)
 	case t.Status == record.InProgress:
-		c.Since, c.Next = *cmp.Or(t.HeartbeatAt, &t.UpdatedAt), remedy.ForceRelease(t.ID)
+		c.Since = *cmp.Or(t.HeartbeatAt, &t.UpdatedAt)
+		c.Next = remedy.ForceRelease(t.ID)
 	}
 	return c
 }

@@ -54,10 +54,11 @@ func BoardOf(v *workflow.View, f record.TaskFilter, perLane int) (Board, error) 
 		return Board{}, err
 	}
 	b := Board{Project: project.Name, OpenIssues: len(v.IssueIDs(record.IssueFilter{Open: true, Plan: f.Plan}))}
-	order := []Lane{ReadyLane, Lane(record.InProgress), Lane(record.InReview), WaitingLane, Lane(record.Blocked), Lane(record.Done)}
-	piles, s := map[Lane]*pile{}, judge.NewReadiness(v)
+	order := []Lane{ReadyLane, Lane(record.InProgress), Lane(record.InReview), WaitingLane, Lane(record.Blocked),
+		Lane(record.Done)}
+	byLane, s := map[Lane]*laneTasks{}, judge.NewReadiness(v)
 	for _, lane := range order {
-		piles[lane] = &pile{lane: lane, most: cmp.Or(perLane, math.MaxInt)}
+		byLane[lane] = &laneTasks{lane: lane, most: cmp.Or(perLane, math.MaxInt)}
 	}
 	for plan := range v.PlansIn(f.Plan) {
 		live := !plan.Status.Ended() || f.Plan != 0
@@ -69,14 +70,14 @@ func BoardOf(v *workflow.View, f record.TaskFilter, perLane int) (Board, error) 
 		for row := range v.Tasks(inPlan) {
 			if live || row.Status == record.Done {
 				b.TaskCounts.Step(row.Status, 1)
-				if p := piles[laneOf(s, &row)]; p != nil {
+				if p := byLane[laneOf(s, &row)]; p != nil {
 					p.add(row)
 				}
 			}
 		}
 	}
 	for _, lane := range order {
-		b.Columns = append(b.Columns, piles[lane].column(v))
+		b.Columns = append(b.Columns, byLane[lane].column(v))
 	}
 	return b, nil
 }
@@ -91,8 +92,8 @@ func laneOf(readiness *judge.Readiness, row *record.TaskRow) Lane {
 	return WaitingLane
 }
 
-// A pile counts the tasks of a lane, and keeps those that may be among its first.
-type pile struct {
+// A laneTasks counts the tasks of a lane, and keeps those that may be among its first.
+type laneTasks struct {
 	lane        Lane
 	most, total int
 	rows        []*record.TaskRow
@@ -100,23 +101,24 @@ type pile struct {
 	last *record.TaskRow
 }
 
-func (p *pile) add(row record.TaskRow) {
+func (p *laneTasks) add(row record.TaskRow) {
 	if p.total++; p.last != nil && p.compare(&row, p.last) >= 0 {
 		return
 	}
-	if p.rows = append(p.rows, new(row)); len(p.rows)/2 >= p.most {
+	p.rows = append(p.rows, new(row))
+	if len(p.rows)/2 >= p.most {
 		p.trim()
 	}
 }
 
-func (p *pile) trim() {
+func (p *laneTasks) trim() {
 	if slices.SortStableFunc(p.rows, p.compare); len(p.rows) >= p.most {
 		p.rows, p.last = p.rows[:p.most], p.rows[p.most-1]
 	}
 }
 
 // compare puts first what is next, what has been silent longest, and what was finished last.
-func (p *pile) compare(a, b *record.TaskRow) int {
+func (p *laneTasks) compare(a, b *record.TaskRow) int {
 	switch p.lane {
 	case ReadyLane, WaitingLane:
 		return cmp.Compare(b.Priority, a.Priority)
@@ -127,7 +129,7 @@ func (p *pile) compare(a, b *record.TaskRow) int {
 	}
 }
 
-func (p *pile) column(v *workflow.View) BoardColumn {
+func (p *laneTasks) column(v *workflow.View) BoardColumn {
 	column := BoardColumn{Name: p.lane, Total: p.total}
 	p.trim()
 	for _, row := range p.rows {

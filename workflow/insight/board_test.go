@@ -17,7 +17,7 @@ func TestAPileKeepsTheFirstOfAllItsTasks(t *testing.T) {
 		_ = seed.Set("1")
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		p := pile{lane: ReadyLane, most: rapid.IntRange(1, 8).Draw(t, "most")}
+		p := laneTasks{lane: ReadyLane, most: rapid.IntRange(1, 8).Draw(t, "most")}
 		var all []record.TaskLine
 		for i, priority := range rapid.SliceOfN(rapid.IntRange(record.LowestPriority, record.HighestPriority), 0, 60).Draw(t, "priorities") {
 			all = append(all, record.TaskLine{ID: record.TaskID(i + 1), Priority: priority})

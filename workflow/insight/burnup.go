@@ -29,7 +29,7 @@ type burnUpChange struct {
 // deleted is left out, and one that was reopened counts from when it was last done.
 func (c *Chronicle) BurnUp(v *workflow.View, plan record.PlanID) ([]BurnUpPoint, error) {
 	var changes []burnUpChange
-	err := c.consult(v, func(a *annals) error {
+	err := c.withSummary(v, func(a *logSummary) error {
 		for row := range v.Tasks(record.TaskFilter{Plan: plan}) {
 			changes = a.of(row.ID).appendChanges(changes, row.Status)
 		}
@@ -39,7 +39,7 @@ func (c *Chronicle) BurnUp(v *workflow.View, plan record.PlanID) ([]BurnUpPoint,
 	return sumUp(changes), err
 }
 
-func (t taskAnnal) appendChanges(changes []burnUpChange, status record.TaskStatus) []burnUpChange {
+func (t taskTimes) appendChanges(changes []burnUpChange, status record.TaskStatus) []burnUpChange {
 	changes = append(changes, burnUpChange{at: t.created, scope: 1})
 	finished := slices.MaxFunc([]time.Time{t.created, t.moved}, time.Time.Compare)
 	switch status {

@@ -20,25 +20,26 @@ import (
 // from the view, so an import, an undo or a merge cannot make the two disagree.
 type Chronicle struct {
 	mu sync.Mutex
-	annals
+	logSummary
 }
 
-type annals struct {
+// A logSummary is what the commits read so far say about each task's times and holders.
+type logSummary struct {
 	read  int         // commits of the log
 	last  gitstore.ID // the latest of them
 	began time.Time
 
-	tasks map[record.TaskID]*taskAnnal
+	tasks map[record.TaskID]*taskTimes
 	ended []Hold
 }
 
-type taskAnnal struct {
+type taskTimes struct {
 	created, moved, touched time.Time
 	open                    *Hold
 }
 
-// consult runs fn once the annals have reached the view's commit.
-func (c *Chronicle) consult(v *workflow.View, fn func(*annals) error) error {
+// withSummary reads the log up to the view's commit, and then runs fn.
+func (c *Chronicle) withSummary(v *workflow.View, fn func(*logSummary) error) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.last != v.Commit() {
@@ -46,17 +47,17 @@ func (c *Chronicle) consult(v *workflow.View, fn func(*annals) error) error {
 			return record.Unavailable.Wrap(err)
 		}
 	}
-	return fn(&c.annals)
+	return fn(&c.logSummary)
 }
 
-func (a *annals) catchUp(store *gitstore.Store, until gitstore.ID) error {
+func (a *logSummary) catchUp(store *gitstore.Store, until gitstore.ID) error {
 	log, err := store.Log()
 	if err != nil {
 		return err
 	}
 	defer log.Close()
 	if !a.startOf(log) {
-		*a = annals{tasks: map[record.TaskID]*taskAnnal{}}
+		*a = logSummary{tasks: map[record.TaskID]*taskTimes{}}
 	}
 	end, err := log.Find(until.String())
 	for err == nil && a.read <= end {
@@ -85,7 +86,8 @@ func readEntries(store *gitstore.Store, log *gitstore.Log, from, to int) ([]logE
 		ids = append(ids, arrival.Commit)
 	}
 	return parallel.Map(ids, func(id gitstore.ID) (e logEntry, err error) {
-		if e.Commit, err = store.Commit(id); err == nil {
+		e.Commit, err = store.Commit(id)
+		if err == nil {
 			e.events = event.LinesOf(e.Commit)
 		}
 		return e, err
@@ -93,7 +95,7 @@ func readEntries(store *gitstore.Store, log *gitstore.Log, from, to int) ([]logE
 }
 
 // startOf reports whether the log still begins with what was read, as it does until the history is reset.
-func (a *annals) startOf(log *gitstore.Log) bool {
+func (a *logSummary) startOf(log *gitstore.Log) bool {
 	if a.read == 0 || a.read > log.Len() {
 		return false
 	}
@@ -101,8 +103,10 @@ func (a *annals) startOf(log *gitstore.Log) bool {
 	return err == nil && arrival.Commit == a.last
 }
 
-func (a *annals) add(commit logEntry) {
-	if a.read, a.last = a.read+1, commit.ID; a.began.IsZero() {
+func (a *logSummary) add(commit logEntry) {
+	a.read++
+	a.last = commit.ID
+	if a.began.IsZero() {
 		a.began = commit.At.UTC()
 	}
 	for _, line := range commit.events {
@@ -112,16 +116,17 @@ func (a *annals) add(commit logEntry) {
 	}
 }
 
-func (a *annals) apply(e event.Line) {
+func (a *logSummary) apply(e event.Line) {
 	task := a.tasks[e.Task]
 	if task == nil {
-		task = &taskAnnal{created: a.began, moved: a.began}
+		task = &taskTimes{created: a.began, moved: a.began}
 		a.tasks[e.Task] = task
 	}
 	task.touched = e.At
 	switch e.Kind {
 	case event.Created:
-		task.created, task.moved = e.At, e.At
+		task.created = e.At
+		task.moved = e.At
 	case event.Claimed:
 		a.endHold(task, e.At, "")
 		agent, _ := e.Payload().(event.Name)
@@ -136,7 +141,7 @@ func (a *annals) apply(e event.Line) {
 }
 
 // move ends a task's hold, and starts the next if its holder keeps it.
-func (a *annals) move(task *taskAnnal, to record.TaskStatus, at time.Time) {
+func (a *logSummary) move(task *taskTimes, to record.TaskStatus, at time.Time) {
 	held := task.open
 	task.moved = at
 	a.endHold(task, at, string(to))
@@ -145,16 +150,16 @@ func (a *annals) move(task *taskAnnal, to record.TaskStatus, at time.Time) {
 	}
 }
 
-func (a *annals) endHold(task *taskAnnal, at time.Time, outcome string) {
+func (a *logSummary) endHold(task *taskTimes, at time.Time, outcome string) {
 	if task.open != nil {
 		a.ended, task.open = append(a.ended, task.open.endedAt(at, outcome)), nil
 	}
 }
 
 // of returns what the log says of a task. One that it never names is as old as the log.
-func (a *annals) of(id record.TaskID) taskAnnal {
+func (a *logSummary) of(id record.TaskID) taskTimes {
 	if task := a.tasks[id]; task != nil {
 		return *task
 	}
-	return taskAnnal{created: a.began, moved: a.began}
+	return taskTimes{created: a.began, moved: a.began}
 }

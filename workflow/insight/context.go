@@ -1,8 +1,6 @@
 package insight
 
 import (
-	"cmp"
-
 	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/internal/state"
@@ -68,18 +66,36 @@ func ContextOf(v *workflow.View, id record.TaskID) (*Context, error) {
 	if err != nil {
 		return nil, err
 	}
-	project, projectErr := v.Project()
-	plan, planErr := v.Plan(t.PlanID)
-	phase, phaseErr := v.Phase(t.PhaseID)
-	notes, noteCount, notesErr := v.Notes(id, RecentNotes)
-	deferred, deferredErr := deferredNear(v, t)
-	if err := cmp.Or(projectErr, planErr, phaseErr, notesErr, deferredErr); err != nil {
+	project, err := v.Project()
+	if err != nil {
+		return nil, err
+	}
+	plan, err := v.Plan(t.PlanID)
+	if err != nil {
+		return nil, err
+	}
+	phase, err := v.Phase(t.PhaseID)
+	if err != nil {
+		return nil, err
+	}
+	notes, noteCount, err := v.Notes(id, RecentNotes)
+	if err != nil {
+		return nil, err
+	}
+	deferred, err := deferredNear(v, t)
+	if err != nil {
 		return nil, err
 	}
 	detail := v.Detail(t)
 	return &Context{
-		Project:          ProjectRef{project.Name, project.Description},
-		Plan:             PlanRef{PlanRow: plan.Row(), Description: plan.Description, Perspective: plan.Perspective, Review: plan.Review, Evidence: plan.Evidence},
+		Project: ProjectRef{project.Name, project.Description},
+		Plan: PlanRef{
+			PlanRow:     plan.Row(),
+			Description: plan.Description,
+			Perspective: plan.Perspective,
+			Review:      plan.Review,
+			Evidence:    plan.Evidence,
+		},
 		Phase:            phase,
 		Task:             detail,
 		SiblingTasks:     lists.Collect(v.TasksIn(t.PhaseID)),

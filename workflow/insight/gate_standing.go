@@ -25,11 +25,18 @@ func PhaseGates(v *workflow.View, p *record.Phase) []GateStanding {
 	return standings(v, p.Gates, p.Evidence, nil, false)
 }
 
-func standings(v *workflow.View, gates []record.Gate, evidence []record.Evidence, work *record.Work, waived bool) (all []GateStanding) {
+func standings(
+	v *workflow.View, gates []record.Gate, evidence []record.Evidence, work *record.Work, waived bool,
+) (all []GateStanding) {
 	for _, g := range gates {
 		e := record.Latest(evidence, g)
 		result := record.ResultOf(e, work)
-		all = append(all, GateStanding{Gate: g, Evidence: v.WithOutput(e), Stale: result == record.GateStale, Waived: waived && result != record.GatePassed})
+		all = append(all, GateStanding{
+			Gate:     g,
+			Evidence: v.WithOutput(e),
+			Stale:    result == record.GateStale,
+			Waived:   waived && result != record.GatePassed,
+		})
 	}
 	return all
 }

@@ -87,11 +87,12 @@ func (g *Graph) markCriticalPath(places map[record.TaskID]int) {
 	}
 	slices.Reverse(g.CriticalPath)
 	for i, e := range g.Edges {
-		g.Edges[i].Critical = g.Nodes[places[e.To]].Critical && chains.to(state.Node{Task: e.To}).previous.Task == e.From
+		g.Edges[i].Critical = g.Nodes[places[e.To]].Critical &&
+			chains.to(state.Node{Task: e.To}).previous.Task == e.From
 	}
 }
 
-// waits is [View.waitsFor] within the graph's unfinished tasks.
+// waits is [waitsFor] within the graph's unfinished tasks.
 func (g *Graph) waits(places map[record.TaskID]int) map[state.Node][]state.Node {
 	waits := map[state.Node][]state.Node{}
 	for _, e := range g.Edges {

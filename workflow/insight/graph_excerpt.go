@@ -25,7 +25,8 @@ type GraphExcerpt struct {
 func (g Graph) Excerpt(focus record.TaskID, most int) GraphExcerpt {
 	x := excerpter{most: most, neighbours: map[record.TaskID][]record.TaskID{}, kept: map[record.TaskID]bool{}}
 	for _, e := range g.Edges {
-		x.neighbours[e.From], x.neighbours[e.To] = append(x.neighbours[e.From], e.To), append(x.neighbours[e.To], e.From)
+		x.neighbours[e.From], x.neighbours[e.To] = append(x.neighbours[e.From], e.To),
+			append(x.neighbours[e.To], e.From)
 	}
 	if len(g.CriticalPath) == 1 { // any lone task is such a path
 		g.CriticalPath = nil
@@ -49,7 +50,8 @@ type excerpter struct {
 
 // spread keeps tasks breadth first, while there is room.
 func (x *excerpter) spread(start ...record.TaskID) {
-	for queue := slices.Clone(start); len(queue) > 0 && len(x.kept) < x.most && x.edges < x.most*edgesPerTask; queue = queue[1:] {
+	for queue := slices.Clone(start); len(queue) > 0 && len(x.kept) < x.most &&
+		x.edges < x.most*edgesPerTask; queue = queue[1:] {
 		if x.kept[queue[0]] {
 			continue
 		}
@@ -77,8 +79,12 @@ func (x *excerpter) cut(g Graph) GraphExcerpt {
 			out.Unlinked++
 		}
 	}
-	out.Edges = slices.DeleteFunc(slices.Clone(g.Edges), func(e GraphEdge) bool { return !x.kept[e.From] || !x.kept[e.To] })
-	out.CriticalPath = slices.DeleteFunc(slices.Clone(g.CriticalPath), func(id record.TaskID) bool { return !x.kept[id] })
+	out.Edges = slices.DeleteFunc(slices.Clone(g.Edges), func(e GraphEdge) bool {
+		return !x.kept[e.From] || !x.kept[e.To]
+	})
+	out.CriticalPath = slices.DeleteFunc(slices.Clone(g.CriticalPath), func(id record.TaskID) bool {
+		return !x.kept[id]
+	})
 	out.Phases = linkedPhases(g.Phases)
 	out.Phases = out.Phases[:min(len(out.Phases), x.most)]
 	return out
@@ -91,5 +97,7 @@ func linkedPhases(phases []PhaseSummary) []PhaseSummary {
 			awaited[id] = true
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(phases), func(p PhaseSummary) bool { return len(p.DependsOn) == 0 && !awaited[p.ID] })
+	return slices.DeleteFunc(slices.Clone(phases), func(p PhaseSummary) bool {
+		return len(p.DependsOn) == 0 && !awaited[p.ID]
+	})
 }

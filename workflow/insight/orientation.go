@@ -1,7 +1,6 @@
 package insight
 
 import (
-	"cmp"
 	"iter"
 	"slices"
 
@@ -37,7 +36,8 @@ type Sample[T any] struct {
 
 func sample[T any](items iter.Seq[T], most int) (s Sample[T]) {
 	for item := range items {
-		if s.More = len(s.Items) == most; s.More {
+		if len(s.Items) == most {
+			s.More = true
 			break
 		}
 		s.Items = append(s.Items, item)
@@ -52,7 +52,11 @@ func Orient(v *workflow.View, plan record.PlanID, actor string, most int) (o *Or
 	if err != nil {
 		return nil, err
 	}
-	o = &Orientation{Project: ProjectRef{project.Name, project.Description}, Actor: actor, Ready: sample(schedule.Ready(v, record.TaskFilter{Plan: plan}), most)}
+	o = &Orientation{
+		Project: ProjectRef{project.Name, project.Description},
+		Actor:   actor,
+		Ready:   sample(schedule.Ready(v, record.TaskFilter{Plan: plan}), most),
+	}
 	o.Plans = slices.DeleteFunc(PlanSummaries(v), func(p PlanSummary) bool { return p.Status.Ended() })
 	if plan == 0 && len(o.Plans) == 1 {
 		plan = o.Plans[0].ID
@@ -69,18 +73,26 @@ func Orient(v *workflow.View, plan record.PlanID, actor string, most int) (o *Or
 			o.Capped = append(o.Capped, row)
 		}
 	}
-	var blockersErr, decisionsErr error
-	o.Blockers, blockersErr = latestNotes(v, v.Blockers(plan, 0), plan, most)
-	o.Decisions, decisionsErr = latestNotes(v, v.NoteIDs(0), plan, most)
-	return o, cmp.Or(err, blockersErr, decisionsErr)
+	if err != nil {
+		return o, err
+	}
+	o.Blockers, err = latestNotes(v, v.Blockers(plan, 0), plan, most)
+	if err != nil {
+		return o, err
+	}
+	o.Decisions, err = latestNotes(v, v.NoteIDs(0), plan, most)
+	return o, err
 }
 
 // latestNotes samples notes, the latest first, and skips those that belong to another plan.
-func latestNotes(v *workflow.View, ids []record.NoteID, plan record.PlanID, most int) (_ Sample[*record.Note], err error) {
+func latestNotes(
+	v *workflow.View, ids []record.NoteID, plan record.PlanID, most int,
+) (_ Sample[*record.Note], err error) {
 	notes := sample(func(yield func(*record.Note) bool) {
 		for _, id := range slices.Backward(ids) {
 			var n *record.Note
-			if n, err = v.Note(id); err != nil || n.AppliesTo(plan) && !yield(n) {
+			n, err = v.Note(id)
+			if err != nil || n.AppliesTo(plan) && !yield(n) {
 				return
 			}
 		}

@@ -57,7 +57,11 @@ func StatusOf(v *workflow.View) (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
-	s := Status{Project: ProjectRef{project.Name, project.Description}, Plans: PlanSummaries(v), OpenIssues: len(v.IssueIDs(record.IssueFilter{Open: true}))}
+	s := Status{
+		Project:    ProjectRef{project.Name, project.Description},
+		Plans:      PlanSummaries(v),
+		OpenIssues: len(v.IssueIDs(record.IssueFilter{Open: true})),
+	}
 	for _, plan := range s.Plans {
 		s.TaskCounts.Add(plan.TaskCounts)
 	}
@@ -89,7 +93,9 @@ func PlanDetailOf(v *workflow.View, id record.PlanID) (PlanDetail, error) {
 	if err != nil {
 		return PlanDetail{}, err
 	}
-	return PlanDetail{Plan: p, Verdicts: p.Matrix(), TaskCounts: v.PlanCounts(id, ""), Phases: PhaseSummaries(v, id)}, nil
+	return PlanDetail{
+		Plan: p, Verdicts: p.Matrix(), TaskCounts: v.PlanCounts(id, ""), Phases: PhaseSummaries(v, id),
+	}, nil
 }
 
 // PhaseDetailOf returns one phase in full.
@@ -98,7 +104,9 @@ func PhaseDetailOf(v *workflow.View, id record.PhaseID) (PhaseDetail, error) {
 	if err != nil {
 		return PhaseDetail{}, err
 	}
-	detail := PhaseDetail{Phase: p, Capped: p.Capped(), TaskCounts: v.PhaseCounts(id), Tasks: lists.Collect(v.TasksIn(id))}
+	detail := PhaseDetail{
+		Phase: p, Capped: p.Capped(), TaskCounts: v.PhaseCounts(id), Tasks: lists.Collect(v.TasksIn(id)),
+	}
 	if len(v.Lagging(id)) == 0 {
 		detail.Landing, err = judge.LandingObstacles(v, id)
 	}

@@ -72,7 +72,9 @@ func ProofOf(v *workflow.View, id record.PlanID) (*Proof, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &proofBuilder{View: v, plan: plan, Proof: Proof{Plan: plan.Row(), Reason: plan.OutcomeReason, Closure: plan.Closure}}
+	b := &proofBuilder{
+		View: v, plan: plan, Proof: Proof{Plan: plan.Row(), Reason: plan.OutcomeReason, Closure: plan.Closure},
+	}
 	if err := b.addPlan(); err != nil {
 		return nil, err
 	}
@@ -92,14 +94,25 @@ type proofBuilder struct {
 }
 
 func (b *proofBuilder) addPlan() error {
-	project, projectErr := b.Project()
-	survey, surveyErr := judge.Survey(b.View, b.plan)
-	decisions, decisionsErr := b.View.Decisions(b.plan.ID)
-	artifacts, artifactsErr := b.ArtifactsUnder(record.Owner{Plan: b.plan.ID})
-	if err := cmp.Or(projectErr, surveyErr, decisionsErr, artifactsErr); err != nil {
+	project, err := b.Project()
+	if err != nil {
 		return err
 	}
-	b.NotDone, b.Proof.Decisions, b.Proof.Artifacts = survey.Obstacles, decisions, artifacts
+	survey, err := judge.Survey(b.View, b.plan)
+	if err != nil {
+		return err
+	}
+	decisions, err := b.View.Decisions(b.plan.ID)
+	if err != nil {
+		return err
+	}
+	artifacts, err := b.ArtifactsUnder(record.Owner{Plan: b.plan.ID})
+	if err != nil {
+		return err
+	}
+	b.NotDone = survey.Obstacles
+	b.Proof.Decisions = decisions
+	b.Proof.Artifacts = artifacts
 	b.addVerdicts(ProofSubject{}, b.plan.Reviews)
 	if b.Closure == nil { // only a close records them
 		for _, g := range project.Gates {
@@ -126,15 +139,19 @@ func (b *proofBuilder) addPhase(id record.PhaseID) error {
 	subject := ProofSubject{PhaseID: id}
 	b.addVerdicts(subject, p.Reviews)
 	for i, g := range p.Gates {
-		b.demand(b.addGate(subject, g, record.Latest(p.Evidence, g), nil), judge.ProveStep(record.PhaseRecord, id, i, g))
+		b.demand(b.addGate(subject, g, record.Latest(p.Evidence, g), nil),
+			judge.ProveStep(record.PhaseRecord, id, i, g))
 	}
 	return nil
 }
 
 func (b *proofBuilder) addTask(id record.TaskID) error {
-	t, taskErr := b.Task(id)
-	notes, _, notesErr := b.Notes(id, 0)
-	if err := cmp.Or(taskErr, notesErr); err != nil {
+	t, err := b.Task(id)
+	if err != nil {
+		return err
+	}
+	notes, _, err := b.Notes(id, 0)
+	if err != nil {
 		return err
 	}
 	subject := ProofSubject{TaskID: id}
@@ -196,7 +213,9 @@ func (b *proofBuilder) demand(g ProofGate, fix remedy.Remedy) {
 		kind, state = judge.FailingGate, "failed"
 	}
 	problem := fmt.Sprintf("the gate %.80q of %s %s", g.Spec, g.ProofSubject, state)
-	b.NotDone = append(b.NotDone, judge.PlanObstacle{Kind: kind, TaskID: g.TaskID, PhaseID: g.PhaseID, Problem: problem, Fix: fix})
+	b.NotDone = append(b.NotDone, judge.PlanObstacle{
+		Kind: kind, TaskID: g.TaskID, PhaseID: g.PhaseID, Problem: problem, Fix: fix,
+	})
 }
 
 // standIns returns the last run of each command that was no gate of the task's own.
@@ -205,7 +224,14 @@ func standIns(notes []*record.Note) (evidence []record.Evidence) {
 		if n.Run == nil || n.Run.Source == record.FromGate || n.Run.Source == record.FromCheck {
 			continue
 		}
-		e := record.Evidence{Gate: record.Gate{Kind: record.CommandGate, Spec: n.Run.Command, Cwd: n.Run.Cwd}, Passed: n.Run.Passed(), Run: n.Run.Tail(record.ShownOutput), Note: n.ID, By: n.Author, At: n.CreatedAt}
+		e := record.Evidence{
+			Gate:   record.Gate{Kind: record.CommandGate, Spec: n.Run.Command, Cwd: n.Run.Cwd},
+			Passed: n.Run.Passed(),
+			Run:    n.Run.Tail(record.ShownOutput),
+			Note:   n.ID,
+			By:     n.Author,
+			At:     n.CreatedAt,
+		}
 		evidence = append(slices.DeleteFunc(evidence, func(old record.Evidence) bool { return old.Gate == e.Gate }), e)
 	}
 	return evidence

@@ -16,8 +16,11 @@ func (b *proofBuilder) nextStep() remedy.Remedy {
 	case p.Status.Ended() && p.Outcome != record.Completed:
 		return remedy.ShowChangelog(p.Slug)
 	}
-	for _, kind := range []judge.PlanObstacleKind{judge.FailingGate, judge.OpenFinding, judge.UnfinishedTask, judge.MissingEvidence, judge.UnapprovedPhase, judge.UnlandedWork} {
-		if at := slices.IndexFunc(b.NotDone, func(o judge.PlanObstacle) bool { return o.Kind == kind && b.actionable(o) }); at >= 0 {
+	for _, kind := range []judge.PlanObstacleKind{judge.FailingGate, judge.OpenFinding, judge.UnfinishedTask,
+		judge.MissingEvidence, judge.UnapprovedPhase, judge.UnlandedWork} {
+		if at := slices.IndexFunc(b.NotDone, func(o judge.PlanObstacle) bool {
+			return o.Kind == kind && b.actionable(o)
+		}); at >= 0 {
 			return b.stepFor(b.NotDone[at])
 		}
 	}
@@ -61,7 +64,9 @@ func (b *proofBuilder) stepFor(o judge.PlanObstacle) remedy.Remedy {
 }
 
 func (b *proofBuilder) whyStuck() remedy.Remedy {
-	if at := slices.IndexFunc(b.NotDone, func(o judge.PlanObstacle) bool { return o.Kind == judge.UnfinishedTask }); at >= 0 {
+	if at := slices.IndexFunc(b.NotDone, func(o judge.PlanObstacle) bool {
+		return o.Kind == judge.UnfinishedTask
+	}); at >= 0 {
 		return remedy.ExplainTask(b.NotDone[at].TaskID)
 	}
 	return b.NotDone[0].Fix

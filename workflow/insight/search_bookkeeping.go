@@ -54,12 +54,15 @@ func consistsOf(value []byte, alphabet string) bool { return len(bytes.TrimLeft(
 var enumWords = sync.OnceValue(func() map[string]bool {
 	words := map[string]bool{}
 	for _, word := range slices.Concat(
-		record.TaskStatus("").Choices(), record.PhaseStatus("").Choices(), record.PlanStatus("").Choices(), record.AgentRole("").Choices(),
-		record.ReviewPolicy("").Choices(), record.EvidencePolicy("").Choices(), record.NoteKind("").Choices(), record.Severity("").Choices(),
+		record.TaskStatus("").Choices(), record.PhaseStatus("").Choices(), record.PlanStatus("").Choices(),
+		record.AgentRole("").Choices(),
+		record.ReviewPolicy("").Choices(), record.EvidencePolicy("").Choices(), record.NoteKind("").Choices(),
+		record.Severity("").Choices(),
 		record.Resolution("").Choices(), record.LinkKind("").Choices(), record.GateKind("").Choices(),
 		wordsOf(record.Approved, record.Rejected), wordsOf(record.Completed, record.OnlyArchived),
 		wordsOf(record.FromFlag, record.FromCheck, record.FromTemplate, record.FromGate, record.FromLand),
-		wordsOf(record.FieldClash, record.ClaimClash, record.StatusClash, record.DeletedClash, record.CycleClash, record.SlugClash),
+		wordsOf(record.FieldClash, record.ClaimClash, record.StatusClash, record.DeletedClash, record.CycleClash,
+			record.SlugClash),
 	) {
 		words[word] = true
 	}

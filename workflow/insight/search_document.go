@@ -37,7 +37,8 @@ func mainFields(kind record.Kind) []string {
 	case record.PhaseRecord:
 		return []string{"title", "description", "acceptance", "reviews.body"}
 	case record.TaskRecord:
-		return []string{"title", "description", "acceptance", "key", "labels", "scope", "acceptance_check", "changelog", "links.value"}
+		return []string{"title", "description", "acceptance", "key", "labels", "scope", "acceptance_check", "changelog",
+			"links.value"}
 	case record.NoteRecord:
 		return []string{"body", "resolution"}
 	case record.ArtifactRecord:
@@ -123,7 +124,10 @@ type documentReader struct {
 }
 
 func readDocument(data []byte) (document, error) {
-	r := documentReader{json: jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))}
+	r := documentReader{
+		json: jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true),
+			jsontext.AllowInvalidUTF8(true)),
+	}
 	r.passages = make([]passage, 0, 8)
 	r.path = make([]byte, 0, 64)
 	if err := r.value(); err != nil {

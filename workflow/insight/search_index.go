@@ -57,7 +57,8 @@ func searchRefOf(path string) record.Ref {
 		return record.Ref{Kind: record.ProjectRecord}
 	case dir == record.AgentsDir:
 		return record.Ref{Kind: record.AgentRecord}
-	case slices.Contains([]string{record.PlansDir, record.PhasesDir, record.TasksDir, record.NotesDir, record.ArtifactsDir}, dir) && id > 0 && path == record.NumberedPath(dir, id):
+	case slices.Contains([]string{record.PlansDir, record.PhasesDir, record.TasksDir, record.NotesDir,
+		record.ArtifactsDir}, dir) && id > 0 && path == record.NumberedPath(dir, id):
 		return record.RefOf(path)
 	}
 	return record.Ref{Kind: record.FileRecord}
@@ -69,7 +70,8 @@ func withTexts(v *workflow.View, fn func(*index.Index)) (err error) {
 	cache := state.StoreOf(v).TextCache()
 	run := func(texts *index.Index) {
 		defer texts.Close()
-		if err = catchUpTexts(v, texts); err == nil {
+		err = catchUpTexts(v, texts)
+		if err == nil {
 			fn(texts)
 		}
 	}

@@ -43,13 +43,17 @@ func StalenessOf(v *workflow.View, id record.PlanID, changes []record.FileChange
 		paths = append(paths, change.Paths()...)
 	}
 	s := &Staleness{Plan: p.Row(), Stamp: p.Stamp}
-	if paths = lists.SortedSet(paths); len(p.Reads) > 0 {
+	paths = lists.SortedSet(paths)
+	if len(p.Reads) > 0 {
 		paths = within(p.Reads, paths)
 		s.Paths = slices.Clone(paths)
 	}
 	for _, t := range tasks {
-		if touching := within(slices.Concat(t.Scope, t.Linked(record.FileLink)), paths); touching != nil && !t.Status.Finished() {
-			s.Tasks, s.Paths = append(s.Tasks, StaleTask{ID: t.ID, Title: t.Title, Status: t.Status, Paths: touching}), append(s.Paths, touching...)
+		if touching := within(slices.Concat(t.Scope, t.Linked(record.FileLink)), paths); touching != nil &&
+			!t.Status.Finished() {
+			s.Tasks, s.Paths = append(s.Tasks, StaleTask{
+				ID: t.ID, Title: t.Title, Status: t.Status, Paths: touching,
+			}), append(s.Paths, touching...)
 		}
 	}
 	s.Paths = lists.SortedSet(s.Paths)

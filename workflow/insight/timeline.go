@@ -24,7 +24,9 @@ type Hold struct {
 
 // endedAt never ends a hold before its start, whatever the clocks of two clones say.
 func (h Hold) endedAt(at time.Time, outcome string) Hold {
-	if h.To, h.Outcome = at, outcome; at.Before(h.From) {
+	h.To = at
+	h.Outcome = outcome
+	if at.Before(h.From) {
 		h.To = h.From
 	}
 	return h
@@ -33,9 +35,11 @@ func (h Hold) endedAt(at time.Time, outcome string) Hold {
 // Holds lists who held the tasks of a plan, or of every plan if it is zero, at
 // any time from since on. Those that last come first, then the latest to end.
 func (c *Chronicle) Holds(v *workflow.View, plan record.PlanID, since time.Time) (holds []Hold, err error) {
-	err = c.consult(v, func(a *annals) (err error) {
-		holds, err = a.lasting(v)
-		ended := slices.DeleteFunc(slices.Concat(a.ended, a.undone(v)), func(h Hold) bool { return h.To.Before(since) })
+	err = c.withSummary(v, func(a *logSummary) (err error) {
+		holds, err = a.current(v)
+		ended := slices.DeleteFunc(slices.Concat(a.ended, a.unclosed(v)), func(h Hold) bool {
+			return h.To.Before(since)
+		})
 		slices.SortFunc(ended, func(a, b Hold) int {
 			return cmp.Or(b.To.Compare(a.To), b.From.Compare(a.From), cmp.Compare(a.TaskID, b.TaskID))
 		})
@@ -56,8 +60,8 @@ func (h *Hold) describes(row record.TaskRow) bool {
 	return h != nil && h.Agent == row.ClaimedBy && h.Status == row.Status
 }
 
-// lasting lists the holds of the present. Where the log has no start for one, the task's record does.
-func (a *annals) lasting(v *workflow.View) (holds []Hold, _ error) {
+// current lists the holds that have not ended. If the log lacks the start of one, the task's record gives it.
+func (a *logSummary) current(v *workflow.View) (holds []Hold, _ error) {
 	for row := range v.ActiveTasks() {
 		if open := a.of(row.ID).open; open.describes(row) {
 			holds = append(holds, *open)
@@ -66,14 +70,17 @@ func (a *annals) lasting(v *workflow.View) (holds []Hold, _ error) {
 			if err != nil {
 				return nil, err
 			}
-			holds = append(holds, Hold{TaskID: t.ID, Agent: t.ClaimedBy, Status: t.Status, From: *cmp.Or(t.ClaimedAt, &t.UpdatedAt)})
+			holds = append(holds, Hold{
+				TaskID: t.ID, Agent: t.ClaimedBy, Status: t.Status, From: *cmp.Or(t.ClaimedAt, &t.UpdatedAt),
+			})
 		}
 	}
 	return holds, nil
 }
 
-// undone lists the holds that the log leaves open though they are over. Each ends at its task's last event.
-func (a *annals) undone(v *workflow.View) (holds []Hold) {
+// unclosed lists the holds that are over, though the log has no end for them.
+// Each ends at its task's last event.
+func (a *logSummary) unclosed(v *workflow.View) (holds []Hold) {
 	for id, task := range a.tasks {
 		if task.open == nil {
 			continue

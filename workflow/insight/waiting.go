@@ -24,7 +24,9 @@ func LeftWaiting(v *workflow.View, t *record.Task) ([]Waiter, error) {
 	abandoned := t.Row()
 	for _, row := range v.TaskRows(v.Dependents(t.ID)) {
 		if !row.Status.Finished() && !judge.Satisfies(&abandoned, &row) {
-			waiters = append(waiters, Waiter{TaskID: row.ID, Title: row.Title, Fix: remedy.RemoveDependency(row.ID, t.ID)})
+			waiters = append(waiters, Waiter{
+				TaskID: row.ID, Title: row.Title, Fix: remedy.RemoveDependency(row.ID, t.ID),
+			})
 		}
 	}
 	p, err := v.Phase(t.PhaseID)

@@ -16,19 +16,20 @@ import (
 // A Why is what stands between a task and done.
 type Why struct {
 	Task record.TaskLine `json:"task"`
-	// Ready is set if the task is among those that [View.Ready] lists.
+	// Ready is set if the task is among those that [schedule.Ready] lists.
 	Ready bool `json:"ready"`
 	// Obstacles come in the order in which the task meets them. A done task has none.
 	Obstacles []record.Obstacle `json:"obstacles"`
 	// Landing is what keeps the change of a done task from landing.
 	Landing []record.Obstacle `json:"landing,omitempty"`
-	// StartWith lists the far ends of its chains of dependencies, the nearest first.
+	// StartWith lists the tasks that it waits for, however indirectly, and that wait for nothing themselves.
+	// The nearest come first.
 	StartWith []record.TaskLine `json:"start_with"`
 	// Next is the step for the first obstacle.
 	Next remedy.Remedy `json:"next"`
 }
 
-// Explain explains what stands between a task and done.
+// Explain says what stands between a task and done.
 func Explain(v *workflow.View, id record.TaskID) (Why, error) {
 	t, err := v.Task(id)
 	if err != nil {
@@ -53,13 +54,14 @@ func Explain(v *workflow.View, id record.TaskID) (Why, error) {
 			return why, err
 		}
 		why.Ready = readiness.Ready(&row)
-		why.StartWith = farEnds(v, readiness, row)
+		why.StartWith = firstToDo(v, readiness, row)
 	}
 	e.work()
 	if err := e.finish(); err != nil {
 		return why, err
 	}
-	if why.Obstacles = e.found; len(e.found) > 0 {
+	why.Obstacles = e.found
+	if len(e.found) > 0 {
 		why.Next = e.found[0].Fix
 	}
 	return why, nil
@@ -136,18 +138,21 @@ func (e *explainer) start(readiness *judge.Readiness, row record.TaskRow) error 
 			if shown <= judge.MostExplained {
 				e.dependency(wait.Task)
 			} else if shown == len(unmet) {
-				e.add(record.Obstacle{Kind: wait.Kind, Fix: remedy.ShowTask(row.ID)}, "it waits for %d more tasks", shown-judge.MostExplained)
+				e.add(record.Obstacle{Kind: wait.Kind, Fix: remedy.ShowTask(row.ID)}, "it waits for %d more tasks",
+					shown-judge.MostExplained)
 			}
 		case record.WhyPhase:
 			if err := e.phaseDependency(wait.Phase); err != nil {
 				return err
 			}
 		case record.WhyDeferred:
-			e.add(record.Obstacle{Kind: wait.Kind, Fix: remedy.ClearDeferral(row.ID)}, "it is deferred until %s", e.task.DeferUntil.Format(time.RFC3339))
+			e.add(record.Obstacle{Kind: wait.Kind, Fix: remedy.ClearDeferral(row.ID)}, "it is deferred until %s",
+				e.task.DeferUntil.Format(time.RFC3339))
 		case record.WhyLock:
 			rival, _ := e.LookupTask(wait.Task)
 			e.add(record.Obstacle{Kind: wait.Kind, TaskID: rival.ID, Fix: remedy.ExplainTask(rival.ID)},
-				"%s holds task %d, which shares the lock %s", rival.ClaimedBy, rival.ID, record.List(record.SharedLocks(&row, &rival)))
+				"%s holds task %d, which shares the lock %s",
+				rival.ClaimedBy, rival.ID, record.List(record.SharedLocks(&row, &rival)))
 		}
 	}
 	return nil
@@ -171,7 +176,8 @@ func (e *explainer) dependency(id record.TaskID) {
 	} else if dep.Held() {
 		standing += ", " + dep.ClaimedBy
 	}
-	e.add(record.Obstacle{Kind: record.WhyDependency, TaskID: dep.ID, Fix: fix}, "it waits for task %d (%s): %s", dep.ID, standing, record.Gist(dep.Title))
+	e.add(record.Obstacle{Kind: record.WhyDependency, TaskID: dep.ID, Fix: fix}, "it waits for task %d (%s): %s",
+		dep.ID, standing, record.Gist(dep.Title))
 }
 
 func (e *explainer) phaseDependency(id record.PhaseID) error {
@@ -184,7 +190,8 @@ func (e *explainer) phaseDependency(id record.PhaseID) error {
 		fix = judge.PhaseStep(e.View, phase)
 	}
 	e.add(record.Obstacle{Kind: record.WhyPhase, PhaseID: id, Fix: fix},
-		"its phase waits for phase %d (%s, %d unfinished): %s", id, phase.Status, e.PhaseCounts(id).Unfinished(), record.Gist(phase.Title))
+		"its phase waits for phase %d (%s, %d unfinished): %s",
+		id, phase.Status, e.PhaseCounts(id).Unfinished(), record.Gist(phase.Title))
 	return nil
 }
 
@@ -200,7 +207,8 @@ func (e *explainer) work() {
 	case !t.Held():
 		e.add(record.Obstacle{Kind: record.WhyUnclaimed, Fix: remedy.ClaimTask(t.ID)}, "nobody has claimed it")
 	case schedule.IsStale(e.View, &row, schedule.DefaultTTL):
-		e.add(record.Obstacle{Kind: record.WhyStale, Fix: remedy.ReclaimTasks()}, "%s holds it, and has been silent for %s", t.ClaimedBy, e.Now().Sub(row.HeartbeatAt()).Round(time.Minute))
+		e.add(record.Obstacle{Kind: record.WhyStale, Fix: remedy.ReclaimTasks()},
+			"%s holds it, and has been silent for %s", t.ClaimedBy, e.Now().Sub(row.HeartbeatAt()).Round(time.Minute))
 	default:
 		e.add(record.Obstacle{Kind: record.WhyWorking, Fix: handOff}, "%s holds it, and has not finished", t.ClaimedBy)
 	}
@@ -210,7 +218,8 @@ func (e *explainer) work() {
 func (e *explainer) finish() error {
 	t := *e.task
 	if !t.Frozen() { // its next hand-off will make the change
-		t.Work, t.Links = nil, nil
+		t.Work = nil
+		t.Links = nil
 	}
 	obstacles, err := judge.Task(e.View, &t)
 	e.found = append(e.found, judge.ApartFrom(obstacles, record.WhyReview)...)
@@ -220,8 +229,8 @@ func (e *explainer) finish() error {
 	return err
 }
 
-// farEnds follows what a task waits for, to the tasks that wait for nothing themselves.
-func farEnds(v *workflow.View, readiness *judge.Readiness, task record.TaskRow) (ends []record.TaskLine) {
+// firstToDo follows what a task waits for, to the tasks that wait for nothing themselves.
+func firstToDo(v *workflow.View, readiness *judge.Readiness, task record.TaskRow) (ends []record.TaskLine) {
 	seenTasks := map[record.TaskID]bool{task.ID: true}
 	seenPhases := map[record.PhaseID]bool{}
 	for queue := []record.TaskRow{task}; len(queue) > 0 && len(ends) < judge.MostExplained; queue = queue[1:] {
@@ -237,7 +246,10 @@ func farEnds(v *workflow.View, readiness *judge.Readiness, task record.TaskRow) 
 		for _, wait := range waits {
 			if wait.Kind == record.WhyPhase && !seenPhases[wait.Phase] {
 				seenPhases[wait.Phase] = true
-				next = append(next, slices.DeleteFunc(slices.Collect(v.TasksIn(wait.Phase)), func(r record.TaskRow) bool { return r.Status.Finished() })...)
+				next = append(next,
+					slices.DeleteFunc(slices.Collect(v.TasksIn(wait.Phase)), func(r record.TaskRow) bool {
+						return r.Status.Finished()
+					})...)
 			}
 		}
 		for _, dep := range next {

@@ -19,12 +19,15 @@ func Refuse(obstacles []record.Obstacle) error {
 	if len(obstacles) == 0 {
 		return nil
 	}
-	return record.Invalid.Errorf("%s", lists.Join(obstacles, "; ", 5)).WithRemedy(obstacles[0].Fix).WithData(record.Obstacles{Obstacles: obstacles})
+	return record.Invalid.Errorf("%s", lists.Join(obstacles, "; ", 5)).
+		WithRemedy(obstacles[0].Fix).WithData(record.Obstacles{Obstacles: obstacles})
 }
 
 // ApartFrom returns the obstacles of other kinds.
 func ApartFrom(obstacles []record.Obstacle, kinds ...record.ObstacleKind) []record.Obstacle {
-	return slices.DeleteFunc(slices.Clone(obstacles), func(o record.Obstacle) bool { return slices.Contains(kinds, o.Kind) })
+	return slices.DeleteFunc(slices.Clone(obstacles), func(o record.Obstacle) bool {
+		return slices.Contains(kinds, o.Kind)
+	})
 }
 
 // Task lists what stands between a task, with the change that it has now, and
@@ -36,10 +39,11 @@ func Task(v *state.View, t *record.Task) ([]record.Obstacle, error) {
 		return nil, err
 	}
 	issues, err := issueObstacles(v, t)
-	return slices.Concat(issues, linkObstacles(t), taskGateObstacles(t), changelogObstacles(t, plan), ReviewObstacles(t, plan)), err
+	return slices.Concat(issues, linkObstacles(t), taskGateObstacles(t), changelogObstacles(t, plan),
+		ReviewObstacles(t, plan)), err
 }
 
-// DoneTask is [View.judge] for a task that is done already. An issue that was
+// DoneTask is [Task] for a task that is done already. An issue that was
 // opened since does not undo that: reopening the task does.
 func DoneTask(v *state.View, t *record.Task) ([]record.Obstacle, error) {
 	obstacles, err := Task(v, t)
@@ -51,20 +55,24 @@ func issueObstacles(v *state.View, t *record.Task) (found []record.Obstacle, _ e
 	issues, err := lists.MapErr(open[:min(len(open), MostExplained)], v.Note)
 	for _, n := range issues {
 		found = append(found, record.Obstacle{
-			Kind: record.WhyIssue, NoteID: n.ID, Reason: fmt.Sprintf("major issue %d is open: %s", n.ID, record.Gist(n.Body)),
-			Fix: remedy.AnswerIssue(n.ID),
+			Kind:   record.WhyIssue,
+			NoteID: n.ID,
+			Reason: fmt.Sprintf("major issue %d is open: %s", n.ID, record.Gist(n.Body)),
+			Fix:    remedy.AnswerIssue(n.ID),
 		})
 	}
 	if more := len(open) - MostExplained; more > 0 {
 		found = append(found, record.Obstacle{
-			Kind: record.WhyIssue, Reason: fmt.Sprintf("%d more major issues are open", more), Fix: remedy.ListTaskIssues(t.ID),
+			Kind:   record.WhyIssue,
+			Reason: fmt.Sprintf("%d more major issues are open", more),
+			Fix:    remedy.ListTaskIssues(t.ID),
 		})
 	}
 	return found, err
 }
 
-// linkObstacles finds links that say something else than the change does. The
-// rules keep them alike, but a merge of two clones' writes can part them.
+// linkObstacles finds files that are linked but not in the task's change, or the reverse.
+// The rules keep the two equal, but a merge of two clones' writes can make them differ.
 func linkObstacles(t *record.Task) []record.Obstacle {
 	differ := t.LateFiles()
 	if t.Work != nil {
@@ -74,7 +82,9 @@ func linkObstacles(t *record.Task) []record.Obstacle {
 		return nil
 	}
 	return []record.Obstacle{{
-		Kind: record.WhyChange, Reason: fmt.Sprintf("these files were linked or unlinked since task %d was handed off: %s", t.ID, record.List(differ)),
+		Kind: record.WhyChange,
+		Reason: fmt.Sprintf("these files were linked or unlinked since task %d was handed off: %s",
+			t.ID, record.List(differ)),
 		Fix: record.VerbFor(t, record.InProgress),
 	}}
 }
@@ -86,16 +96,24 @@ func taskGateObstacles(t *record.Task) []record.Obstacle {
 	return gateObstacles(record.Ref{Kind: record.TaskRecord, ID: int64(t.ID)}, t.AllGates(), t.Evidence, t.JudgedWork())
 }
 
-func gateObstacles(owner record.Ref, gates []record.Gate, evidence []record.Evidence, work *record.Work) (found []record.Obstacle) {
+func gateObstacles(
+	owner record.Ref, gates []record.Gate, evidence []record.Evidence, work *record.Work,
+) (found []record.Obstacle) {
 	for i, g := range gates {
-		o := record.Obstacle{Kind: record.WhyGate, Fix: ProveStep(owner.Kind, owner.ID, i, g), Gate: g, Result: record.ResultOf(record.Latest(evidence, g), work)}
+		o := record.Obstacle{
+			Kind:   record.WhyGate,
+			Fix:    ProveStep(owner.Kind, owner.ID, i, g),
+			Gate:   g,
+			Result: record.ResultOf(record.Latest(evidence, g), work),
+		}
 		switch o.Result {
 		case record.GatePassed:
 			continue
 		case record.GateFailed:
 			o.Reason = fmt.Sprintf("the last run of %s's gate %q failed", owner, record.Gist(g.Spec))
 		case record.GateStale:
-			o.Reason = fmt.Sprintf("the evidence for %s's gate %q is stale: it is about another change", owner, record.Gist(g.Spec))
+			o.Reason = fmt.Sprintf("the evidence for %s's gate %q is stale: it is about another change",
+				owner, record.Gist(g.Spec))
 		default:
 			o.Reason = fmt.Sprintf("%s's gate %q has not passed", owner, record.Gist(g.Spec))
 		}
@@ -114,6 +132,7 @@ func changelogObstacles(t *record.Task, plan *record.Plan) []record.Obstacle {
 	}}
 }
 
+// ReviewObstacles lists the approval that a task needs and lacks, if any.
 func ReviewObstacles(t *record.Task, plan *record.Plan) []record.Obstacle {
 	needed := plan.Review != record.ReviewNone && (t.Role == record.Developer || t.Work.HasFiles())
 	if approval := t.Approval(); !needed || approval != nil && !t.WroteIt(approval.By) {
@@ -122,10 +141,12 @@ func ReviewObstacles(t *record.Task, plan *record.Plan) []record.Obstacle {
 	return []record.Obstacle{AwaitedReview(t)}
 }
 
+// AwaitedReview is the obstacle of a task that nobody but its authors has approved.
 func AwaitedReview(t *record.Task) record.Obstacle {
 	return record.Obstacle{
-		Kind: record.WhyReview, Reason: fmt.Sprintf("someone other than %s must approve it", cmp.Or(record.List(t.Authors()), "its holder")),
-		Fix: t.ApproveCommand(),
+		Kind:   record.WhyReview,
+		Reason: fmt.Sprintf("someone other than %s must approve it", cmp.Or(record.List(t.Authors()), "its holder")),
+		Fix:    t.ApproveCommand(),
 	}
 }
 
@@ -143,7 +164,7 @@ func ProveStep[ID ~int64](kind record.Kind, id ID, i int, g record.Gate) remedy.
 	return remedy.VerifyTask(id)
 }
 
-// CheckNoNewObstacle refuses to leave a task done with less to show for it than it has now.
+// CheckNoNewObstacle refuses an edit of a done task that would give it an obstacle it does not have now.
 func CheckNoNewObstacle(v *state.View, now, next *record.Task) error {
 	before, err := DoneTask(v, now)
 	if err != nil {

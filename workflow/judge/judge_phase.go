@@ -19,7 +19,7 @@ func LandingObstacles(v *state.View, id record.PhaseID) ([]record.Obstacle, erro
 	return judgeLanding(v, work)
 }
 
-// Landable is [View.PhaseWork] for a phase that has no [View.LandingObstacles].
+// Landable is [PhaseWorkOf] for a phase that has no [LandingObstacles].
 func Landable(v *state.View, id record.PhaseID) (*PhaseWork, error) {
 	work, err := PhaseWorkOf(v, id)
 	if err != nil {
@@ -40,8 +40,10 @@ func judgeLanding(v *state.View, work *PhaseWork) ([]record.Obstacle, error) {
 	found := UnfinishedObstacles(v, p)
 	if p.NeedsReview() && p.Status != record.PhaseDone {
 		found = append(found, record.Obstacle{
-			Kind: record.WhyReview, PhaseID: p.ID, Reason: fmt.Sprintf("phase %d lands only once it is approved, and its status is %s", p.ID, p.Status),
-			Fix: PhaseStep(v, p),
+			Kind:    record.WhyReview,
+			PhaseID: p.ID,
+			Reason:  fmt.Sprintf("phase %d lands only once it is approved, and its status is %s", p.ID, p.Status),
+			Fix:     PhaseStep(v, p),
 		})
 	}
 	found = append(found, PhaseGateObstacles(p)...)
@@ -51,7 +53,8 @@ func judgeLanding(v *state.View, work *PhaseWork) ([]record.Obstacle, error) {
 			return nil, err
 		}
 		for _, o := range obstacles {
-			if o.TaskID = t.ID; o.Kind == record.WhyReview {
+			o.TaskID = t.ID
+			if o.Kind == record.WhyReview {
 				o.Reason = fmt.Sprintf("task %d has a change, and %s", t.ID, o.Reason)
 			}
 			found = append(found, o)
@@ -67,41 +70,52 @@ func judgeForLanding(v *state.View, t *record.Task, plan *record.Plan) ([]record
 	switch {
 	case t.Status == record.Done && t.Unlanded():
 		return DoneTask(v, t)
-	case t.Status == record.Done || t.Role != record.Committer: // the latter is unfinished, which is an obstacle already
+	case t.Status == record.Done || t.Role != record.Committer:
+		// An unfinished task is already among the obstacles.
 		return nil, nil
 	case plan.Status != record.PlanApproved:
-		return []record.Obstacle{{Kind: record.WhyPlan, Reason: ErrPlanNotApproved(plan.Row()).Error(), Fix: plan.Row().Step()}}, nil
+		return []record.Obstacle{{
+			Kind: record.WhyPlan, Reason: ErrPlanNotApproved(plan.Row()).Error(), Fix: plan.Row().Step(),
+		}}, nil
 	case t.Work.HasFiles() || len(t.LateFiles()) > 0:
 		reason := fmt.Sprintf("task %d has files of its own, so it must be done before they land", t.ID)
 		return []record.Obstacle{{Kind: record.WhyWorking, Reason: reason, Fix: record.VerbFor(t, record.Done)}}, nil
 	}
 	// The landing is a committer's work, so its gates may be about the commit and pass only afterwards.
 	obstacles, err := Task(v, t)
-	return slices.DeleteFunc(obstacles, func(o record.Obstacle) bool { return o.Result == record.GateUnproven && !plan.Strict() }), err
+	return slices.DeleteFunc(obstacles, func(o record.Obstacle) bool {
+		return o.Result == record.GateUnproven && !plan.Strict()
+	}), err
 }
 
-// UnfinishedObstacles lists what keeps a phase even from its review.
+// UnfinishedObstacles lists what keeps a phase from entering review: unfinished tasks and open blockers.
 func UnfinishedObstacles(v *state.View, p *record.Phase) (found []record.Obstacle) {
 	if lagging := v.Lagging(p.ID); len(lagging) > 0 {
 		found = append(found, record.Obstacle{
-			Kind: record.WhyWorking, PhaseID: p.ID, Reason: fmt.Sprintf("phase %d has unfinished tasks: %s", p.ID, record.List(lagging)),
-			Fix: remedy.ListPhaseTasks(p.ID),
+			Kind:    record.WhyWorking,
+			PhaseID: p.ID,
+			Reason:  fmt.Sprintf("phase %d has unfinished tasks: %s", p.ID, record.List(lagging)),
+			Fix:     remedy.ListPhaseTasks(p.ID),
 		})
 	}
 	return append(found, BlockerObstacles(v, p)...)
 }
 
+// BlockerObstacles lists a phase's open blockers, as one obstacle.
 func BlockerObstacles(v *state.View, p *record.Phase) []record.Obstacle {
 	blockers := v.Blockers(p.PlanID, p.ID)
 	if len(blockers) == 0 {
 		return nil
 	}
 	return []record.Obstacle{{
-		Kind: record.WhyIssue, NoteID: blockers[0], Reason: fmt.Sprintf("phase %d has open blockers: issues %s", p.ID, record.List(blockers)),
-		Fix: remedy.AnswerIssue(blockers[0]),
+		Kind:   record.WhyIssue,
+		NoteID: blockers[0],
+		Reason: fmt.Sprintf("phase %d has open blockers: issues %s", p.ID, record.List(blockers)),
+		Fix:    remedy.AnswerIssue(blockers[0]),
 	}}
 }
 
+// PhaseGateObstacles lists a phase's gates that have not passed.
 func PhaseGateObstacles(p *record.Phase) []record.Obstacle {
 	return gateObstacles(record.Ref{Kind: record.PhaseRecord, ID: int64(p.ID)}, p.Gates, p.Evidence, nil)
 }

@@ -45,9 +45,13 @@ func PhaseWorkOf(v *state.View, id record.PhaseID) (*PhaseWork, error) {
 			inherited = append(inherited, t.Work.Inherits...)
 		}
 	}
-	rows := slices.DeleteFunc(v.TaskRows(lists.SortedSet(inherited)), func(row record.TaskRow) bool { return row.PhaseID == id || row.Status == record.Abandoned })
+	rows := slices.DeleteFunc(v.TaskRows(lists.SortedSet(inherited)), func(row record.TaskRow) bool {
+		return row.PhaseID == id || row.Status == record.Abandoned
+	})
 	outside, err := lists.MapErr(rows, func(row record.TaskRow) (*record.Task, error) { return v.Task(row.ID) })
-	return &PhaseWork{Phase: p, Plan: plan, Tasks: tasks, Outside: inWorkOrder(outside), ProjectGates: project.Gates}, err
+	return &PhaseWork{
+		Phase: p, Plan: plan, Tasks: tasks, Outside: inWorkOrder(outside), ProjectGates: project.Gates,
+	}, err
 }
 
 // CheckSame refuses a later reading of the phase that has other work or other gates in it.
@@ -58,7 +62,8 @@ func (w *PhaseWork) CheckSame(later *PhaseWork) error {
 	if slices.EqualFunc(w.Tasks, later.Tasks, same) && slices.Equal(w.Gates(), later.Gates()) {
 		return nil
 	}
-	return record.Conflict.Errorf("the tasks or the gates of phase %d changed meanwhile", w.Phase.ID).WithHint("run it again")
+	return record.Conflict.Errorf("the tasks or the gates of phase %d changed meanwhile", w.Phase.ID).
+		WithHint("run it again")
 }
 
 // Gates lists the commands that must pass on the phase's landing, each once: the project's, then the phase's.

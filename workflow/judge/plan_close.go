@@ -44,18 +44,29 @@ func (c *Closing) AuditObstacles(audit Audit) (obstacles []PlanObstacle) {
 	for _, r := range audit.Results {
 		if r.Failed() {
 			obstacles = append(obstacles, PlanObstacle{
-				Kind: FailingGate, Run: r.Run, Problem: fmt.Sprintf("the gate %q fails: %s", r.Spec, r.Run.Outcome()), Fix: remedy.Advice("fix what it reports, and close again"),
+				Kind:    FailingGate,
+				Run:     r.Run,
+				Problem: fmt.Sprintf("the gate %q fails: %s", r.Spec, r.Run.Outcome()),
+				Fix:     remedy.Advice("fix what it reports, and close again"),
 			})
 		}
 	}
 	for _, g := range c.Manual {
 		if strings.TrimSpace(audit.Statement) == "" {
-			obstacles = append(obstacles, PlanObstacle{Kind: MissingEvidence, Problem: fmt.Sprintf("the project's manual gate %q is not attested", g.Spec), Fix: remedy.Advice("add --evidence TEXT")})
+			obstacles = append(obstacles, PlanObstacle{
+				Kind:    MissingEvidence,
+				Problem: fmt.Sprintf("the project's manual gate %q is not attested", g.Spec),
+				Fix:     remedy.Advice("add --evidence TEXT"),
+			})
 		}
 	}
 	unread := slices.ContainsFunc(audit.Obstacles, func(o PlanObstacle) bool { return o.Kind == MissingCoverage })
 	if audit.Coverage == nil && strings.TrimSpace(audit.NoCoverage) == "" && !unread {
-		obstacles = append(obstacles, PlanObstacle{Kind: MissingCoverage, Problem: "no coverage was given", Fix: remedy.Advice("add --coverage FILE, or --no-coverage REASON")})
+		obstacles = append(obstacles, PlanObstacle{
+			Kind:    MissingCoverage,
+			Problem: "no coverage was given",
+			Fix:     remedy.Advice("add --coverage FILE, or --no-coverage REASON"),
+		})
 	}
 	return obstacles
 }

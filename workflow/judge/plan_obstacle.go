@@ -62,7 +62,9 @@ func Survey(v *state.View, p *record.Plan) (*Closing, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Closing{Plan: p, Manual: slices.DeleteFunc(slices.Clone(project.Gates), func(g record.Gate) bool { return g.Kind != record.ManualGate })}
+	c := &Closing{Plan: p, Manual: slices.DeleteFunc(slices.Clone(project.Gates), func(g record.Gate) bool {
+		return g.Kind != record.ManualGate
+	})}
 	c.addGates(project.Gates)
 	for row := range v.Phases(p.ID) {
 		work, err := PhaseWorkOf(v, row.ID)
@@ -89,12 +91,20 @@ func (c *Closing) addPhase(v *state.View, work *PhaseWork) error {
 	c.addGates(p.Gates)
 	if p.NeedsReview() && p.Status != record.PhaseDone {
 		c.Obstacles = append(c.Obstacles, PlanObstacle{
-			Kind: UnapprovedPhase, PhaseID: p.ID, Problem: fmt.Sprintf("phase %d is %s, not approved", p.ID, p.Status), Fix: remedy.ApprovePhase(p.ID),
+			Kind:    UnapprovedPhase,
+			PhaseID: p.ID,
+			Problem: fmt.Sprintf("phase %d is %s, not approved", p.ID, p.Status),
+			Fix:     remedy.ApprovePhase(p.ID),
 		})
 	}
 	for _, t := range work.Tasks {
 		if t.Status != record.Done {
-			c.Obstacles = append(c.Obstacles, PlanObstacle{Kind: UnfinishedTask, TaskID: t.ID, Problem: fmt.Sprintf("task %d is %s", t.ID, t.Status), Fix: record.VerbFor(t, record.Done)})
+			c.Obstacles = append(c.Obstacles, PlanObstacle{
+				Kind:    UnfinishedTask,
+				TaskID:  t.ID,
+				Problem: fmt.Sprintf("task %d is %s", t.ID, t.Status),
+				Fix:     record.VerbFor(t, record.Done),
+			})
 			continue
 		}
 		if t.Unlanded() && len(t.Linked(record.CommitLink)) == len(t.Landings()) {
@@ -120,7 +130,9 @@ func (c *Closing) addJudgement(v *state.View, t *record.Task) error {
 	for _, o := range obstacles {
 		rerun := o.Result != "" && o.Gate.Kind != record.ManualGate
 		if !rerun && (o.Kind != record.WhyReview || t.Work.HasFiles()) {
-			c.Obstacles = append(c.Obstacles, PlanObstacle{Kind: MissingEvidence, TaskID: t.ID, Problem: o.Reason, Fix: o.Fix})
+			c.Obstacles = append(c.Obstacles, PlanObstacle{
+				Kind: MissingEvidence, TaskID: t.ID, Problem: o.Reason, Fix: o.Fix,
+			})
 		}
 	}
 	return err
@@ -128,7 +140,12 @@ func (c *Closing) addJudgement(v *state.View, t *record.Task) error {
 
 // Unlanded is the obstacle of a task whose work no commit holds.
 func Unlanded(t *record.Task) PlanObstacle {
-	return PlanObstacle{Kind: UnlandedWork, TaskID: t.ID, Problem: fmt.Sprintf("task %d has work that has not landed", t.ID), Fix: remedy.LandPhase(t.PhaseID)}
+	return PlanObstacle{
+		Kind:    UnlandedWork,
+		TaskID:  t.ID,
+		Problem: fmt.Sprintf("task %d has work that has not landed", t.ID),
+		Fix:     remedy.LandPhase(t.PhaseID),
+	}
 }
 
 // ObstacleOf turns a refusal into an obstacle.

@@ -44,8 +44,11 @@ func pathRow(name string, globs []string, changes []record.FileChange) QuickRow 
 	row, folded := QuickRow{Row: name}, lists.Map(globs, strings.ToLower)
 	for _, change := range changes {
 		paths := change.Paths()
-		if at := slices.IndexFunc(paths, func(path string) bool { return record.InScope(folded, strings.ToLower(path)) }); at >= 0 {
-			row.Measured, row.Paths = row.Measured+1, append(row.Paths, paths[at])
+		if at := slices.IndexFunc(paths, func(path string) bool {
+			return record.InScope(folded, strings.ToLower(path))
+		}); at >= 0 {
+			row.Measured++
+			row.Paths = append(row.Paths, paths[at])
 		}
 	}
 	return row
@@ -58,7 +61,8 @@ func QuickRefusal(rows []QuickRow) *record.Error {
 		switch {
 		case row.Passed:
 		case row.Paths != nil:
-			fired = append(fired, fmt.Sprintf("%s: %d changed (%s), and the limit is 0", row.Row, row.Measured, lists.Join(row.Paths, ", ", 5)))
+			fired = append(fired, fmt.Sprintf("%s: %d changed (%s), and the limit is 0",
+				row.Row, row.Measured, lists.Join(row.Paths, ", ", 5)))
 		default:
 			fired = append(fired, fmt.Sprintf("%s: %d changed, and the limit is %d", row.Row, row.Measured, row.Limit))
 		}

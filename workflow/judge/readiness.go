@@ -26,7 +26,7 @@ type Readiness struct {
 	held     []record.TaskRow // read on first need
 }
 
-// A phaseStanding is what a phase makes all its tasks wait for.
+// A phaseStanding holds the waits that all the tasks of a phase share.
 type phaseStanding struct {
 	capped bool
 	unmet  []record.PhaseID

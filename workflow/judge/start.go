@@ -40,8 +40,10 @@ type Unmet struct {
 	Phases []record.PhaseID `json:"unmet_phases,omitempty"`
 }
 
+// ErrPlanNotApproved returns the error for work on a plan that is not approved.
 func ErrPlanNotApproved(plan record.PlanRow) error {
-	return record.PlanNotApproved.Errorf("plan %s is %s, not approved", plan.Slug, plan.Status).WithData(plan).WithRemedy(plan.Step())
+	return record.PlanNotApproved.Errorf("plan %s is %s, not approved", plan.Slug, plan.Status).
+		WithData(plan).WithRemedy(plan.Step())
 }
 
 // CheckNotCapped refuses to go on with a phase that waits for a person.
@@ -57,6 +59,7 @@ func CheckNotCapped(v *state.View, id record.PhaseID) error {
 	if p.ReviewRound > record.MostPhaseRounds {
 		choice = "the cap can go no higher, so approve the phase, once its unfinished tasks are moved or abandoned, or archive the plan"
 	}
-	return record.Invalid.Errorf("phase %d was rejected %d times, past its cap of %d, and a person must decide: %s", p.ID, p.ReviewRound, p.MaxReviewRounds, choice).
+	return record.Invalid.Errorf("phase %d was rejected %d times, past its cap of %d, and a person must decide: %s",
+		p.ID, p.ReviewRound, p.MaxReviewRounds, choice).
 		WithRemedy(PhaseStep(v, p)).WithData(p)
 }

@@ -19,7 +19,8 @@ func CheckPolicyChange(before, p *record.Plan) error {
 	if p.Status == record.PlanDraft || !loosened && slices.Equal(before.ReviewPerspectives, p.ReviewPerspectives) {
 		return nil
 	}
-	return record.Invalid.Errorf("plan %s is %s; its review perspectives can change, and its review or evidence be relaxed, only while it is a draft", p.Slug, p.Status)
+	return record.Invalid.Errorf(
+		"plan %s is %s; its review perspectives can change, and its review or evidence be relaxed, only while it is a draft", p.Slug, p.Status)
 }
 
 // CheckPlanChange keeps a move between plans from being a way round a gate.
@@ -35,9 +36,12 @@ func CheckPlanChange(v *state.View, t *record.Task, to record.PlanID) error {
 	case t.Status != record.Todo:
 		return record.Invalid.Errorf("task %d is %s; only a task in todo moves to another plan", t.ID, t.Status)
 	case source.ApprovedAt == nil && target.ApprovedAt != nil:
-		return record.Invalid.Errorf("plan %s is not approved, so its tasks cannot move to one that is", source.Slug).WithRemedy(remedy.SubmitPlan(source.Slug))
-	case source.Strict() && !target.Strict() || source.Review != record.ReviewNone && target.Review == record.ReviewNone:
-		return record.Invalid.Errorf("plan %s asks for less review than plan %s, so task %d cannot move there", target.Slug, source.Slug, t.ID)
+		return record.Invalid.Errorf("plan %s is not approved, so its tasks cannot move to one that is", source.Slug).
+			WithRemedy(remedy.SubmitPlan(source.Slug))
+	case source.Strict() && !target.Strict() ||
+		source.Review != record.ReviewNone && target.Review == record.ReviewNone:
+		return record.Invalid.Errorf("plan %s asks for less review than plan %s, so task %d cannot move there",
+			target.Slug, source.Slug, t.ID)
 	}
 	return nil
 }
@@ -49,7 +53,9 @@ func CheckTermsKept(v *state.View, before, t *record.Task, reason string) error 
 		return nil
 	}
 	if before.EverClaimed() {
-		return record.Invalid.Errorf("task %d has been claimed, so changing its %s needs a reason, and voids its approval and evidence", t.ID, record.List(terms)).
+		return record.Invalid.Errorf(
+			"task %d has been claimed, so changing its %s needs a reason, and voids its approval and evidence",
+			t.ID, record.List(terms)).
 			WithHint("add --reason TEXT")
 	}
 	plan, err := v.Plan(before.PlanID)

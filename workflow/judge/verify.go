@@ -10,7 +10,9 @@ import (
 
 // TaskChecks returns what verifies a task: the given command, else its own
 // gates, else the project's template. expand fills the template's scope in.
-func TaskChecks(v *state.View, t *record.Task, command string, expand func(template string, scope []string) (string, error)) ([]record.Check, error) {
+func TaskChecks(
+	v *state.View, t *record.Task, command string, expand func(template string, scope []string) (string, error),
+) ([]record.Check, error) {
 	if strings.TrimSpace(command) != "" {
 		return []record.Check{record.AdHoc(command, record.FromFlag)}, nil
 	}
@@ -30,11 +32,14 @@ func TaskChecks(v *state.View, t *record.Task, command string, expand func(templ
 		check.Command, err = expand(project.VerifyTemplate, t.Scope)
 		return append(checks, check), err
 	case len(checks) > 0:
-		return nil, record.Invalid.Errorf("nothing to run: task %d has only manual gates", t.ID).WithRemedy(ProveStep(record.TaskRecord, t.ID, 0, checks[0].Gate))
+		return nil, record.Invalid.Errorf("nothing to run: task %d has only manual gates", t.ID).
+			WithRemedy(ProveStep(record.TaskRecord, t.ID, 0, checks[0].Gate))
 	case project.VerifyTemplate != "":
-		return nil, record.Invalid.Errorf("nothing to run: task %d has no acceptance_check, and no scope for the verify template", t.ID).
+		return nil, record.Invalid.Errorf(
+			"nothing to run: task %d has no acceptance_check, and no scope for the verify template", t.ID).
 			WithHint("%s, or add --cmd", remedy.SetScope(t.ID))
 	}
-	return nil, record.Invalid.Errorf("nothing to run: task %d has no acceptance_check or gate, and the project has no verify template", t.ID).
+	return nil, record.Invalid.Errorf(
+		"nothing to run: task %d has no acceptance_check or gate, and the project has no verify template", t.ID).
 		WithHint("%s, or add --cmd", remedy.SetAcceptanceCheck(t.ID))
 }

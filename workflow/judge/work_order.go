@@ -31,7 +31,9 @@ func Upstream(v *state.View, id record.TaskID) ([]*record.Task, error) {
 		}
 	}
 	tasks, err := lists.MapErr(found, v.Task)
-	return slices.DeleteFunc(inWorkOrder(tasks), func(t *record.Task) bool { return t.LastWork() == nil || t.Status == record.Abandoned }), err
+	return slices.DeleteFunc(inWorkOrder(tasks), func(t *record.Task) bool {
+		return t.LastWork() == nil || t.Status == record.Abandoned
+	}), err
 }
 
 // inWorkOrder puts each task after those that it depends on or inherits from,
@@ -53,7 +55,9 @@ func inWorkOrder(tasks []*record.Task) (ordered []*record.Task) {
 		}
 		ordered = append(ordered, t)
 	}
-	for _, t := range slices.SortedFunc(slices.Values(tasks), func(a, b *record.Task) int { return cmp.Compare(a.ID, b.ID) }) {
+	for _, t := range slices.SortedFunc(slices.Values(tasks), func(a, b *record.Task) int {
+		return cmp.Compare(a.ID, b.ID)
+	}) {
 		visit(t.ID)
 	}
 	return ordered

@@ -111,5 +111,6 @@ var ErrNoStore = errors.New("this repository has no stint store")
 
 // NoStore returns the error for a repository that has no store yet.
 func NoStore() error {
-	return NotFound.Errorf("%w", ErrNoStore).WithHint("%s, or %s in a clone of a shared project", remedy.Init(), remedy.Pull())
+	return NotFound.Errorf("%w", ErrNoStore).
+		WithHint("%s, or %s in a clone of a shared project", remedy.Init(), remedy.Pull())
 }

@@ -9,9 +9,11 @@ import (
 // GivenUp reports that somebody ended the plan before it was complete.
 func (p *Plan) GivenUp() bool { return p.Status.Ended() && p.Outcome != Completed }
 
+// CheckTakesWork refuses a plan that was abandoned, or archived without ever being approved.
 func (p *Plan) CheckTakesWork() error {
 	if p.Status == PlanAbandoned || p.Status == PlanArchived && p.ApprovedAt == nil {
-		return Invalid.Errorf("plan %s was %s, and takes no more work", p.Slug, p.Status).WithRemedy(remedy.CreatePlan())
+		return Invalid.Errorf("plan %s was %s, and takes no more work", p.Slug, p.Status).
+			WithRemedy(remedy.CreatePlan())
 	}
 	return nil
 }
@@ -32,8 +34,11 @@ func (p *Plan) Matrix() []PerspectiveVerdict {
 	for i, perspective := range p.ReviewPerspectives {
 		matrix[i] = PerspectiveVerdict{Perspective: perspective, Verdict: Pending}
 		for _, r := range p.Reviews {
-			if p.Status != PlanDraft && r.Round == p.ReviewRound && r.Perspective == perspective && matrix[i].Verdict != Rejected {
-				matrix[i] = PerspectiveVerdict{Perspective: perspective, Verdict: r.Verdict, By: r.By, Body: r.Body, At: &r.At}
+			if p.Status != PlanDraft && r.Round == p.ReviewRound && r.Perspective == perspective &&
+				matrix[i].Verdict != Rejected {
+				matrix[i] = PerspectiveVerdict{
+					Perspective: perspective, Verdict: r.Verdict, By: r.By, Body: r.Body, At: &r.At,
+				}
 			}
 		}
 	}

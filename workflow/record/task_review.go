@@ -26,7 +26,9 @@ func (t *Task) ApproveCommand() remedy.Remedy {
 
 // Approval returns the verdict that accepted the task's present change, or nil.
 func (t *Task) Approval() *Review {
-	if t.ReviewedBy == "" || !slices.ContainsFunc(t.Reviews, func(r Review) bool { return r.By == t.ReviewedBy && r.Verdict == Approved }) {
+	if t.ReviewedBy == "" || !slices.ContainsFunc(t.Reviews, func(r Review) bool {
+		return r.By == t.ReviewedBy && r.Verdict == Approved
+	}) {
 		return nil
 	}
 	last, work := &t.Reviews[len(t.Reviews)-1], t.JudgedWork()
@@ -53,13 +55,18 @@ func (t *Task) Authors() []string {
 	return lists.Without(lists.SortedSet(names), "")
 }
 
+// WroteIt reports whether an actor is one of [Task.Authors].
 func (t *Task) WroteIt(actor string) bool { return slices.Contains(t.Authors(), actor) }
 
+// ErrCapped returns the error for a task that was rejected more often than its cap allows.
 func ErrCapped(t *Task) error {
-	return Invalid.Errorf("task %d was rejected %d times, past its cap, and a person must decide: raise the cap or approve the task", t.ID, t.ReviewRound).
+	return Invalid.Errorf(
+		"task %d was rejected %d times, past its cap, and a person must decide: raise the cap or approve the task",
+		t.ID, t.ReviewRound).
 		WithRemedy(RaiseCap(t))
 }
 
+// RaiseCap returns the step that allows a capped task another round of review.
 func RaiseCap(t *Task) remedy.Remedy {
 	return remedy.RaiseTaskCap(t.ID, t.ReviewRound)
 }
@@ -78,6 +85,7 @@ func ChangedTerms(before, t *Task) (terms []string) {
 	return terms
 }
 
+// EverClaimed reports whether anyone holds the task or has held it.
 func (t *Task) EverClaimed() bool { return t.ClaimedBy != "" || len(t.Fenced) > 0 }
 
 // EvidenceFor returns the task's evidence, unless another version of the task has other terms, which voids it.

@@ -10,7 +10,8 @@ import (
 // collides reports whether two tasks must not run side by side. An empty scope
 // is an unknown footprint, which collides with everything.
 func collides(a, b *record.TaskRow) bool {
-	return len(a.Scope) == 0 || len(b.Scope) == 0 || record.ScopesOverlap(a.Scope, b.Scope) || len(record.SharedLocks(a, b)) > 0
+	return len(a.Scope) == 0 || len(b.Scope) == 0 || record.ScopesOverlap(a.Scope, b.Scope) ||
+		len(record.SharedLocks(a, b)) > 0
 }
 
 func whyCollide(a, b *record.TaskRow) string {

@@ -20,10 +20,13 @@ func NextBatch(v *state.View, f record.TaskFilter, size int) []record.TaskRow {
 	s := newScheduler(v, f)
 	batch := []record.TaskRow{}
 	for row := range s.readyInTurn() {
-		if slices.ContainsFunc(batch, func(other record.TaskRow) bool { return collides(&row, &other) }) || !s.clearOfHeld(&row) {
+		if slices.ContainsFunc(batch, func(other record.TaskRow) bool {
+			return collides(&row, &other)
+		}) || !s.clearOfHeld(&row) {
 			continue
 		}
-		if batch = append(batch, row); len(batch) >= min(size, MaxBatch) || len(row.Scope) == 0 {
+		batch = append(batch, row)
+		if len(batch) >= min(size, MaxBatch) || len(row.Scope) == 0 {
 			break
 		}
 	}
@@ -32,11 +35,13 @@ func NextBatch(v *state.View, f record.TaskFilter, size int) []record.TaskRow {
 
 // clearOfHeld ignores the footprint of a held task that declares none, or a single one would stop all work.
 func (s *scheduler) clearOfHeld(row *record.TaskRow) bool {
-	_, taken := s.readiness.Rival(row, func(held *record.TaskRow) bool { return len(held.Scope) > 0 && collides(row, held) })
+	_, taken := s.readiness.Rival(row, func(held *record.TaskRow) bool {
+		return len(held.Scope) > 0 && collides(row, held)
+	})
 	return !taken
 }
 
-// NextToDispatch returns the first task of [View.NextBatch], or says why there is none.
+// NextToDispatch returns the first task of [NextBatch], or says why there is none.
 func NextToDispatch(v *state.View, f record.TaskFilter) (*record.Task, error) {
 	if batch := NextBatch(v, f, 1); len(batch) > 0 {
 		return v.Task(batch[0].ID)

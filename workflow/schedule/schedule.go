@@ -27,14 +27,16 @@ func newScheduler(v *state.View, f record.TaskFilter) *scheduler {
 
 // queue yields the matching tasks in todo of the plans with some statuses, in their turn.
 func (s *scheduler) queue(want func(record.PlanStatus) bool) iter.Seq[record.TaskRow] {
-	plans := slices.DeleteFunc(lists.Collect(s.PlansIn(s.filter.Plan)), func(p record.PlanRow) bool { return !want(p.Status) })
+	plans := slices.DeleteFunc(lists.Collect(s.PlansIn(s.filter.Plan)), func(p record.PlanRow) bool {
+		return !want(p.Status)
+	})
 	return s.Queue(plans, s.filter.Role)
 }
 
 // ready keeps those of some tasks that match the filter and are ready.
 func (s *scheduler) ready(rows iter.Seq[record.TaskRow]) iter.Seq[record.TaskRow] {
 	return func(yield func(record.TaskRow) bool) {
-		var row record.TaskRow // one for all, since it escapes to the heap
+		var row record.TaskRow // declared once, since it escapes to the heap
 		for row = range rows {
 			if s.filter.Matches(&row) && s.readiness.Ready(&row) && !yield(row) {
 				return

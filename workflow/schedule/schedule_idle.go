@@ -20,7 +20,7 @@ const (
 	AllDone        IdleReason = "all_done"
 )
 
-// Idle is the data of the [NotFound] error that says there is no task to give out.
+// Idle is the data of the [record.NotFound] error that says there is no task to give out.
 type Idle struct {
 	Reason IdleReason `json:"reason"`
 }
@@ -46,7 +46,8 @@ func (s *scheduler) whyNone() error {
 	total := 0
 	for plan := range s.PlansIn(s.filter.Plan) {
 		counts := s.countsIn(plan.ID)
-		if total += counts.Total(); !plan.Status.Ended() {
+		total += counts.Total()
+		if !plan.Status.Ended() {
 			live.Add(counts)
 		}
 	}
@@ -59,7 +60,8 @@ func (s *scheduler) whyNone() error {
 	case live.Unfinished() > 0:
 		reason = AllClaimed
 	}
-	return record.NotFound.Errorf("no task is ready: %s", strings.ReplaceAll(string(reason), "_", " ")).WithData(Idle{reason}).WithRemedy(remedy.ShowStatus())
+	return record.NotFound.Errorf("no task is ready: %s", strings.ReplaceAll(string(reason), "_", " ")).
+		WithData(Idle{reason}).WithRemedy(remedy.ShowStatus())
 }
 
 // countsIn counts a plan's tasks that match the filter.

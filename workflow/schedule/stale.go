@@ -14,9 +14,12 @@ const DefaultTTL = 10 * time.Minute
 
 // StaleClaims lists the tasks in progress whose holder has been silent for longer than ttl.
 func StaleClaims(v *state.View, ttl time.Duration) []record.TaskRow {
-	return slices.DeleteFunc(lists.Collect(v.ActiveTasks()), func(row record.TaskRow) bool { return !IsStale(v, &row, ttl) })
+	return slices.DeleteFunc(lists.Collect(v.ActiveTasks()), func(row record.TaskRow) bool {
+		return !IsStale(v, &row, ttl)
+	})
 }
 
+// IsStale reports whether a task is in progress and its holder has been silent for longer than ttl.
 func IsStale(v *state.View, row *record.TaskRow, ttl time.Duration) bool {
 	return row.Status == record.InProgress && v.Now().Sub(row.HeartbeatAt()) > ttl
 }

@@ -75,7 +75,9 @@ func upgrade(c *command.Call, in *upgradeInput) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	result := &upgradeResult{Current: install.Version, Latest: latest.Version, UpdateAvailable: install.IsBehind(latest)}
+	result := &upgradeResult{
+		Current: install.Version, Latest: latest.Version, UpdateAvailable: install.IsBehind(latest),
+	}
 	switch {
 	case in.Check && !install.IsRelease():
 		c.Notice("this is a development build; stint upgrade --force replaces it with the latest release")

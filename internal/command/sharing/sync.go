@@ -55,7 +55,9 @@ func syncStore(c *command.Call, ws *land.Workspace, in *syncInput) (replica.Sync
 	if err != nil {
 		return replica.SyncResult{}, err
 	}
-	options := replica.SyncOptions{Access: c.Access(), Remote: remote, Pull: in.Pull, DryRun: in.DryRun, Adopt: in.Adopt}
+	options := replica.SyncOptions{
+		Access: c.Access(), Remote: remote, Pull: in.Pull, DryRun: in.DryRun, Adopt: in.Adopt,
+	}
 	result, err := ws.Sync(c.ActorName(), options, c.NoticeSync)
 	c.Meta.DryRun = in.DryRun
 	if state, _ := replica.SyncStateOf(ws.Tracker); state != nil {

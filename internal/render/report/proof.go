@@ -102,7 +102,8 @@ func (p Proof) statusText() string {
 		return fmt.Sprintf("%s was closed by %s on %s, at commit %s. %s",
 			plan, remark(c.By), c.At.Format(time.DateOnly), short(c.Commit), coverage)
 	case p.Plan.Outcome == record.OnlyArchived:
-		return fmt.Sprintf("%s was archived, and not completed: %s", plan, remark(cmp.Or(p.Reason, "no reason was given")))
+		return fmt.Sprintf("%s was archived, and not completed: %s",
+			plan, remark(cmp.Or(p.Reason, "no reason was given")))
 	}
 	return fmt.Sprintf("%s is %s.", plan, cmp.Or(string(p.Plan.Outcome), string(p.Plan.Status)))
 }
