@@ -50,8 +50,8 @@ func errElsewhere(t *record.Task, fetchFailure error) error {
 			WithHint("try again, or git fetch a branch that has its files")
 	}
 	return record.Invalid.Errorf("the change of task %d is in %s, and this one does not have it", t.ID, place).
-		WithHint("there, run stint config set share-work true and %s; or commit and push its branch there, and git fetch here",
-			remedy.Sync()).
+		WithHint("there, run %s and %s; or commit and push its branch there, and git fetch here",
+			remedy.SetSetting("share-work", "true"), remedy.Sync()).
 		WithData(fileList{checkout.Changes(t.LastWork().Changes).Paths()})
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // HandOff makes a task's change, and puts the task in review. edit, if it is not
@@ -159,7 +160,7 @@ func (w *Workspace) warnOfNoFiles(t *record.Task) error {
 		w.notify("task %d links no file, so none of the commits since its claim is in a change", t.ID)
 	} else if t.Role == record.Developer && plan.Review != record.ReviewNone {
 		w.notify("task %d links no file, so no edit is reviewed or landed with it; "+
-			"if it made any, reject it, run stint task link add %[1]d --changed, and hand it off again", t.ID)
+			"if it made any, reject it, run %s, and hand it off again", t.ID, remedy.LinkChanged(t.ID))
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/judge"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // A QuickCheck asks whether the change in the work tree is small enough to skip planning.
@@ -43,7 +44,7 @@ func (w *Workspace) CheckQuick(check QuickCheck) (QuickReport, error) {
 		return report, nil
 	}
 	if !record.Runnable(record.Checks(project.Gates)) {
-		w.notify("no gate ran, since the project has none to run: stint config set gates KIND:SPEC")
+		w.notify("no gate ran, since the project has none to run: %s", remedy.SetSetting("gates", "KIND:SPEC"))
 	}
 	report.GateReport, err = w.RunGates(project.Gates, check.Limits)
 	if failed, ok := errors.AsType[*record.Error](err); ok && report.Verify != nil {

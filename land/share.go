@@ -6,6 +6,7 @@ import (
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 	"github.com/stint/stint/workflow/replica"
 )
 
@@ -27,13 +28,13 @@ func (w *Workspace) publish(commits ...string) {
 	remote, err := replica.WorkRemoteOf(w.Tracker, w.here.Repo, w.Access)
 	switch {
 	case err == nil && remote == nil:
-		w.notify("other clones cannot fetch the change until you run stint sync")
+		w.notify("other clones cannot fetch the change until you run %s", remedy.Sync())
 		return
 	case err == nil:
 		err = remote.Publish(commits)
 	}
 	if err != nil {
-		w.notify("other clones cannot fetch the change until stint sync can publish it: %v", err)
+		w.notify("other clones cannot fetch the change until %s can publish it: %v", remedy.Sync(), err)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // contentPolicy lets the page load only its own files. The one place where it
@@ -32,7 +33,7 @@ func guard(options Options, next http.Handler) http.Handler {
 		switch {
 		case !ip.IsLoopback() && (ip == nil || !options.BindAny) && !slices.Contains(names, host):
 			err := record.Invalid.Errorf("this dashboard does not answer to the name %q", host).
-				WithHint("stint serve --allow-host NAME")
+				WithRemedy(remedy.AllowHost())
 			writeJSON(w, http.StatusForbidden, command.Failure(err, nil))
 		case r.Method != http.MethodGet:
 			header.Set("Allow", http.MethodGet)

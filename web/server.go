@@ -14,6 +14,7 @@ import (
 
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // DefaultBind is where the dashboard listens unless it is told otherwise.
@@ -52,7 +53,7 @@ func Start(call *command.Call, options Options) (*Server, error) {
 	}
 	listener, err := net.Listen("tcp", bind)
 	if err != nil {
-		return nil, record.Unavailable.Errorf("%w", err).WithHint("stint serve --bind 127.0.0.1:0 picks a free port")
+		return nil, record.Unavailable.Errorf("%w", err).WithHint("%s picks a free port", remedy.ServeOnFreePort())
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	s := &Server{URL: pageURL(listener), listener: listener, cancel: cancel, failed: make(chan error, 1)}

@@ -53,7 +53,7 @@ func (c *Call) RequirePlan(v *workflow.View, ref string) (record.PlanID, error) 
 	id, err := c.Plan(v, ref)
 	if id == 0 && err == nil {
 		err = record.Usage.Errorf("--plan is required, since no plan is active").
-			WithHint("add --plan SLUG, or run stint plan use SLUG")
+			WithHint("add --plan SLUG, or run %s", remedy.UsePlan())
 	}
 	return id, err
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // Expand replaces {scope} in a template with a task's scope. Each path becomes one word to the shell, and
@@ -37,7 +38,7 @@ func Expand(template string, scope []string) (string, error) {
 		} else if q != "" && !plain {
 			return "", record.Invalid.Errorf(
 				"the verify template has %s inside quotes, where the scope %q cannot be quoted safely", mark, scope).
-				WithHint("stint config set verify-template TEMPLATE, with %s outside of quotes", mark)
+				WithHint("%s, with %s outside of quotes", remedy.SetSetting("verify-template", "TEMPLATE"), mark)
 		}
 	}
 	return strings.Join(parts, strings.Join(words, " ")), nil

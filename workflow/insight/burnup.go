@@ -59,7 +59,8 @@ func sumUp(changes []burnUpChange) (points []BurnUpPoint) {
 	}
 	start := changes[0].at
 	step := changes[len(changes)-1].at.Sub(start)/burnUpSteps + 1
-	stepOf := func(i int) time.Duration { return (changes[i].at.Sub(start) + step - 1) / step } // the start is a step of its own
+	// The start is a step of its own.
+	stepOf := func(i int) time.Duration { return (changes[i].at.Sub(start) + step - 1) / step }
 	var total BurnUpPoint
 	for i, change := range changes {
 		total = BurnUpPoint{change.at, total.Scope + change.scope, total.Done + change.done}

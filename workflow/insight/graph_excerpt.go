@@ -25,8 +25,8 @@ type GraphExcerpt struct {
 func (g Graph) Excerpt(focus record.TaskID, most int) GraphExcerpt {
 	x := excerpter{most: most, neighbours: map[record.TaskID][]record.TaskID{}, kept: map[record.TaskID]bool{}}
 	for _, e := range g.Edges {
-		x.neighbours[e.From], x.neighbours[e.To] = append(x.neighbours[e.From], e.To),
-			append(x.neighbours[e.To], e.From)
+		x.neighbours[e.From] = append(x.neighbours[e.From], e.To)
+		x.neighbours[e.To] = append(x.neighbours[e.To], e.From)
 	}
 	if len(g.CriticalPath) == 1 { // any lone task is such a path
 		g.CriticalPath = nil

@@ -57,7 +57,8 @@ func CheckNotCapped(v *state.View, id record.PhaseID) error {
 	}
 	choice := "raise the cap or approve the phase"
 	if p.ReviewRound > record.MostPhaseRounds {
-		choice = "the cap can go no higher, so approve the phase, once its unfinished tasks are moved or abandoned, or archive the plan"
+		choice = "the cap can go no higher, so approve the phase, " +
+			"once its unfinished tasks are moved or abandoned, or archive the plan"
 	}
 	return record.Invalid.Errorf("phase %d was rejected %d times, past its cap of %d, and a person must decide: %s",
 		p.ID, p.ReviewRound, p.MaxReviewRounds, choice).

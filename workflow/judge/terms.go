@@ -20,7 +20,8 @@ func CheckPolicyChange(before, p *record.Plan) error {
 		return nil
 	}
 	return record.Invalid.Errorf(
-		"plan %s is %s; its review perspectives can change, and its review or evidence be relaxed, only while it is a draft", p.Slug, p.Status)
+		"plan %s is %s; its review perspectives can change, "+
+			"and its review or evidence be relaxed, only while it is a draft", p.Slug, p.Status)
 }
 
 // CheckPlanChange keeps a move between plans from being a way round a gate.

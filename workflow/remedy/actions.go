@@ -68,6 +68,8 @@ const (
 	ActionRecordLanding
 	ActionCreatePlan
 	ActionImportPlan
+	ActionUsePlan
+	ActionImportPlanFile
 	ActionListPlans
 	ActionShowPlan
 	ActionSubmitPlan
@@ -88,6 +90,11 @@ const (
 	ActionListUntrusted
 	ActionTrustCommand
 	ActionInit
+	ActionInitWithoutScaffold
+	ActionShowSetting
+	ActionSetSetting
+	ActionAllowHost
+	ActionServeOnFreePort
 	ActionSync
 	ActionPull
 	ActionSyncWithRemote
@@ -168,6 +175,8 @@ var commands = [actionCount]command{
 	ActionRecordLanding:         run("phase land", arg("id"), blank("record", "REV")),
 	ActionCreatePlan:            run("plan create", blank("title", "TITLE")),
 	ActionImportPlan:            run("plan import", blank("file", "PLAN")),
+	ActionUsePlan:               run("plan use", blankArg("plan", "SLUG")),
+	ActionImportPlanFile:        run("plan import", blank("file", "FILE")),
 	ActionListPlans:             run("plan list"),
 	ActionShowPlan:              run("plan show", arg("plan")),
 	ActionSubmitPlan:            run("plan submit", arg("plan")),
@@ -188,6 +197,11 @@ var commands = [actionCount]command{
 	ActionListUntrusted:         run("trust"),
 	ActionTrustCommand:          run("trust", flag("accept")),
 	ActionInit:                  run("init"),
+	ActionInitWithoutScaffold:   run("init", on("no-scaffold")),
+	ActionShowSetting:           run("config get", arg("key")),
+	ActionSetSetting:            run("config set", arg("key"), arg("value")),
+	ActionAllowHost:             run("serve", blank("allow-host", "NAME")),
+	ActionServeOnFreePort:       run("serve", fixed("bind", "127.0.0.1:0")),
 	ActionSync:                  run("sync"),
 	ActionPull:                  run("sync", on("pull")),
 	ActionSyncWithRemote:        run("sync", blank("remote", "NAME")),

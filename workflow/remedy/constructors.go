@@ -206,6 +206,12 @@ func CreatePlan() Remedy { return of(ActionCreatePlan) }
 // ImportPlan reads a plan from a file.
 func ImportPlan() Remedy { return of(ActionImportPlan) }
 
+// UsePlan makes a plan, which the caller must name, the active one.
+func UsePlan() Remedy { return of(ActionUsePlan) }
+
+// ImportPlanFile reads a plan from a file in Markdown.
+func ImportPlanFile() Remedy { return of(ActionImportPlanFile) }
+
 // ListPlans lists the plans.
 func ListPlans() Remedy { return of(ActionListPlans) }
 
@@ -265,6 +271,21 @@ func TrustCommand(hash string) Remedy { return of(ActionTrustCommand, hash) }
 
 // Init creates the store.
 func Init() Remedy { return of(ActionInit) }
+
+// InitWithoutScaffold creates the store, and writes no files for agents.
+func InitWithoutScaffold() Remedy { return of(ActionInitWithoutScaffold) }
+
+// ShowSetting shows a setting.
+func ShowSetting(key string) Remedy { return of(ActionShowSetting, key) }
+
+// SetSetting changes a setting.
+func SetSetting(key, value string) Remedy { return of(ActionSetSetting, key, value) }
+
+// AllowHost serves the dashboard under another host name.
+func AllowHost() Remedy { return of(ActionAllowHost) }
+
+// ServeOnFreePort serves the dashboard on a free port.
+func ServeOnFreePort() Remedy { return of(ActionServeOnFreePort) }
 
 // Sync exchanges state with the remote.
 func Sync() Remedy { return of(ActionSync) }

@@ -7,11 +7,12 @@ import (
 
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/internal/command/all"
+	"github.com/stint/stint/web"
 	"github.com/stint/stint/workflow/remedy"
 )
 
 func TestEveryActionIsACommand(t *testing.T) {
-	table := all.Commands()
+	table := append(all.Commands(), web.Command())
 	for _, r := range remedy.Examples() {
 		call, _ := r.Call()
 		cmd := command.Find(table, call.Path)

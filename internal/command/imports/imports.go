@@ -12,6 +12,7 @@ import (
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 	"github.com/stint/stint/workflow/transfer"
 	"github.com/stint/stint/workflow/transfer/importer"
 )
@@ -123,7 +124,7 @@ func openBacklogFolder(c *command.Call, name string) (*os.Root, error) {
 		return nil, record.NotFound.Errorf("the folder %s does not exist", name)
 	} else if err == nil && !info.IsDir() {
 		return nil, record.Invalid.Errorf("%s is a file, and a Backlog.md project is a folder", name).
-			WithHint("give the folder that holds tasks/; a plan in Markdown is for stint plan import --file FILE")
+			WithHint("give the folder that holds tasks/; a plan in Markdown is for %s", remedy.ImportPlanFile())
 	}
 	if _, err := os.Stat(filepath.Join(folder, "..", "config.yml")); err == nil && filepath.Base(folder) == "tasks" {
 		folder = filepath.Dir(folder)

@@ -7,6 +7,7 @@ import (
 	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // ConfigCommands declares config get and config set.
@@ -99,7 +100,7 @@ func findSetting(key string) (setting, error) {
 		keys = append(keys, s.key)
 	}
 	return setting{}, record.Invalid.Errorf("there is no setting %q; there are %s", key, record.List(keys)).
-		WithHint("stint config get %s", text.Nearest(key, keys))
+		WithRemedy(remedy.ShowSetting(text.Nearest(key, keys)))
 }
 
 type settingKey struct {

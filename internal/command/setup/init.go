@@ -11,6 +11,7 @@ import (
 	"github.com/stint/stint/internal/lib/git"
 	"github.com/stint/stint/scaffold"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 	"github.com/stint/stint/workflow/replica"
 )
 
@@ -136,7 +137,7 @@ func planFirstScaffold(c *command.Call, in *initInput) (*scaffold.Change, error)
 	}
 	change, err := scaffold.Plan(root, scaffold.Options{Add: in.Targets, Default: scaffold.Claude, KeepEdits: true})
 	if err != nil {
-		return nil, record.Invalid.Errorf("%w", err).WithHint("correct that file, or run stint init --no-scaffold")
+		return nil, record.Invalid.Errorf("%w", err).WithHint("correct that file, or run %s", remedy.InitWithoutScaffold())
 	}
 	return change, nil
 }
