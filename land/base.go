@@ -3,6 +3,7 @@ package land
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/stint/stint/land/checkout"
@@ -62,7 +63,7 @@ func baseOf(s *checkout.Session, t *record.Task, m checkout.Memo, files checkout
 	if start.Commit != files.Head || s.Linked() {
 		trunks := trunksOf(s, m, start, files.Branch)
 		b.onTrunk = len(trunks) == 0
-		origins := append(trunks, existing(s, m.Start))
+		origins := slices.Concat(trunks, []string{existing(s, m.Start)})
 		if b.onTrunk || !s.Linked() {
 			origins = append(origins, start.Commit)
 		}

@@ -6,6 +6,7 @@ import (
 	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // AddDep makes one task wait for another. It refuses to close a cycle.
@@ -36,7 +37,7 @@ func (tx *Tx) RemoveDep(id, on record.TaskID) (*record.Task, error) {
 	}
 	if !slices.Contains(t.DependsOn, on) {
 		return nil, record.NotFound.Errorf("task %d does not depend on task %d", id, on).
-			WithHint("stint task show %d --bare", id)
+			WithRemedy(remedy.ShowTask(id))
 	}
 	tx.raw.Describe("free task %d from %d", id, on)
 	return t, tx.raw.RemoveEdge(t, on)

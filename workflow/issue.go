@@ -7,6 +7,7 @@ import (
 	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/internal/rollup"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // OpenIssue adds a note that must be resolved.
@@ -32,7 +33,7 @@ func (tx *Tx) ResolveIssue(id record.NoteID, as record.Resolution, body string) 
 	}
 	if n.ResolvedAt != nil {
 		return nil, record.Invalid.Errorf("issue %d was already resolved by %s", id, n.ResolvedBy).
-			WithHint("stint issue list --open")
+			WithRemedy(remedy.ListOpenIssues())
 	}
 	var f record.Faults
 	as = cmp.Or(as, record.Fixed)
@@ -73,7 +74,7 @@ func issue(v *View, id record.NoteID) (*record.Note, error) {
 	n, err := v.Note(id)
 	if err == nil && n.Severity == "" {
 		return nil, record.Invalid.Errorf("note %d has no severity, so it is not an issue", id).
-			WithHint("stint issue list --open")
+			WithRemedy(remedy.ListOpenIssues())
 	}
 	return n, err
 }
@@ -89,7 +90,7 @@ func checkDeletable(v *View, n *record.Note) error {
 	if err == nil && plan.Strict() {
 		err = record.Invalid.Errorf("issue %d is open, and plan %s is strict, so it must be resolved first", n.ID,
 			plan.Slug).
-			WithHint("stint issue resolve %d --as rejected --body TEXT", n.ID)
+			WithRemedy(remedy.RejectIssue(n.ID))
 	}
 	return err
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/internal/rollup"
+	"github.com/stint/stint/workflow/judge"
 	"github.com/stint/stint/workflow/record"
 )
 
@@ -35,7 +36,7 @@ func (tx *Tx) setStatus(id record.TaskID, to record.TaskStatus) (*record.Task, e
 		return nil, err
 	}
 	if t.Held() {
-		if err := tx.checkFence(t, tx.Actor()); err != nil {
+		if err := judge.CheckFence(t, tx.caller(tx.Actor())); err != nil {
 			return nil, err
 		}
 	}
@@ -76,7 +77,7 @@ func (tx *Tx) Reopen(id record.TaskID, body string, severity record.Severity) (*
 	}
 	if !t.Status.Finished() {
 		return nil, record.Invalid.Errorf("task %d is %s; only a done or abandoned task is reopened", id, t.Status).
-			WithHint("%s", record.VerbFor(t, record.Todo))
+			WithRemedy(record.VerbFor(t, record.Todo))
 	}
 	if err := checkCapLifted(tx.View, t); err != nil {
 		return nil, err

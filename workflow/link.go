@@ -6,6 +6,7 @@ import (
 	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // AddLink is [Tx.AddLinks] for one link.
@@ -57,7 +58,8 @@ func (tx *Tx) AddLinks(id record.TaskID, links []record.Link) ([]record.TaskLink
 func (tx *Tx) RemoveLink(id record.LinkID) (record.TaskLink, error) {
 	owner, ok := tx.LookupLink(id)
 	if !ok {
-		return record.TaskLink{}, record.NotFound.Errorf("link %d does not exist", id).WithHint("stint task link list TASK")
+		return record.TaskLink{}, record.NotFound.Errorf("link %d does not exist", id).
+			WithRemedy(remedy.ListLinksOfAny())
 	}
 	t, err := tx.Task(owner)
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/internal/rollup"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // AddNote appends a note. It is taken from anyone, even a former holder.
@@ -54,7 +55,7 @@ func (tx *Tx) UpdateNote(id record.NoteID, body string) (*record.Note, error) {
 		return n, err
 	case n.Run != nil:
 		return nil, record.Invalid.Errorf("note %d is the record of a run, and stays as it is", id).
-			WithHint("stint note add --task %d --body TEXT", n.TaskID)
+			WithRemedy(remedy.AddNote(n.TaskID))
 	}
 	n.Body = body
 	n.UpdatedAt = new(tx.Now())

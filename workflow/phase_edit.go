@@ -58,7 +58,7 @@ func (tx *Tx) UpdatePhase(id record.PhaseID, edit record.PhaseEdit, status *reco
 func (tx *Tx) savePhaseEdit(before, p *record.Phase, reason string) error {
 	if before.NeedsReview() && !p.NeedsReview() && p.Status != record.PhaseTodo {
 		return record.Invalid.Errorf("work on phase %d has begun, so its review cannot be dropped", p.ID).
-			WithHint("%s", judge.PhaseStep(tx.View, before))
+			WithRemedy(judge.PhaseStep(tx.View, before))
 	}
 	payload := event.Edit{Fields: record.ChangedFields(before, p), Reason: reason}
 	if err := tx.raw.SavePhase(p, event.PhaseUpdated, payload); err != nil {
@@ -86,7 +86,7 @@ func (tx *Tx) setPhaseStatus(p *record.Phase, to record.PhaseStatus) error {
 		return tx.submitPhase(p)
 	case p.NeedsReview() && (to == record.PhaseDone || p.Status == record.PhaseInReview):
 		return record.Invalid.Errorf("phase %d has acceptance criteria or gates, so a review decides its status", p.ID).
-			WithHint("%s", judge.PhaseStep(tx.View, p))
+			WithRemedy(judge.PhaseStep(tx.View, p))
 	case to == record.PhaseTodo && p.NeedsReview():
 		return record.Invalid.Errorf("work on phase %d has begun, and its review stands", p.ID)
 	case to == record.PhaseDone:

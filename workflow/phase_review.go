@@ -4,6 +4,7 @@ import (
 	"github.com/stint/stint/workflow/internal/rollup"
 	"github.com/stint/stint/workflow/judge"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // SubmitPhase asks for another review of a phase that was rejected.
@@ -20,9 +21,10 @@ func (tx *Tx) submitPhase(p *record.Phase) error {
 	switch {
 	case !p.NeedsReview():
 		return record.Invalid.Errorf("phase %d has no acceptance criteria or gates to review", p.ID).
-			WithHint("stint phase update %d --acceptance TEXT", p.ID)
+			WithRemedy(remedy.SetPhaseAcceptance(p.ID))
 	case p.Status == record.PhaseInReview || p.Status == record.PhaseDone:
-		return record.Invalid.Errorf("phase %d is already in %s", p.ID, p.Status).WithHint("%s", judge.PhaseStep(tx.View, p))
+		return record.Invalid.Errorf("phase %d is already in %s", p.ID, p.Status).
+			WithRemedy(judge.PhaseStep(tx.View, p))
 	case p.Capped():
 		return judge.CheckNotCapped(tx.View, p.ID)
 	}
@@ -85,5 +87,5 @@ func (tx *Tx) RejectPhase(id record.PhaseID, body string) (*record.Phase, error)
 }
 
 func errPhaseNotInReview(v *View, p *record.Phase) error {
-	return record.Invalid.Errorf("phase %d is %s, not in review", p.ID, p.Status).WithHint("%s", judge.PhaseStep(v, p))
+	return record.Invalid.Errorf("phase %d is %s, not in review", p.ID, p.Status).WithRemedy(judge.PhaseStep(v, p))
 }

@@ -19,7 +19,7 @@ func (tx *Tx) ClosePlan(audited *judge.Closing, audit judge.Audit) (*record.Plan
 	p := c.Plan
 	if obstacles := slices.Concat(c.Obstacles, audit.Obstacles, c.AuditObstacles(audit)); len(obstacles) > 0 {
 		return nil, record.Invalid.Errorf("plan %s cannot close: %s", p.Slug, lists.Join(obstacles, "; ", 20)).
-			WithHint("%s", obstacles[0].Fix).WithData(judge.ObstacleReport{Obstacles: obstacles})
+			WithRemedy(obstacles[0].Fix).WithData(judge.ObstacleReport{Obstacles: obstacles})
 	}
 	if !record.SameJSON(c.Done, audited.Done) || !slices.Equal(c.Gates, audited.Gates) ||
 		!slices.Equal(c.Manual, audited.Manual) || p.Evidence != audited.Plan.Evidence {

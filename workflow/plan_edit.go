@@ -7,6 +7,7 @@ import (
 	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/judge"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // CreatePlan adds a draft plan, written by the actor unless by names another.
@@ -58,7 +59,7 @@ func (tx *Tx) setPlanStatus(p *record.Plan, status *record.PlanStatus) error {
 		return f.Err()
 	case p.Status.Ended():
 		return record.Invalid.Errorf("plan %s is %s, which is final", p.Slug, p.Status).
-			WithHint("stint plan create --title TITLE")
+			WithRemedy(remedy.CreatePlan())
 	case to == record.PlanArchived:
 		return tx.archivePlan(p, "")
 	case to == record.PlanAbandoned:
@@ -72,13 +73,13 @@ func (tx *Tx) setPlanStatus(p *record.Plan, status *record.PlanStatus) error {
 	}
 	return record.Invalid.Errorf("plan %s is %s; a plan returns to draft only by amending it after a rejection",
 		p.Slug, p.Status).
-		WithHint("%s", p.Row().Step())
+		WithRemedy(p.Row().Step())
 }
 
 func errNeedsReview(p *record.Plan) error {
 	return record.Invalid.Errorf("plan %s is approved only when each of its perspectives (%s) has approved it", p.Slug,
 		record.List(p.ReviewPerspectives)).
-		WithHint("%s", p.Row().Step())
+		WithRemedy(p.Row().Step())
 }
 
 // ArchivePlan ends a plan that was not completed, and records why.
@@ -100,8 +101,9 @@ func (tx *Tx) ArchivePlan(id record.PlanID, reason string) (*record.Plan, error)
 func (tx *Tx) archivePlan(p *record.Plan, reason string) error {
 	if p.Strict() && reason == "" {
 		return record.Invalid.Errorf(
-			"plan %s is strict, so it ends by being closed, or by being archived with a reason (plan archive --reason)", p.Slug).
-			WithHint("stint plan close %s", p.Slug)
+			"plan %s is strict, so it ends by being closed, or by being archived with a reason (plan archive --reason)",
+			p.Slug).
+			WithRemedy(remedy.ClosePlan(p.Slug))
 	}
 	p.Outcome = record.OnlyArchived
 	p.OutcomeReason = reason
@@ -118,7 +120,7 @@ func (tx *Tx) DeletePlan(id record.PlanID, force bool) (*record.Plan, error) {
 	if len(phases) > 0 && !force {
 		return nil, record.Invalid.Errorf("plan %s holds %d phases and %d tasks", p.Slug, len(phases),
 			tx.PlanCounts(id, "").Total()).
-			WithHint("stint plan delete %s --force", p.Slug)
+			WithRemedy(remedy.ForceDeletePlan(p.Slug))
 	}
 	if err := tx.removePhases(phases); err != nil {
 		return nil, err

@@ -5,6 +5,7 @@ import (
 
 	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // applyVerdicts moves a plan under review to where its verdicts put it.
@@ -31,8 +32,9 @@ func (tx *Tx) SubmitPlan(id record.PlanID) (*record.Plan, error) {
 
 func (tx *Tx) submitPlan(p *record.Plan) error {
 	if p.Status != record.PlanDraft && p.Status != record.PlanRejected {
-		return record.Invalid.Errorf("plan %s is %s; only a draft or a rejected plan can be submitted", p.Slug, p.Status).
-			WithHint("%s", p.Row().Step())
+		return record.Invalid.Errorf("plan %s is %s; only a draft or a rejected plan can be submitted",
+			p.Slug, p.Status).
+			WithRemedy(p.Row().Step())
 	}
 	if err := p.MoveTo(record.PlanInReview); err != nil {
 		return err
@@ -73,7 +75,7 @@ func (tx *Tx) judgePlan(id record.PlanID, review record.Review, kind event.Kind,
 	if p.Status != record.PlanInReview {
 		refusal := record.Invalid.Errorf("plan %s is %s, not in_review", p.Slug, p.Status)
 		if p.Status == record.PlanDraft || p.Status == record.PlanRejected {
-			return nil, refusal.WithHint("stint plan submit %s", p.Slug)
+			return nil, refusal.WithRemedy(remedy.SubmitPlan(p.Slug))
 		}
 		return nil, refusal
 	}

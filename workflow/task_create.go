@@ -9,6 +9,7 @@ import (
 	"github.com/stint/stint/workflow/internal/rollup"
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // InboxSlug names the plan that takes the tasks of someone who works alone.
@@ -37,8 +38,9 @@ func (tx *Tx) CreateTask(n NewTask) (*record.Task, error) {
 		return nil, err
 	}
 	if n.Plan != 0 && n.Plan != phase.PlanID {
-		return nil, record.Invalid.Errorf("phase %d belongs to plan %d, not to plan %d", phase.ID, phase.PlanID, n.Plan).
-			WithHint("stint phase list --plan %d", n.Plan)
+		return nil, record.Invalid.Errorf("phase %d belongs to plan %d, not to plan %d",
+			phase.ID, phase.PlanID, n.Plan).
+			WithRemedy(remedy.ListPhases(n.Plan))
 	}
 	t, err := tx.raw.DraftTask(phase, tx.NextSeq(phase.ID), n.TaskEdit)
 	if err != nil {

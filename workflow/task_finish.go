@@ -19,13 +19,13 @@ func (tx *Tx) CheckFinish(id record.TaskID) error {
 	switch {
 	case plan.Review != record.ReviewNone:
 		return record.Invalid.Errorf("the tasks of plan %s need a review", plan.Slug).
-			WithHint("%s", record.VerbFor(t, record.Done))
+			WithRemedy(record.VerbFor(t, record.Done))
 	case t.Status.Finished() || t.Status == record.Blocked:
 		return record.ErrNoEdge(t, record.Done)
 	case t.Status == record.Todo:
 		return checkClaimable(tx.View, t)
 	}
-	return tx.checkFence(t, tx.Actor())
+	return judge.CheckFence(t, tx.caller(tx.Actor()))
 }
 
 // FinishTask takes a task to done in one step, in a plan that asks for no review.

@@ -7,6 +7,7 @@ import (
 	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/judge"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // HandOff puts a task in review, with its change if it has files. The holder keeps the claim.
@@ -29,7 +30,7 @@ func (tx *Tx) HandOff(id record.TaskID, work *record.Work) (*record.Task, error)
 }
 
 func (tx *Tx) checkHandOff(t *record.Task) error {
-	if err := tx.checkFence(t, tx.Actor()); err != nil {
+	if err := judge.CheckFence(t, tx.caller(tx.Actor())); err != nil {
 		return err
 	}
 	if t.Status == record.InProgress {
@@ -37,7 +38,7 @@ func (tx *Tx) checkHandOff(t *record.Task) error {
 	}
 	if t.Status == record.InReview {
 		return record.Invalid.Errorf("task %d is already in review, and waits for a reviewer's verdict", t.ID).
-			WithHint("stint task watch %d --until done,in_progress,blocked", t.ID)
+			WithRemedy(remedy.AwaitVerdict(t.ID))
 	}
 	return record.ErrNoEdge(t, record.InReview)
 }
@@ -65,7 +66,7 @@ func CheckUnmoved(v *View, seen *record.Task) error {
 	}
 	if t.UID != seen.UID || t.Status != seen.Status || t.ClaimToken != seen.ClaimToken || t.HandOff != seen.HandOff {
 		return record.Conflict.Errorf("task %d changed hands or status meanwhile, and is now %s", t.ID, t.Status).
-			WithHint("stint task show %d --bare", t.ID)
+			WithRemedy(remedy.ShowTask(t.ID))
 	}
 	return nil
 }
@@ -107,7 +108,7 @@ func (tx *Tx) ReplaceWork(id record.TaskID, work *record.Work) (*record.Task, er
 	}
 	if replaceable, err := WorkReplaceable(tx.View, t); err != nil || !replaceable {
 		return nil, record.Invalid.Errorf("the change of task %d is frozen", id).
-			WithHint("%s", record.VerbFor(t, record.InProgress))
+			WithRemedy(record.VerbFor(t, record.InProgress))
 	}
 	if err := tx.takeWork(t, work); err != nil {
 		return nil, err

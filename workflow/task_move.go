@@ -6,6 +6,7 @@ import (
 	"github.com/stint/stint/workflow/internal/rollup"
 	"github.com/stint/stint/workflow/judge"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // MoveTask puts a task at the end of another phase.
@@ -60,9 +61,10 @@ func checkPhaseChange(v *View, t *record.Task, to record.PhaseID) error {
 	}
 	if source, target := phases[0], phases[1]; source.NeedsReview() && source.Status != record.PhaseDone &&
 		!target.NeedsReview() {
-		return record.Invalid.Errorf("work on task %d has begun under the review of phase %d, and phase %d has no review",
+		return record.Invalid.Errorf(
+			"work on task %d has begun under the review of phase %d, and phase %d has no review",
 			t.ID, source.ID, to).
-			WithHint("stint phase update %d --acceptance TEXT", to)
+			WithRemedy(remedy.SetPhaseAcceptance(to))
 	}
 	return judge.CheckNotCapped(v, t.PhaseID)
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/judge"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // An Approval is what a reviewer says in accepting a task.
@@ -24,7 +25,8 @@ func checkApprover(t *record.Task, plan *record.Plan, actor string, a Approval) 
 		return record.Invalid.Errorf("%s holds task %d, and cannot approve its own work", actor, t.ID).
 			WithHint("%s --actor REVIEWER", t.ApproveCommand())
 	case t.WroteIt(actor) && !alone:
-		return record.Invalid.Errorf("%s handed task %d off or once held it, and cannot approve its own work", actor, t.ID).
+		return record.Invalid.Errorf("%s handed task %d off or once held it, and cannot approve its own work",
+			actor, t.ID).
 			WithHint("%s --actor REVIEWER", t.ApproveCommand())
 	}
 	return nil
@@ -38,15 +40,16 @@ func checkChangeRead(t *record.Task, given string) error {
 	case given == "":
 		return nil
 	case len(commit) < shortest || strings.Trim(commit, "0123456789abcdef") != "":
-		return record.Invalid.Errorf("%.80q is not the hash of a change; give at least %d of its digits", given, shortest).
-			WithHint("stint task diff %d", t.ID)
+		return record.Invalid.Errorf("%.80q is not the hash of a change; give at least %d of its digits",
+			given, shortest).
+			WithRemedy(remedy.DiffTask(t.ID))
 	case t.Work == nil:
 		return record.Conflict.Errorf("task %d has handed off no change, and so not %s", t.ID, commit).
-			WithHint("stint task show %d --bare", t.ID)
+			WithRemedy(remedy.ShowTask(t.ID))
 	case !strings.HasPrefix(t.Work.Commit, commit):
 		return record.Conflict.Errorf("the change of task %d is %.12s, not %s; read it before you approve it", t.ID,
 			t.Work.Commit, commit).
-			WithHint("stint task diff %d --patch", t.ID)
+			WithRemedy(remedy.DiffTaskPatch(t.ID))
 	}
 	return nil
 }
@@ -120,7 +123,7 @@ func (tx *Tx) RejectTask(id record.TaskID, body string) (*record.Task, error) {
 	if t.Status != record.InReview {
 		return nil, record.Invalid.Errorf("task %d is %s; only a task in review is rejected, and the next step is: %s",
 			id, t.Status, record.VerbFor(t, record.InReview)).
-			WithHint("%s", record.VerbFor(t, record.InReview))
+			WithRemedy(record.VerbFor(t, record.InReview))
 	}
 	if err := record.RequireText("body", body); err != nil {
 		return nil, err
@@ -183,10 +186,11 @@ func (tx *Tx) liftCap(t *record.Task) error {
 // checkCapLifted refuses to reopen a task that was abandoned past its cap, which would get round the
 // cap.
 func checkCapLifted(v *View, t *record.Task) error {
-	if past, err := pastCap(v, t); err != nil || !past || t.Status != record.Abandoned || !record.LastRejected(t.Reviews) {
+	if past, err := pastCap(v, t); err != nil || !past || t.Status != record.Abandoned ||
+		!record.LastRejected(t.Reviews) {
 		return err
 	}
 	return record.Invalid.Errorf(
 		"task %d was abandoned past its cap of review rounds, which a person must raise first", t.ID).
-		WithHint("%s", record.RaiseCap(t))
+		WithRemedy(record.RaiseCap(t))
 }

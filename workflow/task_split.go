@@ -9,6 +9,7 @@ import (
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/judge"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // A Split is a task that was too large, and the parts that replace it.
@@ -59,10 +60,10 @@ func (s *taskSplit) check() error {
 		return record.ErrCapped(t)
 	case t.Status.Finished() || t.Status == record.InReview:
 		return record.Invalid.Errorf("task %d is %s; only work that is still to do is split", t.ID, t.Status).
-			WithHint("%s", record.VerbFor(t, record.InProgress))
+			WithRemedy(record.VerbFor(t, record.InProgress))
 	case len(s.titles) == 0 || len(s.titles) == 1 && s.newPhase == "":
 		return record.Invalid.Errorf("a split needs two parts, or one in a new phase").
-			WithHint("stint task split %d --into TITLE --into TITLE", t.ID)
+			WithRemedy(remedy.SplitTask(t.ID))
 	}
 	return nil
 }

@@ -18,7 +18,7 @@ func (tx *Tx) RecordTaskRuns(seen *record.Task, results []record.Result, tested 
 	if err != nil {
 		return nil, err
 	}
-	outsider := t.Status == record.InProgress && tx.checkFence(t, tx.Actor()) != nil
+	outsider := t.Status == record.InProgress && judge.CheckFence(t, tx.caller(tx.Actor())) != nil
 	outdated := len(record.ChangedTerms(seen, t)) > 0 || t.Frozen() && t.Work != nil && t.Work.Commit != tested.Change
 	var notes []record.NoteID
 	for _, r := range results {

@@ -3,6 +3,7 @@ package workflow
 import (
 	"github.com/stint/stint/workflow/judge"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // Transition is where a passing verification takes a task.
@@ -24,7 +25,7 @@ func (tx *Tx) CheckTransition(t *record.Task, to Transition, work *record.Work) 
 	if t.AwaitsVerdict() {
 		return checkApprover(t, plan, tx.Actor(), Approval{})
 	}
-	if err := tx.checkFence(t, tx.Actor()); err != nil {
+	if err := judge.CheckFence(t, tx.caller(tx.Actor())); err != nil {
 		return err
 	}
 	next := *t
@@ -35,11 +36,11 @@ func (tx *Tx) CheckTransition(t *record.Task, to Transition, work *record.Work) 
 	case len(judge.ReviewObstacles(&next, plan)) > 0:
 		return record.Invalid.Errorf(
 			"task %d is a developer's or has changed files, and needs a review before it is done", t.ID).
-			WithHint("stint task verify %d --transition review", t.ID)
+			WithRemedy(remedy.VerifyAndHandOff(t.ID))
 	case plan.Review != record.ReviewNone && t.ClaimedBy != tx.Actor():
 		return record.Invalid.Errorf("task %d is in progress, and only its holder %s can finish it without a review",
 			t.ID, t.ClaimedBy).
-			WithHint("%s", record.VerbFor(t, record.InReview))
+			WithRemedy(record.VerbFor(t, record.InReview))
 	}
 	return nil
 }

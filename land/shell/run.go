@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -135,7 +136,7 @@ func (r Runner) run(ctx context.Context, at Location, check record.Check) (*reco
 	}
 	cmd := shell(limited, check.Command)
 	cmd.Dir = dir
-	cmd.Env = append(env, "PWD="+dir)
+	cmd.Env = slices.Concat(env, []string{"PWD=" + dir})
 	cmd.Stdout = printed
 	cmd.Stderr = printed
 	cmd.WaitDelay = grace

@@ -10,6 +10,7 @@ import (
 	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // An ArtifactDetail is one version of an artifact, and the list of them all.
@@ -47,11 +48,12 @@ func ArtifactDetailOf(v *workflow.View, id record.ArtifactID, version int) (Arti
 	}
 	return ArtifactDetail{}, record.NotFound.
 		Errorf("the history has no version %d of artifact %d, which is now at version %d", version, id, a.Version).
-		WithHint("stint artifact show %d", id)
+		WithRemedy(remedy.ShowArtifact(id))
 }
 
 func artifactVersions(v *workflow.View, a *record.Artifact) (versions []ArtifactVersion, _ error) {
-	commits, err := commitsAround(v, event.New(event.ArtifactUpdated, record.Owner{}, event.Artifact{ID: a.ID}).ArtifactTopic())
+	commits, err := commitsAround(v,
+		event.New(event.ArtifactUpdated, record.Owner{}, event.Artifact{ID: a.ID}).ArtifactTopic())
 	if err != nil {
 		return nil, err
 	}

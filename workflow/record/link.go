@@ -67,7 +67,7 @@ func (t *Task) CheckUnlinkable(link Link) error {
 func errFrozen(t *Task, file string) error {
 	return Invalid.Errorf("the change of task %d is frozen since its hand-off; adding or removing %s takes a new one",
 		t.ID, file).
-		WithHint("%s", VerbFor(t, InProgress))
+		WithRemedy(VerbFor(t, InProgress))
 }
 
 func (l Link) String() string { return string(l.Kind) + ":" + l.Value }

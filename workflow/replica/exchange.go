@@ -11,6 +11,7 @@ import (
 	"github.com/stint/stint/workflow/internal/merge"
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 const (
@@ -105,7 +106,9 @@ func (x *exchange) notice(format string, args ...any) {
 
 // call makes one network call, and notes a slow failure.
 func (x *exchange) call(fn func(context.Context, gitstore.Remote) error) (err error) {
-	remote := gitstore.Remote{Name: x.settings.Remote, Ref: x.settings.StoreRef(), Patience: remotePatience, Prompt: x.Prompt}
+	remote := gitstore.Remote{
+		Name: x.settings.Remote, Ref: x.settings.StoreRef(), Patience: remotePatience, Prompt: x.Prompt,
+	}
 	if x.Prompt {
 		remote.Patience = PromptPatience
 	}
@@ -174,7 +177,7 @@ func (x *exchange) absorb(tip gitstore.ID) error {
 	const message = "%s lacks commits that were published, since its %s was deleted or rewound; " +
 		"stint sync publishes them again"
 	return record.Unavailable.Errorf(message, x.remoteName(), x.settings.StoreRef()).
-		WithHint("stint sync")
+		WithRemedy(remedy.Sync())
 }
 
 // take merges a commit into the store.

@@ -11,6 +11,7 @@ import (
 	"github.com/stint/stint/workflow/internal/merge"
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // A Reset says what [ResetHistory] did.
@@ -32,9 +33,10 @@ func ResetHistory(tracker *workflow.Tracker, actor string, a Access) (reset Rese
 	case err == nil && settings.Shared:
 		x, err = syncExchange(t, actor, SyncOptions{Access: a})
 	case settings.Pulled:
-		err = record.Invalid.Errorf("the history came from %s, and this clone has only pulled, so it cannot replace it there",
+		err = record.Invalid.Errorf(
+			"the history came from %s, and this clone has only pulled, so it cannot replace it there",
 			x.remoteName()).
-			WithHint("stint sync")
+			WithRemedy(remedy.Sync())
 	}
 	if err != nil {
 		return reset, err

@@ -11,6 +11,7 @@ import (
 	"github.com/stint/stint/workflow/internal/merge"
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 const (
@@ -32,7 +33,9 @@ type draft struct {
 	orphan  bool
 }
 
-func newDraft(t *state.Store, actor string, settings record.CloneSettings, rule func(*state.Writer) error) (d draft, err error) {
+func newDraft(
+	t *state.Store, actor string, settings record.CloneSettings, rule func(*state.Writer) error,
+) (d draft, err error) {
 	err = t.MergingStrayHistory(actor, func() (err error) {
 		d.Draft, err = t.Files().Draft(func(files *gitstore.Tx) error {
 			if err := t.CheckRef(files, ""); err != nil {
@@ -192,9 +195,10 @@ func (x *exchange) errPushRefused(cause error) error {
 	if strings.HasPrefix(x.settings.StoreRef(), "refs/heads/") ||
 		x.contact.Commits > 0 && !errors.Is(cause, gitstore.ErrRejected) {
 		return record.Unavailable.Errorf("%s can be read, but did not take the push: %w", x.remoteName(), cause).
-			WithHint("stint sync --pull needs only read access")
+			WithHint("%s needs only read access", remedy.Pull())
 	}
-	return record.Unavailable.Errorf("%s can be read, but did not take the push: %w. If the host allows only branches, run %s",
+	return record.Unavailable.Errorf(
+		"%s can be read, but did not take the push: %w. If the host allows only branches, run %s",
 		x.remoteName(), cause, branch).
 		WithHint(branch)
 }

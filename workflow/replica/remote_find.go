@@ -10,6 +10,7 @@ import (
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // FindRemote checks that given is the name of a git remote, a URL or a path, and
@@ -57,7 +58,8 @@ func DefaultRemote(t *state.Store) (string, error) {
 		return names[0], nil
 	case len(names) > 1:
 		return "", record.Invalid.Errorf("%w, since none of %s is named origin", ErrNoRemote, record.List(names)).
-			WithHint("stint sync --remote NAME")
+			WithRemedy(remedy.SyncWithRemote())
 	}
-	return "", record.Invalid.Errorf("%w", ErrNoRemote).WithHint("git remote add origin URL, or stint sync --remote URL")
+	return "", record.Invalid.Errorf("%w", ErrNoRemote).
+		WithHint("git remote add origin URL, or stint sync --remote URL")
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/stint/stint/workflow/internal/merge"
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // SyncOptions say what a sync does.
@@ -110,7 +111,8 @@ func (x *exchange) firstPull() error {
 		if err != nil {
 			return record.Unavailable.Wrap(err)
 		}
-		return record.NotFound.Errorf("%w, and neither has %s", record.ErrNoStore, x.remoteName()).WithHint("stint init")
+		return record.NotFound.Errorf("%w, and neither has %s", record.ErrNoStore, x.remoteName()).
+			WithRemedy(remedy.Init())
 	}
 	if err := x.absorb(tip); err != nil || tip == "" {
 		return err

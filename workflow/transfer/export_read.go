@@ -10,6 +10,7 @@ import (
 
 	"github.com/stint/stint/internal/lib/parallel"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // An Export is a file that [ExportAll] wrote, checked line by line.
@@ -32,18 +33,19 @@ func ReadExport(data []byte) (*Export, error) {
 	}
 	if err != nil {
 		return nil, record.Invalid.Errorf("the first line is not the header of a stint export: %w", err).
-			WithHint("stint export all > FILE")
+			WithHint("%s > FILE", remedy.ExportAll())
 	}
 	if e.header.Format > record.FormatVersion {
 		return nil, record.Invalid.Errorf("the export has format %d, and this stint reads only up to format %d",
 			e.header.Format, record.FormatVersion).
-			WithHint("stint upgrade")
+			WithRemedy(remedy.Upgrade())
 	}
 	if err := e.readLines(bytes.Split(rest, []byte("\n"))).Err(); err != nil {
 		return nil, err
 	}
 	if len(e.lines) != e.header.Records {
-		return nil, record.Invalid.Errorf("the header counts %d records and the file has %d, so it was cut short or edited",
+		return nil, record.Invalid.Errorf(
+			"the header counts %d records and the file has %d, so it was cut short or edited",
 			e.header.Records, len(e.lines)).
 			WithHint("export it again, or correct records in its first line")
 	}
@@ -83,7 +85,8 @@ func (l *exportLine) read(text []byte) error {
 		return fmt.Errorf("not valid JSON: %w", err)
 	}
 	stem, isJSON := strings.CutSuffix(l.Path, ".json")
-	odd := strings.Trim(stem, "abcdefghijklmnopqrstuvwxyz0123456789_-/") != "" || slices.Contains(strings.Split(stem, "/"), "")
+	odd := strings.Trim(stem, "abcdefghijklmnopqrstuvwxyz0123456789_-/") != "" ||
+		slices.Contains(strings.Split(stem, "/"), "")
 	if !isJSON || odd || local(l.Path) || !bytes.HasPrefix(l.Record, []byte("{")) {
 		return fmt.Errorf("it needs a record, and the path of one, not %.80q", l.Path)
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // Require refuses a stored command that this clone has not accepted. Call
@@ -19,7 +20,8 @@ func Require(tracker *workflow.Tracker, g record.Gate) error {
 	if settings, err := t.CloneSettings(); err != nil || settings.TrustAll {
 		return err
 	}
-	return record.Invalid.Errorf("the command %q was not written in this clone, and a person must decide whether to run it",
+	return record.Invalid.Errorf(
+		"the command %q was not written in this clone, and a person must decide whether to run it",
 		g.Spec).
-		WithHint("stint trust --accept %s", g.Hash())
+		WithRemedy(remedy.TrustCommand(g.Hash()))
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // A ForeignCommand is a stored command that this clone has not accepted.
@@ -66,18 +67,19 @@ func Accept(tracker *workflow.Tracker, prefix string, inFiles ...record.FileComm
 	prefix = record.Normalize(prefix)
 	if len(prefix) < shortest {
 		return ForeignCommand{}, record.Invalid.Errorf("give at least %d characters of the command's hash", shortest).
-			WithHint("stint trust")
+			WithRemedy(remedy.ListUntrusted())
 	}
 	commands, err := commands(t, inFiles, func(hash string) bool { return strings.HasPrefix(hash, prefix) })
 	switch {
 	case err != nil:
 		return ForeignCommand{}, record.Unavailable.Wrap(err)
 	case len(commands) == 0:
-		return ForeignCommand{}, record.NotFound.Errorf("no stored command has the hash %.80q", prefix).WithHint("stint trust")
+		return ForeignCommand{}, record.NotFound.Errorf("no stored command has the hash %.80q", prefix).
+			WithRemedy(remedy.ListUntrusted())
 	case len(commands) > 1:
 		return ForeignCommand{}, record.Invalid.Errorf("%d commands have a hash that starts with %s; give all of it",
 			len(commands), prefix).
-			WithHint("stint trust")
+			WithRemedy(remedy.ListUntrusted())
 	}
 	c := &commands[0]
 	if err := attribute(t, c); err != nil {
@@ -121,7 +123,9 @@ func storedCommands(t *state.Store, keep func(hash string) bool) (commands []For
 				hash := g.Hash()
 				if _, listed := places[hash]; !listed && keep(hash) {
 					places[hash] = len(commands)
-					commands = append(commands, ForeignCommand{Hash: hash, Command: g.Spec, Cwd: g.Cwd, path: r.StorePath()})
+					commands = append(commands, ForeignCommand{
+						Hash: hash, Command: g.Spec, Cwd: g.Cwd, path: r.StorePath(),
+					})
 				}
 				if i, listed := places[hash]; listed {
 					commands[i].UsedBy = append(commands[i].UsedBy, record.NameAt(r.StorePath()))
@@ -155,7 +159,9 @@ func attribute(t *state.Store, c *ForeignCommand) error {
 		if readErr == nil {
 			r, readErr = state.Load[record.Record](state.NewView(t, snapshot), c.path)
 		}
-		return readErr == nil && slices.ContainsFunc(commandsOf(r), func(g record.Gate) bool { return g.Hash() == c.Hash })
+		return readErr == nil && slices.ContainsFunc(commandsOf(r), func(g record.Gate) bool {
+			return g.Hash() == c.Hash
+		})
 	}
 	// Bisecting the log lands on that commit, or near it.
 	at, err := log.At(sort.Search(log.Len()-1, func(position int) bool {

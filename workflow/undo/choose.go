@@ -10,6 +10,7 @@ import (
 	"github.com/stint/stint/workflow/history"
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // Choose returns the commit that revision names, or without one the latest change.
@@ -19,7 +20,7 @@ import (
 func Choose(tracker *workflow.Tracker, revision, actor string, now time.Time) (gitstore.ID, error) {
 	if _, isTime := history.ParsePast(revision, now); isTime {
 		return "", record.Invalid.Errorf("undo takes back one commit, and %q is a time", revision).
-			WithHint("stint events --since %s", revision)
+			WithRemedy(remedy.ListEventsSince(revision))
 	}
 	if revision != "" {
 		return history.Resolve(tracker, revision)
@@ -31,7 +32,7 @@ func Choose(tracker *workflow.Tracker, revision, actor string, now time.Time) (g
 	if actor != "" && !madeBy(latest, actor) {
 		const message = "the latest change, %.10s (%s), is %s's; name the commit that you mean"
 		return "", record.Conflict.Errorf(message, latest.ID, latest.Subject, latest.Author).
-			WithHint("stint events --limit 20")
+			WithRemedy(remedy.ListRecentEvents())
 	}
 	return latest.ID, nil
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/judge"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // checkNoGateSkipped refuses what the rules allow only after a review, or not at all.
@@ -28,12 +29,13 @@ func checkNoGateSkipped(tx *state.Writer, r *reversal) error {
 func checkTaskReversal(tx *state.Writer, now, next *record.Task) error {
 	if next.Status == record.Done && now.Status != record.Done {
 		return record.Invalid.Errorf("task %d would be done without a new approval", now.ID).
-			WithHint("%s", record.VerbFor(now, record.Done))
+			WithRemedy(record.VerbFor(now, record.Done))
 	}
 	if !record.SameJSON(now.Landings(), next.Landings()) {
-		return record.Invalid.Errorf("the record of task %d's landing follows the branch, which an undo does not change",
+		return record.Invalid.Errorf(
+			"the record of task %d's landing follows the branch, which an undo does not change",
 			now.ID).
-			WithHint("stint task link list %d", now.ID)
+			WithRemedy(remedy.ListLinks(now.ID))
 	}
 	if next.Held() && next.ClaimToken != now.ClaimToken {
 		if err := judge.CheckStartable(tx.View, next); err != nil {
@@ -60,10 +62,10 @@ func checkPhaseReversal(tx *state.Writer, now, next *record.Phase) error {
 	switch {
 	case now.NeedsReview() && !next.NeedsReview() && now.Status != record.PhaseTodo:
 		return record.Invalid.Errorf("work on phase %d has begun, so its review cannot be dropped", now.ID).
-			WithHint("stint phase approve %d", now.ID)
+			WithRemedy(remedy.ApprovePhase(now.ID))
 	case next.NeedsReview() && next.Status == record.PhaseDone && now.Status != record.PhaseDone:
 		return record.Invalid.Errorf("phase %d would be done without a new approval", now.ID).
-			WithHint("stint phase submit %d", now.ID)
+			WithRemedy(remedy.SubmitPhase(now.ID))
 	}
 	what := record.Ref{Kind: record.PhaseRecord, ID: int64(now.ID)}
 	if err := checkVerdictsKept(tx, what, now.Reviews, next.Reviews); err != nil {
@@ -80,14 +82,14 @@ func checkPlanReversal(tx *state.Writer, now, next *record.Plan) error {
 	switch {
 	case next.ApprovedAt != nil && now.ApprovedAt == nil:
 		return record.Invalid.Errorf("plan %s would be approved without a new review", now.Slug).
-			WithHint("stint plan review-list %s", now.Slug)
+			WithRemedy(remedy.ListPlanReviews(now.Slug))
 	case (next.Strict() || next.Closure != nil) && next.Outcome == record.Completed && now.Outcome != record.Completed:
 		return record.Invalid.Errorf("plan %s would be completed without being closed again", now.Slug).
-			WithHint("stint plan close %s", now.Slug)
+			WithRemedy(remedy.ClosePlan(now.Slug))
 	case next.ApprovedAt == nil && now.ApprovedAt != nil &&
 		counts.Done+counts.Review+counts.InProgress+heldAndBlocked(tx.View, now.ID) > 0:
 		return record.Conflict.Errorf("work on plan %s has begun, so its approval stands", now.Slug).
-			WithHint("stint plan archive %s --reason TEXT", now.Slug)
+			WithRemedy(remedy.ArchivePlan(now.Slug))
 	}
 	what := record.Ref{Kind: record.PlanRecord, ID: int64(now.ID)}
 	if err := checkVerdictsKept(tx, what, now.Reviews, next.Reviews); err != nil {
@@ -123,7 +125,8 @@ func checkVerdictsKept(tx *state.Writer, what record.Ref, now, next []record.Rev
 func checkEvidenceKept(what record.Ref, now, next []record.Evidence) error {
 	for _, e := range slices.Concat(now, next) {
 		if standingOf(record.Latest(next, e.Gate)) > standingOf(record.Latest(now, e.Gate)) {
-			return record.Invalid.Errorf("the gate %q of %s would count as better than its last run", e.Gate.Spec, what).
+			return record.Invalid.Errorf("the gate %q of %s would count as better than its last run",
+				e.Gate.Spec, what).
 				WithHint("stint %s verify %d", what.Kind, what.ID)
 		}
 	}

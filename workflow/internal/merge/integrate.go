@@ -6,6 +6,7 @@ import (
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // An Incoming history is one that is to join the store's.
@@ -104,7 +105,7 @@ func (result *Result) merge(m *merger, sides *gitstore.Merge, in Incoming) (err 
 func errRefused(cause error) error {
 	refusal := record.Invalid.Errorf("the fetched state is refused, and the store is unchanged: %w", cause)
 	if inner, ok := errors.AsType[*record.Error](cause); ok {
-		refusal.Hint = inner.Hint
+		refusal = refusal.WithRemedy(record.RemedyOf(inner))
 		refusal.Data = inner.Data
 	}
 	return refusal
@@ -132,11 +133,12 @@ func join(t *state.Store, files *gitstore.Tx, in Incoming) (sides *gitstore.Merg
 		return sides, false, err
 	case theirEpoch < ourEpoch:
 		return nil, false, record.Conflict.Errorf("%w", ErrOlderEpoch).
-			WithHint("stint history reset --yes replaces it again; in a clone that is not shared, git push --force REMOTE %s does", gitstore.Ref)
+			WithHint("%s replaces it again; in a clone that is not shared, git push --force REMOTE %s does",
+				remedy.ResetHistory(), gitstore.Ref)
 	case !in.Adopt:
 		return nil, false, record.Conflict.
 			Errorf("the history on the remote was reset, and this clone pushes nothing until stint sync --adopt").
-			WithHint("stint sync --adopt")
+			WithRemedy(remedy.AdoptHistory())
 	}
 	base, err := lastBeforeReset(t, files.Base(), theirs, in.Published)
 	if err == nil {

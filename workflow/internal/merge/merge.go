@@ -11,6 +11,7 @@ import (
 	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // A merger replays this clone's unpublished changes, ours, on the published
@@ -65,7 +66,8 @@ func (m *merger) run(sides *gitstore.Merge) error {
 		}
 	}
 	if faults := m.CheckChanges(); faults != nil {
-		return record.Invalid.Errorf("the merged state would be faulty: %w", faults.Err()).WithHint("stint doctor")
+		return record.Invalid.Errorf("the merged state would be faulty: %w", faults.Err()).
+			WithRemedy(remedy.CheckStore())
 	}
 	return nil
 }
@@ -95,7 +97,9 @@ func (m *merger) mergeUnknownFile(file gitstore.Versions) error {
 		m.files.Write(file.Path, data)
 	} else {
 		m.clash(file.Path, record.Clash{
-			Kind: record.FieldClash, Message: "both changed the file, and the published version stays", Lost: string(data),
+			Kind:    record.FieldClash,
+			Message: "both changed the file, and the published version stays",
+			Lost:    string(data),
 		})
 	}
 	return err
@@ -135,8 +139,9 @@ func (m *merger) mergeRecord(path string) error {
 		m.Remove(theirs)
 	case theirs == nil && m.adopting:
 		m.clash(path, record.Clash{
-			Kind: record.DeletedClash, Message: "it was deleted before the history was reset, so its change here is dropped",
-			Lost: string(Object(m.ours, ours).Raw()),
+			Kind:    record.DeletedClash,
+			Message: "it was deleted before the history was reset, so its change here is dropped",
+			Lost:    string(Object(m.ours, ours).Raw()),
 		})
 	default:
 		m.clash(path, clashf(record.DeletedClash, "one clone deleted it and another changed it, so it stays"))

@@ -8,6 +8,7 @@ import (
 	"github.com/stint/stint/internal/lib/index"
 	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 func (c Catalog) indexPlan(p *record.Plan) {
@@ -57,7 +58,7 @@ func (v *View) FindPlan(ref string) (record.PlanID, error) {
 	if id, ok := v.LookupSlug(record.FoldSlug(ref)); ok {
 		return id, nil
 	}
-	return 0, record.NotFound.Errorf("no plan has the slug %q", ref).WithHint("stint plan list")
+	return 0, record.NotFound.Errorf("no plan has the slug %q", ref).WithRemedy(remedy.ListPlans())
 }
 
 // Plans yields every plan, oldest first.

@@ -2,6 +2,7 @@ package state
 
 import (
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 func (v *View) checkFormat() error {
@@ -13,11 +14,12 @@ func (v *View) checkFormat() error {
 	case err != nil:
 		return err
 	case f == nil || f.Version < 1:
-		return record.Unavailable.Errorf("commit %s is not a stint store: it has no valid %s", v.Commit(), record.FormatPath)
+		return record.Unavailable.Errorf("commit %s is not a stint store: it has no valid %s",
+			v.Commit(), record.FormatPath)
 	case f.Version > record.FormatVersion:
 		return record.Invalid.Errorf("the store has format %d, and this stint reads only up to format %d", f.Version,
 			record.FormatVersion).
-			WithHint("stint upgrade")
+			WithRemedy(remedy.Upgrade())
 	}
 	return nil
 }

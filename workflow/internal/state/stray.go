@@ -5,6 +5,7 @@ import (
 
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // CheckAdvance checks what has come from elsewhere since a commit that was sound.
@@ -50,9 +51,10 @@ func (s *Store) CheckRef(files *gitstore.Tx, expected gitstore.ID) error {
 		return refusal.WithHint("%s", hint)
 	}
 	if acknowledged == "" {
-		return refusal.WithHint("stint doctor --fix")
+		return refusal.WithRemedy(remedy.RepairStore())
 	}
-	return refusal.WithHint("stint doctor --fix, or go back with git update-ref %s %s", gitstore.Ref, acknowledged)
+	return refusal.WithHint("%s, or go back with git update-ref %s %s",
+		remedy.RepairStore(), gitstore.Ref, acknowledged)
 }
 
 // MergingStrayHistory runs a write. If another program has replaced the store's history, it merges the two

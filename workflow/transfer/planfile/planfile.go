@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 	"github.com/stint/stint/workflow/transfer"
 )
 
@@ -27,7 +28,7 @@ func Parse(name string, data []byte) (*File, error) {
 	extension, start := strings.ToLower(filepath.Ext(name)), bytes.TrimSpace(data)
 	if len(start) == 0 {
 		return nil, record.Invalid.Errorf("there is no plan to import: the input is empty").
-			WithHint("stint plan import --file PLAN")
+			WithRemedy(remedy.ImportPlan())
 	}
 	looksLikeJSON := start[0] == '{' || start[0] == '['
 	if extension == ".md" || extension == ".markdown" || extension != ".json" && !looksLikeJSON {
@@ -38,7 +39,8 @@ func Parse(name string, data []byte) (*File, error) {
 }
 
 func errTooLarge(n int, what string) error {
-	return record.Invalid.Errorf("the plan has %d %s, and the limit for one import is %d", n, what, record.MaxImportTasks).
+	return record.Invalid.Errorf("the plan has %d %s, and the limit for one import is %d",
+		n, what, record.MaxImportTasks).
 		WithHint("split it into several plans")
 }
 
