@@ -53,7 +53,7 @@ func (d *Doctor) recoverObjects() (string, error) {
 
 // fetchObjects does nothing if there is no remote.
 func (d *Doctor) fetchObjects() (did string, _ error) {
-	remote, err := repair.RepairSource(d.Tracker, d.Access)
+	remote, err := repair.FetchSource(d.Tracker, d.Access)
 	if err != nil || remote.Name == "" {
 		return "", err
 	}
@@ -123,7 +123,7 @@ func (d *Doctor) invariants() []Finding {
 }
 
 func (d *Doctor) repairRecords() (did string, _ error) {
-	reverted, err := repair.RepairRecords(d.Tracker, d.Actor)
+	reverted, err := repair.MendRecords(d.Tracker, d.Actor)
 	if len(reverted) > 0 {
 		did = "took back what another program committed: " + record.List(reverted)
 	}

@@ -57,7 +57,7 @@ func (r Remedy) Call() (Call, bool) {
 	if r.action == NoAction {
 		return Call{}, false
 	}
-	cmd := commands[r.action]
+	cmd := commands()[r.action]
 	call := Call{Path: cmd.path, Args: make([]Arg, len(cmd.params))}
 	next := 0
 	for i, p := range cmd.params {

@@ -65,9 +65,9 @@ func hasProject(v *workflow.View) bool {
 	return err == nil
 }
 
-// RepairRecords takes back the commits that other programs have made in the
+// MendRecords takes back the commits that other programs have made in the
 // store, where that leaves fewer faults, and returns them. The history keeps what they wrote.
-func RepairRecords(tracker *workflow.Tracker, actor string) (reverted []gitstore.ID, _ error) {
+func MendRecords(tracker *workflow.Tracker, actor string) (reverted []gitstore.ID, _ error) {
 	t := tracker.State(state.Key{})
 	head, err := t.Files().Head()
 	if err != nil {

@@ -10,8 +10,8 @@ import (
 	"github.com/stint/stint/workflow/replica"
 )
 
-// RepairSource returns the remote to repair from: the one that a sync would use. Its name is empty if there is none.
-func RepairSource(tracker *workflow.Tracker, a replica.Access) (gitstore.Remote, error) {
+// FetchSource returns the remote to repair from: the one that a sync would use. Its name is empty if there is none.
+func FetchSource(tracker *workflow.Tracker, a replica.Access) (gitstore.Remote, error) {
 	t := tracker.State(state.Key{})
 	s, err := t.CloneSettings()
 	if err == nil && s.Remote == "" {

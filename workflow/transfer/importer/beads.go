@@ -49,7 +49,7 @@ func bead(r object, n int) *item {
 	it.comment("Closed", r["close_reason"].String())
 	it.setStatus(r.word("status"))
 	for _, edge := range r["dependencies"].Array() {
-		e := object(edge.Map()) // bd show names the other end, where bd export names the edge
+		e := edge.Map() // bd show names the other end, where bd export names the edge
 		it.relate(cmp.Or(e.word("type"), e.word("dependency_type")),
 			cmp.Or(e.word("depends_on_id"), e.word("id"), edge.String()))
 	}

@@ -56,7 +56,7 @@ func (r *taskMasterReader) readTasks(list jsonValue, parent *item) {
 		siblings[id] = true
 	}
 	for _, value := range list.Array() {
-		t := object(value.Map())
+		t := value.Map()
 		it := r.task(t, parent)
 		for _, dep := range names(t["dependencies"], "id") {
 			// In a subtask, a plain number names a sibling if there is one.

@@ -54,12 +54,13 @@ var taskOrder = []string{
 	"changelog", "max_review_rounds", "defer_until", descriptionField,
 }
 
-func unorderedTaskFields(t *transfer.TaskSpec, state *taskState) []field {
-	fields := []field{
+// appendTaskFields appends a task's fields in no particular order.
+func appendTaskFields(fields []field, t *transfer.TaskSpec, state *taskState) []field {
+	fields = append(fields, []field{
 		{"key", &t.Key, code}, {"status", &state.status, prose}, {"gates", &t.Gates, code},
 		{"deps", &t.Deps, words}, {"outside_deps", &state.outsideDeps, words},
 		{"phase_deps", &t.PhaseDeps, words}, {"follows_phase", &t.Follows, code},
-	}
+	}...)
 	for _, own := range t.Fields() {
 		fields = append(fields, field{own.Name, own.Target, own.Style})
 	}
@@ -68,7 +69,7 @@ func unorderedTaskFields(t *transfer.TaskSpec, state *taskState) []field {
 
 // taskFieldOrder sorts the fields once, and not for each of an import's tasks.
 var taskFieldOrder = sync.OnceValue(func() (order []int) {
-	fields := unorderedTaskFields(new(transfer.TaskSpec), new(taskState))
+	fields := appendTaskFields(nil, new(transfer.TaskSpec), new(taskState))
 	for i := range fields {
 		order = append(order, i)
 	}
@@ -78,7 +79,7 @@ var taskFieldOrder = sync.OnceValue(func() (order []int) {
 })
 
 func taskFields(t *transfer.TaskSpec, state *taskState) []field {
-	fields := unorderedTaskFields(t, state)
+	fields := appendTaskFields(make([]field, 0, 32), t, state) // which stays on the stack
 	return lists.Map(taskFieldOrder(), func(i int) field { return fields[i] })
 }
 
