@@ -16,10 +16,7 @@ func TaskChecks(
 	if strings.TrimSpace(command) != "" {
 		return []record.Check{record.AdHoc(command, record.FromFlag)}, nil
 	}
-	checks := record.Checks(t.AllGates())
-	if t.AcceptanceCheck != "" {
-		checks[0].Source = record.FromCheck
-	}
+	checks := t.Checks()
 	if record.Runnable(checks) {
 		return checks, nil
 	}

@@ -31,6 +31,15 @@ func Checks(gates []Gate) []Check {
 	return checks
 }
 
+// Checks returns the checks of a task's own gates.
+func (t *Task) Checks() []Check {
+	checks := Checks(t.AllGates())
+	if t.AcceptanceCheck != "" {
+		checks[0].Source = FromCheck
+	}
+	return checks
+}
+
 // AdHoc returns the check of a command that was given for one run.
 func AdHoc(command string, source RunSource) Check {
 	return Check{Gate: Gate{Kind: CommandGate, Spec: command}, Source: source, Command: command}

@@ -79,11 +79,10 @@ func (r *Reader) length() int {
 // Int takes a number.
 func (r *Reader) Int() int64 {
 	var n uint64
-	for shift := 0; *r != ""; shift += 7 {
-		b := (*r)[0]
-		*r = (*r)[1:]
-		n |= uint64(b&0x7f) << shift
+	for i, b := range []byte(*r) {
+		n |= uint64(b&0x7f) << (7 * i)
 		if b < 0x80 {
+			*r = (*r)[i+1:]
 			return int64(n)
 		}
 	}
