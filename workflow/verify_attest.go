@@ -1,9 +1,6 @@
 package workflow
 
 import (
-	"fmt"
-	"strings"
-
 	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/record"
 )
@@ -14,7 +11,7 @@ func (tx *Tx) AttestTask(id record.TaskID, gate int, statement string, tested re
 	if err != nil {
 		return nil, err
 	}
-	e, err := tx.attest(fmt.Sprintf("task %d", id), t.AllGates(), gate, statement)
+	e, err := tx.attest(record.Ref{Kind: record.TaskRecord, ID: int64(id)}, t.AllGates(), gate, statement)
 	if err != nil {
 		return nil, err
 	}
@@ -30,7 +27,7 @@ func (tx *Tx) AttestPhase(id record.PhaseID, gate int, statement string) (*recor
 	if err != nil {
 		return nil, err
 	}
-	e, err := tx.attest(fmt.Sprintf("phase %d", id), p.Gates, gate, statement)
+	e, err := tx.attest(record.Ref{Kind: record.PhaseRecord, ID: int64(id)}, p.Gates, gate, statement)
 	if err != nil {
 		return nil, err
 	}
@@ -39,7 +36,7 @@ func (tx *Tx) AttestPhase(id record.PhaseID, gate int, statement string) (*recor
 	return p, tx.raw.SavePhase(p, event.PhaseUpdated, event.Attestation{Gate: gate})
 }
 
-func (tx *Tx) attest(owner string, gates []record.Gate, number int, statement string) (record.Evidence, error) {
+func (tx *Tx) attest(owner record.Ref, gates []record.Gate, number int, statement string) (record.Evidence, error) {
 	if number < 1 || number > len(gates) {
 		return record.Evidence{}, record.Invalid.Errorf("%s has no gate %d; it has %d, counted from 1", owner, number,
 			len(gates)).
@@ -49,7 +46,7 @@ func (tx *Tx) attest(owner string, gates []record.Gate, number int, statement st
 	if g.Kind != record.ManualGate {
 		return record.Evidence{}, record.Invalid.Errorf("gate %d of %s is the command %q, which passes only by running",
 			number, owner, g.Spec).
-			WithHint("stint %s", strings.Replace(owner, " ", " verify ", 1)).WithData(record.Checks(gates))
+			WithRemedy(owner.VerifyStep()).WithData(record.Checks(gates))
 	}
 	return record.Evidence{
 		Gate:      g,

@@ -122,6 +122,9 @@ func TestMCPGivesARemedyAsACall(t *testing.T) {
 	equal(t, "the call", refused.Get("next_call").Raw,
 		`{"tool":"work","arguments":{"command":"task claim","args":{"id":1},"actor":"dev"}}`)
 
+	equal(t, "the call for a missing task", c.call("read", `{"command":"task show","args":{"id":99}}`).Get("next_call").Raw,
+		`{"tool":"read","arguments":{"command":"task list"}}`)
+
 	const approve = `{"command":"task approve","args":{"id":1}}`
 	equal(t, "a call of a tool that is not offered",
 		connectMCP(t, p, "--tools", "review").call("review", approve).Get("next_call").Raw, "")

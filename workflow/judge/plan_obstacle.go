@@ -94,7 +94,7 @@ func (c *Closing) addPhase(v *state.View, work *PhaseWork) error {
 			Kind:    UnapprovedPhase,
 			PhaseID: p.ID,
 			Problem: fmt.Sprintf("phase %d is %s, not approved", p.ID, p.Status),
-			Fix:     remedy.ApprovePhase(p.ID),
+			Fix:     PhaseStep(v, p),
 		})
 	}
 	for _, t := range work.Tasks {

@@ -64,16 +64,11 @@ func HintOf(err error) string {
 	return ""
 }
 
-// RemedyOf returns the next step that an error names. A hint in words comes back as advice.
 func RemedyOf(err error) remedy.Remedy {
-	e, ok := errors.AsType[*Error](err)
-	switch {
-	case !ok:
-		return remedy.Remedy{}
-	case e.Remedy.IsZero():
-		return remedy.Advice("%s", e.Hint)
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.Remedy
 	}
-	return e.Remedy
+	return remedy.Remedy{}
 }
 
 // WithRemedy sets the next step.
@@ -85,9 +80,7 @@ func (e *Error) WithRemedy(r remedy.Remedy) *Error {
 
 // WithHint sets a next step that is advice in words. For one command of stint, use [Error.WithRemedy].
 func (e *Error) WithHint(format string, args ...any) *Error {
-	e.Remedy = remedy.Remedy{}
-	e.Hint = fmt.Sprintf(format, args...)
-	return e
+	return e.WithRemedy(remedy.Advice(format, args...))
 }
 
 // WithData sets the details.

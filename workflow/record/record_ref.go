@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // Kind says what a record is.
@@ -56,3 +58,11 @@ const (
 	// FileRecord is any other file of the store, such as one that a later version wrote.
 	FileRecord Kind = "file"
 )
+
+// VerifyStep returns the step that runs the gates of a task or a phase.
+func (r Ref) VerifyStep() remedy.Remedy {
+	if r.Kind == PhaseRecord {
+		return remedy.VerifyPhase(r.ID)
+	}
+	return remedy.VerifyTask(r.ID)
+}

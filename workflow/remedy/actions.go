@@ -27,6 +27,7 @@ const (
 	ActionSetScope
 	ActionSetAcceptanceCheck
 	ActionReplaceTaskGates
+	ActionChangeTaskTerms
 	ActionSplitTask
 	ActionVerifyTask
 	ActionVerifyAndHandOff
@@ -51,10 +52,13 @@ const (
 	ActionSettleIssue
 	ActionRejectIssue
 	ActionListOpenIssues
+	ActionListArtifacts
+	ActionListNotes
 	ActionListTaskIssues
 	ActionShowArtifact
 	ActionShowPhase
 	ActionListPhases
+	ActionListAllPhases
 	ActionSubmitPhase
 	ActionApprovePhase
 	ActionFinishPhase
@@ -86,6 +90,7 @@ const (
 	ActionShowStatus
 	ActionListReady
 	ActionListEventsSince
+	ActionDiffSince
 	ActionListRecentEvents
 	ActionListWorktrees
 	ActionSetUpWorktree
@@ -134,6 +139,7 @@ var commands = sync.OnceValue(func() *[actionCount]command {
 		ActionClearDeferral:         run("task update", arg("id"), fixed("defer-until", "")),
 		ActionSetScope:              run("task update", arg("id"), blank("scope", "PATHS")),
 		ActionSetAcceptanceCheck:    run("task update", arg("id"), blank("acceptance-check", "COMMAND")),
+		ActionChangeTaskTerms:       run("task update", arg("id"), blank("reason", "TEXT")),
 		ActionReplaceTaskGates:      run("task update", arg("id"), on("replace-gates"), blank("reason", "TEXT")),
 		ActionSplitTask:             run("task split", arg("id"), blank("into", "TITLE"), blank("into", "TITLE")),
 		ActionVerifyTask:            run("task verify", arg("id")),
@@ -158,10 +164,13 @@ var commands = sync.OnceValue(func() *[actionCount]command {
 		ActionAnswerIssue:           run("issue resolve", arg("id"), blank("body", "TEXT")),
 		ActionSettleIssue:           run("issue resolve", arg("id"), blank("as", "fixed|deferred|rejected"), blank("body", "TEXT")),
 		ActionRejectIssue:           run("issue resolve", arg("id"), fixed("as", "rejected"), blank("body", "TEXT")),
+		ActionListNotes:             run("note list"),
+		ActionListArtifacts:         run("artifact list"),
 		ActionListOpenIssues:        run("issue list", on("open")),
 		ActionListTaskIssues:        run("issue list", on("open"), flag("task")),
 		ActionShowArtifact:          run("artifact show", arg("id")),
 		ActionShowPhase:             run("phase show", arg("id")),
+		ActionListAllPhases:         run("phase list"),
 		ActionListPhases:            run("phase list", flag("plan")),
 		ActionSubmitPhase:           run("phase submit", arg("id")),
 		ActionApprovePhase:          run("phase approve", arg("id")),
@@ -193,6 +202,7 @@ var commands = sync.OnceValue(func() *[actionCount]command {
 		ActionShowChangelog:         run("changelog", flag("plan")),
 		ActionShowStatus:            run("status"),
 		ActionListReady:             run("ready"),
+		ActionDiffSince:             run("diff", arg("from")),
 		ActionListEventsSince:       run("events", flag("since")),
 		ActionListRecentEvents:      run("events", fixed("limit", "20")),
 		ActionListWorktrees:         run("worktree list"),

@@ -64,6 +64,9 @@ func SetScope[ID ~int64](id ID) Remedy { return of(ActionSetScope, number(id)) }
 // SetAcceptanceCheck gives a task a command that verifies it.
 func SetAcceptanceCheck[ID ~int64](id ID) Remedy { return of(ActionSetAcceptanceCheck, number(id)) }
 
+// ChangeTaskTerms changes what a task must meet, with a reason.
+func ChangeTaskTerms[ID ~int64](id ID) Remedy { return of(ActionChangeTaskTerms, number(id)) }
+
 // ReplaceTaskGates replaces a task's gates.
 func ReplaceTaskGates[ID ~int64](id ID) Remedy { return of(ActionReplaceTaskGates, number(id)) }
 
@@ -142,6 +145,12 @@ func SettleIssue[ID ~int64](id ID) Remedy { return of(ActionSettleIssue, number(
 // RejectIssue resolves an issue as rejected.
 func RejectIssue[ID ~int64](id ID) Remedy { return of(ActionRejectIssue, number(id)) }
 
+// ListNotes lists the notes.
+func ListNotes() Remedy { return of(ActionListNotes) }
+
+// ListArtifacts lists the artifacts.
+func ListArtifacts() Remedy { return of(ActionListArtifacts) }
+
 // ListOpenIssues lists the open issues.
 func ListOpenIssues() Remedy { return of(ActionListOpenIssues) }
 
@@ -153,6 +162,9 @@ func ShowArtifact[ID ~int64](id ID) Remedy { return of(ActionShowArtifact, numbe
 
 // ShowPhase shows a phase.
 func ShowPhase[ID ~int64](id ID) Remedy { return of(ActionShowPhase, number(id)) }
+
+// ListAllPhases lists the phases of the active plan, or of all.
+func ListAllPhases() Remedy { return of(ActionListAllPhases) }
 
 // ListPhases lists a plan's phases.
 func ListPhases[ID ~int64](plan ID) Remedy { return of(ActionListPhases, number(plan)) }
@@ -250,6 +262,9 @@ func ShowStatus() Remedy { return of(ActionShowStatus) }
 
 // ListReady lists the ready tasks.
 func ListReady() Remedy { return of(ActionListReady) }
+
+// DiffSince compares a state of the store with the present.
+func DiffSince(revision string) Remedy { return of(ActionDiffSince, revision) }
 
 // ListEventsSince lists the events after a revision.
 func ListEventsSince(revision string) Remedy { return of(ActionListEventsSince, revision) }

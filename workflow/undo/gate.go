@@ -52,7 +52,9 @@ func checkTaskReversal(tx *state.Writer, now, next *record.Task) error {
 	if err := checkGatesKept(what, now.Gates, next.Gates); err != nil {
 		return err
 	}
-	if err := judge.CheckTermsKept(tx.View, now, next, ""); err != nil {
+	if err := judge.CheckTermsKept(tx.View, now, next, ""); record.CodeOf(err) == record.Invalid {
+		return record.Invalid.Errorf("%w; change it back by hand", err).WithRemedy(remedy.ChangeTaskTerms(now.ID))
+	} else if err != nil {
 		return err
 	}
 	return judge.CheckPlanChange(tx.View, now, next.PlanID)
@@ -127,7 +129,7 @@ func checkEvidenceKept(what record.Ref, now, next []record.Evidence) error {
 		if standingOf(record.Latest(next, e.Gate)) > standingOf(record.Latest(now, e.Gate)) {
 			return record.Invalid.Errorf("the gate %q of %s would count as better than its last run",
 				e.Gate.Spec, what).
-				WithHint("stint %s verify %d", what.Kind, what.ID)
+				WithRemedy(what.VerifyStep())
 		}
 	}
 	return nil
@@ -147,8 +149,11 @@ func standingOf(e *record.Evidence) int {
 func checkGatesKept(what record.Ref, now, next []record.Gate) error {
 	for _, g := range now {
 		if !slices.Contains(next, g) {
-			return record.Invalid.Errorf("%s would lose its gate %q, which needs a reason", what, g).
-				WithHint("stint %s update %d --replace-gates --reason TEXT", what.Kind, what.ID)
+			step := remedy.ReplaceTaskGates(what.ID)
+			if what.Kind == record.PhaseRecord {
+				step = remedy.ReplacePhaseGates(what.ID)
+			}
+			return record.Invalid.Errorf("%s would lose its gate %q, which needs a reason", what, g).WithRemedy(step)
 		}
 	}
 	return nil

@@ -13,6 +13,7 @@ import (
 	"github.com/stint/stint/workflow/history"
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // A Result tells which commit was taken back, and what that changed.
@@ -114,7 +115,7 @@ func errNothingToUndo(commit *gitstore.Commit) error {
 func explainUndo(commit *gitstore.Commit, cause error) error {
 	refusal := *record.Internal.Wrap(cause).(*record.Error) //nolint:errorlint // the rules do not wrap their refusals
 	return refusal.Code.Errorf("cannot undo %.10s (%s): %s", commit.ID, commit.Subject, refusal.Message).
-		WithHint("%s", cmp.Or(refusal.Hint, "stint diff "+commit.ID.String()[:10]))
+		WithRemedy(cmp.Or(refusal.Remedy, remedy.DiffSince(commit.ID.String()[:10])))
 }
 
 func checkUnchanged(tx *state.Writer, r *reversal) error {

@@ -31,7 +31,10 @@ func Duration(text string) (time.Duration, bool) {
 	return whole + part, err == nil && part >= 0 && whole+part >= whole
 }
 
-var layouts = []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly}
+var layouts = []string{
+	time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05Z07", "2006-01-02T15:04:05",
+	"2006-01-02T15:04Z07:00", "2006-01-02T15:04Z0700", "2006-01-02T15:04Z07", "2006-01-02T15:04", time.DateOnly,
+}
 
 // In reads an ISO 8601 date or time, with a T or a space between the two. One that
 // names no zone is taken in the given one, and a date is its first moment.
@@ -39,6 +42,9 @@ func In(zone *time.Location, text string) (time.Time, bool) {
 	text = strings.Replace(text, " ", "T", 1)
 	for _, layout := range layouts {
 		t, err := time.ParseInLocation(layout, text, zone)
+		if err == nil && layout == time.DateOnly && t.Format(layout) != text {
+			_, t = t.ZoneBounds() // the clocks skipped midnight, so the day starts when they change
+		}
 		if year := t.UTC().Year(); err == nil && year >= 1 && year <= 9999 { // JSON holds no other
 			return t.UTC(), true
 		}

@@ -3,6 +3,7 @@ package when
 import (
 	"testing"
 	"time"
+	_ "time/tzdata"
 )
 
 func TestDuration(t *testing.T) {
@@ -23,6 +24,8 @@ func TestATimeWithNoZoneIsInTheGivenOne(t *testing.T) {
 	for text, want := range map[string]string{
 		"2030-01-31":                "2030-01-30T22:00:00Z",
 		"2030-01-31 09:30":          "2030-01-31T07:30:00Z",
+		"2030-01-31T10:00Z":         "2030-01-31T10:00:00Z",
+		"2030-01-31T10:00:00+05":    "2030-01-31T05:00:00Z",
 		"2030-01-31T09:00:00Z":      "2030-01-31T09:00:00Z",
 		"2030-01-31T09:00:00-01:00": "2030-01-31T10:00:00Z",
 	} {
@@ -34,5 +37,15 @@ func TestATimeWithNoZoneIsInTheGivenOne(t *testing.T) {
 		if got, ok := In(east, text); ok {
 			t.Errorf("%q is read as %s", text, got)
 		}
+	}
+}
+
+func TestADayWithoutAMidnightStartsWhenTheClocksChange(t *testing.T) {
+	santiago, err := time.LoadLocation("America/Santiago")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, _ := In(santiago, "2022-09-11"); got.Format(time.RFC3339) != "2022-09-11T04:00:00Z" {
+		t.Errorf("the day starts at %s", got)
 	}
 }

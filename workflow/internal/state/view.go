@@ -8,6 +8,7 @@ import (
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // A View answers queries from one snapshot. The records that it returns are
@@ -87,7 +88,11 @@ func loadNumbered[R interface {
 }
 
 func missing[ID ~int64](noun string, id ID) error {
-	return record.NotFound.Errorf("%s %d does not exist", noun, id).WithHint("stint %s list", noun)
+	list := map[string]remedy.Remedy{
+		"plan": remedy.ListPlans(), "phase": remedy.ListAllPhases(), "task": remedy.ListTasks(),
+		"note": remedy.ListNotes(), "artifact": remedy.ListArtifacts(),
+	}
+	return record.NotFound.Errorf("%s %d does not exist", noun, id).WithRemedy(list[noun])
 }
 
 // LoadAll returns the snapshot's records in a directory, in the order of their paths.
