@@ -64,6 +64,7 @@ func HintOf(err error) string {
 	return ""
 }
 
+// RemedyOf returns the next step that an error names.
 func RemedyOf(err error) remedy.Remedy {
 	if e, ok := errors.AsType[*Error](err); ok {
 		return e.Remedy
