@@ -18,6 +18,11 @@ func (s *Session) Merge(base, ours, theirs string) (tree string, collided []stri
 	if len(contested) == 0 {
 		return s.Overlay(ours, changes), nil
 	}
+	// A file that both sides added alike goes into the base, so that git cannot take it for the target
+	// of a rename. If it did, it would drop the other side's edits under the old name, with no conflict.
+	base = s.Overlay(base, changes.Where(func(c record.FileDelta) bool {
+		return c.Old == "" && s.Entry(ours, c.Path) == c.New
+	}))
 	// Before version 2.40 git takes no base, so it is given a history that has only this one.
 	root := s.Commit(base, "base")
 	out, clean := s.Ask("-c", "merge.directoryRenames=false", "-c", "merge.default=text",
