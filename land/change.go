@@ -100,7 +100,9 @@ type collision struct {
 func (w *Workspace) applyChanges(s *checkout.Session, tree string, changes []handOff) (string, error) {
 	w.fetchMissing(s, changes)
 	for i, h := range changes {
-		if hasFiles(s, tree, h.work) {
+		// A file that the change deletes may be missing because it was renamed, which only a merge can tell.
+		deletes := slices.ContainsFunc(h.work.Changes, func(file record.FileDelta) bool { return file.New == "" })
+		if hasFiles(s, tree, h.work) && (!deletes || !s.Has(h.work.Commit)) {
 			continue
 		}
 		c, err := w.requireChange(s, h.task, h.work)

@@ -120,6 +120,13 @@ func allShown(approvals []*walkApproval) shownPatch {
 	return readShownPatch(text)
 }
 
+// onlyInACopy reports whether a line is gone from the file that it was removed from, and that file is still there.
+func (x *landingWalk) onlyInACopy(commit string, a *walkApproval, line string) bool {
+	file := a.fromBase().removedFrom[line]
+	contents, err := x.main.command("git", "show", commit+":"+file).Output()
+	return file != "" && err == nil && countLines(string(contents))[line] == 0
+}
+
 // movedLines returns the lines that an approved change took from one place and put in another.
 // Another change that removes such a line from its old place leaves it in the new one, as git would.
 func (x *landingWalk) movedLines() lineSet {
@@ -150,7 +157,7 @@ func (x *landingWalk) checkLanding(phase, tip, commit string) {
 	x.checkHolds(after, due)
 	for _, a := range due {
 		for _, line := range a.fromBase().removed.without(shown.added, x.movedLines()) {
-			if a.base[line] == 1 && before[line] == 1 && after[line] > 0 { // of several copies, a removal takes only one
+			if a.base[line] == 1 && before[line] == 1 && after[line] > 0 && !x.onlyInACopy(commit, a, line) { // of several copies, a removal takes only one
 				x.t.Fatalf("the landing keeps a line whose removal was approved: %s", line)
 			}
 		}

@@ -74,6 +74,8 @@ func (p place) writeLines(file string, lines []string) {
 type shownPatch struct {
 	text           string
 	added, removed lineSet
+	// removedFrom names the file that each removed line was in.
+	removedFrom map[string]string
 }
 
 // fromBase returns the patch without the part that shows the same change again, from a later commit.
@@ -83,7 +85,7 @@ func (p shownPatch) fromBase() shownPatch {
 }
 
 func readShownPatch(text string) shownPatch {
-	patch := shownPatch{text: text, added: lineSet{}, removed: lineSet{}}
+	patch := shownPatch{text: text, added: lineSet{}, removed: lineSet{}, removedFrom: map[string]string{}}
 	var from, to string
 	for line := range strings.SplitSeq(text, "\n") {
 		switch {
@@ -100,6 +102,7 @@ func readShownPatch(text string) shownPatch {
 		case strings.HasPrefix(line, "--- "), strings.HasPrefix(line, "+++ "):
 		case strings.HasPrefix(line, "-"):
 			patch.removed[line[1:]]++
+			patch.removedFrom[line[1:]] = from
 		case strings.HasPrefix(line, "+"):
 			patch.added[line[1:]]++
 		}
