@@ -37,6 +37,8 @@ type Phase struct {
 	ReviewedBy      string   `json:"reviewed_by"`
 	Reviews         []Review `json:"reviews,omitempty"`
 
+	Attempts []Attempt `json:"attempts,omitempty"`
+
 	CreatedAt time.Time `json:"created_at"`
 	UpdatedAt time.Time `json:"updated_at"`
 }

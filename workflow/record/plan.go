@@ -36,6 +36,10 @@ type Plan struct {
 	Stamp string   `json:"stamp,omitempty"`
 	Reads []string `json:"reads,omitempty"`
 
+	// Goal is what a run was asked for, if a run's planner wrote the plan.
+	Goal     string    `json:"goal,omitempty"`
+	Attempts []Attempt `json:"attempts,omitempty"`
+
 	CreatedBy string    `json:"created_by"`
 	CreatedAt time.Time `json:"created_at"`
 	UpdatedAt time.Time `json:"updated_at"`

@@ -104,6 +104,10 @@ type Task struct {
 	FoundIn TaskID `json:"found_in,omitempty"`
 	Links   []Link `json:"links,omitempty"`
 
+	Attempts []Attempt `json:"attempts,omitempty"`
+	// Question is the blocker issue for which the task is blocked. Resolving it unblocks the task.
+	Question NoteID `json:"question,omitempty"`
+
 	CreatedAt time.Time `json:"created_at"`
 	UpdatedAt time.Time `json:"updated_at"`
 }
