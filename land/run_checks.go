@@ -88,7 +88,7 @@ func (w *Workspace) trustedWorktrees() (*worktree.Manager, error) {
 		if record.CodeOf(err) == record.Invalid {
 			return nil, record.Invalid.Errorf("%s has the setup command %q, and a person must decide whether to run it",
 				command.File, command.Command).
-				WithHint("%s", record.HintOf(err))
+				WithRemedy(record.RemedyOf(err))
 		}
 		if err != nil {
 			return nil, err

@@ -116,16 +116,26 @@ func (tx *Tx) Reclaim(ttl time.Duration) ([]*record.Task, error) {
 	}
 	var freed []record.TaskID
 	tasks, err := lists.MapErr(schedule.StaleClaims(tx.View, ttl), func(row record.TaskRow) (*record.Task, error) {
-		t, err := tx.Task(row.ID)
-		if err != nil {
-			return nil, err
-		}
-		freed = append(freed, t.ID)
-		t.DropClaim()
-		return t, tx.raw.SaveTask(t, event.Reclaimed, event.Name(row.ClaimedBy))
+		freed = append(freed, row.ID)
+		return tx.ReclaimTask(row.ID, ttl)
 	})
 	tx.raw.Describe("reclaim stale tasks: %s", record.List(freed))
 	return tasks, err
+}
+
+// ReclaimTask frees one claim, which must be stale.
+func (tx *Tx) ReclaimTask(id record.TaskID, ttl time.Duration) (*record.Task, error) {
+	t, err := tx.Task(id)
+	if err != nil {
+		return nil, err
+	}
+	row := t.Row()
+	if !schedule.IsStale(tx.View, &row, ttl) {
+		return nil, record.Conflict.Errorf("the claim of task %d is not stale", id).WithRemedy(remedy.ShowTask(id))
+	}
+	t.DropClaim()
+	tx.raw.DescribeTask("reclaim", t)
+	return t, tx.raw.SaveTask(t, event.Reclaimed, event.Name(row.ClaimedBy))
 }
 
 // KeepAlive is a heartbeat for a claim during a long run. It does nothing once that claim has ended.

@@ -54,6 +54,9 @@ func (tx *Tx) ResolveIssue(id record.NoteID, as record.Resolution, body string) 
 	if err := tx.logNote(n, "resolve issue", event.IssueResolved, ""); err != nil {
 		return nil, err
 	}
+	if err := tx.unblockAnswered(n); err != nil {
+		return nil, err
+	}
 	return n, rollup.AfterIssue(tx.raw, n)
 }
 

@@ -18,6 +18,8 @@ type Landing struct {
 	// Token is from the commit's message, where a copy of the commit has it too.
 	Token  string  `json:"token,omitempty"`
 	Shares []Share `json:"shares"`
+	// Partial is set if the phase's other tasks have no part in it.
+	Partial bool `json:"partial,omitempty"`
 }
 
 // A Share is one change of one task, in a landing.
@@ -40,6 +42,11 @@ func (tx *Tx) RecordLanding(l Landing) error {
 	tasks, err := lists.MapErr(lists.Collect(tx.TaskIDsIn(p.ID)), tx.Task)
 	if err != nil {
 		return err
+	}
+	if l.Partial {
+		tasks = slices.DeleteFunc(tasks, func(t *record.Task) bool {
+			return !slices.ContainsFunc(l.Shares, func(s Share) bool { return s.TaskUID == t.UID })
+		})
 	}
 	replaced := l.replaces(tasks)
 	for _, t := range tasks {

@@ -40,20 +40,28 @@ func (tx *Tx) setStatus(id record.TaskID, to record.TaskStatus) (*record.Task, e
 			return nil, err
 		}
 	}
+	question := t.Question
+	var verb string
 	switch {
 	case t.Status == to && (to == record.Todo || to == record.Blocked):
 		return t, nil
 	case t.Status == record.Blocked && (to == record.Todo || to == record.InProgress):
-		tx.raw.DescribeTask("unblock", t)
-		return t, tx.unblock(t)
+		verb = "unblock"
+		err = tx.unblock(t)
 	case t.Status.Finished() || to != record.Blocked && to != record.Abandoned:
-		return nil, record.ErrNoEdge(t, to)
+		err = record.ErrNoEdge(t, to)
 	case to == record.Blocked:
-		tx.raw.DescribeTask("block", t)
+		verb = "block"
+		err = tx.raw.MoveTask(t, to)
 	default:
-		tx.raw.DescribeTask("abandon", t)
+		verb = "abandon"
+		err = tx.raw.MoveTask(t, to)
 	}
-	return t, tx.raw.MoveTask(t, to)
+	if err == nil && question != 0 {
+		err = tx.dropQuestion(question, "The task was "+verb+"ed.")
+	}
+	tx.raw.DescribeTask(verb, t)
+	return t, err
 }
 
 // unblock returns a task to its holder, if it has one.

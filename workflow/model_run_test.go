@@ -261,9 +261,9 @@ func (r *modelRun) toggleIssue() {
 }
 
 func (r *modelRun) passTime() {
-	r.now = r.now.Add(schedule.DefaultTTL * 2 / 3)
-	r.reclaim(schedule.DefaultTTL)
-	do(r, "planner", nil, func(tx *workflow.Tx) ([]*record.Task, error) { return tx.Reclaim(schedule.DefaultTTL) })
+	r.now = r.now.Add(record.ClaimTTL * 2 / 3)
+	r.reclaim(record.ClaimTTL)
+	do(r, "planner", nil, func(tx *workflow.Tx) ([]*record.Task, error) { return tx.Reclaim(record.ClaimTTL) })
 }
 
 func (r *modelRun) actions() map[string]func(*rapid.T) {

@@ -56,6 +56,9 @@ func (tx *Tx) finishWith(t *record.Task, work *record.Work) error {
 
 // finish is the only way to done.
 func (tx *Tx) finish(t *record.Task) error {
+	if err := judge.CheckNoAgentAtWork(tx.View, t); err != nil {
+		return err
+	}
 	obstacles, err := judge.Task(tx.View, t)
 	if err != nil {
 		return err

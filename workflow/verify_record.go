@@ -41,7 +41,7 @@ func (tx *Tx) RecordTaskRuns(seen *record.Task, results []record.Result, tested 
 
 // RecordPhaseRuns keeps runs on a phase's work as its evidence, unless that work has changed since.
 func (tx *Tx) RecordPhaseRuns(tested *judge.PhaseWork, results []record.Result) (*record.Phase, error) {
-	now, err := judge.PhaseWorkOf(tx.View, tested.Phase.ID)
+	now, err := tested.Reread(tx.View)
 	if err != nil {
 		return nil, err
 	}

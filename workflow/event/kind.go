@@ -31,6 +31,8 @@ const (
 	PlanApproval       Kind = "plan_approved"
 	PlanRejection      Kind = "plan_rejected"
 	PlanAmended        Kind = "plan_amended"
+	PlanClaimed        Kind = "plan_claimed"
+	PlanReleased       Kind = "plan_released"
 	PlanStatusChanged  Kind = "plan_status_changed"
 	PhaseCreated       Kind = "phase_created"
 	PhaseUpdated       Kind = "phase_updated"

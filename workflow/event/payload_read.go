@@ -16,7 +16,7 @@ func (e Line) Payload() Payload {
 	}
 	label, rest, _ := strings.Cut(e.Text, ":")
 	switch e.Kind {
-	case Claimed, Released, Reclaimed, AgentRegistered, PlanApproval, PlanRejection:
+	case Claimed, Released, Reclaimed, AgentRegistered, PlanApproval, PlanRejection, PlanClaimed, PlanReleased:
 		return Name(e.Text)
 	case PlanCreated, PlanDeleted, ConfigChanged:
 		if label == (Reversal{}).text() {

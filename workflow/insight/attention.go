@@ -137,7 +137,7 @@ func (s *survey) issues() {
 }
 
 func (s *survey) tasks() {
-	for _, row := range schedule.StaleClaims(s.View, schedule.DefaultTTL) {
+	for _, row := range schedule.StaleClaims(s.View, record.ClaimTTL) {
 		if s.live(row.PlanID) {
 			noteConcern(s, StaleClaim, row.ID, s.Task, taskConcern)
 		}

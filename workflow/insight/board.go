@@ -133,7 +133,7 @@ func (p *laneTasks) column(v *workflow.View) BoardColumn {
 	column := BoardColumn{Name: p.lane, Total: p.total}
 	p.trim()
 	for _, row := range p.rows {
-		card := Card{TaskLine: row.TaskLine, Stale: schedule.IsStale(v, row, schedule.DefaultTTL)}
+		card := Card{TaskLine: row.TaskLine, Stale: schedule.IsStale(v, row, record.ClaimTTL)}
 		if row.Held() {
 			card.HeartbeatAt = new(row.HeartbeatAt())
 		}

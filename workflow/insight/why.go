@@ -206,7 +206,7 @@ func (e *explainer) work() {
 	case t.Status == record.InReview || t.Capped:
 	case !t.Held():
 		e.add(record.Obstacle{Kind: record.WhyUnclaimed, Fix: remedy.ClaimTask(t.ID)}, "nobody has claimed it")
-	case schedule.IsStale(e.View, &row, schedule.DefaultTTL):
+	case schedule.IsStale(e.View, &row, record.ClaimTTL):
 		e.add(record.Obstacle{Kind: record.WhyStale, Fix: remedy.ReclaimTasks()},
 			"%s holds it, and has been silent for %s", t.ClaimedBy, e.Now().Sub(row.HeartbeatAt()).Round(time.Minute))
 	default:

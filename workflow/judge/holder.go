@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/remedy"
 )
@@ -55,4 +56,15 @@ func CheckHolder(t *record.Task, c Caller) error {
 			WithData(t.Row()).WithRemedy(remedy.ShowTask(t.ID))
 	}
 	return nil
+}
+
+// CheckNoAgentAtWork refuses to pass a task, or to ask less of it, while a run's agent is at work on it.
+// An actor is only a name, so the call might be that agent's own.
+func CheckNoAgentAtWork(v *state.View, t *record.Task) error {
+	a := t.LastWorkAttempt()
+	if a == nil || !a.Running() || t.HeartbeatAt == nil || v.Now().Sub(*t.HeartbeatAt) > record.ClaimTTL {
+		return nil
+	}
+	return record.Conflict.Errorf("%s is at work on task %d, which cannot be passed or loosened meanwhile", a.Actor, t.ID).
+		WithHint("wait for the attempt to end, or stop the run")
 }

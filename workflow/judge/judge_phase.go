@@ -25,6 +25,19 @@ func Landable(v *state.View, id record.PhaseID) (*PhaseWork, error) {
 	if err != nil {
 		return nil, err
 	}
+	return checkLandable(v, work)
+}
+
+// LandableTask is [TaskWorkOf] for a task that may land ahead of the rest of its phase.
+func LandableTask(v *state.View, id record.TaskID) (*PhaseWork, error) {
+	work, err := TaskWorkOf(v, id)
+	if err != nil {
+		return nil, err
+	}
+	return checkLandable(v, work)
+}
+
+func checkLandable(v *state.View, work *PhaseWork) (*PhaseWork, error) {
 	obstacles, err := judgeLanding(v, work)
 	if err != nil {
 		return nil, err
@@ -38,6 +51,9 @@ func Landable(v *state.View, id record.PhaseID) (*PhaseWork, error) {
 func judgeLanding(v *state.View, work *PhaseWork) ([]record.Obstacle, error) {
 	p := work.Phase
 	found := UnfinishedObstacles(v, p)
+	if work.Only != 0 {
+		found = unfinishedAmong(v, work.Tasks)
+	}
 	if p.NeedsReview() && p.Status != record.PhaseDone {
 		found = append(found, record.Obstacle{
 			Kind:    record.WhyReview,
@@ -99,6 +115,22 @@ func UnfinishedObstacles(v *state.View, p *record.Phase) (found []record.Obstacl
 		})
 	}
 	return append(found, BlockerObstacles(v, p)...)
+}
+
+// unfinishedAmong is [UnfinishedObstacles] for some tasks of a phase.
+func unfinishedAmong(v *state.View, tasks []*record.Task) (found []record.Obstacle) {
+	for _, t := range tasks {
+		blockers := v.IssueIDs(record.IssueFilter{Open: true, Task: t.ID, Severity: record.Blocker})
+		if t.Status != record.Done || len(blockers) > 0 {
+			found = append(found, record.Obstacle{
+				Kind:   record.WhyWorking,
+				TaskID: t.ID,
+				Reason: fmt.Sprintf("task %d is not done, or has an open blocker", t.ID),
+				Fix:    remedy.ExplainTask(t.ID),
+			})
+		}
+	}
+	return found
 }
 
 // BlockerObstacles lists a phase's open blockers, as one obstacle.

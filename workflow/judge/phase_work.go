@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/stint/stint/internal/lib/lists"
@@ -18,10 +19,43 @@ type PhaseWork struct {
 	Outside []*record.Task
 	// ProjectGates must pass on whatever lands.
 	ProjectGates []record.Gate
+	// Only is set if this is the work of one task, and not of the whole phase.
+	Only record.TaskID
 }
 
 // PhaseWorkOf gathers a phase's tasks, finished or not.
 func PhaseWorkOf(v *state.View, id record.PhaseID) (*PhaseWork, error) {
+	return workOf(v, id, lists.Collect(v.TaskIDsIn(id)))
+}
+
+// Reread gathers the same work from a later snapshot.
+func (w *PhaseWork) Reread(v *state.View) (*PhaseWork, error) {
+	if w.Only != 0 {
+		return TaskWorkOf(v, w.Only)
+	}
+	return PhaseWorkOf(v, w.Phase.ID)
+}
+
+// TaskWorkOf gathers one task as if it were alone in its phase, with those there that its change builds on.
+func TaskWorkOf(v *state.View, id record.TaskID) (*PhaseWork, error) {
+	t, err := v.Task(id)
+	if err != nil {
+		return nil, err
+	}
+	ids := []record.TaskID{id}
+	for _, row := range v.TaskRows(cmp.Or(t.Work, &record.Work{}).Inherits) {
+		if row.PhaseID == t.PhaseID {
+			ids = append(ids, row.ID)
+		}
+	}
+	work, err := workOf(v, t.PhaseID, ids)
+	if err == nil {
+		work.Only = id
+	}
+	return work, err
+}
+
+func workOf(v *state.View, id record.PhaseID, ids []record.TaskID) (*PhaseWork, error) {
 	p, err := v.Phase(id)
 	if err != nil {
 		return nil, err
@@ -34,7 +68,7 @@ func PhaseWorkOf(v *state.View, id record.PhaseID) (*PhaseWork, error) {
 	if err != nil {
 		return nil, err
 	}
-	tasks, err := lists.MapErr(lists.Collect(v.TaskIDsIn(id)), v.Task)
+	tasks, err := lists.MapErr(ids, v.Task)
 	if err != nil {
 		return nil, err
 	}

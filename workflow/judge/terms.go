@@ -50,6 +50,12 @@ func CheckPlanChange(v *state.View, t *record.Task, to record.PlanID) error {
 // CheckTermsKept keeps an edit from being a silent way round a task's review or its gates.
 func CheckTermsKept(v *state.View, before, t *record.Task, reason string) error {
 	terms := record.ChangedTerms(before, t)
+	dropped := func(g record.Gate) bool { return !slices.Contains(t.AllGates(), g) }
+	if before.Role != t.Role || slices.ContainsFunc(before.AllGates(), dropped) {
+		if err := CheckNoAgentAtWork(v, before); err != nil {
+			return err
+		}
+	}
 	if len(terms) == 0 || strings.TrimSpace(reason) != "" {
 		return nil
 	}

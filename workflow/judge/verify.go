@@ -8,6 +8,11 @@ import (
 	"github.com/stint/stint/workflow/remedy"
 )
 
+// HasChecks reports whether a task has anything to run: a gate, or a scope for the project's template.
+func HasChecks(project *record.Project, t *record.Task) bool {
+	return record.Runnable(t.Checks()) || project.VerifyTemplate != "" && len(t.Scope) > 0
+}
+
 // TaskChecks returns what verifies a task: the given command, else its own
 // gates, else the project's template. expand fills the template's scope in.
 func TaskChecks(
@@ -24,7 +29,7 @@ func TaskChecks(
 	switch {
 	case err != nil:
 		return nil, err
-	case project.VerifyTemplate != "" && len(t.Scope) > 0:
+	case HasChecks(project, t):
 		check := record.AdHoc(project.VerifyTemplate, record.FromTemplate)
 		check.Command, err = expand(project.VerifyTemplate, t.Scope)
 		return append(checks, check), err

@@ -12,12 +12,18 @@ import (
 // Upstream lists the tasks with work, landed or not, that a task builds on: its
 // dependencies and those of its phase, however indirect. Each comes after those
 // that it builds on itself.
-func Upstream(v *state.View, id record.TaskID) ([]*record.Task, error) {
+// also names more tasks to count among its dependencies.
+func Upstream(v *state.View, id record.TaskID, also ...record.TaskID) ([]*record.Task, error) {
 	var found []record.TaskID
 	seen, seenPhases := map[record.TaskID]bool{id: true}, map[record.PhaseID]bool{}
 	for queue := []record.TaskID{id}; len(queue) > 0; queue = queue[1:] {
 		row, _ := v.LookupTask(queue[0])
 		next := slices.Clone(row.DependsOn)
+		if row.ID == id {
+			for _, other := range v.TaskRows(also) {
+				next = append(next, other.ID)
+			}
+		}
 		if phase, _ := v.LookupPhase(row.PhaseID); !seenPhases[phase.ID] {
 			seenPhases[phase.ID] = true
 			for _, dep := range phase.DependsOn {

@@ -2,6 +2,7 @@ package record
 
 import (
 	"math"
+	"slices"
 	"time"
 )
 
@@ -134,4 +135,14 @@ func TotalsOf(attempts []Attempt) (u Totals) {
 // Plus returns the sum of two totals.
 func (u Totals) Plus(other Totals) Totals {
 	return Totals{Attempts: u.Attempts + other.Attempts, Cost: u.Cost.Plus(other.Cost)}
+}
+
+// LastWorkAttempt returns the latest attempt of the task's holder, or nil.
+func (t *Task) LastWorkAttempt() *Attempt {
+	for i := range slices.Backward(t.Attempts) {
+		if a := &t.Attempts[i]; a.Holder && a.Actor == t.ClaimedBy {
+			return a
+		}
+	}
+	return nil
 }

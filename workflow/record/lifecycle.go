@@ -72,6 +72,7 @@ func (t *Task) MoveTo(to TaskStatus) error {
 	t.Status = to
 	if to != Blocked {
 		t.Capped = false
+		t.Question = 0
 	}
 	return nil
 }

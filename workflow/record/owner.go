@@ -61,3 +61,5 @@ func (o Owner) StorePath() string {
 	}
 	return ProjectPath
 }
+
+func (o Owner) String() string { return RefOf(o.StorePath()).String() }

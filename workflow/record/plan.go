@@ -39,6 +39,7 @@ type Plan struct {
 	// Goal is what a run was asked for, if a run's planner wrote the plan.
 	Goal     string    `json:"goal,omitempty"`
 	Attempts []Attempt `json:"attempts,omitempty"`
+	Lead     *Lead     `json:"lead,omitempty"`
 
 	CreatedBy string    `json:"created_by"`
 	CreatedAt time.Time `json:"created_at"`
@@ -82,6 +83,7 @@ func (p *Plan) Faults() (f Faults) {
 	f.slug(p.Slug)
 	f.Text("description", p.Description)
 	f.Text("perspective", p.Perspective)
+	f.Text("goal", p.Goal)
 	f.Name("review_perspectives", p.ReviewPerspectives...)
 	f.Name("by", p.CreatedBy)
 	f.Name("stamp", p.Stamp)

@@ -12,6 +12,9 @@ const (
 	LowestPriority  = -1
 	HighestPriority = 2
 
+	// ClaimTTL is how long a holder may be silent before its claim is stale.
+	ClaimTTL = 10 * time.Minute
+
 	StrictTaskRounds = 4
 	mostTaskRounds   = 100
 )
@@ -159,4 +162,6 @@ func (t *Task) Part(title string) *Task {
 type TaskDetail struct {
 	*Task
 	Blocks []TaskID `json:"blocks"`
+	// Usage adds up its attempts.
+	Usage Totals `json:"usage,omitzero"`
 }

@@ -29,9 +29,11 @@ type TaskRow struct {
 	TaskColumns
 
 	// HasCommands is set if the task has gates.
-	HasCommands bool     `json:"-"`
-	Links       []LinkID `json:"-"`
-	PhaseSeq    int      `json:"-"`
+	HasCommands bool `json:"-"`
+	// HasChange is set if it has handed off a change that has not landed.
+	HasChange bool     `json:"-"`
+	Links     []LinkID `json:"-"`
+	PhaseSeq  int      `json:"-"`
 	// In Unix milliseconds, or zero.
 	HeartbeatMS, DeferUntilMS int64 `json:"-"`
 }
@@ -40,6 +42,7 @@ type TaskRow struct {
 func RowColumns(row *index.Row, r *TaskRow) {
 	r.fieldColumns(row)
 	index.Bool(row, &r.HasCommands)
+	index.Bool(row, &r.HasChange)
 	index.Ints(row, &r.Links)
 	index.Int(row, &r.PhaseSeq)
 	index.Int(row, &r.HeartbeatMS)
@@ -56,6 +59,7 @@ func (r *TaskRow) HeartbeatAt() time.Time { return time.UnixMilli(r.HeartbeatMS)
 func (t *Task) Row() TaskRow {
 	row := TaskRow{
 		HasCommands:  len(t.AllGates()) > 0,
+		HasChange:    t.Work != nil,
 		HeartbeatMS:  Millis(t.HeartbeatAt),
 		DeferUntilMS: Millis(t.DeferUntil),
 	}

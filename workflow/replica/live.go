@@ -11,6 +11,7 @@ import (
 	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 const (
@@ -34,10 +35,10 @@ func weightOf(tx *state.Writer) (w weight) {
 	creates := slices.ContainsFunc(tx.Events, func(e event.Line) bool { return e.Kind == event.Created })
 	for _, e := range tx.Events {
 		switch e.Kind {
-		case event.Claimed, event.Reclaimed:
+		case event.Claimed, event.Reclaimed, event.PlanClaimed:
 			return claimWeight
 		case event.Released, event.StatusChanged, event.PlanSubmitted, event.PlanApproval, event.PlanRejection,
-			event.PlanAmended:
+			event.PlanAmended, event.PlanReleased:
 			w = decisionWeight
 		case event.LinkAdded:
 			// A landing is often a clone's last write, and others wait for it.
@@ -234,7 +235,7 @@ func errClaimNeedsRemote(cause error) error {
 		return nil
 	}
 	return record.Unavailable.Errorf("a claim needs the remote: %w", cause).
-		WithHint("%s", cmp.Or(record.HintOf(cause), "try again, or add --offline to decide in this clone alone"))
+		WithRemedy(cmp.Or(record.RemedyOf(cause), remedy.Advice("try again, or add --offline to decide in this clone alone")))
 }
 
 // within reports that less than d has passed since a time. It also holds if the clock was set back a little.

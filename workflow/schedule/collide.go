@@ -7,9 +7,9 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// collides reports whether two tasks must not run side by side. An empty scope
+// Collides reports whether two tasks must not run side by side. An empty scope
 // is an unknown footprint, which collides with everything.
-func collides(a, b *record.TaskRow) bool {
+func Collides(a, b *record.TaskRow) bool {
 	return len(a.Scope) == 0 || len(b.Scope) == 0 || record.ScopesOverlap(a.Scope, b.Scope) ||
 		len(record.SharedLocks(a, b)) > 0
 }

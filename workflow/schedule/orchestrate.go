@@ -21,7 +21,7 @@ func NextBatch(v *state.View, f record.TaskFilter, size int) []record.TaskRow {
 	batch := []record.TaskRow{}
 	for row := range s.readyInTurn() {
 		if slices.ContainsFunc(batch, func(other record.TaskRow) bool {
-			return collides(&row, &other)
+			return Collides(&row, &other)
 		}) || !s.clearOfHeld(&row) {
 			continue
 		}
@@ -36,7 +36,7 @@ func NextBatch(v *state.View, f record.TaskFilter, size int) []record.TaskRow {
 // clearOfHeld ignores the footprint of a held task that declares none, or a single one would stop all work.
 func (s *scheduler) clearOfHeld(row *record.TaskRow) bool {
 	_, taken := s.readiness.Rival(row, func(held *record.TaskRow) bool {
-		return len(held.Scope) > 0 && collides(row, held)
+		return len(held.Scope) > 0 && Collides(row, held)
 	})
 	return !taken
 }
@@ -65,7 +65,7 @@ func Overlaps(v *state.View, wave []record.TaskID) ([]Overlap, error) {
 	pairs := []Overlap{}
 	for i := range rows {
 		for j := i + 1; j < len(rows); j++ {
-			if collides(&rows[i], &rows[j]) {
+			if Collides(&rows[i], &rows[j]) {
 				pairs = append(pairs, Overlap{rows[i].ID, rows[j].ID, whyCollide(&rows[i], &rows[j])})
 			}
 		}

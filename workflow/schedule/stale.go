@@ -9,9 +9,6 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// DefaultTTL is how long a holder may be silent before its claim is stale.
-const DefaultTTL = 10 * time.Minute
-
 // StaleClaims lists the tasks in progress whose holder has been silent for longer than ttl.
 func StaleClaims(v *state.View, ttl time.Duration) []record.TaskRow {
 	return slices.DeleteFunc(lists.Collect(v.ActiveTasks()), func(row record.TaskRow) bool {

@@ -44,6 +44,7 @@ func ourPhaseStateWins(base, ours, theirs *record.Phase) bool {
 func (r *recordMerge) plan(base, ours, theirs *record.Plan) (*record.Plan, error) {
 	oursWon, _ := r.mergeStatus(planState, ourPlanStateWins(ours, theirs))
 	_, loser := winnerFirst(oursWon, ours, theirs)
+	r.Unit([]string{"lead"}, false) // a change of lead is decided on the remote, so ours is only a heartbeat
 	p, err := result[record.Plan](r)
 	p.UpdatedAt = later(ours.UpdatedAt, theirs.UpdatedAt)
 	for _, side := range []*record.Plan{ours, theirs} {

@@ -16,7 +16,7 @@ func (v *View) Task(id record.TaskID) (*record.Task, error) {
 
 // Detail adds to a task what the other tasks say about it.
 func (v *View) Detail(t *record.Task) record.TaskDetail {
-	return record.TaskDetail{Task: t, Blocks: v.Dependents(t.ID)}
+	return record.TaskDetail{Task: t, Blocks: v.Dependents(t.ID), Usage: record.TotalsOf(t.Attempts)}
 }
 
 // Dependents lists the tasks that depend on one.
