@@ -89,8 +89,8 @@ func hasFiles(s *checkout.Session, tree string, work *record.Work) bool {
 	})
 }
 
-// A collision is the data of the error for work that does not merge.
-type collision struct {
+// A Collision is the data of the error for work that does not merge.
+type Collision struct {
 	// Tasks ends with the one that could not be applied.
 	Tasks []record.TaskID `json:"tasks"`
 	Files []string        `json:"files"`
@@ -126,7 +126,7 @@ func errCollision(h handOff, before []handOff, files []string) error {
 			others = append(others, other.task.ID)
 		}
 	}
-	data := collision{append(slices.Clone(others), t.ID), files}
+	data := Collision{append(slices.Clone(others), t.ID), files}
 	if len(others) == 0 {
 		return record.Invalid.Errorf("the work of task %d collides with what was committed since it started, "+
 			"or needs work that is not landing, in %s", t.ID, record.List(files)).

@@ -24,8 +24,8 @@ type Closing struct {
 	Limits
 }
 
-// Close completes a plan whose work is all in the history of HEAD and whose gates
-// pass there, or reports every obstacle.
+// Close completes a plan whose work is all in the history of HEAD, or of the side branch,
+// and whose gates pass there, or reports every obstacle.
 func (w *Workspace) Close(order Closing) (plan *record.Plan, err error) {
 	w.Records.CatchUp()
 	closing, err := read(w, func(v *workflow.View) (*judge.Closing, error) { return judge.ClosingOf(v, order.Plan) })
@@ -40,15 +40,19 @@ func (w *Workspace) Close(order Closing) (plan *record.Plan, err error) {
 	}
 	s := w.here.Begin()
 	defer s.End(&err)
-	files := s.Capture(nil)
-	audit := judge.Audit{Commit: files.Head, NoCoverage: order.NoCoverage, Statement: order.Statement}
-	h := historyOf(s, files.Branch, files.Head)
+	branch, head := w.head(s)
+	audit := judge.Audit{Commit: head, NoCoverage: order.NoCoverage, Statement: order.Statement}
+	h := historyOf(s, branch, head)
 	for _, t := range closing.Done {
 		audit.Obstacles = append(audit.Obstacles, h.obstacles(t, closing.Plan.Strict())...)
 	}
-	audit.Obstacles = append(audit.Obstacles, uncommitted(s, closing, files, s.FromRoot(order.CoverageFile))...)
-	here := location{place: w.here, files: files}
-	audit.Results, err = w.runAt(s, here, order.Limits, record.Checks(closing.Gates), nil)
+	at, passed := location{commit: head}, closing.Evidence
+	if w.Side == nil {
+		// A checkout has ignored files too, and the gates may have to write the coverage report.
+		at, passed = location{place: w.here, files: s.Capture(nil)}, nil
+		audit.Obstacles = append(audit.Obstacles, uncommitted(s, closing, at.files, s.FromRoot(order.CoverageFile))...)
+	}
+	audit.Results, err = w.runUnproven(s, at, order.Limits, record.Checks(closing.Gates), passed, nil)
 	if err != nil {
 		return nil, err
 	}

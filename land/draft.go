@@ -163,6 +163,9 @@ func (w *Workspace) checkoutsOf(t *record.Task) (places []*checkout.Checkout, _ 
 		}
 	}
 	add(w.here.TaskTree(t))
+	if w.Side != nil {
+		return places, nil
+	}
 	if len(t.Files()) == 0 {
 		if places == nil && w.here.Linked() { // to tell of changes that nobody has linked
 			add(w.here)

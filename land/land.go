@@ -15,6 +15,8 @@ import (
 // An Order says how to land a phase.
 type Order struct {
 	Phase record.PhaseID
+	// Task, if set, lands ahead of the rest of the phase.
+	Task record.TaskID
 	// Branch, if set, gets the commit in place of the caller's. It must be checked out nowhere.
 	Branch string
 	// Message replaces the subject of the commit.
@@ -101,7 +103,11 @@ func (w *Workspace) Land(order Order) (_ *Landed, err error) {
 
 // lockLanding keeps two landings, even in different worktrees, from taking the same work.
 func (w *Workspace) lockLanding() (unlock func(), err error) {
-	unlock, err = w.here.Repo.LocalDir().TryLock("land.lock")
+	lock := w.here.Repo.LocalDir().TryLock
+	if w.Side != nil { // nobody is there to run it again
+		lock = w.here.Repo.LocalDir().Lock
+	}
+	unlock, err = lock("land.lock")
 	if errors.Is(err, disk.ErrLocked) {
 		return nil, record.Conflict.Errorf("another landing is under way in this repository").
 			WithHint("wait for it, and run this again")
@@ -110,9 +116,14 @@ func (w *Workspace) lockLanding() (unlock func(), err error) {
 }
 
 // landable catches up with other clones, and returns a phase's work if the rules let it land.
-func (w *Workspace) landable(id record.PhaseID) (*judge.PhaseWork, error) {
+func (w *Workspace) landable(order Order) (*judge.PhaseWork, error) {
 	w.Records.CatchUp()
-	work, err := read(w, func(v *workflow.View) (*judge.PhaseWork, error) { return judge.Landable(v, id) })
+	work, err := read(w, func(v *workflow.View) (*judge.PhaseWork, error) {
+		if order.Task != 0 {
+			return judge.LandableTask(v, order.Task)
+		}
+		return judge.Landable(v, order.Phase)
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -121,7 +132,7 @@ func (w *Workspace) landable(id record.PhaseID) (*judge.PhaseWork, error) {
 
 // build puts the approved changes on the target's tip, in the object store.
 func (l *landing) build() (err error) {
-	l.work, err = l.landable(l.order.Phase)
+	l.work, err = l.landable(l.order)
 	if err != nil {
 		return err
 	}
@@ -222,7 +233,9 @@ func (l *landing) errNothingToLand() error {
 // test runs the phase's gates and the order's check on the tree that would land. It skips the gates that have
 // already passed on that tree.
 func (l *landing) test() error {
-	gates := slices.DeleteFunc(l.work.Gates(), func(g record.Gate) bool { return l.work.Phase.PassedOn(l.tree, g) })
+	gates := slices.DeleteFunc(l.work.Gates(), func(g record.Gate) bool {
+		return record.PassedOn(l.work.Phase.Evidence, l.tree, g) != nil
+	})
 	checks := record.Checks(gates)
 	if l.order.Check != "" {
 		checks = append(checks, record.AdHoc(l.order.Check, record.FromLand))
@@ -279,7 +292,7 @@ func (l *landing) recordPasses() error {
 
 // confirm looks again at the records and the checkout, since gates and hooks take time.
 func (l *landing) confirm() error {
-	later, err := l.landable(l.order.Phase)
+	later, err := l.landable(l.order)
 	if err != nil {
 		return err
 	}

@@ -21,8 +21,11 @@ import (
 func message(work *judge.PhaseWork, tasks []record.TaskID, subject string) string {
 	line := func(title string) string { return text.Cut(text.Line(title), 200) }
 	var out strings.Builder
-	subject = cmp.Or(strings.TrimSpace(subject), fmt.Sprintf("Land phase %d: %s", work.Phase.ID, line(work.Phase.Title)))
-	out.WriteString(subject + "\n\n")
+	usual := fmt.Sprintf("Land phase %d: %s", work.Phase.ID, line(work.Phase.Title))
+	if at := slices.IndexFunc(work.Tasks, func(t *record.Task) bool { return t.ID == work.Only }); at >= 0 {
+		usual = fmt.Sprintf("Land task %d: %s", work.Only, line(work.Tasks[at].Title))
+	}
+	out.WriteString(cmp.Or(strings.TrimSpace(subject), usual) + "\n\n")
 	for _, t := range work.Tasks {
 		if slices.Contains(tasks, t.ID) {
 			fmt.Fprintf(&out, "- %s (task %d)\n", line(t.Title), t.ID)

@@ -32,6 +32,7 @@ func (l *landing) moveBranch() error {
 		Landed: l.out,
 		Landing: workflow.Landing{
 			Phase: l.order.Phase, Commit: l.out.Commit, Branch: l.target.branch, Shares: l.carried,
+			Partial: l.order.Task != 0,
 		},
 	}
 	j.Landing.Token = landingToken(s.ReadCommit(l.out.Commit).Message)
@@ -49,6 +50,9 @@ func (l *landing) moveBranch() error {
 	s.Keep(l.Tracker.Now(), l.out.Commit)
 	if s.Err() != nil {
 		return s.Err()
+	}
+	if l.Side != nil { // the runs in other clones follow the branch
+		l.publish(l.out.Commit)
 	}
 	if err := checkout.WriteJSON(s.Repo.LocalDir(), journalFile, j); err != nil {
 		return err

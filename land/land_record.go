@@ -13,7 +13,7 @@ import (
 // Record links a commit that was made another way, such as a squash merge, after
 // making sure that it holds the phase's changes.
 func (w *Workspace) Record(revision string, order Order) (_ *Landed, err error) {
-	work, err := w.landable(order.Phase)
+	work, err := w.landable(order)
 	if err != nil {
 		return nil, err
 	}

@@ -40,6 +40,9 @@ func (t target) landStep(id record.PhaseID) remedy.Remedy {
 
 // findTarget returns the branch of that name, or without one the caller's.
 func (w *Workspace) findTarget(s *checkout.Session, name string) (target, error) {
+	if w.Side != nil {
+		name = w.Side.Ref
+	}
 	if name != "" {
 		return w.otherBranch(s, name)
 	}
@@ -77,7 +80,7 @@ func (w *Workspace) otherBranch(s *checkout.Session, name string) (target, error
 			WithHint("choose another branch, or run it there without --branch")
 	}
 	if !t.exists {
-		t.tip = callersTrunk(s).Start
+		t.tip = w.trunk(s).Start
 	}
 	return t, err
 }

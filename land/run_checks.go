@@ -1,6 +1,7 @@
 package land
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
@@ -57,8 +58,46 @@ func (w *Workspace) runAt(
 	return runner.Run(w.Access.Context, where, checks)
 }
 
+// runUnproven is runAt for the checks that have not passed on the same files, as some evidence says. The
+// others get the run that they passed by.
+func (w *Workspace) runUnproven(
+	s *checkout.Session, at location, limits Limits, checks []record.Check, evidence []record.Evidence, heartbeat func(),
+) ([]record.Result, error) {
+	results := make([]record.Result, len(checks))
+	var unproven []record.Check
+	for i, check := range checks {
+		if e := record.PassedOn(evidence, at.tree(s), check.Gate); e != nil && check.Number > 0 && check.Dir == check.Cwd {
+			results[i] = record.Result{Check: check, Passed: true, Run: e.Run, Earlier: e}
+		} else {
+			unproven = append(unproven, check)
+		}
+	}
+	if len(unproven) == 0 {
+		return results, nil
+	}
+	fresh, err := w.runAt(s, at, limits, unproven, heartbeat)
+	if err != nil {
+		return nil, err
+	}
+	for i := range results {
+		if results[i].Earlier == nil {
+			results[i], fresh = fresh[0], fresh[1:]
+		}
+	}
+	return results, nil
+}
+
 // landingTree checks a commit out in a tree of stint's own. Release it afterwards.
 func (w *Workspace) landingTree(s *checkout.Session, runner shell.Runner, commit string) (*worktree.LandingTree, error) {
+	return w.temporaryTree(s, (*worktree.Manager).LandingTree, runner, commit)
+}
+
+// A treeMaker is a method that checks a commit out in a tree of stint's own.
+type treeMaker func(*worktree.Manager, context.Context, shell.Runner, string) (*worktree.LandingTree, error)
+
+func (w *Workspace) temporaryTree(
+	s *checkout.Session, makeTree treeMaker, runner shell.Runner, commit string,
+) (*worktree.LandingTree, error) {
 	worktrees, err := w.trustedWorktrees()
 	if err != nil {
 		return nil, err
@@ -67,7 +106,7 @@ func (w *Workspace) landingTree(s *checkout.Session, runner shell.Runner, commit
 	if s.Err() != nil {
 		return nil, s.Err()
 	}
-	tree, err := worktrees.LandingTree(w.Access.Context, runner, commit)
+	tree, err := makeTree(worktrees, w.Access.Context, runner, commit)
 	if err != nil {
 		return nil, err
 	}

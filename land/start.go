@@ -9,6 +9,7 @@ import (
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/judge"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/schedule"
 )
 
 const inheritMessage = "Start from unlanded work"
@@ -36,7 +37,7 @@ func (w *Workspace) Start(order TreeOrder) (_ *worktree.Setup, err error) {
 	}
 	s := w.here.Begin()
 	defer s.End(&err)
-	request := worktree.Request{Name: order.Name, From: callersTrunk(s), Consent: order.Consent, DryRun: order.DryRun}
+	request := worktree.Request{Name: order.Name, From: w.trunk(s), Consent: order.Consent, DryRun: order.DryRun}
 	request.Runner, err = w.runner(Limits{}, nil)
 	if err != nil {
 		return nil, err
@@ -65,15 +66,6 @@ func (w *Workspace) Start(order TreeOrder) (_ *worktree.Setup, err error) {
 			"git pull on the trunk if it has landed, and run this again", record.List(setup.Elsewhere))
 	}
 	return setup, nil
-}
-
-// callersTrunk returns what new trees start from: HEAD, or in a task's tree the branch that it was set up from.
-func callersTrunk(s *checkout.Session) (from checkout.Anchor) {
-	if m := s.ReadMemo(); m.Task != 0 {
-		return checkout.Anchor{Trunk: m.Trunk, Start: cmp.Or(s.Branch(m.Trunk), m.Start)}
-	}
-	from.Trunk, from.Start = s.Head()
-	return from
 }
 
 // startTask moves a task's tree onto a new base. was is the base of its branch, if that is from an earlier tree.
@@ -139,7 +131,16 @@ func adopt(s *checkout.Session, t *record.Task, next, was checkout.Anchor) error
 // inherit sets next.Base to next.Start plus the changes of the task's dependencies that next.Start lacks.
 // Tasks whose changes this clone does not have are added to started.Elsewhere.
 func (w *Workspace) inherit(s *checkout.Session, t *record.Task, next *checkout.Anchor, started *worktree.Started) error {
-	upstream, err := read(w, func(v *workflow.View) ([]*record.Task, error) { return judge.Upstream(v, t.ID) })
+	upstream, err := read(w, func(v *workflow.View) ([]*record.Task, error) {
+		if w.Side == nil {
+			return judge.Upstream(v, t.ID)
+		}
+		neighbours, err := schedule.BuildsOn(v, t) // no person is there to order the tasks that share files
+		if err != nil {
+			return nil, err
+		}
+		return judge.Upstream(v, t.ID, neighbours...)
+	})
 	if err != nil {
 		return err
 	}

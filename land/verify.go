@@ -71,23 +71,30 @@ func editedFiles(s *checkout.Session, before checkout.Files) []string {
 // phaseLocation returns where to test a phase. One whose tasks have no changes has nothing
 // that could land, and is tested on the checkout as it stands.
 func (w *Workspace) phaseLocation(s *checkout.Session, work *judge.PhaseWork) (location, error) {
-	tasks := slices.Concat(work.Outside, work.Tasks)
-	if err := checkWork(tasks); err != nil {
-		return location{}, err
-	}
-	if !slices.ContainsFunc(work.Tasks, func(t *record.Task) bool { return t.LastWork().HasFiles() }) {
+	hasFiles := slices.ContainsFunc(work.Tasks, func(t *record.Task) bool { return t.LastWork().HasFiles() })
+	if !hasFiles && w.Side == nil {
 		return location{place: w.here, files: s.Capture(nil)}, s.Err()
 	}
-	branch, head := s.Head()
-	changes, _ := historyOf(s, branch, head).lacks(tasks)
-	tree, err := w.applyChanges(s, head, changes)
+	tip, tree, err := w.combine(s, work)
 	if err != nil {
 		return location{}, err
 	}
-	if w.here.Root() == "" {
-		return location{commit: s.Extend(head, tree, landingDraftMessage)}, s.Err()
+	if w.here.Root() == "" || w.Side != nil {
+		return location{commit: s.Extend(tip, tree, landingDraftMessage)}, s.Err()
 	}
-	return exactLocation(s, s.Capture(nil), head, tree), s.Err()
+	return exactLocation(s, s.Capture(nil), tip, tree), s.Err()
+}
+
+// combine returns the tip that a phase would land on, and that with all its work.
+func (w *Workspace) combine(s *checkout.Session, work *judge.PhaseWork) (tip, tree string, err error) {
+	tasks := slices.Concat(work.Outside, work.Tasks)
+	if err := checkWork(tasks); err != nil {
+		return "", "", err
+	}
+	branch, tip := w.head(s)
+	changes, _ := historyOf(s, branch, tip).lacks(tasks)
+	tree, err = w.applyChanges(s, tip, changes)
+	return tip, tree, err
 }
 
 const landingDraftMessage = "What would land"

@@ -6,9 +6,7 @@ import (
 	"slices"
 
 	"github.com/stint/stint/land/checkout"
-	"github.com/stint/stint/land/shell"
 	"github.com/stint/stint/workflow"
-	"github.com/stint/stint/workflow/judge"
 	"github.com/stint/stint/workflow/record"
 )
 
@@ -19,7 +17,16 @@ type Verification struct {
 	Command, Dir string
 	// Transition, if set, is where the task goes if all passes.
 	Transition workflow.Transition
+	// Edit, if set, changes the records first, in the transaction of the transition.
+	Edit func(*workflow.Tx) error
 	Limits
+}
+
+func (order Verification) edit(tx *workflow.Tx) error {
+	if order.Edit == nil {
+		return nil
+	}
+	return order.Edit(tx)
 }
 
 // A VerifiedTask is a task after its checks ran.
@@ -45,12 +52,17 @@ func (sub subject) tested(s *checkout.Session) record.Tested {
 }
 
 // VerifyTask runs a task's checks on its change, records them, and takes the
-// transition. The change that it hands off is the one that was tested.
-func (w *Workspace) VerifyTask(order Verification) (out VerifiedTask, err error) {
+// transition. The change that it hands off is the one that was tested. With a
+// transition, a gate that has passed on the very same files is not run again.
+func (w *Workspace) VerifyTask(order Verification) (VerifiedTask, error) {
+	return w.verifyTask(order, nil)
+}
+
+func (w *Workspace) verifyTask(order Verification, submission *Submission) (out VerifiedTask, err error) {
 	w.Records.CatchUp()
 	var checks []record.Check
 	t, err := w.checkedTask(order.Task, func(tx *workflow.Tx, t *record.Task) (err error) {
-		checks, err = judge.TaskChecks(tx.View, t, order.Command, shell.Expand)
+		checks, err = checksOf(tx.View, t, order, submission != nil)
 		if err != nil || order.Transition == "" {
 			return err
 		}
@@ -68,8 +80,11 @@ func (w *Workspace) VerifyTask(order Verification) (out VerifiedTask, err error)
 	if err != nil {
 		return out, err
 	}
-	if err := w.checkWorthRunning(t, sub, order.Transition); err != nil {
+	if err := w.checkWorthRunning(t, sub, order); err != nil {
 		return out, err
+	}
+	if submission != nil && submission.NeedsChange && !sub.work.HasFiles() {
+		return out, record.Invalid.Errorf("task %d has nothing to hand off: %w", t.ID, ErrNoChange)
 	}
 	for i := range checks {
 		if order.Dir != "" {
@@ -81,6 +96,9 @@ func (w *Workspace) VerifyTask(order Verification) (out VerifiedTask, err error)
 		return out, err
 	}
 	moved, err := w.freeze(t, sub.draft, func(tx *workflow.Tx, work *record.Work) (*record.Task, error) {
+		if err := order.edit(tx); err != nil {
+			return nil, err
+		}
 		return tx.Advance(t.ID, order.Transition, work)
 	})
 	if refusal, ok := errors.AsType[*record.Error](err); ok { // the runs are recorded, and the caller should have them too
@@ -91,21 +109,33 @@ func (w *Workspace) VerifyTask(order Verification) (out VerifiedTask, err error)
 
 // checkWorthRunning refuses before any check runs if the transition would be refused even after they all
 // passed.
-func (w *Workspace) checkWorthRunning(t *record.Task, sub subject, to workflow.Transition) error {
-	if to == "" || sub.draft == nil {
+func (w *Workspace) checkWorthRunning(t *record.Task, sub subject, order Verification) error {
+	if order.Transition == "" || sub.draft == nil {
 		return nil
 	}
 	if err := sub.draft.checkCapturable(); err != nil {
 		return err
 	}
-	return w.Records.Preview(func(tx *workflow.Tx) error { return tx.CheckTransition(t, to, sub.work) })
+	return w.Records.Preview(func(tx *workflow.Tx) error {
+		if err := order.edit(tx); err != nil {
+			return err
+		}
+		return tx.CheckTransition(t, order.Transition, sub.work)
+	})
 }
 
 func (w *Workspace) runTaskChecks(
 	s *checkout.Session, t *record.Task, sub subject, order Verification, checks []record.Check,
 ) (out VerifiedTask, err error) {
+	if len(checks) == 0 {
+		return out, nil
+	}
+	var passed []record.Evidence
+	if order.Transition != "" {
+		passed = t.Evidence
+	}
 	stamps := sub.stamps()
-	results, err := w.runAt(s, sub.location, order.Limits, checks, func() {
+	results, err := w.runUnproven(s, sub.location, order.Limits, checks, passed, func() {
 		_ = w.Records.Update(func(tx *workflow.Tx) error { return tx.KeepAlive(t) }) // recording the run reports any fault
 	})
 	if err != nil {
@@ -169,6 +199,10 @@ func (w *Workspace) editedSince(s *checkout.Session, sub subject) []string {
 	}
 	made := slices.DeleteFunc(now.LeftOut, record.NewPaths(sub.files.LeftOut...).Cover)
 	w.notifyOf(made, "these files appeared while the checks ran, and are not in the change that was tested")
+	if w.Side != nil { // only the checks were running there
+		provided := slices.DeleteFunc(slices.Clone(sub.files.LeftOut), record.NewPaths(sub.draft.secrets...).Cover)
+		there.Disown(append(provided, made...)) // the checks may have written the earlier ones anew
+	}
 	return edited.Paths()
 }
 
@@ -190,7 +224,10 @@ func (w *Workspace) subjectOf(s *checkout.Session, t *record.Task) (subject, err
 		}
 	}
 	if d == nil {
-		sub := subject{location: location{place: w.here, files: s.Capture(nil)}}
+		sub := subject{location: location{commit: w.trunk(s).Start}}
+		if w.Side == nil {
+			sub.location = location{place: w.here, files: s.Capture(nil)}
+		}
 		if t.Frozen() {
 			sub.work = t.LastWork()
 		}
@@ -221,7 +258,11 @@ func (w *Workspace) frozenSubject(s *checkout.Session, t *record.Task, strict bo
 		return subject{}, err
 	}
 	origin := w.here.WithToken(t.Work.Origin)
-	for _, place := range slices.Compact([]*checkout.Checkout{origin, w.here}) {
+	places := slices.Compact([]*checkout.Checkout{origin, w.here})
+	if w.Side != nil {
+		places = []*checkout.Checkout{w.here.TaskTree(t)}
+	}
+	for _, place := range places {
 		if place == nil || place.Root() == "" {
 			continue
 		}

@@ -50,6 +50,10 @@ type Options struct {
 	Notify func(notice string)
 	// Echo, if set, gets the output of commands as it comes.
 	Echo io.Writer
+	// Env holds NAME=value pairs for the commands that the operations run.
+	Env []string
+	// Side, if set, is where all work goes, in place of the caller's checkout.
+	Side *SideBranch
 }
 
 // A Workspace is a store, and the worktree of a repository that the caller stands in.
@@ -162,10 +166,16 @@ func (w *Workspace) runner(limits Limits, checks []record.Check, roots ...string
 	}
 	policy, err := worktree.ReadPolicy(w.here.Repo)
 	return shell.Runner{
-		Timeout: limits.Timeout, MaxOutput: min(limits.MaxOutput, shell.MostOutput), Echo: w.Echo,
+		Timeout: limits.Timeout, MaxOutput: min(limits.MaxOutput, shell.MostOutput), Echo: w.Echo, Env: w.Env,
 		Logs:        w.Tracker.Store().Repo().LocalDir().Sub("logs"),
 		SecretFiles: policy.SecretFiles(checkout.NonEmpty(append(roots, w.here.Root())...)...),
 	}, err
+}
+
+// Mask makes a text fit to be stored, as the output of a command is.
+func (w *Workspace) Mask(text string) string {
+	runner, _ := w.runner(Limits{}, nil) // with no policy, it masks by the default one
+	return runner.Mask(text)
 }
 
 // checkRecordable fails early if the store cannot be written, so that nobody waits for a run whose result

@@ -66,6 +66,11 @@ func (tx *Tx) RecordPhaseRuns(tested *judge.PhaseWork, results []record.Result) 
 // recordRun keeps the end of a run's output in a note of a task or a plan, and
 // returns evidence that points there.
 func (tx *Tx) recordRun(owner record.NewNote, r record.Result) (record.Evidence, error) {
+	if r.Earlier != nil {
+		e := *r.Earlier
+		e.Gate = r.Gate
+		return e, nil
+	}
 	header := fmt.Sprintf("verify (%s): %s after %d ms\n$ %s\n", r.Run.Source, r.Run.Outcome(), r.Run.DurationMS,
 		r.Run.Command)
 	owner.Body = strings.ToValidUTF8(header[:min(len(header), record.MaxText/2)], "") + r.Run.Tail(record.MaxText/2).Output

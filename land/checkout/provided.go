@@ -16,6 +16,22 @@ func (s *Session) Provided() func(file string) bool {
 	}
 }
 
+// Disown makes some files count as provided for as long as they stay as they are, such as a gate's reports.
+func (s *Session) Disown(files []string) {
+	if len(files) == 0 {
+		return
+	}
+	_, err := s.UpdateMemo(func(m *Memo) {
+		if m.Made == nil {
+			m.Made = map[string]string{}
+		}
+		for _, file := range files {
+			m.Made[file] = s.DigestOf(file)
+		}
+	})
+	s.Fail(err)
+}
+
 // DigestOf is [Digest] for a file of the worktree. It returns "" for one that cannot be read.
 func (c *Checkout) DigestOf(file string) string {
 	tree, err := os.OpenRoot(c.Root())

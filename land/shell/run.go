@@ -50,6 +50,8 @@ type Runner struct {
 	MaxOutput int
 	// Echo, if set, gets the output as it comes.
 	Echo io.Writer
+	// Env holds more NAME=value pairs for the commands.
+	Env []string
 	// Heartbeat, if set, is called now and then during a long run, and never after it.
 	Heartbeat func()
 	// Logs, if set, gets a file with the whole output of each command.
@@ -85,6 +87,11 @@ func (r Runner) Run(ctx context.Context, at Location, checks []record.Check) ([]
 		results[i].Passed = run.Passed()
 	}
 	return results, nil
+}
+
+// Mask hides the secrets in a text, as in the output of a command.
+func (r Runner) Mask(text string) string {
+	return strings.ToValidUTF8(newMask(git.Environ(), r.SecretFiles).clean(text), "?")
 }
 
 // startHeartbeat calls Heartbeat until it is stopped: soon at first, for a claim with a short
@@ -136,7 +143,7 @@ func (r Runner) run(ctx context.Context, at Location, check record.Check) (*reco
 	}
 	cmd := shell(limited, check.Command)
 	cmd.Dir = dir
-	cmd.Env = slices.Concat(env, []string{"PWD=" + dir})
+	cmd.Env = slices.Concat(env, r.Env, []string{"PWD=" + dir})
 	cmd.Stdout = printed
 	cmd.Stderr = printed
 	cmd.WaitDelay = grace
@@ -185,7 +192,7 @@ func (r Runner) Git(ctx context.Context, run git.Runner, args ...string) (string
 	limited, cancel := context.WithTimeout(ctx, cmp.Or(r.Timeout, defaultTimeout))
 	defer cancel()
 	printed := &output{limit: cmp.Or(r.MaxOutput, defaultMaxOutput), echo: r.Echo}
-	cmd := run.Command(limited, args...)
+	cmd := run.WithEnv(r.Env...).Command(limited, args...)
 	cmd.Stdout = printed
 	cmd.Stderr = printed
 	cmd.WaitDelay = grace

@@ -185,10 +185,10 @@ func (mgr *Manager) applyCleanup(c *Cleanup, now time.Time) error {
 	if !c.Removed {
 		return c.removePlacedFiles()
 	}
-	if err := mgr.remove(c.Tree); err != nil || !c.BranchDeleted {
-		return err
+	if c.BranchDeleted {
+		return mgr.removeWithBranch(c.Tree, now)
 	}
-	return mgr.deleteBranch(c.Tree, now)
+	return mgr.remove(c.Tree)
 }
 
 func (mgr *Manager) remove(t Tree) error {

@@ -15,8 +15,11 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// landingPrefix starts the name of each landing tree. No branch, and so no other tree, can start with a dot.
-const landingPrefix = ".landing-"
+// These start the names of stint's own trees. No branch, and so no other tree, can start with a dot.
+const (
+	landingPrefix = ".landing-"
+	scratchPrefix = ".scratch-"
+)
 
 // A LandingTree is a worktree of stint's own, in which code that no checkout has is tested and its
 // hooks are run. It is kept between uses, and with it whatever git ignores, such as installed packages.
@@ -30,14 +33,19 @@ type LandingTree struct {
 }
 
 func (mgr *Manager) isLandingTree(path string) bool {
-	return filepath.Dir(path) == mgr.Dir && strings.HasPrefix(filepath.Base(path), landingPrefix)
+	name := filepath.Base(path)
+	return filepath.Dir(path) == mgr.Dir && (strings.HasPrefix(name, landingPrefix) || strings.HasPrefix(name, scratchPrefix))
 }
 
 // LandingTree returns a tree that nobody else is using, with exactly the files of a commit,
 // prepared like a task's but for the secrets.
 func (mgr *Manager) LandingTree(ctx context.Context, runner shell.Runner, commit string) (*LandingTree, error) {
+	return mgr.ownTreeAt(ctx, runner, landingPrefix, commit)
+}
+
+func (mgr *Manager) ownTreeAt(ctx context.Context, runner shell.Runner, prefix, commit string) (*LandingTree, error) {
 	for number := 1; ; number++ {
-		name := fmt.Sprint(landingPrefix, number)
+		name := fmt.Sprint(prefix, number)
 		unlock, err := mgr.tryLandingTree(name)
 		if errors.Is(err, disk.ErrLocked) {
 			continue
@@ -139,7 +147,7 @@ func (l *LandingTree) Reset() (err error) {
 
 // removeLandingTrees removes those that are not in use.
 func (mgr *Manager) removeLandingTrees() error {
-	for path := range linkedTrees(mgr.repo.CommonDir) {
+	for path, gitDir := range linkedTrees(mgr.repo.CommonDir) {
 		if !mgr.isLandingTree(path) {
 			continue
 		}
@@ -147,7 +155,7 @@ func (mgr *Manager) removeLandingTrees() error {
 		if err != nil {
 			continue
 		}
-		err = mgr.remove(Tree{Name: filepath.Base(path), Path: path})
+		err = discard(path, gitDir)
 		unlock()
 		if err != nil {
 			return err
@@ -157,10 +165,13 @@ func (mgr *Manager) removeLandingTrees() error {
 }
 
 // CheckedOutAt returns the path of a worktree that has a branch checked out, or "".
-func (mgr *Manager) CheckedOutAt(branch string) (string, error) {
-	trees, err := mgr.trees()
-	if t := find(trees, func(t Tree) bool { return t.Branch == branch }); t != nil {
-		return t.Path, err
-	}
-	return "", err
+func (mgr *Manager) CheckedOutAt(branch string) (path string, err error) {
+	err = mgr.locked(func() error {
+		trees, err := mgr.trees()
+		if t := find(trees, func(t Tree) bool { return t.Branch == branch }); t != nil {
+			path = t.Path
+		}
+		return err
+	})
+	return path, err
 }

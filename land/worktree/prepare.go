@@ -41,7 +41,7 @@ func (mgr *Manager) checkOut(s *Setup) (err error) {
 		args = append(args, s.Path, s.Branch)
 	}
 	if err = mgr.add(&s.Tree, args...); err == nil {
-		_, err = mgr.checkoutOf(s.Tree).Runner().Run("reset", "--hard", "--quiet", "--no-recurse-submodules")
+		err = mgr.fill(s.Tree)
 	}
 	if err == nil {
 		return nil
@@ -51,6 +51,15 @@ func (mgr *Manager) checkOut(s *Setup) (err error) {
 	}
 	return errNotMade(err)
 }
+
+// fill checks out the files of a tree that has none yet.
+func (mgr *Manager) fill(t Tree) error {
+	_, err := mgr.checkoutOf(t).Runner().Run("reset", "--hard", "--quiet", "--no-recurse-submodules")
+	return err
+}
+
+// filled reports whether a tree has had its files, which git ends by writing the index.
+func filled(t Tree) bool { return exists(filepath.Join(t.GitDir, "index")) }
 
 func errNotMade(cause error) error {
 	return record.Unavailable.Errorf("the worktree was not made: %w", cause).

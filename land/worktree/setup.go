@@ -127,6 +127,11 @@ func (mgr *Manager) create(r Request) (*Setup, error) {
 			return nil, err
 		}
 		hookFailure = mgr.runCheckoutHook(s)
+	} else if s.Task == 0 && !filled(s.Tree) { // an earlier setup was killed
+		if err := mgr.fill(s.Tree); err != nil {
+			return nil, errNotMade(err)
+		}
+		hookFailure = mgr.runCheckoutHook(s)
 	}
 	// The files are placed even if the hook failed, so that the tree has a receipt.
 	err = mgr.placeAll(s.Tree, s.Entries)

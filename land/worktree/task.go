@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -20,7 +21,9 @@ type taskBranch struct {
 	// Borrowed is set if the branch was there before the task, and so is never deleted.
 	Borrowed bool `json:"borrowed,omitempty"`
 	// Deleted is set once stint has deleted it. Only the name is then the task's, for its next tree.
-	Deleted bool            `json:"deleted,omitempty"`
+	Deleted bool `json:"deleted,omitempty"`
+	// Leaving is the branch's commit from when a cleanup has found it safe to delete until that is done.
+	Leaving string          `json:"leaving,omitempty"`
 	Anchor  checkout.Anchor `json:"anchor"`
 }
 
@@ -96,6 +99,7 @@ func (mgr *Manager) start(s *Setup, r Request, branch taskBranch) error {
 	s.Task = r.Task.ID
 	s.Started = &started
 	branch.Anchor = m.Anchor
+	branch.Leaving = ""
 	return mgr.recordBranch(r.Task, branch)
 }
 
@@ -164,20 +168,65 @@ func (mgr *Manager) canDeleteBranch(t Tree) bool {
 	return saved && s.Err() == nil
 }
 
+// removeWithBranch removes a task's tree and deletes its branch. It records first that both may go, so
+// that [Manager.finishCleanup] can go on after a kill.
+func (mgr *Manager) removeWithBranch(t Tree, now time.Time) error {
+	branch := mgr.branchOf(t.task)
+	branch.Leaving = t.Head
+	if err := mgr.recordBranch(t.task, branch); err != nil {
+		return err
+	}
+	if err := mgr.remove(t); err != nil {
+		return err
+	}
+	return mgr.deleteBranch(t.task, branch, now)
+}
+
+// finishCleanup deletes the branch that a cleanup was about to delete, if it has no tree and has not moved since.
+func (mgr *Manager) finishCleanup(t *record.Task, now time.Time) error {
+	branch := mgr.branchOf(t)
+	if branch.Leaving == "" {
+		return nil
+	}
+	return mgr.deleteBranch(t, branch, now)
+}
+
 // deleteBranch deletes a task's branch. Its commits are kept for 30 days, unless the main worktree's branch
 // has them.
-func (mgr *Manager) deleteBranch(t Tree, now time.Time) (err error) {
+func (mgr *Manager) deleteBranch(t *record.Task, branch taskBranch, now time.Time) (err error) {
 	repo := *mgr.repo
 	repo.WorkTree = ""
 	repo.GitDir = repo.CommonDir // the caller may have stood in the tree that is gone
 	s := checkout.Open(&repo).Begin()
 	defer s.End(&err)
-	if !s.Reaches(s.Branch(s.MainBranch()), t.Head) {
-		s.Keep(now, t.Head)
+	if s.Branch("refs/heads/"+branch.Name) == branch.Leaving {
+		if !s.Reaches(s.Branch(s.MainBranch()), branch.Leaving) {
+			s.Keep(now, branch.Leaving)
+		}
+		s.Git("branch", "--quiet", "-D", "--", branch.Name)
 	}
-	s.Git("branch", "--quiet", "-D", "--", t.Branch)
 	if s.Err() != nil {
 		return s.Err()
 	}
-	return mgr.recordBranch(t.task, taskBranch{Name: t.Branch, Deleted: true})
+	return mgr.recordBranch(t, taskBranch{Name: branch.Name, Deleted: true})
+}
+
+// Has reports whether a task has a tree in this clone, or a branch that a cleanup was about to delete.
+// It starts no process.
+func (mgr *Manager) Has(t *record.Task) bool {
+	branch := mgr.branchOf(t)
+	return branch.Leaving != "" || branch.Name != "" && !branch.Deleted && exists(filepath.Join(mgr.Dir, branch.Name))
+}
+
+// CleanUpAfter removes a task's tree with its branch, unless that could lose something.
+func (mgr *Manager) CleanUpAfter(t *record.Task, now time.Time) error {
+	name := mgr.branchOf(t).Name
+	if name == "" {
+		return nil
+	}
+	_, err := mgr.Cleanup(Sweep{Name: name, Now: now})
+	if record.CodeOf(err) != record.NotFound {
+		return err
+	}
+	return mgr.locked(func() error { return mgr.finishCleanup(t, now) })
 }

@@ -50,6 +50,8 @@ type Closing struct {
 	Done []*record.Task
 	// Gates are the commands to run again, each once.
 	Gates []record.Gate
+	// Evidence holds the latest runs of the phases' and the tasks' gates.
+	Evidence []record.Evidence
 	// Manual are the project's gates that whoever closes the plan attests.
 	Manual    []record.Gate
 	Obstacles []PlanObstacle
@@ -89,6 +91,7 @@ func (c *Closing) addGates(gates []record.Gate) { c.Gates = record.AddCommands(c
 func (c *Closing) addPhase(v *state.View, work *PhaseWork) error {
 	p := work.Phase
 	c.addGates(p.Gates)
+	c.Evidence = append(c.Evidence, p.Evidence...)
 	if p.NeedsReview() && p.Status != record.PhaseDone {
 		c.Obstacles = append(c.Obstacles, PlanObstacle{
 			Kind:    UnapprovedPhase,
@@ -114,6 +117,7 @@ func (c *Closing) addPhase(v *state.View, work *PhaseWork) error {
 		}
 		if !t.Waived() {
 			c.addGates(t.AllGates())
+			c.Evidence = append(c.Evidence, t.Evidence...)
 		}
 		if err := c.addJudgement(v, t); err != nil {
 			return err

@@ -111,6 +111,16 @@ func Latest(evidence []Evidence, g Gate) *Evidence {
 	return nil
 }
 
+// PassedOn returns the evidence that a gate's command has passed on exactly these files, or nil.
+func PassedOn(evidence []Evidence, tree string, g Gate) *Evidence {
+	for i, e := range evidence {
+		if e.Passed && e.Run != nil && e.Tree == tree && e.Gate.sameCommand(g) {
+			return &evidence[i]
+		}
+	}
+	return nil
+}
+
 // WithEvidence puts e in the place of the older evidence for its gate, and
 // drops that of gates which are gone.
 func WithEvidence(evidence []Evidence, gates []Gate, e Evidence) (next []Evidence) {

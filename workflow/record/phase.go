@@ -2,7 +2,6 @@ package record
 
 import (
 	"math"
-	"slices"
 	"time"
 )
 
@@ -92,13 +91,6 @@ func (p *Phase) Row() PhaseRow {
 		Capped:    p.Capped(),
 		DependsOn: p.DependsOn,
 	}
-}
-
-// PassedOn reports whether a gate's command has passed on exactly these files.
-func (p *Phase) PassedOn(tree string, g Gate) bool {
-	return slices.ContainsFunc(p.Evidence, func(e Evidence) bool {
-		return e.Passed && e.Tree == tree && e.Gate.sameCommand(g)
-	})
 }
 
 // A PhaseEdit holds the fields to set on a phase. A nil field stays as it is.

@@ -55,6 +55,8 @@ type Result struct {
 	Check
 	Passed bool `json:"passed"`
 	Run    *Run `json:"run,omitempty"`
+	// Earlier is set if the check did not run now, because it had passed on the very same files.
+	Earlier *Evidence `json:"-"`
 }
 
 // Failed reports whether the check ran and did not pass.
