@@ -1,6 +1,7 @@
 package land
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/stint/stint/land/checkout"
@@ -131,9 +132,7 @@ func landedDiff(s *checkout.Session, t *record.Task) (Diff, error) {
 		own := checkout.Changes(link.Landed.Changes)
 		if !s.HasContents(own) {
 			if !s.Has(link.Value) {
-				return d, record.NotFound.Errorf("task %d landed in commit %s, which this clone does not have",
-					t.ID, link.Value).
-					WithHint("git fetch")
+				return d, errNoLanding(fmt.Sprintf("task %d", t.ID), link.Value)
 			}
 			own = s.Diff(s.Parent(link.Value), link.Value).Under(own.Set())
 		}
@@ -149,4 +148,9 @@ func landedDiff(s *checkout.Session, t *record.Task) (Diff, error) {
 		return d, record.NotFound.Errorf("task %d has handed off no files", t.ID).WithRemedy(step)
 	}
 	return d, nil
+}
+
+func errNoLanding(what, commit string) error {
+	return record.NotFound.Errorf("%s landed in commit %s, which this clone does not have", what, commit).
+		WithHint("git fetch")
 }

@@ -11,7 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/stint/stint/internal/lib/markdown"
-	"github.com/stint/stint/internal/render/brief"
+	"github.com/stint/stint/internal/render/role"
 )
 
 //go:embed assets
@@ -38,7 +38,7 @@ type prompt struct {
 
 // prompts returns the prompts of one folder, with their placeholders filled in.
 func (v vocabulary) prompts(folder string) (prompts []prompt) {
-	replacements := []string{"{{footer}}", brief.Footer, "{{errors}}", strings.TrimSpace(asset("errors.md"))}
+	replacements := []string{"{{footer}}", role.Footer, "{{errors}}", strings.TrimSpace(asset("errors.md"))}
 	for name, words := range v {
 		placeholder := "{{" + name + "}}"
 		if words == "" && name != "/" {

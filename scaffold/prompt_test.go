@@ -13,7 +13,7 @@ import (
 
 	"github.com/stint/stint/internal/dev/doctest"
 	"github.com/stint/stint/internal/lib/markdown"
-	"github.com/stint/stint/internal/render/brief"
+	"github.com/stint/stint/internal/render/role"
 )
 
 func everyPiece() []piece {
@@ -70,7 +70,7 @@ func TestEveryRoleHasItsErrorsLimitsAndFooter(t *testing.T) {
 				t.Errorf("%s lacks %s", p.Name, want)
 			}
 		}
-		same(t, p.Name+" ends with the footer", strings.HasSuffix(p.body, brief.Footer+"\n"), true)
+		same(t, p.Name+" ends with the footer", strings.HasSuffix(p.body, role.Footer+"\n"), true)
 		for _, name := range p.Skills {
 			exists := slices.ContainsFunc(skills, func(s prompt) bool { return s.Name == name })
 			same(t, p.Name+" names the skill "+name, exists && strings.Contains(p.body, "`"+name+"`"), true)

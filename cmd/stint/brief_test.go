@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/stint/stint/internal/render/brief"
+	"github.com/stint/stint/internal/render/role"
 )
 
 func TestABriefStaysBoundedAndSaysWhatItLeftOut(t *testing.T) {
@@ -34,7 +35,7 @@ func TestABriefStaysBoundedAndSaysWhatItLeftOut(t *testing.T) {
 	}
 	equal(t, "fences closed", strings.Count(prompt, "</stint-context>"), 1)
 	_, after, _ := strings.Cut(prompt, "</stint-context>")
-	for _, want := range []string{"sibling tasks", "2 older notes", "the ends of long notes", "stint context 500", brief.Footer} {
+	for _, want := range []string{"sibling tasks", "2 older notes", "the ends of long notes", "stint context 500", role.Footer} {
 		equal(t, "it tells of "+want, strings.Contains(after, want), true)
 	}
 	for _, want := range []string{"The task's own text.", "docs/page-99.md"} {

@@ -82,7 +82,7 @@ func ContextOf(v *workflow.View, id record.TaskID) (*Context, error) {
 	if err != nil {
 		return nil, err
 	}
-	deferred, err := deferredNear(v, t)
+	deferred, err := DeferredNear(v, t)
 	if err != nil {
 		return nil, err
 	}
@@ -112,7 +112,8 @@ func ContextOf(v *workflow.View, id record.TaskID) (*Context, error) {
 	}, nil
 }
 
-func deferredNear(v *workflow.View, t *record.Task) ([]*record.Note, error) {
+// DeferredNear returns the latest findings that were put off on other tasks whose scope overlaps this one's.
+func DeferredNear(v *workflow.View, t *record.Task) ([]*record.Note, error) {
 	if len(t.Scope) == 0 {
 		return nil, nil
 	}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/internal/command/input"
-	"github.com/stint/stint/internal/render/brief"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/insight"
 	"github.com/stint/stint/workflow/record"
@@ -34,8 +33,8 @@ func taskCommands() []*command.Command {
 		}, func(c *command.Call, v *workflow.View, in *input.TaskArg) (*insight.Context, error) {
 			return contextOf(c, v, in.ID)
 		}),
-		command.Query(command.Spec{
-			Path: "task brief", Summary: "Print a prompt that hands a task to an agent",
+		command.Define(command.Spec{
+			Path: "task brief", Effect: command.Read, Summary: "Print a prompt that hands a task to an agent",
 			Help: "It stays under 16,000 characters, unless the task's own text is longer, and says what it left out. " +
 				"--actor names the agent.",
 			Example: "stint task brief 2 --role reviewer --actor rev-1",
@@ -108,20 +107,6 @@ func showTask(c *command.Call, v *workflow.View, in *taskShowInput) (any, error)
 	}
 	t, err := v.Task(in.ID)
 	return command.Detail(v, t, err)
-}
-
-type taskBriefInput struct {
-	input.TaskArg
-	Role record.Role `in:"role" help:"the hat to wear; the default is the task's role"`
-}
-
-func briefTask(c *command.Call, v *workflow.View, in *taskBriefInput) (command.Text, error) {
-	context, err := contextOf(c, v, in.ID)
-	if err != nil {
-		return "", err
-	}
-	prompt := brief.Brief{Context: context, Role: in.Role, Actor: c.Actor, Worktree: worktreeOf(c, context.Task.Task)}
-	return command.Text(prompt.Render()), nil
 }
 
 type taskWatchInput struct {

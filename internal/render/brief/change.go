@@ -2,55 +2,88 @@ package brief
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
-	"github.com/stint/stint/internal/lib/text"
+	"github.com/stint/stint/land"
 	"github.com/stint/stint/workflow/record"
 )
 
-// mostFilesNamed bounds each list of files in a reviewer's brief.
-const mostFilesNamed = 20
-
-// describeChange tells a reviewer which change to judge, what in it may surprise, and how to approve it.
-func describeChange(task *record.Task, room allowance) string {
-	work := task.Work
-	if work == nil {
-		return fmt.Sprintf("It has no files, so judge its notes and artifacts. To approve it: `%s`.\n",
-			task.ApproveCommand())
-	}
-	changed := make([]string, len(work.Changes))
-	for i, file := range work.Changes {
-		changed[i] = file.Path
-	}
-
-	var out strings.Builder
-	fmt.Fprintf(&out, "You judge the change %.12s. `stint task diff %d --patch` shows it.\n", work.Commit, task.ID)
-	if previous := task.PreviousChange(); previous != "" {
-		fmt.Fprintf(&out, "The last round judged %.12s. `stint task diff %d --fields since_previous` shows what is new.\n",
-			previous, task.ID)
-	}
-	if files := task.OutOfScope(changed); len(files) > 0 {
-		fmt.Fprintf(&out, "In the change, and outside the task's scope: %s.\n", nameFiles(files, "out_of_scope", room))
-	}
-	if len(work.LeftOut) > 0 {
-		fmt.Fprintf(&out, "Left out of the change because they look like secrets: %s.\n",
-			nameFiles(work.LeftOut, "left_out", room))
-	}
-	fmt.Fprintf(&out, "To approve it, and no other: `%s`.\n", task.ApproveCommand())
-	return out.String()
+// A change is the work that a reviewer judges.
+type change struct {
+	land.Diff
+	// command prints the whole patch.
+	command string
 }
 
-// nameFiles quotes the first files, and says which field of task diff has the rest.
-func nameFiles(files []string, field string, room allowance) string {
-	shown := min(len(files), max(room.rows, 1), mostFilesNamed)
-	names := make([]string, shown)
-	for i, file := range files[:shown] {
-		names[i] = strconv.Quote(text.Cut(file, room.runes))
+// taskChange reads a task's change. Where that cannot be had, an agent that can call stint still gets its
+// files and the command, whose error says what to do.
+func (s Source) taskChange(t *record.Task, o Order) (*change, error) {
+	c := &change{command: fmt.Sprintf("stint task diff %d --patch", t.ID)}
+	if s.Code != nil {
+		var err error
+		c.Diff, err = s.Code.Diff(t.ID, false)
+		if err == nil || o.Supervised {
+			return c, err
+		}
 	}
-	list := strings.Join(names, ", ")
-	if rest := len(files) - shown; rest > 0 {
-		list += fmt.Sprintf(", and %d more in the diff's %s", rest, field)
+	work := t.LastWork()
+	c.Diff = land.Diff{Files: work.Changes, OutOfScope: t.OutOfScope(work.ChangedPaths()), LeftOut: work.LeftOut}
+	return c, nil
+}
+
+func (c *change) write(p *page) {
+	for _, file := range first(p, "changed files", c.Files) {
+		p.line("%s %s", p.path(file.Path), stat(file))
 	}
-	return list
+	p.paths("Outside the scope", c.OutOfScope)
+	p.paths("Left out, since they look like secrets", c.LeftOut)
+
+	room := p.room.bulk
+	if c.Previous != "" && c.SincePrevious != "" {
+		p.line("Since the last round:")
+		since, whole := wholeFiles(c.SincePrevious, room/3)
+		p.patch(since, whole, fmt.Sprintf("stint task diff %d --fields since_previous", c.TaskID))
+		room -= len(since)
+		p.line("The whole change:")
+	}
+	patch, whole := wholeFiles(c.Patch, room)
+	p.patch(patch, whole && (patch != "" || len(c.Files) == 0), c.command)
+}
+
+func (p *page) patch(patch string, whole bool, command string) {
+	if patch != "" {
+		p.code(patch)
+	}
+	if !whole {
+		p.line("Not every file's diff fits here. Read the others, or run `%s`.", command)
+	}
+}
+
+func stat(file record.FileDelta) string {
+	switch {
+	case file.New == "":
+		return "deleted"
+	case file.Binary:
+		return "binary"
+	}
+	return fmt.Sprintf("+%d -%d", file.Added, file.Deleted)
+}
+
+// wholeFiles returns the diffs of as many files as fit in some bytes, so that one huge file hides no other.
+func wholeFiles(patch string, room int) (kept string, whole bool) {
+	if len(patch) <= room {
+		return patch, true
+	}
+	var out strings.Builder
+	for patch != "" {
+		end := len(patch)
+		if next := strings.Index(patch, "\ndiff --git "); next >= 0 {
+			end = next + 1
+		}
+		if out.Len()+end <= room {
+			out.WriteString(patch[:end])
+		}
+		patch = patch[end:]
+	}
+	return out.String(), false
 }
