@@ -37,7 +37,7 @@ func (w *Workspace) PhaseDiff(id record.PhaseID) (d PhaseDiff, err error) {
 			unlanded = append(unlanded, t)
 		}
 	}
-	trunk := callersTrunk(s)
+	trunk := w.trunk(s)
 	h := historyOf(s, trunk.Trunk, trunk.Start)
 	changes, carried := h.lacks(unlanded)
 	for _, link := range landingsOf(work.Tasks) {

@@ -3,6 +3,7 @@ package land
 import (
 	"cmp"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -119,6 +120,9 @@ func (l *landing) runHooks(dir, message string) (string, error) {
 	return message + "\n", nil
 }
 
+// ErrHookRefused is the cause of the error for a commit hook that has failed.
+var ErrHookRefused = errors.New("hook failed")
+
 func (l *landing) runHook(s *checkout.Session, runner shell.Runner, dir, name string, args ...string) error {
 	if s.Err() != nil {
 		return s.Err()
@@ -127,7 +131,7 @@ func (l *landing) runHook(s *checkout.Session, runner shell.Runner, dir, name st
 	args = append([]string{"-c", "core.hooksPath=" + dir, "hook", "run", "--ignore-missing", name, "--"}, args...)
 	output, err := runner.Git(l.Access.Context, run, args...)
 	if err != nil {
-		return record.Invalid.Errorf("the %s hook failed, and nothing landed: %s", name, cmp.Or(output, err.Error())).
+		return record.Invalid.Errorf("the %s %w, and nothing landed: %s", name, ErrHookRefused, cmp.Or(output, err.Error())).
 			WithHint("mend what it reports%s", landingTreeHint)
 	}
 	return nil

@@ -77,7 +77,7 @@ func (w *Workspace) otherBranch(s *checkout.Session, name string) (target, error
 	if path != "" {
 		return t, record.Invalid.Errorf("the branch %s is checked out at %s, and --branch touches no checkout",
 			t.name(), path).
-			WithHint("choose another branch, or run it there without --branch")
+			WithHint("name another branch with --branch, or switch that checkout to another")
 	}
 	if !t.exists {
 		t.tip = w.trunk(s).Start

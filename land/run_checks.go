@@ -123,13 +123,7 @@ func (w *Workspace) trustedWorktrees() (*worktree.Manager, error) {
 		return nil, err
 	}
 	for _, command := range worktrees.Commands() {
-		err := trust.Require(w.Tracker, command.Gate())
-		if record.CodeOf(err) == record.Invalid {
-			return nil, record.Invalid.Errorf("%s has the setup command %q, and a person must decide whether to run it",
-				command.File, command.Command).
-				WithRemedy(record.RemedyOf(err))
-		}
-		if err != nil {
+		if err := trust.RequireFile(w.Tracker, command); err != nil {
 			return nil, err
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/internal/rollup"
 	"github.com/stint/stint/workflow/record"
@@ -58,6 +59,20 @@ func (tx *Tx) ResolveIssue(id record.NoteID, as record.Resolution, body string) 
 		return nil, err
 	}
 	return n, rollup.AfterIssue(tx.raw, n)
+}
+
+// ResolveFixed closes some of a task's own issues as fixed.
+func (tx *Tx) ResolveFixed(task record.TaskID, issues []record.NoteID, body string) error {
+	for _, id := range lists.SortedSet(issues) {
+		n, err := tx.ResolveIssue(id, record.Fixed, body)
+		if err != nil {
+			return err
+		}
+		if n.TaskID != task {
+			return record.Invalid.Errorf("issue %d is not one of task %d", id, task).WithRemedy(remedy.ListTaskIssues(task))
+		}
+	}
+	return nil
 }
 
 // LinkIssue points from another task at an issue.

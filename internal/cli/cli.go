@@ -47,7 +47,9 @@ func Run(table []*command.Command, p Process) int {
 }
 
 func (o *output) run(table []*command.Command, cmd *command.Command, rest []string) int {
-	call := &command.Call{Context: context.Background(), Dir: ".", Getenv: o.Getenv, Stdin: o.Stdin, Emit: o.emit}
+	call := &command.Call{
+		Context: context.Background(), Dir: ".", Getenv: o.Getenv, Stdin: o.Stdin, Stderr: o.Stderr, Emit: o.emit,
+	}
 	args, globals, err := parse(cmd, rest)
 	if errors.Is(err, pflag.ErrHelp) {
 		o.Args = append(strings.Fields(cmd.Path), "--help")

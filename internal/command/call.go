@@ -58,6 +58,8 @@ type Call struct {
 	// Terminal is the standard error stream if a person is watching it, for
 	// progress and prompts, and otherwise nil.
 	Terminal io.Writer
+	// Stderr takes progress whether or not a person is watching. It is nil where there is no such stream.
+	Stderr io.Writer
 	// Emit sends one item of a stream. It is nil where the adapter cannot stream.
 	Emit func(item any) error
 	// Claims is set by an adapter that outlives its calls.
@@ -103,7 +105,7 @@ func (c *Call) run(args Args) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := c.checkAllowed(input); err != nil {
+	if err := c.checkAllowed(input, args); err != nil {
 		return nil, err
 	}
 	if err := c.CheckFields(c.command.output); err != nil {
@@ -128,7 +130,7 @@ func onlyReads(input any) bool {
 	return ok && in.OnlyReads()
 }
 
-func (c *Call) checkAllowed(input any) error {
+func (c *Call) checkAllowed(input any, args Args) error {
 	switch {
 	case !c.command.Effect.Changes():
 		return nil
@@ -137,6 +139,8 @@ func (c *Call) checkAllowed(input any) error {
 			WithHint("drop --readonly")
 	case c.At != "":
 		return record.Invalid.Errorf("%s changes state, and --at is only for reading", c.command.Path).WithHint("drop --at")
+	case c.InRun() && !onlyReads(input):
+		return c.checkOpenToAgents(args)
 	}
 	return nil
 }

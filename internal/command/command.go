@@ -42,6 +42,9 @@ type Spec struct {
 	Destructive bool
 	// Hook is set if agent clients run it from a hook, where exit status 2 would block them.
 	Hook bool
+	// ForAgents lists the parameters that an agent of stint run may give. Without it, a command
+	// that changes anything is not for them.
+	ForAgents []string
 }
 
 // A Command is one row of the table.

@@ -26,7 +26,7 @@ func catalog() []tool {
 			reach: adds,
 			about: "Draft plans and add work. plan import takes the plan as content.",
 			patterns: []string{
-				"* create", "* submit", "plan import", "plan amend", "plan archive", "plan use",
+				"* create", "plan submit", "phase submit", "phase repair", "plan import", "plan amend", "plan archive", "plan use",
 				"task split", "task dep add", "import *",
 			},
 		},
@@ -63,7 +63,7 @@ func catalog() []tool {
 			reach: runs,
 			about: "Run gates as shell commands, and record the results. Approval needs a pass on the task's change.",
 			patterns: []string{
-				"verify", "* verify", "quick check", "plan close",
+				"verify", "* verify", "task submit", "quick check", "plan close",
 			},
 		},
 		{
@@ -98,6 +98,8 @@ func withheld(commandPath string) string {
 		return "a person decides what is installed"
 	case "export all", "import stint":
 		return "a person backs up and restores the store"
+	case "run", "run log":
+		return "a person starts a run, which outlasts a call"
 	case "serve":
 		return "the dashboard tool does that"
 	case "mcp":

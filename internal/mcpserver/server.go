@@ -35,11 +35,12 @@ A hint such as "stint task claim 3 --agent a" means the command "task claim" wit
 // Command declares stint mcp. It is not in [all.Commands], since it runs the commands that are.
 func Command() *command.Command {
 	return command.Define(command.Spec{
-		Path:    "mcp",
-		Effect:  command.Execute,
-		Summary: "Serve the commands to an MCP client on standard input and output",
-		Help:    "It runs until the client closes standard input. --db, --actor and --offline are the defaults of every call.",
-		Example: "stint mcp\nstint mcp --tools read,inspect,help",
+		Path:      "mcp",
+		Effect:    command.Execute,
+		ForAgents: []string{}, // each call through it is checked
+		Summary:   "Serve the commands to an MCP client on standard input and output",
+		Help:      "It runs until the client closes standard input. --db, --actor and --offline are the defaults of every call.",
+		Example:   "stint mcp\nstint mcp --tools read,inspect,help",
 	}, serve)
 }
 

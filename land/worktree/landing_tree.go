@@ -28,8 +28,7 @@ type LandingTree struct {
 	Prepared
 	// Release lets the next caller have it.
 	Release func()
-
-	commit string
+	Commit  string
 }
 
 func (mgr *Manager) isLandingTree(path string) bool {
@@ -53,7 +52,7 @@ func (mgr *Manager) ownTreeAt(ctx context.Context, runner shell.Runner, prefix, 
 		if err != nil {
 			return nil, record.Unavailable.Wrap(err)
 		}
-		l := &LandingTree{Release: unlock, commit: commit}
+		l := &LandingTree{Release: unlock, Commit: commit}
 		if err := mgr.prepareLandingTree(ctx, runner, l, Tree{Name: name, Path: filepath.Join(mgr.Dir, name)}); err != nil {
 			unlock()
 			return nil, err
@@ -67,7 +66,7 @@ func (mgr *Manager) tryLandingTree(name string) (unlock func(), err error) {
 }
 
 func (mgr *Manager) prepareLandingTree(ctx context.Context, runner shell.Runner, l *LandingTree, t Tree) (err error) {
-	if err := mgr.addLandingTree(&t, l.commit); err != nil {
+	if err := mgr.addLandingTree(&t, l.Commit); err != nil {
 		return errNotMade(err)
 	}
 	l.Checkout = mgr.checkoutOf(t)
@@ -77,12 +76,12 @@ func (mgr *Manager) prepareLandingTree(ctx context.Context, runner shell.Runner,
 	if err := mgr.emptyLandingTree(s, l); err != nil {
 		return err
 	}
-	l.MissingSubmodules = s.UpdateSubmodules(mgr.policy.source, before, l.commit)
+	l.MissingSubmodules = s.UpdateSubmodules(mgr.policy.source, before, l.Commit)
 	placements := slices.DeleteFunc(mgr.placements(), func(p Placement) bool { return p.Secret })
 	if err := mgr.placeAll(t, placements); err != nil {
 		return record.Invalid.Wrap(err)
 	}
-	if err := mgr.runSetup(ctx, s, runner, l.commit, &l.Prepared); err != nil {
+	if err := mgr.runSetup(ctx, s, runner, l.Commit, &l.Prepared); err != nil {
 		return record.Invalid.Errorf("the landing tree %s is not set up: %w", t.Path, err).
 			WithHint("mend the code, or setup in %s", PolicyFile).WithData(l.Prepared)
 	}
@@ -140,7 +139,7 @@ func (mgr *Manager) emptyLandingTree(s *checkout.Session, l *LandingTree) error 
 func (l *LandingTree) Reset() (err error) {
 	s := l.Begin()
 	defer s.End(&err)
-	s.Git("update-ref", "--no-deref", "HEAD", l.commit)
+	s.Git("update-ref", "--no-deref", "HEAD", l.Commit)
 	s.Git("-c", "core.sparseCheckout=false", "reset", "--hard", "--quiet", "--no-recurse-submodules")
 	return nil
 }

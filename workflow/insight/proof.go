@@ -25,8 +25,11 @@ type Proof struct {
 	Findings  []*record.Note       `json:"findings"`
 	Files     []ProofFile          `json:"files"`
 	Artifacts []record.ArtifactRow `json:"artifacts"`
-	NotDone   []judge.PlanObstacle `json:"not_done"`
-	Next      remedy.Remedy        `json:"next"`
+	// Usage adds up the attempts of a run's agents, and Agents does so for each role, client and model.
+	Usage   record.Totals        `json:"usage,omitzero"`
+	Agents  []ProofAgents        `json:"agents,omitempty"`
+	NotDone []judge.PlanObstacle `json:"not_done"`
+	Next    remedy.Remedy        `json:"next"`
 }
 
 // A ProofSubject is the task or the phase that a part of a proof is about. With neither, it is the plan.
@@ -64,6 +67,28 @@ type ProofFile struct {
 	Path   string        `json:"path"`
 	TaskID record.TaskID `json:"task_id"`
 	Agent  string        `json:"agent"`
+}
+
+// ProofAgents adds up the attempts of one kind of agent.
+type ProofAgents struct {
+	Role   record.AgentRole `json:"role"`
+	Client string           `json:"client"`
+	Model  string           `json:"model,omitempty"`
+	record.Totals
+}
+
+func (p *Proof) addAttempts(attempts []record.Attempt) {
+	p.Usage = p.Usage.Plus(record.TotalsOf(attempts))
+	for i, a := range attempts {
+		at := slices.IndexFunc(p.Agents, func(known ProofAgents) bool {
+			return known.Role == a.Role && known.Client == a.Client && known.Model == a.Model
+		})
+		if at < 0 {
+			at = len(p.Agents)
+			p.Agents = append(p.Agents, ProofAgents{Role: a.Role, Client: a.Client, Model: a.Model})
+		}
+		p.Agents[at].Totals = p.Agents[at].Plus(record.TotalsOf(attempts[i : i+1]))
+	}
 }
 
 // ProofOf gathers a plan's proof from its records alone.
@@ -114,6 +139,7 @@ func (b *proofBuilder) addPlan() error {
 	b.Proof.Decisions = decisions
 	b.Proof.Artifacts = artifacts
 	b.addVerdicts(ProofSubject{}, b.plan.Reviews)
+	b.addAttempts(b.plan.Attempts)
 	if b.Closure == nil { // only a close records them
 		for _, g := range project.Gates {
 			b.addGate(ProofSubject{}, g, nil, nil)
@@ -138,6 +164,7 @@ func (b *proofBuilder) addPhase(id record.PhaseID) error {
 	}
 	subject := ProofSubject{PhaseID: id}
 	b.addVerdicts(subject, p.Reviews)
+	b.addAttempts(p.Attempts)
 	for i, g := range p.Gates {
 		b.demand(b.addGate(subject, g, record.Latest(p.Evidence, g), nil),
 			judge.ProveStep(record.PhaseRecord, id, i, g))
@@ -156,6 +183,7 @@ func (b *proofBuilder) addTask(id record.TaskID) error {
 	}
 	subject := ProofSubject{TaskID: id}
 	b.addVerdicts(subject, withBodies(t.Reviews, notes))
+	b.addAttempts(t.Attempts)
 	for _, n := range notes {
 		if n.Severity != "" {
 			b.Findings = append(b.Findings, n)

@@ -16,7 +16,7 @@ func LandingObstacles(v *state.View, id record.PhaseID) ([]record.Obstacle, erro
 	if err != nil {
 		return nil, err
 	}
-	return judgeLanding(v, work)
+	return WorkObstacles(v, work)
 }
 
 // Landable is [PhaseWorkOf] for a phase that has no [LandingObstacles].
@@ -38,7 +38,7 @@ func LandableTask(v *state.View, id record.TaskID) (*PhaseWork, error) {
 }
 
 func checkLandable(v *state.View, work *PhaseWork) (*PhaseWork, error) {
-	obstacles, err := judgeLanding(v, work)
+	obstacles, err := WorkObstacles(v, work)
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +48,8 @@ func checkLandable(v *state.View, work *PhaseWork) (*PhaseWork, error) {
 	return work, Refuse(obstacles)
 }
 
-func judgeLanding(v *state.View, work *PhaseWork) ([]record.Obstacle, error) {
+// WorkObstacles is [LandingObstacles] for work that has been gathered.
+func WorkObstacles(v *state.View, work *PhaseWork) ([]record.Obstacle, error) {
 	p := work.Phase
 	found := UnfinishedObstacles(v, p)
 	if work.Only != 0 {

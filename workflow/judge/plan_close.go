@@ -45,6 +45,7 @@ func (c *Closing) AuditObstacles(audit Audit) (obstacles []PlanObstacle) {
 		if r.Failed() {
 			obstacles = append(obstacles, PlanObstacle{
 				Kind:    FailingGate,
+				Gate:    r.Gate,
 				Run:     r.Run,
 				Problem: fmt.Sprintf("the gate %q fails: %s", r.Spec, r.Run.Outcome()),
 				Fix:     remedy.Advice("fix what it reports, and close again"),

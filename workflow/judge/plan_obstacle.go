@@ -33,7 +33,9 @@ type PlanObstacle struct {
 	Problem string           `json:"problem"`
 	// Fix is the next step.
 	Fix remedy.Remedy `json:"fix"`
-	Run *record.Run   `json:"run,omitempty"`
+	// Gate and Run are set for a gate that fails.
+	Gate record.Gate `json:"-"`
+	Run  *record.Run `json:"run,omitempty"`
 }
 
 func (o PlanObstacle) String() string { return o.Problem }

@@ -3,7 +3,10 @@ package record
 import (
 	"math"
 	"slices"
+	"strings"
 	"time"
+
+	"github.com/stint/stint/internal/lib/lists"
 )
 
 // The roles of the agents that a run starts.
@@ -14,6 +17,9 @@ const (
 	TesterAgent       AgentRole = "tester"
 	ReviewerAgent     AgentRole = "reviewer"
 )
+
+// RunVariable names, in the environment of a run's agents and gates, the repository whose store the run uses.
+const RunVariable = "STINT_RUN"
 
 // An Attempt is one turn of one agent on a plan, a phase or a task.
 type Attempt struct {
@@ -70,6 +76,12 @@ const (
 	Interrupted Ending = "interrupted"     // the run was stopped or killed
 )
 
+// HadChance reports whether the agent got to work, so that what it left is worth checking.
+func (e Ending) HadChance() bool { return e != "" && e != Unstarted && !e.Excused() }
+
+// Excused reports whether the turn was ended from outside, and so costs no attempt.
+func (e Ending) Excused() bool { return e == Limited || e == LoggedOut || e == Interrupted }
+
 // An AttemptResult says what came of an attempt.
 type AttemptResult string
 
@@ -93,6 +105,23 @@ const (
 // Failed reports whether an attempt with this result counts towards the cap on attempts.
 func (r AttemptResult) Failed() bool {
 	return r == NoChange || r == FailedGate || r == Unfit || r == GaveNothing
+}
+
+// Concludes reports whether the result is a plan or a verdict.
+func (r AttemptResult) Concludes() bool {
+	return r == Planned || r == GaveApproval || r == GaveRejection
+}
+
+// Setback says in words why an attempt did not count.
+func (a *Attempt) Setback() string {
+	var parts []string
+	if a.Ending != Exited {
+		parts = append(parts, strings.ReplaceAll(string(a.Ending), "_", " "))
+	}
+	if a.Result != Unjudged && a.Result != "" {
+		parts = append(parts, strings.ReplaceAll(string(a.Result), "_", " "))
+	}
+	return strings.Join(lists.Without([]string{strings.Join(parts, ", "), a.Detail}, ""), ": ")
 }
 
 // A Cost is what one attempt took, or several together.

@@ -33,6 +33,7 @@ const (
 	ActionVerifyAndHandOff
 	ActionAttestTask
 	ActionShowTask
+	ActionShowTranscript
 	ActionExplainTask
 	ActionDiffTask
 	ActionDiffTaskPatch
@@ -145,6 +146,7 @@ var commands = sync.OnceValue(func() *[actionCount]command {
 		ActionVerifyTask:            run("task verify", arg("id")),
 		ActionVerifyAndHandOff:      run("task verify", arg("id"), fixed("transition", "review")),
 		ActionAttestTask:            run("task attest", arg("id"), flag("gate"), blank("evidence", "TEXT")),
+		ActionShowTranscript:        run("run log", flag("task")),
 		ActionShowTask:              run("task show", arg("id"), on("bare")),
 		ActionExplainTask:           run("task why", arg("id")),
 		ActionDiffTask:              run("task diff", arg("id")),

@@ -87,6 +87,9 @@ func AttestTask[ID ~int64](id ID, gate int) Remedy {
 // ShowTask shows a task's own fields.
 func ShowTask[ID ~int64](id ID) Remedy { return of(ActionShowTask, number(id)) }
 
+// ShowTranscript shows what a run's agents did on a task.
+func ShowTranscript[ID ~int64](task ID) Remedy { return of(ActionShowTranscript, number(task)) }
+
 // ExplainTask says what stands between a task and done.
 func ExplainTask[ID ~int64](id ID) Remedy { return of(ActionExplainTask, number(id)) }
 

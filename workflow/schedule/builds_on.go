@@ -7,8 +7,9 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// BuildsOn lists the approved, unlanded work that a task should start from although it does not depend on it:
-// that which it collides with, and so would meet at the landing. It looks only at work that lands no later
+// BuildsOn lists the approved, unlanded work of a run that a task should start from although it does not depend
+// on it: that which it collides with, and so would meet at the landing.
+// It looks only at work that lands no later
 // than the task's: in its own phase, and in earlier ones that are finished.
 func BuildsOn(v *state.View, t *record.Task) (ids []record.TaskID, _ error) {
 	if t.Work != nil { // others may have built on it since, so it keeps its place
@@ -27,7 +28,7 @@ func BuildsOn(v *state.View, t *record.Task) (ids []record.TaskID, _ error) {
 			if err != nil {
 				return nil, err
 			}
-			if !slices.Contains(other.Work.Inherits, t.ID) {
+			if len(other.Attempts) > 0 && !slices.Contains(other.Work.Inherits, t.ID) {
 				ids = append(append(ids, other.Work.Inherits...), other.ID)
 			}
 		}

@@ -2,6 +2,7 @@ package trust
 
 import (
 	"bytes"
+	"os"
 
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/internal/state"
@@ -24,4 +25,31 @@ func Require(tracker *workflow.Tracker, g record.Gate) error {
 		"the command %q was not written in this clone, and a person must decide whether to run it",
 		g.Spec).
 		WithRemedy(remedy.TrustCommand(g.Hash()))
+}
+
+// RequireFile is [Require] for a command in a file of the repository.
+func RequireFile(tracker *workflow.Tracker, command record.FileCommand) error {
+	err := Require(tracker, command.Gate())
+	if record.CodeOf(err) != record.Invalid {
+		return err
+	}
+	return record.Invalid.Errorf("%s has the command %q, and a person must decide whether to run it",
+		command.File, command.Command).
+		WithRemedy(record.RemedyOf(err))
+}
+
+// A Stamp differs whenever what this clone trusts may have changed.
+type Stamp struct {
+	size int64
+	all  bool
+}
+
+// StampOf returns the present stamp, without reading the list.
+func StampOf(tracker *workflow.Tracker) (stamp Stamp) {
+	if info, err := os.Stat(tracker.Store().Repo().LocalDir().Join(state.TrustFile)); err == nil {
+		stamp.size = info.Size() // the list only grows
+	}
+	settings, _ := tracker.CloneSettings()
+	stamp.all = settings.TrustAll
+	return stamp
 }

@@ -13,9 +13,12 @@ func verifyCommands() []*command.Command {
 		command.Operation(command.Spec{
 			Path: "task verify", Effect: command.Execute, Summary: "Run a task's gates, and record how they came out",
 			Help: "It runs --cmd, else the task's acceptance check and gates, else the project's verify template. " +
-				"A task in review is tested as it was handed off, from whichever worktree. --transition done is an approval.",
-			Example: "stint task verify 1\nstint task verify 1 --cmd \"go vet ./...\"\nstint task verify 1 --transition review",
+				"A task in review is tested as it was handed off, from whichever worktree. --transition done is an approval. " +
+				"With a transition, a gate that has passed on the very same files is not run again.",
+			Example:   "stint task verify 1\nstint task verify 1 --cmd \"go vet ./...\"\nstint task verify 1 --transition review",
+			ForAgents: []string{"id", "timeout", "max-output"},
 		}, verifyTask),
+		submitCommand(),
 		command.Operation(command.Spec{
 			Path: "task attest", Effect: command.Write, Summary: "Sign a task's manual gate",
 			Example: `stint task attest 1 --gate 2 --evidence "logged in with Firefox and Safari"`,
@@ -37,8 +40,9 @@ func verifyCommands() []*command.Command {
 		}),
 		command.Operation(command.Spec{
 			Path: "verify", Effect: command.Execute, Summary: "Run the project's gates in this worktree",
-			Help:    "`stint config set gates` sets them.",
-			Example: "stint verify",
+			Help:      "`stint config set gates` sets them.",
+			Example:   "stint verify",
+			ForAgents: []string{"timeout", "max-output"},
 		}, func(_ *command.Call, ws *land.Workspace, in *input.RunFlags) (land.GateReport, error) {
 			return ws.VerifyProject(in.Limits())
 		}),
@@ -50,12 +54,16 @@ type taskVerifyInput struct {
 	Cmd        string              `in:"cmd" help:"a shell command to run in place of the task's gates, this once"`
 	Transition workflow.Transition `in:"transition" help:"where to move the task if all passes"`
 	Cwd        string              `in:"cwd" help:"the directory to run in, from the root of the repository"`
+	handOffFlags
 	input.RunFlags
 }
 
 func verifyTask(_ *command.Call, ws *land.Workspace, in *taskVerifyInput) (land.VerifiedTask, error) {
+	if in.given() && in.Transition == "" {
+		return land.VerifiedTask{}, record.Usage.Errorf("--changelog and --fixed go with --transition")
+	}
 	return ws.VerifyTask(land.Verification{
-		Task: in.ID, Command: in.Cmd, Dir: in.Cwd, Transition: in.Transition, Limits: in.Limits(),
+		Task: in.ID, Command: in.Cmd, Dir: in.Cwd, Transition: in.Transition, Edit: in.edit(in.ID), Limits: in.Limits(),
 	})
 }
 

@@ -1,17 +1,12 @@
 package landing
 
 import (
-	"bufio"
-	"fmt"
-	"os"
-
-	"golang.org/x/term"
-
 	"github.com/stint/stint/internal/command"
-	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/land"
 	"github.com/stint/stint/land/worktree"
+	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // WorktreeCommands declares the worktree commands.
@@ -78,14 +73,26 @@ func listWorktrees(c *command.Call, ws *land.Workspace, _ *command.NoInput) ([]w
 }
 
 type worktreeCleanupInput struct {
-	Name      string `in:"name,arg" help:"the worktree"`
-	All       bool   `in:"all" help:"every worktree in the farm"`
-	FilesOnly bool   `in:"files-only" help:"take back the placed files, and leave the checkout"`
-	Force     bool   `in:"force" help:"remove it even if work could be lost"`
+	Name      string        `in:"name,arg" help:"the worktree"`
+	Task      record.TaskID `in:"task" help:"the worktree of this task"`
+	All       bool          `in:"all" help:"every worktree in the farm"`
+	FilesOnly bool          `in:"files-only" help:"take back the placed files, and leave the checkout"`
+	Force     bool          `in:"force" help:"remove it even if work could be lost"`
 	consentFlags
 }
 
 func cleanUpWorktrees(c *command.Call, ws *land.Workspace, in *worktreeCleanupInput) ([]*worktree.Cleanup, error) {
+	if in.Task != 0 && in.Name == "" {
+		t, err := command.View(c, func(v *workflow.View) (*record.Task, error) { return v.Task(in.Task) })
+		if err != nil {
+			return nil, err
+		}
+		if in.Name = ws.TreeOf(t); in.Name == "" {
+			return nil, record.NotFound.Errorf("task %d has no worktree here", t.ID).WithRemedy(remedy.ListWorktrees())
+		}
+	} else if in.Task != 0 {
+		return nil, record.Usage.Errorf("give either a worktree's name or --task")
+	}
 	if in.All == (in.Name != "") {
 		return nil, record.Usage.Errorf("give either a worktree's name or --all")
 	}
@@ -103,30 +110,8 @@ func cleanUpWorktrees(c *command.Call, ws *land.Workspace, in *worktreeCleanupIn
 func consentOf(c *command.Call, in consentFlags, flags map[string]bool) worktree.Consent {
 	c.Meta.DryRun = in.DryRun
 	consent := worktree.Consent{Flags: flags, All: in.Yes}
-	stdin, isFile := c.Stdin.(*os.File)
-	mayAsk := !in.DryRun && c.Format == command.Tabular && c.Terminal != nil
-	if mayAsk && isFile && term.IsTerminal(int(stdin.Fd())) {
-		answers := bufio.NewReader(stdin)
-		consent.Ask = func(question string) bool { return ask(c, question, answers) }
+	if !in.DryRun && c.Format == command.Tabular {
+		consent.Ask = c.Asker()
 	}
 	return consent
-}
-
-// ask takes anything but a yes, and an interrupt too, as a no.
-func ask(c *command.Call, question string, answers *bufio.Reader) bool {
-	if c.Context.Err() != nil {
-		return false
-	}
-	fmt.Fprintf(c.Terminal, "%s [y/N] ", text.Line(question))
-	answer := make(chan string, 1)
-	go func() {
-		line, _ := answers.ReadString('\n')
-		answer <- record.Normalize(line)
-	}()
-	select {
-	case word := <-answer:
-		return word == "y" || word == "yes"
-	case <-c.Context.Done():
-		return false
-	}
 }

@@ -21,6 +21,7 @@ func ArtifactCommands() []*command.Command {
 				"With no owner named it goes to the active plan.",
 			Example: "stint artifact add --plan mvp --type design --path docs/schema.md\n" +
 				"stint artifact add --task 1 --type report --body \"all tables are in\"",
+			ForAgents: []string{"task", "type", "title", "body"},
 		}, addArtifact),
 		command.Query(command.Spec{
 			Path:    "artifact list",

@@ -70,7 +70,20 @@ func phaseCommands() []*command.Command {
 		}, func(_ *command.Call, tx *workflow.Tx, in *phaseRejectInput) (*record.Phase, error) {
 			return tx.RejectPhase(in.ID, in.Body)
 		}),
+		command.ChangeTask(command.Spec{
+			Path: "phase repair", Effect: command.Write, Summary: "Add a task that mends a phase as a whole",
+			Help: "The task builds on all the phase's finished work, and must pass the phase's gates that have failed. " +
+				"A phase takes one repair more than its cap of review rounds.",
+			Example: `stint phase repair 1 --reason "the form and the API disagree on the field's name"`,
+		}, func(_ *command.Call, tx *workflow.Tx, in *phaseRepairInput) (*record.Task, error) {
+			return tx.RepairPhase(in.ID, in.Reason)
+		}),
 	}
+}
+
+type phaseRepairInput struct {
+	input.PhaseArg
+	input.ReasonFlag
 }
 
 type phaseFields struct {

@@ -6,6 +6,7 @@ import (
 	"reflect"
 
 	"github.com/stint/stint/internal/command"
+	"github.com/stint/stint/internal/run"
 	"github.com/stint/stint/land"
 	"github.com/stint/stint/land/worktree"
 	"github.com/stint/stint/workflow/record"
@@ -83,6 +84,11 @@ func trustCommands(c *command.Call, in *trustInput) (any, error) {
 		return nil, err
 	}
 	policy, err := worktree.ReadPolicy(repo)
+	if err != nil {
+		return nil, err
+	}
+	settings, err := run.ReadFile(repo.WorkTree)
+	inFiles := append(policy.Commands(), settings.Commands()...)
 	switch {
 	case err != nil:
 		return nil, err
@@ -90,9 +96,9 @@ func trustCommands(c *command.Call, in *trustInput) (any, error) {
 		if err := c.CheckFields(reflect.TypeFor[trust.ForeignCommand]()); err != nil {
 			return nil, err
 		}
-		return trust.Accept(tracker, in.Accept, policy.Commands()...)
+		return trust.Accept(tracker, in.Accept, inFiles...)
 	}
-	return trust.Pending(tracker, policy.Commands()...)
+	return trust.Pending(tracker, inFiles...)
 }
 
 type resetInput struct {

@@ -40,11 +40,12 @@ func claimCommands() []*command.Command {
 			return tx.Release(in.ID, in.Agent, in.Admin)
 		}),
 		command.ChangeTask(command.Spec{
-			Path:    "task heartbeat",
-			Effect:  command.Write,
-			Summary: "Tell that a task's holder is alive",
-			Help:    "Any other change by the holder does so too.",
-			Example: "stint task heartbeat 1 --agent dev-7",
+			Path:      "task heartbeat",
+			Effect:    command.Write,
+			Summary:   "Tell that a task's holder is alive",
+			Help:      "Any other change by the holder does so too.",
+			Example:   "stint task heartbeat 1 --agent dev-7",
+			ForAgents: []string{"id", "agent"},
 		}, func(_ *command.Call, tx *workflow.Tx, in *holderInput) (*record.Task, error) {
 			return tx.Heartbeat(in.ID, in.Agent)
 		}),

@@ -16,6 +16,7 @@ func taskEditCommands() []*command.Command {
 				"or else to the inbox, a plan that needs no review.",
 			Example: `stint task create "Fix the flaky test"` + "\n" +
 				`stint task create --phase 2 --title "Build handlers" --scope internal/api --deps 1`,
+			ForAgents: []string{"title", "description", "acceptance", "role", "priority", "scope", "labels", "from", "plan"},
 		}, createTask),
 		command.Define(command.Spec{
 			Path: "task update", Effect: command.Decide, Summary: "Change a task, or hand it off",
@@ -24,7 +25,8 @@ func taskEditCommands() []*command.Command {
 				"A list flag replaces the list, and an empty value clears it. " +
 				"Once a task has been claimed, changing its acceptance, gates or role takes --reason, " +
 				"and voids its approval and evidence.",
-			Example: "stint task update 1 --status review\nstint task update 1 --priority 2 --labels api,auth",
+			Example:   "stint task update 1 --status review\nstint task update 1 --priority 2 --labels api,auth",
+			ForAgents: []string{"id", "changelog"},
 		}, updateTask),
 		command.ChangeTask(command.Spec{
 			Path: "task amend", Effect: command.Decide, Summary: "Correct a task, with the reason in the audit log",
@@ -90,6 +92,12 @@ func createTask(c *command.Call, tx *workflow.Tx, in *taskCreateInput) (t *recor
 		DependsOn: in.Deps, PhaseDeps: in.PhaseDeps, FollowPhase: in.PhaseDepsAuto,
 	}
 	task.Inbox = in.Plan == workflow.InboxSlug && in.Phase == 0
+	if c.InRun() { // in the run's plan, it would be work that no plan reviewer has seen
+		task.Inbox = true
+		if in.Plan != "" && in.Plan != workflow.InboxSlug {
+			c.Notice("the work that an agent of stint run reports goes to the inbox")
+		}
+	}
 	if !task.Inbox && (in.Plan != "" || in.Phase == 0 && in.From == 0) {
 		task.Plan, err = c.Plan(tx.View, in.Plan)
 		if err != nil {

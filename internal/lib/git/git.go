@@ -12,6 +12,9 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"sync/atomic"
+
+	"github.com/stint/stint/internal/lib/proc"
 )
 
 // placement lists the variables that point git at a repository. Hooks set
@@ -30,6 +33,12 @@ func Environ() []string {
 		return slices.Contains(placement, name)
 	})
 }
+
+var detached atomic.Bool
+
+// DetachAll gives each git that this process starts from now on a session of its own. It is for a process
+// that handles Ctrl-C by finishing its work, since a terminal sends that to all the processes of a job.
+func DetachAll() { detached.Store(true) }
 
 // A Runner runs git in one place. Arguments are a vector; no shell sees them.
 type Runner struct {
@@ -56,6 +65,9 @@ func (r Runner) Command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd.Dir = r.Dir
 	cmd.Env = append(Environ(), r.Env...)
 	cmd.Stdin = r.Stdin
+	if detached.Load() {
+		proc.Detach(cmd)
+	}
 	return cmd
 }
 

@@ -72,6 +72,11 @@ func (p Proof) Markdown() string {
 				subject, a.ID, remark(a.Type), a.Version, remark(a.Title))
 		}))
 	}
+	if len(p.Agents) > 0 {
+		section(&doc, "Agents", append(each(p.Agents, func(a insight.ProofAgents) string {
+			return fmt.Sprintf("%s, in %s: %s", remark(string(a.Role)), code(a.Client+" "+a.Model), Totals(a.Totals))
+		}), "In all: "+Totals(p.Usage)))
+	}
 	section(&doc, "Not done", each(p.NotDone, func(o judge.PlanObstacle) string { return remark(o.Problem) }))
 	doc.Add("## Next step")
 	doc.Add(code(p.Next.String()))

@@ -91,7 +91,7 @@ func (p *page) boardHeader(b insight.Board, height int) []string {
 	}
 	for _, plan := range b.Plans[:most] {
 		status := pad(text.Line(string(plan.Status)), len(record.PlanInReview))
-		line := fitWidth(text.Line(plan.Slug), slugs) + gap + status + gap + Progress(plan.TaskCounts)
+		line := Fit(text.Line(plan.Slug), slugs) + gap + status + gap + Progress(plan.TaskCounts)
 		lines = append(lines, p.paint(dim, clip(line, p.Width)))
 	}
 	if more := len(b.Plans) - most; more > 0 && most > 0 {
@@ -116,7 +116,7 @@ func (p *page) band(columns []insight.BoardColumn, width, room int) (lines []str
 				c = lane[row]
 			}
 			content := clip(c.text, width)
-			parts[i] = p.paint(c.style, content) + fitWidth(content, width)[len(content):]
+			parts[i] = p.paint(c.style, content) + Fit(content, width)[len(content):]
 		}
 		lines = append(lines, strings.Join(parts, gap))
 	}

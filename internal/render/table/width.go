@@ -12,8 +12,8 @@ func pad(s string, width int) string {
 	return s + strings.Repeat(" ", max(0, width-uniseg.StringWidth(s)))
 }
 
-// fitWidth cuts or pads one line of safe text to exactly a width.
-func fitWidth(s string, width int) string { return pad(clip(s, width), width) }
+// Fit cuts or pads one line of safe text to exactly a width.
+func Fit(s string, width int) string { return pad(clip(s, width), width) }
 
 func clip(s string, width int) string {
 	if uniseg.StringWidth(s) <= width {

@@ -1,0 +1,187 @@
+// Package running declares stint run, the commands that show what it does, and stint orchestrate.
+package running
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"reflect"
+	"syscall"
+
+	"golang.org/x/term"
+
+	"github.com/stint/stint/internal/command"
+	"github.com/stint/stint/internal/command/input"
+	"github.com/stint/stint/internal/lib/text"
+	"github.com/stint/stint/internal/run"
+	"github.com/stint/stint/internal/run/display"
+	"github.com/stint/stint/internal/run/steps"
+	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
+)
+
+// Commands declares run, run log and orchestrate.
+func Commands() []*command.Command {
+	return []*command.Command{
+		command.Define(command.Spec{
+			Path: "run", Effect: command.Execute, Summary: "Take a goal, a plan or a task to landed, reviewed commits",
+			Help: "It starts agents, runs the gates, has each change reviewed and lands each phase on a branch of its own. " +
+				"It touches no checkout of yours, and the same command goes on after any stop. " +
+				"data.outcome is landed, needs_person, over_budget or stopped, and only the first exits 0. " +
+				run.SettingsFile + " takes the flags from --client on, with _ for -, and also allow, add_dirs, network and args. " +
+				"A table such as [reviewer] there sets them for one role.",
+			Example: "stint run --goal \"add a rate limit to the login endpoint\" --dry-run\n" +
+				"stint run --plan mvp --client codex --jobs 6 --budget 20 --dry-run\nstint run --task 1 --dry-run",
+		}, runWork),
+		command.Define(command.Spec{
+			Path: "run log", Effect: command.Stream, Summary: "Show what a run's agents were told, and what they did",
+			Help: "Without a flag it shows the latest attempt. The transcripts are local to the clone, " +
+				"and are not masked.",
+			Example: "stint run log --task 1",
+		}, showLog),
+		command.Query(command.Spec{
+			Path: "orchestrate", Summary: "Show the next steps for a plan, to take by hand",
+			Help: "They are those of stint run. Run a step's commands in order. If it has a role, the last one prints " +
+				"the brief for a new agent. A step is listed until it has been taken, so skip those whose agents are at work.",
+			Example: "stint orchestrate --plan mvp",
+		}, orchestrate),
+	}
+}
+
+type runInput struct {
+	Goal   *string       `in:"goal,file" help:"what to plan and then do"`
+	Plan   *string       `in:"plan" help:"the plan's id or slug; the default is the active plan"`
+	Task   record.TaskID `in:"task" help:"do and land only this task"`
+	Branch *string       `in:"branch" help:"the branch to land on; the default is stint/SLUG"`
+	Yes    bool          `in:"yes" short:"y" help:"start on a goal's plan without asking"`
+	Wait   bool          `in:"wait" help:"when a person is needed, stay until they have acted"`
+	DryRun bool          `in:"dry-run" help:"show the next steps, and take none"`
+	run.Choices
+}
+
+func (in *runInput) OnlyReads() bool { return in.DryRun }
+
+// runWork returns a [run.Result], or in a dry run a [steps.Decision].
+func runWork(c *command.Call, in *runInput) (any, error) {
+	order, err := in.order(c)
+	if err != nil {
+		return nil, err
+	}
+	place := run.Place{Offline: c.Access().Offline, Stop: c.Context}
+	if place.Tracker, err = c.Tracker(); err != nil {
+		return nil, err
+	}
+	if place.Code, err = c.CodeRepo(); err != nil {
+		return nil, err
+	}
+	place.Observer = displayOf(c)
+	var cancel context.CancelFunc
+	place.Abort, cancel = secondInterrupt(c.Context)
+	defer cancel()
+	if in.DryRun {
+		c.Meta.DryRun = true
+		c.Meta.Notices = append(c.Meta.Notices, order.Settings.Warnings()...)
+		return run.Preview(order, place)
+	}
+	if err := c.CheckFields(reflect.TypeFor[run.Result]()); err != nil {
+		return nil, err
+	}
+	if ask := c.Asker(); ask != nil && !in.Yes {
+		place.Agree = func(plan string) bool {
+			fmt.Fprintf(c.Terminal, "\n%s\n", text.Safe(plan))
+			return ask("Start the work on this plan? Its gates will run as commands of yours.")
+		}
+	}
+	stopFetching := c.KeepFresh()
+	defer stopFetching()
+	result, err := run.Run(order, place)
+	place.Observer.Show(run.Status{})
+	if err != nil {
+		return nil, err
+	}
+	return result, result.Err()
+}
+
+func (in *runInput) order(c *command.Call) (order run.Order, err error) {
+	order.Wait = in.Wait
+	if order.Goal, err = input.NonEmpty("--goal", in.Goal); err != nil {
+		return order, err
+	}
+	if order.Branch, err = input.NonEmpty("--branch", in.Branch); err != nil {
+		return order, err
+	}
+	plan, err := input.NonEmpty("--plan", in.Plan)
+	if err != nil {
+		return order, err
+	}
+	if order.Goal != "" && (plan != "" || in.Task != 0) || plan != "" && in.Task != 0 {
+		return order, record.Usage.Errorf("give one of --goal, --plan and --task")
+	}
+	if order.Goal == "" {
+		order.Scope, err = command.View(c, func(v *workflow.View) (steps.Scope, error) { return scopeOf(c, v, plan, in.Task) })
+		if err != nil {
+			return order, err
+		}
+	}
+	repo, err := c.CodeRepo()
+	if err != nil {
+		return order, err
+	}
+	file, err := run.ReadFile(repo.WorkTree)
+	if err != nil {
+		return order, err
+	}
+	order.Settings, err = run.Resolve(file, in.Choices)
+	return order, err
+}
+
+func scopeOf(c *command.Call, v *workflow.View, plan string, task record.TaskID) (steps.Scope, error) {
+	if task != 0 {
+		row, err := v.TaskRow(task)
+		return steps.Scope{Plan: row.PlanID, Task: task}, err
+	}
+	id, err := c.Plan(v, plan)
+	if id == 0 && err == nil {
+		err = record.Usage.Errorf("give --goal, --plan or --task, since no plan is active")
+	}
+	return steps.Scope{Plan: id}, err
+}
+
+func displayOf(c *command.Call) *display.Display {
+	terminal, watched := c.Terminal.(*os.File)
+	if !watched || c.Env("TERM") == "dumb" {
+		return display.New(cmp.Or(c.Stderr, io.Discard), nil)
+	}
+	return display.New(terminal, func() (width, height int) {
+		width, height, _ = term.GetSize(int(terminal.Fd()))
+		return cmp.Or(width, 80), cmp.Or(height, 24)
+	})
+}
+
+// secondInterrupt returns a context that ends at the interrupt after the one that ended first.
+func secondInterrupt(first context.Context) (context.Context, context.CancelFunc) {
+	second, cancel := context.WithCancel(context.WithoutCancel(first))
+	signals := make(chan os.Signal, 2)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	// A closed pipe or terminal must not kill a run half way.
+	ignored := make(chan os.Signal, 1)
+	signal.Notify(ignored, syscall.SIGPIPE, syscall.SIGHUP)
+	go func() {
+		defer signal.Stop(signals)
+		for range 2 {
+			select {
+			case <-signals:
+			case <-second.Done():
+				return
+			}
+		}
+		cancel()
+	}()
+	return second, func() {
+		signal.Stop(ignored)
+		cancel()
+	}
+}

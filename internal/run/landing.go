@@ -1,0 +1,134 @@
+package run
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/stint/stint/internal/lib/lists"
+	"github.com/stint/stint/internal/run/steps"
+	"github.com/stint/stint/land"
+	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
+)
+
+func (s *setting) verifyPhase(c crew, j *job) error {
+	if err := s.followLandings(c); err != nil {
+		return err
+	}
+	_, err := c.VerifyPhase(j.PhaseID, s.limits())
+	return s.unlessCollision(c, unlessGateFailed(err))
+}
+
+// land commits a phase, or the run's one task. What collides or fails goes back to an agent.
+func (s *setting) land(c crew, j *job) error {
+	if err := s.followLandings(c); err != nil {
+		return err
+	}
+	phase, err := view(c, func(v *workflow.View) (*record.Phase, error) { return v.Phase(j.PhaseID) })
+	if err != nil {
+		return err
+	}
+	order := land.Order{Phase: phase.ID, Limits: s.limits()}
+	if !phase.NeedsReview() {
+		order.Task = s.scope.Task
+	}
+	landed, err := c.Land(order)
+	switch failed := land.FailedRuns(err); {
+	case err == nil:
+		s.notice("%s: landed on %s as %.12s", j.Owner(), landed.Branch, landed.Commit)
+		return nil
+	case s.Abort.Err() != nil:
+		return err
+	case len(failed) > 0:
+		return s.repair(c, phase.ID, "These gates fail on what would land:\n\n"+describeRuns(failed), failed)
+	case errors.Is(err, land.ErrHookRefused):
+		return s.repair(c, phase.ID, "The commit of what would land was refused:\n\n"+err.Error(), nil)
+	}
+	return s.unlessCollision(c, err)
+}
+
+// repair has an agent mend what fails on a phase as a whole. A run of one task gives it back to that task.
+func (s *setting) repair(c crew, phase record.PhaseID, reason string, failed []record.Result) error {
+	err := c.Update(func(tx *workflow.Tx) error {
+		if s.scope.Task != 0 {
+			return errOf(tx.Reopen(s.scope.Task, reason, record.Major))
+		}
+		return errOf(tx.RepairPhase(phase, reason, lists.Map(failed, func(r record.Result) record.Gate { return r.Gate })...))
+	})
+	if err == nil {
+		s.notice("phase %d goes back to an agent: %s", phase, record.Gist(reason))
+	}
+	return err
+}
+
+func describeRuns(failed []record.Result) string {
+	return strings.Join(lists.Map(failed[:min(len(failed), 5)], func(r record.Result) string {
+		return fmt.Sprintf("$ %s\n%s\n(%s)", r.Run.Command, strings.TrimSpace(r.Run.Output), r.Run.Outcome())
+	}), "\n\n")
+}
+
+// unlessCollision returns an error, unless it is about changes that do not merge. Then one task goes back to
+// work, on top of the others, and its agent finds the conflict in its tree.
+func (s *setting) unlessCollision(c crew, err error) error {
+	refusal, _ := errors.AsType[*record.Error](err)
+	collision, collides := cmp.Or(refusal, &record.Error{}).Data.(land.Collision)
+	if !collides {
+		return err
+	}
+	last := len(collision.Tasks) - 1
+	id, others := collision.Tasks[last], collision.Tasks[:last]
+	sendErr := c.Update(func(tx *workflow.Tx) error {
+		t, err := tx.Task(id)
+		if err != nil {
+			return err
+		}
+		if t.PlanID != s.scope.Plan || s.scope.Task != 0 && id != s.scope.Task || t.Work == nil {
+			return refusal // it is not this run's to send back
+		}
+		for _, other := range others {
+			if _, err := tx.AddDep(id, other); err != nil {
+				return err
+			}
+		}
+		reason := fmt.Sprintf("The change collides with other work in %s. Bring the two together.", record.List(collision.Files))
+		switch t.Status {
+		case record.Done:
+			return errOf(tx.Reopen(id, reason, record.Major))
+		case record.InReview:
+			return errOf(tx.RejectTask(id, reason))
+		default:
+			return record.Conflict.Errorf("%w", refusal) // it is back at work already
+		}
+	})
+	if sendErr == nil {
+		s.notice("task %d goes back to an agent: %v", id, err)
+	}
+	return sendErr
+}
+
+// close runs every gate once more on the branch, and completes the plan.
+func (s *setting) close(c crew, j *job) error {
+	if err := s.followLandings(c); err != nil {
+		return err
+	}
+	for _, issue := range j.Issues {
+		err := c.Update(func(tx *workflow.Tx) error {
+			return errOf(tx.ResolveIssue(issue, record.Deferred, "It is minor, and the plan has landed without it."))
+		})
+		if err != nil {
+			return err
+		}
+	}
+	_, err := c.Close(land.Closing{Plan: j.PlanID, NoCoverage: steps.NoCoverage, Limits: s.limits()})
+	failed := land.FailedRuns(err)
+	if len(failed) == 0 {
+		return err
+	}
+	last, err := view(c, func(v *workflow.View) (record.PhaseID, error) { return lists.Last(v.Phases(j.PlanID)).ID, nil })
+	if err != nil {
+		return err
+	}
+	return s.repair(c, last, "These gates fail now that the whole plan has landed:\n\n"+describeRuns(failed), failed)
+}

@@ -1,0 +1,231 @@
+package run
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/stint/stint/internal/lib/lists"
+	"github.com/stint/stint/internal/run/steps"
+	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
+)
+
+const (
+	// lookInterval is how often the loop looks for what others wrote. Its own steps wake it at once.
+	lookInterval = 100 * time.Millisecond
+	// beatInterval is well within [record.ClaimTTL], also when a heartbeat waits a minute for a push.
+	beatInterval = time.Minute
+)
+
+// loop decides and acts until the run ends. No step is under way when it returns.
+func (s *supervisor) loop() (Outcome, error) {
+	defer s.drain()
+	look := time.NewTicker(lookInterval)
+	defer look.Stop()
+	for s.Stop.Err() == nil {
+		if outcome, err := s.advance(); outcome != "" || err != nil {
+			return outcome, err
+		}
+		s.await(look.C)
+	}
+	s.notice("stopping: the agents end now, and gates and landings finish; interrupt again to end those too")
+	s.drain()
+	return Stopped, s.read()
+}
+
+// advance starts the steps that are due, and returns the outcome if the run is over.
+func (s *supervisor) advance() (Outcome, error) {
+	if err := s.read(); err != nil {
+		return "", err
+	}
+	if agreed, err := s.prepare(); !agreed || err != nil {
+		return Stopped, err
+	}
+	s.decision = steps.Decide(s.state, s.live())
+	for _, step := range s.decision.Steps {
+		s.start(step)
+	}
+	s.tellNeeds()
+	switch {
+	case len(s.jobs) > 0:
+		return "", nil
+	case s.decision.Done:
+		return Landed, nil
+	case s.pace.failure != nil || s.state.Plan.GivenUp():
+		return NeedsPerson, nil
+	case s.overBudget() && (s.decision.Withheld || !s.decision.Wake.IsZero()):
+		return OverBudget, nil
+	case len(s.halted) > 0 && s.stamp() != s.haltedAt: // a person may have acted since
+		s.halted = nil
+		return s.advance()
+	case s.decision.Withheld || s.decision.Waiting || !s.decision.Wake.IsZero() || s.order.Wait:
+		return "", nil
+	}
+	return NeedsPerson, nil
+}
+
+func (s *supervisor) live() steps.Live {
+	live := steps.Live{
+		Team: s.team, Run: s.token, Attempts: s.order.Settings.Attempts, Halted: s.halted,
+		Jobs: s.pace.room(s.order.Settings.Jobs, time.Now()),
+		Busy: lists.Map(s.jobs, func(j *job) steps.Step { return j.Step }),
+	}
+	if s.overBudget() {
+		live.Jobs = 0
+	}
+	return live
+}
+
+// read takes the latest state, and ends the agents that it has overtaken.
+func (s *supervisor) read() error {
+	return s.Tracker.View(func(v *workflow.View) (err error) {
+		if s.state, err = steps.Read(v, s.scope, s.trees); err != nil {
+			return err
+		}
+		s.seen = v.Commit()
+		for _, j := range s.jobs {
+			if j.agent != nil && (s.state.Plan.GivenUp() || j.agent.wanted(v) != nil) {
+				j.cancel()
+			}
+		}
+		return s.meter.update(v, s.scope)
+	})
+}
+
+// await returns when the next steps may differ from the last.
+func (s *supervisor) await(look <-chan time.Time) {
+	wake := s.decision.Wake
+	if until := s.pace.pausedUntil; until.After(time.Now()) && (wake.IsZero() || until.Before(wake)) {
+		wake = until
+	}
+	var due <-chan time.Time
+	if !wake.IsZero() {
+		due = time.After(time.Until(wake))
+	}
+	for {
+		select {
+		case e := <-s.events:
+			if s.handle(e) {
+				return
+			}
+		case <-look:
+			s.show()
+			if s.heartbeat() || s.changed() {
+				return
+			}
+		case <-due:
+			return
+		case <-s.Stop.Done():
+			return
+		}
+	}
+}
+
+// handle runs an event and all that wait behind it, so that one decision covers them.
+func (s *supervisor) handle(e event) (matters bool) {
+	matters = e(s)
+	for len(s.events) > 0 {
+		matters = (<-s.events)(s) || matters
+	}
+	return matters
+}
+
+// changed reports whether anything has been written since the last reading.
+func (s *supervisor) changed() bool {
+	now := s.stamp()
+	return now.commit != s.seen || len(s.halted) > 0 && len(s.jobs) == 0 && now != s.haltedAt
+}
+
+// drain ends the agents, and waits for every step.
+func (s *supervisor) drain() {
+	for _, j := range s.jobs {
+		j.cancel()
+	}
+	look := time.NewTicker(lookInterval)
+	defer look.Stop()
+	for len(s.jobs) > 0 {
+		select {
+		case e := <-s.events:
+			e(s)
+		case <-look.C:
+			s.show()
+		}
+	}
+}
+
+// start runs a step in a goroutine of its own.
+func (s *supervisor) start(step steps.Step) {
+	j := &job{Step: step, startedAt: time.Now()}
+	j.agents, j.cancel = context.WithCancel(s.Stop)
+	if budget := s.order.Settings.Budget; budget > 0 {
+		j.budget = budget - s.cost().USD
+	}
+	if step.Do == steps.Work && !slices.Contains(s.trees, step.TaskID) {
+		s.trees = append(s.trees, step.TaskID)
+	}
+	s.jobs = append(s.jobs, j)
+	delay := time.Duration(s.retries[step.String()]) * retryDelay
+	go func(shared setting) {
+		defer j.cancel()
+		var err error
+		if sleep(j.agents, delay) {
+			err = shared.take(j)
+		}
+		shared.events <- func(s *supervisor) bool {
+			s.finished(j, err)
+			return true
+		}
+	}(s.setting)
+}
+
+// sleep waits, and reports false if ctx ends first.
+func sleep(ctx context.Context, d time.Duration) bool {
+	if d > 0 {
+		select {
+		case <-time.After(d):
+		case <-ctx.Done():
+		}
+	}
+	return ctx.Err() == nil
+}
+
+// A step that fails is tried again a few times, if it may only have lost a race or met a passing fault.
+const (
+	mostRetries = 3
+	retryDelay  = 300 * time.Millisecond
+)
+
+func (s *supervisor) finished(j *job, err error) {
+	s.jobs = lists.Without(s.jobs, j)
+	if errors.Is(err, errNotStarted) {
+		return
+	}
+	key := j.String()
+	if code := record.CodeOf(err); (code == record.Conflict || code == record.Unavailable) && s.retries[key] < mostRetries {
+		s.retries[key]++
+		return
+	}
+	delete(s.retries, key)
+	switch {
+	case j.Do == steps.CleanUp:
+		s.trees = lists.Without(s.trees, j.TaskID)
+		if err != nil {
+			s.notice("the tree of task %d stays: %v", j.TaskID, err)
+		}
+	case err != nil && s.Abort.Err() == nil:
+		need := steps.Need{Subject: j.Subject, Reason: j.Owner().String() + ": " + err.Error(), Fix: record.RemedyOf(err)}
+		s.halted = append(s.halted, steps.Halt{Step: j.Step, Need: need})
+		s.haltedAt = s.stamp()
+	}
+}
+
+// needs lists all that waits for a person.
+func (s *supervisor) needs() []steps.Need {
+	needs := []steps.Need{}
+	if s.pace.failure != nil {
+		needs = append(needs, *s.pace.failure)
+	}
+	return append(needs, s.decision.Needs...)
+}

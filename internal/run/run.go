@@ -1,0 +1,135 @@
+// Package run is the supervisor behind stint run. It takes the steps that package steps decides on, and starts
+// agents through package client, until the work has landed or only a person can go on.
+//
+// It believes only the store, and keeps there or on disk all that it needs. So it can be killed at any
+// moment, and the next run goes on.
+package run
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/stint/stint/gitstore"
+	"github.com/stint/stint/internal/lib/lists"
+	"github.com/stint/stint/internal/run/steps"
+	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/insight"
+	"github.com/stint/stint/workflow/record"
+)
+
+// An Order says what to run, and how.
+type Order struct {
+	// Goal is what to plan and then do. Without one, Scope is the work.
+	Goal  string
+	Scope steps.Scope
+	// Branch gets the commits. The default is stint/SLUG.
+	Branch string
+	// Wait keeps the run alive while it needs a person.
+	Wait     bool
+	Settings Settings
+}
+
+// A Place is where a run happens, and who watches it.
+type Place struct {
+	Tracker *workflow.Tracker
+	// Code is the repository that has the code, as seen from the caller's worktree.
+	Code    *gitstore.Repo
+	Offline bool
+	// Stop ends the agents, and lets gates and landings finish. Abort ends those too.
+	Stop, Abort context.Context
+	Observer    Observer
+	// Agree, if set, shows a person the plan of a goal, and reports whether the work may start.
+	Agree func(plan string) bool
+}
+
+// An Outcome says how a run ended.
+type Outcome string
+
+// The outcomes.
+const (
+	Landed      Outcome = "landed"
+	NeedsPerson Outcome = "needs_person"
+	OverBudget  Outcome = "over_budget"
+	Stopped     Outcome = "stopped"
+)
+
+// A Result is what a run has to report.
+type Result struct {
+	Outcome Outcome `json:"outcome"`
+	Plan    string  `json:"plan"`
+	// Branch is where the work lands, and Commit its tip, if it exists.
+	Branch string `json:"branch"`
+	Commit string `json:"commit,omitempty"`
+	// Tasks and Usage cover the whole plan or task, with what earlier runs did.
+	Tasks record.Counts `json:"tasks"`
+	Usage record.Totals `json:"usage"`
+	Needs []steps.Need  `json:"needs"`
+	// Proof is that of a plan that has landed, and Task the one task of a run.
+	Proof *insight.Proof     `json:"proof,omitempty"`
+	Task  *record.TaskDetail `json:"task,omitempty"`
+}
+
+// Err returns the error for a run that has not landed its work, with the result as its data.
+func (r *Result) Err() error {
+	switch {
+	case r.Outcome == Landed:
+		return nil
+	case r.Outcome == OverBudget:
+		return record.Invalid.Errorf("the budget is used up, with %d tasks unfinished", r.Tasks.Unfinished()).
+			WithHint("run it again with a higher --budget or --max-tokens").WithData(r)
+	case r.Outcome == Stopped:
+		return record.Conflict.Errorf("the run was stopped").WithHint("the same command goes on").WithData(r)
+	}
+	reasons := lists.Map(r.Needs, func(n steps.Need) string { return n.Reason })
+	return record.Invalid.Errorf("a person is needed: %s", lists.Join(reasons, "; ", 3)).
+		WithRemedy(r.Needs[0].Fix).WithData(r)
+}
+
+// Run supervises an order to its end. An error means that it could not start, or lost the store.
+func Run(order Order, place Place) (*Result, error) {
+	s, err := newSupervisor(order, place)
+	if err != nil {
+		return nil, err
+	}
+	leave, err := s.arrive()
+	if err != nil {
+		return nil, err
+	}
+	defer leave()
+	outcome, err := s.loop()
+	if err != nil {
+		return nil, err
+	}
+	return s.result(outcome)
+}
+
+func (s *supervisor) branchName() string {
+	return cmp.Or(strings.TrimPrefix(s.order.Branch, "refs/heads/"), "stint/"+s.state.Plan.Slug)
+}
+
+func (s *supervisor) result(outcome Outcome) (*Result, error) {
+	r := &Result{
+		Outcome: outcome, Plan: s.state.Plan.Slug, Branch: s.branchName(),
+		Tasks: s.state.Counts, Usage: s.meter.totals(), Needs: s.needs(),
+	}
+	if outcome == Landed && !s.state.Plan.Lead.Is(string(s.team)) {
+		if err := s.followLandings(s.crew(string(s.team))); err != nil {
+			s.notice("%s is not up to date here: %v", r.Branch, err)
+		}
+	}
+	r.Commit, _ = s.Code.Git().Run("rev-parse", "--verify", "--quiet", "refs/heads/"+r.Branch) // none before a landing
+	return r, s.Tracker.View(func(v *workflow.View) (err error) {
+		if s.scope.Task != 0 {
+			t, err := v.Task(s.scope.Task)
+			if err == nil {
+				r.Task = new(v.Detail(t))
+			}
+			return err
+		}
+		if outcome == Landed {
+			r.Proof, err = insight.ProofOf(v, s.scope.Plan)
+		}
+		return err
+	})
+}

@@ -1,0 +1,88 @@
+package run
+
+import (
+	"context"
+	"time"
+
+	"github.com/stint/stint/gitstore"
+	"github.com/stint/stint/internal/lib/proc"
+	"github.com/stint/stint/internal/run/steps"
+	"github.com/stint/stint/land"
+	"github.com/stint/stint/workflow/record"
+)
+
+// A setting is what the goroutine of each step gets a copy of.
+type setting struct {
+	Place
+	order Order
+	scope steps.Scope
+	team  steps.Team
+	// token is in each attempt of this run, and mark in the environment of each agent and gate.
+	token string
+	mark  proc.Mark
+	// side is nil until the plan is approved, since a planner chooses the slug that names the branch.
+	side   *land.SideBranch
+	events chan event
+}
+
+// A supervisor is the state of the loop, which only its goroutine touches.
+type supervisor struct {
+	setting
+	state    steps.State
+	decision steps.Decision
+	// seen is the snapshot that state is of.
+	seen  gitstore.ID
+	meter meter
+	pace  pace
+
+	jobs []*job
+	// trees lists the tasks that have a tree of the team's.
+	trees []record.TaskID
+	// halted has the steps that were refused, and haltedAt what a person could change as it was at the last refusal.
+	halted   []steps.Halt
+	haltedAt stamp
+	// retries counts the failures in a row of each step that may work when it is tried again.
+	retries map[string]int
+	agreed  bool
+	beatAt  time.Time
+	// told holds the needs that the observer has been told of.
+	told map[steps.Need]bool
+}
+
+// A job is a step that is under way.
+type job struct {
+	steps.Step
+	startedAt time.Time
+	// agents ends the job's agent.
+	agents context.Context
+	cancel context.CancelFunc
+	// budget is the dollars that its agent may spend, or zero.
+	budget float64
+	// agent is set while one runs. Only the loop touches it.
+	agent *agent
+}
+
+func newSupervisor(order Order, place Place) (*supervisor, error) {
+	team, err := teamOf(place.Tracker.Store().Repo())
+	return &supervisor{
+		setting: setting{
+			Place: place, order: order, scope: order.Scope, team: team,
+			token: record.NewToken()[:12], mark: proc.NewMark(), events: make(chan event, 64),
+		},
+		retries: map[string]int{},
+		told:    map[steps.Need]bool{},
+		beatAt:  time.Now(),
+	}, err
+}
+
+// An event is what a step's goroutine has the loop do, on the loop's state. It reports whether the next
+// steps may differ for it.
+type event func(*supervisor) (matters bool)
+
+// tell has the loop run fn, which changes only what a person sees.
+func (s *setting) tell(fn func(*supervisor)) {
+	s.events <- func(s *supervisor) bool {
+		fn(s)
+		return false
+	}
+}

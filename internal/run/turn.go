@@ -1,0 +1,263 @@
+package run
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/stint/stint/internal/lib/lists"
+	"github.com/stint/stint/internal/lib/text"
+	"github.com/stint/stint/internal/render/brief"
+	"github.com/stint/stint/internal/run/client"
+	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/replica"
+)
+
+// longestDetail bounds what an attempt keeps of why it failed. The transcript has the rest.
+const longestDetail = 4000
+
+// errNotStarted means that the run was stopped or paused before an agent could start.
+var errNotStarted = errors.New("the agent was not started")
+
+// A turn is one attempt, from its brief to its result.
+type turn struct {
+	*setting
+	crew crew
+	job  *job
+	// brief has its worktree, messages and setback set by the step.
+	brief brief.Order
+	// commit is what a scratch tree has.
+	commit string
+	// told lists the notes that its prompt has, and gates the commands that it may run.
+	told  []record.NoteID
+	gates []record.Gate
+	// earlier has the subject's attempts, of which it may resume the last.
+	earlier []record.Attempt
+	resume  *record.Attempt
+	// wanted returns an error once the store has moved on, so that the agent's work could not count.
+	wanted func(*workflow.View) error
+
+	uid       string
+	startedAt time.Time
+	out       client.Outcome
+}
+
+// An agent is a running turn, as the loop sees it.
+type agent struct {
+	uid       string
+	startedAt time.Time
+	wanted    func(*workflow.View) error
+	// saved is the cost that the store has.
+	saved record.Cost
+
+	mutex  sync.Mutex
+	latest client.Progress
+}
+
+func (a *agent) progress() client.Progress {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	return a.latest
+}
+
+// save records what the turn has cost so far, which a kill of the run would lose.
+func (a *agent) save(tx *workflow.Tx, on record.Owner) error {
+	a.saved = a.progress().Cost
+	a.saved.DurationMS = time.Since(a.startedAt).Milliseconds()
+	return tx.UpdateAttempt(on, a.uid, func(stored *record.Attempt) {
+		if stored.Running() {
+			stored.Cost = a.saved
+		}
+	})
+}
+
+// unsaved returns the part of its cost that the store does not have yet.
+func (a *agent) unsaved() record.Cost {
+	cost := a.progress().Cost
+	return record.Cost{
+		InputTokens:  cost.InputTokens - a.saved.InputTokens,
+		OutputTokens: cost.OutputTokens - a.saved.OutputTokens,
+		USD:          cost.USD - a.saved.USD,
+	}
+}
+
+func (s *setting) newTurn(c crew, j *job, worktree string) *turn {
+	return &turn{setting: s, crew: c, job: j, uid: record.NewToken(), brief: brief.Order{
+		Role: j.Role, Subject: j.Owner(), Perspective: j.Perspective, Actor: j.Actor, Worktree: worktree, Supervised: true,
+	}}
+}
+
+// run records an attempt, and has its agent work. The caller must then conclude it.
+func (t *turn) run() error {
+	config := t.order.Settings.agent(t.job.Role)
+	request, err := t.request(config)
+	if err != nil {
+		return err
+	}
+	if !t.awaitStart(config.Client.Name) {
+		return errNotStarted
+	}
+	err = t.crew.Update(func(tx *workflow.Tx) error {
+		if err := t.wanted(tx.View); err != nil {
+			return err
+		}
+		return tx.BeginAttempt(t.job.Owner(), record.Attempt{
+			UID: t.uid, Run: t.token, Role: t.job.Role, Actor: t.job.Actor, Perspective: t.job.Perspective,
+			Holder: t.brief.Holder, Client: string(config.Client.Name), Model: config.Client.Model, Told: t.told,
+		})
+	})
+	if err != nil {
+		return err
+	}
+	t.notice("%s: the %s starts", t.job.Owner(), t.job.Role)
+	t.startedAt = time.Now()
+	a := &agent{uid: t.uid, startedAt: t.startedAt, wanted: t.wanted}
+	t.tell(func(*supervisor) { t.job.agent = a })
+	request.Progress = func(p client.Progress) {
+		a.mutex.Lock()
+		defer a.mutex.Unlock()
+		a.latest = p
+	}
+	transcript := openTranscript(t.Tracker.Store().Repo(), t.job.Step, t.uid, request)
+	defer transcript.Close()
+	request.Transcript = transcript
+	t.out = client.Run(t.job.agents, config.Client, request)
+	t.out.Message = t.crew.Mask(t.out.Message)
+	t.out.Detail = t.crew.Mask(t.out.Detail)
+	fmt.Fprintf(transcript, "\n--- %s\n", strings.TrimSuffix(string(t.out.Ending)+": "+t.out.Detail, ": "))
+	return nil
+}
+
+// awaitStart waits for the agent's place in the order of starts. It reports false if none may start by then.
+func (t *turn) awaitStart(name client.Name) bool {
+	startAt := make(chan time.Time, 1)
+	t.tell(func(s *supervisor) { startAt <- s.pace.nextStart(name.Stagger(), time.Now()) })
+	if !sleep(t.job.agents, time.Until(<-startAt)) {
+		return false
+	}
+	allowed := make(chan bool, 1)
+	t.tell(func(s *supervisor) { allowed <- s.pace.room(1, time.Now()) > 0 })
+	return <-allowed
+}
+
+func (t *turn) request(config Agent) (request client.Request, err error) {
+	request = client.Request{Dir: t.brief.Worktree, BudgetUSD: t.job.budget, Timeout: config.Timeout, Stall: config.Stall}
+	for _, g := range record.AddCommands(nil, t.gates) {
+		request.Gates = append(request.Gates, g.Spec)
+	}
+	if request.Env, err = view(t.crew, t.environment); err != nil {
+		return request, err
+	}
+	if request.Prompt, err = brief.Write(t.crew.Workspace, t.brief); err != nil {
+		return request, err
+	}
+	if t.resume == nil || t.resume.Session == "" || t.resume.Client != string(config.Client.Name) {
+		return request, nil
+	}
+	request.Resume = &client.Resume{Session: t.resume.Session}
+	for _, a := range t.earlier {
+		if a.Session == t.resume.Session {
+			request.Resume.Earlier = request.Resume.Earlier.Plus(a.Cost)
+		}
+	}
+	resumed := t.brief
+	resumed.Resumed = true
+	request.Resume.Prompt, err = brief.Write(t.crew.Workspace, resumed)
+	return request, err
+}
+
+// environment tells the agent who it is and what it works on.
+func (t *turn) environment(v *workflow.View) ([]string, error) {
+	plan, err := v.PlanRow(t.scope.Plan)
+	if err != nil {
+		return nil, err
+	}
+	task, _ := v.LookupTask(t.job.TaskID)
+	env := append(t.setting.environment(), "STINT_ROLE="+string(t.job.Role), "STINT_ACTOR="+t.job.Actor,
+		"STINT_ATTEMPT="+t.uid, "STINT_PLAN="+plan.Slug)
+	if store := t.Tracker.Store().Repo().CommonDir; store != t.Code.CommonDir || os.Getenv("STINT_DB") != "" {
+		env = append(env, "STINT_DB="+store)
+	}
+	optional := func(name string, id int64) {
+		if id != 0 {
+			env = append(env, fmt.Sprintf("%s=%d", name, id))
+		} else if os.Getenv(name) != "" { // the supervisor's own does not apply
+			env = append(env, name+"=")
+		}
+	}
+	optional("STINT_PHASE", int64(cmp.Or(t.job.PhaseID, task.PhaseID)))
+	optional("STINT_TASK", int64(t.job.TaskID))
+	if self, err := os.Executable(); err == nil { // so that it finds stint, wherever that was started from
+		env = append(env, "PATH="+os.Getenv("PATH")+string(os.PathListSeparator)+filepath.Dir(self))
+	}
+	return env, nil
+}
+
+// A conclusion is what came of a turn, and the rule that acts on it, if any.
+type conclusion struct {
+	result record.AttemptResult
+	detail string
+	rule   func(*workflow.Tx) error
+	// refused is the result if the rule is refused.
+	refused record.AttemptResult
+}
+
+// conclude records how the turn ended, in one transaction with what follows from it.
+func (t *turn) conclude(c conclusion) error {
+	if !t.out.Ending.HadChance() {
+		c = conclusion{result: record.Unjudged}
+	}
+	err := t.record(c)
+	if c.rule != nil && replica.IsRefusal(err) {
+		c = conclusion{result: cmp.Or(c.refused, record.Unjudged), detail: err.Error()}
+		err = t.record(c)
+	}
+	if c.result != "" {
+		ended := record.Attempt{Ending: t.out.Ending, Result: c.result, Detail: record.Gist(cmp.Or(c.detail, t.out.Detail))}
+		t.notice("%s: %s: %s", t.job.Owner(), t.job.Role, ended.Setback())
+	}
+	name := t.order.Settings.agent(t.job.Role).Client.Name
+	t.tell(func(s *supervisor) {
+		t.job.agent = nil
+		paused := s.pace.pausedUntil
+		s.pace.ended(name, t.out, t.startedAt, time.Now())
+		if t.out.Ending == record.Limited && s.pace.pausedUntil != paused {
+			s.notice("%s has reached a usage limit; no agent starts until %s", name, s.pace.pausedUntil.Format(time.DateTime))
+		}
+	})
+	if record.CodeOf(err) == record.NotFound { // its subject was deleted
+		return nil
+	}
+	return err
+}
+
+func (t *turn) record(c conclusion) error {
+	return t.crew.Update(func(tx *workflow.Tx) error {
+		err := tx.UpdateAttempt(t.job.Owner(), t.uid, func(a *record.Attempt) {
+			a.Ending = t.out.Ending
+			a.Result = c.result
+			a.Detail = details(c.detail, t.out.Detail)
+			a.Session = t.out.Session
+			a.Model = cmp.Or(t.out.Model, a.Model)
+			a.Cost = t.out.Cost
+		})
+		if err != nil || c.rule == nil {
+			return err
+		}
+		if err := t.wanted(tx.View); err != nil {
+			return err
+		}
+		return c.rule(tx)
+	})
+}
+
+// details joins what is known of a failure.
+func details(parts ...string) string {
+	return text.Cut(strings.Join(lists.Without(parts, ""), "\n"), longestDetail)
+}
