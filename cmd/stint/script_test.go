@@ -17,6 +17,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/kballard/go-shellquote"
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/tidwall/gjson"
 	"golang.org/x/tools/txtar"
@@ -34,6 +35,8 @@ import (
 //	match PATH REGEXP     check one of them against a pattern
 //	capture NAME PATH     put one of them in the environment
 //	absent PATH…          check that the last output leaves out fields that it could have
+//
+// $AGENT is a command for stint run, which testdata/agent.sh describes.
 //
 // In a path, * stands for gjson's #, which would start a comment: data.* is a
 // length, and data.*.id a list of ids.
@@ -73,6 +76,13 @@ func setUpScript(env *testscript.Env) error {
 	env.Setenv("HOME", home)
 	env.Setenv("TMPDIR", home)
 	env.Setenv("GORACE", "atexit_sleep_ms=0")
+	agent, err := scriptedAgent()
+	if err != nil {
+		return err
+	}
+	env.Setenv("AGENT", agent)
+	env.Setenv("LOG", filepath.Join(home, "agents"))
+	env.Setenv("SCRIPT", filepath.Join(env.WorkDir, "script.sh"))
 	return os.WriteFile(filepath.Join(home, ".gitconfig"), []byte(gitconfig), 0o666)
 }
 
@@ -461,4 +471,10 @@ func TestScriptAssertions(t *testing.T) {
 			t.Errorf("%s passes", line)
 		}
 	}
+}
+
+// scriptedAgent returns the command of the agent in testdata/agent.sh.
+func scriptedAgent() (string, error) {
+	script, err := filepath.Abs("testdata/agent.sh")
+	return shellquote.Join("sh", script), err
 }
