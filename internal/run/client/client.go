@@ -68,7 +68,7 @@ type Config struct {
 	Model   string
 	// Allow has more command prefixes that an agent may run.
 	Allow []string
-	// AddDirs has more directories that it may write.
+	// AddDirs has the absolute paths of more directories that it may write.
 	AddDirs []string
 	// Network lets its commands use the network, where the client has a sandbox.
 	Network bool
@@ -78,6 +78,12 @@ type Config struct {
 
 // Check says why the client cannot be started, with a hint.
 func (c Config) Check() error {
+	for _, prefix := range c.Allow {
+		if !isPrefix(prefix) {
+			return record.Usage.Errorf("cannot allow %q, which is not the start of one command", prefix).
+				WithHint("give its first words, such as \"go test\", with no wildcard; any arguments may follow them")
+		}
+	}
 	choices := c.Name.Choices()
 	switch {
 	case !slices.Contains(choices, string(c.Name)):
@@ -151,7 +157,7 @@ type Outcome struct {
 }
 
 // Run has an agent take one turn. When it returns, the agent and all its descendants have ended.
-// If ctx ends first, that takes about a second more.
+// If ctx ends first, that takes at most about two seconds more.
 func Run(ctx context.Context, c Config, r Request) Outcome {
 	start := time.Now()
 	if r.Timeout > 0 {
@@ -179,6 +185,18 @@ func driverFor(t *turn) driver {
 	switch t.config.Name {
 	case Command:
 		return &command{turn: t}
+	case Claude:
+		return &claude{events: events{turn: t}}
+	case Codex:
+		return &codex{events: events{turn: t}}
+	case Gemini:
+		return &gemini{events: events{turn: t}}
+	case Opencode:
+		return &opencode{events: events{turn: t}}
+	case Copilot:
+		return &copilot{acpClient{events: events{turn: t}}}
+	case ACP:
+		return &acpClient{events: events{turn: t}}
 	}
 	return nil
 }

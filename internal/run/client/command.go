@@ -63,6 +63,8 @@ func (c *command) read(p []byte) {
 	}
 }
 
+func (*command) readError([]byte) {}
+
 // finished does not count an output that closes with nothing printed, since `agent >log` does that at its start.
 func (c *command) finished(now time.Time) bool {
 	if now.Sub(c.heard) < exitGrace || c.stdout.total == 0 {
@@ -94,15 +96,21 @@ func endsWithAnswer(output []byte, prompt string) bool {
 // busy reports whether a gate runs, or the processes use a twentieth of a core, which is more than waiting takes.
 func (c *command) busy(family *proc.Family) bool {
 	var cpu time.Duration
-	gate := false
-	for _, p := range family.Processes() {
+	processes := family.Processes()
+	for _, p := range processes {
 		cpu += p.CPU
-		gate = gate || slices.ContainsFunc(c.Gates, func(g string) bool { return runsGate(p.Args, g) })
 	}
 	working := !c.sampled.IsZero() && cpu-c.cpu > max(time.Since(c.sampled)/20, 10*time.Millisecond)
 	c.cpu = cpu
 	c.sampled = time.Now()
-	return gate || working
+	return working || c.gateAmong(processes)
+}
+
+// gateAmong reports whether one of some processes runs a gate.
+func (t *turn) gateAmong(processes []proc.Process) bool {
+	return slices.ContainsFunc(processes, func(p proc.Process) bool {
+		return slices.ContainsFunc(t.gates(), func(gate string) bool { return runsGate(p.Args, gate) })
+	})
 }
 
 // runsGate reports whether a process is a shell that was given the gate, or is one of the gate's commands.

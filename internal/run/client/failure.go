@@ -1,8 +1,8 @@
 package client
 
 import (
+	"net/http"
 	"regexp"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -46,6 +46,49 @@ func wellKnown(line string) record.Ending {
 	return ""
 }
 
+// What vendors' errors say. These are loose, since they are matched only against errors.
+var (
+	noCreditError = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)credit balance|insufficient[_ ](quota|credit|balance|funds)|billing|payment required`)
+	})
+	limitError = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)(rate|usage)[_ -]?limit|too many requests|overloaded|at capacity|high demand` +
+			`|resource.exhausted|exhausted your|quota|(status|error|http):? (429|529)\b|^(429|529) `)
+	})
+	loginError = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)unauthori[sz]ed|unauthenticated|authentication|ProviderAuthError|not logged in` +
+			`|(invalid|incorrect|missing) (x-)?api.key|api.key (not valid|is missing)|(log|sign) ?in again` +
+			`|(status|error|http):? 401\b`)
+	})
+	refusalError = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)content.?filter|(usage|content) polic|blocked due to|flagged (as|for)`)
+	})
+)
+
+const statusOverloaded = 529
+
+// ending returns the ending that a problem stands for, or "" if it is an ordinary failure.
+func (p problem) ending() record.Ending {
+	switch {
+	case p.status == http.StatusUnauthorized || p.status == http.StatusPaymentRequired:
+		return record.LoggedOut
+	case p.message == "" && p.status == 0:
+		return ""
+	case wellKnown(p.message) != "":
+		return wellKnown(p.message)
+	// No credit can be a 429 too. But the text of a mere rate limit may mention billing.
+	case noCreditError().MatchString(p.message) && !strings.Contains(strings.ToLower(p.message), "limit"):
+		return record.LoggedOut
+	case p.status == http.StatusTooManyRequests || p.status == statusOverloaded || limitError().MatchString(p.message):
+		return record.Limited
+	case loginError().MatchString(p.message):
+		return record.LoggedOut
+	case refusalError().MatchString(p.message):
+		return record.Refused
+	}
+	return ""
+}
+
 // fail records that the vendor would not serve the agent, in the client's words.
 func (t *turn) fail(ending record.Ending, cause string) {
 	if t.outcome.Ending != "" {
@@ -78,77 +121,4 @@ func (n Name) cure() string {
 		login = "run `opencode auth login`"
 	}
 	return login + ", or check the key and the account's credit"
-}
-
-// The ways in which clients say when a limit ends.
-var (
-	statedInstant = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\|(\d{10})\b|\b(\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:\d\d))`)
-	})
-	statedWait = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(?:again|retry|retrying|resets?) (?:in|after) ((?:[\d.]+ ?[dhms][a-z]*,? ?(?:and )?)+)`)
-	})
-	waitPart    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([\d.]+) ?(ms|milli|[dhms])`) })
-	statedClock = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(?:again at|resets?(?: at)?) (?:([a-z]{3} \d+)[a-z]*,? (?:\d{4},? )?(?:at )?)?` +
-			`(\d\d?)(?::(\d\d))? ?([ap])m(?: \(([\w/+-]+)\))?`)
-	})
-)
-
-// statedTime returns the time at which a message says to try again, or the zero time.
-func statedTime(message string, now time.Time) time.Time {
-	if m := statedInstant().FindStringSubmatch(message); m != nil {
-		if seconds, err := strconv.ParseInt(m[1], 10, 64); err == nil {
-			return time.Unix(seconds, 0)
-		}
-		if at, _ := time.Parse(time.RFC3339, m[2]); at.After(now) { // an earlier one is a log's timestamp
-			return at
-		}
-	}
-	if m := statedWait().FindStringSubmatch(message); m != nil {
-		return now.Add(waitOf(m[1]))
-	}
-	if m := statedClock().FindStringSubmatch(message); m != nil {
-		if zone, err := time.LoadLocation(m[5]); m[5] != "" && err == nil {
-			now = now.In(zone)
-		}
-		hour, _ := strconv.Atoi(m[2])
-		minute, _ := strconv.Atoi(m[3])
-		if hour %= 12; strings.EqualFold(m[4], "p") {
-			hour += 12
-		}
-		return nextTime(now, m[1], hour, minute)
-	}
-	return time.Time{}
-}
-
-// waitOf reads a wait such as "2 days 3 hours" or "1m30.5s".
-func waitOf(words string) (wait time.Duration) {
-	for _, part := range waitPart().FindAllStringSubmatch(strings.ToLower(words), -1) {
-		unit := strings.NewReplacer("milli", "ms", "d", "h").Replace(part[2])
-		length, _ := time.ParseDuration(part[1] + unit)
-		if part[2] == "d" {
-			length *= 24
-		}
-		wait += length
-	}
-	return wait
-}
-
-// nextTime returns the next time of day, on a date such as "Jan 2" if there is one.
-// A time that has only just passed is meant as it is, since messages leave out the seconds.
-func nextTime(now time.Time, date string, hour, minute int) time.Time {
-	recent := now.Add(-5 * time.Minute)
-	if day, err := time.Parse("Jan 2", date); err == nil {
-		at := time.Date(recent.Year(), day.Month(), day.Day(), hour, minute, 0, 0, now.Location())
-		if at.Before(recent.AddDate(0, -1, 0)) {
-			return at.AddDate(1, 0, 0)
-		}
-		return at
-	}
-	at := time.Date(recent.Year(), recent.Month(), recent.Day(), hour, minute, 0, 0, now.Location())
-	if at.Before(recent) {
-		return at.AddDate(0, 0, 1)
-	}
-	return at
 }

@@ -6,52 +6,79 @@ import (
 	"github.com/kballard/go-shellquote"
 )
 
-// A simpleCommand is one program with its arguments, as written and as words.
+// A simpleCommand is one program with its arguments.
 type simpleCommand struct {
-	text  string
-	words []string
+	// text is as it was written. bare and words stop at its first redirection.
+	text, bare string
+	words      []string
 }
 
-// splitCommands splits a command line at &&, ||, |, ; and line breaks. The line is plain if the shell would do
-// nothing but run those commands: it has no expansion with $ or `, subshell, comment, background job, or
-// redirection other than 2>&1.
-func splitCommands(line string) (parts []simpleCommand, plain bool) {
-	plain = true
-	start := 0
+// A shape says how much more than running its simple commands the shell would do with a line.
+type shape int
+
+const (
+	plain    shape = iota // nothing but 2>&1
+	indirect              // it has a variable or a redirection
+	nested                // it has a subshell, a comment or the like, so that its parts may be no commands at all
+)
+
+// splitCommands splits a command line at &&, ||, |, ; and line breaks.
+func splitCommands(line string) (parts []simpleCommand, s shape) {
+	start, redirection := 0, len(line)
 	cut := func(end int) {
-		text := strings.TrimSpace(line[start:end])
-		words, err := shellquote.Split(strings.TrimSuffix(text, " 2>&1"))
-		plain = plain && err == nil
-		if text != "" {
-			parts = append(parts, simpleCommand{text: text, words: words})
+		part := simpleCommand{text: strings.TrimSpace(line[start:end])}
+		part.bare = strings.TrimSpace(line[start:min(end, redirection)])
+		var err error
+		if part.words, err = shellquote.Split(part.bare); err != nil {
+			s = nested
 		}
+		if part.text != "" {
+			parts = append(parts, part)
+		}
+		redirection = len(line)
 	}
 	var quote byte
 	for i := 0; i < len(line); i++ {
-		c := line[i]
+		c, rest := line[i], line[i:]
 		switch {
 		case quote != 0 && c == quote:
 			quote = 0
 		case quote == '\'':
 		case c == '\\':
 			i++
-		case c == '$' || c == '`':
-			plain = false
+		case c == '`' || strings.HasPrefix(rest, "$(") || strings.HasPrefix(rest, "$'"):
+			s = nested
+		case c == '$':
+			s = max(s, indirect)
 		case quote != 0:
 		case c == '\'' || c == '"':
 			quote = c
-		case strings.HasPrefix(line[i:], " 2>&1") && (i+5 == len(line) || strings.IndexByte(" ;|\n", line[i+5]) >= 0):
-			i += 4
-		case c == ';' || c == '|' || c == '\n' || strings.HasPrefix(line[i:], "&&"):
+		case joinsOutputs(rest):
+			redirection = min(redirection, i)
+			i += len(" 2>&1") - 1
+		case c == ';' || c == '|' || c == '\n' || strings.HasPrefix(rest, "&&"):
 			cut(i)
 			if c == '&' {
 				i++
 			}
 			start = i + 1
-		case strings.IndexByte("&<>(){}#", c) >= 0:
-			plain = false
+		case strings.IndexByte("&(){}#", c) >= 0 || strings.HasPrefix(rest, "<<"):
+			s = nested
+		case c == '<' || c == '>':
+			s = max(s, indirect)
+			redirection = min(redirection, start+len(strings.TrimSuffix(line[start:i], " 2")))
+			if strings.HasPrefix(rest, ">&") {
+				i++
+			}
 		}
 	}
 	cut(len(line))
-	return parts, plain
+	return parts, s
+}
+
+// joinsOutputs reports whether the rest of a line starts with a 2>&1 that ends its command.
+func joinsOutputs(rest string) bool {
+	after, found := strings.CutPrefix(rest, " 2>&1")
+	after = strings.TrimLeft(after, " ")
+	return found && (after == "" || strings.IndexByte(";|\n", after[0]) >= 0 || strings.HasPrefix(after, "&&"))
 }

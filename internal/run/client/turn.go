@@ -1,10 +1,12 @@
 package client
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -23,6 +25,8 @@ type driver interface {
 	talk(stdin io.Writer)
 	// read takes the next piece of the standard output.
 	read(p []byte)
+	// readError takes the next piece of the standard error.
+	readError(p []byte)
 	// finished reports whether the agent gave its final message some time ago, and should have exited.
 	finished(now time.Time) bool
 	// busy reports whether a silent agent is at work all the same.
@@ -50,6 +54,8 @@ type turn struct {
 	over bool
 	// abort asks for the agent to be ended now.
 	abort chan struct{}
+	// interruptFirst is set for a client that reports its cost after SIGINT, and not after SIGTERM.
+	interruptFirst bool
 	// scratch is a directory for the client's files, made on demand.
 	scratch string
 
@@ -76,6 +82,37 @@ func (t *turn) prompt() string {
 		return t.Resume.Prompt
 	}
 	return t.Prompt
+}
+
+// session returns the conversation to go on in, or "".
+func (t *turn) session() string {
+	if t.Resume == nil {
+		return ""
+	}
+	return t.Resume.Session
+}
+
+// getenv returns a variable of the agent's environment.
+func (t *turn) getenv(name string) string {
+	for _, pair := range slices.Backward(t.Env) {
+		if value, found := strings.CutPrefix(pair, name+"="); found {
+			return value
+		}
+	}
+	return os.Getenv(name)
+}
+
+func (t *turn) home() string { return cmp.Or(t.getenv("HOME"), t.getenv("USERPROFILE")) }
+
+// scratchFile writes a file for the client, which lasts as long as the turn.
+func (t *turn) scratchFile(name string, content []byte) (path string, err error) {
+	if t.scratch == "" {
+		if t.scratch, err = os.MkdirTemp("", "stint-agent-"); err != nil {
+			return "", err
+		}
+	}
+	path = filepath.Join(t.scratch, name)
+	return path, os.WriteFile(path, content, 0o600)
 }
 
 func (t *turn) talk(stdin io.Writer) {
@@ -116,7 +153,7 @@ func (t *turn) end(ending record.Ending, format string, args ...any) {
 func (t *turn) refuse(call string) {
 	const mostNamed = 5
 	call = text.Cut(gist(call), 80)
-	if len(t.refused) < mostNamed && !slices.Contains(t.refused, call) {
+	if call != "" && len(t.refused) < mostNamed && !slices.Contains(t.refused, call) {
 		t.refused = append(t.refused, call)
 	}
 }
@@ -127,6 +164,9 @@ func (t *turn) finish() Outcome {
 	t.stdout.close()
 	if t.scratch != "" {
 		_ = os.RemoveAll(t.scratch)
+	}
+	if t.outcome.Ending != record.Limited {
+		t.outcome.RetryAt = time.Time{}
 	}
 	if len(t.refused) > 0 {
 		t.outcome.Detail = strings.TrimSpace(t.outcome.Detail + "\nrefused: " + strings.Join(t.refused, "; "))

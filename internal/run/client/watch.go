@@ -74,9 +74,23 @@ func (t *turn) execute(ctx context.Context, d driver) (*os.ProcessState, error) 
 		exited <- cmd.ProcessState
 	}()
 	state := t.watch(ctx, d, family, exited)
+	if state == nil && t.interruptFirst {
+		interrupt(cmd.Process, family, exited)
+	}
 	family.End(termGrace)
 	t.drain(drained)
 	return state, nil
+}
+
+// interrupt gives a client a moment to stop by itself.
+func interrupt(client *os.Process, family *proc.Family, exited <-chan *os.ProcessState) {
+	family.Processes() // to know its descendants while they still have their parent
+	if client.Signal(os.Interrupt) == nil {
+		select {
+		case <-exited:
+		case <-time.After(termGrace):
+		}
+	}
 }
 
 // connect starts to talk and to listen. It returns a channel that closes when both outputs have ended.
@@ -94,6 +108,7 @@ func (t *turn) connect(d driver, p *pipes) <-chan struct{} {
 		t.listen(p.ours[2], func(p []byte) {
 			t.copyOut(p)
 			t.stderr = appendEnd(t.stderr, p, 8<<10)
+			d.readError(p)
 		})
 	})
 	drained := make(chan struct{})
