@@ -2,6 +2,7 @@ package client
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"os"
@@ -278,6 +279,7 @@ func (e *events) conclude(state *os.ProcessState) {
 		e.problem = &problem{message: complaintIn(e.stderr)}
 	}
 	e.judge(*e.problem, state)
+	e.outcome.Session = cmp.Or(e.outcome.Session, e.session())
 	if e.outcome.Ending == record.Refused || !e.began && e.Resume == nil {
 		e.outcome.Session = "" // nothing in it is worth going on from
 	}

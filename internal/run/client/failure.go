@@ -53,7 +53,7 @@ var (
 	})
 	limitError = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)(rate|usage)[_ -]?limit|too many requests|overloaded|at capacity|high demand` +
-			`|resource.exhausted|exhausted your|quota|(status|error|http):? (429|529)\b|^(429|529) `)
+			`|resource.exhausted|exhausted your|(your|current|daily) quota|(status|error|http):? (429|529)\b|^(429|529) `)
 	})
 	loginError = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)unauthori[sz]ed|unauthenticated|authentication|ProviderAuthError|not logged in` +

@@ -64,16 +64,19 @@ func (g *gemini) prepare() (*exec.Cmd, error) {
 
 func (g *gemini) policy() (p geminiPolicy) {
 	const shell = "run_shell_command"
+	// A pattern is matched against the command in JSON, from after its opening quote.
+	pattern := func(start, rest string) geminiRule {
+		quoted, _ := jsontext.AppendQuote(nil, start)
+		literal := regexp.QuoteMeta(string(quoted[1 : len(quoted)-1]))
+		return geminiRule{Tool: shell, Pattern: literal + rest + `"`, Decision: "allow", Redirection: true}
+	}
 	for _, prefix := range g.prefixes() {
-		p.Rules = append(p.Rules, geminiRule{Tool: shell, Prefix: prefix, Decision: "allow"})
+		p.Rules = append(p.Rules, geminiRule{Tool: shell, Prefix: prefix, Decision: "allow"}, pattern(prefix, ` [^"<>]*2>&1`))
 	}
 	for _, gate := range g.gatesAndParts() {
-		// The pattern is matched against the command in JSON, from after its opening quote.
-		quoted, _ := jsontext.AppendQuote(nil, gate)
-		p.Rules = append(p.Rules, geminiRule{
-			Tool: shell, Pattern: regexp.QuoteMeta(string(quoted[1:])), Decision: "allow",
-			Redirection: true, Substitution: true,
-		})
+		rule := pattern(gate, "(| 2>&1)")
+		rule.Substitution = true
+		p.Rules = append(p.Rules, rule)
 	}
 	if !g.config.Network {
 		for _, tool := range []string{"web_fetch", "google_web_search"} {
@@ -154,7 +157,7 @@ func (g *gemini) conclude(state *os.ProcessState) {
 			}
 		}
 		if state.ExitCode() == exitNoKey {
-			g.fail(record.LoggedOut, complaintIn(g.stderr))
+			g.fail(record.LoggedOut, string(g.stderr))
 		}
 	}
 	g.events.conclude(state)

@@ -40,7 +40,7 @@ type bench struct {
 }
 
 func eachClient(t *testing.T, test func(b *bench)) {
-	for _, name := range []Name{Claude, Codex, Gemini, Copilot, Opencode} {
+	for _, name := range realClients() {
 		t.Run(string(name), func(t *testing.T) {
 			t.Parallel()
 			test(newBench(t, name))
