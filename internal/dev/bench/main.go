@@ -43,6 +43,7 @@ func suites() []suite {
 		{"sync", "Sync", syncSuite},
 		{"verify", "Verify", verifySuite},
 		{"landing", "Hand-off and landing, one run each", landingSuite},
+		{"run", "stint run, beside the shortest schedule for 8 agents, one run each", runSuite},
 		{"mcp", "Through MCP", mcpSuite},
 		{"web", "Through HTTP", webSuite},
 	}
