@@ -10,7 +10,8 @@ const (
 	verdictForm = "`{\"verdict\": \"approve\" or \"reject\", \"body\": \"…\"}`"
 	noVerdict   = "Anything else, such as `{\"verdict\": \"none\"}`, approves nothing."
 	noPlan      = "A partial plan, such as `{\"phases\": []}`, is refused."
-	nothingMore = "With nothing to report, end with `{}`."
+	nothingMore = "With nothing to tell users, end with `{\"changelog\": \"\"}`."
+	asProse     = "Write the result as prose, and not as JSON such as `{\"result\": \"…\"}`."
 
 	handOff = "Leave your edits in this directory, uncommitted, and stop. The gates are then run and your change " +
 		"is reviewed, so run them yourself first. You need not call stint. To report other work, " +
@@ -24,7 +25,7 @@ const (
 func (o Order) ending() string {
 	switch {
 	case o.advises():
-		return "Your last message is the result, and is kept whole.\n" + question + " Do not end with `{}`."
+		return "Your last message is the result, and is kept whole.\n" + question + " " + asProse
 	case o.Role == record.TesterAgent:
 		return handOff + "If the tested work is wrong, keep the failing test and end with " + defectForm +
 			", giving the input, what you expected and what happened.\n" + question + " " + nothingMore
@@ -50,7 +51,7 @@ func (o Order) standpoint() string {
 func (o Order) reminder() string {
 	switch {
 	case o.advises():
-		return "Go on. Your last message is the whole result, and not a mere `{}`."
+		return "Go on. Your last message is the whole result. " + asProse
 	case o.Role == record.TesterAgent:
 		return "Go on, and stop without committing. For a defect, end with " + defectForm + ". " + nothingMore
 	case o.Holder:
