@@ -22,6 +22,7 @@ func Commands() []*command.Command {
 				"While it is in progress and has neither, it is the changes in its worktree.",
 			Example: "stint task diff 1\nstint task diff 1 --patch",
 		}, diffTask),
+		phaseDiffCommand(),
 		command.Operation(command.Spec{
 			Path: "phase land", Effect: command.Execute, Summary: "Commit a finished phase's work as one commit",
 			Help: "The commit is the branch's tip plus the tasks' approved changes, and nothing else. " +
@@ -42,8 +43,7 @@ func Commands() []*command.Command {
 
 type taskDiffInput struct {
 	input.TaskArg
-	Patch     bool `in:"patch" help:"print the whole patch as plain text, as --format table does"`
-	MaxOutput int  `in:"max-output" default:"1000000" help:"cut the patch in a JSON reply after this many bytes"`
+	patchFlags
 }
 
 // diffTask returns a [land.Diff], or [command.Text].

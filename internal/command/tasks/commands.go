@@ -12,7 +12,8 @@ import (
 // Commands declares the task, note, issue and orchestrate commands, ready and context.
 func Commands() []*command.Command {
 	return slices.Concat(
-		taskCommands(), taskEditCommands(), claimCommands(), taskReviewCommands(), depCommands(), linkCommands(),
+		taskCommands(), briefCommands(), taskEditCommands(), claimCommands(), taskReviewCommands(),
+		depCommands(), linkCommands(),
 		noteCommands(), issueCommands(), orchestrateCommands(),
 	)
 }

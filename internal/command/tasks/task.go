@@ -33,12 +33,6 @@ func taskCommands() []*command.Command {
 		}, func(c *command.Call, v *workflow.View, in *input.TaskArg) (*insight.Context, error) {
 			return contextOf(c, v, in.ID)
 		}),
-		command.Define(command.Spec{
-			Path: "task brief", Effect: command.Read, Summary: "Print a prompt that hands a task to an agent",
-			Help: "It stays under 16,000 characters, unless the task's own text is longer, and says what it left out. " +
-				"--actor names the agent.",
-			Example: "stint task brief 2 --role reviewer --actor rev-1",
-		}, briefTask),
 		command.Query(command.Spec{
 			Path:    "ready",
 			Summary: "List the tasks that can be claimed now",
