@@ -3,6 +3,7 @@ package land
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/stint/stint/internal/lib/text"
@@ -132,21 +133,26 @@ func (w *Workspace) trustedWorktrees() (*worktree.Manager, error) {
 
 // A GateReport is how some checks came out.
 type GateReport struct {
-	// Verify is the first run that failed, or else the last.
+	// Verify is the first run that failed, or else the last. The JSON of Results does not repeat its output.
 	Verify  *record.Run     `json:"verify"`
 	Results []record.Result `json:"results"`
 }
 
 // reportGates sums up results. attested says whether a manual gate is signed.
 func reportGates(results []record.Result, attested func(record.Gate) bool) (report GateReport) {
-	for _, r := range results {
-		switch {
+	report.Results = slices.Clone(results)
+	var shown *record.Result
+	for i := range report.Results {
+		switch r := &report.Results[i]; {
 		case r.Run == nil:
 			r.Passed = attested(r.Gate)
-		case report.Verify == nil || report.Verify.Passed():
-			report.Verify = r.Run
+		case shown == nil || shown.Run.Passed():
+			shown = r
 		}
-		report.Results = append(report.Results, r)
+	}
+	if shown != nil {
+		report.Verify = shown.ReplyRun()
+		shown.Shown = true
 	}
 	return report
 }

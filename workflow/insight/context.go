@@ -1,6 +1,8 @@
 package insight
 
 import (
+	"strings"
+
 	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/internal/state"
@@ -102,7 +104,7 @@ func ContextOf(v *workflow.View, id record.TaskID) (*Context, error) {
 		PhasesInPlan:     lists.Collect(v.Phases(t.PlanID)),
 		DependsOnDetail:  v.TaskRows(t.DependsOn),
 		BlocksDetail:     v.TaskRows(detail.Blocks),
-		RecentNotes:      notes,
+		RecentNotes:      lists.Map(notes, withoutPassingOutput),
 		NoteCount:        noteCount,
 		OpenIssues:       v.IssueIDs(record.IssueFilter{Open: true, Task: id}),
 		DeferredFindings: deferred,
@@ -110,6 +112,20 @@ func ContextOf(v *workflow.View, id record.TaskID) (*Context, error) {
 		Skills:           bindings(t.Skills),
 		Docs:             bindings(t.Docs),
 	}, nil
+}
+
+// withoutPassingOutput cuts the note of a run that passed down to its header, which ends with the command.
+func withoutPassingOutput(n *record.Note) *record.Note {
+	if n.Run == nil || !n.Run.Passed() {
+		return n
+	}
+	commandLine := "\n$ " + n.Run.Command + "\n"
+	short := *n
+	short.Run = n.Run.ForStore()
+	if outcome, _, found := strings.Cut(n.Body, commandLine); found {
+		short.Body = outcome + commandLine
+	}
+	return &short
 }
 
 // DeferredNear returns the latest findings that were put off on other tasks whose scope overlaps this one's.

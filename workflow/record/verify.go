@@ -2,6 +2,8 @@ package record
 
 import (
 	"slices"
+
+	"github.com/stint/stint/internal/lib/jsonx"
 )
 
 // A Check is a gate that is about to be judged.
@@ -57,6 +59,27 @@ type Result struct {
 	Run    *Run `json:"run,omitempty"`
 	// Earlier is set if the check did not run now, because it had passed on the very same files.
 	Earlier *Evidence `json:"-"`
+	// Shown is set if the reply has the run's output in another place.
+	Shown bool `json:"-"`
+}
+
+// ReplyRun returns the run as a reply has it: without the output of a gate that passed, which its log and
+// its note keep. A command that only stands in for the gates keeps its output.
+func (r Result) ReplyRun() *Run {
+	if r.Run == nil || !r.Shown && (r.Failed() || r.Number == 0) {
+		return r.Run
+	}
+	quiet := *r.Run
+	quiet.Output = ""
+	quiet.Truncated = false
+	return &quiet
+}
+
+// MarshalJSON writes the result with [Result.ReplyRun] as its run.
+func (r Result) MarshalJSON() ([]byte, error) {
+	type plain Result
+	r.Run = r.ReplyRun()
+	return jsonx.Marshal(plain(r))
 }
 
 // Failed reports whether the check ran and did not pass.
