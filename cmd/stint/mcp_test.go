@@ -310,6 +310,27 @@ func TestMCPClaimsHaveOneWinner(t *testing.T) {
 	equal(t, "the codes", strings.Join(codes, ""), strings.Repeat("conflict", len(codes)-1))
 }
 
+func TestMCPWritesReturnWhatChanged(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	c := connectMCP(t, p, "--actor", "dev")
+	members := func(r reply) string { return r.Get("data|@keys").Raw }
+	long := asJSON(strings.Repeat("A long text. ", 20))
+
+	created := c.ok("plan", `{"command":"task create","args":{"title":"Cart","description":%s,"gate":"test:echo NOISE"}}`, long)
+	equal(t, "a new task", members(created), `["id","plan_id","phase_id","seq","title","role","status","gates"]`)
+	equal(t, "a claim", members(c.ok("work", `{"command":"task claim","args":{"id":1}}`)),
+		`["id","status","claimed_by","claim_token","claimed_at","heartbeat_at"]`)
+	equal(t, "a note", members(c.ok("note", `{"command":"note add","args":{"task":1,"body":%s}}`, long)),
+		`["id","task_id","author","kind"]`)
+	verified := c.ok("verify", `{"command":"task verify","args":{"id":1}}`)
+	equal(t, "a run", members(verified), `["id","status","heartbeat_at","verify","results"]`)
+	equal(t, "its output", verified.Get("data.verify.output").Str, "")
+	equal(t, "a field that is gone", c.ok("work", `{"command":"task release","args":{"id":1}}`).Get("data.claim_token").Raw, "null")
+	equal(t, "chosen fields", c.ok("edit", `{"command":"task update","args":{"id":1,"priority":1,"fields":"title"}}`).Get("data").Raw,
+		`{"title":"Cart"}`)
+}
+
 func TestMCPRepliesAreBounded(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
@@ -322,7 +343,8 @@ func TestMCPRepliesAreBounded(t *testing.T) {
 	wantCut(t, imported, "of 1000")
 	huge := "start " + strings.Repeat("é🙂\"\n", 20_000) + " end"
 	for range 3 {
-		wantCut(t, c.ok("note", `{"command":"note add","args":{"task":1,"body":%s}}`, asJSON(huge)), "texts cut in the middle: 1")
+		added := c.ok("note", `{"command":"note add","args":{"task":1,"fields":"body","body":%s}}`, asJSON(huge))
+		wantCut(t, added, "texts cut in the middle: 1")
 	}
 
 	shown := c.ok("read", `{"command":"task show","args":{"id":1}}`)

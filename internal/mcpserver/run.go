@@ -49,7 +49,8 @@ func (s *server) run(ctx context.Context, t tool, input json.RawMessage) reply {
 		e := withHelpHint(command.Failure(err, cmd), cmd)
 		return reply{Envelope: e, next: s.nextCallFor(e.Remedy, request{Actor: req.Actor})}
 	}
-	e := withHelpHint(call.Run(cmd, args), cmd)
+	known := echoOf(call, cmd, args)
+	e := withHelpHint(known.leaveOut(call.Run(cmd, args)), cmd)
 	return reply{Envelope: e, next: s.nextCallFor(e.Remedy, req), page: req.Page, repeatable: t.reach == reads}
 }
 

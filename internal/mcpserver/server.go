@@ -20,16 +20,13 @@ import (
 )
 
 const instructions = `stint tracks plans, their phases and their tasks in git, for agents that work side by side.
-Start with read "prime". Take work with work "task next",
-	link its files with work "task link add" (changed), and hand it off with verify "task verify" (transition review),
-		or if it has no gates with work "task update" (status review).
-That freezes a change. Its gates must pass on it,
-	and another actor reads it with read "task diff" and gives its commit to review "task approve".
-Each tool lists its commands with their args; * marks a required one,
-	and help explains any command. Every command also takes the arg fields (keep only these),
-		and reads take at (a past commit or time).
-Give actor (your own name) on every change,
-	and worktree (an absolute path) when you work in another worktree than the server's.
+Start with read "prime". Take work with work "task next", and hand it off with verify "task submit", which runs
+its gates and freezes a change. Outside a worktree of its own, first link its files with work "task link add".
+Another actor reads the change with read "task diff" and gives its commit to review "task approve".
+Each tool lists its commands with their args; * marks a required one, and help explains any command.
+A write returns what it changed. Every command also takes the arg fields (return these), and reads take at
+(a past commit or time). Give actor (your own name) on every change, and worktree (an absolute path) when you
+work in another worktree than the server's.
 A hint such as "stint task claim 3 --agent a" means the command "task claim" with args {"id":3,"agent":"a"}.`
 
 // Command declares stint mcp. It is not in [all.Commands], since it runs the commands that are.
