@@ -11,8 +11,8 @@ import (
 // against, and tells which of its reads and unfinished tasks the changes touch.
 func (w *Workspace) Staleness(plan *record.Plan) (*insight.Staleness, error) {
 	if plan.Stamp == "" {
-		return nil, record.Invalid.Errorf("plan %s has no stamp to compare with", plan.Slug).
-			WithRemedy(remedy.StampPlan(plan.Slug))
+		w.notify("plan %s has no stamp, so nothing is known to be stale; %s", plan.Slug, remedy.StampPlan(plan.Slug))
+		return &insight.Staleness{Plan: plan.Row()}, nil
 	}
 	changes, err := w.compareWorkTree(plan.Stamp, "plan stale")
 	if err != nil {

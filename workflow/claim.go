@@ -20,7 +20,7 @@ func (tx *Tx) Claim(id record.TaskID, agent string) (*record.Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := checkClaimable(tx.View, t); err != nil {
+	if err := checkClaimable(tx.View, t, cmp.Or(agent, tx.Actor())); err != nil {
 		return nil, err
 	}
 	if err := t.MoveTo(record.InProgress); err != nil {
@@ -43,8 +43,11 @@ func (tx *Tx) Claim(id record.TaskID, agent string) (*record.Task, error) {
 	return t, rollup.StartPhase(tx.raw, t.PhaseID)
 }
 
-func checkClaimable(v *View, t *record.Task) error {
+func checkClaimable(v *View, t *record.Task, agent string) error {
 	switch {
+	case t.Held() && t.ClaimedBy == agent: // still a conflict, since two processes may race under one name
+		return record.Conflict.Errorf("you hold task %d already, as %s, and it is %s", t.ID, agent, t.Status).
+			WithRemedy(remedy.ShowTask(t.ID)).WithData(t.Row())
 	case t.Held():
 		return record.Conflict.Errorf("task %d is already claimed by %s", t.ID, t.ClaimedBy).
 			WithRemedy(remedy.NextTask()).WithData(t.Row())

@@ -23,7 +23,7 @@ func (tx *Tx) CheckFinish(id record.TaskID) error {
 	case t.Status.Finished() || t.Status == record.Blocked:
 		return record.ErrNoEdge(t, record.Done)
 	case t.Status == record.Todo:
-		return checkClaimable(tx.View, t)
+		return checkClaimable(tx.View, t, tx.Actor())
 	}
 	return judge.CheckFence(t, tx.caller(tx.Actor()))
 }

@@ -22,6 +22,10 @@ type Orientation struct {
 	Held []record.TaskRow
 	// Capped waits for a person.
 	Capped []record.TaskRow
+	// InReview awaits a verdict, and Others is in other agents' hands.
+	InReview, Others []record.TaskRow
+	// Unlanded are done, and have changes that have not landed.
+	Unlanded []record.PhaseRow
 	// Each of these has a few of the first or the latest.
 	Ready     Sample[record.TaskRow]
 	Blockers  Sample[*record.Note]
@@ -65,14 +69,8 @@ func Orient(v *workflow.View, plan record.PlanID, actor string, most int) (o *Or
 		o.Plan, err = v.Plan(plan)
 		o.Phases = PhaseSummaries(v, plan)
 	}
-	for row := range v.ActiveTasks() {
-		if row.Held() && row.ClaimedBy == actor {
-			o.Held = append(o.Held, row)
-		}
-		if row.Capped && (plan == 0 || row.PlanID == plan) {
-			o.Capped = append(o.Capped, row)
-		}
-	}
+	o.sortActive(v, plan)
+	o.Unlanded = unlandedPhases(v, plan)
 	if err != nil {
 		return o, err
 	}
@@ -82,6 +80,43 @@ func Orient(v *workflow.View, plan record.PlanID, actor string, most int) (o *Or
 	}
 	o.Decisions, err = latestNotes(v, v.NoteIDs(0), plan, most)
 	return o, err
+}
+
+// sortActive puts each task that is under way in its list.
+func (o *Orientation) sortActive(v *workflow.View, plan record.PlanID) {
+	for row := range v.ActiveTasks() {
+		own := row.Held() && row.ClaimedBy == o.Actor
+		if own {
+			o.Held = append(o.Held, row)
+		}
+		switch {
+		case plan != 0 && row.PlanID != plan:
+		case row.Capped:
+			o.Capped = append(o.Capped, row)
+		case own:
+		case row.Status == record.InReview:
+			o.InReview = append(o.InReview, row)
+		case row.Held():
+			o.Others = append(o.Others, row)
+		}
+	}
+}
+
+func unlandedPhases(v *workflow.View, plan record.PlanID) (phases []record.PhaseRow) {
+	seen := map[record.PhaseID]bool{}
+	for _, t := range v.TaskRows(v.TaskIDsWithChanges("")) {
+		if !t.HasChange || t.Status != record.Done || seen[t.PhaseID] || plan != 0 && t.PlanID != plan {
+			continue
+		}
+		seen[t.PhaseID] = true
+		phase, _ := v.LookupPhase(t.PhaseID)
+		owner, _ := v.LookupPlan(t.PlanID)
+		givenUp := owner.Status.Ended() && owner.Outcome != record.Completed
+		if phase.Status == record.PhaseDone && !givenUp {
+			phases = append(phases, phase)
+		}
+	}
+	return phases
 }
 
 // latestNotes samples notes, the latest first, and skips those that belong to another plan.

@@ -58,7 +58,7 @@ func issueObstacles(v *state.View, t *record.Task) (found []record.Obstacle, _ e
 			Kind:   record.WhyIssue,
 			NoteID: n.ID,
 			Reason: fmt.Sprintf("major issue %d is open: %s", n.ID, record.Gist(n.Body)),
-			Fix:    remedy.AnswerIssue(n.ID),
+			Fix:    issueStep(t, n),
 		})
 	}
 	if more := len(open) - MostExplained; more > 0 {
@@ -69,6 +69,19 @@ func issueObstacles(v *state.View, t *record.Task) (found []record.Obstacle, _ e
 		})
 	}
 	return found, err
+}
+
+// issueStep returns the step for an open major issue. One that was found in the change under review cannot
+// be fixed in it, so the task must go back.
+func issueStep(t *record.Task, n *record.Note) remedy.Remedy {
+	foundSince := n.Kind == record.TestNote
+	if t.Work != nil {
+		foundSince = !n.CreatedAt.Before(t.Work.At)
+	}
+	if t.Status == record.InReview && foundSince {
+		return remedy.RejectTask(t.ID)
+	}
+	return remedy.AnswerIssue(n.ID)
 }
 
 // linkObstacles finds files that are linked but not in the task's change, or the reverse.

@@ -18,9 +18,10 @@ func PrimeCommands() []*command.Command {
 	return []*command.Command{
 		command.Define(command.Spec{
 			Path: "prime", Effect: command.Read, Hook: true, Summary: "Print what an agent needs on waking",
-			Help: "That is the plan with its phases, what the actor holds, what is ready, " +
+			Help: "That is the plan with its phases, what is held, in review, ready or waiting to land, " +
 				"open blockers and lasting decisions, in under 4,000 characters. " +
-				"Outside a stint project it prints nothing, so a client's hook can always run it.",
+				"Outside a stint project it prints nothing, so a client's hook can always run it. " +
+				"Nor does it under STINT_ATTEMPT, since an agent of a run has all that it needs in its brief.",
 			Example: "stint prime --actor dev-7",
 		}, prime),
 	}
@@ -32,6 +33,9 @@ type primeInput struct {
 }
 
 func prime(c *command.Call, in *primeInput) (command.Text, error) {
+	if c.Env("STINT_ATTEMPT") != "" {
+		return command.Text(in.Hook.HookOutput("")), nil
+	}
 	primer, err := command.View(c, func(v *workflow.View) (command.Text, error) {
 		var warning string
 		plan, err := c.Plan(v, in.Plan)

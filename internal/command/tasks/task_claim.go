@@ -43,7 +43,7 @@ func claimCommands() []*command.Command {
 			Path:      "task heartbeat",
 			Effect:    command.Write,
 			Summary:   "Tell that a task's holder is alive",
-			Help:      "Any other change by the holder does so too.",
+			Help:      "So does a change to that task by its holder, or a note on it. Other writes do not.",
 			Example:   "stint task heartbeat 1 --agent dev-7",
 			ForAgents: []string{"id", "agent"},
 		}, func(_ *command.Call, tx *workflow.Tx, in *holderInput) (*record.Task, error) {

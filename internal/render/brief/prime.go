@@ -58,6 +58,11 @@ func (p *primer) write(o *insight.Orientation, warning string) {
 	}
 	section(p, "You hold", whole(o.Held), "stint task list --plan '*' --holder NAME", p.taskLine)
 	section(p, "Stopped until a person decides", whole(o.Capped), "stint task list --status blocked", p.taskLine)
+	section(p, "In review", whole(o.InReview), "stint task list --status review", p.heldLine)
+	section(p, "Others hold", whole(o.Others), "stint board", p.heldLine)
+	section(p, "Done, and not landed", whole(o.Unlanded), "stint orchestrate", func(phase record.PhaseRow) string {
+		return fmt.Sprintf("phase %d: %s", phase.ID, p.cut(phase.Title))
+	})
 	section(p, "Ready", o.Ready, "stint ready", p.taskLine)
 	section(p, "Open blockers", o.Blockers, "stint issue list --open --severity blocker", func(n *record.Note) string {
 		return fmt.Sprintf("issue %d on task %d: %s", n.ID, n.TaskID, p.cut(n.Body))
@@ -124,6 +129,10 @@ func (p *primer) taskLine(t record.TaskRow) string {
 	return fmt.Sprintf("task %d (%s): %s", t.ID, state, p.cut(t.Title))
 }
 
+func (p *primer) heldLine(t record.TaskRow) string {
+	return fmt.Sprintf("task %d (%s, %s): %s", t.ID, t.Status, p.cut(t.ClaimedBy), p.cut(t.Title))
+}
+
 func nextStep(o *insight.Orientation) string {
 	working := slices.IndexFunc(o.Held, func(t record.TaskRow) bool { return t.Status == record.InProgress })
 	switch {
@@ -131,6 +140,10 @@ func nextStep(o *insight.Orientation) string {
 		return fmt.Sprintf("stint task show %d", o.Held[working].ID)
 	case len(o.Ready.Items) > 0:
 		return "stint task next --role ROLE --with-context"
+	case len(o.InReview) > 0:
+		return fmt.Sprintf("stint task brief %d --role reviewer", o.InReview[0].ID)
+	case len(o.Unlanded) > 0:
+		return fmt.Sprintf("stint phase land %d", o.Unlanded[0].ID)
 	case o.Plan != nil && (o.Plan.Status == record.PlanDraft || o.Plan.Status == record.PlanRejected):
 		return fmt.Sprintf("stint plan show %d, and when it is complete, stint plan submit %[1]d", o.Plan.ID)
 	case len(o.Plans) == 0:

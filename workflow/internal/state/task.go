@@ -68,13 +68,17 @@ func (v *View) NextSeq(phase record.PhaseID) int {
 // TasksWithChanges returns the tasks that have [record.Task.LeftInCheckout] changes in
 // one checkout, or in any if that is "".
 func (v *View) TasksWithChanges(checkout string) ([]*record.Task, error) {
-	var found []record.TaskID
+	return lists.MapErr(v.TaskIDsWithChanges(checkout), v.Task)
+}
+
+// TaskIDsWithChanges is [View.TasksWithChanges] from the index alone.
+func (v *View) TaskIDsWithChanges(checkout string) (found []record.TaskID) {
 	for key, origin := range v.catalog.Scan(index.Key(leftChanges)) {
 		if checkout == "" || origin == checkout {
 			found = append(found, record.TaskID(index.Last(key)))
 		}
 	}
-	return lists.MapErr(found, v.Task)
+	return found
 }
 
 // FindTask returns the task with a uid, or nil. id is the one that it last had:
