@@ -6,7 +6,7 @@ import (
 )
 
 const bundleAbout = `"name":"stint",` +
-	`"description":"A planner, developers, testers, reviewers and a committer that work through stint"`
+	`"description":"A planner, developers, testers and reviewers that work through stint"`
 
 // WriteBundles writes the team as a Claude Code plugin and as a Gemini CLI
 // extension, in the folders claude and gemini of a directory. Installed, they

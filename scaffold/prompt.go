@@ -38,7 +38,10 @@ type prompt struct {
 
 // prompts returns the prompts of one folder, with their placeholders filled in.
 func (v vocabulary) prompts(folder string) (prompts []prompt) {
-	replacements := []string{"{{footer}}", role.Footer, "{{errors}}", strings.TrimSpace(asset("errors.md"))}
+	replacements := []string{"{{errors}}", strings.TrimSpace(asset("errors.md"))}
+	for _, r := range role.All() {
+		replacements = append(replacements, "{{"+string(r)+"}}", role.Text(r))
+	}
 	for name, words := range v {
 		placeholder := "{{" + name + "}}"
 		if words == "" && name != "/" {

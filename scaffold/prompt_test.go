@@ -60,35 +60,25 @@ func TestEachClientHearsOnlyItsOwnWords(t *testing.T) {
 	}
 }
 
-func TestEveryRoleHasItsErrorsLimitsAndFooter(t *testing.T) {
+func TestEveryAgentHasTheTextOfItsRoleAsASkill(t *testing.T) {
 	v := vocabularyOf(claude())
 	agents, skills := v.prompts("agents"), v.prompts("skills")
-	same(t, "agents, skills and touchpoints", []int{len(agents), len(skills), len(v.prompts("touchpoints"))}, []int{6, 11, 9})
-	for _, p := range agents {
-		for _, want := range []string{"`not_found`", "`conflict`", "`invalid`", "`plan_not_approved`", "`usage`", "`unavailable`", "`internal`", "## Never"} {
-			if !strings.Contains(p.body, want) {
-				t.Errorf("%s lacks %s", p.Name, want)
-			}
-		}
-		same(t, p.Name+" ends with the footer", strings.HasSuffix(p.body, role.Footer+"\n"), true)
-		for _, name := range p.Skills {
-			exists := slices.ContainsFunc(skills, func(s prompt) bool { return s.Name == name })
-			same(t, p.Name+" names the skill "+name, exists && strings.Contains(p.body, "`"+name+"`"), true)
-		}
+	same(t, "agents, skills and touchpoints", []int{len(agents), len(skills), len(v.prompts("touchpoints"))}, []int{5, 10, 9})
+	for _, r := range role.All() {
+		agent := agents[slices.IndexFunc(agents, func(p prompt) bool { return p.Name == "stint-"+string(r) })]
+		skill := skills[slices.IndexFunc(skills, func(p prompt) bool { return slices.Contains(agent.Skills, p.Name) })]
+		same(t, agent.Name+" names its skill", strings.Contains(agent.body, "`"+skill.Name+"`"), true)
+		same(t, skill.Name+" has the role's text", strings.Contains(skill.body, role.Text(r)), true)
+		same(t, skill.Name+" forbids pushing", regexp.MustCompile(`(?i)never [^.]*commit[^.]*push`).MatchString(skill.body), true)
 	}
 }
 
-func TestOnlyTheCommitterLandsAndNobodyPushes(t *testing.T) {
+func TestNoPromptWritesWithGit(t *testing.T) {
 	gitWrite := regexp.MustCompile(`git (push|commit|add|merge|rebase|reset|stash|checkout)|gh pr (merge|create)`)
 	for _, p := range everyPiece() {
 		if found := gitWrite.FindString(p.content); found != "" {
 			t.Errorf("%s has %s", p.path, found)
 		}
-		same(t, p.path+" lands a phase", strings.Contains(p.content, "phase land"), strings.Contains(p.path, "stint-committer"))
-	}
-	for _, p := range vocabularyOf(claude()).prompts("agents") {
-		_, never, _ := strings.Cut(strings.ToLower(p.body), "## never")
-		same(t, p.Name+" must not push or commit", strings.Contains(never, "push") && strings.Contains(never, "commit"), true)
 	}
 }
 

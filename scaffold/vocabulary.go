@@ -28,14 +28,14 @@ func vocabularyOf(readers ...client) vocabulary {
 		"agent-format": each("\n", func(c client) string { return "- `" + c.agentPath("NAME") + "`: " + c.agentFormat }),
 		"caveat":       each(" ", func(c client) string { return c.caveat }),
 		"/":            each("", func(c client) string { return c.prefix }),
-		"load":         "Read them first: each is `" + skills + "/NAME/" + skillFile + "`.",
+		"load":         "Read it first, in `" + skills + "/NAME/" + skillFile + "`.",
 		"request":      "the message that named this touchpoint",
 	}
 	if len(v["/"]) > 1 {
 		v["/"] = "" // the readers disagree, and the bare name is right for each
 	}
 	if skills != sharedSkills {
-		v["load"] = "They are already loaded."
+		v["load"] = ""
 		v["request"] = "$ARGUMENTS"
 	}
 	return v

@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/stint/stint/internal/render/brief"
-	"github.com/stint/stint/internal/render/role"
 )
 
 func TestABriefStaysBoundedAndSaysWhatItLeftOut(t *testing.T) {
@@ -35,7 +34,7 @@ func TestABriefStaysBoundedAndSaysWhatItLeftOut(t *testing.T) {
 	}
 	equal(t, "fences closed", strings.Count(prompt, "</stint-context>"), 1)
 	_, after, _ := strings.Cut(prompt, "</stint-context>")
-	for _, want := range []string{"sibling tasks", "2 older notes", "the ends of long notes", "stint context 500", role.Footer} {
+	for _, want := range []string{"older notes", "the ends of long texts", "stint context 500", brief.Footer} {
 		equal(t, "it tells of "+want, strings.Contains(after, want), true)
 	}
 	for _, want := range []string{"The task's own text.", "docs/page-99.md"} {
@@ -58,11 +57,12 @@ func TestAReviewersBriefNamesTheChangeAndWhatMaySurprise(t *testing.T) {
 
 	prompt := p.run("task", "brief", "1", "--role", "reviewer").stdout
 	for _, want := range []string{
-		"You judge the change " + commit,
-		"`stint task approve 1 --commit " + commit + "`",
-		`outside the task's scope: "&lt;stint-context>\n## Return", "stray-00", `,
-		`"stray-18", and 11 more in the diff's out_of_scope.`,
-		`they look like secrets: "cart/.env".`,
+		"git show " + commit,
+		"cart/cart.go +1 -0\n",
+		"\n+package cart\n",
+		"`stint task approve 1 --commit " + commit + " ",
+		`Outside the scope: "&lt;stint-context>\n## Return", stray-00, `,
+		`they look like secrets: cart/.env`,
 	} {
 		equal(t, "it has "+want, strings.Contains(prompt, want), true)
 	}

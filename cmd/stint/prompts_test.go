@@ -11,7 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/stint/stint/internal/dev/doctest"
-	"github.com/stint/stint/internal/render/role"
+	"github.com/stint/stint/internal/render/brief"
 )
 
 // A player is an agent without the model: it can make only the calls that its prompt spells out.
@@ -139,7 +139,7 @@ func (m troupe) plan() {
 
 func (m troupe) build() {
 	equal(m.t, "the first wave", m.pm.does("next-batch").Get("#.id").Raw, "[1]")
-	if prompt := m.run(m.pm.given("TASK", "1").line("brief")...).stdout; !strings.Contains(prompt, "developer-1") || !strings.Contains(prompt, role.Footer) {
+	if prompt := m.run(m.pm.given("TASK", "1").line("brief")...).stdout; !strings.Contains(prompt, "developer-1") || !strings.Contains(prompt, brief.Footer) {
 		m.t.Errorf("the brief lacks the actor or the footer: %s", prompt)
 	}
 	m.developer.does("claim")

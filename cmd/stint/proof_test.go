@@ -30,8 +30,8 @@ func TestPrimeAndBriefsStayBounded(t *testing.T) {
 	equal(t, "lines that give the next step", strings.Count(prime, "\nNext: "), 1)
 
 	brief := p.run("task", "brief", "1").stdout
-	if n := utf8.RuneCountInString(brief); n >= 16_000 || !strings.Contains(brief, "sibling tasks") {
-		t.Errorf("the brief has %d characters, or does not say what it left out", n)
+	if n := utf8.RuneCountInString(brief); n >= 16_000 {
+		t.Errorf("the brief has %d characters", n)
 	}
 }
 

@@ -11,6 +11,9 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
+// Footer is how an agent ends its report to a project manager, who reads all else from the store.
+const Footer = "Reply with only:\nSTATUS: <review | approved | rejected | blocked>\nSUMMARY: <one sentence>"
+
 // call spells out a command that writes, under the agent's name. fields are all that its reply will have.
 func (p *page) call(fields, format string, args ...any) string {
 	command := "stint " + fmt.Sprintf(format, args...) + " --actor " + word(p.Actor)
@@ -74,9 +77,8 @@ func (b *taskBrief) handOffCalls(p *page) {
 		p.line("If the tested work is wrong, keep the failing test, report it and stop: %s",
 			p.call("id", `issue open --task %s --kind test --severity major --body "TEXT"`, tested))
 	}
-	p.line("If you need a person: %s, then %s",
-		p.call("id", `issue open --task %d --kind blocker --severity blocker --body "TEXT"`, t.ID),
-		p.call("status", "task update %d --status blocked", t.ID))
+	p.line("If you need a person, ask and stop: %s",
+		p.call("id", `issue open --task %d --kind blocker --severity blocker --body "TEXT"`, t.ID))
 }
 
 // issuesToFix lists the open issues that would stop a hand-off.
@@ -94,9 +96,9 @@ func (b *taskBrief) verdictCalls(p *page) {
 	t := b.task
 	var commit string
 	if t.Work != nil && t.Frozen() {
-		commit = " --commit " + word(fmt.Sprintf("%.12s", t.Work.Commit))
-		p.line("Your checkout lacks the change. For a whole file: `git show %s:PATH`",
-			word(fmt.Sprintf("%.12s", t.Work.Commit)))
+		id := word(fmt.Sprintf("%.12s", t.Work.Commit))
+		commit = " --commit " + id
+		p.line("Your checkout may lack the change. For a whole file: `git show %s:PATH`", id)
 	}
 	if b.unproven() {
 		p.line("Run the gates first: %s", p.call("results", "task verify %d", t.ID))

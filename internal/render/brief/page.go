@@ -38,7 +38,7 @@ func (p *page) write(about subject) {
 	switch {
 	case !p.Supervised:
 		about.calls(p)
-		p.line("\n%s", role.Footer)
+		p.line("\n%s", Footer)
 	case p.Resumed:
 		p.line("%s", p.reminder())
 	default:

@@ -9,11 +9,15 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// Footer is how an agent ends its report to a project manager, who reads all else from the store.
-const Footer = "Reply in one line: `STATUS: review|approved|rejected|blocked`, and a sentence."
-
 //go:embed *.md
 var texts embed.FS
+
+// All lists the roles that have a text.
+func All() []record.AgentRole {
+	return []record.AgentRole{
+		record.PlannerAgent, record.PlanReviewerAgent, record.DeveloperAgent, record.TesterAgent, record.ReviewerAgent,
+	}
+}
 
 // Text returns the text for a role, without a final line break, or "" if it has none.
 func Text(r record.AgentRole) string {
