@@ -241,7 +241,9 @@ func TestGateOutputIsStoredOnceWithoutSecrets(t *testing.T) {
 	p.ok("phase", "update", "1", "--gate", "test:"+gate)
 	p = p.with("API_TOKEN="+fromEnvironment, "WORD=unmasked")
 	run := p.ok("task", "verify", "1").Get("verify")
-	holds(t, run, "output", "***\n# a comment\nexport KEY=\"***\"\nplain-unmasked\n")
+	holds(t, run, "output", "")
+	const masked = "\n***\n# a comment\nexport KEY=\"***\"\nplain-unmasked\n"
+	equal(t, "the note has it masked", strings.HasSuffix(p.ok("note", "show", "1").Get("body").Str, masked), true)
 	whole, err := os.ReadFile(run.Get("log").String())
 	must(t, err)
 	equal(t, "the local log has it whole", strings.Contains(string(whole), "\033[31m"+fromEnvironment), true)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/stint/stint/internal/lib/text"
+	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/insight"
 	"github.com/stint/stint/workflow/record"
 )
@@ -59,8 +60,10 @@ func (p *page) gate(g record.Gate) string {
 }
 
 func (b *taskBrief) writeSurroundings(p *page) {
-	p.writePurpose("Plan", b.plan.Title, b.plan.Description)
-	p.writePurpose("Phase", b.phase.Title, b.phase.Description)
+	if b.plan.Slug != workflow.InboxSlug {
+		p.writePurpose("Plan", b.plan.Title, b.plan.Description)
+		p.writePurpose("Phase", b.phase.Title, b.phase.Description)
+	}
 	b.writeBuiltOn(p)
 
 	p.section("Read first")
