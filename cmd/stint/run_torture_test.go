@@ -12,7 +12,8 @@ import (
 )
 
 // unruly agents fail in every way, by their task's number, and behave from their third attempt on.
-// A task must write its own line, and every fifth also adds one to a file that it shares with others.
+// A task must write its own line, and every fifth also adds one to a file that it shares with others,
+// some of them in other phases. So there are collisions, which they resolve.
 const unruly = `
 	echo $$ >>"$LOG/pids"
 	[ -n "$STINT_TASK" ] || approve
@@ -26,8 +27,11 @@ const unruly = `
 	reviewer.7.1) kill -9 $$ ;;
 	reviewer.8.1) say 'It looks fine to me.' ;;
 	esac
-	[ $STINT_ROLE != developer ] || [ $((STINT_TASK % 5)) != 0 ] ||
-		grep -qx $STINT_TASK list-$((STINT_TASK / 21)) 2>/dev/null || echo $STINT_TASK >>list-$((STINT_TASK / 21))`
+	if [ $STINT_ROLE = developer ] && [ $((STINT_TASK % 5)) = 0 ]; then
+		list=list-$((STINT_TASK / 21))
+		lines=$({ cat $list 2>/dev/null; echo $STINT_TASK; } | grep -x '[0-9]*' | sort -nu)
+		echo "$lines" >$list
+	fi`
 
 // unrulyPlan has phases of 20 tasks. Every other phase waits for the one before, and every third needs a review.
 func unrulyPlan(tasks int, random *rand.Rand) (phases []string) {

@@ -1,7 +1,6 @@
 package run
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -18,7 +17,7 @@ func (s *setting) verifyPhase(c crew, j *job) error {
 		return err
 	}
 	_, err := c.VerifyPhase(j.PhaseID, s.limits())
-	return s.unlessCollision(c, unlessGateFailed(err))
+	return s.unlessCollision(c, j, unlessGateFailed(err))
 }
 
 // land commits a phase, or the run's one task. What collides or fails goes back to an agent.
@@ -46,7 +45,7 @@ func (s *setting) land(c crew, j *job) error {
 	case errors.Is(err, land.ErrHookRefused):
 		return s.repair(c, phase.ID, "The commit of what would land was refused:\n\n"+err.Error(), nil)
 	}
-	return s.unlessCollision(c, err)
+	return s.unlessCollision(c, j, err)
 }
 
 // repair has an agent mend what fails on a phase as a whole. A run of one task gives it back to that task.
@@ -67,45 +66,6 @@ func describeRuns(failed []record.Result) string {
 	return strings.Join(lists.Map(failed[:min(len(failed), 5)], func(r record.Result) string {
 		return fmt.Sprintf("$ %s\n%s\n(%s)", r.Run.Command, strings.TrimSpace(r.Run.Output), r.Run.Outcome())
 	}), "\n\n")
-}
-
-// unlessCollision returns an error, unless it is about changes that do not merge. Then one task goes back to
-// work, on top of the others, and its agent finds the conflict in its tree.
-func (s *setting) unlessCollision(c crew, err error) error {
-	refusal, _ := errors.AsType[*record.Error](err)
-	collision, collides := cmp.Or(refusal, &record.Error{}).Data.(land.Collision)
-	if !collides {
-		return err
-	}
-	last := len(collision.Tasks) - 1
-	id, others := collision.Tasks[last], collision.Tasks[:last]
-	sendErr := c.Update(func(tx *workflow.Tx) error {
-		t, err := tx.Task(id)
-		if err != nil {
-			return err
-		}
-		if t.PlanID != s.scope.Plan || s.scope.Task != 0 && id != s.scope.Task || t.Work == nil {
-			return refusal // it is not this run's to send back
-		}
-		for _, other := range others {
-			if _, err := tx.AddDep(id, other); err != nil {
-				return err
-			}
-		}
-		reason := fmt.Sprintf("The change collides with other work in %s. Bring the two together.", record.List(collision.Files))
-		switch t.Status {
-		case record.Done:
-			return errOf(tx.Reopen(id, reason, record.Major))
-		case record.InReview:
-			return errOf(tx.RejectTask(id, reason))
-		default:
-			return record.Conflict.Errorf("%w", refusal) // it is back at work already
-		}
-	})
-	if sendErr == nil {
-		s.notice("task %d goes back to an agent: %v", id, err)
-	}
-	return sendErr
 }
 
 // close runs every gate once more on the branch, and completes the plan.

@@ -68,7 +68,7 @@ func (s *supervisor) advance() (Outcome, error) {
 
 func (s *supervisor) live() steps.Live {
 	live := steps.Live{
-		Team: s.team, Run: s.token, Attempts: s.order.Settings.Attempts, Halted: s.halted,
+		Team: s.team, Run: s.token, Attempts: s.order.Settings.Attempts, Halted: s.halted, Waits: s.waiting,
 		Jobs: s.pace.room(s.order.Settings.Jobs, time.Now()),
 		Busy: lists.Map(s.jobs, func(j *job) steps.Step { return j.Step }),
 	}
@@ -85,6 +85,10 @@ func (s *supervisor) read() error {
 			return err
 		}
 		s.seen = v.Commit()
+		s.waiting = slices.DeleteFunc(s.waiting, func(w steps.Wait) bool {
+			row, exists := v.LookupTask(w.For)
+			return !exists || row.Status.Finished()
+		})
 		for _, j := range s.jobs {
 			if j.agent != nil && (s.state.Plan.GivenUp() || j.agent.wanted(v) != nil) {
 				j.cancel()
@@ -208,7 +212,10 @@ func (s *supervisor) finished(j *job, err error) {
 		return
 	}
 	delete(s.retries, key)
+	awaited, waits := errors.AsType[waitsFor](err)
 	switch {
+	case waits:
+		s.waiting = append(s.waiting, steps.Wait{Step: j.Step, For: record.TaskID(awaited)})
 	case j.Do == steps.CleanUp:
 		s.trees = lists.Without(s.trees, j.TaskID)
 		if err != nil {

@@ -117,7 +117,7 @@ func (s *setting) reviewPhase(c crew, j *job) error {
 		}
 		return err
 	}
-	return s.unlessCollision(c, s.inScratch(c, j, read, func(t *turn) conclusion {
+	return s.unlessCollision(c, j, s.inScratch(c, j, read, func(t *turn) conclusion {
 		r := replyOf(t.out.Message)
 		return verdict(r,
 			func(tx *workflow.Tx) error { return errOf(tx.ApprovePhase(j.PhaseID, r.Body)) },

@@ -63,9 +63,9 @@ func Resolve(file File, flags Choices) (Settings, error) {
 	if err := flags.check("--").Err(); err != nil {
 		return s, err
 	}
+	var inEffect []string
 	for _, role := range roles() {
-		own := file.tableOf(role)
-		chosen := file.AgentChoices.under(flags.AgentChoices).under(own)
+		chosen := file.under(flags.AgentChoices).under(file.tableOf(role))
 		if chosen.Client == "" {
 			chosen.Client = cmp.Or(append(client.Installed(), "")...)
 		}
@@ -77,12 +77,11 @@ func Resolve(file File, flags Choices) (Settings, error) {
 			Timeout: cmp.Or(chosen.Timeout.Duration, defaultTimeout),
 			Stall:   cmp.Or(chosen.Stall.Duration, defaultStall),
 		}
-		for _, command := range file.Commands() {
-			if slices.Contains(chosen.commands(), command.Command) && command.Command != flags.Command {
-				s.commands = append(s.commands, command)
-			}
-		}
+		inEffect = append(inEffect, chosen.commands()...)
 	}
+	s.commands = slices.DeleteFunc(file.Commands(), func(c record.FileCommand) bool {
+		return !slices.Contains(inEffect, c.Command) || c.Command == flags.Command
+	})
 	return s, nil
 }
 

@@ -41,6 +41,7 @@ type supervisor struct {
 	// halted has the steps that were refused, and haltedAt what a person could change as it was at the last refusal.
 	halted   []steps.Halt
 	haltedAt stamp
+	waiting  []steps.Wait
 	// retries counts the failures in a row of each step that may work when it is tried again.
 	retries map[string]int
 	agreed  bool

@@ -27,7 +27,7 @@ func (s *setting) work(c crew, j *job) error {
 	}
 	tree, err := s.prepareTree(c, j.TaskID)
 	if err != nil {
-		return s.unlessCollision(c, err)
+		return s.unlessCollision(c, j, err)
 	}
 	t := s.newTurn(c, j, tree.Path)
 	t.gates = gates

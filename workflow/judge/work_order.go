@@ -4,42 +4,44 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
 )
 
-// Upstream lists the tasks with work, landed or not, that a task builds on: its
-// dependencies and those of its phase, however indirect. Each comes after those
-// that it builds on itself.
-// also names more tasks to count among its dependencies.
+// Upstream lists the tasks with work, landed or not, that a task builds on: its dependencies, those of its
+// phase, the tasks in also, and whatever these build on in turn. Each comes after those that it builds on itself.
 func Upstream(v *state.View, id record.TaskID, also ...record.TaskID) ([]*record.Task, error) {
-	var found []record.TaskID
+	var found []*record.Task
 	seen, seenPhases := map[record.TaskID]bool{id: true}, map[record.PhaseID]bool{}
-	for queue := []record.TaskID{id}; len(queue) > 0; queue = queue[1:] {
-		row, _ := v.LookupTask(queue[0])
-		next := slices.Clone(row.DependsOn)
-		if row.ID == id {
-			for _, other := range v.TaskRows(also) {
-				next = append(next, other.ID)
+	start, _ := v.LookupTask(id)
+	start.DependsOn = slices.Concat(start.DependsOn, also)
+	for queue := []record.TaskRow{start}; len(queue) > 0; queue = queue[1:] {
+		next := slices.Clone(queue[0].DependsOn)
+		if queue[0].ID != id {
+			t, err := v.Task(queue[0].ID)
+			if err != nil {
+				return nil, err
 			}
+			found = append(found, t)
+			next = append(next, cmp.Or(t.Work, &record.Work{}).Inherits...)
 		}
-		if phase, _ := v.LookupPhase(row.PhaseID); !seenPhases[phase.ID] {
+		if phase, _ := v.LookupPhase(queue[0].PhaseID); !seenPhases[phase.ID] {
 			seenPhases[phase.ID] = true
 			for _, dep := range phase.DependsOn {
 				next = slices.AppendSeq(next, v.TaskIDsIn(dep))
 			}
 		}
 		for _, dep := range next {
-			if !seen[dep] {
-				seen[dep], queue, found = true, append(queue, dep), append(found, dep)
+			if seen[dep] {
+				continue
 			}
+			seen[dep] = true
+			queue = append(queue, v.TaskRows([]record.TaskID{dep})...)
 		}
 	}
-	tasks, err := lists.MapErr(found, v.Task)
-	return slices.DeleteFunc(inWorkOrder(tasks), func(t *record.Task) bool {
+	return slices.DeleteFunc(inWorkOrder(found), func(t *record.Task) bool {
 		return t.LastWork() == nil || t.Status == record.Abandoned
-	}), err
+	}), nil
 }
 
 // inWorkOrder puts each task after those that it depends on or inherits from,

@@ -29,13 +29,12 @@ func BuildsOn(v *state.View, t *record.Task) (ids []record.TaskID, _ error) {
 				return nil, err
 			}
 			if len(other.Attempts) > 0 && !slices.Contains(other.Work.Inherits, t.ID) {
-				ids = append(append(ids, other.Work.Inherits...), other.ID)
+				ids = append(ids, other.ID)
 			}
 		}
 		if phase.ID == t.PhaseID {
 			break
 		}
 	}
-	slices.Sort(ids)
-	return slices.Compact(ids), nil
+	return ids, nil
 }

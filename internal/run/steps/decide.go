@@ -132,13 +132,13 @@ func (d *decider) busy(on Subject) bool {
 	return d.count(func(s Step) bool { return s.Subject == on }) > 0
 }
 
-// halted reports whether a step was refused before, and if so lists what it needs.
+// halted reports whether a step waits, or was refused before. For the latter it lists what it needs.
 func (d *decider) halted(step Step) bool {
-	at := slices.IndexFunc(d.Halted, func(h Halt) bool { return h.Step.Do == step.Do && h.Step.Subject == step.Subject })
+	at := slices.IndexFunc(d.Halted, func(h Halt) bool { return h.Step.is(step) })
 	if at >= 0 {
 		d.Needs = append(d.Needs, d.Halted[at].Need)
 	}
-	return at >= 0
+	return at >= 0 || slices.ContainsFunc(d.Waits, func(w Wait) bool { return w.Step.is(step) })
 }
 
 // take adds a step, unless its subject is busy, it was refused, or it needs an agent and there is no room.

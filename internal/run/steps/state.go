@@ -97,6 +97,7 @@ type Live struct {
 	// Busy has the steps that are under way.
 	Busy   []Step
 	Halted []Halt
+	Waits  []Wait
 }
 
 // The defaults of [Live].

@@ -84,6 +84,8 @@ type Step struct {
 
 func (s Step) String() string { return fmt.Sprintf("%s %s", s.Do, s.Owner()) }
 
+func (s Step) is(other Step) bool { return s.Do == other.Do && s.Subject == other.Subject }
+
 // A Need is something that only a person can settle.
 type Need struct {
 	Subject
@@ -95,6 +97,12 @@ type Need struct {
 type Halt struct {
 	Step Step
 	Need Need
+}
+
+// A Wait is a step that is not taken again until a task has been finished.
+type Wait struct {
+	Step Step
+	For  record.TaskID
 }
 
 // A Decision is what to do now.
