@@ -70,7 +70,13 @@ func (s *supervisor) live() steps.Live {
 	live := steps.Live{
 		Team: s.team, Run: s.token, Attempts: s.order.Settings.Attempts, Halted: s.halted, Waits: s.waiting,
 		Jobs: s.pace.room(s.order.Settings.Jobs, time.Now()),
-		Busy: lists.Map(s.jobs, func(j *job) steps.Step { return j.Step }),
+	}
+	for _, j := range s.jobs {
+		step := j.Step
+		if j.agentEnded { // so its place is free
+			step.Role = ""
+		}
+		live.Busy = append(live.Busy, step)
 	}
 	if s.overBudget() {
 		live.Jobs = 0

@@ -59,8 +59,9 @@ type job struct {
 	cancel context.CancelFunc
 	// budget is the dollars that its agent may spend, or zero.
 	budget float64
-	// agent is set while one runs. Only the loop touches it.
-	agent *agent
+	// agent is set while one runs, and agentEnded from then on. Only the loop touches them.
+	agent      *agent
+	agentEnded bool
 }
 
 func newSupervisor(order Order, place Place) (*supervisor, error) {

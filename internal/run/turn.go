@@ -223,14 +223,16 @@ func (t *turn) conclude(c conclusion) error {
 		t.notice("%s: %s: %s", t.job.Owner(), t.job.Role, ended.Setback())
 	}
 	name := t.order.Settings.agent(t.job.Role).Client.Name
-	t.tell(func(s *supervisor) {
+	t.events <- func(s *supervisor) bool {
 		t.job.agent = nil
+		t.job.agentEnded = true
 		paused := s.pace.pausedUntil
 		s.pace.ended(name, t.out, t.startedAt, time.Now())
 		if t.out.Ending == record.Limited && s.pace.pausedUntil != paused {
 			s.notice("%s has reached a usage limit; no agent starts until %s", name, s.pace.pausedUntil.Format(time.DateTime))
 		}
-	})
+		return true
+	}
 	if record.CodeOf(err) == record.NotFound { // its subject was deleted
 		return nil
 	}

@@ -66,14 +66,23 @@ func (mgr *Manager) tryLandingTree(name string) (unlock func(), err error) {
 }
 
 func (mgr *Manager) prepareLandingTree(ctx context.Context, runner shell.Runner, l *LandingTree, t Tree) (err error) {
-	if err := mgr.addLandingTree(&t, l.Commit); err != nil {
+	t.GitDir = linkedTrees(mgr.repo.CommonDir)[t.Path]
+	reused := t.GitDir != "" && exists(filepath.Join(t.Path, ".git"))
+	if reused {
+		_ = os.Remove(filepath.Join(t.GitDir, "index.lock")) // the tree is ours alone, so a kill left that
+	} else if err := mgr.addLandingTree(&t, l.Commit); err != nil {
 		return errNotMade(err)
 	}
 	l.Checkout = mgr.checkoutOf(t)
 	s := l.Begin()
 	defer s.End(&err)
 	_, before := s.Head()
-	if err := mgr.emptyLandingTree(s, l); err != nil {
+	if reused {
+		err = mgr.emptyLandingTree(s, l)
+	} else {
+		err = l.Reset()
+	}
+	if err != nil {
 		return err
 	}
 	l.MissingSubmodules = s.UpdateSubmodules(mgr.policy.source, before, l.Commit)
@@ -91,23 +100,15 @@ func (mgr *Manager) prepareLandingTree(ctx context.Context, runner shell.Runner,
 	return nil
 }
 
-// addLandingTree makes the tree, unless git knows it and it is there.
+// addLandingTree makes the tree, with no files, in place of whatever is left of an earlier one.
 func (mgr *Manager) addLandingTree(t *Tree, commit string) error {
-	t.GitDir = linkedTrees(mgr.repo.CommonDir)[t.Path]
-	if t.GitDir != "" && exists(filepath.Join(t.Path, ".git")) {
-		_ = os.Remove(filepath.Join(t.GitDir, "index.lock")) // the tree is ours alone, so a kill left that
-		return nil
-	}
-	unlock, err := mgr.lock(false)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	if err := os.RemoveAll(t.Path); err != nil {
-		return err
-	}
-	return mgr.add(t, "-c", "core.sparseCheckout=false", "worktree", "add", "--quiet", "--force",
-		"--force", "--no-checkout", "--detach", t.Path, commit)
+	return mgr.locked(func() error {
+		if err := os.RemoveAll(t.Path); err != nil {
+			return err
+		}
+		return mgr.add(t, "-c", "core.sparseCheckout=false", "worktree", "add", "--quiet", "--force",
+			"--force", "--no-checkout", "--detach", t.Path, commit)
+	})
 }
 
 // emptyLandingTree takes out what the last use left, but for what git ignores, and checks the commit out.
@@ -139,7 +140,9 @@ func (mgr *Manager) emptyLandingTree(s *checkout.Session, l *LandingTree) error 
 func (l *LandingTree) Reset() (err error) {
 	s := l.Begin()
 	defer s.End(&err)
-	s.Git("update-ref", "--no-deref", "HEAD", l.Commit)
+	if branch, head := s.Head(); branch != "" || head != l.Commit {
+		s.Git("update-ref", "--no-deref", "HEAD", l.Commit)
+	}
 	s.Git("-c", "core.sparseCheckout=false", "reset", "--hard", "--quiet", "--no-recurse-submodules")
 	return nil
 }

@@ -128,5 +128,16 @@ func (mgr *Manager) lock(dryRun bool) (unlock func(), err error) {
 	return unlock, record.Unavailable.Wrap(err)
 }
 
+func (mgr *Manager) locked(fn func() error) error { return mgr.lockedUnless(false, fn) }
+
+func (mgr *Manager) lockedUnless(dryRun bool, fn func() error) error {
+	unlock, err := mgr.lock(dryRun)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return fn()
+}
+
 // Commands lists what a setup would run; see [Policy.Commands].
 func (mgr *Manager) Commands() []record.FileCommand { return mgr.policy.Commands() }

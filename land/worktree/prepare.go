@@ -24,8 +24,8 @@ type Prepared struct {
 	Made []string `json:"made,omitempty"`
 }
 
-// checkOut adds a setup's worktree. One that cannot get its files is taken down again.
-func (mgr *Manager) checkOut(s *Setup) (err error) {
+// addTree adds a setup's worktree, with no files. The caller holds the lock.
+func (mgr *Manager) addTree(s *Setup) error {
 	if s.stale != nil {
 		if err := mgr.remove(*s.stale); err != nil {
 			return record.Unavailable.Wrap(err)
@@ -40,14 +40,12 @@ func (mgr *Manager) checkOut(s *Setup) (err error) {
 	case ExistingBranch:
 		args = append(args, s.Path, s.Branch)
 	}
-	if err = mgr.add(&s.Tree, args...); err == nil {
-		err = mgr.fill(s.Tree)
-	}
+	err := mgr.add(&s.Tree, args...)
 	if err == nil {
 		return nil
 	}
 	if s.GitDir != "" {
-		mgr.removeNewTree(s)
+		mgr.takeDown(s)
 	}
 	return errNotMade(err)
 }
@@ -67,8 +65,18 @@ func errNotMade(cause error) error {
 			PolicyFile)
 }
 
-// removeNewTree removes a new tree, and its branch if that is new too. The caller has an earlier error to report.
+// removeNewTree removes a tree if it is new. The caller has an earlier error to report.
 func (mgr *Manager) removeNewTree(s *Setup) {
+	if !s.Reused {
+		_ = mgr.locked(func() error {
+			mgr.takeDown(s)
+			return nil
+		})
+	}
+}
+
+// takeDown removes a new tree, and its branch if that is new too. The caller holds the lock.
+func (mgr *Manager) takeDown(s *Setup) {
 	if mgr.remove(s.Tree) == nil && s.BranchPlan != ExistingBranch {
 		_, _ = mgr.repo.Git().Run("branch", "--quiet", "-D", "--", s.Branch)
 	}

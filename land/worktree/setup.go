@@ -10,6 +10,7 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
+	"github.com/stint/stint/internal/lib/disk"
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/land/shell"
 	"github.com/stint/stint/workflow/record"
@@ -95,40 +96,17 @@ func (mgr *Manager) Setup(ctx context.Context, r Request) (*Setup, error) {
 	return s, s.explain(mgr.runSetup(ctx, session, r.Runner, base, &s.Prepared))
 }
 
-// create adds the worktree, places its files and gives it its task's work. It is the part of a setup that
-// holds the lock.
+// create adds the worktree, places its files and gives it its task's work.
 func (mgr *Manager) create(r Request) (*Setup, error) {
-	unlock, err := mgr.lock(r.DryRun)
-	if err != nil {
-		return nil, err
+	s, branch, unlock, err := mgr.register(r)
+	if err != nil || r.DryRun {
+		return s, err
 	}
 	defer unlock()
-	s, err := mgr.planTree(r)
-	if err != nil {
-		return nil, err
-	}
-	mgr.planFiles(s, r.Consent)
-	if r.DryRun {
-		return s, nil
-	}
-	var branch taskBranch
-	if r.Task != nil {
-		branch = mgr.branchOf(r.Task)
-		if !s.Reused && (s.BranchPlan == NewBranch || !branch.is(s.Name)) {
-			branch = taskBranch{Name: s.Name, Borrowed: s.BranchPlan != NewBranch}
-			if err := mgr.recordBranch(r.Task, branch); err != nil {
-				return nil, err
-			}
-		}
-	}
 	var hookFailure error
-	if !s.Reused {
-		if err := mgr.checkOut(s); err != nil {
-			return nil, err
-		}
-		hookFailure = mgr.runCheckoutHook(s)
-	} else if s.Task == 0 && !filled(s.Tree) { // an earlier setup was killed
+	if !s.Reused || s.Task == 0 && !filled(s.Tree) { // an earlier setup may have been killed
 		if err := mgr.fill(s.Tree); err != nil {
+			mgr.removeNewTree(s)
 			return nil, errNotMade(err)
 		}
 		hookFailure = mgr.runCheckoutHook(s)
@@ -150,6 +128,43 @@ func (mgr *Manager) create(r Request) (*Setup, error) {
 	return s, err
 }
 
+// register decides on a tree and makes it known to git, with no files yet. Only this part of a setup keeps
+// those of other trees waiting. Unless it is a dry run, it returns with the tree's own lock.
+func (mgr *Manager) register(r Request) (s *Setup, branch taskBranch, unlock func(), err error) {
+	err = mgr.lockedUnless(r.DryRun, func() error {
+		if s, err = mgr.planTree(r); err != nil {
+			return err
+		}
+		mgr.planFiles(s, r.Consent)
+		if r.DryRun {
+			return nil
+		}
+		if r.Task != nil {
+			branch = mgr.branchOf(r.Task)
+			if !s.Reused && (s.BranchPlan == NewBranch || !branch.is(s.Name)) {
+				branch = taskBranch{Name: s.Name, Borrowed: s.BranchPlan != NewBranch}
+				if err := mgr.recordBranch(r.Task, branch); err != nil {
+					return err
+				}
+			}
+		}
+		if s.Reused {
+			return nil
+		}
+		return mgr.addTree(s)
+	})
+	if err != nil {
+		return nil, branch, nil, err
+	}
+	if !r.DryRun {
+		unlock, err = disk.Dir{Path: s.GitDir}.Lock(setupLock)
+	}
+	return s, branch, unlock, record.Unavailable.Wrap(err)
+}
+
+// setupLock is in a tree's git directory.
+const setupLock = "stint-setup.lock"
+
 // planTree decides between the tree that a task has and a new one.
 func (mgr *Manager) planTree(r Request) (*Setup, error) {
 	trees, err := mgr.trees()
@@ -157,8 +172,10 @@ func (mgr *Manager) planTree(r Request) (*Setup, error) {
 		return nil, err
 	}
 	name := mgr.nameFor(r, trees)
-	if err := mgr.checkName(name); err != nil {
-		return nil, err
+	if r.Task == nil || name != defaultName(r.Task) {
+		if err := mgr.checkName(name); err != nil {
+			return nil, err
+		}
 	}
 	s := &Setup{Tree: Tree{Name: name, Path: filepath.Join(mgr.Dir, name), Branch: name}, Farm: mgr.Dir}
 	own, err := mgr.ownTree(trees, s, r)
@@ -212,7 +229,7 @@ func (mgr *Manager) planBranch(s *Setup, r Request) (err error) {
 	var found string
 	caller := checkout.Open(mgr.repo).Begin()
 	defer caller.End(&err)
-	s.Head = caller.Resolve("refs/heads/" + s.Branch)
+	s.Head = caller.Branch("refs/heads/" + s.Branch)
 	if s.Head != "" {
 		s.BranchPlan = ExistingBranch
 		found = fmt.Sprintf("the branch %s already exists", s.Branch)
@@ -220,7 +237,7 @@ func (mgr *Manager) planBranch(s *Setup, r Request) (err error) {
 			return nil
 		}
 		gate = r.Consent.gate(UseExisting, found+"; use it?")
-	} else if s.Head = caller.Resolve("refs/remotes/origin/" + s.Branch); s.Head != "" {
+	} else if s.Head = caller.Branch("refs/remotes/origin/" + s.Branch); s.Head != "" {
 		s.BranchPlan = TrackedBranch
 		found = fmt.Sprintf("the branch %s exists on origin", s.Branch)
 		gate = r.Consent.gate(Track, found+"; track it?")

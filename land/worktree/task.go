@@ -87,9 +87,7 @@ func (mgr *Manager) start(s *Setup, r Request, branch taskBranch) error {
 	tree := mgr.checkoutOf(s.Tree)
 	started, err := r.Start(tree, branch.Anchor)
 	if err != nil {
-		if !s.Reused {
-			mgr.removeNewTree(s)
-		}
+		mgr.removeNewTree(s)
 		return err
 	}
 	m, err := tree.Memo()
@@ -182,11 +180,13 @@ func (mgr *Manager) removeWithBranch(t Tree, now time.Time) error {
 	return mgr.deleteBranch(t.task, branch, now)
 }
 
-// finishCleanup deletes the branch that a cleanup was about to delete, if it has no tree and has not moved since.
-func (mgr *Manager) finishCleanup(t *record.Task, now time.Time) error {
-	branch := mgr.branchOf(t)
-	if branch.Leaving == "" {
-		return nil
+// finishCleanup goes on with a cleanup that was killed, and that may have left any part of the tree.
+func (mgr *Manager) finishCleanup(t *record.Task, branch taskBranch, now time.Time) error {
+	path := filepath.Join(mgr.Dir, branch.Name)
+	if gitDir, registered := linkedTrees(mgr.repo.CommonDir)[path]; registered {
+		if err := discard(path, gitDir); err != nil {
+			return record.Unavailable.Wrap(err)
+		}
 	}
 	return mgr.deleteBranch(t, branch, now)
 }
@@ -218,15 +218,27 @@ func (mgr *Manager) Has(t *record.Task) bool {
 	return branch.Leaving != "" || branch.Name != "" && !branch.Deleted && exists(filepath.Join(mgr.Dir, branch.Name))
 }
 
-// CleanUpAfter removes a task's tree with its branch, unless that could lose something.
+// CleanUpAfter removes a task's tree with its branch, unless that could lose something. Other trees wait
+// only for the removal, and not for the look at its files.
 func (mgr *Manager) CleanUpAfter(t *record.Task, now time.Time) error {
-	name := mgr.branchOf(t).Name
-	if name == "" {
-		return nil
-	}
-	_, err := mgr.Cleanup(Sweep{Name: name, Now: now})
-	if record.CodeOf(err) != record.NotFound {
+	var tree *Tree
+	err := mgr.locked(func() error {
+		trees, err := mgr.trees()
+		tree = find(trees, func(tree Tree) bool { return tree.Name != "" && tree.task != nil && tree.task.UID == t.UID })
+		branch := mgr.branchOf(t)
+		if err != nil || branch.Leaving == "" || tree != nil && tree.Head != branch.Leaving {
+			return err
+		}
+		tree = nil
+		return mgr.finishCleanup(t, branch, now)
+	})
+	if tree == nil || err != nil {
 		return err
 	}
-	return mgr.locked(func() error { return mgr.finishCleanup(t, now) })
+	sweep := Sweep{Name: tree.Name, Now: now}
+	cleanup := mgr.planCleanup(*tree, sweep)
+	if !cleanup.Removed {
+		return sweep.refuse([]string{cleanup.Reason})
+	}
+	return record.Unavailable.Wrap(mgr.locked(func() error { return mgr.applyCleanup(cleanup, now) }))
 }

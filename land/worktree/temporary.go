@@ -28,15 +28,6 @@ func (mgr *Manager) RemoveTemporaryTrees() error {
 	return record.Unavailable.Wrap(mgr.locked(mgr.removeLandingTrees))
 }
 
-func (mgr *Manager) locked(fn func() error) error {
-	unlock, err := mgr.lock(false)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	return fn()
-}
-
 // discard removes a worktree in whatever state it is. Its registration goes last, so that a later call finds it.
 func discard(path, gitDir string) error {
 	if err := os.RemoveAll(path); err != nil {
