@@ -103,9 +103,16 @@ linters:
             - github.com/stint/stint/gitstore$
             - github.com/stint/stint/workflow
             - github.com/stint/stint/land/
+        run-parts:
+          list-mode: lax
+          files: ["**/internal/run/steps/*", "**/internal/run/client/*", "!$test"]
+          deny: *module
+          allow:
+            - github.com/stint/stint/internal/lib/
+            - github.com/stint/stint/workflow
         below-commands:
           list-mode: lax
-          files: ["**/scaffold/**", "**/internal/doctor/*", "**/internal/render/**", "!$test"]
+          files: ["**/internal/run/**", "**/scaffold/**", "**/internal/doctor/*", "**/internal/render/**", "!$test"]
           deny:
             - pkg: github.com/stint/stint/internal/command
             - pkg: github.com/stint/stint/internal/cli

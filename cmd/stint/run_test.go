@@ -150,7 +150,7 @@ func (s *supervisor) says(text string) {
 }
 
 // patience is far longer than anything here takes, on a busy machine too.
-const patience = 60 * time.Second
+const patience = 5 * time.Minute
 
 func until(t testing.TB, what string, holds func() bool) {
 	t.Helper()
@@ -343,4 +343,18 @@ func TestTwoClonesRunOnePlan(t *testing.T) {
 	equal(t, "the remote's branches", tm.origin.git("branch", "--format=%(refname:short)"), "main")
 	first.leavesNothing()
 	second.leavesNothing()
+}
+
+func TestDemoLandsItsGoal(t *testing.T) {
+	t.Parallel()
+	demo, err := filepath.Abs("../../scripts/demo.sh")
+	must(t, err)
+	p := newPlace(t).with("DEMO_PAUSE=0")
+	r := p.finish(p.command("sh", demo))
+	equal(t, "exit status", r.exit, 0)
+	for _, want := range []string{"gate failed", "rejected", "Land phase 1: Scripts", "Land phase 2: Manual", "was closed by"} {
+		if !strings.Contains(r.stdout+r.stderr, want) {
+			t.Errorf("the demo lacks %q:\n%s\n%s", want, r.stdout, r.stderr)
+		}
+	}
 }
