@@ -1,20 +1,22 @@
 #!/bin/sh
-# Installs the real agent clients from npm, and has each check stint's scaffold
-# as far as it can with no login and no model.
+# Installs the real agent clients from npm. Each checks stint's scaffold as far as it
+# can with no login, and then works for `stint run` against a scripted model on loopback.
 #
-# Usage: check-clients.sh PLUGINS, with stint and Node 22 on PATH. PLUGINS is what
+# Usage: check-clients.sh PLUGINS, with stint, Go and Node 22 on PATH. PLUGINS is what
 # `make plugins` wrote. CLIENTS names a directory to keep the install in.
 set -eu
 
 plugins=$(cd "${1:?name the directory that make plugins wrote}" && pwd)
 [ "$(node -p 'parseInt(process.versions.node)')" -ge 22 ] || { echo "the clients need Node 22 or later" >&2; exit 1; }
+source=$(cd "$(dirname "$0")/.." && pwd)
 work=$(cd "$(mktemp -d)" && pwd -P)
 trap 'rm -rf "$work"' EXIT
 clients=${CLIENTS:-$work/clients}
 home=$work/home project=$work/project out=$work/out failed=0
 
-[ -d "$clients/node_modules" ] ||
-	npm install --prefix "$clients" --silent --no-audit --no-fund @anthropic-ai/claude-code @openai/codex @google/gemini-cli @github/copilot
+[ -d "$clients/node_modules/opencode-ai" ] ||
+	npm install --prefix "$clients" --silent --no-audit --no-fund \
+		@anthropic-ai/claude-code @openai/codex @google/gemini-cli @github/copilot opencode-ai
 clients=$(cd "$clients" && pwd)
 
 # Where the system allows it, the clients also get no network.
@@ -118,8 +120,30 @@ says 'it loads the skills and touchpoints' $skills $touchpoints
 ask copilot mcp get stint
 says 'it reads the MCP entry' 'Status: Enabled' 'Command: stint mcp'
 
+# The tests of stint run need loopback, which a new network namespace has only once it is set up.
+loopback() {
+	if [ -n "$offline" ] && $offline ip link set lo up 2>/dev/null; then
+		$offline sh -c 'ip link set lo up && exec "$@"' sh "$@"
+	else
+		"$@"
+	fi
+}
+
+echo "stint run, also with opencode $(run opencode --version 2>/dev/null | head -1)"
+for package in internal/run/client cmd/stint; do
+	cd "$source/$package"
+	go test -c -tags clients -o "$work/tests" .
+	if loopback env STINT_TEST_CLIENTS="$clients/node_modules/.bin" "$work/tests" \
+		-test.run '^TestAReal(Client|Codex)' -test.parallel 4 -test.timeout 30m >"$out" 2>&1; then
+		verdict ok "$package"
+	else
+		cat "$out"
+		verdict "" "$package"
+	fi
+done
+
 cat <<'END'
-Not checked, since they need a login or a model, or the client is not on npm:
+Not checked, since they need a login or a real model, or the client is not on npm:
   every client  what a model does with the prompts
   codex         running the MCP server and the hook
   gemini        the commands, and running the hook

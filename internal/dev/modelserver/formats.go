@@ -51,7 +51,8 @@ func (messages) toolResult() string { return `"type":"tool_result"` }
 
 func (messages) reply(out stream, r request, step Step) {
 	block, delta, stop := `{"type":"text","text":""}`, `{"type":"text_delta","text":`+quote(step.Say)+`}`, "end_turn"
-	if name, arguments := (tools{"Bash", `{"command":%s}`, "Write", `{"file_path":%s,"content":%s}`}).call(step); name != "" {
+	offered := tools{"Bash", `{"command":%s}`, "Write", `{"file_path":%s,"content":%s}`}
+	if name, arguments := offered.call(step); name != "" {
 		block = fmt.Sprintf(`{"type":"tool_use","id":"toolu_%s","name":%q,"input":{}}`, rand.Text(), name)
 		delta = `{"type":"input_json_delta","partial_json":` + quote(arguments) + `}`
 		stop = "tool_use"
@@ -61,7 +62,8 @@ func (messages) reply(out stream, r request, step Step) {
 		stop = "refusal"
 	}
 	out.event("message_start", `,"message":{"id":"msg_%s","type":"message","role":"assistant","model":%q,"content":[],`+
-		`"usage":{"input_tokens":%d,"cache_read_input_tokens":40,"output_tokens":1}}`, rand.Text(), r.Model, InputTokens-40)
+		`"usage":{"input_tokens":%d,"cache_read_input_tokens":40,"output_tokens":1}}`,
+		rand.Text(), r.Model, InputTokens-40)
 	out.event("content_block_start", `,"index":0,"content_block":%s`, block)
 	out.event("content_block_delta", `,"index":0,"delta":%s`, delta)
 	out.event("content_block_stop", `,"index":0`)
@@ -139,8 +141,8 @@ func (chat) reply(out stream, r request, step Step) {
 	}
 	delta, finish := `"content":`+quote(step.Say), "stop"
 	if name, arguments := offered.call(step); name != "" {
-		delta = fmt.Sprintf(`"tool_calls":[{"index":0,"id":"call_%s","type":"function","function":{"name":%q,"arguments":%s}}]`,
-			rand.Text(), name, quote(arguments))
+		delta = fmt.Sprintf(`"tool_calls":[{"index":0,"id":"call_%s","type":"function",`+
+			`"function":{"name":%q,"arguments":%s}}]`, rand.Text(), name, quote(arguments))
 		finish = "tool_calls"
 	}
 	if step.Fail == Refusal {
@@ -182,10 +184,12 @@ func (generate) failure(f Failure) (status int, body string) {
 	switch f {
 	case Unauthorized:
 		status = http.StatusUnauthorized
-		return status, fmt.Sprintf(form, status, "UNAUTHENTICATED", "Request had invalid authentication credentials.", "")
+		return status, fmt.Sprintf(form, status, "UNAUTHENTICATED",
+			"Request had invalid authentication credentials.", "")
 	case NoCredit:
 		status = http.StatusForbidden
-		return status, fmt.Sprintf(form, status, "PERMISSION_DENIED", "This API method requires billing to be enabled.", "")
+		return status, fmt.Sprintf(form, status, "PERMISSION_DENIED",
+			"This API method requires billing to be enabled.", "")
 	case UsageLimit:
 		return status, fmt.Sprintf(form, status, "RESOURCE_EXHAUSTED", "You exceeded your current quota.",
 			detail+`QuotaFailure","violations":[{"quotaId":"GenerateRequestsPerDayPerProjectPerModel"}]}`)

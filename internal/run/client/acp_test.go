@@ -149,7 +149,8 @@ func TestHowAnACPAgentEnds(t *testing.T) {
 		message, detail string
 	}{
 		{"execute make test\nedit a.go", record.Exited, "yes;yes;", ""},
-		{"execute make all\nedit /etc/a\nfetch x\nother y", record.Exited, "no;no;no;no;", "refused: make all; edit /etc/a"},
+		{"execute make all\nedit /etc/a\nfetch x\nother y", record.Exited, "no;no;no;no;",
+			"refused: make all; edit /etc/a"},
 		{"execute make all\nstop cancelled", record.Exited, "nudged;", "refused: make all"},
 		{"stop refusal", record.Refused, "", ""},
 		{"edit a.go\nstop max_tokens", record.Crashed, "", "max_tokens"},
@@ -174,7 +175,8 @@ func TestAnACPAgentResumesOrStartsAfresh(t *testing.T) {
 		resume := &Resume{Session: session, Prompt: "say news", Earlier: record.Cost{USD: 0.25}}
 		got := runACP(t, "big", "", Request{Prompt: "say all ", Resume: resume})
 		got.Cost.DurationMS = 0
-		if got.Message != want || got.Session != "known" || got.Cost != (record.Cost{InputTokens: 100, OutputTokens: 20, USD: 0.25}) {
+		cost := record.Cost{InputTokens: 100, OutputTokens: 20, USD: 0.25}
+		if got.Message != want || got.Session != "known" || got.Cost != cost {
 			t.Errorf("%s: got %+v", session, got)
 		}
 	}
@@ -182,14 +184,17 @@ func TestAnACPAgentResumesOrStartsAfresh(t *testing.T) {
 
 func TestAnAgentThatStaysAfterItsAnswerHasExited(t *testing.T) {
 	t.Parallel()
-	if got := runACP(t, "", "; sleep 600", Request{Prompt: "say done"}); got.Ending != record.Exited || got.Model != "small" {
+	got := runACP(t, "", "; sleep 600", Request{Prompt: "say done"})
+	if got.Ending != record.Exited || got.Model != "small" {
 		t.Errorf("got %+v", got)
 	}
 }
 
 func TestOnlyACallInFlightExcusesSilence(t *testing.T) {
 	t.Parallel()
-	for prompt, want := range map[string]record.Ending{"wait": record.Stalled, "execute make test\nwait": record.TimedOut} {
+	for prompt, want := range map[string]record.Ending{
+		"wait": record.Stalled, "execute make test\nwait": record.TimedOut,
+	} {
 		t.Run(prompt, func(t *testing.T) {
 			t.Parallel()
 			got := runACP(t, "", "", Request{Prompt: prompt, Stall: 2 * time.Second, Timeout: 4 * time.Second})

@@ -3,6 +3,7 @@ package client
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"os/exec"
 	"slices"
@@ -169,8 +170,9 @@ func (c *claude) system(e claudeEvent) {
 	case "permission_denied":
 		c.refuse(c.calls[e.Call])
 	case "api_retry":
-		c.log("retrying: " + e.Error)
-		c.retrying(problem{status: e.RetryStatus, message: e.Error}, time.Duration(e.RetryMS)*time.Millisecond)
+		failed := problem{status: e.RetryStatus, message: fmt.Sprintf("%s (status %d)", e.Error, e.RetryStatus)}
+		c.log("retrying: " + failed.message)
+		c.retrying(failed, time.Duration(e.RetryMS)*time.Millisecond)
 	}
 }
 

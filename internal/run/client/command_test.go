@@ -84,7 +84,8 @@ func TestHowACommandEnds(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
-			if got := runCommand(t, c.script, c.request); got.Ending != c.want || !strings.Contains(got.Detail, c.detail) {
+			got := runCommand(t, c.script, c.request)
+			if got.Ending != c.want || !strings.Contains(got.Detail, c.detail) {
 				t.Errorf("got %+v, want %s with %q", got, c.want, c.detail)
 			}
 		})

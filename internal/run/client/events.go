@@ -256,7 +256,9 @@ func (e *events) thisAttempt(total record.Cost) record.Cost {
 	if total.USD < earlier.USD {
 		earlier.USD = 0
 	}
-	return total.Plus(record.Cost{InputTokens: -earlier.InputTokens, OutputTokens: -earlier.OutputTokens, USD: -earlier.USD})
+	return total.Plus(record.Cost{
+		InputTokens: -earlier.InputTokens, OutputTokens: -earlier.OutputTokens, USD: -earlier.USD,
+	})
 }
 
 // flush takes a last line that has no line break, and a message that was cut off.

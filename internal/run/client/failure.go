@@ -49,11 +49,13 @@ func wellKnown(line string) record.Ending {
 // What vendors' errors say. These are loose, since they are matched only against errors.
 var (
 	noCreditError = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)credit balance|insufficient[_ ](quota|credit|balance|funds)|billing|payment required`)
+		return regexp.MustCompile(`(?i)credit balance|insufficient[_ ](quota|credit|balance|funds)` +
+			`|billing|payment required`)
 	})
 	limitError = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)(rate|usage)[_ -]?limit|too many requests|overloaded|at capacity|high demand` +
-			`|resource.exhausted|exhausted your|(your|current|daily) quota|(status|error|http):? (429|529)\b|^(429|529) `)
+			`|resource.exhausted|exhausted your|(your|current|daily) quota` +
+			`|(status|error|http):? (429|529)\b|^(429|529) `)
 	})
 	loginError = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)unauthori[sz]ed|unauthenticated|authentication|ProviderAuthError|not logged in` +
@@ -101,7 +103,7 @@ func (t *turn) fail(ending record.Ending, cause string) {
 			t.outcome.RetryAt = statedTime(cause, time.Now())
 		}
 	case record.LoggedOut:
-		t.end(ending, "%s\n%s", withCause("the agent has no access", cause), t.config.Name.cure())
+		t.end(ending, "%s\nto mend it, %s", withCause("access was denied", cause), t.config.Name.cure())
 	default:
 		t.end(ending, "%s", withCause("the model declined", cause))
 	}

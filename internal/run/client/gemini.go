@@ -29,12 +29,11 @@ type geminiPolicy struct {
 }
 
 type geminiRule struct {
-	Tool         string `toml:"toolName"`
-	Prefix       string `toml:"commandPrefix,omitempty"`
-	Pattern      string `toml:"commandRegex,omitempty"`
-	Redirection  bool   `toml:"allowRedirection,omitempty"`
-	Substitution bool   `toml:"allowCommandSubstitution,omitempty"`
-	Decision     string `toml:"decision"`
+	Tool        string `toml:"toolName"`
+	Prefix      string `toml:"commandPrefix,omitempty"`
+	Pattern     string `toml:"commandRegex,omitempty"`
+	Redirection bool   `toml:"allowRedirection,omitempty"`
+	Decision    string `toml:"decision"`
 	// Priority stays zero, so that the user's own rules come first.
 	Priority int `toml:"priority"`
 }
@@ -71,12 +70,11 @@ func (g *gemini) policy() (p geminiPolicy) {
 		return geminiRule{Tool: shell, Pattern: literal + rest + `"`, Decision: "allow", Redirection: true}
 	}
 	for _, prefix := range g.prefixes() {
-		p.Rules = append(p.Rules, geminiRule{Tool: shell, Prefix: prefix, Decision: "allow"}, pattern(prefix, ` [^"<>]*2>&1`))
+		p.Rules = append(p.Rules, geminiRule{Tool: shell, Prefix: prefix, Decision: "allow"})
+		p.Rules = append(p.Rules, pattern(prefix, ` [^"<>]*2>&1`))
 	}
 	for _, gate := range g.gatesAndParts() {
-		rule := pattern(gate, "(| 2>&1)")
-		rule.Substitution = true
-		p.Rules = append(p.Rules, rule)
+		p.Rules = append(p.Rules, pattern(gate, "(| 2>&1)"))
 	}
 	if !g.config.Network {
 		for _, tool := range []string{"web_fetch", "google_web_search"} {
@@ -128,7 +126,8 @@ func (g *gemini) take(line []byte) {
 		g.log(e.Message)
 		g.lastError = e.Message
 	case "result":
-		g.outcome.Cost = record.Cost{InputTokens: e.Stats.Input, OutputTokens: max(e.Stats.Output, e.Stats.Total-e.Stats.Input)}
+		g.outcome.Cost.InputTokens = e.Stats.Input
+		g.outcome.Cost.OutputTokens = max(e.Stats.Output, e.Stats.Total-e.Stats.Input)
 		g.report("")
 		if e.Status == "success" {
 			g.final(nil)

@@ -70,11 +70,16 @@ func (o *opencode) prepare() (*exec.Cmd, error) {
 	if err != nil {
 		return nil, err
 	}
+	if config, err = sjson.Set(config, "instructions.-1", filepath.Join(o.Dir, "AGENTS.md")); err != nil {
+		return nil, err
+	}
 	cmd := o.program(slices.Concat(
 		[]string{"run", "--format", "json", "--agent", opencodeAgentName, "--print-logs", "--log-level", "ERROR"},
 		[]string{"--title", "stint run"}, // or it pays a model for one
 		option("--model", o.config.Model), option("--session", o.session()))...)
-	cmd.Env = []string{variable + "=" + config}
+	// It would rewrite the tree's own configuration, and run plugins that an agent has put there.
+	// This also drops AGENTS.md, which is why that is named above.
+	cmd.Env = []string{variable + "=" + config, "OPENCODE_DISABLE_PROJECT_CONFIG=1"}
 	return cmd, nil
 }
 
@@ -90,7 +95,9 @@ func (o *opencode) permission() opencodePermission {
 		Outside: opencodeRules{{"*", deny}},
 	}
 	literal := func(texts []string) []string {
-		return slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return strings.ContainsAny(text, "*?{") })
+		return slices.DeleteFunc(slices.Clone(texts), func(text string) bool {
+			return strings.ContainsAny(text, "*?{")
+		})
 	}
 	for _, prefix := range literal(o.prefixes()) {
 		// A redirection is part of what it matches, and may lead anywhere. Only 2>&1 is let through.

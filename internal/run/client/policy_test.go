@@ -96,7 +96,8 @@ func TestCheck(t *testing.T) {
 	}
 	for _, c := range []Config{
 		{Name: "cursor"}, {Name: Claude}, {Name: ACP}, {Name: Command, Command: " "}, {Name: Codex, Command: "x"},
-		{Name: Codex, Allow: []string{"go *"}}, {Name: Codex, Allow: []string{"a && b"}}, {Name: Codex, Allow: []string{""}},
+		{Name: Codex, Allow: []string{"go *"}}, {Name: Codex, Allow: []string{"a && b"}},
+		{Name: Codex, Allow: []string{""}},
 	} {
 		if err := c.Check(); err == nil || record.HintOf(err) == "" {
 			t.Errorf("%+v gives %v", c, err)

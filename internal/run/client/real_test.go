@@ -1,4 +1,4 @@
-//go:build clients && linux
+//go:build clients && unix
 
 package client
 
@@ -90,7 +90,7 @@ func (b *bench) run(ctx context.Context, r Request, want record.Ending) Outcome 
 	if got.Ending != want {
 		b.Fatalf("ended as %s, want %s", got.Ending, want)
 	}
-	processes, _ := filepath.Glob("/proc/[0-9]*/cwd")
+	processes, _ := filepath.Glob("/proc/[0-9]*/cwd") // only on Linux
 	for _, cwd := range processes {
 		if dir, _ := os.Readlink(cwd); strings.HasPrefix(dir, b.root) {
 			b.Errorf("a process is left: %s", cwd)
@@ -111,7 +111,8 @@ func (b *bench) exists(name string) bool {
 
 func (b *bench) wantReplies(got Outcome, replies int64) {
 	b.Helper()
-	if got.Cost.InputTokens != replies*modelserver.InputTokens || got.Cost.OutputTokens != replies*modelserver.OutputTokens {
+	if got.Cost.InputTokens != replies*modelserver.InputTokens ||
+		got.Cost.OutputTokens != replies*modelserver.OutputTokens {
 		b.Errorf("the cost is %+v, want that of %d replies", got.Cost, replies)
 	}
 	if (got.Cost.USD > 0) != b.config.Name.ReportsCost() {
@@ -137,7 +138,8 @@ func TestARealClientWorksAndResumes(t *testing.T) {
 			b.Errorf("got %+v after %+v", second, first)
 		}
 
-		resume = &Resume{Session: first.Session[:len(first.Session)-4] + "0000", Prompt: "first cue", Earlier: first.Cost}
+		lost := first.Session[:len(first.Session)-4] + "0000"
+		resume = &Resume{Session: lost, Prompt: "first cue", Earlier: first.Cost}
 		third := b.run(b.Context(), Request{Prompt: "second cue", Resume: resume}, record.Exited)
 		b.wantReplies(third, 1)
 		if third.Message != "again" || third.Session == first.Session {
@@ -258,10 +260,22 @@ func TestARealCodexBuildsGo(t *testing.T) {
 	t.Parallel()
 	b := newBench(t, Codex)
 	b.sh(`cd tree && echo 'module m' >go.mod && echo 'package m' >m.go`)
-	b.server.On("the cue", modelserver.Step{Run: "go build ./... && git status && touch built"}, modelserver.Step{Say: "done"})
+	b.server.On("the cue", modelserver.Step{Run: "go build ./... && git status && touch built"},
+		modelserver.Step{Say: "done"})
 	b.run(t.Context(), Request{Prompt: "the cue"}, record.Exited)
 	if !b.exists("tree/built") {
 		t.Error("the build failed")
+	}
+}
+
+func TestARealClientOpencodeReadsTheGuideAndLeavesTheTree(t *testing.T) {
+	t.Parallel()
+	b := newBench(t, Opencode)
+	b.sh(`cd tree && mkdir .opencode && echo '{}' >opencode.json && echo 'the cue' >AGENTS.md`)
+	b.server.On("the cue", modelserver.Step{Say: "read it"})
+	got := b.run(t.Context(), Request{Prompt: "hello"}, record.Exited)
+	if left := b.sh("cat tree/opencode.json; ls -A tree/.opencode"); left != "{}" || got.Message != "read it" {
+		t.Errorf("it said %q, and left %q", got.Message, left)
 	}
 }
 

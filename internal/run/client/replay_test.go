@@ -71,7 +71,8 @@ func TestRecordedWork(t *testing.T) {
 			first := replay(t, name, Request{
 				Transcript: &transcript, Progress: func(p Progress) { actions = append(actions, p.Action) },
 			}, "works")
-			if first.Ending != record.Exited || first.Message != "done" || first.Session == "" || first.Cost != reply.Plus(reply) {
+			if first.Ending != record.Exited || first.Message != "done" || first.Session == "" ||
+				first.Cost != reply.Plus(reply) {
 				t.Errorf("got %+v", first)
 			}
 			if log := transcript.String(); !strings.Contains(log, "out.txt") || strings.Contains(log, `{"`) ||
@@ -80,7 +81,8 @@ func TestRecordedWork(t *testing.T) {
 			}
 			resume := Request{Resume: &Resume{Session: first.Session, Earlier: first.Cost}}
 			got := replay(t, name, resume, "resumes")
-			if got.Ending != record.Exited || got.Message != "again" || got.Session != first.Session || got.Cost != reply {
+			if got.Ending != record.Exited || got.Message != "again" || got.Session != first.Session ||
+				got.Cost != reply {
 				t.Errorf("resumed, got %+v", got)
 			}
 			if got := replay(t, name, resume, "lost", "works"); got != first {
@@ -104,7 +106,8 @@ func TestRecordedFailures(t *testing.T) {
 			}
 			run(string(name)+" "+recording, func(t *testing.T) {
 				got := replay(t, name, Request{}, recording)
-				if got.Ending != want || want == record.LoggedOut && !strings.Contains(got.Detail, "run `"+string(name)) {
+				cure := strings.Contains(got.Detail, "run `"+string(name))
+				if got.Ending != want || cure != (want == record.LoggedOut) {
 					t.Errorf("got %+v, want %s", got, want)
 				}
 				if stated := name == Codex && recording == "usage-limit"; got.RetryAt.IsZero() == stated {
@@ -125,16 +128,20 @@ func TestUnusualEvents(t *testing.T) {
 		recording string
 		want      Outcome
 	}{
-		"stays": {said + `out {"type":"result","result":"` + long + `"}` + "\n", Outcome{Ending: record.Exited, Message: long}},
+		"stays": {said + `out {"type":"result","result":"` + long + `"}` + "\n",
+			Outcome{Ending: record.Exited, Message: long}},
 		"dies": {said + "err rate limit\nexit 1\n", Outcome{
 			Ending: record.Crashed, Message: "on rate limits", Detail: "claude failed (exit status 1): rate limit",
 		}},
-		"budget": {`out {"type":"result","subtype":"error_max_budget_usd","is_error":true,"total_cost_usd":2}` + "\nexit 1\n",
+		"budget": {`out {"type":"result","subtype":"error_max_budget_usd","is_error":true,"total_cost_usd":2}` +
+			"\nexit 1\n",
 			Outcome{Ending: record.Interrupted, Detail: "the budget ran out", Cost: record.Cost{USD: 2}}},
 		"subscription": {`out {"type":"rate_limit_event","rate_limit_info":{"status":"rejected","resetsAt":1798650000}}
 			out {"type":"result","is_error":true,"api_error_status":429,"result":"Later."}
 			exit 1
-			`, Outcome{Ending: record.Limited, Detail: "a usage limit was reached: Later.", RetryAt: time.Unix(1798650000, 0)}},
+			`, Outcome{
+			Ending: record.Limited, Detail: "a usage limit was reached: Later.", RetryAt: time.Unix(1798650000, 0),
+		}},
 	} {
 		run(name, func(t *testing.T) {
 			if got := replay(t, Claude, Request{}, c.recording); got != c.want {

@@ -14,11 +14,13 @@ var (
 		return regexp.MustCompile(`\|(\d{10})\b|\b(\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:\d\d))`)
 	})
 	statedWait = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(?:again|retry|retrying|resets?) (?:in|after) ((?:[\d.]+ ?[dhms][a-z]*,? ?(?:and )?)+)`)
+		return regexp.MustCompile(`(?i)\b(?:again|retry|retrying|resets?) (?:in|after) ` +
+			`((?:[\d.]+ ?[dhms][a-z]*,? ?(?:and )?)+)`)
 	})
 	waitPart    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([\d.]+) ?(ms|milli|[dhms])`) })
 	statedClock = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(?:again at|resets?(?: at)?) (?:([a-z]{3} \d+)[a-z]*,? (?:\d{4},? )?(?:at )?)?` +
+		return regexp.MustCompile(`(?i)\b(?:again at|resets?(?: at)?) ` +
+			`(?:([a-z]{3} \d+)[a-z]*,? (?:\d{4},? )?(?:at )?)?` +
 			`(\d\d?)(?::(\d\d))? ?([ap])m(?: \(([\w/+-]+)\))?`)
 	})
 )
