@@ -137,8 +137,7 @@ for package in internal/run/client cmd/stint; do
 		-test.run '^TestAReal(Client|Codex)' -test.parallel 4 -test.timeout 30m >"$out" 2>&1; then
 		verdict ok "$package"
 	else
-		cat "$out"
-		verdict "" "$package"
+		echo "  FAIL  $package" && sed 's/^/        /' "$out" && failed=1
 	fi
 done
 

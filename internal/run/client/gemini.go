@@ -69,12 +69,13 @@ func (g *gemini) policy() (p geminiPolicy) {
 		literal := regexp.QuoteMeta(string(quoted[1 : len(quoted)-1]))
 		return geminiRule{Tool: shell, Pattern: literal + rest + `"`, Decision: "allow", Redirection: true}
 	}
-	for _, prefix := range g.prefixes() {
-		p.Rules = append(p.Rules, geminiRule{Tool: shell, Prefix: prefix, Decision: "allow"})
-		p.Rules = append(p.Rules, pattern(prefix, ` [^"<>]*2>&1`))
-	}
+	// The first rule that matches counts, so those that allow a redirection come first.
 	for _, gate := range g.gatesAndParts() {
 		p.Rules = append(p.Rules, pattern(gate, "(| 2>&1)"))
+	}
+	for _, prefix := range g.prefixes() {
+		p.Rules = append(p.Rules, pattern(prefix, ` [^"<>]*2>&1`))
+		p.Rules = append(p.Rules, geminiRule{Tool: shell, Prefix: prefix, Decision: "allow"})
 	}
 	if !g.config.Network {
 		for _, tool := range []string{"web_fetch", "google_web_search"} {
