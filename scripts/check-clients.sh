@@ -55,8 +55,8 @@ start() {
 	run stint init --target "$1" >/dev/null
 }
 
-agents='stint-planner stint-plan-reviewer stint-developer stint-tester stint-reviewer stint-committer'
-skills='stint-execution stint-planning stint-plan-reviewing stint-developing stint-reviewing stint-testing stint-committing stint-documenting stint-tailor project-architecture'
+agents='stint-planner stint-plan-reviewer stint-developer stint-tester stint-reviewer'
+skills='stint-execution stint-planning stint-plan-reviewing stint-developing stint-reviewing stint-testing stint-documenting stint-tailor project-architecture'
 touchpoints='st-spec st-plan st-work st-board st-ask st-debug st-quick st-rework st-pr-resolve'
 
 # These turn off telemetry and update checks, and give the answers that a person gives on first opening the project.
@@ -73,12 +73,12 @@ says 'agents and skills are valid' 'Validation passed'
 ask claude mcp list
 says 'it connects to the MCP server' 'stint mcp - ✔ Connected'
 ask sh -c "claude --init-only --debug-file '$work/log' && cat '$work/log'"
-says 'it loads the skills and touchpoints' 'project: 20'
+says 'it loads the skills and touchpoints' 'project: 19'
 says 'it runs the start hook' '[stint prime] finished with status 0' 'stint tracks the work'
 ask claude plugin validate --strict "$plugins/claude"
 says 'the plugin is valid' 'Validation passed'
 ask claude --plugin-dir "$plugins/claude" plugin details stint
-says 'it loads the plugin' 'Skills (20)' 'Agents (6)' 'Hooks (1)' 'MCP servers (1)'
+says 'it loads the plugin' 'Skills (19)' 'Agents (5)' 'Hooks (1)' 'MCP servers (1)'
 
 start codex
 ask codex debug prompt-input hello
