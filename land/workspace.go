@@ -174,6 +174,9 @@ func (w *Workspace) runner(limits Limits, checks []record.Check, roots ...string
 
 // Mask makes a text fit to be stored, as the output of a command is.
 func (w *Workspace) Mask(text string) string {
+	if text == "" {
+		return ""
+	}
 	runner, _ := w.runner(Limits{}, nil) // with no policy, it masks by the default one
 	return runner.Mask(text)
 }

@@ -14,8 +14,8 @@ fail() {
 }
 
 tour() {
-	PATH=$1:$PATH sh "$checkout/scripts/demo.sh" >tour.log || fail "the tour failed: $(cat tour.log)"
-	grep -q 'approve task 1' tour.log || fail "the tour left no history: $(cat tour.log)"
+	PATH=$1:$PATH DEMO_PAUSE=0 sh "$checkout/scripts/demo.sh" >tour.log 2>&1 || fail "the tour failed: $(cat tour.log)"
+	grep -q 'Land phase 2' tour.log || fail "the tour landed nothing: $(cat tour.log)"
 	echo "ok: the tour with $("$1/stint" version)"
 }
 

@@ -27,6 +27,7 @@ func TestMain(m *testing.M) {
 			main()
 		},
 		"stint-compact": compact,
+		"terminal":      onTerminal,
 	})
 }
 

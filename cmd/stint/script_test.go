@@ -30,6 +30,7 @@ import (
 //	fixture NAME          add the files of AREA/fixtures/NAME.txtar to the script's own
 //	project [PLAN]        make a repository with one commit of the script's files, and a store;
 //	                      then import and submit the plan in the file PLAN
+//	terminal PROGRAM…     run a program on a terminal, whose screen becomes the output
 //	fails CODE ARGS…      run stint, which must fail with that code and its exit status
 //	json PATH VALUE…      check values of the last output, by their gjson paths
 //	match PATH REGEXP     check one of them against a pattern

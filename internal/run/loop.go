@@ -43,6 +43,7 @@ func (s *supervisor) advance() (Outcome, error) {
 	if agreed, err := s.prepare(); !agreed || err != nil {
 		return Stopped, err
 	}
+	s.admit()
 	s.decision = steps.Decide(s.state, s.live())
 	for _, step := range s.decision.Steps {
 		s.start(step)
@@ -67,19 +68,17 @@ func (s *supervisor) advance() (Outcome, error) {
 }
 
 func (s *supervisor) live() steps.Live {
+	room := s.room(time.Now())
 	live := steps.Live{
-		Team: s.team, Run: s.token, Attempts: s.order.Settings.Attempts, Halted: s.halted, Waits: s.waiting,
-		Jobs: s.pace.room(s.order.Settings.Jobs, time.Now()),
+		Team: s.team, Run: s.token, Halted: s.halted, Waits: s.waiting,
+		Jobs: room + s.pace.ahead(room), Attempts: s.order.Settings.Attempts,
 	}
 	for _, j := range s.jobs {
 		step := j.Step
-		if j.agentEnded { // so its place is free
+		if j.stage == ended { // so its place is free
 			step.Role = ""
 		}
 		live.Busy = append(live.Busy, step)
-	}
-	if s.overBudget() {
-		live.Jobs = 0
 	}
 	return live
 }
@@ -125,6 +124,8 @@ func (s *supervisor) await(look <-chan time.Time) {
 			if s.heartbeat() || s.changed() {
 				return
 			}
+		case <-s.nextStart.C:
+			s.admit()
 		case <-due:
 			return
 		case <-s.Stop.Done():
@@ -167,11 +168,8 @@ func (s *supervisor) drain() {
 
 // start runs a step in a goroutine of its own.
 func (s *supervisor) start(step steps.Step) {
-	j := &job{Step: step, startedAt: time.Now()}
+	j := &job{Step: step, startedAt: time.Now(), admitted: make(chan bool, 1)}
 	j.agents, j.cancel = context.WithCancel(s.Stop)
-	if budget := s.order.Settings.Budget; budget > 0 {
-		j.budget = budget - s.cost().USD
-	}
 	if step.Do == steps.Work && !slices.Contains(s.trees, step.TaskID) {
 		s.trees = append(s.trees, step.TaskID)
 	}

@@ -2,6 +2,7 @@ package run
 
 import (
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/stint/stint/internal/run/client"
@@ -32,14 +33,27 @@ type pace struct {
 	// last one that was counted, which ended at countedAt.
 	failedStarts, limits int
 	countedAt            time.Time
+	// These add up how long steps took before their agents could start, and how long the agents then took.
+	preparing, atWork time.Duration
 	// failure is why no agent will start any more.
 	failure *steps.Need
 }
 
-// nextStart reserves a time for a start, at least gap after the last one.
-func (p *pace) nextStart(gap time.Duration, now time.Time) time.Time {
-	p.lastStart = later(now, p.lastStart.Add(gap))
-	return p.lastStart
+// start records a start, unless that would be less than gap after the last. Then it returns how long to wait.
+func (p *pace) start(gap time.Duration, now time.Time) (wait time.Duration) {
+	if wait = p.lastStart.Add(gap).Sub(now); wait <= 0 {
+		p.lastStart = now
+	}
+	return wait
+}
+
+// ahead returns how many more steps to prepare, so that no agent's place stands empty while a tree is
+// set up. That is none if setting up takes little time beside the agents' work.
+func (p *pace) ahead(room int) int {
+	if p.atWork == 0 {
+		return 0
+	}
+	return min(int(math.Round(float64(room)*p.preparing.Seconds()/p.atWork.Seconds())), room/2)
 }
 
 func later(a, b time.Time) time.Time {
@@ -63,19 +77,15 @@ func (p *pace) room(jobs int, now time.Time) int {
 // suspect reports whether it is more likely the client that fails than a task.
 func (p *pace) suspect() bool { return p.failedStarts > 1 || p.failedStarts == 1 && !p.worked }
 
-// working takes a sign that a client works.
-func (p *pace) working() {
-	p.worked = true
-	p.failedStarts = 0
-	p.limits = 0
-}
-
 // ended takes how an attempt ended.
 func (p *pace) ended(name client.Name, out client.Outcome, startedAt, now time.Time) {
 	fresh := !startedAt.Before(p.countedAt)
 	switch {
 	case out.Ending.HadChance():
-		p.working()
+		p.atWork += now.Sub(startedAt)
+		p.worked = true
+		p.failedStarts = 0
+		p.limits = 0
 	case out.Ending == record.LoggedOut:
 		p.fail("%s cannot be used: %s", name, out.Detail)
 	case out.Ending == record.Limited:

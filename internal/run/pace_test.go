@@ -78,9 +78,18 @@ func TestLimitIsNotRetriedForEver(t *testing.T) {
 
 func TestStartsAreStaggered(t *testing.T) {
 	var p pace
-	for _, c := range []struct{ asked, want int }{{0, 0}, {0, 1}, {0, 2}, {10, 10}} {
-		if got := p.nextStart(time.Second, at(c.asked)); !got.Equal(at(c.want)) {
-			t.Errorf("a start asked for at %d s comes at %v, want %d s", c.asked, got.Sub(at(0)), c.want)
+	for _, c := range []struct{ at, wait int }{{0, 0}, {0, 2}, {1, 1}, {2, 0}, {3, 1}} {
+		if got := p.start(2*time.Second, at(c.at)); max(got, 0) != time.Duration(c.wait)*time.Second {
+			t.Errorf("a start at %d s must wait %v, want %d s", c.at, got, c.wait)
+		}
+	}
+}
+
+func TestStepsArePreparedAheadOnlyIfThatTakesTime(t *testing.T) {
+	for preparing, want := range map[time.Duration]int{time.Second: 0, time.Minute: 2, time.Hour: 4} {
+		p := pace{preparing: preparing, atWork: 5 * time.Minute}
+		if got := p.ahead(8); got != want {
+			t.Errorf("with %v of preparing, %d steps are ahead, want %d", preparing, got, want)
 		}
 	}
 }

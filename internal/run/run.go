@@ -72,13 +72,13 @@ type Result struct {
 
 // Err returns the error for a run that has not landed its work, with the result as its data.
 func (r *Result) Err() error {
-	switch {
-	case r.Outcome == Landed:
+	switch r.Outcome {
+	case Landed:
 		return nil
-	case r.Outcome == OverBudget:
+	case OverBudget:
 		return record.Invalid.Errorf("the budget is used up, with %d tasks unfinished", r.Tasks.Unfinished()).
 			WithHint("run it again with a higher --budget or --max-tokens").WithData(r)
-	case r.Outcome == Stopped:
+	case Stopped:
 		return record.Conflict.Errorf("the run was stopped").WithHint("the same command goes on").WithData(r)
 	}
 	reasons := lists.Map(r.Needs, func(n steps.Need) string { return n.Reason })

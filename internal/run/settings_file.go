@@ -127,6 +127,11 @@ func (c AgentChoices) check(prefix string) (f record.Faults) {
 	if strings.HasPrefix(c.Model, "-") || strings.ContainsAny(c.Model, " \n") {
 		f.Add(prefix+"model", "%.80q is not the name of a model", c.Model)
 	}
+	for _, dir := range c.AddDirs {
+		if !filepath.IsAbs(dir) {
+			f.Add(prefix+"add_dirs", "%.80q must be an absolute path; ~ is not expanded", dir)
+		}
+	}
 	return f
 }
 

@@ -34,6 +34,8 @@ type supervisor struct {
 	seen  gitstore.ID
 	meter meter
 	pace  pace
+	// nextStart fires when another agent may start.
+	nextStart *time.Timer
 
 	jobs []*job
 	// trees lists the tasks that have a tree of the team's.
@@ -57,11 +59,13 @@ type job struct {
 	// agents ends the job's agent.
 	agents context.Context
 	cancel context.CancelFunc
-	// budget is the dollars that its agent may spend, or zero.
-	budget float64
-	// agent is set while one runs, and agentEnded from then on. Only the loop touches them.
-	agent      *agent
-	agentEnded bool
+	// admitted says whether its agent may start, and budget is then the dollars that it may spend, or zero.
+	admitted chan bool
+	budget   float64
+
+	stage stage
+	// agent is set while one runs. Only the loop touches it.
+	agent *agent
 }
 
 func newSupervisor(order Order, place Place) (*supervisor, error) {
@@ -71,9 +75,10 @@ func newSupervisor(order Order, place Place) (*supervisor, error) {
 			Place: place, order: order, scope: order.Scope, team: team,
 			token: record.NewToken()[:12], mark: proc.NewMark(), events: make(chan event, 64),
 		},
-		retries: map[string]int{},
-		told:    map[steps.Need]bool{},
-		beatAt:  time.Now(),
+		nextStart: time.NewTimer(0),
+		retries:   map[string]int{},
+		told:      map[steps.Need]bool{},
+		beatAt:    time.Now(),
 	}, err
 }
 

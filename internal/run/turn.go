@@ -10,6 +10,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/kballard/go-shellquote"
+
 	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/internal/render/brief"
@@ -42,6 +44,8 @@ type turn struct {
 	resume  *record.Attempt
 	// wanted returns an error once the store has moved on, so that the agent's work could not count.
 	wanted func(*workflow.View) error
+	// leftEdits, if set, reports whether the agent has changed a file.
+	leftEdits func() bool
 
 	uid       string
 	startedAt time.Time
@@ -100,9 +104,10 @@ func (t *turn) run() error {
 	if err != nil {
 		return err
 	}
-	if !t.awaitStart(config.Client.Name) {
+	if !t.awaitPlace() {
 		return errNotStarted
 	}
+	request.BudgetUSD = t.job.budget
 	err = t.crew.Update(func(tx *workflow.Tx) error {
 		if err := t.wanted(tx.View); err != nil {
 			return err
@@ -128,28 +133,24 @@ func (t *turn) run() error {
 	defer transcript.Close()
 	request.Transcript = transcript
 	t.out = client.Run(t.job.agents, config.Client, request)
-	t.out.Message = t.crew.Mask(t.out.Message)
+	if t.out.Ending == record.Unstarted && t.leftEdits != nil && t.leftEdits() {
+		t.out.Ending = record.Crashed
+	}
+	request.Progress(client.Progress{Cost: t.out.Cost})
 	t.out.Detail = t.crew.Mask(t.out.Detail)
+	t.leavePlace(config.Client.Name)
+	t.out.Message = t.crew.Mask(t.out.Message)
 	fmt.Fprintf(transcript, "\n--- %s\n", strings.TrimSuffix(string(t.out.Ending)+": "+t.out.Detail, ": "))
 	return nil
 }
 
-// awaitStart waits for the agent's place in the order of starts. It reports false if none may start by then.
-func (t *turn) awaitStart(name client.Name) bool {
-	startAt := make(chan time.Time, 1)
-	t.tell(func(s *supervisor) { startAt <- s.pace.nextStart(name.Stagger(), time.Now()) })
-	if !sleep(t.job.agents, time.Until(<-startAt)) {
-		return false
-	}
-	allowed := make(chan bool, 1)
-	t.tell(func(s *supervisor) { allowed <- s.pace.room(1, time.Now()) > 0 })
-	return <-allowed
-}
-
 func (t *turn) request(config Agent) (request client.Request, err error) {
-	request = client.Request{Dir: t.brief.Worktree, BudgetUSD: t.job.budget, Timeout: config.Timeout, Stall: config.Stall}
-	for _, g := range record.AddCommands(nil, t.gates) {
+	request = client.Request{Dir: t.brief.Worktree, Timeout: config.Timeout, Stall: config.Stall}
+	for _, g := range t.gates {
 		request.Gates = append(request.Gates, g.Spec)
+		if g.Cwd != "" {
+			request.Gates = append(request.Gates, shellquote.Join("cd", g.Cwd)+" && "+g.Spec)
+		}
 	}
 	if request.Env, err = view(t.crew, t.environment); err != nil {
 		return request, err
@@ -222,17 +223,7 @@ func (t *turn) conclude(c conclusion) error {
 		ended := record.Attempt{Ending: t.out.Ending, Result: c.result, Detail: record.Gist(cmp.Or(c.detail, t.out.Detail))}
 		t.notice("%s: %s: %s", t.job.Owner(), t.job.Role, ended.Setback())
 	}
-	name := t.order.Settings.agent(t.job.Role).Client.Name
-	t.events <- func(s *supervisor) bool {
-		t.job.agent = nil
-		t.job.agentEnded = true
-		paused := s.pace.pausedUntil
-		s.pace.ended(name, t.out, t.startedAt, time.Now())
-		if t.out.Ending == record.Limited && s.pace.pausedUntil != paused {
-			s.notice("%s has reached a usage limit; no agent starts until %s", name, s.pace.pausedUntil.Format(time.DateTime))
-		}
-		return true
-	}
+	t.tell(func(*supervisor) { t.job.agent = nil })
 	if record.CodeOf(err) == record.NotFound { // its subject was deleted
 		return nil
 	}

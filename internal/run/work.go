@@ -37,11 +37,9 @@ func (s *setting) work(c crew, j *job) error {
 	if err != nil {
 		return err
 	}
+	t.leftEdits = func() bool { return !c.Untouched(task, tree.Started) }
 	if err := t.run(); err != nil {
 		return err
-	}
-	if t.out.Ending == record.Unstarted && !c.Untouched(task, tree.Started) { // it did start
-		t.out.Ending = record.Crashed
 	}
 	return t.conclude(t.concludeWork(task))
 }

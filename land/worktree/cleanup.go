@@ -153,12 +153,14 @@ func (mgr *Manager) risks(c *Cleanup) (risks []string) {
 			risks = append(risks, risk)
 		}
 	}
-	row := inspect(c.Tree)
-	add(!row.Receipt, "no readable receipt")
-	add(row.Problem != "" || c.Missing && exists(c.Path), "files that git cannot account for")
-	if !c.Missing && row.Problem == "" {
-		risks = append(risks, mgr.unsaved(c.Tree)...)
+	add(readReceipt(c.GitDir) == nil, "no readable receipt")
+	unreadable := c.Missing && exists(c.Path)
+	if !c.Missing {
+		unsaved, err := mgr.unsaved(c.Tree)
+		risks = append(risks, unsaved...)
+		unreadable = err != nil
 	}
+	add(unreadable, "files that git cannot account for")
 	add(c.Diverged != nil, "edited copies ("+record.List(c.Diverged)+")")
 	add(c.Branch == "" && !mgr.reachable(c.Head), "commits on no branch")
 	add(mgr.holdsTrees(c.Path), "another worktree inside it")

@@ -118,9 +118,9 @@ func keptChanges(s *checkout.Session, t *record.Task) (kept []*record.Work) {
 }
 
 // unsaved says what a tree has that is in no commit, and in no change of its task.
-func (mgr *Manager) unsaved(t Tree) (risks []string) {
+func (mgr *Manager) unsaved(t Tree) (risks []string, err error) {
 	s := mgr.checkoutOf(t).Begin()
-	defer s.End(new(error))
+	defer s.End(&err)
 	saved := checkout.Versions{}
 	files := s.Capture(nil)
 	for _, work := range keptChanges(s, t.task) {
@@ -133,7 +133,7 @@ func (mgr *Manager) unsaved(t Tree) (risks []string) {
 	edits := saved.Lacks(s.Diff(files.Head, files.Tree)).Where(func(c record.FileDelta) bool {
 		return !provided(c.Path)
 	})
-	if len(edits) > 0 || s.Err() != nil {
+	if len(edits) > 0 {
 		risks = append(risks, "uncommitted changes to "+record.List(edits.Paths()))
 	}
 	inside := record.NewPaths(slices.Concat(files.Nested, files.Edited,
@@ -141,7 +141,7 @@ func (mgr *Manager) unsaved(t Tree) (risks []string) {
 	if len(inside) > 0 {
 		risks = append(risks, "submodules or nested repositories with work of their own ("+record.List(inside)+")")
 	}
-	return risks
+	return risks, nil
 }
 
 // canDeleteBranch reports whether a tree is on a branch that stint made for its task, and deleting that would

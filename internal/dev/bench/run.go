@@ -13,15 +13,16 @@ import (
 func runSuite(b *bench) {
 	const jobs = 8
 	for _, shape := range []runShape{
-		{"64 tasks in one phase", 1, 64, false, 2 * time.Second, time.Second},
-		{"8 chains of 8, in 8 phases", 8, 8, true, 2 * time.Second, time.Second},
-		{"The same 64 tasks, with sleeps of 1 s and none", 1, 64, false, time.Second, 0},
+		{name: "64 tasks in one phase", phases: 1, tasks: 64, developing: 2 * time.Second, reviewing: time.Second, limit: 1.2},
+		{name: "8 chains of 8, in 8 phases", phases: 8, tasks: 8, chained: true, developing: 2 * time.Second, reviewing: time.Second, limit: 1.2},
+		// Here stint's own work keeps two cores busy.
+		{name: "64 tasks of 1 s, with reviews that take no time", phases: 1, tasks: 64, developing: time.Second},
 	} {
 		p := shape.project(b)
 		start := time.Now()
 		p.data("run", "--plan", "run", "--jobs", strconv.Itoa(jobs), "--command", shape.agent())
 		shortest := time.Duration(shape.phases*shape.tasks/jobs) * (shape.developing + shape.reviewing)
-		b.row(shape.name, 1.2, timing{time.Since(start)}, timing{shortest})
+		b.row(shape.name, shape.limit, timing{time.Since(start)}, timing{shortest})
 		p.remove()
 	}
 
@@ -40,6 +41,8 @@ type runShape struct {
 	// chained makes each task wait for the one in its place in the phase before.
 	chained               bool
 	developing, reviewing time.Duration
+	// limit is the target for the ratio, or zero.
+	limit float64
 }
 
 func (s runShape) agent() string {

@@ -142,16 +142,14 @@ func (d *decider) halted(step Step) bool {
 }
 
 // take adds a step, unless its subject is busy, it was refused, or it needs an agent and there is no room.
-func (d *decider) take(step Step) (taken bool) {
-	if d.busy(step.Subject) || d.halted(step) {
-		return false
-	}
-	if step.Role != "" && d.count(func(s Step) bool { return s.Role != "" }) >= d.Jobs {
+func (d *decider) take(step Step) {
+	switch {
+	case d.busy(step.Subject) || d.halted(step):
+	case step.Role != "" && d.count(func(s Step) bool { return s.Role != "" }) >= d.Jobs:
 		d.Withheld = true
-		return false
+	default:
+		d.Steps = append(d.Steps, step)
 	}
-	d.Steps = append(d.Steps, step)
-	return true
 }
 
 // due reports whether the next attempt may start, after some that failed in a row. The first

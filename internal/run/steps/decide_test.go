@@ -65,9 +65,8 @@ func silentReviews(run, actor string, n int) (attempts []record.Attempt) {
 	return attempts
 }
 
-func (t *Task) has(severity record.Severity, author string) *Task {
+func (t *Task) has(severity record.Severity, author string) {
 	t.Issues = append(t.Issues, &record.Note{ID: 9, TaskID: t.ID, Severity: severity, Author: author})
-	return t
 }
 
 func (t *Task) gate(kind record.GateKind, result record.GateResult) {
