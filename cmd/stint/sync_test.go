@@ -44,6 +44,23 @@ func TestSyncGivesATaskClaimedTwiceOneHolder(t *testing.T) {
 	})
 }
 
+func TestSyncLetsAReopeningBeatAnApprovalWhicheverIsPublished(t *testing.T) {
+	t.Parallel()
+	for _, reopenerFirst := range []bool{true, false} {
+		ann, bob := newTeam(t).apart(1)
+		ann.do("task claim 1 --actor dev", "task update 1 --status review --actor dev")
+		converge(ann, bob)
+		ann.do("task approve 1")
+		bob.do("task approve 1", "task reopen 1 --body broken --severity minor")
+		if reopenerFirst {
+			converge(bob, ann)
+		} else {
+			converge(ann, bob)
+		}
+		ann.shows("task show 1 --bare", "status", "todo")
+	}
+}
+
 func TestSyncKeepsRemovalsBesideEdits(t *testing.T) {
 	onEachTransport(t, func(t *testing.T, tm team) {
 		ann, bob := tm.apart(2)

@@ -1,6 +1,8 @@
 package merge
 
 import (
+	"slices"
+
 	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow/record"
 )
@@ -74,7 +76,7 @@ func ourTaskStateWins(base, ours, theirs *record.Task) bool {
 }
 
 // voidsApproval reports whether one side has rejected the work that the other
-// approved, or has handed off newer work than the approval saw.
+// approved, has reopened it, or has handed off newer work than the approval saw.
 func voidsApproval(base, side, other *record.Task) bool {
 	if other.Status != record.Done || base.Status == record.Done || base.ClaimToken == "" ||
 		other.ClaimToken != base.ClaimToken {
@@ -82,7 +84,11 @@ func voidsApproval(base, side, other *record.Task) bool {
 	}
 	newerWork := side.ClaimToken == base.ClaimToken && side.HandOff != base.HandOff && other.HandOff == base.HandOff &&
 		base.Status == record.InReview
-	return side.ReviewRound > other.ReviewRound || newerWork
+	approvedSince := slices.ContainsFunc(side.Reviews, func(r record.Review) bool {
+		return r.Verdict == record.Approved && !slices.Contains(base.Reviews, r)
+	})
+	reopened := approvedSince && side.ClaimToken != base.ClaimToken
+	return side.ReviewRound > other.ReviewRound || newerWork || reopened
 }
 
 func taskClash(winner, loser *record.Task) record.Clash {
