@@ -1,8 +1,10 @@
 package land
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/workflow"
@@ -46,7 +48,7 @@ func (w *Workspace) Close(order Closing) (plan *record.Plan, err error) {
 	for _, t := range closing.Done {
 		audit.Obstacles = append(audit.Obstacles, h.obstacles(t, closing.Plan.Strict())...)
 	}
-	at, passed := location{commit: head}, closing.Evidence
+	at, passed := location{commit: head}, record.Portable(closing.Evidence)
 	if w.Side == nil {
 		// A checkout has ignored files too, and the gates may have to write the coverage report.
 		at, passed = location{place: w.here, files: s.Capture(nil)}, nil
@@ -96,8 +98,8 @@ func (h history) obstacles(t *record.Task, strict bool) (found []judge.PlanObsta
 		if link.Kind == record.CommitLink && !h.has(link.Value) && !h.excused(t, link, strict) {
 			found = append(found, judge.PlanObstacle{
 				Kind: judge.UnreachableCommit, TaskID: t.ID,
-				Problem: fmt.Sprintf("task %d links the commit %.80q, which is not in the history of HEAD",
-					t.ID, link.Value),
+				Problem: fmt.Sprintf("task %d links the commit %.80q, which is not in the history of %s",
+					t.ID, link.Value, cmp.Or(strings.TrimPrefix(h.branch, "refs/heads/"), "HEAD")),
 				Fix: reachFix(t, link),
 			})
 		}

@@ -230,12 +230,23 @@ func (l *landing) errNothingToLand() error {
 		WithHint("%s, before its hand-off", remedy.LinkChangedToAny())
 }
 
-// test runs the phase's gates and the order's check on the tree that would land. It skips the gates that have
-// already passed on that tree.
+// unprovenGates lists the gates that must pass on the tree that would land, and have not yet. Nobody watches
+// a landing on a side branch, so there the tasks' gates are among them.
+func (l *landing) unprovenGates() []record.Gate {
+	gates, passed := l.work.Gates(), l.work.Phase.Evidence
+	if l.Side != nil {
+		gates = record.AddCommands(gates, l.work.TaskGates())
+		passed = record.Portable(passed)
+		for _, t := range l.work.Tasks {
+			passed = append(passed, record.Portable(t.Evidence)...)
+		}
+	}
+	return slices.DeleteFunc(gates, func(g record.Gate) bool { return record.PassedOn(passed, l.tree, g) != nil })
+}
+
+// test runs the gates and the order's check on the tree that would land.
 func (l *landing) test() error {
-	gates := slices.DeleteFunc(l.work.Gates(), func(g record.Gate) bool {
-		return record.PassedOn(l.work.Phase.Evidence, l.tree, g) != nil
-	})
+	gates := l.unprovenGates()
 	checks := record.Checks(gates)
 	if l.order.Check != "" {
 		checks = append(checks, record.AdHoc(l.order.Check, record.FromLand))

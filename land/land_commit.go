@@ -2,6 +2,7 @@ package land
 
 import (
 	"cmp"
+	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -120,8 +121,12 @@ func (l *landing) runHooks(dir, message string) (string, error) {
 	return message + "\n", nil
 }
 
-// ErrHookRefused is the cause of the error for a commit hook that has failed.
-var ErrHookRefused = errors.New("hook failed")
+// These are the causes of the error for a commit hook that has failed.
+var (
+	ErrFilesRefused   = errors.New("hook failed")
+	ErrMessageRefused = errors.New("hook failed")
+	ErrHookTimedOut   = errors.New("hook ran out of time")
+)
 
 func (l *landing) runHook(s *checkout.Session, runner shell.Runner, dir, name string, args ...string) error {
 	if s.Err() != nil {
@@ -130,11 +135,18 @@ func (l *landing) runHook(s *checkout.Session, runner shell.Runner, dir, name st
 	run := s.Runner().WithEnv("GIT_INDEX_FILE="+filepath.Join(s.Repo.GitDir, "index"), "GIT_EDITOR=:")
 	args = append([]string{"-c", "core.hooksPath=" + dir, "hook", "run", "--ignore-missing", name, "--"}, args...)
 	output, err := runner.Git(l.Access.Context, run, args...)
-	if err != nil {
-		return record.Invalid.Errorf("the %s %w, and nothing landed: %s", name, ErrHookRefused, cmp.Or(output, err.Error())).
-			WithHint("mend what it reports%s", landingTreeHint)
+	if err == nil {
+		return nil
 	}
-	return nil
+	cause, hint := ErrFilesRefused, "mend what it reports"+landingTreeHint
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		cause, hint = ErrHookTimedOut, "give it more with --timeout"
+	case name != "pre-commit":
+		cause, hint = ErrMessageRefused, "mend what it reports; --message sets the subject"
+	}
+	return record.Invalid.Errorf("the %s %w, and nothing landed: %s", name, cause, cmp.Or(output, err.Error())).
+		WithHint("%s", hint)
 }
 
 // takeReformatting accepts what the hooks staged, if they only edited files of the landing.

@@ -75,7 +75,7 @@ func (w *Workspace) otherBranch(s *checkout.Session, name string) (target, error
 	}
 	path, err := worktrees.CheckedOutAt(t.name())
 	if path != "" {
-		return t, record.Invalid.Errorf("the branch %s is checked out at %s, and --branch touches no checkout",
+		return t, record.Invalid.Errorf("the branch %s is checked out at %s, whose files a landing must not change",
 			t.name(), path).
 			WithHint("name another branch with --branch, or switch that checkout to another")
 	}

@@ -37,6 +37,7 @@ func (w *Workspace) runAt(
 	where := shell.Location{Tree: at.tree(s)}
 	if at.place != nil {
 		where.Root = at.place.Root()
+		where.Bare = w.Side != nil && s.In(at.place).HasOnly(at.files)
 	}
 	runner, err := w.runner(limits, checks, where.Root)
 	if err != nil {

@@ -147,6 +147,9 @@ func (w *Workspace) inherit(s *checkout.Session, t *record.Task, next *checkout.
 	if err := checkWork(upstream); err != nil {
 		return err
 	}
+	if w.Side != nil { // one of them may have landed since the branch was read
+		next.Start = s.Join(next.Start, w.trunk(s).Start)
+	}
 	trunk := historyOf(s, next.Trunk, next.Start)
 	changes, _ := trunk.lacks(append(upstream, t))
 	changes = slices.DeleteFunc(changes, func(h handOff) bool {

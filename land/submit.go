@@ -2,6 +2,7 @@ package land
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/stint/stint/land/shell"
 	"github.com/stint/stint/land/worktree"
@@ -18,8 +19,10 @@ type Submission struct {
 	Task record.TaskID
 	// Edit, if set, changes the records first, in the transaction of the hand-off.
 	Edit func(*workflow.Tx) error
-	// NeedsChange refuses a task that has changed no file.
-	NeedsChange bool
+	// NeedsChange refuses a task that has changed no file, and NeedsNewChange one whose change is its last over again.
+	NeedsChange, NeedsNewChange bool
+	// AsLanded runs the checks in a landing tree, which has none of the files that git ignores.
+	AsLanded bool
 	// Finish takes the task to done, in a plan that needs no review.
 	Finish bool
 	Limits
@@ -32,6 +35,24 @@ func (w *Workspace) Submit(order Submission) (VerifiedTask, error) {
 		to = workflow.Transition(record.Done)
 	}
 	return w.verifyTask(Verification{Task: order.Task, Transition: to, Edit: order.Edit, Limits: order.Limits}, &order)
+}
+
+// admit refuses a change that the submission does not take, and else settles where it is tested.
+func (order Submission) admit(t *record.Task, sub *subject) error {
+	if !sub.work.HasFiles() {
+		if order.NeedsChange {
+			return record.Invalid.Errorf("task %d has nothing to hand off: %w", t.ID, ErrNoChange)
+		}
+		return nil
+	}
+	same := func(a, b record.FileDelta) bool { return a.Path == b.Path && a.Old == b.Old && a.New == b.New }
+	if order.NeedsNewChange && t.Work != nil && slices.EqualFunc(t.Work.Changes, sub.work.Changes, same) {
+		return record.Invalid.Errorf("task %d is as it was at its last hand-off: %w", t.ID, ErrNoChange)
+	}
+	if order.AsLanded {
+		sub.location = location{commit: sub.work.Commit}
+	}
+	return nil
 }
 
 // checksOf returns what verifies a task. Only a submission can do with nothing.

@@ -17,6 +17,8 @@ type Verification struct {
 	Command, Dir string
 	// Transition, if set, is where the task goes if all passes.
 	Transition workflow.Transition
+	// Trial is set if the runs give no evidence, as those of an agent whose run tests its work anyway.
+	Trial bool
 	// Edit, if set, changes the records first, in the transaction of the transition.
 	Edit func(*workflow.Tx) error
 	Limits
@@ -83,8 +85,10 @@ func (w *Workspace) verifyTask(order Verification, submission *Submission) (out 
 	if err := w.checkWorthRunning(t, sub, order); err != nil {
 		return out, err
 	}
-	if submission != nil && submission.NeedsChange && !sub.work.HasFiles() {
-		return out, record.Invalid.Errorf("task %d has nothing to hand off: %w", t.ID, ErrNoChange)
+	if submission != nil {
+		if err := submission.admit(t, &sub); err != nil {
+			return out, err
+		}
 	}
 	for i := range checks {
 		if order.Dir != "" {
@@ -147,7 +151,7 @@ func (w *Workspace) runTaskChecks(
 	}
 	recorded := slices.Clone(results)
 	for i := range recorded {
-		if len(edited) > 0 { // it is not known what they ran on
+		if order.Trial || len(edited) > 0 { // after an edit, it is not known what they ran on
 			recorded[i].Number = 0
 		}
 	}

@@ -5,12 +5,17 @@ import (
 	"slices"
 
 	"github.com/stint/stint/internal/lib/lists"
+	"github.com/stint/stint/workflow/event"
+	"github.com/stint/stint/workflow/judge"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/remedy"
 )
 
 // RepairLabel marks the tasks that [Tx.RepairPhase] adds.
 const RepairLabel = "repair"
+
+// IsRepair reports whether [Tx.RepairPhase] has added a task.
+func IsRepair(t *record.Task) bool { return slices.Contains(t.Labels, RepairLabel) }
 
 // RepairPhase adds a task that mends what is wrong with a phase as a whole, such as a gate that fails only on
 // its combined work. The task builds on all that work, and must pass the phase's failed gates and any others
@@ -34,8 +39,8 @@ func (tx *Tx) RepairPhase(id record.PhaseID, reason string, gates ...record.Gate
 		}
 	}
 	if repairs > p.MaxReviewRounds {
-		return nil, record.Invalid.Errorf("phase %d has had %d repairs, and a person must decide: %s",
-			id, repairs, record.Gist(reason)).
+		return nil, record.Invalid.Errorf("%d repairs have not mended the phase, and a person must decide: %s",
+			repairs, record.Gist(reason)).
 			WithRemedy(remedy.ChoosePhaseCap(id))
 	}
 	for _, e := range p.Evidence {
@@ -71,4 +76,34 @@ func scopeOf(rows []record.TaskRow) (scope []string) {
 		scope = append(scope, row.Scope...)
 	}
 	return lists.SortedSet(scope)
+}
+
+// ReviseRepair takes from a repair the gates that its plan and the project no longer have. If that leaves
+// none, there is nothing to mend, and the task is abandoned.
+func (tx *Tx) ReviseRepair(id record.TaskID) error {
+	t, err := tx.Task(id)
+	if err != nil {
+		return err
+	}
+	plan, err := tx.Plan(t.PlanID)
+	if err != nil {
+		return err
+	}
+	survey, err := judge.Survey(tx.View, plan)
+	if err != nil {
+		return err
+	}
+	kept := slices.DeleteFunc(slices.Clone(t.Gates), func(g record.Gate) bool {
+		return !slices.ContainsFunc(survey.Gates, g.SameCommand)
+	})
+	switch len(kept) {
+	case len(t.Gates):
+		return nil
+	case 0:
+		_, err = tx.Abandon(id, "The gates that it was to mend are gone.")
+		return err
+	}
+	t.Gates = kept
+	tx.raw.DescribeTask("update", t)
+	return tx.raw.SaveTask(t, event.Updated, event.Edited("gates"))
 }

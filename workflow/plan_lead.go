@@ -16,6 +16,11 @@ func (tx *Tx) TakeLead(id record.PlanID) error {
 		return record.Conflict.Errorf("%s leads plan %s", p.Lead.By, p.Slug)
 	}
 	p.Lead = &record.Lead{By: tx.Actor(), HeartbeatAt: tx.Now()}
+	if p.Slug == InboxSlug { // or the work that its agents report would keep the run going for ever
+		for phase := range tx.Phases(id) {
+			p.Lead.Phases = append(p.Lead.Phases, phase.ID)
+		}
+	}
 	tx.raw.Describe("lead plan %s: %s", p.Slug, p.Title)
 	return tx.raw.SavePlan(p, event.PlanClaimed, event.Name(tx.Actor()))
 }

@@ -1,8 +1,11 @@
 package workflow
 
 import (
+	"slices"
+
 	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/internal/state"
+	"github.com/stint/stint/workflow/judge"
 	"github.com/stint/stint/workflow/record"
 )
 
@@ -34,6 +37,15 @@ func (tx *Tx) SetVerifyTemplate(template string) error {
 
 // SetProjectGates replaces the gates of the project as a whole.
 func (tx *Tx) SetProjectGates(gates []record.Gate) error {
+	p, err := tx.Project()
+	if err != nil {
+		return err
+	}
+	if slices.ContainsFunc(p.Gates, func(g record.Gate) bool { return !slices.Contains(gates, g) }) {
+		if err := judge.CheckNoAgentAnywhere(tx.View); err != nil {
+			return err
+		}
+	}
 	tx.raw.TrustOnCommit(gates...)
 	return tx.configure("gates", func(p *record.Project) { p.Gates = gates })
 }

@@ -86,7 +86,11 @@ func (tx *Tx) phaseFor(n NewTask) (record.PhaseRow, error) {
 		}
 		title = "Inbox"
 	}
-	if phase := lists.Last(tx.Phases(plan)); phase.ID != 0 {
+	p, err := tx.Plan(plan)
+	if err != nil {
+		return record.PhaseRow{}, err
+	}
+	if phase := lists.Last(tx.Phases(plan)); phase.ID != 0 && !p.Lead.WorksThrough(phase.ID, tx.Now()) {
 		return phase, nil
 	}
 	phase, err := tx.CreatePhase(plan, record.PhaseEdit{Title: &title})

@@ -49,6 +49,7 @@ func (tx *Tx) RecordPhaseRuns(tested *judge.PhaseWork, results []record.Result) 
 		return nil, err
 	}
 	p := now.Phase
+	var runs []record.Evidence
 	for _, r := range results {
 		if r.Run == nil {
 			continue
@@ -57,8 +58,9 @@ func (tx *Tx) RecordPhaseRuns(tested *judge.PhaseWork, results []record.Result) 
 		if err != nil {
 			return nil, err
 		}
-		p.Evidence = record.WithEvidence(p.Evidence, slices.Concat(p.Gates, now.ProjectGates), e)
+		runs = append(runs, e)
 	}
+	p.Evidence = record.WithEvidence(p.Evidence, slices.Concat(p.Gates, now.ProjectGates, now.TaskGates()), runs...)
 	tx.raw.Describe("verify phase %d: %s", p.ID, p.Title)
 	return p, tx.raw.SavePhase(p, event.PhaseUpdated, event.PhaseRuns{})
 }

@@ -21,7 +21,7 @@ func (c *Call) InRun() bool {
 func (c *Call) checkOpenToAgents(args Args) error {
 	refuse := func(what string) error {
 		return record.Invalid.Errorf("%s is not for an agent of stint run", what).
-			WithHint("end your turn: the run hands off, records verdicts and lands; a blocker note asks a person")
+			WithHint("end your turn: the run hands off, records verdicts and lands; a question at the end of your message asks a person")
 	}
 	if c.command.ForAgents == nil {
 		return refuse(c.command.Path)

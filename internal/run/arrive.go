@@ -13,6 +13,7 @@ import (
 	"github.com/stint/stint/internal/lib/git"
 	"github.com/stint/stint/internal/lib/proc"
 	"github.com/stint/stint/internal/run/steps"
+	"github.com/stint/stint/land"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/transfer"
@@ -65,6 +66,7 @@ func (s *supervisor) arrive() (leave func(), err error) {
 	if err != nil {
 		return nil, err
 	}
+	s.recallOrigin()
 	leave = func() {
 		s.mark.End(grace)
 		s.tidy(c)
@@ -91,9 +93,9 @@ func (s *supervisor) checkStart(c crew) error {
 	}
 	name := s.order.Branch
 	if name == "" {
-		name = "stint/-" // which no plan has, and which shows whether there is a commit to start from
+		name = land.OwnBranches + "-" // which no plan has, and which shows whether there is a commit to start from
 	}
-	_, err := c.OpenSideBranch(name, true)
+	_, err := c.OpenSideBranch(name, "", true)
 	return err
 }
 

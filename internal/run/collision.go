@@ -1,7 +1,6 @@
 package run
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 
@@ -19,9 +18,12 @@ func (w waitsFor) Error() string { return fmt.Sprintf("it waits for task %d", in
 
 // unlessCollision returns an error, unless it is about changes that do not merge. Then one task goes back to
 // work, on top of the others, and its agent finds the conflict in its tree. The step waits for that.
-func (s *setting) unlessCollision(c crew, j *job, err error) error {
-	refusal, _ := errors.AsType[*record.Error](err)
-	collision, collides := cmp.Or(refusal, &record.Error{}).Data.(land.Collision)
+func (s *session) unlessCollision(c crew, j *job, err error) error {
+	refusal, refused := errors.AsType[*record.Error](err)
+	if !refused {
+		return err
+	}
+	collision, collides := refusal.Data.(land.Collision)
 	if !collides {
 		return err
 	}
@@ -40,7 +42,8 @@ func (s *setting) unlessCollision(c crew, j *job, err error) error {
 				return err
 			}
 		}
-		if sent = t.Frozen() && !t.Capped; !sent {
+		sent = t.Frozen() && !t.Capped
+		if !sent {
 			return nil
 		}
 		return sendBack(tx, t, collision)

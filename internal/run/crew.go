@@ -13,15 +13,19 @@ type crew struct {
 	records
 }
 
-func (s *setting) crew(actor string) crew {
+func (s *session) crew(actor string) crew {
 	r := records{s.Tracker, replica.Access{Context: s.Abort, Offline: s.Offline}, actor, s.Observer}
 	return crew{records: r, Workspace: land.Open(s.Code, land.Options{
 		Tracker: s.Tracker, Records: r, Access: r.access, Side: s.side, Env: s.environment(), Notify: s.Observer.Notice,
 	})}
 }
 
+func (c crew) task(id record.TaskID) (*record.Task, error) {
+	return view(c, func(v *workflow.View) (*record.Task, error) { return v.Task(id) })
+}
+
 // environment returns what every agent and gate gets.
-func (s *setting) environment() []string {
+func (s *session) environment() []string {
 	return []string{s.mark.Env(), record.RunVariable + "=" + s.Tracker.Store().Repo().CommonDir}
 }
 

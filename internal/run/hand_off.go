@@ -11,9 +11,9 @@ import (
 )
 
 // handOff checks what a holder's last attempt has left, hands that off if it passes, and records the result.
-func (s *setting) handOff(c crew, j *job) error {
+func (s *session) handOff(c crew, j *job) error {
 	var task *record.Task
-	var unread, unchecked bool
+	var unread, unchecked, flawed bool
 	err := c.View(func(v *workflow.View) (err error) {
 		if task, err = v.Task(j.TaskID); err != nil {
 			return err
@@ -24,6 +24,7 @@ func (s *setting) handOff(c crew, j *job) error {
 		}
 		in, err := inboxOf(v, task)
 		unread = in.unread()
+		flawed = len(majorIssues(v, task.ID)) > 0
 		unchecked = j.Finish && !judge.HasChecks(project, task)
 		return err
 	})
@@ -48,8 +49,10 @@ func (s *setting) handOff(c crew, j *job) error {
 		return err
 	}
 	_, err = c.Submit(land.Submission{
-		Task: task.ID, NeedsChange: changesFiles(task), Finish: j.Finish, Limits: s.limits(),
-		Edit: func(tx *workflow.Tx) error { return completeHandOff(tx, task.ID, last) },
+		Task: task.ID, NeedsChange: changesFiles(task), Finish: j.Finish, AsLanded: workflow.IsRepair(task), Limits: s.limits(),
+		// An agent that has had its say may stand by its change, if a reviewer will judge that.
+		NeedsNewChange: flawed && (j.Finish || last.Ending != record.Exited),
+		Edit:           func(tx *workflow.Tx) error { return completeHandOff(tx, task.ID, last) },
 	})
 	if err == nil {
 		s.notice("%s: handed off", j.Owner())
@@ -61,10 +64,14 @@ func (s *setting) handOff(c crew, j *job) error {
 	return err
 }
 
+func majorIssues(v *workflow.View, id record.TaskID) []record.NoteID {
+	return v.IssueIDs(record.IssueFilter{Open: true, Task: id, Severity: record.Major})
+}
+
 var errUnread = record.Invalid.Errorf("a message came meanwhile")
 
 // failureOf returns the result of an attempt whose hand-off was refused, or none if that is not the agent's to mend.
-func (s *setting) failureOf(err error, task *record.Task) (_ record.AttemptResult, detail string) {
+func (s *session) failureOf(err error, task *record.Task) (_ record.AttemptResult, detail string) {
 	failed := land.FailedRuns(err)
 	code := record.CodeOf(err)
 	switch action := record.RemedyOf(err).Action(); {
@@ -107,8 +114,7 @@ func completeHandOff(tx *workflow.Tx, id record.TaskID, last *record.Attempt) er
 	if in.unread() {
 		return errUnread
 	}
-	major := tx.IssueIDs(record.IssueFilter{Open: true, Task: id, Severity: record.Major})
-	if err := tx.ResolveFixed(id, major, "It was put to the agent, whose next change passed its gates."); err != nil {
+	if err := tx.ResolveFixed(id, majorIssues(tx.View, id), "It was put to the agent, whose next change passed its gates."); err != nil {
 		return err
 	}
 	if t.Changelog == "" && t.Role == record.Developer {

@@ -6,13 +6,15 @@ import (
 	"strings"
 
 	"github.com/stint/stint/internal/lib/lists"
+	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/internal/run/steps"
 	"github.com/stint/stint/land"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
-func (s *setting) verifyPhase(c crew, j *job) error {
+func (s *session) verifyPhase(c crew, j *job) error {
 	if err := s.followLandings(c); err != nil {
 		return err
 	}
@@ -21,7 +23,7 @@ func (s *setting) verifyPhase(c crew, j *job) error {
 }
 
 // land commits a phase, or the run's one task. What collides or fails goes back to an agent.
-func (s *setting) land(c crew, j *job) error {
+func (s *session) land(c crew, j *job) error {
 	if err := s.followLandings(c); err != nil {
 		return err
 	}
@@ -30,9 +32,15 @@ func (s *setting) land(c crew, j *job) error {
 		return err
 	}
 	order := land.Order{Phase: phase.ID, Limits: s.limits()}
-	if !phase.NeedsReview() {
-		order.Task = s.scope.Task
+	title := phase.Title
+	if s.scope.Task != 0 && !phase.NeedsReview() {
+		t, err := c.task(s.scope.Task)
+		if err != nil {
+			return err
+		}
+		order.Task, title = t.ID, t.Title
 	}
+	order.Message = strings.ReplaceAll(s.order.Settings.Subject, "{title}", text.Line(title))
 	landed, err := c.Land(order)
 	switch failed := land.FailedRuns(err); {
 	case err == nil:
@@ -42,14 +50,19 @@ func (s *setting) land(c crew, j *job) error {
 		return err
 	case len(failed) > 0:
 		return s.repair(c, phase.ID, "These gates fail on what would land:\n\n"+describeRuns(failed), failed)
-	case errors.Is(err, land.ErrHookRefused):
+	case errors.Is(err, land.ErrMessageRefused):
+		return record.Invalid.Errorf("%w", err).
+			WithRemedy(remedy.Advice(`run it again with a subject that the hook takes, such as --subject "feat: {title}"`))
+	case errors.Is(err, land.ErrHookTimedOut):
+		return record.Invalid.Errorf("%w", err).WithRemedy(remedy.Advice("run it again with a higher --gate-timeout"))
+	case errors.Is(err, land.ErrFilesRefused):
 		return s.repair(c, phase.ID, "The commit of what would land was refused:\n\n"+err.Error(), nil)
 	}
 	return s.unlessCollision(c, j, err)
 }
 
 // repair has an agent mend what fails on a phase as a whole. A run of one task gives it back to that task.
-func (s *setting) repair(c crew, phase record.PhaseID, reason string, failed []record.Result) error {
+func (s *session) repair(c crew, phase record.PhaseID, reason string, failed []record.Result) error {
 	err := c.Update(func(tx *workflow.Tx) error {
 		if s.scope.Task != 0 {
 			return errOf(tx.Reopen(s.scope.Task, reason, record.Major))
@@ -68,8 +81,8 @@ func describeRuns(failed []record.Result) string {
 	}), "\n\n")
 }
 
-// close runs every gate once more on the branch, and completes the plan.
-func (s *setting) close(c crew, j *job) error {
+// close runs the gates that have not passed on the branch's files, and completes the plan.
+func (s *session) close(c crew, j *job) error {
 	if err := s.followLandings(c); err != nil {
 		return err
 	}

@@ -25,8 +25,18 @@ func (s *supervisor) loop() (Outcome, error) {
 	look := time.NewTicker(lookInterval)
 	defer look.Stop()
 	for s.Stop.Err() == nil {
-		if outcome, err := s.advance(); outcome != "" || err != nil {
-			return outcome, err
+		if err := s.read(); err != nil {
+			return "", err
+		}
+		if err := s.prepare(); err != nil {
+			return "", err
+		}
+		if !s.agree() {
+			return Stopped, nil
+		}
+		s.advance()
+		if outcome := s.outcome(); outcome != "" {
+			return outcome, nil
 		}
 		s.await(look.C)
 	}
@@ -35,40 +45,57 @@ func (s *supervisor) loop() (Outcome, error) {
 	return Stopped, s.read()
 }
 
-// advance starts the steps that are due, and returns the outcome if the run is over.
-func (s *supervisor) advance() (Outcome, error) {
-	if err := s.read(); err != nil {
-		return "", err
-	}
-	if agreed, err := s.prepare(); !agreed || err != nil {
-		return Stopped, err
-	}
+// advance starts the steps that are due.
+func (s *supervisor) advance() {
 	s.admit()
+	s.decide()
+	if s.mayRetryHalted() {
+		s.halted = nil
+		s.decide()
+	}
+	s.tellNeeds()
+}
+
+func (s *supervisor) decide() {
+	s.decidedAt = time.Now()
 	s.decision = steps.Decide(s.state, s.live())
 	for _, step := range s.decision.Steps {
 		s.start(step)
 	}
-	s.tellNeeds()
+}
+
+// mayRetryHalted reports whether a person may have removed what a step was refused for. While other steps
+// write, only a change of what is trusted shows that.
+func (s *supervisor) mayRetryHalted() bool {
+	if len(s.halted) == 0 {
+		return false
+	}
+	now := s.stamp()
+	return now.trusted != s.haltedAt.trusted || len(s.jobs) == 0 && now != s.haltedAt
+}
+
+// outcome returns how the run has ended, or nothing while it goes on.
+func (s *supervisor) outcome() Outcome {
+	d := s.decision
 	switch {
 	case len(s.jobs) > 0:
-		return "", nil
-	case s.decision.Done:
-		return Landed, nil
+		return ""
+	case d.Done:
+		return Landed
 	case s.pace.failure != nil || s.state.Plan.GivenUp():
-		return NeedsPerson, nil
-	case s.overBudget() && (s.decision.Withheld || !s.decision.Wake.IsZero()):
-		return OverBudget, nil
-	case len(s.halted) > 0 && s.stamp() != s.haltedAt: // a person may have acted since
-		s.halted = nil
-		return s.advance()
-	case s.decision.Withheld || s.decision.Waiting || !s.decision.Wake.IsZero() || s.order.Wait:
-		return "", nil
+		return NeedsPerson
+	case d.Postponed() && s.overBudget():
+		return OverBudget
+	case d.Postponed() || s.order.Wait:
+		return ""
+	case len(d.Needs) == 0: // it waits for another run, which might wait for this one if it had a need too
+		return ""
 	}
-	return NeedsPerson, nil
+	return NeedsPerson
 }
 
 func (s *supervisor) live() steps.Live {
-	room := s.room(time.Now())
+	room := s.room(s.decidedAt)
 	live := steps.Live{
 		Team: s.team, Run: s.token, Halted: s.halted, Waits: s.waiting,
 		Jobs: room + s.pace.ahead(room), Attempts: s.order.Settings.Attempts,
@@ -106,7 +133,7 @@ func (s *supervisor) read() error {
 // await returns when the next steps may differ from the last.
 func (s *supervisor) await(look <-chan time.Time) {
 	wake := s.decision.Wake
-	if until := s.pace.pausedUntil; until.After(time.Now()) && (wake.IsZero() || until.Before(wake)) {
+	if until := s.pace.pausedUntil; until.After(s.decidedAt) && (wake.IsZero() || until.Before(wake)) {
 		wake = until
 	}
 	var due <-chan time.Time
@@ -145,8 +172,7 @@ func (s *supervisor) handle(e event) (matters bool) {
 
 // changed reports whether anything has been written since the last reading.
 func (s *supervisor) changed() bool {
-	now := s.stamp()
-	return now.commit != s.seen || len(s.halted) > 0 && len(s.jobs) == 0 && now != s.haltedAt
+	return s.stamp().commit != s.seen || s.mayRetryHalted()
 }
 
 // drain ends the agents, and waits for every step.
@@ -174,8 +200,8 @@ func (s *supervisor) start(step steps.Step) {
 		s.trees = append(s.trees, step.TaskID)
 	}
 	s.jobs = append(s.jobs, j)
-	delay := time.Duration(s.retries[step.String()]) * retryDelay
-	go func(shared setting) {
+	delay := time.Duration(s.retries[step.Key()]) * retryDelay
+	go func(shared session) {
 		defer j.cancel()
 		var err error
 		if sleep(j.agents, delay) {
@@ -185,7 +211,7 @@ func (s *supervisor) start(step steps.Step) {
 			s.finished(j, err)
 			return true
 		}
-	}(s.setting)
+	}(s.session)
 }
 
 // sleep waits, and reports false if ctx ends first.
@@ -210,7 +236,7 @@ func (s *supervisor) finished(j *job, err error) {
 	if errors.Is(err, errNotStarted) {
 		return
 	}
-	key := j.String()
+	key := j.Key()
 	if code := record.CodeOf(err); (code == record.Conflict || code == record.Unavailable) && s.retries[key] < mostRetries {
 		s.retries[key]++
 		return
@@ -223,7 +249,7 @@ func (s *supervisor) finished(j *job, err error) {
 	case j.Do == steps.CleanUp:
 		s.trees = lists.Without(s.trees, j.TaskID)
 		if err != nil {
-			s.notice("the tree of task %d stays: %v", j.TaskID, err)
+			s.notice("the tree of task %d stays: %s", j.TaskID, withHint(err))
 		}
 	case err != nil && s.Abort.Err() == nil:
 		need := steps.Need{Subject: j.Subject, Reason: j.Owner().String() + ": " + err.Error(), Fix: record.RemedyOf(err)}

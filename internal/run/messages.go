@@ -24,8 +24,8 @@ func inboxOf(v *workflow.View, t *record.Task) (in inbox, _ error) {
 	own := []string{t.ClaimedBy}
 	for _, a := range t.Attempts {
 		own = append(own, a.Actor)
-		if a.Ending != record.Unstarted && a.Ending != record.Limited && a.Ending != record.LoggedOut {
-			told = append(told, a.Told...) // no model has read the others' prompts
+		if a.Ending.ReadPrompt() {
+			told = append(told, a.Told...)
 		}
 	}
 	for _, r := range t.Reviews { // a brief has the verdicts by themselves

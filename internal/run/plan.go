@@ -24,7 +24,7 @@ func readPlan(t *turn, v *workflow.View) error {
 	return err
 }
 
-func (s *setting) reviewPlan(c crew, j *job) error {
+func (s *session) reviewPlan(c crew, j *job) error {
 	return s.inScratch(c, j, readPlan, func(t *turn) conclusion {
 		r := replyOf(t.out.Message)
 		return verdict(r,
@@ -34,7 +34,7 @@ func (s *setting) reviewPlan(c crew, j *job) error {
 }
 
 // draft has a planner write the plan of a goal: as the last JSON object of its last message, or as Markdown.
-func (s *setting) draft(c crew, j *job) error {
+func (s *session) draft(c crew, j *job) error {
 	return s.inScratch(c, j, readPlan, func(t *turn) conclusion {
 		if r := replyOf(t.out.Message); r.Question != "" {
 			return conclusion{result: record.Asked, detail: r.Question}

@@ -12,42 +12,47 @@ import (
 	"github.com/stint/stint/workflow/trust"
 )
 
-// prepare does what the steps take for granted: it leads the plan if nobody does, opens the branch once the
-// plan is approved, and has a person agree to a planner's plan. It reports false if they do not.
-func (s *supervisor) prepare() (agreed bool, err error) {
+// prepare does what the steps take for granted: it leads the plan if nobody does, and opens the branch once
+// the plan is approved.
+func (s *supervisor) prepare() error {
 	if err := s.lead(); err != nil {
-		return false, err
-	}
-	plan := s.state.Plan
-	if record.AwaitsGate(plan.Status) || plan.GivenUp() || plan.Closure != nil {
-		return true, nil
-	}
-	if s.side == nil {
-		crew := s.crew(string(s.team))
-		if s.side, err = crew.OpenSideBranch(s.branchName(), false); err != nil {
-			return false, err
-		}
-	}
-	begun := s.state.Counts.Todo < s.state.Counts.Total()
-	if s.agreed || s.Agree == nil || plan.Goal == "" || begun {
-		return true, nil
-	}
-	var export *planfile.Export
-	err = s.Tracker.View(func(v *workflow.View) (err error) {
-		export, err = planfile.NewExport(v, plan.ID)
 		return err
+	}
+	if plan := s.state.Plan; s.side != nil || record.AwaitsGate(plan.Status) || plan.GivenUp() || plan.Closure != nil {
+		return nil
+	}
+	return s.openBranch()
+}
+
+// agree has a person agree to a planner's plan before any work on it, and reports false if they do not.
+func (s *supervisor) agree() bool {
+	plan := s.state.Plan
+	begun := s.state.Counts.Todo < s.state.Counts.Total()
+	if s.agreed || s.Agree == nil || s.side == nil || plan.Goal == "" || begun {
+		return true
+	}
+	export, err := view(s.crew(string(s.team)), func(v *workflow.View) (*planfile.Export, error) {
+		return planfile.NewExport(v, plan.ID)
 	})
 	if err != nil {
-		return false, err
+		s.notice("the plan cannot be shown: %v", err)
+		return false
 	}
 	s.Observer.Show(Status{})
 	s.agreed = s.Agree(export.Markdown())
-	return s.agreed, nil
+	if !s.agreed {
+		s.notice("no work has started; to change the plan, %s and edit it, or reword the goal", remedy.AmendPlan(plan.Slug))
+	}
+	return s.agreed
 }
 
 // lead takes the lead of the plan, unless a run in another clone has it or there is nothing left to lead.
 func (s *supervisor) lead() error {
 	plan, team := s.state.Plan, string(s.team)
+	if s.scope.Task != 0 && s.side == nil && plan.Lead.Excludes(team, s.state.Now) { // its work would land apart from the rest
+		return record.Conflict.Errorf("%s, in another clone, runs plan %s", plan.Lead.By, plan.Slug).
+			WithHint("stint run --plan %s joins it", plan.Slug)
+	}
 	if s.scope.Task != 0 || plan.Lead.Is(team) || plan.Closure != nil || plan.GivenUp() {
 		return nil
 	}
@@ -68,13 +73,13 @@ func (s *supervisor) lead() error {
 	return nil
 }
 
-func (s *setting) sharesWork() bool {
+func (s *session) sharesWork() bool {
 	settings, err := s.Tracker.CloneSettings()
 	return err == nil && settings.ShareWork
 }
 
 // followLandings brings the branch up to what runs in other clones have landed.
-func (s *setting) followLandings(c crew) error {
+func (s *session) followLandings(c crew) error {
 	if s.side == nil || !s.sharesWork() {
 		return nil
 	}
@@ -155,8 +160,14 @@ func Preview(order Order, place Place) (steps.Decision, error) {
 	if err != nil {
 		return steps.Decision{}, err
 	}
-	if _, err := s.crew(string(s.team)).OpenSideBranch(s.branchName(), true); err != nil {
+	s.recallOrigin()
+	if _, err := s.crew(string(s.team)).OpenSideBranch(s.branchName(), s.origin.From, true); err != nil {
 		return steps.Decision{}, err
 	}
-	return steps.Decide(s.state, s.live()), nil
+	s.decidedAt = time.Now()
+	d := steps.Decide(s.state, s.live())
+	if err := order.Settings.Check(s.Tracker); err != nil {
+		d.Needs = append(d.Needs, steps.Need{Reason: err.Error(), Fix: record.RemedyOf(err)})
+	}
+	return d, nil
 }

@@ -28,6 +28,9 @@ type reply struct {
 func replyOf(message string) (r reply) {
 	if object, found := client.LastObject(message); found {
 		_ = json.Unmarshal(object, &r)
+		if !strings.HasSuffix(strings.TrimRight(message, "`. \t\r\n"), string(object)) { // it only quotes a question
+			r.Question = ""
+		}
 	}
 	r.Body = text.Cut(strings.TrimSpace(r.Body), longestReply)
 	r.Question = text.Cut(strings.TrimSpace(r.Question), longestReply)

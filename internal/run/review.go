@@ -10,7 +10,7 @@ import (
 
 // inScratch has an agent that plans or judges take a turn, in a tree that is thrown away. read tells the
 // turn what it is about. It comes before the tree is made, so that a verdict is never on other files.
-func (s *setting) inScratch(c crew, j *job, read func(*turn, *workflow.View) error, conclude func(*turn) conclusion) error {
+func (s *session) inScratch(c crew, j *job, read func(*turn, *workflow.View) error, conclude func(*turn) conclusion) error {
 	t := s.newTurn(c, j, "")
 	err := c.View(func(v *workflow.View) (err error) {
 		if t.earlier, _, err = attemptsOf(v, j.Owner()); err != nil {
@@ -21,13 +21,8 @@ func (s *setting) inScratch(c crew, j *job, read func(*turn, *workflow.View) err
 	if err != nil {
 		return err
 	}
-	for _, a := range t.earlier {
-		if a.Actor == j.Actor && a.Ending.HadChance() {
-			t.brief.Setback = ""
-			if a.Result.Failed() {
-				t.brief.Setback = a.Setback()
-			}
-		}
+	if last := t.previous(); last != nil && last.Result.Failed() {
+		t.brief.Setback = last.Setback()
 	}
 	if t.gates, err = s.trustedGates(c, j.TaskID); err != nil {
 		return err
@@ -60,7 +55,7 @@ func verdict(r reply, approve, reject func(*workflow.Tx) error) conclusion {
 
 func errOf[T any](_ T, err error) error { return err }
 
-func (s *setting) review(c crew, j *job) error {
+func (s *session) review(c crew, j *job) error {
 	var task *record.Task
 	read := func(t *turn, v *workflow.View) (err error) {
 		if task, err = v.Task(j.TaskID); err != nil {
@@ -99,7 +94,7 @@ func approve(tx *workflow.Tx, id record.TaskID, body string) error {
 	return errOf(tx.ApproveTask(id, body))
 }
 
-func (s *setting) reviewPhase(c crew, j *job) error {
+func (s *session) reviewPhase(c crew, j *job) error {
 	if err := s.followLandings(c); err != nil {
 		return err
 	}

@@ -6,9 +6,9 @@
 package run
 
 import (
-	"cmp"
 	"context"
-	"strings"
+
+	"github.com/kballard/go-shellquote"
 
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/internal/lib/lists"
@@ -58,8 +58,8 @@ const (
 type Result struct {
 	Outcome Outcome `json:"outcome"`
 	Plan    string  `json:"plan"`
-	// Branch is where the work lands, and Commit its tip, if it exists.
-	Branch string `json:"branch"`
+	// Branch is where the work lands, and Commit its tip, if it exists. Work that changed no file has neither.
+	Branch string `json:"branch,omitempty"`
 	Commit string `json:"commit,omitempty"`
 	// Tasks and Usage cover the whole plan or task, with what earlier runs did.
 	Tasks record.Counts `json:"tasks"`
@@ -104,19 +104,13 @@ func Run(order Order, place Place) (*Result, error) {
 	return s.result(outcome)
 }
 
-func (s *supervisor) branchName() string {
-	return cmp.Or(strings.TrimPrefix(s.order.Branch, "refs/heads/"), "stint/"+s.state.Plan.Slug)
-}
-
 func (s *supervisor) result(outcome Outcome) (*Result, error) {
 	r := &Result{
 		Outcome: outcome, Plan: s.state.Plan.Slug, Branch: s.branchName(),
 		Tasks: s.state.Counts, Usage: s.meter.totals(), Needs: s.needs(),
 	}
-	if outcome == Landed && !s.state.Plan.Lead.Is(string(s.team)) {
-		if err := s.followLandings(s.crew(string(s.team))); err != nil {
-			s.notice("%s is not up to date here: %v", r.Branch, err)
-		}
+	if outcome == Landed {
+		s.locate(r)
 	}
 	r.Commit, _ = s.Code.Git().Run("rev-parse", "--verify", "--quiet", "refs/heads/"+r.Branch) // none before a landing
 	return r, s.Tracker.View(func(v *workflow.View) (err error) {
@@ -127,9 +121,40 @@ func (s *supervisor) result(outcome Outcome) (*Result, error) {
 			}
 			return err
 		}
-		if outcome == Landed {
+		if r.Outcome == Landed {
 			r.Proof, err = insight.ProofOf(v, s.scope.Plan)
 		}
 		return err
 	})
+}
+
+// locate names the branch that has the work, which an earlier run may have landed elsewhere. If none
+// does, a person is needed after all.
+func (s *supervisor) locate(r *Result) {
+	c := s.crew(string(s.team))
+	if !s.state.Plan.Lead.Is(string(s.team)) {
+		if err := s.followLandings(c); err != nil {
+			s.notice("%s is not up to date here: %v", r.Branch, err)
+		}
+	}
+	tasks, err := view(c, func(v *workflow.View) ([]*record.Task, error) {
+		if s.scope.Task != 0 {
+			return lists.MapErr([]record.TaskID{s.scope.Task}, v.Task)
+		}
+		return v.PlanTasks(s.scope.Plan)
+	})
+	var branch string
+	if err == nil {
+		branch, err = c.Whereabouts(tasks, r.Branch)
+	}
+	if err != nil {
+		r.Outcome = NeedsPerson
+		r.Needs = append(r.Needs, steps.Need{Reason: err.Error(), Fix: record.RemedyOf(err)})
+		return
+	}
+	if branch == r.Branch {
+		s.notice("all has landed; %s takes it", shellquote.Join("git", "merge", branch))
+	}
+	r.Branch = branch
+	s.forgetOrigin()
 }

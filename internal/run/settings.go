@@ -29,6 +29,8 @@ type Settings struct {
 	Budget      float64
 	MaxTokens   int64
 	GateTimeout time.Duration
+	// Subject, if set, is that of each commit, with {title} for the title of what lands.
+	Subject string
 
 	// agents has one for each of [roles].
 	agents map[record.AgentRole]Agent
@@ -58,6 +60,7 @@ func Resolve(file File, flags Choices) (Settings, error) {
 		Budget:      float64(*cmp.Or(flags.Budget, file.Budget, new(Dollars(0)))),
 		MaxTokens:   int64(*cmp.Or(flags.MaxTokens, file.MaxTokens, new(0))),
 		GateTimeout: cmp.Or(flags.GateTimeout, file.GateTimeout).Duration,
+		Subject:     cmp.Or(flags.Subject, file.Subject),
 		agents:      map[record.AgentRole]Agent{},
 	}
 	if err := flags.check("--").Err(); err != nil {

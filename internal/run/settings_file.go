@@ -9,6 +9,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strconv"
 	"strings"
 	"time"
@@ -32,7 +33,8 @@ type Choices struct {
 	Attempts    *int     `toml:"attempts" in:"attempts" help:"how many attempts in a row may fail before a person is asked; the default is 5"`
 	Budget      *Dollars `toml:"budget" in:"budget" help:"start no attempt once the plan or task has cost this many dollars"`
 	MaxTokens   *int     `toml:"max_tokens" in:"max-tokens" help:"start no attempt once the plan or task has used this many tokens"`
-	GateTimeout Duration `toml:"gate_timeout" in:"gate-timeout" help:"stop a gate after this long; the default is 10m"`
+	GateTimeout Duration `toml:"gate_timeout" in:"gate-timeout" help:"stop a gate or a commit hook after this long; the default is 10m"`
+	Subject     string   `toml:"subject" in:"subject" help:"the subject of each commit, in which {title} stands for the title of what lands"`
 }
 
 // AgentChoices are what each role can have of its own.
@@ -90,17 +92,29 @@ func ReadFile(root string) (f File, _ error) {
 	return f, faults.Err()
 }
 
-// explainTOML adds the line, and the key that is not known.
+// explainTOML adds the line and the key, and takes out the names of Go.
 func explainTOML(err error) string {
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := unknown.Errors[0].Position()
-		return fmt.Sprintf("line %d: there is no setting %q", line, strings.Join(unknown.Errors[0].Key(), "."))
+		key := unknown.Errors[0].Key()
+		nearest := text.Nearest(key[len(key)-1], settingNames())
+		return fmt.Sprintf("line %d: there is no setting %q; the nearest is %s", line, strings.Join(key, "."), nearest)
 	}
-	if malformed, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := malformed.Position()
-		return fmt.Sprintf("line %d: %s", line, strings.TrimPrefix(err.Error(), "toml: "))
+	malformed, ok := errors.AsType[*toml.DecodeError](err)
+	if !ok {
+		return err.Error()
 	}
-	return err.Error()
+	line, _ := malformed.Position()
+	problem := strings.TrimPrefix(err.Error(), "toml: ")
+	if given, _, mismatch := strings.Cut(strings.TrimPrefix(problem, "cannot decode TOML "), " into struct field"); mismatch {
+		problem = fmt.Sprintf("%s takes no %s", strings.Join(malformed.Key(), "."), given)
+	}
+	return fmt.Sprintf("line %d: %s", line, problem)
+}
+
+func settingNames() []string {
+	names := lists.Map(reflect.VisibleFields(reflect.TypeFor[File]()), func(f reflect.StructField) string { return f.Tag.Get("toml") })
+	return lists.Without(names, "")
 }
 
 func (c Choices) check(prefix string) record.Faults {

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -37,7 +38,7 @@ type Activity struct {
 	Cost   record.Cost
 }
 
-func (s *setting) notice(format string, args ...any) { s.Observer.Notice(fmt.Sprintf(format, args...)) }
+func (s *session) notice(format string, args ...any) { s.Observer.Notice(fmt.Sprintf(format, args...)) }
 
 func (s *supervisor) show() {
 	status := Status{
@@ -56,12 +57,26 @@ func (s *supervisor) show() {
 	s.Observer.Show(status)
 }
 
-// tellNeeds tells of each need once, when it comes up.
+// tellNeeds tells of each need when it comes up, but once for all that the same command settles. It also
+// tells why a run that does nothing is waiting.
 func (s *supervisor) tellNeeds() {
-	for _, need := range s.needs() {
-		if !s.told[need] {
-			s.told[need] = true
-			s.notice("needs you: %s (next: %s)", need.Reason, need.Fix)
+	once := func(key, line string) {
+		if !s.told[key] {
+			s.told[key] = true
+			s.notice("%s", line)
 		}
 	}
+	for _, need := range s.needs() {
+		once(cmp.Or(need.Fix.String(), need.Reason), fmt.Sprintf("needs you: %s (next: %s)", need.Reason, need.Fix))
+	}
+	if why := s.decision.Waiting; why != "" && len(s.jobs) == 0 {
+		once(why, "waiting: "+why)
+	}
+}
+
+func withHint(err error) string {
+	if hint := record.HintOf(err); hint != "" {
+		return fmt.Sprintf("%v (next: %s)", err, hint)
+	}
+	return err.Error()
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// A setting is what the goroutine of each step gets a copy of.
-type setting struct {
+// A session is what the goroutine of each step gets a copy of.
+type session struct {
 	Place
 	order Order
 	scope steps.Scope
@@ -27,9 +27,10 @@ type setting struct {
 
 // A supervisor is the state of the loop, which only its goroutine touches.
 type supervisor struct {
-	setting
-	state    steps.State
-	decision steps.Decision
+	session
+	state     steps.State
+	decision  steps.Decision
+	decidedAt time.Time
 	// seen is the snapshot that state is of.
 	seen  gitstore.ID
 	meter meter
@@ -45,11 +46,13 @@ type supervisor struct {
 	haltedAt stamp
 	waiting  []steps.Wait
 	// retries counts the failures in a row of each step that may work when it is tried again.
-	retries map[string]int
-	agreed  bool
-	beatAt  time.Time
-	// told holds the needs that the observer has been told of.
-	told map[steps.Need]bool
+	retries map[steps.Key]int
+	// origin is what an earlier run of the same work has chosen, if that did not land it.
+	origin origin
+	agreed bool
+	beatAt time.Time
+	// told holds what the observer has been told of needs and waits.
+	told map[string]bool
 }
 
 // A job is a step that is under way.
@@ -71,13 +74,13 @@ type job struct {
 func newSupervisor(order Order, place Place) (*supervisor, error) {
 	team, err := teamOf(place.Tracker.Store().Repo())
 	return &supervisor{
-		setting: setting{
+		session: session{
 			Place: place, order: order, scope: order.Scope, team: team,
 			token: record.NewToken()[:12], mark: proc.NewMark(), events: make(chan event, 64),
 		},
 		nextStart: time.NewTimer(0),
-		retries:   map[string]int{},
-		told:      map[steps.Need]bool{},
+		retries:   map[steps.Key]int{},
+		told:      map[string]bool{},
 		beatAt:    time.Now(),
 	}, err
 }
@@ -87,7 +90,7 @@ func newSupervisor(order Order, place Place) (*supervisor, error) {
 type event func(*supervisor) (matters bool)
 
 // tell has the loop run fn, which changes only what a person sees.
-func (s *setting) tell(fn func(*supervisor)) {
+func (s *session) tell(fn func(*supervisor)) {
 	s.events <- func(s *supervisor) bool {
 		fn(s)
 		return false

@@ -2,6 +2,7 @@ package run
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"github.com/stint/stint/internal/run/steps"
@@ -12,8 +13,9 @@ import (
 
 // take carries out a step. An error means that it was refused or failed, and did nothing that the next
 // decision could build on.
-func (s *setting) take(j *job) error {
+func (s *session) take(j *job) error {
 	c := s.crew(cmp.Or(j.Actor, string(s.team)))
+	c.Notify = func(line string) { s.notice("%s: %s", j.Owner(), line) }
 	switch j.Do {
 	case steps.Draft:
 		return s.draft(c, j)
@@ -42,8 +44,17 @@ func (s *setting) take(j *job) error {
 	if err := c.Update(func(tx *workflow.Tx) error { return write(tx, j.Step) }); err != nil {
 		return err
 	}
-	s.notice("%s", strings.TrimSuffix(j.String()+": "+record.Gist(j.Reason), ": "))
+	s.notice("%s", strings.TrimSuffix(fmt.Sprintf("%s: %s: %s", j.Owner(), pastOf(j.Do), record.Gist(j.Reason)), ": "))
 	return nil
+}
+
+// pastOf says what a step that is one rule has done to its subject.
+func pastOf(kind steps.Kind) string {
+	return map[steps.Kind]string{
+		steps.SubmitPlan: "in review", steps.SubmitPhase: "in review", steps.FinishPhase: "done",
+		steps.Reject: "rejected", steps.Reopen: "reopened", steps.Repair: "gets a repair",
+		steps.Release: "released, since a dependency is back at work", steps.Reclaim: "taken back", steps.Ask: "blocked",
+	}[kind]
 }
 
 // write takes a step that is one rule.
@@ -73,7 +84,7 @@ func write(tx *workflow.Tx, step steps.Step) (err error) {
 	return err
 }
 
-func (s *setting) limits() land.Limits { return land.Limits{Timeout: s.order.Settings.GateTimeout} }
+func (s *session) limits() land.Limits { return land.Limits{Timeout: s.order.Settings.GateTimeout} }
 
 // unlessGateFailed drops the error for a gate that failed. That is in the store now, where the next decision finds it.
 func unlessGateFailed(err error) error {
@@ -84,7 +95,7 @@ func unlessGateFailed(err error) error {
 }
 
 func cleanUp(c crew, id record.TaskID) error {
-	t, err := view(c, func(v *workflow.View) (*record.Task, error) { return v.Task(id) })
+	t, err := c.task(id)
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -29,7 +30,7 @@ var errNotStarted = errors.New("the agent was not started")
 
 // A turn is one attempt, from its brief to its result.
 type turn struct {
-	*setting
+	*session
 	crew crew
 	job  *job
 	// brief has its worktree, messages and setback set by the step.
@@ -91,10 +92,20 @@ func (a *agent) unsaved() record.Cost {
 	}
 }
 
-func (s *setting) newTurn(c crew, j *job, worktree string) *turn {
-	return &turn{setting: s, crew: c, job: j, uid: record.NewToken(), brief: brief.Order{
+func (s *session) newTurn(c crew, j *job, worktree string) *turn {
+	return &turn{session: s, crew: c, job: j, uid: record.NewToken(), brief: brief.Order{
 		Role: j.Role, Subject: j.Owner(), Perspective: j.Perspective, Actor: j.Actor, Worktree: worktree, Supervised: true,
 	}}
+}
+
+// previous returns the agent's latest attempt that got as far as its prompt, or nil.
+func (t *turn) previous() *record.Attempt {
+	for i, a := range slices.Backward(t.earlier) {
+		if a.Actor == t.job.Actor && a.Holder == t.brief.Holder && !a.Running() && a.Ending.ReadPrompt() {
+			return &t.earlier[i]
+		}
+	}
+	return nil
 }
 
 // run records an attempt, and has its agent work. The caller must then conclude it.
@@ -180,7 +191,7 @@ func (t *turn) environment(v *workflow.View) ([]string, error) {
 		return nil, err
 	}
 	task, _ := v.LookupTask(t.job.TaskID)
-	env := append(t.setting.environment(), "STINT_ROLE="+string(t.job.Role), "STINT_ACTOR="+t.job.Actor,
+	env := append(t.session.environment(), "STINT_ROLE="+string(t.job.Role), "STINT_ACTOR="+t.job.Actor,
 		"STINT_ATTEMPT="+t.uid, "STINT_PLAN="+plan.Slug)
 	if store := t.Tracker.Store().Repo().CommonDir; store != t.Code.CommonDir || os.Getenv("STINT_DB") != "" {
 		env = append(env, "STINT_DB="+store)
@@ -219,7 +230,7 @@ func (t *turn) conclude(c conclusion) error {
 		c = conclusion{result: cmp.Or(c.refused, record.Unjudged), detail: err.Error()}
 		err = t.record(c)
 	}
-	if c.result != "" {
+	if c.result != "" || t.out.Ending != record.Exited {
 		ended := record.Attempt{Ending: t.out.Ending, Result: c.result, Detail: record.Gist(cmp.Or(c.detail, t.out.Detail))}
 		t.notice("%s: %s: %s", t.job.Owner(), t.job.Role, ended.Setback())
 	}

@@ -1,7 +1,6 @@
 package run
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -15,7 +14,10 @@ import (
 )
 
 // work claims a task if need be, prepares its tree, and has an agent work there.
-func (s *setting) work(c crew, j *job) error {
+func (s *session) work(c crew, j *job) error {
+	if moot, err := reviseRepair(c, j.TaskID); moot || err != nil {
+		return err
+	}
 	gates, err := s.trustedGates(c, j.TaskID)
 	if err != nil {
 		return err
@@ -44,12 +46,30 @@ func (s *setting) work(c crew, j *job) error {
 	return t.conclude(t.concludeWork(task))
 }
 
+// reviseRepair lets a repair follow the gates that a person has corrected, and reports whether that has ended it.
+func reviseRepair(c crew, id record.TaskID) (moot bool, _ error) {
+	t, err := c.task(id)
+	if err != nil || !workflow.IsRepair(t) {
+		return false, err
+	}
+	err = c.Update(func(tx *workflow.Tx) error {
+		err := tx.ReviseRepair(id)
+		row, _ := tx.LookupTask(id)
+		moot = row.Status == record.Abandoned
+		return err
+	})
+	return moot, err
+}
+
 // trustedGates returns the commands that an agent on a task may run, and refuses if this clone does not trust one.
-func (s *setting) trustedGates(c crew, id record.TaskID) ([]record.Gate, error) {
+func (s *session) trustedGates(c crew, id record.TaskID) ([]record.Gate, error) {
 	gates, err := view(c, func(v *workflow.View) ([]record.Gate, error) {
 		project, err := v.Project()
-		if err != nil || id == 0 {
-			return cmp.Or(project, &record.Project{}).Gates, err
+		if err != nil {
+			return nil, err
+		}
+		if id == 0 {
+			return project.Gates, nil
 		}
 		t, err := v.Task(id)
 		if err != nil {
@@ -85,7 +105,7 @@ func claim(tx *workflow.Tx, id record.TaskID) error {
 	return err
 }
 
-func (s *setting) prepareTree(c crew, id record.TaskID) (*worktree.Setup, error) {
+func (s *session) prepareTree(c crew, id record.TaskID) (*worktree.Setup, error) {
 	if err := s.followLandings(c); err != nil {
 		return nil, err
 	}
@@ -113,15 +133,9 @@ func (t *turn) takeUp(v *workflow.View) (*record.Task, error) {
 		return err
 	}
 	t.earlier = task.Attempts
-	for i, a := range task.Attempts {
-		if !a.Holder || a.Actor != t.job.Actor || !a.Ending.HadChance() && a.Ending != record.Interrupted {
-			continue
-		}
-		t.resume = &task.Attempts[i]
-		t.brief.Setback = ""
-		if a.Result.Failed() || a.Ending == record.Interrupted {
-			t.brief.Setback = a.Setback()
-		}
+	t.resume = t.previous()
+	if t.resume != nil && (t.resume.Result.Failed() || t.resume.Ending == record.Interrupted) {
+		t.brief.Setback = t.resume.Setback()
 	}
 	return task, t.deliver(v, task)
 }

@@ -92,3 +92,9 @@ func (s *Session) Hidden() (files []string) {
 	}
 	return files
 }
+
+// HasOnly reports whether the checkout has no file but those of a capture.
+func (s *Session) HasOnly(files Files) bool {
+	return len(files.LeftOut)+len(files.Nested) == 0 &&
+		s.Git("ls-files", "--others", "--ignored", "--exclude-standard", "--directory") == ""
+}

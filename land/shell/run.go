@@ -38,6 +38,8 @@ type Location struct {
 	// Tree is git's hash of its files. Temporary is set for a landing tree.
 	Tree      string
 	Temporary bool
+	// Bare is as in [record.Run].
+	Bare bool
 	// Reset, if set, takes back what one command did to the files before the next runs.
 	Reset func() error
 }
@@ -124,6 +126,7 @@ func (r Runner) run(ctx context.Context, at Location, check record.Check) (*reco
 		Source:    check.Source,
 		Tree:      at.Tree,
 		Temporary: at.Temporary,
+		Bare:      at.Bare,
 		ExitCode:  -1,
 	}
 	dir, err := inside(at.Root, check.Dir)
@@ -200,6 +203,9 @@ func (r Runner) Git(ctx context.Context, run git.Runner, args ...string) (string
 	err := cmd.Run()
 	if errors.Is(err, exec.ErrWaitDelay) { // it passed, and left something running
 		err = nil
+	}
+	if err != nil && limited.Err() != nil {
+		err = limited.Err()
 	}
 	text, _ := printed.end(newMask(cmd.Env, r.SecretFiles))
 	return strings.TrimSpace(text), err

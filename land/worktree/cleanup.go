@@ -35,12 +35,13 @@ type Cleanup struct {
 	Diverged []string `json:"diverged"`
 	// Reason says why the checkout stays, if that is not plain.
 	Reason string `json:"reason,omitempty"`
-	// BranchDeleted is set if the branch went too, as a task's does once its work is in a kept commit.
+	// BranchDeleted is set if its task's branch went too, as it does once its work is in a kept commit.
 	BranchDeleted bool `json:"branch_deleted,omitempty"`
 	// DeleteBranch is the command that deletes a branch that stays.
 	DeleteBranch string `json:"delete_branch,omitempty"`
 
 	intact, diverged []placedFile
+	leaving          taskBranch
 }
 
 // Cleanup removes worktrees, or with FilesOnly just the files that setup placed in them. If any of them lacks
@@ -139,8 +140,9 @@ func (mgr *Manager) planCleanup(t Tree, s Sweep) *Cleanup {
 		}
 	}
 	c.Removed = true
-	c.BranchDeleted = mgr.canDeleteBranch(t)
-	if t.Branch != "" && !c.BranchDeleted {
+	c.leaving = mgr.deletableBranch(t)
+	c.BranchDeleted = c.leaving.Leaving != ""
+	if t.Branch != "" && t.Branch != c.leaving.Name {
 		c.DeleteBranch = shellquote.Join("git", "branch", "-d", t.Branch)
 	}
 	return c
@@ -188,12 +190,13 @@ func (mgr *Manager) applyCleanup(c *Cleanup, now time.Time) error {
 		return c.removePlacedFiles()
 	}
 	if c.BranchDeleted {
-		return mgr.removeWithBranch(c.Tree, now)
+		return mgr.removeWithBranch(c.Tree, c.leaving, now)
 	}
 	return mgr.remove(c.Tree)
 }
 
 func (mgr *Manager) remove(t Tree) error {
+	relink(&t) // or git would refuse
 	if _, err := mgr.repo.Git().Run("worktree", "remove", "--force", t.Path); err != nil {
 		return err
 	}

@@ -183,7 +183,7 @@ func (mgr *Manager) planTree(r Request) (*Setup, error) {
 	case err != nil:
 		return nil, err
 	case own == nil:
-	case !own.Missing:
+	case !own.Missing || !r.DryRun && relink(own):
 		s.Tree = *own
 		s.Reused = true
 		s.BranchPlan = ExistingBranch

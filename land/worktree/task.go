@@ -144,33 +144,40 @@ func (mgr *Manager) unsaved(t Tree) (risks []string, err error) {
 	return risks, nil
 }
 
-// canDeleteBranch reports whether a tree is on a branch that stint made for its task, and deleting that would
-// lose nothing: its commits were handed off, or are on the trunk.
-func (mgr *Manager) canDeleteBranch(t Tree) bool {
-	if t.task == nil || t.Branch == "" {
-		return false
+// deletableBranch returns the branch that stint made for a tree's task, as it leaves, if deleting it would lose
+// nothing: its commits were handed off, or are on the trunk. The tree may have been switched to another.
+func (mgr *Manager) deletableBranch(t Tree) (none taskBranch) {
+	if t.task == nil {
+		return none
 	}
-	if b := mgr.branchOf(t.task); !b.is(t.Branch) || b.Borrowed {
-		return false
+	branch := mgr.branchOf(t.task)
+	m, err := mgr.checkoutOf(t).Memo()
+	if branch.Name == "" || branch.Deleted || branch.Borrowed || err != nil {
+		return none
 	}
 	s := checkout.Open(mgr.repo).Begin()
 	defer s.End(new(error))
-	m, err := mgr.checkoutOf(t).Memo()
-	handedOff := slices.ContainsFunc(keptChanges(s, t.task), func(work *record.Work) bool {
-		return work.Head == t.Head
-	})
-	if err != nil {
-		return false
+	tip := s.Branch("refs/heads/" + branch.Name)
+	if tip == "" || branch.Name != t.Branch && mgr.isCheckedOut(branch.Name) {
+		return none
 	}
-	saved := handedOff || t.Head == m.Base || len(s.Unreached([]string{t.Head}, s.Tips(m.Trunk)...)) == 0
-	return saved && s.Err() == nil
+	handedOff := slices.ContainsFunc(keptChanges(s, t.task), func(work *record.Work) bool { return work.Head == tip })
+	saved := handedOff || tip == m.Base || len(s.Unreached([]string{tip}, s.Tips(m.Trunk)...)) == 0
+	if !saved || s.Err() != nil {
+		return none
+	}
+	branch.Leaving = tip
+	return branch
+}
+
+func (mgr *Manager) isCheckedOut(branch string) bool {
+	trees, err := mgr.trees()
+	return err != nil || find(trees, func(t Tree) bool { return t.Branch == branch }) != nil
 }
 
 // removeWithBranch removes a task's tree and deletes its branch. It records first that both may go, so
 // that [Manager.finishCleanup] can go on after a kill.
-func (mgr *Manager) removeWithBranch(t Tree, now time.Time) error {
-	branch := mgr.branchOf(t.task)
-	branch.Leaving = t.Head
+func (mgr *Manager) removeWithBranch(t Tree, branch taskBranch, now time.Time) error {
 	if err := mgr.recordBranch(t.task, branch); err != nil {
 		return err
 	}

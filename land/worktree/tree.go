@@ -1,6 +1,7 @@
 package worktree
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -103,4 +104,14 @@ func (mgr *Manager) checkoutOf(t Tree) *checkout.Checkout {
 	repo.WorkTree = t.Path
 	repo.GitDir = t.GitDir
 	return checkout.Open(&repo)
+}
+
+// relink puts back the .git file of a tree that has lost only that, and reports whether it did.
+func relink(t *Tree) bool {
+	files, _ := os.ReadDir(t.Path)
+	if !t.Missing || len(files) == 0 {
+		return false
+	}
+	t.Missing = os.WriteFile(filepath.Join(t.Path, ".git"), []byte("gitdir: "+t.GitDir+"\n"), 0o666) != nil
+	return !t.Missing
 }

@@ -1,7 +1,6 @@
 package insight
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -283,9 +282,7 @@ func changedFiles(t *record.Task) []string {
 		works = append(works, link.Landed)
 	}
 	for _, work := range works {
-		for _, change := range cmp.Or(work, &record.Work{}).Changes {
-			files = append(files, change.Path)
-		}
+		files = append(files, work.ChangedPaths()...)
 	}
 	return lists.SortedSet(files)
 }

@@ -62,9 +62,23 @@ func CheckHolder(t *record.Task, c Caller) error {
 // An actor is only a name, so the call might be that agent's own.
 func CheckNoAgentAtWork(v *state.View, t *record.Task) error {
 	a := t.LastWorkAttempt()
-	if a == nil || !a.Running() || t.HeartbeatAt == nil || v.Now().Sub(*t.HeartbeatAt) > record.ClaimTTL {
+	if a == nil || !a.Running() || record.Lapsed(t.HeartbeatAt, v.Now()) {
 		return nil
 	}
 	return record.Conflict.Errorf("%s is at work on task %d, which cannot be passed or loosened meanwhile", a.Actor, t.ID).
 		WithHint("wait for the attempt to end, or stop the run")
+}
+
+// CheckNoAgentAnywhere is [CheckNoAgentAtWork] for what is asked of every task.
+func CheckNoAgentAnywhere(v *state.View) error {
+	for row := range v.ActiveTasks() {
+		t, err := v.Task(row.ID)
+		if err != nil {
+			return err
+		}
+		if err := CheckNoAgentAtWork(v, t); err != nil {
+			return err
+		}
+	}
+	return nil
 }

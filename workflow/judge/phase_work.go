@@ -1,7 +1,6 @@
 package judge
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/stint/stint/internal/lib/lists"
@@ -43,7 +42,7 @@ func TaskWorkOf(v *state.View, id record.TaskID) (*PhaseWork, error) {
 		return nil, err
 	}
 	ids := []record.TaskID{id}
-	for _, row := range v.TaskRows(cmp.Or(t.Work, &record.Work{}).Inherits) {
+	for _, row := range v.TaskRows(t.Work.Inherited()) {
 		if row.PhaseID == t.PhaseID {
 			ids = append(ids, row.ID)
 		}
@@ -75,9 +74,7 @@ func workOf(v *state.View, id record.PhaseID, ids []record.TaskID) (*PhaseWork, 
 	tasks = slices.DeleteFunc(inWorkOrder(tasks), func(t *record.Task) bool { return t.Status == record.Abandoned })
 	var inherited []record.TaskID
 	for _, t := range tasks {
-		if t.Work != nil {
-			inherited = append(inherited, t.Work.Inherits...)
-		}
+		inherited = append(inherited, t.Work.Inherited()...)
 	}
 	rows := slices.DeleteFunc(v.TaskRows(lists.SortedSet(inherited)), func(row record.TaskRow) bool {
 		return row.PhaseID == id || row.Status == record.Abandoned
@@ -103,4 +100,14 @@ func (w *PhaseWork) CheckSame(later *PhaseWork) error {
 // Gates lists the commands that must pass on the phase's landing, each once: the project's, then the phase's.
 func (w *PhaseWork) Gates() []record.Gate {
 	return record.AddCommands(nil, slices.Concat(w.ProjectGates, w.Phase.Gates))
+}
+
+// TaskGates lists the commands of the tasks that have a change to land, each once.
+func (w *PhaseWork) TaskGates() (gates []record.Gate) {
+	for _, t := range w.Tasks {
+		if t.Work != nil && !t.Waived() {
+			gates = record.AddCommands(gates, t.AllGates())
+		}
+	}
+	return gates
 }

@@ -23,7 +23,7 @@ func Upstream(v *state.View, id record.TaskID, also ...record.TaskID) ([]*record
 				return nil, err
 			}
 			found = append(found, t)
-			next = append(next, cmp.Or(t.Work, &record.Work{}).Inherits...)
+			next = append(next, t.Work.Inherited()...)
 		}
 		if phase, _ := v.LookupPhase(queue[0].PhaseID); !seenPhases[phase.ID] {
 			seenPhases[phase.ID] = true
@@ -58,7 +58,7 @@ func inWorkOrder(tasks []*record.Task) (ordered []*record.Task) {
 			return
 		}
 		delete(waiting, id)
-		for _, before := range slices.Concat(t.DependsOn, cmp.Or(t.LastWork(), &record.Work{}).Inherits) {
+		for _, before := range slices.Concat(t.DependsOn, t.LastWork().Inherited()) {
 			visit(before)
 		}
 		ordered = append(ordered, t)

@@ -82,6 +82,12 @@ func (e Ending) HadChance() bool { return e != "" && e != Unstarted && !e.Excuse
 // Excused reports whether the turn was ended from outside, and so costs no attempt.
 func (e Ending) Excused() bool { return e == Limited || e == LoggedOut || e == Interrupted }
 
+// ReadPrompt reports whether a model may have read the turn's prompt.
+func (e Ending) ReadPrompt() bool { return e != Unstarted && e != Limited && e != LoggedOut }
+
+// Words returns the ending as a person would write it.
+func (e Ending) Words() string { return strings.ReplaceAll(string(e), "_", " ") }
+
 // An AttemptResult says what came of an attempt.
 type AttemptResult string
 
@@ -116,7 +122,7 @@ func (r AttemptResult) Concludes() bool {
 func (a *Attempt) Setback() string {
 	var parts []string
 	if a.Ending != Exited {
-		parts = append(parts, strings.ReplaceAll(string(a.Ending), "_", " "))
+		parts = append(parts, a.Ending.Words())
 	}
 	if a.Result != Unjudged && a.Result != "" {
 		parts = append(parts, strings.ReplaceAll(string(a.Result), "_", " "))

@@ -37,6 +37,8 @@ type Run struct {
 	Tree string `json:"tree"`
 	// Temporary is set if those were checked out in a landing tree.
 	Temporary bool `json:"temporary_checkout,omitempty"`
+	// Bare is set if stint run has seen that a task's tree had no other files, not even ignored ones.
+	Bare bool `json:"bare_checkout,omitempty"`
 	// Log is the file that has the whole output. Only a reply names it.
 	Log string `json:"log,omitempty"`
 }
@@ -114,17 +116,24 @@ func Latest(evidence []Evidence, g Gate) *Evidence {
 // PassedOn returns the evidence that a gate's command has passed on exactly these files, or nil.
 func PassedOn(evidence []Evidence, tree string, g Gate) *Evidence {
 	for i, e := range evidence {
-		if e.Passed && e.Run != nil && e.Tree == tree && e.Gate.sameCommand(g) {
+		if e.Passed && e.Run != nil && e.Tree == tree && e.Gate.SameCommand(g) {
 			return &evidence[i]
 		}
 	}
 	return nil
 }
 
-// WithEvidence puts e in the place of the older evidence for its gate, and
+// Portable returns the evidence that holds for any checkout of its files, since no other file had a part in it.
+func Portable(evidence []Evidence) []Evidence {
+	return slices.DeleteFunc(slices.Clone(evidence), func(e Evidence) bool {
+		return e.Run == nil || !e.Run.Temporary && !e.Run.Bare
+	})
+}
+
+// WithEvidence puts newer evidence in the place of the older for its gates, and
 // drops that of gates which are gone.
-func WithEvidence(evidence []Evidence, gates []Gate, e Evidence) (next []Evidence) {
-	evidence = append([]Evidence{e}, evidence...)
+func WithEvidence(evidence []Evidence, gates []Gate, newer ...Evidence) (next []Evidence) {
+	evidence = slices.Concat(newer, evidence)
 	for _, g := range gates {
 		if found := Latest(evidence, g); found != nil && Latest(next, g) == nil {
 			next = append(next, *found)

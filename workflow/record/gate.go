@@ -52,14 +52,15 @@ func (g Gate) String() string {
 	return fmt.Sprintf("%s:%s", g.Kind, g.Spec)
 }
 
-func (g Gate) sameCommand(other Gate) bool {
+// SameCommand reports whether two gates run the same command in the same directory.
+func (g Gate) SameCommand(other Gate) bool {
 	return g.Kind != ManualGate && other.Kind != ManualGate && g.Spec == other.Spec && g.Cwd == other.Cwd
 }
 
 // AddCommands appends those of some gates that are commands, and that the list lacks.
 func AddCommands(list, gates []Gate) []Gate {
 	for _, g := range gates {
-		if g.Kind != ManualGate && !slices.ContainsFunc(list, g.sameCommand) {
+		if g.Kind != ManualGate && !slices.ContainsFunc(list, g.SameCommand) {
 			list = append(list, g)
 		}
 	}

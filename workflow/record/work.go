@@ -44,8 +44,19 @@ func (w *Work) HasFiles() bool { return w != nil && len(w.Changes) > 0 }
 // format1 reports whether the work was handed off when verdicts and evidence named no commit.
 func (w *Work) format1() bool { return w.Files != "" }
 
-// ChangedPaths lists the files that the work changes.
+// Inherited returns Inherits, or nothing if there is no work.
+func (w *Work) Inherited() []TaskID {
+	if w == nil {
+		return nil
+	}
+	return w.Inherits
+}
+
+// ChangedPaths lists the files that the work changes, if there is any.
 func (w *Work) ChangedPaths() []string {
+	if w == nil {
+		return nil
+	}
 	return lists.Map(w.Changes, func(d FileDelta) string { return d.Path })
 }
 

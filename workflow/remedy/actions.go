@@ -48,6 +48,7 @@ const (
 	ActionListLinksOfAny
 	ActionRemoveLink
 	ActionAddNote
+	ActionAddDecision
 	ActionResolveIssue
 	ActionAnswerIssue
 	ActionSettleIssue
@@ -163,6 +164,7 @@ var commands = sync.OnceValue(func() *[actionCount]command {
 		ActionRemoveLink:            run("task link remove", arg("id")),
 		ActionAddNote:               run("note add", flag("task"), blank("body", "TEXT")),
 		ActionResolveIssue:          run("issue resolve", arg("id")),
+		ActionAddDecision:           run("note add", flag("plan"), fixed("kind", "decision"), blank("body", "TEXT")),
 		ActionAnswerIssue:           run("issue resolve", arg("id"), blank("body", "TEXT")),
 		ActionSettleIssue:           run("issue resolve", arg("id"), blank("as", "fixed|deferred|rejected"), blank("body", "TEXT")),
 		ActionRejectIssue:           run("issue resolve", arg("id"), fixed("as", "rejected"), blank("body", "TEXT")),

@@ -139,6 +139,9 @@ func AddNote[ID ~int64](task ID) Remedy { return of(ActionAddNote, number(task))
 // ResolveIssue resolves an issue.
 func ResolveIssue[ID ~int64](id ID) Remedy { return of(ActionResolveIssue, number(id)) }
 
+// AddDecision notes a decision that every brief of a plan will have.
+func AddDecision(plan string) Remedy { return of(ActionAddDecision, plan) }
+
 // AnswerIssue resolves an issue, and says how.
 func AnswerIssue[ID ~int64](id ID) Remedy { return of(ActionAnswerIssue, number(id)) }
 

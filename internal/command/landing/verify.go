@@ -58,13 +58,28 @@ type taskVerifyInput struct {
 	input.RunFlags
 }
 
-func verifyTask(_ *command.Call, ws *land.Workspace, in *taskVerifyInput) (land.VerifiedTask, error) {
+func verifyTask(c *command.Call, ws *land.Workspace, in *taskVerifyInput) (land.VerifiedTask, error) {
 	if in.given() && in.Transition == "" {
 		return land.VerifiedTask{}, record.Usage.Errorf("--changelog and --fixed go with --transition")
 	}
+	if c.InRun() {
+		if err := ws.Records.View(func(v *workflow.View) error { return checkApproved(v, in.ID) }); err != nil {
+			return land.VerifiedTask{}, err
+		}
+	}
 	return ws.VerifyTask(land.Verification{
-		Task: in.ID, Command: in.Cmd, Dir: in.Cwd, Transition: in.Transition, Edit: in.edit(in.ID), Limits: in.Limits(),
+		Task: in.ID, Command: in.Cmd, Dir: in.Cwd, Transition: in.Transition, Trial: c.InRun(),
+		Edit: in.edit(in.ID), Limits: in.Limits(),
 	})
+}
+
+// checkApproved keeps a run's agents from running the gates of a plan that nobody has agreed to.
+func checkApproved(v *workflow.View, id record.TaskID) error {
+	task, err := v.TaskRow(id)
+	if plan, _ := v.LookupPlan(task.PlanID); err == nil && record.AwaitsGate(plan.Status) {
+		return record.Invalid.Errorf("the gates of plan %s do not run until it is approved", plan.Slug)
+	}
+	return err
 }
 
 type phaseVerifyInput struct {

@@ -15,7 +15,7 @@ func issueCommands() []*command.Command {
 			Path: "issue open", Effect: command.Write, Summary: "Report something that must be resolved",
 			Help:      "A severity is mandatory. A major issue holds up the task's approval, and a blocker the phase's rollup.",
 			Example:   `stint issue open --task 1 --kind review --severity major --body "no index on user_id"`,
-			ForAgents: []string{"task", "body", "author", "kind", "severity"},
+			ForAgents: []string{"task", "body", "kind", "severity"},
 		}, func(_ *command.Call, tx *workflow.Tx, in *issueOpenInput) (*record.Note, error) {
 			return tx.OpenIssue(record.NewNote{
 				Task:     in.Task,

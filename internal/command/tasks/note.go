@@ -16,7 +16,7 @@ func noteCommands() []*command.Command {
 			Help: "A decision without --task belongs to the plan of --plan, or else to the whole project.",
 			Example: "stint note add --task 1 --body \"tables are in\"\n" +
 				"stint note add --kind decision --body \"times are stored in UTC\"",
-			ForAgents: []string{"task", "body", "author", "kind", "severity", "plan"},
+			ForAgents: []string{"task", "body", "kind", "severity", "plan"},
 		}, addNote),
 		command.Query(command.Spec{
 			Path:    "note list",

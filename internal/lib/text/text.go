@@ -83,3 +83,11 @@ func distance(word, known string) int {
 	}
 	return d
 }
+
+// Count returns a number with its noun, such as "1 task" or "3 tasks".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

@@ -124,6 +124,9 @@ func (b *taskBrief) writeForReviewer(p *page) {
 	if b.task.Changelog != "" {
 		p.line("Changelog: %s", p.short(b.task.Changelog))
 	}
+	if last := b.task.LastWorkAttempt(); last != nil && last.Result == record.HandedOff && last.Ending != record.Exited {
+		p.line("Its author was cut short (%s), so check that it is whole.", last.Ending.Words())
+	}
 	if !b.task.LastWork().HasFiles() {
 		p.line("No file has been handed off, so judge its notes and artifacts.")
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/stint/stint/internal/lib/markdown"
+	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/land"
 	"github.com/stint/stint/workflow/insight"
 	"github.com/stint/stint/workflow/record"
@@ -27,7 +28,7 @@ func (c Changelog) Markdown() string {
 		doc.Add("No finished task has anything to report.")
 	}
 	if c.Unfinished > 0 {
-		doc.Addf("This leaves out %s.", count(c.Unfinished, "unfinished task"))
+		doc.Addf("This leaves out %s.", text.Count(c.Unfinished, "unfinished task"))
 	}
 	for _, section := range c.Sections {
 		doc.Add("## " + strings.ToUpper(section.Name[:1]) + section.Name[1:])
@@ -46,7 +47,7 @@ func writeChangeMap(doc *markdown.Doc, m *land.ChangeMap) {
 	}
 	if m.Commits > 0 {
 		doc.Addf("%s changed %s: +%d -%d.",
-			count(m.Commits, "commit"), count(len(m.Files), "file"), m.Additions, m.Deletions)
+			text.Count(m.Commits, "commit"), text.Count(len(m.Files), "file"), m.Additions, m.Deletions)
 	}
 	if len(m.Unmeasured) > 0 {
 		doc.Add("Not measured, because this clone lacks the commit or its parent:")
@@ -90,13 +91,6 @@ func each[T, U any](items []T, convert func(T) U) []U {
 		converted[i] = convert(item)
 	}
 	return converted
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }
 
 func short(commit string) string { return markdown.Line(commit[:min(len(commit), 10)]) }

@@ -1,10 +1,12 @@
 package steps
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
 
+	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/remedy"
@@ -41,8 +43,15 @@ func (d *decider) wholePlan() Subject { return Subject{PlanID: d.Plan.ID} }
 
 // idle reports whether nothing is under way, and nothing will start by itself.
 func (d *decider) idle() bool {
-	return len(d.Steps)+len(d.Busy) == 0 && !d.Waiting && !d.Withheld && d.Wake.IsZero()
+	return len(d.Steps)+len(d.Busy) == 0 && d.Waiting == "" && !d.Postponed()
 }
+
+// wait notes that another run has some of the work.
+func (d *decider) wait(format string, args ...any) {
+	d.Waiting = cmp.Or(d.Waiting, fmt.Sprintf(format, args...))
+}
+
+func (d *decider) waitForLead() { d.wait("%s leads the plan, in another clone", d.Plan.Lead.By) }
 
 func (d *decider) delivering() {
 	for _, p := range d.Phases {
@@ -70,10 +79,12 @@ func (d *decider) finish() {
 	switch {
 	case d.Scope.Task != 0 && d.Counts.Done == 0:
 		d.need(Subject{TaskID: d.Scope.Task}, remedy.ReopenTask(d.Scope.Task), "task %d was abandoned", d.Scope.Task)
+	case d.Counts.Done == 0 && d.Counts.Abandoned > 0:
+		d.need(d.wholePlan(), remedy.ShowPlan(d.Plan.Slug), "every task of plan %s was abandoned", d.Plan.Slug)
 	case d.Scope.Task != 0 || d.Plan.Closure != nil || d.Plan.Slug == workflow.InboxSlug:
 		d.Done = true
 	case !d.leads:
-		d.Waiting = true
+		d.waitForLead()
 	default:
 		d.close()
 	}
@@ -134,11 +145,11 @@ func (d *decider) busy(on Subject) bool {
 
 // halted reports whether a step waits, or was refused before. For the latter it lists what it needs.
 func (d *decider) halted(step Step) bool {
-	at := slices.IndexFunc(d.Halted, func(h Halt) bool { return h.Step.is(step) })
+	at := slices.IndexFunc(d.Halted, func(h Halt) bool { return h.Step.Key() == step.Key() })
 	if at >= 0 {
 		d.Needs = append(d.Needs, d.Halted[at].Need)
 	}
-	return at >= 0 || slices.ContainsFunc(d.Waits, func(w Wait) bool { return w.Step.is(step) })
+	return at >= 0 || slices.ContainsFunc(d.Waits, func(w Wait) bool { return w.Step.Key() == step.Key() })
 }
 
 // take adds a step, unless its subject is busy, it was refused, or it needs an agent and there is no room.
@@ -168,29 +179,30 @@ func (d *decider) due(last *record.Attempt, failures int) bool {
 	return false
 }
 
-// judge starts an agent that plans or judges, unless too many in a row have given this run nothing.
-func (d *decider) judge(step Step, attempts []record.Attempt, byHand remedy.Remedy) {
+// consult starts an agent that plans or judges, unless too many in a row have given this run nothing, or
+// the last has asked a question that no decision has answered.
+func (d *decider) consult(step Step, attempts []record.Attempt, byHand remedy.Remedy) {
 	if d.busy(step.Subject) {
 		return
 	}
 	var last *record.Attempt
 	failures := 0
 	for i, a := range attempts {
-		switch {
-		case a.Run != d.Run || a.Perspective != step.Perspective || a.Ending.Excused():
-		case a.Actor != step.Actor || a.Result.Concludes():
+		if a.Perspective != step.Perspective || a.Ending.Excused() {
+			continue
+		}
+		last = &attempts[i]
+		failures++
+		if a.Run != d.Run || a.Actor != step.Actor || a.Result.Concludes() || a.Result == record.Asked {
 			failures = 0
-		default:
-			last = &attempts[i]
-			failures++
 		}
 	}
 	switch {
-	case failures > 0 && last.Result == record.Asked && step.TaskID == 0:
-		d.need(step.Subject, byHand, "the %s of %s asks: %s", step.Role, step.Owner(), last.Detail)
+	case step.TaskID == 0 && last != nil && last.Result == record.Asked && d.DecidedAt.Before(last.StartedAt):
+		d.need(step.Subject, remedy.AddDecision(d.Plan.Slug), "the %s of %s asks: %s", step.Role, step.Owner(), last.Detail)
 	case failures >= d.Attempts:
-		d.need(step.Subject, byHand, "%d attempts of the %s of %s came to nothing; the last: %s",
-			failures, step.Role, step.Owner(), last.Setback())
+		d.need(step.Subject, byHand, "the %s of %s has given nothing in %s; the last: %s",
+			step.Role, step.Owner(), text.Count(failures, "attempt"), last.Setback())
 	case d.due(last, failures):
 		d.take(step)
 	}

@@ -14,7 +14,7 @@ func (d *decider) phase(p Phase) {
 	lagging := slices.IndexFunc(p.Obstacles, func(o record.Obstacle) bool { return o.Kind == record.WhyWorking })
 	switch {
 	case !d.leads:
-		d.Waiting = true
+		d.waitForLead()
 	case d.busy(about) || d.hasFindings(p.ID): // those are settled task by task
 	case lagging >= 0:
 		d.need(about, p.Obstacles[lagging].Fix, "the work lands with its phase, and %s", p.Obstacles[lagging].Reason)
@@ -55,10 +55,10 @@ func (d *decider) reviewPhase(p Phase) {
 	case slices.ContainsFunc(gates, isCommand):
 		d.take(Step{Do: VerifyPhase, Subject: about})
 	case len(gates) > 0:
-		d.need(about, gates[0].Fix, "%s, and a person must check it", gates[0].Reason)
+		d.needAttestation(about, gates[0])
 	default:
 		step := Step{Do: ReviewPhase, Subject: about, Role: record.ReviewerAgent, Actor: d.Team.name("reviewer-phase-%d", p.ID)}
-		d.judge(step, p.Attempts, remedy.ApprovePhase(p.ID))
+		d.consult(step, p.Attempts, remedy.ApprovePhase(p.ID))
 	}
 }
 

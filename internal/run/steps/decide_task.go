@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/judge"
 	"github.com/stint/stint/workflow/record"
@@ -34,8 +35,8 @@ func (d *decider) task(t Task) {
 			"task %d was rejected %d times", t.ID, t.ReviewRound)
 	case t.Status == record.Blocked:
 		d.need(about, record.VerbFor(t.Task, record.InProgress), "task %d is blocked", t.ID)
-	case OfAnyRun(t.ClaimedBy) && !d.Team.Holds(t.Task) && !d.stale(t):
-		d.Waiting = true
+	case OfAnyRun(t.ClaimedBy) && !d.Team.Holds(t.Task) && !record.Lapsed(t.HeartbeatAt, d.Now):
+		d.elsewhere(t)
 	case t.Status == record.InReview:
 		d.review(t)
 	case d.Team.Holds(t.Task):
@@ -47,8 +48,20 @@ func (d *decider) task(t Task) {
 	}
 }
 
-func (d *decider) stale(t Task) bool {
-	return t.HeartbeatAt == nil || d.Now.Sub(*t.HeartbeatAt) > record.ClaimTTL
+// elsewhere waits for a task that a run in another clone holds, unless that run can only wait for a person too.
+func (d *decider) elsewhere(t Task) {
+	obstacles := judge.ApartFrom(t.Obstacles, record.WhyReview)
+	if len(obstacles) > 0 && !slices.ContainsFunc(obstacles, isFault) && !slices.ContainsFunc(obstacles, isCommand) {
+		d.needAttestation(Subject{TaskID: t.ID}, obstacles[0])
+		return
+	}
+	d.wait("%s holds task %d, in another clone", t.ClaimedBy, t.ID)
+}
+
+func isFault(o record.Obstacle) bool { return o.Result == "" || o.Result == record.GateFailed }
+
+func (d *decider) needAttestation(about Subject, gate record.Obstacle) {
+	d.need(about, gate.Fix, "%s, and a person must check it", gate.Reason)
 }
 
 // asLead takes a step that is no one team's, and that only one run must take.
@@ -56,7 +69,7 @@ func (d *decider) asLead(step Step) {
 	if d.leads {
 		d.take(step)
 	} else {
-		d.Waiting = true
+		d.waitForLead()
 	}
 }
 
@@ -64,12 +77,10 @@ func (d *decider) asLead(step Step) {
 func (d *decider) review(t Task) {
 	about := Subject{TaskID: t.ID}
 	obstacles := judge.ApartFrom(t.Obstacles, record.WhyReview)
-	fault := slices.IndexFunc(obstacles, func(o record.Obstacle) bool {
-		return o.Result == "" || o.Result == record.GateFailed
-	})
+	fault := slices.IndexFunc(obstacles, isFault)
 	switch {
 	case !d.leads && !d.Team.Holds(t.Task):
-		d.Waiting = true
+		d.waitForLead()
 	case fault >= 0:
 		d.take(Step{Do: Reject, Subject: about, Reason: "It cannot be approved: " + obstacles[fault].Reason})
 	case slices.ContainsFunc(obstacles, isCommand):
@@ -77,10 +88,10 @@ func (d *decider) review(t Task) {
 			d.take(Step{Do: Verify, Subject: about})
 		}
 	case len(obstacles) > 0:
-		d.need(about, obstacles[0].Fix, "%s, and a person must check it", obstacles[0].Reason)
+		d.needAttestation(about, obstacles[0])
 	default:
 		step := Step{Do: Review, Subject: about, Role: record.ReviewerAgent, Actor: d.Team.name("reviewer-%d", t.ID)}
-		d.judge(step, t.Attempts, t.ApproveCommand())
+		d.consult(step, t.Attempts, t.ApproveCommand())
 	}
 }
 
@@ -97,10 +108,13 @@ func (d *decider) goOn(t Task) {
 		alone := d.Plan.Review == record.ReviewNone && d.Plan.Slug != workflow.InboxSlug
 		d.take(Step{Do: HandOff, Subject: about, Actor: t.ClaimedBy, Finish: alone})
 	case last != nil && (tally.failed >= d.Attempts || tally.judged >= allRounds*d.Attempts):
-		reason := fmt.Sprintf("%d attempts have not finished this task. The last: %s", tally.judged, last.Setback())
+		reason := fmt.Sprintf("The task is not finished after %s. The last: %s", text.Count(tally.judged, "attempt"), last.Setback())
 		d.take(Step{Do: Ask, Subject: about, Actor: t.ClaimedBy, Reason: reason})
 	case last != nil && tally.unstarted >= d.Attempts:
 		d.need(about, remedy.ShowTranscript(t.ID), "no agent can start on task %d: %s", t.ID, last.Setback())
+	case t.FlawedOutside != 0:
+		d.need(about, remedy.Advice("stint run --task %d", t.FlawedOutside),
+			"task %d waits for task %d, which has a major issue and is not part of this run", t.ID, t.FlawedOutside)
 	case d.waitsForDefect(&row) || d.collides(&row, d.underWay):
 	case d.due(last, tally.failed+tally.unstarted):
 		d.take(Step{Do: Work, Subject: about, Role: record.AgentRole(t.Role), Actor: t.ClaimedBy})
@@ -200,8 +214,9 @@ func (d *decider) meetsRival(row *record.TaskRow, meets func(*record.TaskRow) bo
 		switch {
 		case !meets(rival):
 			continue
-		case OfAnyRun(rival.ClaimedBy) && rival.Status != record.Blocked && d.Now.Sub(rival.HeartbeatAt()) <= record.ClaimTTL:
-			d.Waiting = true
+		case OfAnyRun(rival.ClaimedBy) && rival.Status != record.Blocked && !record.Lapsed(new(rival.HeartbeatAt()), d.Now):
+			d.wait("task %d touches the files of task %d, which %s holds until it is done or has been silent for ten minutes",
+				row.ID, rival.ID, rival.ClaimedBy)
 		default:
 			d.need(Subject{TaskID: row.ID}, remedy.ShowTask(rival.ID),
 				"task %d touches the files of task %d, which %s holds", row.ID, rival.ID, rival.ClaimedBy)

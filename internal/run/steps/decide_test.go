@@ -2,6 +2,7 @@ package steps
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -97,6 +98,9 @@ func (w *world) plan(status record.PlanStatus, goal string, round int) {
 	w.Plan.Goal = goal
 	w.Plan.ReviewRound = round
 	w.Plan.ReviewPerspectives = []string{"perf", "security"}
+	if goal != "" {
+		w.Plan.Attempts = slices.Repeat([]record.Attempt{{Ending: record.Exited, Result: record.Planned}}, round)
+	}
 	if status == record.PlanRejected {
 		w.Plan.Reviews = []record.Review{{Round: round, Perspective: "perf", Verdict: record.Rejected}}
 	}
@@ -121,7 +125,7 @@ func summary(d Decision) string {
 		}
 	}
 	flag(d.Done, "done")
-	flag(d.Waiting, "waiting")
+	flag(d.Waiting != "", "waiting")
 	flag(d.Withheld, "withheld")
 	flag(!d.Wake.IsZero(), fmt.Sprint("wake in ", d.Wake.Sub(now)))
 	return strings.Join(parts, "; ")
@@ -258,7 +262,13 @@ func TestDecide(t *testing.T) {
 		{"another clone's task is waited for", func(w *world) {
 			w.task(1, record.InReview).heldBy("developer-1@run-there", time.Minute)
 		}, "waiting"},
-		{"until it is stale", func(w *world) { w.task(1, working).heldBy("developer-1@run-there", time.Hour) }, "reclaim task 1"},
+		{"unless it waits for a person there", func(w *world) {
+			task := w.task(1, record.InReview)
+			task.heldBy("developer-1@run-there", time.Minute)
+			task.gate(record.ManualGate, record.GateUnproven)
+		}, "need task 1"},
+		{"a plan with no task left has not landed", func(w *world) { w.Counts.Abandoned = 2 }, "need plan 1"},
+		{"a stale claim of another clone is taken back", func(w *world) { w.task(1, working).heldBy("developer-1@run-there", time.Hour) }, "reclaim task 1"},
 		{"only the lead lands", func(w *world) {
 			w.ledFromElsewhere(time.Minute)
 			w.phase(1, record.PhaseDone)

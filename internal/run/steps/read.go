@@ -24,15 +24,12 @@ func Read(v *workflow.View, scope Scope, trees []record.TaskID) (State, error) {
 		return State{}, err
 	}
 	r := reader{View: v, readiness: judge.NewReadiness(v)}
-	r.State = State{Now: v.Now(), Scope: scope, Plan: plan, Counts: v.PlanCounts(plan.ID, "")}
-	if scope.Task != 0 {
-		row, err := v.TaskRow(scope.Task)
-		if err != nil {
-			return State{}, err
-		}
-		r.only = row
-		r.Counts = record.Counts{}
-		r.Counts.Step(row.Status, 1)
+	r.State = State{Now: v.Now(), Scope: scope, Plan: plan}
+	if err := r.readBounds(); err != nil {
+		return State{}, err
+	}
+	if err := r.readDecision(); err != nil {
+		return State{}, err
 	}
 	if err := r.readTasks(trees); err != nil {
 		return State{}, err
@@ -63,15 +60,68 @@ type reader struct {
 	*workflow.View
 	State
 	readiness *judge.Readiness
-	// only is the scope's task, if it has one.
-	only record.TaskRow
+	// phases lists those that the run has work in, or is nil if it has all of the plan's.
+	phases []record.PhaseID
+}
+
+func (r *reader) coversPhase(id record.PhaseID) bool {
+	return r.phases == nil || slices.Contains(r.phases, id)
+}
+
+func (r *reader) covers(row *record.TaskRow) bool {
+	return r.Scope.has(row) && r.coversPhase(row.PhaseID)
+}
+
+// readBounds finds the phases that the run has work in, and counts its tasks.
+func (r *reader) readBounds() error {
+	switch lead := r.State.Plan.Lead; {
+	case r.Scope.Task != 0:
+		row, err := r.TaskRow(r.Scope.Task)
+		if err != nil {
+			return err
+		}
+		r.phases = []record.PhaseID{row.PhaseID}
+		r.Counts.Step(row.Status, 1)
+	case lead != nil && lead.Phases != nil:
+		r.phases = lead.Phases
+		for _, id := range r.phases {
+			r.Counts.Add(r.PhaseCounts(id))
+		}
+	default:
+		r.Counts = r.PlanCounts(r.Scope.Plan, "")
+	}
+	return nil
+}
+
+func (r *reader) readDecision() error {
+	for _, id := range slices.Backward(r.NoteIDs(0)) {
+		n, err := r.Note(id)
+		if err != nil {
+			return err
+		}
+		if n.AppliesTo(r.Scope.Plan) && !OfAnyRun(n.Author) {
+			r.DecidedAt = n.CreatedAt
+			break
+		}
+	}
+	return nil
+}
+
+// readDependencies notes what keeps the holder of a task from going on.
+func (r *reader) readDependencies(t *Task, row *record.TaskRow) {
+	for _, dep := range r.TaskRows(row.DependsOn) {
+		t.Unmet = t.Unmet || !judge.Satisfies(&dep, row)
+		if !r.covers(&dep) && len(r.IssueIDs(record.IssueFilter{Open: true, Task: dep.ID, Severity: record.Major})) > 0 {
+			t.FlawedOutside = dep.ID
+		}
+	}
 }
 
 func (r *reader) readTasks(trees []record.TaskID) error {
 	ids := slices.Clone(trees)
 	for row := range r.ActiveTasks() {
 		plan, _ := r.LookupPlan(row.PlanID)
-		if r.Scope.has(&row) {
+		if r.covers(&row) {
 			ids = append(ids, row.ID)
 		} else if row.Held() && len(row.Scope) > 0 && !plan.Status.Ended() {
 			r.Rivals = append(r.Rivals, row)
@@ -97,8 +147,7 @@ func (r *reader) readTasks(trees []record.TaskID) error {
 				return err
 			}
 		case record.InProgress:
-			unmet := func(dep record.TaskRow) bool { return !judge.Satisfies(&dep, &row) }
-			t.Unmet = slices.ContainsFunc(r.TaskRows(row.DependsOn), unmet)
+			r.readDependencies(&t, &row)
 		default:
 		}
 		r.State.Tasks = append(r.State.Tasks, t)
@@ -111,7 +160,7 @@ func (r *reader) readQueue() {
 		return
 	}
 	for row := range r.Queue([]record.PlanRow{r.State.Plan.Row()}, "") {
-		if !r.Scope.has(&row) || row.Role == record.Committer { // a landing finishes those
+		if !r.covers(&row) || row.Role == record.Committer { // a landing finishes those
 			continue
 		}
 		ready := true
@@ -142,7 +191,7 @@ func (r *reader) beyondReach(id record.TaskID, wait judge.Wait) (Need, bool) {
 		return need(remedy.ClearDeferral(id), "is deferred")
 	case other.Status == record.Abandoned:
 		return need(remedy.RemoveDependency(id, other.ID), "waits for task %d, which was abandoned", other.ID)
-	case wait.Task != 0 && !r.Scope.has(&other):
+	case wait.Task != 0 && !r.covers(&other):
 		return need(remedy.ExplainTask(id), "waits for task %d, which is not part of this run", other.ID)
 	case wait.Kind == record.WhyCapped:
 		return need(remedy.ChoosePhaseCap(phase.ID), "waits for phase %d, which was rejected too often", phase.ID)
@@ -154,7 +203,7 @@ func (r *reader) beyondReach(id record.TaskID, wait judge.Wait) (Need, bool) {
 
 func (r *reader) readPhases() error {
 	for _, row := range lists.Collect(r.View.Phases(r.Scope.Plan)) {
-		if r.Scope.Task != 0 && row.ID != r.only.PhaseID {
+		if !r.coversPhase(row.ID) {
 			continue
 		}
 		if err := r.readPhase(row); err != nil {
@@ -168,7 +217,7 @@ func (r *reader) readPhase(row record.PhaseRow) (err error) {
 	var p Phase
 	for task := range r.TasksIn(row.ID) {
 		switch {
-		case !r.Scope.has(&task):
+		case !r.covers(&task):
 		case task.Status.Finished():
 			p.Unlanded = p.Unlanded || task.Status == record.Done && task.HasChange
 		case task.Role == record.Committer:

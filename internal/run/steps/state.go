@@ -23,6 +23,8 @@ type State struct {
 	Now   time.Time
 	Scope Scope
 	Plan  *record.Plan
+	// DecidedAt is when the latest decision that applies to the plan was noted.
+	DecidedAt time.Time
 	// Counts covers the tasks of the scope.
 	Counts record.Counts
 	// Tasks are those that have begun and not finished, that have an open issue, or that still have a tree.
@@ -64,6 +66,8 @@ type Task struct {
 	Obstacles []record.Obstacle
 	// Unmet is set if a dependency has gone back to work since it was claimed.
 	Unmet bool
+	// FlawedOutside is a dependency outside the scope that has an open major issue, or zero.
+	FlawedOutside record.TaskID
 	// HasTree is set if it is finished, and its tree is still there.
 	HasTree bool
 }

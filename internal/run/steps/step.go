@@ -84,7 +84,14 @@ type Step struct {
 
 func (s Step) String() string { return fmt.Sprintf("%s %s", s.Do, s.Owner()) }
 
-func (s Step) is(other Step) bool { return s.Do == other.Do && s.Subject == other.Subject }
+// A Key tells a step from all others.
+type Key struct {
+	Do Kind
+	Subject
+}
+
+// Key returns the step's key.
+func (s Step) Key() Key { return Key{s.Do, s.Subject} }
 
 // A Need is something that only a person can settle.
 type Need struct {
@@ -111,10 +118,13 @@ type Decision struct {
 	Needs []Need `json:"needs"`
 	// Done is set once all the work has landed, and nothing is left to do.
 	Done bool `json:"done"`
-	// Waiting is set if a run in another clone has some of the work.
-	Waiting bool `json:"waiting,omitempty"`
+	// Waiting says what another run has of the work, if anything.
+	Waiting string `json:"waiting,omitempty"`
 	// Withheld is set if an agent would start, were there room for it.
 	Withheld bool `json:"-"`
 	// Wake is when the first attempt that backs off is due, or zero.
 	Wake time.Time `json:"-"`
 }
+
+// Postponed reports whether an agent will start once there is room, or its time has come.
+func (d Decision) Postponed() bool { return d.Withheld || !d.Wake.IsZero() }
