@@ -54,6 +54,11 @@ func (l *landing) moveBranch() error {
 	if l.Side != nil { // the runs in other clones follow the branch
 		l.publish(l.out.Commit)
 	}
+	unlock, err := l.lockTip()
+	if err != nil {
+		return err
+	}
+	defer unlock()
 	if err := checkout.WriteJSON(s.Repo.LocalDir(), journalFile, j); err != nil {
 		return err
 	}
@@ -62,7 +67,7 @@ func (l *landing) moveBranch() error {
 		old = l.target.tip
 	}
 	subject, _, _ := strings.Cut(l.out.Message, "\n")
-	_, err := s.Runner().Run("-c", "core.fsync=reference", "update-ref", "-m", "commit: "+subject,
+	_, err = s.Runner().Run("-c", "core.fsync=reference", "update-ref", "-m", "commit: "+subject,
 		l.target.branch, l.out.Commit, old)
 	if err != nil {
 		return record.Conflict.Errorf("%s could not be moved, and nothing landed: %w", l.target.name(), err).

@@ -2,9 +2,11 @@ package land
 
 import (
 	"cmp"
+	"os"
 	"strings"
 
 	"github.com/stint/stint/land/checkout"
+	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/remedy"
 )
@@ -77,6 +79,46 @@ func (w *Workspace) head(s *checkout.Session) (branch, commit string) {
 	}
 	trunk := w.trunk(s)
 	return trunk.Trunk, trunk.Start
+}
+
+// lockTip keeps the side branch and the records in step: a landing moves the one before it writes the other.
+// Without a side branch it does nothing.
+func (w *Workspace) lockTip() (unlock func(), err error) {
+	if w.Side == nil {
+		return func() {}, nil
+	}
+	unlock, err = w.here.Repo.LocalDir().Lock("tip.lock")
+	return unlock, record.Unavailable.Wrap(err)
+}
+
+// readAtHead is [read] together with [Workspace.head], with no landing on the side branch between the two.
+func readAtHead[T any](
+	w *Workspace, s *checkout.Session, fn func(*workflow.View) (T, error),
+) (found T, head checkout.Anchor, err error) {
+	unlock, err := w.lockTip()
+	if err != nil {
+		return found, head, err
+	}
+	defer unlock()
+	found, err = read(w, fn)
+	head.Trunk, head.Start = w.head(s)
+	return found, head, err
+}
+
+// ResumeLanding records a landing that was killed after it had moved its branch, if there is one.
+func (w *Workspace) ResumeLanding() (err error) {
+	if _, err := os.Stat(w.here.Repo.LocalDir().Join(journalFile)); err != nil {
+		return nil //nolint:nilerr // there is none
+	}
+	unlock, err := w.lockLanding()
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	s := w.here.Begin()
+	defer s.End(&err)
+	_, err = w.resume(s, false)
+	return err
 }
 
 // FollowLandings moves the side branch up to the latest commit that another clone has landed some tasks in,

@@ -131,7 +131,7 @@ func adopt(s *checkout.Session, t *record.Task, next, was checkout.Anchor) error
 // inherit sets next.Base to next.Start plus the changes of the task's dependencies that next.Start lacks.
 // Tasks whose changes this clone does not have are added to started.Elsewhere.
 func (w *Workspace) inherit(s *checkout.Session, t *record.Task, next *checkout.Anchor, started *worktree.Started) error {
-	upstream, err := read(w, func(v *workflow.View) ([]*record.Task, error) {
+	upstream, head, err := readAtHead(w, s, func(v *workflow.View) ([]*record.Task, error) {
 		if w.Side == nil {
 			return judge.Upstream(v, t.ID)
 		}
@@ -148,7 +148,7 @@ func (w *Workspace) inherit(s *checkout.Session, t *record.Task, next *checkout.
 		return err
 	}
 	if w.Side != nil { // one of them may have landed since the branch was read
-		next.Start = s.Join(next.Start, w.trunk(s).Start)
+		next.Start = s.Join(next.Start, head.Start)
 	}
 	trunk := historyOf(s, next.Trunk, next.Start)
 	changes, _ := trunk.lacks(append(upstream, t))

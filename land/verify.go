@@ -87,14 +87,17 @@ func (w *Workspace) phaseLocation(s *checkout.Session, work *judge.PhaseWork) (l
 
 // combine returns the tip that a phase would land on, and that with all its work.
 func (w *Workspace) combine(s *checkout.Session, work *judge.PhaseWork) (tip, tree string, err error) {
-	tasks := slices.Concat(work.Outside, work.Tasks)
+	now, head, err := readAtHead(w, s, work.Reread) // the work that it builds on may have landed since
+	if err != nil {
+		return "", "", err
+	}
+	tasks := slices.Concat(now.Outside, work.Tasks)
 	if err := checkWork(tasks); err != nil {
 		return "", "", err
 	}
-	branch, tip := w.head(s)
-	changes, _ := historyOf(s, branch, tip).lacks(tasks)
-	tree, err = w.applyChanges(s, tip, changes)
-	return tip, tree, err
+	changes, _ := historyOf(s, head.Trunk, head.Start).lacks(tasks)
+	tree, err = w.applyChanges(s, head.Start, changes)
+	return head.Start, tree, err
 }
 
 const landingDraftMessage = "What would land"

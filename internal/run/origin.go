@@ -42,6 +42,9 @@ func (s *supervisor) openBranch() (err error) {
 	if s.side, err = s.crew(string(s.team)).OpenSideBranch(s.branchName(), s.origin.From, false); err != nil {
 		return err
 	}
+	if err := s.crew(string(s.team)).ResumeLanding(); err != nil { // or trees would get its work twice
+		return err
+	}
 	if s.side.From != "" && s.side.From == s.origin.From {
 		s.notice("the work goes on for %s, which starts from %s", s.branchName(), strings.TrimPrefix(s.side.From, "refs/heads/"))
 	}

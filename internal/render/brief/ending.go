@@ -15,7 +15,7 @@ const (
 
 	handOff = "Leave your edits in this directory, uncommitted, and stop. The gates are then run and your change " +
 		"is reviewed, so run them yourself first. You need not call stint. To report other work, " +
-		"`stint task create \"TITLE\"`.\n"
+		"`stint task create \"TITLE\"`, or else say it in your last message.\n"
 	changelog = "End your last message with a line for the changelog: `{\"changelog\": \"added: …\"}` " +
 		"(or changed, fixed, removed, deprecated, security).\n"
 	defectForm = "`{\"verdict\": \"reject\", \"task\": ID, \"body\": \"…\"}`"
