@@ -131,6 +131,15 @@ func (c *Call) parse(p Param, field reflect.Value, value string) error {
 	switch target := field.Addr().Interface().(type) {
 	case interface{ UnmarshalFlag(string) error }:
 		return target.UnmarshalFlag(value)
+	case *record.Date:
+		date, ok := record.ParseDate(value, c.Time())
+		switch {
+		case ok:
+			*target = date
+		case value != "":
+			return malformed("a date, a weekday, today, tomorrow or a duration from now")
+		}
+		return nil
 	case *time.Time:
 		t, ok := when.Future(value, c.Time())
 		if !ok && value != "" { // the empty text is the zero time

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/stint/stint/workflow/record"
 )
 
 // A Param is one input of a command. It is declared by a field's tags:
@@ -88,6 +90,7 @@ func newParam(field reflect.StructField, tag []string, at []int) Param {
 	switch kind := t.Kind(); {
 	case t == reflect.TypeFor[time.Duration]():
 		p.Type = Duration
+	case t == reflect.TypeFor[record.Priority](): // it has names too
 	case kind == reflect.Int || kind == reflect.Int64:
 		p.Type = Integer
 	case kind == reflect.Bool:

@@ -19,11 +19,11 @@ func TestAPileKeepsTheFirstOfAllItsTasks(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		p := laneTasks{lane: ReadyLane, most: rapid.IntRange(1, 8).Draw(t, "most")}
 		var all []record.TaskLine
-		for i, priority := range rapid.SliceOfN(rapid.IntRange(record.LowestPriority, record.HighestPriority), 0, 60).Draw(t, "priorities") {
+		for i, priority := range rapid.SliceOfN(rapid.SampledFrom([]record.Priority{record.Low, record.Normal, record.High, record.Urgent}), 0, 60).Draw(t, "priorities") {
 			all = append(all, record.TaskLine{ID: record.TaskID(i + 1), Priority: priority})
 			p.add(record.TaskRow{TaskLine: all[i]})
 		}
-		slices.SortStableFunc(all, func(a, b record.TaskLine) int { return b.Priority - a.Priority })
+		slices.SortStableFunc(all, func(a, b record.TaskLine) int { return int(b.Priority - a.Priority) })
 		column := p.column(new(workflow.View))
 		got := lists.Map(column.Tasks, func(c Card) record.TaskID { return c.ID })
 		want := lists.Map(all[:min(p.most, len(all))], func(line record.TaskLine) record.TaskID { return line.ID })

@@ -9,11 +9,13 @@ import (
 // AgentsDir is the directory of the store that holds the agents.
 const AgentsDir = "agents"
 
-// An Agent is a member of the fleet. Registering one is optional.
+// An Agent is a member of the roster: an agent, whose registering is optional, or a person.
 type Agent struct {
-	ID        string    `json:"id"`
-	Role      AgentRole `json:"role"`
-	Label     string    `json:"label"`
+	ID    string    `json:"id"`
+	Role  AgentRole `json:"role"`
+	Label string    `json:"label"`
+	// Email is a person's.
+	Email     string    `json:"email,omitempty"`
 	CreatedAt time.Time `json:"created_at"`
 }
 
@@ -32,5 +34,6 @@ func (a *Agent) Faults() (f Faults) {
 	f.Name("id", a.ID)
 	OneOf(&f, "role", a.Role)
 	f.Text("label", a.Label)
+	f.Name("email", a.Email)
 	return f
 }

@@ -86,11 +86,14 @@ var roles = []string{"planner", "developer", "reviewer", "tester", "commit"}
 // Choices lists the values.
 func (Role) Choices() []string { return roles }
 
-// AgentRole is a [Role], or the plan reviewer, who claims no tasks.
+// AgentRole is a [Role], the plan reviewer, who claims no tasks, or [Person].
 type AgentRole string
 
+// Person is the role in the roster of one who is no agent.
+const Person AgentRole = "person"
+
 // Choices lists the values.
-func (AgentRole) Choices() []string { return append([]string{"plan-reviewer"}, roles...) }
+func (AgentRole) Choices() []string { return append([]string{"person", "plan-reviewer"}, roles...) }
 
 // ReviewPolicy says whether a plan's tasks need a reviewer.
 type ReviewPolicy string

@@ -70,6 +70,7 @@ func (t *Task) MoveTo(to TaskStatus) error {
 		return ErrNoEdge(t, to)
 	}
 	t.Status = to
+	t.ClosedAt = nil
 	if to != Blocked {
 		t.Capped = false
 		t.Question = 0

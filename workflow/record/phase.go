@@ -23,6 +23,9 @@ type Phase struct {
 	Title       string      `json:"title"`
 	Description string      `json:"description"`
 	Status      PhaseStatus `json:"status"`
+	// Start and End are its first and last day, which make it a sprint.
+	Start Date `json:"start,omitempty"`
+	End   Date `json:"end,omitempty"`
 	// DependsOn lists the phases that must be done before this one's tasks are ready.
 	DependsOn []PhaseID `json:"depends_on"`
 
@@ -64,6 +67,11 @@ func (p *Phase) Faults() (f Faults) {
 	OneOf(&f, "status", p.Status)
 	f.between("seq", p.Seq, 0, maxSeq)
 	f.between("max_review_rounds", p.MaxReviewRounds, 1, MostPhaseRounds)
+	f.date("start", p.Start)
+	f.date("end", p.End)
+	if p.End != "" && p.End < p.Start {
+		f.Add("end", "%s is before the start, %s", p.End, p.Start)
+	}
 	f.gates(p.Gates)
 	f.Reviews(p.Reviews)
 	return f
@@ -76,8 +84,15 @@ type PhaseRow struct {
 	Seq       int         `json:"seq"`
 	Title     string      `json:"title"`
 	Status    PhaseStatus `json:"status"`
+	Start     Date        `json:"start,omitempty"`
+	End       Date        `json:"end,omitempty"`
 	Capped    bool        `json:"capped,omitempty"`
 	DependsOn []PhaseID   `json:"depends_on,omitempty"`
+}
+
+// Covers reports whether the phase is a sprint that a day is in.
+func (r PhaseRow) Covers(day Date) bool {
+	return (r.Start != "" || r.End != "") && r.Start <= day && (r.End == "" || day <= r.End)
 }
 
 // Row returns the phase as a list shows it.
@@ -88,6 +103,8 @@ func (p *Phase) Row() PhaseRow {
 		Seq:       p.Seq,
 		Title:     p.Title,
 		Status:    p.Status,
+		Start:     p.Start,
+		End:       p.End,
 		Capped:    p.Capped(),
 		DependsOn: p.DependsOn,
 	}
@@ -98,6 +115,7 @@ type PhaseEdit struct {
 	Title           *string
 	Description     *string
 	Seq             *int
+	Start, End      *Date
 	Acceptance      *[]string
 	DependsOn       *[]PhaseID
 	MaxReviewRounds *int

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -8,9 +9,6 @@ import (
 // Where tasks are stored, and the limits on their fields.
 const (
 	TasksDir = "tasks"
-
-	LowestPriority  = -1
-	HighestPriority = 2
 
 	// ClaimTTL is how long a holder may be silent before its claim is stale.
 	ClaimTTL = 10 * time.Minute
@@ -41,6 +39,7 @@ const (
 // The options are:
 //
 //	index     It has a column in the index, for scheduling.
+//	number    Its named type is a number, and not a text.
 //	nocopy    The parts of a split task do not get it.
 //	optional  A plan file that leaves it out does not mean zero.
 type Task struct {
@@ -56,8 +55,11 @@ type Task struct {
 	Acceptance  string     `json:"acceptance" field:"prose" help:"how to tell that it is done"`
 	Role        Role       `json:"role" field:"value" help:"who it is for; a new task's default is developer"`
 	Status      TaskStatus `json:"status"`
-	Priority    int        `json:"priority" field:"value" help:"-1 low, 0 normal, 1 high, 2 urgent"`
-	Assignee    string     `json:"assignee" field:"name" help:"the agent that is offered it first" filter:"only tasks assigned to this agent"`
+	Type        string     `json:"type,omitempty" field:"name" help:"its kind, such as bug, feature or chore" filter:"only tasks of this type"`
+	Priority    Priority   `json:"priority" field:"value,number" help:"low, normal, high or urgent, or -1 to 2"`
+	Assignee    string     `json:"assignee" field:"name" help:"the person whose it is, or the agent that is offered it first" filter:"only tasks assigned to this name, or with an empty one to nobody"`
+	Due         Date       `json:"due,omitempty" field:"value" help:"the day by which it must be done: a date, a weekday, or a duration from now"`
+	Estimate    Estimate   `json:"estimate,omitempty" field:"value,nocopy" help:"its size, in points or as a time such as 4h or 2d"`
 	DeferUntil  *time.Time `json:"defer_until,omitempty" field:"value" help:"hide it from ready until a date, a time, or a duration from now"`
 
 	// ClaimedBy stays after the task is finished, to say who did it.
@@ -105,18 +107,34 @@ type Task struct {
 	Follows PhaseID `json:"follows_phase,omitempty" field:"index"`
 	// FoundIn names the task during which this one was discovered.
 	FoundIn TaskID `json:"found_in,omitempty"`
-	Links   []Link `json:"links,omitempty"`
+	// Parent is the task that this one is part of. A relation holds both ways, and is stored with either task.
+	Parent      TaskID   `json:"parent,omitempty" field:"index"`
+	Related     []TaskID `json:"related,omitempty" field:"index"`
+	DuplicateOf TaskID   `json:"duplicate_of,omitempty" field:"index"`
+	Links       []Link   `json:"links,omitempty"`
 
 	Attempts []Attempt `json:"attempts,omitempty"`
 	// Question is the blocker issue for which the task is blocked. Resolving it unblocks the task.
 	Question NoteID `json:"question,omitempty"`
 
+	Creator   string    `json:"creator,omitempty" field:"index"`
 	CreatedAt time.Time `json:"created_at"`
 	UpdatedAt time.Time `json:"updated_at"`
+	// ClosedAt is when it became done or abandoned; see [Task.Closed].
+	ClosedAt *time.Time `json:"closed_at,omitempty"`
 }
 
 // Held reports whether an agent holds the task now.
 func (t *Task) Held() bool { return t.ClaimedBy != "" && !t.Status.Finished() }
+
+// Closed returns when a finished task was finished, or nil. For one that was finished before
+// that was recorded, it is when the task last changed.
+func (t *Task) Closed() *time.Time {
+	if !t.Status.Finished() {
+		return nil
+	}
+	return cmp.Or(t.ClosedAt, &t.UpdatedAt)
+}
 
 // StorePath implements [Record].
 func (t *Task) StorePath() string { return NumberedPath(TasksDir, t.ID) }
@@ -128,7 +146,10 @@ func (t *Task) Faults() (f Faults) {
 	t.checkFields(&f)
 	OneOf(&f, "role", t.Role)
 	OneOf(&f, "status", t.Status)
-	f.between("priority", t.Priority, LowestPriority, HighestPriority)
+	f.between("priority", int(t.Priority), int(Low), int(Urgent))
+	f.date("due", t.Due)
+	f.estimate(t.Estimate)
+	f.Name("creator", t.Creator)
 	f.between("seq", t.Seq, 0, maxSeq)
 	f.between("max_review_rounds", t.MaxReviewRounds, 0, mostTaskRounds)
 	f.Name("agent", t.ClaimedBy)
@@ -153,6 +174,7 @@ func (t *Task) Part(title string) *Task {
 		PhaseDeps: slices.Clone(t.PhaseDeps),
 		Follows:   t.Follows,
 		FoundIn:   t.ID,
+		Parent:    t.Parent,
 	}
 	part.copyFields(t)
 	return part
@@ -162,6 +184,12 @@ func (t *Task) Part(title string) *Task {
 type TaskDetail struct {
 	*Task
 	Blocks []TaskID `json:"blocks"`
+	// Children are the tasks that are part of it, and Progress counts them by status.
+	Children []TaskID `json:"children,omitempty"`
+	Progress Counts   `json:"progress,omitzero"`
+	// RelatedFrom and Duplicates are the tasks that name it in those ways.
+	RelatedFrom []TaskID `json:"related_from,omitempty"`
+	Duplicates  []TaskID `json:"duplicates,omitempty"`
 	// Usage adds up its attempts.
 	Usage Totals `json:"usage,omitzero"`
 }

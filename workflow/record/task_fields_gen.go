@@ -16,10 +16,13 @@ type TaskEdit struct {
 	Title           *string
 	Description     *string    `in:"description,file" help:"what to do"`
 	Acceptance      *string    `in:"acceptance,file" help:"how to tell that it is done"`
+	Type            *string    `in:"type" help:"its kind, such as bug, feature or chore"`
 	Role            *Role      `in:"role" help:"who it is for; a new task's default is developer"`
 	Seq             *int       `in:"seq" help:"its place in the phase"`
-	Priority        *int       `in:"priority" help:"-1 low, 0 normal, 1 high, 2 urgent"`
-	Assignee        *string    `in:"assignee" help:"the agent that is offered it first"`
+	Priority        *Priority  `in:"priority" help:"low, normal, high or urgent, or -1 to 2"`
+	Assignee        *string    `in:"assignee" help:"the person whose it is, or the agent that is offered it first"`
+	Due             *Date      `in:"due" help:"the day by which it must be done: a date, a weekday, or a duration from now"`
+	Estimate        *Estimate  `in:"estimate" help:"its size, in points or as a time such as 4h or 2d"`
 	Scope           *[]string  `in:"scope" help:"the paths or globs that it touches"`
 	Locks           *[]string  `in:"locks" help:"what it needs to itself that is not a path"`
 	Labels          *[]string  `in:"labels" help:"its labels"`
@@ -37,10 +40,13 @@ func (t *Task) SetFields(e *TaskEdit) {
 	Assign(&t.Title, e.Title)
 	Assign(&t.Description, e.Description)
 	Assign(&t.Acceptance, e.Acceptance)
+	Assign(&t.Type, e.Type)
 	Assign(&t.Role, e.Role)
 	Assign(&t.Seq, e.Seq)
 	Assign(&t.Priority, e.Priority)
 	Assign(&t.Assignee, e.Assignee)
+	Assign(&t.Due, e.Due)
+	Assign(&t.Estimate, e.Estimate)
 	AssignTokens(&t.Scope, e.Scope)
 	AssignTokens(&t.Locks, e.Locks)
 	AssignTokens(&t.Labels, e.Labels)
@@ -56,6 +62,7 @@ func (t *Task) SetFields(e *TaskEdit) {
 func (t *Task) checkFields(f *Faults) {
 	f.Text("description", t.Description)
 	f.Text("acceptance", t.Acceptance)
+	f.Name("type", t.Type)
 	f.Name("assignee", t.Assignee)
 	f.Name("locks", t.Locks...)
 	f.Name("labels", t.Labels...)
@@ -69,10 +76,12 @@ func (t *Task) checkFields(f *Faults) {
 func (t *Task) copyFields(from *Task) {
 	t.Description = from.Description
 	t.Acceptance = from.Acceptance
+	t.Type = from.Type
 	t.Role = from.Role
 	t.Seq = from.Seq
 	t.Priority = from.Priority
 	t.Assignee = from.Assignee
+	t.Due = from.Due
 	t.Scope = slices.Clone(from.Scope)
 	t.Locks = slices.Clone(from.Locks)
 	t.Labels = slices.Clone(from.Labels)
@@ -93,10 +102,13 @@ type TaskSpec struct {
 	Title       string   `json:"title"`
 	Description string   `json:"description,omitempty"`
 	Acceptance  string   `json:"acceptance,omitempty"`
+	Type        string   `json:"type,omitempty"`
 	Role        Role     `json:"role,omitempty"`
 	Seq         *int     `json:"seq,omitempty"`
-	Priority    int      `json:"priority,omitempty"`
+	Priority    Priority `json:"priority,omitempty"`
 	Assignee    string   `json:"assignee,omitempty"`
+	Due         Date     `json:"due,omitempty"`
+	Estimate    Estimate `json:"estimate,omitempty"`
 	Deps        []string `json:"deps,omitempty"`
 	// PhaseDeps are like Deps, but do not wait for an abandoned task.
 	PhaseDeps []string `json:"phase_deps,omitempty"`
@@ -120,10 +132,13 @@ func (s *TaskSpec) Edit() TaskEdit {
 		Title:           &s.Title,
 		Description:     &s.Description,
 		Acceptance:      &s.Acceptance,
+		Type:            &s.Type,
 		Role:            OrNil(s.Role),
 		Seq:             s.Seq,
 		Priority:        &s.Priority,
 		Assignee:        &s.Assignee,
+		Due:             OrNil(s.Due),
+		Estimate:        OrNil(s.Estimate),
 		Scope:           &s.Scope,
 		Locks:           &s.Locks,
 		Labels:          &s.Labels,
@@ -143,9 +158,12 @@ func (t *Task) Spec() TaskSpec {
 		Title:           t.Title,
 		Description:     t.Description,
 		Acceptance:      t.Acceptance,
+		Type:            t.Type,
 		Role:            t.Role,
 		Priority:        t.Priority,
 		Assignee:        t.Assignee,
+		Due:             t.Due,
+		Estimate:        t.Estimate,
 		Scope:           t.Scope,
 		Locks:           t.Locks,
 		Labels:          t.Labels,
@@ -164,10 +182,13 @@ func (s *TaskSpec) Fields() []SpecField {
 	return []SpecField{
 		{"description", &s.Description, ProseStyle},
 		{"acceptance", &s.Acceptance, ProseStyle},
+		{"type", &s.Type, ProseStyle},
 		{"role", (*string)(&s.Role), CodeStyle},
 		{"seq", &s.Seq, CodeStyle},
 		{"priority", &s.Priority, CodeStyle},
 		{"assignee", &s.Assignee, ProseStyle},
+		{"due", (*string)(&s.Due), CodeStyle},
+		{"estimate", (*string)(&s.Estimate), CodeStyle},
 		{"scope", &s.Scope, WordsStyle},
 		{"locks", &s.Locks, WordsStyle},
 		{"labels", &s.Labels, WordsStyle},
@@ -182,17 +203,21 @@ func (s *TaskSpec) Fields() []SpecField {
 
 // TaskColumns are the fields that a [TaskRow] has beside its line.
 type TaskColumns struct {
-	Seq       int      `json:"-"`
-	Key       string   `json:"-"`
-	Scope     []string `json:"-"`
-	Locks     []string `json:"-"`
-	DependsOn []TaskID `json:"-"`
-	PhaseDeps []TaskID `json:"-"`
-	Follows   PhaseID  `json:"-"`
+	Seq         int      `json:"-"`
+	Key         string   `json:"-"`
+	Scope       []string `json:"-"`
+	Locks       []string `json:"-"`
+	DependsOn   []TaskID `json:"-"`
+	PhaseDeps   []TaskID `json:"-"`
+	Follows     PhaseID  `json:"-"`
+	Parent      TaskID   `json:"-"`
+	Related     []TaskID `json:"-"`
+	DuplicateOf TaskID   `json:"-"`
+	Creator     string   `json:"-"`
 }
 
 // TaskRowLayout changes with the columns, so that an index of other rows is built again.
-const TaskRowLayout = "0da080d6"
+const TaskRowLayout = "677bd563"
 
 func (r *TaskRow) takeFields(t *Task) {
 	r.ID = t.ID
@@ -203,8 +228,11 @@ func (r *TaskRow) takeFields(t *Task) {
 	r.Title = t.Title
 	r.Role = t.Role
 	r.Status = t.Status
+	r.Type = t.Type
 	r.Priority = t.Priority
 	r.Assignee = t.Assignee
+	r.Due = t.Due
+	r.Estimate = t.Estimate
 	r.ClaimedBy = t.ClaimedBy
 	r.Capped = t.Capped
 	r.Scope = t.Scope
@@ -213,6 +241,10 @@ func (r *TaskRow) takeFields(t *Task) {
 	r.DependsOn = t.DependsOn
 	r.PhaseDeps = t.PhaseDeps
 	r.Follows = t.Follows
+	r.Parent = t.Parent
+	r.Related = t.Related
+	r.DuplicateOf = t.DuplicateOf
+	r.Creator = t.Creator
 }
 
 func (r *TaskRow) fieldColumns(row *index.Row) {
@@ -224,8 +256,11 @@ func (r *TaskRow) fieldColumns(row *index.Row) {
 	index.Text(row, &r.Title)
 	index.Text(row, &r.Role)
 	index.Text(row, &r.Status)
+	index.Text(row, &r.Type)
 	index.Int(row, &r.Priority)
 	index.Text(row, &r.Assignee)
+	index.Text(row, &r.Due)
+	index.Text(row, &r.Estimate)
 	index.Text(row, &r.ClaimedBy)
 	index.Bool(row, &r.Capped)
 	index.Texts(row, &r.Scope)
@@ -234,15 +269,23 @@ func (r *TaskRow) fieldColumns(row *index.Row) {
 	index.Ints(row, &r.DependsOn)
 	index.Ints(row, &r.PhaseDeps)
 	index.Int(row, &r.Follows)
+	index.Int(row, &r.Parent)
+	index.Ints(row, &r.Related)
+	index.Int(row, &r.DuplicateOf)
+	index.Text(row, &r.Creator)
 }
 
 // A FieldFilter picks tasks by their fields. The tags declare the flags of `task list`.
 type FieldFilter struct {
-	Assignee string `in:"assignee" help:"only tasks assigned to this agent"`
+	Type     *string `in:"type" help:"only tasks of this type"`
+	Assignee *string `in:"assignee" help:"only tasks assigned to this name, or with an empty one to nobody"`
 }
 
 func (f *FieldFilter) matches(r *TaskRow) bool {
-	if f.Assignee != "" && f.Assignee != r.Assignee {
+	if f.Type != nil && *f.Type != r.Type {
+		return false
+	}
+	if f.Assignee != nil && *f.Assignee != r.Assignee {
 		return false
 	}
 	return true

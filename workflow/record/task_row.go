@@ -15,10 +15,13 @@ type TaskLine struct {
 	Title     string     `json:"title"`
 	Status    TaskStatus `json:"status"`
 	Role      Role       `json:"role"`
-	Priority  int        `json:"priority"`
+	Priority  Priority   `json:"priority"`
 	ClaimedBy string     `json:"claimed_by"`
 	Assignee  string     `json:"assignee,omitempty"`
 	Labels    []string   `json:"labels,omitempty"`
+	Type      string     `json:"type,omitempty"`
+	Due       Date       `json:"due,omitempty"`
+	Estimate  Estimate   `json:"estimate,omitempty"`
 	Capped    bool       `json:"capped,omitempty"`
 }
 
@@ -35,7 +38,8 @@ type TaskRow struct {
 	Links     []LinkID `json:"-"`
 	PhaseSeq  int      `json:"-"`
 	// In Unix milliseconds, or zero.
-	HeartbeatMS, DeferUntilMS int64 `json:"-"`
+	HeartbeatMS, DeferUntilMS      int64 `json:"-"`
+	CreatedMS, UpdatedMS, ClosedMS int64 `json:"-"`
 }
 
 // RowColumns packs or unpacks a task's row.
@@ -47,10 +51,18 @@ func RowColumns(row *index.Row, r *TaskRow) {
 	index.Int(row, &r.PhaseSeq)
 	index.Int(row, &r.HeartbeatMS)
 	index.Int(row, &r.DeferUntilMS)
+	index.Int(row, &r.CreatedMS)
+	index.Int(row, &r.UpdatedMS)
+	index.Int(row, &r.ClosedMS)
 }
 
 // Held reports whether an agent holds the task now.
 func (r *TaskRow) Held() bool { return r.ClaimedBy != "" && !r.Status.Finished() }
+
+// Overdue reports whether the task is unfinished, and its day has passed.
+func (l *TaskLine) Overdue(today Date) bool {
+	return l.Due != "" && l.Due < today && !l.Status.Finished()
+}
 
 // HeartbeatAt returns the holder's last sign of life.
 func (r *TaskRow) HeartbeatAt() time.Time { return time.UnixMilli(r.HeartbeatMS).UTC() }
@@ -62,6 +74,9 @@ func (t *Task) Row() TaskRow {
 		HasChange:    t.Work != nil,
 		HeartbeatMS:  Millis(t.HeartbeatAt),
 		DeferUntilMS: Millis(t.DeferUntil),
+		CreatedMS:    t.CreatedAt.UnixMilli(),
+		UpdatedMS:    t.UpdatedAt.UnixMilli(),
+		ClosedMS:     Millis(t.Closed()),
 	}
 	row.takeFields(t)
 	for _, link := range t.Links {

@@ -12,7 +12,8 @@ import (
 // Commands declares the task, note, issue and orchestrate commands, ready and context.
 func Commands() []*command.Command {
 	return slices.Concat(
-		taskCommands(), briefCommands(), taskEditCommands(), claimCommands(), taskReviewCommands(),
+		listCommands(), showCommands(), watchCommands(), briefCommands(),
+		taskEditCommands(), claimCommands(), taskReviewCommands(),
 		depCommands(), linkCommands(),
 		noteCommands(), issueCommands(), orchestrateCommands(),
 	)

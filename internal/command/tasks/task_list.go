@@ -1,13 +1,72 @@
 package tasks
 
 import (
+	"cmp"
 	"iter"
 	"reflect"
 
 	"github.com/stint/stint/internal/command"
+	"github.com/stint/stint/internal/command/input"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/schedule"
 )
+
+func listCommands() []*command.Command {
+	return []*command.Command{
+		command.Query(command.Spec{
+			Path:    "task list",
+			Summary: "List tasks",
+			Example: "stint task list --plan mvp --status todo,blocked\nstint task list --fields id,title,scope",
+		}, listTasks),
+		command.Query(command.Spec{
+			Path:    "ready",
+			Summary: "List the tasks that can be claimed now",
+			Help:    "The most urgent come first, then by plan, phase and seq.",
+			Example: "stint ready --role developer --limit 20",
+		}, listReady),
+	}
+}
+
+type taskListInput struct {
+	input.WorkFilter
+	Phase    record.PhaseID      `in:"phase" help:"only tasks of this phase"`
+	Statuses []record.TaskStatus `in:"status" help:"only tasks with one of these statuses"`
+	Holder   string              `in:"holder" help:"only tasks that this agent holds"`
+	record.FieldFilter
+	input.LimitFlag
+}
+
+func listTasks(c *command.Call, v *workflow.View, in *taskListInput) (taskList, error) {
+	if in.Phase != 0 {
+		if _, err := v.PhaseRow(in.Phase); err != nil {
+			return nil, err
+		}
+		in.Plan = cmp.Or(in.Plan, command.EveryPlan)
+	}
+	f, err := in.Resolve(c, v)
+	if err != nil {
+		return nil, err
+	}
+	f.Phase = in.Phase
+	f.Statuses = in.Statuses
+	f.Holder = in.Holder
+	f.FieldFilter = in.FieldFilter
+	return limitedTasks(c, v, in.Limit, v.Tasks(f))
+}
+
+type readyInput struct {
+	input.WorkFilter
+	input.LimitFlag
+}
+
+func listReady(c *command.Call, v *workflow.View, in *readyInput) (taskList, error) {
+	f, err := in.Resolve(c, v)
+	if err != nil {
+		return nil, err
+	}
+	return limitedTasks(c, v, in.Limit, schedule.Ready(v, f))
+}
 
 // A taskList is compact rows, or whole tasks if --fields asks for more than a row has.
 type taskList any

@@ -52,7 +52,7 @@ func (s shape) plan() *transfer.PlanSpec {
 		if s.chain && n > 0 {
 			task.Deps = []string{fmt.Sprint("k", n-1)}
 		} else if !s.chain {
-			task.Priority = []int{-1, 0, 0, 0, 0, 0, 0, 1, 1, 2}[random.IntN(10)]
+			task.Priority = []record.Priority{-1, 0, 0, 0, 0, 0, 0, 1, 1, 2}[random.IntN(10)]
 			for i := range min(n/20, []int{0, 0, 1, 1, 2, 3}[random.IntN(6)]) {
 				task.Deps = append(task.Deps, fmt.Sprint("k", n-1-20*i-random.IntN(20)))
 			}

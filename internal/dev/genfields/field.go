@@ -26,7 +26,7 @@ type field struct {
 	options []string
 }
 
-var knownOptions = []string{"prose", "command", "line", "name", "value", "index", "nocopy", "optional"}
+var knownOptions = []string{"prose", "command", "line", "name", "value", "index", "number", "nocopy", "optional"}
 
 // Is reports whether the field has one of some options.
 func (f field) Is(options ...string) bool {
@@ -38,7 +38,9 @@ func (f field) IsList() bool { return strings.HasPrefix(f.Type, "[]") }
 func (f field) IsTime() bool { return f.Type == "*time.Time" }
 
 // IsChoice reports a type such as Role, whose empty value means that none was chosen.
-func (f field) IsChoice() bool { return token.IsExported(f.Type) && !strings.HasSuffix(f.Type, "ID") }
+func (f field) IsChoice() bool {
+	return token.IsExported(f.Type) && !strings.HasSuffix(f.Type, "ID") && !f.Is("number")
+}
 
 // Pointer is the type that is nil when no value is given.
 func (f field) Pointer() string { return "*" + strings.TrimPrefix(f.Type, "*") }
@@ -97,7 +99,7 @@ func (all taskFields) Layout() string {
 
 // shownOrder is that of help and of plan files. A field that is not here comes last.
 var shownOrder = []string{
-	"description", "acceptance", "role", "seq", "priority", "assignee", "scope", "locks", "labels",
+	"description", "acceptance", "type", "role", "seq", "priority", "assignee", "due", "estimate", "scope", "locks", "labels",
 	"acceptance_check", "skills", "docs", "changelog", "max_review_rounds", "defer_until",
 }
 

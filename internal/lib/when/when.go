@@ -5,6 +5,7 @@ package when
 import (
 	"errors"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -12,22 +13,26 @@ import (
 
 const day = 24 * time.Hour
 
-// Duration reads a length of time such as 90s, 1h30m, 2d or 1d12h. A day is 24 hours.
+// Duration reads a length of time such as 90s, 1h30m, 2d, 1d12h or 2w. A day is 24 hours, and a week 7 days.
 func Duration(text string) (time.Duration, bool) {
-	number, rest, hasDays := strings.Cut(text, "d")
-	if !hasDays {
+	at := strings.IndexAny(text, "dw")
+	if at < 0 {
 		d, err := time.ParseDuration(text)
 		return d, err == nil
 	}
-	days, err := strconv.ParseUint(number, 10, 64)
-	if err != nil || days > math.MaxInt64/uint64(day) {
+	unit := day
+	if text[at] == 'w' {
+		unit = 7 * day
+	}
+	count, err := strconv.ParseUint(text[:at], 10, 64)
+	if err != nil || count > math.MaxInt64/uint64(unit) {
 		return 0, false
 	}
-	whole := time.Duration(days) * day
-	if rest == "" {
+	whole := time.Duration(count) * unit
+	if text[at+1:] == "" {
 		return whole, true
 	}
-	part, err := time.ParseDuration(rest)
+	part, err := time.ParseDuration(text[at+1:])
 	return whole + part, err == nil && part >= 0 && whole+part >= whole
 }
 
@@ -58,6 +63,31 @@ func Future(text string, now time.Time) (time.Time, bool) {
 		return now.Add(d).Truncate(time.Second), true
 	}
 	return In(time.Local, text)
+}
+
+// Day is [Future] for a value of which only the day counts. It also takes a duration back from now, such as -2d,
+// and today, tomorrow, yesterday, and a weekday, which is the next such day from today on.
+func Day(text string, now time.Time) (time.Time, bool) {
+	word := strings.ToLower(strings.TrimSpace(text))
+	now = now.Local()
+	if at := slices.Index([]string{"yesterday", "today", "tomorrow"}, word); at >= 0 {
+		return now.AddDate(0, 0, at-1), true
+	}
+	for ahead := range 7 {
+		then := now.AddDate(0, 0, ahead)
+		if name := strings.ToLower(then.Weekday().String()); word == name || word == name[:3] {
+			return then, true
+		}
+	}
+	length, back := strings.CutPrefix(strings.TrimPrefix(word, "+"), "-")
+	d, ok := Duration(length)
+	if !ok {
+		return In(time.Local, strings.TrimSpace(text))
+	}
+	if back {
+		d = -d
+	}
+	return now.AddDate(0, 0, int(d/day)).Add(d % day), true // a day is one of the calendar, though the clocks change
 }
 
 // Past reads what a person typed: a local date or time, or a duration before now.

@@ -149,7 +149,7 @@ func (p *page) card(task insight.Card) []cell {
 	id := fmt.Sprintf("%d ", task.ID)
 	title := cell{text: id + text.Line(task.Title)}
 	if task.Priority > 0 && !task.Status.Finished() {
-		title = cell{text: id + strings.Repeat("!", task.Priority) + " " + text.Line(task.Title), style: yellow}
+		title = cell{text: id + strings.Repeat("!", int(task.Priority)) + " " + text.Line(task.Title), style: yellow}
 	}
 	if task.HeartbeatAt == nil {
 		return []cell{title}

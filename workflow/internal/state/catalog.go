@@ -13,7 +13,7 @@ type Catalog struct{ *index.Index }
 
 // catalogVersion must change with the tables below, the encoding of a row, or FormatVersion.
 // The columns that are declared on a task's fields change it by themselves.
-const catalogVersion = "catalog 6 " + record.TaskRowLayout
+const catalogVersion = "catalog 7 " + record.TaskRowLayout
 
 // The catalog's tables, each with its key and its value. A task's position is its
 // priority, plan, phase seq, phase, seq and id: the order in which work is given out.
@@ -40,7 +40,10 @@ const (
 	withCommands  = 'T' // phase or task that has a check or gates → its path
 	leftChanges   = 'U' // task → the checkout that it has left a change in
 	planRuns      = 'V' // plan, note of a run that is no task's
+	relatives     = 'W' // task, relation, task that names it so
+	taskKeys      = 'X' // key, task
 	openConflicts = 'Y' // open issue that a merge opened
+	people        = 'Z' // name or email in lower case, name → name
 )
 
 // Add enters a record in the catalog, or brings its entries up to date. No query looks up the kinds that are not listed.
@@ -56,6 +59,8 @@ func (c Catalog) Add(r record.Record) {
 		c.indexNote(r)
 	case *record.Artifact:
 		c.indexArtifact(r)
+	case *record.Agent:
+		c.indexAgent(r)
 	}
 }
 
@@ -72,6 +77,8 @@ func (c Catalog) Drop(r record.Record) {
 		c.unindexNote(r)
 	case *record.Artifact:
 		c.unindexArtifact(r)
+	case *record.Agent:
+		c.unindexAgent(r)
 	}
 }
 

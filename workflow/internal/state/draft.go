@@ -34,6 +34,8 @@ func (tx *Writer) ApplyPhaseEdit(p *record.Phase, e record.PhaseEdit) (err error
 	record.Assign(&p.Title, e.Title)
 	record.Assign(&p.Description, e.Description)
 	record.Assign(&p.Seq, e.Seq)
+	record.Assign(&p.Start, e.Start)
+	record.Assign(&p.End, e.End)
 	record.AssignTokens(&p.Acceptance, e.Acceptance)
 	record.Assign(&p.MaxReviewRounds, e.MaxReviewRounds)
 	if e.DependsOn != nil {
@@ -95,6 +97,7 @@ func (tx *Writer) DraftTask(phase record.PhaseRow, seq int, edit record.TaskEdit
 		Skills:    none,
 		Docs:      none,
 		DependsOn: []record.TaskID{},
+		Creator:   tx.By,
 		CreatedAt: tx.now,
 	}
 	return t, tx.ApplyTaskEdit(t, edit)
@@ -104,6 +107,8 @@ func (tx *Writer) DraftTask(phase record.PhaseRow, seq int, edit record.TaskEdit
 func (tx *Writer) ApplyTaskEdit(t *record.Task, e record.TaskEdit) (err error) {
 	t.SetFields(&e)
 	t.Role = record.Normalize(t.Role)
+	t.Type = record.Normalize(t.Type)
+	t.Estimate = record.Normalize(t.Estimate)
 	if e.AcceptanceCheck != nil {
 		t.AcceptanceCheck = strings.TrimSpace(t.AcceptanceCheck)
 		tx.TrustOnCommit(record.Gate{Kind: record.CommandGate, Spec: t.AcceptanceCheck})

@@ -35,7 +35,7 @@ func (v *View) TaskIDsIn(id record.PhaseID) iter.Seq[record.TaskID] { return v.c
 // by plan, phase and seq. With a role it yields only those for that role.
 func (v *View) Queue(plans []record.PlanRow, role record.Role) iter.Seq[record.TaskRow] {
 	return func(yield func(record.TaskRow) bool) {
-		for rank := range int64(record.HighestPriority - record.LowestPriority + 1) {
+		for rank := range int64(record.Urgent - record.Low + 1) {
 			for _, plan := range plans {
 				for position, wanted := range v.catalog.Scan(index.Key(queue, rank, int64(plan.ID))) {
 					if role != "" && record.Role(wanted) != role {

@@ -98,6 +98,8 @@ func phaseColumns(row *index.Row, r *record.PhaseRow) {
 	index.Int(row, &r.Seq)
 	index.Text(row, &r.Title)
 	index.Text(row, &r.Status)
+	index.Text(row, &r.Start)
+	index.Text(row, &r.End)
 	index.Bool(row, &r.Capped)
 	index.Ints(row, &r.DependsOn)
 }

@@ -16,7 +16,14 @@ func (v *View) Task(id record.TaskID) (*record.Task, error) {
 
 // Detail adds to a task what the other tasks say about it.
 func (v *View) Detail(t *record.Task) record.TaskDetail {
-	return record.TaskDetail{Task: t, Blocks: v.Dependents(t.ID), Usage: record.TotalsOf(t.Attempts)}
+	detail := record.TaskDetail{
+		Task: t, Blocks: v.Dependents(t.ID), Usage: record.TotalsOf(t.Attempts),
+		Children: v.Children(t.ID), RelatedFrom: v.RelatedFrom(t.ID), Duplicates: v.Duplicates(t.ID),
+	}
+	for row := range v.catalog.Tasks(slices.Values(detail.Children)) {
+		detail.Progress.Step(row.Status, 1)
+	}
+	return detail
 }
 
 // Dependents lists the tasks that depend on one.
@@ -55,6 +62,9 @@ func (tx *Writer) MoveTask(t *record.Task, to record.TaskStatus) error {
 	from := t.Status
 	if err := t.MoveTo(to); err != nil {
 		return err
+	}
+	if to.Finished() {
+		t.ClosedAt = new(tx.now)
 	}
 	return tx.SaveTask(t, event.StatusChanged, event.Moved(from, to))
 }

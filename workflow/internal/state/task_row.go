@@ -106,7 +106,7 @@ func taskEntries(r *record.TaskRow, yield func(key, value string)) {
 	id := int64(r.ID)
 	yield(index.Key(phaseTasks, int64(r.PhaseID), int64(r.Seq), id), "")
 	if r.Status == record.Todo {
-		position := index.Key(queue, int64(record.HighestPriority-r.Priority), int64(r.PlanID), int64(r.PhaseSeq),
+		position := index.Key(queue, int64(record.Urgent-r.Priority), int64(r.PlanID), int64(r.PhaseSeq),
 			int64(r.PhaseID), int64(r.Seq), id)
 		yield(position, string(r.Role))
 		if r.Assignee != "" {
@@ -118,6 +118,7 @@ func taskEntries(r *record.TaskRow, yield func(key, value string)) {
 	for _, dep := range r.DependsOn {
 		yield(index.Key(dependents, int64(dep), id), "")
 	}
+	relationEntries(r, yield)
 	if r.Follows != 0 {
 		yield(index.Key(followers, int64(r.Follows), id), "")
 	}

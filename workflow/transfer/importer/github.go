@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/transfer"
 )
 
@@ -112,7 +113,7 @@ func issueState(r object) string {
 }
 
 // labelPriority reads labels such as P1, "priority: high" and high-priority.
-func labelPriority(label string) (int, bool) {
+func labelPriority(label string) (record.Priority, bool) {
 	word := squeeze(label)
 	rest := strings.Trim(strings.Replace(word, "priority", "", 1), ":/")
 	if rest == "" || rest == word && word[0] != 'p' {

@@ -90,16 +90,16 @@ func (it *item) begun(word string, status record.TaskStatus) {
 }
 
 // priority reads the names and the numbers that trackers use, where 0 is the most urgent.
-func priority(word string) (_ int, known bool) {
+func priority(word string) (_ record.Priority, known bool) {
 	switch squeeze(word) {
 	case "0", "p0", "critical", "urgent", "highest":
-		return 2, true
+		return record.Urgent, true
 	case "1", "p1", "high":
-		return 1, true
+		return record.High, true
 	case "", "2", "p2", "medium", "normal":
-		return 0, true
+		return record.Normal, true
 	case "3", "p3", "4", "p4", "low", "lowest":
-		return -1, true
+		return record.Low, true
 	}
 	return 0, false
 }

@@ -49,7 +49,8 @@ func phaseFields(p *transfer.PhaseSpec) []field {
 
 // taskOrder is the order in which an export shows a task's fields. Any other comes before them all.
 var taskOrder = []string{
-	"key", "status", "role", "priority", "assignee", "seq", "deps", "outside_deps", "phase_deps", "follows_phase",
+	"key", "status", "type", "role", "priority", "assignee", "due", "estimate", "seq",
+	"deps", "outside_deps", "phase_deps", "follows_phase",
 	"scope", "locks", "labels", "skills", "docs", "acceptance", "acceptance_check", "gates",
 	"changelog", "max_review_rounds", "defer_until", descriptionField,
 }
@@ -140,6 +141,10 @@ func (f field) add(value string) (err error) {
 		}
 	case *int:
 		*target, err = wholeNumber(value)
+	case *record.Priority:
+		if target.UnmarshalFlag(value) != nil {
+			return fmt.Errorf("must be low, normal, high, urgent or a whole number, not %.40q", value)
+		}
 	case **int:
 		*target = new(0)
 		**target, err = wholeNumber(value)
@@ -184,6 +189,10 @@ func (f field) values() (values []string, exact bool) {
 	case *int:
 		if *target != 0 {
 			values = []string{strconv.Itoa(*target)}
+		}
+	case *record.Priority:
+		if *target != record.Normal {
+			values = []string{strconv.Itoa(int(*target))}
 		}
 	case **int:
 		if *target != nil {

@@ -50,7 +50,7 @@ func anyPlan(t *rapid.T) *Export {
 		phase := transfer.PhaseSpec{Title: name(), Description: text(), Seq: seq(), Acceptance: tokens(t), Deps: tokens(t), Gates: gates(t)}
 		for range rapid.IntRange(0, 2).Draw(t, "tasks") {
 			phase.Tasks = append(phase.Tasks, transfer.TaskSpec{
-				Key: strings.TrimSpace(text()), Title: name(), Description: text(), Acceptance: text(), Seq: seq(), Priority: rapid.IntRange(-1, 2).Draw(t, "priority"),
+				Key: strings.TrimSpace(text()), Title: name(), Description: text(), Acceptance: text(), Seq: seq(), Priority: record.Priority(rapid.IntRange(-1, 2).Draw(t, "priority")),
 				PhaseDeps: tokens(t), Follows: strings.TrimSpace(text()), Scope: tokens(t), AcceptanceCheck: strings.TrimSpace(text()), Gates: gates(t), Changelog: text(),
 				DeferUntil: (*when.Written)(rapid.SampledFrom([]*time.Time{nil, new(time.Unix(1e9, 5e6).UTC())}).Draw(t, "until")),
 			})
