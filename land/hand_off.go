@@ -34,24 +34,6 @@ func (w *Workspace) HandOff(id record.TaskID, edit func(*workflow.Tx) error) (_ 
 	})
 }
 
-// Finish takes a task to done in one step, in a plan that needs no review.
-func (w *Workspace) Finish(id record.TaskID) (_ record.TaskDetail, err error) {
-	t, err := w.checkedTask(id, func(tx *workflow.Tx, _ *record.Task) error { return tx.CheckFinish(id) })
-	if err != nil {
-		return record.TaskDetail{}, err
-	}
-	s := w.here.Begin()
-	defer s.End(&err)
-	var d *draft
-	if !t.Frozen() {
-		d, err = w.draftOf(s, t)
-		if err != nil {
-			return record.TaskDetail{}, err
-		}
-	}
-	return w.freeze(t, d, func(tx *workflow.Tx, work *record.Work) (*record.Task, error) { return tx.FinishTask(id, work) })
-}
-
 // checkedTask reads a task and runs a check on it in a preview, so that an operation which the rules will
 // refuse fails before it does any git work.
 func (w *Workspace) checkedTask(
@@ -86,21 +68,40 @@ func (w *Workspace) freeze(
 		}
 		return rule(tx, work)
 	}
-	if work != nil && work != seen.Work {
-		err := w.Records.Preview(func(tx *workflow.Tx) error {
-			_, err := guarded(tx)
-			return err
-		})
-		if err != nil {
-			return record.TaskDetail{}, err
-		}
-		d.Git("update-ref", checkout.WorkRef(seen.UID, work.Commit), work.Commit)
-		if d.Err() != nil {
-			return record.TaskDetail{}, d.Err()
-		}
-		w.publish(work.Commit)
+	err = w.keep([]frozen{{seen, d, work}}, func(tx *workflow.Tx) error {
+		_, err := guarded(tx)
+		return err
+	})
+	if err != nil {
+		return record.TaskDetail{}, err
 	}
 	return w.updateTask(guarded)
+}
+
+// A frozen is a task as it was when its draft was read, and the change that was made of that.
+type frozen struct {
+	seen  *record.Task
+	draft *draft
+	work  *record.Work
+}
+
+// keep gives the new ones among some changes their refs and publishes them, unless a preview of a rule refuses.
+func (w *Workspace) keep(changes []frozen, rule func(*workflow.Tx) error) error {
+	fresh := slices.DeleteFunc(slices.Clone(changes), func(f frozen) bool { return f.work == nil || f.work == f.seen.Work })
+	if len(fresh) == 0 {
+		return nil
+	}
+	if err := w.Records.Preview(rule); err != nil {
+		return err
+	}
+	for _, f := range fresh {
+		f.draft.Git("update-ref", checkout.WorkRef(f.seen.UID, f.work.Commit), f.work.Commit)
+		if f.draft.Err() != nil {
+			return f.draft.Err()
+		}
+		w.publish(f.work.Commit)
+	}
+	return nil
 }
 
 // changeOf returns a task's new change, and warns of what it leaves out. If the checkout of the last hand-off

@@ -8,8 +8,14 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// RegisterAgent adds an agent, or updates the one with that id. A nil label keeps the old one.
-func (tx *Tx) RegisterAgent(id string, role record.AgentRole, label *string) (*record.Agent, error) {
+// A Directory knows people whom the roster may not.
+type Directory = state.Directory
+
+// Consult has the roster take in the people of a directory, as they are assigned tasks or claim them.
+func (tx *Tx) Consult(d Directory) { tx.raw.Directory = d }
+
+// RegisterAgent adds an agent or a person, or updates the one with that id. A nil label or email keeps the old one.
+func (tx *Tx) RegisterAgent(id string, role record.AgentRole, label, email *string) (*record.Agent, error) {
 	old, err := state.Load[*record.Agent](tx.View, record.AgentPath(id))
 	if err != nil {
 		return nil, err
@@ -17,6 +23,7 @@ func (tx *Tx) RegisterAgent(id string, role record.AgentRole, label *string) (*r
 	a := *cmp.Or(old, &record.Agent{ID: id, CreatedAt: tx.Now()})
 	a.Role = role
 	record.Assign(&a.Label, label)
+	record.Assign(&a.Email, email)
 	if old != nil && a == *old {
 		return old, nil
 	}

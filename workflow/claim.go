@@ -27,6 +27,9 @@ func (tx *Tx) Claim(id record.TaskID, agent string) (*record.Task, error) {
 		return nil, err
 	}
 	t.ClaimedBy = cmp.Or(agent, tx.Actor())
+	if err := tx.raw.EnrolCaller(t.ClaimedBy); err != nil {
+		return nil, err
+	}
 	t.ClaimToken = judge.NewClaimToken(t)
 	t.LinkedIn = ""
 	tx.recordStart(t)
@@ -64,6 +67,25 @@ func (tx *Tx) ActUnder(tokens ...string) { tx.claims = tokens }
 
 // caller returns an agent together with the claims that this change acts under.
 func (tx *Tx) caller(agent string) judge.Caller { return judge.Caller{Agent: agent, Claims: tx.claims} }
+
+// A Standing says whose tasks a caller may finish or delete: those of Agent, or else the actor's, and with Admin anyone's.
+type Standing struct {
+	Agent string
+	Admin bool
+}
+
+// ActFor sets the caller's standing.
+func (tx *Tx) ActFor(s Standing) { tx.standing = s }
+
+func (tx *Tx) agent() string { return cmp.Or(tx.standing.Agent, tx.Actor()) }
+
+// checkStanding refuses to end a task that another holds.
+func (tx *Tx) checkStanding(t *record.Task) error {
+	if tx.standing.Admin {
+		return nil
+	}
+	return judge.CheckHolder(t, tx.caller(tx.agent()))
+}
 
 func errNotHeld(t *record.Task) error {
 	return record.Invalid.Errorf("task %d is %s, and nobody holds it", t.ID, t.Status).
@@ -111,19 +133,36 @@ func (tx *Tx) Heartbeat(id record.TaskID, agent string) (*record.Task, error) {
 	return t, tx.raw.SaveTask(t, event.Updated, event.Heartbeat{})
 }
 
-// Reclaim frees every stale claim. A task in review is never reclaimed.
-func (tx *Tx) Reclaim(ttl time.Duration) ([]*record.Task, error) {
+// A Loss is a task whose claim was freed, and the agent that held it.
+type Loss struct {
+	record.TaskDetail
+	From        string    `json:"reclaimed_from"`
+	SilentSince time.Time `json:"silent_since"`
+}
+
+// Reclaim frees every stale claim. A task in review is never reclaimed, and nor is a person's.
+func (tx *Tx) Reclaim(ttl time.Duration) (losses []Loss, _ error) {
 	if ttl <= 0 {
 		return nil, record.Invalid.Errorf("ttl must be above zero, or every claim would be stale").
 			WithRemedy(remedy.ForceReleaseAny())
 	}
 	var freed []record.TaskID
-	tasks, err := lists.MapErr(schedule.StaleClaims(tx.View, ttl), func(row record.TaskRow) (*record.Task, error) {
+	for _, row := range schedule.StaleClaims(tx.View, ttl) {
+		if _, err := tx.raw.Identify(row.ClaimedBy); err != nil { // git may know a holder whom the roster does not
+			return nil, err
+		}
+		if tx.IsPerson(row.ClaimedBy) {
+			continue
+		}
+		t, err := tx.ReclaimTask(row.ID, ttl)
+		if err != nil {
+			return nil, err
+		}
 		freed = append(freed, row.ID)
-		return tx.ReclaimTask(row.ID, ttl)
-	})
+		losses = append(losses, Loss{tx.Detail(t), row.ClaimedBy, row.HeartbeatAt()})
+	}
 	tx.raw.Describe("reclaim stale tasks: %s", record.List(freed))
-	return tasks, err
+	return losses, nil
 }
 
 // ReclaimTask frees one claim, which must be stale.

@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/internal/rollup"
@@ -28,6 +29,19 @@ func (tx *Tx) Abandon(id record.TaskID, reason string) (*record.Task, error) {
 		return nil, err
 	}
 	return tx.setStatus(id, record.Abandoned)
+}
+
+// Explain keeps the reason for a change, if one was given, as a note. to is the task's next status, if it gets one.
+func (tx *Tx) Explain(id record.TaskID, to record.TaskStatus, reason string) error {
+	if strings.TrimSpace(reason) == "" {
+		return nil
+	}
+	note := record.NewNote{Task: id, Body: reason}
+	if to == record.Blocked {
+		note.Kind = record.BlockerNote
+	}
+	_, err := tx.AddNote(note)
+	return err
 }
 
 func (tx *Tx) setStatus(id record.TaskID, to record.TaskStatus) (*record.Task, error) {
@@ -76,8 +90,8 @@ func (tx *Tx) unblock(t *record.Task) error {
 	return tx.raw.MoveTask(t, record.InProgress)
 }
 
-// Reopen returns a finished task to todo, with an issue that says why. Its
-// approval and its evidence are void.
+// Reopen returns a finished task to todo, with an issue that says why. Its approval and its evidence are void.
+// With no severity the issue is major, except in a plan that has no review, where a plain note does.
 func (tx *Tx) Reopen(id record.TaskID, body string, severity record.Severity) (*record.Task, error) {
 	t, err := tx.Task(id)
 	if err != nil {
@@ -90,12 +104,18 @@ func (tx *Tx) Reopen(id record.TaskID, body string, severity record.Severity) (*
 	if err := checkCapLifted(tx.View, t); err != nil {
 		return nil, err
 	}
-	issue, err := tx.raw.AddNote(record.NewNote{
-		Task:     id,
-		Kind:     record.TestNote,
-		Severity: cmp.Or(severity, record.Major),
-		Body:     body,
-	})
+	plan, err := tx.Plan(t.PlanID)
+	if err != nil {
+		return nil, err
+	}
+	note := record.NewNote{Task: id, Kind: record.TestNote, Severity: cmp.Or(severity, record.Major), Body: body}
+	if severity == "" && plan.Review == record.ReviewNone {
+		note = record.NewNote{Task: id, Body: cmp.Or(body, "Reopened.")}
+	}
+	if note.Body == "" {
+		return nil, record.Usage.Errorf("--body is required, to say what is wrong")
+	}
+	issue, err := tx.raw.AddNote(note)
 	if err != nil {
 		return nil, err
 	}

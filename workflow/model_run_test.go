@@ -240,7 +240,10 @@ func (r *modelRun) restructure() {
 	case step == 4 || len(r.Tasks) > 5:
 		id := pickKey(r, "task", r.Tasks)
 		r.deleteTask(id)
-		do(r, "planner", nil, func(tx *workflow.Tx) (*record.Task, error) { return tx.DeleteTask(id) })
+		do(r, "planner", nil, func(tx *workflow.Tx) (*record.Task, error) {
+			tx.ActFor(workflow.Standing{Admin: true})
+			return tx.DeleteTask(id)
+		})
 	default:
 		r.addTask(phase)
 	}
@@ -263,7 +266,7 @@ func (r *modelRun) toggleIssue() {
 func (r *modelRun) passTime() {
 	r.now = r.now.Add(record.ClaimTTL * 2 / 3)
 	r.reclaim(record.ClaimTTL)
-	do(r, "planner", nil, func(tx *workflow.Tx) ([]*record.Task, error) { return tx.Reclaim(record.ClaimTTL) })
+	do(r, "planner", nil, func(tx *workflow.Tx) ([]workflow.Loss, error) { return tx.Reclaim(record.ClaimTTL) })
 }
 
 func (r *modelRun) actions() map[string]func(*rapid.T) {

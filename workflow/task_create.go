@@ -18,8 +18,9 @@ const InboxSlug = "inbox"
 // A NewTask describes a task to create.
 type NewTask struct {
 	record.TaskEdit
+	Relations
 	// Phase is where it goes. If that is zero it goes to the last phase of Plan,
-	// then beside FoundIn, and otherwise to the inbox.
+	// then beside FoundIn or its parent, and otherwise to the inbox.
 	Phase record.PhaseID
 	Plan  record.PlanID
 	// Inbox sends it there even if it was found in a task. The inbox is made on demand.
@@ -31,16 +32,22 @@ type NewTask struct {
 	PhaseDeps, FollowPhase bool
 }
 
+// Beside returns the task whose phase the new one joins, if nothing else says where it goes.
+func (n NewTask) Beside() record.TaskID {
+	if n.FoundIn == 0 && n.Parent != nil {
+		return *n.Parent
+	}
+	return n.FoundIn
+}
+
 // CreateTask adds a task, at the end of its phase unless it has a seq.
 func (tx *Tx) CreateTask(n NewTask) (*record.Task, error) {
 	phase, err := tx.phaseFor(n)
 	if err != nil {
 		return nil, err
 	}
-	if n.Plan != 0 && n.Plan != phase.PlanID {
-		return nil, record.Invalid.Errorf("phase %d belongs to plan %d, not to plan %d",
-			phase.ID, phase.PlanID, n.Plan).
-			WithRemedy(remedy.ListPhases(n.Plan))
+	if err := checkPhaseIn(phase, n.Plan); err != nil {
+		return nil, err
 	}
 	t, err := tx.raw.DraftTask(phase, tx.NextSeq(phase.ID), n.TaskEdit)
 	if err != nil {
@@ -58,6 +65,9 @@ func (tx *Tx) CreateTask(n NewTask) (*record.Task, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := tx.relate(t, n.Relations); err != nil {
+		return nil, err
+	}
 	if err := tx.raw.SaveTask(t, event.Created, nil); err != nil {
 		return nil, err
 	}
@@ -65,11 +75,20 @@ func (tx *Tx) CreateTask(n NewTask) (*record.Task, error) {
 	return t, rollup.SettleIn(tx.raw, t)
 }
 
+// checkPhaseIn refuses a phase of another plan than the one that was named, if any was.
+func checkPhaseIn(phase record.PhaseRow, plan record.PlanID) error {
+	if plan == 0 || plan == phase.PlanID {
+		return nil
+	}
+	return record.Invalid.Errorf("phase %d belongs to plan %d, not to plan %d", phase.ID, phase.PlanID, plan).
+		WithRemedy(remedy.ListPhases(plan))
+}
+
 func (tx *Tx) phaseFor(n NewTask) (record.PhaseRow, error) {
 	var origin record.TaskRow
-	if n.FoundIn != 0 {
+	if beside := n.Beside(); beside != 0 {
 		var err error
-		origin, err = tx.TaskRow(n.FoundIn)
+		origin, err = tx.TaskRow(beside)
 		if err != nil {
 			return record.PhaseRow{}, err
 		}
@@ -77,18 +96,25 @@ func (tx *Tx) phaseFor(n NewTask) (record.PhaseRow, error) {
 	if id := cmp.Or(n.Phase, origin.PhaseID); n.Phase != 0 || id != 0 && n.Plan == 0 && !n.Inbox {
 		return tx.PhaseRow(id)
 	}
-	plan, title := n.Plan, "Tasks"
-	if plan == 0 {
-		var err error
-		plan, err = tx.inbox()
-		if err != nil {
-			return record.PhaseRow{}, err
-		}
-		title = "Inbox"
+	if n.Plan != 0 {
+		return tx.lastPhase(n.Plan)
 	}
+	inbox, err := tx.inbox()
+	if err != nil {
+		return record.PhaseRow{}, err
+	}
+	return tx.lastPhase(inbox)
+}
+
+// lastPhase returns the phase that takes a plan's new tasks, and adds one if need be.
+func (tx *Tx) lastPhase(plan record.PlanID) (record.PhaseRow, error) {
 	p, err := tx.Plan(plan)
 	if err != nil {
 		return record.PhaseRow{}, err
+	}
+	title := "Tasks"
+	if p.Slug == InboxSlug {
+		title = "Inbox"
 	}
 	if phase := lists.Last(tx.Phases(plan)); phase.ID != 0 && !p.Lead.WorksThrough(phase.ID, tx.Now()) {
 		return phase, nil

@@ -16,6 +16,11 @@ func (tx *Tx) DeleteTask(id record.TaskID) (*record.Task, error) {
 	if err != nil {
 		return nil, err
 	}
+	if t.Held() {
+		if err := tx.checkStanding(t); err != nil {
+			return nil, err
+		}
+	}
 	if err := checkIssuesDeletable(tx.View, record.IssueFilter{Task: id}); err != nil {
 		return nil, err
 	}
@@ -47,6 +52,9 @@ func (tx *Tx) removeTasks(ids []record.TaskID) error {
 			if err := tx.raw.RemoveEdge(t, id); err != nil {
 				return err
 			}
+		}
+		if err := tx.dropRelationsTo(id); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -1,6 +1,9 @@
 package workflow
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/internal/rollup"
 	"github.com/stint/stint/workflow/judge"
@@ -9,26 +12,93 @@ import (
 
 // UpdateTask changes a task's fields. Its status has other rules.
 func (tx *Tx) UpdateTask(id record.TaskID, edit record.TaskEdit) (*record.Task, error) {
-	t, before, err := tx.editTask(id, edit)
-	if err != nil || record.SameJSON(before, t) {
-		return t, err
-	}
-	tx.raw.DescribeTask("update", t)
-	payload := event.Edit{Fields: record.ChangedFields(before, t), Reason: edit.Gates.Reason}
-	if err := tx.raw.SaveTask(t, event.Updated, payload); err != nil {
-		return nil, err
-	}
-	return t, tx.afterEdit(before, t, edit.Gates.Reason)
+	t, _, err := tx.updateTask(id, edit, Relations{})
+	return t, err
 }
 
-// MoveAndUpdateTask is [Tx.UpdateTask] after a move to a phase, unless that is zero.
-func (tx *Tx) MoveAndUpdateTask(id record.TaskID, phase record.PhaseID, edit record.TaskEdit) error {
-	if phase != 0 {
-		if _, err := tx.MoveTask(id, phase); err != nil {
-			return err
+func (tx *Tx) updateTask(id record.TaskID, edit record.TaskEdit, relations Relations) (t *record.Task, changed bool, err error) {
+	t, before, err := tx.editTask(id, edit)
+	if err != nil {
+		return nil, false, err
+	}
+	if err := tx.relate(t, relations); err != nil {
+		return nil, false, err
+	}
+	fields := record.ChangedFields(before, t)
+	if len(fields) == 0 {
+		return t, false, nil
+	}
+	tx.raw.DescribeTask("update", t)
+	if err := tx.raw.SaveTask(t, event.Updated, event.Edit{Fields: fields, Reason: edit.Gates.Reason}); err != nil {
+		return nil, false, err
+	}
+	return t, true, tx.afterEdit(before, t, edit.Gates.Reason)
+}
+
+// A Revision is all that one call can change of a task. The reason for it is that of its gates' edit.
+type Revision struct {
+	record.TaskEdit
+	Relations
+	AddLabels, RemoveLabels []string
+	// Phase, or else the last phase of Plan, is where the task moves, unless both are zero.
+	Phase record.PhaseID
+	Plan  record.PlanID
+	// Status is as for [Tx.SetStatus], except that review is left to a hand-off that follows.
+	Status      record.TaskStatus
+	DuplicateOf *record.TaskID
+}
+
+// Revise changes a task. The reason goes into the audit log with an edit of its fields, and else into a note.
+func (tx *Tx) Revise(id record.TaskID, r Revision) (*record.Task, error) {
+	row, err := tx.TaskRow(id)
+	if err != nil {
+		return nil, err
+	}
+	if r.AddLabels != nil || r.RemoveLabels != nil {
+		labels := slices.Concat(*cmp.Or(r.Labels, &row.Labels), r.AddLabels)
+		r.Labels = new(slices.DeleteFunc(labels, func(label string) bool { return slices.Contains(r.RemoveLabels, label) }))
+	}
+	if err := tx.relocate(row, r.Plan, r.Phase); err != nil {
+		return nil, err
+	}
+	t, changed, err := tx.updateTask(id, r.TaskEdit, r.Relations)
+	if err != nil {
+		return nil, err
+	}
+	switch reason := r.Gates.Reason; {
+	case r.DuplicateOf != nil:
+		return tx.MarkDuplicate(id, *r.DuplicateOf, reason)
+	case r.Status == record.Abandoned && reason != "":
+		return tx.Abandon(id, reason)
+	case r.Status != "" || !changed:
+		if err := tx.Explain(id, r.Status, reason); err != nil {
+			return nil, err
 		}
 	}
-	_, err := tx.UpdateTask(id, edit)
+	if r.Status == "" || r.Status == record.InReview {
+		return t, nil
+	}
+	return tx.setStatus(id, r.Status)
+}
+
+// relocate moves a task to a phase, or to a plan that it is not in yet.
+func (tx *Tx) relocate(row record.TaskRow, plan record.PlanID, phase record.PhaseID) (err error) {
+	var to record.PhaseRow
+	switch {
+	case phase != 0:
+		to, err = tx.PhaseRow(phase)
+	case plan != 0 && plan != row.PlanID:
+		to, err = tx.lastPhase(plan)
+	default:
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	if err := checkPhaseIn(to, plan); err != nil {
+		return err
+	}
+	_, err = tx.MoveTask(row.ID, to.ID)
 	return err
 }
 

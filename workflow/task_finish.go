@@ -23,7 +23,9 @@ func (tx *Tx) CheckFinish(id record.TaskID) error {
 	case t.Status.Finished() || t.Status == record.Blocked:
 		return record.ErrNoEdge(t, record.Done)
 	case t.Status == record.Todo:
-		return checkClaimable(tx.View, t, tx.Actor())
+		return checkClaimable(tx.View, t, tx.agent())
+	case t.Status == record.InProgress:
+		return tx.checkStanding(t)
 	}
 	return judge.CheckFence(t, tx.caller(tx.Actor()))
 }
@@ -35,7 +37,7 @@ func (tx *Tx) FinishTask(id record.TaskID, work *record.Work) (*record.Task, err
 	}
 	t, err := tx.Task(id)
 	if err == nil && t.Status == record.Todo {
-		_, err = tx.Claim(id, "")
+		_, err = tx.Claim(id, tx.agent())
 	}
 	if err != nil {
 		return nil, err

@@ -12,6 +12,8 @@ type Tx struct {
 	raw *state.Writer
 	// claims are the tokens of the claims that the caller acts under; see [Tx.ActUnder].
 	claims []string
+	// standing is whose claims the caller may end; see [Tx.ActFor].
+	standing Standing
 	// start is where the caller stands; see [Tx.WorkIn].
 	start *record.Start
 	stale Stale

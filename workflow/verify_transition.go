@@ -42,7 +42,7 @@ func (tx *Tx) CheckTransition(t *record.Task, to Transition, work *record.Work) 
 			t.ID, t.ClaimedBy).
 			WithRemedy(record.VerbFor(t, record.InReview))
 	}
-	return nil
+	return tx.checkStanding(t)
 }
 
 // Advance takes a transition after a passing run. work is the change that was

@@ -73,8 +73,10 @@ type Call struct {
 	syncNotices []string
 	// namedActor is the actor when neither --actor nor STINT_ACTOR gives one.
 	namedActor string
-	repo       *gitstore.Repo
-	tracker    *workflow.Tracker
+	// isGitUser is set if that is git's user.name, since no parameter gave one either.
+	isGitUser bool
+	repo      *gitstore.Repo
+	tracker   *workflow.Tracker
 }
 
 // SetGlobals reads the global flags.
@@ -168,6 +170,7 @@ func (c *Call) ActorName() string {
 	}
 	if repo, err := c.CodeRepo(); err == nil {
 		c.namedActor = strings.TrimSpace(repo.UserName())
+		c.isGitUser = c.namedActor != ""
 	}
 	if c.namedActor == "" {
 		c.namedActor = loginName()

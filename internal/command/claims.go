@@ -45,13 +45,15 @@ func (c *Claims) tokensOf(holder string) (tokens []string) {
 	return tokens
 }
 
-// underClaims makes a rule act under the claims that the call is known to have made.
+// underClaims makes a rule act under the claims that the call is known to have made, and know git's people.
 func (c *Call) underClaims(rule func(*workflow.Tx) error) func(*workflow.Tx) error {
 	tokens := c.Claims.tokensOf(c.ActorName())
 	if token := c.Env("STINT_CLAIM"); token != "" {
 		tokens = append(tokens, token)
 	}
+	people := &gitPeople{Call: c}
 	return func(tx *workflow.Tx) error {
+		tx.Consult(people)
 		tx.ActUnder(tokens...)
 		return rule(tx)
 	}

@@ -97,9 +97,9 @@ func UpdateOrPreview[Out any](c *Call, dryRun bool, fn func(*workflow.Tx) (Out, 
 		return out, err
 	}
 	c.Meta.DryRun = true
-	err = tracker.Preview(c.ActorName(), func(tx *workflow.Tx) (err error) {
+	err = tracker.Preview(c.ActorName(), c.underClaims(func(tx *workflow.Tx) (err error) {
 		out, err = fn(tx)
 		return err
-	})
+	}))
 	return out, err
 }

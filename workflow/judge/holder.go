@@ -52,7 +52,7 @@ func CheckHolder(t *record.Task, c Caller) error {
 	if t.Held() && t.ClaimedBy != c.Agent {
 		return record.Conflict.Errorf(
 			"task %d is held by %s, not by %s; --agent names the holder, "+
-				"and release --admin frees anyone's claim", t.ID, t.ClaimedBy, c.Agent).
+				"and --admin overrides anyone's claim", t.ID, t.ClaimedBy, c.Agent).
 			WithData(t.Row()).WithRemedy(remedy.ShowTask(t.ID))
 	}
 	return nil

@@ -34,8 +34,8 @@ func CheckPlanChange(v *state.View, t *record.Task, to record.PlanID) error {
 		return err
 	}
 	switch source, target := plans[0], plans[1]; {
-	case t.Status != record.Todo:
-		return record.Invalid.Errorf("task %d is %s; only a task in todo moves to another plan", t.ID, t.Status)
+	case t.Status != record.Todo && (t.Status != record.Blocked || t.Held()):
+		return record.Invalid.Errorf("task %d is %s; only an unfinished task that nobody holds moves to another plan", t.ID, t.Status)
 	case source.ApprovedAt == nil && target.ApprovedAt != nil:
 		return record.Invalid.Errorf("plan %s is not approved, so its tasks cannot move to one that is", source.Slug).
 			WithRemedy(remedy.SubmitPlan(source.Slug))

@@ -9,6 +9,9 @@ import (
 // AgentsDir is the directory of the store that holds the agents.
 const AgentsDir = "agents"
 
+// A Contact is a person as git knows them.
+type Contact struct{ Name, Email string }
+
 // An Agent is a member of the roster: an agent, whose registering is optional, or a person.
 type Agent struct {
 	ID    string    `json:"id"`

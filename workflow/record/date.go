@@ -19,6 +19,17 @@ func (d Date) Start() time.Time {
 	return t
 }
 
+// Plus returns the date some days later.
+func (d Date) Plus(days int) Date { return Date(d.utc().AddDate(0, 0, days).Format(time.DateOnly)) }
+
+// DaysSince counts the days from an earlier date.
+func (d Date) DaysSince(earlier Date) int { return int(d.utc().Sub(earlier.utc()) / (24 * time.Hour)) }
+
+func (d Date) utc() time.Time {
+	t, _ := time.Parse(time.DateOnly, string(d))
+	return t
+}
+
 // ParseDate reads what a person typed: a date, a time, a duration from now, today, tomorrow, yesterday or a weekday.
 func ParseDate(text string, now time.Time) (Date, bool) {
 	t, ok := when.Day(text, now)

@@ -71,6 +71,9 @@ func (t *Task) MoveTo(to TaskStatus) error {
 	}
 	t.Status = to
 	t.ClosedAt = nil
+	if to != Abandoned {
+		t.DuplicateOf = 0
+	}
 	if to != Blocked {
 		t.Capped = false
 		t.Question = 0

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"math"
 	"time"
 )
@@ -90,9 +91,15 @@ type PhaseRow struct {
 	DependsOn []PhaseID   `json:"depends_on,omitempty"`
 }
 
+// IsSprint reports whether the phase has a date.
+func (r PhaseRow) IsSprint() bool { return r.Day() != "" }
+
+// Day returns the day by which sprints are ordered: the first, or else the last.
+func (r PhaseRow) Day() Date { return cmp.Or(r.Start, r.End) }
+
 // Covers reports whether the phase is a sprint that a day is in.
 func (r PhaseRow) Covers(day Date) bool {
-	return (r.Start != "" || r.End != "") && r.Start <= day && (r.End == "" || day <= r.End)
+	return r.IsSprint() && r.Start <= day && (r.End == "" || day <= r.End)
 }
 
 // Row returns the phase as a list shows it.

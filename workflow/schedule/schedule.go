@@ -12,6 +12,7 @@ import (
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/judge"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // A scheduler picks among the tasks that match a filter. It must not outlive a change.
@@ -55,14 +56,23 @@ func Ready(v *state.View, f record.TaskFilter) iter.Seq[record.TaskRow] {
 	return newScheduler(v, f).readyInTurn()
 }
 
-// NextFor returns the task to give to an agent, or says why there is none. Those assigned to it come first.
+// NextFor returns the task to give to an agent, or says why there is none. Those assigned to it come first,
+// and those assigned to a person are for nobody else.
 func NextFor(v *state.View, f record.TaskFilter, agent string) (record.TaskID, error) {
 	s := newScheduler(v, f)
 	for row := range s.ready(v.QueueOf(agent)) {
 		return row.ID, nil
 	}
+	var reserved bool
 	for row := range s.readyInTurn() {
-		return row.ID, nil
+		if !v.IsPerson(row.Assignee) {
+			return row.ID, nil
+		}
+		reserved = true
+	}
+	if reserved {
+		return 0, record.NotFound.Errorf("no task is ready, except those that are assigned to people").
+			WithData(Idle{AllClaimed}).WithRemedy(remedy.ListReady())
 	}
 	return 0, s.whyNone()
 }

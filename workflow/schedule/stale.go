@@ -17,6 +17,7 @@ func StaleClaims(v *state.View, ttl time.Duration) []record.TaskRow {
 }
 
 // IsStale reports whether a task is in progress and its holder has been silent for longer than ttl.
+// A person sends no heartbeats, so their claim never is.
 func IsStale(v *state.View, row *record.TaskRow, ttl time.Duration) bool {
-	return row.Status == record.InProgress && v.Now().Sub(row.HeartbeatAt()) > ttl
+	return row.Status == record.InProgress && v.Now().Sub(row.HeartbeatAt()) > ttl && !v.IsPerson(row.ClaimedBy)
 }

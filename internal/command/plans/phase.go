@@ -37,6 +37,7 @@ func phaseCommands() []*command.Command {
 		}, func(_ *command.Call, tx *workflow.Tx, in *phaseUpdateInput) (*record.Phase, error) {
 			return tx.UpdatePhase(in.ID, in.edit(in.GateEdit(in.Gates)), in.Status)
 		}),
+		endPhaseCommand(),
 		command.Change(command.Spec{
 			Path:        "phase delete",
 			Effect:      command.Write,
@@ -90,6 +91,8 @@ type phaseFields struct {
 	Title           *string           `in:"title" help:"the phase's title"`
 	Description     *string           `in:"description,file" help:"what it delivers"`
 	Seq             *int              `in:"seq" help:"its place in the plan"`
+	Start           *record.Date      `in:"start" help:"its first day, which makes it a sprint"`
+	End             *record.Date      `in:"end" help:"its last day"`
 	Acceptance      *[]string         `in:"acceptance,whole,file" help:"a criterion for its review; repeat it for more"`
 	Deps            *[]record.PhaseID `in:"deps" help:"the phases that must be done first"`
 	MaxReviewRounds *int              `in:"max-review-rounds" help:"rejections before a person must decide: 3 by default, at most 5"`
@@ -99,7 +102,7 @@ type phaseFields struct {
 func (f *phaseFields) edit(gates record.GateEdit) record.PhaseEdit {
 	return record.PhaseEdit{
 		Title: f.Title, Description: f.Description, Seq: f.Seq, Acceptance: f.Acceptance, DependsOn: f.Deps,
-		MaxReviewRounds: f.MaxReviewRounds, Gates: gates,
+		Start: f.Start, End: f.End, MaxReviewRounds: f.MaxReviewRounds, Gates: gates,
 	}
 }
 

@@ -115,7 +115,11 @@ func updatePlan(c *command.Call, in *planUpdateInput) (*record.Plan, error) {
 		if in.Stamp != nil || p.Stamp == "" {
 			edit.Stamp = &stamp
 		}
-		return tx.UpdatePlan(p.ID, edit)
+		p, err = tx.UpdatePlan(p.ID, edit)
+		if err == nil && edit.Status != nil {
+			tellLeftovers(c, tx.View, p)
+		}
+		return p, err
 	})
 }
 

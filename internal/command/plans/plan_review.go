@@ -42,14 +42,7 @@ func planReviewCommands() []*command.Command {
 				return tx.AmendPlan(id, in.Reason)
 			})
 		}),
-		command.Change(command.Spec{
-			Path: "plan archive", Effect: command.Decide, Summary: "End a plan that was not completed",
-			Example: `stint plan archive mvp --reason "superseded by v2"`,
-		}, func(_ *command.Call, tx *workflow.Tx, in *planReasonInput) (*record.Plan, error) {
-			return input.OnPlan(tx.View, in.Plan, func(id record.PlanID) (*record.Plan, error) {
-				return tx.ArchivePlan(id, in.Reason)
-			})
-		}),
+		archiveCommand(),
 		command.Query(command.Spec{
 			Path:    "plan review-list",
 			Summary: "Show where each perspective stands",

@@ -34,14 +34,14 @@ func ProjectCommands() []*command.Command {
 			Example: "stint status --format table",
 		}, showStatus),
 		command.Change(command.Spec{
-			Path: "agent register", Effect: command.Write, Summary: "Add an agent to the roster, or update it",
+			Path: "agent register", Effect: command.Write, Summary: "Add an agent or a person to the roster, or update it",
 			Example: `stint agent register --id dev-7 --role developer --label "API work"`,
 		}, func(_ *command.Call, tx *workflow.Tx, in *agentInput) (*record.Agent, error) {
-			return tx.RegisterAgent(in.ID, in.Role, in.Label)
+			return tx.RegisterAgent(in.ID, in.Role, in.Label, in.Email)
 		}),
 		command.Query(command.Spec{
 			Path:    "agent list",
-			Summary: "List the registered agents",
+			Summary: "List the agents and people of the roster",
 			Example: "stint agent list --role developer",
 		}, func(_ *command.Call, v *workflow.View, in *agentListInput) ([]*record.Agent, error) {
 			return v.Agents(in.Role)
@@ -76,6 +76,7 @@ type agentInput struct {
 	ID    string           `in:"id,required" help:"the name that the agent acts under"`
 	Role  record.AgentRole `in:"role,required" help:"what it does"`
 	Label *string          `in:"label" help:"a description for people"`
+	Email *string          `in:"email" help:"a person's email"`
 }
 
 type agentListInput struct {

@@ -13,7 +13,7 @@ import (
 func Commands() []*command.Command {
 	return slices.Concat(
 		listCommands(), showCommands(), watchCommands(), briefCommands(),
-		taskEditCommands(), claimCommands(), taskReviewCommands(),
+		taskEditCommands(), taskEndCommands(), claimCommands(), taskReviewCommands(),
 		depCommands(), linkCommands(),
 		noteCommands(), issueCommands(), orchestrateCommands(),
 	)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/internal/command/input"
+	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/record"
 )
@@ -81,6 +82,9 @@ func listIssues(c *command.Call, v *workflow.View, in *issueListInput) (issues [
 			return nil, err
 		}
 		issues = append(issues, issue)
+	}
+	if open := v.TaskCounts().Unfinished(); len(issues) == 0 && in.Task == 0 && open > 0 {
+		c.Notice("an issue here is a finding on a task; stint task list shows the %s", text.Count(open, "open task"))
 	}
 	return issues, nil
 }

@@ -1,6 +1,7 @@
 package tasks
 
 import (
+	"cmp"
 	"reflect"
 	"time"
 
@@ -25,7 +26,7 @@ func claimCommands() []*command.Command {
 		command.Define(command.Spec{
 			Path: "task next", Effect: command.Decide, Summary: "Take the best ready task",
 			Help: "Tasks assigned to the agent come first, then the most urgent, then by phase and seq. " +
-				"One that shares a lock with a held task is skipped. " +
+				"One that is assigned to a person, or that shares a lock with a held task, is skipped. " +
 				"With nothing to take, the code is plan_not_approved, or not_found with data.reason no_tasks_for_role, " +
 				"all_blocked, all_claimed or all_done.",
 			Example: "stint task next --role developer --agent dev-7 --with-context\n" +
@@ -49,11 +50,11 @@ func claimCommands() []*command.Command {
 		}, func(_ *command.Call, tx *workflow.Tx, in *holderInput) (*record.Task, error) {
 			return tx.Heartbeat(in.ID, in.Agent)
 		}),
-		command.Change(command.Spec{
+		command.Define(command.Spec{
 			Path:    "task reclaim",
 			Effect:  command.Decide,
 			Summary: "Free the claims of silent agents",
-			Help:    "A task in review is never reclaimed.",
+			Help:    "A task in review is never reclaimed, and nor is a person's. Each task of the reply says who lost it.",
 			Example: "stint task reclaim --ttl 10m",
 		}, reclaim),
 	}
@@ -82,20 +83,19 @@ func claimTask(c *command.Call, ws *land.Workspace, in *holderInput) (task recor
 }
 
 type releaseInput struct {
-	holderInput
-	Admin bool `in:"admin" help:"release it whoever holds it"`
+	input.TaskArg
+	standingFlags
 }
 
 type reclaimInput struct {
-	TTL time.Duration `in:"ttl" default:"10m" help:"how long a holder may be silent"`
+	TTL    time.Duration `in:"ttl" default:"10m" help:"how long a holder may be silent"`
+	DryRun bool          `in:"dry-run" help:"show who would lose what, and change nothing"`
 }
 
-func reclaim(_ *command.Call, tx *workflow.Tx, in *reclaimInput) (freed []record.TaskDetail, _ error) {
-	tasks, err := tx.Reclaim(in.TTL)
-	for _, t := range tasks {
-		freed = append(freed, tx.Detail(t))
-	}
-	return freed, err
+func (in *reclaimInput) OnlyReads() bool { return in.DryRun }
+
+func reclaim(c *command.Call, in *reclaimInput) ([]workflow.Loss, error) {
+	return command.UpdateOrPreview(c, in.DryRun, func(tx *workflow.Tx) ([]workflow.Loss, error) { return tx.Reclaim(in.TTL) })
 }
 
 type taskNextInput struct {
@@ -143,7 +143,7 @@ func (in *taskNextInput) await(c *command.Call, refusal error) (claimed []claime
 			if err != nil {
 				return 0, err
 			}
-			return schedule.NextFor(v, f, "")
+			return schedule.NextFor(v, f, cmp.Or(in.Agent, c.ActorName()))
 		})
 		if refusal == nil {
 			claimed, refusal = in.claim(c)

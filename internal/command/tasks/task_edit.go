@@ -4,7 +4,6 @@ import (
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/internal/command/input"
 	"github.com/stint/stint/workflow"
-	"github.com/stint/stint/workflow/insight"
 	"github.com/stint/stint/workflow/record"
 )
 
@@ -12,20 +11,21 @@ func taskEditCommands() []*command.Command {
 	return []*command.Command{
 		command.ChangeTask(command.Spec{
 			Path: "task create", Effect: command.Write, Summary: "Add a task",
-			Help: "Without --phase it goes beside the task of --from, to the last phase of the plan, " +
+			Help: "Without --phase it goes beside the task of --from or --parent, to the last phase of the plan, " +
 				"or else to the inbox, a plan that needs no review.",
 			Example: `stint task create "Fix the flaky test"` + "\n" +
 				`stint task create --phase 2 --title "Build handlers" --scope internal/api --deps 1`,
-			ForAgents: []string{"title", "description", "acceptance", "role", "priority", "scope", "labels", "from", "plan"},
+			ForAgents: []string{"title", "description", "acceptance", "role", "priority", "scope", "labels", "type", "from", "related", "plan"},
 		}, createTask),
 		command.Define(command.Spec{
-			Path: "task update", Effect: command.Decide, Summary: "Change a task, or hand it off",
-			Help: "--status moves a task to review, to blocked or abandoned, and back from blocked. " +
+			Path: "task update", Effect: command.Decide, Summary: "Change tasks, or hand one off",
+			Help: "Several ids or --query change many tasks in one commit, all or none. --status moves a task to review, to blocked or abandoned, and back from blocked. " +
 				"Every other change of status has its own command. " +
 				"A list flag replaces the list, and an empty value clears it. " +
 				"Once a task has been claimed, changing its acceptance, gates or role takes --reason, " +
 				"and voids its approval and evidence.",
-			Example:   "stint task update 1 --status review\nstint task update 1 --priority 2 --labels api,auth",
+			Example: "stint task update 1 --status review\nstint task update 1 --priority urgent --due friday\n" +
+				`stint task update --query "is:open no:assignee" --add-label triage --assignee @me --dry-run`,
 			ForAgents: []string{"id", "changelog"},
 		}, updateTask),
 		command.ChangeTask(command.Spec{
@@ -36,28 +36,6 @@ func taskEditCommands() []*command.Command {
 				in.edit(in.Title, record.GateEdit{Add: in.GateFlag.Gates, Replace: in.ReplaceGates}), in.Reason)
 			tellStale(c, tx.Stale())
 			return t, err
-		}),
-		command.ChangeTask(command.Spec{
-			Path: "task abandon", Effect: command.Decide, Summary: "Give a task up",
-			Help: "That neither satisfies a dependency nor rolls its phase up, " +
-				"so meta.waiting names what now waits and how to free it.",
-			Example: `stint task abandon 2 --reason "the API went away"`,
-		}, func(c *command.Call, tx *workflow.Tx, in *taskAbandonInput) (*record.Task, error) {
-			t, err := tx.Abandon(in.ID, in.Reason)
-			if err != nil {
-				return nil, err
-			}
-			c.Meta.Waiting, err = insight.LeftWaiting(tx.View, t)
-			return t, err
-		}),
-		command.ChangeTask(command.Spec{
-			Path:        "task delete",
-			Effect:      command.Write,
-			Destructive: true,
-			Summary:     "Delete a task with its edges, notes and links",
-			Example:     "stint task delete 2",
-		}, func(_ *command.Call, tx *workflow.Tx, in *input.TaskArg) (*record.Task, error) {
-			return tx.DeleteTask(in.ID)
 		}),
 	}
 }
@@ -80,6 +58,7 @@ type taskCreateInput struct {
 	Phase record.PhaseID `in:"phase" help:"its phase"`
 	input.PlanFlag
 	taskFields
+	relationFlags
 	Deps          []record.TaskID `in:"deps" help:"the tasks that it waits for"`
 	PhaseDeps     bool            `in:"phase-deps" help:"wait for every task now in the previous phase"`
 	PhaseDepsAuto bool            `in:"phase-deps-auto" help:"also wait for tasks that are added there later"`
@@ -89,7 +68,7 @@ type taskCreateInput struct {
 func createTask(c *command.Call, tx *workflow.Tx, in *taskCreateInput) (t *record.Task, err error) {
 	task := workflow.NewTask{
 		TaskEdit: in.edit(&in.Title, record.GateEdit{Add: in.GateFlag.Gates}), Phase: in.Phase, FoundIn: in.From,
-		DependsOn: in.Deps, PhaseDeps: in.PhaseDeps, FollowPhase: in.PhaseDepsAuto,
+		Relations: workflow.Relations(in.relationFlags), DependsOn: in.Deps, PhaseDeps: in.PhaseDeps, FollowPhase: in.PhaseDepsAuto,
 	}
 	task.Inbox = in.Plan == workflow.InboxSlug && in.Phase == 0
 	if c.InRun() { // in the run's plan, it would be work that no plan reviewer has seen
@@ -98,7 +77,7 @@ func createTask(c *command.Call, tx *workflow.Tx, in *taskCreateInput) (t *recor
 			c.Notice("the work that an agent of stint run reports goes to the inbox")
 		}
 	}
-	if !task.Inbox && (in.Plan != "" || in.Phase == 0 && in.From == 0) {
+	if !task.Inbox && (in.Plan != "" || in.Phase == 0 && task.Beside() == 0) {
 		task.Plan, err = c.Plan(tx.View, in.Plan)
 		if err != nil {
 			return nil, err
@@ -108,55 +87,64 @@ func createTask(c *command.Call, tx *workflow.Tx, in *taskCreateInput) (t *recor
 }
 
 type taskUpdateInput struct {
-	input.TaskArg
+	selection
 	Title  *string           `in:"title" help:"the task's title"`
 	Status record.TaskStatus `in:"status" help:"its new status"`
 	Phase  record.PhaseID    `in:"phase" help:"the phase to move it to"`
+	Plan   *string           `in:"plan" help:"the plan to move it to"`
 	taskFields
+	AddLabels    []string `in:"add-label" help:"labels to add"`
+	RemoveLabels []string `in:"remove-label" help:"labels to take off"`
+	relationFlags
+	duplicateFlag
 	input.ReplaceGatesFlags
 }
 
-func updateTask(c *command.Call, in *taskUpdateInput) (record.TaskDetail, error) {
-	edit := func(tx *workflow.Tx) error {
-		err := tx.MoveAndUpdateTask(in.ID, in.Phase, in.edit(in.Title, in.GateEdit(in.GateFlag.Gates)))
-		tellStale(c, tx.Stale())
-		return err
-	}
-	if in.Status == record.InReview {
-		ws, err := c.Workspace()
-		if err != nil {
-			return record.TaskDetail{}, err
-		}
-		return ws.HandOff(in.ID, edit)
-	}
-	return command.Update(c, func(tx *workflow.Tx) (record.TaskDetail, error) {
-		if err := edit(tx); err != nil {
-			return record.TaskDetail{}, err
-		}
-		t, err := tx.Task(in.ID)
-		if err != nil || in.Status == "" {
-			return command.Detail(tx.View, t, err)
-		}
-		t, err = tx.SetStatus(in.ID, in.Status)
-		if err != nil {
-			return record.TaskDetail{}, err
-		}
-		if t.Status == record.Abandoned {
-			c.Meta.Waiting, err = insight.LeftWaiting(tx.View, t)
-		}
-		return command.Detail(tx.View, t, err)
-	})
+type relationFlags struct {
+	Parent  *record.TaskID   `in:"parent" help:"the task that it is part of"`
+	Related *[]record.TaskID `in:"related" help:"the tasks that it is related to"`
 }
 
-func tellStale(c *command.Call, stale workflow.Stale) {
-	if len(stale.Tasks) > 0 {
-		c.Meta.Stale = &stale
-		c.Notice("the testers' work is stale, and they are back at it: tasks %s", record.List(stale.Tasks))
+type duplicateFlag struct {
+	DuplicateOf *record.TaskID `in:"duplicate-of" help:"abandon it as a duplicate of this task"`
+}
+
+func (in *taskUpdateInput) revise(tx *workflow.Tx, id record.TaskID) (t *record.Task, err error) {
+	r := workflow.Revision{
+		TaskEdit: in.edit(in.Title, in.GateEdit(in.GateFlag.Gates)), Relations: workflow.Relations(in.relationFlags),
+		AddLabels: in.AddLabels, RemoveLabels: in.RemoveLabels, Phase: in.Phase, Status: in.Status, DuplicateOf: in.DuplicateOf,
 	}
-	if len(stale.PhaseReviews) > 0 {
-		c.Meta.Stale = &stale
-		c.Notice("the review of phase %s is stale, and must be done again", record.List(stale.PhaseReviews))
+	if in.Plan != nil {
+		if r.Plan, err = tx.FindPlan(*in.Plan); err != nil {
+			return nil, err
+		}
 	}
+	return tx.Revise(id, r)
+}
+
+func updateTask(c *command.Call, in *taskUpdateInput) (changedTasks, error) {
+	if in.DuplicateOf != nil && in.Status != "" && in.Status != record.Abandoned {
+		return nil, record.Usage.Errorf("a duplicate is abandoned, and cannot be %s", in.Status)
+	}
+	if in.Status != record.InReview {
+		return in.apply(c, batch{verb: "update", ends: in.Status == record.Abandoned || in.DuplicateOf != nil, rule: in.revise})
+	}
+	if err := in.check(c); err != nil {
+		return nil, err
+	}
+	if in.isBatch() || in.DryRun {
+		return nil, record.Usage.Errorf("a hand-off is of one task, and has no dry run")
+	}
+	ws, err := c.Workspace()
+	if err != nil {
+		return nil, err
+	}
+	t, err := ws.HandOff(in.IDs[0], func(tx *workflow.Tx) error {
+		_, err := in.revise(tx, in.IDs[0])
+		tellStale(c, tx.Stale())
+		return err
+	})
+	return t, err
 }
 
 type taskAmendInput struct {
@@ -165,9 +153,4 @@ type taskAmendInput struct {
 	Title *string `in:"title" help:"the task's title"`
 	taskFields
 	ReplaceGates bool `in:"replace-gates" help:"drop the gates that --gate does not repeat"`
-}
-
-type taskAbandonInput struct {
-	input.TaskArg
-	input.ReasonFlag
 }

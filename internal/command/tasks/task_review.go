@@ -29,17 +29,10 @@ func taskReviewCommands() []*command.Command {
 		}, func(_ *command.Call, tx *workflow.Tx, in *taskRejectInput) (*record.Task, error) {
 			return tx.RejectTask(in.ID, in.Body)
 		}),
-		command.Operation(command.Spec{
-			Path: "task done", Effect: command.Decide, Summary: "Finish a task in one step",
-			Help: "Only in a plan whose review is none, such as the inbox. " +
-				"Its gates must have passed; `task verify --transition done` runs them and finishes it.",
-			Example: "stint task done 3",
-		}, func(_ *command.Call, ws *land.Workspace, in *input.TaskArg) (record.TaskDetail, error) {
-			return ws.Finish(in.ID)
-		}),
 		command.ChangeTask(command.Spec{
 			Path: "task reopen", Effect: command.Decide, Summary: "Return a done or abandoned task to todo",
-			Help:    "It opens an issue of kind test, and voids the task's approval and evidence.",
+			Help: "It opens a major issue of kind test, and voids the task's approval and evidence. " +
+				"In a plan whose review is none, such as the inbox, it leaves a plain note unless --severity is given.",
 			Example: `stint task reopen 1 --body "fails on an empty database"`,
 		}, func(_ *command.Call, tx *workflow.Tx, in *taskReopenInput) (*record.Task, error) {
 			return tx.Reopen(in.ID, in.Body, in.Severity)
@@ -61,6 +54,6 @@ type taskRejectInput struct {
 
 type taskReopenInput struct {
 	input.TaskArg
-	Body     string          `in:"body,required,file" help:"what is wrong"`
-	Severity record.Severity `in:"severity" default:"major" help:"the issue's severity"`
+	Body     string          `in:"body,file" help:"what is wrong; an issue needs it"`
+	Severity record.Severity `in:"severity" help:"the issue's severity"`
 }

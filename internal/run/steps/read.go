@@ -166,9 +166,13 @@ func (r *reader) readQueue() {
 		ready := true
 		for wait := range r.readiness.Waits(&row) {
 			ready = false
-			if need, stuck := r.beyondReach(row.ID, wait); stuck && len(r.Stuck) < mostStuck {
-				r.Stuck = append(r.Stuck, need)
+			if need, stuck := r.beyondReach(row.ID, wait); stuck {
+				r.stuck(need)
 			}
+		}
+		if ready && r.IsPerson(row.Assignee) {
+			ready = false
+			r.stuck(Need{Subject{TaskID: row.ID}, fmt.Sprintf("task %d is assigned to %s", row.ID, row.Assignee), remedy.ShowTask(row.ID)})
 		}
 		if ready {
 			r.Ready = append(r.Ready, row)
@@ -176,6 +180,12 @@ func (r *reader) readQueue() {
 		if len(r.Ready) == mostReady {
 			return
 		}
+	}
+}
+
+func (r *reader) stuck(need Need) {
+	if len(r.Stuck) < mostStuck {
+		r.Stuck = append(r.Stuck, need)
 	}
 }
 

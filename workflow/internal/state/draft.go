@@ -109,6 +109,11 @@ func (tx *Writer) ApplyTaskEdit(t *record.Task, e record.TaskEdit) (err error) {
 	t.Role = record.Normalize(t.Role)
 	t.Type = record.Normalize(t.Type)
 	t.Estimate = record.Normalize(t.Estimate)
+	if e.Assignee != nil {
+		if t.Assignee, err = tx.Identify(strings.TrimSpace(t.Assignee)); err != nil {
+			return err
+		}
+	}
 	if e.AcceptanceCheck != nil {
 		t.AcceptanceCheck = strings.TrimSpace(t.AcceptanceCheck)
 		tx.TrustOnCommit(record.Gate{Kind: record.CommandGate, Spec: t.AcceptanceCheck})

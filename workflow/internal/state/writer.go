@@ -15,6 +15,8 @@ import (
 type Writer struct {
 	*View
 	By string // the actor
+	// Directory, if set, tells people from agents.
+	Directory Directory
 
 	Changed map[string]bool // by path
 	Subject string

@@ -1,0 +1,153 @@
+package tasks
+
+import (
+	"reflect"
+	"strings"
+
+	"github.com/stint/stint/internal/command"
+	"github.com/stint/stint/internal/command/input"
+	"github.com/stint/stint/internal/lib/lists"
+	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/insight"
+	"github.com/stint/stint/workflow/record"
+)
+
+// A selection is the tasks that a command changes: one, several, or all that a query finds.
+type selection struct {
+	IDs []record.TaskID `in:"id,arg" help:"the tasks"`
+	input.QueryFlag
+	DryRun bool `in:"dry-run" help:"show what would change, and change nothing"`
+}
+
+func (s *selection) OnlyReads() bool { return s.DryRun }
+
+// A changedTasks is the one task that was named, or else a list of compact rows.
+type changedTasks any
+
+func (s *selection) isBatch() bool { return len(s.IDs) != 1 }
+
+// check refuses what is wrong with a call before anything is written.
+func (s *selection) check(c *command.Call) error {
+	switch {
+	case s.Query == nil && len(s.IDs) == 0:
+		return command.MissingParam("ID or --query")
+	case s.Query != nil && len(s.IDs) > 0:
+		return record.Usage.Errorf("give ids or --query, not both")
+	case s.Query != nil && strings.TrimSpace(*s.Query) == "": // a script's unset variable must not pick every task
+		return record.Usage.Errorf("--query is empty")
+	case s.isBatch():
+		return c.CheckFields(reflect.TypeFor[record.TaskLine]())
+	}
+	return c.CheckFields(reflect.TypeFor[record.TaskDetail]())
+}
+
+// ids returns the tasks, each once.
+func (s *selection) ids(c *command.Call, v *workflow.View) (ids []record.TaskID, _ error) {
+	if s.Query == nil {
+		return lists.SortedSet(s.IDs), nil
+	}
+	rows, err := s.Tasks(c, v)
+	if err != nil {
+		return nil, err
+	}
+	for row := range rows {
+		ids = append(ids, row.ID)
+	}
+	if len(ids) == 0 {
+		c.Notice("the query finds no task")
+	}
+	return ids, nil
+}
+
+// unfinished is ids for a command that ends tasks. A batch passes over those that have ended.
+func (s *selection) unfinished(c *command.Call, v *workflow.View) ([]record.TaskID, error) {
+	ids, err := s.ids(c, v)
+	if err != nil || !s.isBatch() {
+		return ids, err
+	}
+	var open, ended []record.TaskID
+	for _, id := range ids {
+		if row, _ := v.LookupTask(id); row.Status.Finished() {
+			ended = append(ended, id)
+		} else {
+			open = append(open, id)
+		}
+	}
+	if len(ended) > 0 {
+		c.Notice("these tasks were finished already, and stay as they are: %s", record.List(ended))
+	}
+	return open, nil
+}
+
+// A batch is a rule for each task of a selection.
+type batch struct {
+	verb string
+	// ends is set if the rule finishes its task.
+	ends bool
+	rule func(*workflow.Tx, record.TaskID) (*record.Task, error)
+}
+
+// apply runs a batch as one transaction.
+func (s *selection) apply(c *command.Call, b batch) (changedTasks, error) {
+	if err := s.check(c); err != nil {
+		return nil, err
+	}
+	choose := s.ids
+	if b.ends {
+		choose = s.unfinished
+	}
+	return command.UpdateOrPreview(c, s.DryRun, func(tx *workflow.Tx) (changedTasks, error) {
+		ids, err := choose(c, tx.View)
+		if err != nil {
+			return nil, err
+		}
+		tasks, err := tx.Each(b.verb, ids, func(id record.TaskID) (*record.Task, error) { return b.rule(tx, id) })
+		if err != nil {
+			return nil, err
+		}
+		tellStale(c, tx.Stale())
+		if b.ends {
+			if err := tellWaiting(c, tx.View, tasks); err != nil {
+				return nil, err
+			}
+		}
+		if s.isBatch() {
+			return linesOf(tasks), nil
+		}
+		return tx.Detail(tasks[0]), nil
+	})
+}
+
+func linesOf(tasks []*record.Task) []record.TaskLine {
+	return lists.Map(tasks, func(t *record.Task) record.TaskLine { return t.Row().TaskLine })
+}
+
+// mostWaiting bounds meta.waiting in a batch.
+const mostWaiting = 50
+
+// tellWaiting says what the abandoned ones among some tasks leave waiting.
+func tellWaiting(c *command.Call, v *workflow.View, tasks []*record.Task) error {
+	c.Meta.Waiting = nil
+	for _, t := range tasks {
+		if t.Status != record.Abandoned || len(c.Meta.Waiting) >= mostWaiting {
+			continue
+		}
+		waiting, err := insight.LeftWaiting(v, t)
+		if err != nil {
+			return err
+		}
+		c.Meta.Waiting = append(c.Meta.Waiting, waiting...)
+	}
+	return nil
+}
+
+func tellStale(c *command.Call, stale workflow.Stale) {
+	if len(stale.Tasks) > 0 {
+		c.Meta.Stale = &stale
+		c.Notice("the testers' work is stale, and they are back at it: tasks %s", record.List(stale.Tasks))
+	}
+	if len(stale.PhaseReviews) > 0 {
+		c.Meta.Stale = &stale
+		c.Notice("the review of phase %s is stale, and must be done again", record.List(stale.PhaseReviews))
+	}
+}

@@ -1,0 +1,55 @@
+package workflow
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/stint/stint/internal/lib/lists"
+	"github.com/stint/stint/workflow/record"
+)
+
+// Each applies a rule to several tasks, in this one change. verb words the commit, as in "update".
+func (tx *Tx) Each(verb string, ids []record.TaskID, rule func(record.TaskID) (*record.Task, error)) ([]*record.Task, error) {
+	if len(ids) == 1 {
+		return lists.MapErr(ids, rule)
+	}
+	tasks, err := lists.MapErr(ids, func(id record.TaskID) (*record.Task, error) {
+		t, err := rule(id)
+		if refusal, refused := errors.AsType[*record.Error](err); refused {
+			refusal.Message = fmt.Sprintf("no task was changed, because of task %d: %s", id, refusal.Message)
+		}
+		return t, err
+	})
+	tx.raw.Describe("%s %d tasks: %s", verb, len(ids), record.List(ids))
+	return tasks, err
+}
+
+// DependenciesFirst orders some tasks so that each comes after those of them that it waits for.
+func DependenciesFirst(v *View, ids []record.TaskID) (ordered []record.TaskID) {
+	waiting := map[record.TaskID]bool{}
+	for _, id := range ids {
+		waiting[id] = true
+	}
+	var visit func(record.TaskID)
+	visit = func(id record.TaskID) {
+		if !waiting[id] {
+			return
+		}
+		delete(waiting, id)
+		row, _ := v.LookupTask(id)
+		phase, _ := v.LookupPhase(row.PhaseID)
+		for _, before := range row.DependsOn {
+			visit(before)
+		}
+		for _, earlier := range phase.DependsOn {
+			for before := range v.TaskIDsIn(earlier) {
+				visit(before)
+			}
+		}
+		ordered = append(ordered, id)
+	}
+	for _, id := range ids {
+		visit(id)
+	}
+	return ordered
+}

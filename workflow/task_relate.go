@@ -1,0 +1,113 @@
+package workflow
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/stint/stint/internal/lib/lists"
+	"github.com/stint/stint/workflow/event"
+	"github.com/stint/stint/workflow/record"
+)
+
+// Relations are those that an edit sets. A nil one stays as it is, and a zero or empty one is cleared.
+type Relations struct {
+	Parent  *record.TaskID
+	Related *[]record.TaskID
+}
+
+// relate sets a task's relations, without saving it.
+func (tx *Tx) relate(t *record.Task, r Relations) error {
+	if r.Parent != nil {
+		if err := tx.checkChain(t.ID, *r.Parent, "part of", func(row record.TaskRow) record.TaskID { return row.Parent }); err != nil {
+			return err
+		}
+		t.Parent = *r.Parent
+	}
+	if r.Related == nil {
+		return nil
+	}
+	wanted := lists.SortedSet(*r.Related)
+	if slices.Contains(wanted, t.ID) {
+		return record.Invalid.Errorf("task %d cannot be related to itself", t.ID)
+	}
+	if _, err := lists.MapErr(wanted, tx.TaskRow); err != nil {
+		return err
+	}
+	for _, other := range tx.RelatedFrom(t.ID) {
+		if slices.Contains(wanted, other) { // which has the relation already
+			wanted = lists.Without(wanted, other)
+		} else if err := tx.dropRelation(other, "related", func(o *record.Task) { o.Related = lists.Without(o.Related, t.ID) }); err != nil {
+			return err
+		}
+	}
+	t.Related = wanted
+	tx.raw.DescribeTask("update", t) // which may have changed only the others
+	return nil
+}
+
+// checkChain refuses a relation to a task that is missing, or from which the same relation leads back.
+func (tx *Tx) checkChain(from, to record.TaskID, relation string, next func(record.TaskRow) record.TaskID) error {
+	var path []record.TaskID
+	for at := to; at != 0 && !slices.Contains(path, at); {
+		path = append(path, at)
+		if at == from {
+			return record.Invalid.Errorf("task %d would be %s itself: %d → %s", from, relation, from, lists.Join(path, " → ", 10))
+		}
+		row, err := tx.TaskRow(at)
+		if err != nil {
+			return err
+		}
+		at = next(row)
+	}
+	return nil
+}
+
+// MarkDuplicate abandons a task, unless it is already, in favour of another.
+func (tx *Tx) MarkDuplicate(id, original record.TaskID, reason string) (*record.Task, error) {
+	err := tx.checkChain(id, original, "a duplicate of", func(row record.TaskRow) record.TaskID { return row.DuplicateOf })
+	if err != nil {
+		return nil, err
+	}
+	t, err := tx.Task(id)
+	if err != nil {
+		return nil, err
+	}
+	switch {
+	case t.Status != record.Abandoned && original != 0:
+		_, err = tx.Abandon(id, strings.TrimSpace(fmt.Sprintf("It is a duplicate of task %d. %s", original, reason)))
+	case t.DuplicateOf == original:
+		return t, tx.Explain(id, "", reason)
+	default:
+		err = tx.Explain(id, "", reason)
+	}
+	if err != nil {
+		return nil, err
+	}
+	t.DuplicateOf = original
+	tx.raw.DescribeTask("update", t)
+	return t, tx.raw.SaveTask(t, event.Updated, event.Edited("duplicate_of"))
+}
+
+// dropRelationsTo takes a deleted task out of the others' relations.
+func (tx *Tx) dropRelationsTo(id record.TaskID) (err error) {
+	drop := func(others []record.TaskID, field string, change func(*record.Task)) {
+		for _, other := range others {
+			err = cmp.Or(err, tx.dropRelation(other, field, change))
+		}
+	}
+	drop(tx.Children(id), "parent", func(t *record.Task) { t.Parent = 0 })
+	drop(tx.Duplicates(id), "duplicate_of", func(t *record.Task) { t.DuplicateOf = 0 })
+	drop(tx.RelatedFrom(id), "related", func(t *record.Task) { t.Related = lists.Without(t.Related, id) })
+	return err
+}
+
+func (tx *Tx) dropRelation(id record.TaskID, field string, change func(*record.Task)) error {
+	t, err := tx.Task(id)
+	if err != nil {
+		return err
+	}
+	change(t)
+	return tx.raw.SaveTask(t, event.Updated, event.Edited(field))
+}
