@@ -2,61 +2,101 @@ package cli
 
 import (
 	"context"
-	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/stint/stint/internal/command"
-	"github.com/stint/stint/internal/command/all"
-	"github.com/stint/stint/internal/lib/text"
-	"github.com/stint/stint/workflow/insight"
+	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/record"
 )
 
-func completeFlags(node *cobra.Command, params []command.Param) {
+// respellCompletion gives the line that a shell wants completed the names that the help tree knows,
+// so that a short word or a synonym completes as what it stands for. It leaves other arguments alone.
+func respellCompletion(table []*command.Command, args []string) []string {
+	if len(args) < 2 || args[0] != cobra.ShellCompRequestCmd && args[0] != cobra.ShellCompNoDescRequestCmd {
+		return args
+	}
+	last := len(args) - 1 // the word being typed
+	line := readLine(table, args[1:last])
+	if line.command == nil {
+		return args
+	}
+	rest, _ := respell(line.command, line.command.Params(), line.rest) // running the line reports its faults
+	return slices.Concat(args[:1], strings.Fields(line.command.Path), rest, args[last:])
+}
+
+// A completer offers values for parameters.
+type completer struct {
+	// globals are the global flags of the line, once cobra has read it.
+	globals command.Args
+}
+
+func (c completer) flags(node *cobra.Command, params []command.Param) {
 	for _, p := range params {
-		if complete := completion(p, ""); p.Flag && complete != nil {
+		if complete := c.values(p); p.Flag && complete != nil {
 			_ = node.RegisterFlagCompletionFunc(p.Name, complete) // the flag was just declared
 		}
 	}
 }
 
-// completion offers a parameter's choices, or the records that it can name. noun
-// says what an id is the id of.
-func completion(p command.Param, noun string) cobra.CompletionFunc {
-	if p.Choices != nil {
-		return cobra.FixedCompletions(p.Choices, cobra.ShellCompDirectiveNoFileComp)
-	}
-	if p.Name != "id" {
-		noun = p.Name
-	}
-	if noun != "plan" && noun != "phase" && noun != "task" {
+// arguments completes the positional parameter whose turn it is.
+func (c completer) arguments(params []command.Param) cobra.CompletionFunc {
+	params = slices.DeleteFunc(params, func(p command.Param) bool { return !p.Positional })
+	if len(params) == 0 {
 		return nil
 	}
-	return func(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
-		call := command.Call{Context: context.Background(), Dir: "."}
-		reply := call.Run(command.Find(all.Commands(), noun+" list"), command.Args{"limit": {"2000"}})
-		return offers(reply.Data), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+	return func(node *cobra.Command, before []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		p := params[min(len(before), len(params)-1)]
+		complete := c.values(p)
+		switch {
+		case len(before) >= len(params) && !p.List, p.HasFile, p.Name == "title":
+			return nil, cobra.ShellCompDirectiveNoFileComp
+		case complete == nil:
+			return nil, cobra.ShellCompDirectiveDefault
+		}
+		return complete(node, before, typed)
 	}
 }
 
-func offers(list any) (offers []cobra.Completion) {
-	offer := func(value any, title string) {
-		offers = append(offers, cobra.CompletionWithDesc(fmt.Sprint(value), text.Cut(text.Line(title), 60)))
+// values offers a parameter's choices, or what it can name in the store. It returns nil for free text.
+func (c completer) values(p command.Param) cobra.CompletionFunc {
+	const directive = cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+	if p.Choices != nil {
+		return cobra.FixedCompletions(p.Choices, directive)
 	}
-	switch rows := list.(type) {
-	case []insight.PlanSummary:
-		for _, row := range rows {
-			offer(row.Slug, row.Title)
-		}
-	case []insight.PhaseSummary:
-		for _, row := range rows {
-			offer(row.ID, row.Title)
-		}
-	case []record.TaskLine:
-		for _, row := range rows {
-			offer(row.ID, row.Title)
-		}
+	if p.Name == "priority" {
+		return cobra.FixedCompletions(record.PriorityNames(), directive)
 	}
+	source := sourceOf(p)
+	if source == nil {
+		return nil
+	}
+	return func(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		var earlier string // the items of a list that are already typed
+		if p.List {
+			earlier = typed[:strings.LastIndex(typed, ",")+1]
+		}
+		offers := c.read(source, typed[len(earlier):])
+		for i := range offers {
+			offers[i] = earlier + offers[i]
+		}
+		return offers, directive
+	}
+}
+
+// read asks the store. Whatever goes wrong, such as there being none, only leaves nothing to offer.
+func (c completer) read(source offerSource, typed string) []cobra.Completion {
+	query := command.Query(command.Spec{Path: "completion"},
+		func(call *command.Call, v *workflow.View, _ *command.NoInput) ([]cobra.Completion, error) {
+			active, _ := call.Plan(v, "") // a bad STINT_PLAN is as good as none
+			return source(v, active, typed), nil
+		})
+	call := command.Call{Context: context.Background(), Dir: "."}
+	if db := c.globals["db"]; len(db) > 0 {
+		call.DB = db[0]
+	}
+	offers, _ := call.Run(query, nil).Data.([]cobra.Completion)
 	return offers
 }

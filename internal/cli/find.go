@@ -5,12 +5,31 @@ import (
 	"strings"
 
 	"github.com/stint/stint/internal/command"
+	"github.com/stint/stint/internal/command/tasks"
 )
 
-// findCommand returns the command that the arguments name, and the arguments
-// without its name. Global flags may stand before and between its words.
+// findCommand returns the command that the arguments name, and the arguments without its name.
 func findCommand(table []*command.Command, args []string) (found *command.Command, rest []string) {
-	var path string
+	line := readLine(table, args)
+	// Only the word edit starts an editor. Agents' sandboxes let task update out, since it runs no program.
+	if line.command != nil && line.command.Path == editTarget && line.word == "edit" && !hasOwnFlag(line.rest) {
+		return tasks.EditorCommand(), line.rest
+	}
+	return line.command, line.rest
+}
+
+// A commandLine is the arguments, cut after the words that name a command.
+type commandLine struct {
+	command *command.Command // nil if they name none
+	// word is the command's last word as it was typed, or else the word that is unknown.
+	// group is the words before it.
+	group, word string
+	rest        []string
+}
+
+// readLine finds the command. Global flags may stand before and between its words.
+func readLine(table []*command.Command, args []string) (line commandLine) {
+	var group string
 	var passed []string
 	for i := 0; i < len(args); i++ {
 		if taken := globalFlagLength(args[i]); taken > 0 {
@@ -18,17 +37,42 @@ func findCommand(table []*command.Command, args []string) (found *command.Comman
 			i += taken - 1
 			continue
 		}
-		path = strings.TrimPrefix(path+" "+args[i], " ")
-		if cmd := command.Find(table, path); cmd != nil {
-			found = cmd
-			rest = slices.Concat(passed, args[i+1:])
+		here := commandLine{group: group, word: args[i], rest: slices.Concat(passed, args[i+1:])}
+		path := joinPath(group, args[i])
+		here.command = command.Find(table, path)
+		if here.command != nil {
+			line = here
 		}
-		prefix := path + " "
-		if !slices.ContainsFunc(table, func(c *command.Command) bool { return strings.HasPrefix(c.Path, prefix) }) {
-			break
+		if isGroup(table, path) {
+			group = path
+			continue
+		}
+		if line.command == nil {
+			here.command = commandCalled(table, group, args[i])
+			return here
+		}
+		break
+	}
+	return line
+}
+
+func joinPath(group, word string) string { return strings.TrimPrefix(group+" "+word, " ") }
+
+func isGroup(table []*command.Command, path string) bool {
+	prefix := path + " "
+	return slices.ContainsFunc(table, func(c *command.Command) bool { return strings.HasPrefix(c.Path, prefix) })
+}
+
+// hasOwnFlag reports whether there is a flag among the arguments that is not a global one.
+func hasOwnFlag(args []string) bool {
+	for i := 0; i < len(args); i++ {
+		if taken := globalFlagLength(args[i]); taken > 0 {
+			i += taken - 1
+		} else if strings.HasPrefix(args[i], "-") {
+			return true
 		}
 	}
-	return found, rest
+	return false
 }
 
 // globalFlagLength counts the arguments that a global flag takes up, or returns 0 for anything else.

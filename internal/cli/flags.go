@@ -64,7 +64,12 @@ func parse(cmd *command.Command, argv []string) (args, globals command.Args, err
 	flags := newFlagSet()
 	declare(flags, params, args)
 	declare(flags, command.GlobalParams(), globals)
-	if err := flags.Parse(argv); err != nil {
+	argv, synonymErr := respell(cmd, params, argv)
+	err = flags.Parse(argv)
+	if synonymErr != nil {
+		return nil, globals, synonymErr
+	}
+	if err != nil {
 		return nil, globals, explain(flags, err)
 	}
 	positional := flags.Args()
@@ -101,10 +106,15 @@ func parseAfterDash(params []command.Param, args command.Args, rest []string) (p
 	return positional, nil
 }
 
-// place gives positional arguments to their parameters.
+// place gives positional arguments to their parameters. It passes over one that was given as a flag,
+// and over an optional task where the argument is a sentence: note add "times are in UTC" --kind decision.
 func place(params []command.Param, args command.Args, positional []string) error {
 	for _, p := range params {
 		if !p.Positional || len(positional) == 0 {
+			continue
+		}
+		isSentence := strings.Contains(strings.TrimSpace(positional[0]), " ")
+		if !p.List && (args[p.Name] != nil || p.Names == command.TaskSubject && !p.Required && isSentence) {
 			continue
 		}
 		taken := 1

@@ -5,15 +5,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/internal/command"
+	"github.com/stint/stint/internal/command/tasks"
 	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/workflow/record"
 )
 
-const about = `stint is a project manager for fleets of coding agents. Plans hold phases, phases
-hold tasks, and agents claim tasks atomically. All state lives in git, under refs/stint.
-
-Replies are JSON. For people there is --format table, or STINT_FORMAT=table.`
+const about = `stint is a project manager for fleets of coding agents, and for the people who
+lead them. Plans hold phases, and phases hold tasks. All of it lives in git.`
 
 // groupSummary describes a word that only leads to commands.
 func groupSummary(path string) string {
@@ -48,20 +48,30 @@ func Tree(table []*command.Command) *cobra.Command {
 		SilenceUsage:  true,
 	}
 	asGroup(root)
-	declare(root.PersistentFlags(), command.GlobalParams(), command.Args{})
-	completeFlags(root, command.GlobalParams())
+	root.SetUsageFunc(printUsage)
+	complete := completer{globals: command.Args{}}
+	declare(root.PersistentFlags(), command.GlobalParams(), complete.globals)
+	complete.flags(root, command.GlobalParams())
 	nodes := map[string]*cobra.Command{"": root}
 	for _, cmd := range table {
 		parent, path := root, ""
 		for word := range strings.FieldsSeq(cmd.Path) {
-			path = strings.TrimPrefix(path+" "+word, " ")
+			path = joinPath(path, word)
 			if nodes[path] == nil {
 				nodes[path] = asGroup(&cobra.Command{Use: word, Short: groupSummary(path)})
 				parent.AddCommand(nodes[path])
 			}
 			parent = nodes[path]
 		}
-		describe(parent, cmd)
+		describe(parent, cmd, complete)
+	}
+	for _, short := range shortWords() {
+		if cmd := command.Find(table, short.path); cmd != nil {
+			node := asGroup(&cobra.Command{Use: short.word})
+			describe(node, cmd, complete)
+			node.Short = short.summary + " (" + short.path + ")"
+			root.AddCommand(node)
+		}
 	}
 	return root
 }
@@ -71,36 +81,48 @@ func asGroup(node *cobra.Command) *cobra.Command {
 	node.Args = cobra.ArbitraryArgs
 	node.FParseErrWhitelist.UnknownFlags = true
 	node.RunE = func(node *cobra.Command, args []string) error {
-		var names []string
-		for _, child := range node.Commands() {
-			names = append(names, child.Name())
-		}
-		refusal := record.Usage.Errorf("%s needs a command: %s", node.CommandPath(), strings.Join(names, ", "))
-		switch {
-		case len(names) == 0:
-			refusal = record.Usage.Errorf("the flags of %s go after its name", node.CommandPath())
-		case len(args) > 0:
-			refusal = record.Usage.Errorf("unknown command %q; the nearest is \"%s %s\"",
-				args[0], node.CommandPath(), text.Nearest(args[0], names))
-		}
-		return refusal.WithHint("%s --help", node.CommandPath())
+		return refuseGroup(node, args).WithHint("%s --help", node.CommandPath())
 	}
 	return node
 }
 
-func describe(node *cobra.Command, cmd *command.Command) {
+func refuseGroup(node *cobra.Command, args []string) *record.Error {
+	var names []string
+	for _, child := range node.Commands() {
+		names = append(names, child.Name())
+	}
+	switch {
+	case len(names) == 0:
+		return record.Usage.Errorf("the flags of %s go after its name", node.CommandPath())
+	case len(args) == 0:
+		return record.Usage.Errorf("%s needs a command: %s", node.CommandPath(), strings.Join(names, ", "))
+	}
+	word := text.Cut(gitstore.WithoutPassword(args[0]), 80)
+	node.SuggestionsMinimumDistance = min(len(word)/2, 2) // slips of the finger; more is another word
+	if near := node.SuggestionsFor(word); len(near) > 0 && word != "" {
+		return record.Usage.Errorf("unknown command %q; the nearest is \"%s %s\"",
+			word, node.CommandPath(), text.Nearest(word, near))
+	}
+	if node.HasParent() {
+		return record.Usage.Errorf("unknown command %q; %s has %s", word, node.CommandPath(), strings.Join(names, ", "))
+	}
+	return record.Usage.Errorf("unknown command %q", word)
+}
+
+func describe(node *cobra.Command, cmd *command.Command, complete completer) {
 	node.Use += strings.TrimPrefix(cmd.Usage(), cmd.Path)
 	node.Short = cmd.Summary
 	node.Long = strings.TrimSpace(cmd.Summary + ".\n\n" + cmd.Help)
-	node.Example = "  " + strings.ReplaceAll(cmd.Example, "\n", "\n  ")
-	declare(node.Flags(), cmd.Params(), command.Args{})
-	completeFlags(node, cmd.Params())
-	for _, p := range cmd.Params() {
-		if p.Positional {
-			node.ValidArgsFunction = completion(p, strings.Fields(cmd.Path)[0])
-			break
-		}
+	example := cmd.Example
+	if cmd.Path == editTarget {
+		editor := tasks.EditorCommand()
+		node.Long += "\n\n" + editor.Help
+		example += "\n" + editor.Example
 	}
+	node.Example = "  " + strings.ReplaceAll(example, "\n", "\n  ")
+	declare(node.Flags(), cmd.Params(), command.Args{})
+	complete.flags(node, cmd.Params())
+	node.ValidArgsFunction = complete.arguments(cmd.Params())
 }
 
 // browse handles arguments that name no command, or that ask for help or completion.
@@ -109,8 +131,11 @@ func (o *output) browse(table []*command.Command) int {
 		o.Args = []string{"version"}
 		return Run(table, o.Process)
 	}
+	if err := explainGuess(table, readLine(table, o.Args)); err != nil {
+		return o.reply(command.Failure(err, nil))
+	}
 	root := Tree(table)
-	root.SetArgs(append([]string{}, o.Args...))
+	root.SetArgs(append([]string{}, respellCompletion(table, o.Args)...))
 	root.SetOut(o.Stdout)
 	root.SetErr(o.Stderr)
 	root.InitDefaultCompletionCmd()

@@ -17,11 +17,23 @@ import (
 // adapter produces these, so all read input alike.
 type Args map[string][]string
 
+// Bind fills a struct that declares parameters, from text that did not come as a command's arguments.
+func Bind[In any](c *Call, args Args) (*In, error) {
+	input, err := c.bind(&Command{Spec: c.command.Spec, input: reflect.TypeFor[In]()}, args)
+	if err != nil {
+		return nil, err
+	}
+	return input.(*In), nil
+}
+
 // bind fills a new input for a command.
 func (c *Call) bind(cmd *Command, args Args) (any, error) {
 	input := reflect.New(cmd.input)
 	params := cmd.Params()
 	if err := checkNames(cmd, params, args); err != nil {
+		return nil, err
+	}
+	if err := checkCombination(params, args); err != nil {
 		return nil, err
 	}
 	for _, p := range params {
@@ -56,12 +68,10 @@ func checkNames(cmd *Command, params []Param, args Args) error {
 func (c *Call) valuesOf(p Param, args Args) ([]string, error) {
 	values := args[p.Name]
 	if p.HasFile {
-		for _, path := range args[p.Name+FileSuffix] {
-			content, err := c.readVerbatim(path)
-			if err != nil {
-				return nil, err
-			}
-			values = append(slices.Clip(values), content)
+		var err error
+		values, err = c.readTexts(p, values, args[p.Name+FileSuffix])
+		if err != nil {
+			return nil, err
 		}
 	}
 	switch {
@@ -88,6 +98,9 @@ func (c *Call) set(p Param, field reflect.Value, values []string) error {
 	if !p.whole {
 		values = SplitList(values)
 	}
+	if field.Type() == reflect.TypeFor[[]record.TaskStatus]() {
+		values = expandStates(values)
+	}
 	values = slices.DeleteFunc(slices.Clone(values), func(value string) bool { return value == "" })
 	field.Set(reflect.MakeSlice(field.Type(), len(values), len(values)))
 	for i, value := range values {
@@ -96,6 +109,23 @@ func (c *Call) set(p Param, field reflect.Value, values []string) error {
 		}
 	}
 	return nil
+}
+
+// expandStates replaces the states that other trackers have, open, closed and all, by the statuses in them.
+func expandStates(values []string) (statuses []string) {
+	for _, value := range values {
+		state := record.Normalize(value)
+		if state != "open" && state != "closed" && state != "all" {
+			statuses = append(statuses, value)
+			continue
+		}
+		for _, status := range record.Todo.Choices() {
+			if state == "all" || record.TaskStatus(status).Finished() == (state == "closed") {
+				statuses = append(statuses, status)
+			}
+		}
+	}
+	return statuses
 }
 
 // SplitList cuts at commas, except inside the braces of a glob. A value may
@@ -131,6 +161,13 @@ func (c *Call) parse(p Param, field reflect.Value, value string) error {
 	switch target := field.Addr().Interface().(type) {
 	case interface{ UnmarshalFlag(string) error }:
 		return target.UnmarshalFlag(value)
+	case *record.TaskID:
+		if isTaskKey(value) {
+			id, err := c.taskKeyed(strings.TrimSpace(value))
+			*target = id
+			return err
+		}
+		value = strings.TrimPrefix(strings.TrimSpace(value), "#")
 	case *record.Date:
 		date, ok := record.ParseDate(value, c.Time())
 		switch {

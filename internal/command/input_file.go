@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/workflow/record"
@@ -48,6 +49,42 @@ func (c *Call) ReadFile(name string, limit int64) ([]byte, error) {
 		return nil, record.Invalid.Errorf("cannot read %s: %w", name, err)
 	}
 	return data, nil
+}
+
+// readTexts returns the values of a text parameter: those given, of which "-" stands for
+// standard input, and then the contents of the files that its twin names.
+func (c *Call) readTexts(p Param, given, files []string) (texts []string, err error) {
+	for _, value := range given {
+		if value == "-" {
+			value, err = c.readPiped(p)
+			if err != nil {
+				return nil, err
+			}
+		}
+		texts = append(texts, value)
+	}
+	for _, name := range files {
+		content, err := c.readVerbatim(name)
+		if err != nil {
+			return nil, err
+		}
+		texts = append(texts, content)
+	}
+	return texts, nil
+}
+
+// readPiped refuses an empty input, so that a pipe that failed does not erase the old text.
+func (c *Call) readPiped(p Param) (string, error) {
+	if c.Stdin == nil {
+		return "", record.Usage.Errorf(`"-" for %s reads standard input, and there is none left to read`, p.Label()).
+			WithHint("give the text itself")
+	}
+	content, err := c.readVerbatim("-")
+	if err == nil && strings.TrimSpace(content) == "" {
+		return "", record.Usage.Errorf(`"-" for %s reads standard input, which is empty`, p.Label()).
+			WithHint("pipe the text in, or give the text itself")
+	}
+	return content, err
 }
 
 // readVerbatim reads the value of a text field. Its final newline is part of it.

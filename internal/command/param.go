@@ -18,11 +18,12 @@ import (
 //	required  it must be given
 //	arg       it is positional, in the order of the fields; a list takes the rest
 //	flag      with arg: it is also a flag
-//	file      a second flag, --NAME-file, reads a file or "-"
+//	file      the value "-" reads standard input, and a second flag, --NAME-file, reads a file
 //	whole     each value of a list is one item, commas and all
 //	actor     it names the actor when nothing else does
 //
-// A pointer field is nil unless it was given.
+// A pointer field is nil unless it was given. Two more tags keep a flag from being accepted and ignored:
+// needs:"follow" refuses it without --follow, and excludes:"timeout,patch" with either of those.
 //
 // An input struct may have two methods. OnlyReads() bool lets a command that can
 // change things run under --readonly. CheckLimits() error is called by [Operation].
@@ -32,12 +33,24 @@ type Param struct {
 	Type                ParamType
 	// Choices lists the values, if they are fixed.
 	Choices []string
+	// Names is the kind of record whose id it takes, if that is a task or a phase.
+	Names Subject
 
 	Required, Positional, Flag, List, HasFile bool
 
-	whole, actor bool
-	field        []int
+	whole, actor    bool
+	needs, excludes string
+	field           []int
 }
+
+// A Subject is a kind of record that a [Param] can name.
+type Subject string
+
+// The subjects.
+const (
+	TaskSubject  Subject = "task"
+	PhaseSubject Subject = "phase"
+)
 
 // A ParamType is what one value of a [Param] is.
 type ParamType string
@@ -53,8 +66,20 @@ const (
 // FileSuffix ends the name of the flag that reads a parameter's value from a file.
 const FileSuffix = "-file"
 
-// Params lists the command's inputs.
-func (c *Command) Params() []Param { return paramsOf(c.input, nil) }
+// Params lists the command's inputs. A command that makes a record takes its title as an argument,
+// though it may share the declaration with an update, which does not.
+func (c *Command) Params() []Param {
+	params := paramsOf(c.input, nil)
+	creates := strings.HasSuffix(c.Path, " create")
+	if !creates && !strings.HasSuffix(c.Path, " add") {
+		return params
+	}
+	if at := slices.IndexFunc(params, func(p Param) bool { return p.Name == "title" }); at >= 0 {
+		params[at].Positional = true
+		params[at].Required = creates
+	}
+	return params
+}
 
 func paramsOf(t reflect.Type, path []int) (params []Param) {
 	for i := range t.NumField() {
@@ -79,6 +104,7 @@ func newParam(field reflect.StructField, tag []string, at []int) Param {
 		Type:     String,
 		Required: has("required"), Positional: has("arg"), Flag: !has("arg") || has("flag"), HasFile: has("file"),
 		whole: has("whole"), actor: has("actor"), field: at,
+		needs: field.Tag.Get("needs"), excludes: field.Tag.Get("excludes"),
 	}
 	t := field.Type
 	for t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice {
@@ -86,6 +112,12 @@ func newParam(field reflect.StructField, tag []string, at []int) Param {
 			p.List = true
 		}
 		t = t.Elem()
+	}
+	switch t {
+	case reflect.TypeFor[record.TaskID]():
+		p.Names = TaskSubject
+	case reflect.TypeFor[record.PhaseID]():
+		p.Names = PhaseSubject
 	}
 	switch kind := t.Kind(); {
 	case t == reflect.TypeFor[time.Duration]():
@@ -115,6 +147,9 @@ func (p Param) Label() string {
 func (p Param) Kind() string {
 	if p.List && !p.whole {
 		return "list"
+	}
+	if p.Names == TaskSubject {
+		return "task" // an id or a key
 	}
 	return string(p.Type)
 }

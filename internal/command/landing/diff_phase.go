@@ -16,7 +16,7 @@ func phaseDiffCommand() *command.Command {
 }
 
 type patchFlags struct {
-	Patch     bool `in:"patch" help:"print the whole patch as plain text, as --format table does"`
+	Patch     bool `in:"patch" excludes:"max-output" help:"print the whole patch as plain text, as --format table does"`
 	MaxOutput int  `in:"max-output" default:"1000000" help:"cut the patch in a JSON reply after this many bytes"`
 }
 

@@ -64,7 +64,7 @@ type phaseLandInput struct {
 	Branch  *string `in:"branch" help:"land on this branch, which is checked out nowhere and is made from HEAD if need be; touch no checkout"`
 	Message string  `in:"message,file" help:"the subject of the commit"`
 	DryRun  bool    `in:"dry-run" help:"report what would be committed, and run nothing"`
-	Record  *string `in:"record" help:"make no commit, but link this one, which was made another way"`
+	Record  *string `in:"record" excludes:"timeout,max-output" help:"make no commit, but link this one, which was made another way"`
 	input.RunFlags
 }
 

@@ -24,7 +24,7 @@ func QuickCommands() []*command.Command {
 
 type quickInput struct {
 	Base        string `in:"base" help:"count what was committed since this revision too; the default is HEAD"`
-	MeasureOnly bool   `in:"measure-only" help:"run no gate"`
+	MeasureOnly bool   `in:"measure-only" excludes:"timeout,max-output" help:"run no gate"`
 	input.RunFlags
 }
 

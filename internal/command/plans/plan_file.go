@@ -41,6 +41,9 @@ type planImportInput struct {
 func (in *planImportInput) OnlyReads() bool { return in.DryRun }
 
 func importPlan(c *command.Call, in *planImportInput) (result *transfer.ImportResult, err error) {
+	if in.Content != "" && in.File != "-" {
+		return nil, record.Usage.Errorf("give either a file or --content")
+	}
 	data := []byte(in.Content)
 	if in.Content == "" {
 		data, err = c.ReadFile(in.File, record.MaxImportBytes)

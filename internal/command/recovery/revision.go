@@ -7,6 +7,7 @@ import (
 	"github.com/stint/stint/internal/command/input"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/history"
+	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/undo"
 )
 
@@ -34,6 +35,9 @@ type diffInput struct {
 }
 
 func showDiff(c *command.Call, in *diffInput) ([]history.RecordChange, error) {
+	if in.To != "" && c.At != "" {
+		return nil, record.Usage.Errorf("give the later state either as TO or as --at")
+	}
 	tracker, err := c.Tracker()
 	if err != nil {
 		return nil, err

@@ -33,7 +33,7 @@ type initInput struct {
 	Description string            `in:"description,file" help:"what the project is"`
 	Path        string            `in:"path" help:"the project's directory; the default is the working directory"`
 	Targets     []scaffold.Target `in:"target" help:"the clients to add the team for, if not claude or those that it has"`
-	NoScaffold  bool              `in:"no-scaffold" help:"create only the store"`
+	NoScaffold  bool              `in:"no-scaffold" excludes:"target" help:"create only the store"`
 }
 
 type initResult struct {
@@ -86,10 +86,26 @@ func initialize(c *command.Call, in *initInput, change *scaffold.Change) (result
 	}
 	name := cmp.Or(in.Name, filepath.Base(result.ProjectRoot))
 	result.Project, result.Created, err = createStore(c, name, in.Description)
+	if err == nil {
+		noticeUnused(c, in, result)
+	}
 	if change != nil && len(change.Report.Created) > 0 {
 		c.Notice("commit the new files and %s, then start st-work in your coding agent", scaffold.LockPath)
 	}
 	return result, err
+}
+
+// noticeUnused names the flags that had no effect. They are not refused, since init may always be run again.
+func noticeUnused(c *command.Call, in *initInput, result initResult) {
+	if !result.Created && in.Name != "" && in.Name != result.Name {
+		c.Notice("--name was not used: the project exists, and keeps the name %q", result.Name)
+	}
+	if !result.Created && in.Description != "" && in.Description != result.Description {
+		c.Notice("--description was not used: the project exists, and keeps its own")
+	}
+	if result.Scaffold == nil && len(in.Targets) > 0 {
+		c.Notice("--target was not used: a bare repository has no place for the team's files")
+	}
 }
 
 // prepareRemoval notes what ensureRepository is about to create, and returns the function that removes it.

@@ -19,7 +19,7 @@ func UpgradeCommands() []*command.Command {
 		command.Define(command.Spec{
 			Path:    "upgrade",
 			Effect:  command.Execute,
-			Summary: "Install the latest release, and bring the project's scaffold up to it",
+			Summary: "Install the latest release, and bring the scaffold up to it",
 			Help: "The binary is replaced only after its checksum and its version are confirmed and it has reconciled " +
 				"the scaffold. " +
 				"A file that you edited is backed up before it is replaced. A binary of Homebrew or Scoop is left to them.",

@@ -14,7 +14,7 @@ func noteCommands() []*command.Command {
 		command.Change(command.Spec{
 			Path: "note add", Effect: command.Write, Summary: "Add a note to a task, or record a lasting decision",
 			Help: "A decision without --task belongs to the plan of --plan, or else to the whole project.",
-			Example: "stint note add --task 1 --body \"tables are in\"\n" +
+			Example: "stint note add 1 \"tables are in\"\n" +
 				"stint note add --kind decision --body \"times are stored in UTC\"",
 			ForAgents: []string{"task", "body", "kind", "severity", "plan"},
 		}, addNote),
@@ -53,12 +53,12 @@ type noteArg struct {
 }
 
 type noteBody struct {
-	Body   string `in:"body,required,file" help:"the text"`
+	Body   string `in:"body,arg,flag,required,file" help:"the text"`
 	Author string `in:"author,actor" help:"who says so; the default is the actor"`
 }
 
 type noteAddInput struct {
-	Task record.TaskID `in:"task" help:"the task"`
+	Task record.TaskID `in:"task,arg,flag" help:"the task"`
 	noteBody
 	Kind     record.NoteKind `in:"kind" default:"progress" help:"what it is about"`
 	Severity record.Severity `in:"severity" help:"make it an issue of this severity"`
@@ -82,12 +82,15 @@ func addNote(_ *command.Call, tx *workflow.Tx, in *noteAddInput) (n *record.Note
 }
 
 type noteListInput struct {
-	Task record.TaskID `in:"task" help:"the task; without it, the lasting decisions"`
+	Task record.TaskID `in:"task,arg,flag" help:"the task; without it, the lasting decisions"`
 	input.PlanFlag
 	input.LimitFlag
 }
 
 func listNotes(c *command.Call, v *workflow.View, in *noteListInput) ([]*record.Note, error) {
+	if in.Task != 0 && in.Plan != "" && in.Plan != command.EveryPlan {
+		return nil, record.Usage.Errorf("give --task or --plan, not both")
+	}
 	if in.Task != 0 {
 		notes, total, err := v.Notes(in.Task, int(in.Limit))
 		c.SetTruncated(in.Limit, total > len(notes))
@@ -106,5 +109,5 @@ func listNotes(c *command.Call, v *workflow.View, in *noteListInput) ([]*record.
 
 type noteUpdateInput struct {
 	noteArg
-	Body string `in:"body,required,file" help:"the new text"`
+	Body string `in:"body,arg,flag,required,file" help:"the new text"`
 }

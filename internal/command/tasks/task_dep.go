@@ -31,5 +31,5 @@ func depCommands() []*command.Command {
 
 type depInput struct {
 	input.TaskArg
-	On record.TaskID `in:"on,required" help:"the task that it waits for"`
+	On record.TaskID `in:"on,arg,flag,required" help:"the task that it waits for"`
 }

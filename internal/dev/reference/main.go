@@ -17,7 +17,9 @@ const preface = `# Commands
 
 Every command replies with the [envelope](concepts.md#replies), unless it says that it prints text.
 A list flag takes commas, or can be repeated. A text marked † has a twin, such as ` + "`--body-file`" + `,
-that reads a file, or standard input for ` + "`-`" + `. ` + "`stint completion bash|zsh|fish|powershell`" + ` prints a completion script.
+that reads a file, and ` + "`-`" + ` for either reads standard input. A task is named by its id or its key.
+[Day to day](daily.md) has the short words and the synonyms of flags.
+` + "`stint completion bash|zsh|fish|powershell`" + ` prints a completion script.
 
 ## Global flags
 

@@ -1,0 +1,43 @@
+package command
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
+)
+
+// isTaskKey tells a key, such as bd-8r9k9, from an id, such as 12 or #12. A number is always an id.
+func isTaskKey(value string) bool {
+	number := strings.TrimLeft(strings.TrimSpace(value), "#+-")
+	return strings.Trim(number, "0123456789") != ""
+}
+
+// taskKeyed returns the task that has a key. If several plans have that key, it is the active plan's.
+func (c *Call) taskKeyed(key string) (record.TaskID, error) {
+	return View(c, func(v *workflow.View) (record.TaskID, error) {
+		ids := v.TasksKeyed(key)
+		switch len(ids) {
+		case 0:
+			return 0, record.NotFound.Errorf("no task has the id or key %.80q", key).WithRemedy(remedy.ListTasks())
+		case 1:
+			return ids[0], nil
+		}
+		active, err := c.activePlanID(v)
+		if err != nil {
+			return 0, err
+		}
+		var candidates []string
+		for _, row := range v.TaskRows(ids) {
+			if row.PlanID == active {
+				return row.ID, nil
+			}
+			plan, _ := v.LookupPlan(row.PlanID)
+			candidates = append(candidates, fmt.Sprintf("%d in plan %s", row.ID, plan.Slug))
+		}
+		return 0, record.Invalid.Errorf("several tasks have the key %.80q: %s", key, record.List(candidates)).
+			WithHint("give the id, or run %s", remedy.UsePlan())
+	})
+}
