@@ -50,7 +50,8 @@ func TestFailuresHaveAStatusAndAnEnvelope(t *testing.T) {
 		code         record.Code
 	}{
 		{"GET", "/api/tasks/1", 404, record.NotFound},
-		{"GET", "/api/tasks/one", 400, record.Usage},
+		{"GET", "/api/phases/one", 400, record.Usage},
+		{"GET", "/api/tasks/no-such-key", 404, record.NotFound},
 		{"GET", "/api/nothing", 404, record.NotFound},
 		{"GET", "/lib", 404, record.NotFound},
 		{"GET", "/api/status?db=elsewhere", 400, record.Usage},

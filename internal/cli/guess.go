@@ -123,7 +123,7 @@ func patternFor(group, verb string) string {
 	case "plan cancel", "plan abandon":
 		return "plan archive PLAN --reason TEXT"
 	case "phase start":
-		return "ready"
+		return "phase update ID --status in_progress"
 	case "phase close", "phase finish", "phase done", "phase complete":
 		return "phase land ID"
 	case "note close", "note finish":

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -98,15 +99,29 @@ func refuseGroup(node *cobra.Command, args []string) *record.Error {
 		return record.Usage.Errorf("%s needs a command: %s", node.CommandPath(), strings.Join(names, ", "))
 	}
 	word := text.Cut(gitstore.WithoutPassword(args[0]), 80)
-	node.SuggestionsMinimumDistance = min(len(word)/2, 2) // slips of the finger; more is another word
-	if near := node.SuggestionsFor(word); len(near) > 0 && word != "" {
-		return record.Usage.Errorf("unknown command %q; the nearest is \"%s %s\"",
-			word, node.CommandPath(), text.Nearest(word, near))
+	if near := spelledLike(node, word); near != "" {
+		return record.Usage.Errorf("unknown command %q; the nearest is \"%s %s\"", word, node.CommandPath(), near)
 	}
 	if node.HasParent() {
 		return record.Usage.Errorf("unknown command %q; %s has %s", word, node.CommandPath(), strings.Join(names, ", "))
 	}
 	return record.Usage.Errorf("unknown command %q", word)
+}
+
+// spelledLike returns the command under a node of which a word is a slip of the finger, or "".
+func spelledLike(node *cobra.Command, word string) string {
+	if word == "" {
+		return ""
+	}
+	node.SuggestionsMinimumDistance = min(len(word)/2, 2)
+	// People seldom miss the first letter: lsit is list, and not edit.
+	near := slices.DeleteFunc(node.SuggestionsFor(word), func(name string) bool {
+		return !strings.EqualFold(name[:1], word[:1])
+	})
+	if len(near) == 0 {
+		return ""
+	}
+	return text.Nearest(word, near)
 }
 
 func describe(node *cobra.Command, cmd *command.Command, complete completer) {

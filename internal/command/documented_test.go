@@ -60,11 +60,11 @@ func TestWrongCallsAreCaught(t *testing.T) {
 	for page, want := range map[string]string{
 		"`stint task grab 1`":                               `unknown command "grab"`,
 		"`stint task claim TASK --owner ME`":                "unknown flag: --owner",
-		"`stint task list --status todo,open`":              `"open" is not one of`,
+		"`stint task list --status todo,late`":              `"late" is not one of`,
 		"`stint issue resolve 1 --as fixed|ignored`":        `"ignored" is not one of`,
 		"`stint config get template`":                       "no setting",
 		"`stint plan list [--fields id,name]`":              `"name"`,
-		"```sh\nID=$(stint task show one | jq .)\n```":      "whole number",
+		"```sh\nID=$(stint phase show one | jq .)\n```":     "whole number",
 		"```sh\ncd x && stint task reject 1 \\\n  \n```":    "--body is required",
 		"```console\n$ A=b stint status now # why\nok\n```": `unexpected argument "now"`,
 	} {
@@ -82,8 +82,11 @@ func TestWrongCallsAreCaught(t *testing.T) {
 func try(table []*command.Command, call doctest.Call) error {
 	for _, args := range readings(call.Args) {
 		args = fillIn(table, args)
+		if len(args) == 2 && args[0] == "edit" { // it would open an editor, which is in no table and so is not inert
+			args = []string{"task", "update", args[1]}
+		}
 		var out bytes.Buffer
-		process := cli.Process{Args: args, Stdin: strings.NewReader(""), Stdout: &out, Stderr: &out, Getenv: func(string) string { return "" }}
+		process := cli.Process{Args: args, Stdin: strings.NewReader("text"), Stdout: &out, Stderr: &out, Getenv: func(string) string { return "" }}
 		if cli.Run(table, process) == 0 {
 			continue
 		}
@@ -136,6 +139,8 @@ func fillIn(table []*command.Command, args []string) []string {
 			args[i] = string(command.JSON)
 		case i > 0 && strings.HasPrefix(flag, "--") && strings.HasSuffix(flag, command.FileSuffix):
 			args[i] = os.DevNull
+		case strings.HasPrefix(arg, "bd-"): // a task's key, which only a store can resolve
+			args[i] = command.AnyValue
 		case placeholder.MatchString(arg):
 			args[i] = valueFor(params, flag)
 		}

@@ -71,7 +71,12 @@ type ownerFlags struct {
 
 func ownerOf(c *command.Call, v *workflow.View, in ownerFlags) (owner record.Owner, err error) {
 	owner = record.Owner{Phase: in.Phase, Task: in.Task}
-	if in.Plan != "" || owner == (record.Owner{}) {
+	named := in.Plan != "" && in.Plan != command.EveryPlan
+	if in.Phase != 0 && in.Task != 0 || named && owner != (record.Owner{}) {
+		return owner, record.Invalid.Errorf("an artifact belongs to one plan, one phase or one task").
+			WithHint("give one of --plan, --phase and --task")
+	}
+	if owner == (record.Owner{}) {
 		owner.Plan, err = c.Plan(v, in.Plan)
 	}
 	return owner, err

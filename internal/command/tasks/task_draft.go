@@ -67,7 +67,7 @@ func (d draft) file(id record.TaskID) string {
 	out.WriteString("# An empty value clears a field. To change nothing, empty the file.\n")
 	for _, field := range d {
 		if field.name != descriptionField {
-			fmt.Fprintf(&out, "%s: %s\n", field.name, field.value)
+			out.WriteString(strings.TrimSpace(field.name+": "+field.value) + "\n")
 		}
 	}
 	description, _ := d.value(descriptionField)
