@@ -43,7 +43,7 @@ func (tx *Tx) UpdatePhase(id record.PhaseID, edit record.PhaseEdit, status *reco
 	if err := tx.raw.ApplyPhaseEdit(p, edit); err != nil {
 		return nil, err
 	}
-	if !record.SameJSON(&before, p) {
+	if !record.SameJSON(&before, p) || edit.Gates.Reason != "" { // the audit log keeps the reason
 		if err := tx.savePhaseEdit(&before, p, edit.Gates.Reason); err != nil {
 			return nil, err
 		}

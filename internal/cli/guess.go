@@ -125,7 +125,11 @@ func patternFor(group, verb string) string {
 	case "phase start":
 		return "phase update ID --status in_progress"
 	case "phase close", "phase finish", "phase done", "phase complete":
-		return "phase land ID"
+		return "phase end ID"
+	case "phase carry":
+		return "phase end ID --carry"
+	case "task duplicate", "task dup":
+		return "task abandon ID --duplicate-of OTHER"
 	case "note close", "note finish":
 		return "issue resolve ID"
 	}

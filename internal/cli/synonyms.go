@@ -68,6 +68,9 @@ func flagMeant(cmd *command.Command, params []command.Param, typed string) (p co
 
 // paramsCalled returns the flag of that name, or else those that the word can stand for.
 func paramsCalled(cmd *command.Command, params []command.Param, word string) (fitting []command.Param) {
+	if cmd.Path == editTarget && word == "label" { // --labels would drop the others
+		word = "add-label"
+	}
 	synonyms := synonymsOf(word)
 	// An update replaces a record's text, which is not what someone who explains the update wants.
 	explains := strings.HasSuffix(cmd.Path, " update") && (word == "reason" || word == "message" || word == "comment")

@@ -91,6 +91,9 @@ func (c *Call) set(p Param, field reflect.Value, values []string) error {
 	if field.Kind() == reflect.Pointer {
 		field.Set(reflect.New(field.Type().Elem()))
 		field = field.Elem()
+		if field.Type() == reflect.TypeFor[record.TaskID]() && values[0] == "" { // which clears a relation
+			return nil
+		}
 	}
 	if !p.List {
 		return c.parse(p, field, values[0])

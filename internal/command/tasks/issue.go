@@ -51,7 +51,7 @@ func issueCommands() []*command.Command {
 }
 
 type issueOpenInput struct {
-	Task     record.TaskID    `in:"task,required" help:"the task"`
+	Task     record.TaskID    `in:"task,arg,flag,required" help:"the task"`
 	Kind     record.IssueKind `in:"kind" default:"review" help:"where it came up"`
 	Severity record.Severity  `in:"severity" help:"how much it matters"`
 	noteBody
@@ -68,6 +68,9 @@ type issueListInput struct {
 
 func listIssues(c *command.Call, v *workflow.View, in *issueListInput) (issues []*record.Note, err error) {
 	f := record.IssueFilter{Open: in.Open, Closed: in.Closed, Task: in.Task, Severity: in.Severity}
+	if in.Task != 0 && in.Plan != "" && in.Plan != command.EveryPlan {
+		return nil, record.Usage.Errorf("--plan has no effect with --task")
+	}
 	if in.Task != 0 {
 		_, err = v.TaskRow(in.Task)
 	} else {
