@@ -123,6 +123,7 @@ func (s *taskSplit) makeRoomAfter(p *record.Phase) error {
 func (s *taskSplit) addParts() (err error) {
 	for i, title := range s.titles {
 		part := s.task.Part(title)
+		part.Creator = s.Actor()
 		part.CreatedAt = s.Now()
 		if s.phase != nil {
 			part.PhaseID = s.phase.ID

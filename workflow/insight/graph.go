@@ -1,6 +1,8 @@
 package insight
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/stint/stint/internal/lib/lists"
@@ -23,7 +25,7 @@ type Graph struct {
 	Nodes  []GraphNode    `json:"nodes"`
 	Edges  []GraphEdge    `json:"edges"`
 	// CriticalPath is the longest chain of unfinished tasks of which each waits
-	// for the one before, directly or through its phase.
+	// for the one before, directly or through its phase. Its length is the sum of their estimates.
 	CriticalPath []record.TaskID `json:"critical_path"`
 }
 
@@ -72,10 +74,10 @@ func GraphOf(v *workflow.View, q GraphQuery) Graph {
 }
 
 func (g *Graph) markCriticalPath(places map[record.TaskID]int) {
-	chains := longestChains{waits: g.waits(places), known: map[state.Node]chain{}}
+	chains := longestChains{waits: g.waits(places), hours: g.hours(), known: map[state.Node]chain{}}
 	var end state.Node
 	for _, n := range g.Nodes {
-		if at := (state.Node{Task: n.ID}); !n.Status.Finished() && chains.to(at).tasks > chains.to(end).tasks {
+		if at := (state.Node{Task: n.ID}); !n.Status.Finished() && chains.to(at).longerThan(chains.to(end)) {
 			end = at
 		}
 	}
@@ -115,14 +117,42 @@ func (g *Graph) waits(places map[record.TaskID]int) map[state.Node][]state.Node 
 	return waits
 }
 
+// hours gives each unfinished task its estimate, or else the median of theirs. It is empty if none has one.
+func (g *Graph) hours() map[record.TaskID]float64 {
+	hours := map[record.TaskID]float64{}
+	for _, n := range g.Nodes {
+		if h, estimated := n.Estimate.Hours(); estimated && !n.Status.Finished() {
+			hours[n.ID] = h
+		}
+	}
+	sorted := slices.Sorted(maps.Values(hours))
+	if len(sorted) == 0 {
+		return hours
+	}
+	median := (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+	for _, n := range g.Nodes {
+		if _, estimated := hours[n.ID]; !estimated {
+			hours[n.ID] = median
+		}
+	}
+	return hours
+}
+
 // A chain is the longest run of tasks that ends at a node.
 type chain struct {
+	hours    float64
 	tasks    int
 	previous state.Node
 }
 
+// longerThan goes by the estimates, and where those are equal or absent by the number of tasks.
+func (c chain) longerThan(other chain) bool {
+	return cmp.Or(cmp.Compare(c.hours, other.hours), c.tasks-other.tasks) > 0
+}
+
 type longestChains struct {
 	waits map[state.Node][]state.Node
+	hours map[record.TaskID]float64
 	known map[state.Node]chain
 }
 
@@ -133,11 +163,12 @@ func (l longestChains) to(end state.Node) chain {
 	}
 	l.known[end] = best // so that a cycle in a damaged store ends
 	for _, before := range l.waits[end] {
-		if tasks := l.to(before).tasks; tasks > best.tasks {
-			best = chain{tasks, before}
+		if c := l.to(before); c.longerThan(best) {
+			best = chain{hours: c.hours, tasks: c.tasks, previous: before}
 		}
 	}
 	if end.Task != 0 {
+		best.hours += l.hours[end.Task]
 		best.tasks++
 	}
 	l.known[end] = best
