@@ -113,7 +113,11 @@ type TaskSpec struct {
 	// PhaseDeps are like Deps, but do not wait for an abandoned task.
 	PhaseDeps []string `json:"phase_deps,omitempty"`
 	// Follows names a phase whose later tasks this one will depend on too.
-	Follows         string        `json:"follows_phase,omitempty"`
+	Follows string `json:"follows_phase,omitempty"`
+	// Parent, Related and DuplicateOf are keys too. A duplicate is imported as abandoned.
+	Parent          string        `json:"parent,omitempty"`
+	Related         []string      `json:"related,omitempty"`
+	DuplicateOf     string        `json:"duplicate_of,omitempty"`
 	Scope           []string      `json:"scope,omitempty"`
 	Locks           []string      `json:"locks,omitempty"`
 	Labels          []string      `json:"labels,omitempty"`
@@ -182,7 +186,7 @@ func (s *TaskSpec) Fields() []SpecField {
 	return []SpecField{
 		{"description", &s.Description, ProseStyle},
 		{"acceptance", &s.Acceptance, ProseStyle},
-		{"type", &s.Type, ProseStyle},
+		{"type", &s.Type, CodeStyle},
 		{"role", (*string)(&s.Role), CodeStyle},
 		{"seq", &s.Seq, CodeStyle},
 		{"priority", &s.Priority, CodeStyle},

@@ -19,17 +19,19 @@ type Backlog struct {
 }
 
 // A BacklogItem is one record of a [Backlog]. Its Key is its id there, and
-// Deps, Parent and FoundIn hold the keys of others.
+// Deps, Parent, Related, DuplicateOf and FoundIn hold the keys of others.
 type BacklogItem struct {
 	TaskSpec
 	// Status is todo, blocked, done or abandoned: nobody holds an imported task.
-	Status          record.TaskStatus
-	Parent, FoundIn string
+	Status  record.TaskStatus
+	FoundIn string
 	// Group titles the phase of an item that has no parent and no children.
-	Group                string
-	Links                []record.Link
-	Comments             []Comment
-	CreatedAt, UpdatedAt time.Time
+	Group    string
+	Links    []record.Link
+	Comments []Comment
+	Creator  string
+	// A time is zero if the source does not have it.
+	CreatedAt, UpdatedAt, ClosedAt time.Time
 
 	// Skip says why the record is not to be imported.
 	Skip     string
@@ -83,6 +85,7 @@ func ImportBacklog(rules *workflow.Tx, b *Backlog) (*BacklogResult, error) {
 	}
 	im.admit(b.Items, plan)
 	im.findParents()
+	im.findRelations()
 	im.findEdges()
 	spec.Phases = im.phases()
 	imported, err := ImportPlan(workflow.Rules(tx), spec, true)

@@ -16,6 +16,8 @@ type arrival struct {
 
 	parent   *arrival
 	children int
+	related  []*arrival
+	original *arrival
 	edges    []backlogEdge
 	awaited  map[*arrival]bool // by edges, before any was cut
 }

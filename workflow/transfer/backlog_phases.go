@@ -59,5 +59,6 @@ func (a *arrival) phaseTitle(heads map[string]int) string {
 func (a *arrival) spec() TaskSpec {
 	spec := a.TaskSpec
 	spec.Deps = lists.Map(a.edges, func(e backlogEdge) string { return e.on.Key })
+	a.setRelations(&spec)
 	return spec
 }

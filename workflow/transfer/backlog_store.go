@@ -28,7 +28,7 @@ func (im *backlogImport) complete(ids map[string]record.TaskID) error {
 			phases = append(phases, t.PhaseID)
 			err = im.fill(t, a)
 		} else {
-			err = im.addNewEdges(t, a)
+			err = im.connect(t, a)
 		}
 		if err != nil {
 			return err
@@ -44,6 +44,11 @@ func (im *backlogImport) fill(t *record.Task, a *arrival) error {
 	t.Status = a.Status
 	t.CreatedAt = cmp.Or(a.CreatedAt, a.UpdatedAt, im.Now())
 	t.UpdatedAt = cmp.Or(a.UpdatedAt, t.CreatedAt)
+	t.Creator = a.Creator
+	t.ClosedAt = nil
+	if closed := cmp.Or(a.ClosedAt, a.UpdatedAt, a.CreatedAt); t.Status.Finished() && !closed.IsZero() {
+		t.ClosedAt = &closed
+	}
 	if t.Status == record.Done {
 		t.ReviewedBy = "import:" + im.source
 	}
@@ -117,8 +122,11 @@ func (im *backlogImport) settlePhases(ids []record.PhaseID) error {
 	return nil
 }
 
-// addNewEdges makes a task of an earlier import wait for those that have just come.
-func (im *backlogImport) addNewEdges(t *record.Task, a *arrival) error {
+// connect makes a task of an earlier import wait for those that have just come, or be part of one.
+func (im *backlogImport) connect(t *record.Task, a *arrival) error {
+	if err := im.addNewParent(t, a); err != nil {
+		return err
+	}
 	for _, e := range a.edges {
 		if e.kind == storedEdge {
 			continue

@@ -46,6 +46,30 @@ func (r *restoration) checkIdentities() error {
 	return faults.Err()
 }
 
+// checkRelations refuses a broken relation in a file that was edited. In any other it drops
+// it with a warning, since the store had it so, and a backup must still be of use.
+func (r *restoration) checkRelations() error {
+	var tasks []*record.Task
+	inFile := map[record.TaskID]bool{}
+	for _, line := range r.lines {
+		if t, isTask := line.record.(*record.Task); isTask {
+			tasks = append(tasks, t)
+			inFile[t.ID] = true
+		}
+	}
+	var faults record.Faults
+	for _, t := range tasks {
+		for _, broken := range state.DropBrokenRelations(t, func(id record.TaskID) bool { return inFile[id] }) {
+			name := record.NameAt(t.StorePath())
+			if r.export.edited {
+				faults.Add(name, "%s", broken)
+			}
+			r.result.Warnings = append(r.result.Warnings, Remark{name, fmt.Sprintf("%s, so that was left out", broken)})
+		}
+	}
+	return faults.Err()
+}
+
 // keepIDs makes this clone the owner of every id that the export's store had given out.
 func (r *restoration) keepIDs() error {
 	used := map[string][]idSpan{}
@@ -101,6 +125,9 @@ func (r *restoration) renumber() error {
 	})
 	for _, line := range r.lines {
 		record.RewriteIDs(line.record, func(kind string, id int64) int64 { return moves[record.Identity{Kind: kind, ID: id}] })
+		if t, isTask := line.record.(*record.Task); isTask {
+			slices.Sort(t.Related)
+		}
 	}
 	return err
 }

@@ -49,7 +49,7 @@ func Restore(rules *workflow.Tx, e *Export) (*Restored, error) {
 	if r.unused {
 		number = r.keepIDs
 	}
-	for _, step := range []func() error{r.checkIdentities, number, r.store, r.check, r.makeRoom} {
+	for _, step := range []func() error{r.checkIdentities, r.checkRelations, number, r.store, r.check, r.makeRoom} {
 		if err := step(); err != nil {
 			return nil, err
 		}

@@ -19,8 +19,10 @@ func (im *planImport) resolveDeps() error {
 	byID, phases := im.nameTasks(), im.namePhases()
 	for _, entry := range im.tasks {
 		im.linkTask(entry, phases)
+		im.relateTask(entry)
 	}
 	im.findTaskCycles(byID)
+	im.checkRelations(byID)
 	for i, entry := range im.phases {
 		for _, name := range im.spec.Phases[i].Deps {
 			if id := im.phaseNamed(phases, fmt.Sprintf("phases[%d].deps", i), name); id != 0 && entry.phase != nil {

@@ -132,6 +132,9 @@ func (im *planImport) finishMerge() (added []state.Node, err error) {
 	for _, entry := range im.tasks {
 		if entry.task != nil {
 			added = append(added, state.Node{Task: entry.id})
+			if entry.task.Status.Finished() { // a duplicate is no new work
+				continue
+			}
 			if err := rollup.LeadFollowers(im.Writer, entry.task); err != nil {
 				return nil, err
 			}

@@ -31,6 +31,8 @@ type PhaseSpec struct {
 	Title           string        `json:"title"`
 	Description     string        `json:"description,omitempty"`
 	Seq             *int          `json:"seq,omitempty"`
+	Start           record.Date   `json:"start,omitempty"`
+	End             record.Date   `json:"end,omitempty"`
 	Acceptance      []string      `json:"acceptance,omitempty"`
 	Gates           []record.Gate `json:"gates,omitempty"`
 	MaxReviewRounds *int          `json:"max_review_rounds,omitempty"`
@@ -59,7 +61,7 @@ func (s *PlanSpec) edit() record.PlanEdit {
 
 func (s *PhaseSpec) edit() record.PhaseEdit {
 	return record.PhaseEdit{
-		Title: &s.Title, Description: &s.Description, Seq: s.Seq, Acceptance: &s.Acceptance,
+		Title: &s.Title, Description: &s.Description, Seq: s.Seq, Start: &s.Start, End: &s.End, Acceptance: &s.Acceptance,
 		MaxReviewRounds: s.MaxReviewRounds, Gates: record.GateEdit{Add: s.Gates},
 	}
 }

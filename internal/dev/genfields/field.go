@@ -61,6 +61,8 @@ func (f field) Style() string {
 	switch {
 	case f.IsList():
 		return "WordsStyle"
+	case f.Stored == "type": // a code span tells a type of several words from a line of prose
+		return "CodeStyle"
 	case f.Is("prose", "line", "name"):
 		return "ProseStyle"
 	}

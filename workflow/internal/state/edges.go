@@ -27,7 +27,7 @@ func (v *View) FollowersOf(phase record.PhaseID) ([]*record.Task, error) {
 	return lists.MapErr(lists.Collect(IDs[record.TaskID](v.catalog, index.Key(followers, int64(phase)))), v.Task)
 }
 
-// UserOf finds a record that belongs to r or waits for it, and reports whether there is one.
+// UserOf finds a record that belongs to r, waits for it or names it, and reports whether there is one.
 func (v *View) UserOf(r record.Record) (record.Ref, bool) {
 	type use struct {
 		by     record.Kind
@@ -39,6 +39,7 @@ func (v *View) UserOf(r record.Record) (record.Ref, bool) {
 		id := int64(r.ID)
 		uses = []use{
 			{by: record.TaskRecord, prefix: index.Key(dependents, id)},
+			{by: record.TaskRecord, prefix: index.Key(relatives, id)},
 			{by: record.NoteRecord, prefix: index.Key(taskNotes, id)},
 			{by: record.ArtifactRecord, prefix: ownerKey(record.Owner{Task: r.ID})},
 		}

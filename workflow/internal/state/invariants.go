@@ -12,14 +12,14 @@ import (
 )
 
 // Check lists everything that is wrong with the store: a faulty record, a
-// missing parent or dependency, a cycle, a repeated slug, a skipped plan review.
+// missing parent, dependency or relation, a cycle, a repeated slug, a skipped plan review.
 // The place of each fault is a path in the store.
 func (v *View) Check() (record.Faults, error) {
 	nothing, err := v.store.files.At("")
 	if err != nil {
 		return nil, err
 	}
-	return v.checkSince(nothing)
+	return (&checker{View: v}).since(nothing)
 }
 
 // CheckChanges is [View.Check] for what the transaction has changed so far. The
@@ -32,15 +32,14 @@ func (tx *Writer) CheckChanges() record.Faults {
 	return a.finish()
 }
 
-// checkSince is [View.Check] for what differs from a snapshot that passed it.
+// since is [View.Check] for what differs from a snapshot that passed it.
 // Its cost follows the size of the difference.
-func (v *View) checkSince(sound *gitstore.Snapshot) (record.Faults, error) {
-	changes, err := v.snapshot.Since(sound)
+func (a *checker) since(sound *gitstore.Snapshot) (record.Faults, error) {
+	changes, err := a.snapshot.Since(sound)
 	if err != nil {
 		return nil, record.Unavailable.Wrap(err)
 	}
-	a := checker{View: v}
-	err = EachChange(v.store.files, changes, a.change)
+	err = EachChange(a.store.files, changes, a.change)
 	return a.finish(), record.Unavailable.Wrap(err)
 }
 
@@ -74,6 +73,10 @@ type checker struct {
 	// cycleStarts lists the nodes through which a new cycle would pass.
 	cycleStarts  []Node
 	plansChanged bool
+	// children lists the tasks through which a new cycle of parents would pass.
+	children []record.TaskID
+	// skipRelations lets a broken parent, related task or original pass.
+	skipRelations bool
 }
 
 func (a *checker) change(path string, old, next record.Record) {
@@ -91,6 +94,7 @@ func (a *checker) change(path string, old, next record.Record) {
 	case *record.Task:
 		was, _ := old.(*record.Task)
 		a.task(path, was, r)
+		a.relations(path, r)
 	case *record.Phase:
 		was, _ := old.(*record.Phase)
 		a.phase(path, was, r)
@@ -143,6 +147,9 @@ func (a *checker) removal(path string) {
 			index.Key(taskNotes, int64(owner.Task)),
 			index.Key(dependents, int64(owner.Task)),
 		}
+		if !a.skipRelations {
+			prefixes = append(prefixes, index.Key(relatives, int64(owner.Task)))
+		}
 	case owner.Phase != 0:
 		prefixes = []string{
 			ownerKey(owner),
@@ -169,6 +176,7 @@ func (a *checker) finish() record.Faults {
 	for _, cycle := range digraph.Cycles(starts, a.WaitsFor, 20) {
 		a.faults.Add(cycle[0].Owner().StorePath(), "it is on a dependency cycle: %s", digraph.Show(cycle))
 	}
+	a.parentCycles()
 	if !a.plansChanged {
 		return a.faults
 	}

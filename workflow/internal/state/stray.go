@@ -9,6 +9,8 @@ import (
 )
 
 // CheckAdvance checks what has come from elsewhere since a commit that was sound.
+// It leaves relations to the doctor: a clone whose version does not know them deletes
+// a parent without a word to its children, and that must not stop everyone's sync.
 func (v *View) CheckAdvance(sound gitstore.ID) error {
 	if sound == v.Commit() {
 		return nil
@@ -20,7 +22,7 @@ func (v *View) CheckAdvance(sound gitstore.ID) error {
 	if _, err := v.Project(); err != nil {
 		return err
 	}
-	faults, err := v.checkSince(known)
+	faults, err := (&checker{View: v, skipRelations: true}).since(known)
 	return errors.Join(err, faults.Err())
 }
 

@@ -51,6 +51,7 @@ type page struct {
 	Updated       string `yaml:"updated_date"`
 	Due           string `yaml:"due_date"`
 	Assignee      list   `yaml:"assignee"`
+	Reporter      list   `yaml:"reporter"`
 	Labels        list   `yaml:"labels"`
 	Dependencies  list   `yaml:"dependencies"`
 	References    list   `yaml:"references"`
@@ -192,7 +193,8 @@ func (r backlogReader) item(p *page) *item {
 	it.setKind(p.Type)
 	it.setPriority(p.Priority)
 	it.assign(p.Assignee)
-	it.comment("Due", p.Due)
+	it.setDue(p.Due)
+	it.setCreator(strings.Join(p.Reporter, ", "))
 	switch top, _, _ := strings.Cut(p.file, "/"); top {
 	case "completed":
 		it.Status = record.Done

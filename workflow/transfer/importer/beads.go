@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/stint/stint/internal/lib/when"
 	"github.com/stint/stint/workflow/record"
@@ -28,6 +29,10 @@ func bead(r object, n int) *item {
 	it.Skip = cmp.Or(notWork(r), it.Skip)
 	it.CreatedAt = it.time(r.word("created_at"))
 	it.UpdatedAt = it.time(cmp.Or(r.word("updated_at"), r.word("closed_at")))
+	it.ClosedAt = it.time(r.word("closed_at"))
+	it.setCreator(r.word("created_by"))
+	it.setDue(r.word("due_at"))
+	it.setMinutes(r["estimated_minutes"].Int())
 	if until := it.time(r.word("defer_until")); !until.IsZero() {
 		it.DeferUntil = new(when.Written(until))
 	}
@@ -45,13 +50,16 @@ func bead(r object, n int) *item {
 		})
 	}
 	it.comment("Notes", r["notes"].String())
-	it.comment("Due", r.word("due_at"))
 	it.comment("Closed", r["close_reason"].String())
 	it.setStatus(r.word("status"))
 	for _, edge := range r["dependencies"].Array() {
 		e := edge.Map() // bd show names the other end, where bd export names the edge
 		it.relate(cmp.Or(e.word("type"), e.word("dependency_type")),
 			cmp.Or(e.word("depends_on_id"), e.word("id"), edge.String()))
+	}
+	// Without an edge, the close reason may name the original. Every id of beads has a hyphen.
+	if id := originalIn(r.word("close_reason")); it.DuplicateOf == "" && it.Status.Finished() && strings.Contains(id, "-") {
+		it.DuplicateOf = id
 	}
 	return it
 }
@@ -82,11 +90,12 @@ func (it *item) relate(kind, other string) {
 		it.Parent = other
 	case word == "discoveredfrom" && it.FoundIn == "":
 		it.FoundIn = other
+	case word == "related" || word == "relatesto":
+		it.Related = append(it.Related, other)
+	case word == "duplicates" && it.DuplicateOf == "":
+		it.DuplicateOf = other
 	default:
-		known := []string{
-			"parentchild", "discoveredfrom", "related", "relatesto", "repliesto", "duplicates", "supersedes",
-			"causedby", "tracks",
-		}
+		known := []string{"parentchild", "discoveredfrom", "repliesto", "duplicates", "supersedes", "causedby", "tracks"}
 		if !slices.Contains(known, word) {
 			it.Warn("its edge to %.80s has the unknown type %.40q, and became a note", other, kind)
 		}

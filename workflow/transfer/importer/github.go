@@ -12,7 +12,7 @@ import (
 
 // GitHubCommand prints what [GitHub] reads.
 const GitHubCommand = "gh issue list --state all --limit 10000 " +
-	"--json number,title,body,state,stateReason,labels,assignees,milestone,comments,url,createdAt,updatedAt"
+	"--json number,title,body,state,stateReason,labels,assignees,milestone,comments,url,author,createdAt,updatedAt,closedAt"
 
 // GitHub reads the output of gh issue list --json, or the issues of the REST API.
 func GitHub(data []byte) (*transfer.Backlog, error) {
@@ -52,7 +52,7 @@ func GitHub(data []byte) (*transfer.Backlog, error) {
 // renameFromREST gives the members of an issue of the REST API the names that gh has for them.
 func renameFromREST(r object) {
 	for rest, name := range map[string]string{
-		"state_reason": "stateReason", "html_url": "url", "type": "issueType",
+		"state_reason": "stateReason", "html_url": "url", "type": "issueType", "user": "author",
 		"created_at": "createdAt", "updated_at": "updatedAt", "closed_at": "closedAt",
 	} {
 		if value, ok := r[rest]; ok {
@@ -68,6 +68,9 @@ func issue(r object, n int) *item {
 	}
 	it.CreatedAt = it.time(r.word("createdAt"))
 	it.UpdatedAt = it.time(cmp.Or(r.word("updatedAt"), r.word("closedAt")))
+	it.ClosedAt = it.time(r.word("closedAt"))
+	it.setCreator(r["author"].Get("login").String())
+	it.setDue(cmp.Or(r["milestone"].Get("dueOn").String(), r["milestone"].Get("due_on").String()))
 	it.Description = r["body"].String()
 	it.Group = r["milestone"].Get("title").String()
 	it.Labels = names(r["labels"], "name")
@@ -82,8 +85,30 @@ func issue(r object, n int) *item {
 	it.assign(names(r["assignees"], "login"))
 	it.readIssueComments(r["comments"])
 	it.Deps = related(r, r["blockedBy"])
-	it.Parent = strings.Join(related(r, r["parent"]), "")
+	it.Parent = cmp.Or(strings.Join(related(r, r["parent"]), ""), parentInREST(r))
+	if it.Status == record.Abandoned {
+		it.DuplicateOf = cmp.Or(strings.Join(related(r, r["duplicateOf"]), ""), it.markedOriginal())
+	}
 	return it
+}
+
+// parentInREST returns the key of an issue's parent, which the REST API names by its URL.
+func parentInREST(r object) string {
+	url, repository := r.word("parent_issue_url"), r.word("repository_url")
+	if url != "" && (repository == "" || strings.HasPrefix(url, repository+"/issues/")) {
+		return path.Base(url)
+	}
+	return url
+}
+
+// markedOriginal returns the number in the last comment that marks the issue as GitHub has it: "Duplicate of #7".
+func (it *item) markedOriginal() string {
+	for _, c := range slices.Backward(it.Comments) {
+		if number, ok := strings.CutPrefix(originalIn(c.Body), "#"); ok {
+			return number
+		}
+	}
+	return ""
 }
 
 func (it *item) readIssueComments(comments jsonValue) {

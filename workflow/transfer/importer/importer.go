@@ -171,9 +171,62 @@ func (it *item) link(value string) {
 	}
 }
 
-// setKind keeps a record's type as a label, unless it is a plain task.
+// setKind keeps a record's type as its type, and also as a label unless it is a plain task.
 func (it *item) setKind(kind string) {
+	it.Type = kind
 	if kind != "" && squeeze(kind) != "task" {
 		it.Labels = append(it.Labels, "type:"+record.Normalize(kind))
 	}
+}
+
+// setDue takes the day as the source wrote it, in whatever zone. It keeps in a comment what is no date.
+func (it *item) setDue(value string) {
+	value = strings.TrimSpace(value)
+	if value == "" {
+		return
+	}
+	if _, ok := when.In(time.UTC, value); ok {
+		it.Due = record.Date(value[:len(time.DateOnly)])
+	} else {
+		it.comment("Due", value)
+	}
+}
+
+// setMinutes sets the estimate, in hours if they are whole.
+func (it *item) setMinutes(minutes int64) {
+	if minutes == 0 {
+		return
+	}
+	estimate := record.Estimate(fmt.Sprintf("%dm", minutes))
+	if minutes%60 == 0 {
+		estimate = record.Estimate(fmt.Sprintf("%dh", minutes/60))
+	}
+	if _, ok := estimate.Hours(); ok {
+		it.Estimate = estimate
+	} else {
+		it.Warn("its estimate of %d minutes is out of range, and was left out", minutes)
+	}
+}
+
+func (it *item) setCreator(name string) {
+	name = strings.TrimPrefix(strings.TrimSpace(name), "@")
+	var faults record.Faults
+	faults.Name("creator", name)
+	if faults == nil {
+		it.Creator = name
+	} else {
+		it.Warn("its creator %.40q is not a name, and was left out", name)
+	}
+}
+
+// originalIn returns the id in a text that starts "Duplicate of ID", or "".
+func originalIn(text string) string {
+	const start = "duplicate of "
+	if len(text) < len(start) || !strings.EqualFold(text[:len(start)], start) {
+		return ""
+	}
+	for id := range strings.FieldsSeq(text[len(start):]) {
+		return strings.TrimRight(id, ".,;:")
+	}
+	return ""
 }

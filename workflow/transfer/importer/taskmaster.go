@@ -21,12 +21,12 @@ func TaskMaster(data []byte) (*transfer.Backlog, error) {
 	var r taskMasterReader
 	for _, file := range files {
 		if file["tasks"].IsArray() {
-			r.readTag(mainTag, file["tasks"])
+			r.readTag(mainTag, file)
 		}
-		r.readTag(mainTag, file[mainTag].Get("tasks"))
+		r.readTag(mainTag, file[mainTag].Map())
 		delete(file, mainTag)
 		for _, tag := range slices.Sorted(maps.Keys(file)) {
-			r.readTag(tag, file[tag].Get("tasks"))
+			r.readTag(tag, file[tag].Map())
 		}
 	}
 	return backlog("Task Master", "give .taskmaster/tasks/tasks.json", r.items)
@@ -36,16 +36,19 @@ type taskMasterReader struct {
 	items []*item
 	// Each tag counts from 1, so the keys in all but the main one have a prefix.
 	tag, prefix string
+	// updated is when the tag last changed, by which time its finished tasks were finished.
+	updated string
 }
 
-func (r *taskMasterReader) readTag(tag string, tasks jsonValue) {
+func (r *taskMasterReader) readTag(tag string, content object) {
+	r.updated = content["metadata"].Get("updated").String()
 	r.tag = tag
 	r.prefix = tag + ":"
 	if tag == mainTag {
 		r.tag = ""
 		r.prefix = ""
 	}
-	if tasks.IsArray() {
+	if tasks := content["tasks"]; tasks.IsArray() {
 		r.readTasks(tasks, nil)
 	}
 }
@@ -96,6 +99,9 @@ func (r *taskMasterReader) task(t object, parent *item) *item {
 	}
 	it.setStatus(t.word("status"))
 	it.setPriority(t.word("priority"))
+	if it.Status.Finished() && it.UpdatedAt.IsZero() {
+		it.ClosedAt = it.time(r.updated)
+	}
 	if parent == nil {
 		return it
 	}

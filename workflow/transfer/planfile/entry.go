@@ -22,6 +22,8 @@ type entry struct {
 	*markdownReader
 	fields []field
 	prose  []block
+	// sure is set while an item is read for which [entry.surelyField] holds.
+	sure bool
 }
 
 // cutLabel takes apart a line such as "scope: src" or "**Scope:** src".
@@ -40,11 +42,18 @@ func cutLabel(line string) (label, value string, ok bool) {
 
 // fieldOn returns the field that the first line of a text sets.
 func (r *entry) fieldOn(text string) (f field, ok bool) {
+	f, _, ok = r.labelOn(text)
+	return f, ok && (!f.everyday() || r.sure || r.readsAsFields(text))
+}
+
+// labelOn returns the field that the first line of a text names, and the rest of that line.
+func (r *entry) labelOn(text string) (f field, value string, ok bool) {
 	line, _, _ := strings.Cut(text, "\n")
-	if label, _, labelled := cutLabel(line); labelled {
-		return fieldNamed(r.fields, label)
+	label, value, labelled := cutLabel(line)
+	if labelled {
+		f, ok = fieldNamed(r.fields, label)
 	}
-	return f, false
+	return f, value, ok
 }
 
 func fieldNamed(fields []field, label string) (field, bool) {
@@ -122,8 +131,12 @@ func (r *entry) readNested(blocks []block) {
 		_, ok := r.fieldOn(b.text)
 		return ok && b.kind == item
 	}
-	amongFields := slices.ContainsFunc(blocks, setsField)
+	amongFields := slices.ContainsFunc(blocks, func(b block) bool {
+		f, _, named := r.labelOn(b.text)
+		return named && b.kind == item && !f.everyday()
+	})
 	for blocks = r.readFields(blocks); len(blocks) > 0; blocks = r.readFields(blocks[1:]) {
+		r.sure = r.surelyField(blocks[0], amongFields)
 		switch b := blocks[0]; {
 		case setsField(b):
 			r.prose = append(r.prose, r.readFields(r.split(b.text, b.line))...)
@@ -133,6 +146,7 @@ func (r *entry) readNested(blocks []block) {
 		case b.kind != decoration:
 			r.prose = append(r.prose, b)
 		}
+		r.sure = false
 	}
 }
 
@@ -147,12 +161,17 @@ func (r *entry) set(f field, line int, values ...string) {
 // checkSpelling reports prose that was surely meant as a field: its label is one
 // word in lower case, and it stands among fields or nearly names one.
 func (r *entry) checkSpelling(b block, amongFields bool) {
+	if f, _, named := r.labelOn(b.text); named && f.everyday() {
+		r.described = append(r.described, b.line)
+		return
+	}
 	line, _, _ := strings.Cut(b.text, "\n")
 	label, _, labelled := cutLabel(line)
 	if !labelled || label == "" || strings.Trim(label, "abcdefghijklmnopqrstuvwxyz_") != "" {
 		return
 	}
-	if amongFields || levenshtein.ComputeDistance(label, nearest(label, r.fields)) <= (len(label)+1)/3 {
+	distinctive := slices.DeleteFunc(slices.Clone(r.fields), field.everyday)
+	if amongFields || levenshtein.ComputeDistance(label, nearest(label, distinctive)) <= (len(label)+1)/3 {
 		r.unknown(b.line, label, r.fields)
 	}
 }

@@ -15,7 +15,7 @@ import (
 // import would fill in by itself is left out.
 type Export struct {
 	Spec transfer.PlanSpec
-	// Outside counts the dependencies on other plans, which the spec cannot hold.
+	// Outside counts the dependencies on other plans and the relations to their tasks, which the spec cannot hold.
 	Outside int
 	// states holds one for each task of the spec, in order.
 	states []taskState
@@ -76,7 +76,7 @@ func planSpec(p *record.Plan) transfer.PlanSpec {
 func phaseSpec(p *record.Phase, names map[record.PhaseID]string) transfer.PhaseSpec {
 	spec := transfer.PhaseSpec{
 		Key: unless(names[p.ID], strings.TrimSpace(p.Title)), Title: p.Title, Description: p.Description,
-		Acceptance: p.Acceptance, Gates: p.Gates,
+		Start: p.Start, End: p.End, Acceptance: p.Acceptance, Gates: p.Gates,
 	}
 	if !p.HasDefaultCap() {
 		spec.MaxReviewRounds = &p.MaxReviewRounds
@@ -99,6 +99,7 @@ func (e *Export) taskSpecs(
 		specs[i].Role = unless(t.Role, record.Developer)
 		specs[i].Seq = unlessNext(t.Seq, lastSeq)
 		specs[i].Follows = names[t.Follows]
+		e.addRelations(&specs[i], t, keys)
 		state := taskState{status: string(t.Status)}
 		for _, dep := range t.DependsOn {
 			key, inPlan := keys[dep]
@@ -116,6 +117,23 @@ func (e *Export) taskSpecs(
 		e.states = append(e.states, state)
 	}
 	return specs
+}
+
+func (e *Export) addRelations(spec *transfer.TaskSpec, t *record.Task, keys map[record.TaskID]string) {
+	keyOf := func(id record.TaskID) string {
+		key, inPlan := keys[id]
+		if id != 0 && !inPlan {
+			e.Outside++
+		}
+		return key
+	}
+	spec.Parent = keyOf(t.Parent)
+	spec.DuplicateOf = keyOf(t.DuplicateOf)
+	for _, id := range t.Related {
+		if key := keyOf(id); key != "" {
+			spec.Related = append(spec.Related, key)
+		}
+	}
 }
 
 // A namer hands out names that are unique in one file.
@@ -145,7 +163,7 @@ func phaseNames(rows []insight.PhaseSummary) map[record.PhaseID]string {
 	return names
 }
 
-// taskKeys has an entry for each task. One without a key of its own gets one only if another depends on it.
+// taskKeys has an entry for each task. One without a key of its own gets one only if another names it.
 func taskKeys(tasks []*record.Task) map[record.TaskID]string {
 	keys, taken := map[record.TaskID]string{}, namer{"": true}
 	for _, t := range tasks {
@@ -155,9 +173,9 @@ func taskKeys(tasks []*record.Task) map[record.TaskID]string {
 		}
 	}
 	for _, t := range tasks {
-		for _, dep := range t.DependsOn {
-			if key, inPlan := keys[dep]; inPlan && key == "" {
-				keys[dep] = taken.fresh(fmt.Sprintf("task-%d", dep))
+		for _, id := range slices.Concat(t.DependsOn, t.Related, []record.TaskID{t.Parent, t.DuplicateOf}) {
+			if key, inPlan := keys[id]; inPlan && key == "" {
+				keys[id] = taken.fresh(fmt.Sprintf("task-%d", id))
 			}
 		}
 	}

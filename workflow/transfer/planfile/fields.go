@@ -42,6 +42,7 @@ func planFields(p *transfer.PlanSpec) []field {
 func phaseFields(p *transfer.PhaseSpec) []field {
 	return []field{
 		{"key", &p.Key, code}, {"seq", &p.Seq, code}, {"deps", &p.Deps, words},
+		{"start", (*string)(&p.Start), code}, {"end", (*string)(&p.End), code},
 		{"acceptance", &p.Acceptance, prose}, {"gates", &p.Gates, code},
 		{"max_review_rounds", &p.MaxReviewRounds, code}, {descriptionField, &p.Description, prose},
 	}
@@ -50,7 +51,7 @@ func phaseFields(p *transfer.PhaseSpec) []field {
 // taskOrder is the order in which an export shows a task's fields. Any other comes before them all.
 var taskOrder = []string{
 	"key", "status", "type", "role", "priority", "assignee", "due", "estimate", "seq",
-	"deps", "outside_deps", "phase_deps", "follows_phase",
+	"deps", "outside_deps", "phase_deps", "follows_phase", "parent", "related", "duplicate_of",
 	"scope", "locks", "labels", "skills", "docs", "acceptance", "acceptance_check", "gates",
 	"changelog", "max_review_rounds", "defer_until", descriptionField,
 }
@@ -61,6 +62,7 @@ func appendTaskFields(fields []field, t *transfer.TaskSpec, state *taskState) []
 		{"key", &t.Key, code}, {"status", &state.status, prose}, {"gates", &t.Gates, code},
 		{"deps", &t.Deps, words}, {"outside_deps", &state.outsideDeps, words},
 		{"phase_deps", &t.PhaseDeps, words}, {"follows_phase", &t.Follows, code},
+		{"parent", &t.Parent, code}, {"related", &t.Related, words}, {"duplicate_of", &t.DuplicateOf, code},
 	}...)
 	for _, own := range t.Fields() {
 		fields = append(fields, field{own.Name, own.Target, own.Style})

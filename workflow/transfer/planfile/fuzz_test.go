@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/stint/stint/internal/lib/jsonx"
+	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/transfer"
 )
@@ -65,10 +66,20 @@ func writable(spec *transfer.PlanSpec) (tasks int, ok bool) {
 		filled(phase.Acceptance...)
 		for _, task := range phase.Tasks {
 			filled(task.Title)
+			ok = ok && storable(spec, &task)
 			tasks++
 		}
 	}
 	return tasks, ok
+}
+
+// storable reports whether a task has a sound type, due day and estimate, and relations only to keys in the file.
+func storable(spec *transfer.PlanSpec, task *transfer.TaskSpec) bool {
+	stored := record.Task{Title: "t", Role: record.Developer, Status: record.Todo, Type: task.Type, Due: task.Due, Estimate: task.Estimate}
+	r := markdownReader{File: File{Spec: spec}}
+	r.learnKeys()
+	named := lists.Without(append([]string{task.Parent, task.DuplicateOf}, task.Related...), "")
+	return stored.Faults() == nil && (len(named) == 0 || r.areKeys(named))
 }
 
 func FuzzMarkdown(f *testing.F) {

@@ -26,15 +26,18 @@ func parseJSON(data []byte) (*transfer.PlanSpec, error) {
 	if jsonx.ExactLists[transfer.TaskSpec](data, &spec) == nil {
 		return &spec, nil
 	}
-	spec = transfer.PlanSpec{}
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, &spec)); ok {
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage))); ok {
 		before := data[:syntax.Offset]
 		line, column := bytes.Count(before, []byte("\n"))+1, len(before)-bytes.LastIndexByte(before, '\n')-1
 		return nil, record.Faults{
 			{Place: fmt.Sprintf("line %d, column %d", line, column), Problem: "not valid JSON: " + syntax.Error()},
 		}.Err()
 	}
-	checkShape(&spec.Faults, "", data, reflect.TypeFor[transfer.PlanSpec]())
+	spec = transfer.PlanSpec{}
+	fitting := checkShape(&spec.Faults, "", data, reflect.TypeFor[transfer.PlanSpec]())
+	if err := json.Unmarshal(fitting, &spec); err != nil {
+		return nil, record.Invalid.Wrap(err)
+	}
 	return &spec, nil
 }
 
@@ -58,35 +61,41 @@ func checkCounts(data []byte) error {
 	return nil
 }
 
-// checkShape finds every place where valid JSON does not fit a type.
-func checkShape(faults *record.Faults, place string, data json.RawMessage, t reflect.Type) {
+// checkShape finds every place where valid JSON does not fit a type. It returns the JSON
+// without those values, since decoding would stop at a bad priority or time, and hide the later faults.
+func checkShape(faults *record.Faults, place string, data json.RawMessage, t reflect.Type) json.RawMessage {
 	var object jsonx.Object
 	var items []json.RawMessage
 	switch {
 	case t.Kind() == reflect.Struct && json.Unmarshal(data, &object) == nil:
 		names, types := jsonx.Fields(t)
 		seen := map[int]bool{}
+		var fitting jsonx.Object
 		for _, member := range object {
 			inner := strings.TrimPrefix(place+"."+text.Cut(member.Name, 80), ".")
 			if i := slices.Index(names, strings.ToLower(member.Name)); seen[i] {
 				faults.Add(inner, "is given twice")
 			} else if i >= 0 {
 				seen[i] = true
-				checkShape(faults, inner, member.Value, types[i])
+				fitting.Set(names[i], checkShape(faults, inner, member.Value, types[i]))
 			} else {
 				faults.Add(inner, "unknown field; the nearest known one is %q", text.Nearest(member.Name, names))
 			}
 		}
+		return fitting.Raw()
 	case t.Kind() == reflect.Slice && json.Unmarshal(data, &items) == nil:
 		for i, item := range items {
-			checkShape(faults, fmt.Sprintf("%s[%d]", place, i), item, t.Elem())
+			items[i] = checkShape(faults, fmt.Sprintf("%s[%d]", place, i), item, t.Elem())
 		}
+		data, _ = jsonx.Marshal(items) // each is valid JSON
 	case json.Unmarshal(data, reflect.New(t).Interface()) != nil:
 		if place == "" {
 			place = "the plan"
 		}
 		faults.Add(place, "must be %s, not %s", describe(t), text.Cut(text.Line(string(data)), 40))
+		return json.RawMessage("null")
 	}
+	return data
 }
 
 func describe(t reflect.Type) string {
@@ -95,6 +104,10 @@ func describe(t reflect.Type) string {
 		return describe(t.Elem())
 	case t == reflect.TypeFor[when.Written]():
 		return when.ErrMalformed.Error()
+	case t == reflect.TypeFor[record.Priority]():
+		return "low, normal, high, urgent or a whole number"
+	case t == reflect.TypeFor[record.Estimate]():
+		return `points, such as 3, or a time, such as "4h"`
 	case kind == reflect.Bool:
 		return "true or false"
 	case kind == reflect.Struct:

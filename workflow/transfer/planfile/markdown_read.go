@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/transfer"
 )
@@ -18,6 +19,11 @@ type markdownReader struct {
 	File
 	// begun and outside count the tasks with a [taskState] that is dropped.
 	begun, outside int
+	// keys holds those of the file's tasks, once they are known, and assumed the words that were taken for keys before.
+	keys    map[string]bool
+	assumed []string
+	// described lists the lines that start with the name of an everyday field, and are description.
+	described []int
 }
 
 // A part is a heading and what follows it, up to the next.
@@ -28,8 +34,25 @@ type part struct {
 	criteria []block
 }
 
+// parseMarkdown reads a file twice if a line such as "Related: the login page" turns out to name no task.
 func parseMarkdown(text string) (*File, error) {
-	r := &markdownReader{splitter: newSplitter(), File: File{Spec: &transfer.PlanSpec{}, lines: map[string]int{}}}
+	first := newMarkdownReader(nil)
+	file, err := first.read(text)
+	if err != nil || len(first.assumed) == 0 {
+		return file, err
+	}
+	first.learnKeys()
+	if first.areKeys(first.assumed) {
+		return file, nil
+	}
+	return newMarkdownReader(first.keys).read(text)
+}
+
+func newMarkdownReader(keys map[string]bool) *markdownReader {
+	return &markdownReader{splitter: newSplitter(), keys: keys, File: File{Spec: &transfer.PlanSpec{}, lines: map[string]int{}}}
+}
+
+func (r *markdownReader) read(text string) (*File, error) {
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	if lines := strings.Count(text, "\n"); lines > record.MaxImportTasks { // any of them may be a task
 		return nil, errTooLarge(lines, "lines of Markdown")
@@ -176,7 +199,8 @@ func (r *markdownReader) readTask(b block) (task transfer.TaskSpec) {
 	}
 	rec.readNested(body)
 	rec.finish()
-	if checked || state.status != "" && record.Normalize(state.status) != string(record.Todo) {
+	begun := checked || state.status != "" && record.Normalize(state.status) != string(record.Todo)
+	if begun && task.DuplicateOf == "" {
 		r.begun++
 	}
 	if len(state.outsideDeps) > 0 {
@@ -202,6 +226,10 @@ func (r *markdownReader) notice() {
 	if r.begun > 0 {
 		r.Notices = append(r.Notices, fmt.Sprintf(
 			"an import adds every task as todo; tasks that are checked or have another status in the file: %d", r.begun))
+	}
+	if r.described != nil {
+		r.Notices = append(r.Notices, "these lines name a field but give no value that it takes, so they are description: "+
+			lists.Join(r.described, ", ", 10))
 	}
 	if r.outside > 0 {
 		r.Notices = append(r.Notices, fmt.Sprintf(

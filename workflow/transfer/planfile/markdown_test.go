@@ -13,6 +13,7 @@ import (
 	"github.com/yuin/goldmark/v2/parser"
 	"pgregory.net/rapid"
 
+	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/internal/lib/when"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/transfer"
@@ -45,15 +46,23 @@ func anyPlan(t *rapid.T) *Export {
 	text := func() string { return awkward().Draw(t, "text") }
 	name := func() string { return filled().Draw(t, "name") }
 	seq := func() *int { return rapid.Ptr(rapid.IntRange(0, 3), true).Draw(t, "seq") }
+	date := func() record.Date { return rapid.SampledFrom([]record.Date{"", "2030-01-31"}).Draw(t, "date") }
+	keys := []string{""}
+	key := func() string { return rapid.SampledFrom(keys).Draw(t, "key") }
 	e := &Export{Spec: transfer.PlanSpec{Title: name(), Description: text(), Perspective: text(), By: text(), Reads: tokens(t)}}
 	for range rapid.IntRange(0, 2).Draw(t, "phases") {
 		phase := transfer.PhaseSpec{Title: name(), Description: text(), Seq: seq(), Acceptance: tokens(t), Deps: tokens(t), Gates: gates(t)}
+		phase.Start = date()
+		phase.End = date()
 		for range rapid.IntRange(0, 2).Draw(t, "tasks") {
 			phase.Tasks = append(phase.Tasks, transfer.TaskSpec{
 				Key: strings.TrimSpace(text()), Title: name(), Description: text(), Acceptance: text(), Seq: seq(), Priority: record.Priority(rapid.IntRange(-1, 2).Draw(t, "priority")),
 				PhaseDeps: tokens(t), Follows: strings.TrimSpace(text()), Scope: tokens(t), AcceptanceCheck: strings.TrimSpace(text()), Gates: gates(t), Changelog: text(),
+				Type: strings.TrimSpace(text()), Due: date(), Estimate: rapid.SampledFrom([]record.Estimate{"", "3", "1.5h"}).Draw(t, "estimate"),
+				Parent: key(), Related: lists.Tokens([]string{key(), key()}), DuplicateOf: key(),
 				DeferUntil: (*when.Written)(rapid.SampledFrom([]*time.Time{nil, new(time.Unix(1e9, 5e6).UTC())}).Draw(t, "until")),
 			})
+			keys = append(keys, phase.Tasks[len(phase.Tasks)-1].Key)
 			e.states = append(e.states, taskState{status: rapid.SampledFrom(record.Todo.Choices()).Draw(t, "status")})
 		}
 		e.Spec.Phases = append(e.Spec.Phases, phase)
@@ -155,6 +164,13 @@ func TestMarkdownAsPeopleWriteIt(t *testing.T) {
 		{"subheadings of a phase", "# P\n## A\n### Acceptance criteria\n- [ ] one\n### Tasks\n- x\n## B\n- y", "P / A: [x] / B: [y]"},
 		{"line ends of Windows", "# P\r\n\r\nOne\r\ntwo\r\n## A\r\n- x\r\n", "P(One\ntwo) / A: [x]"},
 		{"a title in front matter", "---\ntitle: P\n---\n# A\n- x\n# B\n- y", "P / A: [x] / B: [y]"},
+		{"everyday words describe", "# P\n- x\n\n  Type: something long\n\n  Due: next sprint\n\n  Estimate: about two days", "P / Tasks: [x(Type: something long\n\nDue: next sprint\n\nEstimate: about two days)]"},
+		{"everyday items describe", "# P\n- x\n  - due: soon\n  - note: y\n  - Related: `a.go`\n  - dues: 5", "P / Tasks: [x(- due: soon\n- note: y\n- Related: `a.go`\n- dues: 5)]"},
+		{"everyday words in a phase", "# P\n## A\nStart: after the launch\n\nand: more\n\nEnd: 2030-01-31\n- x", "P / A(Start: after the launch\n\nand: more): [x]"},
+		{"a sentence that starts like a field", "# P\n- x\n\n  Type: bug\n  in the parser", "P / Tasks: [x(Type: bug\nin the parser)]"},
+		{"a paragraph of which only a part fits", "# P\n- x\n\n  Type: bug\n  Priority: P1", "P / Tasks: [x(Type: bug\nPriority: P1)]"},
+		{"a second date describes", "# P\n- x\n  - Due: 2030-01-01\n  - Due: 2030-01-02", "P / Tasks: [x(- Due: 2030-01-02)]"},
+		{"values that fit are fields", "# P\n- x\n\n  Type: Bug\n  Estimate: 2d\n  Parent: y\n  Priority: high\n- y\n  - key: y\n  - Parent: the epic", "P / Tasks: [x] [y(- Parent: the epic)]"},
 		{"a title in both places", "---\ntitle: P\n---\n# P\n## A\n- x", "P / A: [x]"},
 	} {
 		file, err := Parse("", []byte(c.text))

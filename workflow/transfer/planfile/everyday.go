@@ -1,0 +1,111 @@
+package planfile
+
+import (
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/stint/stint/workflow/record"
+)
+
+// everyday reports whether a field's name is also a word with which people start a line of prose.
+// "Due: 2030-01-31" sets such a field, and "Due: next sprint" is description.
+func (f field) everyday() bool {
+	switch f.name {
+	case "type", "due", "estimate", "parent", "related", "duplicate_of", "start", "end":
+		return true
+	}
+	return false
+}
+
+func (f field) namesTasks() bool {
+	return f.name == "parent" || f.name == "related" || f.name == "duplicate_of"
+}
+
+// readsAsFields reports whether every line of a text's first paragraph sets a field to a value that fits it.
+func (r *entry) readsAsFields(text string) bool {
+	var seen []string
+	wraps := false
+	for line := range strings.Lines(text) {
+		if strings.TrimSpace(line) == "" {
+			break
+		}
+		f, value, named := r.labelOn(line)
+		switch {
+		case !named && wraps:
+			continue
+		case !named || !r.fits(f, value) || f.everyday() && (slices.Contains(seen, f.name) || f.taken()):
+			return false
+		case f.everyday():
+			seen = append(seen, f.name)
+		}
+		wraps = f.style == prose
+	}
+	return true
+}
+
+// taken reports whether a field that takes one value has it.
+func (f field) taken() bool {
+	target, single := f.target.(*string)
+	return single && *target != ""
+}
+
+// fits reports whether what follows a field's name on a line looks like its value.
+func (r *entry) fits(f field, typed string) bool {
+	value := literal(typed)
+	switch f.name {
+	case "type":
+		var faults record.Faults
+		faults.Name(f.name, value)
+		return faults == nil && value != "" && (value != typed || !strings.ContainsFunc(value, endsWord))
+	case "due", "start", "end":
+		_, err := time.Parse(time.DateOnly, value)
+		return err == nil
+	case "estimate":
+		_, ok := record.Normalize(record.Estimate(value)).Hours()
+		return ok
+	case "priority":
+		return new(record.Priority).UnmarshalFlag(value) == nil
+	case "role":
+		return slices.Contains(record.Developer.Choices(), record.Normalize(value))
+	}
+	return !f.namesTasks() || r.areKeys(f.decode(typed))
+}
+
+func endsWord(r rune) bool {
+	return r != '-' && r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+}
+
+// areKeys reports whether some words are all keys of the file's tasks. Until those are known, it assumes so.
+func (r *markdownReader) areKeys(words []string) bool {
+	if r.keys == nil {
+		r.assumed = append(r.assumed, words...)
+		return len(words) > 0
+	}
+	return len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool { return !r.keys[strings.TrimSpace(word)] })
+}
+
+// learnKeys finds the keys of the tasks that were read.
+func (r *markdownReader) learnKeys() {
+	r.keys = map[string]bool{}
+	for _, phase := range r.Spec.Phases {
+		for i := range phase.Tasks {
+			if key := strings.TrimSpace(phase.Tasks[i].Key); key != "" {
+				r.keys[key] = true
+			}
+		}
+	}
+}
+
+// surelyField reports an item that sets an everyday field whatever its value is. Its name is in
+// lower case, and it stands among other fields, or has its value in a fence as an export writes it.
+func (r *entry) surelyField(b block, amongFields bool) bool {
+	f, _, named := r.labelOn(b.text)
+	if b.kind != item || !named || !f.everyday() {
+		return false
+	}
+	rest, lower := strings.CutPrefix(b.text, f.name+":")
+	info, _, _ := strings.Cut(strings.TrimLeft(rest, "\n`"), "\n")
+	return lower && (amongFields || strings.HasPrefix(rest, "\n```") && (info == textInfo || info == jsonInfo))
+}
