@@ -67,6 +67,7 @@ func hasProject(v *workflow.View) bool {
 
 // MendRecords takes back the commits that other programs have made in the
 // store, where that leaves fewer faults, and returns them. The history keeps what they wrote.
+// Then it drops the relations that are still broken.
 func MendRecords(tracker *workflow.Tracker, actor string) (reverted []gitstore.ID, _ error) {
 	t := tracker.State(state.Key{})
 	head, err := t.Files().Head()
@@ -93,7 +94,10 @@ func MendRecords(tracker *workflow.Tracker, actor string) (reverted []gitstore.I
 			best, reverted = trial, append(reverted, commit.ID)
 		}
 	}
-	return reverted, err
+	if err != nil || len(best.malformed) > 0 || len(best.faults) == 0 {
+		return reverted, err
+	}
+	return reverted, tracker.Update(actor, MendRelations)
 }
 
 func tryOut(t *state.Store, change func(*gitstore.Tx) error) (examination, error) {

@@ -16,6 +16,7 @@ import (
 	"github.com/stint/stint/workflow/history"
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/repair"
 	"github.com/stint/stint/workflow/replica"
 	"github.com/stint/stint/workflow/undo"
 )
@@ -80,7 +81,9 @@ func (s *simulation) stands(h textHistory) bool {
 // command runs a random command. Most refusals are expected, and change nothing.
 func (s *simulation) command(t *workflow.Tracker) {
 	before := s.survey(t)
-	err := t.Update(pick(s, []string{"dev-1", "dev-2"}), func(tx *workflow.Tx) error { return s.randomMove(tx)(tx) })
+	err := t.Update(pick(s, []string{"dev-1", "dev-2"}), func(tx *workflow.Tx) error {
+		return inTurn(s.randomMove(tx), repair.MendRelations)(tx) // relations are set at random, so some cannot hold
+	})
 	if replica.IsRefusal(err) {
 		return
 	}
@@ -109,13 +112,17 @@ func (s *simulation) text() *string {
 	return new(fmt.Sprintf("text-%d-", s.written))
 }
 
+func (s *simulation) date() *record.Date {
+	return new(record.Date(fmt.Sprint("2030-01-1", s.IntN(10))))
+}
+
 func (s *simulation) randomMove(tx *workflow.Tx) move {
 	rows := lists.Collect(state.CatalogOf(tx.View).Tasks(state.IDs[record.TaskID](state.CatalogOf(tx.View), string(rune(state.TaskRows)))))
 	row, other := pick(s, rows), pick(s, rows).ID
 	task, note := row.ID, pick(s, tx.NoteIDs(row.ID))
 	phase, plan := pick(s, lists.Collect(tx.Phases(0))).ID, pick(s, lists.Collect(tx.Plans())).ID
 	do := func(_ any, err error) move { return func(*workflow.Tx) error { return err } }
-	switch s.IntN(54) {
+	switch s.IntN(63) {
 	case 0, 1, 2:
 		return do(tx.CreateTask(workflow.NewTask{Phase: phase, TaskEdit: record.TaskEdit{Title: s.text()}, FollowPhase: s.IntN(4) == 0}))
 	case 3:
@@ -186,6 +193,16 @@ func (s *simulation) randomMove(tx *workflow.Tx) move {
 		return do(tx.AddLink(task, link))
 	case 39, 40:
 		return undoEarlier(s.IntN(12))
+	case 41, 42, 43:
+		return setParent(task, other)
+	case 44, 45:
+		return relate(task, other)
+	case 46:
+		return duplicate(task, other)
+	case 47:
+		return editTask(task, pick(s, []record.TaskEdit{{Type: s.text()}, {Due: s.date()}, {Estimate: new(record.Estimate(fmt.Sprint(s.IntN(9))))}}))
+	case 48, 49:
+		return editPhase(phase, pick(s, []record.PhaseEdit{{Start: s.date()}, {End: s.date()}}))
 	}
 	return map[bool]move{true: claim(task), false: pick(s, []move{handOff(task), approve(task)})}[row.Status == record.Todo]
 }
@@ -264,6 +281,9 @@ func (s *simulation) checkLifecycles(v *workflow.View) {
 		}
 		if t.Status == record.Done && t.Role == record.Developer && (t.ReviewedBy == "" || record.LastRejected(t.Reviews)) {
 			s.Errorf("task %d is done without an approval that stands: %+v", t.ID, t.Reviews)
+		}
+		if t.Status.Finished() != (t.ClosedAt != nil) {
+			s.Errorf("task %d is %s, and closed at %v", t.ID, t.Status, t.ClosedAt)
 		}
 		for _, link := range t.Links {
 			if links[link.ID] || link.ID == 0 {

@@ -2,12 +2,14 @@ package undo
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 	"time"
 
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/internal/lib/lists"
+	"github.com/stint/stint/internal/lib/parallel"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/history"
@@ -41,15 +43,18 @@ func reversals(t *state.Store, commit *gitstore.Commit) ([]reversal, error) {
 	if err != nil {
 		return nil, err
 	}
-	reversals, err := lists.MapErr(files, func(file gitstore.Change) (reversal, error) {
+	reversals, err := parallel.Map(files, func(file gitstore.Change) (reversal, error) {
 		now, err := state.ReadRecord(t.Files(), file.Path, file.New)
 		if err != nil {
 			return reversal{}, err
 		}
 		next, err := state.ReadRecord(t.Files(), file.Path, file.Old)
-		return reversal{file, now, next}, err
+		if err != nil || sameSubstance(now, next) {
+			return reversal{}, err
+		}
+		return reversal{file, now, next}, nil
 	})
-	return slices.DeleteFunc(reversals, func(r reversal) bool { return sameSubstance(r.now, r.next) }), err
+	return slices.DeleteFunc(reversals, func(r reversal) bool { return r.file.Path == "" }), err
 }
 
 // sameSubstance compares two versions of a record, but for the fields that only
@@ -59,7 +64,7 @@ func sameSubstance(a, b record.Record) bool {
 		return a == b
 	}
 	return !slices.ContainsFunc(jsonx.Changed(jsonx.ObjectOf(a), jsonx.ObjectOf(b)), func(field string) bool {
-		return !slices.Contains([]string{"updated_at", "heartbeat_at", "fenced", "helpers", "version", "author"}, field)
+		return !slices.Contains([]string{"updated_at", "closed_at", "heartbeat_at", "fenced", "helpers", "version", "author"}, field)
 	})
 }
 
@@ -96,10 +101,10 @@ func Commit(rules *workflow.Tx, id gitstore.ID) (Result, error) {
 	}
 	tx.Describe("undo %.10s: %s", id, commit.Subject)
 	undo := Result{Commit: id.String(), Subject: commit.Subject, Actor: commit.Author, At: commit.At}
-	for _, r := range reversals {
-		undo.Changes = append(undo.Changes, history.CompareRecords(r.file.Path, r.now, r.next))
-	}
-	return undo, nil
+	undo.Changes, err = parallel.Map(reversals, func(r reversal) (history.RecordChange, error) {
+		return history.CompareRecords(r.file.Path, r.now, r.next), nil
+	})
+	return undo, err
 }
 
 func errNothingToUndo(commit *gitstore.Commit) error {
@@ -118,9 +123,10 @@ func explainUndo(commit *gitstore.Commit, cause error) error {
 		WithRemedy(cmp.Or(refusal.Remedy, remedy.DiffSince(commit.ID.String()[:10])))
 }
 
+// checkUnchanged first tries the quick comparison, which is enough for most records.
 func checkUnchanged(tx *state.Writer, r *reversal) error {
 	present, err := state.Load[record.Record](tx.View, r.file.Path)
-	if err == nil && !sameSubstance(present, r.now) {
+	if err == nil && !reflect.DeepEqual(present, r.now) && !sameSubstance(present, r.now) {
 		err = record.Conflict.Errorf("%s has changed since", record.RefOf(r.file.Path))
 	}
 	r.now = present
@@ -156,6 +162,7 @@ func carryForward(tx *state.Writer, r *reversal) {
 	case *record.Phase:
 		next.UpdatedAt = tx.Now()
 	case *record.Task:
+		keepClosedAt(r, next)
 		next.UpdatedAt = tx.Now()
 		if r.now != nil {
 			now := r.now.(*record.Task)
@@ -180,5 +187,18 @@ func carryForward(tx *state.Writer, r *reversal) {
 				next.Author = tx.Actor()
 			}
 		}
+	}
+}
+
+// keepClosedAt sees to it that a task stays finished since when it was. One from
+// a store without closed_at would otherwise count as finished by the undo.
+func keepClosedAt(r *reversal, next *record.Task) {
+	closed := next.Closed()
+	if now, exists := r.now.(*record.Task); exists && now.Status == next.Status && now.ClosedAt != nil {
+		closed = now.Closed()
+	}
+	next.ClosedAt = nil
+	if closed != nil {
+		next.ClosedAt = new(*closed)
 	}
 }

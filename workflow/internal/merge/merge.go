@@ -59,7 +59,7 @@ func (m *merger) run(sides *gitstore.Merge) error {
 	}
 	for _, step := range []func() error{
 		m.settleBlocks, m.renumber, m.mergeRecords, m.restoreParents, m.repairEdges, m.followPhases, m.breakCycles,
-		m.separateSlugs, m.redoRollups,
+		m.repairRelations, m.separateSlugs, m.redoRollups,
 	} {
 		if err := step(); err != nil {
 			return err
@@ -156,14 +156,21 @@ func (m *merger) mergeRecord(path string) error {
 // Deleting its neighbour does that much, which is no reason to keep it.
 func onlyLostEdges(base, now record.Record) bool {
 	before, after := jsonx.ObjectOf(base), jsonx.ObjectOf(now)
-	var was, is []int64
-	// Most records have no depends_on, which leaves the list empty.
-	_ = json.Unmarshal(before.Get("depends_on"), &was)
-	_ = json.Unmarshal(after.Get("depends_on"), &is)
-	return !slices.ContainsFunc(is, func(id int64) bool { return !slices.Contains(was, id) }) &&
-		!slices.ContainsFunc(jsonx.Changed(before, after), func(name string) bool {
-			return !slices.Contains([]string{"updated_at", "depends_on", "phase_deps", "follows_phase"}, name)
-		})
+	return !slices.ContainsFunc(jsonx.Changed(before, after), func(name string) bool {
+		switch name {
+		case "updated_at", "closed_at", "phase_deps", "follows_phase":
+			return false
+		case "parent", "duplicate_of":
+			return after.Get(name) != nil
+		case "depends_on", "related":
+			var was, is []int64
+			// An absent field leaves its list empty.
+			_ = json.Unmarshal(before.Get(name), &was)
+			_ = json.Unmarshal(after.Get(name), &is)
+			return hasMore(was, is)
+		}
+		return true
+	})
 }
 
 // copyFrom puts one side's record in the result, with the fields that this version does not know.

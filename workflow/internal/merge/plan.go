@@ -1,6 +1,8 @@
 package merge
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -12,6 +14,13 @@ func (r *recordMerge) phase(base, ours, theirs *record.Phase) (*record.Phase, er
 	oursWon, contested := r.mergeStatus(phaseState, ourPhaseStateWins(base, ours, theirs))
 	winner, loser := winnerFirst(oursWon, ours, theirs)
 	p, err := result[record.Phase](r)
+	if p.End != "" && p.End < p.Start {
+		r.Take(r.Theirs, "start", "end")
+		p.Start = theirs.Start
+		p.End = theirs.End
+		r.lose(record.FieldClash, "end", fmt.Sprintf("start %s, end %s", cmp.Or(ours.Start, "none"), cmp.Or(ours.End, "none")),
+			"with both changes it would end before it starts, so the published dates stay")
+	}
 	p.Evidence = mergeEvidence(p.Gates, base.Evidence, winner.Evidence, loser.Evidence,
 		winner.Status == loser.Status && winner.ReviewRound == loser.ReviewRound)
 	p.UpdatedAt = later(ours.UpdatedAt, theirs.UpdatedAt)

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/stint/stint/internal/lib/jsonx"
@@ -17,12 +18,14 @@ import (
 var (
 	proseFields = append([]string{"description", "acceptance", "perspective", "body"}, record.TaskProseFields...)
 	// In these the published value stays, and nobody needs to be told.
-	quietFields = []string{"uid", "created_at", "updated_at", "seq", "version", "author", "heartbeat_at", "linked_in"}
+	quietFields = []string{
+		"uid", "creator", "created_at", "updated_at", "closed_at", "seq", "version", "author", "heartbeat_at", "linked_in",
+	}
 
 	// Each unit comes whole from one side.
 	taskState = []string{
 		"status", "claimed_by", "claim_token", "claimed_at", "reviewed_by", "review_round", "capped", "hand_off",
-		"handed_off_by", "work", "question", "closed_at",
+		"handed_off_by", "work", "question",
 	}
 	taskPlace  = []string{"plan_id", "phase_id"}
 	phaseState = []string{"status", "review_round", "reviewed_by"}
@@ -80,6 +83,8 @@ func (r *recordMerge) join(base, ours, theirs record.Record) (record.Record, err
 		return r.note(ours, theirs.(*record.Note))
 	case *record.Artifact:
 		return r.artifact(ours, theirs.(*record.Artifact))
+	case *record.Agent:
+		return r.agent(orZero[record.Agent](base), ours, theirs.(*record.Agent))
 	case *record.Clone:
 		r.Settle("ids")
 		return joined(theirs.(*record.Clone), ours), nil
@@ -156,6 +161,20 @@ func (r *recordMerge) artifact(ours, theirs *record.Artifact) (*record.Artifact,
 		a.Version++
 	}
 	return a, err
+}
+
+// agent lets two clones add one person: a label that only one gave holds, and an email is the same in any letter case.
+func (r *recordMerge) agent(base, ours, theirs *record.Agent) (*record.Agent, error) {
+	if strings.EqualFold(ours.Email, theirs.Email) {
+		r.Settle("email")
+	}
+	switch base.Label {
+	case ours.Label:
+		r.Take(r.Theirs, "label")
+	case theirs.Label:
+		r.Take(r.Ours, "label")
+	}
+	return result[record.Agent](r)
 }
 
 // later returns the later of two times. Use it only for times that are displayed:

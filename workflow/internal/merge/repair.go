@@ -3,6 +3,7 @@ package merge
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow/internal/state"
@@ -51,7 +52,7 @@ func (m *merger) restoreParent(child record.Record) error {
 	case theirs != nil:
 		m.copyFrom(m.theirs, theirs)
 	case m.adopting:
-		m.keep(withoutText(ours), nil)
+		m.keep(withoutText(ours, m.Now()), nil)
 	default:
 		m.copyFrom(m.ours, ours)
 	}
@@ -61,13 +62,13 @@ func (m *merger) restoreParent(child record.Record) error {
 }
 
 // withoutText returns as little of a parent as will hold its children.
-func withoutText(r record.Record) record.Record {
+func withoutText(r record.Record, now time.Time) record.Record {
 	const title = "Deleted before the history was reset"
 	switch r := r.(type) {
 	case *record.Task:
 		return &record.Task{
 			ID: r.ID, UID: r.UID, PlanID: r.PlanID, PhaseID: r.PhaseID, Seq: r.Seq, Title: title, Role: r.Role,
-			Status: record.Abandoned, CreatedAt: r.CreatedAt,
+			Status: record.Abandoned, CreatedAt: r.CreatedAt, ClosedAt: &now,
 		}
 	case *record.Phase:
 		return &record.Phase{

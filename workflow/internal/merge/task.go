@@ -13,7 +13,14 @@ func (r *recordMerge) task(base, ours, theirs *record.Task) (*record.Task, error
 	}
 	oursWon, contested := r.mergeStatus(taskState, ourTaskStateWins(base, ours, theirs))
 	winner, loser := winnerFirst(oursWon, ours, theirs)
+	if winner.Status != loser.Status { // these go with the status, and otherwise merge as any field does
+		side, _ := winnerFirst(oursWon, r.Ours, r.Theirs)
+		r.Take(side, "closed_at", "duplicate_of")
+	}
 	t, err := result[record.Task](r)
+	if t.ClosedAt == nil || !t.Status.Finished() { // as a version without closed_at leaves it
+		t.ClosedAt = winner.Closed()
+	}
 	sameClaim := winner.ClaimToken == loser.ClaimToken
 	sameWork := sameClaim && winner.HandOff == loser.HandOff && winner.ReviewRound == loser.ReviewRound
 	t.HeartbeatAt = winner.HeartbeatAt
