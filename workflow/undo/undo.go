@@ -63,8 +63,9 @@ func sameSubstance(a, b record.Record) bool {
 	if a == nil || b == nil {
 		return a == b
 	}
+	forward := []string{"updated_at", "closed_at", "heartbeat_at", "fenced", "helpers", "version", "author"}
 	return !slices.ContainsFunc(jsonx.Changed(jsonx.ObjectOf(a), jsonx.ObjectOf(b)), func(field string) bool {
-		return !slices.Contains([]string{"updated_at", "closed_at", "heartbeat_at", "fenced", "helpers", "version", "author"}, field)
+		return !slices.Contains(forward, field)
 	})
 }
 

@@ -18,7 +18,8 @@ func (r *recordMerge) phase(base, ours, theirs *record.Phase) (*record.Phase, er
 		r.Take(r.Theirs, "start", "end")
 		p.Start = theirs.Start
 		p.End = theirs.End
-		r.lose(record.FieldClash, "end", fmt.Sprintf("start %s, end %s", cmp.Or(ours.Start, "none"), cmp.Or(ours.End, "none")),
+		lost := fmt.Sprintf("start %s, end %s", cmp.Or(ours.Start, "none"), cmp.Or(ours.End, "none"))
+		r.lose(record.FieldClash, "end", lost,
 			"with both changes it would end before it starts, so the published dates stay")
 	}
 	p.Evidence = mergeEvidence(p.Gates, base.Evidence, winner.Evidence, loser.Evidence,

@@ -49,7 +49,8 @@ func parseMarkdown(text string) (*File, error) {
 }
 
 func newMarkdownReader(keys map[string]bool) *markdownReader {
-	return &markdownReader{splitter: newSplitter(), keys: keys, File: File{Spec: &transfer.PlanSpec{}, lines: map[string]int{}}}
+	file := File{Spec: &transfer.PlanSpec{}, lines: map[string]int{}}
+	return &markdownReader{splitter: newSplitter(), keys: keys, File: file}
 }
 
 func (r *markdownReader) read(text string) (*File, error) {
