@@ -1,13 +1,13 @@
 package workflow
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow/event"
+	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
 )
 
@@ -38,7 +38,7 @@ func (tx *Tx) relate(t *record.Task, r Relations) error {
 	for _, other := range tx.RelatedFrom(t.ID) {
 		if slices.Contains(wanted, other) { // which has the relation already
 			wanted = lists.Without(wanted, other)
-		} else if err := tx.dropRelation(other, "related", func(o *record.Task) { o.Related = lists.Without(o.Related, t.ID) }); err != nil {
+		} else if err := tx.raw.EditTask(other, func(o *record.Task) { o.Related = lists.Without(o.Related, t.ID) }); err != nil {
 			return err
 		}
 	}
@@ -91,23 +91,11 @@ func (tx *Tx) MarkDuplicate(id, original record.TaskID, reason string) (*record.
 }
 
 // dropRelationsTo takes a deleted task out of the others' relations.
-func (tx *Tx) dropRelationsTo(id record.TaskID) (err error) {
-	drop := func(others []record.TaskID, field string, change func(*record.Task)) {
-		for _, other := range others {
-			err = cmp.Or(err, tx.dropRelation(other, field, change))
+func (tx *Tx) dropRelationsTo(id record.TaskID) error {
+	for _, other := range tx.TasksNaming(id) {
+		if err := tx.raw.EditTask(other, func(t *record.Task) { state.DropBrokenRelations(t, tx.TaskExists) }); err != nil {
+			return err
 		}
 	}
-	drop(tx.Children(id), "parent", func(t *record.Task) { t.Parent = 0 })
-	drop(tx.Duplicates(id), "duplicate_of", func(t *record.Task) { t.DuplicateOf = 0 })
-	drop(tx.RelatedFrom(id), "related", func(t *record.Task) { t.Related = lists.Without(t.Related, id) })
-	return err
-}
-
-func (tx *Tx) dropRelation(id record.TaskID, field string, change func(*record.Task)) error {
-	t, err := tx.Task(id)
-	if err != nil {
-		return err
-	}
-	change(t)
-	return tx.raw.SaveTask(t, event.Updated, event.Edited(field))
+	return nil
 }

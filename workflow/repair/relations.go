@@ -3,7 +3,6 @@ package repair
 import (
 	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow"
-	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
 )
@@ -12,34 +11,21 @@ import (
 // without relations has deleted, and breaks each cycle of parents.
 func MendRelations(rules *workflow.Tx) error {
 	tx := rules.State(state.Key{})
+	tx.Describe("repair: drop broken relations")
 	var children []record.TaskID
 	for _, row := range lists.Collect(tx.Tasks(record.TaskFilter{})) {
 		if row.Parent == 0 && row.DuplicateOf == 0 && len(row.Related) == 0 {
 			continue
 		}
 		children = append(children, row.ID)
-		if err := mendTask(tx, row.ID, func(t *record.Task) { state.DropBrokenRelations(t, tx.TaskExists) }); err != nil {
+		if err := tx.EditTask(row.ID, func(t *record.Task) { state.DropBrokenRelations(t, tx.TaskExists) }); err != nil {
 			return err
 		}
 	}
 	for _, cycle := range tx.ParentCycles(children) {
-		if err := mendTask(tx, cycle[0], func(t *record.Task) { t.Parent = 0 }); err != nil {
+		if err := tx.EditTask(cycle[0], func(t *record.Task) { t.Parent = 0 }); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func mendTask(tx *state.Writer, id record.TaskID, mend func(*record.Task)) error {
-	t, err := tx.Task(id)
-	if err != nil {
-		return err
-	}
-	before := *t
-	mend(t)
-	if record.SameJSON(&before, t) {
-		return nil
-	}
-	tx.Describe("repair: drop broken relations")
-	return tx.SaveTask(t, event.Updated, event.Edit{Fields: record.ChangedFields(&before, t)})
 }

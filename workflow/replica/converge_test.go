@@ -16,7 +16,6 @@ import (
 	"github.com/stint/stint/workflow/history"
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
-	"github.com/stint/stint/workflow/repair"
 	"github.com/stint/stint/workflow/replica"
 	"github.com/stint/stint/workflow/undo"
 )
@@ -81,9 +80,7 @@ func (s *simulation) stands(h textHistory) bool {
 // command runs a random command. Most refusals are expected, and change nothing.
 func (s *simulation) command(t *workflow.Tracker) {
 	before := s.survey(t)
-	err := t.Update(pick(s, []string{"dev-1", "dev-2"}), func(tx *workflow.Tx) error {
-		return inTurn(s.randomMove(tx), repair.MendRelations)(tx) // relations are set at random, so some cannot hold
-	})
+	err := t.Update(pick(s, []string{"dev-1", "dev-2"}), func(tx *workflow.Tx) error { return s.randomMove(tx)(tx) })
 	if replica.IsRefusal(err) {
 		return
 	}
@@ -150,6 +147,7 @@ func (s *simulation) randomMove(tx *workflow.Tx) move {
 	case 19:
 		return do(tx.MoveTask(task, phase))
 	case 20:
+		tx.ActFor(workflow.Standing{Admin: true})
 		return do(tx.DeleteTask(task))
 	case 21:
 		if s.IntN(3) == 0 {

@@ -7,7 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/internal/state"
@@ -29,23 +28,29 @@ func setTask(id record.TaskID, change func(*record.Task)) move {
 }
 
 func setParent(id, parent record.TaskID) move {
-	return setTask(id, func(t *record.Task) { t.Parent = parent })
+	return func(tx *workflow.Tx) error {
+		return failure(tx.Revise(id, workflow.Revision{Relations: workflow.Relations{Parent: &parent}}))
+	}
 }
 
 func relate(id, other record.TaskID) move {
-	return setTask(id, func(t *record.Task) { t.Related = lists.SortedSet(append(t.Related, other)) })
+	return func(tx *workflow.Tx) error {
+		row, _ := tx.LookupTask(id)
+		related := slices.Concat(row.Related, tx.RelatedFrom(id), []record.TaskID{other})
+		return failure(tx.Revise(id, workflow.Revision{Relations: workflow.Relations{Related: &related}}))
+	}
 }
 
 func duplicate(id, of record.TaskID) move {
-	return inTurn(setTo(id, record.Abandoned), setTask(id, func(t *record.Task) { t.DuplicateOf = of }))
+	return func(tx *workflow.Tx) error { return failure(tx.MarkDuplicate(id, of, "")) }
 }
 
 func deleteTask(id record.TaskID) move {
-	return inTurn(func(tx *workflow.Tx) error { return failure(tx.DeleteTask(id)) }, repair.MendRelations)
+	return func(tx *workflow.Tx) error { return failure(tx.DeleteTask(id)) }
 }
 
 func reopen(id record.TaskID) move {
-	return inTurn(func(tx *workflow.Tx) error { return failure(tx.Reopen(id, "again", record.Minor)) }, repair.MendRelations)
+	return func(tx *workflow.Tx) error { return failure(tx.Reopen(id, "again", record.Minor)) }
 }
 
 func sprint(start, end record.Date) move {
@@ -207,7 +212,9 @@ func TestRelationsFollowARestore(t *testing.T) {
 func TestBrokenRelationsStopNoSyncOrRestoreAndAreMended(t *testing.T) {
 	t.Parallel()
 	c, other := newCrew(t, 2, false), newCrew(t, 1, false)
-	c.Must(c.Clones[0].Update("dev", inTurn(sampleProject, setParent(1, 2), setParent(2, 1), relate(3, 99))))
+	cycle := setTask(2, func(t *record.Task) { t.Parent = 1 })
+	dangling := setTask(3, func(t *record.Task) { t.Related = []record.TaskID{99} })
+	c.Must(c.Clones[0].Update("dev", inTurn(sampleProject, setParent(1, 2), cycle, dangling)))
 	c.syncAll()
 	faults, err := repair.CheckRecords(c.Clones[1])
 	if c.Must(err); len(faults) != 2 {

@@ -21,7 +21,8 @@ func InsightCommands() []*command.Command {
 		}, showBoard),
 		command.Query(command.Spec{
 			Path: "graph", Summary: "Draw what waits for what, with the critical path",
-			Help:    "The critical path is the longest chain of unfinished tasks of which each waits for the one before.",
+			Help: "The critical path is the longest chain of unfinished tasks of which each waits for the one before. " +
+				"Where tasks have estimates, it is the longest by those.",
 			Example: "stint graph --plan mvp --as mermaid\nstint graph --open --as dot",
 		}, showGraph),
 		command.Query(command.Spec{

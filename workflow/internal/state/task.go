@@ -33,12 +33,29 @@ func (v *View) Dependents(id record.TaskID) []record.TaskID {
 
 // SaveTask stores a change and logs it. Any change by the holder is a sign of life.
 func (tx *Writer) SaveTask(t *record.Task, kind event.Kind, payload event.Payload) error {
+	if closed := t.Closed(); closed != nil { // which may be read from UpdatedAt
+		t.ClosedAt = new(*closed)
+	}
 	t.UpdatedAt = tx.now
 	if t.Held() && t.ClaimedBy == tx.By {
 		t.HeartbeatAt = new(tx.now)
 	}
 	tx.Emit(event.New(kind, record.Owner{Task: t.ID}, payload))
 	return tx.Put(t)
+}
+
+// EditTask changes some fields of a task, and saves it if they differ then.
+func (tx *Writer) EditTask(id record.TaskID, edit func(*record.Task)) error {
+	t, err := tx.Task(id)
+	if err != nil {
+		return err
+	}
+	before := *t
+	edit(t)
+	if fields := record.ChangedFields(&before, t); len(fields) > 0 {
+		return tx.SaveTask(t, event.Updated, event.Edit{Fields: fields})
+	}
+	return nil
 }
 
 // DescribeTask sets the subject of the commit to one such as "claim task 12: Fix the login".
