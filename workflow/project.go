@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/stint/stint/workflow/event"
@@ -63,6 +64,19 @@ func (tx *Tx) configure(setting string, change func(*record.Project)) error {
 	tx.raw.Emit(event.New(event.ConfigChanged, record.Owner{}, event.Name(setting)))
 	tx.raw.Describe("set %s", setting)
 	return tx.raw.Put(p)
+}
+
+// SetQuery saves a query under a name. An empty text removes it. Package query checks the text.
+func (tx *Tx) SetQuery(name, text string) error {
+	return tx.configure("query @"+name, func(p *record.Project) {
+		queries := record.SavedQueries{}
+		maps.Copy(queries, p.Queries)
+		queries[name] = text
+		if text == "" {
+			delete(queries, name)
+		}
+		p.Queries = queries
+	})
 }
 
 // ConfigureQuick changes the named one of the quick lane's settings.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/judge"
+	"github.com/stint/stint/workflow/query"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/schedule"
 )
@@ -45,35 +46,44 @@ type Card struct {
 	Stale       bool       `json:"stale,omitempty"`
 }
 
-// BoardOf sorts the tasks that match into lanes, and keeps the first few of each,
-// or all if perLane is zero. It leaves out what was given up: abandoned tasks,
-// and the unfinished ones of plans that have ended, unless f names the plan.
+// BoardOf is [BoardFor] the tasks that a filter picks.
 func BoardOf(v *workflow.View, f record.TaskFilter, perLane int) (Board, error) {
+	return BoardFor(v, query.Of(v, f), perLane)
+}
+
+// BoardFor sorts the tasks that match into lanes, and keeps the first few of each,
+// or all if perLane is zero. It leaves out what was given up: abandoned tasks,
+// and the unfinished ones of plans that have ended, unless the query says where to look.
+func BoardFor(v *workflow.View, q *query.Query, perLane int) (Board, error) {
 	project, err := v.Project()
 	if err != nil {
 		return Board{}, err
 	}
-	b := Board{Project: project.Name, OpenIssues: len(v.IssueIDs(record.IssueFilter{Open: true, Plan: f.Plan}))}
+	b := Board{Project: project.Name, OpenIssues: len(v.IssueIDs(record.IssueFilter{Open: true, Plan: q.Plan()}))}
 	order := []Lane{ReadyLane, Lane(record.InProgress), Lane(record.InReview), WaitingLane, Lane(record.Blocked),
 		Lane(record.Done)}
 	byLane, s := map[Lane]*laneTasks{}, judge.NewReadiness(v)
 	for _, lane := range order {
-		byLane[lane] = &laneTasks{lane: lane, most: cmp.Or(perLane, math.MaxInt)}
+		byLane[lane] = &laneTasks{lane: lane, most: cmp.Or(perLane, math.MaxInt), sorted: q.Sorts()}
 	}
-	for plan := range v.PlansIn(f.Plan) {
-		live := !plan.Status.Ended() || f.Plan != 0
-		if live {
-			b.Plans = append(b.Plans, PlanSummary{plan, v.PlanCounts(plan.ID, "")})
+	live := map[record.PlanID]bool{}
+	for plan := range v.PlansIn(q.Plan()) {
+		live[plan.ID] = !plan.Status.Ended() || q.Plan() != 0 || q.NamesPlace()
+	}
+	shown := map[record.PlanID]bool{}
+	for row := range q.Rows(0) {
+		if !live[row.PlanID] && row.Status != record.Done {
+			continue
 		}
-		inPlan := f
-		inPlan.Plan = plan.ID
-		for row := range v.Tasks(inPlan) {
-			if live || row.Status == record.Done {
-				b.TaskCounts.Step(row.Status, 1)
-				if p := byLane[laneOf(s, &row)]; p != nil {
-					p.add(row)
-				}
-			}
+		shown[row.PlanID] = true
+		b.TaskCounts.Step(row.Status, 1)
+		if p := byLane[laneOf(s, &row)]; p != nil {
+			p.add(row)
+		}
+	}
+	for plan := range v.PlansIn(q.Plan()) {
+		if live[plan.ID] && (shown[plan.ID] || !q.NamesPlace()) {
+			b.Plans = append(b.Plans, PlanSummary{plan, v.PlanCounts(plan.ID, "")})
 		}
 	}
 	for _, lane := range order {
@@ -96,7 +106,9 @@ func laneOf(readiness *judge.Readiness, row *record.TaskRow) Lane {
 type laneTasks struct {
 	lane        Lane
 	most, total int
-	rows        []*record.TaskRow
+	// sorted is set if the tasks come in the order to keep.
+	sorted bool
+	rows   []*record.TaskRow
 	// last is the last of the first, once there are that many.
 	last *record.TaskRow
 }
@@ -119,6 +131,9 @@ func (p *laneTasks) trim() {
 
 // compare puts first what is next, what has been silent longest, and what was finished last.
 func (p *laneTasks) compare(a, b *record.TaskRow) int {
+	if p.sorted {
+		return 0
+	}
 	switch p.lane {
 	case ReadyLane, WaitingLane:
 		return cmp.Compare(b.Priority, a.Priority)

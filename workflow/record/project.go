@@ -1,8 +1,11 @@
 package record
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"time"
+	"unicode"
 )
 
 // The files that describe the store as a whole, and what they may hold.
@@ -42,6 +45,7 @@ type Project struct {
 	Gates []Gate `json:"gates,omitempty"`
 	// Quick holds the quick lane's settings that differ from the defaults.
 	Quick     QuickSettings `json:"quick,omitzero"`
+	Queries   SavedQueries  `json:"queries,omitempty"`
 	CreatedAt time.Time     `json:"created_at"`
 }
 
@@ -59,7 +63,28 @@ func (p *Project) Faults() (f Faults) {
 	}
 	f.gates(p.Gates)
 	f.quick(p.Quick)
+	for _, name := range p.Queries.Names() {
+		f.queryName(name)
+		f.Required("queries."+name, p.Queries[name])
+	}
 	return f
+}
+
+// SavedQueries holds the text of each saved query by its name. As a JSON object, it merges name by name.
+type SavedQueries map[string]string
+
+// Names lists the names in order.
+func (q SavedQueries) Names() []string { return slices.Sorted(maps.Keys(q)) }
+
+func (f *Faults) queryName(name string) {
+	const most = 64
+	foreign := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_' }
+	switch {
+	case name == "" || len(name) > most || strings.ContainsFunc(name, foreign) || name != Normalize(name):
+		f.Add("name", "must be 1 to %d small letters, digits, - or _, not %.70q", most, name)
+	case name == "me" || name == "current":
+		f.Add("name", "@%s already has a meaning in a query", name)
+	}
 }
 
 // What a reset of the history keeps of the old commits.

@@ -46,20 +46,22 @@ type dashboardLimit struct {
 }
 
 type columnsInput struct {
-	input.WorkFilter
+	input.QueryFilter
 	Phase record.PhaseID `in:"phase"`
 	Agent string         `in:"agent" help:"only tasks that this agent holds, did or is assigned"`
-	Words string         `in:"q" help:"only tasks with all of these words in their number and title"`
 	dashboardLimit
 }
 
 func showColumns(c *command.Call, v *workflow.View, in *columnsInput) ([]insight.BoardColumn, error) {
-	f, err := in.Resolve(c, v)
+	q, err := in.Compile(c, v, record.TaskFilter{Phase: in.Phase})
 	if err != nil {
 		return nil, err
 	}
-	f.Phase = in.Phase
-	return insight.FilteredColumns(v, f, insight.CardFilter{Agent: in.Agent, Words: in.Words}, int(in.Limit))
+	if in.Agent != "" {
+		q.OnlyOf(in.Agent)
+	}
+	board, err := insight.BoardFor(v, q, int(in.Limit))
+	return board.Columns, err
 }
 
 type excerptInput struct {

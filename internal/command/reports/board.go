@@ -13,7 +13,7 @@ import (
 )
 
 type boardInput struct {
-	input.WorkFilter
+	input.QueryFilter
 	Limit      *command.Limit `in:"limit" help:"the most tasks in a column; the default is 10, or with --watch 100 or as many as fit"`
 	Watch      bool           `in:"watch" help:"keep it up to date until interrupted"`
 	Interval   time.Duration  `in:"interval" default:"500ms" help:"how often --watch looks"`
@@ -32,11 +32,11 @@ func showBoard(c *command.Call, in *boardInput) (any, error) {
 }
 
 func (in *boardInput) board(c *command.Call, v *workflow.View, defaultLimit command.Limit) (insight.Board, error) {
-	f, err := in.Resolve(c, v)
+	q, err := in.Compile(c, v, record.TaskFilter{})
 	if err != nil {
 		return insight.Board{}, err
 	}
-	return insight.BoardOf(v, f, int(*cmp.Or(in.Limit, &defaultLimit)))
+	return insight.BoardFor(v, q, int(*cmp.Or(in.Limit, &defaultLimit)))
 }
 
 // watch emits the board at every look, since the terminal may have been resized.

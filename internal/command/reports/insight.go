@@ -11,13 +11,13 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// InsightCommands declares board, graph, task why and search.
+// InsightCommands declares board, graph, task why, search and the commands for saved queries.
 func InsightCommands() []*command.Command {
-	return []*command.Command{
+	return append([]*command.Command{
 		command.Define(command.Spec{
 			Path: "board", Effect: command.Stream, Summary: "Draw the tasks by where they stand",
 			Help:    "It fits the terminal. --format json gives its data, and with --watch one line for each change.",
-			Example: "stint board --plan mvp\nstint board --watch",
+			Example: "stint board --plan mvp\nstint board --watch -q assignee:@me",
 		}, showBoard),
 		command.Query(command.Spec{
 			Path: "graph", Summary: "Draw what waits for what, with the critical path",
@@ -41,7 +41,7 @@ func InsightCommands() []*command.Command {
 			Example: "stint search -i 'rate.?limit' --limit 20\nstint search --literal 'a[0]' --kind note\n" +
 				"stint search dev-7 --history",
 		}, search),
-	}
+	}, queryCommands()...)
 }
 
 type graphLanguage string

@@ -1,9 +1,11 @@
 package tasks
 
 import (
-	"cmp"
 	"iter"
+	"math"
 	"reflect"
+	"slices"
+	"strings"
 
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/internal/command/input"
@@ -17,7 +19,13 @@ func listCommands() []*command.Command {
 		command.Query(command.Spec{
 			Path:    "task list",
 			Summary: "List tasks",
-			Example: "stint task list --plan mvp --status todo,blocked\nstint task list --fields id,title,scope",
+			Help: "A query is terms that must all match: label:, assignee:, holder:, creator:, status:, type:, role:, " +
+				"priority:, estimate:, due:, created:, updated:, closed:, plan:, phase:, parent:, key:, id:, is:, has:, no:, " +
+				"sort:, a saved @NAME, or a word of the title. A - negates a term, and commas mean any of. " +
+				"Priorities, estimates and dates take >, >=, <, <= and A..B.",
+			Example: "stint task list assignee:@me is:overdue sort:due\n" +
+				"stint task list -q 'label:api -label:wontfix priority:>=high closed:>-7d login'\n" +
+				"stint task list --plan mvp --status todo,blocked\nstint task list --fields id,title,scope",
 		}, listTasks),
 		command.Query(command.Spec{
 			Path:    "ready",
@@ -29,10 +37,11 @@ func listCommands() []*command.Command {
 }
 
 type taskListInput struct {
-	input.WorkFilter
+	Terms []string `in:"terms,arg,whole" help:"a query, as with --query"`
+	input.QueryFilter
 	Phase    record.PhaseID      `in:"phase" help:"only tasks of this phase"`
 	Statuses []record.TaskStatus `in:"status" help:"only tasks with one of these statuses"`
-	Holder   string              `in:"holder" help:"only tasks that this agent holds"`
+	Holder   string              `in:"holder" help:"only tasks that this agent or person holds, or @me"`
 	record.FieldFilter
 	input.LimitFlag
 }
@@ -42,30 +51,46 @@ func listTasks(c *command.Call, v *workflow.View, in *taskListInput) (taskList, 
 		if _, err := v.PhaseRow(in.Phase); err != nil {
 			return nil, err
 		}
-		in.Plan = cmp.Or(in.Plan, command.EveryPlan)
 	}
-	f, err := in.Resolve(c, v)
+	if len(in.Terms) > 0 {
+		if in.Query != nil {
+			in.Terms = slices.Insert(in.Terms, 0, *in.Query)
+		}
+		in.Query = new(strings.Join(in.Terms, " "))
+	}
+	q, err := in.Compile(c, v, record.TaskFilter{
+		Phase: in.Phase, Statuses: in.Statuses, Holder: in.Holder, FieldFilter: in.FieldFilter,
+	})
 	if err != nil {
 		return nil, err
 	}
-	f.Phase = in.Phase
-	f.Statuses = in.Statuses
-	f.Holder = in.Holder
-	f.FieldFilter = in.FieldFilter
-	return limitedTasks(c, v, in.Limit, v.Tasks(f))
+	return limitedTasks(c, v, in.Limit, q.Rows(rowsNeeded(in.Limit)))
+}
+
+// rowsNeeded is one more than a limit, which tells whether the list goes on.
+func rowsNeeded(limit command.Limit) int {
+	if limit == 0 || limit == math.MaxInt {
+		return 0
+	}
+	return int(limit) + 1
 }
 
 type readyInput struct {
-	input.WorkFilter
+	input.QueryFilter
 	input.LimitFlag
 }
 
 func listReady(c *command.Call, v *workflow.View, in *readyInput) (taskList, error) {
-	f, err := in.Resolve(c, v)
+	q, err := in.Compile(c, v, record.TaskFilter{})
 	if err != nil {
 		return nil, err
 	}
-	return limitedTasks(c, v, in.Limit, schedule.Ready(v, f))
+	if in.Text() == "" { // the queue is in this order already
+		f := record.TaskFilter{Plan: q.Plan(), Role: in.Role, Labels: in.Labels}
+		return limitedTasks(c, v, in.Limit, schedule.Ready(v, f))
+	}
+	q.OnlyReady()
+	return limitedTasks(c, v, in.Limit, q.Rows(rowsNeeded(in.Limit)))
 }
 
 // A taskList is compact rows, or whole tasks if --fields asks for more than a row has.

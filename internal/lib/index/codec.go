@@ -94,6 +94,10 @@ func (r *Reader) Bool() bool { return r.Int() == 1 }
 
 // Text takes a string.
 func (r *Reader) Text() string {
+	if s := *r; s != "" && s[0] < 0x80 && int(s[0]) < len(s) { // most texts are short
+		*r = s[1+s[0]:]
+		return string(s[1 : 1+s[0]])
+	}
 	length := r.length()
 	s := (*r)[:length]
 	*r = (*r)[length:]

@@ -109,15 +109,22 @@ func (l *layer) readFooter(version string) (err error) {
 	return nil
 }
 
-func (l *layer) read(place []byte) (block, error) {
-	data := make([]byte, binary.BigEndian.Uint32(place[8:]))
+func (l *layer) read(place []byte) (block, error) { return l.readInto(new([]byte), place) }
+
+// readInto returns a block that is valid until the buffer is used again.
+func (l *layer) readInto(buffer *[]byte, place []byte) (block, error) {
+	size := int(binary.BigEndian.Uint32(place[8:]))
+	if len(*buffer) < size {
+		*buffer = make([]byte, max(size, 2*len(*buffer)))
+	}
+	data := (*buffer)[:size]
 	if _, err := l.file.ReadAt(data, int64(binary.BigEndian.Uint64(place))); err != nil {
 		return "", err
 	}
 	if crc32.ChecksumIEEE(data) != binary.BigEndian.Uint32(place[12:]) {
 		return "", errDamaged
 	}
-	return block(unsafe.String(unsafe.SliceData(data), len(data))), nil // nothing else has the bytes
+	return block(unsafe.String(unsafe.SliceData(data), len(data))), nil
 }
 
 // block panics with a damage if the block cannot be trusted; see [Guard].

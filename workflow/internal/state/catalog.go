@@ -9,11 +9,16 @@ import (
 
 // Catalog is the index that queries use. It is derived from the records alone, saved under the name of
 // its commit, and can be deleted at any time.
-type Catalog struct{ *index.Index }
+type Catalog struct {
+	*index.Index
+	open *openGroup
+}
+
+func newCatalog(x *index.Index) Catalog { return Catalog{Index: x, open: new(openGroup)} }
 
 // catalogVersion must change with the tables below, the encoding of a row, or FormatVersion.
 // The columns that are declared on a task's fields change it by themselves.
-const catalogVersion = "catalog 7 " + record.TaskRowLayout
+const catalogVersion = "catalog 8 " + record.TaskRowLayout
 
 // The catalog's tables, each with its key and its value. A task's position is its
 // priority, plan, phase seq, phase, seq and id: the order in which work is given out.
@@ -44,6 +49,7 @@ const (
 	taskKeys      = 'X' // key, task
 	openConflicts = 'Y' // open issue that a merge opened
 	people        = 'Z' // name or email in lower case, name → name
+	taskStrips    = 'a' // column, group of tasks → their cells
 )
 
 // Add enters a record in the catalog, or brings its entries up to date. No query looks up the kinds that are not listed.

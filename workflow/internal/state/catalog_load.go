@@ -24,14 +24,14 @@ func (s *Store) savedCatalog(commit gitstore.ID) *index.Index {
 // difference between their trees. Without a usable one it starts from nothing.
 func (v *View) OpenCatalog(saved *index.Index) error {
 	if saved != nil {
-		v.catalog = Catalog{saved}
+		v.catalog = newCatalog(saved)
 		from, err := gitstore.ParseID(saved.Name())
 		if err == nil && (from == v.Commit() || v.catalog.CatchUp(v, from) == nil) {
 			return nil
 		}
 		saved.Close()
 	}
-	v.catalog = Catalog{v.store.CatalogCache.New()}
+	v.catalog = newCatalog(v.store.CatalogCache.New())
 	return v.catalog.CatchUp(v, "")
 }
 
@@ -51,7 +51,11 @@ func (c Catalog) CatchUp(v *View, from gitstore.ID) error {
 	if err != nil {
 		return err
 	}
-	return eachVersion(store, changes, newBlob, c.Add)
+	if err := eachVersion(store, changes, newBlob, c.Add); err != nil {
+		return err
+	}
+	c.packStrips()
+	return nil
 }
 
 func oldBlob(change gitstore.Change) gitstore.ID { return change.Old }
@@ -79,13 +83,16 @@ func eachVersion(
 
 // saveCatalog needs the write lock. A failure costs only time, later.
 func (v *View) saveCatalog(commit gitstore.ID) {
-	index.Guard(func() { _ = v.catalog.Save(commit.String()) })
+	index.Guard(func() {
+		v.catalog.packStrips()
+		_ = v.catalog.Save(commit.String())
+	})
 }
 
 // BuildCatalog brings an index from one commit up to a snapshot.
 func (s *Store) BuildCatalog(x *index.Index, from gitstore.ID, to *gitstore.Snapshot) error {
 	v := NewView(s, to)
-	v.catalog = Catalog{x}
+	v.catalog = newCatalog(x)
 	return v.catalog.CatchUp(v, from)
 }
 

@@ -15,6 +15,7 @@ func (c Catalog) unindexTask(t *record.Task) {
 	if old, ok := c.task(t.ID); ok {
 		taskEntries(&old, func(key, _ string) { c.Delete(key) })
 		c.count(classOf(&old), -1)
+		c.putCells(t.ID, &old, nil)
 		c.Delete(index.Key(TaskRows, int64(t.ID)))
 		c.Delete(index.Key(leftChanges, int64(t.ID)))
 	}
@@ -48,6 +49,9 @@ func (c Catalog) putRow(row *record.TaskRow) (was taskClass, known bool) {
 	old, known := c.task(row.ID)
 	if known {
 		taskEntries(&old, func(key, value string) { stale[key] = value })
+		c.putCells(row.ID, &old, row)
+	} else {
+		c.putCells(row.ID, nil, row)
 	}
 	taskEntries(row, func(key, value string) {
 		if was, had := stale[key]; !had || was != value {
