@@ -36,6 +36,8 @@ func endpoints() []endpoint {
 		{"/api/tasks/{id}/diff", "dashboard diff"},
 		{"/api/search", "search"},
 		{"/api/ready", "ready"},
+		{"/api/queries", "query list"},
+		{"/api/report", "report"},
 		{"/api/notes", "note list"},
 		{"/api/issues", "issue list"},
 		{"/api/events", "events"},

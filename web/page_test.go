@@ -87,8 +87,14 @@ func TestEachView(t *testing.T) {
 			b.shows("[data-key=waiting] .title", "Take payments", "Send receipts")
 			b.shows("[data-key=in_progress] .marks > *", "#6", "stale", "bob")
 		},
-		"board?role=tester": func(b tab) { b.shows(".card .title", "Test the cart") },
-		"board?label=api":   func(b tab) { b.shows(".card .title", "Build the cart") },
+		"board?role=tester":               func(b tab) { b.shows(".card .title", "Test the cart") },
+		"board?label=api":                 func(b tab) { b.shows(".card .title", "Build the cart") },
+		"board?q=label:api+-is:done+CART": func(b tab) { b.shows(".card .title", "Build the cart") },
+		"board?q=lable:api": func(b tab) {
+			b.shows(".empty strong", `query, column 1: "lable" is no key; the nearest is label`)
+			b.counts(".filters input[name=q]", 1)
+		},
+		"board?q=label:apu": func(b tab) { b.shows(".summary", `no task has the label "apu"; the nearest is "api"`) },
 		"board?agent=ada":   func(b tab) { b.shows(".card .title", "Build the cart", "Design the schema") },
 		"graph": func(b tab) {
 			b.shows(".node.on-path .id", "#2", "#3", "#4")

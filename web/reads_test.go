@@ -131,5 +131,5 @@ func TestRepliesAreBounded(t *testing.T) {
 	s.has("/api/graph", "[nodes.#,edges.#,critical_path.#,critical_length,omitted,unlinked]", "[250,249,250,400,150,1]")
 	s.has("/api/graph?task=300&limit=3", "nodes.#.id", "[299,300,301]")
 	s.has("/api/board", `#(name=="waiting").[total,tasks.#]`, "[399,20]")
-	s.has("/api/board?q=TASK+39&limit=2", `#(name=="waiting").[total,tasks.#.id]`, "[14,[39,139]]")
+	s.has("/api/board?query=TASK+39&limit=2", `#(name=="waiting").[total,tasks.#.id]`, "[14,[39,139]]")
 }

@@ -50,7 +50,7 @@ func catalog() []tool {
 			name:     "edit",
 			reach:    overwrites,
 			about:    "Replace what records say.",
-			patterns: []string{"* update", "task amend", "config set"},
+			patterns: []string{"* update", "query save", "task amend", "config set"},
 		},
 		{
 			name:     "delete",

@@ -13,7 +13,7 @@ import (
 // declare describes a tool to clients. The list of tools is in every prompt of
 // every agent, so it has only names, and the help tool has the rest.
 func (t tool) declare(table []*command.Command) *mcp.Tool {
-	lines := []string{t.about + " Commands and args:"}
+	lines := []string{t.about}
 	for _, cmd := range table {
 		if t.offers(cmd) {
 			lines = append(lines, t.signature(cmd))
@@ -42,11 +42,19 @@ func (t tool) signature(cmd *command.Command) string {
 	for _, p := range t.params(cmd) {
 		if p.Required {
 			required = append(required, p.Name+"*")
-		} else {
+		} else if !seldomNeeded(p.Name) {
 			optional = append(optional, p.Name)
 		}
 	}
 	return cmd.Path + "(" + strings.Join(slices.Concat(required, optional), " ") + ")"
+}
+
+// seldomNeeded reports whether a parameter is left to the help tool. It can be given all the same.
+func seldomNeeded(name string) bool {
+	return slices.Contains([]string{
+		"max-output", "max-runtime", "max-events", "max-review-rounds", "interval", "follow", "watch", "terms",
+		"replace-gates", "skills", "docs",
+	}, name)
 }
 
 func (r reach) hints() *mcp.ToolAnnotations {

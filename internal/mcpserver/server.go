@@ -23,7 +23,7 @@ const instructions = `stint tracks plans, their phases and their tasks in git, f
 Start with read "prime". Take work with work "task next", and hand it off with verify "task submit", which runs
 its gates and freezes a change. Outside a worktree of its own, first link its files with work "task link add".
 Another actor reads the change with read "task diff" and gives its commit to review "task approve".
-Each tool lists its commands with their args; * marks a required one, and help explains any command.
+Each tool lists its commands with their usual args; * marks a required one, and help has all of them.
 A write returns what it changed. Every command also takes the arg fields (return these), and reads take at
 (a past commit or time). Give actor (your own name) on every change, and worktree (an absolute path) when you
 work in another worktree than the server's.

@@ -113,26 +113,43 @@ func (q *Query) daySpan(v value, _ bool) (span[string], error) {
 	return only(string(day)), nil
 }
 
-// pastSpan reads when something happened. A date or the name of a day is that whole day, and a weekday is
-// the latest such day. A time or a duration is a moment, but alone it stands for its day.
+// pastSpan reads when something happened. A time or a duration is a moment, but alone it stands for its day.
 func (q *Query) pastSpan(v value, alone bool) (span[string], error) {
-	now := q.view.Now()
-	moment, ok := when.Day(v.text, now)
-	if !ok {
-		return span[string]{}, v.noDate()
-	}
 	if d, isDuration := when.Duration(v.text); isDuration && d > 0 {
 		return span[string]{}, errorAt(v.column, "%.40s is in the future; for the past write -%.40[1]s", v.text)
 	}
-	named := !strings.ContainsAny(v.text, "0123456789")
-	if named && moment.After(now) && !strings.EqualFold(v.text, "tomorrow") {
-		moment = moment.AddDate(0, 0, -7)
+	moment, wholeDay, ok := readPast(v.text, q.view.Now())
+	if !ok {
+		return span[string]{}, v.noDate()
 	}
-	if _, err := time.Parse(time.DateOnly, v.text); err != nil && !named && !alone {
+	if !wholeDay && !alone {
 		return only(timeCell(moment)), nil
 	}
-	next := record.DateOf(moment.Local().AddDate(0, 0, 1)).Start()
-	return span[string]{first: timeCell(record.DateOf(moment).Start()), last: timeCell(next.Add(-time.Millisecond))}, nil
+	first := record.DateOf(moment).Start()
+	next := record.DateOf(first.Local().Add(36 * time.Hour)).Start() // whether the day has 23 hours or 25
+	return span[string]{first: timeCell(first), last: timeCell(next.Add(-time.Millisecond))}, nil
+}
+
+// readPast is [when.Day], but a weekday is the latest such day. A date or the name of a day gives its first moment.
+func readPast(text string, now time.Time) (moment time.Time, wholeDay, ok bool) {
+	moment, ok = when.Day(text, now)
+	named := !strings.ContainsAny(text, "0123456789")
+	if named && moment.After(now) && !strings.EqualFold(text, "tomorrow") {
+		moment = moment.AddDate(0, 0, -7)
+	}
+	if _, err := time.Parse(time.DateOnly, text); err == nil || named {
+		return record.DateOf(moment).Start(), true, ok
+	}
+	return moment, false, ok
+}
+
+// Since reads the start of a period that ends now. It takes what closed: does, and 7d for -7d.
+func Since(text string, now time.Time) (time.Time, bool) {
+	start, ok := when.Past(text, now)
+	if !ok {
+		start, _, ok = readPast(text, now)
+	}
+	return start, ok && !start.After(now)
 }
 
 func timeCell(t time.Time) string { return state.NumberCell(t.UnixMilli()) }

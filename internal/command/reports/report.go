@@ -10,9 +10,15 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// DocumentCommands declares changelog and export proof.
+// DocumentCommands declares report, changelog and export proof.
 func DocumentCommands() []*command.Command {
 	return []*command.Command{
+		command.Query(command.Spec{
+			Path: "report", Summary: "Print what was finished lately and what is late or stuck, as Markdown",
+			Help: "It also has who has what, the cycle time, and what agents cost. " +
+				"A section that is cut short names the query that lists it. --format json gives the same as data.",
+			Example: "stint report --since 7d\nstint report --since monday -q 'sprint:@current label:api'",
+		}, showPeriod),
 		command.Define(command.Spec{
 			Path: "changelog", Effect: command.Read, Summary: "Print what a plan changed, as Markdown",
 			Help: "It has the changelog lines of the tasks that are done, by section, " +

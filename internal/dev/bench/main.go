@@ -37,6 +37,7 @@ func suites() []suite {
 		{"bulk", "Importing and listing", bulkSuite},
 		{"race", "16 processes in 4 worktrees", raceSuite},
 		{"large", "Large stores and repositories", largeSuite},
+		{"query", "Queries and batch edits", querySuite},
 		{"shapes", "Other shapes of plan", shapesSuite},
 		{"aged", "After 100,000 writes", agedSuite},
 		{"every", "Every command, beside task show", everySuite},

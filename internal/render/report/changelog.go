@@ -1,4 +1,4 @@
-// Package report writes what a plan did as Markdown: its changelog and its proof.
+// Package report writes what was done as Markdown: a plan's changelog and proof, and the report on a period.
 // It reads neither the store nor the repository.
 package report
 

@@ -1,4 +1,4 @@
-import { get } from '../lib/api.js';
+import { ask, get } from '../lib/api.js';
 import { field, filters, menu, planMenu } from '../lib/controls.js';
 import { h } from '../lib/dom.js';
 import { number, words } from '../lib/format.js';
@@ -11,25 +11,38 @@ const pageSize = 30;
 export default async function boardView({ query, status }) {
   const { plan, phase, role, label, agent, q } = query;
   const limit = Number(query.limit) || pageSize;
-  const [{ plans }, lanes, phases] = await Promise.all([status, get('board', { plan, phase, role, label, agent, q, limit }), plan && get('phases', { plan })]);
+  const [{ plans }, { lanes, notices, mistake }, phases] = await Promise.all([
+    status, lanesFor({ plan, phase, role, label, agent, query: q, limit }), plan && get('phases', { plan })]);
   if (plans.length === 0) return { title: 'Board', body: noPlans() };
   const shown = lanes.filter(lane => !query.lane || lane.name === query.lane);
   return {
     title: 'Board',
     body: [
       heading('Board', filters(
-        field('q', 'Filter by title', query),
+        field('q', 'Filter, as in label:api is:overdue', query),
         planMenu(query, plans),
         phases && menu('phase', 'Phase', query, [['', 'All phases'], ...phases.map(p => [p.id, p.title])]),
         menu('lane', 'Column', query, [['', 'All columns'], ...lanes.map(({ name }) => [name, words(name)])]),
         menu('role', 'Role', query, [['', 'All roles'], ...roles.map(name => [name, name])]),
         field('agent', 'Agent', query),
         field('label', 'Label', query))),
+      notices.map(notice => h('p.summary', notice)),
       shown.some(lane => lane.total > 0)
         ? h('div.board', { class: query.lane && 'single' }, shown.map(lane => column(lane, limit)))
-        : empty('No task matches.', h('a', { href: href('board') }, 'Clear the filters'), q && h('a', { href: href('search', { q }) }, 'Search descriptions and notes too')),
+        : empty(mistake ?? 'No task matches.', h('a', { href: href('board') }, 'Clear the filters'), q && h('a', { href: href('search', { q }) }, 'Search descriptions and notes too')),
     ],
   };
+}
+
+/** Returns the board's lanes, or what is wrong with the query: one that is still being typed must not take its field away. */
+async function lanesFor(filter) {
+  try {
+    const { data, meta } = await ask('board', filter);
+    return { lanes: data, notices: meta?.notices ?? [] };
+  } catch (error) {
+    if (error.code !== 'usage') throw error;
+    return { lanes: [], notices: [], mistake: error.message };
+  }
 }
 
 const column = ({ name, total, tasks }, limit) =>
