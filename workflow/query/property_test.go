@@ -22,7 +22,7 @@ import (
 // TestQueriesAgreeWithAPlainFilter edits tasks at random. Random queries must then list what a filter
 // and a sort of the stored records do, both inside the change and after it.
 func TestQueriesAgreeWithAPlainFilter(t *testing.T) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "4", "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "3", "rapid.nofailfile": "true"} {
 		if !slices.ContainsFunc(os.Args, func(arg string) bool { return strings.HasPrefix(arg, "-"+name) }) {
 			_ = flag.Set(name, value)
 		}

@@ -69,7 +69,7 @@ func (q *Query) has(v value) (condition, error) {
 		{"children", condition{cost: readsRows, narrow: idIs(q.hasChildren).narrow}},
 		{"deps", rowIs(func(row *record.TaskRow) bool { return len(row.DependsOn) > 0 })},
 		{"key", rowIs(func(row *record.TaskRow) bool { return row.Key != "" })},
-		{name: "sprint"},
+		{name: "sprint"}, // here only to be suggested
 	})
 }
 

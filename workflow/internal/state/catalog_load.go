@@ -40,6 +40,7 @@ func (c Catalog) CatchUp(v *View, from gitstore.ID) error {
 	if err := v.checkFormat(); err != nil {
 		return err
 	}
+	c = newCatalog(c.Index) // its strips are packed before it returns, so it needs only the index
 	store := v.store.files
 	changes, err := v.ChangesSince(from)
 	if err != nil {
