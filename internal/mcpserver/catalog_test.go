@@ -52,7 +52,7 @@ func TestTheListOfToolsIsSmall(t *testing.T) {
 		}
 	}
 	list, err := json.Marshal(tools)
-if t.Logf("%d tools in %d bytes", len(tools), len(list)); err != nil || len(tools) > 15 || len(list) >= 10_000 {
+	if t.Logf("%d tools in %d bytes", len(tools), len(list)); err != nil || len(tools) > 15 || len(list) >= 10_000 {
 		t.Errorf("want at most 15 tools in under 10,000 bytes: %v\n%s", err, list)
 	}
 }

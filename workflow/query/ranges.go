@@ -100,7 +100,8 @@ func (q *Query) prioritySpan(v value, _ bool) (span[string], error) {
 func (q *Query) estimateSpan(v value, _ bool) (span[string], error) {
 	e := record.Estimate(record.Normalize(v.text))
 	if _, ok := e.Hours(); !ok {
-		return span[string]{}, errorAt(v.column, "%.40q is no estimate; write points, such as 3, or a time, such as 4h", v.text)
+		return span[string]{}, errorAt(v.column,
+			"%.40q is no estimate; write points, such as 3, or a time, such as 4h", v.text)
 	}
 	return only(state.EstimateCell(e)), nil
 }

@@ -39,7 +39,9 @@ func (f QueryFlag) Rows(c *command.Call, v *workflow.View) ([]record.TaskRow, er
 
 // Select compiles the query within what the other flags pick. plan is the value of --plan. Without that the
 // active plan applies, unless the query or the filter says where to look.
-func (f QueryFlag) Select(c *command.Call, v *workflow.View, plan string, within record.TaskFilter) (*query.Query, error) {
+func (f QueryFlag) Select(
+	c *command.Call, v *workflow.View, plan string, within record.TaskFilter,
+) (*query.Query, error) {
 	var source string
 	if f.Query != nil {
 		source = *f.Query // untrimmed, since an error counts its columns
