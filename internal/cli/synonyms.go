@@ -3,6 +3,7 @@ package cli
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/workflow/record"
@@ -17,6 +18,10 @@ func respell(cmd *command.Command, params []command.Param, argv []string) ([]str
 	for i := 0; i < len(argv) && argv[i] != "--"; i++ {
 		if taken := globalFlagLength(argv[i]); taken > 0 {
 			i += taken - 1
+			continue
+		}
+		if isNegatedTerm(params, argv[i]) {
+			argv[i] = " " + argv[i] // so that it is not read as flags of one letter
 			continue
 		}
 		typed, value, inline := strings.Cut(argv[i], "=")
@@ -39,6 +44,13 @@ func respell(cmd *command.Command, params []command.Param, argv []string) ([]str
 		}
 	}
 	return argv, nil
+}
+
+// isNegatedTerm reports whether an argument is such as -label:wontfix, for a command that takes a query as words.
+func isNegatedTerm(params []command.Param, arg string) bool {
+	key, _, isTerm := strings.Cut(arg, ":")
+	isWord := len(key) > 2 && key[0] == '-' && strings.TrimFunc(key[1:], unicode.IsLetter) == ""
+	return isTerm && isWord && slices.ContainsFunc(params, func(p command.Param) bool { return p.Name == "terms" })
 }
 
 // flagMeant returns the parameter that an argument sets, and the name of its flag or of that flag's twin

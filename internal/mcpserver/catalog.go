@@ -26,8 +26,8 @@ func catalog() []tool {
 			reach: adds,
 			about: "Draft plans and add work. plan import takes the plan as content.",
 			patterns: []string{
-				"* create", "plan submit", "phase submit", "phase repair", "plan import", "plan amend", "plan archive", "plan use",
-				"task split", "task dep add", "import *",
+				"* create", "plan submit", "phase submit", "phase repair", "phase end", "plan import", "plan amend", "plan archive",
+				"plan use", "task split", "task dep add", "import *",
 			},
 		},
 		{

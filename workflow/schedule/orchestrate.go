@@ -22,7 +22,7 @@ func NextBatch(v *state.View, f record.TaskFilter, size int) []record.TaskRow {
 	for row := range s.readyInTurn() {
 		if slices.ContainsFunc(batch, func(other record.TaskRow) bool {
 			return Collides(&row, &other)
-		}) || !s.clearOfHeld(&row) {
+		}) || !s.clearOfHeld(&row) || v.IsPerson(row.Assignee) {
 			continue
 		}
 		batch = append(batch, row)

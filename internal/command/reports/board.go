@@ -16,8 +16,8 @@ type boardInput struct {
 	input.QueryFilter
 	Limit      *command.Limit `in:"limit" help:"the most tasks in a column; the default is 10, or with --watch 100 or as many as fit"`
 	Watch      bool           `in:"watch" help:"keep it up to date until interrupted"`
-	Interval   time.Duration  `in:"interval" default:"500ms" help:"how often --watch looks"`
-	MaxRuntime time.Duration  `in:"max-runtime" help:"stop watching after this long"`
+	Interval   time.Duration  `in:"interval" needs:"watch" default:"500ms" help:"how often --watch looks"`
+	MaxRuntime time.Duration  `in:"max-runtime" needs:"watch" help:"stop watching after this long"`
 }
 
 // showBoard returns a board, or streams them.

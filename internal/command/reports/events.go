@@ -45,9 +45,9 @@ type eventsInput struct {
 	Since string        `in:"since" help:"an event id (0 for all), a duration ago, an RFC 3339 time or a commit"`
 	input.LimitFlag
 	Follow     bool          `in:"follow" help:"keep printing new events"`
-	Interval   time.Duration `in:"interval" default:"1s" help:"how often --follow looks"`
-	MaxEvents  command.Limit `in:"max-events" help:"stop following after this many"`
-	MaxRuntime time.Duration `in:"max-runtime" help:"stop following after this long"`
+	Interval   time.Duration `in:"interval" needs:"follow" default:"1s" help:"how often --follow looks"`
+	MaxEvents  command.Limit `in:"max-events" needs:"follow" excludes:"limit" help:"stop following after this many"`
+	MaxRuntime time.Duration `in:"max-runtime" needs:"follow" help:"stop following after this long"`
 }
 
 // showEvents returns a list, or streams.

@@ -2,7 +2,6 @@ package tasks
 
 import (
 	"reflect"
-	"strings"
 
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/internal/command/input"
@@ -33,8 +32,6 @@ func (s *selection) check(c *command.Call) error {
 		return command.MissingParam("ID or --query")
 	case s.Query != nil && len(s.IDs) > 0:
 		return record.Usage.Errorf("give ids or --query, not both")
-	case s.Query != nil && strings.TrimSpace(*s.Query) == "": // a script's unset variable must not pick every task
-		return record.Usage.Errorf("--query is empty")
 	case s.isBatch():
 		return c.CheckFields(reflect.TypeFor[record.TaskLine]())
 	}
@@ -42,21 +39,15 @@ func (s *selection) check(c *command.Call) error {
 }
 
 // ids returns the tasks, each once.
-func (s *selection) ids(c *command.Call, v *workflow.View) (ids []record.TaskID, _ error) {
+func (s *selection) ids(c *command.Call, v *workflow.View) ([]record.TaskID, error) {
 	if s.Query == nil {
 		return lists.SortedSet(s.IDs), nil
 	}
-	rows, err := s.Tasks(c, v)
-	if err != nil {
-		return nil, err
-	}
-	for row := range rows {
-		ids = append(ids, row.ID)
-	}
-	if len(ids) == 0 {
+	rows, err := s.Rows(c, v)
+	if err == nil && len(rows) == 0 {
 		c.Notice("the query finds no task")
 	}
-	return ids, nil
+	return lists.Map(rows, func(row record.TaskRow) record.TaskID { return row.ID }), err
 }
 
 // unfinished is ids for a command that ends tasks. A batch passes over those that have ended.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/internal/command/input"
+	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/schedule"
@@ -53,6 +54,7 @@ func listTasks(c *command.Call, v *workflow.View, in *taskListInput) (taskList, 
 		}
 	}
 	if len(in.Terms) > 0 {
+		in.Terms = lists.Map(in.Terms, strings.TrimSpace)
 		if in.Query != nil {
 			in.Terms = slices.Insert(in.Terms, 0, *in.Query)
 		}
