@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -34,8 +35,12 @@ func Main(table []*command.Command) int {
 func Run(table []*command.Command, p Process) int {
 	out := &output{Process: p, format: command.Format(record.Normalize(p.Getenv("STINT_FORMAT")))}
 	cmd, rest := findCommand(table, p.Args)
+	if len(p.Args) == 0 {
+		return out.greet(table)
+	}
 	if cmd == nil {
 		out.chosen = formatIn(p.Args)
+		out.defaultFormat(p.Getenv("STINT_ACTOR") != "" || slices.ContainsFunc(p.Args, isActorFlag))
 		return out.browse(table)
 	}
 	exit := out.run(table, cmd, rest)
@@ -45,10 +50,33 @@ func Run(table []*command.Command, p Process) int {
 	return exit
 }
 
-func (o *output) run(table []*command.Command, cmd *command.Command, rest []string) int {
-	call := &command.Call{
+func isActorFlag(arg string) bool {
+	name, _, _ := strings.Cut(arg, "=")
+	return name == "--actor" || name == "--agent"
+}
+
+// greet answers a bare stint: with what needs the person at the terminal, or outside a project with the help.
+func (o *output) greet(table []*command.Command) int {
+	o.defaultFormat(false)
+	todo := command.Find(table, "todo")
+	if _, watched := terminalWidth(o.Stdout); !watched || !o.tabular() || todo == nil {
+		return o.browse(table)
+	}
+	e := o.newCall().Run(todo, command.Args{})
+	if e.Code == record.NotFound {
+		return o.browse(table)
+	}
+	return o.reply(e)
+}
+
+func (o *output) newCall() *command.Call {
+	return &command.Call{
 		Context: context.Background(), Dir: ".", Getenv: o.Getenv, Stdin: o.Stdin, Stderr: o.Stderr, Emit: o.emit,
 	}
+}
+
+func (o *output) run(table []*command.Command, cmd *command.Command, rest []string) int {
+	call := o.newCall()
 	args, globals, err := parse(cmd, rest)
 	if errors.Is(err, pflag.ErrHelp) {
 		o.Args = append(strings.Fields(cmd.Path), "--help")
@@ -60,6 +88,8 @@ func (o *output) run(table []*command.Command, cmd *command.Command, rest []stri
 		err = globalsErr
 	}
 	o.chosen = call.Format
+	o.defaultFormat(call.NamesActor(cmd, args))
+	o.expect(cmd, args, call.Fields)
 	call.Format = cmp.Or(call.Format, o.format)
 	if err != nil {
 		return o.reply(command.Failure(err, cmd))

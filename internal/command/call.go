@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/user"
 	"reflect"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,7 +20,7 @@ import (
 type Globals struct {
 	DB       string   `in:"db" help:"the git repository that holds the store (STINT_DB)"`
 	Actor    string   `in:"actor" help:"who acts, for the audit log (STINT_ACTOR)"`
-	Format   Format   `in:"format" help:"the form of the output (STINT_FORMAT)"`
+	Format   Format   `in:"format" help:"the form of the output; the default is table for a person at a terminal, and otherwise json (STINT_FORMAT)"`
 	Fields   []string `in:"fields" help:"keep only these fields of the data"`
 	ReadOnly bool     `in:"readonly" help:"refuse to change anything"`
 	Offline  bool     `in:"offline" help:"do not contact the remote (STINT_OFFLINE)"`
@@ -33,10 +34,11 @@ type Format string
 const (
 	JSON    Format = "json"
 	Tabular Format = "table"
+	CSV     Format = "csv"
 )
 
 // Choices lists the values.
-func (Format) Choices() []string { return []string{"json", "table"} }
+func (Format) Choices() []string { return []string{"json", "table", "csv"} }
 
 var globalsCommand = Define(Spec{Path: "stint"}, func(*Call, *Globals) (NoInput, error) { return NoInput{}, nil })
 
@@ -161,6 +163,13 @@ func (c *Call) Time() time.Time {
 		return time.Now()
 	}
 	return c.Now()
+}
+
+// NamesActor reports whether the caller has said who acts: by --actor, STINT_ACTOR or --agent.
+// Agents do, and people seldom need to.
+func (c *Call) NamesActor(cmd *Command, args Args) bool {
+	namesHolder := func(p Param) bool { return p.actor && p.Name == "agent" && len(args[p.Name]) > 0 }
+	return c.Actor != "" || c.Env("STINT_ACTOR") != "" || slices.ContainsFunc(cmd.Params(), namesHolder)
 }
 
 // ActorName returns who makes the call.

@@ -38,6 +38,8 @@ type Meta struct {
 	Waiting []insight.Waiter `json:"waiting,omitempty"`
 	// Stale is what a change of requirement has voided.
 	Stale *workflow.Stale `json:"stale,omitempty"`
+	// LeftOut is what a bounded reply has no room for.
+	LeftOut []insight.Omission `json:"left_out,omitempty"`
 	// Notices tell what else the caller should know.
 	Notices []string `json:"notices,omitempty"`
 }

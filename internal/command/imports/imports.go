@@ -1,6 +1,6 @@
 // Package imports declares the commands that bring in another tracker's records or a
 // backup, and the export that makes that backup. It reads the files that it is given, and
-// writes only to the store.
+// writes only to the store and to the saved summary of the last import.
 package imports
 
 import (
@@ -177,11 +177,15 @@ func importStint(c *command.Call, in *importInput) (*transfer.Restored, error) {
 func importRecords[Out any](
 	c *command.Call, in *importInput, count int, rule func(*workflow.Tx) (Out, error),
 ) (Out, error) {
-	return command.UpdateOrPreview(c, in.DryRun, func(tx *workflow.Tx) (Out, error) {
+	result, err := command.UpdateOrPreview(c, in.DryRun, func(tx *workflow.Tx) (Out, error) {
 		showProgress(c, fmt.Sprintf("importing %d records", count))
 		defer showProgress(c, "writing")
 		return rule(tx)
 	})
+	if err != nil {
+		return result, err
+	}
+	return command.ImportSummary(c, result), nil
 }
 
 func exportAll(c *command.Call, v *workflow.View, _ *command.NoInput) (command.Text, error) {

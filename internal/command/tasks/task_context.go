@@ -1,6 +1,8 @@
 package tasks
 
 import (
+	"slices"
+
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/scaffold"
 	"github.com/stint/stint/workflow"
@@ -16,14 +18,40 @@ func worktreeOf(c *command.Call, t *record.Task) string {
 	return ""
 }
 
-// contextOf returns a task's context, with its skills and documents found in the work tree.
-func contextOf(c *command.Call, v *workflow.View, id record.TaskID) (*insight.Context, error) {
+// wholeContext returns a task's context, with its skills and documents found in the work tree.
+func wholeContext(c *command.Call, v *workflow.View, id record.TaskID) (*insight.Context, error) {
 	context, err := insight.ContextOf(v, id)
 	if err != nil {
 		return nil, err
 	}
 	locateBindings(c, context)
 	return context, nil
+}
+
+// contextOf returns the context of a task that was just claimed. That reply holds the task a second
+// time, so the context leaves room for it.
+func contextOf(c *command.Call, v *workflow.View, id record.TaskID) (*insight.Context, error) {
+	context, err := wholeContext(c, v, id)
+	if err != nil {
+		return nil, err
+	}
+	room := command.ReplyBytes - min(context.TaskBytes(), command.ReplyBytes/2)
+	return bounded(c, context, room), nil
+}
+
+// bounded cuts a context to a size, and says in the reply what that left out.
+// A person's view gets it whole, since that cuts it to the screen.
+func bounded(c *command.Call, context *insight.Context, bytes int) *insight.Context {
+	if c.Format == command.Tabular {
+		return context
+	}
+	short, omissions := context.Within(bytes)
+	for _, omission := range omissions {
+		if !slices.Contains(c.Meta.LeftOut, omission) { // a transaction may run more than once
+			c.Meta.LeftOut = append(c.Meta.LeftOut, omission)
+		}
+	}
+	return short
 }
 
 // locateBindings finds the skills and documents of a context in the work tree.

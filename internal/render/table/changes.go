@@ -6,29 +6,26 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/rivo/uniseg"
-
 	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/workflow/history"
 	"github.com/stint/stint/workflow/undo"
 )
 
-// Changes shows each record on a line, and under a changed one its fields.
-func (p Printer) Changes(changes []history.RecordChange) error {
-	return printEach(p, changes, (*page).change)
-}
-
-// Undo shows which commit was taken back, and what that changed.
-func (p Printer) Undo(undo undo.Result) error {
-	_, err := fmt.Fprintf(p.Out, "undo %.10s by %s: %s\n", undo.Commit, text.Line(undo.Actor), text.Line(undo.Subject))
-	if err != nil {
-		return err
+// recordChanges shows each record on a line, and under a changed one its fields.
+func (p *page) recordChanges(changes []history.RecordChange) {
+	for _, change := range changes {
+		p.recordChange(change)
 	}
-	return p.Changes(undo.Changes)
 }
 
-func (p *page) change(change history.RecordChange) {
+// undo shows which commit was taken back, and what that changed.
+func (p *page) undo(r Reply, undo undo.Result) {
+	p.say("", fmt.Sprintf("%s %.10s by %s: %s", r.did("undo", "Undid"), undo.Commit, undo.Actor, undo.Subject))
+	p.recordChanges(undo.Changes)
+}
+
+func (p *page) recordChange(change history.RecordChange) {
 	heading := fmt.Sprintf("%s: %s", change.Ref, text.Line(change.Title))
 	switch change.Change {
 	case history.RecordAdded:
@@ -60,7 +57,7 @@ func (p *page) fieldChange(name string, field history.FieldChange) {
 	}
 	from := show(field.From)
 	to := show(field.To)
-	if uniseg.StringWidth(name+from+" → "+to) <= cmp.Or(p.Width, boardWidth) {
+	if cellsOf(name+from+" → "+to) <= cmp.Or(p.Width, boardWidth) {
 		p.line(p.paint(dim, name) + p.paint(red, from) + " → " + p.paint(green, to))
 		return
 	}
@@ -68,7 +65,7 @@ func (p *page) fieldChange(name string, field history.FieldChange) {
 		mark, text string
 		style      style
 	}{{"- ", from, red}, {"+ ", to, green}} {
-		for _, line := range wrap(side.text, p.Width-len(name)-len(side.mark)) {
+		for _, line := range Wrap(side.text, p.Width-len(name)-len(side.mark)) {
 			p.line(p.paint(dim, name) + p.paint(side.style, side.mark+line))
 			name = pad("", len(name))
 		}

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rivo/uniseg"
-
 	"github.com/stint/stint/internal/lib/jsonx"
 )
 
@@ -24,29 +22,35 @@ type column struct {
 	width int
 }
 
-func (p *page) grid(rows []jsonx.Object) {
-	columns := p.fit(p.columns(rows))
-	for i := range len(rows) + 1 {
+func (p *page) grid(rows []jsonx.Object) { p.lines(p.rows(p.fit(p.columns(rows)))) }
+
+// rows draws the headings and the rows of some columns.
+func (p *page) rows(columns []column) (lines []string) {
+	if len(columns) == 0 {
+		return nil
+	}
+	for i := range columns[0].cells {
 		parts := make([]string, len(columns))
 		for j, col := range columns {
 			c := col.cells[i]
 			content := clip(c.text, col.width)
-			space := pad("", col.width-uniseg.StringWidth(content))
+			space := pad("", col.width-cellsOf(content))
 			if c.number {
 				parts[j] = space + p.paint(c.style, content)
 			} else {
 				parts[j] = p.paint(c.style, content) + space
 			}
 		}
-		p.line(strings.Join(parts, gap))
+		lines = append(lines, strings.Join(parts, gap))
 	}
+	return lines
 }
 
 // columns leaves out those that no row fills.
 func (p *page) columns(rows []jsonx.Object) (columns []column) {
 	for i, row := range rows {
 		at := -1
-		for _, member := range shown(row) {
+		for _, member := range p.members(row) {
 			known := slices.IndexFunc(columns, func(c column) bool { return c.name == member.Name })
 			at++
 			if known >= 0 {
@@ -61,7 +65,7 @@ func (p *page) columns(rows []jsonx.Object) (columns []column) {
 	}
 	for i := range columns {
 		for _, c := range columns[i].cells {
-			columns[i].width = max(columns[i].width, uniseg.StringWidth(c.text))
+			columns[i].width = max(columns[i].width, cellsOf(c.text))
 		}
 	}
 	return columns
@@ -69,13 +73,18 @@ func (p *page) columns(rows []jsonx.Object) (columns []column) {
 
 // fit narrows the widest columns, and drops the least telling, until the table fits the terminal.
 func (p *page) fit(columns []column) []column {
-	for p.Width > 0 && needed(columns, comfortable) > p.Width {
+	for !p.picked && p.Width > 0 && needed(columns, comfortable) > p.Width {
 		at := leastUseful(columns)
 		if at < 0 {
 			break
 		}
 		columns = slices.Delete(columns, at, at+1)
 	}
+	return p.narrow(columns)
+}
+
+// narrow cuts the widest columns until the table fits the terminal.
+func (p *page) narrow(columns []column) []column {
 	limit := p.Width
 	for limit > narrowest && needed(columns, limit) > p.Width {
 		limit--

@@ -8,11 +8,7 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// Hits shows each record that a search found, and under it the excerpt, which is never cut.
-func (p Printer) Hits(hits []insight.Hit) error {
-	return printEach(p, hits, (*page).hit)
-}
-
+// hit shows a record that a search found, and under it the excerpt, which is never cut.
 func (p *page) hit(hit insight.Hit) {
 	heading := hit.String()
 	if hit.Kind != record.TaskRecord && hit.TaskID != 0 {
@@ -25,7 +21,7 @@ func (p *page) hit(hit insight.Hit) {
 	if hit.Field == "title" && hit.Excerpt == hit.Title {
 		return
 	}
-	for _, line := range wrap(text.Line(label(hit.Field)+": "+hit.Excerpt), p.Width-len(indent)) {
+	for _, line := range Wrap(text.Line(label(hit.Field)+": "+hit.Excerpt), p.Width-len(indent)) {
 		p.line(indent + line)
 	}
 }

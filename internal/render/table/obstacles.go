@@ -3,8 +3,6 @@ package table
 import (
 	"encoding/json"
 
-	"github.com/rivo/uniseg"
-
 	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/workflow/record"
@@ -27,11 +25,11 @@ func asObstacles(part jsonx.Member) []record.Obstacle {
 func (p *page) obstacles(obstacles []record.Obstacle) {
 	width := 0
 	for _, o := range obstacles {
-		width = max(width, uniseg.StringWidth(text.Line(string(o.Kind))))
+		width = max(width, cellsOf(text.Line(string(o.Kind))))
 	}
 	for _, o := range obstacles {
 		kind := text.Line(string(o.Kind))
-		for _, line := range wrap(text.Line(o.Reason), p.Width-width-len(gap)) {
+		for _, line := range Wrap(text.Line(o.Reason), p.Width-width-len(gap)) {
 			p.line(p.paint(dim, pad(kind, width)) + gap + line)
 			kind = ""
 		}

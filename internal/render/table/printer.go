@@ -1,6 +1,6 @@
-// Package table shows replies to people. It works from their JSON, so every
-// command has a readable form without code of its own. It touches nothing but
-// the [Printer]'s stream.
+// Package table shows replies to people. The daily ones have views of their own. The others are
+// drawn from their JSON, so every command has a readable form without code of its own.
+// It touches nothing but the [Printer]'s stream.
 package table
 
 import (
@@ -10,8 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rivo/uniseg"
-
 	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/workflow/record"
@@ -19,16 +17,19 @@ import (
 
 // A Printer writes to one stream.
 type Printer struct {
-	Out   io.Writer
-	Width int // in terminal cells; zero for no limit
-	Color bool
-	Now   time.Time
+	Out    io.Writer
+	Width  int // in terminal cells; zero for no limit
+	Height int // in lines; zero if it is not known
+	Color  bool
+	Now    time.Time
 }
 
 // A page collects output, so that it is written in one piece.
 type page struct {
 	Printer
 	strings.Builder
+	// picked is set if the user chose the fields, so that each is shown.
+	picked bool
 }
 
 func (p Printer) write(value any, draw func(*page, json.RawMessage)) error {
@@ -42,32 +43,6 @@ func (p Printer) write(value any, draw func(*page, json.RawMessage)) error {
 	return err
 }
 
-// printEach shows a list whose items draw themselves, or says that it is empty.
-func printEach[T any](p Printer, items []T, draw func(*page, T)) error {
-	page := &page{Printer: p}
-	if len(items) == 0 {
-		page.line(page.paint(dim, "(none)"))
-	}
-	for _, item := range items {
-		draw(page, item)
-	}
-	_, err := io.WriteString(p.Out, page.String())
-	return err
-}
-
-// Print shows a list as a table, and a record as its fields with a section for each part.
-func (p Printer) Print(value any) error {
-	return p.write(value, func(page *page, data json.RawMessage) {
-		page.value(data)
-		if page.Len() == 0 {
-			page.line(page.paint(dim, "(none)"))
-		}
-	})
-}
-
-// Aside shows remarks about a reply, if there are any.
-func (p Printer) Aside(value any) error { return p.write(value, (*page).value) }
-
 // Line shows one item of a stream.
 func (p Printer) Line(value any) error {
 	return p.write(value, func(page *page, data json.RawMessage) {
@@ -78,17 +53,6 @@ func (p Printer) Line(value any) error {
 			parts = append(parts, page.paint(c.style, c.text))
 		}
 		page.line(strings.Join(parts, gap))
-	})
-}
-
-// Failure shows an error, its details and the next step.
-func (p Printer) Failure(code, message, hint string, details any) error {
-	return p.write(details, func(page *page, data json.RawMessage) {
-		page.line(page.paint(red, code+":") + " " + text.Safe(message))
-		page.value(data)
-		if hint != "" {
-			page.line(page.paint(dim, "next:") + " " + text.Line(hint))
-		}
 	})
 }
 
@@ -110,10 +74,30 @@ func (p *page) value(data json.RawMessage) {
 	if object := asObject(data); object != nil {
 		p.record(object)
 	} else if rows := asRows(data); len(rows) > 0 {
-		p.grid(rows)
+		p.table(rows, data)
 	} else if !jsonx.Blank(data) {
-		p.line(p.cell("", data).text)
+		p.lines(Wrap(p.cell("", data).text, p.Width))
 	}
+}
+
+// table shows a list of records. Tasks look the same in any reply, unless it adds fields to them.
+func (p *page) table(rows []jsonx.Object, data json.RawMessage) {
+	s, _ := subjectOf(rows[0])
+	added := slices.ContainsFunc(rows[0], func(m jsonx.Member) bool { return !slices.Contains(s.fields, m.Name) })
+	var tasks []record.TaskLine
+	if s.noun == "task" && !p.picked && !added && json.Unmarshal(data, &tasks) == nil {
+		p.tasks(tasks)
+		return
+	}
+	p.grid(rows)
+}
+
+// members returns the fields to show of a record.
+func (p *page) members(o jsonx.Object) jsonx.Object {
+	if p.picked {
+		return o
+	}
+	return shown(o)
 }
 
 // shown drops what is empty, and what means nothing to a person.
@@ -128,20 +112,18 @@ func opaque(field string) bool {
 func (p *page) record(o jsonx.Object) {
 	var fields, parts jsonx.Object
 	width := 0
-	for _, member := range shown(o) {
-		if member.Name != countsField && (asObject(member.Value) != nil || len(asRows(member.Value)) > 0) {
+	for _, member := range p.members(o) {
+		if s, ok := subjectOf(asObject(member.Value)); ok && !p.picked {
+			p.line(p.clip(text.Line(s.titled(s.standing())))) // a record within a reply is only what it is about
+		} else if isPart(member) {
 			parts = append(parts, member)
 		} else {
 			fields = append(fields, member)
-			width = max(width, uniseg.StringWidth(label(member.Name)))
+			width = max(width, cellsOf(label(member.Name)))
 		}
 	}
 	for _, member := range fields {
 		p.field(member, width)
-	}
-	// A task comes before its surroundings.
-	if at := slices.IndexFunc(parts, func(m jsonx.Member) bool { return m.Name == "task" }); at > 0 {
-		parts = slices.Concat(parts[at:at+1], parts[:at], parts[at+1:])
 	}
 	for _, member := range parts {
 		if p.Len() > 0 {
@@ -150,6 +132,11 @@ func (p *page) record(o jsonx.Object) {
 		p.line(p.paint(bold, strings.ToUpper(label(member.Name))))
 		p.part(member)
 	}
+}
+
+// isPart reports whether a field needs a section of its own.
+func isPart(m jsonx.Member) bool {
+	return !isCounts(m.Name, m.Value) && (len(asObject(m.Value)) > 0 || len(asRows(m.Value)) > 0)
 }
 
 // part shows one section of a record.
@@ -190,17 +177,14 @@ func (p *page) failedRuns(gates json.RawMessage) {
 func (p *page) field(member jsonx.Member, width int) {
 	c := p.cell(member.Name, member.Value)
 	content := c.text
+	var counts record.Counts
 	switch {
-	case member.Name == countsField:
-		content += gap + breakdown(member.Value)
+	case isCounts(member.Name, member.Value) && json.Unmarshal(member.Value, &counts) == nil:
+		content += gap + breakdown(counts)
 	case c.whole != "":
 		content = c.whole
 	}
-	name := label(member.Name)
-	for _, line := range wrap(content, p.Width-width-len(gap)) {
-		p.line(p.paint(dim, pad(name, width)) + gap + p.paint(c.style, line))
-		name = ""
-	}
+	p.beside(pad(label(member.Name), width), c.style, content)
 }
 
 func label(name string) string {

@@ -8,6 +8,8 @@ import (
 
 // These measure in terminal cells, in which many scripts and emoji take two.
 
+func cellsOf(s string) int { return uniseg.StringWidth(s) }
+
 func pad(s string, width int) string {
 	return s + strings.Repeat(" ", max(0, width-uniseg.StringWidth(s)))
 }
@@ -37,8 +39,8 @@ func split(s string, width int) (head, rest string) {
 	return s, ""
 }
 
-// wrap breaks a text into lines, at spaces where it can. Too small a width means none.
-func wrap(s string, width int) (lines []string) {
+// Wrap breaks a text into lines, at spaces where it can. Too small a width means none.
+func Wrap(s string, width int) (lines []string) {
 	for line := range strings.SplitSeq(strings.TrimRight(s, "\n"), "\n") {
 		for width >= narrowest {
 			head, rest := split(line, width)

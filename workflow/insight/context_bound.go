@@ -1,0 +1,90 @@
+package insight
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/stint/stint/internal/lib/bound"
+	"github.com/stint/stint/internal/lib/lists"
+	"github.com/stint/stint/workflow/record"
+)
+
+// An Omission is something that a reply has left out, and the command that gets it.
+type Omission struct {
+	bound.Cut
+	Command string `json:"command"`
+}
+
+// Within returns the context cut to a size in bytes of JSON, which includes the omissions.
+// The task's own text is neither counted nor cut.
+func (c *Context) Within(bytes int) (*Context, []Omission) {
+	around := c.withoutText()
+	if bound.Size(around) <= bytes {
+		return c, nil
+	}
+	around.SiblingTasks = UnfinishedFirst(c.SiblingTasks)
+	around.DependsOnDetail = UnfinishedFirst(c.DependsOnDetail)
+	around.BlocksDetail = UnfinishedFirst(c.BlocksDetail)
+	limits := bound.Limits{Bytes: bytes, Logs: []string{
+		"recent_notes", "deferred_findings", "task.attempts", "task.reviews", "task.evidence",
+		"phase.attempts", "phase.reviews", "phase.evidence",
+	}}
+	for {
+		short, cuts := bound.Fit(around, limits)
+		omissions := lists.Map(cuts, c.omission)
+		if limits.Bytes == 0 || bound.Size(short)+bound.Size(omissions) <= bytes {
+			short.Task.Task = withText(short.Task.Task, c.Task.Task)
+			return &short, omissions
+		}
+		limits.Bytes = limits.Bytes * 3 / 4
+	}
+}
+
+// TaskBytes is the size of the task's JSON beyond its own text.
+func (c *Context) TaskBytes() int { return bound.Size(c.withoutText().Task) }
+
+func (c *Context) withoutText() Context {
+	around := *c
+	around.Task.Task = withText(c.Task.Task, &record.Task{})
+	return around
+}
+
+// withText returns a copy of a task that has the text of another.
+func withText(t, from *record.Task) *record.Task {
+	task := *t
+	task.Title = from.Title
+	task.Description = from.Description
+	task.Acceptance = from.Acceptance
+	task.AcceptanceCheck = from.AcceptanceCheck
+	return &task
+}
+
+// UnfinishedFirst returns tasks in the order in which a list that must be cut keeps them.
+func UnfinishedFirst(rows []record.TaskRow) []record.TaskRow {
+	if len(rows) == 0 {
+		return rows
+	}
+	var unfinished, finished []record.TaskRow
+	for _, row := range rows {
+		if row.Status.Finished() {
+			finished = append(finished, row)
+		} else {
+			unfinished = append(unfinished, row)
+		}
+	}
+	return slices.Concat(unfinished, finished)
+}
+
+func (c *Context) omission(cut bound.Cut) Omission {
+	switch member, _, _ := strings.Cut(cut.Field, "."); member {
+	case "task":
+		return Omission{cut, fmt.Sprintf("stint task show %d --bare", c.Task.ID)}
+	case "sibling_tasks":
+		return Omission{cut, fmt.Sprintf("stint task list --phase %d", c.Task.PhaseID)}
+	case "recent_notes":
+		return Omission{cut, fmt.Sprintf("stint note list --task %d", c.Task.ID)}
+	default:
+		return Omission{cut, fmt.Sprintf("stint context %d --fields %s", c.Task.ID, member)}
+	}
+}
