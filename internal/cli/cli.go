@@ -64,6 +64,7 @@ func (o *output) greet(table []*command.Command) int {
 	}
 	e := o.newCall().Run(todo, command.Args{})
 	if e.Code == record.NotFound {
+		o.Args = []string{"--help"}
 		return o.browse(table)
 	}
 	return o.reply(e)

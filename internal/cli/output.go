@@ -140,7 +140,7 @@ func (o *output) printFailure(e command.Envelope) error {
 	if _, err := io.WriteString(o.Stderr, display.Result(result, aside.Width)); err != nil || len(result.Needs) > 0 {
 		return err
 	}
-	return aside.Failure("", e.Hint, nil)
+	return aside.Hint(e.Hint)
 }
 
 func (o *output) printTable(e command.Envelope) error {

@@ -46,11 +46,10 @@ func Fit[T any](value T, limits Limits) (T, []Cut) {
 	if limits.Items == 0 && Size(value) <= limits.Bytes {
 		return value, nil
 	}
-	for share := limits.Bytes; ; share = share * 3 / 4 {
-		c := cutter{Limits: limits, share: share}
-		short := c.value("", reflect.ValueOf(value)).Interface().(T)
-		if share == 0 || Size(short) <= limits.Bytes {
-			return short, c.cuts
+	for c := (cutter{Limits: limits, share: limits.Bytes}); ; c.share = c.share * 3 / 4 {
+		value = c.value("", reflect.ValueOf(value)).Interface().(T)
+		if c.share == 0 || Size(value) <= limits.Bytes {
+			return value, c.cuts
 		}
 	}
 }

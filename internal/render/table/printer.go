@@ -115,7 +115,7 @@ func (p *page) record(o jsonx.Object) {
 	for _, member := range p.members(o) {
 		if s, ok := subjectOf(asObject(member.Value)); ok && !p.picked {
 			p.line(p.clip(text.Line(s.titled(s.standing())))) // a record within a reply is only what it is about
-		} else if isPart(member) {
+		} else if isPart(member) || !p.picked && proseOf(member) != "" {
 			parts = append(parts, member)
 		} else {
 			fields = append(fields, member)
@@ -139,8 +139,21 @@ func isPart(m jsonx.Member) bool {
 	return !isCounts(m.Name, m.Value) && (len(asObject(m.Value)) > 0 || len(asRows(m.Value)) > 0)
 }
 
+// proseOf returns the Markdown in a field, if it holds more than a line of that.
+func proseOf(m jsonx.Member) (prose string) {
+	if m.Name != "body" && m.Name != "description" || json.Unmarshal(m.Value, &prose) != nil ||
+		!strings.Contains(prose, "\n") {
+		return ""
+	}
+	return prose
+}
+
 // part shows one section of a record.
 func (p *page) part(member jsonx.Member) {
+	if prose := proseOf(member); prose != "" {
+		p.lines(p.markdown(prose))
+		return
+	}
 	if obstacles := asObstacles(member); obstacles != nil {
 		p.obstacles(obstacles)
 		return
@@ -178,9 +191,12 @@ func (p *page) field(member jsonx.Member, width int) {
 	c := p.cell(member.Name, member.Value)
 	content := c.text
 	var counts record.Counts
+	var files []string
 	switch {
 	case isCounts(member.Name, member.Value) && json.Unmarshal(member.Value, &counts) == nil:
 		content += gap + breakdown(counts)
+	case member.Name == "created" && !p.picked && json.Unmarshal(member.Value, &files) == nil:
+		content = text.Line(few(files)) // git status lists them all
 	case c.whole != "":
 		content = c.whole
 	}
@@ -191,5 +207,8 @@ func label(name string) string {
 	if name == countsField {
 		return "progress"
 	}
-	return text.Line(strings.ReplaceAll(strings.TrimSuffix(name, "_id"), "_", " "))
+	for _, suffix := range []string{"_id", "_at", "_ms"} {
+		name = strings.TrimSuffix(name, suffix)
+	}
+	return text.Line(strings.ReplaceAll(name, "_", " "))
 }

@@ -124,6 +124,8 @@ func (r Reply) noun() string {
 // nothing words an empty reply.
 func (r Reply) nothing() string {
 	switch {
+	case r.Command == "trust":
+		return "No command waits to be trusted."
 	case r.Changes && r.DryRun:
 		return "Would change nothing."
 	case r.Changes:
@@ -134,6 +136,8 @@ func (r Reply) nothing() string {
 		return "No matches."
 	case r.Command == "diff":
 		return "No changes."
+	case r.verb() == "review-list":
+		return "No reviews."
 	case r.verb() == "list" && r.noun() != "":
 		return fmt.Sprintf("No %ss.", strings.TrimSuffix(r.noun(), "s"))
 	}
@@ -179,21 +183,33 @@ func (p Printer) Remarks(r Remarks) error {
 // Failure shows an error and the next step. Between them stand the details that say more than the message.
 func (p Printer) Failure(message, hint string, details any) error {
 	return p.write(details, func(page *page, data json.RawMessage) {
-		if message != "" {
-			page.line(page.paint(red, "error:") + " " + text.Safe(message))
+		detailed := !repeats(data)
+		line := "error: " + text.Safe(message)
+		if detailed && len(asRows(asObject(data).Get("obstacles"))) > 0 {
+			line = page.clip(text.Line(line)) // it only joins the obstacles, which follow whole
 		}
-		if !repeats(message, data) {
+		page.line(strings.Replace(line, "error:", page.paint(red, "error:"), 1))
+		if detailed {
 			page.value(data)
 		}
-		if hint != "" {
-			page.line(page.paint(dim, "next:") + " " + text.Line(hint))
-		}
+		page.hint(hint)
 	})
+}
+
+// Hint shows the next step alone.
+func (p Printer) Hint(hint string) error {
+	return p.write(nil, func(page *page, _ json.RawMessage) { page.hint(hint) })
+}
+
+func (p *page) hint(hint string) {
+	if hint != "" {
+		p.line(p.paint(dim, "next:") + " " + text.Line(hint))
+	}
 }
 
 // repeats reports whether the details of an error only repeat it for programs: they are the record
 // that it names, a code, or a list of the one thing that it is about.
-func repeats(message string, details json.RawMessage) bool {
+func repeats(details json.RawMessage) bool {
 	object := asObject(details)
 	if object.Get("id") != nil {
 		return true
@@ -202,6 +218,6 @@ func repeats(message string, details json.RawMessage) bool {
 	if len(members) != 1 {
 		return false
 	}
-	return message != "" && (members[0].Name == "reason" || len(asRows(members[0].Value)) == 1 &&
-		slices.Contains([]string{"obstacles", "faults", "tasks"}, members[0].Name))
+	return members[0].Name == "reason" || len(asRows(members[0].Value)) == 1 &&
+		slices.Contains([]string{"obstacles", "faults", "tasks"}, members[0].Name)
 }

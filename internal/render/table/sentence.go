@@ -126,7 +126,7 @@ func (r Reply) action() (_ string, telling bool) {
 	case "update":
 		return r.did(verb, "Updated"), !r.SetsStatus
 	case "split":
-		return r.did("split it into", "Split it into"), true
+		return r.did(verb, "Split"), true
 	case "repair":
 		return r.did("add", "Added"), true
 	case "use":
@@ -149,7 +149,7 @@ func (p *page) change(r Reply, data json.RawMessage) bool {
 	object := asObject(data)
 	s, ok := subjectOf(object)
 	if !ok {
-		return false
+		return p.changeWithin(r, object)
 	}
 	var around *insight.Context
 	if json.Unmarshal(object.Get("context"), &around) == nil && around != nil {
@@ -158,6 +158,26 @@ func (p *page) change(r Reply, data json.RawMessage) bool {
 	}
 	p.line(p.clip(text.Line(r.sentence(s))))
 	p.record(slices.DeleteFunc(object, func(m jsonx.Member) bool { return slices.Contains(s.fields, m.Name) }))
+	return true
+}
+
+// changeWithin is [page.change] for a reply that holds what was changed in a field, perhaps beside others.
+func (p *page) changeWithin(r Reply, object jsonx.Object) bool {
+	members := shown(object)
+	if len(members) == 1 && p.change(r, members[0].Value) {
+		return true
+	}
+	if key := object.Get("key"); r.verb() == "set" && key != nil {
+		value := cmp.Or(p.cell("", object.Get("value")).text, "nothing")
+		p.say("", fmt.Sprintf("%s %s to %s", r.did("set", "Set"), p.cell("", key).text, value))
+		return true
+	}
+	s, ok := subjectOf(asObject(object.Get(r.noun())))
+	if !ok {
+		return false
+	}
+	p.line(p.clip(text.Line(r.sentence(s))))
+	p.record(slices.DeleteFunc(members, func(m jsonx.Member) bool { return m.Name == r.noun() }))
 	return true
 }
 
@@ -181,7 +201,11 @@ func (p *page) changeOfMany(r Reply, rows []jsonx.Object, data json.RawMessage) 
 	}
 	action, _ := r.action()
 	ids := lists.Map(rows, func(row jsonx.Object) string { return string(row.Get("id")) })
-	p.say("", fmt.Sprintf("%s %s: %s", action, text.Count(len(rows), first.noun), few(ids)))
+	sentence := fmt.Sprintf("%s %s: %s", action, text.Count(len(rows), first.noun), few(ids))
+	if len(rows) == 1 {
+		sentence = r.sentence(first)
+	}
+	p.line(p.clip(text.Line(sentence)))
 	// Who has or had a task is the point of taking or freeing several.
 	if r.DryRun || r.verb() == "next" || r.verb() == "reclaim" {
 		p.value(data)

@@ -104,11 +104,7 @@ func (p *page) standing(t *record.Task) string {
 	if due.text != "" && due.style != red {
 		due.text = "due " + due.text
 	}
-	cells := []cell{statusCell(t.Status), priority, plain(text.Cut(t.Type, 12)), due}
-	if t.Estimate != "" {
-		cells = append(cells, plain("estimate "+text.Cut(string(t.Estimate), 8)))
-	}
-	return p.dotted(cells...)
+	return p.dotted(statusCell(t.Status), priority, plain(clip(text.Line(t.Type), 20)), due)
 }
 
 // taskFacts lists what is known about a task, the most telling first.
@@ -118,6 +114,7 @@ func (p *page) taskFacts(t record.TaskDetail, around *insight.Context) (f facts)
 		f.add("held by", t.ClaimedBy+", active "+p.relative(*cmp.Or(t.HeartbeatAt, &t.UpdatedAt)))
 	}
 	f.add("labels", strings.Join(t.Labels, ", "))
+	f.add("estimate", string(t.Estimate))
 	if t.Capped {
 		f.add("capped", "rejected "+text.Count(t.ReviewRound, "time"))
 	}
