@@ -29,6 +29,8 @@ func ImportSummary[T any](c *Call, result T) T {
 	limits := bound.Limits{Bytes: ReplyBytes - omissionBytes}
 	if c.Format == Tabular {
 		limits.Items = summaryItems
+	} else if bound.Size(result) <= ReplyBytes {
+		return result
 	}
 	short, cuts := bound.Fit(result, limits)
 	if len(cuts) == 0 {
@@ -64,5 +66,5 @@ func (c *Call) saveSummary(result any) (string, error) {
 		return "", err
 	}
 	path := filepath.Join(repo.LocalDir().Path, "last-import.json")
-	return path, os.WriteFile(path, data, 0o666)
+	return path, os.WriteFile(path, data, 0o600)
 }

@@ -2,7 +2,6 @@ package insight
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/stint/stint/internal/lib/bound"
@@ -20,7 +19,8 @@ type Omission struct {
 // The task's own text is neither counted nor cut.
 func (c *Context) Within(bytes int) (*Context, []Omission) {
 	around := c.withoutText()
-	if bound.Size(around) <= bytes {
+	const smallestRow = 100 // counting rows saves encoding thousands of them
+	if len(c.SiblingTasks)*smallestRow <= bytes && bound.Size(around) <= bytes {
 		return c, nil
 	}
 	around.SiblingTasks = UnfinishedFirst(c.SiblingTasks)
@@ -62,18 +62,15 @@ func withText(t, from *record.Task) *record.Task {
 
 // UnfinishedFirst returns tasks in the order in which a list that must be cut keeps them.
 func UnfinishedFirst(rows []record.TaskRow) []record.TaskRow {
-	if len(rows) == 0 {
-		return rows
-	}
-	var unfinished, finished []record.TaskRow
-	for _, row := range rows {
-		if row.Status.Finished() {
-			finished = append(finished, row)
-		} else {
-			unfinished = append(unfinished, row)
+	sorted := make([]record.TaskRow, 0, len(rows))
+	for _, finished := range []bool{false, true} {
+		for _, row := range rows {
+			if row.Status.Finished() == finished {
+				sorted = append(sorted, row)
+			}
 		}
 	}
-	return slices.Concat(unfinished, finished)
+	return sorted
 }
 
 func (c *Context) omission(cut bound.Cut) Omission {

@@ -41,11 +41,8 @@ func Size(value any) int {
 	return len(data)
 }
 
-// Fit returns a value within the limits. The longest lists and texts are cut first.
+// Fit cuts a value that is too large down to the limits. The longest lists and texts are cut first.
 func Fit[T any](value T, limits Limits) (T, []Cut) {
-	if limits.Items == 0 && Size(value) <= limits.Bytes {
-		return value, nil
-	}
 	for c := (cutter{Limits: limits, share: limits.Bytes}); ; c.share = c.share * 3 / 4 {
 		value = c.value("", reflect.ValueOf(value)).Interface().(T)
 		if c.share == 0 || Size(value) <= limits.Bytes {
@@ -92,6 +89,9 @@ func (c *cutter) value(field string, v reflect.Value) reflect.Value {
 
 func (c *cutter) text(field, whole string) string {
 	most := max(c.share/3, shortestText)
+	if len(whole)*len(`\u0000`) < most { // it fits even if every byte is escaped
+		return whole
+	}
 	short := text.Cut(whole, most)
 	for Size(short) > most {
 		short = text.Cut(short, utf8.RuneCountInString(short)*7/8)

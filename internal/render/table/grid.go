@@ -108,7 +108,7 @@ func needed(columns []column, limit int) int {
 
 // leastUseful returns the column to drop first, or -1 if all are essential.
 func leastUseful(columns []column) int {
-	essential := []string{"id", "title", "status", "body", "problem", "reason", "at", "payload"}
+	essential := []string{"id", "title", "status", "body", "problem", "reason", "at", "actor", "payload"}
 	last := -1
 	for i, c := range slices.Backward(columns) {
 		if slices.Contains(essential, c.name) {
