@@ -347,7 +347,9 @@ func TestMCPRepliesAreBounded(t *testing.T) {
 		wantCut(t, added, "texts cut in the middle: 1")
 	}
 
-	shown := c.ok("read", `{"command":"task show","args":{"id":1}}`)
+	bounded := c.ok("read", `{"command":"task show","args":{"id":1}}`)
+	equal(t, "what a context leaves out", bounded.Get("meta.left_out.0.field").Str, "sibling_tasks")
+	shown := c.ok("read", `{"command":"task show","args":{"id":1,"full":true}}`)
 	wantCut(t, shown, "page 1")
 	equal(t, "the task's own text", shown.Get("data.task.description").Str, p.ok("task", "show", "1").Get("task.description").Str)
 	rows := c.ok("read", `{"command":"task list"}`)
