@@ -183,6 +183,11 @@ func (p Printer) Remarks(r Remarks) error {
 // Failure shows an error and the next step. Between them stand the details that say more than the message.
 func (p Printer) Failure(message, hint string, details any) error {
 	return p.write(details, func(page *page, data json.RawMessage) {
+		if report, ok := details.(record.FaultReport); ok && len(report.Faults) > 1 {
+			page.faults(report.Faults)
+			page.hint(hint)
+			return
+		}
 		detailed := !repeats(data)
 		line := "error: " + text.Safe(message)
 		if detailed && len(asRows(asObject(data).Get("obstacles"))) > 0 {
@@ -194,6 +199,18 @@ func (p Printer) Failure(message, hint string, details any) error {
 		}
 		page.hint(hint)
 	})
+}
+
+// faults shows the first faults of an input, each on its own line.
+func (p *page) faults(faults record.Faults) {
+	const most = 10
+	p.line(p.paint(red, "error:") + " " + text.Count(len(faults), "fault"))
+	for _, fault := range faults[:min(len(faults), most)] {
+		p.say("", fault.String())
+	}
+	if more := len(faults) - most; more > 0 {
+		p.say(dim, fmt.Sprintf("and %d more: the same command with --format json", more))
+	}
 }
 
 // Hint shows the next step alone.
