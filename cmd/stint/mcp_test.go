@@ -340,7 +340,7 @@ func TestMCPRepliesAreBounded(t *testing.T) {
 		tasks = append(tasks, fmt.Sprintf(`{"key":"the-key-of-task-%d","title":"Task %[1]d","role":"developer","description":%q}`, i, strings.Repeat("word ", 200)))
 	}
 	imported := c.ok("plan", `{"command":"plan import","args":{"content":{"title":"Big","phases":[{"title":"P","tasks":[%s]}]}}}`, strings.Join(tasks, ","))
-	wantCut(t, imported, "of 1000")
+	equal(t, "what an import leaves out", imported.Get("meta.left_out.0.field").Str, "ids")
 	huge := "start " + strings.Repeat("é🙂\"\n", 20_000) + " end"
 	for range 3 {
 		added := c.ok("note", `{"command":"note add","args":{"task":1,"fields":"body","body":%s}}`, asJSON(huge))

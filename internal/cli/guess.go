@@ -62,7 +62,7 @@ func lineAbout(table []*command.Command, noun string, args []string) []string {
 
 func nounFor(guess string) string {
 	switch guess {
-	case "tasks", "ticket", "tickets", "todo", "backlog":
+	case "tasks", "ticket", "tickets", "backlog":
 		return "task"
 	case "phases", "sprint", "sprints", "milestone", "milestones", "cycle":
 		return "phase"

@@ -12,7 +12,7 @@ import (
 func catalog() []tool {
 	return []tool{
 		{name: "read", reach: reads, about: "Read plans, phases, tasks and notes.", patterns: []string{
-			"prime", "status", "ready", "context", "plan *", "phase *", "task *", "note *", "issue *",
+			"prime", "status", "todo", "ready", "context", "plan *", "phase *", "task *", "note *", "issue *",
 		}},
 		{name: "inspect", reach: reads, about: "Read history, reports, schedules and settings.", patterns: []string{"*"}},
 		{

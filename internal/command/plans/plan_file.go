@@ -63,7 +63,10 @@ func importPlan(c *command.Call, in *planImportInput) (result *transfer.ImportRe
 	result, err = command.UpdateOrPreview(c, in.DryRun, func(tx *workflow.Tx) (*transfer.ImportResult, error) {
 		return transfer.ImportPlan(tx, file.Spec, in.Merge)
 	})
-	return result, file.Locate(err)
+	if err != nil {
+		return nil, file.Locate(err)
+	}
+	return command.ImportSummary(c, result), nil
 }
 
 // pinStamp resolves the file's stamp to a commit. A hash that this clone lacks

@@ -184,6 +184,7 @@ func (in *taskNextInput) claim(c *command.Call) (claimed []claimedTask, _ error)
 			if err != nil {
 				return err
 			}
+			claimed[i].TaskDetail = claimed[i].Context.Task // which is bounded
 		}
 		return nil
 	})
