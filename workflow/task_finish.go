@@ -4,6 +4,7 @@ import (
 	"github.com/stint/stint/workflow/internal/rollup"
 	"github.com/stint/stint/workflow/judge"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 // CheckFinish refuses a task that the actor cannot take to done in one step.
@@ -17,6 +18,9 @@ func (tx *Tx) CheckFinish(id record.TaskID) error {
 		return err
 	}
 	switch {
+	case plan.Review != record.ReviewNone && plan.Status == record.PlanDraft:
+		return record.Invalid.Errorf("plan %s is a draft, whose tasks will need a review", plan.Slug).
+			WithHint("to do without reviews, stint plan update %s --review none; then %s", plan.Slug, remedy.SubmitPlan(plan.Slug))
 	case plan.Review != record.ReviewNone:
 		return record.Invalid.Errorf("the tasks of plan %s need a review", plan.Slug).
 			WithRemedy(record.VerbFor(t, record.Done))

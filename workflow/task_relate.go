@@ -11,10 +11,12 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// Relations are those that an edit sets. A nil one stays as it is, and a zero or empty one is cleared.
+// Relations are those that an edit changes.
 type Relations struct {
-	Parent  *record.TaskID
-	Related *[]record.TaskID
+	// Parent stays as it is if it is nil, and is cleared if it is zero.
+	Parent *record.TaskID
+	// Related adds tasks to those that it is related to, and Unrelated takes tasks off.
+	Related, Unrelated []record.TaskID
 }
 
 // relate sets a task's relations, without saving it.
@@ -25,25 +27,24 @@ func (tx *Tx) relate(t *record.Task, r Relations) error {
 		}
 		t.Parent = *r.Parent
 	}
-	if r.Related == nil {
-		return nil
+	for _, id := range r.Related {
+		other, err := tx.TaskRow(id)
+		switch {
+		case id == t.ID:
+			return record.Invalid.Errorf("task %d cannot be related to itself", id)
+		case err != nil:
+			return err
+		case !slices.Contains(other.Related, t.ID):
+			t.Related = lists.SortedSet(append(slices.Clone(t.Related), id))
+		}
 	}
-	wanted := lists.SortedSet(*r.Related)
-	if slices.Contains(wanted, t.ID) {
-		return record.Invalid.Errorf("task %d cannot be related to itself", t.ID)
-	}
-	if _, err := lists.MapErr(wanted, tx.TaskRow); err != nil {
-		return err
-	}
-	for _, other := range tx.RelatedFrom(t.ID) {
-		if slices.Contains(wanted, other) { // which has the relation already
-			wanted = lists.Without(wanted, other)
-		} else if err := tx.raw.EditTask(other, func(o *record.Task) { o.Related = lists.Without(o.Related, t.ID) }); err != nil {
+	for _, id := range r.Unrelated {
+		t.Related = lists.Without(t.Related, id)
+		tx.raw.DescribeTask("update", t) // which may change only the other
+		if err := tx.raw.EditTask(id, func(other *record.Task) { other.Related = lists.Without(other.Related, t.ID) }); err != nil {
 			return err
 		}
 	}
-	t.Related = wanted
-	tx.raw.DescribeTask("update", t) // which may have changed only the others
 	return nil
 }
 

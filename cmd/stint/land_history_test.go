@@ -142,7 +142,7 @@ func TestAChangeIsKeptFor30DaysAfterNoTaskNeedsIt(t *testing.T) {
 		p.worktree("tree"+id).handIn(id, "file"+id, "x")
 		changes[id] = p.ok("task", "diff", id).Get("commit").String()
 	}
-	p.do("task delete 1", "task abandon 2 --reason unneeded", "task approve 3", "phase land 1")
+	p.do("task delete 1 --admin", "task abandon 2 --reason unneeded", "task approve 3", "phase land 1")
 	refs := func(id string) string {
 		return p.git("for-each-ref", "--format=%(refname:rstrip=2)", "--points-at", changes[id])
 	}

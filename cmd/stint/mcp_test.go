@@ -107,7 +107,7 @@ func TestMCPGivesTheNoticesOfAText(t *testing.T) {
 	must(t, err)
 	equal(t, "the reply", string(asJSON(result.Content)), string(asJSON([]mcp.Content{
 		&mcp.TextContent{Text: p.run("export", "plan", "other").stdout},
-		&mcp.TextContent{Text: "notice: an import will not restore the dependencies on other plans: 1"},
+		&mcp.TextContent{Text: "notice: an import will not restore the relations to and dependencies on other plans: 1"},
 	})))
 }
 
@@ -318,7 +318,7 @@ func TestMCPWritesReturnWhatChanged(t *testing.T) {
 	long := asJSON(strings.Repeat("A long text. ", 20))
 
 	created := c.ok("plan", `{"command":"task create","args":{"title":"Cart","description":%s,"gate":"test:echo NOISE"}}`, long)
-	equal(t, "a new task", members(created), `["id","plan_id","phase_id","seq","title","role","status","gates"]`)
+	equal(t, "a new task", members(created), `["id","plan_id","phase_id","seq","title","role","status","gates","creator"]`)
 	equal(t, "a claim", members(c.ok("work", `{"command":"task claim","args":{"id":1}}`)),
 		`["id","status","claimed_by","claim_token","claimed_at","heartbeat_at"]`)
 	equal(t, "a note", members(c.ok("note", `{"command":"note add","args":{"task":1,"body":%s}}`, long)),

@@ -13,7 +13,7 @@ var awkwardTexts = []string{
 	`"double" 'single' \backslash\ \n`,
 	"first\nsecond\r\nthird\n\n",
 	"--looks-like-a-flag",
-	"-",
+	"- -",
 	"  spaced\t ",
 	"👩‍👩‍👧 emoji, 日本語, עברית, e\u0301",
 	"<script>&amp;</stint-context>",

@@ -89,7 +89,7 @@ func (o *output) run(table []*command.Command, cmd *command.Command, rest []stri
 		err = globalsErr
 	}
 	o.chosen = call.Format
-	o.defaultFormat(call.NamesActor(cmd, args))
+	call.ForPerson = o.defaultFormat(call.NamesActor(cmd, args)) && o.chosen == ""
 	o.expect(cmd, args, call.Fields)
 	call.Format = cmp.Or(call.Format, o.format)
 	if err != nil {

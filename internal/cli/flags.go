@@ -141,6 +141,9 @@ func explain(flags *pflag.FlagSet, err error) error {
 	var names []string
 	flags.VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
 	given := unknown.GetSpecifiedName()
+	if meant := insteadOf(given); meant != "" {
+		return record.Usage.Errorf("%w; write %s", err, meant)
+	}
 	if nearest := text.Nearest(given, names); text.Resembles(given, nearest) {
 		return record.Usage.Errorf("%w; the nearest is --%s", err, nearest)
 	}

@@ -1,12 +1,15 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/stint/stint/internal/render/table"
 )
 
 // helpWidth is the width that lists of flags are wrapped to.
@@ -23,11 +26,17 @@ func rootSections() []section {
 	return []section{
 		{"Every day", strings.Fields("add list show edit close comment board report run search")},
 		{"Records", strings.Fields("task plan phase note issue artifact agent")},
-		{"Where things stand", strings.Fields("status ready graph events diff changelog serve")},
+		{"Where things stand", strings.Fields("todo status ready query graph events diff changelog serve")},
 		{"For agents", strings.Fields("prime context orchestrate verify quick worktree docs mcp")},
 		{"Sharing and recovery", strings.Fields("sync trust import export undo doctor history")},
 		{"Setting up", strings.Fields("init config completion upgrade uninstall root version")},
 	}
+}
+
+// printHelp prints a node's description, wrapped, and then its usage.
+func printHelp(node *cobra.Command, _ []string) {
+	description := table.Wrap(cmp.Or(node.Long, node.Short), helpWidth)
+	fmt.Fprintf(node.OutOrStdout(), "%s\n\n%s", strings.Join(description, "\n"), node.UsageString())
 }
 
 // printUsage prints the part of a node's help that follows its description.

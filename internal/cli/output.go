@@ -35,10 +35,13 @@ type output struct {
 }
 
 // defaultFormat chooses tables for a person: someone at a terminal who has named neither a format nor an actor.
-func (o *output) defaultFormat(actorNamed bool) {
-	if _, watched := terminalWidth(o.Stdout); watched && o.format == "" && !actorNamed {
-		o.format = command.Tabular
+// It reports whether it did.
+func (o *output) defaultFormat(actorNamed bool) bool {
+	if _, watched := terminalWidth(o.Stdout); !watched || o.format != "" || actorNamed {
+		return false
 	}
+	o.format = command.Tabular
+	return true
 }
 
 // expect notes what was asked for, which decides how the reply is worded.

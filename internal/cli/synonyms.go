@@ -106,6 +106,7 @@ func synonymsOf(word string) []string {
 		{"label", "labels"},
 		{"add-label", "add-labels"},
 		{"remove-label", "remove-labels"},
+		{"related", "add-related"},
 		{"deps", "dep", "depends-on", "blocked-by", "on"},
 		{"assignee", "assign"},
 		{"status", "state"},
@@ -151,6 +152,25 @@ func longName(params []command.Param, typed string) string {
 		return "status"
 	case "-t":
 		return "title"
+	}
+	return ""
+}
+
+// insteadOf returns what to type for a flag that people guess, and that stint says another way.
+func insteadOf(flag string) string {
+	switch flag {
+	case "json":
+		return "--format json"
+	case "csv":
+		return "--format csv"
+	case "mine":
+		return "--query assignee:@me"
+	case "overdue", "open", "closed", "blocked":
+		return "--query is:" + flag
+	case "sort":
+		return "--query sort:FIELD"
+	case "author", "creator":
+		return "--query creator:NAME"
 	}
 	return ""
 }

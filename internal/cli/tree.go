@@ -19,7 +19,7 @@ lead them. Plans hold phases, and phases hold tasks. All of it lives in git.`
 // groupSummary describes a word that only leads to commands.
 func groupSummary(path string) string {
 	return map[string]string{
-		"agent":     "Keep a roster of agents",
+		"agent":     "Keep a roster of agents and people",
 		"artifact":  "Attach documents to plans, phases and tasks",
 		"config":    "Show and change settings",
 		"docs":      "List the skills, agents and documents of the project",
@@ -30,6 +30,7 @@ func groupSummary(path string) string {
 		"note":      "Keep the log of a task, and lasting decisions",
 		"phase":     "Group tasks, review them together and land them",
 		"plan":      "Draft, review and finish plans",
+		"query":     "Save queries by name",
 		"quick":     "Keep small changes small",
 		"task":      "Create, claim, hand off and review tasks",
 		"task dep":  "Say what waits for what",
@@ -50,6 +51,7 @@ func Tree(table []*command.Command) *cobra.Command {
 	}
 	asGroup(root)
 	root.SetUsageFunc(printUsage)
+	root.SetHelpFunc(printHelp)
 	complete := completer{globals: command.Args{}}
 	declare(root.PersistentFlags(), command.GlobalParams(), complete.globals)
 	complete.flags(root, command.GlobalParams())

@@ -165,19 +165,25 @@ func (c *Call) parse(p Param, field reflect.Value, value string) error {
 	case interface{ UnmarshalFlag(string) error }:
 		return target.UnmarshalFlag(value)
 	case *record.TaskID:
-		if isTaskKey(value) {
+		if isName(value) {
 			id, err := c.taskKeyed(strings.TrimSpace(value))
 			*target = id
 			return err
 		}
 		value = strings.TrimPrefix(strings.TrimSpace(value), "#")
+	case *record.PhaseID:
+		if isName(value) {
+			id, err := c.phaseCalled(strings.TrimSpace(value))
+			*target = id
+			return err
+		}
 	case *record.Date:
 		date, ok := record.ParseDate(value, c.Time())
 		switch {
 		case ok:
 			*target = date
 		case value != "":
-			return malformed("a date, a weekday, today, tomorrow or a duration from now")
+			return malformed("a date, a weekday, today, tomorrow or a time from now such as 3d or 2w")
 		}
 		return nil
 	case *time.Time:

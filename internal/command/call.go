@@ -64,6 +64,8 @@ type Call struct {
 	Stderr io.Writer
 	// Emit sends one item of a stream. It is nil where the adapter cannot stream.
 	Emit func(item any) error
+	// ForPerson is set if the reply goes to a terminal, and the caller has named neither an actor nor a format.
+	ForPerson bool
 	// Claims is set by an adapter that outlives its calls.
 	Claims *Claims
 

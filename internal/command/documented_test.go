@@ -64,7 +64,7 @@ func TestWrongCallsAreCaught(t *testing.T) {
 		"`stint issue resolve 1 --as fixed|ignored`":        `"ignored" is not one of`,
 		"`stint config get template`":                       "no setting",
 		"`stint plan list [--fields id,name]`":              `"name"`,
-		"```sh\nID=$(stint phase show one | jq .)\n```":     "whole number",
+		"```sh\nID=$(stint issue resolve one | jq .)\n```":     "whole number",
 		"```sh\ncd x && stint task reject 1 \\\n  \n```":    "--body is required",
 		"```console\n$ A=b stint status now # why\nok\n```": `unexpected argument "now"`,
 	} {
@@ -139,7 +139,7 @@ func fillIn(table []*command.Command, args []string) []string {
 			args[i] = string(command.JSON)
 		case i > 0 && strings.HasPrefix(flag, "--") && strings.HasSuffix(flag, command.FileSuffix):
 			args[i] = os.DevNull
-		case strings.HasPrefix(arg, "bd-"): // a task's key, which only a store can resolve
+		case strings.HasPrefix(arg, "bd-") || arg == "@current" || flag == "--sprint": // which only a store can resolve
 			args[i] = command.AnyValue
 		case placeholder.MatchString(arg):
 			args[i] = valueFor(params, flag)

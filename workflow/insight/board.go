@@ -138,7 +138,7 @@ func (p *laneTasks) compare(a, b *record.TaskRow) int {
 	case ReadyLane, WaitingLane:
 		return cmp.Compare(b.Priority, a.Priority)
 	case Lane(record.Done):
-		return cmp.Compare(b.HeartbeatMS, a.HeartbeatMS)
+		return cmp.Compare(b.ClosedMS, a.ClosedMS)
 	default:
 		return cmp.Compare(a.HeartbeatMS, b.HeartbeatMS)
 	}

@@ -31,7 +31,7 @@ func crowdedContext(long string) *Context {
 				DependsOn: ids, Related: ids, Attempts: attempts, Reviews: reviews,
 				Links: slices.Repeat([]record.Link{{Value: long}}, many),
 			},
-			Blocks: ids, Children: ids, Duplicates: ids, RelatedFrom: ids,
+			Blocks: ids, Children: ids, Duplicates: ids, Related: ids,
 		},
 		SiblingTasks: rows, DependsOnDetail: rows, BlocksDetail: rows,
 		RecentNotes: notes, DeferredFindings: notes, Skills: bindings(names), Docs: bindings(names),

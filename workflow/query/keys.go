@@ -51,10 +51,7 @@ func keyNames() (names []string) {
 	return append(names, "sort", "saved")
 }
 
-func (q *Query) titled(v value) (condition, error) {
-	v.literal = true
-	return word(v), nil
-}
+func (q *Query) titled(v value) (condition, error) { return inTitle(v), nil }
 
 func statusIn(statuses ...record.TaskStatus) condition {
 	return cellIn(state.StatusColumn, lists.Map(statuses, func(s record.TaskStatus) string { return string(s) })...)
@@ -90,52 +87,53 @@ func (q *Query) inPlan(v value) (condition, error) {
 	return cellIn(state.PlanColumn, state.NumberCell(id)), nil
 }
 
+const currentSprint = "@current"
+
+// PhasesCalled lists the phases of a plan, or of all if it is zero, that have a title in any letter case.
+// For @current it lists the sprints that are under way.
+func PhasesCalled(v *state.View, plan record.PlanID, name string) []record.PhaseID {
+	today := record.DateOf(v.Now())
+	return phasesWhere(v, plan, func(p record.PhaseRow) bool {
+		if !strings.EqualFold(name, currentSprint) {
+			return strings.EqualFold(p.Title, name)
+		}
+		owner, _ := v.LookupPlan(p.PlanID)
+		return p.Covers(today) && !owner.Status.Ended()
+	})
+}
+
+func phasesWhere(v *state.View, plan record.PlanID, test func(record.PhaseRow) bool) (ids []record.PhaseID) {
+	for phase := range v.Phases(plan) {
+		if test(phase) {
+			ids = append(ids, phase.ID)
+		}
+	}
+	return ids
+}
+
 // inPhase takes an id, a title or @current.
 func (q *Query) inPhase(v value) (condition, error) {
-	if !v.literal && strings.EqualFold(v.text, "@current") {
-		return q.inCurrentSprint(), nil
-	}
 	if id, err := strconv.ParseInt(v.text, 10, 64); err == nil && !v.literal {
 		if _, exists := q.view.LookupPhase(record.PhaseID(id)); !exists {
 			return condition{}, errorAt(v.column, "phase %d does not exist", id)
 		}
 		return cellIn(state.PhaseColumn, state.NumberCell(id)), nil
 	}
-	titles := []string{"@current"}
-	in, found := q.inPhases(func(p record.PhaseRow) bool {
-		titles = append(titles, p.Title)
-		return strings.EqualFold(p.Title, v.text)
-	})
-	if !found {
-		return condition{}, v.unknown("phase", lists.Map(titles, record.Gist))
-	}
-	return in, nil
-}
-
-func (q *Query) inCurrentSprint() condition {
-	today := record.DateOf(q.view.Now())
-	in, found := q.inPhases(func(p record.PhaseRow) bool {
-		if !p.Covers(today) {
-			return false
-		}
-		plan, _ := q.view.LookupPlan(p.PlanID)
-		return !plan.Status.Ended()
-	})
-	if !found {
+	ids := PhasesCalled(q.view, 0, v.text)
+	switch {
+	case len(ids) > 0:
+	case strings.EqualFold(v.text, currentSprint):
 		q.notice("no sprint is under way today; a phase's --start and --end make it one")
+	default:
+		titles := lists.Map(lists.Collect(q.view.Phases(0)), func(p record.PhaseRow) string { return record.Gist(p.Title) })
+		return condition{}, v.unknown("phase", append([]string{currentSprint}, titles...))
 	}
-	return in
+	return inPhases(ids), nil
 }
 
-// inPhases returns the condition of being in a phase that passes a test, and whether any does.
-func (q *Query) inPhases(test func(record.PhaseRow) bool) (_ condition, found bool) {
-	cells := map[string]bool{}
-	for phase := range q.view.Phases(0) {
-		if test(phase) {
-			cells[state.NumberCell(phase.ID)] = true
-		}
-	}
-	return cellIs(state.PhaseColumn, func(cell string) bool { return cells[cell] }), len(cells) > 0
+func inPhases(ids []record.PhaseID) condition {
+	cells := lists.SortedSet(lists.Map(ids, state.NumberCell))
+	return cellIs(state.PhaseColumn, func(cell string) bool { return lists.HasSorted(cells, cell) })
 }
 
 // parent takes an id or a key.

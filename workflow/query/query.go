@@ -138,6 +138,9 @@ func (q *Query) compile(source string) (conditions []condition, order []sortKey,
 		if q.values > maxValues {
 			return nil, nil, errorAt(t.column, "a query has at most %d values, with those of its saved queries", maxValues)
 		}
+		if t.key == "" && t.values[0] == (value{column: t.column, text: "AND"}) { // which a space says already
+			continue
+		}
 		if t.key == "sort" {
 			keys, err := sortKeys(t)
 			if err != nil {
@@ -171,7 +174,10 @@ func (q *Query) compileTerm(t term) (part, error) {
 	case t.namesSaved():
 		return q.expandAll(t)
 	case t.key == "":
-		return part{conditions: []condition{word(t.values[0])}}, nil
+		c, err := q.freeWord(t.values[0])
+		return part{conditions: []condition{c}}, err
+	case t.key == "limit":
+		return part{}, errorAt(t.column, "limit is no key; give --limit beside the query")
 	}
 	all := keys()
 	at := slices.IndexFunc(all, func(k key) bool { return slices.Contains(k.names, t.key) })
@@ -190,14 +196,32 @@ func (q *Query) compileTerm(t term) (part, error) {
 	return part{conditions: []condition{anyOf(alternatives...)}}, nil
 }
 
-// word finds a text in titles. A number such as 12 or #12 finds that task too.
-func word(v value) condition {
-	wanted := strings.ToLower(v.text)
-	inTitle := cellIs(state.TitleColumn, func(title string) bool { return strings.Contains(title, wanted) })
-	if id, ok := taskNumber(v.text); ok && !v.literal {
-		return anyOf(idIn([]record.TaskID{id}), inTitle)
+// freeWord finds a text in titles, and the task that has it as its id or its key. It knows the words of other
+// query languages, which as text would pick the wrong tasks in silence.
+func (q *Query) freeWord(v value) (condition, error) {
+	switch {
+	case v.literal:
+		return inTitle(v), nil
+	case v.text == "OR":
+		return condition{}, errorAt(v.column, "there is no OR; commas mean any of, as in label:api,ui")
+	case v.text == "NOT":
+		return condition{}, errorAt(v.column, "there is no NOT; a - negates a term, as in -label:api")
+	case v.text[0] == '(':
+		return condition{}, errorAt(v.column, "there are no parentheses; to find one in titles, put it in quotes")
 	}
-	return inTitle
+	ids := q.view.TasksKeyed(v.text)
+	if id, ok := taskNumber(v.text); ok {
+		ids = append(ids, id)
+	}
+	if len(ids) == 0 {
+		return inTitle(v), nil
+	}
+	return anyOf(idIn(ids), inTitle(v)), nil
+}
+
+func inTitle(v value) condition {
+	wanted := strings.ToLower(v.text)
+	return cellIs(state.TitleColumn, func(title string) bool { return strings.Contains(title, wanted) })
 }
 
 func taskNumber(text string) (record.TaskID, bool) {

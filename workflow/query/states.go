@@ -53,8 +53,7 @@ func (q *Query) is(v value) (condition, error) {
 
 func (q *Query) has(v value) (condition, error) {
 	if v.choice() == "sprint" { // apart from the others, since it reads every phase
-		inSprint, _ := q.inPhases(func(p record.PhaseRow) bool { return p.Start != "" || p.End != "" })
-		return inSprint, nil
+		return inPhases(phasesWhere(q.view, 0, record.PhaseRow.IsSprint)), nil
 	}
 	return findTrait(v, "field that a task may lack", []trait{
 		{"assignee", hasValue(state.AssigneeColumn)},

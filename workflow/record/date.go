@@ -1,6 +1,7 @@
 package record
 
 import (
+	"strings"
 	"time"
 
 	"github.com/stint/stint/internal/lib/when"
@@ -33,7 +34,9 @@ func (d Date) utc() time.Time {
 // ParseDate reads what a person typed: a date, a time, a duration from now, today, tomorrow, yesterday or a weekday.
 func ParseDate(text string, now time.Time) (Date, bool) {
 	t, ok := when.Day(text, now)
-	return DateOf(t), ok
+	_, isDuration := when.Duration(strings.TrimLeft(text, "+-"))
+	minutes := isDuration && strings.HasSuffix(text, "m") // which whoever names a day would mean as months
+	return DateOf(t), ok && !minutes
 }
 
 func (f *Faults) date(place string, d Date) {

@@ -187,9 +187,9 @@ type TaskDetail struct {
 	// Children are the tasks that are part of it, and Progress counts them by status.
 	Children []TaskID `json:"children,omitempty"`
 	Progress Counts   `json:"progress,omitzero"`
-	// RelatedFrom and Duplicates are the tasks that name it in those ways.
-	RelatedFrom []TaskID `json:"related_from,omitempty"`
-	Duplicates  []TaskID `json:"duplicates,omitempty"`
+	// Related also has the tasks with which the relation is stored. Duplicates are those that name it as their original.
+	Related    []TaskID `json:"related,omitempty"`
+	Duplicates []TaskID `json:"duplicates,omitempty"`
 	// Usage adds up its attempts.
 	Usage Totals `json:"usage,omitzero"`
 }

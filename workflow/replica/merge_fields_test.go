@@ -35,9 +35,7 @@ func setParent(id, parent record.TaskID) move {
 
 func relate(id, other record.TaskID) move {
 	return func(tx *workflow.Tx) error {
-		row, _ := tx.LookupTask(id)
-		related := slices.Concat(row.Related, tx.RelatedFrom(id), []record.TaskID{other})
-		return failure(tx.Revise(id, workflow.Revision{Relations: workflow.Relations{Related: &related}}))
+		return failure(tx.Revise(id, workflow.Revision{Relations: workflow.Relations{Related: []record.TaskID{other}}}))
 	}
 }
 
@@ -80,6 +78,9 @@ func TestMergeRulesOfDatesAndRelations(t *testing.T) {
 		"a cycle of parents loses the unpublished one": {
 			before: setParent(2, 3), first: setParent(1, 2), second: setParent(3, 1),
 			want: "task 1 parent=2;task 2 parent=3;task 3 parent=", conflicts: "cycle:",
+		},
+		"duplicates of each other are a conflict": {
+			first: duplicate(1, 2), second: duplicate(2, 1), want: "task 1 duplicate_of=2;task 2 duplicate_of=", conflicts: "cycle:",
 		},
 		"relations to a deleted task are dropped": {
 			first: deleteTask(3), second: inTurn(setParent(1, 3), relate(1, 3), duplicate(2, 3)),

@@ -23,9 +23,9 @@ func (f QueryFlag) Text() string {
 	return strings.TrimSpace(*f.Query)
 }
 
-// Rows returns the tasks that `task list` gives for the query, in that order. It is for a command that changes them,
-// so it refuses a query without a condition: a script's unset variable must not pick every task.
-func (f QueryFlag) Rows(c *command.Call, v *workflow.View) ([]record.TaskRow, error) {
+// Rows returns the tasks that `task list` gives for the query, in that order, up to a limit unless that is zero.
+// It is for a command that changes them, so it refuses a query without a condition: a script's unset variable must not pick every task.
+func (f QueryFlag) Rows(c *command.Call, v *workflow.View, limit int) ([]record.TaskRow, error) {
 	q, err := f.Select(c, v, "", record.TaskFilter{})
 	if err != nil {
 		return nil, err
@@ -34,7 +34,7 @@ func (f QueryFlag) Rows(c *command.Call, v *workflow.View) ([]record.TaskRow, er
 		return nil, record.Usage.Errorf("--query has no condition, so it would pick every task").
 			WithHint("give it one, such as is:open")
 	}
-	return slices.Collect(q.Rows(0)), nil
+	return slices.Collect(q.Rows(limit)), nil
 }
 
 // Select compiles the query within what the other flags pick. plan is the value of --plan. Without that the

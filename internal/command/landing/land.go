@@ -9,6 +9,7 @@ import (
 	"github.com/stint/stint/internal/command/input"
 	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/land"
+	"github.com/stint/stint/land/coverage"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/record"
 )
@@ -124,5 +125,5 @@ func readCoverage(c *command.Call, name string) (*record.Coverage, error) {
 	if err != nil {
 		return nil, record.Invalid.Errorf("%w", err).WithHint("add --coverage FILE, or --no-coverage REASON")
 	}
-	return land.ReadCoverage(text.Line(filepath.Base(name)), string(data))
+	return coverage.Read(text.Line(filepath.Base(name)), string(data))
 }

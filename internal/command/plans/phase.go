@@ -34,9 +34,7 @@ func phaseCommands() []*command.Command {
 			Effect:  command.Decide,
 			Summary: "Change a phase",
 			Example: "stint phase update 2 --seq 1",
-		}, func(_ *command.Call, tx *workflow.Tx, in *phaseUpdateInput) (*record.Phase, error) {
-			return tx.UpdatePhase(in.ID, in.edit(in.GateEdit(in.Gates)), in.Status)
-		}),
+		}, updatePhase),
 		endPhaseCommand(),
 		command.Change(command.Spec{
 			Path:        "phase delete",
@@ -92,18 +90,25 @@ type phaseFields struct {
 	Description     *string           `in:"description,file" help:"what it delivers"`
 	Seq             *int              `in:"seq" help:"its place in the plan"`
 	Start           *record.Date      `in:"start" help:"its first day, which makes it a sprint"`
-	End             *record.Date      `in:"end" help:"its last day"`
+	End             *string           `in:"end" help:"its last day, or its length such as 2w"`
 	Acceptance      *[]string         `in:"acceptance,whole,file" help:"a criterion for its review; repeat it for more"`
 	Deps            *[]record.PhaseID `in:"deps" help:"the phases that must be done first"`
 	MaxReviewRounds *int              `in:"max-review-rounds" help:"rejections before a person must decide: 3 by default, at most 5"`
 	input.GateFlag
 }
 
-func (f *phaseFields) edit(gates record.GateEdit) record.PhaseEdit {
-	return record.PhaseEdit{
+// edit returns the edit of a phase that has started on some day, or on none.
+func (f *phaseFields) edit(tx *workflow.Tx, started record.Date, gates record.GateEdit) (edit record.PhaseEdit, err error) {
+	edit = record.PhaseEdit{
 		Title: f.Title, Description: f.Description, Seq: f.Seq, Acceptance: f.Acceptance, DependsOn: f.Deps,
-		Start: f.Start, End: f.End, MaxReviewRounds: f.MaxReviewRounds, Gates: gates,
+		Start: f.Start, MaxReviewRounds: f.MaxReviewRounds, Gates: gates,
 	}
+	if f.End != nil {
+		record.Assign(&started, f.Start)
+		edit.End = new(record.Date)
+		*edit.End, err = lastDay(*f.End, started, tx.Now())
+	}
+	return edit, err
 }
 
 type phaseCreateInput struct {
@@ -119,7 +124,11 @@ func createPhase(c *command.Call, tx *workflow.Tx, in *phaseCreateInput) (*recor
 	if err != nil {
 		return nil, err
 	}
-	return tx.CreatePhase(plan, in.edit(record.GateEdit{Add: in.Gates}))
+	edit, err := in.edit(tx, "", record.GateEdit{Add: in.Gates})
+	if err != nil {
+		return nil, err
+	}
+	return tx.CreatePhase(plan, edit)
 }
 
 type phaseListInput struct {
@@ -140,6 +149,15 @@ type phaseUpdateInput struct {
 	phaseFields
 	input.ReplaceGatesFlags
 	Status *record.PhaseStatus `in:"status" help:"its status"`
+}
+
+func updatePhase(_ *command.Call, tx *workflow.Tx, in *phaseUpdateInput) (*record.Phase, error) {
+	row, _ := tx.LookupPhase(in.ID) // the rule refuses one that is missing
+	edit, err := in.edit(tx, row.Start, in.GateEdit(in.Gates))
+	if err != nil {
+		return nil, err
+	}
+	return tx.UpdatePhase(in.ID, edit, in.Status)
 }
 
 type phaseApproveInput struct {

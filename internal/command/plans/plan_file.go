@@ -103,7 +103,7 @@ func exportPlan(c *command.Call, v *workflow.View, in *planExportInput) (command
 		return "", err
 	}
 	if export.Outside > 0 {
-		c.Notice("an import will not restore the dependencies on other plans, or the relations to them: %d", export.Outside)
+		c.Notice("an import will not restore the relations to and dependencies on other plans: %d", export.Outside)
 	}
 	if in.As == "json" {
 		data, err := jsonx.Indented(export.Spec)

@@ -1,12 +1,31 @@
 package plans
 
 import (
+	"cmp"
+	"time"
+
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/internal/command/input"
 	"github.com/stint/stint/internal/lib/text"
+	"github.com/stint/stint/internal/lib/when"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/record"
 )
+
+// lastDay reads --end. A length counts from the sprint's first day, or else from today.
+func lastDay(end string, start record.Date, now time.Time) (record.Date, error) {
+	length, isLength := when.Duration(end)
+	day, ok := record.ParseDate(end, now)
+	switch {
+	case end == "":
+		return "", nil
+	case !ok:
+		return "", record.Usage.Errorf("--end must be a date, a weekday or a length such as 2w, not %.40q", end)
+	case isLength && length > 0:
+		return cmp.Or(start, record.DateOf(now)).Plus(int(length/(24*time.Hour)) - 1), nil
+	}
+	return day, nil
+}
 
 func endPhaseCommand() *command.Command {
 	return command.Define(command.Spec{
@@ -41,21 +60,27 @@ func endPhase(c *command.Call, in *phaseEndInput) (endedPhase, error) {
 			c.Notice("it keeps %s; stint phase end %d --carry moves them to the next sprint",
 				text.Count(len(left.Tasks), "unfinished task"), p.ID)
 		}
+		tellCarried(c, left)
 		return endedPhase{p.Row(), left}, nil
 	})
 }
 
 func archiveCommand() *command.Command {
-	return command.Change(command.Spec{
+	return command.Define(command.Spec{
 		Path: "plan archive", Effect: command.Decide, Summary: "End a plan that was not completed, and list its leftovers",
 		Example: `stint plan archive mvp --reason "superseded by v2"`,
-	}, archivePlan)
+	}, func(c *command.Call, in *planArchiveInput) (archivedPlan, error) {
+		return command.UpdateOrPreview(c, in.DryRun, func(tx *workflow.Tx) (archivedPlan, error) { return archivePlan(c, tx, in) })
+	})
 }
 
 type planArchiveInput struct {
 	planReasonInput
 	CarryTo string `in:"carry-to" help:"move its unfinished tasks to this plan"`
+	DryRun  bool   `in:"dry-run" help:"show what would happen, and change nothing"`
 }
+
+func (in *planArchiveInput) OnlyReads() bool { return in.DryRun }
 
 type archivedPlan struct {
 	*record.Plan
@@ -77,6 +102,7 @@ func archivePlan(c *command.Call, tx *workflow.Tx, in *planArchiveInput) (out ar
 		return out, err
 	}
 	tellLeftovers(c, tx.View, out.Plan)
+	tellCarried(c, out.Leftovers)
 	return out, nil
 }
 
@@ -85,5 +111,11 @@ func tellLeftovers(c *command.Call, v *workflow.View, p *record.Plan) {
 	if open := v.PlanCounts(p.ID, "").Unfinished(); open > 0 && p.Status.Ended() {
 		c.Notice("the plan keeps %s, which no agent is given; stint task update --query 'plan:%s is:open' --plan OTHER moves them",
 			text.Count(open, "unfinished task"), p.Slug)
+	}
+}
+
+func tellCarried(c *command.Call, left workflow.Leftovers) {
+	if to := left.CarriedTo; to != nil && len(left.Tasks) > 0 {
+		c.Notice("the leftovers move to phase %d, %s", to.ID, to.Title)
 	}
 }

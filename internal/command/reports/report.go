@@ -14,7 +14,7 @@ import (
 func DocumentCommands() []*command.Command {
 	return []*command.Command{
 		command.Query(command.Spec{
-			Path: "report", Summary: "Print what was finished lately and what is late or stuck, as Markdown",
+			Path: "report", Summary: "Say what was finished, and what is late or stuck, as Markdown",
 			Help: "It also has who has what, the cycle time, and what agents cost. " +
 				"A section that is cut short names the query that lists it. --format json gives the same as data.",
 			Example: "stint report --since 7d\nstint report --since monday -q 'sprint:@current label:api'",

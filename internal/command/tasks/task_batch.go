@@ -1,11 +1,14 @@
 package tasks
 
 import (
+	"fmt"
 	"reflect"
+	"strings"
 
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/internal/command/input"
 	"github.com/stint/stint/internal/lib/lists"
+	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/insight"
 	"github.com/stint/stint/workflow/record"
@@ -15,7 +18,8 @@ import (
 type selection struct {
 	IDs []record.TaskID `in:"id,arg" help:"the tasks"`
 	input.QueryFlag
-	DryRun bool `in:"dry-run" help:"show what would change, and change nothing"`
+	Limit  command.Limit `in:"limit" needs:"query" help:"only the first so many that the query finds"`
+	DryRun bool          `in:"dry-run" help:"show what would change, and change nothing"`
 }
 
 func (s *selection) OnlyReads() bool { return s.DryRun }
@@ -43,7 +47,7 @@ func (s *selection) ids(c *command.Call, v *workflow.View) ([]record.TaskID, err
 	if s.Query == nil {
 		return lists.SortedSet(s.IDs), nil
 	}
-	rows, err := s.Rows(c, v)
+	rows, err := s.Rows(c, v, int(s.Limit))
 	if err == nil && len(rows) == 0 {
 		c.Notice("the query finds no task")
 	}
@@ -76,6 +80,8 @@ type batch struct {
 	// ends is set if the rule finishes its task.
 	ends bool
 	rule func(*workflow.Tx, record.TaskID) (*record.Task, error)
+	// assignee is set if the rule assigns its task.
+	assignee *string
 }
 
 // apply runs a batch as one transaction.
@@ -92,11 +98,16 @@ func (s *selection) apply(c *command.Call, b batch) (changedTasks, error) {
 		if err != nil {
 			return nil, err
 		}
+		before := tx.TaskRows(ids)
 		tasks, err := tx.Each(b.verb, ids, func(id record.TaskID) (*record.Task, error) { return b.rule(tx, id) })
 		if err != nil {
 			return nil, err
 		}
 		tellStale(c, tx.Stale())
+		tellOfAssignee(c, tx.View, b.assignee)
+		if b.assignee != nil && s.isBatch() {
+			tellWhoLoses(c, before, tasks)
+		}
 		if b.ends {
 			if err := tellWaiting(c, tx.View, tasks); err != nil {
 				return nil, err
@@ -140,5 +151,32 @@ func tellStale(c *command.Call, stale workflow.Stale) {
 	if len(stale.PhaseReviews) > 0 {
 		c.Meta.Stale = &stale
 		c.Notice("the review of phase %s is stale, and must be done again", record.List(stale.PhaseReviews))
+	}
+}
+
+// tellOfAssignee warns of a name that is nobody's in the roster, and looks like a slip for a person's.
+func tellOfAssignee(c *command.Call, v *workflow.View, name *string) {
+	if name == nil || *name == "" || *name == "@me" || v.IsPerson(*name) {
+		return
+	}
+	nearest := "@me"
+	if *name != "me" {
+		nearest = text.Nearest(*name, v.People())
+	}
+	if nearest != "" && text.Resembles(strings.ToLower(*name), strings.ToLower(nearest)) {
+		c.Notice("no person is called %q, so agents may take the task; the nearest is %q", *name, nearest)
+	}
+}
+
+// tellWhoLoses names the tasks that a batch takes from another assignee.
+func tellWhoLoses(c *command.Call, before []record.TaskRow, after []*record.Task) {
+	var taken []string
+	for i, row := range before {
+		if row.Assignee != "" && row.Assignee != after[i].Assignee {
+			taken = append(taken, fmt.Sprintf("%d (%s)", row.ID, row.Assignee))
+		}
+	}
+	if len(taken) > 0 {
+		c.Notice("these tasks had another assignee: %s", record.List(taken))
 	}
 }

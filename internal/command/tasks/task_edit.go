@@ -68,7 +68,8 @@ type taskCreateInput struct {
 func createTask(c *command.Call, tx *workflow.Tx, in *taskCreateInput) (t *record.Task, err error) {
 	task := workflow.NewTask{
 		TaskEdit: in.edit(&in.Title, record.GateEdit{Add: in.GateFlag.Gates}), Phase: in.Phase, FoundIn: in.From,
-		Relations: workflow.Relations(in.relationFlags), DependsOn: in.Deps, PhaseDeps: in.PhaseDeps, FollowPhase: in.PhaseDepsAuto,
+		Relations: workflow.Relations{Parent: in.Parent, Related: in.Related},
+		DependsOn: in.Deps, PhaseDeps: in.PhaseDeps, FollowPhase: in.PhaseDepsAuto,
 	}
 	task.Inbox = in.Plan == workflow.InboxSlug && in.Phase == 0
 	if c.InRun() { // in the run's plan, it would be work that no plan reviewer has seen
@@ -83,7 +84,11 @@ func createTask(c *command.Call, tx *workflow.Tx, in *taskCreateInput) (t *recor
 			return nil, err
 		}
 	}
-	return tx.CreateTask(task)
+	t, err = tx.CreateTask(task)
+	if err == nil {
+		tellOfAssignee(c, tx.View, in.Assignee)
+	}
+	return t, err
 }
 
 type taskUpdateInput struct {
@@ -96,13 +101,14 @@ type taskUpdateInput struct {
 	AddLabels    []string `in:"add-label" help:"labels to add"`
 	RemoveLabels []string `in:"remove-label" help:"labels to take off"`
 	relationFlags
+	Unrelated []record.TaskID `in:"remove-related" help:"end its relation to these tasks"`
 	duplicateFlag
 	input.ReplaceGatesFlags
 }
 
 type relationFlags struct {
-	Parent  *record.TaskID   `in:"parent" help:"the task that it is part of"`
-	Related *[]record.TaskID `in:"related" help:"the tasks that it is related to"`
+	Parent  *record.TaskID  `in:"parent" help:"the task that it is part of"`
+	Related []record.TaskID `in:"related" help:"relate it to these tasks too"`
 }
 
 type duplicateFlag struct {
@@ -111,7 +117,8 @@ type duplicateFlag struct {
 
 func (in *taskUpdateInput) revise(tx *workflow.Tx, id record.TaskID) (t *record.Task, err error) {
 	r := workflow.Revision{
-		TaskEdit: in.edit(in.Title, in.GateEdit(in.GateFlag.Gates)), Relations: workflow.Relations(in.relationFlags),
+		TaskEdit:  in.edit(in.Title, in.GateEdit(in.GateFlag.Gates)),
+		Relations: workflow.Relations{Parent: in.Parent, Related: in.Related, Unrelated: in.Unrelated},
 		AddLabels: in.AddLabels, RemoveLabels: in.RemoveLabels, Phase: in.Phase, Status: in.Status, DuplicateOf: in.DuplicateOf,
 	}
 	if in.Plan != nil {
@@ -127,7 +134,8 @@ func updateTask(c *command.Call, in *taskUpdateInput) (changedTasks, error) {
 		return nil, record.Usage.Errorf("a duplicate is abandoned, and cannot be %s", in.Status)
 	}
 	if in.Status != record.InReview {
-		return in.apply(c, batch{verb: "update", ends: in.Status == record.Abandoned || in.DuplicateOf != nil, rule: in.revise})
+		ends := in.Status == record.Abandoned || in.DuplicateOf != nil && *in.DuplicateOf != 0
+		return in.apply(c, batch{verb: "update", ends: ends, rule: in.revise, assignee: in.Assignee})
 	}
 	if err := in.check(c); err != nil {
 		return nil, err

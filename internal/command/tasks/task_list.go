@@ -60,6 +60,11 @@ func listTasks(c *command.Call, v *workflow.View, in *taskListInput) (taskList, 
 		}
 		in.Query = new(strings.Join(in.Terms, " "))
 	}
+	finished := v.TaskCounts().Total() - v.TaskCounts().Unfinished()
+	if c.ForPerson && finished > 0 && in.Query == nil && in.Statuses == nil && in.Holder == "" && in.Phase == 0 {
+		in.Query = new("is:open")
+		c.Notice("--status all lists the finished tasks too")
+	}
 	q, err := in.Compile(c, v, record.TaskFilter{
 		Phase: in.Phase, Statuses: in.Statuses, Holder: in.Holder, FieldFilter: in.FieldFilter,
 	})

@@ -67,8 +67,11 @@ func Cut(s string, n int) string {
 	return string([]rune(s)[:n-1]) + "…"
 }
 
-// Nearest returns the known word that is most like the given one.
+// Nearest returns the known word that is most like the given one, or "" if none is known.
 func Nearest(word string, known []string) string {
+	if len(known) == 0 {
+		return ""
+	}
 	return slices.MinFunc(known, func(a, b string) int { return distance(word, a) - distance(word, b) })
 }
 

@@ -62,6 +62,9 @@ func (p *page) nextStep(r Reply, plan *record.Plan) {
 	if plan != nil && !r.DryRun && plan.Status == record.PlanDraft {
 		p.line("")
 		p.line(p.paint(dim, "The plan is a draft. next: ") + text.Line(remedy.SubmitPlan(plan.Slug).String()))
+		if plan.Review != record.ReviewNone {
+			p.line(p.paint(dim, "To close tasks in one step, first: ") + "stint plan update " + plan.Slug + " --review none")
+		}
 	}
 }
 

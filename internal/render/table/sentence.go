@@ -123,6 +123,8 @@ func (r Reply) action() (_ string, telling bool) {
 		return r.did(verb, capital(verb)+"d"), true
 	case "add", "open", "amend", "register", "link", "attest", "reclaim", "end":
 		return r.did(verb, capital(verb)+"ed"), true
+	case "edit":
+		return "Saved", true
 	case "update":
 		return r.did(verb, "Updated"), !r.SetsStatus
 	case "split":

@@ -167,7 +167,7 @@ func (f *facts) relations(t record.TaskDetail, around *insight.Context) {
 	}
 	f.add("waits for", waitsFor)
 	f.add("blocks", blocks)
-	f.add("related", numbers(lists.SortedSet(slices.Concat(t.Related, t.RelatedFrom))))
+	f.add("related", numbers(t.Related))
 	f.add("duplicates", numbers(t.Duplicates))
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// repairRelations drops each parent, related task and original that is gone, and then breaks the cycles of parents.
+// repairRelations drops each parent, related task and original that is gone, and then breaks their cycles.
 func (m *merger) repairRelations() error {
 	var ids []record.TaskID
 	for _, path := range m.suspects() {
@@ -29,7 +29,12 @@ func (m *merger) repairRelations() error {
 		}
 	}
 	for _, cycle := range m.ParentCycles(ids) {
-		if err := m.breakParentCycle(cycle); err != nil {
+		if err := m.openRelationCycle(cycle, "parent", func(t *record.Task) *record.TaskID { return &t.Parent }); err != nil {
+			return err
+		}
+	}
+	for _, cycle := range m.DuplicateCycles(ids) {
+		if err := m.openRelationCycle(cycle, "duplicate_of", func(t *record.Task) *record.TaskID { return &t.DuplicateOf }); err != nil {
 			return err
 		}
 	}
@@ -63,29 +68,29 @@ func (m *merger) repairRelationsOf(id record.TaskID) error {
 	return nil
 }
 
-// breakParentCycle gives way on one unpublished parent. That task is left without
-// any, since its published parent might close another cycle.
-func (m *merger) breakParentCycle(cycle []record.TaskID) error {
-	yielding := cycle[0]
-	for _, id := range cycle {
-		published, err := state.Load[*record.Task](m.theirs, record.Owner{Task: id}.StorePath())
-		if err != nil {
-			return err
-		}
-		if row, _ := m.LookupTask(id); published == nil || published.Parent != row.Parent {
-			yielding = id
-			break
-		}
-	}
-	t, err := m.Task(yielding)
+// openRelationCycle gives way on one unpublished edge of a relation. That task is left without
+// any, since its published one might close another cycle.
+func (m *merger) openRelationCycle(cycle []record.TaskID, field string, edge func(*record.Task) *record.TaskID) error {
+	tasks, err := lists.MapErr(cycle, m.Task)
 	if err != nil {
 		return err
 	}
+	yielding := tasks[0]
+	for _, t := range tasks {
+		published, err := state.Load[*record.Task](m.theirs, t.StorePath())
+		if err != nil {
+			return err
+		}
+		if published == nil || *edge(published) != *edge(t) {
+			yielding = t
+			break
+		}
+	}
 	clash := clashf(record.CycleClash,
-		"its parent, task %d, was dropped, since with another clone's changes it closed the cycle %s",
-		t.Parent, digraph.Show(cycle))
-	clash.Field = "parent"
-	m.clash(t.StorePath(), clash)
-	t.Parent = 0
-	return m.SaveTask(t, event.Updated, event.Edited("parent"))
+		"its %s, task %d, was dropped, since with another clone's changes it closed the cycle %s; its status is still %s",
+		field, *edge(yielding), digraph.Show(cycle), yielding.Status)
+	clash.Field = field
+	m.clash(yielding.StorePath(), clash)
+	*edge(yielding) = 0
+	return m.SaveTask(yielding, event.Updated, event.Edited(field))
 }

@@ -49,3 +49,11 @@ func (v *View) IsPerson(nameOrEmail string) bool {
 	_, found := v.Person(nameOrEmail)
 	return found
 }
+
+// People lists the names of the people in the roster.
+func (v *View) People() (names []string) {
+	for _, name := range v.catalog.Scan(index.Key(people)) {
+		names = append(names, name)
+	}
+	return lists.SortedSet(names)
+}

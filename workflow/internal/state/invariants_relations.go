@@ -74,11 +74,20 @@ func (v *View) TasksNaming(id record.TaskID) []record.TaskID {
 
 // ParentCycles finds the cycles among some tasks and their ancestors. In each, a task's parent follows it.
 func (v *View) ParentCycles(starts []record.TaskID) [][]record.TaskID {
-	parentOf := func(id record.TaskID) []record.TaskID {
+	return v.cyclesBy(starts, func(row record.TaskRow) record.TaskID { return row.Parent })
+}
+
+// DuplicateCycles is [View.ParentCycles] for tasks that are duplicates of each other.
+func (v *View) DuplicateCycles(starts []record.TaskID) [][]record.TaskID {
+	return v.cyclesBy(starts, func(row record.TaskRow) record.TaskID { return row.DuplicateOf })
+}
+
+func (v *View) cyclesBy(starts []record.TaskID, next func(record.TaskRow) record.TaskID) [][]record.TaskID {
+	edges := func(id record.TaskID) []record.TaskID {
 		row, _ := v.LookupTask(id)
-		return lists.Without([]record.TaskID{row.Parent}, 0)
+		return lists.Without([]record.TaskID{next(row)}, 0)
 	}
-	return digraph.Cycles(starts, parentOf, len(starts))
+	return digraph.Cycles(starts, edges, len(starts))
 }
 
 func (a *checker) relations(path string, t *record.Task) {

@@ -18,7 +18,8 @@ func (v *View) Task(id record.TaskID) (*record.Task, error) {
 func (v *View) Detail(t *record.Task) record.TaskDetail {
 	detail := record.TaskDetail{
 		Task: t, Blocks: v.Dependents(t.ID), Usage: record.TotalsOf(t.Attempts),
-		Children: v.Children(t.ID), RelatedFrom: v.RelatedFrom(t.ID), Duplicates: v.Duplicates(t.ID),
+		Children: v.Children(t.ID), Duplicates: v.Duplicates(t.ID),
+		Related: lists.SortedSet(slices.Concat(t.Related, v.RelatedFrom(t.ID))),
 	}
 	for row := range v.catalog.Tasks(slices.Values(detail.Children)) {
 		detail.Progress.Step(row.Status, 1)

@@ -1,10 +1,10 @@
-package land_test
+package coverage_test
 
 import (
 	"strings"
 	"testing"
 
-	"github.com/stint/stint/land"
+	"github.com/stint/stint/land/coverage"
 )
 
 const lcov = "TN:\nSF:a.js\nDA:1,3\nDA:2,0\nDA:3,0,checksum\nDA:4,1e+21\nLF:4\nLH:2\nend_of_record\n"
@@ -23,7 +23,7 @@ func TestReadCoverage(t *testing.T) {
 		"go with CRLF and a blank": {"\r\n" + strings.ReplaceAll(profile, "\n", "\r\n"), 3, 4},
 		"two go profiles in one":   {profile + "mode: count\na.go:3.1,4.2 1 1\n", 4, 4},
 	} {
-		got, err := land.ReadCoverage("report", c.report)
+		got, err := coverage.Read("report", c.report)
 		if err != nil || got.Covered != c.covered || got.Total != c.total {
 			t.Errorf("%s: got %+v, %v; want %d of %d", name, got, err, c.covered, c.total)
 		}
@@ -32,7 +32,7 @@ func TestReadCoverage(t *testing.T) {
 		"", "all tests pass", "mode: set\n", "mode: set\na.go:1", "SF:a.js\nDA:1,1\n", "DA:1,1\n",
 		"SF:a\nDA:x\nend_of_record", "<coverage/>",
 	} {
-		if got, err := land.ReadCoverage("report", report); err == nil {
+		if got, err := coverage.Read("report", report); err == nil {
 			t.Errorf("%q was read as %+v", report, got)
 		}
 	}
@@ -48,7 +48,7 @@ func FuzzReadCoverage(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, report string) {
-		c, err := land.ReadCoverage("report", report)
+		c, err := coverage.Read("report", report)
 		if err == nil && (c.Total <= 0 || c.Covered < 0 || c.Covered > c.Total || c.Percent < 0 || c.Percent > 100) {
 			t.Errorf("%q was read as %+v", report, c)
 		}

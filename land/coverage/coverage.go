@@ -1,4 +1,5 @@
-package land
+// Package coverage reads the reports that closing a plan records.
+package coverage
 
 import (
 	"errors"
@@ -12,8 +13,8 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// ReadCoverage sums up an LCOV trace or a Go cover profile.
-func ReadCoverage(name, report string) (*record.Coverage, error) {
+// Read sums up an LCOV trace or a Go cover profile.
+func Read(name, report string) (*record.Coverage, error) {
 	c, read := &record.Coverage{File: name, Format: "lcov"}, readLCOV
 	var lines []string
 	for line := range strings.Lines(report) {
