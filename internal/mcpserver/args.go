@@ -94,10 +94,10 @@ func errNoArg(cmd *command.Command, name string, known []command.Param) error {
 		cmd.Path, text.Cut(name, 80), text.Nearest(name, names))
 }
 
-// limitByDefault keeps a list of 100,000 from being built only to be cut.
+// limitByDefault keeps a list of 100,000 from being built only to be cut. A batch edit is never cut.
 func limitByDefault(cmd *command.Command, args command.Args) {
 	isOpenLimit := func(p command.Param) bool { return p.Name == "limit" && p.Default == "" }
-	if args["limit"] == nil && slices.ContainsFunc(cmd.Params(), isOpenLimit) {
+	if !cmd.Effect.Changes() && args["limit"] == nil && slices.ContainsFunc(cmd.Params(), isOpenLimit) {
 		args["limit"] = []string{defaultLimit}
 	}
 }
