@@ -2,6 +2,7 @@ package insight
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/stint/stint/internal/lib/bound"
@@ -19,14 +20,15 @@ type Omission struct {
 // The task's own text is neither counted nor cut.
 func (c *Context) Within(bytes int) (*Context, []Omission) {
 	around := c.withoutText()
-	const smallestRow = 100 // counting rows saves encoding thousands of them
-	if len(c.SiblingTasks)*smallestRow <= bytes && bound.Size(around) <= bytes {
-		return c, nil
+	plain := around.cutLongLists(bytes)
+	if omissions := lists.Map(plain, c.omission); bound.Size(around)+bound.Size(omissions) <= bytes {
+		around.Task = c.Task
+		return &around, omissions
 	}
-	around.SiblingTasks = UnfinishedFirst(c.SiblingTasks)
+	around.SiblingTasks = UnfinishedFirst(around.SiblingTasks)
 	around.DependsOnDetail = UnfinishedFirst(c.DependsOnDetail)
 	around.BlocksDetail = UnfinishedFirst(c.BlocksDetail)
-	limits := bound.Limits{Bytes: bytes, Logs: []string{
+	limits := bound.Limits{Bytes: bytes, Earlier: plain, Logs: []string{
 		"recent_notes", "deferred_findings", "task.attempts", "task.reviews", "task.evidence",
 		"phase.attempts", "phase.reviews", "phase.evidence",
 	}}
@@ -39,6 +41,22 @@ func (c *Context) Within(bytes int) (*Context, []Omission) {
 		}
 		limits.Bytes = limits.Bytes * 3 / 4
 	}
+}
+
+// cutLongLists shortens the lists that cannot fit by their length alone, which saves encoding thousands of rows.
+// The phases that stay are those around the task's own.
+func (c *Context) cutLongLists(bytes int) (cuts []bound.Cut) {
+	const smallestTask, smallestPhase, kept = 100, 60, 30
+	if all := len(c.SiblingTasks); all > kept && all*smallestTask > bytes {
+		c.SiblingTasks = UnfinishedFirst(c.SiblingTasks)[:kept]
+		cuts = append(cuts, bound.Cut{Field: "sibling_tasks", Items: all - kept})
+	}
+	if all := len(c.PhasesInPlan); all > kept && all*smallestPhase > bytes {
+		own := slices.IndexFunc(c.PhasesInPlan, func(p record.PhaseRow) bool { return p.ID == c.Task.PhaseID })
+		c.PhasesInPlan = c.PhasesInPlan[max(0, min(own-kept/2, all-kept)):][:kept]
+		cuts = append(cuts, bound.Cut{Field: "phases_in_plan", Items: all - kept})
+	}
+	return cuts
 }
 
 // TaskBytes is the size of the task's JSON beyond its own text.

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"path"
+	"reflect"
 	"strconv"
 	"strings"
 
@@ -93,8 +94,18 @@ func SameJSON(a, b any) bool {
 }
 
 // ChangedFields names the fields in which two versions of a record differ.
-func ChangedFields(before, after Record) []string {
-	return jsonx.Changed(jsonx.ObjectOf(before), jsonx.ObjectOf(after))
+// Only those that are not plainly equal are encoded, since a batch asks this of each of its tasks.
+func ChangedFields(before, after Record) (names []string) {
+	old, next := reflect.ValueOf(before).Elem(), reflect.ValueOf(after).Elem()
+	for i := range old.NumField() {
+		a, b := old.Field(i).Addr().Interface(), next.Field(i).Addr().Interface()
+		if reflect.DeepEqual(a, b) || SameJSON(a, b) {
+			continue
+		}
+		name, _, _ := strings.Cut(old.Type().Field(i).Tag.Get("json"), ",")
+		names = append(names, name)
+	}
+	return names
 }
 
 // SplitPath undoes [NumberedPath]. The id is zero for any other path.

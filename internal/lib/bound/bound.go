@@ -33,6 +33,8 @@ type Limits struct {
 	Items int
 	// Logs names the lists that keep their last items. The others keep their first.
 	Logs []string
+	// Earlier lists the cuts that the caller has made already, to count with the others.
+	Earlier []Cut
 }
 
 // Size returns the length of a value's JSON. A value that has none fails later, where it is written.
@@ -43,7 +45,7 @@ func Size(value any) int {
 
 // Fit cuts a value that is too large down to the limits. The longest lists and texts are cut first.
 func Fit[T any](value T, limits Limits) (T, []Cut) {
-	for c := (cutter{Limits: limits, share: limits.Bytes}); ; c.share = c.share * 3 / 4 {
+	for c := (cutter{Limits: limits, share: limits.Bytes, cuts: slices.Clone(limits.Earlier)}); ; c.share = c.share * 3 / 4 {
 		value = c.value("", reflect.ValueOf(value)).Interface().(T)
 		if c.share == 0 || Size(value) <= limits.Bytes {
 			return value, c.cuts
