@@ -18,7 +18,7 @@ const (
 
 func querySuite(b *bench) {
 	p := b.loaded(b.usualPlan(backlogSize))
-	p.triage()
+	p.triage(backlogSize)
 	show := p.ours("task", "show", "50")
 	for _, query := range []string{
 		"label:common sort:due", "label:rare sort:updated", "label:rare", "assignee:@me is:open sort:priority,due",
@@ -29,7 +29,14 @@ func querySuite(b *bench) {
 		work := fmt.Sprintf("20 of %d tasks by `%s`, beside `task show`", backlogSize, query)
 		b.compare(work, 3, p.ours("task", "list", "--limit", "20", "--query", query), show)
 	}
-	b.compareN(10, fmt.Sprintf("One edit of %d tasks, beside `note add`", batchSize), 20,
+	b.timeBatch(p, backlogSize)
+	p = b.loaded(b.usualPlan(backlogSize / 10))
+	p.triage(backlogSize / 10)
+	b.timeBatch(p, backlogSize/10)
+}
+
+func (b *bench) timeBatch(p project, tasks int) {
+	b.compareN(15, fmt.Sprintf("One edit of %d tasks, scattered over %d, beside `note add`", batchSize, tasks), 20,
 		p.ours("task", "update", "--query", "label:batch", "--add-label", "x%d"),
 		p.ours("note", "add", "--task", "50", "--body", "note %d"))
 	p.remove()
@@ -37,14 +44,14 @@ func querySuite(b *bench) {
 
 // triage edits every task, in a random order and over 90 days, so that no field follows the ids.
 // The first tasks in that order get the label "batch".
-func (p project) triage() {
+func (p project) triage(tasks int) {
 	const days = 90
-	random := rand.New(rand.NewPCG(2, backlogSize))
+	random := rand.New(rand.NewPCG(2, uint64(tasks)))
 	now := time.Now().AddDate(0, 0, -days)
 	clock := func() time.Time { return now }
 	tracker := workflow.Open(must(gitstore.RepoAt(p.dir)), workflow.Options{Now: clock})
 	edited := 0
-	for day := range slices.Chunk(random.Perm(backlogSize), backlogSize/days+1) {
+	for day := range slices.Chunk(random.Perm(tasks), tasks/days+1) {
 		now = now.AddDate(0, 0, 1)
 		check(tracker.Update("bench", func(tx *workflow.Tx) error {
 			for i, n := range day {

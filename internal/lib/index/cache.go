@@ -13,6 +13,8 @@ const (
 	// layers are rare.
 	smallLayer = 16 << 10
 	growth     = 12
+	// It also stays if it is larger by this much, or each batch edit would rewrite the whole index.
+	largeLayer = 4 << 20
 
 	maxLayers = 32
 )
@@ -89,7 +91,7 @@ func (x *Index) Name() string {
 func (x *Index) Save(name string) error {
 	rewritten := 0
 	size := x.changedBytes
-	for rewritten < len(x.layers) && x.layers[rewritten].size < max(smallLayer, growth*(size-smallLayer/2)) {
+	for rewritten < len(x.layers) && x.layers[rewritten].size < max(smallLayer, min(growth*(size-smallLayer/2), largeLayer+size)) {
 		size += x.layers[rewritten].size
 		rewritten++
 	}
