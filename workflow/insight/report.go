@@ -182,7 +182,7 @@ func (b *reporter) addUp(r *Report, finished []record.TaskRow) error {
 		} else if row.ClosedMS >= since {
 			r.Dropped++
 		}
-		if row.UpdatedMS >= since && row.UpdatedMS != row.CreatedMS { // or it has no attempt in the period
+		if row.HasAttempts && row.UpdatedMS >= since { // or it has no attempt in the period
 			t, err := b.view.Task(row.ID)
 			if err != nil {
 				return err

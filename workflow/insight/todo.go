@@ -3,9 +3,9 @@ package insight
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/query"
 	"github.com/stint/stint/workflow/record"
 )
 
@@ -34,19 +34,26 @@ type Waiting struct {
 // It leaves out the plans that have ended.
 func TodoOf(v *workflow.View, actor string, today record.Date, limit int) (Todo, error) {
 	todo := Todo{Actor: actor}
-	isActor := sameAs(v, actor)
-	unfinished := []record.TaskStatus{record.Todo, record.InProgress, record.InReview, record.Blocked}
-	for row := range v.Tasks(record.TaskFilter{Statuses: unfinished}) {
-		if plan, _ := v.LookupPlan(row.PlanID); plan.Status.Ended() {
-			continue
+	live := map[record.PlanID]bool{}
+	for plan := range v.Plans() {
+		if !plan.Status.Ended() {
+			live[plan.ID] = true
+			todo.OpenTasks += v.PlanCounts(plan.ID, "").Unfinished()
 		}
-		todo.OpenTasks++
-		switch {
-		case !isActor(row.Assignee) && !isActor(row.ClaimedBy):
-		case row.Overdue(today):
-			todo.Overdue = append(todo.Overdue, row.TaskLine)
-		default:
-			todo.Assigned = append(todo.Assigned, row.TaskLine)
+	}
+	for _, terms := range []string{"is:open assignee:@me", "is:open holder:@me -assignee:@me"} {
+		q, err := query.Compile(v, terms, func() string { return actor })
+		if err != nil {
+			return todo, err
+		}
+		for row := range q.Rows(0) {
+			switch {
+			case !live[row.PlanID]:
+			case row.Overdue(today):
+				todo.Overdue = append(todo.Overdue, row.TaskLine)
+			default:
+				todo.Assigned = append(todo.Assigned, row.TaskLine)
+			}
 		}
 	}
 	slices.SortStableFunc(todo.Overdue, byUrgency)
@@ -65,18 +72,6 @@ func TodoOf(v *workflow.View, actor string, today record.Date, limit int) (Todo,
 	}
 	todo.Waiting = firstFew(todo.Waiting, limit)
 	return todo, err
-}
-
-// sameAs returns a test for an actor's name, and for the other names that the roster has for that person.
-func sameAs(v *workflow.View, actor string) func(name string) bool {
-	person, isPerson := v.Person(actor)
-	return func(name string) bool {
-		if !isPerson {
-			return strings.EqualFold(name, actor)
-		}
-		other, _ := v.Person(name)
-		return other == person
-	}
 }
 
 // byUrgency puts the earliest due day first, and then the highest priority.

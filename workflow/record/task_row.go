@@ -34,9 +34,10 @@ type TaskRow struct {
 	// HasCommands is set if the task has gates.
 	HasCommands bool `json:"-"`
 	// HasChange is set if it has handed off a change that has not landed.
-	HasChange bool     `json:"-"`
-	Links     []LinkID `json:"-"`
-	PhaseSeq  int      `json:"-"`
+	HasChange   bool     `json:"-"`
+	HasAttempts bool     `json:"-"`
+	Links       []LinkID `json:"-"`
+	PhaseSeq    int      `json:"-"`
 	// In Unix milliseconds, or zero.
 	HeartbeatMS, DeferUntilMS      int64 `json:"-"`
 	CreatedMS, UpdatedMS, ClosedMS int64 `json:"-"`
@@ -47,6 +48,7 @@ func RowColumns(row *index.Row, r *TaskRow) {
 	r.fieldColumns(row)
 	index.Bool(row, &r.HasCommands)
 	index.Bool(row, &r.HasChange)
+	index.Bool(row, &r.HasAttempts)
 	index.Ints(row, &r.Links)
 	index.Int(row, &r.PhaseSeq)
 	index.Int(row, &r.HeartbeatMS)
@@ -72,6 +74,7 @@ func (t *Task) Row() TaskRow {
 	row := TaskRow{
 		HasCommands:  len(t.AllGates()) > 0,
 		HasChange:    t.Work != nil,
+		HasAttempts:  len(t.Attempts) > 0,
 		HeartbeatMS:  Millis(t.HeartbeatAt),
 		DeferUntilMS: Millis(t.DeferUntil),
 		CreatedMS:    t.CreatedAt.UnixMilli(),

@@ -7,6 +7,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // An Object is a JSON object that keeps the order of its members.
@@ -27,20 +29,24 @@ func ObjectOf(value any) (o Object) {
 
 // UnmarshalJSON implements [json.Unmarshaler].
 func (o *Object) UnmarshalJSON(data []byte) error {
-	d := json.NewDecoder(bytes.NewReader(data))
-	if open, err := d.Token(); err != nil || open != json.Delim('{') {
+	data = bytes.Clone(data) // the members share it
+	d := jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	if open, err := d.ReadToken(); err != nil || open.Kind() != '{' {
 		return errors.New("not a JSON object")
 	}
 	*o = Object{}
-	for d.More() {
-		name, err := d.Token()
+	for d.PeekKind() != '}' {
+		name, err := d.ReadToken()
 		if err != nil {
 			return err
 		}
-		member := Member{Name: name.(string)}
-		if err := d.Decode(&member.Value); err != nil {
+		member := Member{Name: name.String()}
+		value, err := d.ReadValue()
+		if err != nil {
 			return err
 		}
+		end := int(d.InputOffset())
+		member.Value = data[end-len(value) : end : end]
 		*o = append(*o, member)
 	}
 	return nil
