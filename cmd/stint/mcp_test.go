@@ -331,6 +331,15 @@ func TestMCPWritesReturnWhatChanged(t *testing.T) {
 		`{"title":"Cart"}`)
 }
 
+func TestMCPEditsAllThatAQueryFinds(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.write("plan.md", "# P\n\n## One\n\n"+strings.Repeat("- [ ] Task\n", 60))
+	p.do("plan import plan.md")
+	connectMCP(t, p).ok("edit", `{"command":"task update","args":{"query":"is:open","add_label":"seen"}}`)
+	equal(t, "the labelled tasks", p.ok("task", "list", "label:seen").Get("#").Int(), 60)
+}
+
 func TestMCPRepliesAreBounded(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)

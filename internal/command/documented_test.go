@@ -64,7 +64,7 @@ func TestWrongCallsAreCaught(t *testing.T) {
 		"`stint issue resolve 1 --as fixed|ignored`":        `"ignored" is not one of`,
 		"`stint config get template`":                       "no setting",
 		"`stint plan list [--fields id,name]`":              `"name"`,
-		"```sh\nID=$(stint issue resolve one | jq .)\n```":     "whole number",
+		"```sh\nID=$(stint issue resolve one | jq .)\n```":  "whole number",
 		"```sh\ncd x && stint task reject 1 \\\n  \n```":    "--body is required",
 		"```console\n$ A=b stint status now # why\nok\n```": `unexpected argument "now"`,
 	} {

@@ -34,7 +34,11 @@ export default async function boardView({ query, status }) {
   };
 }
 
-/** Returns the board's lanes, or what is wrong with the query: one that is still being typed must not take its field away. */
+/**
+ * Returns the board's lanes, or what is wrong with the query: one that is still being typed must not take its field away.
+ * @param {Record<string, string | number | undefined>} filter
+ * @returns {Promise<{lanes: object[], notices: string[], mistake?: string}>}
+ */
 async function lanesFor(filter) {
   try {
     const { data, meta } = await ask('board', filter);
