@@ -3,6 +3,7 @@ package workflow
 import (
 	"cmp"
 
+	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
@@ -30,4 +31,14 @@ func (tx *Tx) RegisterAgent(id string, role record.AgentRole, label, email *stri
 	tx.raw.Emit(event.New(event.AgentRegistered, record.Owner{}, event.Name(id)))
 	tx.raw.Describe("register agent %s", id)
 	return &a, tx.raw.Put(&a)
+}
+
+// EnrolAssignees adds to the roster those people of the directory who are assigned a plan's unclaimed tasks.
+func (tx *Tx) EnrolAssignees(plan record.PlanID) error {
+	var names []string
+	for row := range tx.Tasks(record.TaskFilter{Plan: plan, Statuses: []record.TaskStatus{record.Todo}}) {
+		names = append(names, row.Assignee)
+	}
+	_, err := lists.MapErr(lists.SortedSet(names), tx.raw.Identify)
+	return err
 }

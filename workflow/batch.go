@@ -13,6 +13,8 @@ func (tx *Tx) Each(verb string, ids []record.TaskID, rule func(record.TaskID) (*
 	if len(ids) == 1 {
 		return lists.MapErr(ids, rule)
 	}
+	tx.postponed = []func() error{}
+	defer func() { tx.postponed = nil }()
 	tasks, err := lists.MapErr(ids, func(id record.TaskID) (*record.Task, error) {
 		t, err := rule(id)
 		if refusal, refused := errors.AsType[*record.Error](err); refused {
@@ -20,8 +22,26 @@ func (tx *Tx) Each(verb string, ids []record.TaskID, rule func(record.TaskID) (*
 		}
 		return t, err
 	})
+	if err != nil {
+		return nil, err
+	}
+	for _, step := range tx.postponed {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
 	tx.raw.Describe("%s %d tasks: %s", verb, len(ids), record.List(ids))
-	return tasks, err
+	return tasks, nil
+}
+
+// afterBatch takes a step now, or in a batch once all its tasks have changed. Half way through, a phase
+// may look finished, or part of a cycle, when at the end it is not.
+func (tx *Tx) afterBatch(step func() error) error {
+	if tx.postponed == nil {
+		return step()
+	}
+	tx.postponed = append(tx.postponed, step)
+	return nil
 }
 
 // DependenciesFirst orders some tasks so that each comes after those of them that it waits for.

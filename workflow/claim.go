@@ -197,7 +197,7 @@ func (tx *Tx) ClaimNext(f record.TaskFilter, agents ...string) ([]*record.Task, 
 	var tasks []*record.Task
 	var claimed []record.TaskID
 	for _, agent := range agents {
-		id, err := schedule.NextFor(tx.View, f, cmp.Or(agent, tx.Actor()))
+		id, err := tx.nextFor(f, cmp.Or(agent, tx.Actor()))
 		if err != nil && len(tasks) > 0 {
 			break
 		}
@@ -215,4 +215,18 @@ func (tx *Tx) ClaimNext(f record.TaskFilter, agents ...string) ([]*record.Task, 
 		tx.raw.Describe("claim tasks %s", record.List(claimed))
 	}
 	return tasks, nil
+}
+
+// nextFor is [schedule.NextFor], but it also passes over the tasks of a person whom only git knows so far.
+func (tx *Tx) nextFor(f record.TaskFilter, agent string) (record.TaskID, error) {
+	for {
+		id, err := schedule.NextFor(tx.View, f, agent)
+		row, _ := tx.LookupTask(id)
+		if err != nil || row.Assignee == agent {
+			return id, err
+		}
+		if _, err := tx.raw.Identify(row.Assignee); err != nil || !tx.IsPerson(row.Assignee) {
+			return id, err
+		}
+	}
 }

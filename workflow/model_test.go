@@ -263,7 +263,7 @@ func (m *model) approve(id record.TaskID, agent string) refusals {
 
 func (m *model) done(id record.TaskID, agent string) refusals {
 	t := m.Tasks[id]
-	start := when(t.fenced[agent] || t.Status == record.InProgress && t.Holder != agent, record.Conflict)
+	start := when(t.fenced[agent] || t.Holder != agent, record.Conflict)
 	if t.Status == record.Todo {
 		start = m.unclaimable(t)
 	}

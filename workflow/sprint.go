@@ -3,10 +3,12 @@ package workflow
 import (
 	"fmt"
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/stint/stint/internal/lib/lists"
+	"github.com/stint/stint/workflow/internal/rollup"
 	"github.com/stint/stint/workflow/record"
 )
 
@@ -81,18 +83,20 @@ func (tx *Tx) closeSprint(p *record.Phase) error {
 	if tx.PhaseCounts(p.ID).Unfinished() == 0 && !p.NeedsReview() {
 		status = new(record.PhaseDone)
 	}
-	_, err := tx.UpdatePhase(p.ID, edit, status)
-	return err
+	if _, err := tx.UpdatePhase(p.ID, edit, status); err != nil || status != nil || p.Status == record.PhaseDone {
+		return err
+	}
+	return rollup.Phase(tx.raw, p.ID, 0)
 }
 
 // nextSprint returns the open sprint of the plan that starts soonest after one, or for a phase without dates the
-// open phase that follows it. If there is none it adds a sprint of the same length.
+// open phase that follows it. If there is none it adds a sprint of the same length and terms.
 func (tx *Tx) nextSprint(p *record.Phase) (record.PhaseID, error) {
 	var next record.PhaseRow
-	passed := false
+	today, passed := record.DateOf(tx.Now()), false
 	for row := range tx.Phases(p.PlanID) {
 		passed = passed || row.ID == p.ID
-		if row.ID == p.ID || row.Status == record.PhaseDone {
+		if row.ID == p.ID || row.Status == record.PhaseDone || row.End != "" && row.End < today {
 			continue
 		}
 		if !p.Row().IsSprint() && passed {
@@ -107,17 +111,24 @@ func (tx *Tx) nextSprint(p *record.Phase) (record.PhaseID, error) {
 	}
 	edit := record.PhaseEdit{Title: new(nextTitle(p.Title))}
 	if p.Start != "" && p.End != "" {
-		start := record.DateOf(tx.Now()).Plus(1)
-		if p.End < start.Plus(-1) { // it is ended late, and the next has begun
-			start = start.Plus(-1)
+		start := today.Plus(1)
+		if p.End < today { // it is ended late, and the next has begun
+			start = today
 		}
 		edit.Start, edit.End = &start, new(start.Plus(p.End.DaysSince(p.Start)))
 	}
-	added, err := tx.CreatePhase(p.PlanID, edit)
+	return tx.addSuccessor(p, p.PlanID, edit)
+}
+
+// addSuccessor adds a phase that asks for the same review and gates as another, whose tasks it is to take.
+func (tx *Tx) addSuccessor(p *record.Phase, plan record.PlanID, edit record.PhaseEdit) (record.PhaseID, error) {
+	edit.Acceptance, edit.MaxReviewRounds = &p.Acceptance, &p.MaxReviewRounds
+	added, err := tx.CreatePhase(plan, edit)
 	if err != nil {
 		return 0, err
 	}
-	return added.ID, nil
+	added.Gates = slices.Clone(p.Gates) // which are copies, and so not made trusted
+	return added.ID, tx.raw.Put(added)
 }
 
 // nextTitle counts on from "Sprint 12" to "Sprint 13", and from "Launch" to "Launch 2".
@@ -140,13 +151,39 @@ func (tx *Tx) EndPlan(id, carryTo record.PlanID, reason string) (p *record.Plan,
 		return nil, left, err
 	}
 	ids := unfinished(tx.Tasks(record.TaskFilter{Plan: id}))
-	var to record.PhaseRow
-	if carryTo != 0 && len(ids) > 0 {
-		if to, err = tx.lastPhase(carryTo); err != nil {
+	if carryTo != 0 {
+		if err := tx.carryPhases(id, carryTo, ids); err != nil {
 			return nil, left, err
 		}
 	}
-	left, err = tx.carry(ids, to.ID)
+	left, err = tx.carry(ids, 0)
 	tx.raw.Describe("archive plan %s: %s", p.Slug, p.Title)
 	return p, left, err
+}
+
+// carryPhases moves some tasks of a plan to another. Each of their phases gets a successor there, which waits
+// for the successors of those that it waited for.
+func (tx *Tx) carryPhases(from, to record.PlanID, ids []record.TaskID) error {
+	phases, err := lists.MapErr(lists.Collect(tx.Phases(from)), func(row record.PhaseRow) (*record.Phase, error) { return tx.Phase(row.ID) })
+	if err != nil {
+		return err
+	}
+	phases = slices.DeleteFunc(phases, func(p *record.Phase) bool { return tx.PhaseCounts(p.ID).Unfinished() == 0 })
+	successors := map[record.PhaseID]record.PhaseID{}
+	for _, p := range phases {
+		if successors[p.ID], err = tx.addSuccessor(p, to, record.PhaseEdit{Title: &p.Title, Description: &p.Description}); err != nil {
+			return err
+		}
+	}
+	for _, p := range phases {
+		deps := lists.Without(lists.Map(p.DependsOn, func(id record.PhaseID) record.PhaseID { return successors[id] }), 0)
+		if _, err := tx.UpdatePhase(successors[p.ID], record.PhaseEdit{DependsOn: &deps}, nil); err != nil {
+			return err
+		}
+	}
+	_, err = tx.Each("move", ids, func(id record.TaskID) (*record.Task, error) {
+		row, _ := tx.LookupTask(id)
+		return tx.MoveTask(id, successors[row.PhaseID])
+	})
+	return err
 }

@@ -28,7 +28,7 @@ func (tx *Tx) DeleteTask(id record.TaskID) (*record.Task, error) {
 	if err := tx.removeTasks([]record.TaskID{id}); err != nil {
 		return nil, err
 	}
-	return t, rollup.Phase(tx.raw, t.PhaseID, 0)
+	return t, tx.afterBatch(func() error { return rollup.Phase(tx.raw, t.PhaseID, 0) })
 }
 
 func (tx *Tx) removeTasks(ids []record.TaskID) error {

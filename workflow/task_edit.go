@@ -3,6 +3,7 @@ package workflow
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/internal/rollup"
@@ -56,7 +57,9 @@ func (tx *Tx) Revise(id record.TaskID, r Revision) (*record.Task, error) {
 	}
 	if r.AddLabels != nil || r.RemoveLabels != nil {
 		labels := slices.Concat(*cmp.Or(r.Labels, &row.Labels), r.AddLabels)
-		r.Labels = new(slices.DeleteFunc(labels, func(label string) bool { return slices.Contains(r.RemoveLabels, label) }))
+		r.Labels = new(slices.DeleteFunc(labels, func(label string) bool {
+			return slices.ContainsFunc(r.RemoveLabels, func(gone string) bool { return strings.EqualFold(gone, label) }) // as in a query
+		}))
 	}
 	if err := tx.relocate(row, r.Plan, r.Phase); err != nil {
 		return nil, err
@@ -66,7 +69,7 @@ func (tx *Tx) Revise(id record.TaskID, r Revision) (*record.Task, error) {
 		return nil, err
 	}
 	switch reason := r.Gates.Reason; {
-	case r.DuplicateOf != nil:
+	case r.DuplicateOf != nil && (*r.DuplicateOf != 0 || t.DuplicateOf != 0):
 		return tx.MarkDuplicate(id, *r.DuplicateOf, reason)
 	case r.Status == record.Abandoned && reason != "":
 		return tx.Abandon(id, reason)

@@ -28,10 +28,8 @@ func (tx *Tx) CheckFinish(id record.TaskID) error {
 		return record.ErrNoEdge(t, record.Done)
 	case t.Status == record.Todo:
 		return checkClaimable(tx.View, t, tx.agent())
-	case t.Status == record.InProgress:
-		return tx.checkStanding(t)
 	}
-	return judge.CheckFence(t, tx.caller(tx.Actor()))
+	return tx.checkStanding(t)
 }
 
 // FinishTask takes a task to done in one step, in a plan that asks for no review.

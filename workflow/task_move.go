@@ -36,23 +36,28 @@ func (tx *Tx) MoveTask(id record.TaskID, to record.PhaseID) (*record.Task, error
 	if err := tx.raw.SaveTask(t, event.Updated, event.Edited("phase_id")); err != nil {
 		return nil, err
 	}
+	return t, tx.afterBatch(func() error { return tx.settleMove(t, from) })
+}
+
+// settleMove brings the phase that a task has left, and its new one, up to date.
+func (tx *Tx) settleMove(t *record.Task, from record.PhaseID) error {
 	if err := rollup.SettleIn(tx.raw, t); err != nil {
-		return nil, err
+		return err
 	}
 	if t.ClaimedBy != "" {
-		if err := rollup.StartPhase(tx.raw, to); err != nil {
-			return nil, err
+		if err := rollup.StartPhase(tx.raw, t.PhaseID); err != nil {
+			return err
 		}
 	}
 	if err := rollup.Phase(tx.raw, from, 0); err != nil {
-		return t, err
+		return err
 	}
-	return t, rollup.Phase(tx.raw, to, 0)
+	return rollup.Phase(tx.raw, t.PhaseID, 0)
 }
 
 // checkPhaseChange keeps work that has begun under the review of its phase.
 func checkPhaseChange(v *View, t *record.Task, to record.PhaseID) error {
-	if t.ClaimedBy == "" || t.Status == record.Abandoned {
+	if t.ClaimedBy == "" && t.Work == nil || t.Status == record.Abandoned {
 		return nil
 	}
 	phases, err := lists.MapErr([]record.PhaseID{t.PhaseID, to}, v.Phase)

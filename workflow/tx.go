@@ -17,6 +17,8 @@ type Tx struct {
 	// start is where the caller stands; see [Tx.WorkIn].
 	start *record.Start
 	stale Stale
+	// postponed is not nil during a batch; see [Tx.afterBatch].
+	postponed []func() error
 }
 
 // Rules returns the rules over a raw writer. Only the packages below workflow have one.

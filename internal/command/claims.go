@@ -51,7 +51,7 @@ func (c *Call) underClaims(rule func(*workflow.Tx) error) func(*workflow.Tx) err
 	if token := c.Env("STINT_CLAIM"); token != "" {
 		tokens = append(tokens, token)
 	}
-	people := &gitPeople{Call: c}
+	people := c.People()
 	return func(tx *workflow.Tx) error {
 		tx.Consult(people)
 		tx.ActUnder(tokens...)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/stint/stint/internal/lib/lists"
+	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/record"
 )
 
@@ -17,6 +18,9 @@ type gitPeople struct {
 	// known is nil until it is needed, since it takes a process to read.
 	known []record.Contact
 }
+
+// People returns the people whom git knows.
+func (c *Call) People() workflow.Directory { return &gitPeople{Call: c} }
 
 func (p *gitPeople) Caller() (record.Contact, bool) {
 	if !p.isGitUser {

@@ -100,15 +100,17 @@ func (s *supervisor) checkStart(c crew) error {
 }
 
 // findPlan completes the scope. A goal gets its plan, which is new unless an earlier run had the same goal.
+// The roster learns of the people who have tasks there, so that those are left alone.
 func (s *supervisor) findPlan(tx *workflow.Tx) error {
-	if s.order.Goal == "" {
-		return nil
-	}
-	plan, err := transfer.AddGoal(tx, strings.TrimSpace(s.order.Goal))
-	if err == nil {
+	if s.order.Goal != "" {
+		plan, err := transfer.AddGoal(tx, strings.TrimSpace(s.order.Goal))
+		if err != nil {
+			return err
+		}
 		s.scope = steps.Scope{Plan: plan.ID}
 	}
-	return err
+	tx.Consult(s.People)
+	return tx.EnrolAssignees(s.scope.Plan)
 }
 
 func (s *supervisor) findTrees(v *workflow.View) ([]record.TaskID, error) {

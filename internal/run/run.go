@@ -36,6 +36,7 @@ type Place struct {
 	// Code is the repository that has the code, as seen from the caller's worktree.
 	Code    *gitstore.Repo
 	Offline bool
+	People  workflow.Directory
 	// Stop ends the agents, and lets gates and landings finish. Abort ends those too.
 	Stop, Abort context.Context
 	Observer    Observer

@@ -16,8 +16,12 @@ func StaleClaims(v *state.View, ttl time.Duration) []record.TaskRow {
 	})
 }
 
-// IsStale reports whether a task is in progress and its holder has been silent for longer than ttl.
-// A person sends no heartbeats, so their claim never is.
+// IsSilent reports whether a task is in progress and its holder has been silent for longer than ttl.
+func IsSilent(v *state.View, row *record.TaskRow, ttl time.Duration) bool {
+	return row.Status == record.InProgress && v.Now().Sub(row.HeartbeatAt()) > ttl
+}
+
+// IsStale reports whether a task's holder is a silent agent. A person sends no heartbeats.
 func IsStale(v *state.View, row *record.TaskRow, ttl time.Duration) bool {
-	return row.Status == record.InProgress && v.Now().Sub(row.HeartbeatAt()) > ttl && !v.IsPerson(row.ClaimedBy)
+	return IsSilent(v, row, ttl) && !v.IsPerson(row.ClaimedBy)
 }

@@ -60,7 +60,9 @@ func endPhase(c *command.Call, in *phaseEndInput) (endedPhase, error) {
 			c.Notice("it keeps %s; stint phase end %d --carry moves them to the next sprint",
 				text.Count(len(left.Tasks), "unfinished task"), p.ID)
 		}
-		tellCarried(c, left)
+		if to := left.CarriedTo; len(left.Tasks) > 0 && to != nil {
+			c.Notice("the leftovers move to phase %d, %s", to.ID, to.Title)
+		}
 		return endedPhase{p.Row(), left}, nil
 	})
 }
@@ -102,7 +104,9 @@ func archivePlan(c *command.Call, tx *workflow.Tx, in *planArchiveInput) (out ar
 		return out, err
 	}
 	tellLeftovers(c, tx.View, out.Plan)
-	tellCarried(c, out.Leftovers)
+	if to != 0 && len(out.Tasks) > 0 {
+		c.Notice("the leftovers move to plan %s", in.CarryTo)
+	}
 	return out, nil
 }
 
@@ -111,11 +115,5 @@ func tellLeftovers(c *command.Call, v *workflow.View, p *record.Plan) {
 	if open := v.PlanCounts(p.ID, "").Unfinished(); open > 0 && p.Status.Ended() {
 		c.Notice("the plan keeps %s, which no agent is given; stint task update --query 'plan:%s is:open' --plan OTHER moves them",
 			text.Count(open, "unfinished task"), p.Slug)
-	}
-}
-
-func tellCarried(c *command.Call, left workflow.Leftovers) {
-	if to := left.CarriedTo; to != nil && len(left.Tasks) > 0 {
-		c.Notice("the leftovers move to phase %d, %s", to.ID, to.Title)
 	}
 }

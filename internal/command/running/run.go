@@ -70,7 +70,7 @@ func runWork(c *command.Call, in *runInput) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	place := run.Place{Offline: c.Access().Offline, Stop: c.Context}
+	place := run.Place{Offline: c.Access().Offline, People: c.People(), Stop: c.Context}
 	if place.Tracker, err = c.Tracker(); err != nil {
 		return nil, err
 	}

@@ -95,7 +95,15 @@ type reclaimInput struct {
 func (in *reclaimInput) OnlyReads() bool { return in.DryRun }
 
 func reclaim(c *command.Call, in *reclaimInput) ([]workflow.Loss, error) {
-	return command.UpdateOrPreview(c, in.DryRun, func(tx *workflow.Tx) ([]workflow.Loss, error) { return tx.Reclaim(in.TTL) })
+	return command.UpdateOrPreview(c, in.DryRun, func(tx *workflow.Tx) ([]workflow.Loss, error) {
+		losses, err := tx.Reclaim(in.TTL)
+		for row := range tx.ActiveTasks() {
+			if schedule.IsSilent(tx.View, &row, in.TTL) {
+				c.Notice("%s is a person, and keeps their claims; for an agent, stint agent register gives it another role", row.ClaimedBy)
+			}
+		}
+		return losses, err
+	})
 }
 
 type taskNextInput struct {

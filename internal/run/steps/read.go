@@ -172,7 +172,10 @@ func (r *reader) readQueue() {
 		}
 		if ready && r.IsPerson(row.Assignee) {
 			ready = false
-			r.stuck(Need{Subject{TaskID: row.ID}, fmt.Sprintf("task %d is assigned to %s", row.ID, row.Assignee), remedy.ShowTask(row.ID)})
+			r.stuck(Need{
+				Subject{TaskID: row.ID}, fmt.Sprintf("task %d is assigned to %s, and its phase lands with it", row.ID, row.Assignee),
+				remedy.Advice("finish it, or stint task update %d with --assignee '' or another --phase", row.ID),
+			})
 		}
 		if ready {
 			r.Ready = append(r.Ready, row)
@@ -224,6 +227,9 @@ func (r *reader) readPhases() error {
 }
 
 func (r *reader) readPhase(row record.PhaseRow) (err error) {
+	if row.IsSprint() && r.PhaseCounts(row.ID).Total() == 0 && r.Counts.Unfinished() > 0 { // it may yet get tasks
+		return nil
+	}
 	var p Phase
 	for task := range r.TasksIn(row.ID) {
 		switch {

@@ -56,6 +56,9 @@ func (tx *Writer) enrol(person record.Contact) error {
 	a := &record.Agent{ID: person.Name, Role: record.Person, Email: person.Email, CreatedAt: tx.now}
 	if known == nil && err == nil && len(a.Faults()) == 0 {
 		tx.PutChecked(a)
+		if tx.Subject == "" {
+			tx.Describe("register person %s", a.ID)
+		}
 	}
 	return err
 }
