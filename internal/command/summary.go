@@ -27,9 +27,10 @@ func ImportSummary[T any](c *Call, result T) T {
 	}
 	const omissionBytes = 3000
 	limits := bound.Limits{Bytes: ReplyBytes - omissionBytes}
+	whole, _ := jsonx.Marshal(result) // one that has no JSON fails where it is written
 	if c.Format == Tabular {
 		limits.Items = summaryItems
-	} else if bound.Size(result) <= ReplyBytes {
+	} else if len(whole) <= ReplyBytes {
 		return result
 	}
 	short, cuts := bound.Fit(result, limits)
@@ -39,7 +40,7 @@ func ImportSummary[T any](c *Call, result T) T {
 	var saved string
 	if !c.Meta.DryRun {
 		var err error
-		if saved, err = c.saveSummary(result); err != nil {
+		if saved, err = c.saveSummary(whole); err != nil {
 			c.Notice("the summary is whole, since it could not be saved: %v", err)
 			return result
 		}
@@ -56,12 +57,8 @@ func ImportSummary[T any](c *Call, result T) T {
 }
 
 // saveSummary writes a result over the last one, and returns the file's path.
-func (c *Call) saveSummary(result any) (string, error) {
+func (c *Call) saveSummary(data []byte) (string, error) {
 	repo, err := c.StoreRepo()
-	if err != nil {
-		return "", err
-	}
-	data, err := jsonx.Indented(result)
 	if err != nil {
 		return "", err
 	}

@@ -47,12 +47,6 @@ func commandOf(line string) (path string) {
 }
 
 func everySuite(b *bench) {
-	timedElsewhere := []string{"mcp", "serve", "sync", "history reset"}
-	for _, cmd := range app.Table() {
-		if !slices.Contains(timedElsewhere, cmd.Path) && !slices.ContainsFunc(readSteps(), func(s *step) bool { return commandOf(s.line) == cmd.Path }) {
-			check(fmt.Errorf("every.txt does not time %q", cmd.Path))
-		}
-	}
 	for _, tasks := range []int{100, 10_000, 100_000} {
 		p := b.loaded(b.usualPlan(tasks))
 		steps := p.timeSteps()

@@ -36,7 +36,7 @@ func mcpSuite(b *bench) {
 		b.compare("`"+work.name+"`, 10000 tasks", 2, toolJob(session, work.tool, work.input), work.theirs)
 	}
 	tools := must(session.ListTools(context.Background(), nil)).Tools
-	b.figure(fmt.Sprintf("The list of %d tools", len(tools)), float64(len(must(json.Marshal(tools))))/1000, "kB", 12)
+	b.figure(fmt.Sprintf("The list of %d tools", len(tools)), float64(len(must(json.Marshal(tools))))/1000, "kB", 10)
 }
 
 func (p project) connect() *mcp.ClientSession {

@@ -1,0 +1,20 @@
+package main
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/stint/stint/internal/app"
+)
+
+func TestEveryCommandIsTimed(t *testing.T) {
+	timed := []string{"mcp", "serve", "sync", "history reset", "run", "run log"} // in other suites, or only after a run
+	for _, s := range readSteps() {
+		timed = append(timed, commandOf(s.line))
+	}
+	for _, cmd := range app.Table() {
+		if !slices.Contains(timed, cmd.Path) {
+			t.Errorf("every.txt does not time %q", cmd.Path)
+		}
+	}
+}
