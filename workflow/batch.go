@@ -3,7 +3,9 @@ package workflow
 import (
 	"errors"
 	"fmt"
+	"slices"
 
+	"github.com/stint/stint/internal/lib/digraph"
 	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow/record"
 )
@@ -45,31 +47,14 @@ func (tx *Tx) afterBatch(step func() error) error {
 }
 
 // DependenciesFirst orders some tasks so that each comes after those of them that it waits for.
-func DependenciesFirst(v *View, ids []record.TaskID) (ordered []record.TaskID) {
-	waiting := map[record.TaskID]bool{}
-	for _, id := range ids {
-		waiting[id] = true
-	}
-	var visit func(record.TaskID)
-	visit = func(id record.TaskID) {
-		if !waiting[id] {
-			return
-		}
-		delete(waiting, id)
+func DependenciesFirst(v *View, ids []record.TaskID) []record.TaskID {
+	return digraph.InOrder(ids, func(id record.TaskID) []record.TaskID {
 		row, _ := v.LookupTask(id)
 		phase, _ := v.LookupPhase(row.PhaseID)
-		for _, before := range row.DependsOn {
-			visit(before)
-		}
+		before := slices.Clone(row.DependsOn)
 		for _, earlier := range phase.DependsOn {
-			for before := range v.TaskIDsIn(earlier) {
-				visit(before)
-			}
+			before = slices.AppendSeq(before, v.TaskIDsIn(earlier))
 		}
-		ordered = append(ordered, id)
-	}
-	for _, id := range ids {
-		visit(id)
-	}
-	return ordered
+		return before
+	})
 }

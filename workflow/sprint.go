@@ -70,7 +70,7 @@ func (tx *Tx) carry(ids []record.TaskID, to record.PhaseID) (left Leftovers, err
 		}
 		left.CarriedTo = &row
 	}
-	left.Tasks = lists.Map(tx.TaskRows(ids), func(row record.TaskRow) record.TaskLine { return row.TaskLine })
+	left.Tasks = record.LinesOf(tx.TaskRows(ids))
 	return left, nil
 }
 
@@ -156,9 +156,8 @@ func (tx *Tx) EndPlan(id, carryTo record.PlanID, reason string) (p *record.Plan,
 			return nil, left, err
 		}
 	}
-	left, err = tx.carry(ids, 0)
 	tx.raw.Describe("archive plan %s: %s", p.Slug, p.Title)
-	return p, left, err
+	return p, Leftovers{Tasks: record.LinesOf(tx.TaskRows(ids))}, nil
 }
 
 // carryPhases moves some tasks of a plan to another. Each of their phases gets a successor there, which waits

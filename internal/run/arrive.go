@@ -30,6 +30,9 @@ const (
 
 func runsDir(repo *gitstore.Repo) disk.Dir { return repo.LocalDir().Sub("runs") }
 
+// fileNameOf starts the names of a plan's files in the directory of runs.
+func fileNameOf(plan *record.Plan) string { return fmt.Sprintf("%x", sha256.Sum224([]byte(plan.UID))) }
+
 // teamOf names the runs of a clone. A copy of the clone is at another path, and so gets another name.
 func teamOf(repo *gitstore.Repo) (steps.Team, error) {
 	const file = "team"
@@ -51,7 +54,7 @@ func teamOf(repo *gitstore.Repo) (steps.Team, error) {
 // arrive makes this the clone's only run of its plan, and clears up after one that was killed.
 func (s *supervisor) arrive() (leave func(), err error) {
 	git.DetachAll() // Ctrl-C must not end a landing's git
-	c := s.crew(string(s.team))
+	c := s.ownCrew()
 	if err := s.checkStart(c); err != nil {
 		return nil, err
 	}
@@ -114,7 +117,7 @@ func (s *supervisor) findPlan(tx *workflow.Tx) error {
 }
 
 func (s *supervisor) findTrees(v *workflow.View) ([]record.TaskID, error) {
-	farm, err := s.crew(string(s.team)).Farm()
+	farm, err := s.ownCrew().Farm()
 	if err != nil {
 		return nil, err
 	}
@@ -130,7 +133,7 @@ func (s *supervisor) occupy() (release func(), err error) {
 	}
 	defer leaveDoor()
 	endOrphans(dir)
-	name := fmt.Sprintf("%x", sha256.Sum224([]byte(plan.UID)))
+	name := fileNameOf(plan)
 	unlock, err := dir.TryLock(name + lockSuffix)
 	if errors.Is(err, disk.ErrLocked) {
 		return nil, record.Conflict.Errorf("another run of plan %s is under way in this clone", plan.Slug).

@@ -20,6 +20,9 @@ func (s *session) crew(actor string) crew {
 	})}
 }
 
+// ownCrew is the crew of the supervisor itself.
+func (s *session) ownCrew() crew { return s.crew(string(s.team)) }
+
 func (c crew) task(id record.TaskID) (*record.Task, error) {
 	return view(c, func(v *workflow.View) (*record.Task, error) { return v.Task(id) })
 }

@@ -2,8 +2,6 @@ package run
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"os"
 	"strings"
@@ -22,12 +20,11 @@ type origin struct {
 }
 
 func (s *supervisor) originFile() string {
-	return fmt.Sprintf("%x-%d.origin", sha256.Sum224([]byte(s.state.Plan.UID)), s.scope.Task)
+	return fmt.Sprintf("%s-%d.origin", fileNameOf(s.state.Plan), s.scope.Task)
 }
 
 func (s *supervisor) recallOrigin() {
-	data, _ := runsDir(s.Tracker.Store().Repo()).Read(s.originFile()) // a first run has none
-	_ = json.Unmarshal(data, &s.origin)
+	_, _ = checkout.ReadJSON(runsDir(s.Tracker.Store().Repo()), s.originFile(), &s.origin) // a first run has none
 }
 
 func (s *supervisor) forgetOrigin() {
@@ -39,10 +36,10 @@ func (s *supervisor) branchName() string {
 }
 
 func (s *supervisor) openBranch() (err error) {
-	if s.side, err = s.crew(string(s.team)).OpenSideBranch(s.branchName(), s.origin.From, false); err != nil {
+	if s.side, err = s.ownCrew().OpenSideBranch(s.branchName(), s.origin.From, false); err != nil {
 		return err
 	}
-	if err := s.crew(string(s.team)).ResumeLanding(); err != nil { // or trees would get its work twice
+	if err := s.ownCrew().ResumeLanding(); err != nil { // or trees would get its work twice
 		return err
 	}
 	if s.side.From != "" && s.side.From == s.origin.From {

@@ -31,7 +31,7 @@ func (s *supervisor) agree() bool {
 	if s.agreed || s.Agree == nil || s.side == nil || plan.Goal == "" || begun {
 		return true
 	}
-	export, err := view(s.crew(string(s.team)), func(v *workflow.View) (*planfile.Export, error) {
+	export, err := view(s.ownCrew(), func(v *workflow.View) (*planfile.Export, error) {
 		return planfile.NewExport(v, plan.ID)
 	})
 	if err != nil {
@@ -98,7 +98,7 @@ func (s *supervisor) heartbeat() bool {
 	}
 	s.beatAt = time.Now()
 	quiet := s.stamp() == s.haltedAt
-	err := s.crew(string(s.team)).Update(func(tx *workflow.Tx) error {
+	err := s.ownCrew().Update(func(tx *workflow.Tx) error {
 		for _, j := range s.jobs {
 			if a := j.agent; a != nil && a.wanted(tx.View) == nil {
 				if err := a.save(tx, j.Owner()); err != nil {
@@ -161,7 +161,7 @@ func Preview(order Order, place Place) (steps.Decision, error) {
 		return steps.Decision{}, err
 	}
 	s.recallOrigin()
-	if _, err := s.crew(string(s.team)).OpenSideBranch(s.branchName(), s.origin.From, true); err != nil {
+	if _, err := s.ownCrew().OpenSideBranch(s.branchName(), s.origin.From, true); err != nil {
 		return steps.Decision{}, err
 	}
 	s.decidedAt = time.Now()

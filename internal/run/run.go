@@ -132,7 +132,7 @@ func (s *supervisor) result(outcome Outcome) (*Result, error) {
 // locate names the branch that has the work, which an earlier run may have landed elsewhere. If none
 // does, a person is needed after all.
 func (s *supervisor) locate(r *Result) {
-	c := s.crew(string(s.team))
+	c := s.ownCrew()
 	if !s.state.Plan.Lead.Is(string(s.team)) {
 		if err := s.followLandings(c); err != nil {
 			s.notice("%s is not up to date here: %v", r.Branch, err)

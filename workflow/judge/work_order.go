@@ -1,9 +1,10 @@
 package judge
 
 import (
-	"cmp"
+	"maps"
 	"slices"
 
+	"github.com/stint/stint/internal/lib/digraph"
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
 )
@@ -47,26 +48,15 @@ func Upstream(v *state.View, id record.TaskID, also ...record.TaskID) ([]*record
 // inWorkOrder puts each task after those that it depends on or inherits from,
 // and otherwise by id.
 func inWorkOrder(tasks []*record.Task) (ordered []*record.Task) {
-	waiting := map[record.TaskID]*record.Task{}
+	byID := map[record.TaskID]*record.Task{}
 	for _, t := range tasks {
-		waiting[t.ID] = t
+		byID[t.ID] = t
 	}
-	var visit func(record.TaskID)
-	visit = func(id record.TaskID) {
-		t := waiting[id]
-		if t == nil {
-			return
-		}
-		delete(waiting, id)
-		for _, before := range slices.Concat(t.DependsOn, t.LastWork().Inherited()) {
-			visit(before)
-		}
-		ordered = append(ordered, t)
+	before := func(id record.TaskID) []record.TaskID {
+		return slices.Concat(byID[id].DependsOn, byID[id].LastWork().Inherited())
 	}
-	for _, t := range slices.SortedFunc(slices.Values(tasks), func(a, b *record.Task) int {
-		return cmp.Compare(a.ID, b.ID)
-	}) {
-		visit(t.ID)
+	for _, id := range digraph.InOrder(slices.Sorted(maps.Keys(byID)), before) {
+		ordered = append(ordered, byID[id])
 	}
 	return ordered
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/stint/stint/internal/lib/index"
+	"github.com/stint/stint/internal/lib/lists"
 )
 
 // A TaskLine is what a list shows of a task.
@@ -41,6 +42,11 @@ type TaskRow struct {
 	// In Unix milliseconds, or zero.
 	HeartbeatMS, DeferUntilMS      int64 `json:"-"`
 	CreatedMS, UpdatedMS, ClosedMS int64 `json:"-"`
+}
+
+// LinesOf returns the line of each row.
+func LinesOf(rows []TaskRow) []TaskLine {
+	return lists.Map(rows, func(row TaskRow) TaskLine { return row.TaskLine })
 }
 
 // RowColumns packs or unpacks a task's row.

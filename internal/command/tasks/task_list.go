@@ -60,8 +60,7 @@ func listTasks(c *command.Call, v *workflow.View, in *taskListInput) (taskList, 
 		}
 		in.Query = new(strings.Join(in.Terms, " "))
 	}
-	finished := v.TaskCounts().Total() - v.TaskCounts().Unfinished()
-	if c.ForPerson && finished > 0 && in.Query == nil && in.Statuses == nil && in.Holder == "" && in.Phase == 0 {
+	if c.ForPerson && in.Query == nil && in.Statuses == nil && in.Holder == "" && in.Phase == 0 && anyFinished(v) {
 		in.Query = new("is:open")
 		c.Notice("--status all lists the finished tasks too")
 	}
@@ -72,6 +71,11 @@ func listTasks(c *command.Call, v *workflow.View, in *taskListInput) (taskList, 
 		return nil, err
 	}
 	return limitedTasks(c, v, in.Limit, q.Rows(rowsNeeded(in.Limit)))
+}
+
+func anyFinished(v *workflow.View) bool {
+	counts := v.TaskCounts()
+	return counts.Unfinished() < counts.Total()
 }
 
 // rowsNeeded is one more than a limit, which tells whether the list goes on.

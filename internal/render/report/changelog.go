@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/internal/lib/markdown"
 	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/land"
@@ -32,7 +33,7 @@ func (c Changelog) Markdown() string {
 	}
 	for _, section := range c.Sections {
 		doc.Add("## " + strings.ToUpper(section.Name[:1]) + section.Name[1:])
-		doc.List(each(section.Entries, func(e insight.ChangelogEntry) string {
+		doc.List(lists.Map(section.Entries, func(e insight.ChangelogEntry) string {
 			return fmt.Sprintf("%s (task %d)", markdown.Line(e.Text), e.TaskID)
 		}))
 	}
@@ -51,7 +52,7 @@ func writeChangeMap(doc *markdown.Doc, m *land.ChangeMap) {
 	}
 	if len(m.Unmeasured) > 0 {
 		doc.Add("Not measured, because this clone lacks the commit or its parent:")
-		doc.List(each(m.Unmeasured, func(c land.LinkedCommit) string {
+		doc.List(lists.Map(m.Unmeasured, func(c land.LinkedCommit) string {
 			return fmt.Sprintf("%s (task %d)", markdown.Line(c.Commit), c.TaskID)
 		}))
 	}
@@ -60,9 +61,9 @@ func writeChangeMap(doc *markdown.Doc, m *land.ChangeMap) {
 	}
 	doc.Add("### By task")
 	headings := []string{"Task:", "Title", "Commits", "Files:", "Added:", "Removed:"}
-	doc.Table(headings, each(m.Tasks, func(t land.TaskChanges) []string {
+	doc.Table(headings, lists.Map(m.Tasks, func(t land.TaskChanges) []string {
 		return []string{
-			fmt.Sprint(t.TaskID), markdown.Line(t.Title), strings.Join(each(t.Commits, short), ", "),
+			fmt.Sprint(t.TaskID), markdown.Line(t.Title), strings.Join(lists.Map(t.Commits, short), ", "),
 			strconv.Itoa(len(t.Files)), strconv.Itoa(t.Additions), strconv.Itoa(t.Deletions),
 		}
 	}))
@@ -76,21 +77,13 @@ func writePaths(doc *markdown.Doc, title, noun string, paths []land.PathChanges)
 		return
 	}
 	doc.Add("### " + title)
-	doc.Table([]string{noun, "Added:", "Removed:", "Tasks"}, each(paths, func(p land.PathChanges) []string {
+	doc.Table([]string{noun, "Added:", "Removed:", "Tasks"}, lists.Map(paths, func(p land.PathChanges) []string {
 		name := markdown.Line(p.Path)
 		if p.Binary {
 			name += " (binary)"
 		}
 		return []string{name, strconv.Itoa(p.Additions), strconv.Itoa(p.Deletions), record.List(p.Tasks)}
 	}))
-}
-
-func each[T, U any](items []T, convert func(T) U) []U {
-	converted := make([]U, len(items))
-	for i, item := range items {
-		converted[i] = convert(item)
-	}
-	return converted
 }
 
 func short(commit string) string { return markdown.Line(commit[:min(len(commit), 10)]) }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/internal/lib/markdown"
 	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/workflow/insight"
@@ -54,7 +55,7 @@ func writeSection(doc *markdown.Doc, heading string, list insight.ReportList, de
 		return
 	}
 	doc.Addf("%s (%d)", heading, list.Total)
-	doc.List(each(list.Tasks, func(t insight.ReportTask) string {
+	doc.List(lists.Map(list.Tasks, func(t insight.ReportTask) string {
 		facts := []string{fmt.Sprint("task ", t.ID)}
 		if t.Who != "" {
 			facts = append(facts, shorten(t.Who, nameLength))
@@ -81,9 +82,9 @@ func writeWorkloads(doc *markdown.Doc, w insight.Workloads) {
 			open.Of(record.Todo), open.Of(record.InProgress), open.Of(record.InReview), open.Of(record.Blocked),
 			load.Late, load.Finished,
 		}
-		return append([]string{name}, each(counts, strconv.Itoa)...)
+		return append([]string{name}, lists.Map(counts, strconv.Itoa)...)
 	}
-	rows := each(w.ByName, func(load insight.Workload) []string { return row(shorten(load.Name, nameLength), load) })
+	rows := lists.Map(w.ByName, func(load insight.Workload) []string { return row(shorten(load.Name, nameLength), load) })
 	if w.Nobody != (insight.Workload{}) {
 		rows = append(rows, row("*nobody*", w.Nobody))
 	}
@@ -113,7 +114,7 @@ func writeSpending(doc *markdown.Doc, s insight.Spending) {
 	}
 	doc.Add("## What agents cost")
 	doc.Add(Totals(s.Totals) + ".")
-	doc.List(each(s.ByRole, func(r insight.RoleSpending) string {
+	doc.List(lists.Map(s.ByRole, func(r insight.RoleSpending) string {
 		return shorten(string(r.Role), nameLength) + ": " + Totals(r.Totals)
 	}))
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/internal/lib/markdown"
 	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/land"
@@ -26,7 +27,7 @@ type Proof struct{ *insight.Proof }
 // were linked by hand, and the commits that are not there.
 func NewProof(p *insight.Proof, changes *land.ChangeMap) Proof {
 	for _, t := range changes.Tasks {
-		p.Files = append(p.Files, each(t.Files, func(file string) insight.ProofFile {
+		p.Files = append(p.Files, lists.Map(t.Files, func(file string) insight.ProofFile {
 			return insight.ProofFile{Path: file, TaskID: t.TaskID, Agent: t.Agent}
 		})...)
 	}
@@ -58,26 +59,26 @@ func (p Proof) Markdown() string {
 	var doc markdown.Doc
 	doc.Add("# Proof: " + markdown.Line(p.Plan.Title))
 	doc.Add(p.statusText())
-	section(&doc, "Gates", each(p.Gates, p.gateItem))
-	section(&doc, "Verdicts", each(p.Verdicts, verdictItem))
-	section(&doc, "Decisions", each(p.Decisions, decisionItem))
-	section(&doc, "Findings", each(p.Findings, findingItem))
-	section(&doc, "Files", each(p.Files, func(f insight.ProofFile) string {
+	section(&doc, "Gates", lists.Map(p.Gates, p.gateItem))
+	section(&doc, "Verdicts", lists.Map(p.Verdicts, verdictItem))
+	section(&doc, "Decisions", lists.Map(p.Decisions, decisionItem))
+	section(&doc, "Findings", lists.Map(p.Findings, findingItem))
+	section(&doc, "Files", lists.Map(p.Files, func(f insight.ProofFile) string {
 		return fmt.Sprintf("%s: %s, in task %d", code(f.Path), remark(cmp.Or(f.Agent, "nobody yet")), f.TaskID)
 	}))
 	if len(p.Artifacts) > 0 {
-		section(&doc, "Artifacts", each(p.Artifacts, func(a record.ArtifactRow) string {
+		section(&doc, "Artifacts", lists.Map(p.Artifacts, func(a record.ArtifactRow) string {
 			subject := insight.ProofSubject{TaskID: a.TaskID, PhaseID: a.PhaseID}
 			return fmt.Sprintf("%s, artifact %d (%s, version %d): %s",
 				subject, a.ID, remark(a.Type), a.Version, remark(a.Title))
 		}))
 	}
 	if len(p.Agents) > 0 {
-		section(&doc, "Agents", append(each(p.Agents, func(a insight.ProofAgents) string {
+		section(&doc, "Agents", append(lists.Map(p.Agents, func(a insight.ProofAgents) string {
 			return fmt.Sprintf("%s, in %s: %s", remark(string(a.Role)), code(a.Client+" "+a.Model), Totals(a.Totals))
 		}), "In all: "+Totals(p.Usage)))
 	}
-	section(&doc, "Not done", each(p.NotDone, func(o judge.PlanObstacle) string { return remark(o.Problem) }))
+	section(&doc, "Not done", lists.Map(p.NotDone, func(o judge.PlanObstacle) string { return remark(o.Problem) }))
 	doc.Add("## Next step")
 	doc.Add(code(p.Next.String()))
 	return doc.String()

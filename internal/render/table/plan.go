@@ -114,7 +114,7 @@ func (p *page) phase(phase insight.PhaseDetail) {
 	}
 	p.facts(f)
 	p.description(phase.Description, fmt.Sprintf("stint phase show %d", phase.ID))
-	tasks := taskLines(insight.UnfinishedFirst(phase.Tasks))
+	tasks := record.LinesOf(insight.UnfinishedFirst(phase.Tasks))
 	p.taskSection("TASKS", tasks[:min(len(tasks), phaseTasks)])
 	if more := len(tasks) - phaseTasks; more > 0 {
 		p.line(p.paint(dim, fmt.Sprintf("and %d more: stint task list --phase %d", more, phase.ID)))

@@ -30,8 +30,8 @@ func (p *page) wholeTask(t record.TaskDetail, around *insight.Context) {
 	if around == nil {
 		return
 	}
-	p.taskSection("WAITS FOR", taskLines(around.DependsOnDetail))
-	p.taskSection("BLOCKS", taskLines(around.BlocksDetail))
+	p.taskSection("WAITS FOR", record.LinesOf(around.DependsOnDetail))
+	p.taskSection("BLOCKS", record.LinesOf(around.BlocksDetail))
 	p.lines(p.section("DEFERRED FINDINGS", p.noteLines(around.DeferredFindings)))
 	p.lines(p.section("NOTES", p.noteLines(around.RecentNotes)))
 	if earlier := around.NoteCount - len(around.RecentNotes); earlier > 0 {

@@ -114,11 +114,3 @@ func (p *page) taskColumns(tasks []record.TaskLine) []column {
 }
 
 func (p *page) tasks(tasks []record.TaskLine) { p.lines(p.rows(p.taskColumns(tasks))) }
-
-func taskLines(rows []record.TaskRow) []record.TaskLine {
-	lines := make([]record.TaskLine, len(rows))
-	for i, row := range rows {
-		lines[i] = row.TaskLine
-	}
-	return lines
-}
