@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/stint/stint/land/checkout"
+	"github.com/stint/stint/land/history"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/record"
 )
@@ -63,7 +64,7 @@ func baseOf(s *checkout.Session, t *record.Task, m checkout.Memo, files checkout
 	if start.Commit != files.Head || s.Linked() {
 		trunks := trunksOf(s, m, start, files.Branch)
 		b.onTrunk = len(trunks) == 0
-		origins := slices.Concat(trunks, []string{existing(s, m.Start)})
+		origins := slices.Concat(trunks, []string{s.Existing(m.Start)})
 		if b.onTrunk || !s.Linked() {
 			origins = append(origins, start.Commit)
 		}
@@ -80,7 +81,7 @@ func treeBase(s *checkout.Session, a checkout.Anchor, head string) base {
 	if head == a.Base {
 		return base{fork: a.Start, commit: a.Base, inherits: a.Inherits}
 	}
-	start := existing(s, a.Start)
+	start := s.Existing(a.Start)
 	fork := cmp.Or(s.MergeBase(head, append(s.Tips(a.Trunk), start)...), start, head)
 	switch {
 	case start == "" || !s.Has(a.Base):
@@ -89,14 +90,6 @@ func treeBase(s *checkout.Session, a checkout.Anchor, head string) base {
 		return base{fork: fork, commit: a.Base, inherits: a.Inherits}
 	}
 	return base{fork: fork, commit: s.Extend(fork, s.Apply(start, fork, a.Base), inheritMessage), inherits: a.Inherits}
-}
-
-// existing returns a commit if this clone has it, and otherwise "".
-func existing(s *checkout.Session, commit string) string {
-	if !s.Has(commit) {
-		return ""
-	}
-	return commit
 }
 
 // trunksOf returns the tips of the branch that a checkout's branch was made from.
@@ -144,7 +137,7 @@ func afterLandings(s *checkout.Session, fork, head string) string {
 			return cmp.Or(last, fork)
 		case at == "":
 			return fork
-		case landingToken(s.ReadCommit(at).Message) == "":
+		case history.LandingToken(s.ReadCommit(at).Message) == "":
 			last = ""
 		case last == "":
 			last = at

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/stint/stint/land/checkout"
@@ -22,7 +21,7 @@ func (w *Workspace) ChangesSince(base string) (changes []record.FileChange, err 
 	if base == "" {
 		base = s.Git("hash-object", "-t", "tree", "--stdin")
 	}
-	changes = parseNumstat(s.Git("diff-index", "--numstat", "-z", "--find-renames", base, "--"))[""]
+	changes = checkout.ParseNumstat(s.Git("diff-index", "--numstat", "-z", "--find-renames", base, "--"))[""]
 	untracked := checkout.Fields(s.Git("ls-files", "-z", "--others", "--exclude-standard"))
 	for _, path := range slices.DeleteFunc(untracked, s.Provided()) {
 		change, err := measureNewFile(s.Root(), path)
@@ -64,27 +63,4 @@ func measureNewFile(root, path string) (record.FileChange, error) {
 		change.Additions++
 	}
 	return change, nil
-}
-
-// parseNumstat reads the output of --numstat -z, by the commit that heads each
-// part. What comes before any commit is under "".
-func parseNumstat(out string) map[string][]record.FileChange {
-	changes, commit := map[string][]record.FileChange{}, ""
-	for fields := strings.Split(out, "\x00"); len(fields) > 0; fields = fields[1:] {
-		parts := strings.SplitN(fields[0], "\t", 3)
-		if len(parts) < 3 {
-			commit = fields[0]
-			continue
-		}
-		change := record.FileChange{Path: parts[2], Binary: parts[0] == "-"}
-		change.Additions, _ = strconv.Atoi(parts[0]) // a binary file has no lines
-		change.Deletions, _ = strconv.Atoi(parts[1])
-		if change.Path == "" && len(fields) > 2 {
-			change.From = fields[1]
-			change.Path = fields[2]
-			fields = fields[2:]
-		}
-		changes[commit] = append(changes[commit], change)
-	}
-	return changes
 }

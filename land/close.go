@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/stint/stint/land/checkout"
+	"github.com/stint/stint/land/history"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/judge"
 	"github.com/stint/stint/workflow/record"
@@ -44,9 +45,9 @@ func (w *Workspace) Close(order Closing) (plan *record.Plan, err error) {
 	defer s.End(&err)
 	branch, head := w.head(s)
 	audit := judge.Audit{Commit: head, NoCoverage: order.NoCoverage, Statement: order.Statement}
-	h := historyOf(s, branch, head)
+	h := history.Of(s, branch, head)
 	for _, t := range closing.Done {
-		audit.Obstacles = append(audit.Obstacles, h.obstacles(t, closing.Plan.Strict())...)
+		audit.Obstacles = append(audit.Obstacles, obstaclesIn(h, t, closing.Plan.Strict())...)
 	}
 	at, passed := location{commit: head}, record.Portable(closing.Evidence)
 	if w.Side == nil {
@@ -92,19 +93,19 @@ func uncommitted(s *checkout.Session, c *judge.Closing, files checkout.Files, re
 	}}
 }
 
-// obstacles lists what the history lacks of a finished task.
-func (h history) obstacles(t *record.Task, strict bool) (found []judge.PlanObstacle) {
+// obstaclesIn lists what a branch lacks of a finished task.
+func obstaclesIn(h history.Branch, t *record.Task, strict bool) (found []judge.PlanObstacle) {
 	for _, link := range t.Links {
-		if link.Kind == record.CommitLink && !h.has(link.Value) && !h.excused(t, link, strict) {
+		if link.Kind == record.CommitLink && !h.Includes(link.Value) && !excused(h, t, link, strict) {
 			found = append(found, judge.PlanObstacle{
 				Kind: judge.UnreachableCommit, TaskID: t.ID,
 				Problem: fmt.Sprintf("task %d links the commit %.80q, which is not in the history of %s",
-					t.ID, link.Value, cmp.Or(strings.TrimPrefix(h.branch, "refs/heads/"), "HEAD")),
+					t.ID, link.Value, cmp.Or(strings.TrimPrefix(h.Ref, "refs/heads/"), "HEAD")),
 				Fix: reachFix(t, link),
 			})
 		}
 	}
-	if t.Unlanded() && !h.carried(t) {
+	if t.Unlanded() && !carried(h, t) {
 		found = append(found, judge.Unlanded(t))
 	}
 	return found
@@ -120,20 +121,20 @@ func reachFix(t *record.Task, link record.Link) remedy.Remedy {
 
 // excused reports whether a linked commit may be missing from the history because another commit has its
 // work, as after a squash merge. In a strict plan, a commit linked by hand must at least exist in this clone.
-func (h history) excused(t *record.Task, link record.Link, strict bool) bool {
+func excused(h history.Branch, t *record.Task, link record.Link, strict bool) bool {
 	switch {
 	case link.Landed != nil:
-		copied := h.copyOf(link, h.tip)
-		return copied != "" && h.carries(copied, t, link) || h.commitHolding(handOff{t, link.Landed}) != ""
-	case strict && h.commitOf(link.Value) == "":
+		copied := h.CopyOf(link, h.Tip)
+		return copied != "" && h.Carries(copied, t, link) || h.CommitHolding(history.HandOff{Task: t, Work: link.Landed}) != ""
+	case strict && h.CommitOf(link.Value) == "":
 		return false
 	case t.Unlanded():
-		return h.carried(t)
+		return carried(h, t)
 	}
-	return slices.ContainsFunc(t.Linked(record.CommitLink), h.has)
+	return slices.ContainsFunc(t.Linked(record.CommitLink), h.Includes)
 }
 
 // carried reports whether a commit that was linked by hand holds a task's unlanded change.
-func (h history) carried(t *record.Task) bool {
-	return t.Work != nil && h.commitHolding(handOff{t, t.Work}) != ""
+func carried(h history.Branch, t *record.Task) bool {
+	return t.Work != nil && h.CommitHolding(history.HandOff{Task: t, Work: t.Work}) != ""
 }

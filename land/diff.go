@@ -64,7 +64,7 @@ func (w *Workspace) changeDiff(s *checkout.Session, t *record.Task) (Diff, error
 	if err != nil {
 		return Diff{}, err
 	}
-	own := s.Diff(c.base, c.commit)
+	own := s.Diff(c.Base, c.Commit)
 	d := Diff{
 		Source:  InChange,
 		Commit:  t.Work.Commit,
@@ -75,7 +75,7 @@ func (w *Workspace) changeDiff(s *checkout.Session, t *record.Task) (Diff, error
 	if previous := t.PreviousChange(); s.Has(previous) {
 		files := append(s.Diff(s.Parent(previous), previous), own...).Set()
 		d.Previous = previous
-		d.SincePrevious = s.Patch(s.Diff(previous, c.commit).Under(files))
+		d.SincePrevious = s.Patch(s.Diff(previous, c.Commit).Under(files))
 	}
 	return d, nil
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/stint/stint/land/checkout"
+	"github.com/stint/stint/land/history"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/judge"
 	"github.com/stint/stint/workflow/record"
@@ -38,9 +39,9 @@ func (w *Workspace) PhaseDiff(id record.PhaseID) (d PhaseDiff, err error) {
 		}
 	}
 	trunk := w.trunk(s)
-	h := historyOf(s, trunk.Trunk, trunk.Start)
-	changes, carried := h.lacks(unlanded)
-	for _, link := range landingsOf(work.Tasks) {
+	h := history.Of(s, trunk.Trunk, trunk.Start)
+	changes, carried := h.Lacks(unlanded)
+	for _, link := range history.Landings(work.Tasks) {
 		if !s.Has(link.Value) {
 			return d, errNoLanding(fmt.Sprintf("phase %d", id), link.Value)
 		}
@@ -51,7 +52,7 @@ func (w *Workspace) PhaseDiff(id record.PhaseID) (d PhaseDiff, err error) {
 	}
 
 	// Unlanded work of other phases that these changes build on is no part of this one.
-	inherited, _ := h.lacks(work.Outside)
+	inherited, _ := h.Lacks(work.Outside)
 	before, err := w.applyChanges(s, trunk.Start, inherited)
 	if err != nil {
 		return d, err

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/stint/stint/land/checkout"
+	"github.com/stint/stint/land/history"
 	"github.com/stint/stint/land/worktree"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/remedy"
@@ -111,7 +112,7 @@ func (d *draft) work() *record.Work {
 		return nil
 	}
 	work := &record.Work{
-		Commit:   d.Commit(d.Overlay(d.before, taken), changeMessage(d.task), d.before),
+		Commit:   d.Commit(d.Overlay(d.before, taken), history.ChangeMessage(d.task), d.before),
 		Base:     d.before,
 		Fork:     d.base.fork,
 		Inherits: slices.Clone(d.base.inherits), Branch: d.files.Branch, Head: d.files.Head, Tree: d.files.Tree,
@@ -119,8 +120,8 @@ func (d *draft) work() *record.Work {
 	}
 	for i, change := range work.Changes {
 		earlier, chained := d.chain[change.Path]
-		if chained && earlier.by.task.UID != d.task.UID && !slices.Contains(work.Inherits, earlier.by.task.ID) {
-			work.Inherits = append(work.Inherits, earlier.by.task.ID)
+		if chained && earlier.by.Task.UID != d.task.UID && !slices.Contains(work.Inherits, earlier.by.Task.ID) {
+			work.Inherits = append(work.Inherits, earlier.by.Task.ID)
 		}
 		committed := d.Entry(d.files.Head, change.Path)
 		if !chained && d.base.onTrunk && committed != change.Old && committed != change.New {
@@ -129,8 +130,6 @@ func (d *draft) work() *record.Work {
 	}
 	return work
 }
-
-func changeMessage(t *record.Task) string { return "Change of task " + t.UID }
 
 // draftOf reads a task's work in progress from the first checkout that has any. It tries the task's own tree,
 // the caller's, the one where its files were linked, and the one that it was last handed off from.

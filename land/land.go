@@ -6,6 +6,7 @@ import (
 
 	"github.com/stint/stint/internal/lib/disk"
 	"github.com/stint/stint/land/checkout"
+	"github.com/stint/stint/land/history"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/judge"
 	"github.com/stint/stint/workflow/record"
@@ -57,7 +58,7 @@ type landing struct {
 	target target
 	work   *judge.PhaseWork
 	// changes will land. carried lists those that are on the branch already, in a commit linked by hand.
-	changes []handOff
+	changes []history.HandOff
 	carried []workflow.Share
 	// tree is the target's tip with the changes.
 	tree string
@@ -140,8 +141,8 @@ func (l *landing) build() (err error) {
 	if err != nil {
 		return err
 	}
-	h := historyOf(l.s, l.target.branch, l.target.tip)
-	l.changes, l.carried = h.lacks(l.work.Tasks)
+	h := history.Of(l.s, l.target.branch, l.target.tip)
+	l.changes, l.carried = h.Lacks(l.work.Tasks)
 	if err := l.checkInherited(h); err != nil {
 		return err
 	}
@@ -165,9 +166,9 @@ func (l *landing) build() (err error) {
 	return nil
 }
 
-func tasksOf(changes []handOff) (ids []record.TaskID) {
+func tasksOf(changes []history.HandOff) (ids []record.TaskID) {
 	for _, h := range changes {
-		ids = append(ids, h.task.ID)
+		ids = append(ids, h.Task.ID)
 	}
 	slices.Sort(ids)
 	return slices.Compact(ids)
@@ -175,18 +176,18 @@ func tasksOf(changes []handOff) (ids []record.TaskID) {
 
 // checkInherited refuses a change that was built on another phase's work, if the target branch does not have
 // that work yet.
-func (l *landing) checkInherited(h history) error {
-	missing, _ := h.lacks(l.work.Outside)
+func (l *landing) checkInherited(h history.Branch) error {
+	missing, _ := h.Lacks(l.work.Outside)
 	for _, source := range missing {
-		at := slices.IndexFunc(l.changes, func(c handOff) bool {
-			return slices.Contains(c.work.Inherits, source.task.ID)
+		at := slices.IndexFunc(l.changes, func(c history.HandOff) bool {
+			return slices.Contains(c.Work.Inherits, source.Task.ID)
 		})
-		if at < 0 || holds(l.s, h.tip, source) {
+		if at < 0 || history.Holds(l.s, h.Tip, source) {
 			continue
 		}
 		return record.Invalid.Errorf("task %d builds on the work of task %d, which has not landed on %s",
-			l.changes[at].task.ID, source.task.ID, l.target.name()).
-			WithRemedy(l.target.landStep(source.task.PhaseID))
+			l.changes[at].Task.ID, source.Task.ID, l.target.name()).
+			WithRemedy(l.target.landStep(source.Task.PhaseID))
 	}
 	return nil
 }
@@ -198,15 +199,15 @@ func (l *landing) checkRelated() error {
 	}
 	related := map[string]bool{l.target.tip: true, "": true}
 	for _, h := range l.changes {
-		fork := h.work.Fork
-		if related[fork] || !h.work.HasFiles() || !l.s.Has(fork) {
+		fork := h.Work.Fork
+		if related[fork] || !h.Work.HasFiles() || !l.s.Has(fork) {
 			continue
 		}
 		_, related[fork] = l.s.Ask("merge-base", l.target.tip, fork)
 		if !related[fork] {
-			place := h.task.Whereabouts(h.work.Origin)
+			place := h.Task.Whereabouts(h.Work.Origin)
 			return record.Invalid.Errorf("the change of task %d was made in %s, and shares no history with %s",
-				h.task.ID, place, l.target.name()).
+				h.Task.ID, place, l.target.name()).
 				WithHint("land it in that repository")
 		}
 	}

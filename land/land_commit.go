@@ -13,6 +13,7 @@ import (
 
 	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/land/checkout"
+	"github.com/stint/stint/land/history"
 	"github.com/stint/stint/land/shell"
 	"github.com/stint/stint/workflow/judge"
 	"github.com/stint/stint/workflow/record"
@@ -39,7 +40,7 @@ func message(work *judge.PhaseWork, tasks []record.TaskID, subject string) strin
 // commit makes the landing's commit as git commit would, with the user's hooks,
 // identity and signature. No ref has it yet.
 func (l *landing) commit() (err error) {
-	message := l.out.Message + "\n" + landingTrailer + strings.ToLower(rand.Text()) + "\n"
+	message := l.out.Message + "\n" + history.LandingTrailer + strings.ToLower(rand.Text()) + "\n"
 	if dir, found := commitHooks(l.s); found {
 		tested := l.tree
 		message, err = l.runHooks(dir, message)

@@ -7,6 +7,7 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"github.com/stint/stint/land/checkout"
+	"github.com/stint/stint/land/history"
 	"github.com/stint/stint/workflow/record"
 )
 
@@ -28,7 +29,7 @@ func (l *landing) inspect() error {
 	saved := checkout.Versions{}
 	saved.Add(s.Diff(l.target.tip, l.tree))
 	for _, h := range l.changes {
-		saved.Add(h.work.Changes)
+		saved.Add(h.Work.Changes)
 	}
 	extra := saved.Lacks(s.Diff(l.target.tip, l.files.Tree))
 	ahead, err := l.editedByLaterPhase(extra)
@@ -72,8 +73,8 @@ func (l *landing) editedByLaterPhase(edited checkout.Changes) (record.Paths, err
 	}
 	later, err := l.earlierHandOffs(l.s, l.s.ReadMemo().Token, l.target.branch, base{fork: l.target.tip})
 	ahead := checkout.Versions{}
-	for _, h := range slices.DeleteFunc(later, func(h handOff) bool { return !h.task.Frozen() }) {
-		ahead.Add(checkout.Changes(h.work.Changes).Where(func(c record.FileDelta) bool {
+	for _, h := range slices.DeleteFunc(later, func(h history.HandOff) bool { return !h.Task.Frozen() }) {
+		ahead.Add(checkout.Changes(h.Work.Changes).Where(func(c record.FileDelta) bool {
 			return c.Old == l.s.Entry(l.tree, c.Path) || ahead.Has(c.Path, c.Old)
 		}))
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/stint/stint/land/checkout"
+	"github.com/stint/stint/land/history"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/remedy"
@@ -35,11 +36,11 @@ func (l *landing) moveBranch() error {
 			Partial: l.order.Task != 0,
 		},
 	}
-	j.Landing.Token = landingToken(s.ReadCommit(l.out.Commit).Message)
+	j.Landing.Token = history.LandingToken(s.ReadCommit(l.out.Commit).Message)
 	j.Landed.Gates = nil
 	j.Landed.Check = nil
 	for _, h := range l.changes {
-		j.Landing.Shares = append(j.Landing.Shares, workflow.Share{TaskUID: h.task.UID, Work: h.work})
+		j.Landing.Shares = append(j.Landing.Shares, workflow.Share{TaskUID: h.Task.UID, Work: h.Work})
 	}
 	if l.target.checkedOut {
 		j.Checkout = s.Token()

@@ -24,7 +24,7 @@ func (w *Workspace) Scratch(of record.Owner) (_ *worktree.LandingTree, err error
 			if err != nil {
 				return nil, err
 			}
-			commit = c.commit
+			commit = c.Commit
 		}
 	case of.Phase != 0:
 		work, err := read(w, func(v *workflow.View) (*judge.PhaseWork, error) { return judge.PhaseWorkOf(v, of.Phase) })

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/stint/stint/land/checkout"
+	"github.com/stint/stint/land/history"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/remedy"
@@ -71,11 +72,11 @@ func (w *Workspace) fetch(commits ...string) error {
 
 // fetchMissing fetches in one go the changes that this clone lacks. It ignores a failure, which requireChange
 // reports later.
-func (w *Workspace) fetchMissing(s *checkout.Session, changes []handOff) {
+func (w *Workspace) fetchMissing(s *checkout.Session, changes []history.HandOff) {
 	var missing []string
 	for _, h := range changes {
-		if h.work.HasFiles() && !s.Has(h.work.Commit) {
-			missing = append(missing, h.work.Commit)
+		if h.Work.HasFiles() && !s.Has(h.Work.Commit) {
+			missing = append(missing, h.Work.Commit)
 		}
 	}
 	_ = w.fetch(missing...)
@@ -83,14 +84,14 @@ func (w *Workspace) fetchMissing(s *checkout.Session, changes []handOff) {
 
 // published lists the commits that the remote may have for some changes, including those of earlier rounds of
 // review.
-func (w *Workspace) published(s *checkout.Session, changes []handOff) (commits []string) {
+func (w *Workspace) published(s *checkout.Session, changes []history.HandOff) (commits []string) {
 	sharing := w.sharing()
 	for _, h := range changes {
-		if !sharing && s.Branch(checkout.WorkRef(fetched, h.work.Commit)) == "" {
+		if !sharing && s.Branch(checkout.WorkRef(fetched, h.Work.Commit)) == "" {
 			continue
 		}
-		commits = append(commits, h.work.Commit)
-		for _, review := range h.task.Reviews {
+		commits = append(commits, h.Work.Commit)
+		for _, review := range h.Task.Reviews {
 			commits = append(commits, review.Commit)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/stint/stint/land/checkout"
+	"github.com/stint/stint/land/history"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/remedy"
@@ -129,7 +130,7 @@ func (w *Workspace) FollowLandings(tasks []*record.Task) (err error) {
 	}
 	s := w.here.Begin()
 	defer s.End(&err)
-	for _, landing := range landingsOf(tasks) {
+	for _, landing := range history.Landings(tasks) {
 		if landing.Branch != w.Side.Ref || s.Reaches(w.trunk(s).Start, landing.Value) {
 			continue
 		}
@@ -160,7 +161,7 @@ func (w *Workspace) follow(s *checkout.Session, commit string) error {
 // Whereabouts returns the branch that has the latest landing of some tasks: the one named, or else the
 // caller's. It is "" if none has landed, and an error if neither has it.
 func (w *Workspace) Whereabouts(tasks []*record.Task, name string) (branch string, err error) {
-	landings := landingsOf(tasks)
+	landings := history.Landings(tasks)
 	if err := checkWork(tasks); err != nil || len(landings) == 0 {
 		return "", err
 	}
@@ -169,7 +170,7 @@ func (w *Workspace) Whereabouts(tasks []*record.Task, name string) (branch strin
 	defer s.End(&err)
 	own, _ := s.Head()
 	for _, ref := range []string{"refs/heads/" + name, own} {
-		if tip := s.Branch(ref); tip != "" && historyOf(s, ref, tip).missing([]record.Link{latest}, []string{tip}) == nil {
+		if tip := s.Branch(ref); tip != "" && history.Of(s, ref, tip).MissingLandings([]record.Link{latest}, []string{tip}) == nil {
 			return target{branch: ref}.name(), nil
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/stint/stint/land/checkout"
+	"github.com/stint/stint/land/history"
 	"github.com/stint/stint/land/worktree"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/judge"
@@ -91,7 +92,7 @@ func (w *Workspace) startTask(
 			return started, err
 		}
 	}
-	var last change
+	var last history.Change
 	if fresh && t.Work != nil {
 		last, err = w.requireChange(s, t, t.Work)
 		if err != nil {
@@ -100,8 +101,8 @@ func (w *Workspace) startTask(
 		started.Restored = err == nil
 	}
 	if t.Frozen() && started.Restored {
-		next.Start = cmp.Or(t.Work.Fork, last.base)
-		next.Base = last.base
+		next.Start = cmp.Or(t.Work.Fork, last.Base)
+		next.Base = last.Base
 		next.Inherits = t.Work.Inherits
 	} else {
 		// The branch keeps what it has taken from an upstream that is further on.
@@ -150,16 +151,16 @@ func (w *Workspace) inherit(s *checkout.Session, t *record.Task, next *checkout.
 	if w.Side != nil { // one of them may have landed since the branch was read
 		next.Start = s.Join(next.Start, head.Start)
 	}
-	trunk := historyOf(s, next.Trunk, next.Start)
-	changes, _ := trunk.lacks(append(upstream, t))
-	changes = slices.DeleteFunc(changes, func(h handOff) bool {
-		return h.work == t.Work || hasFiles(s, next.Start, h.work)
+	trunk := history.Of(s, next.Trunk, next.Start)
+	changes, _ := trunk.Lacks(append(upstream, t))
+	changes = slices.DeleteFunc(changes, func(h history.HandOff) bool {
+		return h.Work == t.Work || history.HasFiles(s, next.Start, h.Work)
 	})
 	w.fetchMissing(s, changes)
-	changes = slices.DeleteFunc(changes, func(h handOff) bool {
-		_, found := openChange(s, h.task, h.work)
+	changes = slices.DeleteFunc(changes, func(h history.HandOff) bool {
+		_, found := history.Open(s, h.Task, h.Work)
 		if !found {
-			started.Elsewhere = append(started.Elsewhere, h.task.ID)
+			started.Elsewhere = append(started.Elsewhere, h.Task.ID)
 		}
 		return !found
 	})
@@ -168,13 +169,13 @@ func (w *Workspace) inherit(s *checkout.Session, t *record.Task, next *checkout.
 		return err
 	}
 	for _, h := range changes {
-		if h.task != t && !slices.Contains(next.Inherits, h.task.ID) {
-			next.Inherits = append(next.Inherits, h.task.ID)
+		if h.Task != t && !slices.Contains(next.Inherits, h.Task.ID) {
+			next.Inherits = append(next.Inherits, h.Task.ID)
 		}
 	}
-	for _, h := range trunk.behind(upstream) {
-		if !slices.Contains(changes, h) && !holds(s, tree, h) {
-			started.Elsewhere = append(started.Elsewhere, h.task.ID)
+	for _, h := range trunk.Behind(upstream) {
+		if !slices.Contains(changes, h) && !history.Holds(s, tree, h) {
+			started.Elsewhere = append(started.Elsewhere, h.Task.ID)
 		}
 	}
 	started.Elsewhere = slices.Compact(slices.Sorted(slices.Values(started.Elsewhere)))
@@ -185,27 +186,27 @@ func (w *Workspace) inherit(s *checkout.Session, t *record.Task, next *checkout.
 // moveOnto moves a tree's commits and uncommitted edits from their old base to a new one. If last is set, it
 // also restores that change, which is how a new tree gets the work that its task handed off before.
 func (w *Workspace) moveOnto(
-	s *checkout.Session, t *record.Task, next checkout.Anchor, last change, started *worktree.Started,
+	s *checkout.Session, t *record.Task, next checkout.Anchor, last history.Change, started *worktree.Started,
 ) error {
 	d, err := w.draftIn(s, t)
 	if err != nil {
 		return err
 	}
 	// Only what landed from here is part of the old base: any other hand-off is still to be carried along.
-	landed := d.chain.changes(s, d.base).Where(func(c record.FileDelta) bool { return d.chain[c.Path].by.landed() })
+	landed := d.chain.changes(s, d.base).Where(func(c record.FileDelta) bool { return d.chain[c.Path].by.Landed() })
 	was := s.Overlay(d.base.commit, landed)
 	mine := d.files.Tree
 	files, conflicts := s.Merge(was, mine, next.Base)
-	if last.commit != "" {
-		since := last.base
-		if committed := existing(s, t.Work.Head); s.Reaches(d.files.Head, committed) && !s.Reaches(last.base, committed) {
+	if last.Commit != "" {
+		since := last.Base
+		if committed := s.Existing(t.Work.Head); s.Reaches(d.files.Head, committed) && !s.Reaches(last.Base, committed) {
 			since = committed // the branch has that part of it
 		}
 		var more []string
-		files, more = s.Merge(since, files, last.commit)
+		files, more = s.Merge(since, files, last.Commit)
 		conflicts = append(conflicts, more...)
 		was = since
-		mine = last.commit
+		mine = last.Commit
 	}
 	incoming := s.Diff(d.files.Tree, files)
 	if blocked := inTheWay(s, incoming); len(blocked) > 0 {

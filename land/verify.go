@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/stint/stint/land/checkout"
+	"github.com/stint/stint/land/history"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/judge"
 	"github.com/stint/stint/workflow/record"
@@ -95,7 +96,7 @@ func (w *Workspace) combine(s *checkout.Session, work *judge.PhaseWork) (tip, tr
 	if err := checkWork(tasks); err != nil {
 		return "", "", err
 	}
-	changes, _ := historyOf(s, head.Trunk, head.Start).lacks(tasks)
+	changes, _ := history.Of(s, head.Trunk, head.Start).Lacks(tasks)
 	tree, err = w.applyChanges(s, head.Start, changes)
 	return head.Start, tree, err
 }

@@ -273,15 +273,15 @@ func (w *Workspace) frozenSubject(s *checkout.Session, t *record.Task, strict bo
 		there := s.In(place)
 		provided := there.Provided()
 		files := there.Capture(func(file string) bool {
-			return !s.Exists(c.commit, file) && (provided(file) || slices.Contains(t.Work.LeftOut, file))
+			return !s.Exists(c.Commit, file) && (provided(file) || slices.Contains(t.Work.LeftOut, file))
 		})
 		shared := place.Is(origin) && !there.ReadMemo().IsFor(t)
-		hasChange := len(files.Edited) == 0 && len(s.Diff(c.commit, files.Tree).Under(t.Work.Paths)) == 0
-		if hasChange && w.canTestIn(s, files, c.commit, strict || !shared) {
+		hasChange := len(files.Edited) == 0 && len(s.Diff(c.Commit, files.Tree).Under(t.Work.Paths)) == 0
+		if hasChange && w.canTestIn(s, files, c.Commit, strict || !shared) {
 			return subject{location: location{place: place, files: files}, work: t.Work}, s.Err()
 		}
 	}
-	return subject{location: location{commit: c.commit}, work: t.Work}, s.Err()
+	return subject{location: location{commit: c.Commit}, work: t.Work}, s.Err()
 }
 
 // Attest signs one of a task's manual gates, counted from 1, for the change that it

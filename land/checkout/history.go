@@ -178,3 +178,11 @@ func (c *Checkout) ShallowEdge() []string {
 	edge, _ := os.ReadFile(filepath.Join(c.Repo.CommonDir, "shallow")) // a whole clone has no such file
 	return strings.Fields(string(edge))
 }
+
+// Existing returns a commit if this clone has it, and otherwise "".
+func (s *Session) Existing(commit string) string {
+	if !s.Has(commit) {
+		return ""
+	}
+	return commit
+}

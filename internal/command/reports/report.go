@@ -4,7 +4,7 @@ import (
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/internal/command/input"
 	"github.com/stint/stint/internal/render/report"
-	"github.com/stint/stint/land"
+	"github.com/stint/stint/land/changemap"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/insight"
 	"github.com/stint/stint/workflow/record"
@@ -50,7 +50,7 @@ func asDocument(c *command.Call, data interface{ Markdown() string }, err error)
 // withChangeMap reads something about a plan, and then measures the commits of its tasks.
 func withChangeMap[Out any](
 	c *command.Call, ref string, read func(*workflow.View, record.PlanID) (Out, error),
-) (out Out, _ *land.ChangeMap, _ error) {
+) (out Out, _ *changemap.Map, _ error) {
 	tasks, err := command.View(c, func(v *workflow.View) ([]*record.Task, error) {
 		id, err := c.RequirePlan(v, ref)
 		if err != nil {
@@ -65,11 +65,11 @@ func withChangeMap[Out any](
 	if err != nil {
 		return out, nil, err
 	}
-	ws, err := c.Workspace()
+	repo, err := c.CodeRepo()
 	if err != nil {
 		return out, nil, err
 	}
-	changes, err := ws.MapChanges(tasks)
+	changes, err := changemap.Of(repo, tasks)
 	return out, changes, err
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/internal/lib/markdown"
 	"github.com/stint/stint/internal/lib/text"
-	"github.com/stint/stint/land"
+	"github.com/stint/stint/land/changemap"
 	"github.com/stint/stint/workflow/insight"
 	"github.com/stint/stint/workflow/record"
 )
@@ -18,7 +18,7 @@ import (
 // A Changelog is what a plan changed, in its tasks' words and in the code.
 type Changelog struct {
 	*insight.Changelog
-	ChangeMap *land.ChangeMap `json:"change_map"`
+	ChangeMap *changemap.Map `json:"change_map"`
 }
 
 // Markdown renders the changelog.
@@ -41,7 +41,7 @@ func (c Changelog) Markdown() string {
 	return doc.String()
 }
 
-func writeChangeMap(doc *markdown.Doc, m *land.ChangeMap) {
+func writeChangeMap(doc *markdown.Doc, m *changemap.Map) {
 	doc.Add("## Change map")
 	if m.Commits == 0 && len(m.Unmeasured) == 0 {
 		doc.Add("No task links a commit yet.")
@@ -52,7 +52,7 @@ func writeChangeMap(doc *markdown.Doc, m *land.ChangeMap) {
 	}
 	if len(m.Unmeasured) > 0 {
 		doc.Add("Not measured, because this clone lacks the commit or its parent:")
-		doc.List(lists.Map(m.Unmeasured, func(c land.LinkedCommit) string {
+		doc.List(lists.Map(m.Unmeasured, func(c changemap.LinkedCommit) string {
 			return fmt.Sprintf("%s (task %d)", markdown.Line(c.Commit), c.TaskID)
 		}))
 	}
@@ -61,7 +61,7 @@ func writeChangeMap(doc *markdown.Doc, m *land.ChangeMap) {
 	}
 	doc.Add("### By task")
 	headings := []string{"Task:", "Title", "Commits", "Files:", "Added:", "Removed:"}
-	doc.Table(headings, lists.Map(m.Tasks, func(t land.TaskChanges) []string {
+	doc.Table(headings, lists.Map(m.Tasks, func(t changemap.TaskChanges) []string {
 		return []string{
 			fmt.Sprint(t.TaskID), markdown.Line(t.Title), strings.Join(lists.Map(t.Commits, short), ", "),
 			strconv.Itoa(len(t.Files)), strconv.Itoa(t.Additions), strconv.Itoa(t.Deletions),
@@ -72,12 +72,12 @@ func writeChangeMap(doc *markdown.Doc, m *land.ChangeMap) {
 	writePaths(doc, "Hotspots", "File", m.Hotspots)
 }
 
-func writePaths(doc *markdown.Doc, title, noun string, paths []land.PathChanges) {
+func writePaths(doc *markdown.Doc, title, noun string, paths []changemap.PathChanges) {
 	if len(paths) == 0 {
 		return
 	}
 	doc.Add("### " + title)
-	doc.Table([]string{noun, "Added:", "Removed:", "Tasks"}, lists.Map(paths, func(p land.PathChanges) []string {
+	doc.Table([]string{noun, "Added:", "Removed:", "Tasks"}, lists.Map(paths, func(p changemap.PathChanges) []string {
 		name := markdown.Line(p.Path)
 		if p.Binary {
 			name += " (binary)"

@@ -10,7 +10,7 @@ import (
 	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/internal/lib/markdown"
 	"github.com/stint/stint/internal/lib/text"
-	"github.com/stint/stint/land"
+	"github.com/stint/stint/land/changemap"
 	"github.com/stint/stint/workflow/insight"
 	"github.com/stint/stint/workflow/judge"
 	"github.com/stint/stint/workflow/record"
@@ -25,7 +25,7 @@ type Proof struct{ *insight.Proof }
 
 // NewProof adds what only the code's history knows: the files of commits that
 // were linked by hand, and the commits that are not there.
-func NewProof(p *insight.Proof, changes *land.ChangeMap) Proof {
+func NewProof(p *insight.Proof, changes *changemap.Map) Proof {
 	for _, t := range changes.Tasks {
 		p.Files = append(p.Files, lists.Map(t.Files, func(file string) insight.ProofFile {
 			return insight.ProofFile{Path: file, TaskID: t.TaskID, Agent: t.Agent}

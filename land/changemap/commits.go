@@ -1,10 +1,11 @@
-package land
+package changemap
 
 import (
 	"slices"
 	"strings"
 
 	"github.com/stint/stint/land/checkout"
+	"github.com/stint/stint/land/history"
 	"github.com/stint/stint/workflow/record"
 )
 
@@ -43,22 +44,22 @@ func measurableCommits(s *checkout.Session, tasks []*record.Task) map[string]str
 // landing has replaced them, such as one to the author's own branch.
 func reconcile(s *checkout.Session, tasks []*record.Task, names map[string]string) (superseded map[string]bool) {
 	superseded = map[string]bool{}
-	var h history
+	var h history.Branch
 	for _, t := range tasks {
 		if n := len(t.Landings()); n == 0 || n == len(t.Linked(record.CommitLink)) || names == nil || t.CheckWork() != nil {
 			continue
 		}
 		if h.Session == nil {
 			branch, head := s.Head()
-			h = historyOf(s, branch, head)
+			h = history.Of(s, branch, head)
 		}
 		for _, link := range t.Links {
 			switch {
-			case link.Kind != record.CommitLink || h.has(link.Value):
+			case link.Kind != record.CommitLink || h.Includes(link.Value):
 			case link.Landed == nil:
 				superseded[link.Value] = names[link.Value] != ""
 			default:
-				if carrier := h.commitHolding(handOff{t, link.Landed}); carrier != "" {
+				if carrier := h.CommitHolding(history.HandOff{Task: t, Work: link.Landed}); carrier != "" {
 					names[link.Value] = carrier
 				}
 			}

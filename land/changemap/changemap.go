@@ -1,4 +1,5 @@
-package land
+// Package changemap measures where the commits that tasks link have changed the code.
+package changemap
 
 import (
 	"cmp"
@@ -6,15 +7,16 @@ import (
 	"path"
 	"slices"
 
+	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/workflow/record"
 )
 
 const mostHotspots = 5
 
-// A ChangeMap says where the commits that some tasks link changed the code.
+// A Map says where the commits that some tasks link changed the code.
 // Its totals count each commit once, however many tasks link it.
-type ChangeMap struct {
+type Map struct {
 	Commits int `json:"commits"`
 	record.LineCounts
 	Tasks       []TaskChanges `json:"tasks"`
@@ -50,11 +52,11 @@ type LinkedCommit struct {
 	Commit string        `json:"commit"`
 }
 
-// MapChanges measures the commits that the tasks link, each against its first
+// Of measures the commits that the tasks link, each against its first
 // parent. It starts two git processes, or none if nothing is linked, and more
 // only for a task that has both a landing and a commit linked by hand.
-func (w *Workspace) MapChanges(tasks []*record.Task) (_ *ChangeMap, err error) {
-	s := w.here.Begin()
+func Of(repo *gitstore.Repo, tasks []*record.Task) (_ *Map, err error) {
+	s := checkout.Open(repo).Begin()
 	defer s.End(&err)
 	names := measurableCommits(s, tasks)
 	superseded := reconcile(s, tasks, names)
@@ -78,7 +80,7 @@ func diffCommits(s *checkout.Session, commits []string) map[string][]record.File
 	if len(commits) == 0 {
 		return nil
 	}
-	return parseNumstat(s.Feed(commits, "diff-tree", "--stdin", "-r", "--root", "--numstat", "-z",
+	return checkout.ParseNumstat(s.Feed(commits, "diff-tree", "--stdin", "-r", "--root", "--numstat", "-z",
 		"--find-renames", "--diff-merges=first-parent"))
 }
 
@@ -114,7 +116,7 @@ func (c *mappedCommit) responsibleFor(change record.FileChange) []*record.Task {
 }
 
 type changeMapper struct {
-	ChangeMap
+	Map
 	commits            map[string]*mappedCommit
 	shares             map[record.TaskID]*TaskChanges
 	files, directories pathTally
@@ -194,7 +196,7 @@ func (m *changeMapper) credit(t *record.Task, commit string, changes ...record.F
 	}
 }
 
-func (m *changeMapper) finish(tasks []*record.Task) *ChangeMap {
+func (m *changeMapper) finish(tasks []*record.Task) *Map {
 	m.Files = m.files.rows()
 	m.Directories = m.directories.rows()
 	for _, t := range tasks {
@@ -207,7 +209,7 @@ func (m *changeMapper) finish(tasks []*record.Task) *ChangeMap {
 	hot := slices.DeleteFunc(slices.Clone(m.Files), func(file PathChanges) bool { return file.Churn() == 0 })
 	slices.SortStableFunc(hot, func(a, b PathChanges) int { return cmp.Compare(b.Churn(), a.Churn()) })
 	m.Hotspots = hot[:min(len(hot), mostHotspots)]
-	return &m.ChangeMap
+	return &m.Map
 }
 
 type pathTally map[string]*PathChanges
