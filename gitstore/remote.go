@@ -40,15 +40,6 @@ type Remote struct {
 // configured reports whether the name is one from git's config.
 func (r Remote) configured() bool { return !strings.Contains(r.Name, ":") && !filepath.IsAbs(r.Name) }
 
-// Remotes lists the names of the repository's remotes.
-func (r *Repo) Remotes() ([]string, error) {
-	if file := r.config.file; file != nil && !file.HasSection("remote") && !hasIncludes(file) {
-		return nil, nil
-	}
-	out, err := r.Git().Run("remote")
-	return strings.Fields(out), err
-}
-
 // Fetch brings in the remote's commits, and returns its tip, or zero if it has
 // no such ref. The store stays as it is. One clone's fetches must not overlap.
 func (s *Store) Fetch(ctx context.Context, r Remote) (ID, error) {

@@ -47,6 +47,9 @@ func Start(call *command.Call, options Options) (*Server, error) {
 	if err := checkBind(bind, options.BindAny); err != nil {
 		return nil, err
 	}
+	if _, err := call.Tracker(); err != nil { // which in a new clone joins the store, as no request does
+		return nil, err
+	}
 	api := newAPI(call)
 	if err := api.check(); err != nil {
 		return nil, err

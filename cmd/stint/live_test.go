@@ -114,7 +114,7 @@ func TestADecisionSeesWhatOtherClonesDid(t *testing.T) {
 	mentions(t, bob.fails("conflict", "task", "claim", "1"), "ann")
 	ann.do("task update 1 --status review")
 	bob.do("task reject 1 --body again")
-	ann.do("task update 1 --status review")
+	ann.do("sync", "task update 1 --status review")
 	bob.do("task approve 1", "task claim 2")
 	ann.shows("task reclaim --ttl 1ms", "#.id", "[2]")
 	bob.fails("conflict", "task", "update", "2", "--status", "review")
@@ -128,9 +128,7 @@ func TestWithoutTheRemoteOnlyClaimsFail(t *testing.T) {
 	tm := newHTTPTeam(t)
 	ann := tm.founder(2)
 	ann.do("task claim 1")
-	tm.serveWith(func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
-		w.WriteHeader(http.StatusInternalServerError)
-	})
+	tm.serveWith(failWith(http.StatusInternalServerError))
 	mentions(t, ann.fails("unavailable", "task", "claim", "2"), "--offline")
 	ann.fails("unavailable", "task", "reclaim", "--ttl", "1ms")
 	ann.shows("task show 2 --bare", "status", "todo")
@@ -170,7 +168,7 @@ func TestAClaimThatGotNoAnswerIsReleased(t *testing.T) {
 	}
 
 	loseAnswer("task next")
-	tm.serveWith(func(w http.ResponseWriter, _ *http.Request, _ http.Handler) { w.WriteHeader(http.StatusNotFound) })
+	tm.serveWith(failWith(http.StatusNotFound))
 	for range 22 { // more than a clone remembers
 		ann.fails("unavailable", "task", "next")
 	}
@@ -228,7 +226,7 @@ func TestAWaitForTheRemoteBlocksNobodyElse(t *testing.T) {
 	rejecting.Go(func() { equal(t, "the rejection's code", ann.run("task", "reject", "1", "--body", "again").code(), "") })
 	<-waiting
 	ann.shows("task show 1 --bare", "status", "review")
-	ann.shows("note add --task 1 --body meanwhile", "id", "2")
+	ann.shows("note add --task 1 --body meanwhile --offline", "id", "2")
 	tm.serveWith(serveAsUsual)
 	close(resume)
 	rejecting.Wait()
@@ -240,7 +238,6 @@ func TestASilentRemoteIsTriedOnceAMinute(t *testing.T) {
 	t.Parallel()
 	tm := newHTTPTeam(t)
 	ann := tm.founder(1)
-	ann.write(".git/stint/contact.json", "") // which forgets the last push
 	var calls atomic.Int64
 	tm.serveWith(func(_ http.ResponseWriter, r *http.Request, _ http.Handler) {
 		calls.Add(1)
@@ -302,6 +299,6 @@ func TestALargeImportReservesItsIDsByAPush(t *testing.T) {
 	tm := newTeam(t)
 	ann, bob := tm.founder(400), tm.member("bob")
 	ann.do("plan import --file ../plan.json", "plan import --file ../plan.json")
-	ann.shows("task create last --phase 1", "id", "2201")
+	ann.shows("task create last --phase 1", "id", "1251")
 	holds(t, converge(bob, ann), "renumbered", "[]")
 }

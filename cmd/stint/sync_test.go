@@ -18,10 +18,10 @@ func TestSyncKeepsWhatTwoClonesCreatedApart(t *testing.T) {
 	onEachTransport(t, func(t *testing.T, tm team) {
 		ann, bob := tm.apart(1)
 		ann.do("task create ours --phase 1 --deps 1", "note add --task 2 --body ours")
-		bob.do("task create theirs --phase 1", "task dep add 1 --on 1001", "note add --task 1001 --body theirs")
+		bob.do("task create theirs --phase 1", "task dep add 1 --on 51", "note add --task 51 --body theirs")
 		holds(t, converge(ann, bob), "conflicts", "[]", "renumbered", "[]")
-		ann.shows("task show 1 --bare", "depends_on", "[1001]", "blocks", "[2]")
-		ann.shows("note show 1001", "task_id", "1001", "body", "theirs")
+		ann.shows("task show 1 --bare", "depends_on", "[51]", "blocks", "[2]")
+		ann.shows("note show 51", "task_id", "51", "body", "theirs")
 		bob.shows("note show 1", "task_id", "2", "body", "ours")
 		bob.fsck()
 	})
@@ -37,9 +37,9 @@ func TestSyncGivesATaskClaimedTwiceOneHolder(t *testing.T) {
 		bob.fails("conflict", "task", "update", "1", "--status", "review")
 		bob.fails("conflict", "task", "heartbeat", "1")
 
-		ann.shows("issue list --open --task 1", "#.id", "[1001]")
-		ann.shows("status", "conflicts.#.issue_id", "[1001]")
-		ann.do("issue resolve 1001")
+		ann.shows("issue list --open --task 1", "#.id", "[51]")
+		ann.shows("status", "conflicts.#.issue_id", "[51]")
+		ann.do("issue resolve 51")
 		ann.shows("status", "conflicts", "")
 	})
 }
@@ -105,9 +105,9 @@ func TestSyncMendsCyclesAndDeletedParents(t *testing.T) {
 
 		ann.do("phase delete 1")
 		bob.do("task create more --phase 1 --deps 1")
-		holds(t, converge(ann, bob), "conflicts.#.record", `["phase 1","task 1001"]`)
-		ann.shows("task list", "#.id", "[1001]")
-		ann.shows("task show 1001 --bare", "depends_on", "[]")
+		holds(t, converge(ann, bob), "conflicts.#.record", `["phase 1","task 51"]`)
+		ann.shows("task list", "#.id", "[51]")
+		ann.shows("task show 51 --bare", "depends_on", "[]")
 		ann.shows("status", "conflicts.#(record==phase 1).kind", "deleted")
 	})
 }
@@ -116,12 +116,13 @@ func TestInitAdoptsASharedStore(t *testing.T) {
 	onEachTransport(t, func(t *testing.T, tm team) {
 		tm.founder(1)
 		published := tm.origin.git("rev-parse", stateRef)
-		for _, p := range []place{tm.clone("whole"), tm.clone("shallow", "--depth", "1")} {
+		whole, shallow := tm.clone("whole"), tm.clone("shallow", "--depth", "1")
+		for _, p := range []place{whole, shallow} {
 			p.shows("init --no-scaffold", "created", "false", "name", "ann")
 			equal(t, "the adopted tip", p.git("rev-parse", "refs/stint"), published)
-			p.do("task claim 1")
 		}
-		equal(t, "the remote's tip", tm.origin.git("rev-parse", stateRef), published)
+		whole.do("task claim 1")
+		shallow.fails("conflict", "task", "claim", "1")
 	})
 }
 
@@ -131,12 +132,12 @@ func TestSyncJoinsTwoSeparateInits(t *testing.T) {
 		ann.do("init --no-scaffold --name app", "task create a1", "note add --task 1 --body a", "task link add 1 --kind url --value a")
 		bob.do("init --no-scaffold --name app", "task create b1", "task create b2 --deps 1", "note add --task 1 --body b", "task link add 2 --kind url --value b")
 		holds(t, converge(ann, bob), "conflicts.#.kind", `["slug"]`,
-			"renumbered.#.kind", `["link","note","phase","plan","task"]`, "renumbered.#.to", "[1001,1001,1001,1001,1001]")
-		ann.shows("task show 2 --bare", "title", "b2", "depends_on", "[1001]", "phase_id", "1001", "plan_id", "1001", "links.#.id", "[1001]")
-		ann.shows("note list --task 1001", "#.body", `["b"]`)
+			"renumbered.#.kind", `["link","note","phase","plan","task"]`, "renumbered.#.to", "[51,51,51,51,51]")
+		ann.shows("task show 2 --bare", "title", "b2", "depends_on", "[51]", "phase_id", "51", "plan_id", "51", "links.#.id", "[51]")
+		ann.shows("note list --task 51", "#.body", `["b"]`)
 		ann.shows("plan list", "#.slug", `["inbox","inbox-2"]`)
 		ann.shows("task create a2", "id", "3")
-		bob.shows("task create b3", "id", "1002")
+		bob.shows("task create b3", "id", "52")
 	})
 }
 
@@ -333,7 +334,7 @@ func TestPlainGitSharesTheStore(t *testing.T) {
 	ann.git("fetch", "--quiet", "origin", stateRef+":"+stateRef)
 	ann.shows("task list", "#.title", `["first","second"]`)
 	bob.sync()
-	bob.shows("task create third", "id", "1001")
+	bob.shows("task create third", "id", "51")
 }
 
 // tamper publishes a commit of plain git, in which one file is changed.

@@ -77,6 +77,20 @@ func (tm team) serveWith(i interceptor) { tm.intercept.Store(&i) }
 
 func serveAsUsual(w http.ResponseWriter, r *http.Request, host http.Handler) { host.ServeHTTP(w, r) }
 
+func failWith(status int) interceptor {
+	return func(w http.ResponseWriter, _ *http.Request, _ http.Handler) { w.WriteHeader(status) }
+}
+
+// countCalls counts the requests from now on, and serves them as usual.
+func (tm team) countCalls() *atomic.Int64 {
+	var calls atomic.Int64
+	tm.serveWith(func(w http.ResponseWriter, r *http.Request, host http.Handler) {
+		calls.Add(1)
+		host.ServeHTTP(w, r)
+	})
+	return &calls
+}
+
 // hangUp ends a request without an answer.
 func hangUp() { panic(http.ErrAbortHandler) }
 

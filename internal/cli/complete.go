@@ -94,6 +94,7 @@ func (c completer) read(source offerSource, typed string) []cobra.Completion {
 			return source(v, active, typed), nil
 		})
 	call := command.Call{Context: context.Background(), Dir: "."}
+	call.ReadOnly = true // which keeps it off the network
 	if db := c.globals["db"]; len(db) > 0 {
 		call.DB = db[0]
 	}

@@ -98,6 +98,7 @@ func (c *Call) Run(cmd *Command, args Args) Envelope {
 	c.command = cmd
 	defer c.CloseTracker()
 	data, err := c.run(args)
+	c.depart(err)
 	if err != nil {
 		failure := Failure(err, cmd)
 		failure.Meta.Notices = c.syncNotices

@@ -34,6 +34,8 @@ type Meta struct {
 	DryRun bool   `json:"dry_run,omitempty"`
 	// Unpublished counts this clone's commits that the remote lacks.
 	Unpublished int `json:"unpublished,omitempty"`
+	// AgeSeconds is how old a read is, if the clone has not heard from its remote for over 30 seconds.
+	AgeSeconds int `json:"age_seconds,omitempty"`
 	// Waiting is what an abandoned task has left waiting.
 	Waiting []insight.Waiter `json:"waiting,omitempty"`
 	// Stale is what a change of requirement has voided.

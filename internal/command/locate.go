@@ -51,8 +51,19 @@ func (c *Call) WorkTree() (string, error) {
 	return land.RequireWorkTree(repo, c.command.Path)
 }
 
-// Tracker returns the tracker, which the call closes when it ends.
+// Tracker returns the tracker, which the call closes when it ends. Opening it joins the remote's store in a
+// clone that has none, and brings an old copy up to date.
 func (c *Call) Tracker() (*workflow.Tracker, error) {
+	opens := c.tracker == nil
+	tracker, err := c.LocalTracker()
+	if err == nil && opens {
+		c.arrive(tracker)
+	}
+	return tracker, err
+}
+
+// LocalTracker opens the tracker as it is, for a command that deals with the remote by itself, or not at all.
+func (c *Call) LocalTracker() (*workflow.Tracker, error) {
 	if c.tracker == nil {
 		repo, err := c.StoreRepo()
 		if err != nil {

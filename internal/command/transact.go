@@ -27,12 +27,13 @@ func View[Out any](c *Call, fn func(*workflow.View) (Out, error)) (out Out, err 
 	return out, err
 }
 
-// retryIfBehind runs a read. If it refuses a command that decides, this clone may
+// retryIfBehind runs a read. If it misses a record, or refuses a command that decides, this clone may
 // only be behind the remote, so it fetches and runs the read again. It does not
 // fetch for "there is no work": whoever waits for work fetches on an interval.
 func (c *Call) retryIfBehind(read func() error) error {
 	err := read()
-	if replica.IsRefusal(err) && !schedule.IsIdle(err) && c.mayDecide() && c.catchUp() {
+	behind := replica.IsMiss(err) || replica.IsRefusal(err) && c.mayDecide()
+	if behind && !schedule.IsIdle(err) && c.catchUp() {
 		return read()
 	}
 	return err
@@ -47,7 +48,11 @@ func (c *Call) catchUp() bool {
 	if err != nil || c.ReadOnly {
 		return false
 	}
-	receipt := replica.CatchUp(tracker, c.ActorName(), c.Access())
+	access := c.Access()
+	if !c.command.Effect.Changes() {
+		access = access.Hurried()
+	}
+	receipt := replica.CatchUp(tracker, c.ActorName(), access)
 	c.NoticeSync(receipt.Notices)
 	return receipt.Pulled > 0
 }
@@ -69,7 +74,7 @@ func Update[Out any](c *Call, fn func(*workflow.Tx) (Out, error)) (out Out, err 
 		return out, err
 	}
 	receipt, err := replica.Submit(tracker, replica.Change{
-		Access: c.Access(), Actor: c.ActorName(), MayDecide: c.mayDecide(),
+		Access: c.Access(), Actor: c.ActorName(), MayDecide: c.mayDecide(), HeedsVerdicts: true,
 		Rule: c.underClaims(func(tx *workflow.Tx) (err error) {
 			out, err = fn(tx)
 			return err

@@ -21,6 +21,14 @@ func (c *Call) Workspace() (*land.Workspace, error) {
 	}), nil
 }
 
+// LocalWorkspace is [Call.Workspace] on [Call.LocalTracker].
+func (c *Call) LocalWorkspace() (*land.Workspace, error) {
+	if _, err := c.LocalTracker(); err != nil {
+		return nil, err
+	}
+	return c.Workspace()
+}
+
 // Operation declares a command that is one operation of a [land.Workspace].
 func Operation[In, Out any](spec Spec, handle func(*Call, *land.Workspace, *In) (Out, error)) *Command {
 	return Define(spec, func(c *Call, in *In) (out Out, _ error) {

@@ -53,7 +53,7 @@ func (d *Doctor) recoverObjects() (string, error) {
 
 // fetchObjects does nothing if there is no remote.
 func (d *Doctor) fetchObjects() (did string, _ error) {
-	remote, err := repair.FetchSource(d.Tracker, d.Access)
+	remote, err := replica.Home(d.Tracker, d.Access)
 	if err != nil || remote.Name == "" {
 		return "", err
 	}

@@ -27,7 +27,9 @@ const (
 	// ReservedFile is this clone's record as its last draft left it.
 	ReservedFile = "reserved.json"
 
-	IDBlockSize = 1000
+	// A clone's first block has FirstBlockSize ids. Each later one doubles what it has, up to IDBlockSize.
+	FirstBlockSize = 50
+	IDBlockSize    = 1000
 	// A clone that cannot agree on a block with the others picks one at random
 	// from the RandomBlocks that start at FirstRandomBlock.
 	FirstRandomBlock = 1_000_000_000 / IDBlockSize
@@ -45,14 +47,14 @@ type Clone struct {
 	IDs map[string][]IDRange `json:"ids"`
 }
 
-// An IDRange is whole blocks of ids, from First to Last. Next is its first unused id.
+// An IDRange is one or more blocks of ids, from First to Last. Next is its first unused id.
 type IDRange struct {
 	First int64 `json:"first"`
 	Last  int64 `json:"last"`
 	Next  int64 `json:"next"`
 }
 
-// IDBlock returns the n-th block of ids, counted from zero, with none of them used.
+// IDBlock returns the n-th block of full size, counted from zero, with none of them used.
 func IDBlock(n int64) IDRange {
 	return IDRange{First: n*IDBlockSize + 1, Last: (n + 1) * IDBlockSize, Next: n*IDBlockSize + 1}
 }
@@ -84,4 +86,15 @@ func (c *Clone) RangeFrom(kind string, first int64) *IDRange {
 		return &c.IDs[kind][i]
 	}
 	return nil
+}
+
+// Stock counts the ids of a kind that a clone has agreed on with the others, and those of them that are unused.
+func (c *Clone) Stock(kind string) (owned, spare int64) {
+	for _, r := range c.IDs[kind] {
+		if !r.Random() {
+			owned += r.Last + 1 - r.First
+			spare += r.Last + 1 - r.Next
+		}
+	}
+	return owned, spare
 }

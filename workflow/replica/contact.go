@@ -14,17 +14,17 @@ import (
 
 // A contact is what a clone remembers of its remote. Losing it costs a fetch.
 type contact struct {
-	// Remote and Ref say whom the rest is about. Remote holds no password.
-	Remote string `json:"remote"`
-	Ref    string `json:"ref"`
+	// Ref is the one that the rest is about. Choosing another remote removes the whole file.
+	Ref string `json:"ref"`
 	// Published is the remote's tip as last accepted, and Commits the length of its history.
 	Published string `json:"published"`
 	Commits   int    `json:"commits"`
 
-	SyncedAt     time.Time            `json:"synced_at,omitzero"`
-	PushTriedAt  time.Time            `json:"push_tried_at,omitzero"`
-	FetchTriedAt time.Time            `json:"fetch_tried_at,omitzero"`
-	Pending      []merge.PendingClaim `json:"pending,omitempty"`
+	SyncedAt      time.Time            `json:"synced_at,omitzero"`
+	PushTriedAt   time.Time            `json:"push_tried_at,omitzero"`
+	FetchTriedAt  time.Time            `json:"fetch_tried_at,omitzero"`
+	FetchFailedAt time.Time            `json:"fetch_failed_at,omitzero"`
+	Pending       []merge.PendingClaim `json:"pending,omitempty"`
 	// Streak counts this clone's pushes since another's came between, and PushTook is how long the last took.
 	Streak   int           `json:"streak,omitempty"`
 	PushTook time.Duration `json:"push_took,omitempty"`
@@ -39,9 +39,8 @@ func (c contact) publishedID() gitstore.ID {
 
 func lastContact(t *state.Store, s record.CloneSettings) (c contact) {
 	data, _ := t.Files().Repo().LocalDir().Read(state.ContactFile)
-	if remote := gitstore.WithoutPassword(s.Remote); json.Unmarshal(data, &c) != nil || c.Remote != remote ||
-		c.Ref != s.StoreRef() {
-		return contact{Remote: remote, Ref: s.StoreRef()}
+	if json.Unmarshal(data, &c) != nil || c.Ref != s.StoreRef() {
+		return contact{Ref: s.StoreRef()}
 	}
 	return c
 }

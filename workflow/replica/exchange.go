@@ -15,17 +15,13 @@ import (
 )
 
 const (
-	// syncLock gives one process of a clone its turn at the remote. Local writes do not wait for it.
-	syncLock = "sync.lock"
-
 	// remotePatience is how long the remote may stay silent.
 	remotePatience = 15 * time.Second
-	// PromptPatience is how long the remote may stay silent when a person may be typing a password.
-	PromptPatience = time.Minute
-	exchangeLimit  = 30 * time.Minute
-	// A failure that took longer than slowFailure is not risked again for stallPause, except by a claim.
-	slowFailure = 2 * time.Second
-	stallPause  = time.Minute
+	// promptPatience is how long the remote may stay silent when a person may be typing a password.
+	promptPatience = time.Minute
+	// briefPatience is how long it may for a read or a plain write, which can do without it.
+	briefPatience = 5 * time.Second
+	exchangeLimit = 30 * time.Minute
 )
 
 // Access says how a call may reach the remote.
@@ -34,6 +30,16 @@ type Access struct {
 	Offline bool
 	// Prompt lets git ask for a password on the terminal.
 	Prompt bool
+	// hurried is set for a call that can do without the remote, and so waits for it only briefly.
+	hurried bool
+}
+
+// Hurried returns the access for what nobody has asked for, such as the fetch before a read. It asks for
+// no password, and does not wait long.
+func (a Access) Hurried() Access {
+	a.Prompt = false
+	a.hurried = true
+	return a
 }
 
 // An exchange holds the state of one call that may fetch from the remote or push to it.
@@ -43,6 +49,8 @@ type exchange struct {
 	actor    string
 	settings record.CloneSettings
 	contact  contact
+	// home is where the store is, once [exchange.locate] has found it.
+	home place
 	// tip is the remote's, as far as is known. fresh is set once this call has fetched it.
 	tip   gitstore.ID
 	fresh bool
@@ -53,11 +61,15 @@ type exchange struct {
 	republish bool
 	// oneOff is set if the remote is not this clone's usual one, and is not remembered.
 	oneOff bool
+	// joining makes the clone shared as soon as it has the remote's store.
+	joining bool
 
 	result  SyncResult
 	adopted bool
 	// withdrew is set once this call has released a claim that got no answer.
 	withdrew bool
+	// delivered is set once the remote has this call's change.
+	delivered bool
 }
 
 func newExchange(t *state.Store, a Access, actor string, settings record.CloneSettings) *exchange {
@@ -68,23 +80,6 @@ func newExchange(t *state.Store, a Access, actor string, settings record.CloneSe
 	}
 }
 
-// inTurn runs fn once no other process of this clone is at the remote.
-func (x *exchange) inTurn(lock func(name string) (func(), error), fn func() error) error {
-	unlock, err := lock(syncLock)
-	if err != nil {
-		return record.Unavailable.Wrap(err)
-	}
-	defer unlock()
-	x.contact = lastContact(x.Store, x.settings)
-	if !x.has(x.contact.publishedID()) { // a push with a lease on it would drop commits from the remote
-		x.contact.Published = ""
-		x.contact.Commits = 0
-	}
-	x.tip = x.contact.publishedID()
-	defer x.remember()
-	return fn()
-}
-
 func (x *exchange) has(commit gitstore.ID) bool {
 	head, _, err := x.Files().Len()
 	if err != nil {
@@ -92,6 +87,14 @@ func (x *exchange) has(commit gitstore.ID) bool {
 	}
 	has, err := x.Files().Contains(head, commit)
 	return has && err == nil
+}
+
+// recall reads what the clone remembers of its usual remote.
+func (x *exchange) recall() {
+	x.contact = contact{Ref: x.settings.StoreRef()}
+	if !x.oneOff {
+		x.contact = lastContact(x.Store, x.settings)
+	}
 }
 
 func (x *exchange) remember() {
@@ -104,24 +107,37 @@ func (x *exchange) notice(format string, args ...any) {
 	x.result.Notices = append(x.result.Notices, fmt.Sprintf(format, args...))
 }
 
-// call makes one network call, and notes a slow failure.
-func (x *exchange) call(fn func(context.Context, gitstore.Remote) error) (err error) {
-	remote := gitstore.Remote{
-		Name: x.settings.Remote, Ref: x.settings.StoreRef(), Patience: remotePatience, Prompt: x.Prompt,
+// call makes one network call to the store's home.
+func (x *exchange) call(fn func(context.Context, gitstore.Remote) error) error {
+	home, err := x.locate()
+	if err != nil {
+		return err
 	}
-	if x.Prompt {
-		remote.Patience = PromptPatience
+	return x.callAt(home, fn)
+}
+
+// remoteAt returns how git is to reach a place.
+func (x *exchange) remoteAt(p place) gitstore.Remote {
+	remote := gitstore.Remote{Name: p.remote, Ref: x.settings.StoreRef(), Patience: remotePatience}
+	if !p.only {
+		remote.Name = p.address
 	}
-	if remote.Name == "" {
-		remote.Name, err = DefaultRemote(x.Store)
-		if err != nil {
-			return err
-		}
+	switch {
+	case x.hurried:
+		remote.Patience = briefPatience
+	case x.Prompt:
+		remote.Patience = promptPatience
+		remote.Prompt = true
 	}
+	return remote
+}
+
+// callAt makes one network call, and notes a slow failure.
+func (x *exchange) callAt(p place, fn func(context.Context, gitstore.Remote) error) error {
 	ctx, cancel := context.WithTimeout(x.Context, exchangeLimit)
 	defer cancel()
 	start := time.Now()
-	err = fn(ctx, remote)
+	err := fn(ctx, x.remoteAt(p))
 	switch {
 	case err == nil || errors.Is(err, gitstore.ErrRejected):
 		x.contact.StalledAt = time.Time{}
@@ -132,7 +148,7 @@ func (x *exchange) call(fn func(context.Context, gitstore.Remote) error) (err er
 }
 
 func (x *exchange) remoteName() string {
-	return gitstore.WithoutPassword(cmp.Or(x.settings.Remote, "the remote"))
+	return gitstore.WithoutPassword(cmp.Or(x.home.remote, x.settings.Remote, "the remote"))
 }
 
 func (x *exchange) errUnreachable(cause error) error {
@@ -145,6 +161,9 @@ func (x *exchange) fetch() (tip gitstore.ID, err error) {
 		tip, err = x.Files().Fetch(ctx, remote)
 		return err
 	})
+	if err != nil {
+		x.contact.FetchFailedAt = x.Now()
+	}
 	if record.CodeOf(err) == record.Internal {
 		err = x.errUnreachable(err)
 	}
@@ -190,6 +209,7 @@ func (x *exchange) take(tip gitstore.ID, own bool) error {
 	if !own {
 		in.Pending = x.contact.Pending
 	}
+	before, _, _ := x.Files().Len() // the merge reports a store that cannot be read
 	m, err := merge.Integrate(x.Store, x.actor, in)
 	if err != nil {
 		return err
@@ -197,6 +217,9 @@ func (x *exchange) take(tip gitstore.ID, own bool) error {
 	if !own && m.Commits > 0 {
 		x.result.Pulled += m.Commits
 		x.contact.Streak = 0
+		if !x.republish {
+			_ = x.noteVerdicts(before) // the merge stands, and the records have them
+		}
 	}
 	x.result.Conflicts = append(x.result.Conflicts, m.Conflicts...)
 	x.result.Renumbered = append(x.result.Renumbered, m.Renumbered...)
@@ -207,7 +230,7 @@ func (x *exchange) take(tip gitstore.ID, own bool) error {
 	}
 	if m.Adopted {
 		x.adopted = true
-		x.contact = contact{Remote: x.contact.Remote, Ref: x.contact.Ref}
+		x.contact = contact{Ref: x.contact.Ref}
 	}
 	return nil
 }
@@ -229,5 +252,9 @@ func (x *exchange) notePublished(tip gitstore.ID) error {
 	x.contact.Published = tip.String()
 	x.contact.Commits = commits - len(unpublished)
 	x.contact.SyncedAt = x.Now()
-	return nil
+	x.contact.FetchFailedAt = time.Time{}
+	if x.republish || x.home.address == "" || x.settings.Remote == x.home.remote && x.settings.Address == x.home.shown() {
+		return nil
+	}
+	return x.saveSettings(func(*record.CloneSettings) {})
 }

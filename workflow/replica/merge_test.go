@@ -399,10 +399,10 @@ func TestMergeRules(t *testing.T) {
 			first: archive("first"), second: archive(`"second"`), want: `plan 1 outcome_reason="first"`, conflicts: `field:"second"`,
 		},
 		"an issue follows a split": {
-			before: openIssue(1, record.Minor), first: editTask(2, record.TaskEdit{Title: new("other")}), second: split(1), want: `note 1 task_id=1001`,
+			before: openIssue(1, record.Minor), first: editTask(2, record.TaskEdit{Title: new("other")}), second: split(1), want: `note 1 task_id=51`,
 		},
 		"a follower follows what the other side added": {
-			first: addTask(workflow.NewTask{Phase: 2, FollowPhase: true}), second: addTask(workflow.NewTask{Phase: 1}), want: `task 4 phase_deps=[1,2,1001]`,
+			first: addTask(workflow.NewTask{Phase: 2, FollowPhase: true}), second: addTask(workflow.NewTask{Phase: 1}), want: `task 4 phase_deps=[1,2,51]`,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -455,7 +455,7 @@ func TestACopiedMachineBecomesAnotherClone(t *testing.T) {
 	original, err := c.Clones[0].State(state.Key{}).ReadIdentity()
 	c.Must(err)
 	c.Must(c.Clones[1].State(state.Key{}).KeepIdentity(state.CloneIdentity{Token: original.Token, Fresh: true}))
-	for _, want := range []string{"[{task 4 2001}]", "[]"} {
+	for _, want := range []string{"[{task 4 101}]", "[]"} {
 		for _, clone := range c.Clones {
 			c.Must(clone.Update("dev", addTask(workflow.NewTask{Phase: 1})))
 		}

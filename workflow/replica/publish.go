@@ -28,7 +28,9 @@ const (
 // A draft is a change that is written but not yet part of the store.
 type draft struct {
 	*gitstore.Draft
-	weight  weight
+	weight weight
+	// stands is set for a caller's change, which unless it is a claim is kept if it cannot be pushed.
+	stands  bool
 	summary string
 	orphan  bool
 }
@@ -46,9 +48,7 @@ func newDraft(
 					return err
 				}
 				d.weight = weightOf(tx)
-				if tx.Decides {
-					d.weight = max(d.weight, decisionWeight)
-				}
+				d.stands = tx.Stands
 				d.summary = tx.Subject + ", by " + actor
 				d.orphan = tx.PreviousOps != nil
 				if d.orphan {
@@ -79,6 +79,7 @@ func (x *exchange) publish(rule func(*state.Writer) error) error {
 		if won || err != nil {
 			return err
 		}
+		x.ReleaseIDs() // the draft lost its race, and the next would skip them
 	}
 }
 
@@ -123,13 +124,14 @@ func (x *exchange) deliver(d draft) (won bool, err error) {
 	case won:
 		x.contact.Streak++
 		x.contact.PushTook = time.Since(start)
+		x.delivered = x.delivered || d.stands
 		return true, x.accept(d)
-	case err != nil && d.weight == decisionWeight:
-		// The very same commit is kept, so it counts once whether or not the remote has it.
-		x.notice("this is not published yet: %v", err)
-		return true, x.take(d.ID, true)
 	case err != nil && d.weight == claimWeight:
 		return false, errClaimNeedsRemote(err)
+	case err != nil && d.stands:
+		// The very same commit is kept, so it counts once whether or not the remote has it.
+		x.noticeUnpublished(err)
+		return true, x.take(d.ID, true)
 	}
 	return false, err
 }
@@ -159,6 +161,9 @@ func (x *exchange) send(d draft) (won bool, _ error) {
 		}
 		if errors.Is(failure, gitstore.ErrSilent) {
 			return false, x.errUnreachable(failure)
+		}
+		if record.CodeOf(failure) != record.Internal { // there was nowhere to push to
+			return false, failure
 		}
 		tip, err := x.fetch()
 		if err != nil {
@@ -191,7 +196,7 @@ func (x *exchange) push(d draft) error {
 }
 
 func (x *exchange) errPushRefused(cause error) error {
-	const branch = "stint config set sync-ref " + state.StateBranch
+	const branch = "stint config set sync-ref " + record.StateBranch
 	if strings.HasPrefix(x.settings.StoreRef(), "refs/heads/") ||
 		x.contact.Commits > 0 && !errors.Is(cause, gitstore.ErrRejected) {
 		return record.Unavailable.Errorf("%s can be read, but did not take the push: %w", x.remoteName(), cause).

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/stint/stint/gitstore"
+	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
@@ -21,8 +23,8 @@ func FindRemote(tracker *workflow.Tracker, dir, given string) (string, error) {
 	if given == "" {
 		return "", nil
 	}
-	names, err := tracker.Store().Repo().Remotes()
-	if err != nil || slices.Contains(names, given) {
+	remotes, err := tracker.Store().Repo().RemoteConfigs()
+	if err != nil || slices.Contains(namesOf(remotes), given) {
 		return given, record.Unavailable.Wrap(err)
 	}
 	path := given
@@ -46,20 +48,45 @@ func FindRemote(tracker *workflow.Tracker, dir, given string) (string, error) {
 // ErrNoRemote is the cause of the error for a repository that has no remote to sync with.
 var ErrNoRemote = errors.New("there is no remote to sync with")
 
-// DefaultRemote returns origin, or else the repository's only remote.
-func DefaultRemote(t *state.Store) (string, error) {
-	names, err := t.Files().Repo().Remotes()
-	switch {
-	case err != nil:
-		return "", record.Unavailable.Wrap(err)
-	case slices.Contains(names, "origin"):
-		return "origin", nil
-	case len(names) == 1:
-		return names[0], nil
-	case len(names) > 1:
-		return "", record.Invalid.Errorf("%w, since none of %s is named origin", ErrNoRemote, record.List(names)).
+func namesOf(remotes []gitstore.RemoteConfig) []string {
+	return lists.Map(remotes, func(r gitstore.RemoteConfig) string { return r.Name })
+}
+
+// preferredRemotes lists the remotes that git would push to, in its own order, or else the only one.
+func preferredRemotes(repo *gitstore.Repo, remotes []gitstore.RemoteConfig) ([]string, error) {
+	names := namesOf(remotes)
+	switch len(names) {
+	case 0:
+		return nil, record.Invalid.Errorf("%w", ErrNoRemote).
+			WithHint("git remote add origin URL, or stint sync --remote URL")
+	case 1:
+		return names, nil
+	}
+	var preferred []string
+	for _, name := range append(repo.PushOrder(), "origin") {
+		if slices.Contains(names, name) && !slices.Contains(preferred, name) {
+			preferred = append(preferred, name)
+		}
+	}
+	if len(preferred) == 0 {
+		return nil, record.Invalid.Errorf("%w, since none of %s is named origin, or is where this branch is pushed",
+			ErrNoRemote, record.List(names)).
 			WithRemedy(remedy.SyncWithRemote())
 	}
-	return "", record.Invalid.Errorf("%w", ErrNoRemote).
-		WithHint("git remote add origin URL, or stint sync --remote URL")
+	return preferred, nil
+}
+
+// Home returns the remote that a sync would use. Its name is empty if there is none.
+func Home(tracker *workflow.Tracker, a Access) (gitstore.Remote, error) {
+	t := tracker.State(state.Key{})
+	settings, err := t.CloneSettings()
+	if err != nil {
+		return gitstore.Remote{}, err
+	}
+	x := newExchange(t, a, "", settings)
+	home, err := x.locate()
+	if errors.Is(err, ErrNoRemote) {
+		return gitstore.Remote{}, nil
+	}
+	return x.remoteAt(home), err
 }

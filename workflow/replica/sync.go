@@ -1,7 +1,6 @@
 package replica
 
 import (
-	"cmp"
 	"errors"
 
 	"github.com/stint/stint/gitstore"
@@ -58,6 +57,9 @@ func Sync(tracker *workflow.Tracker, actor string, o SyncOptions) (SyncResult, e
 		}
 		return x.share()
 	})
+	if err == nil && !o.DryRun {
+		TakeVerdicts(tracker, func(Verdict) bool { return true }) // whoever syncs means to look
+	}
 	if failure, ok := errors.AsType[*record.Error](err); ok && failure.Data == nil && x.result.Pulled > 0 {
 		failure.Data = x.result // the merge stands, so the caller must learn of its conflicts and new ids
 	}
@@ -73,17 +75,17 @@ func syncExchange(t *state.Store, actor string, o SyncOptions) (*exchange, error
 	if err != nil {
 		return nil, err
 	}
-	oneOff := settings.Shared && settings.Remote != "" && o.Remote != "" && o.Remote != settings.Remote
-	if o.Remote != "" && !oneOff && !o.DryRun {
+	another := o.Remote != "" && o.Remote != settings.Remote
+	oneOff := another && (settings.Shared && settings.Remote != "" || o.DryRun)
+	if another {
+		settings.ChooseRemote(o.Remote)
+	}
+	if another && !oneOff {
 		// Even if this sync fails, the next must not fall back to a remote that may be public.
 		err = t.Configure(func(s *record.CloneSettings) error {
-			s.Remote = o.Remote
+			s.ChooseRemote(o.Remote)
 			return nil
 		})
-	}
-	settings.Remote = cmp.Or(o.Remote, settings.Remote)
-	if settings.Remote == "" {
-		settings.Remote, err = DefaultRemote(t)
 	}
 	x := newExchange(t, o.Access, actor, settings)
 	x.republish = true
@@ -96,12 +98,12 @@ func syncExchange(t *state.Store, actor string, o SyncOptions) (*exchange, error
 func (x *exchange) firstPull() error {
 	tip, err := x.fetch()
 	if err == nil && tip == "" && x.settings.Ref == "" {
-		x.settings.Ref = state.StateBranch
+		x.settings.Ref = record.StateBranch
 		tip, err = x.fetch()
 		if tip == "" {
 			x.settings.Ref = ""
 		} else {
-			x.contact = lastContact(x.Store, x.settings)
+			x.recall()
 		}
 	}
 	if err != nil {
@@ -114,26 +116,32 @@ func (x *exchange) firstPull() error {
 		return record.NotFound.Errorf("%w, and neither has %s", record.ErrNoStore, x.remoteName()).
 			WithRemedy(remedy.Init())
 	}
-	if err := x.absorb(tip); err != nil || tip == "" {
+	if tip == "" {
+		return x.absorb(tip)
+	}
+	if x.joining {
+		return x.join(tip)
+	}
+	if err := x.absorb(tip); err != nil {
 		return err
 	}
 	return x.saveSettings(func(s *record.CloneSettings) { s.Pulled = true })
 }
 
-// saveSettings applies a change to the settings, and stores it with the remote and the ref that worked.
+// saveSettings applies a change to the settings, and stores it with the place and the ref that worked.
 func (x *exchange) saveSettings(change func(*record.CloneSettings)) error {
-	before := x.settings
-	stored, err := x.CloneSettings()
-	change(&x.settings)
-	if err != nil || x.oneOff || x.how.DryRun || x.settings == before && stored == before {
-		return err
-	}
-	return x.Configure(func(s *record.CloneSettings) error {
-		s.Remote = x.settings.Remote
+	apply := func(s *record.CloneSettings) error {
+		s.Remote = x.home.remote
+		s.Address = x.home.shown()
 		s.Ref = x.settings.Ref
 		change(s)
 		return nil
-	})
+	}
+	_ = apply(&x.settings)
+	if stored, err := x.CloneSettings(); err != nil || x.oneOff || x.how.DryRun || stored == x.settings {
+		return err
+	}
+	return x.Configure(apply)
 }
 
 func (x *exchange) share() error {
@@ -163,18 +171,4 @@ func (x *exchange) countUnpushed() error {
 		x.result.Pushed++ // the merge
 	}
 	return record.Unavailable.Wrap(err)
-}
-
-// Join brings in the remote's store if this clone has none, and pushes nothing.
-// It reports whether there was one.
-func Join(tracker *workflow.Tracker, actor string, a Access) (joined bool, err error) {
-	t := tracker.State(state.Key{})
-	if head, _, err := t.Files().Len(); err != nil || head != "" || a.Offline {
-		return false, record.Unavailable.Wrap(err)
-	}
-	_, err = Sync(tracker, actor, SyncOptions{Access: a, Pull: true})
-	if errors.Is(err, record.ErrNoStore) || errors.Is(err, ErrNoRemote) {
-		return false, nil
-	}
-	return err == nil, err
 }

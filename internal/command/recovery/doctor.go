@@ -33,7 +33,7 @@ func runDoctor(c *command.Call, in *doctorInput) (doctor.Report, error) {
 	if in.Rewind && !in.Fix {
 		return doctor.Report{}, record.Usage.Errorf("--rewind goes with --fix")
 	}
-	tracker, err := c.Tracker()
+	tracker, err := c.LocalTracker()
 	if err != nil {
 		return doctor.Report{}, err
 	}

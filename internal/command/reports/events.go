@@ -67,16 +67,19 @@ func listEvents(c *command.Call, task record.TaskID, since string, limit command
 	if err != nil {
 		return nil, err
 	}
+	var missing error // which is no fault for a deleted task, since that has events
+	if task != 0 && since == "" {
+		_, missing = command.View(c, func(v *workflow.View) (record.TaskRow, error) { return v.TaskRow(task) })
+	}
 	page, err := history.Events(tracker, history.EventQuery{Task: task, Since: since, Limit: int(limit), Until: at})
 	if err != nil {
 		return nil, err
 	}
-	if task != 0 && len(page.Events) == 0 && since == "" {
-		// Tell a task without events from one that does not exist.
-		_, err = command.View(c, func(v *workflow.View) (record.TaskRow, error) { return v.TaskRow(task) })
+	if len(page.Events) == 0 && missing != nil {
+		return nil, missing
 	}
 	c.SetTruncated(limit, page.More)
-	return page.Events, err
+	return page.Events, nil
 }
 
 func followEvents(c *command.Call, in *eventsInput) error {

@@ -14,20 +14,21 @@ import (
 
 func cloneSettings() []setting {
 	return []setting{
-		cloneSetting("sync", "live, to decide claims on the remote, or manual, to use it only in `stint sync`",
+		cloneSetting("sync", "live, to publish each write and keep reads fresh, or manual, to use it only in `stint sync`",
 			func(s record.CloneSettings) string { return string(cmp.Or(s.Mode, record.Live)) },
 			func(_ *command.Call, s *record.CloneSettings, value string) error {
 				s.Mode = record.Normalize(record.SyncMode(value))
 				return nil
 			}),
-		cloneSetting("sync-remote", "the git remote or URL that holds the store; the default is origin",
+		cloneSetting("sync-remote", "the git remote or URL that holds the store; the default is where git would push",
 			func(s record.CloneSettings) string { return gitstore.WithoutPassword(s.Remote) },
 			func(c *command.Call, s *record.CloneSettings, value string) error {
-				tracker, err := c.Tracker()
+				tracker, err := c.LocalTracker()
 				if err != nil {
 					return err
 				}
-				s.Remote, err = replica.FindRemote(tracker, c.Dir, value)
+				remote, err := replica.FindRemote(tracker, c.Dir, value)
+				s.ChooseRemote(remote)
 				return err
 			}),
 		cloneSetting("sync-ref", "the branch that holds the store there, for a host that allows no other refs",
@@ -81,7 +82,7 @@ func cloneSetting(
 	return setting{
 		key: key, help: help + " (this clone only)",
 		get: func(c *command.Call) ([]string, error) {
-			tracker, err := c.Tracker()
+			tracker, err := c.LocalTracker()
 			if err != nil {
 				return nil, err
 			}
@@ -89,7 +90,7 @@ func cloneSetting(
 			return []string{get(s)}, err
 		},
 		set: func(c *command.Call, values []string) error {
-			tracker, err := c.Tracker()
+			tracker, err := c.LocalTracker()
 			if err != nil {
 				return err
 			}

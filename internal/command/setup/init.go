@@ -176,17 +176,35 @@ func ensureRepository(c *command.Call) (created bool, err error) {
 
 // createStore makes the store, unless the repository or its remote has one.
 func createStore(c *command.Call, name, description string) (project *record.Project, created bool, err error) {
-	tracker, err := c.Tracker()
+	tracker, err := c.LocalTracker()
 	if err != nil {
 		return nil, false, err
 	}
 	switch joined, err := replica.Join(tracker, c.ActorName(), c.Access()); {
 	case joined:
-		c.Notice("the remote has a store, so stint adopted it; run stint sync to share this clone's work")
+		c.Notice("%s", replica.JoinedNotice(tracker))
+	case record.CodeOf(err) == record.Unavailable && isCommitted(c, record.ProjectDir):
+		return nil, false, record.Unavailable.
+			Errorf("the committed files in %s show that this project has a store, but %w", record.ProjectDir, err).
+			WithHint("try again when it can; stint init --offline starts a second store, which a later sync merges")
 	case record.CodeOf(err) == record.Unavailable:
 		c.Notice("%v; if it has a store, stint sync will merge the two", err)
 	case err != nil:
 		return nil, false, err
 	}
-	return tracker.Init(c.ActorName(), name, description)
+	project, created, err = tracker.Init(c.ActorName(), name, description)
+	if created && !c.Access().Offline && isCommitted(c, record.ProjectDir) {
+		c.Notice("%s is committed, but no remote has a store; if one is elsewhere, %s merges the two",
+			record.ProjectDir, remedy.SyncWithRemote())
+	}
+	return project, created, err
+}
+
+// isCommitted reports whether HEAD has a file or a directory.
+func isCommitted(c *command.Call, path string) bool {
+	repo, err := c.CodeRepo()
+	if err == nil {
+		_, err = repo.Git().Run("rev-parse", "--verify", "--quiet", "HEAD:"+path)
+	}
+	return err == nil
 }

@@ -63,7 +63,7 @@ func planUninstall(c *command.Call, in *uninstallInput) (*scaffold.Change, error
 }
 
 func purge(c *command.Call, in *uninstallInput) error {
-	ws, err := c.Workspace()
+	ws, err := c.LocalWorkspace()
 	if err != nil {
 		return err
 	}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/internal/run"
-	"github.com/stint/stint/land"
 	"github.com/stint/stint/land/worktree"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/remedy"
@@ -18,10 +17,10 @@ import (
 // Commands declares sync, trust and history reset.
 func Commands() []*command.Command {
 	return []*command.Command{
-		command.Operation(command.Spec{
+		command.Define(command.Spec{
 			Path: "sync", Effect: command.Execute, Summary: "Share the store through a git remote",
-			Help: "It fetches, merges and pushes. Nothing leaves the machine before the first sync; after it, " +
-				"claims are decided on the remote. " +
+			Help: "It fetches, merges and pushes. Nothing leaves the machine before a project's first sync; after it, " +
+				"other clones join by themselves, and each write is published before its reply. " +
 				"A conflict never stops it: one version stays, and an issue holds the other.",
 			Example: "stint sync\nstint sync --pull\nstint sync --remote git@example.com:team/plans.git",
 		}, syncStore),
@@ -51,7 +50,11 @@ type syncInput struct {
 
 func (in *syncInput) OnlyReads() bool { return in.DryRun }
 
-func syncStore(c *command.Call, ws *land.Workspace, in *syncInput) (replica.SyncResult, error) {
+func syncStore(c *command.Call, in *syncInput) (replica.SyncResult, error) {
+	ws, err := c.LocalWorkspace()
+	if err != nil {
+		return replica.SyncResult{}, err
+	}
 	remote, err := replica.FindRemote(ws.Tracker, c.Dir, in.Remote)
 	if err != nil {
 		return replica.SyncResult{}, err
@@ -106,7 +109,7 @@ type resetInput struct {
 }
 
 func resetHistory(c *command.Call, in *resetInput) (reset replica.Reset, err error) {
-	tracker, err := c.Tracker()
+	tracker, err := c.LocalTracker()
 	if err != nil {
 		return reset, err
 	}

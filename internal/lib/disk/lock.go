@@ -1,8 +1,10 @@
 package disk
 
 import (
+	"context"
 	"errors"
 	"os"
+	"time"
 
 	"github.com/gofrs/flock"
 )
@@ -36,4 +38,15 @@ func (d Dir) lock(name string, take func(*flock.Flock) (bool, error)) (func(), e
 		return nil, ErrLocked
 	}
 	return func() { _ = l.Unlock() }, nil
+}
+
+// LockWithin waits some time for the lock, and then returns [ErrLocked].
+func (d Dir) LockWithin(name string, limit time.Duration) (unlock func(), err error) {
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	defer cancel()
+	unlock, err = d.lock(name, func(l *flock.Flock) (bool, error) { return l.TryLockContext(ctx, 2*time.Millisecond) })
+	if errors.Is(err, context.DeadlineExceeded) {
+		return nil, ErrLocked
+	}
+	return unlock, err
 }

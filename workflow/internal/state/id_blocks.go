@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 
@@ -15,10 +16,16 @@ import (
 type blockPolicy struct {
 	// metRemote is set once the store may have a copy elsewhere.
 	metRemote bool
-	// LowestBlocks is set if a push will settle who owns the blocks that NewBlocks counts.
+	// manual is set if the clone can take blocks only when it syncs, and so needs large ones.
+	manual bool
+	// LowestBlocks is set if a push will settle who owns the blocks that are taken.
 	LowestBlocks bool
-	NewBlocks    map[string]int
+	// Needed is what the clone owns with those, of each kind that it took any of.
+	Needed IDStock
 }
+
+// An IDStock counts ids by their kind.
+type IDStock map[string]int64
 
 // takeBlock extends the ids of a clone that has run out.
 func (tx *Writer) takeBlock(c *record.Clone, kind string) error {
@@ -27,19 +34,19 @@ func (tx *Writer) takeBlock(c *record.Clone, kind string) error {
 		return err
 	}
 	block := record.IDBlock(record.FirstRandomBlock + rand.Int64N(record.RandomBlocks))
-	if alone := !tx.metRemote && len(all) == 1 && all[0] == c; alone || tx.LowestBlocks {
-		block = lowestFreeBlock(all, kind)
-	}
-	if tx.LowestBlocks {
-		if tx.NewBlocks == nil {
-			tx.NewBlocks = map[string]int{}
-		}
-		tx.NewBlocks[kind]++
+	if tx.LowestBlocks || !tx.metRemote && countsAlone(c, all, kind) {
+		block = nextFreeBlock(all, kind, tx.blockSize(c, kind))
 	}
 	if ranges := c.IDs[kind]; len(ranges) > 0 && ranges[len(ranges)-1].Last+1 == block.First {
 		ranges[len(ranges)-1].Last = block.Last
 	} else {
 		c.IDs[kind] = append(ranges, block)
+	}
+	if tx.LowestBlocks {
+		if tx.Needed == nil {
+			tx.Needed = IDStock{}
+		}
+		tx.Needed[kind], _ = c.Stock(kind)
 	}
 	tx.PutChecked(c)
 	return nil
@@ -66,33 +73,59 @@ func (tx *Writer) AllClones() ([]*record.Clone, error) {
 	return lists.Without(all, nil), err
 }
 
-func lowestFreeBlock(clones []*record.Clone, kind string) record.IDRange {
+// countsAlone reports whether a clone is the only one with ids that were not picked at random.
+func countsAlone(c *record.Clone, all []*record.Clone, kind string) bool {
+	counts := func(clone *record.Clone) bool {
+		owned, _ := clone.Stock(kind)
+		return owned > 0
+	}
+	return counts(c) && !slices.ContainsFunc(all, func(other *record.Clone) bool { return other != c && counts(other) })
+}
+
+// blockSize keeps ids small: a clone that lives for one job takes few, and a busy one seldom needs more.
+func (tx *Writer) blockSize(c *record.Clone, kind string) int64 {
+	if tx.manual {
+		return record.IDBlockSize
+	}
+	owned, _ := c.Stock(kind)
+	return min(max(owned, record.FirstBlockSize), record.IDBlockSize)
+}
+
+func nextFreeBlock(clones []*record.Clone, kind string, size int64) record.IDRange {
 	var owned []record.IDRange
 	for _, c := range clones {
 		owned = append(owned, c.IDs[kind]...)
 	}
 	slices.SortFunc(owned, func(a, b record.IDRange) int { return cmp.Compare(a.First, b.First) })
-	block := record.IDBlock(0)
+	first := int64(1)
 	for _, r := range owned {
-		if r.First <= block.Last && r.Last >= block.First {
-			block = record.IDBlock((r.Last-1)/record.IDBlockSize + 1)
+		if r.First < first+size {
+			first = max(first, r.Last+1)
 		}
 	}
-	return block
+	return record.IDRange{First: first, Last: first + size - 1, Next: first}
 }
 
-// Reserve takes a number of the lowest free blocks of each kind. Use it only in a change that will be
-// pushed: until then, another clone may take the same blocks.
-func (tx *Writer) Reserve(blocks map[string]int) error {
+// TookIDs reports whether the change has given out an id.
+func (tx *Writer) TookIDs() bool { return tx.Changed[record.ClonePath(tx.Identity.Token)] }
+
+// Reserve takes the lowest free blocks until the clone owns a stock of ids. Use it only in a change that
+// will be pushed: until then, another clone may take the same blocks.
+func (tx *Writer) Reserve(stock IDStock) error {
 	c, err := tx.OwnClone()
+	if err != nil {
+		return err
+	}
 	tx.LowestBlocks = true
-	for kind, n := range blocks {
-		for ; n > 0 && err == nil; n-- {
-			err = tx.takeBlock(c, kind)
+	for kind, needed := range stock {
+		for owned, _ := c.Stock(kind); owned < needed; owned, _ = c.Stock(kind) {
+			if err := tx.takeBlock(c, kind); err != nil {
+				return err
+			}
 		}
 	}
 	tx.Describe("reserve ids")
-	return err
+	return nil
 }
 
 // KeepSpareIDs reserves a block of each kind that is running low, so that the clone need not use
@@ -102,28 +135,30 @@ func (tx *Writer) KeepSpareIDs() error {
 	if err != nil {
 		return err
 	}
-	blocks := map[string]int{}
+	stock := IDStock{}
 	for _, kind := range record.IDKinds {
-		var spare int64
-		for _, r := range c.IDs[kind] {
-			if !r.Random() {
-				spare += r.Last + 1 - r.Next
-			}
-		}
-		if spare < record.IDBlockSize/2 {
-			blocks[kind] = 1
+		if owned, spare := c.Stock(kind); spare < tx.blockSize(c, kind)/2 {
+			stock[kind] = owned + 1
 		}
 	}
-	return tx.Reserve(blocks)
+	if len(stock) == 0 {
+		return nil
+	}
+	return tx.Reserve(stock)
 }
 
 // ReserveIDs notes in a local file the ids that this change has used, so that other writes in this
 // clone skip them while it is being pushed.
 func (tx *Writer) ReserveIDs() error {
-	if path := record.ClonePath(tx.Identity.Token); tx.Changed[path] {
-		return tx.store.SaveLocal(record.ReservedFile, tx.records[path])
+	if tx.TookIDs() {
+		return tx.store.SaveLocal(record.ReservedFile, tx.records[record.ClonePath(tx.Identity.Token)])
 	}
 	return nil
+}
+
+// ReleaseIDs takes back [Writer.ReserveIDs], for a change that can no longer arrive.
+func (s *Store) ReleaseIDs() {
+	_ = os.Remove(s.files.Repo().LocalDir().Join(record.ReservedFile)) // if it stays, an id is skipped
 }
 
 func (tx *Writer) skipReserved(c *record.Clone) {

@@ -76,7 +76,7 @@ func (tx *Writer) TakeFirstBlocks() error {
 		return err
 	}
 	for _, kind := range record.IDKinds {
-		c.IDs[kind] = []record.IDRange{record.IDBlock(0)}
+		c.IDs[kind] = []record.IDRange{{First: 1, Last: record.FirstBlockSize, Next: 1}}
 	}
 	return tx.Put(c)
 }

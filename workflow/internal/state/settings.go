@@ -16,9 +16,6 @@ const (
 	settingsFile = "settings.json"
 	// ContactFile records the last contact with the remote.
 	ContactFile = "contact.json"
-
-	// StateBranch is where a clone looks for the store if the remote has no [gitstore.Ref].
-	StateBranch = "refs/heads/stint-state"
 )
 
 // CloneSettings returns this clone's settings.
@@ -52,6 +49,11 @@ func (s *Store) Configure(change func(*record.CloneSettings) error) error {
 	}
 	if err := s.checkSettings(before, settings); err != nil {
 		return err
+	}
+	if settings.Address == "" && (before.Address != "" || settings.Remote != before.Remote) {
+		if err := os.RemoveAll(dir.Join(ContactFile)); err != nil { // it is about the remote that was left
+			return record.Unavailable.Wrap(err)
+		}
 	}
 	return record.Unavailable.Wrap(saveSettings(settings, dir))
 }

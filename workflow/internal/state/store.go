@@ -152,6 +152,7 @@ func (s *Store) Apply(
 			return err
 		}
 		tx.metRemote = settings.MetRemote()
+		tx.manual = settings.Mode == record.Manual
 		if err := fn(tx); err != nil {
 			return err
 		}

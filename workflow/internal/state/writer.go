@@ -27,8 +27,8 @@ type Writer struct {
 	Identity CloneIdentity
 	blockPolicy
 
-	// Decides and PreviousOps are set by package replica, on a change that it prepares for a push.
-	Decides     bool
+	// Stands and PreviousOps are set by package replica, on a change that it prepares for a push.
+	Stands      bool
 	PreviousOps []byte
 }
 
@@ -148,4 +148,9 @@ func (tx *Writer) Emit(e event.Line) {
 		return
 	}
 	tx.Events = append(tx.Events, e)
+}
+
+// Before returns a record as it was when the transaction began, or nil.
+func (tx *Writer) Before(path string) (record.Record, error) {
+	return Load[record.Record](NewView(tx.store, tx.snapshot), path)
 }
