@@ -32,12 +32,15 @@ func (w *Workspace) position() (_ *record.Start, err error) {
 	s := w.here.Begin()
 	defer s.End(&err)
 	start := &record.Start{Checkout: s.Token()}
-	if clone := w.here.Repo.CommonDir; clone != w.Tracker.Store().Repo().CommonDir {
-		start.Repository = filepath.Base(strings.TrimSuffix(clone, ".git"))
+	if w.apart() {
+		start.Repository = filepath.Base(strings.TrimSuffix(w.here.Repo.CommonDir, ".git"))
 	}
 	start.Branch, start.Commit = s.Head()
 	return start, nil
 }
+
+// apart reports whether the store is in another repository than the code, as under --db.
+func (w *Workspace) apart() bool { return w.here.Repo.CommonDir != w.Tracker.Store().Repo().CommonDir }
 
 // A base is what a checkout's files are compared with.
 type base struct {
@@ -65,7 +68,7 @@ func baseOf(s *checkout.Session, t *record.Task, m checkout.Memo, files checkout
 		trunks := trunksOf(s, m, start, files.Branch)
 		b.onTrunk = len(trunks) == 0
 		origins := slices.Concat(trunks, []string{s.Existing(m.Start)})
-		if b.onTrunk || !s.Linked() {
+		if b.onTrunk || !s.Linked() || start.Own {
 			origins = append(origins, start.Commit)
 		}
 		b.fork = afterLandings(s, cmp.Or(s.MergeBase(files.Head, origins...), start.Commit), files.Head)

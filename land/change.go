@@ -16,6 +16,9 @@ func (w *Workspace) requireChange(s *checkout.Session, t *record.Task, work *rec
 		return c, s.Err()
 	}
 	failure := w.fetch(work.Commit)
+	if err := w.fetchBranchOf(s, history.HandOff{Task: t, Work: work}); failure == nil {
+		failure = err
+	}
 	c, found = history.Open(s, t, work)
 	if !found {
 		return c, errElsewhere(t, failure)
@@ -31,7 +34,7 @@ func errElsewhere(t *record.Task, fetchFailure error) error {
 			WithHint("try again, or git fetch a branch that has its files")
 	}
 	return record.Invalid.Errorf("the change of task %d is in %s, and this one does not have it", t.ID, place).
-		WithHint("there, run %s and %s; or commit and push its branch there, and git fetch here",
+		WithHint("there, run %s and %s; or commit and push its branch there",
 			remedy.SetSetting("share-work", "true"), remedy.Sync()).
 		WithData(fileList{checkout.Changes(t.LastWork().Changes).Paths()})
 }

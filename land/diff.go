@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/stint/stint/land/checkout"
+	"github.com/stint/stint/land/history"
+	"github.com/stint/stint/land/trunk"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/remedy"
 )
@@ -17,6 +19,7 @@ const (
 	InChange   DiffSource = "snapshot" // a hand-off
 	InHistory  DiffSource = "landed"
 	InWorktree DiffSource = "worktree"
+	OnBranch   DiffSource = "branch" // pushed by another clone, and not handed off
 )
 
 // A Diff is one task's own difference.
@@ -52,6 +55,11 @@ func (w *Workspace) Diff(id record.TaskID, inProgress bool) (d Diff, err error) 
 	case inProgress && t.Status == record.InProgress && w.here.Root() != "":
 		d, err = w.draftDiff(s, t)
 	default:
+		for _, link := range t.Landings() {
+			if !s.Has(link.Value) {
+				_ = w.fetchBranchOf(s, history.HandOff{Task: t, Work: link.Landed}) // landedDiff tells what is missing
+			}
+		}
 		d, err = landedDiff(s, t)
 	}
 	d.TaskID = t.ID
@@ -103,6 +111,9 @@ func (w *Workspace) draftDiff(s *checkout.Session, t *record.Task) (Diff, error)
 			return w.here.WithToken(start.Checkout) != nil
 		})
 		if len(t.Starts) > 0 && !claimedHere {
+			if pushed, err := w.pushedDiff(s, t); pushed.Source != "" || err != nil {
+				return pushed, err
+			}
 			return Diff{}, record.NotFound.Errorf("task %d was claimed in another clone, "+
 				"or in a worktree that is gone, and has handed off nothing", t.ID).
 				WithHint("if its work is here, %s", remedy.LinkChanged(t.ID))
@@ -122,6 +133,20 @@ func (w *Workspace) draftDiff(s *checkout.Session, t *record.Task) (Diff, error)
 		LeftOut: d.secrets,
 		Patch:   s.Patch(own),
 	}, nil
+}
+
+// pushedDiff shows what another clone has pushed of a task's own branch, if anything.
+func (w *Workspace) pushedDiff(s *checkout.Session, t *record.Task) (Diff, error) {
+	main := trunk.Find(s)
+	tip, err := main.FetchBranch(w.Access, t.OwnBranch(), w.Tracker.Now())
+	if err == nil && tip != "" {
+		err = main.Fetch(w.Access)
+	}
+	if err != nil || tip == "" {
+		return Diff{}, record.Unavailable.Wrap(err)
+	}
+	fork := s.MergeBase(tip, main.Tips()...)
+	return Diff{Source: OnBranch, Files: s.Measure(fork, tip), Patch: s.Patch(s.Diff(fork, tip))}, nil
 }
 
 // landedDiff shows what a task has landed. Once git has pruned the task's own versions of the files, it shows

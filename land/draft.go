@@ -16,7 +16,7 @@ import (
 type draft struct {
 	*checkout.Session
 	task *record.Task
-	// own is set in the task's own tree, where every changed file is the task's.
+	// own is set in the task's own tree, or on its own branch, where every changed file is the task's.
 	own   bool
 	files checkout.Files
 	base  base
@@ -43,7 +43,8 @@ func (w *Workspace) draftIn(s *checkout.Session, t *record.Task) (*draft, error)
 	leaveOut := func(file string) bool {
 		return !slices.Contains(linked, file) && (provided(file) || policy.LooksSecret(s.Root(), file))
 	}
-	d := &draft{Session: s, task: t, own: m.IsFor(t), files: s.Capture(leaveOut)}
+	d := &draft{Session: s, task: t, files: s.Capture(leaveOut)}
+	d.own = m.IsFor(t) || t.OwnsBranch(m.Token, d.files.Branch)
 	d.base = baseOf(s, t, m, d.files)
 	earlier, err := w.earlierHandOffs(s, m.Token, d.files.Branch, d.base)
 	if err != nil {
@@ -132,7 +133,7 @@ func (d *draft) work() *record.Work {
 }
 
 // draftOf reads a task's work in progress from the first checkout that has any. It tries the task's own tree,
-// the caller's, the one where its files were linked, and the one that it was last handed off from.
+// its own branch, the caller's, the one where its files were linked, and the one that it was last handed off from.
 //
 // It returns nil if the task has no files. In the main checkout, that starts no git process.
 func (w *Workspace) draftOf(s *checkout.Session, t *record.Task) (*draft, error) {
@@ -165,6 +166,11 @@ func (w *Workspace) checkoutsOf(t *record.Task) (places []*checkout.Checkout, _ 
 	if w.Side != nil {
 		return places, nil
 	}
+	onBranch, err := w.branchCheckout(t)
+	if err != nil && places == nil {
+		return nil, err
+	}
+	add(onBranch)
 	if len(t.Files()) == 0 {
 		if places == nil && w.here.Linked() { // to tell of changes that nobody has linked
 			add(w.here)

@@ -15,6 +15,7 @@ import (
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/land/history"
 	"github.com/stint/stint/land/shell"
+	"github.com/stint/stint/land/trunk"
 	"github.com/stint/stint/workflow/judge"
 	"github.com/stint/stint/workflow/record"
 )
@@ -40,7 +41,11 @@ func message(work *judge.PhaseWork, tasks []record.TaskID, subject string) strin
 // commit makes the landing's commit as git commit would, with the user's hooks,
 // identity and signature. No ref has it yet.
 func (l *landing) commit() (err error) {
-	message := l.out.Message + "\n" + history.LandingTrailer + strings.ToLower(rand.Text()) + "\n"
+	message := l.out.Message + "\n"
+	for _, id := range l.out.Tasks {
+		message += fmt.Sprintf("%s%d\n", trunk.TaskTrailer, id)
+	}
+	message += history.LandingTrailer + strings.ToLower(rand.Text()) + "\n"
 	if dir, found := commitHooks(l.s); found {
 		tested := l.tree
 		message, err = l.runHooks(dir, message)

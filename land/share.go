@@ -5,6 +5,7 @@ import (
 
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/land/history"
+	"github.com/stint/stint/land/trunk"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/remedy"
@@ -80,6 +81,26 @@ func (w *Workspace) fetchMissing(s *checkout.Session, changes []history.HandOff)
 		}
 	}
 	_ = w.fetch(missing...)
+	for _, h := range changes {
+		if slices.Contains(missing, h.Work.Commit) {
+			_ = w.fetchBranchOf(s, h)
+		}
+	}
+}
+
+// fetchBranchOf looks for a change that this clone lacks on the remote: on the branch that it was made on, and
+// then on the trunk, since a merge often deletes the branch.
+func (w *Workspace) fetchBranchOf(s *checkout.Session, h history.HandOff) error {
+	if _, found := history.Open(s, h.Task, h.Work); found {
+		return nil
+	}
+	main := trunk.Find(s)
+	if h.Work.Branch != main.Ref {
+		if tip, err := main.FetchBranch(w.Access, h.Work.Branch, w.Tracker.Now()); tip != "" || err != nil {
+			return err
+		}
+	}
+	return main.Fetch(w.Access)
 }
 
 // published lists the commits that the remote may have for some changes, including those of earlier rounds of

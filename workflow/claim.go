@@ -23,14 +23,22 @@ func (tx *Tx) Claim(id record.TaskID, agent string) (*record.Task, error) {
 	if err := checkClaimable(tx.View, t, cmp.Or(agent, tx.Actor())); err != nil {
 		return nil, err
 	}
+	if err := tx.giveTo(cmp.Or(agent, tx.Actor()), t, judge.NewClaimToken(t)); err != nil {
+		return nil, err
+	}
+	return t, nil
+}
+
+// giveTo makes an agent the holder of a task that is free.
+func (tx *Tx) giveTo(agent string, t *record.Task, token string) error {
 	if err := t.MoveTo(record.InProgress); err != nil {
-		return nil, err
+		return err
 	}
-	t.ClaimedBy = cmp.Or(agent, tx.Actor())
+	t.ClaimedBy = agent
 	if err := tx.raw.EnrolCaller(t.ClaimedBy); err != nil {
-		return nil, err
+		return err
 	}
-	t.ClaimToken = judge.NewClaimToken(t)
+	t.ClaimToken = token
 	t.LinkedIn = ""
 	tx.recordStart(t)
 	t.ClaimedAt = new(tx.Now())
@@ -38,12 +46,12 @@ func (tx *Tx) Claim(id record.TaskID, agent string) (*record.Task, error) {
 	t.Fenced = lists.Without(t.Fenced, t.ClaimedBy)
 	tx.raw.DescribeTask("claim", t)
 	if err := record.RequireText("agent", t.ClaimedBy); err != nil {
-		return nil, err
+		return err
 	}
 	if err := tx.raw.SaveTask(t, event.Claimed, event.Name(t.ClaimedBy)); err != nil {
-		return nil, err
+		return err
 	}
-	return t, rollup.StartPhase(tx.raw, t.PhaseID)
+	return rollup.StartPhase(tx.raw, t.PhaseID)
 }
 
 func checkClaimable(v *View, t *record.Task, agent string) error {

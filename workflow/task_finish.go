@@ -70,6 +70,9 @@ func (tx *Tx) finish(t *record.Task) error {
 	if len(obstacles) > 0 {
 		return judge.Refuse(obstacles)
 	}
+	if err := tx.landHeld(t); err != nil {
+		return err
+	}
 	if err := tx.raw.MoveTask(t, record.Done); err != nil {
 		return err
 	}

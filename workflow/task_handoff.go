@@ -73,15 +73,20 @@ func CheckUnmoved(v *View, seen *record.Task) error {
 
 // takeWork starts a new hand-off, and links any file of its change that is not linked yet.
 func (tx *Tx) takeWork(t *record.Task, work *record.Work) error {
+	return tx.takeWorkFrom(tx.Actor(), t, work)
+}
+
+// takeWorkFrom is [Tx.takeWork] in the name of whoever hands off.
+func (tx *Tx) takeWorkFrom(by string, t *record.Task, work *record.Work) error {
 	previous := t.Work
 	t.HandOff = record.NewToken()
-	t.HandedOffBy = tx.Actor()
+	t.HandedOffBy = by
 	t.Work = work
 	if work == nil {
 		return nil
 	}
-	if tx.Actor() != t.ClaimedBy {
-		t.Helpers = lists.SortedSet(append(t.Helpers, tx.Actor()))
+	if by != t.ClaimedBy {
+		t.Helpers = lists.SortedSet(append(t.Helpers, by))
 	}
 	// A run on the very files that are now handed off is about this change, whatever was linked at the time.
 	for i, e := range t.Evidence {

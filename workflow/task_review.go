@@ -72,6 +72,11 @@ func (tx *Tx) CheckApproval(t *record.Task, a Approval) error {
 	if err := checkApprover(t, plan, tx.Actor(), a); err != nil {
 		return err
 	}
+	if plan.Review != record.ReviewNone {
+		if err := tx.checkNotAuthor(t); err != nil {
+			return err
+		}
+	}
 	if a.Waiver != "" {
 		if err := record.RequireText("waive", a.Waiver); err != nil {
 			return err

@@ -29,14 +29,22 @@ func Open(s *checkout.Session, t *record.Task, work *record.Work) (c Change, fou
 	if s.Has(work.Commit) {
 		return Change{s.Parent(work.Commit), work.Commit}, true
 	}
+	if len(work.Commits) > 0 && s.Has(work.Head) && (work.Fork == "" || s.Has(work.Fork)) {
+		return Build(s, t, work.Fork, work.Head, work.Changes), true
+	}
 	anchor := cmp.Or(s.Existing(work.Base), s.Existing(work.Fork))
 	changes := checkout.Changes(work.Changes)
 	if anchor == "" && work.Fork != "" || !s.HasContents(changes) {
 		return c, false
 	}
-	c.Base = s.Extend(anchor, s.Overlay(anchor, changes.Reversed()), "The checkout before this task")
+	return Build(s, t, anchor, anchor, changes), true
+}
+
+// Build makes the commits of a change on top of a parent. The files that it leaves alone are those of a tree.
+func Build(s *checkout.Session, t *record.Task, parent, tree string, changes checkout.Changes) (c Change) {
+	c.Base = s.Extend(parent, s.Overlay(tree, changes.Reversed()), "The checkout before this task")
 	c.Commit = s.Commit(s.Overlay(c.Base, changes), ChangeMessage(t), c.Base)
-	return c, true
+	return c
 }
 
 // Apply merges a change into a tree, and returns the result and the files that conflict.

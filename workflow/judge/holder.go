@@ -16,7 +16,10 @@ type Caller struct {
 }
 
 // NewClaimToken returns the token for a new claim of a task.
-func NewClaimToken(t *record.Task) string { return claimPrefix(t) + record.NewToken()[:18] }
+func NewClaimToken(t *record.Task) string { return ClaimToken(t, record.NewToken()) }
+
+// ClaimToken makes the token of a claim of a task from any other token.
+func ClaimToken(t *record.Task, token string) string { return claimPrefix(t) + token[:18] }
 
 // claimPrefix starts the token of each of a task's claims, so that a token says which task it is about.
 func claimPrefix(t *record.Task) string { return t.UID[:min(len(t.UID), 8)] }

@@ -15,10 +15,13 @@ type Link struct {
 	Label     string    `json:"label"`
 	CreatedAt time.Time `json:"created_at"`
 	// Landed is the task's share of a commit that a landing made or recorded, on Branch.
+	// Without Landed, Branch is the trunk on which the commit was seen.
 	Landed *Work  `json:"landed,omitempty"`
 	Branch string `json:"branch,omitempty"`
 	// Token is from the landing's commit message, so it also identifies a copy of the commit.
 	Token string `json:"token,omitempty"`
+	// Holds is a change that the commit brought to the trunk before it was judged. That has landed once its task is done.
+	Holds string `json:"holds,omitempty"`
 }
 
 // A TaskLink is a link together with its task.
@@ -36,6 +39,13 @@ func (t *Task) Linked(kind LinkKind) []string {
 		}
 	}
 	return values
+}
+
+// HasSeen reports whether a commit has had its effect on the task: it is a landing, or was seen on the trunk.
+func (t *Task) HasSeen(commit string) bool {
+	return slices.ContainsFunc(t.Links, func(l Link) bool {
+		return l.Kind == CommitLink && l.Value == commit && (l.Landed != nil || l.Branch != "")
+	})
 }
 
 // CheckLinkable refuses a file that no change could hold, or that a frozen one lacks.

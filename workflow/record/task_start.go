@@ -13,6 +13,24 @@ type Start struct {
 	// Branch is empty if HEAD was detached, and Commit before the first commit.
 	Branch string `json:"branch,omitempty"`
 	Commit string `json:"commit,omitempty"`
+	// Own is set if Branch was made for the task, so that all that changes on it is the task's.
+	Own bool `json:"own,omitempty"`
+}
+
+// OwnBranch returns the branch that was last made for the task, or "".
+func (t *Task) OwnBranch() string {
+	for _, start := range slices.Backward(t.Starts) {
+		if start.Own {
+			return start.Branch
+		}
+	}
+	return ""
+}
+
+// OwnsBranch reports whether a checkout's branch is the one that was made for the task there.
+func (t *Task) OwnsBranch(checkout, branch string) bool {
+	start := t.StartIn(checkout)
+	return start != nil && start.Own && start.Branch == branch
 }
 
 // StartIn returns the task's start in a checkout, or nil.

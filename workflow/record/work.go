@@ -26,6 +26,8 @@ type Work struct {
 	Origin string `json:"origin,omitempty"`
 	Branch string `json:"branch,omitempty"`
 	Head   string `json:"head,omitempty"`
+	// Commits are the user's, oldest first, if the change was made of those. Head then has them all.
+	Commits []string `json:"commits,omitempty"`
 	// Tree is git's hash of all that checkout's files, the unlinked too.
 	Tree string `json:"tree,omitempty"`
 	// Files is a hash of the linked files, by which evidence of format 1 names the change.
@@ -155,6 +157,7 @@ func (f *Faults) work(w *Work) {
 		return
 	}
 	f.hashes("work", w.Commit, w.Base, w.Fork, w.Head, w.Tree)
+	f.hashes("work", w.Commits...)
 	for _, change := range w.Changes {
 		inGitDir := slices.ContainsFunc(strings.Split(change.Path, "/"), func(part string) bool {
 			return strings.EqualFold(part, ".git")

@@ -50,14 +50,14 @@ type syncInput struct {
 
 func (in *syncInput) OnlyReads() bool { return in.DryRun }
 
-func syncStore(c *command.Call, in *syncInput) (replica.SyncResult, error) {
+func syncStore(c *command.Call, in *syncInput) (land.Synced, error) {
 	ws, err := c.LocalWorkspace()
 	if err != nil {
-		return replica.SyncResult{}, err
+		return land.Synced{}, err
 	}
 	remote, err := replica.FindRemote(ws.Tracker, c.Dir, in.Remote)
 	if err != nil {
-		return replica.SyncResult{}, err
+		return land.Synced{}, err
 	}
 	options := replica.SyncOptions{
 		Access: c.Access(), Remote: remote, Pull: in.Pull, DryRun: in.DryRun, Adopt: in.Adopt,

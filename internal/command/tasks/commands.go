@@ -13,7 +13,7 @@ import (
 func Commands() []*command.Command {
 	return slices.Concat(
 		listCommands(), showCommands(), watchCommands(), briefCommands(),
-		taskEditCommands(), taskEndCommands(), claimCommands(), taskReviewCommands(),
+		taskEditCommands(), taskEndCommands(), claimCommands(), startCommands(), taskReviewCommands(),
 		depCommands(), linkCommands(),
 		noteCommands(), issueCommands(), orchestrateCommands(),
 	)

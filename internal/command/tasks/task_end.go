@@ -2,6 +2,7 @@ package tasks
 
 import (
 	"github.com/stint/stint/internal/command"
+	"github.com/stint/stint/internal/command/input"
 	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/land"
 	"github.com/stint/stint/workflow"
@@ -13,8 +14,10 @@ func taskEndCommands() []*command.Command {
 		command.Operation(command.Spec{
 			Path: "task done", Effect: command.Decide, Summary: "Finish tasks in one step",
 			Help: "Only in a plan whose review is none, such as the inbox. " +
-				"Their gates must have passed; `task verify --transition done` runs them and finishes one.",
-			Example: "stint task done 3",
+				"Their gates must have passed; `task verify --transition done` runs them and finishes one. " +
+				"With --commit it takes one task in any plan, and runs its gates on that commit's files; " +
+				"a task that needs a review is then handed off.",
+			Example: "stint task done 3\n" + `stint task done 3 --commit HEAD --changelog "fixed: the login"`,
 		}, finishTasks),
 		command.Define(command.Spec{
 			Path: "task abandon", Effect: command.Decide, Summary: "Give tasks up",
@@ -40,11 +43,40 @@ type taskDoneInput struct {
 	selection
 	standingFlags
 	Reason string `in:"reason,file" help:"a note to leave on each"`
+
+	Commit    *string `in:"commit" help:"the commit, or the range A..B, that is the task's work"`
+	Changelog *string `in:"changelog" needs:"commit" help:"its line in the changelog, as SECTION: TEXT"`
+	input.RunFlags
+}
+
+func finishCommitted(c *command.Call, ws *land.Workspace, in *taskDoneInput) (changedTasks, error) {
+	if in.isBatch() {
+		return nil, record.Usage.Errorf("--commit takes one task")
+	}
+	revision, err := input.NonEmpty("--commit", in.Commit)
+	if err != nil {
+		return nil, err
+	}
+	id := in.IDs[0]
+	c.Meta.DryRun = in.DryRun
+	return ws.FinishCommitted(land.CommittedFinishing{
+		Task: id, Revision: revision, Standing: workflow.Standing(in.standingFlags), DryRun: in.DryRun,
+		Limits: in.Limits(),
+		Edit: func(tx *workflow.Tx) error {
+			if _, err := tx.UpdateTask(id, record.TaskEdit{Changelog: in.Changelog}); err != nil {
+				return err
+			}
+			return tx.Explain(id, record.Done, in.Reason)
+		},
+	})
 }
 
 func finishTasks(c *command.Call, ws *land.Workspace, in *taskDoneInput) (changedTasks, error) {
 	if err := in.check(c); err != nil {
 		return nil, err
+	}
+	if in.Commit != nil {
+		return finishCommitted(c, ws, in)
 	}
 	order := land.Finishing{Tasks: in.IDs, Standing: workflow.Standing(in.standingFlags), Reason: in.Reason, DryRun: in.DryRun}
 	if in.isBatch() {

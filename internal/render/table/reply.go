@@ -9,6 +9,7 @@ import (
 
 	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/internal/lib/text"
+	"github.com/stint/stint/land"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/history"
 	"github.com/stint/stint/workflow/insight"
@@ -37,7 +38,9 @@ func (p Printer) Reply(r Reply) error {
 	}
 	return p.write(r.Data, func(page *page, data json.RawMessage) {
 		page.picked = r.Picked
-		if r.Picked || !r.Changes || !page.change(r, data) {
+		if synced, ok := r.Data.(land.Synced); ok && !r.Picked && len(synced.Tasks) > 0 {
+			page.synced(r, synced, data)
+		} else if r.Picked || !r.Changes || !page.change(r, data) {
 			page.value(data)
 		}
 		if page.Len() == 0 {

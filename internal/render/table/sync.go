@@ -1,0 +1,34 @@
+package table
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/stint/stint/internal/lib/jsonx"
+	"github.com/stint/stint/internal/lib/lists"
+	"github.com/stint/stint/internal/lib/text"
+	"github.com/stint/stint/land"
+	"github.com/stint/stint/workflow"
+)
+
+// synced shows a sync that found commits for tasks, with a line for each task.
+func (p *page) synced(r Reply, synced land.Synced, data json.RawMessage) {
+	for _, task := range synced.Tasks {
+		action := map[workflow.Outcome]string{
+			workflow.Linked:    r.did("link", "Linked"),
+			workflow.Landed:    r.did("record the landing of", "Recorded the landing of"),
+			workflow.HandedOff: r.did("hand off", "Handed off"),
+			workflow.Finished:  r.did("finish", "Finished"),
+		}[task.Outcome]
+		commits := lists.Map(task.Commits, func(commit string) string { return fmt.Sprintf("%.7s", commit) })
+		p.line(p.clip(text.Line(fmt.Sprintf("%s task %d (%s): %s", action, task.TaskID, few(commits), task.Title))))
+		for _, obstacle := range task.Obstacles {
+			p.line("  " + text.Line(obstacle.Reason))
+			if fix := obstacle.Fix.String(); fix != "" {
+				p.line("  " + p.paint(dim, "next:") + " " + text.Line(fix))
+			}
+		}
+	}
+	p.record(slices.DeleteFunc(asObject(data), func(m jsonx.Member) bool { return m.Name == "tasks" }))
+}

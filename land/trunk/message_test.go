@@ -1,0 +1,27 @@
+package trunk
+
+import (
+	"fmt"
+	"testing"
+)
+
+func TestTasks(t *testing.T) {
+	reader := NewReader()
+	for message, want := range map[string]string{
+		"Add it\n\nStint-Task: 12\nStint-Task: 3\n":                              "[3 12]",
+		"Add it\r\n\r\nstint-task: #4, 5 stint#6\r\n":                            "[4 5 6]",
+		"Squash (#9)\n\n* one\n\nStint-Task: 1\n\n* two\n\n---------\n":          "[1]",
+		"Squashed commit of the following:\n\n    one\n\n    Stint-Task: 2\n":    "[2]",
+		"Squash\n\n* Stint-Task: 7\n- Closes stint#8":                            "[7 8]",
+		"FIXES Stint#1, stint#2 and stint#3; see stint#4":                        "[1 2 3]",
+		"Resolved: stint#5 (#77)":                                                "[5]",
+		"Closes #12, prefixes stint#1, closes stint#2x":                          "[]",
+		"Explain that Stint-Task: 12 is a trailer\n\nStint-Task: 12 or the like": "[]",
+		"Revert \"Closes stint#1\"\n\n> Stint-Task: 2\n\nStint-Task: 3":          "[3]",
+		"Stint-Task: 0\nStint-Task: 99999999999999999999":                        "[]",
+	} {
+		if got := fmt.Sprint(reader.Tasks(message)); got != want {
+			t.Errorf("%q names %s, want %s", message, got, want)
+		}
+	}
+}
