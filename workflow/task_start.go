@@ -50,8 +50,8 @@ func (tx *Tx) Begin(id record.TaskID, agent string, start *record.Start) (*recor
 	}
 	moves := start != nil && !t.OwnsBranch(start.Checkout, start.Branch)
 	if moves {
-		others := slices.DeleteFunc(slices.Clone(t.Starts), func(s record.Start) bool { return s.Checkout == start.Checkout })
-		t.Starts = append(others, *start)
+		here := func(s record.Start) bool { return s.Checkout == start.Checkout }
+		t.Starts = append(slices.DeleteFunc(slices.Clone(t.Starts), here), *start)
 	}
 	switch {
 	case !t.Held():

@@ -43,7 +43,7 @@ func TestAChangeStaysInItsCloneUnlessThatShares(t *testing.T) {
 	for _, command := range []string{"task diff 1", "task verify 1 --cmd true", "task approve 1"} {
 		refused := bob.refuses("invalid", command, "another clone")
 		mentions(t, refused, "share-work")
-		mentions(t, refused, "git fetch")
+		mentions(t, refused, "push its branch")
 	}
 	equal(t, "the remote's refs", tm.origin.git("for-each-ref", "--format=%(refname)"), "refs/heads/main\n"+stateRef)
 	ann.do("config set share-work true", "sync")
@@ -58,7 +58,7 @@ func TestAPushedBranchIsEnoughToReviewAndLandItsChange(t *testing.T) {
 	tree.sh("put hers")
 	tree.handIn("1")
 	tree.git("push", "--quiet", "origin", "task-1")
-	bob.sh("git fetch; stint sync")
+	bob.sync()
 	equal(t, "the change", bob.ok("task", "diff", "1").Get("diff").Str, ann.ok("task", "diff", "1").Get("diff").Str)
 	bob.ok("task", "verify", "1", "--cmd", "test -f hers", "--transition", "done")
 	bob.do("phase land 1")

@@ -146,7 +146,8 @@ func (s *Session) merged(commits ...string) (joined string) {
 	return joined
 }
 
-// Tips returns the commits of some branches and of their upstreams, as far as those exist.
+// Tips returns the commits of some branches and of their upstreams, whether git or stint fetched them, as far as
+// those exist.
 func (s *Session) Tips(branches ...string) []string {
 	branches = NonEmpty(branches...)
 	if len(branches) == 0 {
@@ -157,6 +158,9 @@ func (s *Session) Tips(branches ...string) []string {
 	for line := range strings.Lines(refs) {
 		commit, upstream, _ := strings.Cut(strings.TrimSpace(line), " ")
 		tips = append(tips, commit, s.Branch(upstream))
+	}
+	for _, branch := range branches {
+		tips = append(tips, s.Branch(FetchedRef(branch)))
 	}
 	return NonEmpty(tips...)
 }

@@ -23,6 +23,12 @@ const (
 // WorkRef names the ref of a task's change.
 func WorkRef(taskUID, commit string) string { return WorkRefs + taskUID + "/" + commit }
 
+// FetchedRef names the ref that holds a branch of the remote as stint last fetched it, beside the user's own
+// remote-tracking one.
+func FetchedRef(branch string) string {
+	return "refs/stint-local/upstream/" + strings.TrimPrefix(branch, "refs/")
+}
+
 func keptRef(since time.Time, commit string) string {
 	return fmt.Sprintf("%s%d/%s", keptRefs, since.Unix(), commit)
 }

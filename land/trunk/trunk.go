@@ -17,9 +17,7 @@ import (
 
 const (
 	heads = "refs/heads/"
-	// fetchedTrunk holds the remote's trunk as stint last fetched it.
-	fetchedTrunk = "refs/stint-local/trunk"
-	// fetchedBranches holds other branches for the moment of their fetch.
+	// fetchedBranches holds branches other than the trunk for the moment of their fetch.
 	fetchedBranches = "refs/stint-local/branch/"
 
 	patience = 15 * time.Second
@@ -72,7 +70,7 @@ func (t Trunk) published() []string {
 	if t.Ref == "" {
 		return nil
 	}
-	return checkout.NonEmpty(t.s.Branch(fetchedTrunk), t.s.Branch(t.tracking(t.Ref)))
+	return checkout.NonEmpty(t.s.Branch(checkout.FetchedRef(t.Ref)), t.s.Branch(t.tracking(t.Ref)))
 }
 
 // Tips lists the trunk's tips: the remote's, and then the local one.
@@ -103,7 +101,7 @@ func (t Trunk) Fetch(a replica.Access) error {
 	if len(t.Tips()) == 0 {
 		return nil
 	}
-	return t.fetch(a, t.Ref, fetchedTrunk)
+	return t.fetch(a, t.Ref, checkout.FetchedRef(t.Ref))
 }
 
 // FetchBranch brings in a branch of the remote, given by its full name, and returns its tip, which is kept for
