@@ -14,6 +14,8 @@ const (
 	eventTrailer = "Stint-Event: "
 	opTrailer    = "Stint-Op: "
 	depthTrailer = "Stint-Depth: "
+	// callerTrailer is followed by a clone's token and a name.
+	callerTrailer = "Stint-Caller: "
 
 	committer = "stint <>"
 
@@ -27,7 +29,15 @@ type Message struct {
 	Subject string
 	// Events are machine-readable records of the change. Each is one line.
 	Events []string
+	// Caller is zero for a change that nobody asked for, such as a merge.
+	Caller Caller
 }
+
+// A Caller is who asked for a change, and in which clone. The author is another if they acted in an agent's name.
+type Caller struct{ Clone, Name string }
+
+// NewCaller returns a caller as a commit keeps it.
+func NewCaller(clone, name string) Caller { return Caller{Clone: clone, Name: oneLine(name)} }
 
 // A Commit is one step of the history.
 type Commit struct {
@@ -58,6 +68,9 @@ func (c *Commit) encode() []byte {
 	fmt.Fprintf(&b, "%s\n\n", cmp.Or(oneLine(c.Subject), "update"))
 	for _, event := range c.Events {
 		b.WriteString(eventTrailer + event + "\n")
+	}
+	if c.Caller.Clone != "" {
+		fmt.Fprintf(&b, "%s%s %s\n", callerTrailer, c.Caller.Clone, oneLine(c.Caller.Name))
 	}
 	fmt.Fprintf(&b, "%s%s\n%s%d\n", opTrailer, c.Op, depthTrailer, c.depth)
 	return b.Bytes()
@@ -95,6 +108,8 @@ func parseCommit(id ID, data []byte) (*Commit, error) {
 			c.Events = append(c.Events, event)
 		} else if op, ok := strings.CutPrefix(line, opTrailer); ok {
 			c.Op = op
+		} else if caller, ok := strings.CutPrefix(line, callerTrailer); ok {
+			c.Caller.Clone, c.Caller.Name, _ = strings.Cut(caller, " ")
 		} else if depth, ok := strings.CutPrefix(line, depthTrailer); ok && madeByStore {
 			// A broken depth stays zero, and is worked out from the parents.
 			if n, err := strconv.ParseUint(depth, 10, 62); err == nil {

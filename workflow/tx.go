@@ -29,3 +29,7 @@ func (tx *Tx) State(state.Key) *state.Writer { return tx.raw }
 
 // Actor returns who makes the change.
 func (tx *Tx) Actor() string { return tx.raw.Actor() }
+
+// CalledBy records who asked for the change, which makes it theirs to undo. That is not the actor if
+// they act in an agent's name.
+func (tx *Tx) CalledBy(name string) { tx.raw.Caller = name }

@@ -190,6 +190,22 @@ func (c *Call) ActorName() string {
 	return c.namedActor
 }
 
+// CallerName returns who typed the call: its actor, as it would be without a parameter such as --agent.
+func (c *Call) CallerName() string {
+	if name := cmp.Or(c.Actor, c.Env("STINT_ACTOR")); name != "" {
+		return name
+	}
+	if c.isGitUser {
+		return c.namedActor
+	}
+	if repo, err := c.CodeRepo(); err == nil {
+		if name := strings.TrimSpace(repo.UserName()); name != "" {
+			return name
+		}
+	}
+	return loginName()
+}
+
 func loginName() string {
 	if account, err := user.Current(); err == nil {
 		return account.Username

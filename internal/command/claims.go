@@ -52,7 +52,9 @@ func (c *Call) underClaims(rule func(*workflow.Tx) error) func(*workflow.Tx) err
 		tokens = append(tokens, token)
 	}
 	people := c.People()
+	caller := c.CallerName()
 	return func(tx *workflow.Tx) error {
+		tx.CalledBy(caller)
 		tx.Consult(people)
 		tx.ActUnder(tokens...)
 		return rule(tx)

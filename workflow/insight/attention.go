@@ -162,6 +162,9 @@ func (s *survey) conflicts() {
 			c := issueConcern(n, task)
 			c.Title = cmp.Or(task.Title, n.Conflict.Record)
 			c.Detail = record.Gist(n.Conflict.Message)
+			if n.Conflict.Lost != "" {
+				c.Next = remedy.Advice("stint note show %d has the version that gave way; then %s", n.ID, c.Next)
+			}
 			return c
 		})
 	}

@@ -13,43 +13,64 @@ import (
 	"github.com/stint/stint/workflow/remedy"
 )
 
-// Choose returns the commit that revision names, or without one the latest change.
-//
-// If actor is not empty, the latest change must be that actor's. That keeps one
-// agent of a fleet from undoing, unawares, what another wrote a moment after it.
-func Choose(tracker *workflow.Tracker, revision, actor string, now time.Time) (gitstore.ID, error) {
-	if _, isTime := history.ParsePast(revision, now); isTime {
-		return "", record.Invalid.Errorf("undo takes back one commit, and %q is a time", revision).
-			WithRemedy(remedy.ListEventsSince(revision))
-	}
-	if revision != "" {
-		return history.Resolve(tracker, revision)
-	}
-	latest, err := latestChange(tracker)
-	if err != nil {
-		return "", err
-	}
-	if actor != "" && !madeBy(latest, actor) {
-		const message = "the latest change, %.10s (%s), is %s's; name the commit that you mean"
-		return "", record.Conflict.Errorf(message, latest.ID, latest.Subject, latest.Author).
-			WithRemedy(remedy.ListRecentEvents())
-	}
-	return latest.ID, nil
+// A Choice is the commit to take back.
+type Choice struct {
+	Commit gitstore.ID
+	// Elsewhere is a later change that was made under the caller's name in another clone, if there is one.
+	Elsewhere *gitstore.Commit
 }
 
-// latestChange returns the last commit that there is anything to undo in. It
-// passes over heartbeats, and over the merges and bookkeeping of a sync.
-func latestChange(tracker *workflow.Tracker) (*gitstore.Commit, error) {
-	t := tracker.State(state.Key{})
-	for commit, err := range t.CommitsBackward() {
+// Choose returns the commit that revision names, or without one the caller's own last change.
+//
+// A change is the caller's own if it was made in this clone, and they asked for it or it is in their name.
+// A name alone does not tell: two people, or the agents of two fleets, may share one.
+func Choose(tracker *workflow.Tracker, revision, caller string, now time.Time) (Choice, error) {
+	if _, isTime := history.ParsePast(revision, now); isTime {
+		return Choice{}, record.Invalid.Errorf("undo takes back one commit, and %q is a time", revision).
+			WithRemedy(remedy.ListEventsSince(revision))
+	}
+	if revision == "" {
+		return lastChangeOf(tracker.State(state.Key{}), caller)
+	}
+	commit, err := history.Resolve(tracker, revision)
+	return Choice{Commit: commit}, err
+}
+
+// lastChangeOf passes over heartbeats, which leave nothing to undo, and over all that names no
+// caller, such as the merges and bookkeeping of a sync.
+func lastChangeOf(store *state.Store, name string) (choice Choice, _ error) {
+	identity, err := store.ReadIdentity()
+	if err != nil {
+		return choice, record.Unavailable.Wrap(err)
+	}
+	caller := gitstore.NewCaller(identity.Token, name)
+	for commit, err := range store.CommitsBackward() {
 		if err != nil {
-			return nil, record.Unavailable.Wrap(err)
+			return choice, record.Unavailable.Wrap(err)
 		}
-		if reversals, err := reversals(t, commit); err != nil || len(reversals) > 0 {
-			return commit, record.Unavailable.Wrap(err)
+		here := commit.Caller.Clone == caller.Clone
+		named := commit.Caller.Name == caller.Name || madeBy(commit, name)
+		if commit.Caller.Clone == "" || !named || !here && choice.Elsewhere != nil {
+			continue
+		}
+		reversals, err := reversals(store, commit)
+		switch {
+		case err != nil:
+			return choice, record.Unavailable.Wrap(err)
+		case len(reversals) == 0:
+		case here:
+			choice.Commit = commit.ID
+			return choice, nil
+		default:
+			choice.Elsewhere = commit
 		}
 	}
-	return nil, record.Invalid.Errorf("there is no change to undo")
+	refusal := record.Invalid.Errorf("%s has made no change in this clone; name the commit that you mean", name)
+	if other := choice.Elsewhere; other != nil {
+		return choice, refusal.WithHint("the last under that name in another clone is %q: stint undo %.10s",
+			other.Subject, other.ID)
+	}
+	return choice, refusal.WithRemedy(remedy.ListRecentEvents())
 }
 
 // madeBy reports whether a commit is an actor's. It also looks at the

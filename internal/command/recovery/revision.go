@@ -22,7 +22,7 @@ func RevisionCommands() []*command.Command {
 		command.Define(command.Spec{
 			Path: "undo", Effect: command.Decide, Destructive: true, Summary: "Take a change back, with a new commit",
 			Help: "It refuses with conflict if those records have changed since, and with invalid if a gate would be skipped. " +
-				"Without a commit it takes the latest change, which under --actor or STINT_ACTOR must be that actor's.",
+				"Without a commit it takes your own last change in this clone.",
 			Example: "stint undo --dry-run\nstint undo HEAD~1",
 		}, undoChange),
 	}
@@ -67,12 +67,15 @@ func undoChange(c *command.Call, in *undoInput) (undo.Result, error) {
 	if err != nil {
 		return undo.Result{}, err
 	}
-	givenActor := cmp.Or(c.Actor, c.Env("STINT_ACTOR"))
-	commit, err := undo.Choose(tracker, in.Commit, givenActor, c.Time())
+	choice, err := undo.Choose(tracker, in.Commit, c.CallerName(), c.Time())
 	if err != nil {
 		return undo.Result{}, err
 	}
+	if later := choice.Elsewhere; later != nil {
+		c.Notice("a later change under your name was made in another clone, and stays: %.10s (%s)",
+			later.ID, later.Subject)
+	}
 	return command.UpdateOrPreview(c, in.DryRun, func(tx *workflow.Tx) (undo.Result, error) {
-		return undo.Commit(tx, commit)
+		return undo.Commit(tx, choice.Commit)
 	})
 }

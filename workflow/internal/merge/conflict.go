@@ -3,6 +3,8 @@ package merge
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/internal/lib/text"
@@ -21,15 +23,30 @@ func openConflict(tx *state.Writer, clash record.Clash) (conflict record.MergeCo
 		Severity: record.Minor, Conflict: &clash, CreatedAt: tx.Now(),
 		Body: fmt.Sprintf("Merge conflict on %s: %s.", clash.Record, clash.Message),
 	}
-	if clash.Lost != "" {
-		n.Body += " The other version:\n\n" + text.Cut(clash.Lost, 4000)
-	}
 	n.ID, err = state.NextID[record.NoteID](tx, "note")
 	if err != nil {
 		return conflict, err
 	}
+	if clash.Lost != "" {
+		n.Body += " The other version:\n\n" + text.Cut(clash.Lost, 4000) + wayBack(n)
+	}
 	tx.Emit(event.New(event.Conflicted, record.Owner{Task: n.TaskID}, event.NoteChange{Action: event.IssueOpened, Note: n.ID}))
 	return record.MergeConflict{IssueID: n.ID, Clash: clash}, tx.Put(n)
+}
+
+// wayBack says how to restore a text that gave way, if one command does that. The issue's body may have
+// only the start of it.
+func wayBack(n *record.Note) string {
+	kind, id, _ := strings.Cut(n.Conflict.Record, " ")
+	restorable := map[string][]string{
+		"task": {"description", "acceptance"}, "phase": {"description"},
+	}
+	if !slices.Contains(restorable[kind], n.Conflict.Field) {
+		return ""
+	}
+	return fmt.Sprintf("\n\nTo have it back, in place of the published one:\n\n"+
+		"    stint note show %d --format json | jq -j .data.conflict.lost | stint %s update %s --%s-file -",
+		n.ID, kind, id, n.Conflict.Field)
 }
 
 func (m *merger) clash(path string, clash record.Clash) {

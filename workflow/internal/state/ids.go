@@ -5,6 +5,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/internal/lib/disk"
 	"github.com/stint/stint/workflow/record"
 )
@@ -45,6 +46,18 @@ func (s *Store) KeepIdentity(identity CloneIdentity) error {
 		}
 		return f.Sync()
 	})
+}
+
+// nameCaller records in a commit's message who asked for the change, and that it was in this clone.
+func (tx *Writer) nameCaller(message *gitstore.Message) (err error) {
+	if tx.Caller == "" || len(tx.Changed) == 0 {
+		return nil
+	}
+	if tx.Identity.Token == "" {
+		tx.Identity, err = tx.store.ReadIdentity()
+	}
+	message.Caller = gitstore.NewCaller(tx.Identity.Token, tx.Caller)
+	return err
 }
 
 // OwnClone returns this clone's record, which is new if it has none yet.

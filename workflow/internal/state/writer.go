@@ -15,6 +15,8 @@ import (
 type Writer struct {
 	*View
 	By string // the actor
+	// Caller is who asked for the change, if anyone did. It is theirs to undo.
+	Caller string
 	// Directory, if set, tells people from agents.
 	Directory Directory
 
@@ -93,6 +95,9 @@ func (tx *Writer) flush(files *gitstore.Tx) error {
 		return err
 	}
 	files.Message = gitstore.Message{Author: tx.By, At: tx.now, Subject: tx.Subject}
+	if err := tx.nameCaller(&files.Message); err != nil {
+		return err
+	}
 	for _, event := range tx.Events {
 		line, err := jsonx.Marshal(event)
 		if err != nil {
