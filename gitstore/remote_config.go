@@ -3,6 +3,8 @@ package gitstore
 import (
 	"slices"
 	"strings"
+
+	"github.com/stint/stint/internal/lib/lists"
 )
 
 // A RemoteConfig is a remote of git's config, with its addresses as git resolves them.
@@ -47,4 +49,10 @@ func (r *Repo) PushOrder() (names []string) {
 		}
 	}
 	return names
+}
+
+// Remotes lists the names of the repository's remotes.
+func (r *Repo) Remotes() ([]string, error) {
+	remotes, err := r.RemoteConfigs()
+	return lists.Map(remotes, func(r RemoteConfig) string { return r.Name }), err
 }

@@ -40,7 +40,9 @@ func (l *landing) moveBranch() error {
 	j.Landed.Gates = nil
 	j.Landed.Check = nil
 	for _, h := range l.changes {
-		j.Landing.Shares = append(j.Landing.Shares, workflow.Share{TaskUID: h.Task.UID, Work: h.Work})
+		j.Landing.Shares = append(j.Landing.Shares, workflow.Share{
+			TaskUID: h.Task.UID, Work: h.Work, Rewritten: history.Rewritten(s, h.Work, l.target.tip, l.tree),
+		})
 	}
 	if l.target.checkedOut {
 		j.Checkout = s.Token()

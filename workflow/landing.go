@@ -29,6 +29,8 @@ type Share struct {
 	Work    *record.Work `json:"work"`
 	// Earlier is a commit before the landing that holds the change already, if there is one.
 	Earlier string `json:"earlier,omitempty"`
+	// Rewritten is as in [record.Link].
+	Rewritten []record.FileDelta `json:"rewritten,omitempty"`
 }
 
 // RecordLanding links the commit on every task of the phase, moves the landed
@@ -105,6 +107,11 @@ func (tx *Tx) linkLanding(t *record.Task, l Landing, replaced []string) error {
 		if share.TaskUID != t.UID {
 			continue
 		}
+		for _, link := range before.Links { // a copy of a landing has its files as that wrote them
+			if share.Rewritten == nil && record.SameJSON(link.Landed, share.Work) {
+				share.Rewritten = link.Rewritten
+			}
+		}
 		if err := tx.linkShare(t, share, l); err != nil {
 			return err
 		}
@@ -136,6 +143,7 @@ func (tx *Tx) linkShare(t *record.Task, share Share, l Landing) error {
 		}
 	}
 	t.Links[at].Landed = share.Work
+	t.Links[at].Rewritten = share.Rewritten
 	t.Links[at].Branch = l.Branch
 	t.Links[at].Token = token
 	return nil

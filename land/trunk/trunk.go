@@ -19,8 +19,6 @@ const (
 	heads = "refs/heads/"
 	// fetchedBranches holds branches other than the trunk for the moment of their fetch.
 	fetchedBranches = "refs/stint-local/branch/"
-
-	patience = 15 * time.Second
 )
 
 // A Trunk is the default branch of one repository.
@@ -128,13 +126,9 @@ func (t Trunk) fetch(a replica.Access, branch, local string) error {
 	if t.remote == "" || a.Offline {
 		return nil
 	}
-	remote := gitstore.Remote{Name: t.remote, Patience: patience, Prompt: a.Prompt}
-	if a.Prompt {
-		remote.Patience = replica.PromptPatience
-	}
 	code := gitstore.Open(t.s.Repo, gitstore.Options{})
 	defer code.Close()
-	err := code.FetchCode(cmp.Or(a.Context, context.Background()), remote, []string{"+" + branch + ":" + local})
+	err := code.FetchCode(cmp.Or(a.Context, context.Background()), a.To(t.remote), []string{"+" + branch + ":" + local})
 	if err != nil && strings.Contains(err.Error(), "couldn't find remote ref") {
 		return nil
 	}

@@ -18,6 +18,8 @@ type Link struct {
 	// Without Landed, Branch is the trunk on which the commit was seen.
 	Landed *Work  `json:"landed,omitempty"`
 	Branch string `json:"branch,omitempty"`
+	// Rewritten is what the landing did to those of Landed's files that it merged or a hook reformatted.
+	Rewritten []FileDelta `json:"rewritten,omitempty"`
 	// Token is from the landing's commit message, so it also identifies a copy of the commit.
 	Token string `json:"token,omitempty"`
 	// Holds is a change that the commit brought to the trunk before it was judged. That has landed once its task is done.

@@ -192,6 +192,7 @@ func (t *Task) CheckWork() error {
 	for _, link := range t.Links {
 		if link.Landed != nil {
 			f.work(link.Landed)
+			f.work(&Work{Changes: link.Rewritten})
 			f.hashes("links", link.Value)
 		}
 	}

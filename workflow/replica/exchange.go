@@ -42,6 +42,18 @@ func (a Access) Hurried() Access {
 	return a
 }
 
+// To returns how git is to reach a remote, given by its name or its address.
+func (a Access) To(name string) gitstore.Remote {
+	remote := gitstore.Remote{Name: name, Patience: remotePatience, Prompt: a.Prompt}
+	switch {
+	case a.hurried:
+		remote.Patience = briefPatience
+	case a.Prompt:
+		remote.Patience = promptPatience
+	}
+	return remote
+}
+
 // An exchange holds the state of one call that may fetch from the remote or push to it.
 type exchange struct {
 	*state.Store
@@ -118,16 +130,10 @@ func (x *exchange) call(fn func(context.Context, gitstore.Remote) error) error {
 
 // remoteAt returns how git is to reach a place.
 func (x *exchange) remoteAt(p place) gitstore.Remote {
-	remote := gitstore.Remote{Name: p.remote, Ref: x.settings.StoreRef(), Patience: remotePatience}
+	remote := x.To(p.remote)
+	remote.Ref = x.settings.StoreRef()
 	if !p.only {
 		remote.Name = p.address
-	}
-	switch {
-	case x.hurried:
-		remote.Patience = briefPatience
-	case x.Prompt:
-		remote.Patience = promptPatience
-		remote.Prompt = true
 	}
 	return remote
 }

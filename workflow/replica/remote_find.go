@@ -23,8 +23,8 @@ func FindRemote(tracker *workflow.Tracker, dir, given string) (string, error) {
 	if given == "" {
 		return "", nil
 	}
-	remotes, err := tracker.Store().Repo().RemoteConfigs()
-	if err != nil || slices.Contains(namesOf(remotes), given) {
+	names, err := tracker.Store().Repo().Remotes()
+	if err != nil || slices.Contains(names, given) {
 		return given, record.Unavailable.Wrap(err)
 	}
 	path := given
@@ -48,13 +48,9 @@ func FindRemote(tracker *workflow.Tracker, dir, given string) (string, error) {
 // ErrNoRemote is the cause of the error for a repository that has no remote to sync with.
 var ErrNoRemote = errors.New("there is no remote to sync with")
 
-func namesOf(remotes []gitstore.RemoteConfig) []string {
-	return lists.Map(remotes, func(r gitstore.RemoteConfig) string { return r.Name })
-}
-
 // preferredRemotes lists the remotes that git would push to, in its own order, or else the only one.
 func preferredRemotes(repo *gitstore.Repo, remotes []gitstore.RemoteConfig) ([]string, error) {
-	names := namesOf(remotes)
+	names := lists.Map(remotes, func(r gitstore.RemoteConfig) string { return r.Name })
 	switch len(names) {
 	case 0:
 		return nil, record.Invalid.Errorf("%w", ErrNoRemote).

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/stint/stint/internal/command"
+	"github.com/stint/stint/internal/command/checking"
 	"github.com/stint/stint/internal/command/imports"
 	"github.com/stint/stint/internal/command/landing"
 	"github.com/stint/stint/internal/command/plans"
@@ -23,8 +24,8 @@ func Commands() []*command.Command {
 		setup.InitCommands(), setup.ProjectCommands(), setup.ConfigCommands(), running.Commands(), plans.Commands(),
 		tasks.Commands(), reports.EventCommands(), landing.Commands(), landing.WorktreeCommands(),
 		tasks.PrimeCommands(), tasks.SplitCommands(), plans.ArtifactCommands(), plans.StaleCommands(),
-		reports.DocumentCommands(), landing.QuickCommands(), sharing.Commands(), reports.InsightCommands(),
-		recovery.RevisionCommands(), recovery.DoctorCommands(), imports.Commands(), setup.ScaffoldCommands(),
-		setup.UpgradeCommands(),
+		reports.DocumentCommands(), landing.QuickCommands(), checking.Commands(), sharing.Commands(),
+		reports.InsightCommands(), recovery.RevisionCommands(), recovery.DoctorCommands(), imports.Commands(),
+		setup.ScaffoldCommands(), setup.UpgradeCommands(),
 	)
 }

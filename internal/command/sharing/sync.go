@@ -7,6 +7,7 @@ import (
 
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/internal/run"
+	"github.com/stint/stint/land"
 	"github.com/stint/stint/land/worktree"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/remedy"

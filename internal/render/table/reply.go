@@ -10,6 +10,7 @@ import (
 	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/land"
+	"github.com/stint/stint/land/audit"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/history"
 	"github.com/stint/stint/workflow/insight"
@@ -60,6 +61,8 @@ func (p *page) view(r Reply) bool {
 		p.planImport(r, data)
 	case *transfer.Restored:
 		p.restored(r, data)
+	case audit.Report:
+		p.check(data)
 	case undo.Result:
 		p.undo(r, data)
 	case []history.RecordChange:
@@ -189,6 +192,10 @@ func (p Printer) Failure(message, hint string, details any) error {
 		if report, ok := details.(record.FaultReport); ok && len(report.Faults) > 1 {
 			page.faults(report.Faults)
 			page.hint(hint)
+			return
+		}
+		if report, ok := details.(audit.Report); ok {
+			page.check(report)
 			return
 		}
 		detailed := !repeats(data)

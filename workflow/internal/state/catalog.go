@@ -18,7 +18,7 @@ func newCatalog(x *index.Index) Catalog { return Catalog{Index: x, open: new(ope
 
 // catalogVersion must change with the tables below, the encoding of a row, or FormatVersion.
 // The columns that are declared on a task's fields change it by themselves.
-const catalogVersion = "catalog 9 " + record.TaskRowLayout
+const catalogVersion = "catalog 10 " + record.TaskRowLayout
 
 // The catalog's tables, each with its key and its value. A task's position is its
 // priority, plan, phase seq, phase, seq and id: the order in which work is given out.
@@ -50,6 +50,8 @@ const (
 	openConflicts = 'Y' // open issue that a merge opened
 	people        = 'Z' // name or email in lower case, name → name
 	taskStrips    = 'a' // column, group of tasks → their cells
+	fileChangers  = 'f' // file, task that has a change of it → the task
+	changedFiles  = 'g' // task → those files
 )
 
 // Add enters a record in the catalog, or brings its entries up to date. No query looks up the kinds that are not listed.

@@ -18,6 +18,7 @@ func (c Catalog) unindexTask(t *record.Task) {
 		c.putCells(t.ID, &old, nil)
 		c.Delete(index.Key(TaskRows, int64(t.ID)))
 		c.Delete(index.Key(leftChanges, int64(t.ID)))
+		c.indexFiles(t.ID, nil)
 	}
 }
 
@@ -32,6 +33,7 @@ func (c Catalog) putTasks(tasks ...*record.Task) {
 		}
 		if known || t.Work != nil || len(t.Links) > 0 { // a plain new task needs no look-up, which speeds up imports
 			c.indexCheckout(t)
+			c.indexFiles(t.ID, filesChangedBy(t))
 		}
 		steps[classOf(&row)]++
 	}

@@ -1,0 +1,168 @@
+package audit
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/stint/stint/internal/lib/lists"
+	"github.com/stint/stint/land/checkout"
+)
+
+// A node is one commit of the range.
+type node struct {
+	Commit
+	position int
+	parents  []string
+	// baseline is what the commit would have if no open commit, itself included, had made an edit.
+	// collided lists the files in which that takes a merge that conflicts.
+	baseline string
+	collided []string
+	// A commit is open until it has a result.
+	result *Result
+}
+
+// A walk gives the commits of a range their results, parents first. A commit that is no sum of changes
+// stays open, since a later one may complete it: that is how a task's own branch passes.
+type walk struct {
+	*matcher
+	tip     string
+	commits []*node
+	byHash  map[string]*node
+}
+
+// A segment is a commit with the open commits behind it, oldest first.
+type segment struct {
+	commits []*node
+	// starts are the commits that these were made on.
+	starts []string
+}
+
+func newWalk(m *matcher, span span) *walk {
+	w := &walk{matcher: m, tip: span.tip, byHash: map[string]*node{}}
+	listed := m.s.Git("--no-replace-objects", "rev-list", "--topo-order", "--reverse", span.tip, "^"+span.base, "--")
+	for i, hash := range strings.Fields(listed) {
+		commit := m.s.ReadCommit(hash)
+		subject, _, _ := strings.Cut(commit.Message, "\n")
+		n := &node{Commit: Commit{Hash: hash, Subject: subject}, position: i, parents: commit.Parents}
+		w.commits = append(w.commits, n)
+		w.byHash[hash] = n
+	}
+	return w
+}
+
+// run first looks for approved changes alone. What that leaves open fails, and the rest only finds out
+// why: it holds a change that may not ship, or else its oldest commit is to blame.
+func (w *walk) run() []Result {
+	w.settle(w.commits, approvedOnly)
+	for w.s.Err() == nil && w.isOpen(w.tip) {
+		w.settle(w.segmentOf(w.tip).commits, anyChange)
+		if w.isOpen(w.tip) {
+			w.blame(w.segmentOf(w.tip).commits[0])
+		}
+	}
+	results := []Result{}
+	for _, n := range w.commits {
+		if n.result != nil {
+			results = append(results, *n.result)
+		}
+	}
+	return results
+}
+
+func (w *walk) isOpen(hash string) bool { return w.byHash[hash] != nil && w.byHash[hash].result == nil }
+
+// settle gives a result to each of some commits that, with the open ones behind it, is a sum of changes.
+func (w *walk) settle(commits []*node, among pool) {
+	var stuck stuckFiles
+	for _, n := range commits {
+		w.findBaseline(n)
+		if len(n.collided) > 0 || stuck.stillIn(w.s, n) {
+			continue
+		}
+		seg := w.segmentOf(n.Hash)
+		found := w.match(n.baseline, n.Hash, seg, among)
+		stuck = found.unknown
+		if found.fits(among) {
+			w.decide(seg, found)
+		}
+	}
+}
+
+// stuckFiles are edits that no change accounts for. While one stands, a longer segment is not worth a try.
+type stuckFiles checkout.Changes
+
+func (files stuckFiles) stillIn(s *checkout.Session, n *node) bool {
+	for _, file := range files {
+		// A new or a removed file may be half of a rename, which a later commit completes.
+		if file.Old != "" && file.New != "" &&
+			s.Entry(n.baseline, file.Path) == file.Old && s.Entry(n.Hash, file.Path) == file.New {
+			return true
+		}
+	}
+	return false
+}
+
+// blame fails a commit that has no open parent. Those after it are then judged by their own edits.
+func (w *walk) blame(n *node) {
+	seg := w.segmentOf(n.Hash)
+	found := w.match(w.s.TakeFrom(n.Hash, n.baseline, n.collided), n.Hash, seg, anyChange)
+	found.collided = n.collided
+	w.decide(seg, found)
+}
+
+func (w *walk) decide(seg segment, found match) {
+	last := seg.commits[len(seg.commits)-1]
+	last.result = &Result{
+		Commits:  lists.Map(seg.commits, func(n *node) Commit { return n.Commit }),
+		Changes:  lists.Map(found.changes, (*change).shown),
+		Problems: w.problems(found),
+	}
+	last.result.Passed = len(last.result.Problems) == 0
+	for _, c := range found.changes {
+		c.heldBy = append(c.heldBy, last.Hash)
+	}
+}
+
+// findBaseline needs the baselines of the commit's open ancestors. A merge starts from what git makes of
+// its parents, so only what it adds to that is judged.
+func (w *walk) findBaseline(n *node) {
+	n.baseline, n.collided = "", nil
+	for i, parent := range n.parents {
+		if w.isOpen(parent) {
+			n.collided = append(n.collided, w.byHash[parent].collided...)
+		}
+		if i == 0 {
+			n.baseline = w.judgedTree(parent)
+			continue
+		}
+		base := w.s.MergeBase(parent, n.parents[:i]...)
+		merged, collided := w.s.Merge(w.judgedTree(base), n.baseline, w.judgedTree(parent))
+		n.baseline = merged
+		n.collided = append(n.collided, collided...)
+	}
+}
+
+// judgedTree returns a commit's files without the edits of open commits.
+func (w *walk) judgedTree(hash string) string {
+	if w.isOpen(hash) {
+		return w.byHash[hash].baseline
+	}
+	return hash
+}
+
+func (w *walk) segmentOf(hash string) (seg segment) {
+	seen := map[string]bool{}
+	for queue := []string{hash}; len(queue) > 0; queue = queue[1:] {
+		switch next := queue[0]; {
+		case seen[next]:
+		case w.isOpen(next):
+			seg.commits = append(seg.commits, w.byHash[next])
+			queue = append(queue, w.byHash[next].parents...)
+		default:
+			seg.starts = append(seg.starts, next)
+		}
+		seen[queue[0]] = true
+	}
+	slices.SortFunc(seg.commits, func(a, b *node) int { return a.position - b.position })
+	return seg
+}
