@@ -93,6 +93,14 @@ func (c *Code) Blob(name string) ([]byte, error) {
 	return o.data, err
 }
 
+// BlobID returns the name that a file with these contents has.
+func (c *Code) BlobID(data []byte) string {
+	return c.repo.hashSize().object(blobKind, data).id.String()
+}
+
+// PutBlob makes a file's contents an object.
+func (c *Code) PutBlob(data []byte) string { return c.put(blobKind, data) }
+
 // An Entry is a file, a submodule or a directory in a tree.
 type Entry struct{ Mode, Name, ID string }
 

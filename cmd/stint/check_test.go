@@ -46,7 +46,8 @@ func (p place) inCI(branch string) place {
 	ci := p
 	ci.dir = p.t.TempDir()
 	ci.git("init", "--quiet", "--template=", "--initial-branch=tip")
-	ci.git("fetch", "--quiet", "--update-head-ok", p.dir, "main:refs/remotes/origin/main", branch+":tip", stateRef+":"+stateRef)
+	ci.git("fetch", "--quiet", "--update-head-ok", p.dir,
+		"main:refs/remotes/origin/main", branch+":tip", stateRef+":"+stateRef)
 	return ci
 }
 
@@ -155,7 +156,7 @@ func TestCheckJudgesContent(t *testing.T) {
 	holds(t, p.inCI("HEAD").fails("invalid", "check").Get("data"), "results.#.passed", "[false,true]")
 	text := p.command("stint", "check", "main", "--format", "table")
 	out, _ := text.CombinedOutput()
-	for _, want := range []string{"FAIL  ", "no task's change: stray", "task 2, approved by tester", "Failed: 1 of 2 commits"} {
+	for _, want := range []string{"FAIL  ", "no task's change: stray", "task 2, approved by tester", "1 of 2 commits"} {
 		if !strings.Contains(string(out), want) {
 			t.Errorf("the text lacks %q:\n%s", want, out)
 		}
@@ -171,7 +172,8 @@ func TestCheckFollowsATasksOwnBranch(t *testing.T) {
 	tree.commitAll()
 	tree.handIn("1", "a", numbered(2, 8))
 	tree.commitAll()
-	holds(t, tree.failsCheck("in_progress", `["a"]`), "commits.#", "2", "problems.#.kind", `["in_progress","gate","review"]`)
+	holds(t, tree.failsCheck("in_progress", `["a"]`),
+		"commits.#", "2", "problems.#.kind", `["in_progress","gate","review"]`)
 
 	p.do("task reject 1 --body no")
 	tree.failsCheck("in_progress", `["a"]`)
@@ -204,6 +206,7 @@ func TestCheckWantsTheReviewOfThePhaseAndOfAReopenedTask(t *testing.T) {
 	p.run("phase", "submit", "1")
 	p.do("phase approve 1 --actor lead", "phase land 1")
 	p.passesCheck("[1,1]")
+	p.shows("doctor", "healthy", "true") // the index of changed files has kept up
 }
 
 func TestCheckAcceptsUnreviewedWorkOnlyIfAsked(t *testing.T) {

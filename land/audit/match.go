@@ -93,7 +93,7 @@ func (a *attempt) run() (found match) {
 				continue
 			}
 			found.changes = append(found.changes, c)
-			if a.shippedBefore(c, a.seg) {
+			if len(found.unknown) == 0 && a.shippedBefore(c, a.seg) { // which takes a process
 				found.repeated = append(found.repeated, c)
 			}
 			for _, file := range c.Work.Changes {

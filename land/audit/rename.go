@@ -43,7 +43,8 @@ func (a *attempt) renamedByChange(added record.FileDelta, files checkout.Changes
 				}
 				move := &edit{path: added.Path, old: removal.old, next: addition.next, changes: addition.changes}
 				moved := record.FileDelta{Path: added.Path, Old: removed.Old, New: added.New}
-				if used, found := a.replay(moved, append([]*edit{move}, edits...)); found && slices.Contains(used, move) {
+				used, found := a.replay(moved, append([]*edit{move}, edits...))
+				if found && slices.Contains(used, move) {
 					a.used = append(append(a.used, removal), used...)
 					return removed.Path, true
 				}

@@ -23,8 +23,8 @@ func Commands() []*command.Command {
 }
 
 type checkInput struct {
-	Range           string `in:"range,arg" help:"BASE..TIP, or BASE for BASE..HEAD; the default BASE is origin's default branch"`
-	AllowUnreviewed bool   `in:"allow-unreviewed" help:"accept changes that are done without approval, in plans with no review"`
+	Range           string `in:"range,arg" help:"BASE..TIP, or BASE for BASE..HEAD; by default origin's default branch"`
+	AllowUnreviewed bool   `in:"allow-unreviewed" help:"also accept changes that are done, and needed no review"`
 }
 
 func check(c *command.Call, v *workflow.View, in *checkInput) (audit.Report, error) {

@@ -49,7 +49,8 @@ func (p *page) checkResult(result audit.Result) {
 		case c.ApprovedBy == "":
 			detail(yellow, "task %d, not approved: %s", c.TaskID, c.Title)
 		case c.Waiver != "":
-			detail(yellow, "task %d, approved by %s with its gates waived (%s): %s", c.TaskID, c.ApprovedBy, c.Waiver, c.Title)
+			detail(yellow, "task %d, approved by %s with its gates waived (%s): %s",
+				c.TaskID, c.ApprovedBy, c.Waiver, c.Title)
 		default:
 			detail(dim, "task %d, approved by %s: %s", c.TaskID, c.ApprovedBy, c.Title)
 		}
