@@ -39,7 +39,7 @@ func newMatcher(s *checkout.Session, c *catalog, base string) *matcher {
 type match struct {
 	changes []*change
 	// unknown lists the edits that are no change's, and lacking the files that are missing from a change.
-	unknown stuckFiles
+	unknown checkout.Changes
 	lacking map[*change][]string
 	// collided lists the files in which someone resolved a merge's conflict.
 	collided []string
@@ -85,7 +85,7 @@ func (a *attempt) run() (found match) {
 	a.used = nil
 	files := a.s.Diff(a.from, a.to)
 	unknown := files.Where(func(file record.FileDelta) bool { return !a.use(a.replay(file, a.usable(file.Path))) })
-	found.unknown = stuckFiles(a.followRenames(files, unknown))
+	found.unknown = a.followRenames(files, unknown)
 	found.lacking = map[*change][]string{}
 	for i := 0; i < len(a.used); i++ { // has may use more
 		for _, c := range a.used[i].changes {
@@ -174,7 +174,7 @@ func (m *matcher) problems(found match) (problems []Problem) {
 		add(record.NewPaths(found.collided...), WhyUnknown, 0, handOff,
 			"the merge had conflicts, and no task's change has the edits that resolve them")
 	}
-	unknown := checkout.Changes(found.unknown).Set()
+	unknown := found.unknown.Set()
 	if len(unknown) > 0 {
 		add(unknown, WhyUnknown, 0, handOff, "these files have edits that are in no task's change")
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/land/checkout"
+	"github.com/stint/stint/workflow/record"
 )
 
 // A node is one commit of the range.
@@ -73,10 +74,10 @@ func (w *walk) isOpen(hash string) bool { return w.byHash[hash] != nil && w.byHa
 
 // settle gives a result to each of some commits that, with the open ones behind it, is a sum of changes.
 func (w *walk) settle(commits []*node, among pool) {
-	var stuck stuckFiles
+	var stuck checkout.Changes
 	for _, n := range commits {
 		w.findBaseline(n)
-		if len(n.collided) > 0 || stuck.stillIn(w.s, n) {
+		if len(n.collided) > 0 || w.isStuck(n, stuck, among) {
 			continue
 		}
 		seg := w.segmentOf(n.Hash)
@@ -88,14 +89,21 @@ func (w *walk) settle(commits []*node, among pool) {
 	}
 }
 
-// stuckFiles are edits that no change accounts for. While one stands, a longer segment is not worth a try.
-type stuckFiles checkout.Changes
-
-func (files stuckFiles) stillIn(s *checkout.Session, n *node) bool {
-	for _, file := range files {
-		// A new or a removed file may be half of a rename, which a later commit completes.
-		if file.Old != "" && file.New != "" &&
-			s.Entry(n.baseline, file.Path) == file.Old && s.Entry(n.Hash, file.Path) == file.New {
+// isStuck reports whether a commit still has an edit that is no change's, in one of some files that an
+// earlier commit was stuck on. It spares a match of all the other files, and notes the version that it tried.
+func (w *walk) isStuck(n *node, stuck checkout.Changes, among pool) bool {
+	a := attempt{matcher: w.matcher, from: n.baseline, to: n.Hash, among: among}
+	for i, was := range stuck {
+		file := record.FileDelta{Path: was.Path, Old: w.s.Entry(a.from, was.Path), New: w.s.Entry(a.to, was.Path)}
+		edits := a.usable(file.Path)
+		switch {
+		case file.Old == file.New:
+		case file.Old == "" || file.New == "": // it may be half of a rename, which takes the other files to tell
+			if len(edits) == 0 {
+				return true
+			}
+		case file == was || !a.use(a.replay(file, edits)) && !a.renamedByBase(file):
+			stuck[i] = file
 			return true
 		}
 	}
