@@ -1,7 +1,6 @@
 package gitstore
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"strconv"
@@ -17,7 +16,7 @@ const (
 	// callerTrailer is followed by a clone's token and a name.
 	callerTrailer = "Stint-Caller: "
 
-	committer = "stint <>"
+	committerName = "stint"
 
 	maxSubject = 120 // runes
 )
@@ -47,7 +46,11 @@ type Commit struct {
 	// Op is random, so two clones that make the same change make different commits.
 	Op string
 
-	tree ID
+	tree   ID
+	emails emails
+	signed bool
+	// madeByStore is false for a commit that another program made.
+	madeByStore bool
 	// committed is never earlier than a parent's, whatever the clocks say,
 	// because git's history walks assume so.
 	committed int64
@@ -56,15 +59,24 @@ type Commit struct {
 	depth int64
 }
 
-func (c *Commit) encode() []byte {
-	var b bytes.Buffer
+// headers returns the part of an unsigned commit that comes before its message.
+func (c *Commit) headers() string {
+	var b strings.Builder
 	fmt.Fprintf(&b, "tree %s\n", c.tree)
 	for _, parent := range c.Parents {
 		fmt.Fprintf(&b, "parent %s\n", parent)
 	}
-	name := cmp.Or(oneLine(strings.NewReplacer("<", "(", ">", ")").Replace(c.Author)), "unknown")
-	fmt.Fprintf(&b, "author %s <> %d +0000\n", name, max(c.At.Unix(), 0))
-	fmt.Fprintf(&b, "committer %s %d +0000\n\n", committer, c.committed)
+	fmt.Fprintf(&b, "author %s <%s> %d +0000\n", c.authorName(), c.emails.author, max(c.At.Unix(), 0))
+	fmt.Fprintf(&b, "committer %s <%s> %d +0000\n", committerName, c.emails.committer, c.committed)
+	return b.String()
+}
+
+func (c *Commit) authorName() string {
+	return cmp.Or(oneLine(strings.NewReplacer("<", "(", ">", ")").Replace(c.Author)), "unknown")
+}
+
+func (c *Commit) message() string {
+	var b strings.Builder
 	fmt.Fprintf(&b, "%s\n\n", cmp.Or(oneLine(c.Subject), "update"))
 	for _, event := range c.Events {
 		b.WriteString(eventTrailer + event + "\n")
@@ -73,7 +85,7 @@ func (c *Commit) encode() []byte {
 		fmt.Fprintf(&b, "%s%s %s\n", callerTrailer, c.Caller.Clone, oneLine(c.Caller.Name))
 	}
 	fmt.Fprintf(&b, "%s%s\n%s%d\n", opTrailer, c.Op, depthTrailer, c.depth)
-	return b.Bytes()
+	return b.String()
 }
 
 // oneLine makes a user's text safe in a header or a subject: it can neither
@@ -102,7 +114,6 @@ func parseCommit(id ID, data []byte) (*Commit, error) {
 	var body string
 	subject, body, _ := strings.Cut(message, "\n")
 	c.Subject = subject
-	madeByStore := strings.Contains(headers, "\ncommitter "+committer)
 	for line := range strings.SplitSeq(body, "\n") {
 		if event, ok := strings.CutPrefix(line, eventTrailer); ok {
 			c.Events = append(c.Events, event)
@@ -110,7 +121,7 @@ func parseCommit(id ID, data []byte) (*Commit, error) {
 			c.Op = op
 		} else if caller, ok := strings.CutPrefix(line, callerTrailer); ok {
 			c.Caller.Clone, c.Caller.Name, _ = strings.Cut(caller, " ")
-		} else if depth, ok := strings.CutPrefix(line, depthTrailer); ok && madeByStore {
+		} else if depth, ok := strings.CutPrefix(line, depthTrailer); ok && c.madeByStore {
 			// A broken depth stays zero, and is worked out from the parents.
 			if n, err := strconv.ParseUint(depth, 10, 62); err == nil {
 				c.depth = int64(n)
@@ -130,19 +141,32 @@ func (c *Commit) readHeader(line string) (err error) {
 		parent, err = ParseID(value)
 		c.Parents = append(c.Parents, parent)
 	case "author":
-		c.Author, _, _ = strings.Cut(value, " <")
-		c.At = time.Unix(signatureTime(value), 0).UTC()
+		author := parseIdent(value)
+		c.Author = author.name
+		c.emails.author = author.email
+		c.At = time.Unix(author.seconds, 0).UTC()
 	case "committer":
-		c.committed = signatureTime(value)
+		committer := parseIdent(value)
+		c.madeByStore = committer.name == committerName
+		c.emails.committer = committer.email
+		c.committed = committer.seconds
+	case "gpgsig", "gpgsig-sha256":
+		c.signed = true
 	}
 	return err
 }
 
-// signatureTime reads the seconds of "name <address> seconds zone". Like git,
-// it reads a broken time as zero.
-func signatureTime(signature string) int64 {
-	_, when, _ := strings.Cut(signature, "> ")
+// An ident is a commit's author or committer.
+type ident struct {
+	name, email string
+	seconds     int64
+}
+
+// parseIdent reads "name <email> seconds zone". Like git, it reads a broken time as zero.
+func parseIdent(text string) ident {
+	name, rest, _ := strings.Cut(text, " <")
+	email, when, _ := strings.Cut(rest, "> ")
 	digits, _, _ := strings.Cut(when, " ")
 	seconds, _ := strconv.ParseInt(digits, 10, 64)
-	return seconds
+	return ident{name: name, email: email, seconds: seconds}
 }

@@ -64,15 +64,19 @@ func (s *Store) packLoose() error {
 	if err != nil {
 		return err
 	}
-	ids, err := s.objectsIn(names)
-	if err != nil {
+	if err := s.removeLooseCopies(names); err != nil {
 		return err
-	}
-	for _, id := range ids {
-		_ = os.Remove(loosePath(s.repo, id)) // git may have been faster
 	}
 	_ = os.Remove(s.local.Join(abandonedFile)) // there often is none
 	return s.local.Replace(packedFile, []byte(tip.String()))
+}
+
+func (s *Store) removeLooseCopies(packs []string) error {
+	ids, err := s.objectsIn(packs)
+	for _, id := range ids {
+		_ = os.Remove(loosePath(s.repo, id)) // git may have been faster
+	}
+	return err
 }
 
 // packObjects has git write durable packs, and returns their paths without an extension.
@@ -148,6 +152,11 @@ func (s *Store) repack(packs []string, drop func(ID) bool) (redundant []string, 
 	if err != nil {
 		return nil, err
 	}
+	if slices.ContainsFunc(packs, isPromisor) {
+		if err := markPromisor(merged); err != nil {
+			return nil, err
+		}
+	}
 	return slices.DeleteFunc(packs, func(name string) bool { return slices.Contains(merged, name) }), nil
 }
 
@@ -203,7 +212,7 @@ func (s *Store) removePacks(packs []string) error {
 		return err
 	}
 	for _, name := range packs {
-		for _, extension := range []string{".idx", ".pack", ".rev", ".bitmap"} {
+		for _, extension := range []string{".idx", ".pack", ".rev", ".bitmap", ".promisor"} {
 			_ = os.Remove(name + extension) // what stays is only redundant
 		}
 	}

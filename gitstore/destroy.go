@@ -27,6 +27,7 @@ func (s *Store) Destroy(allow func() error) error {
 		if err := s.repo.removeCommitGraph(); err != nil {
 			return err
 		}
+		s.restoreNegotiation()
 		return s.erase()
 	})
 	if err != nil {

@@ -39,7 +39,7 @@ func (s *Store) Draft(fn func(*Tx) error) (*Draft, error) {
 	if commit == nil {
 		return &Draft{ID: tx.base.ID(), store: s, release: func() {}}, nil
 	}
-	release, err := s.backend.write(objects)
+	release, err := s.save(commit, commit.message(), objects)
 	if err != nil {
 		return nil, err
 	}

@@ -145,6 +145,10 @@ func (s *Store) record(h head, commit *Commit, objects int) (packDue bool) {
 	if h.journal.lines == 0 {
 		_, _ = s.repo.Git().Run(durably("symbolic-ref", logAlias, Ref)...)
 	}
+	commits := h.journal.lines + len(text)/journalWidth(s.repo.hashSize())
+	if commits/negotiationCommits > h.journal.lines/negotiationCommits {
+		s.shortenNegotiation()
+	}
 	return last.loose/looseLimit > h.journal.last.loose/looseLimit
 }
 

@@ -23,9 +23,10 @@ func FuzzCommitMessage(f *testing.F) {
 	f.Add("", eventTrailer+"forged")
 	f.Fuzz(func(t *testing.T, author, subject string) {
 		c := &Commit{Message: Message{author, time.Unix(7, 0), subject, []string{"real"}}, Op: "op", tree: ID(strings.Repeat("t", 20))}
-		got, err := parseCommit("", c.encode())
+		text := c.headers() + "\n" + c.message()
+		got, err := parseCommit("", []byte(text))
 		if err != nil || len(got.Parents) != 0 || len(got.Events) != 1 || got.Events[0] != "real" || got.Op != "op" || got.At.Unix() != 7 {
-			t.Errorf("%q is read as %+v, %v", c.encode(), got, err)
+			t.Errorf("%q is read as %+v, %v", text, got, err)
 		}
 		_, _ = parseCommit("", []byte(author+subject)) // it must not panic
 	})

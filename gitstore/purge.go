@@ -87,6 +87,9 @@ func (s *Store) unreferenceOld() ([]ID, error) {
 	if err := removeDurably(s.local.Join(abandonedFile)); err != nil {
 		return nil, err
 	}
+	if err := removeDurably(s.local.Join(promisedFile)); err != nil {
+		return nil, err
+	}
 	if err := s.repo.forgetDropped(); err != nil {
 		return nil, err
 	}

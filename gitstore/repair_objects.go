@@ -103,6 +103,9 @@ func (s *Store) rewritePacks() {
 		return
 	}
 	fresh, err := s.packObjects(lines("", ids...), "--no-reuse-object")
+	if err == nil && slices.ContainsFunc(paths, isPromisor) {
+		err = markPromisor(fresh)
+	}
 	if err != nil || !s.repo.awaitMaintenance() {
 		return
 	}

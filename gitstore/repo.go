@@ -1,6 +1,7 @@
 package gitstore
 
 import (
+	"cmp"
 	"crypto/sha1"
 	"crypto/sha256"
 	"errors"
@@ -66,7 +67,9 @@ func RepoAt(dir string) (*Repo, error) {
 	if repo := plainWorktree(top); repo != nil {
 		return repo, nil
 	}
-	return askGit(git.Runner{Dir: top, Env: []string{"GIT_CEILING_DIRECTORIES=" + filepath.Dir(top)}})
+	// safe.bareRepository guards against a repository that git comes upon, and this one is named.
+	run := git.Runner{Dir: top, Env: []string{"GIT_CEILING_DIRECTORIES=" + filepath.Dir(top)}}
+	return askGit(run, "-c", "safe.bareRepository=all")
 }
 
 func realPath(dir string) (string, error) {
@@ -109,7 +112,7 @@ func plainWorktree(top string) *Repo {
 	if !owned(top) || !owned(repo.GitDir) || !owned(repo.CommonDir) || !exists(repo.GitDir, "HEAD") {
 		return nil
 	}
-	repo.config = readRepoConfig(repo.CommonDir)
+	repo.config = repo.readConfig()
 	repo.ours = true
 	linked := repo.GitDir != repo.CommonDir
 	if !repo.config.understood || repo.config.movesWorktree && !linked {
@@ -142,10 +145,10 @@ func owned(path string) bool {
 	return err == nil && disk.Owned(info)
 }
 
-func askGit(run git.Runner) (*Repo, error) {
+func askGit(run git.Runner, options ...string) (*Repo, error) {
 	// Without a work tree git answers the first three questions and then fails.
-	out, err := run.WithEnv("LC_ALL=C").Run("rev-parse", "--path-format=absolute",
-		"--git-dir", "--git-common-dir", "--show-object-format", "--show-toplevel")
+	out, err := run.WithEnv("LC_ALL=C").Run(append(options, "rev-parse", "--path-format=absolute",
+		"--git-dir", "--git-common-dir", "--show-object-format", "--show-toplevel")...)
 	answers := append(strings.Split(out, "\n"), "")
 	if len(answers) < 4 {
 		noRepository := err == nil || strings.Contains(err.Error(), "not a git repository") ||
@@ -161,7 +164,7 @@ func askGit(run git.Runner) (*Repo, error) {
 		WorkTree:  filepath.FromSlash(answers[3]),
 	}
 	repo.ours = owned(repo.CommonDir)
-	repo.config = readRepoConfig(repo.CommonDir)
+	repo.config = repo.readConfig()
 	repo.config.sha256 = answers[2] == "sha256"
 	return repo, nil
 }
@@ -186,6 +189,11 @@ func (r *Repo) native() bool {
 // Git returns a runner for the shared git directory: objects, refs and remotes.
 func (r *Repo) Git() git.Runner {
 	return git.Runner{Dir: r.CommonDir, Env: []string{"GIT_DIR=" + r.CommonDir, "GIT_NO_REPLACE_OBJECTS=1"}}
+}
+
+// worktreeGit returns a runner that sees this worktree's configuration, whose relative paths start at its top.
+func (r *Repo) worktreeGit() git.Runner {
+	return git.Runner{Dir: cmp.Or(r.WorkTree, r.GitDir), Env: []string{"GIT_DIR=" + r.GitDir, "GIT_NO_REPLACE_OBJECTS=1"}}
 }
 
 // LocalDir returns the directory for what belongs to this clone alone.

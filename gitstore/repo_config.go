@@ -1,99 +1,80 @@
 package gitstore
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/go-git/go-git/v5/plumbing/format/config"
-
-	"github.com/stint/stint/internal/lib/git"
+	"github.com/stint/stint/internal/lib/gitconfig"
 )
 
-// repoConfig is what a repository's own config file says about its layout.
+// repoConfig is what git's configuration said when the repository was opened.
 type repoConfig struct {
-	// understood is set when nothing in the file changes how objects and refs are stored.
+	// understood is set when nothing in it changes how objects and refs are stored.
 	understood    bool
 	movesWorktree bool
 	shared        bool
 	sha256        bool
-	file          *config.Config
+	// all has every scope and include.
+	all gitconfig.Config
 }
 
 // harmlessExtensions leave the storage of our objects and refs as it is.
 var harmlessExtensions = []string{"noop", "worktreeconfig", "relativeworktrees", "partialclone"}
 
-func readRepoConfig(commonDir string) repoConfig {
-	file, err := parseConfig(filepath.Join(commonDir, "config"))
+func (r *Repo) readConfig() repoConfig {
+	own, err := gitconfig.ReadFile(filepath.Join(r.CommonDir, "config")) // git takes the layout from no other file
 	if err != nil {
 		return repoConfig{}
 	}
-	core := file.Section("core")
-	knownVersion := slices.Contains([]string{"0", "1"}, core.Option("repositoryformatversion"))
-	unknownExtension := slices.ContainsFunc(file.Section("extensions").Options, func(o *config.Option) bool {
-		return !slices.Contains(harmlessExtensions, strings.ToLower(o.Key))
+	all, err := gitconfig.Read(r.GitDir, r.CommonDir)
+	if err != nil {
+		return repoConfig{}
+	}
+	knownVersion := slices.Contains([]string{"0", "1"}, own.Get("core.repositoryformatversion"))
+	unknownExtension := slices.ContainsFunc(own.Section("extensions"), func(e gitconfig.Entry) bool {
+		return !slices.Contains(harmlessExtensions, e.Key)
 	})
-	private := slices.Contains([]string{"0", "false", "umask"}, core.Option("sharedrepository"))
 	return repoConfig{
 		understood:    knownVersion && !unknownExtension,
-		movesWorktree: core.HasOption("worktree") || core.Option("bare") != "false",
-		shared:        core.HasOption("sharedrepository") && !private,
-		file:          file,
+		movesWorktree: own.Get("core.worktree") != "" || own.Get("core.bare") != "false",
+		shared:        all.Bool("core.sharedrepository") && all.Get("core.sharedrepository") != "umask",
+		all:           all,
 	}
 }
 
-func parseConfig(path string) (*config.Config, error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	file := config.New()
-	return file, config.NewDecoder(bytes.NewReader(data)).Decode(file)
-}
-
-// UserName returns git's user.name, or "" if there is none. It starts git only
-// when the answer may depend on more than the repository's and the account's
-// own config files, because every write without an actor asks.
-func (r *Repo) UserName() string {
-	if name := r.plainUserName(); name != "" {
-		return name
-	}
-	name, _ := git.Runner{Dir: cmp.Or(r.WorkTree, r.GitDir)}.WithEnv("GIT_DIR="+r.GitDir).Run("config", "user.name")
-	return name
-}
-
-func (r *Repo) plainUserName() string {
-	overridden := slices.ContainsFunc(os.Environ(), func(pair string) bool {
-		return strings.HasPrefix(pair, "GIT_CONFIG")
+// partial reports whether the repository is a partial clone, which may have a commit without its files.
+func (c repoConfig) partial() bool {
+	return slices.ContainsFunc(c.all, func(e gitconfig.Entry) bool {
+		return e.Key == "extensions.partialclone" || strings.HasSuffix(e.Key, ".promisor")
 	})
-	if overridden || r.config.file == nil || exists(r.GitDir, "config.worktree") || hasIncludes(r.config.file) {
-		return ""
-	}
-	if name := r.config.file.Section("user").Option("name"); name != "" {
-		return name
-	}
-	home := os.Getenv("HOME")
-	xdg := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config"))
-	for _, path := range []string{filepath.Join(home, ".gitconfig"), filepath.Join(xdg, "git", "config")} {
-		file, err := parseConfig(path)
-		if errors.Is(err, fs.ErrNotExist) {
-			continue
-		}
-		if err != nil || hasIncludes(file) {
-			return ""
-		}
-		if name := file.Section("user").Option("name"); name != "" {
-			return name
-		}
-	}
-	return ""
 }
 
-func hasIncludes(file *config.Config) bool {
-	return file.HasSection("include") || file.HasSection("includeif")
+// UserName returns git's user.name, or "" if there is none.
+func (r *Repo) UserName() string { return r.config.all.Get("user.name") }
+
+// emails are the addresses in a commit.
+type emails struct{ author, committer string }
+
+// emails returns those that git would give a commit. Where git would make one
+// up from the machine's name, it is empty.
+func (r *Repo) emails() emails {
+	find := func(variable, key string) string {
+		email, set := os.LookupEnv(variable)
+		if !set {
+			email = cmp.Or(r.config.all.Get(key), r.config.all.Get("user.email"), os.Getenv("EMAIL"))
+		}
+		return strings.TrimSpace(strings.Map(func(c rune) rune {
+			if c < ' ' || c == '<' || c == '>' { // which would break the commit's header
+				return -1
+			}
+			return c
+		}, email))
+	}
+	return emails{
+		author:    find("GIT_AUTHOR_EMAIL", "author.email"),
+		committer: find("GIT_COMMITTER_EMAIL", "committer.email"),
+	}
 }

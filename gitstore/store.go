@@ -21,6 +21,9 @@ type Options struct {
 	// Tally summarises a commit's events for the journal. Without it each line
 	// of [Message.Events] counts once, under every topic.
 	Tally func(*Commit) Tally
+	// Signs says whether a transaction's commit is to be signed, which git then does
+	// with the user's own key. Without it none is.
+	Signs func(*Tx) bool
 	// ForceGit leaves all reading and writing to the git program.
 	ForceGit bool
 }
@@ -31,6 +34,7 @@ type Store struct {
 	repo  *Repo
 	local disk.Dir
 	tally func(*Commit) Tally
+	signs func(*Tx) bool
 	// backend serves refs and writes, and readers the objects.
 	backend backend
 	readers [maxReaders]reader
@@ -43,12 +47,15 @@ func Open(repo *Repo, options Options) *Store {
 	if !options.ForceGit && repo.native() {
 		newBackend = func() backend { return &native{repo: repo} }
 	}
-	s := &Store{repo: repo, local: repo.LocalDir(), tally: options.Tally, backend: newBackend()}
+	s := &Store{repo: repo, local: repo.LocalDir(), tally: options.Tally, signs: options.Signs, backend: newBackend()}
 	for i := range s.readers {
 		s.readers[i].backend = newBackend()
 	}
 	if s.tally == nil {
 		s.tally = func(c *Commit) Tally { return Tally{Events: len(c.Events), Topics: AllTopics} }
+	}
+	if s.signs == nil {
+		s.signs = func(*Tx) bool { return false }
 	}
 	return s
 }
@@ -135,7 +142,7 @@ func (s *Store) attempt(fn func(*Tx) error) (result outcome, err error) {
 	}
 	tip := tx.base.ID()
 	if commit != nil {
-		release, err := s.backend.write(objects)
+		release, err := s.save(commit, commit.message(), objects)
 		if err != nil {
 			return result, err
 		}
@@ -162,9 +169,9 @@ func (s *Store) attempt(fn func(*Tx) error) (result outcome, err error) {
 	}
 	h.unrecorded = append(h.unrecorded, tx.arriving...)
 	if tx.adopts {
-		err = s.restartJournal(tx, commit, len(objects))
+		err = s.restartJournal(tx, commit, len(objects)+1)
 	} else {
-		result.packDue = s.record(h, commit, len(objects))
+		result.packDue = s.record(h, commit, len(objects)+1)
 	}
 	for _, fn := range tx.committed {
 		fn(tip)

@@ -1,79 +1,39 @@
 package gitstore
 
 import (
-	"bytes"
-	"cmp"
-	"context"
 	"errors"
-	"os"
 	"slices"
 	"strings"
-	"time"
 
+	"github.com/stint/stint/gitstore/internal/transport"
 	"github.com/stint/stint/internal/lib/git"
 )
 
-// transport runs a git command that talks to a remote, as the user's own would
-// run but for the hooks. It gives up when ctx ends or git falls silent.
-func (s *Store) transport(ctx context.Context, r Remote, args ...string) (string, error) {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	// A remote's relative path starts at the work tree.
-	run := git.Runner{Dir: cmp.Or(s.repo.WorkTree, s.repo.GitDir)}
-	run = run.WithEnv("GIT_DIR="+s.repo.GitDir, "GIT_NO_REPLACE_OBJECTS=1", "LC_ALL=C")
-	if !r.Prompt {
-		run = run.WithEnv("GIT_TERMINAL_PROMPT=0", "GCM_INTERACTIVE=never")
-	}
-	cmd := run.Command(ctx, append([]string{"-c", "core.hooksPath=" + os.DevNull}, args...)...)
-	stopGently(cmd, !r.Prompt)
-	cmd.WaitDelay = 500 * time.Millisecond // an ssh that stays for later calls keeps the pipes open
+// The ways in which a call to a remote fails. Any other failure of a push also
+// leaves open whether the remote took it.
+var (
+	// ErrRejected reports that the remote answered, and did not take a push.
+	ErrRejected = transport.ErrRejected
+	// ErrSilent reports that the remote did not answer in time.
+	ErrSilent = transport.ErrSilent
+)
 
-	var stdout bytes.Buffer
-	stderr := &watchdog{patience: r.Patience, timer: time.AfterFunc(r.Patience, cancel)}
-	defer stderr.timer.Stop()
-	cmd.Stdout = &stdout
-	cmd.Stderr = stderr
-	err := cmd.Run()
-	switch {
-	case cmd.ProcessState != nil && cmd.ProcessState.Success():
-		return stdout.String(), nil
-	case ctx.Err() != nil:
-		return "", ErrSilent
-	default:
-		return stdout.String(), errors.New(cmp.Or(errorText(r.scrub(stderr.text.String())), err.Error()))
-	}
+// call prepares a git command that talks to a remote.
+func (s *Store) call(r Remote) transport.Call {
+	return transport.Call{Git: s.repo.worktreeGit(), Remote: r.Name, Patience: r.Patience, Prompt: r.Prompt}
 }
 
-// A watchdog collects git's standard error, and restarts its timer at each write.
-type watchdog struct {
-	text     bytes.Buffer
-	timer    *time.Timer
-	patience time.Duration
+// HostSaid returns the part of a failed call's message that is in the host's own words.
+func HostSaid(err error) string {
+	if failure, ok := errors.AsType[*transport.Failure](err); ok {
+		return failure.HostSaid()
+	}
+	return ""
 }
 
-func (w *watchdog) Write(data []byte) (int, error) {
-	w.timer.Reset(w.patience)
-	return w.text.Write(data)
-}
-
-// errorText returns what git said on one line, without its progress and advice.
-func errorText(stderr string) string {
-	noise := []string{
-		"Enumerating", "Counting", "Delta", "Compressing", "Writing", "Receiving", "Unpacking", "Resolving", "Total",
-		"hint:",
-	}
-	var words []string
-	for line := range strings.Lines(stderr) {
-		first, _, _ := strings.Cut(strings.TrimPrefix(line, "remote: "), " ")
-		if !slices.Contains(noise, first) {
-			words = append(words, strings.Fields(line)...)
-		}
-	}
-	for i, word := range words {
-		words[i] = WithoutPassword(word)
-	}
-	return strings.Join(words, " ")
-}
+// WithoutPassword returns a remote's name as it may be shown: without a password,
+// an HTTP user name or a query, which are often tokens. The URL need not be valid.
+func WithoutPassword(remote string) string { return transport.WithoutPassword(remote) }
 
 // Transient reports a failure that is worth another try: a connection that was
 // made and then broke, a ref that was busy, or a race with "git gc".

@@ -67,8 +67,8 @@ func (tx *Tx) Delete(path string) { tx.edits[path] = nil }
 // lock is still held. It does not run if the ref does not move.
 func (tx *Tx) OnCommit(fn func(ID)) { tx.committed = append(tx.committed, fn) }
 
-// buildCommit builds the commit and the objects that it needs. It returns a nil commit
-// if the transaction changed no file, has no event to tell and joins no histories.
+// buildCommit builds the commit, which has no ID yet, and the objects that it needs. It returns
+// a nil commit if the transaction changed no file, has no event to tell and joins no histories.
 func (tx *Tx) buildCommit() (*Commit, []object, error) {
 	b := builder{
 		tx:      tx,
@@ -102,7 +102,8 @@ func (tx *Tx) buildCommit() (*Commit, []object, error) {
 		c.committed = max(c.committed, parent.committed)
 		c.depth = max(c.depth, depth+1)
 	}
-	c.ID = b.add(commitKind, c.encode())
+	c.emails = tx.base.store.repo.emails()
+	c.signed = tx.base.store.signs(tx)
 	return c, b.objects, nil
 }
 

@@ -51,6 +51,11 @@ func (tx *Tx) SetProjectGates(gates []record.Gate) error {
 	return tx.configure("gates", func(p *record.Project) { p.Gates = gates })
 }
 
+// SetSignCommits says whether every clone signs the store's commits, from this one on.
+func (tx *Tx) SetSignCommits(sign bool) error {
+	return tx.configure("sign-commits", func(p *record.Project) { p.SignCommits = sign })
+}
+
 func (tx *Tx) configure(setting string, change func(*record.Project)) error {
 	p, err := tx.Project()
 	if err != nil {

@@ -43,6 +43,8 @@ type Project struct {
 	VerifyTemplate string `json:"verify_template,omitempty"`
 	// Gates are the checks of the project as a whole.
 	Gates []Gate `json:"gates,omitempty"`
+	// SignCommits has every clone sign the store's commits, for a host that takes no others.
+	SignCommits bool `json:"sign_commits,omitempty"`
 	// Quick holds the quick lane's settings that differ from the defaults.
 	Quick     QuickSettings `json:"quick,omitzero"`
 	Queries   SavedQueries  `json:"queries,omitempty"`

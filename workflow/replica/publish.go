@@ -4,14 +4,12 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/workflow/internal/merge"
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
-	"github.com/stint/stint/workflow/remedy"
 )
 
 const (
@@ -177,7 +175,7 @@ func (x *exchange) send(d draft) (won bool, _ error) {
 			return false, x.absorb(tip)
 		}
 		if try == pushRetries || !gitstore.Transient(failure) {
-			return false, x.errPushRefused(failure)
+			return false, x.answerRefusal(failure)
 		}
 		time.Sleep(time.Duration(try) * 20 * time.Millisecond)
 	}
@@ -193,19 +191,6 @@ func (x *exchange) push(d draft) error {
 	return x.call(func(ctx context.Context, remote gitstore.Remote) error {
 		return x.Files().Push(ctx, remote, d.ID, lease)
 	})
-}
-
-func (x *exchange) errPushRefused(cause error) error {
-	const branch = "stint config set sync-ref " + record.StateBranch
-	if strings.HasPrefix(x.settings.StoreRef(), "refs/heads/") ||
-		x.contact.Commits > 0 && !errors.Is(cause, gitstore.ErrRejected) {
-		return record.Unavailable.Errorf("%s can be read, but did not take the push: %w", x.remoteName(), cause).
-			WithHint("%s needs only read access", remedy.Pull())
-	}
-	return record.Unavailable.Errorf(
-		"%s can be read, but did not take the push: %w. If the host allows only branches, run %s",
-		x.remoteName(), cause, branch).
-		WithHint(branch)
 }
 
 // settlePending tells of the pending claims that the remote did take. Once its

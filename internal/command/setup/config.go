@@ -2,6 +2,7 @@ package setup
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/internal/lib/text"
@@ -70,6 +71,16 @@ func projectSettings() []setting {
 				}
 				return tx.SetProjectGates(gates)
 			}),
+		projectSetting(
+			setting{key: "sign-commits", help: "true, to have every clone sign the store's commits with its git key; or false"},
+			func(p *record.Project) []string { return []string{strconv.FormatBool(p.SignCommits)} },
+			func(tx *workflow.Tx, values []string) error {
+				sign, err := parseSwitch("sign-commits", values[0])
+				if err != nil {
+					return err
+				}
+				return tx.SetSignCommits(sign)
+			}),
 	}
 }
 
@@ -89,6 +100,15 @@ func projectSetting(s setting, get func(*record.Project) []string, set func(*wor
 		return err
 	}
 	return s
+}
+
+// parseSwitch reads the value of a setting that is false by default.
+func parseSwitch(key, value string) (bool, error) {
+	value = record.Normalize(value)
+	if !slices.Contains([]string{"true", "false", ""}, value) {
+		return false, record.Invalid.Errorf("%s must be true or false, not %.80q", key, value)
+	}
+	return value == "true", nil
 }
 
 func findSetting(key string) (setting, error) {

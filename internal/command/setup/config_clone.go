@@ -50,13 +50,9 @@ func cloneSettings() []setting {
 	}
 }
 
-func setShareWork(_ *command.Call, s *record.CloneSettings, value string) error {
-	value = record.Normalize(value)
-	if !slices.Contains([]string{"true", "false", ""}, value) {
-		return record.Invalid.Errorf("share-work must be true or false, not %.80q", value)
-	}
-	s.ShareWork = value == "true"
-	return nil
+func setShareWork(_ *command.Call, s *record.CloneSettings, value string) (err error) {
+	s.ShareWork, err = parseSwitch("share-work", value)
+	return err
 }
 
 func showTrust(s record.CloneSettings) string {

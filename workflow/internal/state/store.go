@@ -1,6 +1,7 @@
 package state
 
 import (
+	"errors"
 	"time"
 
 	"github.com/stint/stint/gitstore"
@@ -28,7 +29,7 @@ type StrayMerger func(s *Store, actor string, commit gitstore.ID) error
 // Open returns the store of a repository, which need not exist yet.
 func Open(repo *gitstore.Repo, clock func() time.Time, mergeStray StrayMerger) *Store {
 	return &Store{
-		files:        gitstore.Open(repo, gitstore.Options{Tally: event.Tally}),
+		files:        gitstore.Open(repo, gitstore.Options{Tally: event.Tally, Signs: signs}),
 		CatalogCache: index.Cache{Dir: repo.LocalDir().Sub("index"), Version: catalogVersion},
 		clock:        clock,
 		mergeStray:   mergeStray,
@@ -135,6 +136,10 @@ func (s *Store) Write(actor string, merging gitstore.ID, fn func(*gitstore.Tx) (
 // ErrUnwritable reports an error that has no code as a failure to write the store. It leaves any other
 // as it is.
 func ErrUnwritable(err error) error {
+	if record.CodeOf(err) == record.Internal && errors.Is(err, gitstore.ErrSigning) {
+		return record.Unavailable.Errorf("this project sets sign-commits, and %w", err).
+			WithHint("set git's user.signingKey and gpg.format so that git commit -S works")
+	}
 	if record.CodeOf(err) == record.Internal {
 		return record.Unavailable.Errorf("the store cannot be written: %w", err)
 	}

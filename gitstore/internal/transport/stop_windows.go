@@ -1,4 +1,4 @@
-package gitstore
+package transport
 
 import "os/exec"
 

@@ -1,4 +1,4 @@
-package gitstore
+package transport
 
 import (
 	"strings"
@@ -43,12 +43,11 @@ func FuzzPushOutput(f *testing.F) {
 		f.Add(reason)
 	}
 	f.Fuzz(func(t *testing.T, reason string) {
-		rejection(reason)
-		errorText(reason)
-		for verdict, want := range map[string]bool{"[rejected]": true, "[remote rejected]": true, "[remote failure]": false} {
-			out := "To origin\n!\tabc:" + Ref + "\t" + verdict + " (" + strings.ReplaceAll(reason, "\n", " ") + ")\nDone\n"
-			if told, rejected := rejection(out); rejected != want || want && !strings.HasPrefix(told, verdict) {
-				t.Errorf("%q reads as %q, %v", out, told, rejected)
+		newFailure(reason, reason, nil).HostSaid()
+		for given, want := range map[string]bool{"[rejected]": true, "[remote rejected]": true, "[remote failure]": false} {
+			out := "To origin\n!\tabc:refs/stint/state\t" + given + " (" + strings.ReplaceAll(reason, "\n", " ") + ")\nDone\n"
+			if told := verdict(out); (told != "") != want || want && !strings.HasPrefix(told, given) {
+				t.Errorf("%q reads as %q", out, told)
 			}
 		}
 	})

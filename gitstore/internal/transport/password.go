@@ -1,4 +1,4 @@
-package gitstore
+package transport
 
 import (
 	"net/url"
@@ -61,8 +61,8 @@ func isHostAndPath(text string) bool {
 }
 
 // scrub removes the remote's password where a program has repeated it unescaped, as ssh does.
-func (r Remote) scrub(text string) string {
-	if u, err := url.Parse(r.Name); err == nil {
+func scrub(remote, text string) string {
+	if u, err := url.Parse(remote); err == nil {
 		if password, has := u.User.Password(); has {
 			return strings.ReplaceAll(text, ":"+password+"@", "@")
 		}
