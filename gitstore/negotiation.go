@@ -16,8 +16,8 @@ func (s *Store) shortenNegotiation() {
 	if exists(s.local.Path, negotiationFile) {
 		return
 	}
-	config := s.repo.readConfig().all // a server may have opened the repository long ago
-	if config.Get(negotiationKey) != "" || len(config.Section("remote")) == 0 {
+	config, err := s.repo.Config()
+	if err != nil || config.Get(negotiationKey) != "" || len(config.Section("remote")) == 0 {
 		return
 	}
 	if _, err := s.repo.Git().Run("config", "--local", negotiationKey, "skipping"); err == nil {

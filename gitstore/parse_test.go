@@ -22,7 +22,8 @@ func FuzzCommitMessage(f *testing.F) {
 	f.Add("dev <a@b>\nparent x", "title\n\n"+eventTrailer+"{}")
 	f.Add("", eventTrailer+"forged")
 	f.Fuzz(func(t *testing.T, author, subject string) {
-		c := &Commit{Message: Message{author, time.Unix(7, 0), subject, []string{"real"}}, Op: "op", tree: ID(strings.Repeat("t", 20))}
+		message := Message{Author: author, At: time.Unix(7, 0), Subject: subject, Events: []string{"real"}}
+		c := &Commit{Message: message, Op: "op", tree: ID(strings.Repeat("t", 20))}
 		text := c.headers() + "\n" + c.message()
 		got, err := parseCommit("", []byte(text))
 		if err != nil || len(got.Parents) != 0 || len(got.Events) != 1 || got.Events[0] != "real" || got.Op != "op" || got.At.Unix() != 7 {

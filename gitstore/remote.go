@@ -15,6 +15,8 @@ import (
 type Remote struct {
 	// Name is a git remote, a URL or an absolute path.
 	Name string
+	// IsAddress says that Name is no remote's, which a relative path might be.
+	IsAddress bool
 	// Ref holds the store there.
 	Ref string
 	// Patience is how long git may go without a sign of progress.
@@ -25,17 +27,18 @@ type Remote struct {
 }
 
 // configured reports whether the name is one from git's config.
-func (r Remote) configured() bool { return !strings.Contains(r.Name, ":") && !filepath.IsAbs(r.Name) }
-
+func (r Remote) configured() bool {
+	return !r.IsAddress && !strings.Contains(r.Name, ":") && !filepath.IsAbs(r.Name)
+}
 
 // Push moves the remote's ref to a commit. With a lease it does so only if the
 // ref is exactly there, and whatever the commit descends from; without one, only forward.
 func (s *Store) Push(ctx context.Context, r Remote, commit, lease ID) error {
-	args := pushArgs(r)
+	var options []string
 	if lease != "" {
-		args = append(args, "--force-with-lease="+r.Ref+":"+lease.String())
+		options = []string{"--force-with-lease=" + r.Ref + ":" + lease.String()}
 	}
-	err := s.call(r).Run(ctx, append(args, "--", r.Name, commit.String()+":"+r.Ref)...)
+	err := s.call(r).Run(ctx, append(pushArgs(r, options...), commit.String()+":"+r.Ref)...)
 	if err == nil && s.filtered(r) {
 		_ = s.keepPromised(commit) // the push stands, and the next fetch does this too
 	}
@@ -43,12 +46,16 @@ func (s *Store) Push(ctx context.Context, r Remote, commit, lease ID) error {
 }
 
 // pushArgs start a push that does only what its refspecs say, whatever is configured.
-func pushArgs(r Remote) (args []string) {
-	if r.configured() {
-		args = []string{"-c", "remote." + r.Name + ".fetch=^refs/stint/*", "-c", "remote." + r.Name + ".mirror=false"}
+func pushArgs(r Remote, options ...string) []string {
+	name := r.Name
+	args := []string{"-c", "remote." + name + ".fetch=^refs/stint/*", "-c", "remote." + name + ".mirror=false"}
+	if !r.configured() {
+		name = "stint-store" // with a pushurl of its own, which no pushInsteadOf sends elsewhere
+		args = []string{"-c", "remote." + name + ".url=" + r.Name, "-c", "remote." + name + ".pushurl=" + r.Name}
 	}
-	return append(args, "push", "--progress", "--porcelain",
+	args = append(args, "push", "--progress", "--porcelain",
 		"--no-verify", "--no-follow-tags", "--no-signed", "--recurse-submodules=no")
+	return slices.Concat(args, options, []string{"--", name})
 }
 
 func (s *Store) packNames() []string {
@@ -100,7 +107,7 @@ func (s *Store) packHas(indexPath string, id ID) bool {
 
 // PushCode updates or deletes refs of a remote that are not the store's.
 func (s *Store) PushCode(ctx context.Context, r Remote, refspecs []string) error {
-	return s.call(r).Run(ctx, slices.Concat(pushArgs(r), []string{"--", r.Name}, refspecs)...)
+	return s.call(r).Run(ctx, append(pushArgs(r), refspecs...)...)
 }
 
 // FetchCode brings in refs of a remote that are not the store's, and touches no other ref.

@@ -29,7 +29,7 @@ func (r *Repo) readConfig() repoConfig {
 	if err != nil {
 		return repoConfig{}
 	}
-	all, err := gitconfig.Read(r.GitDir, r.CommonDir)
+	all, err := r.Config()
 	if err != nil {
 		return repoConfig{}
 	}
@@ -50,6 +50,15 @@ func (c repoConfig) partial() bool {
 	return slices.ContainsFunc(c.all, func(e gitconfig.Entry) bool {
 		return e.Key == "extensions.partialclone" || strings.HasSuffix(e.Key, ".promisor")
 	})
+}
+
+// Config reads git's configuration afresh, since a server may have opened the repository long ago.
+func (r *Repo) Config() (gitconfig.Config, error) { return gitconfig.Read(r.GitDir, r.CommonDir) }
+
+// Remotes lists the names of the repository's remotes.
+func (r *Repo) Remotes() ([]string, error) {
+	config, err := r.Config()
+	return config.RemoteNames(), err
 }
 
 // UserName returns git's user.name, or "" if there is none.

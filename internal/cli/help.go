@@ -24,11 +24,11 @@ type section struct {
 // rootSections orders the top screen. A command that none of them names comes last, under "More".
 func rootSections() []section {
 	return []section{
-		{"Every day", strings.Fields("add list show edit close comment board report run search")},
+		{"Every day", strings.Fields("add list show edit start close comment board report run search")},
 		{"Records", strings.Fields("task plan phase note issue artifact agent")},
 		{"Where things stand", strings.Fields("todo status ready query graph events diff changelog serve")},
 		{"For agents", strings.Fields("prime context orchestrate verify quick worktree docs mcp")},
-		{"Sharing and recovery", strings.Fields("sync trust import export undo doctor history")},
+		{"Sharing and recovery", strings.Fields("sync check trust import export undo doctor history")},
 		{"Setting up", strings.Fields("init config completion upgrade uninstall root version")},
 	}
 }

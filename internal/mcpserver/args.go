@@ -82,9 +82,8 @@ func errNoArg(cmd *command.Command, name string, known []command.Param) error {
 	if withheldParam(cmd.Path, name) {
 		return errWithheld(cmd.Path+" --"+name, "a person decides that")
 	}
-	if slices.ContainsFunc(cmd.Params(), func(p command.Param) bool { return p.Name == name }) {
-		whole, _ := toolOf(cmd)
-		return record.Usage.Errorf("in this tool %s does not take %s", cmd.Path, name).WithHint("call the %s tool", whole)
+	if other, found := toolTaking(cmd, name); found {
+		return record.Usage.Errorf("in this tool %s does not take %s", cmd.Path, name).WithHint("call the %s tool", other)
 	}
 	var names []string
 	for _, p := range known {

@@ -39,6 +39,7 @@ func catalog() []tool {
 				"task link add", "task done", "task abandon", "agent register",
 			},
 			parts: map[string][]string{"task update": {"id", "status", "reason"}},
+			omits: map[string][]string{"task done": {"commit", "changelog", "timeout", "max-output"}},
 		},
 		{
 			name:     "note",
@@ -65,6 +66,7 @@ func catalog() []tool {
 			patterns: []string{
 				"verify", "* verify", "task submit", "quick check", "plan close",
 			},
+			parts: map[string][]string{"task done": {"id", "commit", "changelog", "agent", "reason", "timeout"}},
 		},
 		{
 			name:     "land",
@@ -100,6 +102,8 @@ func withheld(commandPath string) string {
 		return "a person backs up and restores the store"
 	case "run", "run log":
 		return "a person starts a run, which outlasts a call"
+	case "start":
+		return "it switches a person's checkout; an agent has task claim and worktree setup"
 	case "serve":
 		return "the dashboard tool does that"
 	case "mcp":
@@ -150,6 +154,8 @@ type tool struct {
 	patterns []string
 	// parts names commands of other tools, and the only parameters that they take in this one.
 	parts map[string][]string
+	// omits names parameters of its own commands that go beyond its reach.
+	omits map[string][]string
 }
 
 // toolOf returns the tool that offers the whole of a command.
@@ -174,11 +180,22 @@ func (t tool) offers(cmd *command.Command) bool {
 	return name == t.name || t.parts[cmd.Path] != nil && t.reach.admits(cmd)
 }
 
+// toolTaking returns the tool in which a command takes a parameter.
+func toolTaking(cmd *command.Command, param string) (toolName, bool) {
+	for _, t := range catalog() {
+		if t.offers(cmd) && slices.ContainsFunc(t.params(cmd), func(p command.Param) bool { return p.Name == param }) {
+			return t.name, true
+		}
+	}
+	return "", false
+}
+
 // params lists what a command takes in this tool.
 func (t tool) params(cmd *command.Command) []command.Param {
 	part := t.parts[cmd.Path]
 	return slices.DeleteFunc(cmd.Params(), func(p command.Param) bool {
-		return withheldParam(cmd.Path, p.Name) || part != nil && !slices.Contains(part, p.Name)
+		return withheldParam(cmd.Path, p.Name) || slices.Contains(t.omits[cmd.Path], p.Name) ||
+			part != nil && !slices.Contains(part, p.Name)
 	})
 }
 

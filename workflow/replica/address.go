@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/stint/stint/gitstore"
+	"github.com/stint/stint/internal/lib/gitconfig"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/remedy"
 )
@@ -28,7 +29,7 @@ func (p place) shown() string { return gitstore.WithoutPassword(p.address) }
 
 // placesOf lists where a remote may keep a store, the likeliest first. Usually it has one address.
 // A second for pushes is another way into the same repository, or else a fork.
-func placesOf(r gitstore.RemoteConfig) []place {
+func placesOf(r gitconfig.Remote) []place {
 	push := place{remote: r.Name, address: r.Push[0]}
 	fetch := place{remote: r.Name, address: r.Fetch}
 	switch {
@@ -61,33 +62,33 @@ func (x *exchange) locate() (place, error) {
 	if x.home.address != "" {
 		return x.home, nil
 	}
-	remotes, err := x.Files().Repo().RemoteConfigs()
+	config, err := x.Files().Repo().Config()
 	if err != nil {
 		return place{}, record.Unavailable.Wrap(err)
 	}
 	if x.settings.Address == "" {
-		x.home, err = x.firstHome(remotes)
+		x.home, err = x.firstHome(config)
 	} else {
-		x.home, err = x.knownHome(remotes)
+		x.home, err = x.knownHome(config)
 	}
 	return x.home, err
 }
 
 // firstHome chooses in git's own order. A clone that has a store of its own is to publish it where git would
 // push. Any other goes to where the store is.
-func (x *exchange) firstHome(remotes []gitstore.RemoteConfig) (place, error) {
+func (x *exchange) firstHome(config gitconfig.Config) (place, error) {
 	names := []string{x.settings.Remote}
 	if x.settings.Remote == "" {
 		var err error
-		if names, err = preferredRemotes(x.Files().Repo(), remotes); err != nil {
+		if names, err = preferredRemotes(x.Files().Repo(), config); err != nil {
 			return place{}, err
 		}
 	}
 	var places []place
 	for _, name := range names {
-		places = append(places, placesOf(remoteNamed(remotes, name))...)
+		places = append(places, placesOf(config.Remote(name))...)
 	}
-	pushed := remoteNamed(remotes, names[0]).Push[0]
+	pushed := config.Remote(names[0]).Push[0]
 	usual := places[slices.IndexFunc(places, func(p place) bool { return p.address == pushed })]
 	if head, _, _ := x.Files().Len(); len(places) == 1 || head != "" && !x.settings.MetRemote() {
 		return usual, nil
@@ -106,22 +107,14 @@ func (x *exchange) firstHome(remotes []gitstore.RemoteConfig) (place, error) {
 	return usual, nil
 }
 
-// remoteNamed returns a remote of git's config. Any other name is its own address.
-func remoteNamed(remotes []gitstore.RemoteConfig, name string) gitstore.RemoteConfig {
-	if at := slices.IndexFunc(remotes, func(r gitstore.RemoteConfig) bool { return r.Name == name }); at >= 0 {
-		return remotes[at]
-	}
-	return gitstore.RemoteConfig{Name: name, Fetch: name, Push: []string{name}}
-}
-
 // knownHome finds the recorded address again, under whichever name it has now.
-func (x *exchange) knownHome(remotes []gitstore.RemoteConfig) (place, error) {
+func (x *exchange) knownHome(config gitconfig.Config) (place, error) {
 	recorded := func(p place) bool { return p.shown() == x.settings.Address }
-	places := placesOf(remoteNamed(remotes, x.settings.Remote))
+	places := placesOf(config.Remote(x.settings.Remote))
 	if !slices.ContainsFunc(places, recorded) {
-		for _, renamed := range remotes {
-			if slices.ContainsFunc(placesOf(renamed), recorded) {
-				places = placesOf(renamed)
+		for _, name := range config.RemoteNames() {
+			if renamed := placesOf(config.Remote(name)); slices.ContainsFunc(renamed, recorded) {
+				places = renamed
 				break
 			}
 		}

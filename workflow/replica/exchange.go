@@ -134,6 +134,7 @@ func (x *exchange) remoteAt(p place) gitstore.Remote {
 	remote.Ref = x.settings.StoreRef()
 	if !p.only {
 		remote.Name = p.address
+		remote.IsAddress = true
 	}
 	return remote
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/stint/stint/gitstore"
-	"github.com/stint/stint/internal/lib/lists"
+	"github.com/stint/stint/internal/lib/gitconfig"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
@@ -48,22 +48,17 @@ func FindRemote(tracker *workflow.Tracker, dir, given string) (string, error) {
 // ErrNoRemote is the cause of the error for a repository that has no remote to sync with.
 var ErrNoRemote = errors.New("there is no remote to sync with")
 
-// preferredRemotes lists the remotes that git would push to, in its own order, or else the only one.
-func preferredRemotes(repo *gitstore.Repo, remotes []gitstore.RemoteConfig) ([]string, error) {
-	names := lists.Map(remotes, func(r gitstore.RemoteConfig) string { return r.Name })
-	switch len(names) {
-	case 0:
+// preferredRemotes lists the remotes that git would push to, in its own order.
+func preferredRemotes(repo *gitstore.Repo, config gitconfig.Config) ([]string, error) {
+	names := config.RemoteNames()
+	if len(names) == 0 {
 		return nil, record.Invalid.Errorf("%w", ErrNoRemote).
 			WithHint("git remote add origin URL, or stint sync --remote URL")
-	case 1:
-		return names, nil
 	}
-	var preferred []string
-	for _, name := range append(repo.PushOrder(), "origin") {
-		if slices.Contains(names, name) && !slices.Contains(preferred, name) {
-			preferred = append(preferred, name)
-		}
-	}
+	code := gitstore.OpenCode(repo)
+	defer code.Close()
+	branch, _, _ := code.Head(repo.GitDir) // without one, only the repository's own choices count
+	preferred := config.PushOrder(branch)
 	if len(preferred) == 0 {
 		return nil, record.Invalid.Errorf("%w, since none of %s is named origin, or is where this branch is pushed",
 			ErrNoRemote, record.List(names)).

@@ -13,11 +13,12 @@ import (
 )
 
 const (
-	syncLimit = 1.5
-	latency   = 50 * time.Millisecond
+	syncLimit      = 1.5
+	firstSyncLimit = 1.2
+	latency        = 50 * time.Millisecond
 )
 
-// syncSuite has a bare git fetch and git push of one change as its yardstick.
+// syncSuite has bare git as its yardstick.
 func syncSuite(b *bench) {
 	for _, tasks := range []int{100, 100_000} {
 		p := b.loaded(b.usualPlan(tasks))
@@ -59,23 +60,40 @@ func (p project) compareWithGit(where string) {
 	plain.git("push", "--quiet", "origin", "refs/stint/state:refs/plain/state")
 	p.data("sync")
 	runs := min(p.runs, int(p.data("ready", "--limit", fmt.Sprint(p.runs)).Get("#").Int()))
-	for _, work := range []struct {
-		name string
-		args []string
-	}{{"`sync` of one change", []string{"sync"}}, {"`task next`, live", []string{"task", "next", "--agent", "dev-%d"}}} {
-		change := func(in project) job {
-			return in.ours("note", "add", "--task", "50", "--body", "note %d", "--offline")
-		}
-		prepare := func(run int) {
-			if change(plain)(run); work.args[0] == "sync" {
-				change(p)(run)
-			}
-		}
-		fetch, push := plain.job("git", "fetch", "origin", "+refs/plain/state:refs/plain/fetched"), plain.job("git", "push", "origin", "refs/stint/state:refs/plain/state")
-		t := timeInTurn(runs, prepare, p.ours(work.args...), func(run int) { fetch(run); push(run) })
-		name, ratio := work.name+", "+where, t[1].median()/t[2].median()
-		fmt.Printf("| %s | %.1f | | %.1f | %.2g× | %s |\n", name, t[1].median(), t[2].median(), ratio, p.verdict(name, fmt.Sprintf("≤ %g×", syncLimit), ratio <= syncLimit))
+	note := []string{"note", "add", "--task", "50", "--body", "note %d"}
+	change := func(in project) job { return in.ours(append(note, "--offline")...) }
+	fetch := plain.job("git", "fetch", "origin", "+refs/plain/state:refs/plain/fetched")
+	push := plain.job("git", "push", "origin", "refs/stint/state:refs/plain/state")
+	compare := func(name string, prepare, ours, theirs job) {
+		t := timeInTurn(runs, prepare, ours, theirs)
+		name, ratio := name+", "+where, t[1].median()/t[2].median()
+		verdict := p.verdict(name, fmt.Sprintf("≤ %g×", syncLimit), ratio <= syncLimit)
+		fmt.Printf("| %s | %.1f | | %.1f | %.2g× | %s |\n", name, t[1].median(), t[2].median(), ratio, verdict)
 	}
+	compare("`sync` of one change, beside a fetch and a push", inOrder(change(plain), change(p)), p.ours("sync"),
+		inOrder(fetch, push))
+	compare("`note add`, live, beside a push", change(plain), p.ours(note...), push)
+	compare("`task next`, live, beside a push", change(plain), p.ours("task", "next", "--agent", "dev-%d"), push)
+}
+
+func inOrder(first, second job) job {
+	return func(run int) {
+		first(run)
+		second(run)
+	}
+}
+
+// firstSync times a new clone's first sync beside a mirror of the same remote.
+func (p project) firstSync(where string) {
+	const runs = 3
+	p.share()
+	p.beside("origin.git").git("gc", "--quiet") // as a host would have
+	url := "file://" + p.beside("origin.git").dir
+	mirror := func(run int) { p.git("clone", "--quiet", "--mirror", url, p.beside(fmt.Sprint("mirror-", run)).dir) }
+	t := timeInTurn(runs, func(run int) { p.teammate(fmt.Sprint("new-", run), url) }, mirror)
+	name, ratio := "A new clone's first `sync` "+where+", beside `git clone --mirror`", t[0].median()/t[1].median()
+	verdict := p.verdict(name, fmt.Sprintf("≤ %g×", firstSyncLimit), ratio <= firstSyncLimit)
+	fmt.Printf("| %s | %.1f | | %.1f | %.2g× | %s |\n", name, t[0].median(), t[1].median(), ratio, verdict)
 }
 
 // claimsOverHTTP races clones through git http-backend, with every request delayed.
