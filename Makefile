@@ -25,7 +25,7 @@ export GOFLAGS := $(GOFLAGS) -trimpath
 
 export GORELEASER ?= goreleaser
 
-.PHONY: build install demo test race torture properties fuzz lint docs bench cross dist check-install check-mcp plugins clients
+.PHONY: build install demo test race torture properties fuzz lint docs bench cross dist check-install check-mcp forge plugins clients
 
 build:
 	go build -ldflags '$(LDFLAGS)' -o stint ./cmd/stint
@@ -79,6 +79,9 @@ check-install: dist
 
 check-mcp: build
 	PATH="$(CURDIR):$$PATH" sh scripts/check-mcp.sh
+
+forge:
+	STINT_TEST_FORGES='$(FORGES)' sh scripts/check-forge.sh
 
 plugins:
 	rm -rf dist/plugins

@@ -26,8 +26,9 @@ func TestMain(m *testing.M) {
 			runtime.LockOSThread() // strace counts the calls of each thread by itself
 			main()
 		},
-		"stint-compact": compact,
-		"terminal":      onTerminal,
+		"stint-compact":  compact,
+		"terminal":       onTerminal,
+		"forge-stand-in": standIn,
 	})
 }
 

@@ -75,6 +75,10 @@ func (s *supervisor) arrive() (leave func(), err error) {
 		s.tidy(c)
 		release()
 	}
+	if err := s.checkPull(c); err != nil {
+		leave()
+		return nil, err
+	}
 	if err := c.Update(s.closeLostAttempts); err != nil {
 		leave()
 		return nil, err
@@ -98,7 +102,10 @@ func (s *supervisor) checkStart(c crew) error {
 	if name == "" {
 		name = land.OwnBranches + "-" // which no plan has, and which shows whether there is a commit to start from
 	}
-	_, err := c.OpenSideBranch(name, "", true)
+	side, err := c.OpenSideBranch(name, "", true)
+	if err == nil {
+		s.startedOn = side.From
+	}
 	return err
 }
 

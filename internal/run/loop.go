@@ -97,7 +97,7 @@ func (s *supervisor) outcome() Outcome {
 func (s *supervisor) live() steps.Live {
 	room := s.room(s.decidedAt)
 	live := steps.Live{
-		Team: s.team, Run: s.token, Halted: s.halted, Waits: s.waiting,
+		Team: s.team, Run: s.token, Halted: s.halted, Waits: s.waiting, Proposes: s.proposes(),
 		Jobs: room + s.pace.ahead(room), Attempts: s.order.Settings.Attempts,
 	}
 	for _, j := range s.jobs {

@@ -6,8 +6,8 @@ import (
 	"os"
 	"strings"
 
-	"github.com/stint/stint/land"
 	"github.com/stint/stint/land/checkout"
+	"github.com/stint/stint/land/pull"
 	"github.com/stint/stint/workflow/record"
 )
 
@@ -32,7 +32,7 @@ func (s *supervisor) forgetOrigin() {
 }
 
 func (s *supervisor) branchName() string {
-	return cmp.Or(strings.TrimPrefix(s.order.Branch, "refs/heads/"), s.origin.Branch, land.OwnBranches+s.state.Plan.Slug)
+	return cmp.Or(strings.TrimPrefix(s.order.Branch, "refs/heads/"), s.origin.Branch, pull.BranchOf(s.state.Plan))
 }
 
 func (s *supervisor) openBranch() (err error) {

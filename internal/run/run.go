@@ -25,7 +25,9 @@ type Order struct {
 	Scope steps.Scope
 	// Branch gets the commits. The default is stint/SLUG.
 	Branch string
-	// Wait keeps the run alive while it needs a person.
+	// PullRequest pushes the branch and offers it. Only a flag sets it, never a file that a pull can change.
+	PullRequest bool
+	// Wait keeps the run alive while it needs a person, or its pull request is open.
 	Wait     bool
 	Settings Settings
 }
@@ -50,6 +52,7 @@ type Outcome string
 // The outcomes.
 const (
 	Landed      Outcome = "landed"
+	InReview    Outcome = "in_review" // all has landed on the branch, and its pull request is open
 	NeedsPerson Outcome = "needs_person"
 	OverBudget  Outcome = "over_budget"
 	Stopped     Outcome = "stopped"
@@ -62,6 +65,8 @@ type Result struct {
 	// Branch is where the work lands, and Commit its tip, if it exists. Work that changed no file has neither.
 	Branch string `json:"branch,omitempty"`
 	Commit string `json:"commit,omitempty"`
+	// PullRequest is the latest one of that branch.
+	PullRequest *record.PullRequest `json:"pull_request,omitempty"`
 	// Tasks and Usage cover the whole plan or task, with what earlier runs did.
 	Tasks record.Counts `json:"tasks"`
 	Usage record.Totals `json:"usage"`
@@ -74,7 +79,7 @@ type Result struct {
 // Err returns the error for a run that has not landed its work, with the result as its data.
 func (r *Result) Err() error {
 	switch r.Outcome {
-	case Landed:
+	case Landed, InReview:
 		return nil
 	case OverBudget:
 		return record.Invalid.Errorf("the budget is used up, with %d tasks unfinished", r.Tasks.Unfinished()).
@@ -98,7 +103,7 @@ func Run(order Order, place Place) (*Result, error) {
 		return nil, err
 	}
 	defer leave()
-	outcome, err := s.loop()
+	outcome, err := s.deliver()
 	if err != nil {
 		return nil, err
 	}
@@ -109,6 +114,7 @@ func (s *supervisor) result(outcome Outcome) (*Result, error) {
 	r := &Result{
 		Outcome: outcome, Plan: s.state.Plan.Slug, Branch: s.branchName(),
 		Tasks: s.state.Counts, Usage: s.meter.totals(), Needs: s.needs(),
+		PullRequest: s.state.Plan.LastPull(s.branchName()),
 	}
 	if outcome == Landed {
 		s.locate(r)
@@ -122,7 +128,7 @@ func (s *supervisor) result(outcome Outcome) (*Result, error) {
 			}
 			return err
 		}
-		if r.Outcome == Landed {
+		if r.Outcome == Landed || r.Outcome == InReview {
 			r.Proof, err = insight.ProofOf(v, s.scope.Plan)
 		}
 		return err
@@ -153,7 +159,7 @@ func (s *supervisor) locate(r *Result) {
 		r.Needs = append(r.Needs, steps.Need{Reason: err.Error(), Fix: record.RemedyOf(err)})
 		return
 	}
-	if branch == r.Branch {
+	if branch == r.Branch && !r.PullRequest.Is(record.PullMerged) {
 		s.notice("all has landed; %s takes it", shellquote.Join("git", "merge", branch))
 	}
 	r.Branch = branch

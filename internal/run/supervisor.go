@@ -49,8 +49,12 @@ type supervisor struct {
 	retries map[steps.Key]int
 	// origin is what an earlier run of the same work has chosen, if that did not land it.
 	origin origin
-	agreed bool
-	beatAt time.Time
+	// startedOn is the branch that the user had checked out at the start.
+	startedOn string
+	// allMerged is set while the branch is known to have no landing for a pull request.
+	allMerged bool
+	agreed    bool
+	beatAt    time.Time
 	// told holds what the observer has been told of needs and waits.
 	told map[string]bool
 }

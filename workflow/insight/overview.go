@@ -49,6 +49,8 @@ type PhaseDetail struct {
 	Tasks      []record.TaskRow `json:"tasks"`
 	// Landing is what the records put between the phase and its landing, once its tasks are finished.
 	Landing []record.Obstacle `json:"landing,omitempty"`
+	// PullRequest is the latest one that has a landing of the phase.
+	PullRequest *record.PullRequest `json:"pull_request,omitempty"`
 }
 
 // StatusOf sums up the project.
@@ -104,8 +106,13 @@ func PhaseDetailOf(v *workflow.View, id record.PhaseID) (PhaseDetail, error) {
 	if err != nil {
 		return PhaseDetail{}, err
 	}
+	plan, err := v.Plan(p.PlanID)
+	if err != nil {
+		return PhaseDetail{}, err
+	}
 	detail := PhaseDetail{
 		Phase: p, Capped: p.Capped(), TaskCounts: v.PhaseCounts(id), Tasks: lists.Collect(v.TasksIn(id)),
+		PullRequest: plan.PullOf(id),
 	}
 	if len(v.Lagging(id)) == 0 {
 		detail.Landing, err = judge.LandingObstacles(v, id)

@@ -20,6 +20,7 @@ const (
 	MissingEvidence   PlanObstacleKind = "missing_evidence"
 	UnlandedWork      PlanObstacleKind = "unlanded_work"
 	UnreachableCommit PlanObstacleKind = "unreachable_commit"
+	UnmergedPull      PlanObstacleKind = "unmerged_pull_request"
 	UncommittedFiles  PlanObstacleKind = "uncommitted_files"
 	FailingGate       PlanObstacleKind = "failing_gate"
 	MissingCoverage   PlanObstacleKind = "missing_coverage"
@@ -83,6 +84,11 @@ func Survey(v *state.View, p *record.Plan) (*Closing, error) {
 		c.Obstacles = append(c.Obstacles, PlanObstacle{
 			Kind: OpenFinding, Problem: fmt.Sprintf("issue %d is open", issue),
 			Fix: remedy.SettleIssue(issue),
+		})
+	}
+	if pr := p.LastPull(""); pr.Is(record.PullOpen) {
+		c.Obstacles = append(c.Obstacles, PlanObstacle{
+			Kind: UnmergedPull, Problem: pr.URL + " is not merged", Fix: remedy.Advice("merge it, and %s", remedy.Sync()),
 		})
 	}
 	return c, nil

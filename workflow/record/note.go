@@ -21,6 +21,8 @@ type Note struct {
 	Body     string   `json:"body"`
 	// Run is the command whose outcome the note reports.
 	Run *Run `json:"run,omitempty"`
+	// Source is set on an issue that came from a pull request: its URL, and the key of the finding.
+	Source string `json:"source,omitempty"`
 	// Conflict is set on an issue that a merge opened.
 	Conflict  *Clash     `json:"conflict,omitempty"`
 	CreatedAt time.Time  `json:"created_at"`

@@ -41,6 +41,8 @@ type Plan struct {
 	Attempts []Attempt `json:"attempts,omitempty"`
 	Lead     *Lead     `json:"lead,omitempty"`
 
+	PullRequests []PullRequest `json:"pull_requests,omitempty"`
+
 	CreatedBy string    `json:"created_by"`
 	CreatedAt time.Time `json:"created_at"`
 	UpdatedAt time.Time `json:"updated_at"`
@@ -98,6 +100,7 @@ func (p *Plan) Faults() (f Faults) {
 	}
 	f.Text("reason", p.OutcomeReason)
 	f.Reviews(p.Reviews)
+	f.pullRequests(p.PullRequests)
 	return f
 }
 

@@ -37,6 +37,10 @@ type CloneSettings struct {
 	TrustAll bool `json:"trust_all,omitempty"`
 	// ShareWork publishes the changes that are handed off here, beside the store.
 	ShareWork bool `json:"share_work,omitempty"`
+	// Forge is the program for pull requests, as PROGRAM or PROGRAM:HOST.
+	Forge string `json:"forge,omitempty"`
+	// AllComments takes the comments on a pull request from anyone, and not only from those who can write there.
+	AllComments bool `json:"all_comments,omitempty"`
 
 	// Pulled is set once the clone has seen a remote's copy of the store.
 	Pulled bool `json:"pulled,omitempty"`

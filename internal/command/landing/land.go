@@ -8,8 +8,10 @@ import (
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/internal/command/input"
 	"github.com/stint/stint/internal/lib/text"
+	"github.com/stint/stint/internal/render/report"
 	"github.com/stint/stint/land"
 	"github.com/stint/stint/land/coverage"
+	"github.com/stint/stint/land/pull"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/record"
 )
@@ -29,7 +31,7 @@ func Commands() []*command.Command {
 			Help: "The commit is the branch's tip plus the tasks' approved changes, and nothing else. " +
 				"The project's gates, the phase's and --check run on exactly that, " +
 				"and then your commit hooks. Only then does the branch move, and this checkout follow. " +
-				"The commit is linked on every task.",
+				"The commit is linked on every task. Only --pr pushes it, through your own gh, glab or tea.",
 			Example: "stint phase land 1 --check \"go test ./...\"\nstint phase land 1 --dry-run\n" +
 				"stint phase land 1 --branch stint/mvp\nstint phase land 1 --record HEAD",
 		}, landPhase),
@@ -66,18 +68,19 @@ type phaseLandInput struct {
 	Message string  `in:"message,file" help:"the subject of the commit"`
 	DryRun  bool    `in:"dry-run" help:"report what would be committed, and run nothing"`
 	Record  *string `in:"record" excludes:"timeout,max-output" help:"make no commit, but link this one, which was made another way"`
+	PR      bool    `in:"pr" excludes:"record" help:"land on a branch of its own, push that, and open or update its pull request"`
 	input.RunFlags
 }
 
-func landPhase(c *command.Call, ws *land.Workspace, in *phaseLandInput) (*land.Landed, error) {
+func landPhase(c *command.Call, ws *land.Workspace, in *phaseLandInput) (out pull.Landed, err error) {
 	c.Meta.DryRun = in.DryRun
 	branch, err := input.NonEmpty("--branch", in.Branch)
 	if err != nil {
-		return nil, err
+		return out, err
 	}
 	commit, err := input.NonEmpty("--record", in.Record)
 	if err != nil {
-		return nil, err
+		return out, err
 	}
 	order := land.Order{
 		Phase:   in.ID,
@@ -88,12 +91,16 @@ func landPhase(c *command.Call, ws *land.Workspace, in *phaseLandInput) (*land.L
 		Limits:  in.Limits(),
 	}
 	switch {
+	case in.PR:
+		return pull.Client{Workspace: ws, Describe: report.PullRequestBody}.Land(order)
 	case commit == "":
-		return ws.Land(order)
+		out.Landed, err = ws.Land(order)
 	case in.Check != "" || in.Message != "":
-		return nil, record.Usage.Errorf("--record makes no commit, so it takes neither --check nor --message")
+		return out, record.Usage.Errorf("--record makes no commit, so it takes neither --check nor --message")
+	default:
+		out.Landed, err = ws.Record(commit, order)
 	}
-	return ws.Record(commit, order)
+	return out, err
 }
 
 type planCloseInput struct {

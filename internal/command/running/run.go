@@ -30,7 +30,7 @@ func Commands() []*command.Command {
 			Path: "run", Effect: command.Execute, Summary: "Take a goal, a plan or a task to landed, reviewed commits",
 			Help: "It starts agents, runs the gates, has each change reviewed and lands each phase on a branch of its own. " +
 				"It touches no checkout of yours, and the same command goes on after any stop. " +
-				"data.outcome is landed, needs_person, over_budget or stopped, and only the first exits 0. " +
+				"data.outcome is landed, in_review, needs_person, over_budget or stopped, and only the first two exit 0. " +
 				run.SettingsFile + " takes the flags from --client on, with _ for -, and also allow, add_dirs, network and args. " +
 				"A table such as [reviewer] there sets them for one role.",
 			Example: "stint run --goal \"add a rate limit to the login endpoint\" --dry-run\n" +
@@ -56,6 +56,7 @@ type runInput struct {
 	Plan   *string       `in:"plan" help:"the plan's id or slug; the default is the active plan"`
 	Task   record.TaskID `in:"task" help:"do and land only this task"`
 	Branch *string       `in:"branch" help:"the branch to land on; the default is stint/SLUG"`
+	PR     bool          `in:"pr" help:"push the branch, and open or update its pull request"`
 	Yes    bool          `in:"yes" short:"y" help:"start on a goal's plan without asking"`
 	Wait   bool          `in:"wait" help:"when a person is needed, stay until they have acted"`
 	DryRun bool          `in:"dry-run" help:"show the next steps, and take none"`
@@ -107,6 +108,7 @@ func runWork(c *command.Call, in *runInput) (any, error) {
 
 func (in *runInput) order(c *command.Call) (order run.Order, err error) {
 	order.Wait = in.Wait
+	order.PullRequest = in.PR
 	if order.Goal, err = input.NonEmpty("--goal", in.Goal); err != nil {
 		return order, err
 	}

@@ -47,6 +47,8 @@ func cloneSettings() []setting {
 			setShareWork,
 		),
 		cloneSetting("trust", "all, to run commands from other clones unasked, as in CI; or ask", showTrust, setTrust),
+		forgeSetting(),
+		commentsSetting(),
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/internal/run"
 	"github.com/stint/stint/land"
+	"github.com/stint/stint/land/pull"
 	"github.com/stint/stint/land/worktree"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/remedy"
@@ -22,7 +23,8 @@ func Commands() []*command.Command {
 			Path: "sync", Effect: command.Execute, Summary: "Share the store through a git remote",
 			Help: "It fetches, merges and pushes. Nothing leaves the machine before a project's first sync; after it, " +
 				"other clones join by themselves, and each write is published before its reply. " +
-				"A conflict never stops it: one version stays, and an issue holds the other.",
+				"A conflict never stops it: one version stays, and an issue holds the other. " +
+				"It also follows commits that name tasks, and open pull requests.",
 			Example: "stint sync\nstint sync --pull\nstint sync --remote git@example.com:team/plans.git",
 		}, syncStore),
 		command.Define(command.Spec{
@@ -64,11 +66,25 @@ func syncStore(c *command.Call, in *syncInput) (land.Synced, error) {
 		Access: c.Access(), Remote: remote, Pull: in.Pull, DryRun: in.DryRun, Adopt: in.Adopt,
 	}
 	result, err := ws.Sync(c.ActorName(), options, c.NoticeSync)
+	if err == nil && !in.Pull && !in.DryRun && (pull.Client{Workspace: ws}).Follow(0) {
+		err = syncAgain(c, ws, options, &result)
+	}
 	c.Meta.DryRun = in.DryRun
 	if state, _ := replica.SyncStateOf(ws.Tracker); state != nil {
 		c.Meta.Unpublished = state.Unpublished
 	}
 	return result, err
+}
+
+// syncAgain publishes the news of pull requests, and adds what that took to the result.
+func syncAgain(c *command.Call, ws *land.Workspace, options replica.SyncOptions, result *replica.SyncResult) error {
+	options.Adopt = false
+	again, err := ws.Sync(c.ActorName(), options, c.NoticeSync)
+	result.Pulled += again.Pulled
+	result.Pushed += again.Pushed
+	result.Conflicts = append(result.Conflicts, again.Conflicts...)
+	result.Renumbered = append(result.Renumbered, again.Renumbered...)
+	return err
 }
 
 type trustInput struct {

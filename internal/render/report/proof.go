@@ -56,6 +56,13 @@ func NewProof(p *insight.Proof, changes *changemap.Map) Proof {
 
 // Markdown renders the proof.
 func (p Proof) Markdown() string {
+	doc := p.evidence()
+	doc.Add("## Next step")
+	doc.Add(code(p.Next.String()))
+	return doc.String()
+}
+
+func (p Proof) evidence() *markdown.Doc {
 	var doc markdown.Doc
 	doc.Add("# Proof: " + markdown.Line(p.Plan.Title))
 	doc.Add(p.statusText())
@@ -79,9 +86,7 @@ func (p Proof) Markdown() string {
 		}), "In all: "+Totals(p.Usage)))
 	}
 	section(&doc, "Not done", lists.Map(p.NotDone, func(o judge.PlanObstacle) string { return remark(o.Problem) }))
-	doc.Add("## Next step")
-	doc.Add(code(p.Next.String()))
-	return doc.String()
+	return &doc
 }
 
 func section(doc *markdown.Doc, title string, items []string) {

@@ -18,6 +18,8 @@ func Result(r *run.Result, width int) string {
 	switch r.Outcome {
 	case run.Landed:
 		outcome = "Landed"
+	case run.InReview:
+		outcome = "The pull request is open"
 	case run.OverBudget:
 		outcome = "The budget is used up"
 	case run.NeedsPerson:
@@ -36,6 +38,9 @@ func Result(r *run.Result, width int) string {
 			branch += fmt.Sprintf(" at %.10s", r.Commit)
 		}
 		lines = append(lines, "branch  "+text.Line(branch))
+	}
+	if pr := r.PullRequest; pr != nil {
+		lines = append(lines, fmt.Sprintf("pull    %s (%s)", text.Line(pr.URL), pr.State))
 	}
 	lines = append(lines, "tasks   "+table.Progress(r.Tasks), "cost    "+report.Totals(r.Usage))
 	return strings.Join(append(lines, needs(r.Needs, width)...), "\n") + "\n"

@@ -76,6 +76,7 @@ func (d *decider) delivering() {
 
 // finish closes a plan whose work has all landed. The inbox is never closed.
 func (d *decider) finish() {
+	pr := d.Plan.LastPull("")
 	switch {
 	case d.Scope.Task != 0 && d.Counts.Done == 0:
 		d.need(Subject{TaskID: d.Scope.Task}, remedy.ReopenTask(d.Scope.Task), "task %d was abandoned", d.Scope.Task)
@@ -85,6 +86,14 @@ func (d *decider) finish() {
 		d.Done = true
 	case !d.leads:
 		d.waitForLead()
+	case d.Proposes:
+		d.Done = true
+	case pr.Is(record.PullOpen):
+		d.need(d.wholePlan(), remedy.Advice("merge it; stint run --plan %s --pr pushes what has landed since", d.Plan.Slug),
+			"%s is not merged", pr.URL)
+	case pr.Is(record.PullClosed):
+		d.need(d.wholePlan(), remedy.Advice("reopen it and add --pr, or git merge the branch and %s", remedy.ClosePlan(d.Plan.Slug)),
+			"%s was closed without a merge", pr.URL)
 	default:
 		d.close()
 	}

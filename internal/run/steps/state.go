@@ -98,6 +98,8 @@ type Live struct {
 	Run string
 	// Jobs is how many agents may be at work, and Attempts how many in a row may fail on one subject.
 	Jobs, Attempts int
+	// Proposes is set if the landings go to a pull request, so that the plan is not to be closed yet.
+	Proposes bool
 	// Busy has the steps that are under way.
 	Busy   []Step
 	Halted []Halt

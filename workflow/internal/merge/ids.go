@@ -73,7 +73,11 @@ func yieldTo(c *record.Clone, other *record.Clone) (overlapped bool) {
 // renumber gives a new id to each record of ours whose id a different published record has.
 func (m *merger) renumber() error {
 	collisions, err := lists.MapErr(m.ourPaths, m.collisionsAt)
-	colliding := slices.Concat(collisions...)
+	if err != nil {
+		return err
+	}
+	twins, err := m.twinIssues(slices.Concat(collisions...))
+	colliding := slices.Concat(append(collisions, twins)...)
 	if err != nil || len(colliding) == 0 {
 		return err
 	}

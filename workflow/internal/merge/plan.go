@@ -55,7 +55,9 @@ func (r *recordMerge) plan(base, ours, theirs *record.Plan) (*record.Plan, error
 	oursWon, _ := r.mergeStatus(planState, ourPlanStateWins(ours, theirs))
 	_, loser := winnerFirst(oursWon, ours, theirs)
 	r.Unit([]string{"lead"}, false) // a change of lead is decided on the remote, so ours is only a heartbeat
+	r.Settle("pull_requests")       // both sides only report what the host has
 	p, err := result[record.Plan](r)
+	keepMerges(p, ours)
 	p.UpdatedAt = later(ours.UpdatedAt, theirs.UpdatedAt)
 	for _, side := range []*record.Plan{ours, theirs} {
 		if side.ReviewRound > base.ReviewRound {

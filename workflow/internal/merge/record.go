@@ -141,7 +141,9 @@ func winnerFirst[R any](oursWon bool, ours, theirs R) (winner, loser R) {
 }
 
 func (r *recordMerge) note(ours, theirs *record.Note) (*record.Note, error) {
-	if _, contested := r.Unit(issueState, false); contested &&
+	if r.Base == nil && (ours.ResolvedAt == nil || theirs.ResolvedAt == nil) { // twins, of which one may be resolved
+		r.Unit(issueState, ours.ResolvedAt != nil)
+	} else if _, contested := r.Unit(issueState, false); contested &&
 		(ours.ResolvedAs != theirs.ResolvedAs || ours.Resolution != theirs.Resolution && ours.Resolution != "") {
 		r.lose(record.FieldClash, "resolution", ours.Resolution, "it was resolved as %s by %s, and also as %s by %s",
 			theirs.ResolvedAs, theirs.ResolvedBy, ours.ResolvedAs, ours.ResolvedBy)

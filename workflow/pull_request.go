@@ -1,0 +1,116 @@
+package workflow
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+
+	"github.com/stint/stint/internal/lib/lists"
+	"github.com/stint/stint/workflow/event"
+	"github.com/stint/stint/workflow/record"
+)
+
+// RecordPull records that a pull request is open with some landings, which add to those that it had.
+func (tx *Tx) RecordPull(plan record.PlanID, pushed record.PullRequest) (*record.PullRequest, error) {
+	return tx.editPull(plan, pushed.URL, func(pr *record.PullRequest) error {
+		pushed := pushed
+		pushed.UID = pr.UID
+		pushed.State = record.PullOpen
+		pushed.Taken = pr.Taken
+		pushed.Phases = lists.SortedSet(slices.Concat(pr.Phases, pushed.Phases))
+		added := slices.DeleteFunc(slices.Clone(pushed.Landings), func(commit string) bool {
+			return slices.Contains(pr.Landings, commit)
+		})
+		pushed.Landings = slices.Concat(pr.Landings, added)
+		*pr = pushed
+		return nil
+	})
+}
+
+// TakeFindings opens an issue for each finding of a pull request that has none yet, and returns those issues.
+func (tx *Tx) TakeFindings(plan record.PlanID, url string, findings []record.Finding) (opened []*record.Note, err error) {
+	_, err = tx.editPull(plan, url, func(pr *record.PullRequest) (err error) {
+		opened, err = tx.takeFindings(pr, findings)
+		return err
+	})
+	return opened, err
+}
+
+// A PullEnd is how a pull request has ended.
+type PullEnd struct {
+	State record.PullState
+	// Head is its last commit. The rest is for a merge: its commit, what that holds, and what is amiss with it.
+	Head, Merge string
+	Landings    []Landing
+	Findings    []record.Finding
+}
+
+// EndPull records that an open pull request was merged or closed. A merge becomes the landing of the work that it holds.
+func (tx *Tx) EndPull(plan record.PlanID, url string, end PullEnd) error {
+	_, err := tx.editPull(plan, url, func(pr *record.PullRequest) error {
+		for _, landing := range end.Landings {
+			if err := tx.RecordLanding(landing); err != nil {
+				return err
+			}
+		}
+		pr.State = end.State
+		pr.Head = end.Head
+		pr.Merge = end.Merge
+		_, err := tx.takeFindings(pr, end.Findings)
+		return err
+	})
+	return err
+}
+
+// editPull changes the plan's record of a pull request, or starts one. That of a merged one is final.
+func (tx *Tx) editPull(plan record.PlanID, url string, edit func(*record.PullRequest) error) (*record.PullRequest, error) {
+	p, err := tx.Plan(plan)
+	if err != nil {
+		return nil, err
+	}
+	all := slices.Clone(p.PullRequests)
+	at := slices.IndexFunc(all, func(pr record.PullRequest) bool { return pr.URL == url })
+	if at < 0 {
+		at = len(all)
+		all = append(all, record.PullRequest{UID: uidOf(url), URL: url})
+	}
+	pr := &all[at]
+	if pr.State == record.PullMerged {
+		return pr, nil
+	}
+	if err := edit(pr); err != nil || record.SameJSON(all, p.PullRequests) {
+		return pr, err
+	}
+	p.PullRequests = all
+	tx.raw.Describe("pull request %d of plan %s is %s", pr.Number, p.Slug, pr.State)
+	return pr, tx.raw.SavePlan(p, event.PlanUpdated, event.Edited("pull_requests"))
+}
+
+func (tx *Tx) takeFindings(pr *record.PullRequest, findings []record.Finding) (opened []*record.Note, _ error) {
+	for _, f := range findings {
+		if slices.Contains(pr.Taken, f.Key) {
+			continue
+		}
+		t, err := tx.FindTask(f.Task, f.TaskUID)
+		if err != nil || t == nil {
+			return nil, err
+		}
+		n, err := tx.OpenIssue(record.NewNote{
+			Task: t.ID, Author: f.Author, Kind: record.ReviewNote, Severity: f.Severity, Body: f.Body,
+		})
+		if err != nil {
+			return nil, err
+		}
+		n.Source = pr.URL + " " + f.Key
+		n.UID = uidOf(n.Source)
+		if err := tx.raw.Put(n); err != nil {
+			return nil, err
+		}
+		pr.Taken = append(slices.Clip(pr.Taken), f.Key)
+		opened = append(opened, n)
+	}
+	return opened, nil
+}
+
+// uidOf returns the uid of a record that stands for something outside the store. Every clone gets the same.
+func uidOf(source string) string { return fmt.Sprintf("%.16x", sha256.Sum256([]byte(source))) }
