@@ -28,7 +28,9 @@ func (tx *Tx) RecordPull(plan record.PlanID, pushed record.PullRequest) (*record
 }
 
 // TakeFindings opens an issue for each finding of a pull request that has none yet, and returns those issues.
-func (tx *Tx) TakeFindings(plan record.PlanID, url string, findings []record.Finding) (opened []*record.Note, err error) {
+func (tx *Tx) TakeFindings(
+	plan record.PlanID, url string, findings []record.Finding,
+) (opened []*record.Note, err error) {
 	_, err = tx.editPull(plan, url, func(pr *record.PullRequest) (err error) {
 		opened, err = tx.takeFindings(pr, findings)
 		return err
@@ -63,7 +65,9 @@ func (tx *Tx) EndPull(plan record.PlanID, url string, end PullEnd) error {
 }
 
 // editPull changes the plan's record of a pull request, or starts one. That of a merged one is final.
-func (tx *Tx) editPull(plan record.PlanID, url string, edit func(*record.PullRequest) error) (*record.PullRequest, error) {
+func (tx *Tx) editPull(
+	plan record.PlanID, url string, edit func(*record.PullRequest) error,
+) (*record.PullRequest, error) {
 	p, err := tx.Plan(plan)
 	if err != nil {
 		return nil, err
@@ -92,8 +96,11 @@ func (tx *Tx) takeFindings(pr *record.PullRequest, findings []record.Finding) (o
 			continue
 		}
 		t, err := tx.FindTask(f.Task, f.TaskUID)
-		if err != nil || t == nil {
+		if err != nil {
 			return nil, err
+		}
+		if t == nil { // it has just been deleted, and the next look finds another
+			continue
 		}
 		n, err := tx.OpenIssue(record.NewNote{
 			Task: t.ID, Author: f.Author, Kind: record.ReviewNote, Severity: f.Severity, Body: f.Body,

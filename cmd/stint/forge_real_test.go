@@ -55,6 +55,16 @@ func TestForgeFlags(t *testing.T) {
 	}
 }
 
+const glabSettings = `check_update: false
+telemetry: false
+host: %s
+hosts:
+  %[1]s:
+    token: dummy
+    api_protocol: http
+    api_host: %s
+`
+
 // TestForgePrograms puts the real gh and glab in the place of their stand-ins.
 func TestForgePrograms(t *testing.T) {
 	t.Parallel()
@@ -74,9 +84,7 @@ func TestForgePrograms(t *testing.T) {
 		h := newFakeHost(t, "glab")
 		h.place = withForges(h.place)
 		config := filepath.Join(h.sub("../.config/glab-cli").dir, "config.yml")
-		must(t, os.WriteFile(config, fmt.Appendf(nil,
-			"check_update: false\ntelemetry: false\nhost: %s\nhosts:\n  %[1]s:\n    token: dummy\n    api_protocol: http\n    api_host: %s\n",
-			hostName, h.server.Listener.Addr()), 0o600))
+		must(t, os.WriteFile(config, fmt.Appendf(nil, glabSettings, hostName, h.server.Listener.Addr()), 0o600))
 		throughReview(t, h)
 	})
 }
@@ -155,7 +163,8 @@ func startGitea(t *testing.T) *gitea {
 	run("migrate")
 	for _, user := range []string{"ada", "bob", "eve"} {
 		created := run("admin", "user", "create", "--username", user, "--password", "a dummy password",
-			"--email", user+"@example.com", "--must-change-password=false", "--access-token", "--access-token-scopes", "all")
+			"--email", user+"@example.com", "--must-change-password=false",
+			"--access-token", "--access-token-scopes", "all")
 		_, token, _ := strings.Cut(created, "created... ")
 		g.tokens[user], _, _ = strings.Cut(token, "\n")
 	}
@@ -224,7 +233,8 @@ func (g *gitea) say(r remark) {
 }
 
 func (g *gitea) merge(style string) {
-	g.call("ada", "POST", "repos/ada/app/pulls/1/merge", fmt.Sprintf(`{"Do": %q, "delete_branch_after_merge": true}`, style))
+	g.call("ada", "POST", "repos/ada/app/pulls/1/merge",
+		fmt.Sprintf(`{"Do": %q, "delete_branch_after_merge": true}`, style))
 }
 
 func (g *gitea) bodies() (bodies []string) {

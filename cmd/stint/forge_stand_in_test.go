@@ -192,7 +192,8 @@ func (h *fakeHost) showPull(number int) string {
 	return fmt.Sprintf(`{"iid": %d, "web_url": "https://forge.test/team/app/-/merge_requests/%[1]d", "description": %s,
 		"state": %q, "source_project_id": %d, "target_branch": %q, "sha": %q, "merge_commit_sha": null,
 		"squash_commit_sha": %q, "diff_refs": {"base_sha": %q}}`,
-		number, quoted(p.body), strings.Replace(p.state, "open", "opened", 1), idOf(p.owner), p.base, p.head, p.merge, p.baseCommit)
+		number, quoted(p.body), strings.Replace(p.state, "open", "opened", 1), idOf(p.owner),
+		p.base, p.head, p.merge, p.baseCommit)
 }
 
 // idOf numbers users and the owners of projects.
@@ -207,7 +208,8 @@ func (h *fakeHost) showRemark(id int, r remark) string {
 	}
 	return fmt.Sprintf(`{"id": %d, "body": %s, "system": %t, "author": {"id": %d, "username": %q},
 		"position": {"new_path": %q, "new_line": 1, "old_line": null}}`,
-		id, quoted(r.body), r.verdict == "APPROVED", idOf(r.by), strings.Replace(r.by, "ci", "project_7_bot_1f", 1), r.file)
+		id, quoted(r.body), r.verdict == "APPROVED", idOf(r.by),
+		strings.Replace(r.by, "ci", "project_7_bot_1f", 1), r.file)
 }
 
 // page gives two items at a time, whatever size is asked for.
@@ -264,14 +266,16 @@ func (h *fakeHost) handler() http.Handler {
 	on("GET /pulls", "GET /merge_requests", func(r *http.Request, _ gjson.Result) string {
 		var items []string
 		for i, p := range h.pulls {
-			if p.state == "open" && (r.FormValue("head") == p.owner+":"+p.branch || r.FormValue("source_branch") == p.branch) {
+			wanted := r.FormValue("head") == p.owner+":"+p.branch || r.FormValue("source_branch") == p.branch
+			if p.state == "open" && wanted {
 				items = append(items, h.showPull(i+1))
 			}
 		}
 		return page(r, items)
 	})
 	on("POST /pulls", "POST /merge_requests", func(r *http.Request, body gjson.Result) string {
-		p := &fakePull{state: "open", title: body.Get("title").Str, base: body.Get("base").Str, body: body.Get("body").Str}
+		p := &fakePull{state: "open", title: body.Get("title").Str, base: body.Get("base").Str}
+		p.body = body.Get("body").Str
 		p.owner, p.branch, _ = strings.Cut(body.Get("head").Str, ":")
 		if body.Get("target_project_id").Int() == int64(idOf("team")) {
 			p.owner = filepath.Dir(r.PathValue("project"))
@@ -285,7 +289,9 @@ func (h *fakeHost) handler() http.Handler {
 		}
 		return h.showPull(len(h.pulls))
 	})
-	on("GET /pulls/{n}", "GET /merge_requests/{n}", func(r *http.Request, _ gjson.Result) string { return h.showPull(number(r)) })
+	on("GET /pulls/{n}", "GET /merge_requests/{n}", func(r *http.Request, _ gjson.Result) string {
+		return h.showPull(number(r))
+	})
 	on("PATCH /pulls/{n}", "PUT /merge_requests/{n}", func(r *http.Request, body gjson.Result) string {
 		h.pulls[number(r)-1].body = body.Get(map[string]string{"gh": "body", "glab": "description"}[h.program]).Str
 		return h.showPull(number(r))
@@ -295,10 +301,16 @@ func (h *fakeHost) handler() http.Handler {
 	on("GET /issues/{n}/comments", "", remarks(func(m remark) bool { return m.file+m.verdict == "" }))
 	on("", "GET /merge_requests/{n}/notes", remarks(func(remark) bool { return true }))
 	on("GET /collaborators/{user}/permission", "", func(r *http.Request, _ gjson.Result) string {
-		return fmt.Sprintf(`{"permission": %q}`, map[bool]string{true: "read", false: "write"}[r.PathValue("user") == "eve"])
+		if r.PathValue("user") == "eve" {
+			return `{"permission": "read"}`
+		}
+		return `{"permission": "write"}`
 	})
 	on("", "GET /members/all/{n}", func(r *http.Request, _ gjson.Result) string {
-		return map[bool]string{false: `{"access_level": 30}`}[number(r) == idOf("eve")]
+		if number(r) == idOf("eve") {
+			return ""
+		}
+		return `{"access_level": 30}`
 	})
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) { // the real programs ask who is logged in
 		if !slices.Contains([]string{"/api/v3/", "/api/graphql", "/api/v4/user"}, r.URL.Path) {

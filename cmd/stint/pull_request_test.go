@@ -20,7 +20,10 @@ type host interface {
 }
 
 // rewriting is a script whose developers write another line in each attempt.
-const rewriting = `[ "$STINT_ROLE" != developer ] || { echo "task $STINT_TASK by $(basename "$LOG"), try $try" >"f$STINT_TASK"; exit; }`
+const rewriting = `[ "$STINT_ROLE" != developer ] || {
+	echo "task $STINT_TASK by $(basename "$LOG"), try $try" >"f$STINT_TASK"
+	exit
+}`
 
 // founder returns ada's clone, which has pushed a commit and a store with the plan mvp.
 func founder(h host, phases ...string) fleet {
@@ -124,6 +127,7 @@ func offered(t *testing.T, program string, later ...string) (*fakeHost, fleet) {
 	ada := founder(h, append([]string{phaseOfFiles(1, 1)}, later...)...)
 	ada.finishByHand(1)
 	ada.ok("phase", "land", "1", "--pr")
+	ada.ok("sync")
 	return h, ada
 }
 
@@ -168,7 +172,7 @@ func TestLinesAddedOnTheHostAreNotPassedOffAsReviewed(t *testing.T) {
 			h.merge("squash")
 			includes(t, ada.run("sync").stdout, "no task's review has seen, in: "+file)
 			equal(t, "issues", ada.ok("issue", "list", "--open").Get("#.severity").Raw, want)
-			landed := ada.ok("task", "show", "1").Get(`links.#(kind=="commit").value`).Str
+			landed := ada.ok("task", "link", "list", "1").Get(`#(kind=="commit").value`).Str
 			equal(t, "the merge is the landing", landed == h.pulls[0].merge, file == "extra")
 			ada.ends("needs_person", "--pr")
 		})

@@ -137,7 +137,7 @@ func (s *supervisor) ends(outcome string) reply {
 		s.t.Fatalf("the run has not ended:\n%s", &s.stderr)
 	}
 	r := reply{gjson.Parse(s.stdout.String()), s.cmd.ProcessState.ExitCode(), s.stdout.String(), s.stderr.String()}
-	if r.Get("data.outcome").String() != outcome || (r.exit == 0) != (outcome == "landed") {
+	if r.Get("data.outcome").String() != outcome || (r.exit == 0) != (outcome == "landed" || outcome == "in_review") {
 		s.t.Fatalf("exit %d, want the outcome %s: %.3000s\n%s", r.exit, outcome, r.stdout, r.stderr[max(0, len(r.stderr)-5000):])
 	}
 	return r

@@ -9,7 +9,6 @@ import (
 	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/internal/run/steps"
 	"github.com/stint/stint/land"
-	"github.com/stint/stint/land/pull"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/remedy"
@@ -25,14 +24,7 @@ func (s *session) verifyPhase(c crew, j *job) error {
 
 // land commits a phase, or the run's one task. What collides or fails goes back to an agent.
 func (s *session) land(c crew, j *job) error {
-	if err := s.followLandings(c); err != nil {
-		return err
-	}
-	if s.side == nil {
-		return record.Invalid.Errorf("the plan is closed, so nothing more of it can land")
-	}
-	offer := pull.Offer{Plan: s.scope.Plan, Branch: strings.TrimPrefix(s.side.Ref, "refs/heads/"), From: s.side.From}
-	if err := s.prepareBranch(c, offer); err != nil {
+	if err := s.updateBranch(c); err != nil {
 		return err
 	}
 	phase, err := view(c, func(v *workflow.View) (*record.Phase, error) { return v.Phase(j.PhaseID) })
@@ -53,7 +45,7 @@ func (s *session) land(c crew, j *job) error {
 	switch failed := land.FailedRuns(err); {
 	case err == nil:
 		s.notice("%s: landed on %s as %.12s", j.Owner(), landed.Branch, landed.Commit)
-		s.publish(c, offer)
+		s.publish(c)
 		return nil
 	case s.Abort.Err() != nil:
 		return err
@@ -92,7 +84,7 @@ func describeRuns(failed []record.Result) string {
 
 // close runs the gates that have not passed on the branch's files, and completes the plan.
 func (s *session) close(c crew, j *job) error {
-	if err := s.followLandings(c); err != nil {
+	if err := s.updateBranch(c); err != nil {
 		return err
 	}
 	for _, issue := range j.Issues {

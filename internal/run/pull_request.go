@@ -2,6 +2,7 @@ package run
 
 import (
 	"cmp"
+	"strings"
 	"time"
 
 	"github.com/stint/stint/internal/render/report"
@@ -68,6 +69,19 @@ func (s *supervisor) followPull() error {
 	return s.prepareBranch(c, s.offer())
 }
 
+// updateBranch brings the open branch up to what other clones and the host have added to it.
+func (s *session) updateBranch(c crew) error {
+	if err := s.followLandings(c); err != nil || s.side == nil {
+		return err
+	}
+	return s.prepareBranch(c, s.openOffer())
+}
+
+// openOffer is [supervisor.offer] for a step, which comes after the branch is opened.
+func (s *session) openOffer() pull.Offer {
+	return pull.Offer{Plan: s.scope.Plan, Branch: strings.TrimPrefix(s.side.Ref, "refs/heads/"), From: s.side.From}
+}
+
 // prepareBranch is [pull.Client.Prepare]. Only a run that pushes depends on the host.
 func (s *session) prepareBranch(c crew, offer pull.Offer) error {
 	err := c.pulls().Prepare(offer)
@@ -79,12 +93,12 @@ func (s *session) prepareBranch(c crew, offer pull.Offer) error {
 }
 
 // publish pushes a landing that has just been made. The end of the run tries again, so a failure is only a notice.
-func (s *session) publish(c crew, offer pull.Offer) {
-	if !s.order.PullRequest {
+func (s *session) publish(c crew) {
+	if !s.order.PullRequest || s.side == nil {
 		return
 	}
 	s.tell(func(s *supervisor) { s.allMerged = false })
-	pr, err := c.pulls().Publish(offer)
+	pr, err := c.pulls().Publish(s.openOffer())
 	if err != nil {
 		s.notice("%v", err)
 	} else if pr != nil {

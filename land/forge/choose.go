@@ -18,7 +18,8 @@ func Open(ctx context.Context, at Address, setting string) (Forge, error) {
 	if host != "" {
 		at.Host, at.Port, _ = strings.Cut(host, ":")
 	}
-	at.Host = cmp.Or(map[string]string{"ssh.github.com": "github.com", "altssh.gitlab.com": "gitlab.com"}[at.Host], at.Host)
+	sshOn443 := map[string]string{"ssh.github.com": "github.com", "altssh.gitlab.com": "gitlab.com"}
+	at.Host = cmp.Or(sshOn443[at.Host], at.Host)
 	name = cmp.Or(name, map[string]string{"github.com": "gh", "gitlab.com": "glab"}[at.Host])
 	if name == "" || name == "tea" {
 		login, err := teaLogin(ctx, at)

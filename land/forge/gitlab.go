@@ -108,7 +108,8 @@ func (g gitlab) Create(ctx context.Context, d Draft) (*Pull, error) {
 }
 
 func (g gitlab) SetBody(ctx context.Context, number int, body string) error {
-	_, err := send[struct{}](ctx, g.api, http.MethodPut, g.at("/merge_requests/%d", number), gitlabEdit{Description: body})
+	edit := gitlabEdit{Description: body}
+	_, err := send[struct{}](ctx, g.api, http.MethodPut, g.at("/merge_requests/%d", number), edit)
 	return err
 }
 

@@ -71,8 +71,8 @@ func (h hub) Check(ctx context.Context) error {
 
 func (h hub) Find(ctx context.Context, from Source) (*Pull, error) {
 	owner, name := ownerAndName(from.Repo)
-	// Gitea ignores the filter.
-	open, err := list[hubPull](ctx, h.api, h.at("/pulls?state=open&head=%s", url.QueryEscape(owner+":"+from.Branch)), h.sizeName)
+	endpoint := h.at("/pulls?state=open&head=%s", url.QueryEscape(owner+":"+from.Branch)) // Gitea ignores head
+	open, err := list[hubPull](ctx, h.api, endpoint, h.sizeName)
 	for _, p := range open {
 		if p.Head.Ref == from.Branch && strings.EqualFold(p.Head.Repo.FullName, owner+"/"+name) {
 			return hubPullOf(p, nil)

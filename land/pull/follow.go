@@ -112,7 +112,7 @@ func pageHost(url string) string {
 	return at.Host
 }
 
-// fetchOf fetches commits from the repository of a pull request. A session that is open may not see them.
+// fetchOf fetches commits from the repository of a pull request.
 func (c Client) fetchOf(pr *record.PullRequest, commits ...string) (err error) {
 	s := c.Begin()
 	defer s.End(&err)
@@ -159,7 +159,8 @@ func (c Client) newComments(host forge.Forge, pr open) (findings []record.Findin
 		}
 	}
 	if len(strangers) > 0 {
-		c.notify("%s has comments that are left out, by people who cannot write there: %s", pr.URL, record.List(strangers))
+		c.notify("%s has comments that are left out, by people who cannot write there: %s",
+			pr.URL, record.List(strangers))
 	}
 	return findings, nil
 }

@@ -35,10 +35,7 @@ func (c Client) Land(order land.Order) (out Landed, err error) {
 		return out, err
 	}
 	if !order.DryRun {
-		if err := c.ResumeLanding(); err != nil {
-			return out, err
-		}
-		if err := c.Prepare(offer); err != nil {
+		if err := c.openBranch(offer); err != nil {
 			return out, err
 		}
 	}
@@ -53,13 +50,27 @@ func (c Client) Land(order land.Order) (out Landed, err error) {
 	return out, err
 }
 
+// openBranch brings a branch to where its next landing starts.
+func (c Client) openBranch(offer Offer) error {
+	if err := c.ResumeLanding(); err != nil {
+		return err
+	}
+	if err := c.Prepare(offer); err != nil {
+		return err
+	}
+	_, err := c.OpenSideBranch(offer.Branch, offer.From, false)
+	return err
+}
+
 // landedBefore returns a phase's last landing if that is on the branch, and nothing of the phase is left to land.
 func (c Client) landedBefore(offer Offer, phase record.PhaseID) (_ *land.Landed, err error) {
 	tasks, err := c.tasks(offer.Plan)
 	if err != nil {
 		return nil, err
 	}
-	tasks = slices.DeleteFunc(tasks, func(t *record.Task) bool { return t.PhaseID != phase || t.Status == record.Abandoned })
+	tasks = slices.DeleteFunc(tasks, func(t *record.Task) bool {
+		return t.PhaseID != phase || t.Status == record.Abandoned
+	})
 	s := c.Begin()
 	defer s.End(&err)
 	branch := history.Of(s, offer.ref(), s.Branch(offer.ref()))
@@ -110,7 +121,8 @@ func (c Client) Prepare(offer Offer) (err error) {
 		goal = pr.Head
 	}
 	tip := s.Branch(offer.ref())
-	if s.Reaches(tip, goal) || tip != "" && !s.Reaches(goal, tip) && !s.Reaches(pr.Head, tip) && !slices.Contains(pr.Landings, tip) {
+	offered := tip == "" || slices.Contains(pr.Landings, tip) || s.Reaches(goal, tip) || s.Reaches(pr.Head, tip)
+	if !offered || s.Reaches(tip, goal) {
 		return nil
 	}
 	if pr.State == record.PullOpen && goal != pr.Head {

@@ -52,9 +52,10 @@ func (c Client) examine(pr open, hosted *forge.Pull) (end workflow.PullEnd, err 
 	s := c.Begin()
 	defer s.End(&err)
 	end = workflow.PullEnd{State: record.PullMerged, Head: hosted.Head, Merge: hosted.Merge}
-	fork := cmp.Or(s.MergeBase(hosted.Head, s.Existing(hosted.BaseCommit)), s.MergeBase(hosted.Head, s.Parent(hosted.Merge)))
+	fork := s.MergeBase(hosted.Head, cmp.Or(s.Existing(hosted.BaseCommit), s.Parent(hosted.Merge)))
 	if fork == "" {
-		return end, record.Unavailable.Errorf("this clone lacks the history before the merge").WithHint("git fetch --unshallow")
+		return end, record.Unavailable.Errorf("this clone lacks the history before the merge").
+			WithHint("git fetch --unshallow")
 	}
 	reviewed, whole := replay(s, fork, pr.Landings)
 	holdsAll := whole && s.Holds(hosted.Merge, fork, reviewed)
@@ -80,7 +81,8 @@ func (c Client) examine(pr open, hosted *forge.Pull) (end workflow.PullEnd, err 
 	end.Landings = landingsOf(shares, tasks, pr.Landings, hosted)
 	if added := s.Diff(reviewed, hosted.Head).Paths(); len(added) > 0 {
 		if t := taskFor(tasks, &pr.PullRequest, added[0]); t != nil {
-			report(t, "unreviewed", record.Minor, "with changes that no task's review has seen, in: %s", record.List(added))
+			report(t, "unreviewed", record.Minor, "with changes that no task's review has seen, in: %s",
+				record.List(added))
 		}
 	}
 	return end, nil
@@ -108,15 +110,18 @@ func replay(s *checkout.Session, start string, landings []string) (tree string, 
 func landingsOf(
 	shares map[record.PhaseID][]workflow.Share, tasks []*record.Task, earlier []string, hosted *forge.Pull,
 ) (landings []workflow.Landing) {
+	isEarlier := func(commit string) bool { return slices.Contains(earlier, commit) }
+	// A phase is apart if it has a task that was in none of them, which must not get the link.
 	apart := map[record.PhaseID]bool{}
 	for _, t := range tasks {
-		if !slices.ContainsFunc(t.Linked(record.CommitLink), func(commit string) bool { return slices.Contains(earlier, commit) }) {
+		if !slices.ContainsFunc(t.Linked(record.CommitLink), isEarlier) {
 			apart[t.PhaseID] = true
 		}
 	}
 	for _, phase := range slices.Sorted(maps.Keys(shares)) {
 		landings = append(landings, workflow.Landing{
-			Phase: phase, Commit: hosted.Merge, Branch: "refs/heads/" + hosted.Base, Shares: shares[phase], Partial: apart[phase],
+			Phase: phase, Commit: hosted.Merge, Branch: "refs/heads/" + hosted.Base,
+			Shares: shares[phase], Partial: apart[phase],
 		})
 	}
 	return landings

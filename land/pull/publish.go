@@ -48,11 +48,15 @@ func (c Client) Publish(offer Offer) (pr *record.PullRequest, err error) {
 	if err := c.send(s, r, offer, pushed, last); err != nil {
 		return nil, err
 	}
-	hosted, err = c.describe(r, hosted, forge.Draft{Source: source, Base: r.base, Title: title(s, plan, pushed.Head)}, plan.ID)
+	draft := forge.Draft{Source: source, Base: r.base, Title: title(s, plan, pushed.Head)}
+	hosted, err = c.describe(r, hosted, draft, plan.ID)
 	if err != nil {
 		return nil, errNotOffered(err)
 	}
 	pushed.URL = hosted.URL
+	if last != nil && last.Number == hosted.Number && last.Repo == r.target.Path {
+		pushed.URL = last.URL // which names its record, even after the repository was renamed
+	}
 	pushed.Number = hosted.Number
 	pushed.Repo = r.target.Path
 	pushed.Base = hosted.Base
@@ -103,7 +107,9 @@ func changesIn(t *record.Task, commits []string) (changes []*record.Work) {
 }
 
 // send pushes the branch, unless the pull request has its tip. last is the branch's latest pull request, or nil.
-func (c Client) send(s *checkout.Session, r route, offer Offer, pushed record.PullRequest, last *record.PullRequest) error {
+func (c Client) send(
+	s *checkout.Session, r route, offer Offer, pushed record.PullRequest, last *record.PullRequest,
+) error {
 	if pushed.Head == "" {
 		return record.Invalid.Errorf("this clone has no branch %s", offer.Branch)
 	}

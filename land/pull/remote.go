@@ -117,8 +117,8 @@ func (c Client) push(s *checkout.Session, to remote, commit, ref, merged string)
 	}
 	attempt := func(options ...string) error {
 		start := []string{"-c", "remote." + to.name + ".mirror=false", "-c", "advice.pushUpdateRejected=false", "push"}
-		cmd := run.Command(ctx, slices.Concat(start, options, []string{"--no-follow-tags", "--", to.name, commit + ":" + ref})...)
-		_, err := git.Output(cmd)
+		end := []string{"--no-follow-tags", "--", to.name, commit + ":" + ref}
+		_, err := git.Output(run.Command(ctx, slices.Concat(start, options, end)...))
 		return err
 	}
 	err := attempt()

@@ -25,7 +25,8 @@ func (c Client) Check(offer Offer) (err error) {
 		return err
 	}
 	if err := r.forge.Check(c.Access.Context); err != nil {
-		return record.Unavailable.Errorf("no pull request can be opened in %s on %s: %w", r.target.Path, r.target.Host, err).
+		return record.Unavailable.Errorf("no pull request can be opened in %s on %s: %w",
+			r.target.Path, r.target.Host, err).
 			WithHint("install that program and log in with it, or choose another with stint config set forge")
 	}
 	return nil

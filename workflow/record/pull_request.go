@@ -2,7 +2,6 @@ package record
 
 import (
 	"slices"
-	"strings"
 )
 
 // PullState says how a pull request stands on its host.
@@ -77,9 +76,11 @@ func (p *Plan) PullOf(phase PhaseID) *PullRequest {
 // Is reports whether there is a pull request, and it has a state.
 func (pr *PullRequest) Is(state PullState) bool { return pr != nil && pr.State == state }
 
-// IsHash reports whether a text is the full hash of an object, and so safe to pass to git.
+// IsHash reports whether a text is an object id, and so safe to pass to git.
 func IsHash(s string) bool {
-	return (len(s) == 40 || len(s) == 64) && strings.Trim(s, "0123456789abcdef") == ""
+	var f Faults
+	f.hashes("", s)
+	return f == nil && s != ""
 }
 
 func (f *Faults) pullRequests(all []PullRequest) {
@@ -91,7 +92,7 @@ func (f *Faults) pullRequests(all []PullRequest) {
 			commits = append(commits, pr.Merge)
 		}
 		if slices.ContainsFunc(commits, func(commit string) bool { return !IsHash(commit) }) {
-			f.Add("pull_requests", "a commit of %.200q is not a full hash", pr.URL)
+			f.Add("pull_requests", "a commit of %.200q is not an object id", pr.URL)
 		}
 	}
 }

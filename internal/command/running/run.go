@@ -30,7 +30,8 @@ func Commands() []*command.Command {
 			Path: "run", Effect: command.Execute, Summary: "Take a goal, a plan or a task to landed, reviewed commits",
 			Help: "It starts agents, runs the gates, has each change reviewed and lands each phase on a branch of its own. " +
 				"It touches no checkout of yours, and the same command goes on after any stop. " +
-				"data.outcome is landed, in_review, needs_person, over_budget or stopped, and only the first two exit 0. " +
+				"data.outcome is landed, in_review, needs_person, over_budget or stopped. " +
+				"Only the first two exit 0. " +
 				run.SettingsFile + " takes the flags from --client on, with _ for -, and also allow, add_dirs, network and args. " +
 				"A table such as [reviewer] there sets them for one role.",
 			Example: "stint run --goal \"add a rate limit to the login endpoint\" --dry-run\n" +

@@ -9,7 +9,7 @@ import (
 )
 
 func forgeSetting() setting {
-	return cloneSetting("forge", "the program for pull requests: gh, glab or tea, with :HOST if the remote names an alias",
+	return cloneSetting("forge", "the program for pull requests: gh, glab or tea, with :HOST for an SSH alias",
 		func(s record.CloneSettings) string { return s.Forge },
 		func(_ *command.Call, s *record.CloneSettings, value string) error {
 			s.Forge = strings.ToLower(strings.TrimSpace(value))

@@ -15,6 +15,8 @@ func PullRequestBody(v *workflow.View, plan record.PlanID) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	proof.NotDone = slices.DeleteFunc(proof.NotDone, func(o judge.PlanObstacle) bool { return o.Kind == judge.UnmergedPull })
+	proof.NotDone = slices.DeleteFunc(proof.NotDone, func(o judge.PlanObstacle) bool {
+		return o.Kind == judge.UnmergedPull
+	})
 	return Proof{proof}.evidence().String(), nil
 }

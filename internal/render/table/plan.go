@@ -109,6 +109,9 @@ func (p *page) phase(phase insight.PhaseDetail) {
 	}
 	f.add("gates", joined(phase.Gates))
 	f.add("reviewed by", phase.ReviewedBy)
+	if pr := phase.PullRequest; pr != nil {
+		f.add("pull request", fmt.Sprintf("%s (%s)", pr.URL, pr.State))
+	}
 	if phase.Capped {
 		f.add("capped", "rejected "+text.Count(phase.ReviewRound, "time"))
 	}

@@ -89,11 +89,11 @@ func (d *decider) finish() {
 	case d.Proposes:
 		d.Done = true
 	case pr.Is(record.PullOpen):
-		d.need(d.wholePlan(), remedy.Advice("merge it; stint run --plan %s --pr pushes what has landed since", d.Plan.Slug),
-			"%s is not merged", pr.URL)
+		fix := remedy.Advice("merge it; stint run --plan %s --pr pushes what has landed since", d.Plan.Slug)
+		d.need(d.wholePlan(), fix, "%s is not merged", pr.URL)
 	case pr.Is(record.PullClosed):
-		d.need(d.wholePlan(), remedy.Advice("reopen it and add --pr, or git merge the branch and %s", remedy.ClosePlan(d.Plan.Slug)),
-			"%s was closed without a merge", pr.URL)
+		fix := remedy.Advice("reopen it and add --pr, or git merge the branch and %s", remedy.ClosePlan(d.Plan.Slug))
+		d.need(d.wholePlan(), fix, "%s was closed without a merge", pr.URL)
 	default:
 		d.close()
 	}
