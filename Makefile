@@ -25,6 +25,9 @@ export GOFLAGS := $(GOFLAGS) -trimpath
 
 export GORELEASER ?= goreleaser
 
+# A directory with gitea, tea, gh and glab, for make forge. Without one it installs them.
+FORGES ?=
+
 .PHONY: build install demo test race torture properties fuzz lint docs bench cross dist check-install check-mcp forge plugins clients
 
 build:

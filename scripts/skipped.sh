@@ -8,3 +8,4 @@ PATH="${STINT_TEST_NEW_GIT:+$STINT_TEST_NEW_GIT:}$PATH" git init -h 2>&1 | grep 
 [ -n "${STINT_CHROMIUM:-}" ] || has chromium || has chromium-browser || has google-chrome || has google-chrome-stable || has chrome ||
 	echo "Skipped the dashboard's browser tests: Chromium is not on PATH or in STINT_CHROMIUM."
 has git-lfs || echo "Skipped the test of large files: git-lfs is not installed."
+[ -n "${STINT_TEST_FORGES:-}" ] || echo "Skipped the tests with the real gitea, tea, gh and glab: make forge runs them."
