@@ -23,7 +23,7 @@ import (
 // message writes the landing's commit message. Each title is kept to one line, so that it cannot be read as a
 // git trailer.
 func message(work *judge.PhaseWork, tasks []record.TaskID, subject string) string {
-	line := func(title string) string { return text.Cut(text.Line(title), 200) }
+	line := func(title string) string { return trunk.Quote(text.Cut(text.Line(title), 200)) }
 	var out strings.Builder
 	usual := fmt.Sprintf("Land phase %d: %s", work.Phase.ID, line(work.Phase.Title))
 	if at := slices.IndexFunc(work.Tasks, func(t *record.Task) bool { return t.ID == work.Only }); at >= 0 {

@@ -31,9 +31,9 @@ type Begun struct {
 	Path string `json:"path,omitempty"`
 }
 
-// Begin claims a task, unless the agent holds it, and switches the checkout to the task's branch or sets its tree
+// BeginTask claims a task, unless the agent holds it, and switches the checkout to the task's branch or sets its tree
 // up. What git would refuse is refused before the claim.
-func (w *Workspace) Begin(order Beginning) (out Begun, err error) {
+func (w *Workspace) BeginTask(order Beginning) (out Begun, err error) {
 	t, err := w.checkedTask(order.Task, func(tx *workflow.Tx, t *record.Task) error {
 		return tx.CheckBegin(t, order.Agent)
 	})

@@ -114,7 +114,7 @@ func withheld(commandPath string) string {
 
 // withheldParam reports whether a parameter is a person's decision, though its command is not.
 func withheldParam(commandPath, name string) bool {
-	flags := []string{"sync --adopt", "sync --remote", "doctor --rewind", "task approve --waive"}
+	flags := []string{"sync --adopt", "sync --remote", "doctor --rewind", "task approve --waive", "phase land --pr"}
 	return slices.Contains(flags, commandPath+" --"+name)
 }
 

@@ -77,3 +77,8 @@ func (r *Reader) CoAuthors(message string) []record.Contact {
 		return record.Contact{Name: strings.TrimSpace(match[1]), Email: match[2]}
 	})
 }
+
+// Quote keeps a text, such as a task's title, from naming a task when it stands in a commit message.
+func Quote(text string) string {
+	return regexp.MustCompile(`(?i)(stint)(#\d)`).ReplaceAllString(text, "$1 $2")
+}

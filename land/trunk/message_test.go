@@ -25,3 +25,9 @@ func TestTasks(t *testing.T) {
 		}
 	}
 }
+
+func TestAQuotedTitleNamesNoTask(t *testing.T) {
+	if ids := NewReader().Tasks("- " + Quote("Fix STINT#5, and close stint#6") + " (task 1)"); len(ids) > 0 {
+		t.Errorf("the title names the tasks %v", ids)
+	}
+}

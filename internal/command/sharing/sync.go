@@ -67,7 +67,7 @@ func syncStore(c *command.Call, in *syncInput) (land.Synced, error) {
 	}
 	result, err := ws.Sync(c.ActorName(), options, c.NoticeSync)
 	if err == nil && !in.Pull && !in.DryRun && (pull.Client{Workspace: ws}).Follow(0) {
-		err = syncAgain(c, ws, options, &result)
+		err = syncAgain(c, ws, options, &result.SyncResult)
 	}
 	c.Meta.DryRun = in.DryRun
 	if state, _ := replica.SyncStateOf(ws.Tracker); state != nil {

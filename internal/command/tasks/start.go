@@ -23,7 +23,7 @@ type startInput struct {
 }
 
 func startTask(c *command.Call, ws *land.Workspace, in *startInput) (land.Begun, error) {
-	begun, err := ws.Begin(land.Beginning{Task: in.ID, Agent: in.Agent, Branch: in.Branch, Tree: in.Tree})
+	begun, err := ws.BeginTask(land.Beginning{Task: in.ID, Agent: in.Agent, Branch: in.Branch, Tree: in.Tree})
 	if begun.Task != nil {
 		c.Claims.Add(begun.Task)
 	}

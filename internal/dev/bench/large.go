@@ -112,14 +112,7 @@ func agedSuite(b *bench) {
 	const writes = 100_000
 	p := b.loaded(b.usualPlan(10_000))
 	before := p.diskUse()
-	p.transact(writes, func(tx *workflow.Tx, i int) {
-		id := record.TaskID(1 + i*7919%10_000)
-		if i%2 == 0 {
-			must(tx.AddNote(record.NewNote{Task: id, Body: fmt.Sprint("progress report ", i)}))
-		} else {
-			must(tx.UpdateTask(id, record.TaskEdit{Labels: &[]string{fmt.Sprint("pass-", i)}}))
-		}
-	})
+	p.transact(writes, everydayWrite)
 	b.figure("Disk for each write", float64(p.diskUse()-before)/writes/1024, "KB", 2)
 	p.all("10000 tasks", 3)
 	show := p.ours("task", "show", "50")
@@ -128,6 +121,16 @@ func agedSuite(b *bench) {
 	url, stop := p.serve()
 	defer stop()
 	b.compareN(1, "The first `GET /api/timeline`", 0, getJob(url+"/api/timeline"), nil)
+}
+
+// everydayWrite adds a note to one of 10,000 tasks, or relabels it.
+func everydayWrite(tx *workflow.Tx, i int) {
+	id := record.TaskID(1 + i*7919%10_000)
+	if i%2 == 0 {
+		must(tx.AddNote(record.NewNote{Task: id, Body: fmt.Sprint("progress report ", i)}))
+	} else {
+		must(tx.UpdateTask(id, record.TaskEdit{Labels: &[]string{fmt.Sprint("pass-", i)}}))
+	}
 }
 
 func (p project) diskUse() (bytes int64) {

@@ -42,6 +42,7 @@ func suites() []suite {
 		{"aged", "After 100,000 writes", agedSuite},
 		{"every", "Every command, beside task show", everySuite},
 		{"sync", "Sync", syncSuite},
+		{"join", "Joining an old store", joinSuite},
 		{"verify", "Verify", verifySuite},
 		{"landing", "Hand-off and landing, one run each", landingSuite},
 		{"run", "stint run, beside the shortest schedule for 8 agents, one run each", runSuite},

@@ -83,15 +83,18 @@ func inOrder(first, second job) job {
 	}
 }
 
-// firstSync times a new clone's first sync beside a mirror of the same remote.
-func (p project) firstSync(where string) {
-	const runs = 3
+// joinSuite times a new clone's first sync beside a mirror of the same remote.
+func joinSuite(b *bench) {
+	const runs, writes = 3, 50_000
+	p := b.loaded(b.usualPlan(10_000))
+	defer p.remove()
+	p.transact(writes, everydayWrite)
 	p.share()
 	p.beside("origin.git").git("gc", "--quiet") // as a host would have
 	url := "file://" + p.beside("origin.git").dir
 	mirror := func(run int) { p.git("clone", "--quiet", "--mirror", url, p.beside(fmt.Sprint("mirror-", run)).dir) }
 	t := timeInTurn(runs, func(run int) { p.teammate(fmt.Sprint("new-", run), url) }, mirror)
-	name, ratio := "A new clone's first `sync` "+where+", beside `git clone --mirror`", t[0].median()/t[1].median()
+	name, ratio := "A new clone's first `sync` after 50,000 writes, beside `git clone --mirror`", t[0].median()/t[1].median()
 	verdict := p.verdict(name, fmt.Sprintf("≤ %g×", firstSyncLimit), ratio <= firstSyncLimit)
 	fmt.Printf("| %s | %.1f | | %.1f | %.2g× | %s |\n", name, t[0].median(), t[1].median(), ratio, verdict)
 }
