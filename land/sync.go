@@ -49,10 +49,7 @@ func (w *Workspace) Sync(actor string, options replica.SyncOptions, arrived func
 		if err != nil {
 			w.notify("the remote lacks what the trunk's commits did to their tasks, until the next sync: %v", err)
 		}
-		out.Pulled += again.Pulled
-		out.Pushed += again.Pushed
-		out.Conflicts = append(out.Conflicts, again.Conflicts...)
-		out.Renumbered = append(out.Renumbered, again.Renumbered...)
+		out.Add(again)
 	}
 	return out, w.PublishChanges()
 }

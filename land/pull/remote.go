@@ -9,16 +9,14 @@ import (
 
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/internal/lib/git"
+	"github.com/stint/stint/internal/lib/gitconfig"
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/land/forge"
 	"github.com/stint/stint/workflow/record"
 )
 
-const (
-	// pushLimit leaves time for a pre-push hook that runs tests.
-	pushLimit     = 30 * time.Minute
-	fetchPatience = time.Minute
-)
+// pushLimit leaves time for a pre-push hook that runs tests.
+const pushLimit = 30 * time.Minute
 
 // A remote is a git remote on a host, as it is fetched from or as it is pushed to.
 type remote struct {
@@ -27,27 +25,30 @@ type remote struct {
 }
 
 // A direction chooses between a remote's two URLs.
-type direction string
+type direction int
 
 const (
-	fetching direction = "--no-push"
-	pushing  direction = "--push"
+	fetching direction = iota
+	pushing
 )
 
-func config(s *checkout.Session, key string) string {
-	value, _ := s.Ask("config", "--get", key)
-	return value
+func configOf(s *checkout.Session) gitconfig.Config {
+	config, err := s.Repo.Config()
+	s.Fail(err)
+	return config
 }
 
 // remotes lists those that are on a host. Where insteadOf leads to a local mirror, the URL counts as it is written.
 func remotes(s *checkout.Session, way direction) (found []remote) {
-	for name := range strings.FieldsSeq(s.Git("remote")) {
-		at, hosted := forge.ParseAddress(s.Git("remote", "get-url", string(way), "--", name))
+	config := configOf(s)
+	for _, name := range config.RemoteNames() {
+		resolved, written := config.Remote(name).Fetch, config.Get("remote."+name+".url")
+		if way == pushing {
+			resolved = config.Remote(name).Push[0]
+			written = cmp.Or(config.Get("remote."+name+".pushurl"), written)
+		}
+		at, hosted := forge.ParseAddress(resolved)
 		if !hosted {
-			written := config(s, "remote."+name+".url")
-			if way == pushing {
-				written = cmp.Or(config(s, "remote."+name+".pushurl"), written)
-			}
 			at, hosted = forge.ParseAddress(written)
 		}
 		if hosted {
@@ -96,8 +97,7 @@ func (c Client) fetch(s *checkout.Session, from remote, commits ...string) error
 	}
 	code := gitstore.Open(s.Repo, gitstore.Options{})
 	defer code.Close()
-	source := gitstore.Remote{Name: from.name, Patience: fetchPatience, Prompt: c.Access.Prompt}
-	if err := code.FetchCode(c.Access.Context, source, missing); err != nil {
+	if err := code.FetchCode(c.Access.Context, c.Access.To(from.name), missing); err != nil {
 		return record.Unavailable.Errorf("commit %.12s cannot be fetched from %s: %w", missing[0], from.name, err)
 	}
 	for _, commit := range missing {
@@ -113,7 +113,7 @@ func (c Client) push(s *checkout.Session, to remote, commit, ref, merged string)
 	defer cancel()
 	run := s.Runner()
 	if !c.Access.Prompt {
-		run = run.WithEnv("GIT_TERMINAL_PROMPT=0", "GCM_INTERACTIVE=never")
+		run = run.WithoutPrompts()
 	}
 	attempt := func(options ...string) error {
 		start := []string{"-c", "remote." + to.name + ".mirror=false", "-c", "advice.pushUpdateRejected=false", "push"}

@@ -86,14 +86,10 @@ func newRoute(s *checkout.Session, offer Offer) (r route, err error) {
 		return r, record.Invalid.Errorf("HEAD is detached, so a pull request would have no base").
 			WithHint("git switch BRANCH")
 	}
-	usual := "origin"
-	if names := strings.Fields(s.Git("remote")); len(names) == 1 {
-		usual = names[0]
-	}
-	pullsFrom := cmp.Or(config(s, "branch."+from+".remote"), usual)
-	pushesTo := cmp.Or(config(s, "branch."+offer.Branch+".pushRemote"), config(s, "branch."+from+".pushRemote"),
-		config(s, "remote.pushDefault"), pullsFrom)
-	r.base = strings.TrimPrefix(cmp.Or(config(s, "branch."+from+".merge"), from), "refs/heads/")
+	config := configOf(s)
+	pullsFrom := cmp.Or(config.Get("branch."+from+".remote"), config.UsualRemote(), "origin")
+	pushesTo := cmp.Or(config.Get("branch."+offer.Branch+".pushremote"), cmp.Or(config.PushOrder(from)...), pullsFrom)
+	r.base = strings.TrimPrefix(cmp.Or(config.Get("branch."+from+".merge"), from), "refs/heads/")
 	r.target, err = remoteNamed(s, fetching, pullsFrom)
 	if err != nil {
 		return r, err

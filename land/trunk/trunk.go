@@ -32,14 +32,9 @@ type Trunk struct {
 
 // Find returns the remote's default branch as git has recorded it, or else the first of the usual names that exists.
 func Find(s *checkout.Session) Trunk {
-	t := Trunk{s: s}
-	remotes, err := s.Repo.Remotes()
+	config, err := s.Repo.Config()
 	s.Fail(err)
-	if slices.Contains(remotes, "origin") {
-		t.remote = "origin"
-	} else if len(remotes) == 1 {
-		t.remote = remotes[0]
-	}
+	t := Trunk{s: s, remote: config.UsualRemote()}
 	if t.remote != "" {
 		if ref, found := s.Ask("symbolic-ref", "--quiet", t.tracking("HEAD")); found {
 			t.Ref = heads + strings.TrimPrefix(ref, t.tracking(""))

@@ -32,6 +32,14 @@ type SyncResult struct {
 	Notices    []string               `json:"-"`
 }
 
+// Add counts in what a later sync of the same call did.
+func (r *SyncResult) Add(later SyncResult) {
+	r.Pulled += later.Pulled
+	r.Pushed += later.Pushed
+	r.Conflicts = append(r.Conflicts, later.Conflicts...)
+	r.Renumbered = append(r.Renumbered, later.Renumbered...)
+}
+
 // Sync fetches the remote's store, merges it, and pushes the result. In a clone
 // with no store it brings the store in. The first sync that may push makes the clone shared.
 func Sync(tracker *workflow.Tracker, actor string, o SyncOptions) (SyncResult, error) {

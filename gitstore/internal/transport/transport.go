@@ -36,9 +36,7 @@ func (c Call) Run(ctx context.Context, args ...string) error {
 	defer cancel()
 	run := c.Git.WithEnv("LC_ALL=C")
 	if !c.Prompt {
-		// An empty GIT_ASKPASS also keeps git from core.askPass and SSH_ASKPASS.
-		run = run.WithEnv("GIT_TERMINAL_PROMPT=0", "GCM_INTERACTIVE=never",
-			"GIT_ASKPASS=", "SSH_ASKPASS=", "SSH_ASKPASS_REQUIRE=never")
+		run = run.WithoutPrompts()
 	}
 	cmd := run.Command(ctx, append([]string{"-c", "core.hooksPath=" + os.DevNull}, args...)...)
 	stopGently(cmd, !c.Prompt)

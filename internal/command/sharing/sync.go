@@ -67,24 +67,17 @@ func syncStore(c *command.Call, in *syncInput) (land.Synced, error) {
 	}
 	result, err := ws.Sync(c.ActorName(), options, c.NoticeSync)
 	if err == nil && !in.Pull && !in.DryRun && (pull.Client{Workspace: ws}).Follow(0) {
-		err = syncAgain(c, ws, options, &result.SyncResult)
+		var again land.Synced // which publishes the news of the pull requests
+		options.Adopt = false
+		again, err = ws.Sync(c.ActorName(), options, c.NoticeSync)
+		result.Add(again.SyncResult)
+		result.Tasks = append(result.Tasks, again.Tasks...)
 	}
 	c.Meta.DryRun = in.DryRun
 	if state, _ := replica.SyncStateOf(ws.Tracker); state != nil {
 		c.Meta.Unpublished = state.Unpublished
 	}
 	return result, err
-}
-
-// syncAgain publishes the news of pull requests, and adds what that took to the result.
-func syncAgain(c *command.Call, ws *land.Workspace, options replica.SyncOptions, result *replica.SyncResult) error {
-	options.Adopt = false
-	again, err := ws.Sync(c.ActorName(), options, c.NoticeSync)
-	result.Pulled += again.Pulled
-	result.Pushed += again.Pushed
-	result.Conflicts = append(result.Conflicts, again.Conflicts...)
-	result.Renumbered = append(result.Renumbered, again.Renumbered...)
-	return err
 }
 
 type trustInput struct {

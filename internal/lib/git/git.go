@@ -148,3 +148,10 @@ func ExitCode(err error) int {
 	}
 	return -1
 }
+
+// WithoutPrompts returns a runner whose git and ssh ask for no password.
+func (r Runner) WithoutPrompts() Runner {
+	// An empty GIT_ASKPASS also keeps git from core.askPass and SSH_ASKPASS.
+	return r.WithEnv("GIT_TERMINAL_PROMPT=0", "GCM_INTERACTIVE=never",
+		"GIT_ASKPASS=", "SSH_ASKPASS=", "SSH_ASKPASS_REQUIRE=never")
+}

@@ -69,17 +69,26 @@ func (c Config) rewrite(url, rule string) (rewritten string) {
 	return rewritten
 }
 
+// UsualRemote returns origin, or else the only remote, or else "".
+func (c Config) UsualRemote() string {
+	switch names := c.RemoteNames(); {
+	case slices.Contains(names, "origin"):
+		return "origin"
+	case len(names) == 1:
+		return names[0]
+	}
+	return ""
+}
+
 // PushOrder lists the remotes that a plain push of a branch would consider, in git's order.
 func (c Config) PushOrder(branch string) (names []string) {
 	own := "branch." + strings.TrimPrefix(branch, "refs/heads/")
 	known := c.RemoteNames()
-	for _, name := range []string{c.Get(own + ".pushremote"), c.Get("remote.pushdefault"), c.Get(own + ".remote"), "origin"} {
+	order := []string{c.Get(own + ".pushremote"), c.Get("remote.pushdefault"), c.Get(own + ".remote"), c.UsualRemote()}
+	for _, name := range order {
 		if slices.Contains(known, name) && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
-	}
-	if len(known) == 1 {
-		return known
 	}
 	return names
 }
