@@ -49,6 +49,13 @@ type Arrived struct {
 	Obstacles []record.Obstacle `json:"obstacles,omitempty"`
 }
 
+// of completes a report with its task, as the arrival has left it.
+func (a Arrived) of(t *record.Task) Arrived {
+	return Arrived{
+		TaskID: t.ID, Title: t.Title, Status: t.Status, Commits: a.Commits, Outcome: a.Outcome, Obstacles: a.Obstacles,
+	}
+}
+
 // Arrive links the commits that have reached the trunk, and takes each task as far as the judge allows. The
 // actor only brings the news, and becomes no author by it.
 func (tx *Tx) Arrive(arrivals map[record.TaskID]Arrival) (reports []Arrived, _ error) {
@@ -72,7 +79,7 @@ func (tx *Tx) arrive(a Arrival) (report Arrived, _ error) {
 	if err != nil {
 		return report, err
 	}
-	report = Arrived{TaskID: t.ID, Title: t.Title, Commits: a.Commits, Outcome: Linked}
+	report = Arrived{Commits: a.Commits, Outcome: Linked}
 	t.Links = slices.DeleteFunc(slices.Clone(t.Links), func(link record.Link) bool {
 		return link.Landed == nil && slices.Contains(a.Rewritten, link.Value)
 	})
@@ -99,8 +106,7 @@ func (tx *Tx) arrive(a Arrival) (report Arrived, _ error) {
 	default:
 		err = tx.arriveAsWork(t, a.Own, &report)
 	}
-	report.Status = t.Status
-	return report, err
+	return report.of(t), err
 }
 
 // moveLanding records a task's share of a landing. If that replaces an earlier commit, the tasks of the phase that

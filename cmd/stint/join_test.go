@@ -187,6 +187,30 @@ func TestANewcomerFindsTheStoreBehindItsOwnFork(t *testing.T) {
 	equal(t, "the fork's store", fork.storeTip(), "")
 }
 
+func TestAForksCloneFindsTheStoreUpstream(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t)
+	ann, fork, bob := tm.founder(1), tm.fork(), tm.clone("bob")
+	bob.git("remote", "set-url", "origin", fork.dir)
+	bob.git("remote", "add", "upstream", tm.url)
+	bob.do("task claim 1")
+	ann.fails("conflict", "task", "claim", "1")
+}
+
+func TestAReadOnlyCloneReadsButCannotClaim(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t)
+	tm.founder(1)
+	tm.origin.script("hooks/pre-receive", "echo read-only >&2; exit 1")
+	bob := tm.clone("bob")
+	bob.shows("task list", "#", "1")
+	refusal := bob.fails("unavailable", "task", "claim", "1")
+	mentions(t, refusal, "read-only")
+	mentions(t, refusal, "--offline")
+	mentions(t, bob.run("note", "add", "--task", "1", "--body", "mine"), "not published")
+	bob.do("config set sync manual", "task claim 1")
+}
+
 func TestTheStoreGoesToNoOtherAddressUnasked(t *testing.T) {
 	t.Parallel()
 	tm := newTeam(t)

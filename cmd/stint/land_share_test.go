@@ -20,7 +20,7 @@ func TestASharedChangeIsReadVerifiedApprovedAndLandedInAnotherClone(t *testing.T
 		mentions(t, bob.run("task", "diff", "1", "--patch"), "+first")
 		bob.do("task reject 1 --body again")
 		tree.write("hers", "second\n")
-		tree.do("task update 1 --status review")
+		tree.do("sync", "task update 1 --status review")
 
 		bob.refuses("invalid", "task verify 1", "trust")
 		bob.trustAll()

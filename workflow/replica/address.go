@@ -16,6 +16,9 @@ import (
 // seen by those who read the original. A remote's name can come to mean another repository, so the clone
 // records the address at which it met the store, and follows the name elsewhere only if the store is there.
 
+// forkedFrom is the usual name of the remote that origin is a fork of.
+const forkedFrom = "upstream"
+
 // A place is one address of a remote.
 type place struct {
 	// remote is a name from git's config, or else the address itself.
@@ -82,6 +85,9 @@ func (x *exchange) firstHome(config gitconfig.Config) (place, error) {
 		var err error
 		if names, err = preferredRemotes(x.Files().Repo(), config); err != nil {
 			return place{}, err
+		}
+		if slices.Contains(config.RemoteNames(), forkedFrom) && !slices.Contains(names, forkedFrom) {
+			names = append(names, forkedFrom)
 		}
 	}
 	var places []place

@@ -113,9 +113,9 @@ func (x *exchange) deliver(d draft) (won bool, err error) {
 		x.contact.Pending = slices.Concat(pending[max(0, len(pending)-maxPending):], []merge.PendingClaim{
 			{Op: d.Op, Summary: d.summary},
 		})
+		x.remember() // in case this process is killed
 	}
 	x.contact.PushTriedAt = x.Now()
-	x.remember()
 	start := time.Now()
 	won, err = x.send(d)
 	switch {

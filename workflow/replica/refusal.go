@@ -85,5 +85,8 @@ func (x *exchange) remedyFor(objection objection, signing bool) remedy.Remedy {
 	case mayNeedBranch:
 		return remedy.Advice("if the host allows only branches, run %s; if only signed commits, %s", branch, sign)
 	}
-	return remedy.Advice("%s needs only read access", remedy.Pull())
+	if x.republish {
+		return remedy.Advice("%s needs only read access", remedy.Pull())
+	}
+	return remedy.Advice("with only read access, add --offline, or run %s", remedy.SetSetting("sync", "manual"))
 }

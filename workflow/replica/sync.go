@@ -122,7 +122,7 @@ func (x *exchange) firstPull() error {
 			return record.Unavailable.Wrap(err)
 		}
 		return record.NotFound.Errorf("%w, and neither has %s", record.ErrNoStore, x.remoteName()).
-			WithRemedy(remedy.Init())
+			WithHint("%s, or if the store is on another remote, %s", remedy.Init(), remedy.SyncWithRemote())
 	}
 	if tip == "" {
 		return x.absorb(tip)
