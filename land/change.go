@@ -1,6 +1,7 @@
 package land
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/stint/stint/land/checkout"
@@ -9,7 +10,7 @@ import (
 	"github.com/stint/stint/workflow/remedy"
 )
 
-// requireChange is history.Open, but fetches a change that this clone lacks, and fails if it cannot.
+// requireChange is [history.Open], but fetches a change that this clone lacks, and fails if it cannot.
 func (w *Workspace) requireChange(s *checkout.Session, t *record.Task, work *record.Work) (history.Change, error) {
 	c, found := history.Open(s, t, work)
 	if found {
@@ -21,21 +22,25 @@ func (w *Workspace) requireChange(s *checkout.Session, t *record.Task, work *rec
 	}
 	c, found = history.Open(s, t, work)
 	if !found {
-		return c, errElsewhere(t, failure)
+		return c, w.errElsewhere(t, failure)
 	}
 	return c, s.Err()
 }
 
-func errElsewhere(t *record.Task, fetchFailure error) error {
+func (w *Workspace) errElsewhere(t *record.Task, fetchFailure error) error {
 	place := t.Whereabouts(t.LastWork().Origin)
 	if fetchFailure != nil {
 		return record.Unavailable.Errorf("the change of task %d is in %s, and could not be fetched: %w",
 			t.ID, place, fetchFailure).
 			WithHint("try again, or git fetch a branch that has its files")
 	}
+	hint := "there, commit the work and push its branch to a remote that this clone has; git remote add, for a fork"
+	if !w.sharing() { // or else the author's clone most likely shares too, and the host has refused
+		hint += fmt.Sprintf("; or, if the host takes unsigned commits, run %s and %s there",
+			remedy.SetSetting("share-work", "true"), remedy.Sync())
+	}
 	return record.Invalid.Errorf("the change of task %d is in %s, and this one does not have it", t.ID, place).
-		WithHint("there, run %s and %s; or commit and push its branch there",
-			remedy.SetSetting("share-work", "true"), remedy.Sync()).
+		WithHint("%s", hint).
 		WithData(fileList{checkout.Changes(t.LastWork().Changes).Paths()})
 }
 

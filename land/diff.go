@@ -6,7 +6,6 @@ import (
 
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/land/history"
-	"github.com/stint/stint/land/trunk"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/remedy"
 )
@@ -137,7 +136,7 @@ func (w *Workspace) draftDiff(s *checkout.Session, t *record.Task) (Diff, error)
 
 // pushedDiff shows what another clone has pushed of a task's own branch, if anything.
 func (w *Workspace) pushedDiff(s *checkout.Session, t *record.Task) (Diff, error) {
-	main := trunk.Find(s)
+	main := w.findTrunk(s)
 	tip, err := main.FetchBranch(w.Access, t.OwnBranch(), w.Tracker.Now())
 	if err == nil && tip != "" {
 		err = main.Fetch(w.Access)
@@ -164,6 +163,12 @@ func landedDiff(s *checkout.Session, t *record.Task) (Diff, error) {
 		d.Commit = link.Value
 		d.Files = append(d.Files, link.Landed.Changes...)
 		d.Patch += s.Patch(own)
+	}
+	if d.Commit == "" && t.Status == record.InReview && t.OwnBranch() != "" {
+		return d, record.NotFound.Errorf("the hand-off of task %d has nothing of its branch %s",
+			t.ID, target{branch: t.OwnBranch()}.name()).
+			WithHint("if that has work, %s, and hand it off again where the branch is checked out",
+				remedy.RejectTask(t.ID))
 	}
 	if d.Commit == "" {
 		step := remedy.LinkChanged(t.ID)

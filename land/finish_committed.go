@@ -2,7 +2,6 @@ package land
 
 import (
 	"github.com/stint/stint/land/checkout"
-	"github.com/stint/stint/land/trunk"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/record"
 )
@@ -35,11 +34,12 @@ func (w *Workspace) FinishCommitted(order CommittedFinishing) (_ record.TaskDeta
 	}
 	s := w.here.Begin()
 	defer s.End(&err)
-	commits, err := trunk.Commits(s, order.Revision)
+	main := w.findTrunk(s)
+	span, err := main.Span(order.Revision)
 	if err != nil {
 		return record.TaskDetail{}, err
 	}
-	c, err := trunk.Find(s).Committed(t, commits)
+	c, err := main.Committed(t, span)
 	if err != nil {
 		return record.TaskDetail{}, err
 	}

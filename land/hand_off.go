@@ -115,7 +115,7 @@ func (w *Workspace) changeOf(t *record.Task, d *draft) (*record.Work, error) {
 	}
 	work := d.work()
 	if !work.HasFiles() && !d.own && w.lastChange(t) != nil && w.here.WithToken(t.Work.Origin) == nil {
-		w.notify("no checkout here has any work of task %d, so its last history.Change is handed off again", t.ID)
+		w.notify("no checkout here has any work of task %d, so its last change is handed off again", t.ID)
 		return t.Work, nil
 	}
 	w.explain(d, work)
@@ -189,7 +189,7 @@ func (w *Workspace) explain(d *draft, work *record.Work) {
 		"work that landed is missing from these files, and stays landed; to undo it, first bring this worktree up to date")
 	if t.Work != nil {
 		w.notifyOf(checkout.Changes(t.Work.Changes).Outside(taken.Set()).Paths(),
-			"the last history.Change's edits to these files are not in the new one")
+			"the last change's edits to these files are not in the new one")
 	}
 	if work == nil {
 		return

@@ -1,11 +1,11 @@
 package land
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/land/history"
-	"github.com/stint/stint/land/trunk"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/remedy"
@@ -36,7 +36,8 @@ func (w *Workspace) publish(commits ...string) {
 		err = remote.Publish(commits)
 	}
 	if err != nil {
-		w.notify("other clones cannot fetch the change until %s can publish it: %v", remedy.Sync(), err)
+		w.notify("other clones cannot fetch the change until %s can publish it: %v; if the host refuses its commit, "+
+			"which is unsigned and by stint@localhost, commit the work and push its branch instead", remedy.Sync(), err)
 	}
 }
 
@@ -88,19 +89,21 @@ func (w *Workspace) fetchMissing(s *checkout.Session, changes []history.HandOff)
 	}
 }
 
-// fetchBranchOf looks for a change that this clone lacks on the remote: on the branch that it was made on, and
+// fetchBranchOf looks for a change that this clone lacks on the remotes: on the branch that it was made on, and
 // then on the trunk, since a merge often deletes the branch.
 func (w *Workspace) fetchBranchOf(s *checkout.Session, h history.HandOff) error {
 	if _, found := history.Open(s, h.Task, h.Work); found {
 		return nil
 	}
-	main := trunk.Find(s)
-	if h.Work.Branch != main.Ref {
-		if tip, err := main.FetchBranch(w.Access, h.Work.Branch, w.Tracker.Now()); tip != "" || err != nil {
-			return err
-		}
+	main := w.findTrunk(s)
+	if h.Work.Branch == main.Ref {
+		return main.Fetch(w.Access)
 	}
-	return main.Fetch(w.Access)
+	tip, err := main.FetchBranch(w.Access, h.Work.Branch, w.Tracker.Now())
+	if tip != "" {
+		return nil
+	}
+	return cmp.Or(main.Fetch(w.Access), err)
 }
 
 // published lists the commits that the remote may have for some changes, including those of earlier rounds of

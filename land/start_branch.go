@@ -7,7 +7,6 @@ import (
 
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/land/history"
-	"github.com/stint/stint/land/trunk"
 	"github.com/stint/stint/land/worktree"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/record"
@@ -133,7 +132,7 @@ func (w *Workspace) branchFor(s *checkout.Session, t *record.Task, name string) 
 	if name != "" {
 		to.branch = "refs/heads/" + name
 	}
-	main := trunk.Find(s)
+	main := w.findTrunk(s)
 	if _, valid := s.Ask("check-ref-format", to.branch); !valid || to.branch == main.Ref ||
 		!strings.HasPrefix(to.branch, "refs/heads/") || strings.HasPrefix(to.name(), "-") || to.name() == "HEAD" {
 		return to, record.Invalid.Errorf("%.80q cannot be the branch of a task", to.name()).

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/land/trunk"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/record"
@@ -68,7 +69,7 @@ func (w *Workspace) readTrunk(actor string, dryRun bool) (reports []workflow.Arr
 	}
 	s := w.here.Begin()
 	defer s.End(&err)
-	main := trunk.Find(s)
+	main := w.findTrunk(s)
 	if awaited {
 		if err := main.Fetch(w.Access); err != nil {
 			w.notify("the remote's trunk could not be fetched, so only the commits that are here were read: %v", err)
@@ -108,10 +109,36 @@ func (w *Workspace) readTrunk(actor string, dryRun bool) (reports []workflow.Arr
 	if err != nil {
 		return nil, err
 	}
+	w.warnOfDropped(news)
 	if dryRun {
 		return reports, nil
 	}
 	return reports, main.MarkRead(news)
+}
+
+// warnOfDropped names the tasks that rest on a commit which has left the trunk, with no other in its place. They
+// stay as they are, since the work may only have moved to a branch.
+func (w *Workspace) warnOfDropped(news trunk.News) {
+	for _, id := range slices.Sorted(maps.Keys(news.Dropped)) {
+		t, err := w.storedTask(id)
+		if err != nil || len(news.Named[id]) > 0 || t.Status != record.Done && t.Status != record.InReview {
+			continue
+		}
+		if at := slices.IndexFunc(news.Dropped[id], t.HasSeen); at >= 0 {
+			w.notify("the trunk no longer has commit %.12s, but task %d still has the status %s; "+
+				"if the work is gone, %s", news.Dropped[id][at], id, t.Status, record.VerbFor(t, record.InProgress))
+		}
+	}
+}
+
+// findTrunk returns the trunk of this repository. The remotes of a store that is apart from it say nothing of that.
+func (w *Workspace) findTrunk(s *checkout.Session) trunk.Trunk {
+	if w.apart() {
+		return trunk.Find(s, "")
+	}
+	settings, err := w.Tracker.CloneSettings()
+	s.Fail(err)
+	return trunk.Find(s, settings.Remote)
 }
 
 // storedTask is [Workspace.task] that never asks the remote.

@@ -92,6 +92,7 @@ func (tx *Tx) unblock(t *record.Task) error {
 
 // Reopen returns a finished task to todo, with an issue that says why. Its approval and its evidence are void.
 // With no severity the issue is major, except in a plan that has no review, where a plain note does.
+// With no body either, a major issue that is open already says why, and nothing is added.
 func (tx *Tx) Reopen(id record.TaskID, body string, severity record.Severity) (*record.Task, error) {
 	t, err := tx.Task(id)
 	if err != nil {
@@ -104,23 +105,37 @@ func (tx *Tx) Reopen(id record.TaskID, body string, severity record.Severity) (*
 	if err := checkCapLifted(tx.View, t); err != nil {
 		return nil, err
 	}
-	plan, err := tx.Plan(t.PlanID)
-	if err != nil {
-		return nil, err
-	}
-	note := record.NewNote{Task: id, Kind: record.TestNote, Severity: cmp.Or(severity, record.Major), Body: body}
-	if severity == "" && plan.Review == record.ReviewNone {
-		note = record.NewNote{Task: id, Body: cmp.Or(body, "Reopened.")}
-	}
-	if note.Body == "" {
-		return nil, record.Usage.Errorf("--body is required, to say what is wrong")
-	}
-	issue, err := tx.raw.AddNote(note)
+	why, err := tx.reasonToReopen(t, body, severity)
 	if err != nil {
 		return nil, err
 	}
 	tx.raw.DescribeTask("reopen", t)
-	return t, tx.backToWork(t, event.NoteChange{Action: event.TaskReopened, Note: issue.ID})
+	return t, tx.backToWork(t, event.NoteChange{Action: event.TaskReopened, Note: why.ID})
+}
+
+// reasonToReopen finds or adds the note that [Tx.Reopen] rests on.
+func (tx *Tx) reasonToReopen(t *record.Task, body string, severity record.Severity) (*record.Note, error) {
+	if body == "" && severity == "" {
+		open, err := tx.Issues(record.IssueFilter{Task: t.ID, Open: true, Severity: record.Major})
+		if err != nil {
+			return nil, err
+		}
+		if len(open) > 0 {
+			return open[0], nil
+		}
+	}
+	plan, err := tx.Plan(t.PlanID)
+	if err != nil {
+		return nil, err
+	}
+	note := record.NewNote{Task: t.ID, Kind: record.TestNote, Severity: cmp.Or(severity, record.Major), Body: body}
+	if severity == "" && plan.Review == record.ReviewNone {
+		note = record.NewNote{Task: t.ID, Body: cmp.Or(body, "Reopened.")}
+	}
+	if note.Body == "" {
+		return nil, record.Usage.Errorf("--body is required, to say what is wrong")
+	}
+	return tx.raw.AddNote(note)
 }
 
 // backToWork returns a finished task to todo. Its next claim records a new base.

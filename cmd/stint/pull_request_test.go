@@ -93,6 +93,7 @@ func throughReview(t *testing.T, h host) {
 
 	equal(t, "the pull request", bob.ends("in_review", "--pr").Get("data.pull_request.url").Str, url)
 	includes(t, bob.log.output("cat", "developer-1.1"), "f1:1: Name the limit.")
+	equal(t, "issues after the run", bob.ok("issue", "list").Get("#.author").Raw, `["@bob"]`)
 	equal(t, "pull requests", len(h.bodies()), 1)
 	includes(t, h.bodies()[0], "Name the limit.", "**fixed**")
 	includes(t, bob.fails("invalid", "plan", "close", "mvp", "--no-coverage", "none").stdout, "unmerged_pull_request")
@@ -188,6 +189,68 @@ func TestClosedPullRequestIsToldAndNotOpenedAgain(t *testing.T) {
 	ada.ends("needs_person")
 	h.change(func() { h.pulls[0].state = "open" })
 	equal(t, "reopened", ada.ok("phase", "land", "1", "--pr").Get("pull_request.[number,state]").Raw, `[1,"open"]`)
+}
+
+func TestACommentJustBeforeTheMergeHoldsThePlan(t *testing.T) {
+	h, ada := offered(t, "gh")
+	h.say(remark{by: "bob", file: "f1", body: "This leaks the password."})
+	h.merge("squash")
+	includes(t, ada.run("sync").stdout, "a comment by @bob", "was merged as")
+	issues := ada.ok("issue", "list", "--open")
+	equal(t, "issues", issues.Get("#.[task_id,author,severity]").Raw, `[[1,"@bob","minor"]]`)
+	ada.git("pull", "--quiet")
+	ada.fails("invalid", "plan", "close", "mvp", "--no-coverage", "none")
+	ada.ends("needs_person")
+	ada.ok("issue", "resolve", issues.Get("0.id").Raw)
+	ada.ok("plan", "close", "mvp", "--no-coverage", "none")
+}
+
+func TestACommentJustBeforeTheClosingIsTaken(t *testing.T) {
+	h, ada := offered(t, "glab")
+	h.say(remark{by: "bob", body: "Not like this."})
+	h.change(func() { h.pulls[0].state = "closed" })
+	ada.ok("sync")
+	equal(t, "issues", ada.ok("issue", "list", "--open").Get("#.[author,severity]").Raw, `[["@bob","major"]]`)
+}
+
+func TestAMergeThatTheTrunkToldOfFirstIsOneLanding(t *testing.T) {
+	t.Parallel()
+	for _, style := range []string{"rebase", "merge"} {
+		t.Run(style, func(t *testing.T) {
+			h, ada := offered(t, "gh", phaseOfFiles(2, 2))
+			ada.finishByHand(2)
+			ada.ok("phase", "land", "2", "--pr")
+			h.say(remark{by: "bob", file: "f1", body: "Late."})
+			h.merge(style)
+			ada.git("pull", "--quiet")
+			outcomes := map[string]string{"rebase": `["landed","landed"]`, "merge": ""}
+			equal(t, "outcomes", ada.with("FAKE_LOGIN=").ok("sync").Get("tasks.#.outcome").Raw, outcomes[style])
+			includes(t, ada.run("sync").stdout, "was merged as")
+			issues := ada.ok("issue", "list", "--open")
+			equal(t, "issues", issues.Get("#.[task_id,author]").Raw, `[[1,"@bob"]]`)
+			ada.ok("issue", "resolve", issues.Get("0.id").Raw)
+			for _, task := range []string{"1", "2"} {
+				landings := ada.ok("task", "link", "list", task).Get(`#(landed)#.value`).Raw
+				equal(t, "the landings of task "+task, landings, `["`+h.pulls[0].merge+`"]`)
+				equal(t, "its files", ada.ok("task", "diff", task).Get("files.#.path").Raw, `["f`+task+`"]`)
+			}
+			ada.ok("plan", "close", "mvp", "--no-coverage", "none")
+		})
+	}
+}
+
+func TestPullRequestsSurviveExportAndImport(t *testing.T) {
+	h, ada := offered(t, "gh")
+	h.say(remark{by: "bob", body: "Add a test."})
+	ada.ok("sync")
+	restored := newPlace(t)
+	restored.git("init", "--quiet")
+	restored.ok("init", "--no-scaffold")
+	restored.write("backup.jsonl", ada.run("export", "all").stdout)
+	restored.ok("import", "stint", "backup.jsonl")
+	pulls := func(p place) string { return p.ok("plan", "show", "mvp").Get("pull_requests").Raw }
+	includes(t, pulls(restored), `"taken":[`, `"state":"open"`)
+	equal(t, "the pull requests", pulls(restored), pulls(ada.place))
 }
 
 func TestCommentBecomesOneIssueThoughClonesWereApart(t *testing.T) {

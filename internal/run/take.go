@@ -65,7 +65,7 @@ func write(tx *workflow.Tx, step steps.Step) (err error) {
 	case steps.Reject:
 		_, err = tx.RejectTask(step.TaskID, step.Reason)
 	case steps.Reopen:
-		_, err = tx.Reopen(step.TaskID, step.Reason, record.Major)
+		_, err = tx.Reopen(step.TaskID, "", "")
 	case steps.Release:
 		_, err = tx.Release(step.TaskID, step.Actor, false)
 	case steps.Reclaim:

@@ -113,7 +113,7 @@ func (s *session) prepareTree(c crew, id record.TaskID) (*worktree.Setup, error)
 	if err == nil && len(tree.Elsewhere) > 0 {
 		return nil, record.Unavailable.Errorf("it builds on the work of tasks %s, which this clone lacks",
 			record.List(tree.Elsewhere)).
-			WithHint("git pull, if that has landed; or in the clone that has it, %s and %s",
+			WithHint("git pull, if that has landed; or in the clone that has it, push its branch, or %s and %s",
 				remedy.SetSetting("share-work", "true"), remedy.Sync())
 	}
 	return tree, err

@@ -41,9 +41,9 @@ func (c Client) follow(pr open) (news bool, _ error) {
 	case err != nil:
 		return false, err
 	case hosted.State != record.PullOpen:
-		return true, c.end(pr, hosted)
+		return true, c.end(host, pr, hosted)
 	}
-	findings, err := c.newComments(host, pr)
+	findings, err := c.newComments(host, pr, record.Major)
 	if err != nil || len(findings) == 0 {
 		return false, err
 	}
@@ -55,10 +55,14 @@ func (c Client) follow(pr open) (news bool, _ error) {
 	if err != nil {
 		return false, err
 	}
-	for _, n := range opened {
+	c.tellOfComments(pr, opened)
+	return true, nil
+}
+
+func (c Client) tellOfComments(pr open, issues []*record.Note) {
+	for _, n := range issues {
 		c.notify("a comment by %s on %s is now issue %d, on task %d", n.Author, pr.URL, n.ID, n.TaskID)
 	}
-	return true, nil
 }
 
 // refresh records the end of a branch's open pull request, if it has ended. It returns the plan as it is then,
@@ -73,11 +77,11 @@ func (c Client) refresh(offer Offer) (*record.Plan, *forge.Pull, error) {
 		return plan, nil, nil
 	}
 	pr := open{plan, *last}
-	_, hosted, err := c.look(pr)
+	host, hosted, err := c.look(pr)
 	if err != nil || hosted.State == record.PullOpen {
 		return plan, hosted, err
 	}
-	if err := c.end(pr, hosted); err != nil {
+	if err := c.end(host, pr, hosted); err != nil {
 		return nil, nil, err
 	}
 	plan, err = c.plan(offer.Plan)
@@ -125,7 +129,9 @@ func (c Client) fetchOf(pr *record.PullRequest, commits ...string) (err error) {
 
 // newComments returns a finding for each comment that has no issue yet. A comment reaches an agent's prompt, so
 // by default it counts only if its author could have changed the code anyway.
-func (c Client) newComments(host forge.Forge, pr open) (findings []record.Finding, _ error) {
+func (c Client) newComments(
+	host forge.Forge, pr open, severity record.Severity,
+) (findings []record.Finding, err error) {
 	settings, err := c.Tracker.CloneSettings()
 	if err != nil {
 		return nil, err
@@ -142,6 +148,9 @@ func (c Client) newComments(host forge.Forge, pr open) (findings []record.Findin
 	if err != nil {
 		return nil, err
 	}
+	s := c.Begin()
+	defer s.End(&err)
+	pr.Landings = withCopies(s, tasks, pr.Landings)
 	counts := map[forge.Author]bool{}
 	var strangers []string
 	for _, m := range comments {
@@ -155,7 +164,7 @@ func (c Client) newComments(host forge.Forge, pr open) (findings []record.Findin
 			}
 		}
 		if t := taskFor(tasks, &pr.PullRequest, m.File); t != nil && (counts[m.Author] || settings.AllComments) {
-			findings = append(findings, findingOf(m, pr.URL, t))
+			findings = append(findings, findingOf(m, pr.URL, t, severity))
 		}
 	}
 	if len(strangers) > 0 {
@@ -165,7 +174,7 @@ func (c Client) newComments(host forge.Forge, pr open) (findings []record.Findin
 	return findings, nil
 }
 
-func findingOf(m forge.Comment, url string, t *record.Task) record.Finding {
+func findingOf(m forge.Comment, url string, t *record.Task, severity record.Severity) record.Finding {
 	place := ""
 	if m.File != "" {
 		place = text.Line(m.File) + ": "
@@ -175,7 +184,7 @@ func findingOf(m forge.Comment, url string, t *record.Task) record.Finding {
 	}
 	body := text.Safe(text.Cut(strings.ReplaceAll(strings.TrimSpace(m.Body), "\r\n", "\n"), longestComment))
 	return record.Finding{
-		Key: m.Key, Task: t.ID, TaskUID: t.UID, Severity: record.Major,
+		Key: m.Key, Task: t.ID, TaskUID: t.UID, Severity: severity,
 		// The sign keeps a login apart from the names of agents.
 		Author: "@" + text.Cut(text.Line(m.Author.Login), 100),
 		Body:   place + body + "\n\nFrom " + text.Line(cmp.Or(m.URL, url+"#"+m.Key)),

@@ -14,18 +14,34 @@ import (
 	"github.com/stint/stint/workflow/remedy"
 )
 
-// end records that a pull request was merged or closed, and tells of it.
-func (c Client) end(pr open, hosted *forge.Pull) (err error) {
+// end records that a pull request was merged or closed, and tells of it. The host is not asked again after that,
+// so it also takes the comments that are left.
+func (c Client) end(host forge.Forge, pr open, hosted *forge.Pull) (err error) {
 	end := workflow.PullEnd{State: hosted.State, Head: pr.Head}
+	severity := record.Major
 	if hosted.State == record.PullMerged {
+		severity = record.Minor // a person decides whether merged work goes back
 		end, err = c.examine(pr, hosted)
 		if err != nil {
 			return err
 		}
 	}
-	if err := c.Records.Update(func(tx *workflow.Tx) error { return tx.EndPull(pr.plan.ID, pr.URL, end) }); err != nil {
+	comments, err := c.newComments(host, pr, severity)
+	if err != nil {
 		return err
 	}
+	var opened []*record.Note
+	err = c.Records.Update(func(tx *workflow.Tx) (err error) {
+		opened, err = tx.TakeFindings(pr.plan.ID, pr.URL, comments)
+		if err != nil {
+			return err
+		}
+		return tx.EndPull(pr.plan.ID, pr.URL, end)
+	})
+	if err != nil {
+		return err
+	}
+	c.tellOfComments(pr, opened)
 	if hosted.State == record.PullClosed {
 		c.notify("%s was closed without a merge, so %s does not have the work of plan %s", pr.URL, pr.Base, pr.plan.Slug)
 		return nil
@@ -59,6 +75,7 @@ func (c Client) examine(pr open, hosted *forge.Pull) (end workflow.PullEnd, err 
 	}
 	reviewed, whole := replay(s, fork, pr.Landings)
 	holdsAll := whole && s.Holds(hosted.Merge, fork, reviewed)
+	pr.Landings = withCopies(s, tasks, pr.Landings)
 	report := func(t *record.Task, key string, severity record.Severity, format string, args ...any) {
 		end.Findings = append(end.Findings, record.Finding{
 			Key: key, Task: t.ID, TaskUID: t.UID, Author: "stint", Severity: severity,
@@ -86,6 +103,25 @@ func (c Client) examine(pr open, hosted *forge.Pull) (end workflow.PullEnd, err 
 		}
 	}
 	return end, nil
+}
+
+// withCopies adds to some landings the commits that tasks link in their place. A sync that reads the trunk before it
+// hears of a rebase or a squash has linked those already.
+func withCopies(s *checkout.Session, tasks []*record.Task, landings []string) (all []string) {
+	links := history.Landings(tasks)
+	for _, commit := range landings {
+		all = append(all, commit)
+		if !s.Has(commit) {
+			continue
+		}
+		token := history.LandingToken(s.ReadCommit(commit).Message)
+		for _, link := range links {
+			if token != "" && link.Token == token && link.Value != commit {
+				all = append(all, link.Value)
+			}
+		}
+	}
+	return all
 }
 
 // replay returns the tree that some landings alone make of a commit. whole is unset if one is missing or collides.

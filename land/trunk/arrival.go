@@ -39,7 +39,7 @@ func (t Trunk) Arrival(task *record.Task, commits []string) (a workflow.Arrival,
 		}
 	}
 	if len(own) > 0 {
-		a.Own, a.Fault = t.Committed(task, append(t.earlier(task, own), own...))
+		a.Own, a.Fault = t.Committed(task, Span{Commits: append(t.earlier(task, own), own...)})
 	}
 	return a, true
 }

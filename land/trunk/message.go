@@ -17,7 +17,7 @@ const TaskTrailer = "Stint-Task: "
 // A Reader reads commit messages. It takes a trailer anywhere in the body, indented or after a bullet, since
 // that is how a squash merge leaves it.
 type Reader struct {
-	trailer, closing, quotation, number, reverted, coAuthor, landing *regexp.Regexp
+	trailer, closing, negated, quotation, number, reverted, coAuthor, landing *regexp.Regexp
 }
 
 // NewReader returns a reader.
@@ -26,22 +26,28 @@ func NewReader() *Reader {
 		lineStart = `(?im)^[ \t*+-]*`
 		id        = `(?:stint)?#?\d+`
 		ref       = `stint#\d+\b`
+		negation  = `(?i)(?:\b(?:not|cannot|never|neither|nor|without|` +
+			`no longer|fail(?:s|ed)? to|partly|partially)|n['’]t)`
+		// A line that starts with a capital starts another sentence.
+		nextWord = `[*_]*(?:[ \t]+\pL|[ \t\r]*\n[ \t]*(?-i:\p{Ll}))\pL*`
 	)
 	return &Reader{
 		trailer: regexp.MustCompile(lineStart + `stint-task:[ \t]*(` + id + `(?:[ \t,]+` + id + `)*)[ \t\r]*$`),
 		closing: regexp.MustCompile(`(?i)\b(?:clos(?:e[sd]?|ing)|fix(?:e[sd]|ing)?|resolv(?:e[sd]?|ing)):?\s+(` +
 			ref + `(?:[\s,]+(?:and\s+)?` + ref + `)*)`),
+		negated:   regexp.MustCompile(negation + `(?:` + nextWord + `){1,4}:?\s+` + ref),
 		quotation: regexp.MustCompile(lineStart + `(?:>.*|(?:revert|reapply) ".*")`),
 		landing:   regexp.MustCompile(`(?:` + TaskTrailer + `\d+[\s*+-]*)+` + history.LandingTrailer),
 		number:    regexp.MustCompile(`\d+`),
-		reverted:  regexp.MustCompile(`(?is)^revert\b.*?this reverts commit ([0-9a-f]+)`),
+		reverted:  regexp.MustCompile(`(?is)^(?:revert|reapply)\b.*?this reverts commit ([0-9a-f]+)`),
 		coAuthor:  regexp.MustCompile(lineStart + `co-authored-by:[ \t]*(.*?)[ \t]*<(.*)>`),
 	}
 }
 
-// Tasks lists the tasks that a message names, outside what it quotes.
+// Tasks lists the tasks that a message names, outside what it quotes or negates.
 func (r *Reader) Tasks(message string) []record.TaskID {
 	message = r.quotation.ReplaceAllString(message, "")
+	message = r.negated.ReplaceAllString(message, ".")
 	var ids []record.TaskID
 	matches := slices.Concat(r.trailer.FindAllStringSubmatch(message, -1), r.closing.FindAllStringSubmatch(message, -1))
 	for _, match := range matches {

@@ -18,6 +18,13 @@ func TestTasks(t *testing.T) {
 		"Closes #12, prefixes stint#1, closes stint#2x":                          "[]",
 		"Explain that Stint-Task: 12 is a trailer\n\nStint-Task: 12 or the like": "[]",
 		"Revert \"Closes stint#1\"\n\n> Stint-Task: 2\n\nStint-Task: 3":          "[3]",
+		"This does not fix stint#8 yet.":                                         "[]",
+		"It doesn’t fully\nresolve stint#1, stint#2":                             "[]",
+		"Won't fix: stint#1. **Never** closes stint#2":                           "[]",
+		"Fixes stint#1 without closing stint#2":                                  "[1]",
+		"Do not crash\nCloses stint#3":                                           "[3]",
+		"Don't crash, fixes stint#3\n\nNot slow\n\nfixes stint#4":                "[3 4]",
+		"Tie the knot and close stint#5":                                         "[5]",
 		"Stint-Task: 0\nStint-Task: 99999999999999999999":                        "[]",
 	} {
 		if got := fmt.Sprint(reader.Tasks(message)); got != want {

@@ -29,6 +29,8 @@ type bookmark struct {
 type News struct {
 	// Named holds the commits that name each task, oldest first.
 	Named map[record.TaskID][]string
+	// Dropped is like Named, for the commits that the trunk had then and has no longer, as after a reset.
+	Dropped map[record.TaskID][]string
 	// reached is nil if the trunk has not moved.
 	reached *bookmark
 }
@@ -44,26 +46,52 @@ func (t Trunk) Read(project *record.Project) (news News) {
 		return news
 	}
 	news.reached = &bookmark{Project: project.UID, Tips: tips}
-	revisions := slices.Clone(tips)
-	for _, tip := range last.Tips {
-		if t.s.Has(tip) {
-			revisions = append(revisions, "^"+tip)
-		}
-	}
-	commits := strings.Fields(t.s.Feed(revisions, "rev-list", "--topo-order", "--reverse",
-		fmt.Sprint("--max-age=", project.CreatedAt.Add(-clockSlack).Unix()),
-		"--regexp-ignore-case", "--fixed-strings", "--grep=stint#", "--grep=stint-task:", "--stdin"))
-	reader := NewReader()
-	news.Named = map[record.TaskID][]string{}
-	for _, commit := range commits {
-		if cutOff(t.s, commit) {
-			continue
-		}
-		for _, id := range t.tasksOf(reader, commit) {
-			news.Named[id] = append(news.Named[id], commit)
-		}
+	before := slices.DeleteFunc(last.Tips, func(tip string) bool { return !t.s.Has(tip) })
+	news.Named = t.named(project, tips, before)
+	if len(before) > 0 {
+		news.Dropped = t.named(project, before, tips)
 	}
 	return news
+}
+
+// named finds the commits that name each task, oldest first, among those that some tips have and others lack. One
+// that another of them reverts does not count.
+func (t Trunk) named(project *record.Project, tips, others []string) map[record.TaskID][]string {
+	commits := strings.Fields(t.s.Feed(slices.Concat(tips, without(others)), "rev-list", "--topo-order",
+		fmt.Sprint("--max-age=", project.CreatedAt.Add(-clockSlack).Unix()), "--regexp-ignore-case", "--fixed-strings",
+		"--grep=stint#", "--grep=stint-task:", "--grep=this reverts commit", "--stdin"))
+	reader := NewReader()
+	named := map[record.TaskID][]string{}
+	var undone []string
+	for _, commit := range commits { // newest first, so a revert that was itself reverted undoes nothing
+		if cutOff(t.s, commit) || slices.Contains(undone, commit) {
+			continue
+		}
+		undone = append(undone, t.undoneBy(reader, commit)...)
+		for _, id := range t.tasksOf(reader, commit) {
+			named[id] = slices.Insert(named[id], 0, commit)
+		}
+	}
+	return named
+}
+
+// undoneBy lists the commit that a revert undoes, and if that is a merge all that it brought.
+func (t Trunk) undoneBy(reader *Reader, commit string) []string {
+	reverted := t.s.Resolve(reader.Reverted(t.s.ReadCommit(commit).Message))
+	if reverted == "" {
+		return nil
+	}
+	return t.between(checkout.NonEmpty(t.s.Parent(reverted)), reverted)
+}
+
+// between lists, oldest first, the commits that a tip has and some others lack.
+func (t Trunk) between(others []string, tip string) []string {
+	return strings.Fields(t.s.Feed(append(without(others), tip), "rev-list", "--topo-order", "--reverse", "--stdin"))
+}
+
+// without spells the revisions that leave out the history of some commits.
+func without(commits []string) []string {
+	return lists.Map(commits, func(commit string) string { return "^" + commit })
 }
 
 // MarkRead keeps the next [Trunk.Read] from returning the same news.

@@ -28,34 +28,54 @@ type Trunk struct {
 	Ref string
 	// remote is where the code is, which need not be where the store is. It is "" if there is none.
 	remote string
+	// remotes are all that the clone has.
+	remotes []string
 }
 
-// Find returns the remote's default branch as git has recorded it, or else the first of the usual names that exists.
-func Find(s *checkout.Session) Trunk {
+// Find returns the trunk. Its remote is the one that the local branch pulls from, or else the store's if git has
+// fetched the branch from there, or else the usual one.
+func Find(s *checkout.Session, storeRemote string) Trunk {
 	config, err := s.Repo.Config()
 	s.Fail(err)
-	t := Trunk{s: s, remote: config.UsualRemote()}
-	if t.remote != "" {
-		if ref, found := s.Ask("symbolic-ref", "--quiet", t.tracking("HEAD")); found {
-			t.Ref = heads + strings.TrimPrefix(ref, t.tracking(""))
-			return t
-		}
+	t := Trunk{s: s, remote: config.UsualRemote(), remotes: config.RemoteNames()}
+	if !slices.Contains(t.remotes, storeRemote) {
+		storeRemote = ""
 	}
-	for _, name := range []string{"main", "master", "trunk", "develop"} {
-		if s.Branch(heads+name) != "" || s.Branch(t.tracking(name)) != "" {
-			t.Ref = heads + name
-			break
-		}
+	name := defaultBranch(s, slices.Compact(checkout.NonEmpty(storeRemote, t.remote)))
+	if name == "" {
+		return t
+	}
+	t.Ref = heads + name
+	if pulled := config.Get("branch." + name + ".remote"); slices.Contains(t.remotes, pulled) {
+		t.remote = pulled
+	} else if s.Branch(tracking(storeRemote, name)) != "" {
+		t.remote = storeRemote
 	}
 	return t
 }
 
-// tracking names the ref in which the user's own fetch keeps a branch.
-func (t Trunk) tracking(branch string) string {
-	if t.remote == "" {
+// defaultBranch names that of some remotes as git has recorded it, or else the first of the usual names that exists.
+func defaultBranch(s *checkout.Session, remotes []string) string {
+	for _, remote := range remotes {
+		if ref, found := s.Ask("symbolic-ref", "--quiet", tracking(remote, "HEAD")); found {
+			return strings.TrimPrefix(ref, tracking(remote, ""))
+		}
+	}
+	for _, name := range []string{"main", "master", "trunk", "develop"} {
+		has := func(remote string) bool { return s.Branch(tracking(remote, name)) != "" }
+		if s.Branch(heads+name) != "" || slices.ContainsFunc(remotes, has) {
+			return name
+		}
+	}
+	return ""
+}
+
+// tracking names the ref in which the user's own fetch keeps a remote's branch.
+func tracking(remote, branch string) string {
+	if remote == "" {
 		return ""
 	}
-	return "refs/remotes/" + t.remote + "/" + strings.TrimPrefix(branch, heads)
+	return "refs/remotes/" + remote + "/" + strings.TrimPrefix(branch, heads)
 }
 
 // published lists the tips that the remote's trunk is known to have had.
@@ -63,7 +83,7 @@ func (t Trunk) published() []string {
 	if t.Ref == "" {
 		return nil
 	}
-	return checkout.NonEmpty(t.s.Branch(checkout.FetchedRef(t.Ref)), t.s.Branch(t.tracking(t.Ref)))
+	return checkout.NonEmpty(t.s.Branch(checkout.FetchedRef(t.Ref)), t.s.Branch(tracking(t.remote, t.Ref)))
 }
 
 // Tips lists the trunk's tips: the remote's, and then the local one.
@@ -94,11 +114,11 @@ func (t Trunk) Fetch(a replica.Access) error {
 	if len(t.Tips()) == 0 {
 		return nil
 	}
-	return t.fetch(a, t.Ref, checkout.FetchedRef(t.Ref))
+	return t.fetch(a, t.remote, t.Ref, checkout.FetchedRef(t.Ref))
 }
 
-// FetchBranch brings in a branch of the remote, given by its full name, and returns its tip, which is kept for
-// 30 days. That is "" if the remote has no such branch. The name may come from another clone's record.
+// FetchBranch brings in a branch, given by its full name, from each remote that has it, and keeps that for 30 days.
+// It returns the tip that is furthest on, or "" if there is none. The name may come from another clone's record.
 func (t Trunk) FetchBranch(a replica.Access, branch string, now time.Time) (tip string, _ error) {
 	if !strings.HasPrefix(branch, heads) || strings.ContainsRune(branch, 0) {
 		return "", nil
@@ -106,24 +126,33 @@ func (t Trunk) FetchBranch(a replica.Access, branch string, now time.Time) (tip 
 	if _, valid := t.s.Ask("check-ref-format", branch); !valid {
 		return "", nil
 	}
-	local := fetchedBranches + strings.ToLower(rand.Text())
-	if err := t.fetch(a, branch, local); err != nil {
-		return "", err
-	}
-	if tip = t.s.Branch(local); tip != "" {
-		t.s.Keep(now, tip)
+	var failure error
+	for _, remote := range t.remotes {
+		local := fetchedBranches + strings.ToLower(rand.Text())
+		failure = cmp.Or(failure, t.fetch(a, remote, branch, local))
+		found := t.s.Branch(local)
+		if found == "" {
+			continue
+		}
+		t.s.Keep(now, found)
 		t.s.Git("update-ref", "-d", local)
+		if tip == "" || t.s.Reaches(found, tip) {
+			tip = found
+		}
+	}
+	if tip == "" {
+		return "", failure
 	}
 	return tip, nil
 }
 
-func (t Trunk) fetch(a replica.Access, branch, local string) error {
-	if t.remote == "" || a.Offline {
+func (t Trunk) fetch(a replica.Access, remote, branch, local string) error {
+	if remote == "" || a.Offline {
 		return nil
 	}
 	code := gitstore.Open(t.s.Repo, gitstore.Options{})
 	defer code.Close()
-	err := code.FetchCode(cmp.Or(a.Context, context.Background()), a.To(t.remote), []string{"+" + branch + ":" + local})
+	err := code.FetchCode(cmp.Or(a.Context, context.Background()), a.To(remote), []string{"+" + branch + ":" + local})
 	if err != nil && strings.Contains(err.Error(), "couldn't find remote ref") {
 		return nil
 	}

@@ -45,7 +45,7 @@ func (s Step) Commands(plan, branch string) []string {
 	case Reject:
 		return write("status", "task", "reject", task, "--body", s.Reason)
 	case Reopen:
-		return write("status", "task", "reopen", task, "--body", s.Reason)
+		return write("status", "task", "reopen", task)
 	case Release:
 		return write("status", "task", "release", task, "--actor", s.Actor)
 	case Reclaim:
