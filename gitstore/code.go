@@ -19,13 +19,15 @@ type Code struct {
 	repo    *Repo
 	backend backend
 	known   map[ID]object
+	// unfetched has the reason for each object that a partial clone could not fetch.
+	unfetched map[string]error
 	// unsaved lists what was made since the last [Code.Save].
 	unsaved []object
 }
 
 // OpenCode returns the code of a repository. It touches no file.
 func OpenCode(repo *Repo) *Code {
-	c := &Code{repo: repo, backend: &program{repo: repo}, known: map[ID]object{}}
+	c := &Code{repo: repo, backend: &program{repo: repo}, known: map[ID]object{}, unfetched: map[string]error{}}
 	if repo.native() {
 		c.backend = &native{repo: repo}
 	}
@@ -49,7 +51,22 @@ func (c *Code) Save() error {
 	return nil
 }
 
+// read is readLocal, but a partial clone asks its promisor remote for what it lacks, once.
 func (c *Code) read(name string) (object, error) {
+	o, err := c.readLocal(name)
+	if _, invalid := ParseID(name); err == nil || invalid != nil || !c.repo.config.partial() {
+		return o, err
+	}
+	if c.unfetched[name] == nil { // git fetches an object as it reads it
+		_, c.unfetched[name] = c.repo.worktreeGit().WithoutPrompts().Run(durably("cat-file", "-t", name)...)
+	}
+	if cause := c.unfetched[name]; cause != nil {
+		return o, fmt.Errorf("fetching the object %s into this partial clone: %w", name, cause)
+	}
+	return c.readLocal(name)
+}
+
+func (c *Code) readLocal(name string) (object, error) {
 	id, err := ParseID(name)
 	if err != nil || len(id) != int(c.repo.hashSize()) {
 		return object{}, fmt.Errorf("%.80q: %w", name, errMissing)
@@ -78,9 +95,9 @@ func (c *Code) put(k kind, data []byte) string {
 	return o.id.String()
 }
 
-// Has reports whether the repository has an object.
+// Has reports whether the repository has an object. Unlike the other reads, it never fetches.
 func (c *Code) Has(name string) (bool, error) {
-	_, err := c.read(name)
+	_, err := c.readLocal(name)
 	if errors.Is(err, errMissing) {
 		return false, nil
 	}

@@ -345,3 +345,145 @@ func TestCheckProperty(t *testing.T) {
 		p.failsCheck("unknown_edit", `["`+name+`"]`)
 	})
 }
+
+func TestCheckPassesAnApprovedResolution(t *testing.T) {
+	t.Parallel()
+	p := checkProject(t, 1, 1)
+	p.git("switch", "--quiet", "main")
+	first, second := p.taskTree("1"), p.taskTree("2")
+	first.deliver("1", "a", "first\n")
+	first.commitAll()
+	second.deliver("2", "a", "second\n")
+	second.commitAll()
+	p.git("merge", "--quiet", first.git("rev-parse", "HEAD"))
+	second.git("merge", "--quiet", "--no-edit", "--strategy-option=ours", "main")
+	second.failsCheck("unknown_edit", `["a"]`)
+
+	p.do("task reopen 2 --reason conflict", "issue resolve 1 --body merged")
+	second.do("start 2 --actor dev", "task submit 2 --actor dev")
+	second.failsCheck("in_progress", `["a"]`)
+	p.do("task approve 2")
+	holds(t, second.passesCheck("[2]"), "results.#", "1", "results.0.commits.#", "2")
+
+	second.write("stray", "stray\n")
+	second.commitAll()
+	second.failsCheck("unknown_edit", `["stray"]`)
+	second.git("reset", "--quiet", "--hard", "HEAD~1")
+	second.amend("a", "second\nextra\n")
+	second.inCI("HEAD").fails("invalid", "check")
+}
+
+func TestCheckKnowsWhatWasMergedByHand(t *testing.T) {
+	t.Parallel()
+	for name, merge := range map[string]string{"merge": "--no-ff", "squash": "--squash"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p := checkProject(t, 1, 1)
+			p.deliver("1", "a", numbered(2))
+			p.commitAll()
+			p.onMain("a", numbered(20))
+			p.git("switch", "--quiet", "main")
+			p.git("merge", "--quiet", "--no-commit", merge, "pr")
+			p.commitAll()
+			p.shows("check main..pr", "passed", "true")
+			p.write("a", numbered(20))
+			p.commitAll()
+			p.git("switch", "--quiet", "--create", "again")
+			p.git("revert", "--no-edit", "HEAD")
+			p.failsCheck("repeated_change", `["a"]`)
+
+			p.git("switch", "--quiet", "--create", "copy", "pr~1")
+			p.write("a", numbered(2))
+			p.git("commit", "--quiet", "--all", "--message", "a copy")
+			p.failsCheck("repeated_change", `["a"]`)
+
+			p.git("switch", "--quiet", "--create", "anew", "main")
+			p.deliver("2", "a", numbered(2, 20))
+			p.commitAll()
+			p.passesCheck("[2]")
+		})
+	}
+}
+
+func TestCheckListsAReworkedTaskOnce(t *testing.T) {
+	t.Parallel()
+	p := checkProject(t, 1)
+	p.deliver("1", "a", numbered(2))
+	p.do("phase land 1", "task reopen 1 --reason wrong", "issue resolve 1 --body mended")
+	p.handIn("1", "a", numbered(2, 8))
+	p.do("task approve 1 --actor lead", "phase land 1")
+	p.squash()
+	holds(t, p.passesCheck("[1]"), "results.0.changes.0.approved_by", "lead")
+}
+
+// checkTeam has the branch pr on its remote: the change of task 1, in review, rebased over another edit of its file.
+func checkTeam(t *testing.T) (team, place) {
+	t.Helper()
+	tm := newTeam(t)
+	tm.origin.git("config", "uploadpack.allowFilter", "true")
+	ann := tm.founder(1)
+	ann.write("a", numbered())
+	ann.commitAll()
+	ann.git("switch", "--quiet", "--create", "pr")
+	ann.handIn("1", "a", numbered(2))
+	ann.commitAll()
+	ann.git("branch", "original")
+	ann.onMain("a", numbered(20))
+	ann.git("rebase", "--quiet", "main")
+	ann.git("push", "--quiet", "origin", "main", "pr")
+	return tm, ann
+}
+
+func TestCheckFetchesTheStoreFirst(t *testing.T) {
+	t.Parallel()
+	tm, ann := checkTeam(t)
+	ci := tm.clone("ci", "--branch=pr")
+	ci.fails("invalid", "check")
+	ann.do("task approve 1")
+	ci.shows("check", "passed", "true")
+
+	ci.fails("unavailable", "check", "--readonly")
+	must(t, os.Rename(tm.origin.dir, tm.origin.dir+".gone"))
+	mentions(t, ci.fails("unavailable", "check"), "--offline")
+	ci.shows("check --offline", "passed", "true")
+	must(t, os.Rename(tm.origin.dir+".gone", tm.origin.dir))
+
+	ann.do("task reopen 1 --reason wrong")
+	holds(t, ci.fails("invalid", "check").Get("data"), "results.0.problems.0.kind", "in_progress")
+}
+
+func TestCheckInPartialClones(t *testing.T) {
+	t.Parallel()
+	tm, ann := checkTeam(t)
+	ann.do("task approve 1")
+	for i, filter := range []string{"--filter=blob:none", "--filter=tree:0"} {
+		ci := tm.clone(fmt.Sprint("ci", i), "--branch=pr", filter)
+		ci.shows("check", "passed", "true", "results.0.changes.0.task_id", "1")
+	}
+	ann.git("push", "--quiet", "origin", "original")
+	mentions(t, tm.clone("reviewer", "--filter=tree:0").run("task", "diff", "1"), "+edited 2")
+}
+
+func TestCheckGivesHintsThatWorkAsTyped(t *testing.T) {
+	t.Parallel()
+	tm, ann := checkTeam(t)
+	ann.do("task approve 1")
+	follow := func(p place, code string, args ...string) {
+		t.Helper()
+		hint := p.fails(code, args...).Get("hint").String()
+		if out, err := p.command("sh", "-c", hint).CombinedOutput(); err != nil || hint == "" {
+			t.Fatalf("the hint %q: %v: %s", hint, err, out)
+		}
+	}
+	shallow := tm.clone("shallow", "--branch=pr", "--depth=1")
+	follow(shallow, "unavailable", "check")
+	shallow.shows("check", "passed", "true", "commits", "1")
+
+	single := tm.clone("single", "--branch=pr", "--single-branch")
+	follow(single, "usage", "check")
+	single.shows("check", "passed", "true", "commits", "1")
+
+	named := tm.clone("named", "--branch=pr", "--single-branch")
+	follow(named, "not_found", "check", "main..HEAD")
+	mentions(t, named.fails("not_found", "check", "main..HEAD"), "stint check origin/main..HEAD")
+}

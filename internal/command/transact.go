@@ -27,6 +27,20 @@ func View[Out any](c *Call, fn func(*workflow.View) (Out, error)) (out Out, err 
 	return out, err
 }
 
+// ViewCurrent is [View] for an answer that an old copy of the store must not give. See [replica.Current].
+func ViewCurrent[Out any](c *Call, fn func(*workflow.View) (Out, error)) (out Out, err error) {
+	tracker, err := c.Tracker()
+	if err != nil {
+		return out, err
+	}
+	receipt, err := replica.Current(tracker, c.ActorName(), c.Access(), c.ReadOnly)
+	c.NoticeSync(receipt.Notices)
+	if err != nil {
+		return out, err
+	}
+	return View(c, fn)
+}
+
 // retryIfBehind runs a read. If it misses a record, or refuses a command that decides, this clone may
 // only be behind the remote, so it fetches and runs the read again. It does not
 // fetch for "there is no work": whoever waits for work fetches on an interval.

@@ -6,10 +6,6 @@
 package audit
 
 import (
-	"cmp"
-	"slices"
-	"strings"
-
 	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/workflow"
@@ -48,7 +44,7 @@ type Commit struct {
 	Subject string `json:"subject"`
 }
 
-// A Change is one that a task handed off.
+// A Change is what a task handed off, in one round or several.
 type Change struct {
 	TaskID record.TaskID `json:"task_id"`
 	Title  string        `json:"title"`
@@ -75,10 +71,6 @@ const (
 func Check(v *workflow.View, here *checkout.Checkout, request Request) (report Report, err error) {
 	s := here.Begin()
 	defer s.End(&err)
-	if len(s.ShallowEdge()) > 0 {
-		return report, record.Unavailable.Errorf("this clone is shallow, so the commits of a range cannot be told").
-			WithHint("git fetch --unshallow, or give actions/checkout fetch-depth: 0")
-	}
 	span, err := resolveRange(s, request.Range)
 	if err != nil {
 		return report, err
@@ -97,35 +89,4 @@ func Check(v *workflow.View, here *checkout.Checkout, request Request) (report R
 	}
 	return report, record.Invalid.Errorf("%s holds what was not approved with passing gates, in %s",
 		span.name, lists.Join(failed, ", ", 10)).WithData(report)
-}
-
-// A span is the commits that tip has in its history and base has not.
-type span struct{ name, base, tip string }
-
-func resolveRange(s *checkout.Session, given string) (span, error) {
-	if given == "" {
-		trunks := []string{"origin/HEAD", "origin/main", "origin/master"}
-		at := slices.IndexFunc(trunks, func(name string) bool { return s.Resolve("refs/remotes/"+name) != "" })
-		if at < 0 {
-			return span{}, record.Usage.Errorf("origin has no default branch here, so give a range").
-				WithHint("stint check main..HEAD")
-		}
-		given = trunks[at]
-	}
-	base, tip, _ := strings.Cut(given, "..")
-	// An empty base is what an unset variable leaves. Git would read it as HEAD, and nothing would be checked.
-	if base == "" || strings.HasPrefix(tip, ".") {
-		return span{}, record.Usage.Errorf("%q is not a range of the form BASE..TIP", given)
-	}
-	tip = cmp.Or(tip, "HEAD")
-	commits, err := lists.MapErr([]string{base, tip}, func(name string) (string, error) {
-		if commit := s.Resolve(name); commit != "" {
-			return commit, nil
-		}
-		return "", record.NotFound.Errorf("%q names no commit in this clone", name).WithHint("git fetch")
-	})
-	if err != nil {
-		return span{}, err
-	}
-	return span{name: base + ".." + tip, base: commits[0], tip: commits[1]}, nil
 }

@@ -1,8 +1,10 @@
 package audit
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/land/history"
@@ -39,13 +41,26 @@ func (c *change) approval() *record.Review {
 	return review
 }
 
-func (c *change) shown() Change {
-	shown := Change{TaskID: c.Task.ID, Title: c.Task.Title}
-	if review := c.approval(); review != nil {
-		shown.ApprovedBy = review.By
-		shown.Waiver = review.Waiver
+// shown has one entry for each task of some changes, which are sorted by task and then by age. It names who
+// approved the last round, unless some round has no approval, and has the waivers of all.
+func shown(changes []*change) []Change {
+	entries := []Change{}
+	for len(changes) > 0 {
+		task := changes[0].Task
+		var approvers, waivers []string
+		for ; len(changes) > 0 && changes[0].Task.ID == task.ID; changes = changes[1:] {
+			review := cmp.Or(changes[0].approval(), &record.Review{})
+			approvers = append(approvers, review.By)
+			waivers = append(waivers, review.Waiver)
+		}
+		waivers = slices.Compact(checkout.NonEmpty(waivers...))
+		entry := Change{TaskID: task.ID, Title: task.Title, Waiver: strings.Join(waivers, "; ")}
+		if !slices.Contains(approvers, "") {
+			entry.ApprovedBy = approvers[len(approvers)-1]
+		}
+		entries = append(entries, entry)
 	}
-	return shown
+	return entries
 }
 
 // An edit takes one file from one version to another. Several changes share it if a landing merged them there.

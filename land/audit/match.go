@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/stint/stint/land/checkout"
-	"github.com/stint/stint/land/history"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/remedy"
 )
@@ -29,10 +28,12 @@ type matcher struct {
 	base string
 	// renames has the former names of each file that the base's history has renamed. It is read on first need.
 	renames map[string][]string
+	// arrivals has, for each change that was asked about, the commits that brought it to the base.
+	arrivals map[*change][]string
 }
 
 func newMatcher(s *checkout.Session, c *catalog, base string) *matcher {
-	return &matcher{catalog: c, replayer: newReplayer(s), s: s, base: base}
+	return &matcher{catalog: c, replayer: newReplayer(s), s: s, base: base, arrivals: map[*change][]string{}}
 }
 
 // A match is what a difference consists of.
@@ -103,7 +104,9 @@ func (a *attempt) run() (found match) {
 			}
 		}
 	}
-	slices.SortStableFunc(found.changes, func(a, b *change) int { return cmp.Compare(a.Task.ID, b.Task.ID) })
+	slices.SortStableFunc(found.changes, func(a, b *change) int {
+		return cmp.Or(cmp.Compare(a.Task.ID, b.Task.ID), a.Work.At.Compare(b.Work.At))
+	})
 	return found
 }
 
@@ -149,23 +152,14 @@ func (a *attempt) usesLandedAddition(c *change) bool {
 	})
 }
 
-// shippedBefore reports whether a change is in the history behind a segment. An approval is for once: what
-// brings a change back after its revert is a new change. Here a link or a trailer can only make a commit fail.
-func (m *matcher) shippedBefore(c *change, seg segment) bool {
-	last := seg.commits[len(seg.commits)-1].Hash
-	if slices.ContainsFunc(c.heldBy, func(commit string) bool { return m.s.Reaches(last, commit) }) {
-		return true
-	}
-	isLanding := func(n *node) bool { return n.Hash == c.landing.Value }
-	if !c.Landed() || len(seg.starts) == 0 || slices.ContainsFunc(seg.commits, isLanding) {
-		return false
-	}
-	return len(history.Of(m.s, "", "").MissingLandings([]record.Link{c.landing}, seg.starts)) == 0
-}
-
 // problems lists all that is wrong with a match.
 func (m *matcher) problems(found match) (problems []Problem) {
 	add := func(files []string, kind record.ObstacleKind, task record.TaskID, fix remedy.Remedy, reason string) {
+		same := func(p Problem) bool { return p.Kind == kind && p.TaskID == task && p.Reason == reason }
+		if at := slices.IndexFunc(problems, same); at >= 0 { // from another round of the task
+			problems[at].Files = record.NewPaths(slices.Concat(problems[at].Files, files)...)
+			return
+		}
 		obstacle := record.Obstacle{Kind: kind, TaskID: task, Reason: reason, Fix: fix}
 		problems = append(problems, Problem{Obstacle: obstacle, Files: files})
 	}

@@ -91,7 +91,7 @@ func (r *replayer) step(file record.FileDelta, edits []*edit, guesses int) (step
 			continue
 		}
 		tried[e.old] = true
-		start, found := s.Contents(e.old)
+		start, found := s.RecordedContents(e.old)
 		if !found {
 			continue
 		}
@@ -138,15 +138,21 @@ func (r *replayer) merge(path, base, ours, theirs string) string {
 
 // holds reports whether a version of a file has an edit already, beside others.
 func (r *replayer) holds(file record.FileDelta, version string) bool {
-	start, hasStart := r.session.Contents(file.Old)
+	start, hasStart := r.session.RecordedContents(file.Old)
 	now, isFile := r.session.Contents(version)
 	if !hasStart || !isFile {
 		return false
 	}
-	for text, blob := range r.guess(start, now, mostGuesses) {
-		if blob == blobOf(file.New) {
+	_, hasEnd := r.session.RecordedContents(file.New)
+	return (hasEnd || r.rebuild(file.New, start, now)) && r.merge(file.Path, file.Old, version, file.New) == version
+}
+
+// rebuild gives the clone a version of a file, if it lies between two texts.
+func (r *replayer) rebuild(version, start, end string) bool {
+	for text, blob := range r.guess(start, end, mostGuesses) {
+		if blob == blobOf(version) {
 			r.session.PutBlob(slices.Clone(text))
-			return r.merge(file.Path, file.Old, version, file.New) == version
+			return true
 		}
 	}
 	return false

@@ -20,6 +20,8 @@ type node struct {
 	collided []string
 	// A commit is open until it has a result.
 	result *Result
+	// superseded is set if a later result covers the commit, and is reported instead.
+	superseded bool
 }
 
 // A walk gives the commits of a range their results, parents first. A commit that is no sum of changes
@@ -31,11 +33,17 @@ type walk struct {
 	byHash  map[string]*node
 }
 
-// A segment is a commit with the open commits behind it, oldest first.
+// A segment is a commit with those behind it that are judged with it, oldest first.
 type segment struct {
 	commits []*node
 	// starts are the commits that these were made on.
 	starts []string
+}
+
+func (seg segment) last() *node { return seg.commits[len(seg.commits)-1] }
+
+func (seg segment) has(hash string) bool {
+	return slices.ContainsFunc(seg.commits, func(n *node) bool { return n.Hash == hash })
 }
 
 func newWalk(m *matcher, span span) *walk {
@@ -55,6 +63,9 @@ func newWalk(m *matcher, span span) *walk {
 // why: it holds a change that may not ship, or else its oldest commit is to blame.
 func (w *walk) run() []Result {
 	w.settle(w.commits, approvedOnly)
+	if w.isOpen(w.tip) {
+		w.settleBranch(w.byHash[w.tip], approvedOnly)
+	}
 	for w.s.Err() == nil && w.isOpen(w.tip) {
 		w.settle(w.segmentOf(w.tip).commits, anyChange)
 		if w.isOpen(w.tip) {
@@ -63,21 +74,27 @@ func (w *walk) run() []Result {
 	}
 	results := []Result{}
 	for _, n := range w.commits {
-		if n.result != nil {
+		if n.result != nil && !n.superseded {
 			results = append(results, *n.result)
 		}
 	}
 	return results
 }
 
-func (w *walk) isOpen(hash string) bool { return w.byHash[hash] != nil && w.byHash[hash].result == nil }
+func (w *walk) inRange(hash string) bool { return w.byHash[hash] != nil }
+
+func (w *walk) isOpen(hash string) bool { return w.inRange(hash) && w.byHash[hash].result == nil }
 
 // settle gives a result to each of some commits that, with the open ones behind it, is a sum of changes.
 func (w *walk) settle(commits []*node, among pool) {
 	var stuck checkout.Changes
 	for _, n := range commits {
 		w.findBaseline(n)
-		if len(n.collided) > 0 || w.isStuck(n, stuck, among) {
+		if len(n.collided) > 0 {
+			w.settleBranch(n, among)
+			continue
+		}
+		if w.isStuck(n, stuck, among) {
 			continue
 		}
 		seg := w.segmentOf(n.Hash)
@@ -85,6 +102,25 @@ func (w *walk) settle(commits []*node, among pool) {
 		stuck = found.unknown
 		if found.fits(among) {
 			w.decide(seg, found)
+		}
+	}
+}
+
+// settleBranch judges a commit that has a merge behind it as its squash would be: by all that it adds to what
+// it has of the base. A conflict leaves no baseline, so that is the only way for its resolution to pass.
+func (w *walk) settleBranch(n *node, among pool) {
+	seg := w.segmentWithin(n.Hash, w.inRange)
+	if !slices.ContainsFunc(seg.commits, func(n *node) bool { return len(n.parents) > 1 }) {
+		return
+	}
+	found := w.match(w.s.MergeBase(n.Hash, w.base), n.Hash, seg, among)
+	if !found.fits(among) {
+		return
+	}
+	w.decide(seg, found)
+	for _, earlier := range seg.commits[:len(seg.commits)-1] {
+		if earlier.result != nil && (earlier.result.Passed || !n.result.Passed) { // a pass never hides a failure
+			earlier.superseded = true
 		}
 	}
 }
@@ -119,10 +155,10 @@ func (w *walk) blame(n *node) {
 }
 
 func (w *walk) decide(seg segment, found match) {
-	last := seg.commits[len(seg.commits)-1]
+	last := seg.last()
 	last.result = &Result{
 		Commits:  lists.Map(seg.commits, func(n *node) Commit { return n.Commit }),
-		Changes:  lists.Map(found.changes, (*change).shown),
+		Changes:  shown(found.changes),
 		Problems: w.problems(found),
 	}
 	last.result.Passed = len(last.result.Problems) == 0
@@ -158,12 +194,15 @@ func (w *walk) judgedTree(hash string) string {
 	return hash
 }
 
-func (w *walk) segmentOf(hash string) (seg segment) {
+// segmentOf returns a commit with the open commits behind it.
+func (w *walk) segmentOf(hash string) segment { return w.segmentWithin(hash, w.isOpen) }
+
+func (w *walk) segmentWithin(hash string, within func(hash string) bool) (seg segment) {
 	seen := map[string]bool{}
 	for queue := []string{hash}; len(queue) > 0; queue = queue[1:] {
 		switch next := queue[0]; {
 		case seen[next]:
-		case w.isOpen(next):
+		case within(next):
 			seg.commits = append(seg.commits, w.byHash[next])
 			queue = append(queue, w.byHash[next].parents...)
 		default:

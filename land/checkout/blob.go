@@ -1,14 +1,24 @@
 package checkout
 
-// Contents returns the file on one side of a change. It reports false if there is none, if it is a
-// submodule, or if this clone lacks it.
+// Contents returns a file that one of this clone's trees has. It reports false if there is none, or a submodule.
 func (s *Session) Contents(entry string) (data string, found bool) {
-	if entry == "" || IsSubmodule(entry) || !s.Has(objectOf(entry)) {
-		return "", false
+	data, found, err := s.readFile(entry)
+	s.Fail(err)
+	return data, found
+}
+
+// RecordedContents is Contents for a version that only a record names, and so may be nowhere to be had.
+func (s *Session) RecordedContents(entry string) (data string, found bool) {
+	data, found, _ = s.readFile(entry)
+	return data, found
+}
+
+func (s *Session) readFile(entry string) (data string, found bool, _ error) {
+	if entry == "" || IsSubmodule(entry) || s.err != nil {
+		return "", false, nil
 	}
 	blob, err := s.code.Blob(objectOf(entry))
-	s.Fail(err)
-	return string(blob), err == nil
+	return string(blob), err == nil, err
 }
 
 // BlobID returns git's hash of a file's contents.

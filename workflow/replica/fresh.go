@@ -1,12 +1,14 @@
 package replica
 
 import (
+	"cmp"
 	"context"
 	"time"
 
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 const (
@@ -59,6 +61,28 @@ func CatchUp(tracker *workflow.Tracker, actor string, a Access) Receipt {
 	}
 	_ = x.atRemote(plainWeight, x.pull) // what follows says what is wrong
 	return x.receipt()
+}
+
+// Current is [CatchUp] for a reader that must not answer from an old copy. It also fetches in manual mode,
+// and fails if it cannot. Only a clone that has never met a remote, or an offline call, is current as it is.
+func Current(tracker *workflow.Tracker, actor string, a Access, readOnly bool) (Receipt, error) {
+	t := tracker.State(state.Key{})
+	settings, err := t.CloneSettings()
+	if err != nil || !settings.MetRemote() || a.Offline {
+		return Receipt{}, err
+	}
+	const advice = "add --offline to answer from this clone's copy, which may be out of date"
+	if readOnly {
+		return Receipt{}, record.Unavailable.Errorf("this needs the remote's store, and --readonly forbids a fetch").
+			WithHint(advice)
+	}
+	x := newExchange(t, a, actor, settings)
+	x.how.Pushing = false
+	if err := x.atRemote(claimWeight, x.pull); err != nil {
+		return x.receipt(), record.Unavailable.Errorf("this needs the remote's store: %w", err).
+			WithRemedy(cmp.Or(record.RemedyOf(err), remedy.Advice("try again, or "+advice)))
+	}
+	return x.receipt(), nil
 }
 
 // Refresh fetches and merges for a reader that waits. It does so only if no process has in the last few

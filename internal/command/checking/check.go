@@ -11,8 +11,9 @@ import (
 // Commands declares check.
 func Commands() []*command.Command {
 	return []*command.Command{
-		command.Query(command.Spec{
+		command.Define(command.Spec{
 			Path:    "check",
+			Effect:  command.Read,
 			Summary: "Check that a range of commits holds only approved changes",
 			Help: "It is for CI. It compares content, believes no commit message, and runs no gate. " +
 				"It fails with invalid unless each change is whole and was approved with passing gates, " +
@@ -27,10 +28,12 @@ type checkInput struct {
 	AllowUnreviewed bool   `in:"allow-unreviewed" help:"also accept changes that are done, and needed no review"`
 }
 
-func check(c *command.Call, v *workflow.View, in *checkInput) (audit.Report, error) {
-	repo, err := c.CodeRepo()
-	if err != nil {
-		return audit.Report{}, err
-	}
-	return audit.Check(v, checkout.Open(repo), audit.Request{Range: in.Range, AllowUnreviewed: in.AllowUnreviewed})
+func check(c *command.Call, in *checkInput) (audit.Report, error) {
+	return command.ViewCurrent(c, func(v *workflow.View) (audit.Report, error) {
+		repo, err := c.CodeRepo()
+		if err != nil {
+			return audit.Report{}, err
+		}
+		return audit.Check(v, checkout.Open(repo), audit.Request{Range: in.Range, AllowUnreviewed: in.AllowUnreviewed})
+	})
 }
