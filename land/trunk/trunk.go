@@ -32,8 +32,8 @@ type Trunk struct {
 	remotes []string
 }
 
-// Find returns the trunk. Its remote is the one that the local branch pulls from, or else the store's if git has
-// fetched the branch from there, or else the usual one.
+// Find returns the trunk. Its remote is the store's if git has fetched that branch from there, since a fork's
+// clone pulls from the fork; or else the one that the local branch pulls from, or else the usual one.
 func Find(s *checkout.Session, storeRemote string) Trunk {
 	config, err := s.Repo.Config()
 	s.Fail(err)
@@ -48,7 +48,9 @@ func Find(s *checkout.Session, storeRemote string) Trunk {
 	t.Ref = heads + name
 	if pulled := config.Get("branch." + name + ".remote"); slices.Contains(t.remotes, pulled) {
 		t.remote = pulled
-	} else if s.Branch(tracking(storeRemote, name)) != "" {
+	}
+	theirs := s.Branch(tracking(storeRemote, name))
+	if storeRemote != t.remote && theirs != "" && s.MergeBase(theirs, cmp.Or(s.Branch(t.Ref), theirs)) != "" {
 		t.remote = storeRemote
 	}
 	return t
