@@ -56,9 +56,14 @@ properties:
 fuzz:
 	sh scripts/fuzz.sh $(INPUTS)
 
-lint:
+lint: web/node_modules
 	go vet ./...
 	$(GOLANGCI_LINT) run
+	npm --prefix web run --silent lint
+
+web/node_modules: web/package-lock.json
+	npm --prefix web ci --silent --ignore-scripts
+	@touch $@
 
 docs:
 	go generate ./workflow/record

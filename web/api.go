@@ -13,57 +13,22 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// An endpoint is a command behind a path. The path's wildcards and the query
-// are the command's parameters.
-type endpoint struct{ path, command string }
-
-// endpoints is a list, and not every read command, because some of those read
-// files of the caller's choice.
-func endpoints() []endpoint {
-	return []endpoint{
-		{"/api/status", "status"},
-		{"/api/plans", "plan list"},
-		{"/api/plans/{plan}", "plan show"},
-		{"/api/plans/{plan}/changelog", "changelog"},
-		{"/api/phases", "phase list"},
-		{"/api/phases/{id}", "phase show"},
-		{"/api/phases/{id}/gates", "dashboard phase gates"},
-		{"/api/tasks", "task list"},
-		{"/api/tasks/{id}", "task show"},
-		{"/api/tasks/{id}/events", "task events"},
-		{"/api/tasks/{id}/why", "task why"},
-		{"/api/tasks/{id}/gates", "dashboard task gates"},
-		{"/api/tasks/{id}/diff", "dashboard diff"},
-		{"/api/search", "search"},
-		{"/api/ready", "ready"},
-		{"/api/queries", "query list"},
-		{"/api/report", "report"},
-		{"/api/notes", "note list"},
-		{"/api/issues", "issue list"},
-		{"/api/events", "events"},
-		{"/api/artifacts", "artifact list"},
-		{"/api/artifacts/{id}", "artifact show"},
-		{"/api/attention", "dashboard attention"},
-		{"/api/activity", "dashboard activity"},
-		{"/api/board", "dashboard board"},
-		{"/api/graph", "dashboard graph"},
-		{"/api/timeline", "dashboard timeline"},
-		{"/api/burnup", "dashboard burnup"},
-	}
-}
-
 // An api runs commands for HTTP requests.
 type api struct {
 	// base is what every call starts from.
-	base      command.Call
+	base command.Call
+	// offline keeps writes off the remote too. Reads never ask it.
+	offline   bool
+	token     token
 	table     []*command.Command
 	formatter formatter
 }
 
-func newAPI(from *command.Call) *api {
+func newAPI(from *command.Call, t token) *api {
 	return &api{
+		offline: from.Offline, token: t,
 		base: command.Call{
-			Globals: command.Globals{DB: from.DB, Format: command.JSON, ReadOnly: true, Offline: true},
+			Globals: command.Globals{DB: from.DB, Actor: from.Actor, Format: command.JSON, ReadOnly: true, Offline: true},
 			Dir:     from.Dir, Getenv: from.Getenv, Now: from.Now,
 		},
 		table:     append(all.Commands(), dashboard.Commands()...),
@@ -90,6 +55,11 @@ func (a *api) routes() http.Handler {
 	for _, e := range endpoints() {
 		mux.Handle(e.path, a.answer(command.Find(a.table, e.command)))
 	}
+	for _, e := range privateEndpoints() {
+		mux.Handle(e.path, a.token.required(a.answer(command.Find(a.table, e.command))))
+	}
+	mux.Handle("POST "+commandsPath+"{path...}", a.token.required(http.HandlerFunc(a.runCommand)))
+	mux.HandleFunc("/api/session", a.showSession)
 	mux.HandleFunc("/api/stream", a.streamEvents)
 	mux.HandleFunc("/api/changes", a.streamChanges)
 	mux.HandleFunc("/", serveAsset)
@@ -108,11 +78,15 @@ func (a *api) answer(cmd *command.Command) http.HandlerFunc {
 			call.Fields = slices.AppendSeq(call.Fields, strings.SplitSeq(list, ","))
 		}
 		wantsHTML := take(args, "html") != nil
-		reply := call.Run(cmd, args)
-		if wantsHTML && reply.OK {
-			reply = a.withHTML(reply)
+		wantsCalls := take(args, "calls") != nil
+		answer := reply{Envelope: call.Run(cmd, args)}
+		if wantsCalls {
+			answer = a.withCalls(answer.Envelope)
 		}
-		writeEnvelope(w, reply)
+		if wantsHTML && answer.OK {
+			answer.Envelope = a.withHTML(answer.Envelope)
+		}
+		writeJSON(w, statusOf(answer.Code), answer)
 	}
 }
 
@@ -144,7 +118,9 @@ func take(args command.Args, name string) []string {
 	return args[name]
 }
 
-func writeEnvelope(w http.ResponseWriter, e command.Envelope) { writeJSON(w, statusOf(e.Code), e) }
+func writeEnvelope(w http.ResponseWriter, e command.Envelope) {
+	writeJSON(w, statusOf(e.Code), reply{Envelope: e})
+}
 
 func statusOf(code record.Code) int {
 	switch code {
@@ -163,9 +139,9 @@ func statusOf(code record.Code) int {
 	}
 }
 
-func writeJSON(w http.ResponseWriter, status int, e command.Envelope) {
+func writeJSON(w http.ResponseWriter, status int, r reply) {
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Cache-Control", "no-store")
 	w.WriteHeader(status)
-	_ = jsonx.WriteLine(w, e) // it fails only if the client has gone
+	_ = jsonx.WriteLine(w, r) // it fails only if the client has gone
 }

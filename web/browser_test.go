@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -73,10 +74,16 @@ func faultIn(event any) string {
 	return ""
 }
 
-// on loads a site's page afresh.
+// on loads a site's page afresh, with its token if it has one.
 func (b tab) on(s site, page string) tab {
 	b.t.Helper()
-	b.do(chromedp.Navigate(s.URL + "/#/" + page))
+	if s.token() != "" {
+		b.do(chromedp.Navigate(s.URL))
+		b.isAt("")
+		b.visit(page)
+		return b
+	}
+	b.do(chromedp.Navigate(s.origin + "/#/" + page))
 	b.isAt(page)
 	return b
 }
@@ -144,5 +151,42 @@ func (b tab) press(keys string) {
 		down.Type, down.Text = "keyDown", kb.Keys[key].Text
 		_, err := chromedp.Call(b.ctx, input.DispatchKeyEvent, down)
 		must(b.t, err)
+	}
+}
+
+// eval runs a statement once.
+func (b tab) eval(statement string) {
+	b.t.Helper()
+	_, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("{"+statement+"}; ''"))
+	must(b.t, err)
+}
+
+func (b tab) back() {
+	b.t.Helper()
+	b.eval("history.back()")
+}
+
+// pressButton clicks the first button or link with a label, in what a selector picks.
+func (b tab) pressButton(within, label string) {
+	b.t.Helper()
+	const find = "[...document.querySelectorAll(%q)].find(e => e.textContent.trim() === %q).click()"
+	b.await(fmt.Sprintf(find, ":is("+within+") :is(button, a)", label), "undefined")
+}
+
+// fill replaces the text of a field, as typing would.
+func (b tab) fill(selector, value string) {
+	b.t.Helper()
+	const set = "(e => (e.focus(), e.value = %q, e.dispatchEvent(new Event('input', {bubbles: true})), " +
+		"e.dispatchEvent(new Event('change', {bubbles: true})), 'set'))(document.querySelector(%q))"
+	b.await(fmt.Sprintf(set, value, selector), "set")
+}
+
+// photograph saves what the tab shows as NAME.png, if STINT_SCREENSHOTS names a directory.
+func (b tab) photograph(name string) {
+	b.t.Helper()
+	if dir := os.Getenv("STINT_SCREENSHOTS"); dir != "" {
+		image, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
+		must(b.t, err)
+		must(b.t, os.WriteFile(filepath.Join(dir, name+".png"), image, 0o666))
 	}
 }

@@ -18,27 +18,34 @@ import (
 const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types markdown"
 
-// guard passes on only GET requests that call the server by a name of its own.
-// Otherwise any web site could point its own name at this machine and read the store.
+// guard passes on only the requests that call the server by a name of its own. Otherwise any web site could
+// point its own name at this machine and read the store. Of those it takes GETs, and if the server can write,
+// the commands that its own page posts.
 func guard(options Options, next http.Handler) http.Handler {
-	names := ownNames(options)
+	names, origins := ownNames(options), http.NewCrossOriginProtection()
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		header := w.Header()
 		header.Set("Content-Security-Policy", contentPolicy)
 		header.Set("Cross-Origin-Resource-Policy", "same-origin")
 		header.Set("X-Content-Type-Options", "nosniff")
-		header.Set("Referrer-Policy", "no-referrer")
+		header.Set("Referrer-Policy", "same-origin")
+		refuse := func(status int, err error) { writeJSON(w, status, reply{Envelope: command.Failure(err, nil)}) }
 		host := hostName(r.Host)
 		ip := net.ParseIP(host)
+		isCommand := r.Method == http.MethodPost && strings.HasPrefix(r.URL.Path, commandsPath)
 		switch {
 		case !ip.IsLoopback() && (ip == nil || !options.BindAny) && !slices.Contains(names, host):
-			err := record.Invalid.Errorf("this dashboard does not answer to the name %q", host).
-				WithRemedy(remedy.AllowHost())
-			writeJSON(w, http.StatusForbidden, command.Failure(err, nil))
-		case r.Method != http.MethodGet:
+			refuse(http.StatusForbidden,
+				record.Invalid.Errorf("this dashboard does not answer to the name %q", host).WithRemedy(remedy.AllowHost()))
+		case r.Method != http.MethodGet && !options.Write:
 			header.Set("Allow", http.MethodGet)
-			err := record.Invalid.Errorf("the dashboard is read-only, and takes no %s", r.Method)
-			writeJSON(w, http.StatusMethodNotAllowed, command.Failure(err, nil))
+			refuse(http.StatusMethodNotAllowed,
+				record.Invalid.Errorf("the dashboard is read-only, and takes no %s", r.Method).WithHint("stint serve --write"))
+		case r.Method != http.MethodGet && !isCommand:
+			header.Set("Allow", http.MethodGet)
+			refuse(http.StatusMethodNotAllowed, record.Invalid.Errorf("a write is a POST to %sNOUN/VERB", commandsPath))
+		case origins.Check(r) != nil:
+			refuse(http.StatusForbidden, record.Invalid.Errorf("a page of another origin cannot write"))
 		default:
 			next.ServeHTTP(w, r)
 		}

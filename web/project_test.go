@@ -1,6 +1,7 @@
 package web
 
 import (
+	"flag"
 	"io"
 	"net/http"
 	"os"
@@ -25,6 +26,7 @@ func TestMain(m *testing.M) {
 	} {
 		_ = os.Setenv(name, value) // the names are valid
 	}
+	flag.DurationVar(&patience, "patience", time.Minute, "how long to wait for what must happen")
 	defer func() { stopBrowser() }()
 	m.Run()
 }
@@ -140,6 +142,8 @@ func (p project) handOff(id string) {
 type site struct {
 	*Server
 	t *testing.T
+	// origin is its address, without any token.
+	origin string
 }
 
 func (p project) serve() site { return p.serveWith(Options{Bind: "127.0.0.1:0"}) }
@@ -149,13 +153,32 @@ func (p project) serveWith(options Options) site {
 	server, err := Start(p.call(), options)
 	must(p.t, err)
 	p.t.Cleanup(server.Stop)
-	return site{server, p.t}
+	origin, _, _ := strings.Cut(server.URL, "/#")
+	return site{server, p.t, origin}
+}
+
+func (p project) serveWritable() site { return p.serveWith(Options{Bind: "127.0.0.1:0", Write: true}) }
+
+func (s site) token() string {
+	_, token, _ := strings.Cut(s.URL, "#token=")
+	return token
+}
+
+// post runs a command, such as task/create, as the page would.
+func (s site) post(command, body string) (status int, envelope gjson.Result) {
+	s.t.Helper()
+	return s.send(http.MethodPost, commandsPath+command, body, "Authorization", "Bearer "+s.token(), "Origin", s.origin)
 }
 
 // open sends a request, with headers as pairs of a name and a value. The reply is closed when the test ends.
 func (s site) open(method, path string, headers ...string) (int, http.Header, io.Reader) {
 	s.t.Helper()
-	request, err := http.NewRequest(method, s.URL+path, nil)
+	return s.openWith(method, path, "", headers...)
+}
+
+func (s site) openWith(method, path, body string, headers ...string) (int, http.Header, io.Reader) {
+	s.t.Helper()
+	request, err := http.NewRequest(method, s.origin+path, strings.NewReader(body))
 	must(s.t, err)
 	for ; len(headers) > 0; headers = headers[2:] {
 		request.Header.Set(headers[0], headers[1])
@@ -168,12 +191,17 @@ func (s site) open(method, path string, headers ...string) (int, http.Header, io
 }
 
 // patience is how long a test waits for what must happen.
-const patience = time.Minute
+var patience time.Duration
 
 func (s site) request(method, path string, headers ...string) (status int, envelope gjson.Result) {
 	s.t.Helper()
-	status, _, body := s.open(method, path, headers...)
-	content, err := io.ReadAll(body)
+	return s.send(method, path, "", headers...)
+}
+
+func (s site) send(method, path, body string, headers ...string) (status int, envelope gjson.Result) {
+	s.t.Helper()
+	status, _, answer := s.openWith(method, path, body, headers...)
+	content, err := io.ReadAll(answer)
 	must(s.t, err)
 	return status, gjson.ParseBytes(content)
 }

@@ -8,10 +8,11 @@ import (
 // Command declares stint serve. It is not in the table of package all, since it runs the commands that are.
 func Command() *command.Command {
 	return command.Define(command.Spec{
-		Path: "serve", Effect: command.Stream, Summary: "Serve a live, read-only dashboard",
+		Path: "serve", Effect: command.Stream, Summary: "Serve the live dashboard",
 		Help: "It prints the address and runs until it is interrupted. " +
-			"There is no login, so it listens only on loopback unless --bind-any is given.",
-		Example: "stint serve\nstint serve --bind 127.0.0.1:9000",
+			"It only reads, unless --write is given. Reading needs no login, so it listens only on loopback " +
+			"unless --bind-any is given.",
+		Example: "stint serve\nstint serve --write\nstint serve --bind 127.0.0.1:9000",
 	}, serve)
 }
 

@@ -1,7 +1,7 @@
-// Package web serves the read-only dashboard and its JSON API.
+// Package web serves the dashboard and its JSON API.
 //
-// Every answer of the API is the envelope of a command from the command table,
-// run with --readonly. The page is plain HTML, CSS and ES modules, in assets/.
+// Every answer of the API is the envelope of a command from the command table. A GET runs it with --readonly,
+// and a POST needs the token of a server that can write. The page is plain HTML, CSS and ES modules, in assets/.
 package web
 
 import (
@@ -25,11 +25,12 @@ type Options struct {
 	Bind       string   `in:"bind" default:"127.0.0.1:7777" help:"the host and port to listen on; port 0 picks a free one"`
 	BindAny    bool     `in:"bind-any" help:"allow an address that other machines can reach"`
 	AllowHosts []string `in:"allow-host" help:"more names that a browser may call it by, such as a proxy's"`
+	Write      bool     `in:"write" help:"let the page change things, as you; the address then has a token"`
 }
 
 // A Server is a running dashboard.
 type Server struct {
-	// URL is the address of the page.
+	// URL is the address of the page, with the token if the server can write.
 	URL string `json:"url"`
 
 	http         *http.Server
@@ -40,7 +41,7 @@ type Server struct {
 }
 
 // Start serves the store that a call would use, until [Server.Stop]. Of the call
-// it keeps the directory, the environment, the clock, --db, --readonly and
+// it keeps the directory, the environment, the clock, --db, --actor, --readonly and
 // --offline, but not the context.
 func Start(call *command.Call, options Options) (*Server, error) {
 	bind := cmp.Or(options.Bind, DefaultBind)
@@ -50,7 +51,11 @@ func Start(call *command.Call, options Options) (*Server, error) {
 	if _, err := call.Tracker(); err != nil { // which in a new clone joins the store, as no request does
 		return nil, err
 	}
-	api := newAPI(call)
+	secret, err := tokenFor(call, options)
+	if err != nil {
+		return nil, err
+	}
+	api := newAPI(call, secret)
 	if err := api.check(); err != nil {
 		return nil, err
 	}
@@ -60,6 +65,9 @@ func Start(call *command.Call, options Options) (*Server, error) {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	s := &Server{URL: pageURL(listener), listener: listener, cancel: cancel, failed: make(chan error, 1)}
+	if secret != "" {
+		s.URL += "/#token=" + string(secret)
+	}
 	s.http = &http.Server{
 		Handler:           guard(options, api.routes()),
 		BaseContext:       func(net.Listener) context.Context { return ctx },

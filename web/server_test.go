@@ -72,7 +72,7 @@ func TestEndpointsOnlyRead(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
 	p.plan(twoTasks)
-	s, table := p.serve(), newAPI(p.call()).table
+	s, table := p.serve(), newAPI(p.call(), "").table
 	refs := p.git("for-each-ref")
 	for _, e := range endpoints() {
 		cmd := command.Find(table, e.command)
@@ -140,7 +140,7 @@ func TestStopEndsStreamsAndFreesThePort(t *testing.T) {
 		equal(t, "a line after the stop", stream.Text(), "")
 	}
 	must(t, stream.Err())
-	listener, err := net.Listen("tcp", strings.TrimPrefix(s.URL, "http://"))
+	listener, err := net.Listen("tcp", strings.TrimPrefix(s.origin, "http://"))
 	must(t, err)
 	must(t, listener.Close())
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/stint/stint/internal/command"
+	"github.com/stint/stint/internal/command/dashboard"
 	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/workflow/event"
 )
@@ -53,10 +54,15 @@ func (a *api) streamStart(r *http.Request) (id string, failure *command.Envelope
 }
 
 // streamChanges sends the store's latest commit, now and whenever it changes. The
-// page needs no more, and would drown in the events of a large import.
+// page needs no more, and would drown in the events of a large import. In between it sends signs of life.
 func (a *api) streamChanges(w http.ResponseWriter, r *http.Request) {
 	out := openStream(w, ": commits")
-	a.follow(r, out, "dashboard changes", command.Args{}, func(tip any) error { return out.send("event: message", tip) })
+	a.follow(r, out, "dashboard changes", command.Args{}, func(item any) error {
+		if item == (dashboard.Alive{}) {
+			return out.send("event: alive", item)
+		}
+		return out.send("event: message", item)
+	})
 }
 
 // follow runs a streaming command until the client leaves.

@@ -47,7 +47,7 @@ func (c *Call) bind(cmd *Command, args Args) (any, error) {
 		if err := c.set(p, input.Elem().FieldByIndex(p.field), values); err != nil {
 			return nil, err
 		}
-		if p.actor {
+		if p.NamesActor {
 			c.namedActor = values[0]
 		}
 	}

@@ -171,7 +171,7 @@ func (c *Call) Time() time.Time {
 // NamesActor reports whether the caller has said who acts: by --actor, STINT_ACTOR or --agent.
 // Agents do, and people seldom need to.
 func (c *Call) NamesActor(cmd *Command, args Args) bool {
-	namesHolder := func(p Param) bool { return p.actor && p.Name == "agent" && len(args[p.Name]) > 0 }
+	namesHolder := func(p Param) bool { return p.NamesActor && p.Name == "agent" && len(args[p.Name]) > 0 }
 	return c.Actor != "" || c.Env("STINT_ACTOR") != "" || slices.ContainsFunc(cmd.Params(), namesHolder)
 }
 

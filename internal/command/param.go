@@ -38,7 +38,10 @@ type Param struct {
 
 	Required, Positional, Flag, List, HasFile bool
 
-	whole, actor    bool
+	// NamesActor is set if it says who acts, when nothing else does.
+	NamesActor bool
+
+	whole           bool
 	needs, excludes string
 	field           []int
 }
@@ -103,7 +106,7 @@ func newParam(field reflect.StructField, tag []string, at []int) Param {
 		Short:    field.Tag.Get("short"),
 		Type:     String,
 		Required: has("required"), Positional: has("arg"), Flag: !has("arg") || has("flag"), HasFile: has("file"),
-		whole: has("whole"), actor: has("actor"), field: at,
+		whole: has("whole"), NamesActor: has("actor"), field: at,
 		needs: field.Tag.Get("needs"), excludes: field.Tag.Get("excludes"),
 	}
 	t := field.Type

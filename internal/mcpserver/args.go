@@ -3,11 +3,8 @@ package mcpserver
 import (
 	"encoding/json"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/stint/stint/internal/command"
-	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/workflow/record"
 )
@@ -29,53 +26,18 @@ func (t tool) readArgs(cmd *command.Command, raw json.RawMessage) (args, globals
 	own := t.params(cmd)
 	params := slices.Concat(own, callGlobals())
 	for _, value := range object.children() {
-		name := strings.ReplaceAll(strings.TrimPrefix(value.name, "--"), "_", "-")
+		name := command.ParamName(value.name)
 		switch at := slices.IndexFunc(params, func(p command.Param) bool { return p.Name == name }); {
 		case value.isNull():
 		case at < 0:
 			return nil, nil, errNoArg(cmd, name, params)
 		case at < len(own):
-			args[name] = append(args[name], values(params[at], value)...)
+			args.AddJSON(params[at], value.raw)
 		default:
-			globals[name] = append(globals[name], values(params[at], value)...)
+			globals.AddJSON(params[at], value.raw)
 		}
 	}
 	return args, globals, nil
-}
-
-// values keeps each item of an array whole, commas and all. An object, such as a plan, is given as its JSON.
-func values(p command.Param, value *jsonValue) []string {
-	if !value.isArray() {
-		return []string{flagText(value)}
-	}
-	var items []string
-	for _, item := range value.children() {
-		items = append(items, flagText(item))
-	}
-	switch {
-	case len(items) == 0:
-		return []string{""}
-	case p.Kind() == "list":
-		array, _ := jsonx.Marshal(items) // strings always encode
-		return []string{string(array)}
-	}
-	return items
-}
-
-// flagText returns a value as it would be typed after a flag.
-func flagText(value *jsonValue) string {
-	switch {
-	case value.isNull():
-		return ""
-	case value.isString():
-		return value.content()
-	}
-	raw := string(value.raw)
-	// Some clients write every number as a float, so 1.0 and 1e0 must mean 1.
-	if number, err := strconv.ParseFloat(raw, 64); err == nil && strings.ContainsAny(raw, ".eE") {
-		return strconv.FormatFloat(number, 'f', -1, 64)
-	}
-	return raw
 }
 
 func errNoArg(cmd *command.Command, name string, known []command.Param) error {

@@ -1,75 +1,118 @@
 // The page is a function of its address and the store. Whenever either changes,
 // the view is built afresh and patched into place.
 
-import { get } from './lib/api.js';
+import { get, Refusal } from './lib/api.js';
 import { listenToControls } from './lib/controls.js';
-import { h, patch } from './lib/dom.js';
+import { find, h } from './lib/dom.js';
+import { drawFrame, drawTitle, showConnection } from './lib/frame.js';
 import { listenToKeys } from './lib/keys.js';
 import { watchStore } from './lib/live.js';
-import { code, empty } from './lib/parts.js';
-import { amend, currentRoute, href } from './lib/route.js';
+import { empty } from './lib/parts.js';
+import { patch } from './lib/patch.js';
+import { changePlace, returnTo } from './lib/place.js';
+import { drawWith } from './lib/redraw.js';
+import { currentRoute } from './lib/route.js';
+import { forgetSession, loadSession } from './lib/session.js';
+import { step } from './lib/steps.js';
+import { takeToken } from './lib/token.js';
+import { views } from './views/index.js';
 
-// Each view is a module of views/, loaded on first use. Its default export takes
-// the route and a promise of the project's status, and returns { title, body }.
-const tabs = { overview: 'Overview', plans: 'Plans', board: 'Board', graph: 'Graph', timeline: 'Timeline', burnup: 'Burn-up' };
-const views = [...Object.keys(tabs), 'search', 'plan', 'phase', 'task', 'artifact'];
+/** @typedef {import('./views/index.js').Page} Page */
 
-const element = id => document.getElementById(id);
-let drawing = 0;
-let drawnPage = null;
+const view = find('#view');
+const slowAfter = 300;
 
+let latestDraw = Promise.resolve();
+let turns = 0;
+/** @type {string | null} */
+let drawnPath = null;
+/** Where the reader was on the page that they have come back to. @type {import('./lib/place.js').Place | undefined} */
+let formerPlace;
+
+/** Draws the page. If a later draw overtakes this one, it waits for that. */
 async function draw() {
-  const turn = ++drawing;
+  const turn = ++turns;
+  latestDraw = drawTurn(() => turn === turns);
+  for (let awaited; awaited !== latestDraw;) await (awaited = latestDraw);
+}
+
+/** @param {() => boolean} isLatest */
+async function drawTurn(isLatest) {
+  const address = location.hash;
   const route = currentRoute();
-  const slow = setTimeout(() => element('view').classList.toggle('loading', element('view').dataset.drawn !== location.hash), 300);
+  const slow = setTimeout(() => view.classList.toggle('loading', view.dataset.drawn !== location.hash), slowAfter);
   const status = get('status');
   const attention = get('attention', { limit: route.query.concerns ?? 5 });
-  const [page, project, concerns] = await Promise.allSettled([buildPage({ ...route, status, attention }), status, attention]);
+  const frame = Promise.allSettled([status, attention]);
+  const [page] = await Promise.allSettled([buildPage({ ...route, status, attention })]);
   clearTimeout(slow);
-  if (turn !== drawing) return;
-  element('view').classList.remove('loading');
+  if (!isLatest() || address !== location.hash) return;
+  view.classList.remove('loading');
+  if (page.status === 'rejected' && page.reason.unreachable && drawnPath === route.path) return; // it is the last that we know
 
-  const samePage = drawnPage === route.path;
-  if (samePage && page.reason?.unreachable) return; // what is shown is the last that we know
-  const { title, body } = page.value ?? failurePage(page.reason);
-  drawFrame(route, title, project.value, concerns.value);
-  if (samePage) {
-    patch(element('view'), body);
+  const { title, body, drawn } = page.status === 'fulfilled' ? page.value : failurePage(page.reason);
+  drawTitle(title);
+  show(route.path, body);
+  drawn?.();
+  view.dataset.drawn = address;
+  frame.then(([project, concerns]) => {
+    if (project.status === 'fulfilled' && concerns.status === 'fulfilled') drawFrame(project.value, concerns.value);
+    else drawFrame();
+  });
+}
+
+/**
+ * @param {string} path
+ * @param {unknown} body
+ */
+function show(path, body) {
+  if (drawnPath === path) {
+    patch(view, body);
   } else {
-    element('view').replaceChildren(...h('div', body).childNodes);
-    if (drawnPage !== null && document.activeElement.type !== 'search') element('view').focus();
+    view.replaceChildren(...h('div', null, body).childNodes);
+    if (drawnPath !== null && !document.activeElement.matches('[type=search]')) view.focus();
     scrollTo(0, 0);
   }
-  element('view').dataset.drawn = location.hash;
-  if (drawnPage === null) requestAnimationFrame(() => setTimeout(() => performance.mark('painted')));
-  drawnPage = route.path;
+  if (formerPlace) returnTo(view, formerPlace);
+  if (drawnPath === null) requestAnimationFrame(() => setTimeout(() => performance.mark('painted')));
+  formerPlace = undefined;
+  drawnPath = path;
 }
 
-async function buildPage(route) {
-  if (!views.includes(route.view)) throw new Error('There is no such page.');
-  const view = await import(`./views/${route.view}.js`);
-  return view.default(route);
+/**
+ * @param {import('./views/index.js').Request} request
+ * @returns {Promise<Page>}
+ */
+async function buildPage(request) {
+  await loadSession();
+  if (!Object.hasOwn(views, request.view)) throw new Refusal({ error: 'There is no such page.', code: 'not_found' });
+  return views[request.view](request);
 }
 
+/**
+ * @param {Error} error
+ * @returns {Page}
+ */
 function failurePage(error) {
-  if (!error.code && !error.unreachable) console.warn(error);
-  return { title: 'Error', body: empty(error.message, error.hint && ['Try ', code(error.hint)], h('a', { href: '#/' }, 'Go to the overview')) };
+  if (!(error instanceof Refusal)) reportError(error);
+  const hint = error instanceof Refusal && error.hint && ['Try ', step(error.hint)];
+  return { title: 'Error', body: empty(error.message, hint, h('a', { href: '#/' }, 'Go to the overview')) };
 }
 
-function drawFrame({ view, query }, title, status, concerns = []) {
-  const name = status?.project.name ?? 'stint';
-  const count = concerns.reduce((sum, group) => sum + group.total, 0);
-  const current = view === 'plan' || view === 'phase' ? 'plans' : view;
-  document.title = `${count ? `(${count}) ` : ''}${title} · ${name}`;
-  element('project').textContent = name;
-  patch(element('nav'), Object.entries(tabs).map(([tab, label], i) =>
-    h('a', { href: href(tab, { plan: i > 1 && query.plan }), 'aria-current': tab === current && 'page' },
-      label, tab === 'overview' && count > 0 && h('span.count.alert', count))));
-  patch(element('banner'), query.at && h('p.banner',
-    'This is the project as it was at ', code(query.at), '. ', h('a', { href: amend({ at: null }) }, 'Back to the present')));
+function arrive() {
+  if (takeToken()) forgetSession();
+  formerPlace = changePlace(view);
 }
 
-addEventListener('hashchange', draw);
+arrive();
+addEventListener('hashchange', () => {
+  arrive();
+  draw();
+});
+drawWith(draw);
 listenToControls();
 listenToKeys();
-watchStore(draw, state => Object.assign(element('live'), { textContent: state, className: `live ${state}` }));
+watchStore(draw, state => {
+  if (state === 'offline') forgetSession(); // what answers next may be another server
+  showConnection(state);
+});

@@ -38,17 +38,10 @@ function search(event) {
   input.blur();
 }
 
-async function copyCommand({ target }) {
-  if (!target.matches('button.command')) return;
-  getSelection().selectAllChildren(target); // the clipboard is only there on a secure origin
-  await navigator.clipboard?.writeText(target.textContent);
-}
 
 export function listenToControls() {
   if (localStorage.theme) document.documentElement.dataset.theme = localStorage.theme;
   document.addEventListener('input', applyFilter);
-  document.addEventListener('click', copyCommand);
   document.getElementById('search').addEventListener('submit', search);
   document.getElementById('theme').addEventListener('click', toggleTheme);
-  document.getElementById('help').addEventListener('click', () => document.getElementById('keys').showModal());
 }

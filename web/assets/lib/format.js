@@ -1,3 +1,4 @@
+/** @type {[string, number][]} */
 const units = [['d', 86_400_000], ['h', 3_600_000], ['m', 60_000], ['s', 1000]];
 
 export const number = n => n.toLocaleString();
@@ -14,7 +15,7 @@ export function duration(ms) {
 }
 
 export function ago(time) {
-  const ms = Date.now() - new Date(time);
+  const ms = Date.now() - new Date(time).getTime();
   return ms < 60_000 ? 'just now' : `${duration(ms)} ago`;
 }
 

@@ -1,13 +1,26 @@
 // The pieces that several views share.
 
-import { h } from './dom.js';
+import { findAll, h } from './dom.js';
 import { ago, moment, number, sum, words } from './format.js';
 import { amend, href } from './route.js';
 
 export const code = text => h('code', text);
 
-/** A command that a click copies. */
-export const command = text => h('button.command', { title: 'Copy' }, text);
+/** The command that was copied last. */
+let copied = '';
+
+/** A command that a click copies. @param {string} text */
+export const command = text =>
+  h('button.command', { type: 'button', title: 'Copy', class: text === copied && 'copied', 'data-key': text, on: { click: copy } }, text);
+
+/** @param {Event} event */
+async function copy(event) {
+  const pressed = /** @type {HTMLElement} */ (event.currentTarget);
+  copied = pressed.textContent;
+  for (const other of findAll('.command')) other.classList.toggle('copied', other.textContent === copied);
+  getSelection().selectAllChildren(pressed); // the clipboard is only there on a secure origin, and may refuse
+  await navigator.clipboard?.writeText(copied).catch(() => {});
+}
 
 export const badge = (state, label = words(state)) => h('span.badge', { class: state }, label);
 

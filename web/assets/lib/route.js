@@ -1,5 +1,15 @@
 // All of the page's state is in its address: #/VIEW/ID/TAB?QUERY.
 
+/**
+ * @typedef {object} Route
+ * @property {string} path
+ * @property {string} view
+ * @property {string} id
+ * @property {string} tab
+ * @property {Record<string, string>} query
+ */
+
+/** @returns {Route} */
 export function currentRoute() {
   const [, path, search] = location.hash.match(/^#?\/?([^?]*)\??(.*)/);
   const [view, id, tab] = path.split('/');

@@ -56,7 +56,7 @@ const column = ({ name, total, tasks }, limit) =>
     total > tasks.length && more(`${number(total - tasks.length)} more`, { limit: limit * 4 }));
 
 const card = task =>
-  h('a.card', { href: href(`task/${task.id}`), 'data-item': true, 'data-key': task.id },
+  h('a.card', { href: href(`task/${task.id}`), 'data-item': true, 'data-key': `task-${task.id}` },
     h('span.title', task.title),
     h('span.marks', taskNumber(task.id), priority(task), task.capped && badge('capped'), task.stale && badge('stale'),
       task.role !== 'developer' && badge('role', task.role), task.labels?.slice(0, 3).map(label => badge('label', label)),

@@ -57,12 +57,12 @@ function phaseGraphs(phases) {
 }
 
 function drawing(part, describe) {
-  const places = [...arrange(part)].map(([id, { column, row }]) => [id, { x: column * cell.width, y: row * cell.height }]);
-  const at = new Map(places);
+  const at = new Map([...arrange(part)].map(([id, { column, row }]) => [id, { x: column * cell.width, y: row * cell.height }]));
+  const places = [...at];
   const size = { width: Math.max(...places.map(([, p]) => p.x)) + box.width, height: Math.max(...places.map(([, p]) => p.y)) + box.height };
   const nodes = part.nodes.toSorted((a, b) => at.get(a.id).x - at.get(b.id).x || at.get(a.id).y - at.get(b.id).y);
   return h('div.graph', { style: pixels(size) },
-    svg('svg', { ...size, 'aria-hidden': 'true' }, part.edges.toSorted((a, b) => !!a.critical - !!b.critical).map(edge =>
+    svg('svg', { ...size, 'aria-hidden': 'true' }, part.edges.toSorted((a, b) => Number(!!a.critical) - Number(!!b.critical)).map(edge =>
       svg('path.edge', { class: [edge.critical && 'critical', edge.bridge && 'bridge'], d: curve(at.get(edge.from), at.get(edge.to)) }))),
     nodes.map(node => {
       const { label, ...link } = describe(node);

@@ -46,7 +46,7 @@ function concernGroup({ kind, total, concerns }) {
 
 function concern(c) {
   const subject = c.task_id ? taskNumber(c.task_id) : hrefOf(c) && badge(c.phase_id ? 'phase' : 'plan');
-  return h('div.concern',
+  return h('div.concern', { 'data-key': `concern-${c.plan_id}-${c.phase_id}-${c.task_id}` },
     h('div.line', subject, h('a.title', { href: hrefOf(c), 'data-item': true }, c.title), agent(c.agent), c.since && when(c.since)),
     h('div.line', c.detail && h('span.detail', c.detail), command(c.next)));
 }

@@ -14,7 +14,7 @@ export async function diff({ task }, query) {
   }
 }
 
-function patch({ data, meta }, task, query) {
+function patch({ data = null, meta = null }, task, query) {
   const { source, commit, files, previous } = data;
   const totals = { additions: sum(files.map(f => f.added)), deletions: sum(files.map(f => f.deleted)) };
   const onlyNew = previous && query.since;

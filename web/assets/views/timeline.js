@@ -36,7 +36,7 @@ function chart(data, window, truncated) {
 
 function agentRow(name, holds, scale) {
   const trackEnds = [];
-  const bars = holds.sort((a, b) => (b.status === 'in_progress') - (a.status === 'in_progress') || a.start - b.start).map(hold => {
+  const bars = holds.sort((a, b) => Number(b.status === 'in_progress') - Number(a.status === 'in_progress') || a.start - b.start).map(hold => {
     const waits = hold.status !== 'in_progress';
     let track = trackEnds.findIndex(last => last.waits === waits && last.end <= hold.start);
     if (track < 0) track = trackEnds.length;

@@ -1,0 +1,49 @@
+package web
+
+// An endpoint is a command behind a path. The path's wildcards and the query
+// are the command's parameters.
+type endpoint struct{ path, command string }
+
+// endpoints is a list, and not every read command, because some of those read
+// files of the caller's choice.
+func endpoints() []endpoint {
+	return []endpoint{
+		{"/api/status", "status"},
+		{"/api/attention", "dashboard attention"},
+		{"/api/plans", "plan list"},
+		{"/api/plans/{plan}", "plan show"},
+		{"/api/phases", "phase list"},
+		{"/api/phases/{id}", "phase show"},
+		{"/api/phases/{id}/gates", "dashboard phase gates"},
+
+		{"/api/tasks", "task list"},
+		{"/api/tasks/{id}", "task show"},
+		{"/api/tasks/{id}/why", "task why"},
+		{"/api/tasks/{id}/gates", "dashboard task gates"},
+		{"/api/ready", "ready"},
+		{"/api/queries", "query list"},
+		{"/api/board", "dashboard board"},
+
+		{"/api/tasks/{id}/diff", "dashboard diff"},
+		{"/api/plans/{plan}/changelog", "changelog"},
+
+		{"/api/notes", "note list"},
+		{"/api/issues", "issue list"},
+		{"/api/artifacts", "artifact list"},
+		{"/api/artifacts/{id}", "artifact show"},
+		{"/api/search", "search"},
+
+		{"/api/events", "events"},
+		{"/api/tasks/{id}/events", "task events"},
+		{"/api/activity", "dashboard activity"},
+		{"/api/report", "report"},
+		{"/api/graph", "dashboard graph"},
+		{"/api/timeline", "dashboard timeline"},
+		{"/api/burnup", "dashboard burnup"},
+	}
+}
+
+// privateEndpoints need the token, since they show what is not masked.
+func privateEndpoints() []endpoint {
+	return []endpoint{}
+}
