@@ -38,9 +38,7 @@ func (s *Store) Push(ctx context.Context, r Remote, commit, lease ID) error {
 	if lease != "" {
 		options = []string{"--force-with-lease=" + r.Ref + ":" + lease.String()}
 	}
-	// A push of the store is small, so threads and bitmaps would cost more than they save.
-	args := []string{"-c", "pack.threads=1", "-c", "pack.useBitmaps=false"}
-	err := s.call(r).Run(ctx, slices.Concat(args, pushArgs(r, options...), []string{commit.String() + ":" + r.Ref})...)
+	err := s.call(r).Run(ctx, append(pushArgs(r, options...), commit.String()+":"+r.Ref)...)
 	if err == nil && s.filtered(r) {
 		_ = s.keepPromised(commit) // the push stands, and the next fetch does this too
 	}

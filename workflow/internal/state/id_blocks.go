@@ -151,6 +151,7 @@ func (tx *Writer) KeepSpareIDs() error {
 // clone skip them while it is being pushed.
 func (tx *Writer) ReserveIDs() error {
 	if tx.TookIDs() {
+		tx.store.ReleaseIDs() // replacing the file would make ext4 wait for the disk
 		return tx.store.SaveLocal(record.ReservedFile, tx.records[record.ClonePath(tx.Identity.Token)])
 	}
 	return nil
