@@ -27,11 +27,15 @@ type burnUpChange struct {
 // BurnUp shows how the tasks of a plan, or of every plan if it is zero, were
 // filed and finished. Its last point is the present counts: a task that was
 // deleted is left out, and one that was reopened counts from when it was last done.
+// What an ended plan gave up counts only if that plan is asked for.
 func (c *Chronicle) BurnUp(v *workflow.View, plan record.PlanID) ([]BurnUpPoint, error) {
 	var changes []burnUpChange
+	ended := endedPlansOf(v)
 	err := c.withSummary(v, func(a *logSummary) error {
 		for row := range v.Tasks(record.TaskFilter{Plan: plan}) {
-			changes = a.of(row.ID).appendChanges(changes, row.Status)
+			if plan != 0 || !ended.gaveUp(row) {
+				changes = a.of(row.ID).appendChanges(changes, row.Status)
+			}
 		}
 		return nil
 	})

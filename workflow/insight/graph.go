@@ -11,7 +11,7 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// A GraphQuery picks the tasks of a [Graph]. Its zero value picks all.
+// A GraphQuery picks the tasks of a [Graph]. Its zero value picks all but those that ended plans gave up.
 type GraphQuery struct {
 	Plan  record.PlanID
 	Phase record.PhaseID
@@ -35,7 +35,12 @@ type GraphNode struct {
 	Critical bool `json:"critical,omitempty"`
 	// Outside marks a task that was not picked, but that a picked one depends on.
 	Outside bool `json:"outside,omitempty"`
+	// GivenUp marks a task that its plan ended without. It is never on the critical path.
+	GivenUp bool `json:"given_up,omitempty"`
 }
+
+// remains reports whether the task is still to be done.
+func (n GraphNode) remains() bool { return !n.Status.Finished() && !n.GivenUp }
 
 // A GraphEdge says that To waits for From.
 type GraphEdge struct {
@@ -48,11 +53,16 @@ type GraphEdge struct {
 func GraphOf(v *workflow.View, q GraphQuery) Graph {
 	hidden := func(row record.TaskRow) bool { return q.Open && row.Status.Finished() }
 	rows := slices.DeleteFunc(lists.Collect(v.Tasks(record.TaskFilter{Plan: q.Plan, Phase: q.Phase})), hidden)
+	ended := endedPlansOf(v)
+	whole := q.Plan == 0 && q.Phase == 0
+	if whole {
+		rows = slices.DeleteFunc(rows, ended.gaveUp)
+	}
 	var g Graph
 	places := make(map[record.TaskID]int, len(rows))
 	add := func(n GraphNode) { places[n.ID], g.Nodes = len(g.Nodes), append(g.Nodes, n) }
 	for _, row := range rows {
-		add(GraphNode{TaskLine: row.TaskLine})
+		add(GraphNode{TaskLine: row.TaskLine, GivenUp: ended.gaveUp(row)})
 	}
 	for _, row := range rows {
 		for _, id := range row.DependsOn {
@@ -61,12 +71,15 @@ func GraphOf(v *workflow.View, q GraphQuery) Graph {
 				if !exists || hidden(dep) {
 					continue
 				}
-				add(GraphNode{TaskLine: dep.TaskLine, Outside: true})
+				add(GraphNode{TaskLine: dep.TaskLine, Outside: true, GivenUp: ended.gaveUp(dep)})
 			}
 			g.Edges = append(g.Edges, GraphEdge{From: id, To: row.ID})
 		}
 	}
 	g.Phases = slices.DeleteFunc(PhaseSummaries(v, q.Plan), func(p PhaseSummary) bool {
+		if whole && ended[p.PlanID] {
+			return q.Open || p.TaskCounts.Done == 0
+		}
 		return q.Phase != 0 && p.ID != q.Phase || q.Open && p.TaskCounts.Unfinished() == 0
 	})
 	g.markCriticalPath(places)
@@ -77,7 +90,7 @@ func (g *Graph) markCriticalPath(places map[record.TaskID]int) {
 	chains := longestChains{waits: g.waits(places), hours: g.hours(), known: map[state.Node]chain{}}
 	var end state.Node
 	for _, n := range g.Nodes {
-		if at := (state.Node{Task: n.ID}); !n.Status.Finished() && chains.to(at).longerThan(chains.to(end)) {
+		if at := (state.Node{Task: n.ID}); n.remains() && chains.to(at).longerThan(chains.to(end)) {
 			end = at
 		}
 	}
@@ -98,7 +111,7 @@ func (g *Graph) markCriticalPath(places map[record.TaskID]int) {
 func (g *Graph) waits(places map[record.TaskID]int) map[state.Node][]state.Node {
 	waits := map[state.Node][]state.Node{}
 	for _, e := range g.Edges {
-		if !g.Nodes[places[e.From]].Status.Finished() {
+		if g.Nodes[places[e.From]].remains() {
 			waits[state.Node{Task: e.To}] = append(waits[state.Node{Task: e.To}], state.Node{Task: e.From})
 		}
 	}
@@ -110,7 +123,7 @@ func (g *Graph) waits(places map[record.TaskID]int) map[state.Node][]state.Node 
 		waits[state.Node{Phase: p.ID}] = slices.Clone(earlier[p.ID])
 	}
 	for _, n := range g.Nodes {
-		if task, phase := (state.Node{Task: n.ID}), (state.Node{Phase: n.PhaseID}); !n.Status.Finished() {
+		if task, phase := (state.Node{Task: n.ID}), (state.Node{Phase: n.PhaseID}); n.remains() {
 			waits[task], waits[phase] = append(waits[task], earlier[n.PhaseID]...), append(waits[phase], task)
 		}
 	}
@@ -121,7 +134,7 @@ func (g *Graph) waits(places map[record.TaskID]int) map[state.Node][]state.Node 
 func (g *Graph) hours() map[record.TaskID]float64 {
 	hours := map[record.TaskID]float64{}
 	for _, n := range g.Nodes {
-		if h, estimated := n.Estimate.Hours(); estimated && !n.Status.Finished() {
+		if h, estimated := n.Estimate.Hours(); estimated && n.remains() {
 			hours[n.ID] = h
 		}
 	}

@@ -53,7 +53,7 @@ type PhaseDetail struct {
 	PullRequest *record.PullRequest `json:"pull_request,omitempty"`
 }
 
-// StatusOf sums up the project.
+// StatusOf sums up the project. Its counts leave out what ended plans gave up.
 func StatusOf(v *workflow.View) (Status, error) {
 	project, err := v.Project()
 	if err != nil {
@@ -65,7 +65,11 @@ func StatusOf(v *workflow.View) (Status, error) {
 		OpenIssues: len(v.IssueIDs(record.IssueFilter{Open: true})),
 	}
 	for _, plan := range s.Plans {
-		s.TaskCounts.Add(plan.TaskCounts)
+		if plan.Status.Ended() {
+			s.TaskCounts.Done += plan.TaskCounts.Done
+		} else {
+			s.TaskCounts.Add(plan.TaskCounts)
+		}
 	}
 	s.Conflicts, err = v.Conflicts()
 	return s, err
