@@ -34,6 +34,7 @@ func newFormatter() formatter {
 				util.Prioritized(parser.NewLinkParser(), 200),
 				util.Prioritized(parser.NewAutoLinkParser(), 300),
 				util.Prioritized(parser.NewEmphasisParser(), 500),
+				util.Prioritized[parser.InlineParser](strikes{}, 600),
 			),
 			parser.WithParagraphTransformers(
 				util.Prioritized(parser.LinkReferenceParagraphTransformer, 100),
@@ -43,7 +44,7 @@ func newFormatter() formatter {
 		),
 		html.New(
 			html.WithHardWraps(),
-			html.WithExtensions(extension.NewTableHTMLRenderer()),
+			html.WithExtensions(extension.NewTableHTMLRenderer(), extension.NewStrikethroughHTMLRenderer()),
 			html.WithNodeRenderers(map[ast.NodeKind]html.NodeRenderer{
 				ast.KindLink: link, ast.KindImage: link, ast.KindAutoLink: link,
 			}),

@@ -12,6 +12,7 @@ func TestMarkdown(t *testing.T) {
 	const link = `<a rel="noreferrer" target="_blank" href=`
 	for source, want := range map[string]string{
 		"**a** `<b>`\nc":                      "<p><strong>a</strong> <code>&lt;b&gt;</code><br>c</p>",
+		"~~a *b*~~ HEAD~2..HEAD~1 ~~~c~~~":    "<p><del>a <em>b</em></del> HEAD~2..HEAD~1 ~~~c~~~</p>",
 		"a Vec<T> and <id>":                   "<p>a Vec&lt;T&gt; and &lt;id&gt;</p>",
 		"<script>alert(1)</script>":           "<p>&lt;script&gt;alert(1)&lt;/script&gt;</p>",
 		"[a](https://example.com/?b=1&c=2)":   "<p>" + link + `"https://example.com/?b=1&amp;c=2">a</a></p>`,
@@ -43,9 +44,9 @@ func TestMarkdownThatWouldSwellStaysText(t *testing.T) {
 }
 
 func TestMarkdownMakesOnlyKnownMarkup(t *testing.T) {
-	known := regexp.MustCompile(`</?(p|br|hr|h\d|em|strong|code|pre|ul|ol|li|blockquote|table|thead|tbody|tr|th|td|a|span)>|<ol start="\d+">|<code class="[^"<]*">|` +
+	known := regexp.MustCompile(`</?(p|br|hr|h\d|em|del|strong|code|pre|ul|ol|li|blockquote|table|thead|tbody|tr|th|td|a|span)>|<ol start="\d+">|<code class="[^"<]*">|` +
 		`<span title="[^"<]*">|<a rel="noreferrer" target="_blank" href="(https?|mailto):[^"<]*">`)
-	pieces := rapid.SampledFrom(strings.Split("\n,\n\n,\t, ,|,|-|\n,- ,> ,[,],(,),![a](,]: ,<,>,\",`,```,*,\\,&,&#58;,<img src=x>,<!--,javascript:,data:,https://a,a", ","))
+	pieces := rapid.SampledFrom(strings.Split("\n,\n\n,\t, ,|,|-|\n,- ,> ,[,],(,),![a](,]: ,<,>,\",`,```,*,~~,\\,&,&#58;,<img src=x>,<!--,javascript:,data:,https://a,a", ","))
 	m := newFormatter()
 	rapid.Check(t, func(t *rapid.T) {
 		html := m.render(strings.Join(rapid.SliceOfN(pieces, 10, 60).Draw(t, "source"), ""))

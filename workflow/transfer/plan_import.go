@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/internal/state"
@@ -56,7 +57,8 @@ func ImportPlan(rules *workflow.Tx, spec *PlanSpec, merge bool) (*ImportResult, 
 			return nil, err
 		}
 	}
-	tx.Describe("import plan %s: %d phases, %d tasks", im.result.Plan.Slug, im.result.Phases, im.result.Tasks)
+	tx.Describe("import plan %s: %s, %s", im.result.Plan.Slug,
+		text.Count(im.result.Phases, "phase"), text.Count(im.result.Tasks, "task"))
 	return new(im.result), nil // a copy, which keeps none of the drafts alive
 }
 
