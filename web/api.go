@@ -3,6 +3,7 @@ package web
 import (
 	"context"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -100,7 +101,7 @@ func (a *api) withHTML(reply command.Envelope) command.Envelope {
 }
 
 func argsOf(r *http.Request, params []command.Param) command.Args {
-	args := command.Args(r.URL.Query())
+	args := command.Args(queryOf(r))
 	for _, p := range params {
 		if value := r.PathValue(p.Name); value != "" {
 			args[p.Name] = []string{value}
@@ -110,6 +111,20 @@ func argsOf(r *http.Request, params []command.Param) command.Args {
 		}
 	}
 	return args
+}
+
+// queryOf reads a request's query. In an address a plus stands for a space, but not where it starts a time's
+// offset, as in at=2030-01-31T09:00:00+01:00.
+func queryOf(r *http.Request) url.Values {
+	query := r.URL.Query()
+	for _, name := range []string{"at", "since", "until"} {
+		for i, value := range query[name] {
+			if space := strings.LastIndex(value, " "); space >= 0 && strings.Contains(value[:space], ":") {
+				query[name][i] = value[:space] + "+" + value[space+1:]
+			}
+		}
+	}
+	return query
 }
 
 // take removes a parameter that is not the command's own.

@@ -28,14 +28,17 @@ func endpoints() []endpoint {
 		{"/api/plans/{plan}/changelog", "changelog"},
 
 		{"/api/notes", "note list"},
+		{"/api/notes/{id}", "note show"},
 		{"/api/issues", "issue list"},
 		{"/api/artifacts", "artifact list"},
 		{"/api/artifacts/{id}", "artifact show"},
 		{"/api/search", "search"},
+		{"/api/match", "dashboard match"},
 
 		{"/api/events", "events"},
 		{"/api/tasks/{id}/events", "task events"},
 		{"/api/activity", "dashboard activity"},
+		{"/api/moment", "dashboard moment"},
 		{"/api/report", "report"},
 		{"/api/graph", "dashboard graph"},
 		{"/api/timeline", "dashboard timeline"},

@@ -129,7 +129,7 @@ func TestEachView(t *testing.T) {
 		"task/6/history": func(b tab) {
 			b.shows(".history .title", "claimed bob", "created")
 			b.click(".history a:last-child")
-			b.shows(".heading .badge, .banner a", "Back to the present", "todo")
+			b.shows(".heading .badge, .past-bar a", "Back to the present", "todo")
 		},
 		"artifact/1":           func(b tab) { b.shows(".prose h1", "Open or paid") },
 		"artifact/1?version=1": func(b tab) { b.shows(".prose h1", "Open") },

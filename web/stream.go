@@ -45,7 +45,7 @@ func (a *api) streamStart(r *http.Request) (id string, failure *command.Envelope
 	for _, latest := range first(command.Args{}) {
 		seen = latest.ID
 	}
-	if since := cmp.Or(r.Header.Get("Last-Event-ID"), r.URL.Query().Get("since")); since != "" {
+	if since := cmp.Or(r.Header.Get("Last-Event-ID"), queryOf(r).Get("since")); since != "" {
 		for _, next := range first(command.Args{"since": {since}}) {
 			seen = next.ID - 1
 		}

@@ -2,6 +2,7 @@
 // the view is built afresh and patched into place.
 
 import { get, Refusal } from './lib/api.js';
+import { setClock } from './lib/clock.js';
 import { listenToControls } from './lib/controls.js';
 import { find, h } from './lib/dom.js';
 import { drawFrame, drawTitle, showConnection } from './lib/frame.js';
@@ -84,7 +85,7 @@ function show(path, body) {
  * @returns {Promise<Page>}
  */
 async function buildPage(request) {
-  await loadSession();
+  await Promise.all([loadSession(), setClock()]);
   if (!Object.hasOwn(views, request.view)) throw new Refusal({ error: 'There is no such page.', code: 'not_found' });
   return views[request.view](request);
 }

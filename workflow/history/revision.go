@@ -103,21 +103,28 @@ func isCommitName(text string) bool {
 	return len(text) >= 7 && strings.Trim(text, "0123456789abcdef") == ""
 }
 
+// ResolveWithTime is [Resolve], and also tells the time: the one that the revision names, or else its commit's.
+func ResolveWithTime(tracker *workflow.Tracker, revision string) (gitstore.ID, time.Time, error) {
+	commit, err := Resolve(tracker, revision)
+	if err != nil {
+		return "", time.Time{}, err
+	}
+	if then, isTime := ParsePast(revision, tracker.Now()); isTime {
+		return commit, then, nil
+	}
+	made, err := tracker.Store().Commit(commit)
+	if err != nil {
+		return "", time.Time{}, record.Unavailable.Wrap(err)
+	}
+	return commit, timeOf(made), nil
+}
+
 // ViewPast is [workflow.Tracker.ViewAt] for a revision. The view's clock stands at the
 // revision's time, so that a claim is stale, or a task deferred, only if it was then.
 func ViewPast(tracker *workflow.Tracker, revision string, fn func(*workflow.View) error) error {
-	t := tracker.State(state.Key{})
-	commit, err := Resolve(tracker, revision)
+	commit, then, err := ResolveWithTime(tracker, revision)
 	if err != nil {
 		return err
 	}
-	then, isTime := ParsePast(revision, t.Now())
-	if !isTime {
-		made, err := t.Files().Commit(commit)
-		if err != nil {
-			return record.Unavailable.Wrap(err)
-		}
-		then = timeOf(made)
-	}
-	return t.ViewThen(commit, then, fn)
+	return tracker.State(state.Key{}).ViewThen(commit, then, fn)
 }

@@ -24,6 +24,8 @@ type SearchQuery struct {
 	Kinds []record.Kind
 	// History adds the events of the audit log.
 	History bool
+	// WholeFields makes each excerpt all the text of its field.
+	WholeFields bool
 }
 
 // A Hit is a record that matches, with the first place where it does.
@@ -122,6 +124,9 @@ func (s *search) look(ref record.Ref, name string, d *document) {
 		hit.Ref = ref
 		hit.Field = p.field
 		hit.Excerpt = excerpt(p.text, from, to)
+		if s.WholeFields {
+			hit.Excerpt = p.text
+		}
 		hit.Title = cmp.Or(d.title(), name, hit.Title)
 		switch {
 		case s.SearchQuery.Plan != 0 && hit.PlanID != s.SearchQuery.Plan:

@@ -5,6 +5,7 @@ import (
 
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/insight"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/replica"
 )
@@ -12,7 +13,22 @@ import (
 const aliveInterval = time.Second
 
 func changeCommands() []*command.Command {
-	return []*command.Command{command.Define(command.Spec{Path: "dashboard changes", Effect: command.Stream}, followTip)}
+	return []*command.Command{
+		command.Define(command.Spec{Path: "dashboard changes", Effect: command.Stream}, followTip),
+		command.Define(command.Spec{Path: "dashboard moment", Effect: command.Read}, showMoment),
+	}
+}
+
+// showMoment gives the page its clock and, under --at, the changes to step to.
+func showMoment(c *command.Call, _ *command.NoInput) (insight.Moment, error) {
+	if c.At == "" {
+		return insight.Moment{Now: c.Time()}, nil
+	}
+	tracker, err := c.Tracker()
+	if err != nil {
+		return insight.Moment{}, err
+	}
+	return insight.MomentAt(tracker, c.At)
 }
 
 // Alive is what "dashboard changes" emits while nothing changes.

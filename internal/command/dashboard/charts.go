@@ -55,7 +55,8 @@ func (d *dashboard) chronicle(c *command.Call) *insight.Chronicle {
 
 type timelineInput struct {
 	input.PlanFlag
-	Window time.Duration `in:"window" help:"only this far back"`
+	Until  time.Time     `in:"until" help:"only the holds that had begun by then"`
+	Window time.Duration `in:"window" help:"only this far back from then, or from now"`
 	Limit  command.Limit `in:"limit" default:"600"`
 }
 
@@ -66,9 +67,12 @@ func (d *dashboard) timeline(c *command.Call, v *workflow.View, in *timelineInpu
 	}
 	var since time.Time
 	if in.Window > 0 {
-		since = v.Now().Add(-in.Window)
+		since = cmp.Or(in.Until, v.Now()).Add(-in.Window)
 	}
 	holds, err := d.chronicle(c).Holds(v, plan, since)
+	if !in.Until.IsZero() {
+		holds = slices.DeleteFunc(holds, func(h insight.Hold) bool { return h.From.After(in.Until) })
+	}
 	return command.Take(c, in.Limit, slices.Values(holds)), err
 }
 

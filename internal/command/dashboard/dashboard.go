@@ -20,6 +20,7 @@ func Commands() []*command.Command {
 
 		chartCommands(),
 		changeCommands(),
+		matchCommands(),
 	)
 }
 

@@ -1,5 +1,6 @@
 // Controls only change the address, so views need no listeners of their own.
 
+import { get } from './api.js';
 import { h } from './dom.js';
 import { amend, href } from './route.js';
 
@@ -29,13 +30,16 @@ function applyFilter({ target }) {
   location.replace(amend({ ...dependent, [target.name]: target.value }));
 }
 
-function search(event) {
+/** A number leads to its task if there is one, and is otherwise searched for like any text. */
+async function search(event) {
   event.preventDefault();
   const input = event.target.elements.q;
-  const id = input.value.match(/^\s*#?(\d+)\s*$/)?.[1];
-  location.assign(id ? href(`task/${id}`) : href('search', { q: input.value }));
+  const q = input.value;
   input.value = '';
   input.blur();
+  const id = q.match(/^\s*#?(\d+)\s*$/)?.[1];
+  const isTask = id && (await get(`tasks/${id}`, { fields: 'task' }).catch(() => null));
+  location.assign(isTask ? href(`task/${id}`) : href('search', { q }));
 }
 
 

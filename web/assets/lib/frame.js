@@ -1,8 +1,8 @@
 // What surrounds every view: the tabs, the title, and how the page stands with its server.
 
 import { find, h } from './dom.js';
-import { sum } from './format.js';
-import { pastBanner } from './past.js';
+import { isolate, sum } from './format.js';
+import { pastBar, rewindButton } from './past.js';
 import { patch } from './patch.js';
 import { currentRoute, href } from './route.js';
 import { session } from './session.js';
@@ -38,7 +38,7 @@ export function drawFrame(status, concerns) {
   if (concerns) known.concerns = sum(concerns.map(group => group.total));
   const { view, query } = currentRoute();
   const current = view === 'plan' || view === 'phase' ? 'plans' : view;
-  document.title = `${known.concerns ? `(${known.concerns}) ` : ''}${known.title} · ${known.project}`;
+  document.title = `${known.concerns ? `(${known.concerns}) ` : ''}${isolate(known.title)} · ${isolate(known.project)}`;
   patch(find('#project'), known.project);
   patch(find('#nav'), Object.entries(tabs).map(([tab, label]) =>
     h('a', { href: href(tab, { plan: ofOnePlan.includes(tab) && query.plan }), 'aria-current': tab === current && 'page' },
@@ -51,6 +51,7 @@ export function drawFrame(status, concerns) {
       'Offline: the server does not answer. This is the last that it said.'),
     session.writable && !session.authorized && h('p.banner', { 'data-key': 'token' },
       'This page can only read. To change things, open the address that the server printed.'),
-    query.at && pastBanner(query.at),
   ]);
+  patch(find('#rewind'), !query.at && rewindButton());
+  patch(find('#past'), query.at ? pastBar(query.at) : null);
 }

@@ -44,7 +44,8 @@ export const listPanel = (title, items, show) => (items?.length ? panel([title, 
 /** A link that raises a limit in the query. */
 export const more = (label, changes) => h('a.more', { href: amend(changes), 'data-item': true }, label);
 
-export const crumbs = (...links) => h('nav.crumbs', { 'aria-label': 'Parents' }, links.map(([path, label]) => h('a', { href: href(path) }, label)));
+export const crumbs = (...links) =>
+  h('nav.crumbs', { 'aria-label': 'Parents' }, links.map(([path, label]) => h('a', { href: href(path) }, h('bdi', label))));
 
 export const tabBar = (base, current, tabs) =>
   h('nav.tabs', { 'aria-label': 'Sections' }, Object.entries(tabs).map(([tab, { label }]) =>
@@ -55,7 +56,7 @@ export const facts = (...pairs) =>
   h('dl.facts', pairs.filter(([, value]) => value && value.length !== 0).map(([name, value]) => [h('dt', name), h('dd', value)]));
 
 export const table = (headers, rows) =>
-  h('div.scroller', h('table', h('thead', h('tr', headers.map(name => h('th', name)))),
+  h('div.scroller', { tabindex: 0 }, h('table', h('thead', h('tr', headers.map(name => h('th', name)))),
     h('tbody', rows.map(cells => h('tr', cells.map(cell => h('td', null, cell)))))));
 
 const barOrder = ['done', 'review', 'in_progress', 'blocked', 'todo'];

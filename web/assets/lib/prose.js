@@ -10,6 +10,8 @@ export function prose(record, field) {
   if (!html) return null;
   const node = h('div.prose');
   node.innerHTML = policy?.createHTML(html) ?? html;
+  for (const block of node.querySelectorAll(':scope > :not(pre)')) block.setAttribute('dir', 'auto');
+  for (const wide of node.querySelectorAll('pre, table')) wide.setAttribute('tabindex', '0'); // so that keys can scroll it
   for (const item of node.querySelectorAll('li')) addCheckbox(item.querySelector(':scope > p') ?? item);
   for (const parent of node.querySelectorAll(':is(p, li, td):not(a *)')) [...parent.childNodes].forEach(linkAddresses);
   return node;
@@ -19,7 +21,7 @@ function addCheckbox(item) {
   const [mark, state] = item.firstChild?.data?.match(/^\[([ xX])\] /) ?? [];
   if (!mark) return;
   item.firstChild.deleteData(0, mark.length);
-  item.prepend(h('input', { type: 'checkbox', disabled: true, checked: state !== ' ' }));
+  item.prepend(h('input', { type: 'checkbox', disabled: true, checked: state !== ' ', 'aria-label': 'Done' }));
 }
 
 function linkAddresses(text) {

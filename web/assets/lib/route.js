@@ -31,9 +31,16 @@ export function amend(changes) {
   return `#/${path}${queryString({ ...query, ...changes })}`;
 }
 
-/** The address of the most specific record that something names, or null. */
-export function hrefOf({ task_id, phase_id, plan_id }) {
-  if (task_id) return href(`task/${task_id}`);
-  if (phase_id) return href(`phase/${phase_id}`);
-  return plan_id ? href(`plan/${plan_id}`) : null;
+/** The query for the store as a commit left it. @param {string} commit */
+export const atCommit = commit => ({ at: commit.slice(0, 12) });
+
+/**
+ * The address of the most specific record that something names, or null. A deleted one is shown as it last was.
+ * @param {{task_id?: number, phase_id?: number, plan_id?: number, last_seen_in?: string}} about
+ */
+export function hrefOf({ task_id, phase_id, plan_id, last_seen_in }) {
+  const query = last_seen_in ? atCommit(last_seen_in) : {};
+  if (task_id) return href(`task/${task_id}`, query);
+  if (phase_id) return href(`phase/${phase_id}`, query);
+  return plan_id ? href(`plan/${plan_id}`, query) : null;
 }

@@ -1,17 +1,16 @@
 import { get } from '../lib/api.js';
 import { h } from '../lib/dom.js';
-import { agent, badge, code, crumbs, empty, heading, listPanel, panel, row, when } from '../lib/parts.js';
+import { ownerCrumbs } from '../lib/owner.js';
+import { agent, badge, code, empty, heading, listPanel, panel, row, when } from '../lib/parts.js';
 import { prose } from '../lib/prose.js';
 import { amend } from '../lib/route.js';
 
-export default async function artifactView({ id, query }) {
+export default async function artifactView({ id, query, status }) {
   const artifact = await get(`artifacts/${id}`, { version: query.version, html: true });
-  const owner = ['task', 'phase', 'plan'].find(noun => artifact[`${noun}_id`]);
-  const ownerID = artifact[`${owner}_id`];
   return {
     title: artifact.title,
     body: [
-      crumbs([`${owner}/${ownerID}`, `${owner} ${ownerID}`]),
+      await ownerCrumbs(artifact, await status),
       heading(artifact.title, badge('type', artifact.type)),
       h('div.columns',
         h('div', panel(`Version ${artifact.version}`, prose(artifact, 'body') ?? empty('This artifact is a file in the repository.', code(artifact.path)))),

@@ -1,8 +1,9 @@
 import { get } from '../lib/api.js';
 import { countTicks, legend, timeScale, timeTicks } from '../lib/axis.js';
+import { now } from '../lib/clock.js';
 import { filters, planMenu } from '../lib/controls.js';
 import { h, svg } from '../lib/dom.js';
-import { moment, number } from '../lib/format.js';
+import { moment, number, plural } from '../lib/format.js';
 import { empty, heading } from '../lib/parts.js';
 
 export default async function burnUpView({ query, status }) {
@@ -23,7 +24,7 @@ const figures = ({ scope, done }) =>
 
 function chart(points) {
   const last = points.at(-1);
-  const end = last.done < last.scope ? Math.max(Date.now(), last.at) : last.at;
+  const end = last.done < last.scope ? Math.max(now(), last.at) : last.at;
   const x = timeScale(points[0].at, end + (end - points[0].at) / 50);
   const counts = countTicks(Math.max(...points.map(point => point.scope)));
   const y = n => 100 - (100 * n) / counts.at(-1);
@@ -36,6 +37,6 @@ function chart(points) {
   return h('section.panel', h('div.burnup',
     timeTicks(x),
     counts.map(n => h('span.level', { style: { top: `${y(n)}%` } }, h('span', number(n)))),
-    svg('svg', { viewBox: '0 0 100 100', preserveAspectRatio: 'none', role: 'img', 'aria-label': `${last.done} of ${last.scope} tasks done` },
+    svg('svg', { viewBox: '0 0 100 100', preserveAspectRatio: 'none', role: 'img', 'aria-label': `${last.done} of ${plural(last.scope, 'task')} done` },
       series('scope', 'todo'), series('done', 'done'), points.map(reading))));
 }

@@ -4,6 +4,8 @@ import artifact from './artifact.js';
 import board from './board.js';
 import burnup from './burnup.js';
 import graph from './graph.js';
+import match from './match.js';
+import note from './note.js';
 import overview from './overview.js';
 import phase from './phase.js';
 import plan from './plan.js';
@@ -35,9 +37,11 @@ export const views = {
   task,
 
   artifact,
+  note,
 
   graph,
   timeline,
   burnup,
   search,
+  match,
 };

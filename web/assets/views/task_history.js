@@ -2,7 +2,7 @@ import { ask } from '../lib/api.js';
 import { h } from '../lib/dom.js';
 import { words } from '../lib/format.js';
 import { agent, badge, code, more, when } from '../lib/parts.js';
-import { href } from '../lib/route.js';
+import { atCommit, href } from '../lib/route.js';
 
 export async function history({ task }, query) {
   const limit = Number(query.limit) || 200;
@@ -22,8 +22,9 @@ function folded(events) {
 }
 
 const entry = (event, task) =>
-  h('a.row', { href: href(`task/${task.id}`, { at: event.commit.slice(0, 12) }), title: 'See the task as it was then', 'data-item': true, 'data-key': event.id },
-    agent(event.actor), h('span.title', describe(event), event.times > 1 && ` × ${event.times}`), code(event.commit.slice(0, 7)), when(event.at));
+  h('a.row', {
+    href: href(`task/${task.id}`, atCommit(event.commit)), title: 'See the task as it was then', 'data-item': true, 'data-key': `event-${event.id}`,
+  }, agent(event.actor), h('span.title', describe(event), event.times > 1 && ` × ${event.times}`), code(event.commit.slice(0, 7)), when(event.at));
 
 function describe({ kind, payload }) {
   const [, from, to] = payload.match(/^(\w+)->(\w+)$/) ?? [];
@@ -33,5 +34,5 @@ function describe({ kind, payload }) {
   if (kind === 'updated' && payload === 'heartbeat') return 'heartbeat';
   if (kind === 'updated' && payload.startsWith('verify:')) return 'ran its checks';
   if (kind === 'updated' && noun) return `${words(noun)} ${id}`;
-  return [words(kind), ' ', h('span.muted', payload)];
+  return [words(kind), ' ', h('bdi.muted', payload)];
 }
