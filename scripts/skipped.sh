@@ -8,5 +8,7 @@ PATH="${STINT_TEST_NEW_GIT:+$STINT_TEST_NEW_GIT:}$PATH" git init -h 2>&1 | grep 
 [ -n "${STINT_CHROMIUM:-}" ] || has chromium || has chromium-browser || has google-chrome || has google-chrome-stable || has chrome ||
 	echo "Skipped the dashboard's browser tests: Chromium is not on PATH or in STINT_CHROMIUM."
 [ -d web/node_modules/axe-core ] || echo "Skipped the dashboard's accessibility test: make web/node_modules installs axe-core."
+[ -n "${STINT_FIREFOX:-}" ] || has firefox-esr || has firefox ||
+	echo "Skipped the dashboard's tests in Firefox: it is not on PATH or in STINT_FIREFOX."
 has git-lfs || echo "Skipped the test of large files: git-lfs is not installed."
 [ -n "${STINT_TEST_FORGES:-}" ] || echo "Skipped the tests with the real gitea, tea, gh and glab: make forge runs them."

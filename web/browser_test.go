@@ -11,79 +11,123 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/input"
-	"github.com/chromedp/cdproto/log"
-	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 
 	"github.com/stint/stint/internal/dev/browser"
 )
 
-// All tests share one browser, and take turns in it, since a tab that is not in front does not listen for changes.
+// All tests share one browser of each kind, and take turns in it, since a tab that is not in front does not listen for changes.
 var (
-	stopBrowser   = func() {}
-	sharedBrowser = sync.OnceValues(func() (context.Context, error) {
-		ctx, stop, err := browser.Start()
-		if err == nil {
-			stopBrowser = stop
-		}
-		return ctx, err
-	})
+	stopBrowser    = func() {}
+	sharedChromium = share(browser.StartChromium)
+	sharedFirefox  = share(browser.StartFirefox)
 )
+
+func share(start func() (browser.Browser, error)) func() (browser.Browser, error) {
+	return sync.OnceValues(func() (browser.Browser, error) {
+		started, err := start()
+		if stopOthers := stopBrowser; err == nil {
+			stopBrowser = func() {
+				started.Stop()
+				stopOthers()
+			}
+		}
+		return started, err
+	})
+}
+
+// alsoInFirefox marks a test as a main path: as its first line, it runs it once more, as the subtest "firefox".
+// Such a test cannot use [tab.do] or the tab's ctx.
+func alsoInFirefox(t *testing.T, test func(*testing.T)) {
+	if !inFirefox(t) {
+		t.Run("firefox", test)
+	}
+}
+
+func inFirefox(t *testing.T) bool { return strings.Contains(t.Name()+"/", "/firefox/") }
 
 // A tab shows a dashboard. Its test fails if a script throws or breaks the content policy.
 type tab struct {
-	t   *testing.T
+	t      *testing.T
+	driver browser.Tab
+	// ctx takes chromedp's own calls. It is nil in Firefox.
 	ctx context.Context
 }
 
 func newTab(t *testing.T) tab {
 	t.Helper()
-	shared, err := sharedBrowser()
+	start := sharedChromium
+	if inFirefox(t) {
+		start = sharedFirefox
+	}
+	shared, err := start()
 	if errors.Is(err, browser.ErrMissing) && os.Getenv("STINT_TEST_NO_SKIP") == "" {
 		t.Skip(err)
 	}
 	must(t, err)
-	ctx, closeTab := chromedp.NewContext(shared)
-	must(t, chromedp.Do(ctx, chromedp.EmulateViewport(1280, 800)))
-	var faults sync.Map
-	must(t, chromedp.Listen(ctx, func(event any) {
-		if fault := faultIn(event); fault != "" {
-			faults.Store(fault, true)
-		}
-	}))
+	b := tab{t: t}
+	b.drive(func(ctx context.Context) (err error) {
+		b.driver, err = shared.NewTab(ctx)
+		return err
+	})
 	t.Cleanup(func() {
-		closeTab()
-		for fault := range faults.Range {
+		for _, fault := range b.driver.Close() {
 			t.Errorf("the browser reported: %s", fault)
 		}
 	})
-	return tab{t: t, ctx: ctx}
+	if chromium, is := b.driver.(*browser.ChromiumTab); is {
+		b.ctx = chromium.Context
+	}
+	b.resize(1280, 800)
+	return b
 }
 
-func faultIn(event any) string {
-	switch e := event.(type) {
-	case *runtime.EventExceptionThrown:
-		return (&chromedp.ExceptionError{ExceptionDetails: e.ExceptionDetails}).Error()
-	case *log.EventEntryAdded:
-		if e.Entry.Source == "security" {
-			return e.Entry.Text
-		}
-	}
-	return ""
+// drive makes a call of the driver, which must succeed in time.
+func (b tab) drive(call func(context.Context) error) {
+	b.t.Helper()
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	must(b.t, call(ctx))
+}
+
+func (b tab) navigate(url string) {
+	b.t.Helper()
+	b.drive(func(ctx context.Context) error { return b.driver.Navigate(ctx, url) })
+}
+
+func (b tab) reload() {
+	b.t.Helper()
+	b.drive(b.driver.Reload)
+}
+
+func (b tab) resize(width, height int) {
+	b.t.Helper()
+	b.drive(func(ctx context.Context) error { return b.driver.Resize(ctx, width, height) })
+}
+
+// beforeLoad has each later page run a script before its own.
+func (b tab) beforeLoad(script string) {
+	b.t.Helper()
+	b.drive(func(ctx context.Context) error { return b.driver.BeforeLoad(ctx, script) })
+}
+
+// evaluate returns the value of a script, which must be a string.
+func (b tab) evaluate(script string) (string, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	return b.driver.Evaluate(ctx, script)
 }
 
 // on loads a site's page afresh, with its token if it has one.
 func (b tab) on(s site, page string) tab {
 	b.t.Helper()
 	if s.token() != "" {
-		b.do(chromedp.Navigate(s.URL))
+		b.navigate(s.URL)
 		b.isAt("")
 		b.visit(page)
 		return b
 	}
-	b.do(chromedp.Navigate(s.origin + "/#/" + page))
+	b.navigate(s.origin + "/#/" + page)
 	b.isAt(page)
 	return b
 }
@@ -94,8 +138,12 @@ func (b tab) in(t *testing.T) tab {
 	return b
 }
 
+// do takes steps of chromedp.
 func (b tab) do(steps ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
+	if b.ctx == nil {
+		b.t.Fatal("do works only in Chromium")
+	}
 	ctx, cancel := context.WithTimeout(b.ctx, patience)
 	defer cancel()
 	must(b.t, chromedp.Do(ctx, steps...))
@@ -105,12 +153,12 @@ func (b tab) do(steps ...chromedp.Action[chromedp.Void]) {
 func (b tab) await(expression, want string) {
 	b.t.Helper()
 	for deadline := time.Now().Add(patience); ; time.Sleep(15 * time.Millisecond) {
-		got, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")"))
+		got, err := b.evaluate("String(" + expression + ")")
 		if err == nil && got == want {
 			return
 		}
 		if time.Now().After(deadline) {
-			page, _ := chromedp.Run(b.ctx, chromedp.Evaluate[string]("document.body.innerText"))
+			page, _ := b.evaluate("document.body.innerText")
 			b.t.Fatalf("%s is %q (%v), want %q. The page shows:\n%s", expression, got, err, want, page)
 		}
 	}
@@ -146,18 +194,14 @@ func (b tab) click(selector string) {
 func (b tab) press(keys string) {
 	b.t.Helper()
 	for _, key := range keys {
-		down := *kb.Encode(key)[0]
-		// Sent apart, as chromedp.KeyEvent does it, the text would be typed even where the page prevents that.
-		down.Type, down.Text = "keyDown", kb.Keys[key].Text
-		_, err := chromedp.Call(b.ctx, input.DispatchKeyEvent, down)
-		must(b.t, err)
+		b.drive(func(ctx context.Context) error { return b.driver.Press(ctx, key) })
 	}
 }
 
 // eval runs a statement once.
 func (b tab) eval(statement string) {
 	b.t.Helper()
-	_, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("{"+statement+"}; ''"))
+	_, err := b.evaluate("{" + statement + "}; ''")
 	must(b.t, err)
 }
 
@@ -185,8 +229,11 @@ func (b tab) fill(selector, value string) {
 func (b tab) photograph(name string) {
 	b.t.Helper()
 	if dir := os.Getenv("STINT_SCREENSHOTS"); dir != "" {
-		image, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
+		image, err := b.driver.Screenshot(b.t.Context())
 		must(b.t, err)
+		if inFirefox(b.t) {
+			name += "-firefox"
+		}
 		must(b.t, os.WriteFile(filepath.Join(dir, name+".png"), image, 0o666))
 	}
 }

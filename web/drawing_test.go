@@ -11,11 +11,10 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
-
-	"github.com/chromedp/chromedp"
 )
 
 func TestThePageKeepsTheTokenOutOfItsAddress(t *testing.T) {
+	alsoInFirefox(t, TestThePageKeepsTheTokenOutOfItsAddress)
 	b, p := newTab(t), newProject(t)
 	s := p.serveWritable()
 	b = b.on(site{Server: &Server{URL: s.origin}, t: t, origin: s.origin}, "")
@@ -23,7 +22,7 @@ func TestThePageKeepsTheTokenOutOfItsAddress(t *testing.T) {
 	b.eval(fmt.Sprintf("location.href = %q", s.URL))
 	b.shows("#banner", "")
 	b.await("location.href", s.origin+"/#/")
-	b.do(chromedp.Reload())
+	b.reload()
 	b.isAt("")
 	b.shows("#live, #banner", "live", "")
 }

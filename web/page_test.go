@@ -8,8 +8,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/page"
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
 
@@ -64,10 +62,11 @@ func (p project) work(id, file, content string) {
 
 // TestEachView uses a phone's screen, which no view may overflow.
 func TestEachView(t *testing.T) {
+	alsoInFirefox(t, TestEachView)
 	p := shop(t)
 	approve := "stint task approve 2 --commit " + p.run("task diff", "id=2").Get("commit").Str[:12]
 	b := newTab(t).on(p.serve(), "")
-	b.do(chromedp.EmulateViewport(360, 700))
+	b.resize(360, 700)
 	for page, check := range map[string]func(tab){
 		"overview": func(b tab) {
 			b.await("document.title", "(2) Overview · demo")
@@ -158,12 +157,12 @@ func TestEmptyStatesSayWhatToDo(t *testing.T) {
 }
 
 func TestLiveUpdates(t *testing.T) {
+	alsoInFirefox(t, TestLiveUpdates)
 	b, p := newTab(t), newProject(t)
 	p.plan(twoTasks)
 	s := p.serve()
 	// Without the page's timer, only the stream can bring a change.
-	_, err := chromedp.Call(b.ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: "setInterval = () => {}"})
-	must(t, err)
+	b.beforeLoad("setInterval = () => {}")
 	b = b.on(s, "board")
 	b.shows("#live", "live")
 
@@ -210,6 +209,7 @@ func TestMarkupStaysText(t *testing.T) {
 }
 
 func TestKeyboard(t *testing.T) {
+	alsoInFirefox(t, TestKeyboard)
 	b, p := newTab(t), newProject(t)
 	p.plan(numbered(false, 3))
 	p.run("task claim", "id=3")
@@ -228,7 +228,7 @@ func TestKeyboard(t *testing.T) {
 	const background = "getComputedStyle(document.body).backgroundColor"
 	b.await(background, "rgb(245, 246, 248)")
 	b.press("d")
-	b.do(chromedp.Reload())
+	b.reload()
 	b.await(background, "rgb(15, 18, 23)")
 	b.press("?")
 	b.counts("dialog[open]", 1)

@@ -1,10 +1,11 @@
-// Package browser starts a headless Chromium for the dashboard's tests and its
+// Package browser starts a headless Chromium or Firefox for the dashboard's tests and its
 // benchmark. The stint binary does not import it.
 package browser
 
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"time"
@@ -13,14 +14,14 @@ import (
 )
 
 // ErrMissing says that there is no browser to start.
-var ErrMissing = errors.New("there is no Chromium or Chrome on PATH; install one, or name it in STINT_CHROMIUM")
+var ErrMissing = errors.New("the browser is not on PATH")
 
-// Start returns the context of a browser that can reach only 127.0.0.1. Each
+// Start returns the context of a Chromium that can reach only 127.0.0.1. Each
 // [chromedp.NewContext] of it is a new tab.
 func Start() (ctx context.Context, stop func(), err error) {
-	program := find()
-	if program == "" {
-		return nil, nil, ErrMissing
+	program, err := find("STINT_CHROMIUM", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+	if err != nil {
+		return nil, nil, err
 	}
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(program),
@@ -42,14 +43,15 @@ func Start() (ctx context.Context, stop func(), err error) {
 	return ctx, stop, nil
 }
 
-func find() string {
-	if program := os.Getenv("STINT_CHROMIUM"); program != "" {
-		return program
+// find returns the program that a variable names, or else the first of some on PATH.
+func find(variable string, names ...string) (string, error) {
+	if program := os.Getenv(variable); program != "" {
+		return program, nil
 	}
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"} {
+	for _, name := range names {
 		if program, err := exec.LookPath(name); err == nil {
-			return program
+			return program, nil
 		}
 	}
-	return ""
+	return "", fmt.Errorf("%w: install %s, or name it in %s", ErrMissing, names[0], variable)
 }
