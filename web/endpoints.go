@@ -35,6 +35,8 @@ func endpoints() []endpoint {
 		{"/api/search", "search"},
 		{"/api/match", "dashboard match"},
 
+		{"/api/runs", "dashboard runs"},
+
 		{"/api/events", "events"},
 		{"/api/tasks/{id}/events", "task events"},
 		{"/api/activity", "dashboard activity"},
@@ -48,5 +50,7 @@ func endpoints() []endpoint {
 
 // privateEndpoints need the token, since they show what is not masked.
 func privateEndpoints() []endpoint {
-	return []endpoint{}
+	return []endpoint{
+		{"/api/attempts/{attempt}/transcript", "dashboard transcript"},
+	}
 }

@@ -1,6 +1,9 @@
 package web
 
 import (
+	"errors"
+	"net"
+
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/workflow/record"
 )
@@ -42,4 +45,16 @@ func serve(c *command.Call, options *Options) (done command.Streamed, err error)
 	case err := <-server.failed:
 		return done, record.Unavailable.Wrap(err)
 	}
+}
+
+// StartBeside serves a dashboard that can write beside another command, at the usual port or else a free one.
+func StartBeside(c *command.Call) (url string, stop func(), err error) {
+	server, err := Start(c, Options{Bind: DefaultBind, Write: true})
+	if _, taken := errors.AsType[*net.OpError](err); taken {
+		server, err = Start(c, Options{Bind: "127.0.0.1:0", Write: true})
+	}
+	if err != nil {
+		return "", nil, err
+	}
+	return server.URL, server.Stop, nil
 }

@@ -2,8 +2,11 @@
 package app
 
 import (
+	"slices"
+
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/internal/command/all"
+	"github.com/stint/stint/internal/command/running"
 	"github.com/stint/stint/internal/mcpserver"
 	"github.com/stint/stint/web"
 )
@@ -11,5 +14,7 @@ import (
 // Table returns every command of stint: those of [all.Commands], and those
 // that start an adapter of it.
 func Table() []*command.Command {
-	return append(all.Commands(), web.Command(), mcpserver.Command())
+	table := all.Commands()
+	table[slices.Index(table, command.Find(table, "run"))] = running.RunCommand(web.StartBeside)
+	return append(table, web.Command(), mcpserver.Command())
 }

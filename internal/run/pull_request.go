@@ -119,6 +119,7 @@ func (s *supervisor) awaitNews(pr *record.PullRequest) bool {
 	}
 	for {
 		s.heartbeat()
+		s.announce()
 		before := s.stamp()
 		if !sleep(s.Stop, pullInterval) {
 			return false

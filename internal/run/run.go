@@ -103,11 +103,18 @@ func Run(order Order, place Place) (*Result, error) {
 		return nil, err
 	}
 	defer leave()
-	outcome, err := s.deliver()
+	vanish, err := s.appear()
 	if err != nil {
 		return nil, err
 	}
-	return s.result(outcome)
+	outcome, err := s.deliver()
+	if err != nil {
+		vanish(failed)
+		return nil, err
+	}
+	result, err := s.result(outcome)
+	vanish(result.Outcome)
+	return result, err
 }
 
 func (s *supervisor) result(outcome Outcome) (*Result, error) {

@@ -55,6 +55,7 @@ func (s *supervisor) show() {
 		status.Activities = append(status.Activities, activity)
 	}
 	s.Observer.Show(status)
+	s.announce()
 }
 
 // tellNeeds tells of each need when it comes up, but once for all that the same command settles. It also

@@ -6,6 +6,7 @@ import (
 
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/internal/lib/proc"
+	"github.com/stint/stint/internal/run/presence"
 	"github.com/stint/stint/internal/run/steps"
 	"github.com/stint/stint/land"
 	"github.com/stint/stint/workflow/record"
@@ -54,7 +55,10 @@ type supervisor struct {
 	// allMerged is set while the branch is known to have no landing for a pull request.
 	allMerged bool
 	agreed    bool
+	startedAt time.Time
 	beatAt    time.Time
+	// announced is the last report that was posted.
+	announced presence.Report
 	// told holds what the observer has been told of needs and waits.
 	told map[string]bool
 }
@@ -85,6 +89,7 @@ func newSupervisor(order Order, place Place) (*supervisor, error) {
 		nextStart: time.NewTimer(0),
 		retries:   map[steps.Key]int{},
 		told:      map[string]bool{},
+		startedAt: time.Now(),
 		beatAt:    time.Now(),
 	}, err
 }

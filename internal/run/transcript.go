@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/internal/lib/disk"
+	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/internal/run/client"
 	"github.com/stint/stint/internal/run/steps"
 	"github.com/stint/stint/workflow/record"
@@ -102,10 +104,11 @@ func (r *TranscriptReader) Next(emit func(text string) error) error {
 		if err != nil || !strings.Contains(name, r.subject) || info.Size() <= r.read[name] {
 			continue
 		}
-		news, err := r.newLines(name)
+		news, next, err := linesFrom(r.dir.Join(name), r.read[name])
 		if err != nil {
 			return err
 		}
+		r.read[name] = next
 		if news == "" {
 			continue
 		}
@@ -120,14 +123,42 @@ func (r *TranscriptReader) Next(emit func(text string) error) error {
 	return nil
 }
 
-func (r *TranscriptReader) newLines(name string) (string, error) {
-	file, err := os.Open(r.dir.Join(name))
+// linesFrom returns the whole lines that a file has after an offset, and where they end.
+func linesFrom(path string, from int64) (lines string, next int64, _ error) {
+	file, err := os.Open(path)
 	if err != nil {
-		return "", record.Unavailable.Wrap(err)
+		return "", from, record.Unavailable.Wrap(err)
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.NewSectionReader(file, r.read[name], 2*mostTranscriptBytes))
+	data, err := io.ReadAll(io.NewSectionReader(file, from, 2*mostTranscriptBytes))
 	data = data[:bytes.LastIndexByte(data, '\n')+1]
-	r.read[name] += int64(len(data))
-	return strings.ToValidUTF8(string(data), "?"), record.Unavailable.Wrap(err)
+	return strings.ToValidUTF8(string(data), "?"), from + int64(len(data)), record.Unavailable.Wrap(err)
+}
+
+// longestExcerpt is as much as a page takes at once.
+const longestExcerpt = 256 << 10
+
+// An Excerpt is what is new in one attempt's transcript.
+type Excerpt struct {
+	Text string `json:"text"`
+	// Next is the offset to read from next.
+	Next int64 `json:"next"`
+	// Cut is set if there was too much, so that Text is only its end.
+	Cut bool `json:"cut,omitempty"`
+}
+
+// ReadExcerpt returns the lines of an attempt's transcript after an offset.
+func ReadExcerpt(repo *gitstore.Repo, attempt string, from int64) (Excerpt, error) {
+	if from < 0 {
+		return Excerpt{}, record.Invalid.Errorf("an offset must not be negative")
+	}
+	dir := transcriptsDir(repo)
+	files, _ := os.ReadDir(dir.Path) // there is none before the first run
+	at := slices.IndexFunc(files, func(f os.DirEntry) bool { return strings.HasSuffix(f.Name(), "_"+attempt+".log") })
+	if at < 0 {
+		return Excerpt{}, record.NotFound.Errorf("this clone has no transcript of that attempt")
+	}
+	lines, next, err := linesFrom(dir.Join(files[at].Name()), from)
+	skipped := max(0, len(lines)-longestExcerpt)
+	return Excerpt{Text: text.Safe(strings.ToValidUTF8(lines[skipped:], "")), Next: next, Cut: skipped > 0}, err
 }

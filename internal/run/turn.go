@@ -51,6 +51,8 @@ type turn struct {
 	uid       string
 	startedAt time.Time
 	out       client.Outcome
+	// stoppedBy is the person who has ended its agent, if one has.
+	stoppedBy string
 }
 
 // An agent is a running turn, as the loop sees it.
@@ -143,7 +145,12 @@ func (t *turn) run() error {
 	transcript := openTranscript(t.Tracker.Store().Repo(), t.job.Step, t.uid, request)
 	defer transcript.Close()
 	request.Transcript = transcript
-	t.out = client.Run(t.job.agents, config.Client, request)
+	stoppable, finish := t.presence().Stoppable(t.job.agents, t.uid)
+	t.out = client.Run(stoppable, config.Client, request)
+	t.stoppedBy = finish()
+	if t.stoppedBy != "" { // also if it had just ended by itself
+		t.out.Ending = record.Interrupted
+	}
 	if t.out.Ending == record.Unstarted && t.leftEdits != nil && t.leftEdits() {
 		t.out.Ending = record.Crashed
 	}
@@ -222,7 +229,10 @@ type conclusion struct {
 
 // conclude records how the turn ended, in one transaction with what follows from it.
 func (t *turn) conclude(c conclusion) error {
-	if !t.out.Ending.HadChance() {
+	switch {
+	case t.stoppedBy != "":
+		c = t.stopped()
+	case !t.out.Ending.HadChance():
 		c = conclusion{result: record.Unjudged}
 	}
 	err := t.record(c)

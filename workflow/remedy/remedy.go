@@ -7,6 +7,7 @@ package remedy
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -68,6 +69,26 @@ func (r Remedy) Call() (Call, bool) {
 		}
 	}
 	return call, true
+}
+
+// OfCall returns the remedy that a call performs, if there is one.
+func OfCall(call Call) (Remedy, bool) {
+	for action, cmd := range commands() {
+		if cmd.path != call.Path || len(cmd.params) != len(call.Args) {
+			continue
+		}
+		var values []string
+		for i, p := range cmd.params {
+			if p.takesValue {
+				values = append(values, call.Args[i].Value)
+			}
+		}
+		r := of(Action(action), values...)
+		if own, ok := r.Call(); ok && slices.Equal(own.Args, call.Args) {
+			return r, true
+		}
+	}
+	return Remedy{}, false
 }
 
 // String returns the command line, or the advice.

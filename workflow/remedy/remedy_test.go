@@ -56,3 +56,15 @@ func TestJSONIsTheCommandLine(t *testing.T) {
 		}
 	}
 }
+
+func TestACallNamesItsRemedy(t *testing.T) {
+	for _, r := range remedy.Examples() {
+		call, _ := r.Call()
+		if found, _ := remedy.OfCall(call); found.String() != r.String() {
+			t.Errorf("the call of %q gives %q", r, found)
+		}
+	}
+	if found, ok := remedy.OfCall(remedy.Call{}); ok {
+		t.Errorf("no call gives %q", found)
+	}
+}

@@ -21,6 +21,8 @@ func Commands() []*command.Command {
 		chartCommands(),
 		changeCommands(),
 		matchCommands(),
+
+		runCommands(),
 	)
 }
 

@@ -23,26 +23,22 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// Commands declares run, run log and orchestrate.
+// Commands declares run, run log, run stop and orchestrate.
 func Commands() []*command.Command {
 	return []*command.Command{
-		command.Define(command.Spec{
-			Path: "run", Effect: command.Execute, Summary: "Take a goal, a plan or a task to landed, reviewed commits",
-			Help: "It starts agents, runs the gates, has each change reviewed and lands each phase on a branch of its own. " +
-				"It touches no checkout of yours, and the same command goes on after any stop. " +
-				"data.outcome is landed, in_review, needs_person, over_budget or stopped. " +
-				"Only the first two exit 0. " +
-				run.SettingsFile + " takes the flags from --client on, with _ for -, and also allow, add_dirs, network and args. " +
-				"A table such as [reviewer] there sets them for one role.",
-			Example: "stint run --goal \"add a rate limit to the login endpoint\" --dry-run\n" +
-				"stint run --plan mvp --client codex --jobs 6 --budget 20 --dry-run\nstint run --task 1 --dry-run",
-		}, runWork),
+		RunCommand(nil),
 		command.Define(command.Spec{
 			Path: "run log", Effect: command.Stream, Summary: "Show what a run's agents were told, and what they did",
 			Help: "Without a flag it shows the latest attempt. The transcripts are local to the clone, " +
 				"and are not masked.",
 			Example: "stint run log --task 1",
 		}, showLog),
+		command.Define(command.Spec{
+			Path: "run stop", Effect: command.Execute, Summary: "Stop a run of this clone, or one of its agents",
+			Help: "The run ends as at Ctrl-C. With --task only that agent ends: its task keeps its tree, and waits " +
+				"until you have resolved the blocker that says so. The command asks, and does not wait for the end.",
+			Example: "stint run stop\nstint run stop --task 1",
+		}, stop),
 		command.Query(command.Spec{
 			Path: "orchestrate", Summary: "Show the next steps for a plan, to take by hand",
 			Help: "They are those of stint run. Run a step's commands in order. If it has a role, the last one prints " +
@@ -50,6 +46,25 @@ func Commands() []*command.Command {
 			Example: "stint orchestrate --plan mvp",
 		}, orchestrate),
 	}
+}
+
+// A Dashboard starts the dashboard that can write, and returns its address with the token.
+type Dashboard func(*command.Call) (url string, stop func(), err error)
+
+// RunCommand declares stint run. The dashboard runs commands, so only a package above both can supply it.
+// Without one, --serve is refused.
+func RunCommand(dashboard Dashboard) *command.Command {
+	return command.Define(command.Spec{
+		Path: "run", Effect: command.Execute, Summary: "Take a goal, a plan or a task to landed, reviewed commits",
+		Help: "It starts agents, runs the gates, has each change reviewed and lands each phase on a branch of its own. " +
+			"It touches no checkout of yours, and the same command goes on after any stop. " +
+			"data.outcome is landed, in_review, needs_person, over_budget or stopped. " +
+			"Only the first two exit 0. " +
+			run.SettingsFile + " takes the flags from --client on, with _ for -, and also allow, add_dirs, network and args. " +
+			"A table such as [reviewer] there sets them for one role.",
+		Example: "stint run --goal \"add a rate limit to the login endpoint\" --dry-run\n" +
+			"stint run --plan mvp --client codex --jobs 6 --budget 20 --dry-run\nstint run --task 1 --dry-run",
+	}, func(c *command.Call, in *runInput) (any, error) { return runWork(c, in, dashboard) })
 }
 
 type runInput struct {
@@ -60,6 +75,7 @@ type runInput struct {
 	PR     bool          `in:"pr" help:"push the branch, and open or update its pull request"`
 	Yes    bool          `in:"yes" short:"y" help:"start on a goal's plan without asking"`
 	Wait   bool          `in:"wait" help:"when a person is needed, stay until they have acted"`
+	Serve  bool          `in:"serve" help:"serve the dashboard while it runs, able to write; this implies --wait"`
 	DryRun bool          `in:"dry-run" help:"show the next steps, and take none"`
 	run.Choices
 }
@@ -67,7 +83,7 @@ type runInput struct {
 func (in *runInput) OnlyReads() bool { return in.DryRun }
 
 // runWork returns a [run.Result], or in a dry run a [steps.Decision].
-func runWork(c *command.Call, in *runInput) (any, error) {
+func runWork(c *command.Call, in *runInput, dashboard Dashboard) (any, error) {
 	order, err := in.order(c)
 	if err != nil {
 		return nil, err
@@ -97,6 +113,13 @@ func runWork(c *command.Call, in *runInput) (any, error) {
 			return ask("Start the work on this plan? Its gates will run as commands of yours.")
 		}
 	}
+	if in.Serve {
+		stopServing, err := dashboard.open(c, place.Observer)
+		if err != nil {
+			return nil, err
+		}
+		defer stopServing()
+	}
 	stopFetching := c.KeepFresh()
 	defer stopFetching()
 	result, err := run.Run(order, place)
@@ -107,8 +130,20 @@ func runWork(c *command.Call, in *runInput) (any, error) {
 	return result, result.Err()
 }
 
+// open tells only the observer of the address, so the token reaches neither an agent nor the store.
+func (d Dashboard) open(c *command.Call, observer run.Observer) (stop func(), err error) {
+	if d == nil {
+		return nil, record.Usage.Errorf("--serve is only for the command line")
+	}
+	url, stop, err := d(c)
+	if err == nil {
+		observer.Notice("the dashboard is at " + url)
+	}
+	return stop, err
+}
+
 func (in *runInput) order(c *command.Call) (order run.Order, err error) {
-	order.Wait = in.Wait
+	order.Wait = in.Wait || in.Serve // or the page would go just when it has a question to show
 	order.PullRequest = in.PR
 	if order.Goal, err = input.NonEmpty("--goal", in.Goal); err != nil {
 		return order, err

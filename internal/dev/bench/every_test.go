@@ -8,7 +8,7 @@ import (
 )
 
 func TestEveryCommandIsTimed(t *testing.T) {
-	timed := []string{"mcp", "serve", "sync", "history reset", "run", "run log"} // in other suites, or only after a run
+	timed := []string{"mcp", "serve", "sync", "history reset", "run", "run log", "run stop"} // in other suites, or only with a run
 	for _, s := range readSteps() {
 		timed = append(timed, commandOf(s.line))
 	}

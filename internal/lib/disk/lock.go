@@ -23,6 +23,14 @@ func (d Dir) TryLock(name string) (unlock func(), err error) {
 	return d.lock(name, (*flock.Flock).TryLock)
 }
 
+// Held reports whether someone holds the lock. It creates no file, and two that ask at once do not see each other.
+func (d Dir) Held(name string) bool {
+	l := flock.New(d.Join(name), flock.SetFlag(os.O_RDONLY))
+	defer l.Close()
+	free, err := l.TryRLock()
+	return err == nil && !free
+}
+
 func (d Dir) lock(name string, take func(*flock.Flock) (bool, error)) (func(), error) {
 	f, err := d.Open(name, os.O_RDWR)
 	if err != nil {

@@ -26,6 +26,14 @@ func OfAnyRun(actor string) bool {
 	return strings.HasPrefix(actor, teamPrefix) || strings.Contains(actor, "@"+teamPrefix)
 }
 
+// TeamOf returns the team of a supervisor or of one of its agents, and [ByHand] for any other actor.
+func TeamOf(actor string) Team {
+	if name := actor[strings.LastIndex(actor, "@")+1:]; strings.HasPrefix(name, teamPrefix) {
+		return Team(name)
+	}
+	return ByHand
+}
+
 // Has reports whether an actor is one of a run's agents.
 func (team Team) Has(actor string) bool {
 	return team != ByHand && strings.HasSuffix(actor, "@"+string(team))

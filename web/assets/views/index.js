@@ -10,6 +10,7 @@ import overview from './overview.js';
 import phase from './phase.js';
 import plan from './plan.js';
 import plans from './plans.js';
+import runs from './runs.js';
 import search from './search.js';
 import task from './task.js';
 import timeline from './timeline.js';
@@ -44,4 +45,6 @@ export const views = {
   burnup,
   search,
   match,
+
+  runs,
 };
