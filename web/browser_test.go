@@ -16,7 +16,8 @@ import (
 	"github.com/stint/stint/internal/dev/browser"
 )
 
-// All tests share one browser of each kind, and take turns in it, since a tab that is not in front does not listen for changes.
+// All tests share one browser of each kind, and take turns in it,
+// since a tab that is not in front does not listen for changes.
 var (
 	stopBrowser    = func() {}
 	sharedChromium = share(browser.StartChromium)
@@ -56,6 +57,18 @@ type tab struct {
 
 func newTab(t *testing.T) tab {
 	t.Helper()
+	b := openTab(t)
+	t.Cleanup(func() {
+		for _, fault := range b.driver.Close() {
+			t.Errorf("the browser reported: %s", fault)
+		}
+	})
+	return b
+}
+
+// openTab returns a tab that the caller must close.
+func openTab(t *testing.T) tab {
+	t.Helper()
 	start := sharedChromium
 	if inFirefox(t) {
 		start = sharedFirefox
@@ -69,11 +82,6 @@ func newTab(t *testing.T) tab {
 	b.drive(func(ctx context.Context) (err error) {
 		b.driver, err = shared.NewTab(ctx)
 		return err
-	})
-	t.Cleanup(func() {
-		for _, fault := range b.driver.Close() {
-			t.Errorf("the browser reported: %s", fault)
-		}
 	})
 	if chromium, is := b.driver.(*browser.ChromiumTab); is {
 		b.ctx = chromium.Context

@@ -8,7 +8,8 @@ import (
 )
 
 func TestEveryCommandIsTimed(t *testing.T) {
-	timed := []string{"mcp", "serve", "sync", "history reset", "run", "run log", "run stop"} // in other suites, or only with a run
+	// These are timed in other suites, or work only with a run.
+	timed := []string{"mcp", "serve", "sync", "history reset", "run", "run log", "run stop"}
 	for _, s := range readSteps() {
 		timed = append(timed, commandOf(s.line))
 	}

@@ -21,9 +21,7 @@ func (f *firefox) NewTab(ctx context.Context) (Tab, error) {
 	}
 	t := &firefoxTab{browser: f, id: created.Context}
 	f.tabs.Store(t.id, t)
-	// The log has what a script throws, but not what the content policy blocks.
-	return t, t.BeforeLoad(ctx, `addEventListener('securitypolicyviolation',
-		e => console.error('the content policy blocked ' + e.blockedURI + ' by ' + e.violatedDirective))`)
+	return t, nil
 }
 
 // call sends a command about this tab.

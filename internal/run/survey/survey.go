@@ -147,7 +147,8 @@ func stateOf(own presence.Run, now time.Time) State {
 func ofOtherClones(v *workflow.View, own []Run) (runs []Run, _ error) {
 	hear := func(actor string, id record.PlanID, at time.Time) {
 		team := steps.TeamOf(actor)
-		if team == steps.ByHand || record.Lapsed(&at, v.Now()) || slices.ContainsFunc(own, func(r Run) bool { return r.Team == team }) {
+		isOwn := slices.ContainsFunc(own, func(r Run) bool { return r.Team == team })
+		if team == steps.ByHand || isOwn || record.Lapsed(&at, v.Now()) {
 			return
 		}
 		i := slices.IndexFunc(runs, func(r Run) bool { return r.Team == team && r.Plan.ID == id })

@@ -44,6 +44,8 @@ import { keepTranscriptPlace, readTranscript, transcript } from './runs_transcri
  */
 
 const pollInterval = 1000;
+/** While no run is under way, only one turn in this many asks. */
+const idleTurns = 5;
 
 /** The tone of each state and result that has one. @type {Record<string, string>} */
 const tones = {
@@ -55,8 +57,8 @@ const tones = {
 /** @type {Record<string, string>} */
 const stateNames = { elsewhere: 'in another clone', needs_person: 'ended for a person' };
 
-/** The last answer that was drawn, as JSON. */
-let shown = '';
+/** The last answer that was drawn. @type {Run[]} */
+let shown = [];
 let polling = false;
 
 /** @returns {Promise<Run[]>} */
@@ -74,7 +76,7 @@ export default async function runs({ query }) {
   const all = await fetchRuns();
   const body = all.length ? [heading('Runs'), all.map(runPanel)] : noRuns();
   const drawn = () => {
-    shown = JSON.stringify(all);
+    shown = all;
     keepTranscriptPlace();
     poll();
   };
@@ -87,16 +89,17 @@ const noRuns = () => empty('There has been no run here.', ['Start one with ', co
 async function poll() {
   if (polling) return;
   polling = true;
-  while (currentRoute().view === 'runs' && !currentRoute().query.at) {
+  for (let turn = 1; currentRoute().view === 'runs' && !currentRoute().query.at; turn++) {
     await new Promise(resolve => setTimeout(resolve, pollInterval));
-    if (!document.hidden) await refresh().catch(error => error instanceof Refusal || reportError(error));
+    const due = turn % idleTurns === 0 || shown.some(run => run.alive || run.agents.length > 0);
+    if (due && !document.hidden) await refresh().catch(error => error instanceof Refusal || reportError(error));
   }
   polling = false;
 }
 
 async function refresh() {
   const [all] = await Promise.all([fetchRuns(), readTranscript()]);
-  if (JSON.stringify(all) !== shown) await redraw();
+  if (JSON.stringify(all) !== JSON.stringify(shown)) await redraw();
   for (const clock of findAll('[data-since]')) clock.textContent = elapsed(clock.dataset.since);
 }
 
@@ -168,7 +171,7 @@ function figures({ tasks, spending }) {
 function question(q) {
   return h('article.entry.question', { 'data-key': `note-${q.id}` },
     h('header', taskNumber(q.task_id), h('a.title', { href: hrefOf(q), dir: 'auto', 'data-item': true }, q.title),
-      agent(q.author), when(q.created_at)),
+      agent(q.author.split('@run-')[0]), when(q.created_at)),
     prose(q, 'body'),
     canWrite() ? answerForm(q) : command(q.fix));
 }
