@@ -36,12 +36,44 @@ type Diff struct {
 	// Previous is the change of the last round of review, and SincePrevious how the files of the two differ.
 	Previous      string `json:"previous,omitempty"`
 	SincePrevious string `json:"since_previous,omitempty"`
+
+	// Parts are what Patch shows: one, or one for each landing. Since is what SincePrevious shows.
+	Parts []DiffPart       `json:"-"`
+	Since checkout.Changes `json:"-"`
+	// OnCommitted has the files that were also committed after the change's base, each against that commit,
+	// since that is the edit which a landing on the branch will make.
+	OnCommitted checkout.Changes `json:"-"`
+}
+
+// A DiffPart is the files of one change. Work in progress has no commit.
+type DiffPart struct {
+	Commit  string
+	Changes checkout.Changes
 }
 
 // Diff returns what a task handed off, or else all that it has landed, from any
 // worktree. With inProgress, a task in progress that has handed off nothing shows
 // what its worktree has changed. A task with none of these is [record.NotFound].
 func (w *Workspace) Diff(id record.TaskID, inProgress bool) (d Diff, err error) {
+	d, err = w.DiffOutline(id, inProgress)
+	if err != nil {
+		return d, err
+	}
+	s := w.here.Begin()
+	defer s.End(&err)
+	for _, part := range d.Parts {
+		d.Patch += s.Patch(part.Changes)
+	}
+	if len(d.OnCommitted) > 0 {
+		d.Patch += "\nThese files were also committed since the base. From that commit, the change is:\n\n" +
+			s.Patch(d.OnCommitted)
+	}
+	d.SincePrevious = s.Patch(d.Since)
+	return d, nil
+}
+
+// DiffOutline is [Workspace.Diff] without the patches.
+func (w *Workspace) DiffOutline(id record.TaskID, inProgress bool) (d Diff, err error) {
 	t, err := w.task(id)
 	if err != nil {
 		return d, err
@@ -73,33 +105,31 @@ func (w *Workspace) changeDiff(s *checkout.Session, t *record.Task) (Diff, error
 	}
 	own := s.Diff(c.Base, c.Commit)
 	d := Diff{
-		Source:  InChange,
-		Commit:  t.Work.Commit,
-		Files:   t.Work.Changes,
-		LeftOut: t.Work.LeftOut,
-		Patch:   s.Patch(own) + committedPatch(s, t.Work),
+		Source:      InChange,
+		Commit:      t.Work.Commit,
+		Files:       t.Work.Changes,
+		LeftOut:     t.Work.LeftOut,
+		Parts:       []DiffPart{{t.Work.Commit, own}},
+		OnCommitted: editsOfCommitted(s, t.Work),
 	}
 	if previous := t.PreviousChange(); s.Has(previous) {
 		files := append(s.Diff(s.Parent(previous), previous), own...).Set()
 		d.Previous = previous
-		d.SincePrevious = s.Patch(s.Diff(previous, c.Commit).Under(files))
+		d.Since = s.Diff(previous, c.Commit).Under(files)
 	}
 	return d, nil
 }
 
-// committedPatch covers the files of a change that were also committed after its base. It diffs them against
-// that commit, since that is the edit which a landing on the branch will make.
-func committedPatch(s *checkout.Session, work *record.Work) string {
-	var edits checkout.Changes
+func editsOfCommitted(s *checkout.Session, work *record.Work) (edits checkout.Changes) {
 	for _, file := range work.Changes {
 		if file.Committed != "" {
 			edits = append(edits, record.FileDelta{Path: file.Path, Old: file.Committed, New: file.New})
 		}
 	}
-	if len(edits) == 0 || !s.HasContents(edits) {
-		return ""
+	if !s.HasContents(edits) {
+		return nil
 	}
-	return "\nThese files were also committed since the base. From that commit, the change is:\n\n" + s.Patch(edits)
+	return edits
 }
 
 // draftDiff shows what a hand-off would hold now, or before any file is linked, all that the worktree has changed.
@@ -130,7 +160,7 @@ func (w *Workspace) draftDiff(s *checkout.Session, t *record.Task) (Diff, error)
 		Source:  InWorktree,
 		Files:   s.Measure(d.before, s.Overlay(d.before, own)),
 		LeftOut: d.secrets,
-		Patch:   s.Patch(own),
+		Parts:   []DiffPart{{Changes: own}},
 	}, nil
 }
 
@@ -145,7 +175,8 @@ func (w *Workspace) pushedDiff(s *checkout.Session, t *record.Task) (Diff, error
 		return Diff{}, record.Unavailable.Wrap(err)
 	}
 	fork := s.MergeBase(tip, main.Tips()...)
-	return Diff{Source: OnBranch, Files: s.Measure(fork, tip), Patch: s.Patch(s.Diff(fork, tip))}, nil
+	files := s.Measure(fork, tip)
+	return Diff{Source: OnBranch, Files: files, Parts: []DiffPart{{Changes: files}}}, nil
 }
 
 // landedDiff shows what a task has landed. Once git has pruned the task's own versions of the files, it shows
@@ -161,8 +192,8 @@ func landedDiff(s *checkout.Session, t *record.Task) (Diff, error) {
 			own = s.Diff(s.Parent(link.Value), link.Value).Under(own.Set())
 		}
 		d.Commit = link.Value
-		d.Files = append(d.Files, link.Landed.Changes...)
-		d.Patch += s.Patch(own)
+		d.Files = checkout.Changes(d.Files).Then(link.Landed.Changes)
+		d.Parts = append(d.Parts, DiffPart{link.Change(), own})
 	}
 	if d.Commit == "" && t.Status == record.InReview && t.OwnBranch() != "" {
 		return d, record.NotFound.Errorf("the hand-off of task %d has nothing of its branch %s",

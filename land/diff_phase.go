@@ -31,7 +31,7 @@ func (w *Workspace) PhaseDiff(id record.PhaseID) (d PhaseDiff, err error) {
 	}
 	s := w.here.Begin()
 	defer s.End(&err)
-	d = PhaseDiff{PhaseID: id, Files: []record.FileDelta{}}
+	d = PhaseDiff{PhaseID: id}
 	var unlanded []*record.Task
 	for _, t := range work.Tasks {
 		if t.Work != nil {
@@ -74,6 +74,6 @@ func (d *PhaseDiff) addCommit(s *checkout.Session, commit string) {
 
 func (d *PhaseDiff) add(s *checkout.Session, from, to string) {
 	files := s.Measure(from, to)
-	d.Files = append(d.Files, files...)
+	d.Files = checkout.Changes(d.Files).Then(files)
 	d.Patch += s.Patch(files)
 }

@@ -22,12 +22,12 @@ func TestTheDiffShowsWhatAReviewerMustKnow(t *testing.T) {
 	b = b.on(p.serve(), "task/1")
 	b.shows("[data-key=Change] code", commit, ".env")
 	b.visit("task/1/diff")
-	b.shows(".summary .command", "stint task approve 1 --commit "+commit)
+	b.shows(".verdict .command", "stint task approve 1 --commit "+commit+" --waive REASON", "stint task reject 1 --commit "+commit+" --body TEXT")
 	b.shows("[data-key^=Outside] .surprise", "Makefile")
 	b.shows("[data-key^=Left] .surprise", ".env")
-	b.shows(".patch .added", "+all:", "+items", "+carts")
-	b.click(".rounds a")
 	b.shows(".patch .added", "+carts")
+	b.pressButton(".rounds", "The whole change")
+	b.shows(".patch .added", "+all:", "+items", "+carts")
 }
 
 func TestADoneTaskShowsItsWaiverAndWhatKeepsItFromLanding(t *testing.T) {

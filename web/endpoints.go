@@ -25,6 +25,8 @@ func endpoints() []endpoint {
 		{"/api/board", "dashboard board"},
 
 		{"/api/tasks/{id}/diff", "dashboard diff"},
+		{"/api/tasks/{id}/diff/file", "dashboard diff file"},
+		{"/api/tasks/{id}/comments", "dashboard comments"},
 		{"/api/plans/{plan}/changelog", "changelog"},
 
 		{"/api/notes", "note list"},

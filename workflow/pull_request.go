@@ -103,7 +103,7 @@ func (tx *Tx) takeFindings(pr *record.PullRequest, findings []record.Finding) (o
 			continue
 		}
 		n, err := tx.OpenIssue(record.NewNote{
-			Task: t.ID, Author: f.Author, Kind: record.ReviewNote, Severity: f.Severity, Body: f.Body,
+			Task: t.ID, Author: f.Author, Kind: record.ReviewNote, Severity: f.Severity, Body: f.Body, Place: f.Place,
 		})
 		if err != nil {
 			return nil, err

@@ -32,8 +32,8 @@ func checkApprover(t *record.Task, plan *record.Plan, actor string, a Approval) 
 	return nil
 }
 
-// checkChangeRead refuses an approval of another change than the task has.
-func checkChangeRead(t *record.Task, given string) error {
+// checkChangeRead refuses a verdict on another change than the task has.
+func checkChangeRead(t *record.Task, given, verb string) error {
 	const shortest = 7
 	commit := record.Normalize(given)
 	switch {
@@ -47,8 +47,8 @@ func checkChangeRead(t *record.Task, given string) error {
 		return record.Conflict.Errorf("task %d has handed off no change, and so not %s", t.ID, commit).
 			WithRemedy(remedy.ShowTask(t.ID))
 	case !strings.HasPrefix(t.Work.Commit, commit):
-		return record.Conflict.Errorf("the change of task %d is %.12s, not %s; read it before you approve it", t.ID,
-			t.Work.Commit, commit).
+		return record.Conflict.Errorf("the change of task %d is %.12s, not %s; read it before you %s it", t.ID,
+			t.Work.Commit, commit, verb).
 			WithRemedy(remedy.DiffTaskPatch(t.ID))
 	}
 	return nil
@@ -82,7 +82,7 @@ func (tx *Tx) CheckApproval(t *record.Task, a Approval) error {
 			return err
 		}
 	}
-	return checkChangeRead(t, a.Commit)
+	return checkChangeRead(t, a.Commit, "approve")
 }
 
 // ApproveTask is [Tx.Approve] of whichever change the task has, with no waiver.
@@ -118,9 +118,14 @@ func (tx *Tx) Approve(id record.TaskID, a Approval) (*record.Task, error) {
 	return t, tx.raw.SaveTask(t, event.Updated, event.Edited("reviews"))
 }
 
-// RejectTask sends a task back to its holder. The rejection past the task's cap
-// blocks it for a person to decide.
+// RejectTask is [Tx.Reject] of whichever change the task has.
 func (tx *Tx) RejectTask(id record.TaskID, body string) (*record.Task, error) {
+	return tx.Reject(id, "", body)
+}
+
+// Reject sends a task back to its holder, unless a commit is given and its change is another.
+// The rejection past the task's cap blocks it for a person to decide.
+func (tx *Tx) Reject(id record.TaskID, commit, body string) (*record.Task, error) {
 	t, err := tx.Task(id)
 	if err != nil {
 		return nil, err
@@ -131,6 +136,9 @@ func (tx *Tx) RejectTask(id record.TaskID, body string) (*record.Task, error) {
 			WithRemedy(record.VerbFor(t, record.InReview))
 	}
 	if err := record.RequireText("body", body); err != nil {
+		return nil, err
+	}
+	if err := checkChangeRead(t, commit, "reject"); err != nil {
 		return nil, err
 	}
 	if err := tx.recordVerdict(t, record.Review{Verdict: record.Rejected}, body); err != nil {

@@ -41,6 +41,8 @@ type TaskChanges struct {
 // PathChanges is what changed in a file, or in the files directly in a directory.
 type PathChanges struct {
 	Path string `json:"path"`
+	// From is a renamed file's former path.
+	From string `json:"from,omitempty"`
 	record.LineCounts
 	Binary bool            `json:"binary,omitempty"`
 	Tasks  []record.TaskID `json:"task_ids"`
@@ -99,7 +101,9 @@ type mappedCommit struct {
 func (c *mappedCommit) responsibleFor(change record.FileChange) []*record.Task {
 	for _, claims := range []func(t *record.Task, file string) bool{
 		func(t *record.Task, file string) bool {
-			return slices.ContainsFunc(c.landed[t], func(own record.FileChange) bool { return own.Path == file })
+			return slices.ContainsFunc(c.landed[t], func(own record.FileChange) bool {
+				return slices.Contains(own.Paths(), file)
+			})
 		},
 		func(t *record.Task, file string) bool { return c.landed == nil && t.Files().Cover(file) },
 		func(t *record.Task, file string) bool { return c.landed == nil && record.InScope(t.Scope, file) },
@@ -147,10 +151,7 @@ func (c *mappedCommit) addLanding(t *record.Task, work *record.Work) {
 	if c.landed == nil {
 		c.landed = map[*record.Task][]record.FileChange{}
 	}
-	for _, delta := range work.Changes {
-		lines := record.LineCounts{Additions: delta.Added, Deletions: delta.Deleted}
-		c.landed[t] = append(c.landed[t], record.FileChange{Path: delta.Path, LineCounts: lines, Binary: delta.Binary})
-	}
+	c.landed[t] = append(c.landed[t], record.FileChanges(work.Changes)...)
 }
 
 // addCommit adds a commit's lines to the totals. If this clone cannot diff the commit, it uses the counts
@@ -174,6 +175,7 @@ func (m *changeMapper) addCommit(c *mappedCommit, diff []record.FileChange) {
 		m.Add(change.LineCounts)
 		m.directories.add(path.Dir(change.Path), change.LineCounts, tasks)
 		file := m.files.add(change.Path, change.LineCounts, tasks)
+		file.From = cmp.Or(file.From, change.From)
 		file.Binary = file.Binary || change.Binary
 		if c.landed != nil {
 			continue

@@ -1,6 +1,7 @@
 package checkout
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -49,6 +50,29 @@ func (c Changes) Reversed() Changes {
 		c[i].Old, c[i].New = c[i].New, c[i].Old
 	}
 	return c
+}
+
+// Then returns these changes and some later ones, with each file once and the lines of both counted.
+func (c Changes) Then(later Changes) Changes {
+	all := append(Changes{}, c...)
+	places := map[string]int{}
+	for i, change := range c {
+		places[change.Path] = i
+	}
+	for _, change := range later {
+		i, again := places[change.Path]
+		if !again {
+			all = append(all, change)
+			continue
+		}
+		all[i].From = cmp.Or(all[i].From, change.From)
+		all[i].New = change.New
+		all[i].Added += change.Added
+		all[i].Deleted += change.Deleted
+		all[i].Binary = all[i].Binary || change.Binary
+	}
+	all.sort()
+	return all
 }
 
 func (c Changes) sort() {

@@ -4,34 +4,40 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/stint/stint/internal/lib/git"
 	"github.com/stint/stint/workflow/record"
 )
 
-// Measure is [Session.Diff] with the lines counted.
+// Measure is [Session.Diff] with the lines counted and the renames found.
 func (s *Session) Measure(from, to string) Changes {
 	found := s.Diff(from, to)
 	if len(found) == 0 {
 		return nil
 	}
-	counts := map[string][]string{}
-	numstat := s.with(s.withoutAttributes(), "diff-tree", "-r", "-z", "--numstat", "--no-renames",
+	numstat := s.with(s.withoutAttributes(), "diff-tree", "-r", "-z", "--numstat", "--find-renames",
 		"--ignore-submodules=none", s.TreeOf(from), s.TreeOf(to), "--")
-	for _, line := range Fields(numstat) {
-		parts := strings.SplitN(line, "\t", 3)
-		counts[parts[2]] = parts
-	}
-	for i := range found {
-		if parts := counts[found[i].Path]; parts != nil {
-			found[i].Binary = parts[0] == "-"
-			found[i].Added, _ = strconv.Atoi(parts[0]) // a binary file has no lines
-			found[i].Deleted, _ = strconv.Atoi(parts[1])
+	counts := map[string]record.FileChange{}
+	for _, change := range ParseNumstat(numstat)[""] {
+		counts[change.Path] = change
+		if change.From != "" {
+			counts[change.From] = record.FileChange{Binary: change.Binary}
 		}
 	}
+	for i := range found {
+		counted := counts[found[i].Path]
+		found[i].From = counted.From
+		found[i].Binary = counted.Binary
+		found[i].Added = counted.Additions
+		found[i].Deleted = counted.Deletions
+	}
 	return found
+}
+
+// Measured is [Session.Measure] of some changes.
+func (s *Session) Measured(c Changes) Changes {
+	return s.Measure(s.Overlay("", c.Reversed()), s.Overlay("", c))
 }
 
 // Patch returns some changes as a unified diff, in the files' own encoding. No attribute hides
@@ -42,9 +48,7 @@ func (s *Session) Patch(c Changes) string {
 	if !strings.Contains(whole, binaryLine) {
 		return whole
 	}
-	binary := s.Measure(s.Overlay("", c.Reversed()), s.Overlay("", c)).Where(func(c record.FileDelta) bool {
-		return c.Binary
-	})
+	binary := s.Measured(c).Where(func(c record.FileDelta) bool { return c.Binary })
 	converted := strings.Split("\n"+strings.TrimSuffix(s.patch(s.run, binary), "\n"), "\n"+header)
 	converted = slices.DeleteFunc(converted, func(file string) bool { return !strings.Contains(file, "\n@@ ") })
 	if len(converted) == 0 {

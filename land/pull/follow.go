@@ -2,7 +2,6 @@ package pull
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -175,19 +174,16 @@ func (c Client) newComments(
 }
 
 func findingOf(m forge.Comment, url string, t *record.Task, severity record.Severity) record.Finding {
-	place := ""
-	if m.File != "" {
-		place = text.Line(m.File) + ": "
-	}
-	if m.File != "" && m.Line > 0 {
-		place = fmt.Sprintf("%s:%d: ", text.Line(m.File), m.Line)
+	var place *record.Place
+	if file := text.Line(m.File); file != "" {
+		place = &record.Place{File: file, Line: m.Line, Side: record.NewSide}
 	}
 	body := text.Safe(text.Cut(strings.ReplaceAll(strings.TrimSpace(m.Body), "\r\n", "\n"), longestComment))
 	return record.Finding{
-		Key: m.Key, Task: t.ID, TaskUID: t.UID, Severity: severity,
+		Key: m.Key, Task: t.ID, TaskUID: t.UID, Severity: severity, Place: place,
 		// The sign keeps a login apart from the names of agents.
 		Author: "@" + text.Cut(text.Line(m.Author.Login), 100),
-		Body:   place + body + "\n\nFrom " + text.Line(cmp.Or(m.URL, url+"#"+m.Key)),
+		Body:   body + "\n\nFrom " + text.Line(cmp.Or(m.URL, url+"#"+m.Key)),
 	}
 }
 

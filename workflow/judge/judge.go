@@ -57,7 +57,7 @@ func issueObstacles(v *state.View, t *record.Task) (found []record.Obstacle, _ e
 		found = append(found, record.Obstacle{
 			Kind:   record.WhyIssue,
 			NoteID: n.ID,
-			Reason: fmt.Sprintf("major issue %d is open: %s", n.ID, record.Gist(n.Body)),
+			Reason: fmt.Sprintf("major issue %d is open: %s", n.ID, record.Gist(n.Remark())),
 			Fix:    issueStep(t, n),
 		})
 	}

@@ -17,6 +17,21 @@ func (c FileChange) Paths() []string {
 	return []string{c.Path, c.From}
 }
 
+// FileChanges returns some deltas as a reader counts them, with a rename as one file.
+func FileChanges(deltas []FileDelta) (changes []FileChange) {
+	renamed := map[string]bool{}
+	for _, d := range deltas {
+		renamed[d.From] = true
+	}
+	for _, d := range deltas {
+		if d.New != "" || !renamed[d.Path] {
+			lines := LineCounts{Additions: d.Added, Deletions: d.Deleted}
+			changes = append(changes, FileChange{Path: d.Path, From: d.From, LineCounts: lines, Binary: d.Binary})
+		}
+	}
+	return changes
+}
+
 // LineCounts is the size of a change.
 type LineCounts struct {
 	Additions int `json:"additions"`

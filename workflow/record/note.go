@@ -1,6 +1,7 @@
 package record
 
 import (
+	"fmt"
 	"time"
 )
 
@@ -19,6 +20,8 @@ type Note struct {
 	Kind     NoteKind `json:"kind"`
 	Severity Severity `json:"severity"`
 	Body     string   `json:"body"`
+	// Place is the line of a change that the note is about.
+	Place *Place `json:"place,omitempty"`
 	// Run is the command whose outcome the note reports.
 	Run *Run `json:"run,omitempty"`
 	// Source is set on an issue that came from a pull request: its URL, and the key of the finding.
@@ -46,8 +49,54 @@ func (n *Note) Faults() (f Faults) {
 	if n.Severity != "" {
 		OneOf(&f, "severity", n.Severity)
 	}
+	if n.Place != nil {
+		f.Required("file", n.Place.File)
+		OneOf(&f, "side", n.Place.Side)
+		f.hashes("commit", n.Place.Commit)
+	}
 	return f
 }
+
+// Remark returns the body, after the place that it is about if it has one.
+func (n *Note) Remark() string {
+	if n.Place == nil {
+		return n.Body
+	}
+	return n.Place.String() + ": " + n.Body
+}
+
+// A Place is a line of a change. That of a comment on a pull request has no Commit or Text, and may have no Line.
+type Place struct {
+	// File is the file's path after the change, on either side.
+	File   string `json:"file"`
+	Line   int    `json:"line,omitempty"`
+	Side   Side   `json:"side"`
+	Commit string `json:"commit,omitempty"`
+	// Text is what the line says, by which it is found again once it has moved.
+	Text string `json:"text,omitempty"`
+}
+
+func (p *Place) String() string {
+	switch {
+	case p.Line == 0:
+		return p.File
+	case p.Side == OldSide:
+		return fmt.Sprintf("%s:%d (before the change)", p.File, p.Line)
+	}
+	return fmt.Sprintf("%s:%d", p.File, p.Line)
+}
+
+// A Side says whether a line is counted in a file as it was before a change, or after it.
+type Side string
+
+// The sides of a change.
+const (
+	NewSide Side = "new"
+	OldSide Side = "old"
+)
+
+// Choices lists the values.
+func (Side) Choices() []string { return []string{"new", "old"} }
 
 // AppliesTo reports whether a decision holds for a plan, or for any plan if that is zero.
 func (n *Note) AppliesTo(plan PlanID) bool {
@@ -63,6 +112,7 @@ type NewNote struct {
 	Kind     NoteKind
 	Severity Severity
 	Body     string
+	Place    *Place
 	Run      *Run
 }
 

@@ -50,6 +50,7 @@ type Finding struct {
 	Author   string
 	Severity Severity
 	Body     string
+	Place    *Place
 }
 
 // LastPull returns the plan's latest pull request from a branch, or from any if that is "". It may be nil.

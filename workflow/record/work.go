@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"io/fs"
 	"path"
 	"slices"
@@ -62,9 +63,11 @@ func (w *Work) ChangedPaths() []string {
 	return lists.Map(w.Changes, func(d FileDelta) string { return d.Path })
 }
 
-// A FileDelta is what a task did to one file. A rename is a removal and an addition.
+// A FileDelta is what a task did to one file. A rename is a removal and an addition,
+// of which the addition has From and counts the lines of both.
 type FileDelta struct {
 	Path string `json:"path"`
+	From string `json:"from,omitempty"`
 	// Old and New are git's mode and object id, or empty where there is no file.
 	Old string `json:"old,omitempty"`
 	New string `json:"new,omitempty"`
@@ -106,6 +109,9 @@ func (t *Task) Files() Paths { return NewPaths(t.Linked(FileLink)...) }
 func (t *Task) Landings() []Link {
 	return slices.DeleteFunc(slices.Clone(t.Links), func(l Link) bool { return l.Landed == nil })
 }
+
+// Change names the change that a landing's link carries. In a store of format 1 that may be the landing itself.
+func (l Link) Change() string { return cmp.Or(l.Landed.Commit, l.Value) }
 
 // LastWork returns the task's unlanded work, else what it landed last, else nil.
 func (t *Task) LastWork() *Work {

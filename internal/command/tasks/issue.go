@@ -16,14 +16,19 @@ func issueCommands() []*command.Command {
 			Path: "issue open", Effect: command.Write, Summary: "Report something that must be resolved",
 			Help:      "A severity is mandatory. A major issue holds up the task's approval, and a blocker the phase's rollup.",
 			Example:   `stint issue open --task 1 --kind review --severity major --body "no index on user_id"`,
-			ForAgents: []string{"task", "body", "kind", "severity"},
-		}, func(_ *command.Call, tx *workflow.Tx, in *issueOpenInput) (*record.Note, error) {
+			ForAgents: []string{"task", "body", "kind", "severity", "file", "line", "side", "commit"},
+		}, func(c *command.Call, tx *workflow.Tx, in *issueOpenInput) (*record.Note, error) {
+			place, err := in.locate(c, tx.View, in.Task)
+			if err != nil {
+				return nil, err
+			}
 			return tx.OpenIssue(record.NewNote{
 				Task:     in.Task,
 				Author:   in.Author,
 				Kind:     record.NoteKind(in.Kind),
 				Severity: in.Severity,
 				Body:     in.Body,
+				Place:    place,
 			})
 		}),
 		command.Query(command.Spec{
@@ -55,6 +60,7 @@ type issueOpenInput struct {
 	Kind     record.IssueKind `in:"kind" default:"review" help:"where it came up"`
 	Severity record.Severity  `in:"severity" help:"how much it matters"`
 	noteBody
+	placeFlags
 }
 
 type issueListInput struct {

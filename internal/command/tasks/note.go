@@ -5,6 +5,7 @@ import (
 
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/internal/command/input"
+	"github.com/stint/stint/land/review"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/record"
 )
@@ -13,10 +14,11 @@ func noteCommands() []*command.Command {
 	return []*command.Command{
 		command.Change(command.Spec{
 			Path: "note add", Effect: command.Write, Summary: "Add a note to a task, or record a lasting decision",
-			Help: "A decision without --task belongs to the plan of --plan, or else to the whole project.",
+			Help: "A decision without --task belongs to the plan of --plan, or else to the whole project. " +
+				"With --file and --line, the note is a comment on that line of the change that the task handed off.",
 			Example: "stint note add 1 \"tables are in\"\n" +
 				"stint note add --kind decision --body \"times are stored in UTC\"",
-			ForAgents: []string{"task", "body", "kind", "severity", "plan"},
+			ForAgents: []string{"task", "body", "kind", "severity", "plan", "file", "line", "side", "commit"},
 		}, addNote),
 		command.Query(command.Spec{
 			Path:    "note list",
@@ -63,9 +65,41 @@ type noteAddInput struct {
 	Kind     record.NoteKind `in:"kind" default:"progress" help:"what it is about"`
 	Severity record.Severity `in:"severity" help:"make it an issue of this severity"`
 	Plan     string          `in:"plan" help:"the plan that a decision belongs to"`
+	placeFlags
 }
 
-func addNote(_ *command.Call, tx *workflow.Tx, in *noteAddInput) (n *record.Note, err error) {
+// placeFlags put a note on a line of its task's change.
+type placeFlags struct {
+	File   string      `in:"file" help:"a file of the task's change"`
+	Line   int         `in:"line" help:"the line of it that this is about"`
+	Side   record.Side `in:"side" help:"old counts the line in the file as it was before the change; the default is new"`
+	Commit string      `in:"commit" help:"the change that has the line; the default is the task's last"`
+}
+
+// locate returns the line that the flags name, or nil if none is given.
+func (in placeFlags) locate(c *command.Call, v *workflow.View, id record.TaskID) (*record.Place, error) {
+	switch {
+	case in == placeFlags{}:
+		return nil, nil
+	case id == 0:
+		return nil, command.MissingParam("--task")
+	case in.File == "":
+		return nil, command.MissingParam("--file")
+	case in.Line < 1:
+		return nil, record.Usage.Errorf("--file needs a --line, which counts from 1")
+	}
+	t, err := v.Task(id)
+	if err != nil {
+		return nil, err
+	}
+	ws, err := c.Workspace()
+	if err != nil {
+		return nil, err
+	}
+	return review.Locate(ws, t, record.Place{File: in.File, Line: in.Line, Side: in.Side, Commit: in.Commit})
+}
+
+func addNote(c *command.Call, tx *workflow.Tx, in *noteAddInput) (n *record.Note, err error) {
 	note := record.NewNote{Task: in.Task, Author: in.Author, Kind: in.Kind, Severity: in.Severity, Body: in.Body}
 	switch {
 	case in.Task == 0 && in.Kind != record.DecisionNote:
@@ -77,6 +111,10 @@ func addNote(_ *command.Call, tx *workflow.Tx, in *noteAddInput) (n *record.Note
 		if err != nil {
 			return nil, err
 		}
+	}
+	note.Place, err = in.locate(c, tx.View, in.Task)
+	if err != nil {
+		return nil, err
 	}
 	return tx.AddNote(note)
 }

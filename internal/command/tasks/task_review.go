@@ -27,7 +27,11 @@ func taskReviewCommands() []*command.Command {
 			Path: "task reject", Effect: command.Decide, Summary: "Send a task back to its holder",
 			Example: `stint task reject 1 --body "no index on sessions.user_id"`,
 		}, func(_ *command.Call, tx *workflow.Tx, in *taskRejectInput) (*record.Task, error) {
-			return tx.RejectTask(in.ID, in.Body)
+			commit, err := input.NonEmpty("--commit", in.Commit)
+			if err != nil {
+				return nil, err
+			}
+			return tx.Reject(in.ID, commit, in.Body)
 		}),
 		command.ChangeTask(command.Spec{
 			Path: "task reopen", Effect: command.Decide, Summary: "Return a done or abandoned task to todo",
@@ -49,7 +53,8 @@ type taskApproveInput struct {
 
 type taskRejectInput struct {
 	input.TaskArg
-	Body string `in:"body,required,file" help:"what must change"`
+	Body   string  `in:"body,required,file" help:"what must change"`
+	Commit *string `in:"commit" help:"the change that you read, as task diff names it; any other is refused"`
 }
 
 type taskReopenInput struct {

@@ -2,9 +2,11 @@ package brief
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/stint/stint/land"
+	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/workflow/record"
 )
 
@@ -32,8 +34,16 @@ func (s Source) taskChange(t *record.Task, o Order) (*change, error) {
 }
 
 func (c *change) write(p *page) {
-	for _, file := range first(p, "changed files", c.Files) {
-		p.line("%s %s", p.path(file.Path), stat(file))
+	removed := checkout.Changes(c.Files).Where(func(d record.FileDelta) bool { return d.New == "" }).Set()
+	for _, file := range first(p, "changed files", record.FileChanges(c.Files)) {
+		switch {
+		case slices.Contains(removed, file.Path):
+			p.line("%s deleted", p.path(file.Path))
+		case file.From != "":
+			p.line("%s %s, renamed from %s", p.path(file.Path), stat(file), p.path(file.From))
+		default:
+			p.line("%s %s", p.path(file.Path), stat(file))
+		}
 	}
 	p.paths("Outside the scope", c.OutOfScope)
 	p.paths("Left out, since they look like secrets", c.LeftOut)
@@ -59,14 +69,11 @@ func (p *page) patch(patch string, whole bool, command string) {
 	}
 }
 
-func stat(file record.FileDelta) string {
-	switch {
-	case file.New == "":
-		return "deleted"
-	case file.Binary:
+func stat(file record.FileChange) string {
+	if file.Binary {
 		return "binary"
 	}
-	return fmt.Sprintf("+%d -%d", file.Added, file.Deleted)
+	return fmt.Sprintf("+%d -%d", file.Additions, file.Deletions)
 }
 
 // wholeFiles returns the diffs of as many files as fit in some bytes, so that one huge file hides no other.

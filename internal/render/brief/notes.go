@@ -103,8 +103,19 @@ func (b *background) writeMessages(p *page) {
 	p.section("Messages")
 	for _, n := range b.messages {
 		p.line("From %s (%s):", oneLine(n.Author, 80), n.Kind)
-		p.quote(p.essential(n.Body))
+		p.writeNote(n)
 	}
+}
+
+// writeNote quotes a note whole, after the line that it is about.
+func (p *page) writeNote(n *record.Note) {
+	if n.Place != nil {
+		p.line("On %s", text.Line(n.Place.String()))
+		if strings.TrimSpace(n.Place.Text) != "" {
+			p.code(n.Place.Text)
+		}
+	}
+	p.quote(p.essential(n.Body))
 }
 
 func (b *background) writeDecisions(p *page) {

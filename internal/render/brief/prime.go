@@ -65,7 +65,7 @@ func (p *primer) write(o *insight.Orientation, warning string) {
 	})
 	section(p, "Ready", o.Ready, "stint ready", p.taskLine)
 	section(p, "Open blockers", o.Blockers, "stint issue list --open --severity blocker", func(n *record.Note) string {
-		return fmt.Sprintf("issue %d on task %d: %s", n.ID, n.TaskID, p.cut(n.Body))
+		return fmt.Sprintf("issue %d on task %d: %s", n.ID, n.TaskID, p.cut(n.Remark()))
 	})
 	section(p, "Lasting decisions, the latest first", o.Decisions, "stint note list", func(n *record.Note) string {
 		return fmt.Sprintf("note %d: %s", n.ID, p.cut(n.Body))

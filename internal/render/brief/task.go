@@ -142,6 +142,7 @@ func (b *taskBrief) describe(p *page) {
 	}
 	b.writeAnswers(p)
 	b.writeMessages(p)
+	b.writeLineComments(p)
 	requirements := b.unseen(p, b.notesWhere(func(n *record.Note) bool { return n.Kind == record.RequirementNote }))
 	if !p.Resumed || len(requirements) > 0 {
 		b.writeTask(p)

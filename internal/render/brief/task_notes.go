@@ -58,7 +58,24 @@ func (b *taskBrief) writeIssues(p *page) {
 			continue
 		}
 		p.line("Open issue %d (%s), from %s:", n.ID, n.Severity, oneLine(n.Author, 80))
-		p.quote(p.essential(n.Body))
+		p.writeNote(n)
+	}
+}
+
+// writeLineComments writes the comments on lines that are no issues. A supervised brief has them all.
+func (b *taskBrief) writeLineComments(p *page) {
+	comments := b.unseen(p, b.notesWhere(func(n *record.Note) bool { return n.Place != nil && n.Severity == "" }))
+	if !p.Supervised {
+		comments = latest(p, "older comments on lines", comments)
+	}
+	p.section("Comments on lines")
+	for _, n := range comments {
+		round := ""
+		if last := b.task.LastWork(); last != nil && last.Commit != n.Place.Commit {
+			round = ", on an earlier change"
+		}
+		p.line("From %s%s:", oneLine(n.Author, 80), round)
+		p.writeNote(n)
 	}
 }
 
@@ -79,7 +96,7 @@ func (b *taskBrief) writeAnswers(p *page) {
 func (b *taskBrief) writeNotes(p *page) {
 	notes := b.unseen(p, b.notesWhere(func(n *record.Note) bool {
 		isVerdict := slices.ContainsFunc(b.task.Reviews, func(r record.Review) bool { return r.Note == n.ID })
-		return n.Run == nil && n.Severity == "" && n.Kind != record.RequirementNote && !isVerdict
+		return n.Run == nil && n.Place == nil && n.Severity == "" && n.Kind != record.RequirementNote && !isVerdict
 	}))
 	p.section("Notes")
 	if p.Supervised {

@@ -89,7 +89,7 @@ func (b *taskBrief) writeSurroundings(p *page) {
 
 	p.section("Known faults in this scope, put off earlier")
 	for _, n := range latest(p, "deferred findings", b.deferred) {
-		p.line("- %s (deferred: %s)", p.short(n.Body), p.short(n.Resolution))
+		p.line("- %s (deferred: %s)", p.short(n.Remark()), p.short(n.Resolution))
 	}
 }
 
@@ -117,7 +117,7 @@ func (b *taskBrief) writeForReviewer(p *page) {
 		return n.ResolvedAs == record.Fixed && n.Severity != record.Blocker
 	})
 	for _, n := range latest(p, "fixed issues", fixed) {
-		p.line("Said to be fixed, issue %d: %s", n.ID, p.short(n.Body))
+		p.line("Said to be fixed, issue %d: %s", n.ID, p.short(n.Remark()))
 	}
 
 	p.section("The change")

@@ -183,7 +183,7 @@ func decisionItem(n *record.Note) string {
 	if n.TaskID == 0 && n.PlanID == 0 {
 		subject = "project"
 	}
-	return fmt.Sprintf("%s, note %d by %s: %s", subject, n.ID, remark(n.Author), remark(n.Body))
+	return fmt.Sprintf("%s, note %d by %s: %s", subject, n.ID, remark(n.Author), remark(n.Remark()))
 }
 
 func findingItem(n *record.Note) string {
@@ -192,7 +192,7 @@ func findingItem(n *record.Note) string {
 		end = withRemark(fmt.Sprintf("**%s** by %s", remark(string(n.ResolvedAs)), remark(n.ResolvedBy)), n.Resolution)
 	}
 	return fmt.Sprintf("task %d, issue %d (%s) by %s: %s\n- %s",
-		n.TaskID, n.ID, n.Severity, remark(n.Author), remark(n.Body), end)
+		n.TaskID, n.ID, n.Severity, remark(n.Author), remark(n.Remark()), end)
 }
 
 func withRemark(item, s string) string {

@@ -21,6 +21,9 @@ func (p *page) noteLines(notes []*record.Note) (lines []string) {
 		if n.Run != nil { // a command's output is not Markdown
 			body = Wrap(safeText(n.Body), inner.Width)
 		}
+		if n.Place != nil {
+			body = append(Wrap(text.Line("On "+n.Place.String()+": "+n.Place.Text), inner.Width), body...)
+		}
 		if n.ResolvedAt != nil {
 			resolved := cmp.Or(string(n.ResolvedAs), "resolved") + " " + p.byWhom(*n.ResolvedAt, n.ResolvedBy)
 			if n.Resolution != "" {
@@ -50,7 +53,7 @@ func (p *page) noteHeading(n *record.Note) string {
 // briefNote is a note on one line.
 func (p *page) briefNote(n *record.Note) string {
 	who := fmt.Sprintf("%s, %s: ", clip(text.Line(n.Author), 20), p.relative(n.CreatedAt))
-	return p.paint(dim, who) + clip(text.Line(n.Body), p.Width-cellsOf(who))
+	return p.paint(dim, who) + clip(text.Line(n.Remark()), p.Width-cellsOf(who))
 }
 
 func (p *page) issues(issues []*record.Note) {
@@ -60,7 +63,7 @@ func (p *page) issues(issues []*record.Note) {
 		{"TASK", 20, false, func(n issue) cell { return idCell(n.TaskID) }},
 		{"SEVERITY", 8, false, func(n issue) cell { return statusCell(n.Severity) }},
 		{"STATE", 9, false, issueState},
-		{"ISSUE", 0, false, func(n issue) cell { return plain(n.Body) }},
+		{"ISSUE", 0, false, func(n issue) cell { return plain(n.Remark()) }},
 		{"OPENED", 14, true, func(n issue) cell { return faint(p.relative(n.CreatedAt)) }},
 		{"BY", 12, true, func(n issue) cell { return faint(n.Author) }},
 	})))

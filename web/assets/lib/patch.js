@@ -70,7 +70,7 @@ function patchNode(old, next) {
   takeHandlers(old, next);
   const control = stateOf(old, next);
   patchAttributes(old, next);
-  patchChildren(old, next);
+  if (!next.hasAttribute('data-own')) patchChildren(old, next); // such an element draws its own
   Object.assign(old, control);
   return old;
 }

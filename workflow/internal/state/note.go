@@ -85,6 +85,7 @@ func (tx *Writer) AddNote(add record.NewNote) (n *record.Note, err error) {
 		Kind:      cmp.Or(add.Kind, record.ProgressNote),
 		Severity:  add.Severity,
 		Body:      add.Body,
+		Place:     add.Place,
 		Run:       add.Run,
 		CreatedAt: tx.now,
 	}
