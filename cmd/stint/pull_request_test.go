@@ -92,7 +92,7 @@ func throughReview(t *testing.T, h host) {
 	equal(t, "the phase's pull request", bob.ok("phase", "show", "1").Get("pull_request.url").Str, url)
 
 	equal(t, "the pull request", bob.ends("in_review", "--pr").Get("data.pull_request.url").Str, url)
-	includes(t, bob.log.output("cat", "developer-1.1"), "f1:1: Name the limit.")
+	includes(t, bob.log.output("cat", "developer-1.1"), "On f1:1\n> Name the limit.")
 	equal(t, "issues after the run", bob.ok("issue", "list").Get("#.author").Raw, `["@bob"]`)
 	equal(t, "pull requests", len(h.bodies()), 1)
 	includes(t, h.bodies()[0], "Name the limit.", "**fixed**")

@@ -79,6 +79,9 @@ func writePaths(doc *markdown.Doc, title, noun string, paths []changemap.PathCha
 	doc.Add("### " + title)
 	doc.Table([]string{noun, "Added:", "Removed:", "Tasks"}, lists.Map(paths, func(p changemap.PathChanges) []string {
 		name := markdown.Line(p.Path)
+		if p.From != "" {
+			name += " (renamed from " + markdown.Line(p.From) + ")"
+		}
 		if p.Binary {
 			name += " (binary)"
 		}
