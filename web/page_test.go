@@ -122,7 +122,7 @@ func TestEachView(t *testing.T) {
 		"task/1/diff": func(b tab) { b.shows(".patch .added", "+create table items;", "+create table carts;") },
 		"task/2/diff": func(b tab) {
 			b.shows(".path, .patch :is(.added, .removed)", "schema.sql", "-create table carts;", "+create table baskets;")
-			b.shows(".verdict .command:first-child", approve)
+			b.shows(".verdict .command:first-child", approve+" --waive REASON")
 		},
 		"task/3/diff": func(b tab) { b.shows(".empty strong", "There is no diff to show.") },
 		"task/6/history": func(b tab) {
