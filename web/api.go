@@ -87,6 +87,7 @@ func (a *api) answer(cmd *command.Command) http.HandlerFunc {
 		if wantsHTML && answer.OK {
 			answer.Envelope = a.withHTML(answer.Envelope)
 		}
+		answer.Commit = call.Read.String()
 		writeJSON(w, statusOf(answer.Code), answer)
 	}
 }

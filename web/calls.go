@@ -11,6 +11,8 @@ import (
 // A reply is an envelope as the API sends it.
 type reply struct {
 	command.Envelope
+	// Commit is the commit of the store that a read shows, or the one that a write has made.
+	Commit string `json:"commit,omitempty"`
 	// Calls has the next steps that the envelope names, by their command lines, so that the page can make buttons of them.
 	Calls map[string]stepCall `json:"calls,omitempty"`
 }

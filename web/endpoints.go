@@ -22,6 +22,7 @@ func endpoints() []endpoint {
 		{"/api/tasks/{id}/gates", "dashboard task gates"},
 		{"/api/ready", "ready"},
 		{"/api/queries", "query list"},
+		{"/api/list", "dashboard list"},
 		{"/api/board", "dashboard board"},
 
 		{"/api/tasks/{id}/diff", "dashboard diff"},

@@ -37,11 +37,14 @@ func withheld(cmd *command.Command) string {
 
 // runCommand answers POST /api/commands/NOUN/VERB.
 func (a *api) runCommand(w http.ResponseWriter, r *http.Request) {
-	envelope := a.write(w, r)
-	writeJSON(w, statusOf(envelope.Code), a.withCalls(envelope))
+	// A closed tab must not end a landing half way.
+	call := a.call(context.WithoutCancel(r.Context()))
+	answer := a.withCalls(a.write(call, w, r))
+	answer.Commit = call.Wrote.String()
+	writeJSON(w, statusOf(answer.Code), answer)
 }
 
-func (a *api) write(w http.ResponseWriter, r *http.Request) command.Envelope {
+func (a *api) write(call *command.Call, w http.ResponseWriter, r *http.Request) command.Envelope {
 	path := strings.ReplaceAll(r.PathValue("path"), "/", " ")
 	cmd := command.Find(a.table, path)
 	if cmd == nil {
@@ -54,8 +57,6 @@ func (a *api) write(w http.ResponseWriter, r *http.Request) command.Envelope {
 	if err != nil {
 		return command.Failure(err, cmd)
 	}
-	// A closed tab must not end a landing half way.
-	call := a.call(context.WithoutCancel(r.Context()))
 	call.ReadOnly = false
 	call.Offline = a.offline
 	return call.Run(cmd, args)

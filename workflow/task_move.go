@@ -1,6 +1,8 @@
 package workflow
 
 import (
+	"slices"
+
 	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/internal/rollup"
@@ -72,4 +74,52 @@ func checkPhaseChange(v *View, t *record.Task, to record.PhaseID) error {
 			WithRemedy(remedy.SetPhaseAcceptance(to))
 	}
 	return judge.CheckNotCapped(v, t.PhaseID)
+}
+
+// A Place is just before a task of a phase, or just after it.
+type Place struct {
+	Task  record.TaskID
+	After bool
+}
+
+// Reorder puts tasks at a place in their phase, in the order that they have. The tasks of the phase trade the
+// seqs that they have, so only those between the old place and the new one change.
+func (tx *Tx) Reorder(ids []record.TaskID, place Place) error {
+	anchor, err := tx.TaskRow(place.Task)
+	if err != nil {
+		return err
+	}
+	ids = lists.SortedSet(ids)
+	if slices.Contains(ids, anchor.ID) {
+		return record.Invalid.Errorf("task %d cannot be put beside itself", anchor.ID)
+	}
+	rows := slices.Collect(tx.TasksIn(anchor.PhaseID))
+	var moving, staying []record.TaskRow
+	for _, row := range rows {
+		if _, moves := slices.BinarySearch(ids, row.ID); moves {
+			moving = append(moving, row)
+		} else {
+			staying = append(staying, row)
+		}
+	}
+	if len(moving) < len(ids) {
+		return record.Invalid.Errorf("task %d is in phase %d, and only the tasks of that phase can be put beside it",
+			anchor.ID, anchor.PhaseID)
+	}
+	at := slices.IndexFunc(staying, func(row record.TaskRow) bool { return row.ID == anchor.ID })
+	if place.After {
+		at++
+	}
+	tx.raw.Describe("reorder tasks: %s", record.List(ids))
+	seq := -1
+	for i, row := range slices.Insert(staying, at, moving...) {
+		seq = max(rows[i].Seq, seq+1) // two tasks may have had the same
+		if seq == row.Seq {
+			continue
+		}
+		if err := tx.raw.EditTask(row.ID, func(t *record.Task) { t.Seq = seq }); err != nil {
+			return err
+		}
+	}
+	return nil
 }

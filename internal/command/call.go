@@ -71,6 +71,8 @@ type Call struct {
 
 	// Meta is what the reply will say about its data. The handler fills it in.
 	Meta Meta
+	// Read is the commit of the store that the call has read last, and Wrote the one that [Update] has made.
+	Read, Wrote gitstore.ID
 
 	command *Command
 	// syncNotices are those of the notices that a failure reports too.

@@ -16,6 +16,7 @@ func View[Out any](c *Call, fn func(*workflow.View) (Out, error)) (out Out, err 
 		return out, err
 	}
 	run := func(v *workflow.View) (err error) {
+		c.Read = v.Commit()
 		out, err = fn(v)
 		return err
 	}
@@ -89,6 +90,7 @@ func Update[Out any](c *Call, fn func(*workflow.Tx) (Out, error)) (out Out, err 
 	}
 	receipt, err := replica.Submit(tracker, replica.Change{
 		Access: c.Access(), Actor: c.ActorName(), MayDecide: c.mayDecide(), HeedsVerdicts: true,
+		OnCommit: func(commit gitstore.ID) { c.Wrote = commit },
 		Rule: c.underClaims(func(tx *workflow.Tx) (err error) {
 			out, err = fn(tx)
 			return err

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/judge"
 	"github.com/stint/stint/workflow/query"
@@ -37,13 +38,28 @@ type BoardColumn struct {
 	Name  Lane   `json:"name"`
 	Total int    `json:"total"`
 	Tasks []Card `json:"tasks"`
+	// Queued is set if the tasks are by priority and then by their place, so that reordering them shows.
+	Queued bool `json:"queued,omitempty"`
 }
 
 // A Card is a task on the [Board].
 type Card struct {
 	record.TaskLine
-	HeartbeatAt *time.Time `json:"heartbeat_at,omitempty"`
-	Stale       bool       `json:"stale,omitempty"`
+	HeartbeatAt *time.Time      `json:"heartbeat_at,omitempty"`
+	Stale       bool            `json:"stale,omitempty"`
+	Parent      record.TaskID   `json:"parent,omitempty"`
+	Related     []record.TaskID `json:"related,omitempty"`
+}
+
+func cardOf(v *workflow.View, row *record.TaskRow) Card {
+	card := Card{
+		TaskLine: row.TaskLine, Stale: schedule.IsStale(v, row, record.ClaimTTL), Parent: row.Parent,
+		Related: lists.SortedSet(slices.Concat(row.Related, v.RelatedFrom(row.ID))),
+	}
+	if row.Held() {
+		card.HeartbeatAt = new(row.HeartbeatAt())
+	}
+	return card
 }
 
 // BoardOf is [BoardFor] the tasks that a filter picks.
@@ -145,14 +161,10 @@ func (p *laneTasks) compare(a, b *record.TaskRow) int {
 }
 
 func (p *laneTasks) column(v *workflow.View) BoardColumn {
-	column := BoardColumn{Name: p.lane, Total: p.total}
+	column := BoardColumn{Name: p.lane, Total: p.total, Queued: !p.sorted && (p.lane == ReadyLane || p.lane == WaitingLane)}
 	p.trim()
 	for _, row := range p.rows {
-		card := Card{TaskLine: row.TaskLine, Stale: schedule.IsStale(v, row, record.ClaimTTL)}
-		if row.Held() {
-			card.HeartbeatAt = new(row.HeartbeatAt())
-		}
-		column.Tasks = append(column.Tasks, card)
+		column.Tasks = append(column.Tasks, cardOf(v, row))
 	}
 	return column
 }

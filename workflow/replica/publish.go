@@ -31,6 +31,8 @@ type draft struct {
 	stands  bool
 	summary string
 	orphan  bool
+	// tellCommit is for when the store has taken it.
+	tellCommit func(gitstore.ID)
 }
 
 func newDraft(
@@ -47,6 +49,7 @@ func newDraft(
 				}
 				d.weight = weightOf(tx)
 				d.stands = tx.Stands
+				d.tellCommit = tx.TellCommit
 				d.summary = tx.Subject + ", by " + actor
 				d.orphan = tx.PreviousOps != nil
 				if d.orphan {
@@ -74,6 +77,9 @@ func (x *exchange) publish(rule func(*state.Writer) error) error {
 		}
 		won, err := x.deliver(d)
 		d.Close()
+		if won {
+			d.tellCommit(d.ID)
+		}
 		if won || err != nil {
 			return err
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
@@ -25,10 +26,13 @@ type Change struct {
 	MayDecide bool
 	// HeedsVerdicts stops the change if it would pass over a [Verdict] that no reply has shown.
 	HeedsVerdicts bool
+	// OnCommit, if set, is told the commit that the change has become, if it changed anything.
+	OnCommit func(gitstore.ID)
 }
 
 // apply runs the rule on a store that must exist.
 func (c Change) apply(w *state.Writer) error {
+	w.OnCommit = c.OnCommit
 	return state.NeedingStore(func(w *state.Writer) error { return c.Rule(workflow.Rules(w)) })(w)
 }
 

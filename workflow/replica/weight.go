@@ -24,6 +24,9 @@ func weightOf(tx *state.Writer) weight {
 	}
 	creates := slices.ContainsFunc(tx.Events, func(e event.Line) bool { return e.Kind == event.Created })
 	heaviest := heartbeatWeight
+	if tx.Decides {
+		heaviest = decisionWeight
+	}
 	for _, e := range tx.Events {
 		heaviest = max(heaviest, eventWeight(tx, e, creates))
 	}

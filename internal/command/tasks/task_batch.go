@@ -82,6 +82,21 @@ type batch struct {
 	rule func(*workflow.Tx, record.TaskID) (*record.Task, error)
 	// assignee is set if the rule assigns its task.
 	assignee *string
+	// around, if set, does more in the same change. It must call each, which applies the rule to the tasks.
+	around func(tx *workflow.Tx, ids []record.TaskID, each func() error) error
+}
+
+func (b batch) run(tx *workflow.Tx, ids []record.TaskID) (tasks []*record.Task, err error) {
+	each := func() (err error) {
+		tasks, err = tx.Each(b.verb, ids, func(id record.TaskID) (*record.Task, error) { return b.rule(tx, id) })
+		return err
+	}
+	if b.around == nil {
+		err = each()
+	} else {
+		err = b.around(tx, ids, each)
+	}
+	return tasks, err
 }
 
 // apply runs a batch as one transaction.
@@ -99,7 +114,7 @@ func (s *selection) apply(c *command.Call, b batch) (changedTasks, error) {
 			return nil, err
 		}
 		before := tx.TaskRows(ids)
-		tasks, err := tx.Each(b.verb, ids, func(id record.TaskID) (*record.Task, error) { return b.rule(tx, id) })
+		tasks, err := b.run(tx, ids)
 		if err != nil {
 			return nil, err
 		}

@@ -145,14 +145,3 @@ func (d draft) edit(c *command.Call) (record.TaskEdit, error) {
 	edit.Description = description
 	return *edit, nil
 }
-
-// overtaken names the changed fields that someone else has set to something else since the editor opened.
-func (d draft) overtaken(opened, now draft) (names []string) {
-	for _, field := range d {
-		was, _ := opened.value(field.name)
-		if is, _ := now.value(field.name); is != was && is != field.value {
-			names = append(names, field.name)
-		}
-	}
-	return names
-}

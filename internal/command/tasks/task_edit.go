@@ -1,9 +1,13 @@
 package tasks
 
 import (
+	"cmp"
+
+	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/internal/command/input"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/history"
 	"github.com/stint/stint/workflow/record"
 )
 
@@ -97,6 +101,9 @@ type taskUpdateInput struct {
 	Status record.TaskStatus `in:"status" help:"its new status"`
 	Phase  record.PhaseID    `in:"phase" help:"the phase to move it to"`
 	Plan   *string           `in:"plan" help:"the plan to move it to"`
+	Before record.TaskID     `in:"before" help:"put it just before this task, in that one's phase"`
+	After  record.TaskID     `in:"after" help:"put it just after this task, in that one's phase"`
+	Read   *string           `in:"read" help:"the store's commit that you read; refuse to overwrite a field that has changed since"`
 	taskFields
 	AddLabels    []string `in:"add-label" help:"labels to add"`
 	RemoveLabels []string `in:"remove-label" help:"labels to take off"`
@@ -115,27 +122,94 @@ type duplicateFlag struct {
 	DuplicateOf *record.TaskID `in:"duplicate-of" help:"abandon it as a duplicate of this task"`
 }
 
-func (in *taskUpdateInput) revise(tx *workflow.Tx, id record.TaskID) (t *record.Task, err error) {
-	r := workflow.Revision{
+func (in *taskUpdateInput) place() workflow.Place {
+	return workflow.Place{Task: cmp.Or(in.Before, in.After), After: in.After != 0}
+}
+
+func (in *taskUpdateInput) revision(v *workflow.View) (r workflow.Revision, err error) {
+	r = workflow.Revision{
 		TaskEdit:  in.edit(in.Title, in.GateEdit(in.GateFlag.Gates)),
 		Relations: workflow.Relations{Parent: in.Parent, Related: in.Related, Unrelated: in.Unrelated},
 		AddLabels: in.AddLabels, RemoveLabels: in.RemoveLabels, Phase: in.Phase, Status: in.Status, DuplicateOf: in.DuplicateOf,
 	}
-	if in.Plan != nil {
-		if r.Plan, err = tx.FindPlan(*in.Plan); err != nil {
-			return nil, err
+	if beside := in.place().Task; beside != 0 && r.Phase == 0 {
+		row, err := v.TaskRow(beside)
+		if err != nil {
+			return r, err
 		}
+		r.Phase = row.PhaseID
+	}
+	if in.Plan != nil {
+		r.Plan, err = v.FindPlan(*in.Plan)
+	}
+	return r, err
+}
+
+func (in *taskUpdateInput) revise(tx *workflow.Tx, id record.TaskID) (*record.Task, error) {
+	r, err := in.revision(tx.View)
+	if err != nil {
+		return nil, err
 	}
 	return tx.Revise(id, r)
 }
 
+// readCommit resolves --read. Without that the commit is zero.
+func (in *taskUpdateInput) readCommit(c *command.Call) (gitstore.ID, error) {
+	name, err := input.NonEmpty("--read", in.Read)
+	if err != nil || name == "" {
+		return "", err
+	}
+	tracker, err := c.Tracker()
+	if err != nil {
+		return "", err
+	}
+	return history.Resolve(tracker, name)
+}
+
+// guard runs a change, under the condition of --read if that was given.
+func (in *taskUpdateInput) guard(tx *workflow.Tx, read gitstore.ID, ids []record.TaskID, change func() error) error {
+	if read == "" {
+		return change()
+	}
+	r, err := in.revision(tx.View)
+	if err != nil {
+		return err
+	}
+	tasks, err := tx.TasksAsRead(read, ids)
+	if err != nil {
+		return err
+	}
+	return tx.UnlessOvertaken(tasks, r, change)
+}
+
+// batch revises the tasks, and then puts them in their place.
+func (in *taskUpdateInput) batch(read gitstore.ID) batch {
+	return batch{
+		verb: "update", rule: in.revise, assignee: in.Assignee,
+		ends: in.Status == record.Abandoned || in.DuplicateOf != nil && *in.DuplicateOf != 0,
+		around: func(tx *workflow.Tx, ids []record.TaskID, each func() error) error {
+			if err := in.guard(tx, read, ids, each); err != nil || in.place().Task == 0 {
+				return err
+			}
+			return tx.Reorder(ids, in.place())
+		},
+	}
+}
+
 func updateTask(c *command.Call, in *taskUpdateInput) (changedTasks, error) {
+	if in.Before != 0 && in.After != 0 || in.place().Task != 0 && in.Seq != nil {
+		return nil, record.Usage.Errorf("give only one of --before, --after and --seq")
+	}
 	if in.DuplicateOf != nil && in.Status != "" && in.Status != record.Abandoned {
 		return nil, record.Usage.Errorf("a duplicate is abandoned, and cannot be %s", in.Status)
 	}
+	read, err := in.readCommit(c)
+	if err != nil {
+		return nil, err
+	}
+	update := in.batch(read)
 	if in.Status != record.InReview {
-		ends := in.Status == record.Abandoned || in.DuplicateOf != nil && *in.DuplicateOf != 0
-		return in.apply(c, batch{verb: "update", ends: ends, rule: in.revise, assignee: in.Assignee})
+		return in.apply(c, update)
 	}
 	if err := in.check(c); err != nil {
 		return nil, err
@@ -148,7 +222,7 @@ func updateTask(c *command.Call, in *taskUpdateInput) (changedTasks, error) {
 		return nil, err
 	}
 	t, err := ws.HandOff(in.IDs[0], func(tx *workflow.Tx) error {
-		_, err := in.revise(tx, in.IDs[0])
+		_, err := update.run(tx, in.IDs)
 		tellStale(c, tx.Stale())
 		return err
 	})

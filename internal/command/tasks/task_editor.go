@@ -82,8 +82,7 @@ func saveDraft(c *command.Call, path string, opened record.TaskDetail) (record.T
 	if err != nil {
 		return opened, err
 	}
-	before := draftOf(opened.Task)
-	changes, err := before.changesIn(string(file))
+	changes, err := draftOf(opened.Task).changesIn(string(file))
 	if err != nil {
 		return opened, err
 	}
@@ -104,11 +103,12 @@ func saveDraft(c *command.Call, path string, opened record.TaskDetail) (record.T
 		if t == nil {
 			return opened, record.NotFound.Errorf("task %d was deleted while you edited it", opened.ID)
 		}
-		if names := changes.overtaken(before, draftOf(t)); len(names) > 0 {
-			return opened, record.Conflict.Errorf("someone changed the %s of task %d while you edited it",
-				record.List(names), t.ID)
-		}
-		t, err = tx.UpdateTask(t.ID, edit)
+		read := *opened.Task
+		read.ID = t.ID // a sync may have renumbered it
+		err = tx.UnlessOvertaken([]*record.Task{&read}, workflow.Revision{TaskEdit: edit}, func() (err error) {
+			t, err = tx.UpdateTask(read.ID, edit)
+			return err
+		})
 		return command.Detail(tx.View, t, err)
 	})
 }

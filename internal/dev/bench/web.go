@@ -37,7 +37,7 @@ func webSuite(b *bench) {
 	b.compare("`GET /api/ready?limit=20`", 2, getJob(url+"/api/ready?limit=20"), p.theirs("ready"))
 	b.compare("`GET /api/status`", 2, getJob(url+"/api/status"), p.theirs("status"))
 	largest := int64(0)
-	for _, path := range []string{"attention", "board?limit=30", "graph", "timeline", "burnup", "plans/1"} {
+	for _, path := range []string{"attention", "board?limit=30", "list?limit=50", "graph", "timeline", "burnup", "plans/1"} {
 		largest = max(largest, get(url+"/api/"+path))
 		b.compare("`GET /api/"+path+"`", 0, getJob(url+"/api/"+path), nil)
 	}
@@ -46,8 +46,8 @@ func webSuite(b *bench) {
 }
 
 // serve starts stint serve on a free port.
-func (p project) serve() (url string, stop func()) {
-	cmd := p.command(p.stint, "serve", "--bind", "127.0.0.1:0")
+func (p project) serve(flags ...string) (url string, stop func()) {
+	cmd := p.command(p.stint, append([]string{"serve", "--bind", "127.0.0.1:0"}, flags...)...)
 	stdout := must(cmd.StdoutPipe())
 	check(cmd.Start())
 	return gjson.Get(must(bufio.NewReader(stdout).ReadString('\n')), "data.url").Str, func() {
@@ -78,7 +78,7 @@ func (p project) timePage(url string) {
 	check(err)
 	defer stop()
 	const runs = 5
-	for _, view := range []string{"graph", "timeline", "burnup", "plan/1", "task/50", "board", "overview"} {
+	for _, view := range []string{"graph", "timeline", "burnup", "plan/1", "task/50", "board", "tasks", "overview"} {
 		times := make([]float64, runs)
 		for i := range times {
 			times[i] = firstPaint(tab, url+"/#/"+view)
@@ -92,6 +92,46 @@ func (p project) timePage(url string) {
 		must(chromedp.Run(tab, chromedp.Poll[bool](fmt.Sprintf("document.body.textContent.includes(%q)", title), chromedp.WithPollingMutation())))
 	})
 	p.figure("From the start of a write until the overview shows it", live[1].median(), "ms", 1000)
+	p.timeEdits(tab)
+}
+
+// editScript gives the first task another priority, and returns the milliseconds from the click in the menu
+// until the frame that shows it is drawn.
+const editScript = `(async () => {
+	const until = async test => { while (!test()) await new Promise(requestAnimationFrame); };
+	await new Promise(resolve => setTimeout(resolve, 600)); // the last edit's redraws are over
+	const first = document.querySelector('[data-task] a');
+	const badge = () => document.querySelector('[data-key=' + first.dataset.key + '] .urgent');
+	const wasUrgent = Boolean(badge());
+	first.focus();
+	document.querySelector('[data-hotkey=p]').click();
+	await until(() => document.querySelector('.option'));
+	const start = performance.now();
+	document.querySelectorAll('.option')[wasUrgent ? 1 : 0].click();
+	await until(() => Boolean(badge()) !== wasUrgent);
+	await new Promise(resolve => setTimeout(resolve));
+	window.editTook = performance.now() - start;
+})(), window.editTook = 0`
+
+func (p project) timeEdits(tab context.Context) {
+	url, stop := p.serve("--write")
+	defer stop()
+	check(chromedp.Do(tab, chromedp.Navigate(url)))
+	await := func(expression string) float64 {
+		return must(chromedp.Run(tab, chromedp.Poll[float64](expression, chromedp.WithPollingInterval(200*time.Millisecond))))
+	}
+	for _, view := range []string{"#/tasks", "#/board"} {
+		await("Number('drawn' in document.getElementById('view').dataset)")
+		must(chromedp.Run(tab, chromedp.Evaluate[string](fmt.Sprintf("location.hash = %q", view))))
+		await(fmt.Sprintf("Number(document.getElementById('view').dataset.drawn === %q)", view))
+		times := make([]float64, 7)
+		for i := range times {
+			must(chromedp.Run(tab, chromedp.Evaluate[float64](editScript)))
+			times[i] = await("window.editTook")
+		}
+		slices.Sort(times)
+		p.figure("From the click until `"+view+"` shows an edit", times[len(times)/2], "ms", 100)
+	}
 }
 
 // firstPaint returns the milliseconds from navigation until the frame that shows the view is drawn.

@@ -98,7 +98,7 @@ export function submitOnControlEnter(event) {
 }
 
 /** @param {Field} spec */
-function field({ name, label, value = '', long, required, options, suggestions }) {
+export function field({ name, label, value = '', long, required, options, suggestions }) {
   if (options) {
     const choices = options.map(([option, text]) => h('option', { value: option, selected: option === value }, text));
     return h('label.field', h('span', label), h('select', { name }, choices));

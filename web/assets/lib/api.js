@@ -10,6 +10,7 @@ import { authorization } from './token.js';
  * @property {string} [code]
  * @property {string} [hint]
  * @property {Record<string, Call>} [calls]
+ * @property {string} [commit] that of the store which a read shows, or which a write has made
  */
 
 /**

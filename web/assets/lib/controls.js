@@ -10,13 +10,18 @@ export const filters = (...controls) => h('div.filters', controls);
 export const field = (name, label, query) =>
   h('input', { name, type: 'search', value: query[name] ?? '', placeholder: label, 'aria-label': label, autocomplete: 'off' });
 
-/** A menu for one member of the query. Each option is [value, label]. */
-export const menu = (name, label, query, options) =>
-  h('select', { name, 'aria-label': label },
-    options.map(([value, text]) => h('option', { value, selected: String(value) === (query[name] ?? '') }, text)));
+/** A menu for one member of the query. Each option is [value, label]. A value that is not among them is shown as it is. */
+export function menu(name, label, query, options) {
+  const chosen = query[name] ?? '';
+  const all = chosen && !options.some(([value]) => String(value) === chosen) ? [...options, [chosen, chosen]] : options;
+  return h('select', { name, 'aria-label': label }, all.map(([value, text]) => h('option', { value, selected: String(value) === chosen }, text)));
+}
 
-export const planMenu = (query, plans, none = 'All plans') =>
-  menu('plan', 'Plan', query, [none && ['', none], ...plans.map(plan => [plan.slug, plan.title])].filter(Boolean));
+/** The address may name the plan by its id or its slug. */
+export function planMenu(query, plans, none = 'All plans') {
+  const named = query.plan === '*' ? '' : plans.find(plan => String(plan.id) === query.plan)?.slug ?? query.plan;
+  return menu('plan', 'Plan', { plan: named }, [none && ['', none], ...plans.map(plan => [plan.slug, plan.title])].filter(Boolean));
+}
 
 export function toggleTheme() {
   const { dataset } = document.documentElement;

@@ -2,7 +2,7 @@
 
 import { findAll, h } from './dom.js';
 import { ago, moment, number, sum, words } from './format.js';
-import { amend, href } from './route.js';
+import { amend, currentRoute, href } from './route.js';
 
 export const code = text => h('code', text);
 
@@ -22,7 +22,10 @@ async function copy(event) {
   await navigator.clipboard?.writeText(copied).catch(() => {});
 }
 
-export const badge = (state, label = words(state)) => h('span.badge', { class: state }, label);
+export const badge = (state, label = words(state)) => h('span.badge', { class: state, dir: 'auto' }, label);
+
+/** A task's label. A long one is cut, and is whole in its tooltip. @param {string} name */
+export const label = name => h('span.badge.label', { dir: 'auto', title: name }, name);
 
 export const dot = state => h('span.dot', { class: state, title: words(state) });
 
@@ -78,13 +81,23 @@ export const priorityName = task => priorities[task.priority];
 
 export const priority = task => task.priority > 0 && badge(priorityName(task));
 
+export const roles = ['developer', 'reviewer', 'tester', 'planner', 'commit'];
+
+/** @param {{due?: string, status: string}} task */
+export function dueBadge({ due, status }) {
+  if (!due) return null;
+  const open = status !== 'done' && status !== 'abandoned';
+  const overdue = open && !currentRoute().query.at && new Date(`${due}T24:00`) <= new Date();
+  return overdue ? badge('overdue', `overdue ${due}`) : badge('due', `due ${due}`);
+}
+
 export const taskNumber = id => h('span.id', `#${id}`);
 
 /** A whole row that is a link, and that j and k reach. */
 export const row = (address, ...content) => h(address ? 'a.row' : 'div.row', { href: address, 'data-item': true, 'data-key': address }, content);
 
 export const taskRow = task =>
-  row(href(`task/${task.id}`), dot(task.status), taskNumber(task.id), h('span.title', task.title),
+  row(href(`task/${task.id}`), dot(task.status), taskNumber(task.id), h('span.title', { dir: 'auto' }, task.title),
     task.stale && badge('stale'), priority(task), agent(task.claimed_by));
 
 export const planBadge = plan => (plan.outcome === 'completed' ? badge('done', 'completed') : badge(plan.status));

@@ -13,6 +13,7 @@ import plans from './plans.js';
 import runs from './runs.js';
 import search from './search.js';
 import task from './task.js';
+import tasks from './tasks.js';
 import timeline from './timeline.js';
 
 /**
@@ -36,6 +37,7 @@ export const views = {
 
   board,
   task,
+  tasks,
 
   artifact,
   note,

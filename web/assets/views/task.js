@@ -1,11 +1,15 @@
-import { get } from '../lib/api.js';
+import { button } from '../lib/act.js';
+import { ask, get } from '../lib/api.js';
 import { h } from '../lib/dom.js';
-import { moment, number } from '../lib/format.js';
-import { agent, badge, code, command, count, crumbs, empty, facts, heading, listPanel, more, panel, priorityName, tabBar, taskNumber, taskRow, when } from '../lib/parts.js';
+import { number } from '../lib/format.js';
+import { agent, badge, code, command, count, crumbs, empty, facts, heading, listPanel, more, panel, tabBar, taskNumber, when } from '../lib/parts.js';
 import { outsideLink, prose } from '../lib/prose.js';
 import { artifactsPanel, gatesPanel, note, obstacle, reviewsPanel } from '../lib/records.js';
 import { href } from '../lib/route.js';
+import { canWrite } from '../lib/session.js';
+import { about, editOthers, relatives } from './task_about.js';
 import { diff } from './task_diff.js';
+import { endings, noteEditor, textEditor } from './task_editors.js';
 import { history } from './task_history.js';
 
 const tabs = {
@@ -18,40 +22,46 @@ const tabs = {
 const fields = 'plan,phase,task,depends_on_detail,blocks_detail,note_count,artifacts';
 
 export default async function taskView({ id, tab = '', query }) {
-  const context = await get(`tasks/${id}`, { fields, html: true });
+  const { data: context, commit } = await ask(`tasks/${id}`, { fields, html: true });
   const { plan, phase, task } = context;
+  const target = { ids: [task.id], tasks: [task], read: commit };
+  const title = tab ? {} : textEditor(task, 'title', target);
   return {
     title: `#${task.id} ${task.title}`,
     body: [
       crumbs([`plan/${plan.slug}`, plan.title], [`phase/${phase.id}`, phase.title]),
-      heading([taskNumber(task.id), task.title], badge(task.status), task.capped && badge('capped')),
+      heading([taskNumber(task.id), h('bdi', task.title)], badge(task.status), task.capped && badge('capped'),
+        title.opener, !tab && endings(target)),
+      title.form,
       tabBar(`task/${id}`, tab, tabs),
-      await (tabs[tab] ?? tabs['']).build(context, query),
+      await (tabs[tab] ?? tabs['']).build({ ...context, target }, query),
     ],
   };
 }
 
-async function details({ plan, task, depends_on_detail, blocks_detail, note_count, artifacts }, query) {
+async function details({ plan, phase, task, depends_on_detail, blocks_detail, note_count, artifacts, target }, query) {
   const limit = Number(query.notes) || 50;
-  const [why, gates, notes] = await Promise.all([
-    get(`tasks/${task.id}/why`), get(`tasks/${task.id}/gates`), get('notes', { task: task.id, limit, html: true }),
+  const [why, gates, notes, kin] = await Promise.all([
+    get(`tasks/${task.id}/why`), get(`tasks/${task.id}/gates`), get('notes', { task: task.id, limit, html: true }), kinOf(task),
   ]);
   const linked = task.depends_on.length + task.blocks.length > 0;
-  return h('div.columns',
+  const newNote = noteEditor(task);
+  return h('div.columns', { 'data-key': 'details' },
     h('div',
       why.obstacles.length > 0 && panel('Between this and done', why.obstacles.map(o => obstacle(o, `task/${task.id}`))),
       landingPanel(why, task),
-      panel('Description', prose(task, 'description') ?? empty('There is no description.')),
-      task.acceptance ? panel('Acceptance', prose(task, 'acceptance')) : null,
+      textPanel('Description', task, 'description', target),
+      (task.acceptance !== '' || canWrite()) && textPanel('Acceptance', task, 'acceptance', target),
       gatesPanel(gates),
-      panel(['Notes', count(note_count)],
+      panel(['Notes', count(note_count), newNote.opener],
         note_count > notes.length && more(`${number(note_count - notes.length)} earlier`, { notes: limit * 5 }),
-        notes.length ? notes.map(note) : empty('There are no notes yet.', command(`stint note add --task ${task.id} --body TEXT`)))),
+        notes.map(note),
+        newNote.form ?? (note_count === 0 && empty('There are no notes yet.', !canWrite() && command(`stint note add --task ${task.id} --body TEXT`))))),
     h('aside',
-      panel('About', about(task), linked && h('a.more', { href: href('graph', { plan: plan.slug, task: task.id, finished: true }) }, 'Show in the graph')),
+      panel(['About', canWrite() && button('Other fields', () => editOthers(task, target), { look: 'quiet' })], about(task, phase, target),
+        linked && h('a.more', { href: href('graph', { plan: plan.slug, task: task.id, finished: true }) }, 'Show in the graph')),
       changePanel(task),
-      neighbours('Waits for', depends_on_detail),
-      neighbours('Holds up', blocks_detail),
+      relatives({ waitsFor: depends_on_detail, holdsUp: blocks_detail, ...kin }, target),
       reviewsPanel(task.reviews),
       artifactsPanel(artifacts),
       listPanel('Links', task.links, link => h('p.entry', badge('kind', link.kind), ' ', outsideLink(link.value, link.label || link.value)))));
@@ -74,24 +84,19 @@ function changePanel({ id, work, handed_off_by }) {
     ['Left out', work.left_out?.map(code)]));
 }
 
-const neighbours = (title, tasks) => tasks.length > 0 && panel([title, count(tasks.length)], h('div.bounded', tasks.map(taskRow)));
+/** One of a task's texts, or the form that edits it. */
+function textPanel(title, task, field, target) {
+  const { opener, form } = textEditor(task, field, target);
+  return panel([title, opener], form ?? prose(task, field) ?? h('p.entry.muted', `There is no ${field}.`));
+}
 
-const about = task => facts(
-  ['Role', task.role],
-  ['Priority', priorityName(task)],
-  [task.status === 'done' ? 'Done by' : 'Holder', agent(task.claimed_by)],
-  ['Claimed', task.claimed_at && when(task.claimed_at)],
-  ['Last seen', task.status === 'in_progress' && task.heartbeat_at && when(task.heartbeat_at)],
-  ['Assignee', agent(task.assignee)],
-  ['Reviewed by', agent(task.reviewed_by)],
-  ['Deferred to', task.defer_until && moment(task.defer_until)],
-  ['Found in', task.found_in && h('a', { href: href(`task/${task.found_in}`) }, `#${task.found_in}`)],
-  ['Labels', task.labels.map(label => h('a', { href: href('board', { label }) }, badge('label', label)))],
-  ['Scope', task.scope.map(code)],
-  ['Locks', task.locks.map(code)],
-  ['Skills', task.skills.map(code)],
-  ['Docs', task.docs.map(code)],
-  ['Changelog', task.changelog],
-  ['Key', task.key && code(task.key)],
-  ['Created', when(task.created_at)],
-  ['Updated', when(task.updated_at)]);
+/** The most values that a query takes. */
+const mostValues = 256;
+
+/** The rows of a task's parent, its children and the tasks that are related to it. */
+async function kinOf(task) {
+  const rows = async ids => (ids?.length ? get('tasks', { query: `id:${ids.slice(0, mostValues)}` }) : []);
+  const [parent, children, related] = await Promise.all([
+    rows(task.parent && [task.parent]), task.children?.length ? get('tasks', { query: `parent:${task.id}` }) : [], rows(task.related)]);
+  return { parent, children, related };
+}

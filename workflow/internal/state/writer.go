@@ -29,6 +29,11 @@ type Writer struct {
 	Identity CloneIdentity
 	blockPolicy
 
+	// Decides is set by a rule whose answer must not come from a copy that may be behind the remote.
+	Decides bool
+	// OnCommit, if set, is told the commit that the change has become.
+	OnCommit func(gitstore.ID)
+
 	// Stands and PreviousOps are set by package replica, on a change that it prepares for a push.
 	Stands      bool
 	PreviousOps []byte
@@ -106,10 +111,18 @@ func (tx *Writer) flush(files *gitstore.Tx) error {
 		files.Message.Events = append(files.Message.Events, string(line))
 	}
 	files.OnCommit(tx.saveCatalog)
+	files.OnCommit(tx.TellCommit)
 	if err := tx.store.KeepIdentity(tx.Identity); err != nil {
 		return err
 	}
 	return tx.store.Trust(tx.authored...)
+}
+
+// TellCommit calls [Writer.OnCommit], unless the store is still at the commit that the change began from.
+func (tx *Writer) TellCommit(commit gitstore.ID) {
+	if tx.OnCommit != nil && commit != tx.Commit() {
+		tx.OnCommit(commit)
+	}
 }
 
 // writeRecords lets each record go once it is encoded, so that a large import is not held twice.
