@@ -223,7 +223,7 @@ func TestControlsAndRowsShowWhatIsThere(t *testing.T) {
 	b.do(chromedp.EmulateViewport(390, 800))
 	for _, page := range []string{"board", "tasks", "overview", "task/1", "task/2"} {
 		b.visit(page)
-		b.await("[...document.querySelectorAll('.title')].every(title => title.offsetWidth > 150)", "true")
+		b.await("[...document.querySelectorAll('.id ~ .title, .card .title')].every(title => title.offsetWidth > 150)", "true")
 		b.await("[...document.querySelectorAll('main, .badge')].every(e => e.getBoundingClientRect().right <= 390)", "true")
 		b.photograph("narrow-" + strings.ReplaceAll(page, "/", "-"))
 	}

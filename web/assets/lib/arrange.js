@@ -1,7 +1,7 @@
 // Reordering tasks, and moving them between columns, by dragging or by keys.
 
 import { findAll } from './dom.js';
-import { save, showingRefusal } from './edit.js';
+import { nameOf, save, showingRefusal } from './edit.js';
 import { currentTarget, targetAround } from './selection.js';
 import { toast } from './toast.js';
 
@@ -23,8 +23,12 @@ let dragged = null;
  * @param {'before' | 'after'} side
  * @param {Task} neighbour
  */
-const putBeside = (target, { byPriority }, side, neighbour) =>
-  showingRefusal(save(target, { [side]: neighbour.id, priority: byPriority ? neighbour.priority : null }));
+function putBeside(target, { byPriority }, side, neighbour) {
+  const differs = (/** @type {keyof Task} */ field) => target.tasks.some(task => task[field] !== neighbour[field]);
+  const taken = [differs('phase_id') && ', in its phase', byPriority && differs('priority') && ', with its priority'].filter(Boolean);
+  const fields = { [side]: neighbour.id, priority: byPriority ? neighbour.priority : null };
+  return showingRefusal(save(target, fields, `Put ${nameOf(target)} ${side} #${neighbour.id}${taken.join('')}.`));
+}
 
 /**
  * Moves the current tasks one place.
@@ -70,8 +74,9 @@ export function dropZone(where, drop) {
     },
     drop: (/** @type {DragEvent} */ event) => {
       const kind = take(event);
-      if (kind) drop(dragged, kind);
-      if (kind) dragged = null;
+      if (!kind) return;
+      drop(dragged, kind);
+      endDrag();
     },
   };
 }

@@ -67,14 +67,15 @@ export async function change(path, args, done) {
  * Sets fields of tasks. If someone else has set one since it was read, it asks whose value is to stay. It throws a Refusal.
  * @param {Pick<Target, 'ids' | 'read'>} target
  * @param {object} fields by the flags of task update
+ * @param {string} [done] what to say
  */
-export async function save(target, fields) {
+export async function save(target, fields, done = `Changed ${nameOf(target)}.`) {
   try {
-    await change('task update', { id: target.ids, read: target.read, ...fields }, () => `Changed ${nameOf(target)}.`);
+    await change('task update', { id: target.ids, read: target.read, ...fields }, () => done);
   } catch (error) {
     if (!isOvertaken(error)) throw error;
     if (!await mayOverwrite(error.data.overtaken)) throw new Refusal({ error: error.message, code: error.code, data: error.data });
-    await save({ ...target, read: error.data.commit }, fields);
+    await save({ ...target, read: error.data.commit }, fields, done);
   }
 }
 

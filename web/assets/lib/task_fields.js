@@ -44,13 +44,13 @@ const valuesOrText = (values, text, option) =>
 /**
  * A menu for a field that takes any text.
  * @param {Target} target
- * @param {{field: string, hint: string, none: string, usual: string[] | Promise<string[]>}} spec
+ * @param {{field: string, noun?: string, hint: string, none: string, usual: string[] | Promise<string[]>}} spec
  */
-function pickText(target, { field, hint, none, usual }) {
+function pickText(target, { field, noun = field, hint, none, usual }) {
   /** @type {(value: string) => Option} */
   const option = value =>
     ({ label: value || none, present: allAre(target, task => (task[field] ?? '') === value), choose: () => save(target, { [field]: value }) });
-  pick({ title: `Set the ${field} of ${nameOf(target)}`, hint, options: async text => valuesOrText([...await usual, ''], text, option) });
+  pick({ title: `Set the ${noun} of ${nameOf(target)}`, hint, options: async text => valuesOrText([...await usual, ''], text, option) });
 }
 
 /** @param {Target} target */
@@ -64,8 +64,9 @@ export const pickType = target => pickText(target, {
 });
 
 /** @param {Target} target */
-export const pickDue = target =>
-  pickText(target, { field: 'due', hint: 'A date such as 2030-01-31, a weekday, or 2w', none: 'No date', usual: ['today', 'tomorrow', 'friday'] });
+export const pickDue = target => pickText(target, {
+  field: 'due', noun: 'due date', hint: 'A date such as 2030-01-31, a weekday, or 2w', none: 'No date', usual: ['today', 'tomorrow', 'friday'],
+});
 
 /** @param {Target} target */
 export const pickEstimate = target =>
