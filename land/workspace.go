@@ -20,6 +20,7 @@ import (
 	"time"
 
 	"github.com/stint/stint/gitstore"
+	"github.com/stint/stint/internal/lib/disk"
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/land/shell"
 	"github.com/stint/stint/land/worktree"
@@ -167,9 +168,23 @@ func (w *Workspace) runner(limits Limits, checks []record.Check, roots ...string
 	policy, err := worktree.ReadPolicy(w.here.Repo)
 	return shell.Runner{
 		Timeout: limits.Timeout, MaxOutput: min(limits.MaxOutput, shell.MostOutput), Echo: w.Echo, Env: w.Env,
-		Logs:        w.Tracker.Store().Repo().LocalDir().Sub("logs"),
+		Logs:        w.logs(),
 		SecretFiles: policy.SecretFiles(checkout.NonEmpty(append(roots, w.here.Root())...)...),
 	}, err
+}
+
+func (w *Workspace) logs() disk.Dir { return w.Tracker.Store().Repo().LocalDir().Sub("logs") }
+
+// WholeOutput returns all that the run of a note printed, with its secrets masked.
+func (w *Workspace) WholeOutput(id record.NoteID) (string, error) {
+	n, err := read(w, func(v *workflow.View) (*record.Note, error) { return v.Note(id) })
+	if err != nil {
+		return "", err
+	}
+	if n.Run == nil {
+		return "", record.Invalid.Errorf("note %d is not that of a run", id)
+	}
+	return shell.WholeOutput(w.logs(), n.Run)
 }
 
 // Mask makes a text fit to be stored, as the output of a command is.

@@ -38,7 +38,7 @@ func TestADoneTaskShowsItsWaiverAndWhatKeepsItFromLanding(t *testing.T) {
 	p.run("task approve", "id=1", "waive=<b>No</b> database")
 
 	b = b.on(p.serve(), "phase/1")
-	b.shows(".obstacle .command", "stint phase approve 1")
+	b.shows(".decision .command", "stint phase approve 1", "stint phase reject 1 --body TEXT")
 	b.visit("task/1")
 	b.shows(".obstacle .command", "stint phase approve 1")
 	b.shows(".gate .badge, .waiver", "waived", "Gates waived: <b>No</b> database")

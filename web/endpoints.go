@@ -12,9 +12,11 @@ func endpoints() []endpoint {
 		{"/api/attention", "dashboard attention"},
 		{"/api/plans", "plan list"},
 		{"/api/plans/{plan}", "plan show"},
+		{"/api/plans/{plan}/standing", "dashboard plan standing"},
 		{"/api/phases", "phase list"},
 		{"/api/phases/{id}", "phase show"},
 		{"/api/phases/{id}/gates", "dashboard phase gates"},
+		{"/api/phases/{id}/standing", "dashboard phase standing"},
 
 		{"/api/tasks", "task list"},
 		{"/api/tasks/{id}", "task show"},
@@ -32,6 +34,7 @@ func endpoints() []endpoint {
 
 		{"/api/notes", "note list"},
 		{"/api/notes/{id}", "note show"},
+		{"/api/notes/{id}/output", "dashboard output"},
 		{"/api/issues", "issue list"},
 		{"/api/artifacts", "artifact list"},
 		{"/api/artifacts/{id}", "artifact show"},

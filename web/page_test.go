@@ -71,7 +71,8 @@ func TestEachView(t *testing.T) {
 		"overview": func(b tab) {
 			b.await("document.title", "(2) Overview · demo")
 			b.shows(".concerns h3", "Stale claims1", "Reviews waiting1")
-			b.shows(".concern .command", "stint task release 6 --admin", approve)
+			b.shows(".concern .command", "stint task release 6 --admin",
+				"stint task attest 2 --gate 2 --evidence TEXT", "stint task reject 2 --body TEXT", "stint task diff 2")
 			b.shows(".tile strong", "1", "1", "1", "2", "0", "1")
 		},
 		"plans": func(b tab) { b.shows(".row > *", "Shop", "approved", "1/6") },

@@ -52,9 +52,9 @@ func TestAttention(t *testing.T) {
 	p.run("plan approve", "plan=next", "perspective=cost")
 
 	s.has("/api/attention", "#.kind", `["capped","blocker","blocked","stale","review"]`)
-	s.has("/api/attention", "#.concerns.#.next", `[["stint task update 6 --max-review-rounds N"],["stint issue resolve 1"],["stint task update 4 --status todo"],`+
-		`["stint task release 2 --admin"],["stint phase approve 2","stint plan review-list next","stint task approve 3"]]`)
-	s.has("/api/attention", "4.concerns.1.detail", `"Waits for risk"`)
+	s.has("/api/attention", "#.concerns.#.next", `[["stint task update 6 --max-review-rounds 2"],["stint issue resolve 1 --body TEXT"],`+
+		`["stint task update 4 --status todo"],["stint task release 2 --admin"],`+
+		`["stint phase approve 2","stint plan approve next --perspective risk","stint task approve 3"]]`)
 	s.has("/api/attention?limit=1", "4.[total,concerns.#]", "[3,1]")
 
 	p.run("plan reject", "plan=next", "perspective=risk", "reason=Too bold")

@@ -43,7 +43,7 @@ func (tx *Tx) ApprovePhase(id record.PhaseID, body string) (*record.Phase, error
 	if p.Status != record.PhaseInReview && !p.Capped() {
 		return nil, errPhaseNotInReview(tx.View, p)
 	}
-	if err := judge.Refuse(append(judge.UnfinishedObstacles(tx.View, p), judge.PhaseGateObstacles(p)...)); err != nil {
+	if err := judge.Refuse(judge.PhaseApprovalObstacles(tx.View, p)); err != nil {
 		return nil, err
 	}
 	p.ReviewedBy = tx.Actor()

@@ -18,7 +18,8 @@ type Approval struct {
 	Waiver string
 }
 
-func checkApprover(t *record.Task, plan *record.Plan, actor string, a Approval) error {
+// CheckApprover refuses an actor who would approve their own work.
+func CheckApprover(t *record.Task, plan *record.Plan, actor string, a Approval) error {
 	alone := plan.Review == record.ReviewNone
 	switch {
 	case t.ClaimedBy == actor && (!alone || a.Waiver == ""):
@@ -69,7 +70,7 @@ func (tx *Tx) CheckApproval(t *record.Task, a Approval) error {
 	if err != nil {
 		return err
 	}
-	if err := checkApprover(t, plan, tx.Actor(), a); err != nil {
+	if err := CheckApprover(t, plan, tx.Actor(), a); err != nil {
 		return err
 	}
 	if plan.Review != record.ReviewNone {

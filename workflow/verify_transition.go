@@ -23,7 +23,7 @@ func (tx *Tx) CheckTransition(t *record.Task, to Transition, work *record.Work) 
 		return err
 	}
 	if t.AwaitsVerdict() {
-		return checkApprover(t, plan, tx.Actor(), Approval{})
+		return CheckApprover(t, plan, tx.Actor(), Approval{})
 	}
 	if err := judge.CheckFence(t, tx.caller(tx.Actor())); err != nil {
 		return err

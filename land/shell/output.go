@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -26,6 +27,7 @@ type output struct {
 	kept  []byte
 	echo  io.Writer
 	log   *os.File
+	id    string // of the log
 }
 
 // Write implements [io.Writer]. It never fails.
@@ -53,14 +55,17 @@ func (o *output) end(m mask) (text string, truncated bool) {
 
 // openLog makes a log that only this account can read, and removes the oldest
 // ones. It returns nil if it cannot, since a run is worth more than its log.
-func openLog(dir disk.Dir) *os.File {
+func openLog(dir disk.Dir, id string) *os.File {
 	if dir.Path == "" || os.MkdirAll(dir.Path, 0o777) != nil {
 		return nil
 	}
 	old, _ := os.ReadDir(dir.Path) // in the order of their names, and so of their times
+	old = slices.DeleteFunc(old, func(entry os.DirEntry) bool { return strings.HasSuffix(entry.Name(), copySuffix) })
 	for _, entry := range old[:max(0, len(old)-mostLogs+1)] {
 		_ = os.Remove(dir.Join(entry.Name()))
+		_ = os.Remove(copyOf(dir.Join(entry.Name())))
 	}
-	log, _ := os.CreateTemp(dir.Path, fmt.Sprintf("%s-*.log", time.Now().UTC().Format("20060102-150405")))
+	name := fmt.Sprintf("%s-%s%s", time.Now().UTC().Format("20060102-150405"), id, logSuffix)
+	log, _ := os.OpenFile(dir.Join(name), os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
 	return log
 }

@@ -139,7 +139,8 @@ func (r Runner) run(ctx context.Context, at Location, check record.Check) (*reco
 	}
 	limited, cancel := context.WithTimeout(ctx, cmp.Or(r.Timeout, defaultTimeout))
 	defer cancel()
-	printed := &output{limit: cmp.Or(r.MaxOutput, defaultMaxOutput), echo: r.Echo, log: openLog(r.Logs)}
+	printed := &output{limit: cmp.Or(r.MaxOutput, defaultMaxOutput), echo: r.Echo, id: record.NewToken()[:10]}
+	printed.log = openLog(r.Logs, printed.id)
 	if printed.log != nil {
 		defer printed.log.Close()
 		run.Log = printed.log.Name()
@@ -168,6 +169,7 @@ func (r Runner) run(ctx context.Context, at Location, check record.Check) (*reco
 	default:
 		run.ExitCode = cmd.ProcessState.ExitCode()
 	}
+	printed.keepWhole(run, mask)
 	return run, nil
 }
 

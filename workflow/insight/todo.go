@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/attention"
 	"github.com/stint/stint/workflow/query"
 	"github.com/stint/stint/workflow/record"
 )
@@ -26,8 +27,8 @@ type Todo struct {
 
 // Waiting is a concern with its kind.
 type Waiting struct {
-	Kind ConcernKind `json:"kind"`
-	Concern
+	Kind attention.Kind `json:"kind"`
+	attention.Concern
 }
 
 // TodoOf lists what needs an actor, with at most limit in each list unless that is zero.
@@ -63,7 +64,7 @@ func TodoOf(v *workflow.View, actor string, today record.Date, limit int) (Todo,
 	todo.Overdue = firstFew(todo.Overdue, limit)
 	todo.Assigned = firstFew(todo.Assigned, limit)
 
-	groups, err := Attention(v, limit)
+	groups, err := attention.List(v, actor, limit)
 	for _, group := range groups {
 		todo.WaitingTotal += group.Total
 		for _, concern := range group.Concerns {

@@ -106,18 +106,9 @@ func (e *explainer) stopped() error {
 	case t.Status == record.Abandoned:
 		e.add(record.Obstacle{Kind: record.WhyAbandoned, Fix: t.NextStep()}, "it was abandoned")
 	case t.Status == record.Blocked:
-		blocked, reason := record.Obstacle{Kind: record.WhyBlocked, Fix: t.NextStep()}, "it is marked as blocked"
-		notes, _, err := e.Notes(t.ID, judge.MostExplained)
-		if err != nil {
-			return err
-		}
-		for _, n := range slices.Backward(notes) {
-			if n.Kind == record.BlockerNote && n.ResolvedAt == nil {
-				blocked.NoteID, reason = n.ID, reason+": "+record.Gist(n.Body)
-				break
-			}
-		}
-		e.add(blocked, "%s", reason)
+		blocked, err := judge.BlockedObstacle(e.View, t)
+		e.found = append(e.found, blocked)
+		return err
 	}
 	return nil
 }

@@ -153,6 +153,11 @@ func PhaseGateObstacles(p *record.Phase) []record.Obstacle {
 	return gateObstacles(record.Ref{Kind: record.PhaseRecord, ID: int64(p.ID)}, p.Gates, p.Evidence, nil)
 }
 
+// PhaseApprovalObstacles lists what keeps a phase from being approved.
+func PhaseApprovalObstacles(v *state.View, p *record.Phase) []record.Obstacle {
+	return append(UnfinishedObstacles(v, p), PhaseGateObstacles(p)...)
+}
+
 // PhaseStep returns the step that takes a phase towards done.
 func PhaseStep(v *state.View, p *record.Phase) remedy.Remedy {
 	switch {
@@ -163,6 +168,9 @@ func PhaseStep(v *state.View, p *record.Phase) remedy.Remedy {
 	case len(v.Lagging(p.ID)) > 0:
 		return remedy.ListPhaseTasks(p.ID)
 	case p.Status == record.PhaseInReview || p.Capped():
+		if obstacles := PhaseApprovalObstacles(v, p); len(obstacles) > 0 {
+			return obstacles[0].Fix
+		}
 		return remedy.ApprovePhase(p.ID)
 	case p.NeedsReview():
 		return remedy.SubmitPhase(p.ID)

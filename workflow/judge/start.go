@@ -1,6 +1,8 @@
 package judge
 
 import (
+	"slices"
+
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/remedy"
@@ -63,4 +65,18 @@ func CheckNotCapped(v *state.View, id record.PhaseID) error {
 	return record.Invalid.Errorf("phase %d was rejected %d times, past its cap of %d, and a person must decide: %s",
 		p.ID, p.ReviewRound, p.MaxReviewRounds, choice).
 		WithRemedy(PhaseStep(v, p)).WithData(p)
+}
+
+// BlockedObstacle says why a task is blocked, in the words of its latest note about that.
+func BlockedObstacle(v *state.View, t *record.Task) (record.Obstacle, error) {
+	blocked := record.Obstacle{Kind: record.WhyBlocked, Reason: "it is marked as blocked", Fix: t.NextStep()}
+	notes, _, err := v.Notes(t.ID, MostExplained)
+	for _, n := range slices.Backward(notes) {
+		if n.Kind == record.BlockerNote && n.ResolvedAt == nil {
+			blocked.NoteID = n.ID
+			blocked.Reason += ": " + record.Gist(n.Body)
+			break
+		}
+	}
+	return blocked, err
 }

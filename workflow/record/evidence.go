@@ -41,6 +41,8 @@ type Run struct {
 	Bare bool `json:"bare_checkout,omitempty"`
 	// Log is the file that has the whole output. Only a reply names it.
 	Log string `json:"log,omitempty"`
+	// LogID is set if the clone that ran it kept a masked copy of a long output, and tells that from the others.
+	LogID string `json:"log_id,omitempty"`
 }
 
 // Passed reports whether the command succeeded.

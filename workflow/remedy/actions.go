@@ -56,6 +56,7 @@ const (
 	ActionListOpenIssues
 	ActionListArtifacts
 	ActionListNotes
+	ActionShowNote
 	ActionListTaskIssues
 	ActionShowArtifact
 	ActionShowPhase
@@ -63,6 +64,7 @@ const (
 	ActionListAllPhases
 	ActionSubmitPhase
 	ActionApprovePhase
+	ActionRejectPhase
 	ActionFinishPhase
 	ActionRaisePhaseCap
 	ActionChoosePhaseCap
@@ -81,11 +83,15 @@ const (
 	ActionListPlans
 	ActionShowPlan
 	ActionSubmitPlan
+	ActionApprovePlan
+	ActionRejectPlan
 	ActionAmendPlan
 	ActionListPlanReviews
 	ActionStampPlan
 	ActionClosePlan
 	ActionClosePlanWithCoverage
+	ActionClosePlanUncovered
+	ActionClosePlanAttested
 	ActionArchivePlan
 	ActionForceDeletePlan
 	ActionShowChangelog
@@ -169,6 +175,7 @@ var commands = sync.OnceValue(func() *[actionCount]command {
 		ActionSettleIssue:           run("issue resolve", arg("id"), blank("as", "fixed|deferred|rejected"), blank("body", "TEXT")),
 		ActionRejectIssue:           run("issue resolve", arg("id"), fixed("as", "rejected"), blank("body", "TEXT")),
 		ActionListNotes:             run("note list"),
+		ActionShowNote:              run("note show", arg("id")),
 		ActionListArtifacts:         run("artifact list"),
 		ActionListOpenIssues:        run("issue list", on("open")),
 		ActionListTaskIssues:        run("issue list", on("open"), flag("task")),
@@ -178,6 +185,7 @@ var commands = sync.OnceValue(func() *[actionCount]command {
 		ActionListPhases:            run("phase list", flag("plan")),
 		ActionSubmitPhase:           run("phase submit", arg("id")),
 		ActionApprovePhase:          run("phase approve", arg("id")),
+		ActionRejectPhase:           run("phase reject", arg("id"), blank("body", "TEXT")),
 		ActionFinishPhase:           run("phase update", arg("id"), fixed("status", "done")),
 		ActionRaisePhaseCap:         run("phase update", arg("id"), flag("max-review-rounds")),
 		ActionChoosePhaseCap:        run("phase update", arg("id"), blank("max-review-rounds", "N")),
@@ -196,11 +204,15 @@ var commands = sync.OnceValue(func() *[actionCount]command {
 		ActionListPlans:             run("plan list"),
 		ActionShowPlan:              run("plan show", arg("plan")),
 		ActionSubmitPlan:            run("plan submit", arg("plan")),
+		ActionApprovePlan:           run("plan approve", arg("plan"), flag("perspective")),
+		ActionRejectPlan:            run("plan reject", arg("plan"), flag("perspective"), blank("reason", "TEXT")),
 		ActionAmendPlan:             run("plan amend", arg("plan"), blank("reason", "TEXT")),
 		ActionListPlanReviews:       run("plan review-list", arg("plan")),
 		ActionStampPlan:             run("plan update", arg("plan"), blank("stamp", "COMMIT"), blank("reads", "PATHS")),
 		ActionClosePlan:             run("plan close", arg("plan")),
 		ActionClosePlanWithCoverage: run("plan close", arg("plan"), blank("coverage", "FILE")),
+		ActionClosePlanUncovered:    run("plan close", arg("plan"), blank("no-coverage", "REASON")),
+		ActionClosePlanAttested:     run("plan close", arg("plan"), blank("no-coverage", "REASON"), blank("evidence", "TEXT")),
 		ActionArchivePlan:           run("plan archive", arg("plan"), blank("reason", "TEXT")),
 		ActionForceDeletePlan:       run("plan delete", arg("plan"), on("force")),
 		ActionShowChangelog:         run("changelog", flag("plan")),

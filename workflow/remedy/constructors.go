@@ -154,6 +154,9 @@ func RejectIssue[ID ~int64](id ID) Remedy { return of(ActionRejectIssue, number(
 // ListNotes lists the notes.
 func ListNotes() Remedy { return of(ActionListNotes) }
 
+// ShowNote shows a note.
+func ShowNote[ID ~int64](id ID) Remedy { return of(ActionShowNote, number(id)) }
+
 // ListArtifacts lists the artifacts.
 func ListArtifacts() Remedy { return of(ActionListArtifacts) }
 
@@ -180,6 +183,9 @@ func SubmitPhase[ID ~int64](id ID) Remedy { return of(ActionSubmitPhase, number(
 
 // ApprovePhase approves a phase.
 func ApprovePhase[ID ~int64](id ID) Remedy { return of(ActionApprovePhase, number(id)) }
+
+// RejectPhase sends a phase back for more work.
+func RejectPhase[ID ~int64](id ID) Remedy { return of(ActionRejectPhase, number(id)) }
 
 // FinishPhase finishes a phase that needs no review.
 func FinishPhase[ID ~int64](id ID) Remedy { return of(ActionFinishPhase, number(id)) }
@@ -239,6 +245,12 @@ func ShowPlan(plan string) Remedy { return of(ActionShowPlan, plan) }
 // SubmitPlan puts a plan in review.
 func SubmitPlan(plan string) Remedy { return of(ActionSubmitPlan, plan) }
 
+// ApprovePlan approves a plan from one perspective.
+func ApprovePlan(plan, perspective string) Remedy { return of(ActionApprovePlan, plan, perspective) }
+
+// RejectPlan rejects a plan from one perspective.
+func RejectPlan(plan, perspective string) Remedy { return of(ActionRejectPlan, plan, perspective) }
+
 // AmendPlan returns a rejected plan to draft.
 func AmendPlan(plan string) Remedy { return of(ActionAmendPlan, plan) }
 
@@ -253,6 +265,12 @@ func ClosePlan(plan string) Remedy { return of(ActionClosePlan, plan) }
 
 // ClosePlanWithCoverage closes a plan with a coverage report.
 func ClosePlanWithCoverage(plan string) Remedy { return of(ActionClosePlanWithCoverage, plan) }
+
+// ClosePlanUncovered closes a plan, and says why it has no coverage report.
+func ClosePlanUncovered(plan string) Remedy { return of(ActionClosePlanUncovered, plan) }
+
+// ClosePlanAttested is [ClosePlanUncovered], and also signs the project's manual gates.
+func ClosePlanAttested(plan string) Remedy { return of(ActionClosePlanAttested, plan) }
 
 // ArchivePlan ends a plan before it is complete.
 func ArchivePlan(plan string) Remedy { return of(ActionArchivePlan, plan) }

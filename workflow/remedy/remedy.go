@@ -103,18 +103,21 @@ func (r Remedy) String() string {
 			words = append(words, "--"+a.Name)
 		}
 		if !a.Switch {
-			words = append(words, quote(a.Value))
+			words = append(words, a.word())
 		}
 	}
 	return strings.Join(words, " ")
 }
 
-// quote keeps an empty value, or one with a space, a single word.
-func quote(value string) string {
-	if value == "" || strings.Contains(value, " ") {
-		return `"` + value + `"`
+// word returns the value as one word of a shell, in which what a user wrote stays text.
+func (a Arg) word() string {
+	switch {
+	case !a.Placeholder && strings.ContainsAny(a.Value, "\t\n!\"#$&'()*;<>?[\\]`{|}~"):
+		return "'" + strings.ReplaceAll(a.Value, "'", `'\''`) + "'"
+	case a.Value == "" || strings.Contains(a.Value, " "):
+		return `"` + a.Value + `"`
 	}
-	return value
+	return a.Value
 }
 
 // MarshalText returns [Remedy.String], which is how JSON shows a remedy.

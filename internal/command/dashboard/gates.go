@@ -5,12 +5,14 @@ import (
 	"github.com/stint/stint/internal/command/input"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/insight"
+	"github.com/stint/stint/workflow/record"
 )
 
 func gateCommands() []*command.Command {
 	return []*command.Command{
 		command.Query(command.Spec{Path: "dashboard task gates"}, showTaskGates),
 		command.Query(command.Spec{Path: "dashboard phase gates"}, showPhaseGates),
+		command.Define(command.Spec{Path: "dashboard output", Effect: command.Read}, showWholeOutput),
 	}
 }
 
@@ -28,4 +30,21 @@ func showPhaseGates(_ *command.Call, v *workflow.View, in *input.PhaseArg) ([]in
 		return nil, err
 	}
 	return insight.PhaseGates(v, p), nil
+}
+
+type noteArg struct {
+	ID record.NoteID `in:"id,arg,required"`
+}
+
+type wholeOutput struct {
+	Output string `json:"output"`
+}
+
+func showWholeOutput(c *command.Call, in *noteArg) (whole wholeOutput, _ error) {
+	ws, err := c.Workspace()
+	if err != nil {
+		return whole, err
+	}
+	whole.Output, err = ws.WholeOutput(in.ID)
+	return whole, err
 }

@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"github.com/stint/stint/internal/lib/text"
+	"github.com/stint/stint/workflow/attention"
 	"github.com/stint/stint/workflow/insight"
+	"github.com/stint/stint/workflow/remedy"
 )
 
 func (p *page) todo(todo insight.Todo) {
@@ -61,13 +63,17 @@ func (p *page) concern(w insight.Waiting) []string {
 	if w.Detail != "" {
 		subject = text.Cut(subject, roomyTitle) + " · " + w.Detail
 	}
-	kind := pad(string(w.Kind), len(insight.SyncConflict)) + gap
+	kind := pad(string(w.Kind), len(attention.SyncConflict)) + gap
 	line := p.clip(kind + text.Line(subject))
 	if rest, whole := strings.CutPrefix(line, kind); whole {
 		line = p.paint(cmp.Or(styleOf(string(w.Kind)), yellow), kind) + rest
 	}
-	if w.Next.IsZero() {
-		return []string{line}
+	lines := []string{line}
+	if w.URL != "" {
+		lines = append(lines, pad("", len(kind))+text.Line(w.URL))
 	}
-	return []string{line, pad("", len(kind)) + p.paint(cyan, text.Line(w.Next.String()))}
+	for _, step := range append([]remedy.Remedy{w.Next}, w.Others...) {
+		lines = append(lines, pad("", len(kind))+p.paint(cyan, text.Line(step.String())))
+	}
+	return lines
 }

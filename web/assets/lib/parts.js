@@ -67,10 +67,15 @@ const barOrder = ['done', 'review', 'in_progress', 'blocked', 'todo'];
 /** How many tasks count towards done: all but the abandoned. */
 export const scopeOf = counts => sum(barOrder.map(status => counts[status]));
 
-export function progress(counts) {
+/**
+ * @param {Record<string, number>} counts of tasks, by status
+ * @param {boolean} [open] whether their phase or plan is not finished, so that a full bar must not say so
+ */
+export function progress(counts, open = false) {
+  const held = open && counts.done > 0 && counts.done === scopeOf(counts);
   const present = barOrder.filter(status => counts[status] > 0);
   const label = present.map(status => `${number(counts[status])} ${words(status)}`).join(', ') || 'no tasks';
-  return h('span.progress', { title: label },
+  return h('span.progress', { title: held ? `${label}, and not finished` : label, class: held && 'held' },
     h('span.bar', { role: 'img', 'aria-label': label }, present.map(status => h('span', { class: status, style: { flexGrow: counts[status] } }))),
     h('span.figure', `${number(counts.done)}/${number(scopeOf(counts))}`));
 }
@@ -102,7 +107,10 @@ export const taskRow = task =>
 
 export const planBadge = plan => (plan.outcome === 'completed' ? badge('done', 'completed') : badge(plan.status));
 
-export const planRow = plan => row(href(`plan/${plan.slug}`), h('span.title', plan.title), planBadge(plan), progress(plan.task_counts_by_status));
+export const planRow = plan =>
+  row(href(`plan/${plan.slug}`), h('span.title', { dir: 'auto' }, plan.title), planBadge(plan), planProgress(plan));
+
+export const planProgress = plan => progress(plan.task_counts_by_status, !hasEnded(plan));
 
 export const hasEnded = plan => plan.status === 'archived' || plan.status === 'abandoned';
 

@@ -1,17 +1,26 @@
 import { get } from '../lib/api.js';
+import { concern } from '../lib/concerns.js';
 import { h } from '../lib/dom.js';
-import { number, plural, sum, words } from '../lib/format.js';
-import { agent, badge, command, count, dot, empty, hasEnded, more, noPlans, panel, planRow, taskNumber, taskRow, when } from '../lib/parts.js';
+import { number, sum, words } from '../lib/format.js';
+import { agent, command, count, dot, empty, hasEnded, more, noPlans, panel, planRow, taskRow, when } from '../lib/parts.js';
 import { href, hrefOf } from '../lib/route.js';
 
 const concernNames = {
   conflict: 'Conflicts',
+  question: 'Questions',
   capped: 'Rejected too often',
   blocker: 'Open blockers',
   blocked: 'Blocked tasks',
+  stranded: 'Waiting for abandoned tasks',
   stale: 'Stale claims',
   rejected: 'Rejected plans',
   review: 'Reviews waiting',
+  issue: 'Major issues',
+  draft: 'Draft plans',
+  phase: 'Phases with no task left',
+  land: 'Work to land',
+  pull: 'Pull requests',
+  close: 'Plans to close',
   unpublished: 'Unpublished writes',
 };
 
@@ -33,29 +42,22 @@ export default async function overview(route) {
 const tile = lane => h('a.tile', { href: href('board', { lane: lane.name }) }, h('strong', number(lane.total)), h('span', dot(lane.name), words(lane.name)));
 
 function attentionPanel(groups) {
-  if (groups.length === 0) return panel('Needs a person', empty('Nothing needs you.', 'No review waits, no claim is stale and nothing is blocked.'));
+  if (groups.length === 0) return panel('Needs a person', empty('Nothing needs you.', 'No verdict, answer or landing waits for a person.'));
   return panel(['Needs a person', count(sum(groups.map(group => group.total)))], groups.map(concernGroup));
 }
 
 function concernGroup({ kind, total, concerns }) {
   return h('div.concerns', { 'data-key': kind, class: kind },
     h('h3', dot(kind), concernNames[kind], count(total)),
-    concerns.map(concern),
+    concerns.map(c => concern(c, kind)),
     total > concerns.length && more(`${number(total - concerns.length)} more`, { concerns: concerns.length * 10 }));
-}
-
-function concern(c) {
-  const subject = c.task_id ? taskNumber(c.task_id) : hrefOf(c) && badge(c.phase_id ? 'phase' : 'plan');
-  return h('div.concern', { 'data-key': `concern-${c.plan_id}-${c.phase_id}-${c.task_id}` },
-    h('div.line', subject, h('a.title', { href: hrefOf(c), 'data-item': true }, c.title), agent(c.agent), c.since && when(c.since)),
-    h('div.line', c.detail && h('span.detail', c.detail), command(c.next)));
 }
 
 function plansPanel(plans) {
   const live = plans.filter(plan => !hasEnded(plan));
   return panel(['Plans', count(live.length)],
     live.length ? live.slice(0, shownPlans).map(planRow) : empty('Every plan has ended.'),
-    plans.length > Math.min(live.length, shownPlans) && h('a.more', { href: href('plans') }, `All ${plural(plans.length, 'plan')}`));
+    plans.length > Math.min(live.length, shownPlans) && h('a.more', { href: href('plans') }, plans.length === 1 ? 'See the plan' : `All ${number(plans.length)} plans`));
 }
 
 const workingPanel = ({ name, total, tasks }) =>
@@ -65,4 +67,4 @@ const workingPanel = ({ name, total, tasks }) =>
 
 const activityPanel = activity =>
   panel('Latest changes', activity.map(change =>
-    h('a.row', { href: hrefOf(change), 'data-item': true, 'data-key': change.commit }, h('span.title', change.subject), agent(change.actor), when(change.at))));
+    h('a.row', { href: hrefOf(change), 'data-item': true, 'data-key': change.commit }, h('span.title', { dir: 'auto' }, change.subject), agent(change.actor), when(change.at))));

@@ -1,11 +1,12 @@
 import { get } from '../lib/api.js';
+import { decisionsPanel } from '../lib/concerns.js';
 import { h } from '../lib/dom.js';
-import { number } from '../lib/format.js';
-import { agent, badge, code, command, count, crumbs, dot, empty, facts, heading, listPanel, more, panel, planBadge, progress, row, tabBar, table, when } from '../lib/parts.js';
+import { agent, badge, code, crumbs, facts, heading, listPanel, panel, planBadge, planProgress, tabBar, table, when } from '../lib/parts.js';
 import { prose } from '../lib/prose.js';
-import { artifactsPanel, note, reviewsPanel } from '../lib/records.js';
+import { artifactsPanel, note, pullLink, reviewsPanel } from '../lib/records.js';
 import { href } from '../lib/route.js';
 import { changelog, changeMap } from './plan_changes.js';
+import { phasePanels } from './plan_phases.js';
 
 const tabs = {
   '': { label: 'Phases', build: summary },
@@ -21,7 +22,7 @@ export default async function planView({ id, tab = '', query }) {
     body: [
       crumbs(['plans', 'Plans']),
       heading(plan.title, planBadge(plan), h('span.links', views.map(([view, label]) => h('a', { href: href(view, { plan: plan.slug }) }, label)))),
-      progress(plan.task_counts_by_status),
+      planProgress(plan),
       tabBar(`plan/${id}`, tab, tabs),
       await (tabs[tab] ?? tabs['']).build(plan, query),
     ],
@@ -29,14 +30,20 @@ export default async function planView({ id, tab = '', query }) {
 }
 
 async function summary(plan, query) {
-  const [artifacts, decisions] = await Promise.all([get('artifacts', { plan: plan.id, limit: 50 }), get('notes', { plan: plan.id, limit: 20, html: true })]);
+  const [standing, artifacts, decisions] = await Promise.all([
+    get(`plans/${plan.id}/standing`), get('artifacts', { plan: plan.id, limit: 50 }), get('notes', { plan: plan.id, limit: 20, html: true }),
+  ]);
   return h('div.columns',
-    h('div', plan.description ? panel('Goal', prose(plan, 'description')) : null, verdictsPanel(plan), phasesPanel(plan, Number(query.limit) || 200)),
+    h('div',
+      decisionsPanel(standing.concerns ?? []),
+      plan.description ? panel('Goal', prose(plan, 'description')) : null,
+      verdictsPanel(plan),
+      phasePanels(plan, standing.phases ?? [], query)),
     h('aside',
       panel('About', facts(
         ['Slug', code(plan.slug)], ['Author', agent(plan.created_by)], ['Created', when(plan.created_at)],
         ['Approved', plan.approved_at && when(plan.approved_at)], ['Task review', plan.review], ['Evidence', plan.evidence],
-        ['Ended because', plan.outcome_reason])),
+        ['Pull requests', plan.pull_requests?.map(pullLink)], ['Ended because', plan.outcome_reason])),
       reviewsPanel(plan.reviews?.filter(review => review.body), 'What reviewers said'),
       listPanel('Decisions', decisions, note),
       artifactsPanel(artifacts)));
@@ -53,12 +60,4 @@ function verdictsPanel({ verdicts, reviews = [], review_round: latest, status })
   return panel('Verdicts', table(
     ['Perspective', ...earlier.map(round => `Round ${round}`), status === 'draft' ? 'Next round' : `Round ${latest}`, 'By', 'When'],
     verdicts.map(v => [v.perspective, ...earlier.map(round => past(v.perspective, round)), badge(v.verdict), agent(v.by), v.at && when(v.at)])));
-}
-
-function phasesPanel({ phases, slug }, limit) {
-  if (phases.length === 0) return panel('Phases', empty('This plan has no phases yet.', command(`stint phase create --plan ${slug} --title TITLE`)));
-  return panel(['Phases', count(phases.length)],
-    phases.slice(0, limit).map(phase => row(href(`phase/${phase.id}`),
-      dot(phase.status), h('span.title', phase.title), phase.capped && badge('capped'), phase.status === 'review' && badge('review'), progress(phase.task_counts_by_status))),
-    phases.length > limit && more(`${number(phases.length - limit)} more`, { limit: limit * 5 }));
 }
