@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"fmt"
 	"net/http"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -53,6 +55,7 @@ func (p project) trouble() {
 	dev := p.as("dev")
 	dev.work("1", "plain.txt", "plain\n")
 	dev.run("task update", "id=1", "status=review")
+	must(p.t, os.Remove(filepath.Join(p.dir, "plain.txt"))) // a plan closes only in a clean checkout
 	dev.handOff("2")
 	p.run("issue open", "task=2", "severity=major", "body=It leaks")
 	dev.handOff("3")
@@ -133,13 +136,12 @@ func TestEachConcernsCommandWorksAsCopiedInALiveClone(t *testing.T) {
 	for _, want := range []string{"blocked: No key", "No licence (it holds phase 5)", "is open: It leaks", "failed", "your own"} {
 		equal(t, "that the details have "+want, strings.Contains(details, want), true)
 	}
-	const own = `["stint task why 4"]`
 	for range 3 { // a step may lead to another, as signing a gate does to the verdict
 		for _, next := range s.data("/api/attention").Get("#.concerns.#.next|@flatten").Array() {
 			p.paste(next.Str)
 		}
 	}
-	s.has("/api/attention", "#.concerns.#.next|@flatten", own)
+	s.has("/api/attention", "#.concerns.#.next|@flatten", `["stint task why 4"]`) // which is another's to approve
 }
 
 func TestEachConcernIsSettledByItsButton(t *testing.T) {
@@ -147,9 +149,8 @@ func TestEachConcernIsSettledByItsButton(t *testing.T) {
 	p.trouble()
 	b = b.on(p.serveWritable(), "?concerns=20")
 	b.counts(".concern", len(troubles))
-	b.do(chromedp.EmulateViewport(1280, 2200))
-	b.photograph("attention")
 	b.do(chromedp.EmulateViewport(390, 900))
+	b.photograph("attention")
 	b.await("document.documentElement.scrollWidth <= innerWidth", "true")
 	for _, trouble := range troubles {
 		button := fmt.Sprintf(`[...document.querySelectorAll('.concerns.%s .concern')]
@@ -205,15 +206,15 @@ func TestAPlanOfManyPhasesSaysWhichHoldsThingsUp(t *testing.T) {
 	p.run("issue open", "task=2", "severity=blocker", "body=No licence")
 	p.finish("2")
 	b = b.on(p.serveWritable(), "plan/numbered")
-	b.shows("[data-key='Holding things up'] .row:nth-of-type(-n+3) .why",
-		"held by: No licence", "holds up 1 task · 1 ready", "holds up 1 task · waits for Up to 3")
+	b.shows("[data-key='Holding things up'] .why", "held by: No licence", "holds up 1 task · 1 ready")
+	b.shows("[data-key=phase-4] .why", "holds up 1 task · waits for Up to 3")
 	b.shows("[data-key='Open phases'] .row:has(.progress.held) .title", "Up to 2")
 	b.shows("[data-key='Finished phases'] .title", "Up to 1")
 	b.photograph("plan")
 
 	b.visit("phase/2")
 	b.counts("main > .progress.held", 1)
-	b.shows(".decision > *", "phase 2 has open blockers: issues 1: No licence", "Resolve")
+	b.shows(".decision > *", "it is held by a blocker on task 2: No licence", "Resolve")
 	b.photograph("phase")
 	b.visit("task/2")
 	b.pressButton("[data-key=note-1]", "Edit")

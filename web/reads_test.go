@@ -59,7 +59,7 @@ func TestAttention(t *testing.T) {
 
 	p.run("plan reject", "plan=next", "perspective=risk", "reason=Too bold")
 	p.run("plan archive", "plan=numbered", "reason=Dropped")
-	s.has("/api/attention", "#.[kind,concerns.0.detail]", `[["rejected","risk: Too bold"]]`)
+	s.has("/api/attention", "#.[kind,concerns.0.detail]", `[["rejected","rejected on risk: Too bold"]]`)
 }
 
 func TestTimeline(t *testing.T) {

@@ -112,7 +112,7 @@ func (s *survey) planConcern(kind Kind, p *record.Plan) (Concern, error) {
 		for _, row := range p.Matrix() {
 			if row.Verdict == record.Rejected {
 				c.Agent = row.By
-				c.Detail = row.Perspective + ": " + record.Gist(row.Body)
+				c.Detail = "rejected on " + row.Perspective + ": " + record.Gist(row.Body)
 			}
 		}
 		c.offer(p.Row().Step())

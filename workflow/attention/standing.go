@@ -1,6 +1,7 @@
 package attention
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/stint/stint/workflow"
@@ -145,7 +146,7 @@ func PhaseStandingOf(v *workflow.View, id record.PhaseID) (standing PhaseStandin
 		}
 		task, _ := v.LookupTask(n.TaskID)
 		c := aboutNote(n, task)
-		c.Detail = obstacle.Reason + ": " + c.Detail
+		c.Detail = fmt.Sprintf("it is held by a blocker on task %d: %s", task.ID, c.Detail)
 		c.offer(obstacle.Fix)
 		standing.Held = true
 		standing.Concerns = append(standing.Concerns, c)

@@ -67,8 +67,11 @@ export const choices = (c, label) => h('div.actions', stepsOf(c).map(line =>
 /** @param {Concern} c */
 const keyOf = c => ['concern', c.plan_id, c.phase_id, c.task_id, c.note_id, c.perspective].join('-');
 
-/** @param {Concern} c */
-const reason = c => c.detail && h('p.detail', { dir: 'auto' }, c.detail, c.url && [' ', outsideLink(c.url)]);
+/**
+ * @param {Concern} c
+ * @param {boolean} [quoted] whether the detail starts with what a user wrote, which keeps its case
+ */
+const reason = (c, quoted) => c.detail && h('p.detail', { dir: 'auto', class: !quoted && 'sentence' }, c.detail, c.url && [' ', outsideLink(c.url)]);
 
 /**
  * An item of the overview.
@@ -80,7 +83,7 @@ export function concern(c, kind) {
   const title = h('a.title', { href: hrefOf(c), 'data-item': true, tabindex: !hrefOf(c) && 0, dir: 'auto' }, c.title);
   return h('div.concern', { 'data-key': keyOf(c), 'data-record': true },
     h('div.line', subject, title, agent(c.agent), c.since && when(c.since)),
-    reason(c),
+    reason(c, Boolean(c.note_id) || kind === 'question'),
     choices(c, kind === 'question' ? 'Answer' : undefined));
 }
 

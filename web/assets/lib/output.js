@@ -25,6 +25,12 @@ const wholes = new Map();
 /** Older versions stored the colour codes. @param {string} text */
 const plain = text => text.replace(/[^\P{Cc}\s]\[[0-?]*[ -/]*[@-~]/gu, '');
 
+/** Marks the first line, which names the failure. @param {string} failure */
+function marked(failure) {
+  const [first] = failure.split('\n');
+  return [h('mark', first), failure.slice(first.length)];
+}
+
 /**
  * @param {Run} run
  * @param {number} note the one that records it
@@ -48,7 +54,7 @@ export function output(run, note, open = false) {
   const outcome = `${run.timed_out ? 'timed out' : `exit ${run.exit_code}`} after ${(run.duration_ms / 1000).toFixed(1)}s`;
   const whole = wholes.get(run.log_id);
   const [end, failure] = plain(run.output).split(failureHeading);
-  const printed = whole ? [whole] : [failure && h('mark', failure), run.truncated && '…', end || 'It printed nothing.'];
+  const printed = whole ? [whole] : [failure && marked(failure), run.truncated && '…', end || 'It printed nothing.'];
   return h('details.output', { open }, h('summary', outcome),
     h('pre', { tabindex: 0, class: whole && 'whole' }, printed),
     run.log_id && !whole && button('Show all of it', () => showWhole(run, note), { look: 'quiet' }));

@@ -27,6 +27,9 @@ const needs = { capped: ['capped', 'capped'], review: ['review', 'review'], phas
 /** @param {Phase} phase */
 const isStopped = phase => Boolean(phase.blocker || phase.needs || phase.task_counts_by_status.blocked);
 
+/** Whether nothing in it can move before another phase does. @param {Phase} phase */
+const onlyWaits = ({ waits_for, ready, task_counts_by_status: counts }) => waits_for && ready + counts.in_progress + counts.review === 0;
+
 /** @param {Phase} phase */
 function isFinished(phase) {
   const { todo, in_progress, review } = phase.task_counts_by_status;
@@ -82,7 +85,7 @@ export function phasePanels(plan, lines, query) {
       list.length > limit && more(`${number(list.length - limit)} more`, { [name]: Math.max(limit * 5, 200) }));
   };
   if (all.length <= fewPhases) return section('Phases', all, 'limit', fewPhases);
-  const holding = all.filter(phase => isStopped(phase) || phase.holds_up > 0)
+  const holding = all.filter(phase => isStopped(phase) || phase.holds_up > 0 && !onlyWaits(phase))
     .sort((a, b) => Number(isStopped(b)) - Number(isStopped(a)) || b.holds_up - a.holds_up);
   return [
     section('Holding things up', holding, 'holding', 6),
