@@ -25,7 +25,8 @@ const (
 
 // failureLine matches a line with which a test runner or a compiler reports a failure.
 var failureLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^(.*\b(FAIL|FAILED|ERROR)\b|[ \t]*((?i:not ok|fail|failed|failure|error|panic|fatal)\b|[✗✘✖✕×]))`)
+	const anywhere, first = `\b(FAIL|FAILED|ERROR)\b`, `(?i:not ok|fail|failed|failure|error|panic|fatal)\b|[✗✘✖✕×]`
+	return regexp.MustCompile(`(?m)^(.*` + anywhere + `|[ \t]*(` + first + `))`)
 })
 
 // keepWhole makes up for what the end of a long output lacks. It saves a masked copy of the log,

@@ -17,7 +17,7 @@ func (s *survey) plans() error {
 		if err != nil {
 			return err
 		}
-		if p.Closure != nil {
+		if row.Status.Ended() && p.Closure != nil { // closing it has shown that all its work has landed
 			continue
 		}
 		for phase := range s.Phases(p.ID) {
@@ -106,7 +106,8 @@ func (s *survey) planConcern(kind Kind, p *record.Plan) (Concern, error) {
 	case UnclosedPlan:
 		return s.closing(p)
 	case DraftPlan:
-		c.Detail = "it has " + text.Count(s.PlanCounts(p.ID, "").Total(), "task") + ", and none starts until it is approved"
+		tasks := text.Count(s.PlanCounts(p.ID, "").Total(), "task")
+		c.Detail = "it has " + tasks + ", and none starts until it is approved"
 		c.offer(p.Row().Step())
 	case RejectedPlan:
 		for _, row := range p.Matrix() {

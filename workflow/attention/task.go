@@ -115,7 +115,9 @@ func (s *survey) cappedTask(t *record.Task, plan *record.Plan) (Concern, error) 
 func (s *survey) blockedTask(t *record.Task, _ *record.Plan) (Concern, error) {
 	c := aboutTask(t)
 	blocked, err := judge.BlockedObstacle(s.View, t)
-	c.Detail = blocked.Reason
+	if blocked.NoteID != 0 {
+		c.Detail = blocked.Reason
+	}
 	c.offer(blocked.Fix)
 	return c, err
 }

@@ -83,7 +83,7 @@ export function concern(c, kind) {
   const title = h('a.title', { href: hrefOf(c), 'data-item': true, tabindex: !hrefOf(c) && 0, dir: 'auto' }, c.title);
   return h('div.concern', { 'data-key': keyOf(c), 'data-record': true },
     h('div.line', subject, title, agent(c.agent), c.since && when(c.since)),
-    reason(c, Boolean(c.note_id) || kind === 'question'),
+    reason(kind === 'blocked' ? { detail: 'no reason was given', ...c } : c, Boolean(c.note_id) || kind === 'question'),
     choices(c, kind === 'question' ? 'Answer' : undefined));
 }
 
