@@ -14,6 +14,7 @@ import (
 
 // accessiblePages are those of [shop] that TestAccessibility checks.
 var accessiblePages = []string{
+	"overview", "plans", "plan/shop", "plan/shop/changes", "phase/2", "board", "tasks", "task/2", "task/2/diff", "runs",
 	"graph?task=3&finished=true", "timeline?limit=4", "burnup?at=30m", "search?q=cart",
 	"match/plan/1?q=refunds", "note/2", "artifact/1", "task/2/history", "nowhere",
 }

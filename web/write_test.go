@@ -80,3 +80,14 @@ func TestNoWriteGetsThroughWithoutTheTokenOrFromElsewhere(t *testing.T) {
 		t.Error("a token is shown to one who does not have it")
 	}
 }
+
+func TestTwoEditsOfANoteDoNotOverwriteEachOther(t *testing.T) {
+	p := newProject(t)
+	p.run("note add", "body=First")
+	s := p.serveWritable()
+	p.as("other").run("note update", "id=1", "body=Theirs")
+	status, _ := s.post("note/update", `{"id": 1, "was": "First", "body": "Mine"}`)
+	equal(t, "the status of a blind edit", status, http.StatusConflict)
+	s.post("note/update", `{"id": 1, "was": "Theirs", "body": "Both"}`)
+	s.has("/api/notes/1", "body", `"Both"`)
+}

@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/internal/rollup"
 	"github.com/stint/stint/workflow/record"
@@ -82,4 +83,13 @@ func (tx *Tx) DeleteNote(id record.NoteID) (*record.Note, error) {
 		return n, err
 	}
 	return n, rollup.AfterIssue(tx.raw, n)
+}
+
+// CheckNoteSays refuses an edit of a note whose text is no longer the one that the editor read.
+func (tx *Tx) CheckNoteSays(id record.NoteID, read string) error {
+	n, err := tx.Note(id)
+	if err != nil || n.Body == read {
+		return err
+	}
+	return record.Conflict.Errorf("someone has changed note %d since you read it, to: %s", id, text.Cut(n.Body, 2000))
 }

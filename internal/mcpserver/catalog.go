@@ -102,6 +102,8 @@ func withheld(commandPath string) string {
 		return "a person backs up and restores the store"
 	case "run", "run log":
 		return "a person starts a run, which outlasts a call"
+	case "run stop":
+		return "a person decides to stop a run or an agent"
 	case "start":
 		return "it switches a person's checkout; an agent has task claim and worktree setup"
 	case "serve":

@@ -79,7 +79,7 @@ func (s *survey) aboutIssue(id record.NoteID, task record.TaskRow) (Concern, err
 func aboutNote(n *record.Note, task record.TaskRow) Concern {
 	return Concern{
 		PlanID: task.PlanID, PhaseID: task.PhaseID, TaskID: task.ID, NoteID: n.ID, Title: task.Title,
-		Detail: record.Gist(n.Body), Agent: n.Author, Since: n.CreatedAt,
+		Detail: record.Gist(n.Remark()), Agent: n.Author, Since: n.CreatedAt,
 	}
 }
 

@@ -35,6 +35,11 @@ func noteCommands() []*command.Command {
 			Summary:     "Replace a note's text",
 			Example:     `stint note update 1 --body "tables and indexes are in"`,
 		}, func(_ *command.Call, tx *workflow.Tx, in *noteUpdateInput) (*record.Note, error) {
+			if in.Was != nil {
+				if err := tx.CheckNoteSays(in.ID, *in.Was); err != nil {
+					return nil, err
+				}
+			}
 			return tx.UpdateNote(in.ID, in.Body)
 		}),
 		command.Change(command.Spec{
@@ -147,5 +152,6 @@ func listNotes(c *command.Call, v *workflow.View, in *noteListInput) ([]*record.
 
 type noteUpdateInput struct {
 	noteArg
-	Body string `in:"body,arg,flag,required,file" help:"the new text"`
+	Body string  `in:"body,arg,flag,required,file" help:"the new text"`
+	Was  *string `in:"was" help:"the text that you read; refuse if the note says anything else by now"`
 }

@@ -106,7 +106,7 @@ func (d *decider) close() {
 			if OfAnyRun(n.Author) {
 				step.Issues = append(step.Issues, n.ID)
 			} else {
-				d.need(Subject{TaskID: t.ID}, remedy.SettleIssue(n.ID), "issue %d is open: %s", n.ID, record.Gist(n.Body))
+				d.need(Subject{TaskID: t.ID}, remedy.SettleIssue(n.ID), "issue %d is open: %s", n.ID, record.Gist(n.Remark()))
 			}
 		}
 	}

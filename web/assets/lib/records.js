@@ -1,7 +1,6 @@
 // What tasks, phases and plans have in common: notes, gates, verdicts, obstacles and artifacts.
 
 import { button, prompt, run } from './act.js';
-import { get, Refusal } from './api.js';
 import { namedStep } from './concerns.js';
 import { h } from './dom.js';
 import { output } from './output.js';
@@ -10,10 +9,20 @@ import { outsideLink, prose } from './prose.js';
 import { href, hrefOf } from './route.js';
 import { canWrite } from './session.js';
 
-export function note(n) {
+/** A note with the line that it is about, if any. */
+export const note = n => entry(n, n.place && placeLink(n));
+
+/** A note that stands at its line already. */
+export const noteInPlace = n => entry(n, null);
+
+const placeLink = ({ task_id, place: { file, line } }) =>
+  h('p.place', h('a', { href: href(`task/${task_id}/diff`) }, code(line ? `${file}:${line}` : file)));
+
+function entry(n, place) {
   const state = n.resolved_at ? badge('resolved', n.resolved_as ?? 'resolved') : badge(n.severity, `open ${n.severity}`);
   return h('article.entry', { 'data-key': `note-${n.id}` },
     h('header', agent(n.author), h('span.muted', n.kind), n.severity ? state : null, when(n.created_at)),
+    place,
     n.run ? [code(n.run.command), output({ ...n.run, output: printedIn(n) }, n.id)] : prose(n, 'body'),
     n.resolution_html && h('blockquote', agent(n.resolved_by), prose(n, 'resolution')),
     canWrite() && h('div.actions',
@@ -40,11 +49,7 @@ const edit = ({ id, body }) => prompt({
   title: `Edit note ${id}`,
   verb: 'Save',
   fields: [{ name: 'body', label: 'Text', value: body, long: true, required: true }],
-  submit: async values => {
-    const now = await get(`notes/${id}`);
-    if (now.body !== body) throw new Refusal({ code: 'conflict', error: `Someone has changed this note meanwhile, to: ${now.body}` });
-    return run('note update', { id, ...values });
-  },
+  submit: values => run('note update', { id, was: body, ...values }),
 });
 
 /** @param {Note} n */

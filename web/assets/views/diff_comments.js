@@ -3,7 +3,7 @@
 import { act, button, submitOnControlEnter } from '../lib/act.js';
 import { find, h } from '../lib/dom.js';
 import { code } from '../lib/parts.js';
-import { note } from '../lib/records.js';
+import { noteInPlace } from '../lib/records.js';
 import { redraw } from '../lib/redraw.js';
 import { canWrite } from '../lib/session.js';
 
@@ -61,7 +61,7 @@ const quote = place =>
  */
 function drawNote(n, quoted) {
   const resolvable = canWrite() && n.severity && !n.resolved_at;
-  return h('div.comment', { 'data-key': `comment-${n.id}` }, quoted && quote(n.place), note(n),
+  return h('div.comment', { 'data-key': `comment-${n.id}` }, quoted && quote(n.place), noteInPlace(n),
     resolvable && h('div.actions', button('Resolve', () => act('issue resolve', { id: n.id }))));
 }
 

@@ -1,7 +1,7 @@
 import { get } from '../lib/api.js';
 import { concern } from '../lib/concerns.js';
 import { h } from '../lib/dom.js';
-import { number, sum, words } from '../lib/format.js';
+import { number, subject, sum, words } from '../lib/format.js';
 import { agent, command, count, dot, empty, hasEnded, more, noPlans, panel, planRow, taskRow, when } from '../lib/parts.js';
 import { href, hrefOf } from '../lib/route.js';
 
@@ -67,4 +67,4 @@ const workingPanel = ({ name, total, tasks }) =>
 
 const activityPanel = activity =>
   panel('Latest changes', activity.map(change =>
-    h('a.row', { href: hrefOf(change), 'data-item': true, 'data-key': change.commit }, h('span.title', { dir: 'auto' }, change.subject), agent(change.actor), when(change.at))));
+    h('a.row', { href: hrefOf(change), 'data-item': true, 'data-key': change.commit }, h('span.title', subject(change.subject)), agent(change.actor), when(change.at))));

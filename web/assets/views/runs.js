@@ -2,6 +2,7 @@
 
 import { act, button, prompt, run as runCommand, submitOnControlEnter } from '../lib/act.js';
 import { get, Refusal } from '../lib/api.js';
+import { now } from '../lib/clock.js';
 import { find, findAll, h } from '../lib/dom.js';
 import { duration, moment, number, words } from '../lib/format.js';
 import { agent, badge, command, count, dot, empty, heading, more, progress, taskNumber, when } from '../lib/parts.js';
@@ -104,7 +105,7 @@ async function refresh() {
 }
 
 /** @param {string} since */
-const elapsed = since => duration(Date.now() - Date.parse(since));
+const elapsed = since => duration(now() - Date.parse(since));
 
 /** @param {string} since */
 const clock = since => h('span.took', { 'data-since': since }, elapsed(since));
