@@ -83,11 +83,11 @@ func (a *api) answer(cmd *command.Command) http.HandlerFunc {
 		answer := reply{Envelope: call.Run(cmd, args)}
 		if wantsCalls {
 			answer = a.withCalls(answer.Envelope)
+			answer.Commit = call.Read.String()
 		}
 		if wantsHTML && answer.OK {
 			answer.Envelope = a.withHTML(answer.Envelope)
 		}
-		answer.Commit = call.Read.String()
 		writeJSON(w, statusOf(answer.Code), answer)
 	}
 }

@@ -69,5 +69,5 @@ func TestASearchHitWithoutANumberLinksToAPage(t *testing.T) {
 	p.run("agent register", "id=demo-1", "role=developer")
 	p.run("agent register", "id=demo-2", "role=developer")
 	b = b.on(p.serve(), "search?q=demo")
-	b.await("[...document.querySelectorAll('.hit')].map(hit => hit.hash).sort()", "#/,#/board?agent=demo-1,#/board?agent=demo-2")
+	b.await("[...document.querySelectorAll('.hit')].map(hit => hit.hash).sort()", "#/,#/match/agent?q=demo&title=demo-1,#/match/agent?q=demo&title=demo-2")
 }

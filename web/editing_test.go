@@ -192,7 +192,7 @@ func TestAnEditInALiveCloneIsDecidedOnTheRemote(t *testing.T) {
 	t.Parallel()
 	ours, theirs := twoClones(t)
 	s := ours.serveWritable()
-	_, read := s.request(http.MethodGet, "/api/tasks/1")
+	_, read := s.request(http.MethodGet, "/api/tasks/1?calls=1")
 	theirs.run("task update", "id=1", "title=Theirs")
 	status, reply := s.post("task/update", fmt.Sprintf(`{"id": 1, "title": "Ours", "read": %q}`, read.Get("commit")))
 	equal(t, "the status", status, http.StatusConflict)

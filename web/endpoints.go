@@ -21,6 +21,7 @@ func endpoints() []endpoint {
 		{"/api/tasks", "task list"},
 		{"/api/tasks/{id}", "task show"},
 		{"/api/tasks/{id}/why", "task why"},
+		{"/api/tasks/{id}/approver", "dashboard task approver"},
 		{"/api/tasks/{id}/gates", "dashboard task gates"},
 		{"/api/ready", "ready"},
 		{"/api/queries", "query list"},

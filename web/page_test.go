@@ -81,7 +81,7 @@ func TestEachView(t *testing.T) {
 			b.shows(".row .figure", "1/1", "0/5")
 		},
 		"plan/shop/changelog": func(b tab) { b.shows(".panel :is(h2, .title)", "Added1", "A schema") },
-		"plan/shop/changes":   func(b tab) { b.shows("[data-key='By file'] :is(.title, .lines)", "schema.sql", "+2 −0") },
+		"plan/shop/changes":   func(b tab) { b.shows("[data-key='By file'] :is(.file-path, .lines)", "schema.sql", "+2 −0") },
 		"phase/1":             func(b tab) { b.shows("p.entry, .row .title", "It starts", "Design the schema") },
 		"board": func(b tab) {
 			b.shows("[data-key=waiting] .title", "Take payments", "Send receipts")
@@ -113,7 +113,7 @@ func TestEachView(t *testing.T) {
 		"search?q=(&regex=true": func(b tab) { b.counts(".filters input, .empty", 2) },
 		"search?q=demo":         func(b tab) { b.shows(".hit[href='#/'] .badge", "project") },
 		"task/2": func(b tab) {
-			b.shows(".obstacle .command", "stint task attest 2 --gate 2 --evidence TEXT", approve)
+			b.shows(".obstacle :is(.command, .button)", "stint task attest 2 --gate 2 --evidence TEXT", "Review the change")
 			b.shows(".entry:not(.gate) .output pre", "3 passed")
 			b.shows(".prose :is(strong, a, code)", "every", "https://example.com/cart", "1h")
 			b.counts(".prose input:checked", 1)

@@ -150,3 +150,17 @@ func TestADiffHasTrueNamesAndTotals(t *testing.T) {
 	b.await("document.documentElement.scrollWidth <= innerWidth", "true")
 	b.photograph("review-change-map")
 }
+
+func TestNoVerdictIsOfferedThatWouldBeRefused(t *testing.T) {
+	b, p := newTab(t), newProject(t)
+	p.plan(twoTasks)
+	p.handOff("1")
+	p.as("dev").handOff("2")
+	b = b.on(p.serveWritable(), "task/1")
+	b.shows("[data-key=Verdict] :is(.obstacle, button)", "lead holds task 1, and cannot approve its own work", "Reject")
+	b.visit("task/2")
+	b.shows(".verdict button", "Approve", "Reject")
+	b.press("A")
+	b.pressButton("dialog.form", "Approve")
+	b.shows(".heading .badge", "done")
+}

@@ -83,7 +83,8 @@ func TestNoWriteGetsThroughWithoutTheTokenOrFromElsewhere(t *testing.T) {
 
 func TestTwoEditsOfANoteDoNotOverwriteEachOther(t *testing.T) {
 	p := newProject(t)
-	p.run("note add", "body=First")
+	p.run("task create", "title=One")
+	p.run("note add", "task=1", "body=First")
 	s := p.serveWritable()
 	p.as("other").run("note update", "id=1", "body=Theirs")
 	status, _ := s.post("note/update", `{"id": 1, "was": "First", "body": "Mine"}`)

@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -93,6 +94,38 @@ func (p project) timePage(url string) {
 	})
 	p.figure("From the start of a write until the overview shows it", live[1].median(), "ms", 1000)
 	p.timeEdits(tab)
+	p.timeScrolling(tab)
+}
+
+// scrollScript scrolls by 100 pixels a frame, and returns the milliseconds that 19 frames in 20 stay under.
+const scrollScript = `(async () => {
+	const frames = [];
+	for (let last = await new Promise(requestAnimationFrame); frames.length < 300;) {
+		scrollBy(0, 100);
+		const now = await new Promise(requestAnimationFrame);
+		frames.push(now - last);
+		last = now;
+	}
+	return scrollY < 30000 ? Infinity : frames.sort((a, b) => a - b)[285];
+})()`
+
+// timeScrolling scrolls through a change of 5,000 lines.
+func (b *bench) timeScrolling(tab context.Context) {
+	p := b.phaseOf(1)
+	defer p.remove()
+	p.start(1, func(p project, _ int) {
+		var code strings.Builder
+		for i := range 5000 {
+			fmt.Fprintf(&code, "\tif total := sum(items[%d:]); total > limit { return \"over\" } // a line\n", i)
+		}
+		p.write("large.go", code.String())
+	})
+	p.data("task", "update", "1", "--status", "review", "--actor", "dev")
+	url, stop := p.serve()
+	defer stop()
+	p.figure("First paint of a diff of 5,000 lines", firstPaint(tab, url+"/#/task/1/diff"), "ms", 1000)
+	slow := must(chromedp.Run(tab, chromedp.Evaluate[float64](scrollScript, chromedp.EvalAwaitPromise)))
+	p.figure("A frame while that scrolls, at the 95th percentile", slow, "ms", 34)
 }
 
 // editScript gives the first task another priority, and returns the milliseconds from the click in the menu

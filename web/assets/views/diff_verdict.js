@@ -1,6 +1,7 @@
 // The verdict on a change. It always names the commit on the screen, so the server refuses it for any other.
 
 import { button, prompt, run } from '../lib/act.js';
+import { get } from '../lib/api.js';
 import { h } from '../lib/dom.js';
 import { plural } from '../lib/format.js';
 import { code, command, panel } from '../lib/parts.js';
@@ -11,19 +12,24 @@ import { countUnsent } from './diff_comments.js';
 /** @typedef {{id: number, status: string, capped?: boolean}} Task */
 /** @typedef {{kind: string, reason: string, fix?: string}} Obstacle */
 
+/** @param {Task} task */
+export const awaitsVerdict = task => task.status === 'review' || Boolean(task.capped);
+
 /**
+ * Offers only the verdicts that would not be refused.
  * @param {Task} task
- * @param {string} commit
+ * @param {string | undefined} commit the change on the screen, if the task has one
  * @param {Obstacle[]} all what the judge has found
  */
-export function verdictPanel(task, commit, all) {
-  const obstacles = all.filter(o => o.kind !== 'review');
-  const waivable = obstacles.some(o => o.kind === 'gate');
+export async function verdictPanel(task, commit, all) {
+  const { barred } = await get(`tasks/${task.id}/approver`);
+  const obstacles = [...all.filter(o => o.kind !== 'review'), ...(barred ? [{ kind: 'own', reason: barred }] : [])];
+  const waivable = !barred && obstacles.some(o => o.kind === 'gate');
   const approvable = obstacles.every(o => o.kind === 'capped');
   const rejectable = task.status === 'review';
-  const named = `${task.id} --commit ${commit.slice(0, 12)}`;
+  const named = commit ? `${task.id} --commit ${commit.slice(0, 12)}` : task.id;
   const buttons = () => [
-    button('Approve', () => approve(task, commit, false), { look: approvable ? 'primary' : undefined, hotkey: 'A' }),
+    approvable && button('Approve', () => approve(task, commit, false), { look: 'primary', hotkey: 'A' }),
     waivable && button('Waive the gates', () => approve(task, commit, true)),
     rejectable && button('Reject', () => reject(task, commit), { look: 'danger', hotkey: 'R' }),
   ];
@@ -45,7 +51,7 @@ const withoutVerdict = o => (/^stint task (approve|reject) /.test(o.fix) ? { ...
  */
 function intro(task, commit) {
   const unsent = countUnsent(task.id);
-  return h('p.muted', 'This is about change ', code(commit.slice(0, 12)), '.', unsent > 0 && ` You have not sent ${plural(unsent, 'comment')}.`);
+  return commit && h('p.muted', 'This is about change ', code(commit.slice(0, 12)), '.', unsent > 0 && ` You have not sent ${plural(unsent, 'comment')}.`);
 }
 
 /**

@@ -7,6 +7,7 @@ import { outsideLink, prose } from '../lib/prose.js';
 import { artifactsPanel, gatesPanel, note, obstacle, reviewsPanel } from '../lib/records.js';
 import { href } from '../lib/route.js';
 import { canWrite } from '../lib/session.js';
+import { awaitsVerdict, verdictPanel } from './diff_verdict.js';
 import { about, editOthers, relatives } from './task_about.js';
 import { diff } from './task_diff.js';
 import { endings, noteEditor, textEditor } from './task_editors.js';
@@ -31,7 +32,7 @@ export default async function taskView({ id, tab = '', query }) {
     body: [
       crumbs([`plan/${plan.slug}`, plan.title], [`phase/${phase.id}`, phase.title]),
       heading([taskNumber(task.id), h('bdi', task.title)], badge(task.status), task.capped && badge('capped'),
-        title.opener, !tab && endings(target)),
+        title.opener, !tab && endings(target, plan)),
       title.form,
       tabBar(`task/${id}`, tab, tabs),
       await (tabs[tab] ?? tabs['']).build({ ...context, target }, query),
@@ -48,7 +49,7 @@ async function details({ plan, phase, task, depends_on_detail, blocks_detail, no
   const newNote = noteEditor(task);
   return h('div.columns', { 'data-key': 'details' },
     h('div',
-      why.obstacles.length > 0 && panel('Between this and done', why.obstacles.map(o => obstacle(o, `task/${task.id}`))),
+      await standingPanel(task, why.obstacles),
       landingPanel(why, task),
       textPanel('Description', task, 'description', target),
       (task.acceptance !== '' || canWrite()) && textPanel('Acceptance', task, 'acceptance', target),
@@ -65,6 +66,16 @@ async function details({ plan, phase, task, depends_on_detail, blocks_detail, no
       reviewsPanel(task.reviews),
       artifactsPanel(artifacts),
       listPanel('Links', task.links, link => h('p.entry', badge('kind', link.kind), ' ', outsideLink(link.value, link.label || link.value)))));
+}
+
+/** What stands between a task and done. A verdict on a change is given where the change can be read. */
+function standingPanel(task, obstacles) {
+  const here = `task/${task.id}`;
+  if (awaitsVerdict(task) && !task.work?.commit) return verdictPanel(task, undefined, obstacles);
+  const review = o => h('div.entry.obstacle', { 'data-key': 'review' },
+    h('span', o.reason), h('a.button.primary', { href: href(`${here}/diff`) }, 'Review the change'));
+  const show = o => (awaitsVerdict(task) && o.kind === 'review' ? review(o) : obstacle(o, here));
+  return obstacles.length > 0 && panel('Between this and done', obstacles.map(show));
 }
 
 /** What keeps a done task's change from landing. A task that has landed has no next step, and no panel. */

@@ -117,7 +117,7 @@ export function relatives({ waitsFor, holdsUp, parent, children, related }, targ
   ];
   const adder = (/** @type {Relation} */ { title, hotkey, set }) =>
     button(`${title}…`, () => fields.pickTask(`#${id}: ${title.toLowerCase()}…`, other => set(other, true)), { hotkey, look: 'quiet' });
-  return [relations.map(relationPanel), canWrite() && panel('Tie to another task', h('div.entry.actions', relations.map(adder)))];
+  return [relations.map(relationPanel), canWrite() && panel('Tie to another task', h('div.entry.actions.ties', relations.map(adder)))];
 }
 
 /** @param {Relation} relation */

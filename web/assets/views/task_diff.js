@@ -12,7 +12,7 @@ import { canWrite } from '../lib/session.js';
 import { step } from '../lib/steps.js';
 import { commentsOn } from './diff_comments.js';
 import { drawFile, fileSize } from './diff_file.js';
-import { verdictPanel } from './diff_verdict.js';
+import { awaitsVerdict, verdictPanel } from './diff_verdict.js';
 import { filePath, lineCounts } from './plan_changes.js';
 
 /** @typedef {import('./diff_file.js').File} File */
@@ -45,14 +45,14 @@ export async function diff({ task }, query) {
       get(`tasks/${task.id}/comments`, { html: true }),
     ]);
     if (!kept) reading = { key, change };
-    const awaitsVerdict = change.source !== 'landed' && (task.status === 'review' || task.capped);
+    const verdict = change.source !== 'landed' && awaitsVerdict(task) && await verdictPanel(task, change.commit, why.obstacles);
     const since = comparisonOf(change, query);
     const files = since ? change[`since_${since}`] ?? [] : change.files;
     return h('div.review-page', { 'data-key': key },
       task.work && task.work.commit !== change.commit && superseded(task.work.commit),
       toolbar(change, since, files),
       h('div.review-columns',
-        h('aside', awaitsVerdict && verdictPanel(task, change.commit, why.obstacles), gatesPanel(gates), fileList(files), reviewsPanel(task.reviews)),
+        h('aside', verdict, gatesPanel(gates), fileList(files), reviewsPanel(task.reviews)),
         h('div', surprises('Outside the task’s scope', change.out_of_scope), surprises('Left out, since they look like secrets', change.left_out),
           drawFiles({ task: task.id, commit: change.commit, previous: change.previous, since }, files, commentsOn(task.id, notes)))));
   } catch (error) {

@@ -50,12 +50,16 @@ export function noteEditor({ id, uid }) {
   });
 }
 
-/** @param {Target} target */
-export function endings(target) {
+/**
+ * @param {Target} target
+ * @param {{review: string}} plan
+ */
+export function endings(target, plan) {
   const [task] = target.tasks;
   const open = !isFinished(task);
   return canWrite() && h('div.actions', { 'data-key': 'endings' },
-    open ? button('Finish', () => showingRefusal(finish(target))) : button('Reopen', () => reopen(task)),
+    open && plan.review === 'none' && button('Finish', () => showingRefusal(finish(target))),
+    !open && button('Reopen', () => reopen(task)),
     open && task.claimed_by ? button('Release', () => showingRefusal(release(task))) : null,
     open && button('Abandon', () => abandon(target)),
     button('Delete', () => remove(target, () => location.replace(href('tasks'))), { look: 'danger' }));
