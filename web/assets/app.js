@@ -113,7 +113,8 @@ addEventListener('hashchange', () => {
 drawWith(draw);
 listenToControls();
 listenToKeys();
-watchStore(draw, state => {
+// News of the page's own write must not overtake the draw that is about to show it.
+watchStore(() => latestDraw.then(draw, draw), state => {
   if (state === 'offline') forgetSession(); // what answers next may be another server
   showConnection(state);
 });
