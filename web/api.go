@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/internal/command/all"
@@ -23,6 +24,8 @@ type api struct {
 	token     token
 	table     []*command.Command
 	formatter formatter
+	// watchers counts the pages that are open.
+	watchers atomic.Int64
 }
 
 func newAPI(from *command.Call, t token) *api {

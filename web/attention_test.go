@@ -158,6 +158,10 @@ func TestEachConcernIsSettledByItsButton(t *testing.T) {
 		b.await(button+".textContent", trouble.button)
 		b.eval(button + `.click(); for (const field of document.querySelectorAll('dialog.form :is(input, textarea)')) field.value = 'Seen';
 			document.querySelector('dialog.form form')?.requestSubmit()`)
+		if trouble.kind == "land" {
+			b.await("document.querySelector('dialog.form p').textContent.includes('commits 1 file of 1 task to')", "true")
+			b.pressButton("dialog.form", "Land")
+		}
 		b.counts("dialog.form", 0)
 		b.await(fmt.Sprintf("%s?.textContent === %q", button, trouble.button), "false")
 	}

@@ -55,7 +55,7 @@ func (a *api) callFor(step remedy.Remedy) (stepCall, bool) {
 	params := cmd.Params()
 	for _, arg := range named.Args {
 		switch at := slices.IndexFunc(params, func(p command.Param) bool { return p.Name == arg.Name }); {
-		case at < 0 || params[at].NamesActor:
+		case at < 0 || params[at].NamesActor, arg.Name == "changed": // the files of the server's checkout are not the task's
 			call.Changes = false
 		case arg.Placeholder:
 			p := params[at]

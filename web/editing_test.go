@@ -59,7 +59,7 @@ func TestTasksAreEditedInTheList(t *testing.T) {
 	b.eval("document.querySelector('[data-key=task-3]').dispatchEvent(new MouseEvent('click', {bubbles: true, cancelable: true, shiftKey: true}))")
 	b.shows(".batch strong", "3 selected")
 	b.choose("t", "a,b")
-	b.shows(".row .label", "a,b", "a,b", "a,b")
+	b.shows(".row .label", "a", "b", "a", "b", "a", "b")
 	b.choose("D", "someday")
 	b.counts(".picker[open] .refusal", 1)
 	b.await("document.querySelector('.picker[open] input').value", "someday")
@@ -89,7 +89,7 @@ func TestTasksAreEditedInTheList(t *testing.T) {
 	b.pressButton("dialog", "Save")
 	b.counts("dialog[open]", 0)
 
-	b.visit("tasks?q=label:%22a,b%22+sort:title&limit=1")
+	b.visit("tasks?q=label:b+sort:title&limit=1")
 	b.shows(".row .title", "One")
 	b.press("*")
 	b.shows(".batch strong", "3 selected")

@@ -3,6 +3,7 @@ package web
 import (
 	"errors"
 	"net"
+	"time"
 
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/workflow/record"
@@ -47,6 +48,9 @@ func serve(c *command.Call, options *Options) (done command.Streamed, err error)
 	}
 }
 
+// lastLook is how long a server outlives its command while a page is open, so that the page shows how that ended.
+const lastLook = 1500 * time.Millisecond
+
 // StartBeside serves a dashboard that can write beside another command, at the usual port or else a free one.
 func StartBeside(c *command.Call) (url string, stop func(), err error) {
 	server, err := Start(c, Options{Bind: DefaultBind, Write: true})
@@ -56,5 +60,10 @@ func StartBeside(c *command.Call) (url string, stop func(), err error) {
 	if err != nil {
 		return "", nil, err
 	}
-	return server.URL, server.Stop, nil
+	return server.URL, func() {
+		if server.api.watchers.Load() > 0 {
+			time.Sleep(lastLook)
+		}
+		server.Stop()
+	}, nil
 }

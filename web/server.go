@@ -33,6 +33,7 @@ type Server struct {
 	// URL is the address of the page, with the token if the server can write.
 	URL string `json:"url"`
 
+	api          *api
 	http         *http.Server
 	listener     net.Listener
 	cancel       context.CancelFunc
@@ -64,7 +65,7 @@ func Start(call *command.Call, options Options) (*Server, error) {
 		return nil, record.Unavailable.Errorf("%w", err).WithHint("%s picks a free port", remedy.ServeOnFreePort())
 	}
 	ctx, cancel := context.WithCancel(context.Background())
-	s := &Server{URL: pageURL(listener), listener: listener, cancel: cancel, failed: make(chan error, 1)}
+	s := &Server{URL: pageURL(listener), api: api, listener: listener, cancel: cancel, failed: make(chan error, 1)}
 	if secret != "" {
 		s.URL += "/#token=" + string(secret)
 	}

@@ -56,6 +56,8 @@ func (a *api) streamStart(r *http.Request) (id string, failure *command.Envelope
 // streamChanges sends the store's latest commit, now and whenever it changes. The
 // page needs no more, and would drown in the events of a large import. In between it sends signs of life.
 func (a *api) streamChanges(w http.ResponseWriter, r *http.Request) {
+	a.watchers.Add(1)
+	defer a.watchers.Add(-1)
 	out := openStream(w, ": commits")
 	a.follow(r, out, "dashboard changes", command.Args{}, func(item any) error {
 		if item == (dashboard.Alive{}) {

@@ -102,6 +102,7 @@ function failurePage(error) {
 
 function arrive() {
   if (takeToken()) forgetSession();
+  for (const dialog of document.querySelectorAll('dialog')) dialog.close();
   formerPlace = changePlace(view);
 }
 

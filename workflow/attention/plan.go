@@ -106,7 +106,7 @@ func (s *survey) planConcern(kind Kind, p *record.Plan) (Concern, error) {
 	case UnclosedPlan:
 		return s.closing(p)
 	case DraftPlan:
-		tasks := text.Count(s.PlanCounts(p.ID, "").Total(), "task")
+		tasks := text.Count(s.PlanCounts(p.ID, "").Unfinished(), "task")
 		c.Detail = "it has " + tasks + ", and none starts until it is approved"
 		c.offer(p.Row().Step())
 	case RejectedPlan:

@@ -5,6 +5,7 @@ import { find, h } from './dom.js';
 import { redraw } from './redraw.js';
 import { refusal } from './steps.js';
 import { toast } from './toast.js';
+import { differs, guardUnsent, valuesOf } from './unsent.js';
 
 /**
  * Runs a command, draws the page again and passes on the reply's notices. It throws a Refusal.
@@ -17,6 +18,9 @@ export async function run(path, args) {
     const reply = await post(path, args);
     for (const notice of reply.meta?.notices ?? []) toast(notice);
     return reply;
+  } catch (error) {
+    if (error.unreachable) toast('The server did not answer, so this may not be saved.', { lasting: true });
+    throw error;
   } finally {
     await redraw(); // a refusal often means that the page was behind
   }
@@ -35,7 +39,7 @@ export async function act(path, args, done) {
     return reply;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    toast(refusal(error), { lasting: true });
+    if (!error.unreachable) toast(refusal(error), { lasting: true });
     return null;
   }
 }
@@ -60,11 +64,24 @@ export async function act(path, args, done) {
  * @property {(values: Record<string, string>) => Promise<unknown>} submit which usually calls run
  */
 
+/** What was typed in each dialog and neither sent nor cancelled, by the dialog as it began. @type {Map<string, Record<string, string>>} */
+const drafts = new Map();
+
+guardUnsent(() => drafts.size > 0);
+
 /**
  * Asks for some values in a dialog. If submit throws a Refusal, the dialog shows that and stays, with all that was typed.
+ * After Esc, it has that again when it is next opened.
  * @param {Form} form
  */
 export function prompt({ title, intro, fields, verb, submit }) {
+  const first = Object.fromEntries(fields.map(({ name, value = '' }) => [name, value]));
+  const key = JSON.stringify([title, first]);
+  const input = () => (differs(valuesOf(form), first) ? drafts.set(key, valuesOf(form)) : drafts.delete(key));
+  const end = () => {
+    drafts.delete(key);
+    dialog.close();
+  };
   const outcome = h('div', { role: 'alert' });
   const confirm = /** @type {HTMLButtonElement} */ (h('button.button.primary', verb));
   /** @param {Event} event */
@@ -72,8 +89,8 @@ export function prompt({ title, intro, fields, verb, submit }) {
     event.preventDefault();
     confirm.disabled = true;
     try {
-      await submit(/** @type {Record<string, string>} */ (Object.fromEntries(new FormData(form))));
-      dialog.close();
+      await submit(valuesOf(form));
+      end();
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       outcome.replaceChildren(refusal(error));
@@ -81,9 +98,9 @@ export function prompt({ title, intro, fields, verb, submit }) {
       confirm.disabled = false;
     }
   };
-  const form = /** @type {HTMLFormElement} */ (h('form', { on: { submit: send, keydown: submitOnControlEnter } },
-    h('h2', { dir: 'auto' }, title), intro, fields.map(field), outcome,
-    h('div.actions', h('button.button', { type: 'button', on: { click: () => dialog.close() } }, 'Cancel'), confirm)));
+  const form = /** @type {HTMLFormElement} */ (h('form', { on: { submit: send, input, keydown: submitOnControlEnter } },
+    h('h2', { dir: 'auto' }, title), intro, fields.map(each => field({ ...each, value: drafts.get(key)?.[each.name] ?? each.value })), outcome,
+    h('div.actions', h('button.button', { type: 'button', on: { click: end } }, 'Cancel'), confirm)));
   const dialog = /** @type {HTMLDialogElement} */ (h('dialog.form', { 'aria-label': title, on: { close: () => dialog.remove() } }, form));
   document.body.append(dialog);
   dialog.showModal();

@@ -62,7 +62,9 @@ async function request(address, options) {
   /** @type {Envelope} */
   let reply;
   try {
-    reply = await (await fetch(address, { ...options, headers: authorization() })).json();
+    const answer = await fetch(address, { ...options, headers: authorization() });
+    const isMalformed = answer.status === 400 && answer.headers.get('Content-Type') !== 'application/json';
+    reply = isMalformed ? { ok: false, error: 'There is no such page.', code: 'not_found' } : await answer.json();
   } catch {
     throw new Refusal({ error: 'The server does not answer.', hint: 'stint serve' });
   }

@@ -5,12 +5,14 @@ import { Refusal } from './api.js';
 import { find, h } from './dom.js';
 import { redraw } from './redraw.js';
 import { refusal } from './steps.js';
+import { differs, guardUnsent, valuesOf } from './unsent.js';
 
 /** @typedef {import('./act.js').Field} Field */
 
 /**
  * @typedef {object} Draft
  * @property {Record<string, string>} values
+ * @property {Record<string, string>} first those that it began with
  * @property {(values: Record<string, string>) => Promise<unknown>} submit
  * @property {string} opener the selector of the button to which the focus goes back
  * @property {boolean} [sending]
@@ -19,6 +21,8 @@ import { refusal } from './steps.js';
 
 /** The open forms, by their keys. @type {Map<string, Draft>} */
 const drafts = new Map();
+
+guardUnsent(() => [...drafts.values()].some(({ values, first }) => differs(values, first)));
 
 /**
  * @typedef {object} Inline
@@ -38,7 +42,7 @@ const drafts = new Map();
 export function inline({ key, label, name = label, hotkey, fields, verb, submit }) {
   const open = async () => {
     const values = Object.fromEntries(fields.map(each => [each.name, each.value ?? '']));
-    if (!drafts.has(key)) drafts.set(key, { values, submit, opener: `[data-opens="${key}"]` });
+    if (!drafts.has(key)) drafts.set(key, { values, first: values, submit, opener: `[data-opens="${key}"]` });
     await redraw();
     const first = /** @type {HTMLInputElement} */ (find(`[data-key="${key}"] :is(input, textarea)`));
     first?.focus();
@@ -66,7 +70,7 @@ async function close(key) {
 function form(key, fields, verb) {
   const draft = drafts.get(key);
   const read = (/** @type {Event} */ event) => {
-    draft.values = /** @type {Record<string, string>} */ (Object.fromEntries(new FormData(/** @type {HTMLFormElement} */ (event.currentTarget))));
+    draft.values = valuesOf(event.currentTarget);
   };
   const submit = (/** @type {Event} */ event) => {
     event.preventDefault();

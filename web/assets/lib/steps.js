@@ -1,11 +1,13 @@
 // Next steps. The rules name them as command lines, which a page that can write shows as buttons.
 
 import { act, button, prompt, run } from './act.js';
-import { callOf } from './api.js';
+import { callOf, post } from './api.js';
 import { h } from './dom.js';
-import { command } from './parts.js';
+import { plural } from './format.js';
+import { code, command } from './parts.js';
 import { href } from './route.js';
 import { canWrite } from './session.js';
+import { toast } from './toast.js';
 
 /** @typedef {import('./api.js').Call} Call */
 
@@ -52,12 +54,24 @@ export function step(line, options = {}) {
  * @param {string} label
  */
 function take({ path, summary, args, blanks }, label) {
-  if (!blanks) return act(path, args);
+  if (!blanks) return path === 'phase land' ? land(args) : act(path, args);
   const fields = blanks.map(({ name, help, long, choices }) => ({
     name, long, required: true, label: help[0].toUpperCase() + help.slice(1),
     options: choices?.map(choice => /** @type {[string, string]} */ ([choice, choice])),
   }));
   return prompt({ title: summary, fields, verb: label, submit: values => run(path, { ...args, ...values }) });
+}
+
+/** Says first what would land, and where, since that moves a branch of the user's. @param {Call['args']} args */
+async function land(args) {
+  const preview = await post('phase land', { ...args, 'dry-run': true }).catch(error => void toast(refusal(error), { lasting: true }));
+  if (!preview) return;
+  const { phase_id, branch, files, tasks } = preview.data;
+  prompt({
+    title: `Land phase ${phase_id}`, verb: 'Land', fields: [],
+    intro: h('p', `This runs the gates, and then commits ${plural(files.length, 'file')} of ${plural(tasks.length, 'task')} to `, code(branch), '.'),
+    submit: async () => toast(['Landed as ', code((await run('phase land', args)).data.commit.slice(0, 12)), '.']),
+  });
 }
 
 /**
@@ -68,5 +82,5 @@ export function refusal({ message, hint, data }) {
   /** @type {{reason?: string, problem?: string, fix?: string}[]} */
   const obstacles = data?.obstacles?.length > 1 ? data.obstacles : [];
   return h('div.refusal', h('p', { dir: 'auto' }, message),
-    obstacles.length ? h('ul', obstacles.map(o => h('li', o.reason ?? o.problem, ' ', step(o.fix)))) : step(hint));
+    obstacles.length ? h('ul', obstacles.map(o => h('li', o.reason ?? o.problem, ' ', step(o.fix)))) : !hint?.endsWith(' --help') && step(hint));
 }

@@ -85,7 +85,9 @@ export function pickLabel(target) {
   /** @type {(label: string) => Option} */
   const option = label => {
     const present = target.tasks.length > 0 && target.tasks.every(task => task.labels?.includes(label));
-    return { label, present, choose: () => save(target, { [present ? 'remove-label' : 'add-label']: [label] }) };
+    // In new text, commas separate labels, as they do in a flag.
+    const choose = async () => save(target, { [present ? 'remove-label' : 'add-label']: (await usual).includes(label) ? [label] : label });
+    return { label, present, choose };
   };
   pick({ title: `Label ${nameOf(target)}`, hint: 'A label to add or take off', options: async text => valuesOrText(await usual, text, option) });
 }

@@ -1,4 +1,4 @@
-import { find, h } from './dom.js';
+import { find, findAll, h } from './dom.js';
 
 const shownFor = 5000;
 const mostShown = 4;
@@ -18,4 +18,7 @@ export function toast(content, { lasting = false } = {}) {
   if (!lasting) setTimeout(dismiss, shownFor);
 }
 
-export const dismissToasts = () => find('#toasts').replaceChildren();
+/** Dismisses those that would not go by themselves. */
+export function dismissToasts() {
+  for (const node of findAll('.toast[role=alert]')) node.remove();
+}

@@ -6,6 +6,7 @@ import { code } from '../lib/parts.js';
 import { noteInPlace } from '../lib/records.js';
 import { redraw } from '../lib/redraw.js';
 import { canWrite } from '../lib/session.js';
+import { guardUnsent } from '../lib/unsent.js';
 
 /** @typedef {import('./diff_lines.js').Place} Place */
 /** @typedef {import('./diff_lines.js').Row} Row */
@@ -15,9 +16,7 @@ import { canWrite } from '../lib/session.js';
 /** @type {Map<string, Draft>} */
 const drafts = new Map();
 
-addEventListener('beforeunload', event => {
-  if ([...drafts.values()].some(draft => draft.body)) event.preventDefault();
-});
+guardUnsent(() => [...drafts.values()].some(draft => draft.body));
 
 /** @param {number} task */
 const draftsOf = task => [...drafts.values()].filter(draft => draft.task === task);

@@ -85,8 +85,16 @@ export function drawFile(shown, file, comments) {
     file.folded = !file.folded;
     return redraw();
   };
+  /** On the heading, the key of a comment is for the first line. @param {KeyboardEvent} event */
+  const keydown = event => {
+    const row = file.edits.flatMap(edit => rowsOf(shown, file, edit)).find(each => each.places.length > 0);
+    if (event.key !== 'c' || event.ctrlKey || event.metaKey || !canWrite() || !row) return;
+    event.preventDefault();
+    file.folded = false;
+    startComment(shown.task, row);
+  };
   return h('section.panel.changed-file', { 'data-key': `file-${file.path}` },
-    h('h2', h('button.file-head', { type: 'button', 'aria-expanded': String(!file.folded), 'data-item': true, tabindex: 0, on: { click: fold } },
+    h('h2', h('button.file-head', { type: 'button', 'aria-expanded': String(!file.folded), 'data-item': true, tabindex: 0, on: { click: fold, keydown } },
       h('span.path', file.from && `${file.from} → `, file.path),
       modeOf(file) && h('span.muted', modeOf(file)),
       file.folded && comments.length > 0 && h('span.muted', plural(comments.length, 'comment')),

@@ -5,7 +5,7 @@ import { number } from '../lib/format.js';
 import { agent, badge, code, command, count, crumbs, empty, facts, heading, listPanel, more, panel, tabBar, taskNumber, when } from '../lib/parts.js';
 import { outsideLink, prose } from '../lib/prose.js';
 import { artifactsPanel, gatesPanel, note, obstacle, reviewsPanel } from '../lib/records.js';
-import { href } from '../lib/route.js';
+import { href, hrefOf } from '../lib/route.js';
 import { canWrite } from '../lib/session.js';
 import { awaitsVerdict, verdictPanel } from './diff_verdict.js';
 import { about, editOthers, relatives } from './task_about.js';
@@ -74,7 +74,9 @@ function standingPanel(task, obstacles) {
   if (awaitsVerdict(task) && !task.work?.commit) return verdictPanel(task, undefined, obstacles);
   const review = o => h('div.entry.obstacle', { 'data-key': 'review' },
     h('span', o.reason), h('a.button.primary', { href: href(`${here}/diff`) }, 'Review the change'));
-  const show = o => (awaitsVerdict(task) && o.kind === 'review' ? review(o) : obstacle(o, here));
+  // Until the hand-off the task's own steps come in order, so only the first can be taken.
+  const isOpen = (o, i) => i === 0 || awaitsVerdict(task) || o.note_id || hrefOf(o) && hrefOf(o) !== href(here);
+  const show = (o, i) => (awaitsVerdict(task) && o.kind === 'review' ? review(o) : obstacle({ ...o, fix: isOpen(o, i) && o.fix }, here));
   return obstacles.length > 0 && panel('Between this and done', obstacles.map(show));
 }
 
