@@ -64,7 +64,8 @@ func (p project) work(id, file, content string) {
 func TestEachView(t *testing.T) {
 	alsoInFirefox(t, TestEachView)
 	p := shop(t)
-	approve := "stint task approve 2 --commit " + p.run("task diff", "id=2").Get("commit").Str[:12]
+	change := " 2 --commit " + p.run("task diff", "id=2").Get("commit").Str[:12]
+	approve, reject := "stint task approve"+change, "stint task reject"+change+" --body TEXT"
 	b := newTab(t).on(p.serve(), "")
 	b.resize(360, 700)
 	for page, check := range map[string]func(tab){
@@ -72,7 +73,7 @@ func TestEachView(t *testing.T) {
 			b.await("document.title", "(2) Overview · demo")
 			b.shows(".concerns h3", "Stale claims1", "Reviews waiting1")
 			b.shows(".concern .command", "stint task release 6 --admin",
-				"stint task attest 2 --gate 2 --evidence TEXT", "stint task reject 2 --body TEXT", "stint task diff 2")
+				"stint task attest 2 --gate 2 --evidence TEXT", reject, "stint task diff 2")
 			b.shows(".tile strong", "1", "1", "1", "2", "0", "1")
 		},
 		"plans": func(b tab) { b.shows(".row > *", "Shop", "approved", "1/6") },

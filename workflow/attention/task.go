@@ -84,7 +84,7 @@ func aboutTask(t *record.Task) Concern {
 }
 
 func (s *survey) taskInReview(t *record.Task, plan *record.Plan) (Concern, error) {
-	c, reject := aboutTask(t), remedy.RejectTask(t.ID)
+	c, reject := aboutTask(t), t.RejectCommand()
 	obstacles, err := s.approvalObstacles(t)
 	switch {
 	case len(obstacles) > 0:

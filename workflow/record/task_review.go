@@ -24,6 +24,14 @@ func (t *Task) ApproveCommand() remedy.Remedy {
 	return remedy.ApproveChange(t.ID, fmt.Sprintf("%.12s", t.Work.Commit))
 }
 
+// RejectCommand returns the command that rejects the change that the task has now, and no other.
+func (t *Task) RejectCommand() remedy.Remedy {
+	if t.Work == nil || !t.Frozen() {
+		return remedy.RejectTask(t.ID)
+	}
+	return remedy.RejectChange(t.ID, fmt.Sprintf("%.12s", t.Work.Commit))
+}
+
 // Approval returns the verdict that accepted the task's present change, or nil.
 func (t *Task) Approval() *Review {
 	if t.ReviewedBy == "" || !slices.ContainsFunc(t.Reviews, func(r Review) bool {

@@ -19,6 +19,7 @@ const (
 	ActionApproveTask
 	ActionApproveChange
 	ActionRejectTask
+	ActionRejectChange
 	ActionReopenTask
 	ActionRaiseTaskCap
 	ActionChooseTaskCap
@@ -140,6 +141,7 @@ var commands = sync.OnceValue(func() *[actionCount]command {
 		ActionApproveTask:           run("task approve", arg("id")),
 		ActionApproveChange:         run("task approve", arg("id"), flag("commit")),
 		ActionRejectTask:            run("task reject", arg("id"), blank("body", "TEXT")),
+		ActionRejectChange:          run("task reject", arg("id"), flag("commit"), blank("body", "TEXT")),
 		ActionReopenTask:            run("task reopen", arg("id"), blank("body", "TEXT")),
 		ActionRaiseTaskCap:          run("task update", arg("id"), flag("max-review-rounds")),
 		ActionChooseTaskCap:         run("task update", arg("id"), blank("max-review-rounds", "N")),

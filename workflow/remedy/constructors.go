@@ -41,6 +41,11 @@ func ApproveChange[ID ~int64](id ID, commit string) Remedy {
 // RejectTask sends a task back to its holder.
 func RejectTask[ID ~int64](id ID) Remedy { return of(ActionRejectTask, number(id)) }
 
+// RejectChange rejects a task only if its change is that commit.
+func RejectChange[ID ~int64](id ID, commit string) Remedy {
+	return of(ActionRejectChange, number(id), commit)
+}
+
 // ReopenTask returns a done or abandoned task to todo.
 func ReopenTask[ID ~int64](id ID) Remedy { return of(ActionReopenTask, number(id)) }
 
