@@ -53,7 +53,7 @@ func geminiExtension(version string) []piece {
 	return slices.Concat(c.bundled().renderAgents(v), c.bundled().renderSkills(v, v), []piece{
 		{path: c.guide, content: condition + "\n\n" + asset("guide.md")},
 		jsonFile("gemini-extension.json", `{%s,"version":%s,"contextFileName":%s,"mcpServers":{"stint":%s}}`,
-			bundleAbout, quote(version), quote(c.guide), geminiServer),
+			bundleAbout, quote(version), quote(c.guide), geminiServer()),
 		jsonFile("hooks/hooks.json", `{"hooks":{"SessionStart":[%s]}}`, geminiHook),
 	})
 }

@@ -22,10 +22,12 @@ func claude() client {
 			"A header that does not parse hides the agent without a word.",
 		agent: claudeAgent,
 		settings: func() []piece {
-			return []piece{
+			return append([]piece{
 				{path: ".mcp.json", slot: "/mcpServers/stint", content: mcpServer},
-				{path: ".claude/settings.json", slot: "/hooks/SessionStart/-", content: primeHook},
-			}
+				{path: ClaudeSettings, slot: "/hooks/SessionStart/-", content: primeHook},
+				// The shell would stop a gate after two minutes.
+				{path: ClaudeSettings, slot: "/env/BASH_DEFAULT_TIMEOUT_MS", content: `"1800000"`},
+			}, claudePermissions()...)
 		},
 	}
 }

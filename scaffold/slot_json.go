@@ -14,10 +14,16 @@ import (
 )
 
 // A jsonValue is the value at these keys, in JSON that may have comments and
-// trailing commas. The key hookKey stands for the element of a list that runs stint prime.
+// trailing commas. The key hookKey stands for the element of a list that runs stint prime,
+// and stringKey before a text for the element that is that text.
 type jsonValue []string
 
-const hookKey = "-"
+const (
+	hookKey   = "-"
+	stringKey = "="
+)
+
+func isElement(key string) bool { return key == hookKey || strings.HasPrefix(key, stringKey) }
 
 // An entry is a member of an object, or an element of a list.
 type entry struct {
@@ -37,7 +43,9 @@ func entriesOf(container *hujson.Value) (entries []entry) {
 	case *hujson.Array:
 		for i := range c.Elements {
 			e := entry{first: &c.Elements[i], value: &c.Elements[i]}
-			if strings.Contains(e.value.String(), "stint prime") {
+			if literal, ok := e.value.Value.(hujson.Literal); ok {
+				e.key = stringKey + literal.String()
+			} else if strings.Contains(e.value.String(), "stint prime") {
 				e.key = hookKey
 			}
 			entries = append(entries, e)
@@ -70,7 +78,7 @@ func (j jsonValue) walk(doc string) ([]*hujson.Value, error) {
 }
 
 func bracketsFor(key string) (open, shut string) {
-	if key == hookKey {
+	if isElement(key) {
 		return "[", "]"
 	}
 	return "{", "}"
@@ -125,7 +133,7 @@ func (j jsonValue) put(doc, content string) (string, error) {
 }
 
 func label(key string) string {
-	if key == hookKey {
+	if isElement(key) {
 		return ""
 	}
 	return quote(key) + ": "

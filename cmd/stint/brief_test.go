@@ -77,7 +77,7 @@ func TestAHoldersBriefGivesTheClaimThatFencesIt(t *testing.T) {
 	equal(t, "an unclaimed task's brief has a claim", strings.Contains(p.run("task", "brief", "1").stdout, "STINT_CLAIM"), false)
 
 	claim := "STINT_CLAIM=" + p.ok("task", "claim", "1", "--actor", "dev").Get("claim_token").Str
-	equal(t, "the holder's brief has it", strings.Contains(p.run("task", "brief", "1").stdout, "Export "+claim+" "), true)
+	equal(t, "the holder's brief has it", strings.Contains(p.run("task", "brief", "1").stdout, claim+" "), true)
 	equal(t, "another's brief has it", strings.Contains(p.run("task", "brief", "1", "--actor", "other").stdout, claim), false)
 	p.with(claim).ok("task", "heartbeat", "1", "--actor", "dev")
 

@@ -26,7 +26,7 @@ func (p *page) call(fields, format string, args ...any) string {
 // word quotes a name for a shell.
 func word(s string) string { return plain(shellquote.Join(text.Line(s))) }
 
-func (p *page) introduce() { p.line("You are STINT_ACTOR=%s.", word(p.Actor)) }
+func (p *page) introduce() { p.line("Give every stint call `--actor %s`.", word(p.Actor)) }
 
 func (b *taskBrief) calls(p *page) {
 	p.introduce()
@@ -47,7 +47,7 @@ func (b *taskBrief) startCalls(p *page) {
 	case !t.Held():
 		p.line("First claim it: %s", p.call("status", "task claim %d", t.ID))
 	case t.ClaimedBy == p.Actor && t.ClaimToken != "" && !t.Frozen():
-		p.line("Export STINT_CLAIM=%s to be stopped if the task is claimed anew.", word(t.ClaimToken))
+		p.line("A call with STINT_CLAIM=%s set is stopped if the task is claimed anew.", word(t.ClaimToken))
 	}
 	if p.Worktree != "" {
 		p.line("Work in %s.", plain(text.Line(p.Worktree)))

@@ -27,6 +27,9 @@ type claudeSettings struct {
 	Permissions struct {
 		Allow []string `json:"allow"`
 	} `json:"permissions"`
+	Env struct {
+		ShellTimeout string `json:"BASH_DEFAULT_TIMEOUT_MS"`
+	} `json:"env"`
 }
 
 func (c *claude) prepare() (*exec.Cmd, error) {
@@ -34,6 +37,7 @@ func (c *claude) prepare() (*exec.Cmd, error) {
 	c.interruptFirst = true
 	var settings claudeSettings
 	settings.Permissions.Allow = c.rules()
+	settings.Env.ShellTimeout = cmp.Or(c.getenv("BASH_DEFAULT_TIMEOUT_MS"), "1800000") // two minutes would cut a gate
 	// A file, since --allowedTools splits at commas and spaces.
 	path, err := c.scratchFile("settings.json", encode(settings))
 	if err != nil {
