@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/stint/stint/internal/lib/disk"
@@ -27,6 +28,8 @@ type Repo struct {
 	config repoConfig
 	// ours is set when this account owns the repository.
 	ours bool
+	// objectEnv is set by [Repo.WritingTo].
+	objectEnv []string
 }
 
 // discoveryVariables change how git finds a repository.
@@ -183,13 +186,25 @@ func (r *Repo) hashSize() hashSize {
 
 // native reports whether the repository can be read and written without git.
 func (r *Repo) native() bool {
-	return r.ours && r.config.understood && !r.config.shared && !exists(r.CommonDir, "objects/info/alternates")
+	return r.ours && r.config.understood && !r.config.shared && r.objectEnv == nil &&
+		!exists(r.CommonDir, "objects/info/alternates")
 }
 
 // Git returns a runner for the shared git directory: objects, refs and remotes.
 func (r *Repo) Git() git.Runner {
-	return git.Runner{Dir: r.CommonDir, Env: []string{"GIT_DIR=" + r.CommonDir, "GIT_NO_REPLACE_OBJECTS=1"}}
+	return git.Runner{Dir: r.CommonDir, Env: r.objectEnv}.WithEnv("GIT_DIR="+r.CommonDir, "GIT_NO_REPLACE_OBJECTS=1")
 }
+
+// WritingTo returns the repository with its new objects going to another directory. No ref may name those.
+func (r *Repo) WritingTo(dir string) *Repo {
+	other := *r
+	own := strconv.Quote(filepath.Join(r.CommonDir, "objects")) // since the variable is a list
+	other.objectEnv = []string{"GIT_OBJECT_DIRECTORY=" + dir, "GIT_ALTERNATE_OBJECT_DIRECTORIES=" + own}
+	return &other
+}
+
+// ObjectEnv returns the NAME=value pairs by which another git sees what [Repo.WritingTo] has set.
+func (r *Repo) ObjectEnv() []string { return r.objectEnv }
 
 // worktreeGit returns a runner that sees this worktree's configuration, whose relative paths start at its top.
 func (r *Repo) worktreeGit() git.Runner {

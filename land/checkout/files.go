@@ -39,12 +39,16 @@ func (s *Session) Capture(leaveOut func(file string) bool) (f Files) {
 		leaveOut = s.Provided()
 	}
 	f.Branch, f.Head = s.Head()
-	status := Fields(s.Git("--no-optional-locks", "status", "--porcelain=v2", "-z",
-		"--untracked-files=all", "--ignore-submodules=none", "--no-renames"))
-	for _, line := range status {
+	if s.Err() != nil {
+		return f
+	}
+	status, err := ReadStatus(s.Repo.CommonDir, s.Repo.GitDir, s.Root())
+	s.Fail(err)
+	f.Edited = status.Edited
+	for _, line := range status.Lines {
 		s.readStatus(&f, line, leaveOut)
 	}
-	if len(status) == len(f.LeftOut)+len(f.Nested) {
+	if len(status.Lines) == len(f.LeftOut)+len(f.Nested) {
 		f.Tree = s.TreeOf(f.Head)
 	} else {
 		f.Tree = s.stage(s.scratchIndex(), f.unstaged)

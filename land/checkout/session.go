@@ -24,6 +24,8 @@ type Session struct {
 type objects struct {
 	code *gitstore.Code
 	err  error
+	// env tells git where code writes.
+	env []string
 	// listings holds the trees that were read.
 	listings map[string][]gitstore.Entry
 	// mergeAttribute holds what git said of each file that it was asked about.
@@ -37,6 +39,7 @@ type objects struct {
 func (c *Checkout) Begin() *Session {
 	shared := &objects{
 		code:           gitstore.OpenCode(c.Repo),
+		env:            c.Repo.ObjectEnv(),
 		listings:       map[string][]gitstore.Entry{},
 		mergeAttribute: map[string]string{},
 	}
@@ -89,7 +92,7 @@ func (s *Session) try(run git.Runner, args ...string) (string, error) {
 	if s.err != nil {
 		return "", s.err
 	}
-	return run.Run(append([]string{"-c", "core.hooksPath=" + os.DevNull}, args...)...)
+	return run.WithEnv(s.env...).Run(append([]string{"-c", "core.hooksPath=" + os.DevNull}, args...)...)
 }
 
 func (s *Session) with(run git.Runner, args ...string) string {

@@ -10,12 +10,9 @@ import (
 	"github.com/stint/stint/internal/lib/git"
 )
 
-// readSubmodule classifies a submodule that differs from its staged pointer. state is git's S<c><m><u>:
-// another commit, modified files, untracked files.
+// readSubmodule classifies a submodule that differs from its staged pointer. state is git's S<c><m><u>,
+// in which C means another commit.
 func (s *Session) readSubmodule(f *Files, file, state, pointer string) {
-	if state[2:] != ".." {
-		f.Edited = append(f.Edited, file)
-	}
 	if state[1] != 'C' {
 		return
 	}
@@ -29,9 +26,14 @@ func (s *Session) readSubmodule(f *Files, file, state, pointer string) {
 	}
 }
 
-func inRepository(dir string, args ...string) (string, error) {
-	return git.Runner{Dir: dir}.Run(append([]string{
-		"-c", "core.hooksPath=" + os.DevNull, "-c", "protocol.file.allow=always",
+// inRepository runs git in a submodule, without its hooks or its file monitor. It reaches no other repository,
+// as a partial clone would for a missing object, by a program that the submodule's settings name.
+func inRepository(dir string, args ...string) (string, error) { return reaching("", dir, args...) }
+
+// reaching is [inRepository] for a git that may use one protocol.
+func reaching(protocol, dir string, args ...string) (string, error) {
+	return git.Runner{Dir: dir}.WithEnv("GIT_ALLOW_PROTOCOL=" + protocol).Run(append([]string{
+		"-c", "core.hooksPath=" + os.DevNull, "-c", "core.fsmonitor=",
 	}, args...)...)
 }
 
@@ -139,7 +141,7 @@ func (m submodule) clone(commit string) error {
 	if err := os.MkdirAll(filepath.Dir(m.gitDir), 0o777); err != nil {
 		return err
 	}
-	_, err := inRepository(m.source, "clone", "--quiet", "--no-checkout", "--separate-git-dir",
+	_, err := reaching("file", m.source, "clone", "--quiet", "--no-checkout", "--separate-git-dir",
 		m.gitDir, "--", m.source, m.dir)
 	if err != nil {
 		return err
@@ -173,7 +175,7 @@ func (m submodule) fetch(commit string) error {
 	if hasCommit(m.dir, commit) {
 		return nil
 	}
-	_, err := inRepository(m.dir, "-c", "protocol.version=2", "fetch", "--quiet",
+	_, err := reaching("file", m.dir, "-c", "protocol.version=2", "fetch", "--quiet",
 		"--no-recurse-submodules", "--", m.source, commit)
 	return err
 }
@@ -182,7 +184,7 @@ func (m submodule) checkOut(commit string) error {
 	if err := m.fetch(commit); err != nil {
 		return err
 	}
-	_, err := inRepository(m.dir, "checkout", "--quiet", "--detach", commit)
+	_, err := reaching("file", m.dir, "checkout", "--quiet", "--detach", commit)
 	return err
 }
 

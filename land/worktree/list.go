@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/stint/stint/internal/lib/git"
+	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/workflow/record"
 )
 
@@ -36,7 +36,7 @@ func (mgr *Manager) List() ([]Row, error) {
 	rows := make([]Row, len(trees))
 	var group sync.WaitGroup
 	for i, t := range trees {
-		group.Go(func() { rows[i] = inspect(t) })
+		group.Go(func() { rows[i] = mgr.inspect(t) })
 	}
 	group.Wait()
 	for i := range rows {
@@ -66,7 +66,7 @@ func (mgr *Manager) Stashes() (count int) {
 }
 
 // inspect reads a tree's git status. The files that setup placed do not count as untracked.
-func inspect(t Tree) Row {
+func (mgr *Manager) inspect(t Tree) Row {
 	r := readReceipt(t.GitDir)
 	row := Row{
 		Tree:     t,
@@ -77,13 +77,13 @@ func inspect(t Tree) Row {
 	if t.Missing {
 		return row
 	}
-	out, err := git.Runner{Dir: t.Path}.Run("--no-optional-locks", "status", "--porcelain=v2", "--branch", "-z",
-		"--untracked-files=all", "--ignore-submodules=none", "--no-renames")
+	status, err := checkout.ReadStatus(mgr.repo.CommonDir, t.GitDir, t.Path, "--branch")
 	if err != nil {
 		row.Problem = err.Error()
 	}
 	placed := r.paths()
-	for line := range strings.SplitSeq(out, "\x00") {
+	row.Modified = len(status.Edited)
+	for _, line := range status.Lines {
 		switch kind, rest, _ := strings.Cut(line, " "); {
 		case kind == "#":
 			row.readHeader(rest)

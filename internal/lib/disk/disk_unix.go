@@ -35,3 +35,9 @@ func Owned(info fs.FileInfo) bool { return int(stat(info).Uid) == os.Geteuid() }
 func SameDevice(a, b fs.FileInfo) bool { return stat(a).Dev == stat(b).Dev }
 
 func stat(info fs.FileInfo) *syscall.Stat_t { return info.Sys().(*syscall.Stat_t) }
+
+// Writable reports whether this process may write to a path. It may not on a read-only mount, or in a sandbox.
+func Writable(path string) bool {
+	const mayWrite = 2 // W_OK
+	return syscall.Access(path, mayWrite) == nil
+}

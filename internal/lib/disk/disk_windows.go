@@ -27,3 +27,6 @@ func Owned(fs.FileInfo) bool { return false }
 
 // SameDevice reports false, which leaves the question of mounts to git.
 func SameDevice(_, _ fs.FileInfo) bool { return false }
+
+// Writable reports true, since only a write would tell.
+func Writable(string) bool { return true }
