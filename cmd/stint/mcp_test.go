@@ -290,7 +290,8 @@ func TestMCPStaysInItsRepository(t *testing.T) {
 	c.refuses("usage", "no standard input", "plan", `{"command":"plan import"}`)
 	c.refuses("usage", "has no arg", "note", `{"command":"note add","args":{"task":1,"body-file":"-"}}`)
 
-	outside := connectMCP(t, newPlace(t))
+	outside := connectMCP(t, p.sub("../nowhere"))
+	outside.refuses("invalid", "not known", "read", `{"command":"status","worktree":%q}`, other.dir)
 	equal(t, "the tasks, from outside", outside.ok("read", `{"command":"task list","worktree":%q}`, p.dir).Get("data.#").Int(), 1)
 }
 

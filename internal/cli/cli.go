@@ -73,6 +73,7 @@ func (o *output) greet(table []*command.Command) int {
 func (o *output) newCall() *command.Call {
 	return &command.Call{
 		Context: context.Background(), Dir: ".", Getenv: o.Getenv, Stdin: o.Stdin, Stderr: o.Stderr, Emit: o.emit,
+		Words: o.Args,
 	}
 }
 

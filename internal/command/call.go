@@ -49,6 +49,8 @@ func GlobalParams() []Param { return globalsCommand.Params() }
 type Call struct {
 	Globals
 	Context context.Context
+	// Words are the arguments as they were typed, which is what a client's rules match. Only a command line has them.
+	Words []string
 	// Dir is the working directory.
 	Dir string
 	// Getenv reads the environment. It defaults to [os.Getenv].
@@ -83,6 +85,8 @@ type Call struct {
 	isGitUser bool
 	repo      *gitstore.Repo
 	tracker   *workflow.Tracker
+	// scratchObjects is a temporary directory, or "".
+	scratchObjects string
 }
 
 // SetGlobals reads the global flags.
@@ -99,6 +103,7 @@ func (c *Call) SetGlobals(args Args) error {
 func (c *Call) Run(cmd *Command, args Args) Envelope {
 	c.command = cmd
 	defer c.CloseTracker()
+	defer c.removeScratch()
 	data, err := c.run(args)
 	c.depart(err)
 	if err != nil {
@@ -109,7 +114,15 @@ func (c *Call) Run(cmd *Command, args Args) Envelope {
 	return Envelope{OK: true, Data: data, Meta: c.Meta}
 }
 
+func (c *Call) removeScratch() {
+	_ = os.RemoveAll(c.scratchObjects) // for "" it does nothing
+	c.scratchObjects = ""
+}
+
 func (c *Call) run(args Args) (any, error) {
+	if err := c.checkUnasked(args); err != nil {
+		return nil, err
+	}
 	input, err := c.bind(c.command, args)
 	if err != nil {
 		return nil, err

@@ -40,6 +40,8 @@ type Spec struct {
 	Effect  Effect
 	// Destructive is set if it can delete or overwrite what a user wrote.
 	Destructive bool
+	// RecordsNothing is set if it runs programs, and itself leaves the repository as it was.
+	RecordsNothing bool
 	// Hook is set if agent clients run it from a hook, where exit status 2 would block them.
 	Hook bool
 	// ForAgents lists the parameters that an agent of stint run may give. Without it, a command

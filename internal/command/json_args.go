@@ -19,19 +19,19 @@ func (a Args) AddJSON(p Param, value json.RawMessage) {
 	switch {
 	case string(value) == "null":
 	case json.Unmarshal(value, &items) != nil:
-		a[p.Name] = append(a[p.Name], flagText(value))
+		a[p.Name] = append(a[p.Name], FlagText(value))
 	case len(items) == 0:
 		a[p.Name] = append(a[p.Name], "")
 	case p.Kind() == "list":
-		array, _ := jsonx.Marshal(lists.Map(items, flagText)) // strings always encode
+		array, _ := jsonx.Marshal(lists.Map(items, FlagText)) // strings always encode
 		a[p.Name] = append(a[p.Name], string(array))
 	default:
-		a[p.Name] = append(a[p.Name], lists.Map(items, flagText)...)
+		a[p.Name] = append(a[p.Name], lists.Map(items, FlagText)...)
 	}
 }
 
-// flagText returns a value as it would be typed after a flag.
-func flagText(value json.RawMessage) string {
+// FlagText returns a value as it would be typed after a flag.
+func FlagText(value json.RawMessage) string {
 	var text string
 	if jsonx.Unmarshal(value, &text) == nil {
 		return text

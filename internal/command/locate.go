@@ -19,20 +19,32 @@ func (c *Call) StoreRepo() (*gitstore.Repo, error) {
 		return c.CodeRepo()
 	}
 	repo, err := gitstore.RepoAt(c.Path(c.StorePath()))
-	return repo, explainRepo(err, "point --db or STINT_DB at a git work tree or a git directory")
+	if err != nil {
+		return nil, explainRepo(err, "point --db or STINT_DB at a git work tree or a git directory")
+	}
+	if c.DB != "" {
+		err = checkNotPlanted(repo)
+	}
+	return repo, err
 }
 
 // CodeRepo returns the repository of the working directory. Outside of any, it
 // is the one that holds the store.
-func (c *Call) CodeRepo() (repo *gitstore.Repo, err error) {
+func (c *Call) CodeRepo() (*gitstore.Repo, error) {
 	if c.repo != nil {
 		return c.repo, nil
 	}
-	c.repo, err = gitstore.Discover(c.Dir)
-	if errors.Is(err, gitstore.ErrNoRepository) && c.StorePath() != "" {
-		c.repo, err = c.StoreRepo()
+	repo, err := gitstore.Discover(c.Dir)
+	if err == nil {
+		err = checkNotPlanted(repo)
+	} else if errors.Is(err, gitstore.ErrNoRepository) && c.StorePath() != "" {
+		repo, err = c.StoreRepo()
 	}
-	return c.repo, explainRepo(err, "stint init")
+	if err != nil {
+		return nil, explainRepo(err, "stint init")
+	}
+	c.repo = repo
+	return repo, nil
 }
 
 func explainRepo(err error, hint string) error {

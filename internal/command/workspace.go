@@ -1,6 +1,11 @@
 package command
 
 import (
+	"os"
+	"path/filepath"
+
+	"github.com/stint/stint/gitstore"
+	"github.com/stint/stint/internal/lib/disk"
 	"github.com/stint/stint/land"
 	"github.com/stint/stint/workflow"
 )
@@ -11,7 +16,7 @@ func (c *Call) Workspace() (*land.Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	repo, err := c.CodeRepo()
+	repo, err := c.workspaceRepo()
 	if err != nil {
 		return nil, err
 	}
@@ -19,6 +24,25 @@ func (c *Call) Workspace() (*land.Workspace, error) {
 		Tracker: tracker, Records: records{c}, Access: c.Access(), Echo: c.Terminal,
 		Notify: func(notice string) { c.Notice("%s", notice) },
 	}), nil
+}
+
+// workspaceRepo returns the code's repository. Comparing files makes git objects, so where .git is read-only,
+// as in Codex's sandbox, a command that records nothing makes them in a temporary directory.
+func (c *Call) workspaceRepo() (*gitstore.Repo, error) {
+	repo, err := c.CodeRepo()
+	if err != nil || c.command.Effect != Read && !c.command.RecordsNothing {
+		return repo, err
+	}
+	if disk.Writable(filepath.Join(repo.CommonDir, "objects")) {
+		return repo, nil
+	}
+	if c.scratchObjects == "" {
+		c.scratchObjects, err = os.MkdirTemp("", "stint-objects")
+	}
+	if err != nil { // much can be read without
+		return repo, nil
+	}
+	return repo.WritingTo(c.scratchObjects), nil
 }
 
 // LocalWorkspace is [Call.Workspace] on [Call.LocalTracker].

@@ -18,7 +18,7 @@ func callGlobals() []command.Param {
 
 // readArgs turns a JSON object into the text that the command line would have given.
 func (t tool) readArgs(cmd *command.Command, raw json.RawMessage) (args, globals command.Args, err error) {
-	object := jsonValue{raw: raw}
+	object := jsonValue{raw: unquoted(raw, "{")}
 	if !object.isObject() && !object.isNull() {
 		return nil, nil, record.Usage.Errorf(`args must be an object, such as {"id":1}`)
 	}
@@ -32,9 +32,9 @@ func (t tool) readArgs(cmd *command.Command, raw json.RawMessage) (args, globals
 		case at < 0:
 			return nil, nil, errNoArg(cmd, name, params)
 		case at < len(own):
-			args.AddJSON(params[at], value.raw)
+			args.AddJSON(params[at], asDeclared(params[at], value.raw))
 		default:
-			globals.AddJSON(params[at], value.raw)
+			globals.AddJSON(params[at], asDeclared(params[at], value.raw))
 		}
 	}
 	return args, globals, nil

@@ -21,12 +21,16 @@ func dashboardTool() *mcp.Tool {
 	return &mcp.Tool{
 		Name:        dashboardName,
 		Description: "Start, report or stop the read-only dashboard for people, on loopback. Returns its URL.",
-		InputSchema: fields{
-			"action":   {Type: "string", Enum: []any{"start", "status", "stop"}},
-			"port":     {Type: "integer"},
-			"worktree": {Type: "string"},
-		}.schema("action"),
+		InputSchema: dashboardFields().schema("action"),
 		Annotations: hints,
+	}
+}
+
+func dashboardFields() fields {
+	return fields{
+		"action":   {Type: "string", Enum: []any{"start", "status", "stop"}},
+		"port":     {Type: "integer"},
+		"worktree": {Type: "string"},
 	}
 }
 
@@ -43,7 +47,7 @@ type dashboardState struct {
 
 func (s *server) controlDashboard(ctx context.Context, input json.RawMessage) reply {
 	var in dashboardInput
-	if err := decode(input, &in); err != nil {
+	if _, err := dashboardFields().decode(input, &in); err != nil {
 		return failure(err)
 	}
 	switch in.Action {

@@ -19,14 +19,9 @@ func (t tool) declare(table []*command.Command) *mcp.Tool {
 			lines = append(lines, t.signature(cmd))
 		}
 	}
-	properties := fields{
-		"command":  {Type: "string"},
-		"args":     {Type: "object"},
-		"actor":    {Type: "string"},
-		"worktree": {Type: "string"},
-	}
-	if t.reach == reads {
-		properties["page"] = &jsonschema.Schema{Type: "integer"}
+	properties := requestFields()
+	if t.reach != reads {
+		delete(properties, "page")
 	}
 	return &mcp.Tool{
 		Name:        string(t.name),

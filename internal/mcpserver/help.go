@@ -20,9 +20,11 @@ func helpTool() *mcp.Tool {
 		Name: helpName,
 		Description: `Explain a command such as "task create", with all its args. ` +
 			"In the other tools, * marks a required arg. Without a command, sum up all.",
-		InputSchema: fields{"command": {Type: "string"}}.schema(), Annotations: reads.hints(),
+		InputSchema: helpFields().schema(), Annotations: reads.hints(),
 	}
 }
+
+func helpFields() fields { return fields{"command": {Type: "string"}} }
 
 type helpInput struct {
 	Command string `json:"command"`
@@ -30,7 +32,7 @@ type helpInput struct {
 
 func (s *server) help(_ context.Context, input json.RawMessage) reply {
 	var in helpInput
-	if err := decode(input, &in); err != nil {
+	if _, err := helpFields().decode(input, &in); err != nil {
 		return failure(err)
 	}
 	if in.Command == "" {

@@ -11,7 +11,6 @@ import (
 
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/internal/command"
-	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/remedy"
 )
@@ -25,22 +24,28 @@ type request struct {
 	Page     int             `json:"page"`
 }
 
-func decode(input json.RawMessage, into any) error {
-	if err := jsonx.Exact(input, into); err != nil {
-		return record.Usage.Errorf("the input does not fit the tool's schema: %w", err).
-			WithHint("a command's own arguments go inside args")
+func requestFields() fields {
+	return fields{
+		"command":  {Type: "string"},
+		"args":     {Type: "object"},
+		"actor":    {Type: "string"},
+		"worktree": {Type: "string"},
+		"page":     {Type: "integer"},
 	}
-	return nil
 }
 
 // run answers a call of a tool with the command that it names.
 func (s *server) run(ctx context.Context, t tool, input json.RawMessage) reply {
 	var req request
-	if err := decode(input, &req); err != nil {
+	others, err := requestFields().decode(input, &req)
+	if err != nil {
 		return failure(err)
 	}
 	cmd, err := s.choose(t, req)
 	if err != nil {
+		return failure(err)
+	}
+	if err := checkNotArgs(cmd, others); err != nil {
 		return failure(err)
 	}
 	call, args, err := s.prepare(ctx, t, cmd, req)
@@ -111,31 +116,25 @@ func (s *server) newCall(ctx context.Context, worktree string, globals command.A
 	return call, err
 }
 
-// directory returns where a call runs. A server that started in a repository
-// stays in its worktrees, since another repository's git settings can name
-// programs to run, and a client that allowed a read has not allowed those.
+// directory returns where a call runs. A repository's git settings can name programs to run, and a client that
+// allowed a read has not allowed those. So a server stays in the worktrees of the repository that it started in,
+// and one that started in none stays in those that the user is known to work in.
 func (s *server) directory(worktree string) (string, error) {
-	if worktree == "" {
-		return filepath.Abs(s.origin.Dir)
-	}
-	if info, err := os.Stat(worktree); err != nil || !info.IsDir() {
-		return "", record.NotFound.Errorf("worktree: there is no directory %s", worktree).
+	dir := cmp.Or(worktree, s.origin.Dir)
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return "", record.NotFound.Errorf("worktree: there is no directory %s", dir).
 			WithRemedy(remedy.ListWorktrees())
 	}
-	if own, err := gitstore.Discover(s.origin.Dir); err == nil {
-		if named, err := gitstore.Discover(worktree); err != nil || !sameFile(own.CommonDir, named.CommonDir) {
-			return "", record.Invalid.Errorf("%s is not a worktree of this server's repository, %s",
-				worktree, own.CommonDir).
-				WithRemedy(remedy.ListWorktrees())
-		}
+	named, err := gitstore.Discover(dir)
+	switch {
+	case s.home != nil && (err != nil || !command.IsWorktreeOf(named, s.home.CommonDir)):
+		return "", record.Invalid.Errorf("%s is not a worktree of this server's repository, %s", dir, s.home.CommonDir).
+			WithRemedy(remedy.ListWorktrees())
+	case s.home == nil && err == nil && !s.origin.KnowsRepo(named):
+		return "", record.Invalid.Errorf("%s is not known as one of the user's own repositories", dir).
+			WithHint("if it is one, a person runs stint prime in it once")
 	}
-	return filepath.Abs(worktree)
-}
-
-func sameFile(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
+	return filepath.Abs(dir)
 }
 
 func checkSetting(cmd *command.Command, args command.Args) error {

@@ -8,14 +8,18 @@ package mcpserver
 import (
 	"context"
 	"encoding/json"
+	"fmt"
+	"os"
 	"slices"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/internal/buildinfo"
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/internal/command/all"
+	"github.com/stint/stint/scaffold"
 	"github.com/stint/stint/workflow/record"
 )
 
@@ -48,16 +52,25 @@ type options struct {
 func serve(c *command.Call, in *options) (command.Streamed, error) {
 	s := &server{origin: c, table: all.Commands(), tools: in.Tools}
 	defer s.dashboard.stop()
-	err := s.protocol().Run(c.Context, &mcp.StdioTransport{})
-	if c.Context.Err() != nil {
-		err = nil // an interrupt is one of the ways to end it
+	for _, name := range scaffold.GeminiVariables() {
+		if os.Getenv(name) == "" { // Gemini CLI passes an unset one as empty, and git refuses an empty author
+			_ = os.Unsetenv(name)
+		}
 	}
-	return command.Streamed{}, record.Unavailable.Wrap(err)
+	s.home, _ = gitstore.Discover(c.Dir) // a client may start it anywhere
+	c.RememberRepo()
+	err := s.protocol().Run(c.Context, stdio(os.Stdin, os.Stdout))
+	if err == nil || c.Context.Err() != nil { // an interrupt is one of the ways to end it
+		return command.Streamed{}, nil
+	}
+	fmt.Fprintln(os.Stderr, "stint:", err) // standard output is for the protocol alone
+	return command.Streamed{}, record.Unavailable.Errorf("%w", err).WithData(command.Streamed{})
 }
 
 // A server keeps nothing between calls but its claims and its dashboard. Calls run concurrently.
 type server struct {
 	origin    *command.Call  // the run of stint mcp itself
+	home      *gitstore.Repo // the repository that it started in, or nil
 	claims    command.Claims // those made through this server
 	table     []*command.Command
 	tools     []toolName // those on offer, or nil for all

@@ -10,9 +10,10 @@ import (
 func QuickCommands() []*command.Command {
 	return []*command.Command{
 		command.Operation(command.Spec{
-			Path:    "quick check",
-			Effect:  command.Execute,
-			Summary: "Check that a change is small enough to skip planning, and run the gates",
+			Path:           "quick check",
+			Effect:         command.Execute,
+			RecordsNothing: true,
+			Summary:        "Check that a change is small enough to skip planning, and run the gates",
 			Help: "It measures the work tree against five thresholds: files, changed lines, dependencies, " +
 				"contracts and security. " +
 				"A refusal names each row that fired and what it measured. " +

@@ -87,6 +87,7 @@ func initialize(c *command.Call, in *initInput, change *scaffold.Change) (result
 	name := cmp.Or(in.Name, filepath.Base(result.ProjectRoot))
 	result.Project, result.Created, err = createStore(c, name, in.Description)
 	if err == nil {
+		c.RememberRepo()
 		noticeUnused(c, in, result)
 	}
 	if change != nil && len(change.Report.Created) > 0 {

@@ -53,6 +53,9 @@ func reconcileScaffold(c *command.Call, dryRun bool) (*scaffold.Report, error) {
 	if len(change.Report.Targets) == 0 {
 		c.Notice("this project has no scaffold; stint init adds one")
 	}
+	if !dryRun {
+		c.RememberRepo()
+	}
 	return applyScaffold(c, change, dryRun)
 }
 

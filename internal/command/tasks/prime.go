@@ -54,5 +54,8 @@ func prime(c *command.Call, in *primeInput) (command.Text, error) {
 	if errors.Is(err, record.ErrNoStore) || errors.Is(err, gitstore.ErrNoRepository) && c.StorePath() == "" {
 		return command.Text(in.Hook.HookOutput("")), nil
 	}
+	if err == nil {
+		c.RememberRepo()
+	}
 	return command.Text(in.Hook.HookOutput(string(primer))), err
 }
