@@ -82,7 +82,8 @@ says 'it loads the plugin' 'Skills (19)' 'Agents (5)' 'Hooks (1)' 'MCP servers (
 
 start codex
 ask codex debug prompt-input hello
-says 'the guide, agents, skills and touchpoints reach the prompt' 'Working with stint' $agents $skills 'st-pr-resolve/SKILL.md'
+says 'the guide, agents and skills reach the prompt' 'Working with stint' $agents $skills
+never 'the touchpoints wait for a person' 'st-[a-z-]+/SKILL.md'
 ask codex mcp list --json
 says 'it reads the MCP entry' '"name": "stint"' '"enabled": true' STINT_DB
 ask sh -c '(printf "%s\n" "$@" && sleep 5) | codex app-server' sh \
@@ -129,7 +130,7 @@ loopback() {
 	fi
 }
 
-echo "stint run, also with opencode $(run opencode --version 2>/dev/null | head -1)"
+echo "MCP calls, permissions and stint run, also with opencode $(run opencode --version 2>/dev/null | head -1)"
 for package in internal/run/client cmd/stint; do
 	cd "$source/$package"
 	go test -c -tags clients -o "$work/tests" .
@@ -144,9 +145,9 @@ done
 cat <<'END'
 Not checked, since they need a login or a real model, or the client is not on npm:
   every client  what a model does with the prompts
-  codex         running the MCP server and the hook
+  codex         running the hook
   gemini        the commands, and running the hook
-  copilot       the agents, the hook, running the MCP server, and VS Code
+  copilot       the agents, the hook, and VS Code
   cursor        everything
 END
 exit $failed

@@ -30,8 +30,8 @@ func quote(text string) string {
 	return string(quoted)
 }
 
-// tools names a client's tools. The arguments have a %s for each value.
-type tools struct{ run, runArguments, write, writeArguments string }
+// tools names a client's tools. The arguments have a %s for each value. mcp comes before the name of a tool of stint.
+type tools struct{ run, runArguments, write, writeArguments, mcp string }
 
 // call returns the tool that a step calls and its arguments in JSON, or nothing.
 func (t tools) call(step Step) (name, arguments string) {
@@ -40,6 +40,8 @@ func (t tools) call(step Step) (name, arguments string) {
 		return t.run, fmt.Sprintf(t.runArguments, quote(step.Run))
 	case step.Write != "":
 		return t.write, fmt.Sprintf(t.writeArguments, quote(step.Write), quote(step.Content))
+	case step.Tool != "":
+		return t.mcp + step.Tool, step.Input
 	}
 	return "", ""
 }
@@ -51,7 +53,7 @@ func (messages) toolResult() string { return `"type":"tool_result"` }
 
 func (messages) reply(out stream, r request, step Step) {
 	block, delta, stop := `{"type":"text","text":""}`, `{"type":"text_delta","text":`+quote(step.Say)+`}`, "end_turn"
-	offered := tools{"Bash", `{"command":%s}`, "Write", `{"file_path":%s,"content":%s}`}
+	offered := tools{"Bash", `{"command":%s}`, "Write", `{"file_path":%s,"content":%s}`, "mcp__stint__"}
 	if name, arguments := offered.call(step); name != "" {
 		block = fmt.Sprintf(`{"type":"tool_use","id":"toolu_%s","name":%q,"input":{}}`, rand.Text(), name)
 		delta = `{"type":"input_json_delta","partial_json":` + quote(arguments) + `}`
@@ -118,9 +120,17 @@ func (responses) reply(out stream, _ request, step Step) {
 		step.Run = fmt.Sprintf("printf %%s '%s' >'%s'", word.Replace(step.Content), word.Replace(step.Write))
 	}
 	item := `{"type":"message","role":"assistant","content":[{"type":"output_text","text":` + quote(step.Say) + `}]}`
-	if name, arguments := (tools{run: "exec_command", runArguments: `{"cmd":%s}`}).call(step); name != "" {
-		item = fmt.Sprintf(`{"type":"function_call","call_id":"call_%s","name":%q,"arguments":%s}`,
-			rand.Text(), name, quote(arguments))
+	offered := tools{run: "exec_command", runArguments: `{"cmd":%s}`}
+	if step.Dir != "" {
+		offered.runArguments = `{"cmd":%s,"workdir":` + quote(step.Dir) + `}`
+	}
+	if name, arguments := offered.call(step); name != "" {
+		var namespace string
+		if step.Tool != "" {
+			namespace = `"namespace":"mcp__stint",`
+		}
+		item = fmt.Sprintf(`{"type":"function_call","call_id":"call_%s",%s"name":%q,"arguments":%s}`,
+			rand.Text(), namespace, name, quote(arguments))
 	}
 	out.event("response.output_item.done", `,"item":%s`, item)
 	out.event("response.completed", `,"response":{"id":"resp_0","usage":{"input_tokens":%d,`+
@@ -134,8 +144,9 @@ type chat struct{ openAI }
 func (chat) toolResult() string { return `"role":"tool"` }
 
 func (chat) reply(out stream, r request, step Step) {
-	offered := tools{"bash", `{"command":%s,"description":"A step"}`, "write", `{"filePath":%s,"content":%s}`}
+	offered := tools{"bash", `{"command":%s,"description":"A step"}`, "write", `{"filePath":%s,"content":%s}`, "stint_"}
 	if strings.Contains(r.body, `"file_text"`) { // Copilot's
+		offered.mcp = "stint-"
 		offered.write = "create"
 		offered.writeArguments = `{"path":%s,"file_text":%s}`
 	}
@@ -163,7 +174,7 @@ type generate struct{}
 func (generate) toolResult() string { return `"functionResponse":` }
 
 func (generate) reply(out stream, _ request, step Step) {
-	offered := tools{"run_shell_command", `{"command":%s}`, "write_file", `{"file_path":%s,"content":%s}`}
+	offered := tools{"run_shell_command", `{"command":%s}`, "write_file", `{"file_path":%s,"content":%s}`, "mcp_stint_"}
 	part, finish := `{"text":`+quote(step.Say)+`}`, "STOP"
 	if name, arguments := offered.call(step); name != "" {
 		part = fmt.Sprintf(`{"functionCall":{"name":%q,"args":%s}}`, name, arguments)

@@ -10,14 +10,16 @@ import (
 	"sync"
 )
 
-// A Step is one reply of the model. One of Say, Run, Write and Fail is set.
+// A Step is one reply of the model. One of Say, Run, Write, Tool and Fail is set.
 type Step struct {
 	Say string
-	// Run is a shell command.
-	Run string
+	// Run is a shell command. Dir, which only Codex takes, is where it runs.
+	Run, Dir string
 	// Write is the path of a file that gets Content.
 	Write, Content string
-	Fail           Failure
+	// Tool is a tool of stint's MCP server, and Input its arguments in JSON.
+	Tool, Input string
+	Fail        Failure
 }
 
 // A Failure is a way in which a vendor does not serve a request.
@@ -44,6 +46,7 @@ type Server struct {
 
 	mu      sync.Mutex
 	scripts map[string][]Step
+	heard   strings.Builder
 }
 
 // Start starts a server with no script. The caller closes it.
@@ -61,10 +64,18 @@ func (s *Server) On(cue string, steps ...Step) {
 	s.scripts[cue] = steps
 }
 
+// Heard reports whether a client has sent the model some plain words, as it does those of a tool's result.
+func (s *Server) Heard(words string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return strings.Contains(s.heard.String(), words)
+}
+
 // next chooses a step by the number of tool results since the cue, so a retry gets the same one.
 func (s *Server) next(body, toolResult string) Step {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.heard.WriteString(body)
 	step, last := Step{Say: "No script has a cue in this prompt."}, -1
 	for cue, steps := range s.scripts {
 		if at := strings.LastIndex(body, cue); at > last {
