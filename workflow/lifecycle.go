@@ -145,6 +145,7 @@ func (tx *Tx) backToWork(t *record.Task, why event.NoteChange) error {
 	}
 	t.DropClaim()
 	t.ReviewedBy = ""
+	t.Ticked = false
 	t.HandOff = ""
 	t.HandedOffBy = ""
 	t.Evidence = nil

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/stint/stint/internal/lib/disk"
 	"github.com/stint/stint/internal/lib/git"
 	"github.com/stint/stint/internal/lib/proc"
+	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/internal/run/steps"
 	"github.com/stint/stint/land"
 	"github.com/stint/stint/workflow"
@@ -62,6 +64,7 @@ func (s *supervisor) arrive() (leave func(), err error) {
 	if err := c.Update(s.findPlan); err != nil {
 		return nil, err
 	}
+	s.tellOfImport()
 	if err := s.read(); err != nil {
 		return nil, err
 	}
@@ -109,7 +112,8 @@ func (s *supervisor) checkStart(c crew) error {
 	return err
 }
 
-// findPlan completes the scope. A goal gets its plan, which is new unless an earlier run had the same goal.
+// findPlan completes the scope. A goal gets its plan, which is new unless an earlier run had the same goal,
+// and so does a file.
 // The roster learns of the people who have tasks there, so that those are left alone.
 func (s *supervisor) findPlan(tx *workflow.Tx) error {
 	if s.order.Goal != "" {
@@ -119,8 +123,30 @@ func (s *supervisor) findPlan(tx *workflow.Tx) error {
 		}
 		s.scope = steps.Scope{Plan: plan.ID}
 	}
+	if file := s.order.File; file != nil {
+		imported, err := transfer.FollowFile(tx, file.Spec)
+		if err != nil {
+			return file.Locate(err)
+		}
+		s.imported = imported
+		s.scope = steps.Scope{Plan: imported.Plan.ID}
+	}
 	tx.Consult(s.People)
 	return tx.EnrolAssignees(s.scope.Plan)
+}
+
+// tellOfImport says what a plan file has added, and the first time how it was read.
+func (s *supervisor) tellOfImport() {
+	if s.imported == nil || s.imported.Tasks == 0 {
+		return
+	}
+	file := s.order.File
+	s.notice("%s gives plan %s %s", file.Spec.Source, s.imported.Plan.Slug, text.Count(s.imported.Tasks, "new task"))
+	if s.imported.MergeResult == nil {
+		for _, remark := range slices.Concat(file.Notices, file.Guesses) {
+			s.notice("%s", remark)
+		}
+	}
 }
 
 func (s *supervisor) findTrees(v *workflow.View) ([]record.TaskID, error) {

@@ -16,12 +16,14 @@ import (
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/insight"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/transfer/planfile"
 )
 
 // An Order says what to run, and how.
 type Order struct {
-	// Goal is what to plan and then do. Without one, Scope is the work.
+	// Goal is what to plan and then do, and File a plan to import and do. Without either, Scope is the work.
 	Goal  string
+	File  *planfile.File
 	Scope steps.Scope
 	// Branch gets the commits. The default is stint/SLUG.
 	Branch string

@@ -10,6 +10,7 @@ import (
 	"github.com/stint/stint/internal/run/steps"
 	"github.com/stint/stint/land"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/transfer"
 )
 
 // A session is what the goroutine of each step gets a copy of.
@@ -36,6 +37,8 @@ type supervisor struct {
 	seen  gitstore.ID
 	meter meter
 	pace  pace
+	// imported is what came of the order's file.
+	imported *transfer.ImportResult
 	// nextStart fires when another agent may start.
 	nextStart *time.Timer
 

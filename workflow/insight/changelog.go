@@ -43,7 +43,7 @@ func ChangelogOf(v *workflow.View, id record.PlanID) (*Changelog, error) {
 		if t.Changelog == "" && t.Role == record.Developer {
 			section, text = otherChanges, t.Title
 		}
-		if t.Status == record.Done {
+		if t.Status == record.Done && !t.Ticked {
 			entries[section] = append(entries[section], ChangelogEntry{t.ID, text})
 		}
 	}

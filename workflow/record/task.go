@@ -72,6 +72,8 @@ type Task struct {
 	Fenced []string `json:"fenced,omitempty"`
 
 	ReviewedBy string `json:"reviewed_by"`
+	// Ticked is set on a task that is done only because its plan file said so. Nobody worked on it or reviewed it here.
+	Ticked bool `json:"ticked,omitempty"`
 	// ReviewRound counts the rejections.
 	ReviewRound     int `json:"review_round"`
 	MaxReviewRounds int `json:"max_review_rounds,omitempty" field:"value" help:"rejections before a person must decide"`

@@ -17,13 +17,7 @@ const defaultPerspective = "pragmatic"
 
 // FindGoal returns the latest plan that was made for a goal and not given up, or nil.
 func FindGoal(v *workflow.View, goal string) (*record.Plan, error) {
-	for _, row := range slices.Backward(lists.Collect(v.Plans())) {
-		p, err := v.Plan(row.ID)
-		if err != nil || p.Goal == goal && !p.GivenUp() {
-			return p, err
-		}
-	}
-	return nil, nil
+	return latestPlan(v, func(p *record.Plan) bool { return p.Goal == goal })
 }
 
 // AddGoal returns the plan of a goal. If there is none it adds an empty draft, for a planner to fill.
@@ -52,6 +46,7 @@ func Redraft(tx *workflow.Tx, id record.PlanID, file PlanSpec) (*record.Plan, er
 	if err != nil {
 		return nil, err
 	}
+	file.Ticked = nil // a planner has done none of the work
 	file.Review = record.ReviewRequired
 	file.Evidence = record.EvidenceStrict
 	file.ReviewPerspectives = lists.Tokens(slices.Concat(p.ReviewPerspectives, file.ReviewPerspectives))

@@ -21,6 +21,8 @@ type ImportResult struct {
 	// IDs maps each key in the file to its task.
 	IDs map[string]record.TaskID `json:"ids"`
 	*MergeResult
+	// Outline is for a dry run.
+	Outline *Outline `json:"outline,omitempty"`
 }
 
 // A MergeResult says what an import found in the plan that it was merged into.
@@ -111,10 +113,14 @@ func (im *planImport) findPlan(merge bool) error {
 			im.result.Plan = target
 			im.existing = contentsOf(im.View, target.ID)
 			im.result.MergeResult = &MergeResult{}
+			if im.followsFile() {
+				im.existing.followEdits(im.spec)
+			}
 			return nil
 		}
 	}
 	im.result.Plan = im.DraftPlan(im.spec.edit(), im.spec.By)
+	im.result.Plan.Source = im.spec.Source
 	im.faults = append(im.faults, im.result.Plan.Faults()...)
 	if im.faults != nil {
 		return nil // the other steps may find more
@@ -140,6 +146,9 @@ func (im *planImport) draftRecords() error {
 				return err
 			}
 			entry.phase.ID = entry.id
+			if im.spec.allTicked(spec) {
+				entry.phase.Status = record.PhaseDone
+			}
 			seq = max(seq, entry.phase.Seq)
 			im.faults.Under(fmt.Sprintf("phases[%d]", i), entry.phase.Faults())
 			row = entry.phase.Row()
@@ -168,6 +177,9 @@ func (im *planImport) draftTasks(phaseIndex int, phase record.PhaseRow) (err err
 			}
 			entry.task.ID = entry.id
 			entry.task.Key = strings.TrimSpace(entry.spec.Key)
+			if im.spec.Ticked[entry.task.Key] {
+				im.tick(entry.task)
+			}
 			seq = max(seq, entry.task.Seq+1)
 			if faults := entry.task.Faults(); faults != nil {
 				im.faults.Under(entry.place(), faults)

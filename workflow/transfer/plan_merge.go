@@ -12,12 +12,22 @@ import (
 
 // mergeTarget returns the plan that an import is folded into, or nil if there is none yet.
 func mergeTarget(v *workflow.View, spec *PlanSpec) (*record.Plan, error) {
+	if known, err := planFrom(v, spec.Source); err != nil || known != nil && spec.Slug == "" {
+		return known, err
+	}
 	var slugs []string
 	var id record.PlanID
 	for row := range v.Plans() {
 		if row.Slug == record.FoldSlug(spec.Slug) ||
 			spec.Slug == "" && strings.TrimSpace(row.Title) == strings.TrimSpace(spec.Title) {
-			id, slugs = row.ID, append(slugs, row.Slug)
+			p, err := v.Plan(row.ID)
+			if err != nil {
+				return nil, err
+			}
+			// Tools give the same heading to the plans of different features.
+			if !spec.Foreign || spec.Slug != "" || spec.Source == "" || p.Source == "" {
+				id, slugs = row.ID, append(slugs, row.Slug)
+			}
 		}
 	}
 	switch len(slugs) {
@@ -132,7 +142,7 @@ func (im *planImport) finishMerge() (added []state.Node, err error) {
 	for _, entry := range im.tasks {
 		if entry.task != nil {
 			added = append(added, state.Node{Task: entry.id})
-			if entry.task.Status.Finished() { // a duplicate is no new work
+			if entry.task.Status.Finished() { // a duplicate or a ticked task is no new work
 				continue
 			}
 			if err := rollup.LeadFollowers(im.Writer, entry.task); err != nil {
@@ -142,6 +152,9 @@ func (im *planImport) finishMerge() (added []state.Node, err error) {
 				return nil, err
 			}
 		}
+	}
+	if im.followsFile() {
+		return added, im.followTasks()
 	}
 	return added, nil
 }

@@ -1,6 +1,8 @@
 package transfer
 
 import (
+	"slices"
+
 	"github.com/stint/stint/workflow/record"
 )
 
@@ -18,6 +20,11 @@ type PlanSpec struct {
 	Reads              []string              `json:"reads,omitempty"`
 	Phases             []PhaseSpec           `json:"phases"`
 
+	// Source names the file that it was read from, if there was one. See [record.Plan].
+	Source string `json:"-"`
+	// Foreign is set for a plan of another tool, and Ticked holds the keys of the tasks that it marks as done.
+	Foreign bool            `json:"-"`
+	Ticked  map[string]bool `json:"-"`
 	// Faults are what the reader of the file found, to be reported with the rest.
 	Faults record.Faults `json:"-"`
 	// keysOnly keeps a merge from matching tasks by their titles.
@@ -49,6 +56,10 @@ func (s *PlanSpec) TaskCount() (total int) {
 		total += len(s.Phases[i].Tasks)
 	}
 	return total
+}
+
+func (s *PlanSpec) allTicked(phase *PhaseSpec) bool {
+	return len(phase.Tasks) > 0 && !slices.ContainsFunc(phase.Tasks, func(t TaskSpec) bool { return !s.Ticked[t.Key] })
 }
 
 func (s *PlanSpec) edit() record.PlanEdit {

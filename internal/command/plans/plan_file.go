@@ -18,6 +18,7 @@ func planFileCommands() []*command.Command {
 		command.Define(command.Spec{
 			Path: "plan import", Effect: command.Write, Summary: "Add a whole plan from a JSON or Markdown file",
 			Help: "In Markdown the first heading is the plan, the others are phases, and list items are tasks. " +
+				"The plans of spec-kit, Kiro, OpenSpec, Claude Code and Codex are read as they are. " +
 				"The import is all or nothing, and reports every fault with its place.",
 			Example: "stint plan import --file plan.json --dry-run\nstint plan import --file plan.json --merge",
 		}, importPlan),
@@ -34,8 +35,8 @@ type planImportInput struct {
 	File    string `in:"file,arg,flag" default:"-" help:"the file, or - for standard input"`
 	Content string `in:"content" help:"the plan itself, in place of a file"`
 	Slug    string `in:"slug" help:"the plan's slug, in place of the file's"`
-	DryRun  bool   `in:"dry-run" help:"check it and write nothing"`
-	Merge   bool   `in:"merge" help:"add only what the plan of the same slug or title lacks"`
+	DryRun  bool   `in:"dry-run" help:"show how it is read, and write nothing"`
+	Merge   bool   `in:"merge" help:"add only what the plan of the same slug, file or title lacks"`
 }
 
 func (in *planImportInput) OnlyReads() bool { return in.DryRun }
@@ -44,21 +45,13 @@ func importPlan(c *command.Call, in *planImportInput) (result *transfer.ImportRe
 	if in.Content != "" && in.File != "-" {
 		return nil, record.Usage.Errorf("give either a file or --content")
 	}
-	data := []byte(in.Content)
-	if in.Content == "" {
-		data, err = c.ReadFile(in.File, record.MaxImportBytes)
-		if err != nil {
-			return nil, err
-		}
-	}
-	file, err := planfile.Parse(in.File, data)
+	file, size, err := in.read(c)
 	if err != nil {
 		return nil, err
 	}
 	file.Spec.Slug = cmp.Or(in.Slug, file.Spec.Slug)
 	c.Meta.Notices = append(c.Meta.Notices, file.Notices...)
-	pinStamp(c, file.Spec)
-	restoreHeap := budgetHeap(len(data), file.Spec.TaskCount())
+	restoreHeap := budgetHeap(size, file.Spec.TaskCount())
 	defer restoreHeap()
 	result, err = command.UpdateOrPreview(c, in.DryRun, func(tx *workflow.Tx) (*transfer.ImportResult, error) {
 		return transfer.ImportPlan(tx, file.Spec, in.Merge)
@@ -66,7 +59,21 @@ func importPlan(c *command.Call, in *planImportInput) (result *transfer.ImportRe
 	if err != nil {
 		return nil, file.Locate(err)
 	}
-	return command.ImportSummary(c, result), nil
+	result = command.ImportSummary(c, result)
+	if in.DryRun {
+		result.Outline = file.Outline()
+	} else {
+		c.Meta.Notices = append(c.Meta.Notices, file.Guesses...)
+	}
+	return result, nil
+}
+
+func (in *planImportInput) read(c *command.Call) (file *planfile.File, size int, err error) {
+	if in.Content == "" {
+		return ReadFile(c, in.File)
+	}
+	file, err = parse(c, "", []byte(in.Content))
+	return file, len(in.Content), err
 }
 
 // pinStamp resolves the file's stamp to a commit. A hash that this clone lacks

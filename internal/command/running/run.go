@@ -9,18 +9,22 @@ import (
 	"os"
 	"os/signal"
 	"reflect"
+	"slices"
+	"strings"
 	"syscall"
 
 	"golang.org/x/term"
 
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/internal/command/input"
+	"github.com/stint/stint/internal/command/plans"
 	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/internal/run"
 	"github.com/stint/stint/internal/run/display"
 	"github.com/stint/stint/internal/run/steps"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/transfer/planfile"
 )
 
 // Commands declares run, run log, run stop and orchestrate.
@@ -69,7 +73,7 @@ func RunCommand(dashboard Dashboard) *command.Command {
 
 type runInput struct {
 	Goal   *string       `in:"goal,file" help:"what to plan and then do"`
-	Plan   *string       `in:"plan" help:"the plan's id or slug; the default is the active plan"`
+	Plan   *string       `in:"plan" help:"the plan's id, slug or file; the default is the active plan"`
 	Task   record.TaskID `in:"task" help:"do and land only this task"`
 	Branch *string       `in:"branch" help:"the branch to land on; the default is stint/SLUG"`
 	PR     bool          `in:"pr" help:"push the branch, and open or update its pull request"`
@@ -102,6 +106,9 @@ func runWork(c *command.Call, in *runInput, dashboard Dashboard) (any, error) {
 	if in.DryRun {
 		c.Meta.DryRun = true
 		c.Meta.Notices = append(c.Meta.Notices, order.Settings.Warnings()...)
+		if file := order.File; file != nil {
+			c.Meta.Notices = slices.Concat(c.Meta.Notices, file.Notices, file.Guesses)
+		}
 		return run.Preview(order, place)
 	}
 	if err := c.CheckFields(reflect.TypeFor[run.Result]()); err != nil {
@@ -158,7 +165,10 @@ func (in *runInput) order(c *command.Call) (order run.Order, err error) {
 	if order.Goal != "" && (plan != "" || in.Task != 0) || plan != "" && in.Task != 0 {
 		return order, record.Usage.Errorf("give one of --goal, --plan and --task")
 	}
-	if order.Goal == "" {
+	if order.File, err = planFile(c, plan); err != nil {
+		return order, err
+	}
+	if order.Goal == "" && order.File == nil {
 		order.Scope, err = command.View(c, func(v *workflow.View) (steps.Scope, error) { return scopeOf(c, v, plan, in.Task) })
 		if err != nil {
 			return order, err
@@ -174,6 +184,30 @@ func (in *runInput) order(c *command.Call) (order run.Order, err error) {
 	}
 	order.Settings, err = run.Resolve(file, in.Choices)
 	return order, err
+}
+
+// planFile reads the file that --plan names. It returns nil for the id or slug of a plan, which goes first.
+func planFile(c *command.Call, name string) (*planfile.File, error) {
+	if name == "" || name == command.EveryPlan {
+		return nil, nil
+	}
+	_, err := command.View(c, func(v *workflow.View) (record.PlanID, error) { return v.FindPlan(name) })
+	if record.CodeOf(err) != record.NotFound {
+		return nil, err
+	}
+	if info, missing := os.Stat(c.Path(name)); (missing != nil || info.IsDir()) && !strings.ContainsAny(name, `./\`) {
+		return nil, err
+	}
+	file, _, err := plans.ReadFile(c, name)
+	switch {
+	case err != nil:
+		return nil, err
+	case file.Spec.Source == "":
+		return nil, record.Usage.Errorf("--plan needs a file that the next run can find again, and not a pipe")
+	case file.Spec.TaskCount() == 0:
+		return nil, record.Invalid.Errorf("%s has no task", name).WithHint("mark each with a box, as in: - [ ] Add the table")
+	}
+	return file, nil
 }
 
 func scopeOf(c *command.Call, v *workflow.View, plan string, task record.TaskID) (steps.Scope, error) {

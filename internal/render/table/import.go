@@ -32,6 +32,9 @@ func (p *page) planImport(r Reply, result *transfer.ImportResult) {
 				return fmt.Sprintf("%s %d: %s", c.Kind, c.ID, c.Title)
 			}))
 	}
+	if result.Outline != nil {
+		p.outline(result.Outline)
+	}
 	p.nextStep(r, result.Plan)
 }
 

@@ -140,6 +140,9 @@ func (p *page) taskFacts(t record.TaskDetail, around *insight.Context) (f facts)
 	f.add("links", joined(t.Links))
 	f.add("changelog", t.Changelog)
 	f.add("reviewed by", t.ReviewedBy)
+	if t.Ticked {
+		f.add("ticked", "in its plan file, with no review")
+	}
 	f.add("skills", strings.Join(t.Skills, ", "))
 	f.add("docs", strings.Join(t.Docs, ", "))
 	if around != nil {

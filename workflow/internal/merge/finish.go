@@ -82,6 +82,7 @@ func (m *merger) sendBack(t *record.Task, objection string) error {
 		objection, to)
 	clash.Field = "status"
 	t.ReviewedBy = ""
+	t.Ticked = false
 	m.clash(t.StorePath(), clash)
 	return m.MoveTask(t, to)
 }

@@ -53,7 +53,7 @@ func (r *entry) labelOn(text string) (f field, value string, ok bool) {
 	if labelled {
 		f, ok = fieldNamed(r.fields, label)
 	}
-	return f, value, ok
+	return f, value, ok && !r.isRemark(f, label, value)
 }
 
 func fieldNamed(fields []field, label string) (field, bool) {
@@ -86,7 +86,9 @@ func (r *entry) readFields(blocks []block) []block {
 			var head string
 			f, _ := r.fieldOn(rest)
 			head, rest = r.cutAtField(rest)
-			if _, value, _ := cutLabel(unwrap(head)); value != "" {
+			label, value, _ := cutLabel(unwrap(head))
+			r.signed = r.signed || f.signs(label, value)
+			if value != "" {
 				r.set(f, line, f.decode(value)...)
 			} else if rest == "" {
 				blocks = r.readBelow(f, blocks)
@@ -167,7 +169,7 @@ func (r *entry) checkSpelling(b block, amongFields bool) {
 	}
 	line, _, _ := strings.Cut(b.text, "\n")
 	label, _, labelled := cutLabel(line)
-	if !labelled || label == "" || strings.Trim(label, "abcdefghijklmnopqrstuvwxyz_") != "" {
+	if _, known := fieldNamed(r.fields, label); known || !labelled || label == "" || strings.Trim(label, "abcdefghijklmnopqrstuvwxyz_") != "" {
 		return
 	}
 	distinctive := slices.DeleteFunc(slices.Clone(r.fields), field.everyday)

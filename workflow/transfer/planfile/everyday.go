@@ -6,6 +6,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow/record"
 )
 
@@ -83,19 +84,44 @@ func (r *markdownReader) areKeys(words []string) bool {
 		r.assumed = append(r.assumed, words...)
 		return len(words) > 0
 	}
-	return len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool { return !r.keys[strings.TrimSpace(word)] })
+	return len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool { return !r.keys[strings.Trim(word, " ")] })
 }
 
 // learnKeys finds the keys of the tasks that were read.
 func (r *markdownReader) learnKeys() {
-	r.keys = map[string]bool{}
-	for _, phase := range r.Spec.Phases {
-		for i := range phase.Tasks {
-			if key := strings.TrimSpace(phase.Tasks[i].Key); key != "" {
-				r.keys[key] = true
-			}
-		}
+	r.keys = namesIn(r.Spec)
+	for _, g := range r.groups {
+		r.keys[phaseName(g.Title)] = true
+		r.keys[phaseName(g.Key)] = true
 	}
+}
+
+// isRemark reports a line such as "Dependencies: None" or "Priority: P1", which has the name of a field as
+// people write it, and no value that the field takes.
+func (r *entry) isRemark(f field, label, value string) bool {
+	if value == "" {
+		return false
+	}
+	switch f.name {
+	case "priority", "role":
+		return label != f.name && !r.fits(f, value)
+	case "review":
+		return label != f.name && !slices.Contains(record.ReviewNone.Choices(), record.Normalize(literal(value)))
+	case "evidence":
+		return label != f.name && !slices.Contains(record.EvidenceStrict.Choices(), record.Normalize(literal(value)))
+	case "deps":
+		first, _, _ := strings.Cut(record.Normalize(value), " ")
+		saysNone := slices.Contains([]string{"none", "nothing", "n/a", "-", "—"}, strings.TrimRight(first, ".,"))
+		if strings.EqualFold(label, f.name) || !saysNone && !strings.EqualFold(label, "dependencies") {
+			return false
+		}
+		names := f.decode(value)
+		if r.takesTasks() {
+			names = lists.Map(names, phaseName)
+		}
+		return !r.areKeys(names)
+	}
+	return false
 }
 
 // surelyField reports an item that sets an everyday field whatever its value is. Its name is in

@@ -37,6 +37,7 @@ func (r *markdownReader) readHeader(header *yaml.Node) {
 			r.unknown(key.Line, key.Value, rec.fields)
 			continue
 		}
+		r.signed = r.signed || f.name != "title" && f.name != "slug" && f.signs(key.Value, "")
 		if values[0].Kind == yaml.SequenceNode {
 			values = values[0].Content
 		}

@@ -90,6 +90,9 @@ func FuzzMarkdown(f *testing.F) {
 	f.Fuzz(func(t *testing.T, content string) {
 		if spec := parsed(t, "plan.md", content); spec != nil {
 			if tasks, ok := writable(spec); ok {
+				spec.By = "someone" // as in every stored plan
+				spec.Foreign = false
+				spec.Ticked = nil
 				checkReadsBack(t, spec, "plan.md", (&Export{Spec: *spec, states: make([]taskState, tasks)}).Markdown())
 			}
 		}

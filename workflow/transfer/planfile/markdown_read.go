@@ -24,6 +24,9 @@ type markdownReader struct {
 	assumed []string
 	// described lists the lines that start with the name of an everyday field, and are description.
 	described []int
+	// signed is set once a field [field.signs] the file.
+	signed bool
+	groups []group
 }
 
 // A part is a heading and what follows it, up to the next.
@@ -34,48 +37,43 @@ type part struct {
 	criteria []block
 }
 
-// parseMarkdown reads a file twice if a line such as "Related: the login page" turns out to name no task.
-func parseMarkdown(text string) (*File, error) {
+// readOwnForm reads a file twice if a line such as "Related: the login page" turns out to name no task.
+func readOwnForm(text string) *markdownReader {
 	first := newMarkdownReader(nil)
-	file, err := first.read(text)
-	if err != nil || len(first.assumed) == 0 {
-		return file, err
+	first.read(text)
+	if len(first.assumed) == 0 {
+		return first
 	}
 	first.learnKeys()
 	if first.areKeys(first.assumed) {
-		return file, nil
+		return first
 	}
-	return newMarkdownReader(first.keys).read(text)
+	second := newMarkdownReader(first.keys)
+	second.read(text)
+	return second
 }
 
 func newMarkdownReader(keys map[string]bool) *markdownReader {
-	file := File{Spec: &transfer.PlanSpec{}, lines: map[string]int{}}
+	file := File{Spec: &transfer.PlanSpec{}, Form: OwnForm, lines: map[string]int{}}
 	return &markdownReader{splitter: newSplitter(), keys: keys, File: file}
 }
 
-func (r *markdownReader) read(text string) (*File, error) {
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
-	if lines := strings.Count(text, "\n"); lines > record.MaxImportTasks { // any of them may be a task
-		return nil, errTooLarge(lines, "lines of Markdown")
-	}
+func (r *markdownReader) read(text string) {
 	text, line := r.readFrontMatter(text)
 	parts := r.takeTitle(partsOf(r.split(text, line)))
 	if r.Spec.Title == "" {
 		r.Spec.Faults.Add(fmt.Sprintf("line %d", line),
 			`the plan has no title; start Markdown with a heading such as "# Title", and JSON with "{"`)
-		return nil, r.Spec.Faults.Err()
+		return
 	}
 	r.readPlan(parts[0].body)
 	parts = append(parts[:1:1], foldSubheadings(parts[1:])...)
 	for i, p := range parts[1:] {
-		onlyGroups := i+2 < len(parts) && parts[i+2].heading.level > p.heading.level &&
-			len(p.body)+len(p.criteria) == 0
-		if !onlyGroups {
-			r.readPhase(p)
-		}
+		r.closeGroups(p.heading.level)
+		r.readPhase(p, i+2 < len(parts) && parts[i+2].heading.level > p.heading.level)
 	}
+	r.dissolveGroups()
 	r.notice()
-	return &r.File, nil
 }
 
 const noBreakSpace = "\u00a0"
@@ -150,20 +148,24 @@ func foldSubheadings(parts []part) (phases []part) {
 
 func (r *markdownReader) readPlan(body []block) {
 	if items := r.readRecord(planFields(r.Spec), body); len(items) > 0 {
-		r.readPhase(part{heading: block{text: looseTasks, line: items[0].line}, body: items})
+		r.readPhase(part{heading: block{text: looseTasks, line: items[0].line}, body: items}, false)
 	}
 }
 
-func (r *markdownReader) readPhase(p part) {
-	phase, place := transfer.PhaseSpec{Title: title(p.heading.text)}, fmt.Sprintf("phases[%d]", len(r.Spec.Phases))
-	r.lines[place] = p.heading.line
+func (r *markdownReader) readPhase(p part, hasSubheadings bool) {
+	phase, at := transfer.PhaseSpec{Title: title(p.heading.text)}, len(r.Spec.Phases)
+	r.lines[phasePlace(at)] = p.heading.line
 	for i, item := range r.readRecord(phaseFields(&phase), p.body) {
-		r.lines[fmt.Sprintf("%s.tasks[%d]", place, i)] = item.line
+		r.lines[taskPlace(at, i)] = item.line
 		phase.Tasks = append(phase.Tasks, r.readTask(item))
 	}
 	for _, b := range p.criteria {
 		criterion, _, _ := cutCheckbox(b.text)
 		phase.Acceptance = append(phase.Acceptance, unescape(unwrap(criterion)))
+	}
+	if hasSubheadings && len(phase.Tasks)+len(phase.Acceptance)+len(phase.Gates) == 0 {
+		r.groups = append(r.groups, group{PhaseSpec: phase, level: p.heading.level, first: at})
+		return
 	}
 	r.Spec.Phases = append(r.Spec.Phases, phase)
 }

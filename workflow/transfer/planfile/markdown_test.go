@@ -49,7 +49,7 @@ func anyPlan(t *rapid.T) *Export {
 	date := func() record.Date { return rapid.SampledFrom([]record.Date{"", "2030-01-31"}).Draw(t, "date") }
 	keys := []string{""}
 	key := func() string { return rapid.SampledFrom(keys).Draw(t, "key") }
-	e := &Export{Spec: transfer.PlanSpec{Title: name(), Description: text(), Perspective: text(), By: text(), Reads: tokens(t)}}
+	e := &Export{Spec: transfer.PlanSpec{Title: name(), Description: text(), Perspective: text(), By: name(), Reads: tokens(t)}}
 	for range rapid.IntRange(0, 2).Draw(t, "phases") {
 		phase := transfer.PhaseSpec{Title: name(), Description: text(), Seq: seq(), Acceptance: tokens(t), Deps: tokens(t), Gates: gates(t)}
 		phase.Start = date()

@@ -16,6 +16,9 @@ import (
 // A File is a plan as it was read.
 type File struct {
 	Spec *transfer.PlanSpec
+	Form Form
+	// Guesses tell what was made of a plan that was not written for stint.
+	Guesses []string
 	// Notices tell where the import may not be what the author expects.
 	Notices []string
 	// lines holds where a Markdown file has each phase and task, by its place in the spec.
@@ -32,10 +35,10 @@ func Parse(name string, data []byte) (*File, error) {
 	}
 	looksLikeJSON := start[0] == '{' || start[0] == '['
 	if extension == ".md" || extension == ".markdown" || extension != ".json" && !looksLikeJSON {
-		return parseMarkdown(string(data))
+		return parseMarkdown(name, string(data))
 	}
 	spec, err := parseJSON(data)
-	return &File{Spec: spec}, err
+	return &File{Spec: spec, Form: JSONForm}, err
 }
 
 func errTooLarge(n int, what string) error {
@@ -44,15 +47,26 @@ func errTooLarge(n int, what string) error {
 		WithHint("split it into several plans")
 }
 
-// Locate turns the places of an import's faults into those of the file.
+func phasePlace(phase int) string { return fmt.Sprintf("phases[%d]", phase) }
+
+func taskPlace(phase, task int) string { return fmt.Sprintf("phases[%d].tasks[%d]", phase, task) }
+
+// mostFaults bounds the faults that a refused import lists.
+const mostFaults = 100
+
+// Locate turns the places of an import's faults into those of the file, and cuts a long list of them.
 func (f *File) Locate(err error) error {
 	failure, ok := errors.AsType[*record.Error](err)
-	if !ok || f.lines == nil {
+	if !ok {
 		return err
 	}
 	report, ok := failure.Data.(record.FaultReport)
 	if !ok {
 		return err
+	}
+	if more := len(report.Faults) - mostFaults; more > 0 {
+		report.Faults = report.Faults[:mostFaults]
+		report.Faults.Add("further on", "%d more, which are not listed", more)
 	}
 	for i, fault := range report.Faults {
 		for owner := fault.Place; strings.Contains(owner, "."); {

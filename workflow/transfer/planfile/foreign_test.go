@@ -1,0 +1,100 @@
+package planfile
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+// sketch shows a plan on one line. A task is its key, x if it is ticked, ? if it is a reviewer's, and <what it waits for.
+func sketch(file *File) string {
+	line := file.Spec.Title
+	for _, phase := range file.Spec.Phases {
+		line += " / " + phase.Title + ":"
+		for _, task := range phase.Tasks {
+			if task.Key == "" {
+				task.Key = "(" + task.Title + ")"
+			}
+			line += " " + task.Key
+			if file.Spec.Ticked[task.Key] {
+				line += "x"
+			}
+			if task.Role != "" {
+				line += "?"
+			}
+			if len(task.Deps) > 0 {
+				line += "<" + strings.Join(task.Deps, ",")
+			}
+		}
+	}
+	return line
+}
+
+func TestPlansAsToolsWriteThem(t *testing.T) {
+	for _, c := range []struct{ name, text, want string }{
+		{
+			"spec-kit",
+			"---\ndescription: beds\n---\n# Tasks: P\n## Format\n- **[P]**: parallel\n## Phase 1: A\n- [X] T001 Buy\n## Phase 2: B\n" +
+				"### Tests\n- [ ] T002 [P] [US1] One\n- [ ] T003 [P] Two\n### Code\n- [ ] T004 [P] Three\n- [ ] **T005** [P] Four\n" +
+				"## Dependencies\n- T004 blocks T005\n## Validation Checklist\n- [x] All is covered",
+			"Tasks: P / Phase 1: A: T001x / Phase 2: B: T002 T003 T004<T002,T003 T005<T004,T002,T003",
+		},
+		{
+			"Kiro",
+			"# Implementation Plan\n- [ ] 1. Dig\n  - deep\n- [-] 2. Plant\n- [x] 2.1 Sow\n- [ ]* 2.2 Label\n- [ ] 3. Checkpoint - all grows",
+			"beds / Tasks: 1 2?<2.2 2.1x 2.2<1 3?<2",
+		},
+		{
+			"OpenSpec",
+			"## 1. Code\n- [ ] 1.1 Dig\n  - [ ] 1.1.1 Mark\n## 2. Validation\n- [ ] Look",
+			"beds / 1. Code: 1.1?<1.1.1 1.1.1 / 2. Validation: look",
+		},
+		{
+			"tasks with steps",
+			"# P\n## Files\n- a.go\n### Task 1: Dig\n- [x] **Step 1: Test**\n### Task 2: Sow\n- [x] **Step 1: Test**\n- [ ] **Step 2: Code**\n" +
+				"### Task 3: Water\n## Self-review\n- [ ] Fine",
+			"P / Files: 1x 2 3<2",
+		},
+		{
+			"plan mode",
+			"# P\n## Context\n### 1. Dry soil\n## Changes\n### 1. Dig\n- deep\n### 2. Tests\n## Verification\n- [ ] It grows",
+			"P / Changes: 1 2<1",
+		},
+		{"a numbered list", "# P\n## Summary\n- why\n## Steps\n1. Dig\n2. Sow\n## Test plan\n1. Look", "P / Steps: dig sow<dig"},
+		{
+			"an ExecPlan",
+			"```md\n# P\n## Progress\n- [x] (2030-01-31 10:00Z) Dig\n- [ ] Sow\n- [ ] Water\n## Decision Log\n- Decision: peas\n```",
+			"P / Progress: digx sow water<sow",
+		},
+		{"a stated dependency beats the order", "# P\n- [ ] T1 A (depends on T2)\n- [ ] T2 B", "P / Tasks: T1<T2 T2"},
+		{"an id used twice", "# P\n- [ ] T1 A\n- [ ] T1 B", "P / Tasks: T1 T1-2<T1"},
+		{"criteria in a task", "# P\n- [ ] T1 A\n  - Acceptance:\n    - [ ] works", "P / Tasks: T1"},
+		{"a bare checklist has no order", "# P\n## A\n- [x] a\n- [ ] b\n- [ ] c\n## Notes\n- d", "P / A: ax b c"},
+		{"our fields keep our form", "# P\n## Phase 1\n- [x] T1 a\n  - key: a\n- [ ] T2 b", "P / Phase 1: a (T2 b)"},
+		{
+			"everyday lines in our form",
+			"# P\nReview: none\n## A\n**Dependencies**: None\n- [ ] a\n  - **Priority**: P1\n  - Depends on: nothing",
+			"P / A: (a)",
+		},
+	} {
+		for _, text := range []string{c.text, strings.ReplaceAll(c.text, "\n", " \r\n")} {
+			file, err := Parse("specs/beds/tasks.md", []byte(text))
+			if err != nil {
+				t.Errorf("%s: %v", c.name, err)
+			} else if got := sketch(file); got != c.want || file.Spec.Faults != nil {
+				t.Errorf("%s:\n got %s\nwant %s; faults: %v", c.name, got, c.want, file.Spec.Faults)
+			}
+		}
+	}
+}
+
+func TestPathsBecomeScope(t *testing.T) {
+	got := pathsIn([]string{
+		"Edit `src/a.go:12-30`, app/[id]/page.tsx and web/ (see plan.md, a.go and https://example.com/b.js)",
+		"Use Node.js for read/write on /api/users, in `/home/me/c.py` and Makefile.",
+	})
+	if diff := cmp.Diff([]string{"src/a.go", "app/?id?/page.tsx", "web/", "**/c.py", "**/Makefile"}, got); diff != "" {
+		t.Error(diff)
+	}
+}

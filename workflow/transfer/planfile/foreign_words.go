@@ -1,0 +1,144 @@
+package planfile
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// A vocabulary holds the patterns by which the plans of other tools are read.
+type vocabulary struct {
+	// box, stamp, tag, named and bare each match at the start of a line.
+	box, stamp, tag, named, bare *regexp.Regexp
+	// finished is what marks a heading as done.
+	finished *regexp.Regexp
+	// These tell a heading's subject. Work overrules the other two.
+	criteria, background, work *regexp.Regexp
+	// check is the title of a task that changes nothing, and generic one that fits any plan.
+	check, generic *regexp.Regexp
+	// needs is followed by what a task waits for, and relation stands between two tasks in a sentence.
+	needs, relation, reference      *regexp.Regexp
+	file, folder, notFile, strayBox *regexp.Regexp
+}
+
+var patterns = sync.OnceValue(func() *vocabulary {
+	const (
+		number = `\d+(?:\.\d+)*[a-z]?`
+		end    = `(?:\s*[:：、)\]–—]|\.?\s+-\s|\.?\s|\.?$)\s*`
+	)
+	re := regexp.MustCompile
+	return &vocabulary{
+		box:   re(`^\[([ xX~/!?>-]|✓|✔\x{fe0f}?|✅)?\](\\?\*)?(?:\s+|$)`),
+		stamp: re(`^(?:\(\d{4}-\d\d-\d\d[^)]*\)|\d{4}-\d\d-\d\d(?:[ T][\d:]+ ?(?:Z|UTC)?)?)[\s:–—-]*`),
+		tag:   re("^`?" + `\[([\pL\d][\pL\d ,_+-]{0,23})\]` + "`?" + `(?:\s+|$)|^\((P)\)\s+`),
+		named: re(`^((?i:task|step|phase|milestone|stage|part|chunk|wave|sprint|change|fix|commit|slice|` +
+			`tarea|tarefa|tâche|aufgabe|paso|passo|étape|schritt|fase|etapa|задача|шаг|этап|任务|步骤|阶段|タスク|ステップ|フェーズ))` +
+			`(?:\s*#?([A-Z]?` + number + `[A-Z]?)|\s+([A-Z]|[IVX]+))` + end),
+		bare: re(`^\[?(T-?` + number + `|[A-Z]{1,5}-?\d\d+[a-z]?|[A-Z]\.?\d+(?:\.\d+)+|\d+(?:\.\d+)+[a-z]?|T\d+-\w+)` + end +
+			`|^(\d{1,3}[a-z]?|[A-Z]{1,2}[.-]?\d+[a-z]?|[A-H])(?:[.:)]\s|[：、]|\s[–—]\s)\s*`),
+		finished: re(`✅|✔|^~~.*~~$|\[[xX]\]|[(\[–—-] ?(?i:done|completed?)[)\]]?$|\b(?:DONE|COMPLETED?)$`),
+		criteria: re(`(?i)acceptance|criteri|definition of done|done when|check ?list|verif|validation|self-review|` +
+			`prerequisite|precondition|questions|success|test plan|manual test|quality gate|constitution|` +
+			`out of scope|non-goals|future|验收|验证|完了条件`),
+		background: re(`(?i)^(?:\w+ )?(?:context|overview|background|summary|goals?|purpose|problems?|motivation|risks?|` +
+			`notes?|assumptions|decisions?|alternatives|findings|analysis|references|legend|rollback|surprises|` +
+			`outcomes|root causes?|edge cases|considerations|constraints|requirements)(?:$| ?[&/:(]| and | log| statement)|` +
+			`^(?:current|existing|why)\b|^(?:\w+ )?files(?:$| to | changed| modified| touched)|^(?:testing|tests)$|背景|概述`),
+		work: re(`(?i)^(?:(?:proposed|key|detailed|concrete|required|code|recommended|planned) )?` +
+			`(?:implementation|execution|changes|steps|tasks?|to-?dos?|milestones|phases|plan|approach|progress|work|` +
+			`solution|fix(?:es)?)\b(?: (?:plan|steps|tasks|changes|details|order|sequence|phases|of work|required|` +
+			`breakdown|list|items|checklist))?(?:$| ?[:(])|实施|实现步骤`),
+		check: re(`(?i)^(?:final )?(?:checkpoint|verification)\b|^(?:manually )?(?:verify|confirm)\b|` +
+			`^run\b.*\b(?:tests?|suite|lint|validation)\b`),
+		generic: re(`(?i)^(?:implementation )?(?:plan|tasks?|task list|todo)?$`),
+		needs: re(`(?i)(?:^|[(\[;,.|–—-] ?|\s{2})[\s_]*(?:depends(?: on)?|dependenc(?:y|ies)|deps|blocked by|requires|after|` +
+			`prerequisites?)\b[:_\s]*((?:(?:tasks?|steps?|and|through|to)\b|[A-Z]{0,5}-?\d[\w.]*|[\s,&+#–-])+)`),
+		relation:  re(`[\d)] (?:(depends? on|requires?)|blocks?|(?:must complete )?before) `),
+		reference: re(`([A-Z]{0,5}-?\d+(?:\.\d+)*[a-z]?)(?: ?(?:-|–|through|to) ?([A-Z]{0,5}-?\d+(?:\.\d+)*[a-z]?))?`),
+		file: re(`(?:[\w\]*}]\.(?:go|mod|rs|py|rb|php|java|kts?|swift|cs|csproj|c|h|cc|cpp|hpp|[cm]?[jt]sx?|vue|svelte|astro|` +
+			`dart|exs?|lua|scala|zig|sh|ps1|sql|prisma|proto|graphql|html|s?css|mdx?|rst|txt|json|ya?ml|toml|xml|ini|tf|gradle)|` +
+			`(?:^|/)(?:Makefile|Dockerfile|\.gitignore|\.env[.\w]*))$`),
+		folder: re(`^(?:src|lib|apps?|internal|cmd|pkg|tests?|docs|packages|crates|backend|frontend|scripts)/`),
+		// Libraries, and the papers that a plan was made from.
+		notFile:  re(`^[A-Z][a-z\d]*\.js(?:$|/)|^(?:plan|spec|research|design|requirements|quickstart|data-model|tasks)\.md$`),
+		strayBox: re(`(?m)^[\s>]*(?:[-*+] )?\[[ xX]\] `),
+	}
+})
+
+// A caption is a heading or the first line of an item, taken apart: "- [x] T004 [P] [US1] Add the model".
+type caption struct {
+	boxed, ticked, optional, parallel bool
+	// word is what stands before the id, as "task" in "Task 3".
+	word, id string
+	tags     []string
+	// whole is the text without its box and tags, and rest is also without its id.
+	whole, rest string
+}
+
+func captionOf(line string) (c caption) {
+	p := patterns()
+	line = strings.TrimSpace(line)
+	if m := p.box.FindStringSubmatch(line); m != nil {
+		c.boxed = true
+		c.ticked = m[1] != "" && !strings.Contains(" ~/!?>-", m[1])
+		c.optional = m[2] != ""
+		line = line[len(m[0]):]
+	}
+	line = p.stamp.ReplaceAllString(withoutBold(line), "")
+	c.whole = c.cutTags(line)
+	c.rest = c.whole
+	// A picture may stand before the number.
+	start := strings.TrimLeftFunc(c.whole, func(r rune) bool { return r == ' ' || r > 0x7f && endsWord(r) })
+	if m := p.named.FindStringSubmatch(start); m != nil {
+		c.word = strings.ToLower(m[1])
+		c.id = m[2] + m[3]
+		c.rest = start[len(m[0]):]
+	} else if m := p.bare.FindStringSubmatch(start); m != nil {
+		c.id = m[1] + m[2]
+		c.rest = start[len(m[0]):]
+	}
+	c.rest = c.cutTags(strings.TrimLeft(c.rest, "–—- "))
+	c.parallel = c.parallel || strings.Contains(c.rest, " [P]") || strings.HasSuffix(c.rest, " (P)")
+	return c
+}
+
+// cutTags takes the marks such as [P] and [US1] off the start of a line. An id in brackets stays.
+func (c *caption) cutTags(line string) string {
+	for {
+		m := patterns().tag.FindStringSubmatch(line)
+		if m == nil || c.id == "" && patterns().bare.MatchString(line) {
+			return line
+		}
+		if tag := m[1] + m[2]; tag == "P" {
+			c.parallel = true
+		} else {
+			c.tags = append(c.tags, tag)
+		}
+		line = line[len(m[0]):]
+	}
+}
+
+// namesTask reports a heading that calls itself a task: "Task 3" or "T003".
+func (c caption) namesTask() bool {
+	switch c.word {
+	case "task", "tarea", "tarefa", "tâche", "aufgabe", "задача", "任务", "タスク":
+		return true
+	}
+	return c.word == "" && strings.HasPrefix(c.id, "T")
+}
+
+// withoutBold takes the marks off bold text, and leaves a glob such as src/**/*.go alone.
+func withoutBold(line string) string {
+	var out strings.Builder
+	for {
+		before, after, found := strings.Cut(line, "**")
+		out.WriteString(before)
+		if !found {
+			return out.String()
+		}
+		if strings.HasSuffix(before, "/") || strings.HasPrefix(after, "/") {
+			out.WriteString("**")
+		}
+		line = after
+	}
+}

@@ -1,0 +1,89 @@
+package planfile
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/transfer"
+)
+
+// parseMarkdown reads a file in stint's own form, unless it shows that it was written for another tool.
+func parseMarkdown(name, text string) (*File, error) {
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	if lines := strings.Count(text, "\n"); lines > record.MaxImportTasks { // any of them may be a task
+		return nil, errTooLarge(lines, "lines of Markdown")
+	}
+	own := readOwnForm(text)
+	if !own.signed {
+		if foreign := newForeignReader(text); foreign != nil && foreign.fitsBetter(own.Spec) {
+			return foreign.read(name, own.Spec.Title), nil
+		}
+	}
+	if own.Spec.Title == "" {
+		return nil, own.Spec.Faults.Err()
+	}
+	return &own.File, nil
+}
+
+// fitsBetter weighs the two readings of a file that has no field which only stint knows.
+func (r *foreignReader) fitsBetter(own *transfer.PlanSpec) bool {
+	if r.isSure() || own.Faults != nil {
+		return true
+	}
+	linked, sound := phaseLinks(own)
+	return !sound || !linked && r.differsFrom(own)
+}
+
+// phaseLinks reports whether a phase has dependencies or criteria, and whether every dependency names something.
+func phaseLinks(spec *transfer.PlanSpec) (linked, sound bool) {
+	names := namesIn(spec)
+	for _, phase := range spec.Phases {
+		linked = linked || len(phase.Tasks) > 0 && len(phase.Deps)+len(phase.Acceptance) > 0
+		if slices.ContainsFunc(phase.Deps, func(dep string) bool { return !names[phaseName(dep)] }) {
+			return false, false
+		}
+		for i := range phase.Tasks {
+			if slices.ContainsFunc(phase.Tasks[i].Deps, func(dep string) bool { return !names[dep] }) {
+				return false, false
+			}
+		}
+	}
+	return linked, true
+}
+
+// phaseName keeps the names of phases apart from the keys of tasks.
+func phaseName(name string) string { return "\n" + strings.TrimSpace(name) }
+
+// namesIn returns the keys of a plan's tasks, and the [phaseName] of each key and title of its phases.
+func namesIn(spec *transfer.PlanSpec) map[string]bool {
+	names := map[string]bool{}
+	for _, phase := range spec.Phases {
+		names[phaseName(phase.Title)] = true
+		names[phaseName(phase.Key)] = true
+		for i := range phase.Tasks {
+			names[strings.TrimSpace(phase.Tasks[i].Key)] = true
+		}
+	}
+	delete(names, "")
+	return names
+}
+
+// signs reports a field that shows a file to be written for stint: other tools' plans have no such line.
+// Every export has "By".
+func (f field) signs(label, value string) bool {
+	switch f.name {
+	case "by", "review", "evidence", "review_perspectives", "max_review_rounds", "follows_phase", "phase_deps":
+		return true
+	case "gates":
+		var gate record.Gate
+		var faults record.Faults
+		if gate.UnmarshalFlag(literal(value)) == nil {
+			record.OneOf(&faults, f.name, gate.Kind)
+			return faults == nil
+		}
+	case descriptionField, "status":
+		return false
+	}
+	return !f.everyday() && label == strings.ToLower(label) && label != "dependencies"
+}
