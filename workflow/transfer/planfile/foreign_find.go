@@ -32,6 +32,7 @@ func (r *foreignReader) manners() []manner {
 	return []manner{
 		{form: HeadingForm, tasks: `the headings such as "Task 1"`, isStep: r.isTaskHeading, find: r.numberedBoxes},
 		{form: BoxForm, tasks: "the boxes", find: r.workBoxes},
+		{form: HeadingForm, tasks: "the numbered headings", isStep: isNamedStep},
 		{form: HeadingForm, tasks: "the numbered headings", isStep: isStepOfWork},
 		{form: HeadingForm, tasks: "the numbered headings", isStep: isNumberedStep},
 		{form: StepListForm, tasks: "the numbered items of the section on the work", find: r.workItems(isOrdered)},
@@ -77,8 +78,33 @@ func isNumberedStep(s *section) bool {
 	return s.id != "" && !s.isAside() && (s.word == "step" || !slices.ContainsFunc(s.all()[1:], isNumberedStep))
 }
 
+// isStepOfWork leaves out the steps of a section such as "Verification".
 func isStepOfWork(s *section) bool {
-	return isNumberedStep(s) && s.subject() == aboutWork && !s.onlyNamesWork()
+	return isNumberedStep(s) && s.subject() == aboutWork && !s.onlyNamesWork() && !s.parent.isAside()
+}
+
+// isNamedStep reports a step that is, or stands under, one such as "Step 1" or "Phase 1".
+func isNamedStep(s *section) bool {
+	named := s
+	for named != nil && named.word == "" {
+		named = named.parent
+	}
+	return named != nil && isStepOfWork(s)
+}
+
+// isSideList reports boxes that are only a checklist beside the numbered headings that hold the work.
+func (r *foreignReader) isSideList(d *draft) bool {
+	steps := slices.DeleteFunc(r.root.all()[1:], func(s *section) bool { return !isStepOfWork(s) })
+	boxed := 0
+	for _, st := range d.stages {
+		if st.section.onlyNamesWork() {
+			return false
+		}
+		if st.isNumbered() {
+			boxed += len(slices.DeleteFunc(st.section.all(), func(s *section) bool { return !slices.Contains(steps, s) }))
+		}
+	}
+	return !d.hasIDs() && len(steps) > 1 && boxed*2 < len(steps)
 }
 
 // onlyNamesWork reports a chapter such as "3. Implementation".
@@ -112,18 +138,29 @@ type stage struct {
 	prose   []block
 }
 
+func (st *stage) isNumbered() bool { return st.section.id != "" }
+
 // A draft is a document sorted into phases, and the rest.
 type draft struct {
 	manner
 	stages []*stage
 	prose  []block
+	// named holds the boxes such as "Milestone 2", which a heading of the same name describes.
+	named map[string]*step
 }
 
 // draftOf sorts a document in one manner.
 func (r *foreignReader) draftOf(m manner) *draft {
-	d := &draft{manner: m}
+	d := &draft{manner: m, named: map[string]*step{}}
 	found := map[*section]finding{}
 	r.search(r.root, m, found)
+	for _, s := range r.root.all() {
+		for _, st := range found[s].steps {
+			if st.boxed && st.word != "" {
+				d.named[st.word+st.id] = st
+			}
+		}
+	}
 	d.place(r.root, nil, found)
 	for _, st := range d.stages {
 		st.steps = nestByID(st.steps)
@@ -165,6 +202,10 @@ func (r *foreignReader) search(s *section, m manner, found map[*section]finding)
 // Any other is a phase if it has tasks of its own, and else describes the phase or the plan that it is in.
 func (d *draft) place(s *section, within *stage, found map[*section]finding) {
 	f := found[s]
+	if box := d.named[s.word+s.id]; box != nil && !f.hasWork {
+		box.body = slices.Concat(box.body, []block{s.heading}, s.blocks())
+		return
+	}
 	isChapter := s.id != "" && !s.onlyNamesWork() || s.id != "" && f.steps != nil
 	home := within
 	switch {

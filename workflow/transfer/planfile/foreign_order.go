@@ -84,7 +84,7 @@ func (o *ordering) state(s *step, others []*step) {
 func (o *ordering) readOwn(s *step) {
 	for _, line := range s.lines() {
 		for _, m := range patterns().needs.FindAllStringSubmatch(strings.ReplaceAll(line, "`", ""), -1) {
-			o.state(s, o.named(m[1]))
+			o.state(s, o.named(m[1]+m[2]))
 		}
 	}
 }

@@ -34,7 +34,7 @@ func newForeignReader(text string) *foreignReader {
 		}
 	}
 	for _, m := range r.manners() {
-		if r.draft = r.draftOf(m); r.stages != nil {
+		if r.draft = r.draftOf(m); r.stages != nil && (m.form != BoxForm || !r.isSideList(r.draft)) {
 			return r
 		}
 	}
@@ -70,20 +70,21 @@ func (r *foreignReader) differsFrom(own *transfer.PlanSpec) bool {
 		return true
 	}
 	if r.form != BoxForm {
-		return slices.ContainsFunc(r.root.subs, (*section).isAside)
+		// One heading such as "Testing" may well be a phase.
+		return len(slices.DeleteFunc(slices.Clone(r.root.subs), func(s *section) bool { return !s.isAside() })) > 1
 	}
 	steps := r.steps()
 	mixed := slices.ContainsFunc(r.stages, func(st *stage) bool {
 		return slices.ContainsFunc(st.section.body, func(b block) bool { return b.kind == item && !captionOf(b.text).boxed })
 	})
-	return r.isOrdered() || len(own.Phases) != len(r.stages) ||
+	return slices.ContainsFunc(r.stages, (*stage).isNumbered) || len(own.Phases) != len(r.stages) ||
 		!mixed && (own.TaskCount() != len(steps) || slices.ContainsFunc(steps, func(s *step) bool { return s.ticked }))
 }
 
 // isOrdered reports whether the order of the file means something. That of a bare checklist does not.
 func (r *foreignReader) isOrdered() bool {
 	return r.form != BoxForm || r.hasIDs() || slices.ContainsFunc(r.stages, func(st *stage) bool {
-		return st.section.id != "" || strings.EqualFold(st.section.whole, "progress") ||
+		return st.isNumbered() || strings.EqualFold(st.section.whole, "progress") ||
 			slices.ContainsFunc(st.section.body, func(b block) bool { return b.kind == item && isOrdered(b) })
 	})
 }
@@ -183,9 +184,11 @@ func (r *foreignReader) order() {
 }
 
 func (r *foreignReader) phase(i int, st *stage) transfer.PhaseSpec {
-	phase := transfer.PhaseSpec{
-		Key: fmt.Sprintf("phase-%d", i+1), Title: cmp.Or(unescape(st.section.whole), looseTasks), Description: typed(st.prose),
+	name := cmp.Or(unescape(st.section.whole), looseTasks)
+	if r.form == HeadingForm && len(r.stages) == 1 && st.section.subject() != aboutWork {
+		name = looseTasks // they only follow a heading such as "File structure"
 	}
+	phase := transfer.PhaseSpec{Key: fmt.Sprintf("phase-%d", i+1), Title: name, Description: typed(st.prose)}
 	r.lines[phasePlace(i)] = st.section.heading.line
 	for j, s := range withParts(st.steps) {
 		r.lines[taskPlace(i, j)] = s.line

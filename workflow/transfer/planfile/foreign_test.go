@@ -54,7 +54,7 @@ func TestPlansAsToolsWriteThem(t *testing.T) {
 			"tasks with steps",
 			"# P\n## Files\n- a.go\n### Task 1: Dig\n- [x] **Step 1: Test**\n### Task 2: Sow\n- [x] **Step 1: Test**\n- [ ] **Step 2: Code**\n" +
 				"### Task 3: Water\n## Self-review\n- [ ] Fine",
-			"P / Files: 1x 2 3<2",
+			"P / Tasks: 1x 2 3<2",
 		},
 		{
 			"plan mode",
@@ -66,6 +66,11 @@ func TestPlansAsToolsWriteThem(t *testing.T) {
 			"an ExecPlan",
 			"```md\n# P\n## Progress\n- [x] (2030-01-31 10:00Z) Dig\n- [ ] Sow\n- [ ] Water\n## Decision Log\n- Decision: peas\n```",
 			"P / Progress: digx sow water<sow",
+		},
+		{
+			"steps beside a checklist",
+			"# P\n## Design\n### 1. Soil\n## Step 1: Dig\n- After 2 days\n## Step 2: Sow\n## Testing\n- [ ] It grows\n## Rollback\n### Step 1: Weed",
+			"P / Tasks: 1 2<1",
 		},
 		{"a stated dependency beats the order", "# P\n- [ ] T1 A (depends on T2)\n- [ ] T2 B", "P / Tasks: T1<T2 T2"},
 		{"an id used twice", "# P\n- [ ] T1 A\n- [ ] T1 B", "P / Tasks: T1 T1-2<T1"},

@@ -24,6 +24,7 @@ type vocabulary struct {
 var patterns = sync.OnceValue(func() *vocabulary {
 	const (
 		number = `\d+(?:\.\d+)*[a-z]?`
+		list   = `(?:(?:tasks?|steps?|s|and|through|to)\b|[A-Z]{0,5}-?\d[\w.]*|[\s,&+#–-])*`
 		end    = `(?:\s*[:：、)\]–—]|\.?\s+-\s|\.?\s|\.?$)\s*`
 	)
 	re := regexp.MustCompile
@@ -51,8 +52,9 @@ var patterns = sync.OnceValue(func() *vocabulary {
 		check: re(`(?i)^(?:final )?(?:checkpoint|verification)\b|^(?:manually )?(?:verify|confirm)\b|` +
 			`^run\b.*\b(?:tests?|suite|lint|validation)\b`),
 		generic: re(`(?i)^(?:implementation )?(?:plan|tasks?|task list|todo)?$`),
-		needs: re(`(?i)(?:^|[(\[;,.|–—-] ?|\s{2})[\s_]*(?:depends(?: on)?|dependenc(?:y|ies)|deps|blocked by|requires|after|` +
-			`prerequisites?)\b[:_\s]*((?:(?:tasks?|steps?|and|through|to)\b|[A-Z]{0,5}-?\d[\w.]*|[\s,&+#–-])+)`),
+		// "After 3 tries" names no task, and "after T003" does.
+		needs: re(`(?i)(?:^|[(\[;,.|–—-] ?|\s{2})[\s_]*(?:depends(?: on)?|dependenc(?:y|ies)|deps|blocked by|` +
+			`prerequisites?)\b[:_\s]*(` + list + `)|\b(?:requires|after|depends on):? ((?:task|step|T-?\d)` + list + `)`),
 		relation:  re(`[\d)] (?:(depends? on|requires?)|blocks?|(?:must complete )?before) `),
 		reference: re(`([A-Z]{0,5}-?\d+(?:\.\d+)*[a-z]?)(?: ?(?:-|–|through|to) ?([A-Z]{0,5}-?\d+(?:\.\d+)*[a-z]?))?`),
 		file: re(`(?:[\w\]*}]\.(?:go|mod|rs|py|rb|php|java|kts?|swift|cs|csproj|c|h|cc|cpp|hpp|[cm]?[jt]sx?|vue|svelte|astro|` +

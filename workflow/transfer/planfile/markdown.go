@@ -73,7 +73,7 @@ func namesIn(spec *transfer.PlanSpec) map[string]bool {
 // Every export has "By".
 func (f field) signs(label, value string) bool {
 	switch f.name {
-	case "by", "review", "evidence", "review_perspectives", "max_review_rounds", "follows_phase", "phase_deps":
+	case "by", "role", "review", "evidence", "review_perspectives", "max_review_rounds", "follows_phase", "phase_deps":
 		return true
 	case "gates":
 		var gate record.Gate
