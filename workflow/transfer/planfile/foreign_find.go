@@ -94,17 +94,20 @@ func isNamedStep(s *section) bool {
 
 // isSideList reports boxes that are only a checklist beside the numbered headings that hold the work.
 func (r *foreignReader) isSideList(d *draft) bool {
-	steps := slices.DeleteFunc(r.root.all()[1:], func(s *section) bool { return !isStepOfWork(s) })
-	boxed := 0
+	steps, boxed := countStepsOfWork(r.root), 0
 	for _, st := range d.stages {
 		if st.section.onlyNamesWork() {
 			return false
 		}
 		if st.isNumbered() {
-			boxed += len(slices.DeleteFunc(st.section.all(), func(s *section) bool { return !slices.Contains(steps, s) }))
+			boxed += countStepsOfWork(st.section)
 		}
 	}
-	return !d.hasIDs() && len(steps) > 1 && boxed*2 < len(steps)
+	return !d.hasIDs() && steps > 1 && boxed*2 < steps
+}
+
+func countStepsOfWork(s *section) int {
+	return len(slices.DeleteFunc(s.all(), func(sub *section) bool { return !isStepOfWork(sub) }))
 }
 
 // onlyNamesWork reports a chapter such as "3. Implementation".

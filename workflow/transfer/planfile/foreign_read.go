@@ -66,7 +66,7 @@ func (r *foreignReader) isSure() bool {
 // differsFrom reports whether stint's own form would misread the file: it would take notes for work, miss
 // a box or a tick, or ignore the numbers of the phases.
 func (r *foreignReader) differsFrom(own *transfer.PlanSpec) bool {
-	if slices.ContainsFunc(own.Phases, func(p transfer.PhaseSpec) bool { return len(p.Tasks) == 0 }) {
+	if hasEmptyPhase(own) {
 		return true
 	}
 	if r.form != BoxForm {
@@ -232,9 +232,14 @@ func (r *foreignReader) tellOfTheRest() {
 			boxes = append(boxes, b.line)
 		}
 	}
+	described := map[int]bool{}
 	for _, b := range r.prose {
-		if b.kind == heading && captionOf(b.text).word != "" {
-			headings = append(headings, b.line)
+		described[b.line] = b.kind == heading
+	}
+	for _, s := range r.root.all()[1:] {
+		isLeaf := !slices.ContainsFunc(s.subs, func(sub *section) bool { return sub.id != "" })
+		if described[s.heading.line] && s.id != "" && isLeaf && !s.isAside() && !s.onlyNamesWork() {
+			headings = append(headings, s.heading.line)
 		}
 	}
 	r.guessAt(boxes, "boxes that look like criteria or notes are description, and no tasks")

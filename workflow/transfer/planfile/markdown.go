@@ -19,11 +19,19 @@ func parseMarkdown(name, text string) (*File, error) {
 		if foreign := newForeignReader(text); foreign != nil && foreign.fitsBetter(own.Spec) {
 			return foreign.read(name, own.Spec.Title), nil
 		}
+		if hasEmptyPhase(own.Spec) {
+			own.Guesses = append(own.Guesses,
+				"it is unclear what the work is, so every list item is a task; a box marks one, as in: - [ ] Add the table")
+		}
 	}
 	if own.Spec.Title == "" {
 		return nil, own.Spec.Faults.Err()
 	}
 	return &own.File, nil
+}
+
+func hasEmptyPhase(spec *transfer.PlanSpec) bool {
+	return slices.ContainsFunc(spec.Phases, func(p transfer.PhaseSpec) bool { return len(p.Tasks) == 0 })
 }
 
 // fitsBetter weighs the two readings of a file that has no field which only stint knows.
