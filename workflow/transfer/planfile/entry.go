@@ -169,7 +169,8 @@ func (r *entry) checkSpelling(b block, amongFields bool) {
 	}
 	line, _, _ := strings.Cut(b.text, "\n")
 	label, _, labelled := cutLabel(line)
-	if _, known := fieldNamed(r.fields, label); known || !labelled || label == "" || strings.Trim(label, "abcdefghijklmnopqrstuvwxyz_") != "" {
+	_, known := fieldNamed(r.fields, label)
+	if known || !labelled || label == "" || strings.Trim(label, "abcdefghijklmnopqrstuvwxyz_") != "" {
 		return
 	}
 	distinctive := slices.DeleteFunc(slices.Clone(r.fields), field.everyday)

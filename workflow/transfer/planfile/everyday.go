@@ -105,6 +105,8 @@ func (r *entry) isRemark(f field, label, value string) bool {
 	switch f.name {
 	case "priority", "role":
 		return label != f.name && !r.fits(f, value)
+	case "gates":
+		return label != strings.ToLower(label) && !isGate(value)
 	case "review":
 		return label != f.name && !slices.Contains(record.ReviewNone.Choices(), record.Normalize(literal(value)))
 	case "evidence":
@@ -122,6 +124,12 @@ func (r *entry) isRemark(f field, label, value string) bool {
 		return !r.areKeys(names)
 	}
 	return false
+}
+
+func isGate(typed string) bool {
+	var gate record.Gate
+	return gate.UnmarshalFlag(literal(typed)) == nil &&
+		slices.Contains(gate.Kind.Choices(), string(record.Normalize(gate.Kind)))
 }
 
 // surelyField reports an item that sets an everyday field whatever its value is. Its name is in

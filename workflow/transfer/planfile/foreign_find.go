@@ -57,7 +57,8 @@ func (r *foreignReader) isTaskHeading(s *section) bool {
 // numberedBoxes finds the boxes that are tasks beside headings that are.
 func (r *foreignReader) numberedBoxes(s *section) ([]*step, []block) {
 	steps, left := r.boxesIn(s.body, true, 0)
-	if len(r.headed) == 0 || slices.ContainsFunc(steps, func(box *step) bool { return r.headed[box.id] || !box.namesTask() }) {
+	isNoTask := func(box *step) bool { return r.headed[box.id] || !box.namesTask() }
+	if len(r.headed) == 0 || slices.ContainsFunc(steps, isNoTask) {
 		return nil, s.body
 	}
 	return steps, left

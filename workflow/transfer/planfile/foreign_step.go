@@ -176,7 +176,7 @@ func (s *step) onlyChecks() bool { return s.parts != nil || patterns().check.Mat
 func pathsIn(lines []string) (scope []string) {
 	var placed, unplaced []string
 	for _, line := range lines {
-		for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(" \t,;|\"'，。：（）、", r) }) {
+		for word := range strings.FieldsFuncSeq(line, endsPath) {
 			switch name := pathOf(word); {
 			case name == "":
 			case !strings.Contains(name, "/") || strings.IndexAny(name, "/~") == 0 || strings.Contains(name, ".."):
@@ -193,6 +193,8 @@ func pathsIn(lines []string) (scope []string) {
 	}
 	return lists.Tokens(placed)
 }
+
+func endsPath(r rune) bool { return strings.ContainsRune(" \t,;|\"'，。：（）、", r) }
 
 // pathOf returns the path that a word is, or "".
 func pathOf(word string) string {

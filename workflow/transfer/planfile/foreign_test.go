@@ -73,6 +73,7 @@ func TestPlansAsToolsWriteThem(t *testing.T) {
 			"P / Tasks: 1 2<1",
 		},
 		{"a stated dependency beats the order", "# P\n- [ ] T1 A (depends on T2)\n- [ ] T2 B", "P / Tasks: T1<T2 T2"},
+		{"a gate in prose", "# P\n## Phase 1\n**Gate**: test: all pass\n- [ ] T1 A", "P / Phase 1: T1"},
 		{"an id used twice", "# P\n- [ ] T1 A\n- [ ] T1 B", "P / Tasks: T1 T1-2<T1"},
 		{"criteria in a task", "# P\n- [ ] T1 A\n  - Acceptance:\n    - [ ] works", "P / Tasks: T1"},
 		{"a bare checklist has no order", "# P\n## A\n- [x] a\n- [ ] b\n- [ ] c\n## Notes\n- d", "P / A: ax b c"},

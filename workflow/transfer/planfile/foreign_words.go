@@ -33,7 +33,8 @@ var patterns = sync.OnceValue(func() *vocabulary {
 		stamp: re(`^(?:\(\d{4}-\d\d-\d\d[^)]*\)|\d{4}-\d\d-\d\d(?:[ T][\d:]+ ?(?:Z|UTC)?)?)[\s:–—-]*`),
 		tag:   re("^`?" + `\[([\pL\d][\pL\d ,_+-]{0,23})\]` + "`?" + `(?:\s+|$)|^\((P)\)\s+`),
 		named: re(`^((?i:task|step|phase|milestone|stage|part|chunk|wave|sprint|change|fix|commit|slice|` +
-			`tarea|tarefa|tâche|aufgabe|paso|passo|étape|schritt|fase|etapa|задача|шаг|этап|任务|步骤|阶段|タスク|ステップ|フェーズ))` +
+			`tarea|tarefa|tâche|aufgabe|paso|passo|étape|schritt|fase|etapa|` +
+			`задача|шаг|этап|任务|步骤|阶段|タスク|ステップ|フェーズ))` +
 			`(?:\s*#?([A-Z]?` + number + `[A-Z]?)|\s+([A-Z]|[IVX]+))` + end),
 		bare: re(`^\[?(T-?` + number + `|[A-Z]{1,5}-?\d\d+[a-z]?|[A-Z]\.?\d+(?:\.\d+)+|\d+(?:\.\d+)+[a-z]?|T\d+-\w+)` + end +
 			`|^(\d{1,3}[a-z]?|[A-Z]{1,2}[.-]?\d+[a-z]?|[A-H])(?:[.:)]\s|[：、]|\s[–—]\s)\s*`),
@@ -82,7 +83,7 @@ func captionOf(line string) (c caption) {
 	line = strings.TrimSpace(line)
 	if m := p.box.FindStringSubmatch(line); m != nil {
 		c.boxed = true
-		c.ticked = m[1] != "" && !strings.Contains(" ~/!?>-", m[1])
+		c.ticked = m[1] != "" && !strings.ContainsAny(m[1], " ~/!?>-")
 		c.optional = m[2] != ""
 		line = line[len(m[0]):]
 	}

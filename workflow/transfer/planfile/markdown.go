@@ -83,13 +83,8 @@ func (f field) signs(label, value string) bool {
 	switch f.name {
 	case "by", "role", "review", "evidence", "review_perspectives", "max_review_rounds", "follows_phase", "phase_deps":
 		return true
-	case "gates":
-		var gate record.Gate
-		var faults record.Faults
-		if gate.UnmarshalFlag(literal(value)) == nil {
-			record.OneOf(&faults, f.name, gate.Kind)
-			return faults == nil
-		}
+	case "gates": // "Gate: test: all pass" is prose
+		return label == strings.ToLower(label) || isGate(value) && strings.Contains(value, "`")
 	case descriptionField, "status":
 		return false
 	}

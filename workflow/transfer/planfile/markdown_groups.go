@@ -23,7 +23,8 @@ func (r *markdownReader) closeGroups(level int) {
 	}
 }
 
-// dissolveGroups gives a group's text to its first phase and its dependencies to each. Who waits for it waits for them all.
+// dissolveGroups gives a group's text to its first phase and its dependencies to each.
+// Who waits for it waits for them all.
 func (r *markdownReader) dissolveGroups() {
 	r.closeGroups(0)
 	phases := r.Spec.Phases
