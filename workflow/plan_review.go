@@ -26,6 +26,9 @@ func (tx *Tx) SubmitPlan(id record.PlanID) (*record.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	if p.IsBacklog() && p.Status == record.PlanApproved { // the import has submitted it
+		return p, nil
+	}
 	tx.raw.Describe("submit plan %s: %s", p.Slug, p.Title)
 	return p, tx.submitPlan(p)
 }

@@ -20,7 +20,7 @@ type NewTask struct {
 	record.TaskEdit
 	Relations
 	// Phase is where it goes. If that is zero it goes to the last phase of Plan,
-	// then beside FoundIn or its parent, and otherwise to the inbox.
+	// then beside FoundIn or its parent, and otherwise to the imported backlog or the inbox.
 	Phase record.PhaseID
 	Plan  record.PlanID
 	// Inbox sends it there even if it was found in a task. The inbox is made on demand.
@@ -94,16 +94,50 @@ func (tx *Tx) phaseFor(n NewTask) (record.PhaseRow, error) {
 		}
 	}
 	if id := cmp.Or(n.Phase, origin.PhaseID); n.Phase != 0 || id != 0 && n.Plan == 0 && !n.Inbox {
-		return tx.PhaseRow(id)
+		return tx.phaseOrBacklog(id, n.Phase != 0 || n.Parent != nil)
 	}
 	if n.Plan != 0 {
 		return tx.lastPhase(n.Plan)
 	}
-	inbox, err := tx.inbox()
+	plan, err := tx.defaultPlan(n.Inbox)
 	if err != nil {
 		return record.PhaseRow{}, err
 	}
-	return tx.lastPhase(inbox)
+	return tx.lastPhase(plan)
+}
+
+// defaultPlan returns the project's backlog, if it has just one that is worked without reviews, and else the inbox.
+func (tx *Tx) defaultPlan(inboxOnly bool) (record.PlanID, error) {
+	var backlogs []record.PlanID
+	for row := range tx.Plans() {
+		if inboxOnly || row.Status != record.PlanApproved {
+			continue
+		}
+		p, err := tx.Plan(row.ID)
+		if err != nil {
+			return 0, err
+		}
+		if p.IsBacklog() && p.Review == record.ReviewNone {
+			backlogs = append(backlogs, p.ID)
+		}
+	}
+	if len(backlogs) == 1 {
+		return backlogs[0], nil
+	}
+	return tx.inbox()
+}
+
+// phaseOrBacklog returns a phase, unless it is a finished one of a backlog and the caller did not choose it.
+func (tx *Tx) phaseOrBacklog(id record.PhaseID, chosen bool) (record.PhaseRow, error) {
+	phase, err := tx.PhaseRow(id)
+	if err != nil || chosen || phase.Status != record.PhaseDone {
+		return phase, err
+	}
+	p, err := tx.Plan(phase.PlanID)
+	if err != nil || !p.IsBacklog() {
+		return phase, err
+	}
+	return tx.lastPhase(p.ID)
 }
 
 // lastPhase returns the phase that takes a plan's new tasks, and adds one if need be.
@@ -113,10 +147,15 @@ func (tx *Tx) lastPhase(plan record.PlanID) (record.PhaseRow, error) {
 		return record.PhaseRow{}, err
 	}
 	title := "Tasks"
-	if p.Slug == InboxSlug {
+	phases := lists.Collect(tx.Phases(plan))
+	switch {
+	case p.Slug == InboxSlug:
 		title = "Inbox"
+	case p.IsBacklog(): // its other phases are epics, milestones and sprints
+		title = record.BacklogPhase
+		phases = slices.DeleteFunc(phases, func(phase record.PhaseRow) bool { return phase.Title != title })
 	}
-	if phase := lists.Last(tx.Phases(plan)); phase.ID != 0 && !p.Lead.WorksThrough(phase.ID, tx.Now()) {
+	if phase := lists.Last(slices.Values(phases)); phase.ID != 0 && !p.Lead.WorksThrough(phase.ID, tx.Now()) {
 		return phase, nil
 	}
 	phase, err := tx.CreatePhase(plan, record.PhaseEdit{Title: &title})

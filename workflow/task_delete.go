@@ -34,6 +34,10 @@ func (tx *Tx) DeleteTask(id record.TaskID) (*record.Task, error) {
 func (tx *Tx) removeTasks(ids []record.TaskID) error {
 	slices.Sort(ids)
 	for _, id := range ids {
+		row, _ := tx.LookupTask(id)
+		if err := rollup.Leave(tx.raw, row); err != nil {
+			return err
+		}
 		tx.raw.Remove(&record.Task{ID: id}) // its catalog row says all that removal needs
 		tx.raw.Emit(event.New(event.Deleted, record.Owner{Task: id}, nil))
 		for _, note := range tx.NoteIDs(id) {

@@ -27,6 +27,11 @@ func (tx *Tx) MoveTask(id record.TaskID, to record.PhaseID) (*record.Task, error
 	if err := checkPhaseChange(tx.View, t, to); err != nil {
 		return nil, err
 	}
+	if phase.PlanID != t.PlanID {
+		if err := rollup.Leave(tx.raw, t.Row()); err != nil {
+			return nil, err
+		}
+	}
 	from := t.PhaseID
 	t.PlanID = phase.PlanID
 	t.PhaseID = to

@@ -44,6 +44,11 @@ type Plan struct {
 	Attempts []Attempt `json:"attempts,omitempty"`
 	Lead     *Lead     `json:"lead,omitempty"`
 
+	// Source names the tracker whose backlog the plan holds. Dropped has the keys of the
+	// tasks that were deleted or moved out since, which no import brings back.
+	Source  string   `json:"source,omitempty"`
+	Dropped []string `json:"dropped,omitempty"`
+
 	PullRequests []PullRequest `json:"pull_requests,omitempty"`
 
 	CreatedBy string    `json:"created_by"`
@@ -78,6 +83,16 @@ type Review struct {
 
 // Strict reports whether the plan's tasks must be complete at their hand-off, and the plan be closed by hand.
 func (p *Plan) Strict() bool { return p.Evidence == EvidenceStrict }
+
+const (
+	// BacklogPhase is the title of the phase that takes a backlog's new tasks.
+	BacklogPhase = "Backlog"
+	// SkippedRecords is the type of the artifacts that keep, for an export, what an import made no task of.
+	SkippedRecords = "skipped-records"
+)
+
+// IsBacklog reports whether the plan was imported from a tracker. Such a plan does not end with its last task.
+func (p *Plan) IsBacklog() bool { return p.Source != "" }
 
 // StorePath implements [Record].
 func (p *Plan) StorePath() string { return NumberedPath(PlansDir, p.ID) }

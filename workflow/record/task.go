@@ -119,11 +119,22 @@ type Task struct {
 	// Question is the blocker issue for which the task is blocked. Resolving it unblocks the task.
 	Question NoteID `json:"question,omitempty"`
 
+	Origin Origin `json:"origin,omitzero"`
+
 	Creator   string    `json:"creator,omitempty" field:"index"`
 	CreatedAt time.Time `json:"created_at"`
 	UpdatedAt time.Time `json:"updated_at"`
 	// ClosedAt is when it became done or abandoned; see [Task.Closed].
 	ClosedAt *time.Time `json:"closed_at,omitempty"`
+}
+
+// An Origin is what another tracker said of a task when it was last imported.
+type Origin struct {
+	Source string `json:"source"`
+	// Said has a short digest of each value, by which the next import tells which side has changed it.
+	Said string `json:"said"`
+	// Rest is the source's own record without its texts, if stint can export to that tracker.
+	Rest string `json:"rest,omitempty"`
 }
 
 // Held reports whether an agent holds the task now.
@@ -194,4 +205,6 @@ type TaskDetail struct {
 	Duplicates []TaskID `json:"duplicates,omitempty"`
 	// Usage adds up its attempts.
 	Usage Totals `json:"usage,omitzero"`
+	// NoOrigin keeps the task's origin, which only imports and exports read, out of replies.
+	NoOrigin struct{} `json:"origin,omitzero"`
 }

@@ -2,9 +2,12 @@ package transfer
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
+	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
 )
@@ -13,7 +16,9 @@ import (
 type Backlog struct {
 	// Source names the tracker, and Slug the plan that takes its items.
 	Source, Slug string
-	Items        []BacklogItem
+	// Review makes a new plan a draft whose tasks need a review.
+	Review bool
+	Items  []BacklogItem
 	// Warnings are about the backlog as a whole.
 	Warnings []string
 }
@@ -22,9 +27,10 @@ type Backlog struct {
 // Deps, Parent, Related, DuplicateOf and FoundIn hold the keys of others.
 type BacklogItem struct {
 	TaskSpec
-	// Status is todo, blocked, done or abandoned: nobody holds an imported task.
-	Status  record.TaskStatus
-	FoundIn string
+	Status record.TaskStatus
+	// Standing is set on a record that stays open for good, so that nothing may wait for it.
+	Standing bool
+	FoundIn  string
 	// Group titles the phase of an item that has no parent and no children.
 	Group    string
 	Links    []record.Link
@@ -32,6 +38,10 @@ type BacklogItem struct {
 	Creator  string
 	// A time is zero if the source does not have it.
 	CreatedAt, UpdatedAt, ClosedAt time.Time
+
+	// Raw is the source's own record, and Rest is that without its texts. An export to
+	// the same tracker needs the first if the item is skipped, and else the second.
+	Raw, Rest string
 
 	// Skip says why the record is not to be imported.
 	Skip     string
@@ -49,15 +59,18 @@ func (item *BacklogItem) Warn(format string, args ...any) {
 	item.Warnings = append(item.Warnings, fmt.Sprintf(format, args...))
 }
 
-// A BacklogResult accounts for every item: each is one of Tasks or of Skipped.
+// A BacklogResult accounts for every item: each is one of Tasks, of Updated or of Skipped.
 type BacklogResult struct {
 	Plan *record.Plan `json:"plan"`
 	// Phases, Tasks and Notes count what was added.
-	Phases   int      `json:"phases"`
-	Tasks    int      `json:"tasks"`
-	Notes    int      `json:"notes"`
-	Skipped  []Remark `json:"skipped"`
-	Warnings []Remark `json:"warnings"`
+	Phases int `json:"phases"`
+	Tasks  int `json:"tasks"`
+	Notes  int `json:"notes"`
+	// Updated names the fields that took the source's changes, and Conflicts those that changed on both sides.
+	Updated   []Remark `json:"updated"`
+	Conflicts []Remark `json:"conflicts"`
+	Skipped   []Remark `json:"skipped"`
+	Warnings  []Remark `json:"warnings"`
 }
 
 // A Remark says why a record was skipped, or deserves a look.
@@ -66,29 +79,21 @@ type Remark struct {
 	Reason string `json:"reason"`
 }
 
-// ImportBacklog makes a draft plan of a backlog, or adds to that plan what it
-// lacks. It changes no status of a task that is already there, and brings back
-// nothing that was deleted.
+// ImportBacklog makes a plan of a backlog. If that plan exists, it takes what is new at the
+// source or has changed only there, and nothing that was deleted here comes back.
 func ImportBacklog(rules *workflow.Tx, b *Backlog) (*BacklogResult, error) {
 	tx := rules.State(state.Key{})
 	im := &backlogImport{Writer: tx, source: b.Source, byKey: make(map[string]*arrival, len(b.Items))}
-	spec := &PlanSpec{Title: "Imported from " + b.Source, Slug: b.Slug, keysOnly: true}
-	plan, err := mergeTarget(tx.View, spec)
-	if err != nil {
+	if err := im.openPlan(b); err != nil {
 		return nil, err
 	}
-	if plan != nil {
-		im.dropped, err = droppedFrom(tx.View, plan.ID)
-		if err != nil {
-			return nil, record.Unavailable.Wrap(err)
-		}
+	if err := im.admit(b.Items); err != nil {
+		return nil, err
 	}
-	im.admit(b.Items, plan)
 	im.findParents()
 	im.findRelations()
 	im.findEdges()
-	spec.Phases = im.phases()
-	imported, err := ImportPlan(workflow.Rules(tx), spec, true)
+	imported, err := ImportPlan(rules, &PlanSpec{Slug: im.plan.Slug, Phases: im.phases(), keysOnly: true}, true)
 	if err != nil {
 		return nil, err
 	}
@@ -96,14 +101,18 @@ func ImportBacklog(rules *workflow.Tx, b *Backlog) (*BacklogResult, error) {
 	if err := im.complete(imported.IDs); err != nil {
 		return nil, err
 	}
+	if err := im.keepSkipped(); err != nil {
+		return nil, err
+	}
 	im.report(b.Warnings)
-	tx.Describe("import %s into plan %s: %d tasks, %d notes", b.Source, imported.Plan.Slug, im.result.Tasks, im.result.Notes)
+	tx.Describe("import %s into plan %s: %d tasks, %d notes", b.Source, im.plan.Slug, im.result.Tasks, im.result.Notes)
 	return &im.result, nil
 }
 
 type backlogImport struct {
 	*state.Writer
 	source  string
+	plan    *record.Plan
 	result  BacklogResult
 	dropped dropped
 
@@ -112,20 +121,79 @@ type backlogImport struct {
 	byKey    map[string]*arrival
 }
 
+// openPlan finds the backlog's plan, or makes it. An existing plan keeps its terms.
+func (im *backlogImport) openPlan(b *Backlog) (err error) {
+	if strings.TrimSpace(b.Slug) == "" {
+		return record.Invalid.Errorf("the slug must not be blank")
+	}
+	im.plan, err = mergeTarget(im.View, &PlanSpec{Slug: b.Slug})
+	switch {
+	case err != nil:
+		return err
+	case im.plan == nil:
+		return im.createPlan(b)
+	case b.Review && im.plan.Review == record.ReviewNone:
+		return record.Invalid.Errorf("plan %s exists, and its tasks need no review", im.plan.Slug).
+			WithHint("stint plan update %s --review required", im.plan.Slug)
+	case im.plan.IsBacklog():
+		return nil
+	}
+	im.dropped, err = droppedFrom(im.View, im.plan.ID)
+	if err != nil {
+		return record.Unavailable.Wrap(err)
+	}
+	im.plan.Source = im.source
+	im.plan.Dropped = lists.SortedSet(im.dropped.keys)
+	return im.SavePlan(im.plan, event.PlanUpdated, event.Edited("source"))
+}
+
+func (im *backlogImport) createPlan(b *Backlog) (err error) {
+	edit := record.PlanEdit{Title: new(planTitle(b.Source)), Slug: &b.Slug}
+	if !b.Review {
+		edit.Review = new(record.ReviewNone)
+		edit.Status = new(record.PlanApproved)
+	}
+	im.plan, err = workflow.Rules(im.Writer).CreatePlan(edit, "")
+	if err != nil {
+		return err
+	}
+	im.plan.Source = b.Source
+	return im.Put(im.plan)
+}
+
+func planTitle(source string) string { return "Imported from " + source }
+
+// reviewing reports whether only a review may finish a task of the plan. A draft
+// takes finished work, since whoever approves the plan sees it.
+func (im *backlogImport) reviewing() bool {
+	return im.plan.Review != record.ReviewNone && im.plan.Status != record.PlanDraft
+}
+
 func (im *backlogImport) report(general []string) {
 	r := &im.result
 	for _, warning := range general {
 		r.Warnings = append(r.Warnings, Remark{Reason: warning})
 	}
 	for _, a := range im.arrivals {
-		if a.row.ID != 0 {
-			r.Skipped = append(r.Skipped, Remark{a.Key, fmt.Sprintf("already imported, as task %d", a.row.ID)})
-		} else if a.Skip != "" {
+		switch {
+		case len(a.updated) > 0:
+			r.Updated = append(r.Updated, Remark{a.Key, fmt.Sprintf("task %d: %s", a.id, strings.Join(a.updated, ", "))})
+		case a.row.ID != 0:
+			r.Skipped = append(r.Skipped, Remark{a.Key, fmt.Sprintf("already imported, as task %d", a.id)})
+		case a.Skip != "":
 			r.Skipped = append(r.Skipped, Remark{a.Key, a.Skip})
 			continue
 		}
-		for _, warning := range a.Warnings {
-			r.Warnings = append(r.Warnings, Remark{a.Key, warning})
+		for _, conflict := range a.conflicts {
+			r.Conflicts = append(r.Conflicts, Remark{a.Key, conflict})
+		}
+		if a.row.ID == 0 || len(a.updated) > 0 { // or else an earlier import has said so
+			for _, warning := range a.Warnings {
+				r.Warnings = append(r.Warnings, Remark{a.Key, warning})
+			}
+		}
+		if a.leftAlone != "" {
+			r.Warnings = append(r.Warnings, Remark{a.Key, a.leftAlone})
 		}
 	}
 }

@@ -3,6 +3,8 @@ package transfer
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/stint/stint/workflow/record"
 )
@@ -20,6 +22,11 @@ type arrival struct {
 	original *arrival
 	edges    []backlogEdge
 	awaited  map[*arrival]bool // by edges, before any was cut
+
+	// What became of a task of an earlier import: the fields that were updated, those that
+	// changed on both sides, and why none was, if there is a reason to tell.
+	updated, conflicts []string
+	leftAlone          string
 }
 
 func (a *arrival) isNew() bool { return a.Skip == "" && a.row.ID == 0 }
@@ -27,12 +34,11 @@ func (a *arrival) isNew() bool { return a.Skip == "" && a.row.ID == 0 }
 // present reports whether the item has a task, or is about to.
 func (a *arrival) present() bool { return a.Skip == "" || a.row.ID != 0 }
 
-func (a *arrival) status() record.TaskStatus { return cmp.Or(a.row.Status, a.Status) }
-
 // admit decides which items become tasks.
-func (im *backlogImport) admit(items []BacklogItem, plan *record.Plan) {
+func (im *backlogImport) admit(items []BacklogItem) error {
 	for _, item := range items {
 		a := &arrival{BacklogItem: item}
+		im.settleClaim(a)
 		im.arrivals = append(im.arrivals, a)
 		other := im.byKey[a.Key]
 		if other == nil || !a.UpdatedAt.Before(other.UpdatedAt) {
@@ -43,50 +49,100 @@ func (im *backlogImport) admit(items []BacklogItem, plan *record.Plan) {
 			a.Skip = cmp.Or(a.Skip, "a newer record has the same id")
 		}
 	}
-	if plan != nil {
-		im.recognize(plan.ID)
+	if err := im.recognize(); err != nil {
+		return err
 	}
 	for _, a := range im.arrivals {
-		if a.isNew() {
-			a.Skip = im.objection(a, plan)
-		}
-	}
-}
-
-// recognize finds the tasks of earlier imports.
-func (im *backlogImport) recognize(plan record.PlanID) {
-	for _, row := range contentsOf(im.View, plan).tasks {
-		a := im.byKey[row.Key]
-		if row.Key == "" {
+		if a.Skip != "" {
 			continue
 		}
-		if a == nil {
-			a = &arrival{BacklogItem: BacklogItem{TaskSpec: TaskSpec{Key: row.Key, Title: row.Title}}}
-			im.byKey[row.Key] = a
+		a.Skip = im.objection(a)
+		if a.Skip != "" && a.row.ID != 0 {
+			a.leftAlone = fmt.Sprintf("task %d stays as it is: %s", a.id, a.Skip)
 		}
-		a.row = row
-		a.id = row.ID
-		a.Warnings = nil
-		switch {
-		case a.Skip != "":
-		case a.Title != row.Title:
-			a.Warn("task %d has this key under another title; "+
-				"if this is a different backlog, give it a plan of its own with --slug",
-				row.ID)
-		case a.Status.Finished() && !row.Status.Finished():
-			a.Warn("it is finished in %s, and task %d stays %s", im.source, row.ID, row.Status)
-		}
+	}
+	return nil
+}
+
+// settleClaim leaves work that has begun with its assignee. If nobody can hold it, it is todo with a label.
+// Nothing arrives in review, since there is no change to look at.
+func (im *backlogImport) settleClaim(a *arrival) {
+	was := a.Status
+	if was != record.InProgress && was != record.InReview {
+		return
+	}
+	label := "was:" + string(was)
+	switch {
+	case im.plan.ApprovedAt == nil:
+		a.Status = record.Todo
+		a.Warn("it was %s; nobody can hold it in a draft, so it is todo with the label %s", was, label)
+	case strings.TrimSpace(a.Assignee) == "":
+		a.Status = record.Todo
+		a.Warn("it was %s with no assignee to hold it, so it is todo with the label %s", was, label)
+	default:
+		a.Status = record.InProgress
+	}
+	if a.Status != was {
+		a.Labels = append(slices.Clip(a.Labels), label)
 	}
 }
 
-// objection says why an item cannot be a task, if it cannot.
-func (im *backlogImport) objection(a *arrival, plan *record.Plan) string {
-	if id, gone := im.dropped.tasks[a.Key]; gone {
-		return fmt.Sprintf("it was imported as task %d, which has since been deleted or moved to another plan", id)
+// recognize finds the tasks of earlier imports, and those that an export has taken to the source.
+func (im *backlogImport) recognize() error {
+	tasks, err := im.PlanTasks(im.plan.ID)
+	if err != nil {
+		return err
 	}
-	if a.Status.Finished() && plan != nil && plan.Status != record.PlanDraft {
+	for _, t := range tasks {
+		if t.Key == "" && im.byKey[madeKey(t)] != nil {
+			t.Key = madeKey(t)
+			im.PutChecked(t)
+		}
+		if t.Key == "" {
+			continue
+		}
+		a := im.byKey[t.Key]
+		switch {
+		case a == nil:
+			a = &arrival{BacklogItem: BacklogItem{
+				TaskSpec: TaskSpec{Key: t.Key, Title: t.Title}, Status: t.Status, Skip: "it is not in the source",
+			}}
+			im.byKey[t.Key] = a
+		case a.Skip != "" && !t.Status.Finished():
+			a.leftAlone = fmt.Sprintf("in %s %s, and task %d stays %s", im.source, a.Skip, t.ID, t.Status)
+		case a.Skip == "" && a.isOtherThan(t):
+			a.Skip = "it is another record"
+			a.leftAlone = fmt.Sprintf("task %d has this key, with another title and time of creation; "+
+				"if this is a different backlog, give it a plan of its own with --slug", t.ID)
+		}
+		a.row = t.Row()
+		a.id = t.ID
+	}
+	return nil
+}
+
+// isOtherThan reports whether an item only shares a task's key, as the issues of two repositories do.
+func (a *arrival) isOtherThan(t *record.Task) bool {
+	said := fingerprintIn(t.Origin)
+	if a.Title == t.Title || said.has(fact{"title", a.Title}) {
+		return false
+	}
+	if t.Origin.Said == "" {
+		return !a.CreatedAt.IsZero() && !a.CreatedAt.Equal(t.CreatedAt)
+	}
+	return !said.has(a.creation())
+}
+
+func (a *arrival) creation() fact { return fact{"created_at", instant(&a.CreatedAt)} }
+
+// objection says why an item cannot be a task, if it cannot.
+func (im *backlogImport) objection(a *arrival) string {
+	if a.isNew() && slices.Contains(im.plan.Dropped, a.Key) {
+		return "it was imported before, and has since been deleted or moved to another plan"
+	}
+	if a.isNew() && a.Status.Finished() && im.reviewing() {
 		return fmt.Sprintf("it is finished, and plan %s is no longer a draft, so only a review finishes a task there",
-			plan.Slug)
+			im.plan.Slug)
 	}
 	t, err := im.DraftTask(record.PhaseRow{}, 0, a.Edit())
 	if err != nil {

@@ -12,13 +12,14 @@ import (
 
 // dropped is what someone took out of a plan, which another import must not put back.
 type dropped struct {
-	tasks map[string]record.TaskID   // by key
+	keys  []string
 	notes map[record.TaskID][]string // the bodies that were deleted or replaced
 }
 
-// droppedFrom reads the history back to a plan's creation.
+// droppedFrom reads the history back to a plan's creation. It is needed once, for a plan
+// that was imported before plans recorded what they drop.
 func droppedFrom(v *workflow.View, plan record.PlanID) (dropped, error) {
-	d := dropped{map[string]record.TaskID{}, map[record.TaskID][]string{}}
+	d := dropped{notes: map[record.TaskID][]string{}}
 	seen := map[gitstore.ID]bool{}
 	for pending := []gitstore.ID{v.Commit()}; len(pending) > 0; pending = pending[1:] {
 		if seen[pending[0]] {
@@ -60,7 +61,7 @@ func takesAway(e event.Line) bool {
 	}
 }
 
-func (d dropped) add(t *state.Store, commit *gitstore.Commit, plan record.PlanID) error {
+func (d *dropped) add(t *state.Store, commit *gitstore.Commit, plan record.PlanID) error {
 	files, err := t.ChangedRecords(commit.Parents[0], commit.ID)
 	if err != nil {
 		return err
@@ -68,8 +69,8 @@ func (d dropped) add(t *state.Store, commit *gitstore.Commit, plan record.PlanID
 	return state.EachChange(t.Files(), files, func(_ string, old, next record.Record) {
 		switch old := old.(type) {
 		case *record.Task:
-			if old.PlanID == plan && record.PlanOf(next) != plan {
-				d.tasks[old.Key] = old.ID
+			if old.Key != "" && old.PlanID == plan && record.PlanOf(next) != plan {
+				d.keys = append(d.keys, old.Key)
 			}
 		case *record.Note:
 			if now, exists := next.(*record.Note); !exists || now.Body != old.Body {

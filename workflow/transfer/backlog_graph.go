@@ -20,7 +20,6 @@ type edgeKind int
 const (
 	impliedEdge edgeKind = iota // it follows from being a parent or a child
 	statedEdge
-	storedEdge
 )
 
 // mostCyclesAtOnce bounds the memory of one search.
@@ -32,7 +31,6 @@ func (im *backlogImport) lookUp(from *arrival, relation, key string) *arrival {
 	switch {
 	case a != nil && a.present():
 		return a
-	case !from.isNew(): // the import that made it has said so
 	case a == nil:
 		from.Warn("its %s %.80s is not in the source, and was left out", relation, key)
 	default:
@@ -62,7 +60,6 @@ func (im *backlogImport) findParents() {
 // findEdges adds to the stated dependencies what a family implies: an open
 // parent waits for its children, and an open child for what its ancestors wait for.
 func (im *backlogImport) findEdges() {
-	im.loadStoredEdges()
 	for _, a := range im.arrivals {
 		if a.Skip != "" {
 			continue
@@ -77,23 +74,13 @@ func (im *backlogImport) findEdges() {
 		}
 		for ancestor := a.parent; ancestor != nil; ancestor = ancestor.parent {
 			for _, key := range ancestor.Deps {
-				if on := im.byKey[key]; on != nil && on.present() && !on.status().Finished() && !on.descendsFrom(ancestor) {
+				if on := im.byKey[key]; on != nil && on.present() && !on.Status.Finished() && !on.descendsFrom(ancestor) {
 					a.waitFor(on, impliedEdge)
 				}
 			}
 		}
 	}
 	im.breakCycles()
-}
-
-func (im *backlogImport) loadStoredEdges() {
-	for _, a := range im.byKey {
-		for _, row := range im.TaskRows(a.row.DependsOn) {
-			if on := im.byKey[row.Key]; on != nil && on.id == row.ID {
-				a.addEdge(on, storedEdge)
-			}
-		}
-	}
 }
 
 func (a *arrival) descendsFrom(ancestor *arrival) bool {
@@ -103,12 +90,11 @@ func (a *arrival) descendsFrom(ancestor *arrival) bool {
 	return a != nil
 }
 
-// waitFor adds an edge. One between two tasks of earlier imports is not new:
-// if the store lacks it, someone removed it.
+// waitFor adds an edge, unless it would hold an open task for ever.
 func (a *arrival) waitFor(on *arrival, kind edgeKind) {
-	switch open := !a.status().Finished(); {
-	case on == nil || !a.isNew() && !on.isNew() || !open && (kind == impliedEdge || !a.isNew()):
-	case open && on.status() == record.Abandoned:
+	switch open := !a.Status.Finished(); {
+	case on == nil || on.Standing || !open && kind == impliedEdge:
+	case open && (on.Status == record.Abandoned || a.isNew() && on.row.Status == record.Abandoned):
 		if kind == statedEdge {
 			a.Warn("its dependency %s is abandoned and would never be met, so it was left out", on.Key)
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/stint/stint/internal/lib/lists"
+	"github.com/stint/stint/workflow/record"
 )
 
 // phases arranges the new items. Each family gets a phase under the title of
@@ -48,7 +49,7 @@ func (a *arrival) phaseTitle(heads map[string]int) string {
 	}
 	switch title := strings.TrimSpace(a.Title); {
 	case a.children == 0:
-		return cmp.Or(strings.TrimSpace(a.Group), "Backlog")
+		return cmp.Or(strings.TrimSpace(a.Group), record.BacklogPhase)
 	case heads[title] > 1:
 		return fmt.Sprintf("%s (%s)", title, a.Key)
 	default:

@@ -2,7 +2,6 @@ package transfer
 
 import (
 	"github.com/stint/stint/internal/lib/lists"
-	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/record"
 )
 
@@ -19,7 +18,7 @@ func (im *backlogImport) findRelations() {
 		if a.DuplicateOf == "" {
 			continue
 		}
-		if original := im.relative(a, "original", a.DuplicateOf); original != nil && a.isNew() && a.Status.Finished() {
+		if original := im.relative(a, "original", a.DuplicateOf); original != nil && a.Status.Finished() {
 			a.original = original
 			a.Status = record.Abandoned
 		} else {
@@ -31,7 +30,7 @@ func (im *backlogImport) findRelations() {
 // relative returns the other arrival that an item names. If there is none, a comment keeps the key.
 func (im *backlogImport) relative(from *arrival, relation, key string) *arrival {
 	other := im.lookUp(from, relation, key)
-	if other == nil && from.isNew() {
+	if other == nil {
 		from.Comments = append(from.Comments, Comment{Body: "Its " + relation + " was not imported: " + key})
 	}
 	if other == from {
@@ -40,14 +39,9 @@ func (im *backlogImport) relative(from *arrival, relation, key string) *arrival 
 	return other
 }
 
-// relateTo stores a pair with a task that is new. Two tasks of earlier imports stay as they are.
 func (a *arrival) relateTo(other *arrival) {
-	switch {
-	case other == nil:
-	case a.isNew():
+	if other != nil {
 		a.related = append(a.related, other)
-	case other.isNew():
-		other.related = append(other.related, a)
 	}
 }
 
@@ -65,21 +59,9 @@ func (a *arrival) keyOrNone() string {
 	return a.Key
 }
 
-// addNewParent gives a task of an earlier import the parent that has just come, unless it has one.
-func (im *backlogImport) addNewParent(t *record.Task, a *arrival) error {
-	if a.parent == nil || !a.parent.isNew() || t.Parent != 0 {
-		return nil
+func (a *arrival) idOrNone() record.TaskID {
+	if a == nil {
+		return 0
 	}
-	seen := map[record.TaskID]bool{}
-	for id := a.parent.id; id != 0 && !seen[id]; {
-		if id == t.ID {
-			a.Warn("it would be its own ancestor, so its parent %s was left out", a.Parent)
-			return nil
-		}
-		seen[id] = true
-		row, _ := im.LookupTask(id)
-		id = row.Parent
-	}
-	t.Parent = a.parent.id
-	return im.SaveTask(t, event.Updated, event.Edited("parent"))
+	return a.id
 }

@@ -17,10 +17,10 @@ import (
 	"github.com/stint/stint/workflow/transfer/importer"
 )
 
-// Commands declares the import commands and export all.
+// Commands declares the import commands and the exports of whole backlogs.
 func Commands() []*command.Command {
-	const help = "It becomes a draft plan. Every record is imported, or listed with the reason why not. " +
-		"Importing again adds only what is new."
+	const help = "It becomes a plan that can be worked at once. Every record is imported, or listed with the reason " +
+		"why not. Importing again brings over what changed only at the source, and lists what changed on both sides."
 	return []*command.Command{
 		command.Define(command.Spec{
 			Path:    "import beads",
@@ -65,6 +65,12 @@ func Commands() []*command.Command {
 			Summary: "Print every record as JSON Lines",
 			Example: "stint export all > backup.jsonl",
 		}, exportAll),
+		command.Query(command.Spec{
+			Path:    "export beads",
+			Summary: "Print tasks as the JSON Lines that bd imports",
+			Help:    "What came from beads and has not changed goes back as it came.",
+			Example: "stint export beads > issues.jsonl\nstint export beads mvp",
+		}, exportBeads),
 	}
 }
 
@@ -77,7 +83,8 @@ func (in *importInput) OnlyReads() bool { return in.DryRun }
 
 type backlogInput struct {
 	importInput
-	Slug string `in:"slug" help:"the plan that takes it; the default is the source's name and -import"`
+	Slug   string              `in:"slug" help:"the plan that takes it; the default is the source's name and -import"`
+	Review record.ReviewPolicy `in:"review" help:"whether its tasks need a review; with required a new plan is a draft"`
 }
 
 // importFile reads a file, or the first of its usual places if it is given a directory.
@@ -153,6 +160,7 @@ func importBacklog(
 	c *command.Call, in *backlogInput, source string, b *transfer.Backlog,
 ) (*transfer.BacklogResult, error) {
 	b.Slug = cmp.Or(in.Slug, source+"-import")
+	b.Review = in.Review == record.ReviewRequired
 	return importRecords(c, &in.importInput, len(b.Items), func(tx *workflow.Tx) (*transfer.BacklogResult, error) {
 		return transfer.ImportBacklog(tx, b)
 	})
@@ -192,6 +200,23 @@ func exportAll(c *command.Call, v *workflow.View, _ *command.NoInput) (command.T
 	defer showProgress(c, "")
 	showProgress(c, "exporting")
 	data, err := transfer.ExportAll(v)
+	return command.Text(data), err
+}
+
+type exportBeadsInput struct {
+	Plan string `in:"plan,arg" help:"the plan to export; the default is every plan"`
+}
+
+func exportBeads(c *command.Call, v *workflow.View, in *exportBeadsInput) (command.Text, error) {
+	plan, err := c.Plan(v, cmp.Or(in.Plan, command.EveryPlan))
+	if err != nil {
+		return "", err
+	}
+	backlog, err := transfer.ExportBacklog(v, plan, importer.BeadsSource)
+	if err != nil {
+		return "", err
+	}
+	data, err := importer.WriteBeads(backlog)
 	return command.Text(data), err
 }
 

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"slices"
 	"strings"
 	"unicode"
@@ -21,22 +20,30 @@ import (
 // ErrTooLarge reports input past a limit.
 var ErrTooLarge = errors.New("it is larger than the limit")
 
+const pieceBytes = 1 << 20
+
 // Read reads a document of at most limit bytes as UTF-8, following a byte-order mark if it has one.
 func Read(r io.Reader, limit int64) ([]byte, error) {
-	var content bytes.Buffer
-	if f, ok := r.(fs.File); ok {
-		if info, err := f.Stat(); err == nil {
-			content.Grow(int(min(info.Size(), limit)) + bytes.MinRead)
+	r = transform.NewReader(r, utf.BOMOverride(transform.Nop))
+	var pieces [][]byte // one buffer that grows would take several times the limit before that is passed
+	for total := int64(0); ; {
+		var piece bytes.Buffer
+		piece.Grow(int(min(total, pieceBytes)) + bytes.MinRead) // a short text needs no whole piece
+		n, err := piece.ReadFrom(io.LimitReader(r, pieceBytes))
+		if err != nil {
+			return nil, err
+		}
+		total += n
+		if total > limit {
+			return nil, fmt.Errorf("%w of %d MB", ErrTooLarge, limit>>20)
+		}
+		pieces = append(pieces, piece.Bytes())
+		if n < pieceBytes {
+			break
 		}
 	}
-	_, err := content.ReadFrom(io.LimitReader(transform.NewReader(r, utf.BOMOverride(transform.Nop)), limit+1))
-	data := content.Bytes()
-	switch {
-	case err != nil:
-		return nil, err
-	case int64(len(data)) > limit:
-		return nil, fmt.Errorf("%w of %d MB", ErrTooLarge, limit>>20)
-	case !utf8.Valid(data):
+	data := bytes.Join(pieces, nil)
+	if !utf8.Valid(data) {
 		return nil, errors.New("it is not UTF-8 text; save it as UTF-8")
 	}
 	return data, nil

@@ -17,6 +17,8 @@ import (
 func (p *page) backlogImport(r Reply, result *transfer.BacklogResult) {
 	p.imported(r, result.Plan,
 		text.Count(result.Tasks, "task"), text.Count(result.Phases, "phase"), text.Count(result.Notes, "note"))
+	p.remarks(r, "updated", result.Updated)
+	p.remarks(r, "conflicts", result.Conflicts)
 	p.remarks(r, "skipped", result.Skipped)
 	p.remarks(r, "warnings", result.Warnings)
 	p.nextStep(r, result.Plan)

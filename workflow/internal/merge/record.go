@@ -20,6 +20,7 @@ var (
 	// In these the published value stays, and nobody needs to be told.
 	quietFields = []string{
 		"uid", "creator", "created_at", "updated_at", "closed_at", "seq", "version", "author", "heartbeat_at", "linked_in",
+		"origin",
 	}
 
 	// Each unit comes whole from one side.

@@ -83,3 +83,17 @@ func LeadFollowers(tx *state.Writer, t *record.Task) error {
 	}
 	return nil
 }
+
+// Leave runs before a task is deleted or moved to another plan. A backlog records
+// its key, so that the next import does not bring it back.
+func Leave(tx *state.Writer, t record.TaskRow) error {
+	if t.Key == "" {
+		return nil
+	}
+	p, err := tx.Plan(t.PlanID)
+	if err != nil || !p.IsBacklog() {
+		return err
+	}
+	p.Dropped = lists.SortedSet(append(p.Dropped, t.Key))
+	return tx.Put(p)
+}

@@ -41,7 +41,7 @@ func Worked(v *state.View, p *record.Phase) bool {
 }
 
 // Plan archives an approved plan once every phase is done. A strict plan
-// waits to be closed.
+// waits to be closed, and a backlog stays open for more.
 func Plan(tx *state.Writer, id record.PlanID, cause record.TaskID) error {
 	if tx.PlanCounts(id, "").Unfinished() > 0 {
 		return nil
@@ -52,7 +52,8 @@ func Plan(tx *state.Writer, id record.PlanID, cause record.TaskID) error {
 		}
 	}
 	p, err := tx.Plan(id)
-	if err != nil || p.Status != record.PlanApproved || p.Strict() || heldByBlockers(tx, id, 0, cause) {
+	if err != nil || p.Status != record.PlanApproved || p.Strict() || p.IsBacklog() ||
+		heldByBlockers(tx, id, 0, cause) {
 		return err
 	}
 	p.Outcome = record.Completed

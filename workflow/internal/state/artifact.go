@@ -54,7 +54,7 @@ func (v *View) ArtifactsAround(t *record.Task) (rows []record.ArtifactRow) {
 	for _, owner := range []record.Owner{{Task: t.ID}, {Phase: t.PhaseID}, {Plan: t.PlanID}} {
 		rows = slices.AppendSeq(rows, values(v.catalog, ownerKey(owner), unpackArtifact))
 	}
-	return rows
+	return slices.DeleteFunc(rows, func(row record.ArtifactRow) bool { return row.Type == record.SkippedRecords })
 }
 
 func ownerKey(o record.Owner, more ...int64) string {

@@ -3,6 +3,7 @@ package importer
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -10,6 +11,9 @@ import (
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/transfer"
 )
+
+// BeadsSource is the name of beads as a source, and the author of the notes that are made of its fields.
+const BeadsSource = "beads"
 
 // Beads reads .beads/issues.jsonl, or the output of bd export.
 func Beads(data []byte) (*transfer.Backlog, error) {
@@ -21,23 +25,28 @@ func Beads(data []byte) (*transfer.Backlog, error) {
 	for i, r := range records {
 		items[i] = bead(r, i+1)
 	}
-	return backlog("beads", "give .beads/issues.jsonl, or the output of bd export", items)
+	applyBeadsGraph(records, items)
+	return backlog(BeadsSource, "give .beads/issues.jsonl, or the output of bd export", items)
 }
 
 func bead(r object, n int) *item {
 	it := newItem(r.word("id"), r["title"].String(), n)
 	it.Skip = cmp.Or(notWork(r), it.Skip)
+	if it.Skip != noID || r["_type"].Exists() {
+		it.Raw = string(r.encode())
+	}
+	it.Rest = string(withoutTexts(r).encode())
 	it.CreatedAt = it.time(r.word("created_at"))
 	it.UpdatedAt = it.time(cmp.Or(r.word("updated_at"), r.word("closed_at")))
 	it.ClosedAt = it.time(r.word("closed_at"))
-	it.setCreator(r.word("created_by"))
+	it.setCreator(cmp.Or(r.word("created_by"), r.word("owner")))
 	it.setDue(r.word("due_at"))
 	it.setMinutes(r["estimated_minutes"].Int())
 	if until := it.time(r.word("defer_until")); !until.IsZero() {
 		it.DeferUntil = new(when.Written(until))
 	}
 	it.describe("", r["description"].String())
-	it.describe("Design", r["design"].String())
+	it.describe(designHeading, r["design"].String())
 	it.Acceptance = r["acceptance_criteria"].String()
 	it.Assignee = r.word("assignee")
 	it.Labels = names(r["labels"], "name")
@@ -49,19 +58,75 @@ func bead(r object, n int) *item {
 			Author: c.Get("author").String(), Body: c.Get("text").String(), At: it.time(c.Get("created_at").String()),
 		})
 	}
-	it.comment("Notes", r["notes"].String())
-	it.comment("Closed", r["close_reason"].String())
-	it.setStatus(r.word("status"))
-	for _, edge := range r["dependencies"].Array() {
-		e := edge.Map() // bd show names the other end, where bd export names the edge
-		it.relate(cmp.Or(e.word("type"), e.word("dependency_type")),
-			cmp.Or(e.word("depends_on_id"), e.word("id"), edge.String()))
+	it.comment(notesHeading, r["notes"].String())
+	it.comment(closedHeading, r["close_reason"].String())
+	it.comment("Other fields", otherFields(r))
+	it.setBeadStatus(r)
+	for _, e := range edgesOf(r) {
+		it.relate(e.kind, e.to)
 	}
 	// Without an edge, the close reason may name the original. Every id of beads has a hyphen.
 	if id := originalIn(r.word("close_reason")); it.DuplicateOf == "" && it.Status.Finished() && strings.Contains(id, "-") {
 		it.DuplicateOf = id
 	}
 	return it
+}
+
+// The headings under which the texts that stint has no field for are kept.
+const (
+	designHeading = "Design"
+	notesHeading  = "Notes"
+	closedHeading = "Closed"
+)
+
+// otherFields lists the members that nothing reads, one to a line.
+func otherFields(r object) string {
+	read := []string{
+		"_type", "id", "title", "description", "design", "acceptance_criteria", "notes", "status", "priority",
+		"issue_type", "assignee", "estimated_minutes", "created_at", "created_by", "updated_at", "closed_at",
+		"close_reason", "due_at", "defer_until", "external_ref", "labels", "dependencies", "comments",
+		// These only repeat the others.
+		"content_hash", "dependency_count", "dependent_count", "comment_count", "dependents", "parent",
+	}
+	var lines strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(r)) {
+		value := r.word(name)
+		if !slices.Contains(read, name) && !slices.Contains([]string{"", "0", "false", "{}", "[]"}, value) {
+			fmt.Fprintf(&lines, "\n- %s: %s", name, r[name].oneLine())
+		}
+	}
+	return lines.String()
+}
+
+// setBeadStatus blocks what is open in beads and yet never offered as work there.
+func (it *item) setBeadStatus(r object) {
+	it.setStatus(r.word("status"))
+	it.Standing = squeeze(r.word("status")) == "pinned"
+	switch kind := record.Normalize(r.word("issue_type")); {
+	case it.Status == record.Done && givenUp(r.word("close_reason")):
+		it.Status = record.Abandoned
+	case it.Standing || r["pinned"].Bool():
+		it.holdBack("it is pinned, and beads never offers that as work")
+	case kind == "gate" || kind == "molecule" || kind == "merge-request":
+		it.holdBack("it is a " + kind + ", and beads never offers that as work")
+	}
+}
+
+// holdBack blocks an item that would be ready, and says why.
+func (it *item) holdBack(why string) {
+	unheld := it.Status == record.InProgress && it.Assignee == ""
+	if it.Status == record.Todo || unheld {
+		it.Status = record.Blocked
+		it.comment("Blocked", why)
+	}
+}
+
+// givenUp reports whether a close reason says that the work was not done. Beads has one status for both.
+func givenUp(reason string) bool {
+	words := strings.FieldsFunc(strings.ToLower(reason), func(r rune) bool { return strings.ContainsRune(" \n:,.;()", r) })
+	first, second := squeeze(strings.Join(words[:min(1, len(words))], "")), squeeze(strings.Join(words[:min(2, len(words))], ""))
+	return slices.Contains([]string{"duplicate", "dup", "dupe", "wontfix", "abandoned", "canceled", "cancelled"}, first) ||
+		slices.Contains([]string{"wontfix", "wontdo", "notplanned"}, second)
 }
 
 // notWork says why a record is no task. Beads keeps its own machinery among the issues.
@@ -84,8 +149,10 @@ func notWork(r object) string {
 // relate keeps in a comment any edge that stint has no field for.
 func (it *item) relate(kind, other string) {
 	switch word := squeeze(kind); {
-	case word == "" || word == "blocks" || word == "waitsfor" || word == "conditionalblocks":
+	case word == "" || word == "blocks":
 		it.Deps = append(it.Deps, other)
+	case word == "waitsfor" || word == "conditionalblocks": // what they mean depends on other records
+		it.comment(kind, other)
 	case word == "parentchild" && it.Parent == "":
 		it.Parent = other
 	case word == "discoveredfrom" && it.FoundIn == "":

@@ -23,8 +23,7 @@ func fuzzReader(f *testing.F, read func([]byte) (*transfer.Backlog, error), seed
 			return
 		}
 		for _, it := range b.Items {
-			unheld := []record.TaskStatus{record.Todo, record.Blocked, record.Done, record.Abandoned}
-			if it.Key == "" || !slices.Contains(unheld, it.Status) || it.Priority < -1 || it.Priority > 2 {
+			if it.Key == "" || !slices.Contains(it.Status.Choices(), string(it.Status)) || it.Priority < -1 || it.Priority > 2 {
 				t.Fatalf("%+v", it)
 			}
 		}

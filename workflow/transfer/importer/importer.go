@@ -1,4 +1,4 @@
-// Package importer reads the files of other trackers.
+// Package importer reads the files of other trackers, and writes that of beads.
 //
 // Their formats vary by version, so the readers take what they know and pass
 // over the rest. Only a file that cannot be parsed at all is an error.
@@ -73,20 +73,15 @@ func (it *item) setStatus(word string) {
 			it.Status = record.Blocked
 		}
 	case "inprogress", "doing", "hooked":
-		it.begun(word, record.InProgress)
+		it.Status = record.InProgress
+		return
 	case "review", "inreview":
-		it.begun(word, record.InReview)
+		it.Status = record.InReview
+		return
 	default:
 		it.Warn("its status %.40q is unknown, so it is todo", word)
 	}
 	it.comment("Status before the import", word)
-}
-
-// begun labels work that was under way, since no task of a draft plan can be held.
-func (it *item) begun(word string, status record.TaskStatus) {
-	label := "was:" + string(status)
-	it.Labels = append(it.Labels, label)
-	it.Warn("it was %s; nobody can hold it in a draft, so it is todo with the label %s", word, label)
 }
 
 // priority reads the names and the numbers that trackers use, where 0 is the most urgent.

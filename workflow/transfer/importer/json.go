@@ -6,8 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/stint/stint/internal/lib/jsonx"
+	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow/record"
 )
 
@@ -36,6 +42,9 @@ func objects(data []byte) (all []object, _ error) {
 			if !value.IsObject() {
 				return nil, errSyntax(data, start, fmt.Errorf("%.40s is not an object", []byte(value)))
 			}
+			if len(all) == record.MaxImportTasks {
+				return nil, record.Invalid.Errorf("it has more than %d records, the limit for one import", len(all))
+			}
 			all = append(all, value.Map())
 		}
 	}
@@ -62,3 +71,37 @@ func names(list jsonValue, member string) (all []string) {
 	}
 	return all
 }
+
+// encode writes an object on one line, with its id first and the other members in order.
+func (o object) encode() jsonValue {
+	names := slices.Sorted(maps.Keys(o))
+	if at := slices.Index(names, "id"); at > 0 {
+		names = slices.Insert(slices.Delete(names, at, at+1), 0, "id")
+	}
+	members := make(jsonx.Object, len(names))
+	for i, name := range names {
+		members[i] = jsonx.Member{Name: name, Value: json.RawMessage(o[name])}
+	}
+	return jsonValue(members.Raw()).compact()
+}
+
+// arrayOf writes objects as an array.
+func arrayOf(objects []object) jsonValue {
+	items := lists.Map(objects, func(o object) []byte { return o.encode() })
+	return slices.Concat([]byte("["), bytes.Join(items, []byte(",")), []byte("]"))
+}
+
+// quoted writes a text as a string.
+func quoted(text string) jsonValue {
+	value, _ := jsontext.AppendQuote(nil, text) // what is not Unicode becomes U+FFFD
+	return value
+}
+
+func (v jsonValue) compact() jsonValue {
+	var line bytes.Buffer
+	_ = json.Compact(&line, v) // it is valid
+	return line.Bytes()
+}
+
+// oneLine is [jsonValue.String] with no space inside an object or an array.
+func (v jsonValue) oneLine() string { return v.compact().String() }
