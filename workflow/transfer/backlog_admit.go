@@ -112,7 +112,7 @@ func (im *backlogImport) recognize() error {
 			a.leftAlone = fmt.Sprintf("in %s %s, and task %d stays %s", im.source, a.Skip, t.ID, t.Status)
 		case a.Skip == "" && a.isOtherThan(t):
 			a.Skip = "it is another record"
-			a.leftAlone = fmt.Sprintf("task %d has this key, with another title and time of creation; "+
+			a.leftAlone = fmt.Sprintf("task %d has this key, and seems to be another record; "+
 				"if this is a different backlog, give it a plan of its own with --slug", t.ID)
 		}
 		a.row = t.Row()
@@ -130,10 +130,16 @@ func (a *arrival) isOtherThan(t *record.Task) bool {
 	if t.Origin.Said == "" {
 		return !a.CreatedAt.IsZero() && !a.CreatedAt.Equal(t.CreatedAt)
 	}
-	return !said.has(a.creation())
+	return !said.has(a.identity())
 }
 
-func (a *arrival) creation() fact { return fact{"created_at", instant(&a.CreatedAt)} }
+// identity is what tells two records with one key apart: when it was made, or else its address.
+func (a *arrival) identity() fact {
+	if a.CreatedAt.IsZero() && len(a.Links) > 0 {
+		return fact{"identity", a.Links[0].Value}
+	}
+	return fact{"identity", instant(&a.CreatedAt)}
+}
 
 // objection says why an item cannot be a task, if it cannot.
 func (im *backlogImport) objection(a *arrival) string {

@@ -29,6 +29,9 @@ func (im *backlogImport) update(t, theirs *record.Task, a *arrival, says fingerp
 	if t.Origin.Said == "" {
 		u.said = u.guessSaid()
 		t.Creator = cmp.Or(t.Creator, a.Creator)
+		if t.Status == theirs.Status {
+			t.ClosedAt = cmp.Or(t.ClosedAt, theirs.ClosedAt)
+		}
 	}
 	if slices.Equal(u.said, says) {
 		return says, nil
@@ -58,7 +61,11 @@ func (u *taskUpdate) guessSaid() fingerprint {
 		return (f.field == DepsField || f.field == RelatedField) && other != nil && other.isNew()
 	})
 	said := fingerprintOf(facts)
-	sourceChanged := u.item.UpdatedAt.IsZero() || u.item.UpdatedAt.After(u.plan.CreatedAt)
+	agreed := u.plan.CreatedAt
+	if u.task.Key == madeKey(u.task) { // the source has it from an export
+		agreed = u.task.UpdatedAt
+	}
+	sourceChanged := u.item.UpdatedAt.IsZero() || u.item.UpdatedAt.After(agreed)
 	theirs := scalarsOf(u.View, u.theirs)
 	for i, our := range scalarsOf(u.View, u.task) {
 		switch {
@@ -95,7 +102,7 @@ func (u *taskUpdate) whyKept(our fact) string {
 	switch {
 	case !u.said.has(our):
 		return "both changed it"
-	case our.field == "status" && (t.Work != nil || t.Capped || t.Question != 0 || len(t.Starts) > 0):
+	case our.field == "status" && (t.Work != nil || t.HandOff != "" || t.Capped || t.Question != 0 || len(t.Starts) > 0):
 		return "it was worked on here"
 	case terms && (t.Work != nil || u.reviewing() && t.ClaimedBy != ""):
 		return "it was worked on under these terms"
@@ -209,6 +216,9 @@ func (u *taskUpdate) save(before *record.Task) error {
 		return nil
 	}
 	u.item.updated = slices.Concat(fields, u.item.updated)
+	if before.UpdatedAt.Equal(u.item.UpdatedAt) && t.Status == before.Status {
+		return u.Put(t) // neither side has edited it: the record is only read better now
+	}
 	if err := u.SaveTask(t, event.Updated, event.Edited(fields...)); err != nil || t.Status == before.Status {
 		return err
 	}

@@ -124,9 +124,15 @@ func (it *item) holdBack(why string) {
 // givenUp reports whether a close reason says that the work was not done. Beads has one status for both.
 func givenUp(reason string) bool {
 	words := strings.FieldsFunc(strings.ToLower(reason), func(r rune) bool { return strings.ContainsRune(" \n:,.;()", r) })
-	first, second := squeeze(strings.Join(words[:min(1, len(words))], "")), squeeze(strings.Join(words[:min(2, len(words))], ""))
-	return slices.Contains([]string{"duplicate", "dup", "dupe", "wontfix", "abandoned", "canceled", "cancelled"}, first) ||
-		slices.Contains([]string{"wontfix", "wontdo", "notplanned"}, second)
+	starts := []string{"duplicate", "dup", "dupe", "wontfix", "wontdo", "notplanned", "abandoned", "canceled", "cancelled"}
+	var start string
+	for _, word := range words[:min(2, len(words))] {
+		start += squeeze(word)
+		if slices.Contains(starts, start) {
+			return true
+		}
+	}
+	return false
 }
 
 // notWork says why a record is no task. Beads keeps its own machinery among the issues.
