@@ -220,7 +220,8 @@ func (r *documentReader) text() ([]byte, error) {
 
 func (r *documentReader) add(text []byte) {
 	name := r.path[bytes.LastIndexByte(r.path, '.')+1:]
-	if len(text) == 0 || isBookkeeping(name, text) {
+	origin := bytes.HasPrefix(r.path, []byte("origin.")) // digests and field names, which would match every imported task
+	if len(text) == 0 || origin || isBookkeeping(name, text) {
 		return
 	}
 	field := cmp.Or(string(r.path), fileContent)

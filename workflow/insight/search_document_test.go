@@ -27,7 +27,7 @@ func fillStrings(v reflect.Value, place string) (texts []string) {
 		return slices.Concat(fillStrings(v.Index(0), place+"[0]"), fillStrings(v.Index(1), place+"[1]"))
 	case reflect.Struct:
 		for i := range v.NumField() {
-			if field := v.Type().Field(i); field.IsExported() && field.Tag.Get("json") != "-" {
+			if field := v.Type().Field(i); field.IsExported() && field.Tag.Get("json") != "-" && field.Name != "Origin" {
 				texts = append(texts, fillStrings(v.Field(i), place+"."+field.Name)...)
 			}
 		}
