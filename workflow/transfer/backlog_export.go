@@ -110,5 +110,6 @@ func (d *Departure) Gained(field string, ids ...record.TaskID) []string {
 // Awaited lists the tasks that it waits for, except its children, for which a parent waits in any tracker.
 func (d *Departure) Awaited() []record.TaskID {
 	children := d.view.Children(d.ID)
-	return slices.DeleteFunc(slices.Clone(d.DependsOn), func(id record.TaskID) bool { return slices.Contains(children, id) })
+	isChild := func(id record.TaskID) bool { return slices.Contains(children, id) }
+	return slices.DeleteFunc(slices.Clone(d.DependsOn), isChild)
 }

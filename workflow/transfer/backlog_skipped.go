@@ -38,8 +38,8 @@ func (im *backlogImport) keepSkipped() error {
 func (im *backlogImport) skippedBodies() (bodies []string) {
 	var body strings.Builder
 	for _, a := range im.arrivals {
-		superseded := im.byKey[a.Key] != a
-		if a.present() || a.Raw == "" || len(a.Raw) >= record.MaxText || superseded || slices.Contains(im.plan.Dropped, a.Key) {
+		gone := im.byKey[a.Key] != a || slices.Contains(im.plan.Dropped, a.Key) // superseded, or deleted here
+		if a.present() || a.Raw == "" || len(a.Raw) >= record.MaxText || gone {
 			continue
 		}
 		if body.Len()+len(a.Raw) >= record.MaxText {

@@ -164,7 +164,8 @@ func (u *taskUpdate) mergeRelated() error {
 	t := u.task
 	incoming := u.RelatedFrom(t.ID)
 	merged := u.mergeTasks(RelatedField, slices.Concat(t.Related, incoming), u.theirs.Related)
-	t.Related = slices.DeleteFunc(slices.Clone(merged), func(id record.TaskID) bool { return slices.Contains(incoming, id) })
+	isIncoming := func(id record.TaskID) bool { return slices.Contains(incoming, id) }
+	t.Related = slices.DeleteFunc(slices.Clone(merged), isIncoming)
 	for _, id := range incoming {
 		if slices.Contains(merged, id) || slices.Contains(u.byKey[keyOf(u.View, id)].related, u.item) {
 			continue

@@ -85,7 +85,8 @@ func otherFields(r object) string {
 		"_type", "id", "title", "description", "design", "acceptance_criteria", "notes", "status", "priority",
 		"issue_type", "assignee", "estimated_minutes", "created_at", "created_by", "updated_at", "closed_at",
 		"close_reason", "due_at", "defer_until", "external_ref", "labels", "dependencies", "comments",
-		// These only repeat the others.
+		// These only repeat the others, or change by the minute.
+		"heartbeat_at", "lease_expires_at",
 		"content_hash", "dependency_count", "dependent_count", "comment_count", "dependents", "parent",
 	}
 	var lines strings.Builder
@@ -123,8 +124,10 @@ func (it *item) holdBack(why string) {
 
 // givenUp reports whether a close reason says that the work was not done. Beads has one status for both.
 func givenUp(reason string) bool {
-	words := strings.FieldsFunc(strings.ToLower(reason), func(r rune) bool { return strings.ContainsRune(" \n:,.;()", r) })
-	starts := []string{"duplicate", "dup", "dupe", "wontfix", "wontdo", "notplanned", "abandoned", "canceled", "cancelled"}
+	words := strings.FieldsFunc(reason, func(r rune) bool { return strings.ContainsRune(" \n:,.;()", r) })
+	starts := []string{
+		"duplicate", "dup", "dupe", "wontfix", "wontdo", "notplanned", "abandoned", "canceled", "cancelled",
+	}
 	var start string
 	for _, word := range words[:min(2, len(words))] {
 		start += squeeze(word)

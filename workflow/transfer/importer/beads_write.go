@@ -171,7 +171,9 @@ func (w beadWriter) writeNotes() {
 }
 
 func (w beadWriter) writeStatus() {
-	if !w.Changed("status") {
+	was, known := when.In(time.UTC, w.r.word("closed_at"))
+	closedAgain := known && w.Status.Finished() && w.Closed().After(was)
+	if !w.Changed("status") && !closedAgain {
 		return
 	}
 	status, reason := string(w.Status), ""
@@ -240,7 +242,8 @@ func (w beadWriter) writeLabels() {
 	if !w.Changed(transfer.LabelsField) && !w.Changed("type") {
 		return
 	}
-	labels := slices.DeleteFunc(names(w.r["labels"], "name"), func(l string) bool { return w.Lost(transfer.LabelsField, l) })
+	lost := func(label string) bool { return w.Lost(transfer.LabelsField, label) }
+	labels := slices.DeleteFunc(names(w.r["labels"], "name"), lost)
 	for _, label := range w.Labels {
 		if !w.Said(transfer.LabelsField, label) {
 			labels = append(labels, label)

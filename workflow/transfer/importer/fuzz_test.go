@@ -23,7 +23,8 @@ func fuzzReader(f *testing.F, read func([]byte) (*transfer.Backlog, error), seed
 			return
 		}
 		for _, it := range b.Items {
-			if it.Key == "" || !slices.Contains(it.Status.Choices(), string(it.Status)) || it.Priority < -1 || it.Priority > 2 {
+			known := slices.Contains(it.Status.Choices(), string(it.Status))
+			if it.Key == "" || !known || it.Priority < -1 || it.Priority > 2 {
 				t.Fatalf("%+v", it)
 			}
 		}
