@@ -32,10 +32,12 @@ type BacklogItem struct {
 	Standing bool
 	FoundIn  string
 	// Group titles the phase of an item that has no parent and no children.
-	Group    string
-	Links    []record.Link
-	Comments []Comment
-	Creator  string
+	Group string
+	// GroupDescription describes that phase.
+	GroupDescription string
+	Links            []record.Link
+	Comments         []Comment
+	Creator          string
 	// A time is zero if the source does not have it.
 	CreatedAt, UpdatedAt, ClosedAt time.Time
 

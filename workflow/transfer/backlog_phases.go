@@ -31,6 +31,9 @@ func (im *backlogImport) phases() (phases []PhaseSpec) {
 			places[title] = at
 			phases = append(phases, PhaseSpec{Title: title})
 		}
+		if a.parent == nil && a.children == 0 {
+			phases[at].Description = cmp.Or(phases[at].Description, a.GroupDescription)
+		}
 		if a.children > 0 {
 			parents[at] = append(parents[at], a.spec())
 		} else {

@@ -12,7 +12,6 @@ import (
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/record"
-	"github.com/stint/stint/workflow/remedy"
 	"github.com/stint/stint/workflow/transfer"
 	"github.com/stint/stint/workflow/transfer/importer"
 )
@@ -54,6 +53,7 @@ func Commands() []*command.Command {
 		}, func(c *command.Call, in *backlogInput) (*transfer.BacklogResult, error) {
 			return importFile(c, in, "github", importer.GitHub)
 		}),
+		csvCommand(),
 		command.Define(command.Spec{
 			Path: "import stint", Effect: command.Write, Summary: "Import what export all wrote",
 			Help: "An unused store takes the records with their ids. " +
@@ -106,38 +106,6 @@ func importFile(
 		return nil, err
 	}
 	return importBacklog(c, in, source, b)
-}
-
-func importBacklogFolder(c *command.Call, in *backlogInput) (*transfer.BacklogResult, error) {
-	folder, err := openBacklogFolder(c, in.Path)
-	if err != nil {
-		return nil, err
-	}
-	defer folder.Close()
-	defer showProgress(c, "")
-	showProgress(c, "reading")
-	b, err := importer.BacklogMD(folder.FS())
-	if err != nil {
-		return nil, err
-	}
-	return importBacklog(c, in, "backlog", b)
-}
-
-// openBacklogFolder takes the project, its backlog folder or the tasks in that.
-// It returns a root, so that no link brings a file from outside into the store.
-func openBacklogFolder(c *command.Call, name string) (*os.Root, error) {
-	folder := c.Path(firstIn(c, name, "tasks", []string{"backlog", ".backlog"}))
-	if info, err := os.Stat(folder); os.IsNotExist(err) {
-		return nil, record.NotFound.Errorf("the folder %s does not exist", name)
-	} else if err == nil && !info.IsDir() {
-		return nil, record.Invalid.Errorf("%s is a file, and a Backlog.md project is a folder", name).
-			WithHint("give the folder that holds tasks/; a plan in Markdown is for %s", remedy.ImportPlanFile())
-	}
-	if _, err := os.Stat(filepath.Join(folder, "..", "config.yml")); err == nil && filepath.Base(folder) == "tasks" {
-		folder = filepath.Dir(folder)
-	}
-	root, err := os.OpenRoot(folder)
-	return root, record.Invalid.Wrap(err)
 }
 
 // firstIn returns the first place inside dir that exists and has the marker, or

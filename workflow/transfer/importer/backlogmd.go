@@ -2,138 +2,42 @@ package importer
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io/fs"
-	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
-	"go.yaml.in/yaml/v3"
-
-	"github.com/stint/stint/internal/lib/markdown"
-	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/transfer"
 )
 
 // BacklogMD reads the folder of a Backlog.md project: the one that holds tasks/.
-func BacklogMD(folder fs.FS) (*transfer.Backlog, error) {
+func BacklogMD(folder fs.FS, config BacklogConfig) (*transfer.Backlog, error) {
 	pages, err := readPages(folder)
 	if err != nil {
 		return nil, record.Invalid.Wrap(err)
 	}
-	slices.SortStableFunc(pages, func(a, b *page) int { return slices.Compare(numbers(a.ID), numbers(b.ID)) })
-	r := backlogReader{keys: map[string]string{}, milestones: map[string]string{}}
-	for _, p := range pages {
-		r.learn(p)
-	}
-	items := make([]*item, len(pages))
+	r := backlogReader{config: config, holders: map[string][]*page{}, milestones: map[string]*page{}}
+	r.learn(pages)
+	slices.SortStableFunc(pages, func(a, b *page) int {
+		return cmp.Or(cmp.Compare(a.place(), b.place()), slices.Compare(numbers(a.ID), numbers(b.ID)))
+	})
+	items, byKey := make([]*item, len(pages)), map[string]*item{}
 	for i, p := range pages {
 		items[i] = r.item(p)
+		byKey[items[i].Key] = items[i]
 	}
-	return backlog("Backlog.md", "give the backlog folder, which holds tasks/", items)
-}
-
-// A page is one Markdown file.
-type page struct {
-	ID            string `yaml:"id"`
-	Title         string `yaml:"title"`
-	Status        string `yaml:"status"`
-	Priority      string `yaml:"priority"`
-	Type          string `yaml:"type"`
-	Milestone     string `yaml:"milestone"`
-	Parent        string `yaml:"parent_task_id"`
-	Created       string `yaml:"created_date"`
-	Updated       string `yaml:"updated_date"`
-	Due           string `yaml:"due_date"`
-	Assignee      list   `yaml:"assignee"`
-	Reporter      list   `yaml:"reporter"`
-	Labels        list   `yaml:"labels"`
-	Dependencies  list   `yaml:"dependencies"`
-	References    list   `yaml:"references"`
-	Documentation list   `yaml:"documentation"`
-
-	file, body string
-	err        error
-}
-
-// A list may be written as its one item.
-type list []string
-
-func (l *list) UnmarshalYAML(node *yaml.Node) error {
-	if node.Kind != yaml.ScalarNode {
-		return node.Decode((*[]string)(l))
-	}
-	if node.Value != "" {
-		*l = list{node.Value}
-	}
-	return nil
-}
-
-func readPages(folder fs.FS) (pages []*page, _ error) {
-	for _, dir := range []string{"tasks", "completed", "drafts", "archive", "milestones", "decisions", "docs"} {
-		err := fs.WalkDir(folder, dir, func(file string, d fs.DirEntry, err error) error {
-			if err == nil && !d.IsDir() && strings.EqualFold(path.Ext(file), ".md") {
-				p := &page{file: file}
-				p.err = p.read(folder)
-				pages = append(pages, p)
+	for _, p := range pages {
+		for _, id := range p.Subtasks {
+			if child := byKey[r.key(id, p)]; child != nil {
+				child.Parent = cmp.Or(child.Parent, p.key)
 			}
-			return err
-		})
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
 		}
 	}
-	return pages, nil
-}
-
-func (p *page) read(folder fs.FS) error {
-	file, err := folder.Open(p.file)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	data, err := text.Read(file, 16*record.MaxText)
-	if err != nil {
-		return err
-	}
-	head, body := markdown.FrontMatter(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)))
-	if head == "" {
-		return errors.New("it has no front matter")
-	}
-	p.body = body
-	return yaml.Unmarshal([]byte(quoteNames(head)), p)
-}
-
-// quoteNames quotes the name in "assignee: @sara", which is not YAML, and which Backlog.md takes.
-func quoteNames(head string) string {
-	if !strings.Contains(head, "@") {
-		return head
-	}
-	field := regexp.MustCompile(`(?m)^(assignee|reporter):.*(\n[ \t]*- .*)*`)
-	name := regexp.MustCompile(`([\s\[,])(@[^,\]\n]*)`)
-	return field.ReplaceAllStringFunc(head, func(value string) string { return name.ReplaceAllString(value, `$1"$2"`) })
-}
-
-// notTask says why a page is no task.
-func (p *page) notTask() string {
-	switch top, _, _ := strings.Cut(p.file, "/"); {
-	case p.err != nil:
-		return p.err.Error()
-	case top == "archive": // Backlog.md gives its id to the next task
-		return "it is archived"
-	case top == "milestones":
-		return "it is a milestone, which titles a phase"
-	case top == "decisions" || top == "docs":
-		return "it is a document, not a task"
-	case strings.TrimSpace(p.ID) == "":
-		return noID
-	}
-	return ""
+	keepGroups("Milestone", items)
+	return backlogOfWork("Backlog.md", "give the project's directory, or its backlog folder, which holds tasks/", items)
 }
 
 // numbers returns the 4 and the 10 of TASK-004.10.
@@ -151,25 +55,72 @@ func spelling(id string) string {
 }
 
 type backlogReader struct {
-	keys       map[string]string // by spelling
-	milestones map[string]string // titles, by id
+	config BacklogConfig
+	// holders has the tasks that have had an id, by its spelling, oldest first.
+	holders map[string][]*page
+	// milestones has each under its id, its number and its title, normalized.
+	milestones map[string]*page
 }
 
-func (r backlogReader) learn(p *page) {
-	p.ID = strings.TrimSpace(p.ID)
-	if strings.Contains(p.file, "milestones/") {
-		r.milestones[p.ID] = p.Title
+// learn gives each task its key. Backlog.md may give a completed task's id to a new one. The oldest
+// keeps the id as its key, so that the keys of an earlier import stay true.
+func (r backlogReader) learn(pages []*page) {
+	var completed, others []*page
+	for _, p := range pages {
+		p.ID = strings.TrimSpace(p.ID)
+		switch {
+		case strings.Contains(p.file, "milestones/"):
+			r.learnMilestone(p)
+		case p.notTask() != "":
+		case p.folder() == "completed":
+			completed = append(completed, p)
+		default:
+			others = append(others, p)
+		}
 	}
-	if p.notTask() != "" {
-		return
-	}
-	r.keys[spelling(p.ID)] = p.ID
-	if !strings.HasPrefix(p.file, "drafts/") { // a bare number names a task
-		r.keys[spelling(p.ID[strings.LastIndex(p.ID, "-")+1:])] = p.ID
+	tasks, keys := slices.Concat(completed, others), keyCounts{}
+	slices.SortStableFunc(tasks, func(a, b *page) int { return cmp.Compare(isoDate(a.Created), isoDate(b.Created)) })
+	for _, p := range tasks {
+		id := spelling(p.ID)
+		isCopy := func(other *page) bool { return other.Title == p.Title && other.Created == p.Created }
+		if at := slices.IndexFunc(r.holders[id], isCopy); at >= 0 {
+			p.key = r.holders[id][at].key
+			continue
+		}
+		p.key = keys.distinct(p.ID)
+		r.holders[id] = append(r.holders[id], p)
+		if bare := spelling(bareNumber(p.ID)); bare != id && p.folder() != "drafts" { // a bare number names a task
+			r.holders[bare] = append(r.holders[bare], p)
+		}
 	}
 }
 
-func (r backlogReader) key(id string) string { return cmp.Or(r.keys[spelling(id)], id) }
+// bareNumber returns the 4.1 of task-4.1.
+func bareNumber(id string) string { return id[strings.LastIndex(id, "-")+1:] }
+
+// learnMilestone lets a live milestone, which is read later, take the names of an archived one.
+func (r backlogReader) learnMilestone(p *page) {
+	for _, name := range []string{p.Title, bareNumber(p.ID), p.ID} {
+		if name != "" {
+			r.milestones[record.Normalize(name)] = p
+		}
+	}
+}
+
+// key finds the task that a page means by an id: the one that had it when the page last changed.
+func (r backlogReader) key(id string, from *page) string {
+	holders := r.holders[spelling(id)]
+	if number, ok := strings.CutPrefix(record.Normalize(id), "task-"); ok && holders == nil {
+		holders = r.holders[spelling(number)] // the project has changed its prefix since
+	}
+	changed := isoDate(cmp.Or(from.Updated, from.Created))
+	for i, p := range slices.Backward(holders) {
+		if i == 0 || changed == "" || isoDate(p.Created) <= changed {
+			return p.key
+		}
+	}
+	return id
+}
 
 func (r backlogReader) item(p *page) *item {
 	if reason := p.notTask(); reason != "" {
@@ -177,31 +128,58 @@ func (r backlogReader) item(p *page) *item {
 		it.Skip = reason
 		return it
 	}
-	it := newItem(p.ID, p.Title, 0)
-	it.CreatedAt = it.time(p.Created)
-	it.UpdatedAt = it.time(p.Updated)
+	it := newItem(p.key, p.Title, 0)
+	if strings.Contains(p.key, "~") {
+		it.Warn("an older task has its id, %.40s", p.ID)
+	}
+	it.CreatedAt = it.time(isoDate(p.Created))
+	it.UpdatedAt = it.time(isoDate(p.Updated))
+	it.ClosedAt = it.time(isoDate(p.Completed))
 	it.Labels = p.Labels
-	it.Parent = r.key(p.Parent)
-	it.Group = cmp.Or(r.milestones[p.Milestone], p.Milestone)
+	it.Parent = r.key(p.Parent, p)
+	it.Group = p.Milestone
+	due := p.Due
+	if milestone := r.milestones[record.Normalize(p.Milestone)]; milestone != nil {
+		it.Group = cmp.Or(milestone.Title, p.Milestone)
+		it.GroupDescription = milestoneDescription(milestone.body)
+		due = cmp.Or(due, milestone.Due)
+	}
 	for _, dep := range p.Dependencies {
-		it.Deps = append(it.Deps, r.key(dep))
+		it.Deps = append(it.Deps, r.key(dep, p))
 	}
 	for _, reference := range slices.Concat(p.References, p.Documentation) {
 		it.link(reference)
 	}
 	it.readBody(p.body)
 	it.setKind(p.Type)
-	it.setPriority(p.Priority)
+	it.setNamedPriority(p.Priority)
 	it.assign(p.Assignee)
-	it.setDue(p.Due)
+	it.setDue(isoDate(due))
 	it.setCreator(strings.Join(p.Reporter, ", "))
-	switch top, _, _ := strings.Cut(p.file, "/"); top {
-	case "completed":
-		it.Status = record.Done
-	case "drafts":
-		it.setStatus("Draft")
-	default:
-		it.setStatus(p.Status)
-	}
+	it.setStatus(r.status(p))
+	it.keepFields(p.otherFields())
 	return it
+}
+
+// status returns a task's status in words that mean the same in any project.
+func (r backlogReader) status(p *page) string {
+	switch named := statusNamed(p.Status); {
+	case p.folder() == "drafts":
+		return "Draft"
+	case named == record.Abandoned:
+		return p.Status
+	case p.folder() == "completed":
+		return "done"
+	case named == record.Blocked || named == record.Done:
+		return p.Status
+	case r.config.finishes(p.Status):
+		return "done"
+	case r.config.starts(p.Status):
+		return "todo"
+	}
+	return p.Status
+}
+
+func milestoneDescription(body string) string {
+	return strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(body), "## Description\n"))
 }

@@ -47,7 +47,7 @@ func FuzzTaskMaster(f *testing.F) {
 
 func FuzzBacklogMD(f *testing.F) {
 	read := func(data []byte) (*transfer.Backlog, error) {
-		return BacklogMD(fstest.MapFS{"tasks/a.md": {Data: data}})
+		return BacklogMD(fstest.MapFS{"tasks/a.md": {Data: data}}, BacklogConfig{})
 	}
 	fuzzReader(f, read, "---\n---", "---\r\nid: task-1.2\r\nassignee: [@a, @b]\r\ndependencies: 1\r\n---\r\n## Notes\r\n```\r\n## x\r\n",
 		"---\nid: T-1\n---\n## Comments\n<!-- COMMENTS:BEGIN -->\nauthor: @a\n---\nhello\n---\n<!-- COMMENTS:END -->\n")

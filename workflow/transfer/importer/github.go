@@ -6,13 +6,21 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/transfer"
 )
 
-// GitHubCommand prints what [GitHub] reads.
+// GitHubCommand prints all that [GitHub] reads.
 const GitHubCommand = "gh issue list --state all --limit 10000 " +
-	"--json number,title,body,state,stateReason,labels,assignees,milestone,comments,url,author,createdAt,updatedAt,closedAt"
+	"--json number,title,body,state,stateReason,labels,assignees,milestone,comments,url,author," +
+	"createdAt,updatedAt,closedAt,issueType,parent,subIssues,blockedBy,blocking,closedByPullRequestsReferences"
+
+// Without saying so, gh issue list stops at so many comments on an issue, and with no --limit at so many issues.
+const (
+	ghMostComments = 100
+	ghDefaultLimit = 30
+)
 
 // GitHub reads the output of gh issue list --json, or the issues of the REST API.
 func GitHub(data []byte) (*transfer.Backlog, error) {
@@ -42,11 +50,18 @@ func GitHub(data []byte) (*transfer.Backlog, error) {
 			}
 		}
 	}
-	b, err := backlog("GitHub", GitHubCommand, items)
-	if err == nil && !records[0]["state"].Exists() && !records[0]["closed"].Exists() {
+	keepGroups("Milestone", items)
+	b, err := backlogOfWork("GitHub", GitHubCommand, items)
+	if err != nil {
+		return nil, err
+	}
+	if !records[0]["state"].Exists() && !records[0]["closed"].Exists() {
 		b.Warnings = append(b.Warnings, "the file has no state field, so every issue was taken as open")
 	}
-	return b, err
+	if len(records) == ghDefaultLimit {
+		b.Warnings = append(b.Warnings, "the file has exactly 30 issues, which is where gh stops without --limit")
+	}
+	return b, nil
 }
 
 // renameFromREST gives the members of an issue of the REST API the names that gh has for them.
@@ -57,13 +72,14 @@ func renameFromREST(r object) {
 	} {
 		if value, ok := r[rest]; ok {
 			r[name] = value
+			delete(r, rest)
 		}
 	}
 }
 
 func issue(r object, n int) *item {
 	it := newItem(r.word("number"), r["title"].String(), n)
-	if strings.Contains(r.word("url"), "/pull/") || r["pull_request"].Exists() {
+	if path.Base(path.Dir(r.word("url"))) == "pull" || r["pull_request"].IsObject() {
 		it.Skip = "it is a pull request"
 	}
 	it.CreatedAt = it.time(r.word("createdAt"))
@@ -73,14 +89,14 @@ func issue(r object, n int) *item {
 	it.setDue(cmp.Or(r["milestone"].Get("dueOn").String(), r["milestone"].Get("due_on").String()))
 	it.Description = r["body"].String()
 	it.Group = r["milestone"].Get("title").String()
+	it.GroupDescription = r["milestone"].Get("description").String()
 	it.Labels = names(r["labels"], "name")
-	for _, label := range it.Labels {
-		if p, ok := labelPriority(label); ok {
-			it.Priority = p
-		}
-	}
+	it.setLabelPriority()
 	it.setKind(r["issueType"].Get("name").String())
 	it.link(r.word("url"))
+	for _, change := range nodes(r["closedByPullRequestsReferences"]) {
+		it.link(change.Get("url").String())
+	}
 	it.setStatus(issueState(r))
 	it.assign(names(r["assignees"], "login"))
 	it.readIssueComments(r["comments"])
@@ -89,7 +105,44 @@ func issue(r object, n int) *item {
 	if it.Status == record.Abandoned {
 		it.DuplicateOf = cmp.Or(strings.Join(related(r, r["duplicateOf"]), ""), it.markedOriginal())
 	}
+	for _, name := range []string{"comments", "blockedBy", "blocking", "subIssues"} {
+		if total, given := r[name].Get("totalCount").Int(), len(nodes(r[name])); total > int64(given) {
+			it.Warn("the file has only %d of the %d in its field %s", given, total, name)
+		}
+	}
+	it.keepFields(otherIssueFields(r))
 	return it
+}
+
+// otherIssueFields lists what stint has no place for. GitHub gives every issue each flag and count, so
+// those that are false or zero say nothing.
+func otherIssueFields(r object) []field {
+	rest := r.fieldsExcept(func(name string) bool {
+		return readFromGitHub(name) || strings.HasSuffix(name, "_url") || r.word(name) == "false" || r.word(name) == "0"
+	})
+	rest = append(rest, field{name: "closed by", text: r["closed_by"].Get("login").String()})
+	for _, group := range r["reactionGroups"].Array() {
+		if users := group.Get("users").Get("totalCount"); users.Int() > 0 {
+			rest = append(rest, field{name: "reaction " + group.Get("content").String(), text: users.String()})
+		}
+	}
+	if total := r["reactions"].Get("total_count"); total.Int() > 0 {
+		rest = append(rest, field{name: "reactions", text: total.String()})
+	}
+	return rest
+}
+
+func readFromGitHub(name string) bool {
+	switch name {
+	case "number", "title", "body", "state", "stateReason", "closed", "labels", "assignees", "milestone", "comments",
+		"url", "author", "createdAt", "updatedAt", "closedAt", "issueType", "parent", "subIssues", "blockedBy",
+		"blocking", "duplicateOf", "closedByPullRequestsReferences", "closed_by", "reactionGroups", "reactions":
+		return true
+	case "id", "node_id", "assignee", "author_association", "subIssuesSummary", "sub_issues_summary",
+		"issue_dependencies_summary": // GitHub's own ids, and what it derives from the rest
+		return true
+	}
+	return false
 }
 
 // parentInREST returns the key of an issue's parent, which the REST API names by its URL.
@@ -118,11 +171,26 @@ func (it *item) readIssueComments(comments jsonValue) {
 		}
 		return
 	}
-	for _, c := range nodes(comments) {
+	all, unwanted := nodes(comments), 0
+	for _, value := range all {
+		c := value.Map()
+		body, reason := c["body"].String(), record.Normalize(c.word("minimizedReason"))
+		if reason == "spam" || reason == "abuse" {
+			unwanted++
+			continue
+		}
+		if c["isMinimized"].Bool() {
+			body = paragraphs(body, "(Hidden on GitHub: "+cmp.Or(reason, "no reason given")+")")
+		}
 		it.Comments = append(it.Comments, transfer.Comment{
-			Author: c.Get("author").Get("login").String(), Body: c.Get("body").String(),
-			At: it.time(c.Get("createdAt").String()),
+			Author: c["author"].Get("login").String(), Body: body, At: it.time(c.word("createdAt")),
 		})
+	}
+	if unwanted > 0 {
+		it.Warn("left out %s hidden as spam or abuse", text.Count(unwanted, "comment"))
+	}
+	if comments.IsArray() && len(all) == ghMostComments {
+		it.Warn("it has %d comments, which is where gh issue list stops; gh issue view --json gives them all", len(all))
 	}
 }
 
@@ -135,16 +203,6 @@ func issueState(r object) string {
 		return reason
 	}
 	return "closed"
-}
-
-// labelPriority reads labels such as P1, "priority: high" and high-priority.
-func labelPriority(label string) (record.Priority, bool) {
-	word := squeeze(label)
-	rest := strings.Trim(strings.Replace(word, "priority", "", 1), ":/")
-	if rest == "" || rest == word && word[0] != 'p' {
-		return 0, false
-	}
-	return priority(rest)
 }
 
 // nodes lists an array, a GraphQL connection, or one object.

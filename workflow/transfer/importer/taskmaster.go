@@ -1,10 +1,14 @@
 package importer
 
 import (
+	"bytes"
+	"cmp"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/transfer"
 )
@@ -18,7 +22,7 @@ func TaskMaster(data []byte) (*transfer.Backlog, error) {
 	if err != nil {
 		return nil, err
 	}
-	var r taskMasterReader
+	r := taskMasterReader{keys: keyCounts{}}
 	for _, file := range files {
 		if file["tasks"].IsArray() {
 			r.readTag(mainTag, file)
@@ -29,19 +33,23 @@ func TaskMaster(data []byte) (*transfer.Backlog, error) {
 			r.readTag(tag, file[tag].Map())
 		}
 	}
-	return backlog("Task Master", "give .taskmaster/tasks/tasks.json", r.items)
+	return backlogOfWork("Task Master", "give .taskmaster/tasks/tasks.json", r.items)
 }
 
 type taskMasterReader struct {
 	items []*item
+	keys  keyCounts
 	// Each tag counts from 1, so the keys in all but the main one have a prefix.
 	tag, prefix string
-	// updated is when the tag last changed, by which time its finished tasks were finished.
-	updated string
+	// metadata is the tag's. Its times stand in for those that a task lacks.
+	metadata object
 }
 
 func (r *taskMasterReader) readTag(tag string, content object) {
-	r.updated = content["metadata"].Get("updated").String()
+	r.metadata = content["metadata"].Map()
+	if r.metadata == nil {
+		r.metadata = content["meta"].Map()
+	}
 	r.tag = tag
 	r.prefix = tag + ":"
 	if tag == mainTag {
@@ -54,54 +62,93 @@ func (r *taskMasterReader) readTag(tag string, content object) {
 }
 
 func (r *taskMasterReader) readTasks(list jsonValue, parent *item) {
-	siblings := map[string]bool{}
-	for _, id := range names(list, "id") {
-		siblings[id] = true
+	tasks := lists.Map(list.Array(), taskMasterTask)
+	keys, siblings := make([]string, len(tasks)), map[string]bool{}
+	for i, t := range tasks {
+		id := taskMasterID(t["id"])
+		if id == "" && parent != nil {
+			id = strconv.Itoa(i + 1)
+		}
+		if id != "" {
+			keys[i] = r.keys.distinct(r.key(id, parent))
+			siblings[keys[i]] = true
+		}
 	}
-	for _, value := range list.Array() {
-		t := value.Map()
-		it := r.task(t, parent)
-		for _, dep := range names(t["dependencies"], "id") {
-			// In a subtask, a plain number names a sibling if there is one.
-			if siblings[dep] && dep != t.word("id") {
-				it.Deps = append(it.Deps, r.key(dep, parent))
-			} else {
-				it.Deps = append(it.Deps, r.key(dep, nil))
+	for i, t := range tasks {
+		it := r.task(t, keys[i], parent)
+		if id := taskMasterID(t["id"]); id != "" && it.Key != r.key(id, parent) {
+			it.Warn("an earlier task has its id, %.40s", id)
+		}
+		for _, dep := range t["dependencies"].Array() {
+			// In a subtask, an id names a sibling if there is one.
+			id := taskMasterID(dep)
+			if sibling := r.key(id, parent); siblings[sibling] && sibling != it.Key {
+				it.Deps = append(it.Deps, sibling)
+			} else if id != "" {
+				it.Deps = append(it.Deps, r.prefix+id)
 			}
 		}
 		r.readTasks(t["subtasks"], it)
 	}
 }
 
+// taskMasterTask also takes a subtask that is only its title.
+func taskMasterTask(value jsonValue) object {
+	if value.IsObject() {
+		return value.Map()
+	}
+	return object{"title": value}
+}
+
+// taskMasterID keeps the number 1.10 apart from 1.1.
+func taskMasterID(value jsonValue) string {
+	if value.IsObject() {
+		value = value.Get("id")
+	}
+	if value.IsNumber() && !bytes.HasSuffix(value, []byte(".0")) {
+		return string(value)
+	}
+	return strings.TrimSpace(value.String())
+}
+
+// key gives the second subtask of task 1 the key 1.2, whether its id is 2 or 1.2.
 func (r *taskMasterReader) key(id string, parent *item) string {
-	switch {
-	case id == "":
-		return ""
-	case parent == nil || strings.Contains(id, "."):
+	if parent == nil || strings.HasPrefix(r.prefix+id, parent.Key+".") {
 		return r.prefix + id
 	}
 	return parent.Key + "." + id
 }
 
-func (r *taskMasterReader) task(t object, parent *item) *item {
-	it := newItem(r.key(t.word("id"), parent), t["title"].String(), len(r.items)+1)
+func (r *taskMasterReader) task(t object, key string, parent *item) *item {
+	it := newItem(key, t["title"].String(), len(r.items)+1)
 	r.items = append(r.items, it)
-	it.CreatedAt = it.time(t.word("createdAt"))
-	it.UpdatedAt = it.time(t.word("updatedAt"))
-	it.describe("", t["description"].String())
-	it.describe("Details", t["details"].String())
-	it.Acceptance = paragraphs(t["acceptanceCriteria"].String(), t["testStrategy"].String())
+	it.describe("", t["description"].Markdown())
+	it.describe("Details", t["details"].Markdown())
+	it.describe("Implementation approach", t["implementationApproach"].Markdown())
+	it.describe("Technical constraints", t["technicalConstraints"].Markdown())
+	it.describe("Scope boundaries", t["scopeBoundaries"].Markdown())
+	it.describe("Relevant files", t["relevantFiles"].Markdown())
+	it.describe("Codebase patterns", t["codebasePatterns"].Markdown())
+	it.describe("Existing infrastructure", t["existingInfrastructure"].Markdown())
+	it.Acceptance = paragraphs(t["acceptanceCriteria"].Markdown(), t["testStrategy"].Markdown())
 	it.Group = r.tag
-	it.Assignee = t.word("assignee")
-	it.Labels = names(t["tags"], "name")
+	it.GroupDescription = r.metadata.word("description")
+	it.assign(names(t["assignee"], "name"))
+	it.Labels = append(names(t["tags"], "name"), names(t["labels"], "name")...)
 	if r.tag != "" {
 		it.Labels = append(it.Labels, "tag:"+r.tag)
 	}
+	it.setKind(t.word("category"))
 	it.setStatus(t.word("status"))
-	it.setPriority(t.word("priority"))
-	if it.Status.Finished() && it.UpdatedAt.IsZero() {
-		it.ClosedAt = it.time(r.updated)
+	it.setNamedPriority(t.word("priority"))
+	it.setDue(t.word("dueDate"))
+	effort := cmp.Or(t.word("effort"), t.word("estimatedHours"))
+	if _, err := strconv.ParseFloat(effort, 64); err == nil {
+		effort += "h"
 	}
+	it.setSize(effort)
+	r.readTimes(it, t)
+	it.keepFields(t.fieldsExcept(readFromTaskMaster))
 	if parent == nil {
 		return it
 	}
@@ -109,9 +156,39 @@ func (r *taskMasterReader) task(t object, parent *item) *item {
 	if t.word("priority") == "" {
 		it.Priority = parent.Priority
 	}
-	if parent.Status != record.Todo && it.Status == record.Todo { // Task Master would not offer it either
+	// Task Master would not offer it either.
+	if (parent.Status.Finished() || parent.Status == record.Blocked) && it.Status == record.Todo {
 		it.Status = record.Blocked
 		it.Warn("its parent is %s, so it is blocked", parent.Status)
 	}
 	return it
+}
+
+// readTimes takes a task without times as made with its tag, and as finished when the tag last changed.
+func (r *taskMasterReader) readTimes(it *item, t object) {
+	tag := r.metadata
+	it.CreatedAt = it.time(cmp.Or(t.word("createdAt"),
+		tag.word("created"), tag.word("createdAt"), tag.word("generatedAt")))
+	it.UpdatedAt = it.time(t.word("updatedAt"))
+	if it.Status.Finished() {
+		it.ClosedAt = it.time(cmp.Or(t.word("completedAt"), t.word("updatedAt"),
+			tag.word("updated"), tag.word("updatedAt"), tag.word("lastModified")))
+	}
+	// A task may be older than its tag, to which it was moved.
+	if known := cmp.Or(it.ClosedAt, it.UpdatedAt); !known.IsZero() && known.Before(it.CreatedAt) {
+		it.CreatedAt = known
+	}
+}
+
+func readFromTaskMaster(name string) bool {
+	switch name {
+	case "id", "title", "description", "details", "implementationApproach", "technicalConstraints", "scopeBoundaries",
+		"relevantFiles", "codebasePatterns", "existingInfrastructure", "acceptanceCriteria", "testStrategy", "assignee",
+		"tags", "labels", "category", "status", "priority", "dueDate", "effort", "estimatedHours", "dependencies",
+		"subtasks", "createdAt", "updatedAt", "completedAt":
+		return true
+	case "parentId", "parentTaskId", "parentTask", "isSubtask": // a subtask's place says so
+		return true
+	}
+	return false
 }
