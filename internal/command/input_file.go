@@ -51,11 +51,11 @@ func (c *Call) ReadFile(name string, limit int64) ([]byte, error) {
 	return data, nil
 }
 
-// readTexts returns the values of a text parameter: those given, of which "-" stands for
-// standard input, and then the contents of the files that its twin names.
+// readTexts returns the values of a text parameter: those given, and then the contents of the files that
+// its twin names. On a command line "-" stands for standard input.
 func (c *Call) readTexts(p Param, given, files []string) (texts []string, err error) {
 	for _, value := range given {
-		if value == "-" {
+		if value == "-" && c.Words != nil {
 			value, err = c.readPiped(p)
 			if err != nil {
 				return nil, err

@@ -15,7 +15,7 @@ import (
 // MCP tools that run unasked.
 const harmless = `
 acceptance acceptance-check actor add-label admin after agent agents allow-unreviewed as assignee at author bare
-before body branch by carry carry-to changed changelog clear closed commit content defer-until deps description docs
+before body branch by carry carry-to changed changelog clear closed commit content dates defer-until deps description docs
 dry-run due duplicate-of email end estimate evidence fields file follow force format from full gate history holder
 hook id ignore-case interval into jobs key kind label labels limit line literal locks max max-events max-output
 max-review-rounds max-runtime merge name new-phase offline on open parent patch path pattern perspective phase

@@ -98,7 +98,7 @@ func withheld(commandPath string) string {
 		return "a person decides to let go of the history"
 	case "init", "upgrade", "uninstall":
 		return "a person decides what is installed"
-	case "export all", "import stint":
+	case "export all", "export beads", "import stint":
 		return "a person backs up and restores the store"
 	case "run", "run log":
 		return "a person starts a run, which outlasts a call"

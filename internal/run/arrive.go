@@ -141,7 +141,7 @@ func (s *supervisor) tellOfImport() {
 		return
 	}
 	file := s.order.File
-	s.notice("%s gives plan %s %s", file.Spec.Source, s.imported.Plan.Slug, text.Count(s.imported.Tasks, "new task"))
+	s.notice("%s gives plan %s %s", file.Spec.File, s.imported.Plan.Slug, text.Count(s.imported.Tasks, "new task"))
 	if s.imported.MergeResult == nil {
 		for _, remark := range slices.Concat(file.Notices, file.Guesses) {
 			s.notice("%s", remark)

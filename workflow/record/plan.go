@@ -36,8 +36,8 @@ type Plan struct {
 	Stamp string   `json:"stamp,omitempty"`
 	Reads []string `json:"reads,omitempty"`
 
-	// Source is the file that it was imported from: its path from the root of the repository, if it is inside.
-	Source string `json:"source,omitempty"`
+	// File is what it was imported from: its path from the root of the repository, if it is inside.
+	File string `json:"file,omitempty"`
 
 	// Goal is what a run was asked for, if a run's planner wrote the plan.
 	Goal     string    `json:"goal,omitempty"`
@@ -104,7 +104,7 @@ func (p *Plan) Faults() (f Faults) {
 	f.Text("description", p.Description)
 	f.Text("perspective", p.Perspective)
 	f.Text("goal", p.Goal)
-	f.Text("source", p.Source)
+	f.Text("file", p.File)
 	f.Name("review_perspectives", p.ReviewPerspectives...)
 	f.Name("by", p.CreatedBy)
 	f.Name("stamp", p.Stamp)

@@ -120,7 +120,7 @@ func (im *planImport) findPlan(merge bool) error {
 		}
 	}
 	im.result.Plan = im.DraftPlan(im.spec.edit(), im.spec.By)
-	im.result.Plan.Source = im.spec.Source
+	im.result.Plan.File = im.spec.File
 	im.faults = append(im.faults, im.result.Plan.Faults()...)
 	if im.faults != nil {
 		return nil // the other steps may find more

@@ -12,7 +12,7 @@ import (
 
 // mergeTarget returns the plan that an import is folded into, or nil if there is none yet.
 func mergeTarget(v *workflow.View, spec *PlanSpec) (*record.Plan, error) {
-	if known, err := planFrom(v, spec.Source); err != nil || known != nil && spec.Slug == "" {
+	if known, err := planFrom(v, spec.File); err != nil || known != nil && spec.Slug == "" {
 		return known, err
 	}
 	var slugs []string
@@ -25,7 +25,7 @@ func mergeTarget(v *workflow.View, spec *PlanSpec) (*record.Plan, error) {
 				return nil, err
 			}
 			// Tools give the same heading to the plans of different features.
-			if !spec.Foreign || spec.Slug != "" || spec.Source == "" || p.Source == "" {
+			if !spec.Foreign || spec.Slug != "" || spec.File == "" || p.File == "" {
 				id, slugs = row.ID, append(slugs, row.Slug)
 			}
 		}

@@ -20,8 +20,8 @@ type PlanSpec struct {
 	Reads              []string              `json:"reads,omitempty"`
 	Phases             []PhaseSpec           `json:"phases"`
 
-	// Source names the file that it was read from, if there was one. See [record.Plan].
-	Source string `json:"-"`
+	// File is what it was read from, if that has a name. See [record.Plan].
+	File string `json:"-"`
 	// Foreign is set for a plan of another tool, and Ticked holds the keys of the tasks that it marks as done.
 	Foreign bool            `json:"-"`
 	Ticked  map[string]bool `json:"-"`

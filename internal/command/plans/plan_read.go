@@ -26,7 +26,7 @@ func ReadFile(c *command.Call, name string) (file *planfile.File, size int, err 
 	if err != nil {
 		return nil, 0, err
 	}
-	file.Spec.Source = sourceOf(c, path)
+	file.Spec.File = nameOf(c, path)
 	return file, len(data), nil
 }
 
@@ -38,8 +38,8 @@ func parse(c *command.Call, path string, data []byte) (*planfile.File, error) {
 	return file, err
 }
 
-// sourceOf names a file the same from any folder, worktree or clone. A pipe has no name.
-func sourceOf(c *command.Call, path string) string {
+// nameOf names a file the same from any folder, worktree or clone. A pipe has no name.
+func nameOf(c *command.Call, path string) string {
 	path, err := filepath.EvalSymlinks(path)
 	if err != nil {
 		return ""

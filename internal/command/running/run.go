@@ -202,7 +202,7 @@ func planFile(c *command.Call, name string) (*planfile.File, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case file.Spec.Source == "":
+	case file.Spec.File == "":
 		return nil, record.Usage.Errorf("--plan needs a file that the next run can find again, and not a pipe")
 	case file.Spec.TaskCount() == 0:
 		return nil, record.Invalid.Errorf("%s has no task", name).WithHint("mark each with a box, as in: - [ ] Add the table")

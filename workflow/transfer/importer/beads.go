@@ -3,7 +3,6 @@ package importer
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -60,7 +59,7 @@ func bead(r object, n int) *item {
 	}
 	it.comment(notesHeading, r["notes"].String())
 	it.comment(closedHeading, r["close_reason"].String())
-	it.comment("Other fields", otherFields(r))
+	it.keepFields(otherBeadFields(r))
 	it.setBeadStatus(r)
 	for _, e := range edgesOf(r) {
 		it.relate(e.kind, e.to)
@@ -79,8 +78,8 @@ const (
 	closedHeading = "Closed"
 )
 
-// otherFields lists the members that nothing reads, one to a line.
-func otherFields(r object) string {
+// otherBeadFields lists the members that nothing reads, and that are set.
+func otherBeadFields(r object) []field {
 	read := []string{
 		"_type", "id", "title", "description", "design", "acceptance_criteria", "notes", "status", "priority",
 		"issue_type", "assignee", "estimated_minutes", "created_at", "created_by", "updated_at", "closed_at",
@@ -89,14 +88,9 @@ func otherFields(r object) string {
 		"heartbeat_at", "lease_expires_at",
 		"content_hash", "dependency_count", "dependent_count", "comment_count", "dependents", "parent",
 	}
-	var lines strings.Builder
-	for _, name := range slices.Sorted(maps.Keys(r)) {
-		value := r.word(name)
-		if !slices.Contains(read, name) && !slices.Contains([]string{"", "0", "false", "{}", "[]"}, value) {
-			fmt.Fprintf(&lines, "\n- %s: %s", name, r[name].oneLine())
-		}
-	}
-	return lines.String()
+	return r.fieldsExcept(func(name string) bool {
+		return slices.Contains(read, name) || slices.Contains([]string{"0", "false"}, r.word(name))
+	})
 }
 
 // setBeadStatus blocks what is open in beads and yet never offered as work there.

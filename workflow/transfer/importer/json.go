@@ -102,6 +102,3 @@ func (v jsonValue) compact() jsonValue {
 	_ = json.Compact(&line, v) // it is valid
 	return line.Bytes()
 }
-
-// oneLine is [jsonValue.String] with no space inside an object or an array.
-func (v jsonValue) oneLine() string { return v.compact().String() }

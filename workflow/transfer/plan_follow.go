@@ -11,9 +11,9 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// FollowFile imports a file that has a Source. If a plan came from it before, that gets what is new in it.
+// FollowFile imports a file that has a name. If a plan came from it before, that gets what is new in it.
 func FollowFile(tx *workflow.Tx, spec *PlanSpec) (*ImportResult, error) {
-	known, err := planFrom(tx.View, spec.Source)
+	known, err := planFrom(tx.View, spec.File)
 	if err != nil {
 		return nil, err
 	}
@@ -21,11 +21,11 @@ func FollowFile(tx *workflow.Tx, spec *PlanSpec) (*ImportResult, error) {
 }
 
 // planFrom returns the latest plan that was imported from a file and not given up, or nil.
-func planFrom(v *workflow.View, source string) (*record.Plan, error) {
-	if source == "" {
+func planFrom(v *workflow.View, file string) (*record.Plan, error) {
+	if file == "" {
 		return nil, nil
 	}
-	return latestPlan(v, func(p *record.Plan) bool { return p.Source == source })
+	return latestPlan(v, func(p *record.Plan) bool { return p.File == file })
 }
 
 func latestPlan(v *workflow.View, wanted func(*record.Plan) bool) (*record.Plan, error) {
@@ -40,7 +40,7 @@ func latestPlan(v *workflow.View, wanted func(*record.Plan) bool) (*record.Plan,
 
 // followsFile reports a merge of another tool's file into the plan that came from it.
 func (im *planImport) followsFile() bool {
-	return im.result.MergeResult != nil && im.spec.Foreign && im.spec.Source != "" && im.spec.Source == im.result.Plan.Source
+	return im.result.MergeResult != nil && im.spec.Foreign && im.spec.File != "" && im.spec.File == im.result.Plan.File
 }
 
 // followEdits matches a file whose tasks were numbered anew, or whose phases were reworded. A title that
