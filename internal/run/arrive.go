@@ -135,9 +135,17 @@ func (s *supervisor) findPlan(tx *workflow.Tx) error {
 	return tx.EnrolAssignees(s.scope.Plan)
 }
 
-// tellOfImport says what a plan file has added, and the first time how it was read.
+// tellOfImport says what a plan file has added or changed, and the first time how it was read.
 func (s *supervisor) tellOfImport() {
-	if s.imported == nil || s.imported.Tasks == 0 {
+	if s.imported == nil {
+		return
+	}
+	if merge := s.imported.MergeResult; merge != nil {
+		for _, remark := range merge.Followed {
+			s.notice("%s", remark)
+		}
+	}
+	if s.imported.Tasks == 0 {
 		return
 	}
 	file := s.order.File

@@ -48,8 +48,10 @@ func (s *session) handOff(c crew, j *job) error {
 	if _, err := s.trustedGates(c, task.ID); err != nil {
 		return err
 	}
+	mayBeEmpty := task.MayChangeNothing() && last.Ending == record.Exited && !unchecked
 	_, err = c.Submit(land.Submission{
-		Task: task.ID, NeedsChange: changesFiles(task), Finish: j.Finish, AsLanded: workflow.IsRepair(task), Limits: s.limits(),
+		Task: task.ID, NeedsChange: changesFiles(task) && !mayBeEmpty,
+		Finish: j.Finish, AsLanded: workflow.IsRepair(task), Limits: s.limits(),
 		// An agent that has had its say may stand by its change, if a reviewer will judge that.
 		NeedsNewChange: flawed && (j.Finish || last.Ending != record.Exited),
 		Edit:           func(tx *workflow.Tx) error { return completeHandOff(tx, task.ID, last) },

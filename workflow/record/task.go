@@ -128,7 +128,14 @@ type Task struct {
 	ClosedAt *time.Time `json:"closed_at,omitempty"`
 }
 
-// An Origin is what another tracker said of a task when it was last imported.
+// PlanFileSource is the [Origin] of a task that was read from another tool's plan.
+const PlanFileSource = "plan-file"
+
+// MayChangeNothing reports a task of another tool's plan. Nothing there says which tasks only check,
+// or only group others, so a reviewer judges whether one needed a change.
+func (t *Task) MayChangeNothing() bool { return t.Origin.Source == PlanFileSource }
+
+// An Origin is what another tracker, or another tool's plan, said of a task when it was last imported.
 type Origin struct {
 	Source string `json:"source"`
 	// Said has a short digest of each value, by which the next import tells which side has changed it.

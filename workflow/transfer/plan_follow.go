@@ -6,8 +6,6 @@ import (
 
 	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow"
-	"github.com/stint/stint/workflow/event"
-	"github.com/stint/stint/workflow/internal/rollup"
 	"github.com/stint/stint/workflow/record"
 )
 
@@ -81,59 +79,4 @@ func (c *planContents) followEdits(spec *PlanSpec) {
 			free = slices.Delete(free, at, at+1)
 		}
 	}
-}
-
-// tick makes a task done on the word of its file.
-func (im *planImport) tick(t *record.Task) {
-	t.Status = record.Done
-	t.Ticked = true
-	t.ClosedAt = new(im.Now())
-}
-
-// followTasks brings the tasks that the plan had up to their file.
-func (im *planImport) followTasks() error {
-	added := map[record.TaskID]bool{}
-	for _, entry := range im.tasks {
-		added[entry.id] = entry.task != nil
-	}
-	for _, entry := range im.tasks {
-		if entry.task == nil {
-			if err := im.followTask(entry, added); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// followTask gives a task its new number. If nobody has begun it, it also takes its tick, or waits for new tasks.
-func (im *planImport) followTask(entry importedTask, added map[record.TaskID]bool) error {
-	t, err := im.Task(entry.id)
-	if err != nil {
-		return err
-	}
-	if t.Key != entry.spec.Key {
-		t.Key = entry.spec.Key
-		if err := im.SaveTask(t, event.Updated, event.Edited("key")); err != nil {
-			return err
-		}
-	}
-	if t.Status != record.Todo || t.Held() || t.Work != nil || len(t.Reviews)+len(t.Fenced) > 0 {
-		return nil
-	}
-	if im.spec.Ticked[t.Key] && len(t.AllGates()) == 0 {
-		im.tick(t)
-		if err := im.SaveTask(t, event.StatusChanged, event.Moved(record.Todo, record.Done)); err != nil {
-			return err
-		}
-		return rollup.Phase(im.Writer, t.PhaseID, t.ID)
-	}
-	for _, key := range entry.spec.Deps {
-		if id := im.result.IDs[key]; added[id] {
-			if err := im.AddEdge(t, id); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
 }

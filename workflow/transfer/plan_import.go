@@ -29,8 +29,10 @@ type ImportResult struct {
 type MergeResult struct {
 	MatchedPhases int `json:"matched_phases"`
 	MatchedTasks  int `json:"matched_tasks"`
-	// RemovedCandidates are in the store and not in the file. They are never deleted.
+	// RemovedCandidates are in the store and not in the file. They are kept.
 	RemovedCandidates []RemovedCandidate `json:"removed_candidates"`
+	// Followed says what became of each task that another tool's file has changed or dropped.
+	Followed []string `json:"followed,omitempty"`
 }
 
 // A RemovedCandidate is a phase or a task that the file no longer has.
@@ -45,7 +47,8 @@ type RemovedCandidate struct {
 func ImportPlan(rules *workflow.Tx, spec *PlanSpec, merge bool) (*ImportResult, error) {
 	tx := rules.State(state.Key{})
 	im := &planImport{
-		Writer: tx, spec: spec, faults: slices.Clone(spec.Faults), result: ImportResult{IDs: map[string]record.TaskID{}},
+		Writer: tx, rules: rules, spec: spec,
+		faults: slices.Clone(spec.Faults), result: ImportResult{IDs: map[string]record.TaskID{}},
 	}
 	for _, step := range []func() error{
 		im.checkSize,
@@ -67,6 +70,7 @@ func ImportPlan(rules *workflow.Tx, spec *PlanSpec, merge bool) (*ImportResult, 
 // A planImport builds every record before it stores any.
 type planImport struct {
 	*state.Writer
+	rules  *workflow.Tx
 	spec   *PlanSpec
 	faults record.Faults
 	result ImportResult
@@ -177,6 +181,9 @@ func (im *planImport) draftTasks(phaseIndex int, phase record.PhaseRow) (err err
 			}
 			entry.task.ID = entry.id
 			entry.task.Key = strings.TrimSpace(entry.spec.Key)
+			if im.spec.Foreign {
+				entry.task.Origin = record.Origin{Source: record.PlanFileSource, Said: wordingOf(entry.task)}
+			}
 			if im.spec.Ticked[entry.task.Key] {
 				im.tick(entry.task)
 			}

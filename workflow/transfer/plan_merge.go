@@ -128,17 +128,6 @@ func (im *planImport) finishMerge() (added []state.Node, err error) {
 	merge := im.result.MergeResult
 	merge.MatchedPhases = len(im.phases) - im.result.Phases
 	merge.MatchedTasks = len(im.tasks) - im.result.Tasks
-	merge.RemovedCandidates = []RemovedCandidate{}
-	for _, row := range im.existing.phases {
-		if !im.existing.taken[state.Node{Phase: row.ID}] {
-			merge.RemovedCandidates = append(merge.RemovedCandidates, RemovedCandidate{"phase", int64(row.ID), row.Title})
-		}
-	}
-	for _, row := range im.existing.tasks {
-		if !im.existing.taken[state.Node{Task: row.ID}] {
-			merge.RemovedCandidates = append(merge.RemovedCandidates, RemovedCandidate{"task", int64(row.ID), row.Title})
-		}
-	}
 	for _, entry := range im.tasks {
 		if entry.task != nil {
 			added = append(added, state.Node{Task: entry.id})
@@ -154,7 +143,27 @@ func (im *planImport) finishMerge() (added []state.Node, err error) {
 		}
 	}
 	if im.followsFile() {
-		return added, im.followTasks()
+		relinked, err := im.followTasks()
+		if err != nil {
+			return nil, err
+		}
+		added = append(added, relinked...)
 	}
+	im.listRemoved()
 	return added, nil
+}
+
+func (im *planImport) listRemoved() {
+	merge := im.result.MergeResult
+	merge.RemovedCandidates = []RemovedCandidate{}
+	for _, row := range im.existing.phases {
+		if _, kept := im.LookupPhase(row.ID); kept && !im.existing.taken[state.Node{Phase: row.ID}] {
+			merge.RemovedCandidates = append(merge.RemovedCandidates, RemovedCandidate{"phase", int64(row.ID), row.Title})
+		}
+	}
+	for _, row := range im.existing.tasks {
+		if _, kept := im.LookupTask(row.ID); kept && !im.existing.taken[state.Node{Task: row.ID}] {
+			merge.RemovedCandidates = append(merge.RemovedCandidates, RemovedCandidate{"task", int64(row.ID), row.Title})
+		}
+	}
 }

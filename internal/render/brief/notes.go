@@ -125,10 +125,12 @@ func (b *background) writeDecisions(p *page) {
 	}
 }
 
-// writePurpose says in a line what a plan or a phase is for.
+// writePurpose says what a plan or a phase is for. A description of several lines keeps them.
 func (p *page) writePurpose(label, title, description string) {
-	if description = strings.TrimSpace(description); description != "" {
-		title += ". " + description
+	description = strings.TrimSpace(description)
+	if description != "" && !strings.Contains(description, "\n") {
+		title, description = title+". "+description, ""
 	}
 	p.line("%s: %s", label, p.short(title))
+	p.quote(p.cut(description))
 }

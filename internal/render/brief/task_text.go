@@ -19,6 +19,11 @@ func (b *taskBrief) writeTask(p *page) {
 		p.line("%s", text.Line(t.Title))
 	}
 	p.quote(t.Description)
+	if t.MayChangeNothing() && p.Holder {
+		p.line("If it turns out to need no change, make none, and say why.")
+	} else if t.MayChangeNothing() && !t.LastWork().HasFiles() {
+		p.line("No file was changed. Approve only if the task is met without.")
+	}
 	p.criteria("Acceptance", t.Acceptance)
 	p.paths("Scope", t.Scope)
 	for _, g := range first(p, "gates", b.gates) {

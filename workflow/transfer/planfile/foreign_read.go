@@ -20,6 +20,7 @@ type foreignReader struct {
 	root     *section
 	// headed holds the ids of the headings that call themselves tasks.
 	headed map[string]bool
+	paths  pathFinder
 	*draft
 	File
 }
@@ -98,6 +99,7 @@ func (r *foreignReader) read(name, fallback string) *File {
 	r.Spec.Description = typed(r.prose)
 	r.giveKeys()
 	r.order()
+	r.paths = newPathFinder(r.steps())
 	lastOpen := ""
 	for i, st := range r.stages {
 		phase := r.phase(i, st)
@@ -192,7 +194,7 @@ func (r *foreignReader) phase(i int, st *stage) transfer.PhaseSpec {
 	r.lines[phasePlace(i)] = st.section.heading.line
 	for j, s := range withParts(st.steps) {
 		r.lines[taskPlace(i, j)] = s.line
-		phase.Tasks = append(phase.Tasks, s.spec())
+		phase.Tasks = append(phase.Tasks, s.spec(r.paths))
 		if s.ticked {
 			r.Spec.Ticked[s.key] = true
 		}
@@ -201,22 +203,17 @@ func (r *foreignReader) phase(i int, st *stage) transfer.PhaseSpec {
 }
 
 func (r *foreignReader) tellOfTasks() {
-	var checks, unscoped []int
+	var unscoped []int
 	for i, phase := range r.Spec.Phases {
 		for j, task := range phase.Tasks {
-			switch line := r.lines[taskPlace(i, j)]; {
-			case r.Spec.Ticked[task.Key]:
-			case task.Role == record.Reviewer:
-				checks = append(checks, line)
-			case len(task.Scope) == 0:
-				unscoped = append(unscoped, line)
+			if !r.Spec.Ticked[task.Key] && len(task.Scope) == 0 {
+				unscoped = append(unscoped, r.lines[taskPlace(i, j)])
 			}
 		}
 	}
 	if n := len(r.Spec.Ticked); n > 0 {
 		r.guess("ticked tasks are done, with no review and no line in the changelog: %d of %d", n, r.Spec.TaskCount())
 	}
-	r.guessAt(checks, "a task that has parts, or only checks, is a reviewer's and need change no file")
 	r.guessAt(unscoped, "a task that names no path has no scope, and runs alone")
 }
 

@@ -2,7 +2,6 @@ package planfile
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -56,7 +55,14 @@ func (r *foreignReader) itemStep(b block) *step {
 // boxesIn takes the boxes that are work out of some blocks. Among criteria, only one with an id is work.
 func (r *foreignReader) boxesIn(blocks []block, criteria bool, depth int) (steps []*step, left []block) {
 	labelled := false
+	// open is the box that the last block belonged to.
+	var open *step
 	for _, b := range blocks {
+		if open != nil && b.kind == fence { // it is seldom indented
+			open.body = append(open.body, b)
+			continue
+		}
+		open = nil
 		if b.kind == paragraph {
 			labelled = introducesCriteria(b.text[strings.LastIndexByte(b.text, '\n')+1:])
 		}
@@ -72,6 +78,7 @@ func (r *foreignReader) boxesIn(blocks []block, criteria bool, depth int) (steps
 			s.body = body
 			s.adopt(inner...)
 			steps = append(steps, s)
+			open = s
 		case inner != nil: // a plain item that groups boxes
 			name, _, _ := strings.Cut(b.raw, "\n")
 			left = append(append(left, block{line: b.line, raw: name + "\n"}), body...)
@@ -116,10 +123,11 @@ func withParts(steps []*step) (all []*step) {
 	return all
 }
 
-// nestByID puts 2.1 under 2, where the file has them side by side.
+// nestByID puts 2.1 under 2, where the file has them side by side and 2 only groups.
 func nestByID(steps []*step) (outer []*step) {
 	for _, s := range steps {
-		if last := len(outer) - 1; last >= 0 && outer[last].id != "" && strings.HasPrefix(s.id, outer[last].id+".") {
+		last := len(outer) - 1
+		if last >= 0 && outer[last].id != "" && strings.HasPrefix(s.id, outer[last].id+".") && !outer[last].hasOwnWork() {
 			outer[last].adopt(s)
 		} else {
 			outer = append(outer, s)
@@ -129,6 +137,13 @@ func nestByID(steps []*step) (outer []*step) {
 		s.parts = nestByID(s.parts)
 	}
 	return outer
+}
+
+// hasOwnWork reports a list under a step, other than lines such as "_Requirements: 1.2_".
+func (s *step) hasOwnWork() bool {
+	return slices.ContainsFunc(s.body, func(b block) bool {
+		return b.kind == item && strings.IndexAny(strings.TrimSpace(b.text), "_*") != 0
+	})
 }
 
 // valueOf returns what follows the first label of a name.
@@ -144,10 +159,10 @@ func valueOf(name string, lines []string) string {
 func (s *step) lines() []string { return append([]string{s.rest}, proseLines(typed(s.body))...) }
 
 // spec makes the task. It never has a command: no text of another tool's plan is known to be one.
-func (s *step) spec() transfer.TaskSpec {
+func (s *step) spec(paths pathFinder) transfer.TaskSpec {
 	name, lines := unescape(cmp.Or(s.rest, s.whole)), s.lines()
 	task := transfer.TaskSpec{
-		Key: s.key, Title: text.Cut(name, longestTitle), Description: typed(s.body), Scope: pathsIn(lines), Labels: s.tags,
+		Key: s.key, Title: text.Cut(name, longestTitle), Description: typed(s.body), Scope: paths.in(lines), Labels: s.tags,
 		Deps: lists.Map(s.waits, func(other *step) string { return other.key }),
 	}
 	if task.Title != name {
@@ -159,62 +174,9 @@ func (s *step) spec() transfer.TaskSpec {
 	if s.parent != nil {
 		task.Parent = s.parent.key
 	}
-	if s.onlyChecks() {
-		task.Role = record.Reviewer
-	}
 	var priority record.Priority
 	if word := valueOf("priority", lines); !strings.ContainsAny(word, "0123456789") && priority.UnmarshalFlag(word) == nil {
 		task.Priority = priority
 	}
 	return task
-}
-
-// onlyChecks reports a step that may well change no file, which a developer's task must.
-func (s *step) onlyChecks() bool { return s.parts != nil || patterns().check.MatchString(s.rest) }
-
-// pathsIn finds the files and folders that some lines name. A file whose folder is not told may be in any.
-func pathsIn(lines []string) (scope []string) {
-	var placed, unplaced []string
-	for _, line := range lines {
-		for word := range strings.FieldsFuncSeq(line, endsPath) {
-			switch name := pathOf(word); {
-			case name == "":
-			case !strings.Contains(name, "/") || strings.IndexAny(name, "/~") == 0 || strings.Contains(name, ".."):
-				unplaced = append(unplaced, path.Base(name))
-			default:
-				placed = append(placed, name)
-			}
-		}
-	}
-	for _, name := range unplaced {
-		if !slices.ContainsFunc(placed, func(other string) bool { return path.Base(other) == name }) {
-			placed = append(placed, "**/"+name)
-		}
-	}
-	return lists.Tokens(placed)
-}
-
-func endsPath(r rune) bool { return strings.ContainsRune(" \t,;|\"'，。：（）、", r) }
-
-// pathOf returns the path that a word is, or "".
-func pathOf(word string) string {
-	if _, target, isLink := strings.Cut(word, "]("); isLink {
-		word = target
-	}
-	if strings.Contains(word, "://") {
-		return ""
-	}
-	quoted := strings.Contains(word, "`")
-	word = strings.ReplaceAll(strings.TrimRight(strings.TrimLeft(word, "(`["), ".:)`]!?"), `\`, "/")
-	if len(word) > 2 && word[1:3] == ":/" { // a drive
-		word = word[2:]
-	}
-	word, _, _ = strings.Cut(word, ":") // line numbers
-	word, _, _ = strings.Cut(strings.TrimPrefix(word, "./"), "#")
-	p := patterns()
-	isFolder := strings.HasSuffix(word, "/") && strings.IndexAny(word, "/~.") != 0 || quoted && p.folder.MatchString(word)
-	if !isFolder && !p.file.MatchString(word) || p.notFile.MatchString(word) || strings.ContainsAny(word, "`<>=$@{}\x00") {
-		return ""
-	}
-	return strings.NewReplacer("[", "?", "]", "?").Replace(word) // a route such as [id] is no class of letters
 }

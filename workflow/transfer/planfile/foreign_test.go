@@ -7,7 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-// sketch shows a plan on one line. A task is its key, x if it is ticked, ? if it is a reviewer's, and <what it waits for.
+// sketch shows a plan on one line. A task is its key, x if it is ticked, and <what it waits for.
 func sketch(file *File) string {
 	line := file.Spec.Title
 	for _, phase := range file.Spec.Phases {
@@ -19,9 +19,6 @@ func sketch(file *File) string {
 			line += " " + task.Key
 			if file.Spec.Ticked[task.Key] {
 				line += "x"
-			}
-			if task.Role != "" {
-				line += "?"
 			}
 			if len(task.Deps) > 0 {
 				line += "<" + strings.Join(task.Deps, ",")
@@ -43,12 +40,12 @@ func TestPlansAsToolsWriteThem(t *testing.T) {
 		{
 			"Kiro",
 			"# Implementation Plan\n- [ ] 1. Dig\n  - deep\n- [-] 2. Plant\n- [x] 2.1 Sow\n- [ ]* 2.2 Label\n- [ ] 3. Checkpoint - all grows",
-			"beds / Tasks: 1 2?<2.2 2.1x 2.2<1 3?<2",
+			"beds / Tasks: 1 2<2.2 2.1x 2.2<1 3<2",
 		},
 		{
 			"OpenSpec",
 			"## 1. Code\n- [ ] 1.1 Dig\n  - [ ] 1.1.1 Mark\n## 2. Validation\n- [ ] Look",
-			"beds / 1. Code: 1.1?<1.1.1 1.1.1 / 2. Validation: look",
+			"beds / 1. Code: 1.1<1.1.1 1.1.1 / 2. Validation: look",
 		},
 		{
 			"tasks with steps",
@@ -70,6 +67,16 @@ func TestPlansAsToolsWriteThem(t *testing.T) {
 		{
 			"steps beside a checklist",
 			"# P\n## Design\n### 1. Soil\n## Step 1: Dig\n- After 2 days\n## Step 2: Sow\n## Testing\n- [ ] It grows\n## Rollback\n### Step 1: Weed",
+			"P / Tasks: 1 2<1",
+		},
+		{
+			"a parent with work of its own comes first",
+			"# P\n- [ ] 1. Dig\n  - a trench\n- [ ] 1.1 Line it\n- [ ] 2. Sow\n  - _Requirements: 1_\n- [ ] 2.1 Peas",
+			"P / Tasks: 1 1.1<1 2<2.1 2.1<1.1",
+		},
+		{
+			"sessions",
+			"# P\n## Idea\n- why\n## Breakdown\n### Session 1 — Dig\n- deep\n### Session 2 — Sow\n## Future ideas\n- a pond",
 			"P / Tasks: 1 2<1",
 		},
 		{"a stated dependency beats the order", "# P\n- [ ] T1 A (depends on T2)\n- [ ] T2 B", "P / Tasks: T1<T2 T2"},
@@ -96,11 +103,32 @@ func TestPlansAsToolsWriteThem(t *testing.T) {
 }
 
 func TestPathsBecomeScope(t *testing.T) {
-	got := pathsIn([]string{
-		"Edit `src/a.go:12-30`, app/[id]/page.tsx and web/ (see plan.md, a.go and https://example.com/b.js)",
-		"Use Node.js for read/write on /api/users, in `/home/me/c.py` and Makefile.",
-	})
-	if diff := cmp.Diff([]string{"src/a.go", "app/?id?/page.tsx", "web/", "**/c.py", "**/Makefile"}, got); diff != "" {
-		t.Error(diff)
+	file, err := Parse("", []byte("# P\n"+
+		"- [ ] T1 Edit `src/a.go:12-30`, app/[id]/page.tsx and docs/ (see plan.md, a.go and https://example.com/b.js)\n"+
+		"- [ ] T2 Use Node.js for read/write on /api/users, in `/home/me/c.py`, Makefile and .prettierrc.\n"+
+		"- [ ] T3 Make farm/gui/tabs/a.py\n"+
+		"- [ ] T4 Under src/app/ make api/, and describe gui/tabs/"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, want := range [][]string{
+		{"src/a.go", "app/?id?/page.tsx", "docs/"},
+		{"**/c.py", "**/Makefile", "**/.prettierrc"},
+		{"farm/gui/tabs/a.py"},
+		{"src/app/", "**/api/**", "**/gui/tabs/**"},
+	} {
+		if diff := cmp.Diff(want, file.Spec.Phases[0].Tasks[i].Scope); diff != "" {
+			t.Error(diff)
+		}
+	}
+}
+
+func TestCodeAfterABoxIsItsOwn(t *testing.T) {
+	file, err := Parse("", []byte("# P\n- [ ] T1 Write this:\n\n```go\ntype Bed int\n```\n\n- [ ] T2 Use it"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := file.Spec.Phases[0].Tasks[0].Description; got != "```go\ntype Bed int\n```" {
+		t.Errorf("the description is %q", got)
 	}
 }

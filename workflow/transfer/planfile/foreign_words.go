@@ -14,8 +14,8 @@ type vocabulary struct {
 	finished *regexp.Regexp
 	// These tell a heading's subject. Work overrules the other two.
 	criteria, background, work *regexp.Regexp
-	// check is the title of a task that changes nothing, and generic one that fits any plan.
-	check, generic *regexp.Regexp
+	// generic is a title that fits any plan.
+	generic *regexp.Regexp
 	// needs is followed by what a task waits for, and relation stands between two tasks in a sentence.
 	needs, relation, reference      *regexp.Regexp
 	file, folder, notFile, strayBox *regexp.Regexp
@@ -33,13 +33,14 @@ var patterns = sync.OnceValue(func() *vocabulary {
 		stamp: re(`^(?:\(\d{4}-\d\d-\d\d[^)]*\)|\d{4}-\d\d-\d\d(?:[ T][\d:]+ ?(?:Z|UTC)?)?)[\s:–—-]*`),
 		tag:   re("^`?" + `\[([\pL\d][\pL\d ,_+-]{0,23})\]` + "`?" + `(?:\s+|$)|^\((P)\)\s+`),
 		named: re(`^((?i:task|step|phase|milestone|stage|part|chunk|wave|sprint|change|fix|commit|slice|` +
+			`session|iteration|batch|day|week|pr|` +
 			`tarea|tarefa|tâche|aufgabe|paso|passo|étape|schritt|fase|etapa|` +
 			`задача|шаг|этап|任务|步骤|阶段|タスク|ステップ|フェーズ))` +
 			`(?:\s*#?([A-Z]?` + number + `[A-Z]?)|\s+([A-Z]|[IVX]+))` + end),
 		bare: re(`^\[?(T-?` + number + `|[A-Z]{1,5}-?\d\d+[a-z]?|[A-Z]\.?\d+(?:\.\d+)+|\d+(?:\.\d+)+[a-z]?|T\d+-\w+)` + end +
 			`|^(\d{1,3}[a-z]?|[A-Z]{1,2}[.-]?\d+[a-z]?|[A-H])(?:[.:)]\s|[：、]|\s[–—]\s)\s*`),
 		finished: re(`✅|✔|^~~.*~~$|\[[xX]\]|[(\[–—-] ?(?i:done|completed?)[)\]]?$|\b(?:DONE|COMPLETED?)$`),
-		criteria: re(`(?i)acceptance|criteri|definition of done|done when|check ?list|verif|validation|self-review|` +
+		criteria: re(`(?i)acceptance|crit[eéè]r|definition of done|done when|check ?list|verif|validation|self-review|` +
 			`prerequisite|precondition|questions|success|test plan|manual test|quality gate|constitution|` +
 			`out of scope|non-goals|future|验收|验证|完了条件`),
 		background: re(`(?i)^(?:\w+ )?(?:context|overview|background|summary|goals?|purpose|problems?|motivation|risks?|` +
@@ -50,8 +51,6 @@ var patterns = sync.OnceValue(func() *vocabulary {
 			`(?:implementation|execution|changes|steps|tasks?|to-?dos?|milestones|phases|plan|approach|progress|work|` +
 			`solution|fix(?:es)?)\b(?: (?:plan|steps|tasks|changes|details|order|sequence|phases|of work|required|` +
 			`breakdown|list|items|checklist))?(?:$| ?[:(])|实施|实现步骤`),
-		check: re(`(?i)^(?:final )?(?:checkpoint|verification)\b|^(?:manually )?(?:verify|confirm)\b|` +
-			`^run\b.*\b(?:tests?|suite|lint|validation)\b`),
 		generic: re(`(?i)^(?:implementation )?(?:plan|tasks?|task list|todo)?$`),
 		// "After 3 tries" names no task, and "after T003" does.
 		needs: re(`(?i)(?:^|[(\[;,.|–—-] ?|\s{2})[\s_]*(?:depends(?: on)?|dependenc(?:y|ies)|deps|blocked by|` +
@@ -59,8 +58,9 @@ var patterns = sync.OnceValue(func() *vocabulary {
 		relation:  re(`[\d)] (?:(depends? on|requires?)|blocks?|(?:must complete )?before) `),
 		reference: re(`([A-Z]{0,5}-?\d+(?:\.\d+)*[a-z]?)(?: ?(?:-|–|through|to) ?([A-Z]{0,5}-?\d+(?:\.\d+)*[a-z]?))?`),
 		file: re(`(?:[\w\]*}]\.(?:go|mod|rs|py|rb|php|java|kts?|swift|cs|csproj|c|h|cc|cpp|hpp|[cm]?[jt]sx?|vue|svelte|astro|` +
-			`dart|exs?|lua|scala|zig|sh|ps1|sql|prisma|proto|graphql|html|s?css|mdx?|rst|txt|json|ya?ml|toml|xml|ini|tf|gradle)|` +
-			`(?:^|/)(?:Makefile|Dockerfile|\.gitignore|\.env[.\w]*))$`),
+			`dart|exs?|lua|scala|zig|sh|ps1|sql|prisma|proto|graphql|html|s?css|mdx?|rst|txt|json|ya?ml|toml|xml|ini|tf|gradle|` +
+			`a?xaml|razor|cshtml|sln|plist|erb|hs|ml|nix|gd|sol|cmake|cfg|conf|properties|ipynb|svg|bats|feature)|` +
+			`(?:^|/)(?:Makefile|Dockerfile|Gemfile|[Jj]ustfile|\.[a-z]+(?:ignore|rc|config|attributes)|\.env[.\w]*))$`),
 		folder: re(`^(?:src|lib|apps?|internal|cmd|pkg|tests?|docs|packages|crates|backend|frontend|scripts)/`),
 		// Libraries, and the papers that a plan was made from.
 		notFile:  re(`^[A-Z][a-z\d]*\.js(?:$|/)|^(?:plan|spec|research|design|requirements|quickstart|data-model|tasks)\.md$`),
