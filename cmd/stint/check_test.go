@@ -40,21 +40,21 @@ func checkProject(t *testing.T, phases ...int) place {
 	return p
 }
 
-// inCI returns a new clone that has only one branch, main and the store.
-func (p place) inCI(branch string) place {
+// inCI returns a new clone that has only the present branch, main and the store.
+func (p place) inCI() place {
 	p.t.Helper()
 	ci := p
 	ci.dir = p.t.TempDir()
 	ci.git("init", "--quiet", "--template=", "--initial-branch=tip")
 	ci.git("fetch", "--quiet", "--update-head-ok", p.dir,
-		"main:refs/remotes/origin/main", branch+":tip", stateRef+":"+stateRef)
+		"main:refs/remotes/origin/main", "HEAD:tip", stateRef+":"+stateRef)
 	return ci
 }
 
 // passesCheck checks the present branch in CI, and wants it to hold the changes of some tasks.
 func (p place) passesCheck(tasks string, flags ...string) gjson.Result {
 	p.t.Helper()
-	report := p.inCI("HEAD").ok(append([]string{"check"}, flags...)...)
+	report := p.inCI().ok(append([]string{"check"}, flags...)...)
 	holds(p.t, report, "passed", "true", "results.#.changes.#.task_id|@flatten", tasks)
 	return report
 }
@@ -62,7 +62,7 @@ func (p place) passesCheck(tasks string, flags ...string) gjson.Result {
 // failsCheck wants the branch's last commit alone to fail, and returns that result.
 func (p place) failsCheck(kind, files string) gjson.Result {
 	p.t.Helper()
-	failed := p.inCI("HEAD").fails("invalid", "check").Get("data.results.#(passed==false)#")
+	failed := p.inCI().fails("invalid", "check").Get("data.results.#(passed==false)#")
 	holds(p.t, failed, "#", "1", "0.commits|@reverse|0.hash", p.git("rev-parse", "HEAD"),
 		"0.problems.0.kind", kind, "0.problems.0.files", files)
 	return failed.Get("0")
@@ -153,7 +153,7 @@ func TestCheckJudgesContent(t *testing.T) {
 	p.commitAll()
 	p.deliver("2", "b", "b\n")
 	p.do("phase land 2")
-	holds(t, p.inCI("HEAD").fails("invalid", "check").Get("data"), "results.#.passed", "[false,true]")
+	holds(t, p.inCI().fails("invalid", "check").Get("data"), "results.#.passed", "[false,true]")
 	text := p.command("stint", "check", "main", "--format", "table")
 	out, _ := text.CombinedOutput()
 	for _, want := range []string{"FAIL  ", "no task's change: stray", "task 2, approved by tester", "1 of 2 commits"} {
@@ -335,7 +335,7 @@ func TestCheckProperty(t *testing.T) {
 				p.git(way, "--quiet", "main")
 			}
 		}
-		p.inCI("HEAD").ok("check")
+		p.inCI().ok("check")
 
 		name := anyOf(w, "a", "a", "b")
 		lines := strings.SplitAfter(p.content(name), "\n")
@@ -370,7 +370,7 @@ func TestCheckPassesAnApprovedResolution(t *testing.T) {
 	second.failsCheck("unknown_edit", `["stray"]`)
 	second.git("reset", "--quiet", "--hard", "HEAD~1")
 	second.amend("a", "second\nextra\n")
-	second.inCI("HEAD").fails("invalid", "check")
+	second.inCI().fails("invalid", "check")
 }
 
 func TestCheckKnowsWhatWasMergedByHand(t *testing.T) {
