@@ -150,7 +150,8 @@ func TestTangledBacklogImports(t *testing.T) {
 		for _, n := range []int{size / 2, size} {
 			p.write("issues.jsonl", strings.Join(lines[:n], "\n"))
 			result := p.ok("import", "beads", "issues.jsonl", "--slug", fmt.Sprint("seed-", seed))
-			equal(t, "records accounted for", result.Get("tasks").Int()+result.Get("skipped.#").Int(), int64(n))
+			accounted := result.Get("tasks").Int() + result.Get("updated.#").Int() + result.Get("skipped.#").Int()
+			equal(t, "records accounted for", accounted, int64(n))
 		}
 	}
 	export := p.exportAll()

@@ -139,6 +139,12 @@ func (p *laneTasks) add(row record.TaskRow) {
 	}
 }
 
+// first returns the rows that the lane shows, in order.
+func (p *laneTasks) first() []*record.TaskRow {
+	p.trim()
+	return p.rows
+}
+
 func (p *laneTasks) trim() {
 	if slices.SortStableFunc(p.rows, p.compare); len(p.rows) >= p.most {
 		p.rows, p.last = p.rows[:p.most], p.rows[p.most-1]
@@ -162,8 +168,7 @@ func (p *laneTasks) compare(a, b *record.TaskRow) int {
 
 func (p *laneTasks) column(v *workflow.View) BoardColumn {
 	column := BoardColumn{Name: p.lane, Total: p.total, Queued: !p.sorted && (p.lane == ReadyLane || p.lane == WaitingLane)}
-	p.trim()
-	for _, row := range p.rows {
+	for _, row := range p.first() {
 		column.Tasks = append(column.Tasks, cardOf(v, row))
 	}
 	return column

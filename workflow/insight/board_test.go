@@ -8,7 +8,6 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/stint/stint/internal/lib/lists"
-	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/record"
 )
 
@@ -24,11 +23,10 @@ func TestAPileKeepsTheFirstOfAllItsTasks(t *testing.T) {
 			p.add(record.TaskRow{TaskLine: all[i]})
 		}
 		slices.SortStableFunc(all, func(a, b record.TaskLine) int { return int(b.Priority - a.Priority) })
-		column := p.column(new(workflow.View))
-		got := lists.Map(column.Tasks, func(c Card) record.TaskID { return c.ID })
+		got := lists.Map(p.first(), func(row *record.TaskRow) record.TaskID { return row.ID })
 		want := lists.Map(all[:min(p.most, len(all))], func(line record.TaskLine) record.TaskID { return line.ID })
-		if column.Total != len(all) || !slices.Equal(got, want) {
-			t.Fatalf("it has %v of %d, want %v of %d", got, column.Total, want, len(all))
+		if p.total != len(all) || !slices.Equal(got, want) {
+			t.Fatalf("it has %v of %d, want %v of %d", got, p.total, want, len(all))
 		}
 	})
 }
