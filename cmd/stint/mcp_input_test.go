@@ -30,6 +30,10 @@ func TestMCPTakesInputAsClientsSendIt(t *testing.T) {
 	c.refuses("usage", `nearest is \"actor\"`, "work", `{"command":"task next","actr":"dev"}`)
 	c.refuses("usage", `nearest is \"args\"`, "read", `{"command":"task list","arguments":{}}`)
 	c.refuses("usage", "inside args", "delete", `{"command":"task delete","args":{"id":2},"dry_run":true}`)
+	c.refuses("usage", "inside args", "delete", `{"command":"task delete","args":{"id":2},"dryRun":true}`)
+	c.refuses("usage", "inside args", "plan", `{"command":"task create","args":{"title":"Sow"},"body":"text"}`)
+	c.ok("plan", `{"command":"task create","args":{"title":"Sow","priority":"1.0"},"_meta":{},"$schema":""}`)
+	equal(t, "the priority", p.ok("task", "show", "3", "--bare").Get("priority").Int(), 1)
 	c.refuses("usage", "schema", "read", `{"command":"status","page":1.5}`)
 }
 

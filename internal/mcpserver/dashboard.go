@@ -47,7 +47,7 @@ type dashboardState struct {
 
 func (s *server) controlDashboard(ctx context.Context, input json.RawMessage) reply {
 	var in dashboardInput
-	if _, err := dashboardFields().decode(input, &in); err != nil {
+	if err := dashboardFields().decode(input, &in); err != nil {
 		return failure(err)
 	}
 	switch in.Action {

@@ -32,7 +32,7 @@ type helpInput struct {
 
 func (s *server) help(_ context.Context, input json.RawMessage) reply {
 	var in helpInput
-	if _, err := helpFields().decode(input, &in); err != nil {
+	if err := helpFields().decode(input, &in); err != nil {
 		return failure(err)
 	}
 	if in.Command == "" {

@@ -13,47 +13,44 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// decode reads the input of a tool with these members. It returns the names of any others, which clients add
-// for themselves, as Gemini CLI does wait_for_previous. One that resembles a member is refused as a misspelling.
-func (f fields) decode(input json.RawMessage, into any) (others []string, err error) {
+// decode reads the input of a tool with these members. It refuses any other, since dropping it could change the call.
+func (f fields) decode(input json.RawMessage, into any) error {
 	object := jsonValue{raw: unquoted(input, "{")}
 	if !object.isObject() && !object.isNull() {
-		return nil, record.Usage.Errorf("the input must be an object")
+		return record.Usage.Errorf("the input must be an object")
 	}
-	names := slices.Sorted(maps.Keys(f))
 	own := jsonx.Object{}
 	for _, member := range object.children() {
-		nearest := text.Nearest(member.name, names)
 		switch schema := f[member.name]; {
 		case schema != nil && schema.Type == "integer":
 			own.Set(member.name, wholeNumber(member.raw))
 		case schema != nil:
 			own.Set(member.name, member.raw)
-		case text.Resembles(member.name, nearest):
-			return nil, errMisfit("it has no member %q; the nearest is %q", text.Cut(member.name, 80), nearest)
-		default:
-			others = append(others, member.name)
+		case !isClientsOwn(member.name):
+			return f.errNoMember(member.name)
 		}
 	}
 	if err := jsonx.Exact(own.Raw(), into); err != nil {
-		return nil, errMisfit("%w", err)
+		return errMisfit("%w", err)
 	}
-	return others, nil
+	return nil
+}
+
+// isClientsOwn reports whether clients add a member for themselves, as Gemini CLI does wait_for_previous.
+func isClientsOwn(name string) bool {
+	return name == "wait_for_previous" || strings.HasPrefix(name, "_") || strings.HasPrefix(name, "$")
+}
+
+func (f fields) errNoMember(name string) error {
+	if nearest := text.Nearest(name, slices.Sorted(maps.Keys(f))); text.Resembles(name, nearest) {
+		return errMisfit("it has no member %q; the nearest is %q", text.Cut(name, 80), nearest)
+	}
+	return errMisfit("it has no member %q", text.Cut(name, 80))
 }
 
 func errMisfit(format string, args ...any) error {
 	return record.Usage.Errorf("the input does not fit the tool's schema: "+format, args...).
 		WithHint("a command's own arguments go inside args")
-}
-
-// checkNotArgs refuses a command's argument that was given beside args, since dropping it would change the call.
-func checkNotArgs(cmd *command.Command, others []string) error {
-	for _, p := range slices.Concat(cmd.Params(), command.GlobalParams()) {
-		if slices.ContainsFunc(others, func(name string) bool { return command.ParamName(name) == p.Name }) {
-			return errMisfit("it has no member %q", p.Name)
-		}
-	}
-	return nil
 }
 
 // digits are what a JSON number can start with.

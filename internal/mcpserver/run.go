@@ -37,15 +37,11 @@ func requestFields() fields {
 // run answers a call of a tool with the command that it names.
 func (s *server) run(ctx context.Context, t tool, input json.RawMessage) reply {
 	var req request
-	others, err := requestFields().decode(input, &req)
-	if err != nil {
+	if err := requestFields().decode(input, &req); err != nil {
 		return failure(err)
 	}
 	cmd, err := s.choose(t, req)
 	if err != nil {
-		return failure(err)
-	}
-	if err := checkNotArgs(cmd, others); err != nil {
 		return failure(err)
 	}
 	call, args, err := s.prepare(ctx, t, cmd, req)

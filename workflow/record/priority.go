@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // A Priority says how urgent a task is. It is stored as its number, and can be given by its name.
@@ -38,7 +39,7 @@ func (p *Priority) UnmarshalFlag(value string) error {
 		*p = Low + Priority(at)
 		return nil
 	}
-	n, err := strconv.Atoi(word)
+	n, err := strconv.Atoi(strings.TrimSuffix(word, ".0")) // some clients write every number as a float
 	if err != nil {
 		return Usage.Errorf("a priority is low, normal, high or urgent, or a number from -1 to 2, not %.40q", value)
 	}
