@@ -36,10 +36,17 @@ func (a *arrival) present() bool { return a.Skip == "" || a.row.ID != 0 }
 
 // admit decides which items become tasks.
 func (im *backlogImport) admit(items []BacklogItem) error {
+	tasks, err := im.PlanTasks(im.plan.ID)
+	if err != nil {
+		return err
+	}
 	for _, item := range items {
 		a := &arrival{BacklogItem: item}
 		im.settleClaim(a)
 		im.arrivals = append(im.arrivals, a)
+	}
+	im.rekeyNamesakes(tasks)
+	for _, a := range im.arrivals {
 		other := im.byKey[a.Key]
 		if other == nil || !a.UpdatedAt.Before(other.UpdatedAt) {
 			im.byKey[a.Key] = a
@@ -49,9 +56,7 @@ func (im *backlogImport) admit(items []BacklogItem) error {
 			a.Skip = cmp.Or(a.Skip, "a newer record has the same id")
 		}
 	}
-	if err := im.recognize(); err != nil {
-		return err
-	}
+	im.recognize(tasks)
 	for _, a := range im.arrivals {
 		if a.Skip != "" {
 			continue
@@ -88,11 +93,7 @@ func (im *backlogImport) settleClaim(a *arrival) {
 }
 
 // recognize finds the tasks of earlier imports, and those that an export has taken to the source.
-func (im *backlogImport) recognize() error {
-	tasks, err := im.PlanTasks(im.plan.ID)
-	if err != nil {
-		return err
-	}
+func (im *backlogImport) recognize(tasks []*record.Task) {
 	for _, t := range tasks {
 		if t.Key == "" && im.byKey[madeKey(t)] != nil {
 			t.Key = madeKey(t)
@@ -118,7 +119,6 @@ func (im *backlogImport) recognize() error {
 		a.row = t.Row()
 		a.id = t.ID
 	}
-	return nil
 }
 
 // isOtherThan reports whether an item only shares a task's key, as the issues of two repositories do.

@@ -58,6 +58,10 @@ func (p fingerprint) has(f fact) bool {
 	return lists.HasSorted(p, f.digest())
 }
 
+func (p fingerprint) hasAll(facts []fact) bool {
+	return !slices.ContainsFunc(facts, func(f fact) bool { return !p.has(f) })
+}
+
 func (p fingerprint) count(f fact) int { return len(p) - len(lists.Without(p, f.digest())) }
 
 func (p fingerprint) only(field string) fingerprint {

@@ -89,7 +89,7 @@ func (im *backlogImport) sourceVersion(a *arrival) (*record.Task, error) {
 // otherFacts lists what the source says that is no field of its version of the task.
 func (a *arrival) otherFacts() []fact {
 	facts := lists.Map(a.Comments, func(c Comment) fact { return noteFact(c.Body) })
-	return append(facts, a.identity())
+	return append(facts, a.identity(), a.content())
 }
 
 func (im *backlogImport) fill(t, theirs *record.Task, a *arrival) error {

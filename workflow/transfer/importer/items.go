@@ -1,7 +1,6 @@
 package importer
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -29,7 +28,7 @@ func (counts keyCounts) distinct(key string) string {
 	if counts[key] == 1 {
 		return key
 	}
-	return counts.distinct(fmt.Sprintf("%s~%d", key, counts[key]))
+	return counts.distinct(transfer.NthKey(key, counts[key]))
 }
 
 // keepGroups notes the group of a parent or a child, whose phase is that of its family.
