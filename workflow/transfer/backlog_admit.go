@@ -57,6 +57,9 @@ func (im *backlogImport) admit(items []BacklogItem) error {
 		}
 	}
 	im.recognize(tasks)
+	if err := im.skipOwnTasks(); err != nil {
+		return err
+	}
 	for _, a := range im.arrivals {
 		if a.Skip != "" {
 			continue
@@ -119,6 +122,27 @@ func (im *backlogImport) recognize(tasks []*record.Task) {
 		a.row = t.Row()
 		a.id = t.ID
 	}
+}
+
+// skipOwnTasks skips the items that an export made of this project's other tasks, in whichever plan.
+func (im *backlogImport) skipOwnTasks() error {
+	mayBeOwn := func(a *arrival) bool { return a.isNew() && strings.HasPrefix(a.Key, madeKeyPrefix) }
+	if !slices.ContainsFunc(im.arrivals, mayBeOwn) {
+		return nil
+	}
+	for plan := range im.Plans() {
+		tasks, err := im.PlanTasks(plan.ID)
+		if err != nil {
+			return err
+		}
+		for _, t := range tasks {
+			if a := im.byKey[madeKey(t)]; a != nil && a.isNew() {
+				a.Skip = fmt.Sprintf("it was exported from here, and is task %d in plan %s", t.ID, plan.Slug)
+				a.Raw = "" // the next export has the task itself
+			}
+		}
+	}
+	return nil
 }
 
 // isOtherThan reports whether an item only shares a task's key, as the issues of two repositories do.

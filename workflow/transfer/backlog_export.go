@@ -79,8 +79,10 @@ func depart(v *workflow.View, t *record.Task, tracker string) (*Departure, error
 	return d, err
 }
 
+const madeKeyPrefix = "stint-"
+
 // madeKey is the id of a task in a tracker that it did not come from.
-func madeKey(t *record.Task) string { return "stint-" + t.UID[:min(len(t.UID), 10)] }
+func madeKey(t *record.Task) string { return madeKeyPrefix + t.UID[:min(len(t.UID), 10)] }
 
 // Name returns a task's id in the tracker. One that is not exported has its key, if any.
 func (d *Departure) Name(id record.TaskID) string {
