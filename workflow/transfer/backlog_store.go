@@ -14,11 +14,12 @@ func (im *backlogImport) complete(ids map[string]record.TaskID) error {
 	for key, id := range ids {
 		im.byKey[key].id = id
 	}
+	ordered, err := im.finishingOrder()
+	if err != nil {
+		return err
+	}
 	var phases []record.PhaseID
-	for _, a := range im.arrivals {
-		if a.Skip != "" {
-			continue
-		}
+	for _, a := range ordered {
 		t, err := im.Task(a.id)
 		if err != nil {
 			return err
@@ -31,6 +32,37 @@ func (im *backlogImport) complete(ids map[string]record.TaskID) error {
 		}
 	}
 	return im.settlePhases(lists.SortedSet(phases))
+}
+
+// finishingOrder lists the items to take. One that finishes its task comes after those that the task waits for.
+func (im *backlogImport) finishingOrder() (ordered []*arrival, _ error) {
+	seen := map[*arrival]bool{}
+	var visit func(a *arrival) error
+	visit = func(a *arrival) error {
+		if a == nil || a.Skip != "" || seen[a] {
+			return nil
+		}
+		seen[a] = true
+		if !a.isNew() && a.Status == record.Done && a.row.Status != record.Done {
+			t, err := im.Task(a.id)
+			if err != nil {
+				return err
+			}
+			for _, id := range t.DependsOn {
+				if err := visit(im.byKey[keyOf(im.View, id)]); err != nil {
+					return err
+				}
+			}
+		}
+		ordered = append(ordered, a)
+		return nil
+	}
+	for _, a := range im.arrivals {
+		if err := visit(a); err != nil {
+			return nil, err
+		}
+	}
+	return ordered, nil
 }
 
 // take brings a task up to date with its item, and records what the source said.

@@ -110,10 +110,18 @@ func (u *taskUpdate) whyKept(our fact) string {
 		return "only a review finishes it"
 	case finishes && (len(t.AllGates()) > 0 || u.hasBlocker()):
 		return "it has a gate or an open blocker"
+	case finishes && slices.ContainsFunc(u.TaskRows(t.DependsOn), u.holdsBack):
+		return "it waits here for a task that is not done"
 	case our.field == "parent" && u.descends(u.theirs.Parent):
 		return "it would be its own ancestor"
 	}
 	return ""
+}
+
+// holdsBack reports whether a dependency is unmet, and is one that the source does not know.
+func (u *taskUpdate) holdsBack(on record.TaskRow) bool {
+	theirs := slices.Contains(u.theirs.DependsOn, on.ID) || u.said.has(fact{DepsField, keyOf(u.View, on.ID)})
+	return on.Status != record.Done && !theirs
 }
 
 func (u *taskUpdate) hasBlocker() bool {
