@@ -28,6 +28,8 @@ type Backlog struct {
 type BacklogItem struct {
 	TaskSpec
 	Status record.TaskStatus
+	// Holder has the work in hand, if that is not the assignee.
+	Holder string
 	// Standing is set on a record that stays open for good, so that nothing may wait for it.
 	Standing bool
 	FoundIn  string

@@ -31,6 +31,8 @@ type arrival struct {
 
 func (a *arrival) isNew() bool { return a.Skip == "" && a.row.ID == 0 }
 
+func (a *arrival) holder() string { return strings.TrimSpace(cmp.Or(a.Holder, a.Assignee)) }
+
 // present reports whether the item has a task, or is about to.
 func (a *arrival) present() bool { return a.Skip == "" || a.row.ID != 0 }
 
@@ -84,7 +86,7 @@ func (im *backlogImport) settleClaim(a *arrival) {
 	case im.plan.ApprovedAt == nil:
 		a.Status = record.Todo
 		a.Warn("it was %s; nobody can hold it in a draft, so it is todo with the label %s", was, label)
-	case strings.TrimSpace(a.Assignee) == "":
+	case a.holder() == "":
 		a.Status = record.Todo
 		a.Warn("it was %s with no assignee to hold it, so it is todo with the label %s", was, label)
 	default:

@@ -102,7 +102,7 @@ func (im *backlogImport) sourceVersion(a *arrival) (*record.Task, error) {
 		t.ReviewedBy = "import:" + im.source
 	}
 	if t.Status == record.InProgress {
-		t.ClaimedBy = t.Assignee
+		t.ClaimedBy = cmp.Or(a.Holder, t.Assignee)
 		t.ClaimToken = record.NewToken()
 		t.ClaimedAt = new(im.Now())
 		t.HeartbeatAt = new(im.Now())

@@ -174,11 +174,12 @@ func (r *csvReader) read(it *item, row *csvRow) {
 	it.keepFields(rest)
 }
 
-// readStintColumns takes the role, and passes over what means something only in the store that wrote the sheet.
+// readStintColumns takes the role and the holder, and passes over what means something only in the sheet's store.
 func (it *item) readStintColumns(row *csvRow) {
 	if role := row.peek("role"); slices.Contains(record.Role("").Choices(), role) {
 		it.Role = record.Role(row.take("role"))
 	}
+	it.Holder = it.person("holder", row.take("claimedby"))
 	row.takeAll("uid", "planid", "seq", "capped")
 }
 

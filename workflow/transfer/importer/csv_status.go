@@ -26,7 +26,7 @@ func (r *csvReader) readPriority(it *item, word string) {
 // readStatus goes by the status's category, since each team names its own statuses.
 func (r *csvReader) readStatus(it *item, row *csvRow) {
 	word := row.take("status", "state")
-	category := r.statusCategory(row, word)
+	category := r.statusCategory(it, row, word)
 	switch named := statusNamed(word); {
 	case category == "" || named == record.Abandoned:
 		category = word
@@ -49,7 +49,7 @@ func (r *csvReader) readStatus(it *item, row *csvRow) {
 }
 
 // statusCategory returns todo, in progress, done or canceled, or "" if only the status's name can tell.
-func (r *csvReader) statusCategory(row *csvRow, status string) string {
+func (r *csvReader) statusCategory(it *item, row *csvRow, status string) string {
 	switch {
 	case r.kind == jiraSheet:
 		return jiraCategory(row)
@@ -61,13 +61,33 @@ func (r *csvReader) statusCategory(row *csvRow, status string) string {
 		return "canceled"
 	case r.isDate(row.peek(closedColumns()...)):
 		return "done"
-	case slices.Contains([]string{"x", "yes", "true", "1", "✓"}, squeeze(row.peek("done", "completed"))):
-		row.take("done", "completed")
+	case r.readTick(it, row):
 		return "done"
 	case row.peek("started") != "" && squeeze(status) != "todo" && squeeze(status) != "backlog":
 		return "in progress"
 	}
 	return ""
+}
+
+// readTick reports whether a Done column says so. It leaves a date for [csvReader.readTimes].
+func (r *csvReader) readTick(it *item, row *csvRow) bool {
+	c := row.first([]string{"done", "completed"})
+	if c == nil {
+		return false
+	}
+	switch squeeze(strings.TrimSuffix(c.value, "\ufe0f")) { // which asks for a sign to be drawn as an emoji
+	case "x", "[x]", "y", "yes", "true", "1", "100%", "done", "complete", "completed", "checked", "✓", "✔", "☑", "☒", "✅":
+		c.taken = true
+		return true
+	case "", "[]", "n", "no", "false", "0", "0%", "todo", "open", "unchecked", "☐":
+		c.taken = true
+		return false
+	}
+	if r.isDate(c.value) {
+		return true
+	}
+	it.Warn("%.40q in its column %.40s is neither yes, no nor a date, so it is not done", c.value, c.written)
+	return false
 }
 
 func (r *csvReader) isDate(value string) bool {

@@ -18,7 +18,7 @@ func closedColumns() []string {
 // writtenDates lists all that will be read as a date.
 func writtenDates(rows []*csvRow) (dates []writtenDate) {
 	columns := slices.Concat(createdColumns(), updatedColumns(), dueColumns(), closedColumns(),
-		[]string{"statuscategorychanged", "deferuntil"})
+		[]string{"statuscategorychanged", "deferuntil", "done"})
 	for _, row := range rows {
 		for _, c := range row.cells {
 			if slices.Contains(columns, c.name) {
@@ -35,7 +35,11 @@ func (r *csvReader) readTimes(it *item, row *csvRow) {
 	it.CreatedAt = r.takeTime(it, row, createdColumns()...).UTC()
 	it.UpdatedAt = r.takeTime(it, row, updatedColumns()...).UTC()
 	if it.Status.Finished() {
-		it.ClosedAt = r.takeTime(it, row, append(closedColumns(), "statuscategorychanged")...).UTC()
+		columns := append(closedColumns(), "statuscategorychanged")
+		if r.isDate(row.peek("done")) {
+			columns = append(columns, "done")
+		}
+		it.ClosedAt = r.takeTime(it, row, columns...).UTC()
 	}
 	if due := r.takeTime(it, row, dueColumns()...); !due.IsZero() {
 		it.setDue(due.Format(time.DateOnly))

@@ -203,15 +203,18 @@ func (it *item) setMinutes(minutes int64) {
 	}
 }
 
-func (it *item) setCreator(name string) {
+func (it *item) setCreator(name string) { it.Creator = it.person("creator", name) }
+
+// person returns a name, or warns and returns "" if it cannot be one.
+func (it *item) person(field, name string) string {
 	name = strings.TrimPrefix(strings.TrimSpace(name), "@")
 	var faults record.Faults
-	faults.Name("creator", name)
-	if faults == nil {
-		it.Creator = name
-	} else {
-		it.Warn("its creator %.40q is not a name, and was left out", name)
+	faults.Name(field, name)
+	if faults != nil {
+		it.Warn("its %s %.40q is not a name, and was left out", field, name)
+		return ""
 	}
+	return name
 }
 
 // originalIn returns the id in a text that starts "Duplicate of ID", or "".

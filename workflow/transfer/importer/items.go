@@ -1,8 +1,10 @@
 package importer
 
 import (
+	"math"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/workflow/record"
@@ -80,12 +82,41 @@ func (it *item) setNamedPriority(word string) {
 	}
 }
 
-// setSize sets the estimate from points or a time, such as 3, 1,5 or "4 hours". It keeps in a comment what is neither.
+// setSize sets the estimate from points or a time, such as 3, 1,5, "4 hours" or "1h 30m".
+// It keeps in a comment what is neither.
 func (it *item) setSize(value string) {
 	value = strings.TrimSpace(value)
 	if value == "" {
 		return
 	}
+	estimate := estimateOf(value)
+	if _, ok := estimate.Hours(); ok {
+		it.Estimate = estimate
+	} else if minutes, ok := sumOfTimes(value); ok {
+		it.setMinutes(minutes)
+	} else {
+		it.Warn("its estimate %.40q is neither points nor a time, and became a note", value)
+		it.comment("Estimate", value)
+	}
+}
+
+// sumOfTimes adds up the minutes of several numbers, each with its unit.
+func sumOfTimes(value string) (minutes int64, ok bool) {
+	for value != "" {
+		rest := strings.TrimLeftFunc(strings.TrimLeft(value, "0123456789., "), unicode.IsLetter)
+		part := estimateOf(strings.TrimSuffix(value, rest))
+		hours, ok := part.Hours()
+		if !ok || !strings.ContainsAny(string(part), "mhdw") {
+			return 0, false
+		}
+		minutes += int64(math.Round(hours * 60))
+		value = strings.TrimLeft(rest, ", ")
+	}
+	return minutes, true
+}
+
+// estimateOf spells one number and its unit as stint does. The result may be malformed.
+func estimateOf(value string) record.Estimate {
 	unit := strings.TrimLeft(value, "0123456789.,")
 	number := strings.TrimSuffix(value, unit)
 	if whole, part, _ := strings.Cut(number, ","); part != "" && len(part) < 3 { // 1,500 may be 1500
@@ -100,11 +131,5 @@ func (it *item) setSize(value string) {
 	case "min", "minute", "hr", "hour", "day", "week":
 		unit = unit[:1]
 	}
-	estimate := record.Estimate(number + unit)
-	if _, ok := estimate.Hours(); ok {
-		it.Estimate = estimate
-	} else {
-		it.Warn("its estimate %.40q is neither points nor a time, and became a note", value)
-		it.comment("Estimate", value)
-	}
+	return record.Estimate(number + unit)
 }

@@ -55,6 +55,8 @@ func errSyntax(data []byte, start int, err error) error {
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data[start:], new(json.RawMessage))); ok &&
 		syntax.Error() == err.Error() {
 		start += int(syntax.Offset) - 1
+	} else if errors.Is(err, io.ErrUnexpectedEOF) {
+		start = len(bytes.TrimRight(data, " \t\r\n"))
 	}
 	return record.Invalid.Errorf("line %d is not a valid JSON record: %w", bytes.Count(data[:start], []byte("\n"))+1, err)
 }
