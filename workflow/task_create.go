@@ -106,14 +106,25 @@ func (tx *Tx) phaseFor(n NewTask) (record.PhaseRow, error) {
 	return tx.lastPhase(plan)
 }
 
-// defaultPlan returns the project's backlog, if it has just one that is worked without reviews, and else the inbox.
+// defaultPlan returns the [SoleBacklog], and else the inbox.
 func (tx *Tx) defaultPlan(inboxOnly bool) (record.PlanID, error) {
+	if inboxOnly {
+		return tx.inbox()
+	}
+	if id, err := SoleBacklog(tx.View); id != 0 || err != nil {
+		return id, err
+	}
+	return tx.inbox()
+}
+
+// SoleBacklog returns the project's backlog, if it has just one that is worked without reviews, and else zero.
+func SoleBacklog(v *View) (record.PlanID, error) {
 	var backlogs []record.PlanID
-	for row := range tx.Plans() {
-		if inboxOnly || row.Status != record.PlanApproved {
+	for row := range v.Plans() {
+		if row.Status != record.PlanApproved {
 			continue
 		}
-		p, err := tx.Plan(row.ID)
+		p, err := v.Plan(row.ID)
 		if err != nil {
 			return 0, err
 		}
@@ -121,10 +132,10 @@ func (tx *Tx) defaultPlan(inboxOnly bool) (record.PlanID, error) {
 			backlogs = append(backlogs, p.ID)
 		}
 	}
-	if len(backlogs) == 1 {
-		return backlogs[0], nil
+	if len(backlogs) != 1 {
+		return 0, nil
 	}
-	return tx.inbox()
+	return backlogs[0], nil
 }
 
 // phaseOrBacklog returns a phase, unless it is a finished one of a backlog and the caller did not choose it.

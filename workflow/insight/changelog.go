@@ -28,8 +28,19 @@ type ChangelogEntry struct {
 	Text   string        `json:"text"`
 }
 
-// otherChanges is the section of developers' tasks that have no line. Their titles stand in.
+// otherChanges is the section of developers' tasks that have no line, and whose type tells nothing.
 const otherChanges = "other"
+
+// sectionOfType places a task that has no line. Its title stands in.
+func sectionOfType(taskType string) string {
+	switch record.Normalize(taskType) {
+	case "bug":
+		return "fixed"
+	case "feature":
+		return "added"
+	}
+	return otherChanges
+}
 
 // ChangelogOf gathers the lines of a plan's tasks that are done.
 func ChangelogOf(v *workflow.View, id record.PlanID) (*Changelog, error) {
@@ -41,7 +52,7 @@ func ChangelogOf(v *workflow.View, id record.PlanID) (*Changelog, error) {
 	for _, t := range tasks {
 		section, text := record.SplitChangelog(t.Changelog)
 		if t.Changelog == "" && t.Role == record.Developer {
-			section, text = otherChanges, t.Title
+			section, text = sectionOfType(t.Type), t.Title
 		}
 		if t.Status == record.Done && !t.Ticked {
 			entries[section] = append(entries[section], ChangelogEntry{t.ID, text})
