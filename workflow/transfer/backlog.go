@@ -54,6 +54,8 @@ type BacklogItem struct {
 
 // A Comment becomes a note.
 type Comment struct {
+	// ID lasts when the comment is edited. It is empty if the source has none.
+	ID           string
 	Author, Body string
 	At           time.Time
 }

@@ -28,6 +28,8 @@ type fact struct{ field, value string }
 
 func noteFact(body string) fact { return fact{NotesField, body} }
 
+func commentFact(id, body string) fact { return fact{"comment", id + " " + body} }
+
 // Digest stands for a text where it only has to be recognized, among the few others of one field of one task.
 func Digest(text string) string {
 	sum := sha256.Sum256([]byte(text))

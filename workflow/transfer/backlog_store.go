@@ -2,9 +2,11 @@ package transfer
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/stint/stint/internal/lib/lists"
+	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/event"
 	"github.com/stint/stint/workflow/record"
 )
@@ -121,6 +123,11 @@ func (im *backlogImport) sourceVersion(a *arrival) (*record.Task, error) {
 // otherFacts lists what the source says that is no field of its version of the task.
 func (a *arrival) otherFacts() []fact {
 	facts := lists.Map(a.Comments, func(c Comment) fact { return noteFact(c.Body) })
+	for _, c := range a.Comments {
+		if c.ID != "" {
+			facts = append(facts, commentFact(c.ID, c.Body))
+		}
+	}
 	return append(facts, a.identity(), a.content())
 }
 
@@ -175,11 +182,26 @@ func (im *backlogImport) addComments(a *arrival, said fingerprint) error {
 		if err != nil {
 			return err
 		}
+		if err := im.dropEarlierText(a, c, notes, said); err != nil {
+			return err
+		}
 		n.CreatedAt = cmp.Or(c.At, a.UpdatedAt, a.CreatedAt, im.Now())
 		im.result.Notes++
 		if !a.isNew() {
 			a.updated = []string{NotesField}
 			im.Emit(event.New(event.Updated, record.Owner{Task: a.id}, event.NoteChange{Action: event.NoteAdded, Note: n.ID}))
+		}
+	}
+	return nil
+}
+
+// dropEarlierText deletes the note that a comment became before it was edited at the source.
+func (im *backlogImport) dropEarlierText(a *arrival, c Comment, notes []*record.Note, said fingerprint) error {
+	for _, n := range notes {
+		stillSaid := func(other Comment) bool { return other.Body == n.Body }
+		if said.has(commentFact(c.ID, n.Body)) && !slices.ContainsFunc(a.Comments, stillSaid) {
+			_, err := workflow.Rules(im.Writer).DeleteNote(n.ID)
+			return err
 		}
 	}
 	return nil

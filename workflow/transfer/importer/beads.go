@@ -49,17 +49,22 @@ func bead(r object, n int) *item {
 	it.Acceptance = r["acceptance_criteria"].String()
 	it.Assignee = r.word("assignee")
 	it.Labels = names(r["labels"], "name")
-	it.setKind(r.word("issue_type"))
+	it.setKind(beadKind(r))
 	it.setPriority(r.word("priority"))
 	it.link(r.word("external_ref"))
 	for _, c := range r["comments"].Array() {
 		it.Comments = append(it.Comments, transfer.Comment{
+			ID:     c.Get("id").String(),
 			Author: c.Get("author").String(), Body: c.Get("text").String(), At: it.time(c.Get("created_at").String()),
 		})
 	}
+	written := len(it.Comments)
 	it.comment(notesHeading, r["notes"].String())
 	it.comment(closedHeading, r["close_reason"].String())
 	it.keepFields(otherBeadFields(r))
+	for i := written; i < len(it.Comments); i++ { // a field's heading lasts when its text is edited
+		it.Comments[i].ID, _, _ = strings.Cut(it.Comments[i].Body, ":")
+	}
 	it.setBeadStatus(r)
 	for _, e := range edgesOf(r) {
 		it.relate(e.kind, e.to)
@@ -69,6 +74,24 @@ func bead(r object, n int) *item {
 		it.DuplicateOf = id
 	}
 	return it
+}
+
+// beadKind returns a record's type. An export writes one that bd would refuse as a task with a label.
+func beadKind(r object) string {
+	kind := r.word("issue_type")
+	if cmp.Or(kind, "task") != "task" {
+		return kind
+	}
+	for _, label := range slices.Backward(names(r["labels"], "name")) {
+		if named, ok := strings.CutPrefix(label, "type:"); ok && named != "" && !bdKnows(named) {
+			return named
+		}
+	}
+	return kind
+}
+
+func bdKnows(kind string) bool {
+	return slices.Contains([]string{"task", "bug", "feature", "epic", "chore"}, kind)
 }
 
 // The headings under which the texts that stint has no field for are kept.

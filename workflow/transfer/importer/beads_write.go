@@ -232,7 +232,7 @@ func (w beadWriter) writeFields() {
 
 // beadType returns the task's type if bd knows it, since bd refuses any other.
 func (w beadWriter) beadType() string {
-	if slices.Contains([]string{"bug", "feature", "epic", "chore"}, w.Type) {
+	if bdKnows(w.Type) {
 		return w.Type
 	}
 	return "task"
@@ -242,7 +242,10 @@ func (w beadWriter) writeLabels() {
 	if !w.Changed(transfer.LabelsField) && !w.Changed("type") {
 		return
 	}
-	lost := func(label string) bool { return w.Lost(transfer.LabelsField, label) }
+	lost := func(label string) bool {
+		kind, namesType := strings.CutPrefix(label, "type:")
+		return w.Lost(transfer.LabelsField, label) || namesType && w.Lost("type", kind)
+	}
 	labels := slices.DeleteFunc(names(w.r["labels"], "name"), lost)
 	for _, label := range w.Labels {
 		if !w.Said(transfer.LabelsField, label) {
