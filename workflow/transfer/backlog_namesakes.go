@@ -94,7 +94,8 @@ func (g *namesakes) chooseKeys(keys map[string]string) {
 	for count := len(new(arrival).marks()); count > 0; count-- {
 		for _, a := range slices.Clone(items) {
 			marks := a.marks()[:count]
-			fitting := slices.DeleteFunc(slices.Clone(g.tasks), func(t *record.Task) bool { return !said[t].hasAll(marks) })
+			differs := func(t *record.Task) bool { return !said[t].hasAll(marks) }
+			fitting := slices.DeleteFunc(slices.Clone(g.tasks), differs)
 			isRival := func(other *arrival) bool { return other != a && slices.Equal(other.marks()[:count], marks) }
 			if len(fitting) == 1 && slices.Contains(free, fitting[0]) && fingerprintOf(marks) != nil &&
 				!slices.ContainsFunc(items, isRival) {

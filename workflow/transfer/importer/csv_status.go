@@ -76,7 +76,8 @@ func (r *csvReader) readTick(it *item, row *csvRow) bool {
 		return false
 	}
 	switch squeeze(strings.TrimSuffix(c.value, "\ufe0f")) { // which asks for a sign to be drawn as an emoji
-	case "x", "[x]", "y", "yes", "true", "1", "100%", "done", "complete", "completed", "checked", "✓", "✔", "☑", "☒", "✅":
+	case "x", "[x]", "y", "yes", "true", "1", "100%", "done", "complete", "completed", "checked",
+		"✓", "✔", "☑", "☒", "✅":
 		c.taken = true
 		return true
 	case "", "[]", "n", "no", "false", "0", "0%", "todo", "open", "unchecked", "☐":
