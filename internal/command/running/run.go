@@ -215,7 +215,7 @@ func scopeOf(c *command.Call, v *workflow.View, plan string, task record.TaskID)
 		row, err := v.TaskRow(task)
 		return steps.Scope{Plan: row.PlanID, Task: task}, err
 	}
-	id, err := c.PlanOrBacklog(v, plan)
+	id, err := c.Plan(v, plan) // a whole backlog is run only if it is named
 	if id == 0 && err == nil {
 		err = record.Usage.Errorf("give --goal, --plan or --task, since no plan is active")
 	}

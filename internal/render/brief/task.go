@@ -16,6 +16,8 @@ type taskBrief struct {
 	background
 	task  *record.Task
 	phase *record.Phase
+	// parent is nil unless the task is a part of another.
+	parent *record.Task
 	// builtOn holds the first of the tasks that it depends on by name, which a tester tests.
 	builtOn      []*record.Task
 	gates        []insight.GateStanding
@@ -75,6 +77,11 @@ func (b *taskBrief) readTask(v *workflow.View, o Order) (err error) {
 	b.phase, err = v.Phase(t.PhaseID)
 	if err != nil {
 		return err
+	}
+	if _, found := v.LookupTask(t.Parent); found {
+		if b.parent, err = v.Task(t.Parent); err != nil {
+			return err
+		}
 	}
 	project, err := v.Project()
 	if err != nil {

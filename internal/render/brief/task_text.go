@@ -69,6 +69,9 @@ func (b *taskBrief) writeSurroundings(p *page) {
 		p.writePurpose("Plan", b.plan.Title, b.plan.Description)
 		p.writePurpose("Phase", b.phase.Title, b.phase.Description)
 	}
+	if b.parent != nil {
+		p.writePurpose("Part of", b.parent.Title, b.parent.Description)
+	}
 	b.writeBuiltOn(p)
 
 	p.section("Read first")

@@ -208,6 +208,10 @@ func (d *draft) place(s *section, within *stage, found map[*section]finding) {
 	f := found[s]
 	if box := d.named[s.word+s.id]; box != nil && !f.hasWork {
 		box.body = slices.Concat(box.body, []block{s.heading}, s.blocks())
+		if (box.runsOn || box.rest == "") && s.rest != "" { // the heading says more
+			box.rest = s.title()
+			box.runsOn = false
+		}
 		return
 	}
 	isChapter := s.id != "" && !s.onlyNamesWork() || s.id != "" && f.steps != nil

@@ -10,8 +10,8 @@ import (
 type ordering struct {
 	steps []*step
 	byID  map[string]int
-	// forward is set once a step waits for a later one that is not its part. Until then no cycle can arise.
-	forward bool
+	// forward lists the lines of the steps that wait for a later one which is not their part. Without one no cycle can arise.
+	forward []int
 	// refused lists the lines of the steps with a stated dependency that could not be kept.
 	refused []int
 }
@@ -34,7 +34,7 @@ func (o *ordering) link(s, other *step) bool {
 	if s.ticked || other.ticked || slices.Contains(s.waits, other) {
 		return true
 	}
-	if other.phase > s.phase || o.forward && other.reaches(s, map[*step]bool{}) {
+	if other.phase > s.phase || o.forward != nil && other.reaches(s, map[*step]bool{}) {
 		return false
 	}
 	s.waits = append(s.waits, other)
@@ -71,7 +71,9 @@ func (o *ordering) state(s *step, others []*step) {
 		if s.isWithin(other) || other.isWithin(s) {
 			continue
 		}
-		o.forward = o.forward || other.line > s.line
+		if other.line > s.line {
+			o.forward = append(o.forward, s.line)
+		}
 		for _, waiter := range withParts([]*step{s}) {
 			if !o.link(waiter, other) {
 				o.refused = append(o.refused, s.line)

@@ -174,6 +174,7 @@ func (r *foreignReader) order() {
 	for _, st := range r.stages {
 		o.readProse(typed(st.prose))
 	}
+	r.guessAt(o.forward, "a task waits for one that stands after it, as the file says")
 	r.guessAt(o.refused, "a dependency on a later phase, or one that closes a cycle, is left out")
 	if !r.isOrdered() {
 		r.guess("nothing is numbered, so the order of the file makes no task wait")
@@ -183,6 +184,13 @@ func (r *foreignReader) order() {
 	for _, st := range r.stages {
 		o.chain(st.steps, nil)
 	}
+	var unread []int
+	for _, s := range r.root.all()[1:] {
+		if s.id == "" && patterns().ordering.MatchString(s.whole) && !patterns().ordering.MatchString(s.parent.whole) {
+			unread = append(unread, s.heading.line)
+		}
+	}
+	r.guessAt(unread, "a section on the order lets no more run side by side; stint task dep remove does")
 }
 
 func (r *foreignReader) phase(i int, st *stage) transfer.PhaseSpec {
@@ -194,7 +202,7 @@ func (r *foreignReader) phase(i int, st *stage) transfer.PhaseSpec {
 	r.lines[phasePlace(i)] = st.section.heading.line
 	for j, s := range withParts(st.steps) {
 		r.lines[taskPlace(i, j)] = s.line
-		phase.Tasks = append(phase.Tasks, s.spec(r.paths))
+		phase.Tasks = append(phase.Tasks, s.spec(st, r.paths))
 		if s.ticked {
 			r.Spec.Ticked[s.key] = true
 		}

@@ -1,7 +1,6 @@
 package planfile
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -123,11 +122,11 @@ func withParts(steps []*step) (all []*step) {
 	return all
 }
 
-// nestByID puts 2.1 under 2, where the file has them side by side and 2 only groups.
+// nestByID puts 2.1 under 2, where the file has them side by side.
 func nestByID(steps []*step) (outer []*step) {
 	for _, s := range steps {
 		last := len(outer) - 1
-		if last >= 0 && outer[last].id != "" && strings.HasPrefix(s.id, outer[last].id+".") && !outer[last].hasOwnWork() {
+		if last >= 0 && outer[last].id != "" && strings.HasPrefix(s.id, outer[last].id+".") {
 			outer[last].adopt(s)
 		} else {
 			outer = append(outer, s)
@@ -137,13 +136,6 @@ func nestByID(steps []*step) (outer []*step) {
 		s.parts = nestByID(s.parts)
 	}
 	return outer
-}
-
-// hasOwnWork reports a list under a step, other than lines such as "_Requirements: 1.2_".
-func (s *step) hasOwnWork() bool {
-	return slices.ContainsFunc(s.body, func(b block) bool {
-		return b.kind == item && strings.IndexAny(strings.TrimSpace(b.text), "_*") != 0
-	})
 }
 
 // valueOf returns what follows the first label of a name.
@@ -158,11 +150,23 @@ func valueOf(name string, lines []string) string {
 
 func (s *step) lines() []string { return append([]string{s.rest}, proseLines(typed(s.body))...) }
 
+// description keeps what stands under a step, the heading that groups it within its phase, and its time.
+func (s *step) description(in *stage) string {
+	parts := []string{typed(s.body)}
+	if s.parent == nil && s.section != in.section && s.section.whole != "" && s.boxed {
+		parts = append(parts, "Under the heading: "+s.section.whole)
+	}
+	if s.stamp != "" {
+		parts = append(parts, "Dated: "+strings.Trim(s.stamp, "():–—- "))
+	}
+	return strings.TrimSpace(strings.Join(parts, "\n\n"))
+}
+
 // spec makes the task. It never has a command: no text of another tool's plan is known to be one.
-func (s *step) spec(paths pathFinder) transfer.TaskSpec {
-	name, lines := unescape(cmp.Or(s.rest, s.whole)), s.lines()
+func (s *step) spec(in *stage, paths pathFinder) transfer.TaskSpec {
+	name, lines := unescape(s.title()), s.lines()
 	task := transfer.TaskSpec{
-		Key: s.key, Title: text.Cut(name, longestTitle), Description: typed(s.body), Scope: paths.in(lines), Labels: s.tags,
+		Key: s.key, Title: text.Cut(name, longestTitle), Description: s.description(in), Scope: paths.in(lines), Labels: s.tags,
 		Deps: lists.Map(s.waits, func(other *step) string { return other.key }),
 	}
 	if task.Title != name {

@@ -70,9 +70,9 @@ func TestPlansAsToolsWriteThem(t *testing.T) {
 			"P / Tasks: 1 2<1",
 		},
 		{
-			"a parent with work of its own comes first",
+			"a parent comes after its parts",
 			"# P\n- [ ] 1. Dig\n  - a trench\n- [ ] 1.1 Line it\n- [ ] 2. Sow\n  - _Requirements: 1_\n- [ ] 2.1 Peas",
-			"P / Tasks: 1 1.1<1 2<2.1 2.1<1.1",
+			"P / Tasks: 1<1.1 1.1 2<2.1 2.1<1",
 		},
 		{
 			"sessions",
@@ -80,6 +80,7 @@ func TestPlansAsToolsWriteThem(t *testing.T) {
 			"P / Tasks: 1 2<1",
 		},
 		{"a stated dependency beats the order", "# P\n- [ ] T1 A (depends on T2)\n- [ ] T2 B", "P / Tasks: T1<T2 T2"},
+		{"a package is no task", "# P\n- [ ] 1. A\n  - Depends on boto3\n- [ ] 2. B\n- [ ] 3. C", "P / Tasks: 1 2<1 3<2"},
 		{"a gate in prose", "# P\n## Phase 1\n**Gate**: test: all pass\n- [ ] T1 A", "P / Phase 1: T1"},
 		{"an id used twice", "# P\n- [ ] T1 A\n- [ ] T1 B", "P / Tasks: T1 T1-2<T1"},
 		{"criteria in a task", "# P\n- [ ] T1 A\n  - Acceptance:\n    - [ ] works", "P / Tasks: T1"},
@@ -105,7 +106,7 @@ func TestPlansAsToolsWriteThem(t *testing.T) {
 func TestPathsBecomeScope(t *testing.T) {
 	file, err := Parse("", []byte("# P\n"+
 		"- [ ] T1 Edit `src/a.go:12-30`, app/[id]/page.tsx and docs/ (see plan.md, a.go and https://example.com/b.js)\n"+
-		"- [ ] T2 Use Node.js for read/write on /api/users, in `/home/me/c.py`, Makefile and .prettierrc.\n"+
+		"- [ ] T2 Use NextAuth.js for read/write on /api/users, in `/home/me/c.py`, Makefile and .prettierrc.\n"+
 		"- [ ] T3 Make farm/gui/tabs/a.py\n"+
 		"- [ ] T4 Under src/app/ make api/, and describe gui/tabs/"))
 	if err != nil {
@@ -123,12 +124,20 @@ func TestPathsBecomeScope(t *testing.T) {
 	}
 }
 
-func TestCodeAfterABoxIsItsOwn(t *testing.T) {
-	file, err := Parse("", []byte("# P\n- [ ] T1 Write this:\n\n```go\ntype Bed int\n```\n\n- [ ] T2 Use it"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	if got := file.Spec.Phases[0].Tasks[0].Description; got != "```go\ntype Bed int\n```" {
-		t.Errorf("the description is %q", got)
+func TestWordsOfATask(t *testing.T) {
+	for _, c := range []struct{ text, title, description string }{
+		{"- [ ] T1 Write this:\n\n```go\ntype Bed int\n```\n\n- [ ] T2 Use it", "Write this:", "```go\ntype Bed int\n```"},
+		{"## Phase 1\n### Tests\n- [ ] T1 Dig", "Dig", "Under the heading: Tests"},
+		{"## Progress\n- [x] (2030-01-31 10:00Z) Dig", "Dig", "Dated: 2030-01-31 10:00Z"},
+		{"## Milestone 1: Dig\nDeep.\n## Progress\n- [ ] Milestone 1 completed.", "Dig", "## Milestone 1: Dig\nDeep."},
+		{"## Step 1 (by hand): Dig\n## Step 2: Sow", "Step 1 (by hand): Dig", ""},
+	} {
+		file, err := Parse("", []byte("# P\n"+c.text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := file.Spec.Phases[0].Tasks[0]; got.Title != c.title || got.Description != c.description {
+			t.Errorf("%q gives the title %q and the description %q", c.text, got.Title, got.Description)
+		}
 	}
 }

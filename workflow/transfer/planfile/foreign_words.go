@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 )
 
 // A vocabulary holds the patterns by which the plans of other tools are read.
@@ -14,6 +16,8 @@ type vocabulary struct {
 	finished *regexp.Regexp
 	// These tell a heading's subject. Work overrules the other two.
 	criteria, background, work *regexp.Regexp
+	// ordering is the heading of a section on the order of the work.
+	ordering *regexp.Regexp
 	// generic is a title that fits any plan.
 	generic *regexp.Regexp
 	// needs is followed by what a task waits for, and relation stands between two tasks in a sentence.
@@ -51,19 +55,20 @@ var patterns = sync.OnceValue(func() *vocabulary {
 			`(?:implementation|execution|changes|steps|tasks?|to-?dos?|milestones|phases|plan|approach|progress|work|` +
 			`solution|fix(?:es)?)\b(?: (?:plan|steps|tasks|changes|details|order|sequence|phases|of work|required|` +
 			`breakdown|list|items|checklist))?(?:$| ?[:(])|实施|实现步骤`),
-		generic: re(`(?i)^(?:implementation )?(?:plan|tasks?|task list|todo)?$`),
+		ordering: re(`(?i)dependency graph|task dependencies|(?:execution|implementation|build) order|parallel`),
+		generic:  re(`(?i)^(?:implementation )?(?:plan|tasks?|task list|todo)?$`),
 		// "After 3 tries" names no task, and "after T003" does.
 		needs: re(`(?i)(?:^|[(\[;,.|–—-] ?|\s{2})[\s_]*(?:depends(?: on)?|dependenc(?:y|ies)|deps|blocked by|` +
 			`prerequisites?)\b[:_\s]*(` + list + `)|\b(?:requires|after|depends on):? ((?:task|step|T-?\d)` + list + `)`),
 		relation:  re(`[\d)] (?:(depends? on|requires?)|blocks?|(?:must complete )?before) `),
-		reference: re(`([A-Z]{0,5}-?\d+(?:\.\d+)*[a-z]?)(?: ?(?:-|–|through|to) ?([A-Z]{0,5}-?\d+(?:\.\d+)*[a-z]?))?`),
+		reference: re(`\b([A-Z]{0,5}-?\d+(?:\.\d+)*[a-z]?)(?: ?(?:-|–|through|to) ?([A-Z]{0,5}-?\d+(?:\.\d+)*[a-z]?))?`),
 		file: re(`(?:[\w\]*}]\.(?:go|mod|rs|py|rb|php|java|kts?|swift|cs|csproj|c|h|cc|cpp|hpp|[cm]?[jt]sx?|vue|svelte|astro|` +
 			`dart|exs?|lua|scala|zig|sh|ps1|sql|prisma|proto|graphql|html|s?css|mdx?|rst|txt|json|ya?ml|toml|xml|ini|tf|gradle|` +
 			`a?xaml|razor|cshtml|sln|plist|erb|hs|ml|nix|gd|sol|cmake|cfg|conf|properties|ipynb|svg|bats|feature)|` +
 			`(?:^|/)(?:Makefile|Dockerfile|Gemfile|[Jj]ustfile|\.[a-z]+(?:ignore|rc|config|attributes)|\.env[.\w]*))$`),
 		folder: re(`^(?:src|lib|apps?|internal|cmd|pkg|tests?|docs|packages|crates|backend|frontend|scripts)/`),
 		// Libraries, and the papers that a plan was made from.
-		notFile:  re(`^[A-Z][a-z\d]*\.js(?:$|/)|^(?:plan|spec|research|design|requirements|quickstart|data-model|tasks)\.md$`),
+		notFile:  re(`^[A-Z][A-Za-z\d]*\.js(?:$|/)|^(?:plan|spec|research|design|requirements|quickstart|data-model|tasks)\.md$`),
 		strayBox: re(`(?m)^[\s>]*(?:[-*+] )?\[[ xX]\] `),
 	}
 })
@@ -76,6 +81,10 @@ type caption struct {
 	tags     []string
 	// whole is the text without its box and tags, and rest is also without its id.
 	whole, rest string
+	// runsOn is set if the id is part of a sentence, as in "Milestone 1 is complete", so that rest makes no title.
+	runsOn bool
+	// stamp is the time that stood before it.
+	stamp string
 }
 
 func captionOf(line string) (c caption) {
@@ -87,7 +96,9 @@ func captionOf(line string) (c caption) {
 		c.optional = m[2] != ""
 		line = line[len(m[0]):]
 	}
-	line = p.stamp.ReplaceAllString(withoutBold(line), "")
+	line = withoutBold(line)
+	c.stamp = p.stamp.FindString(line)
+	line = line[len(c.stamp):]
 	c.whole = c.cutTags(line)
 	c.rest = c.whole
 	// A picture may stand before the number.
@@ -96,6 +107,8 @@ func captionOf(line string) (c caption) {
 		c.word = strings.ToLower(m[1])
 		c.id = m[2] + m[3]
 		c.rest = start[len(m[0]):]
+		next, _ := utf8.DecodeRuneInString(c.rest)
+		c.runsOn = strings.HasSuffix(strings.TrimSpace(m[0]), c.id) && (unicode.IsLower(next) || next == '(')
 	} else if m := p.bare.FindStringSubmatch(start); m != nil {
 		c.id = m[1] + m[2]
 		c.rest = start[len(m[0]):]
@@ -103,6 +116,13 @@ func captionOf(line string) (c caption) {
 	c.rest = c.cutTags(strings.TrimLeft(c.rest, "–—- "))
 	c.parallel = c.parallel || strings.Contains(c.rest, " [P]") || strings.HasSuffix(c.rest, " (P)")
 	return c
+}
+
+func (c caption) title() string {
+	if c.runsOn || c.rest == "" {
+		return c.whole
+	}
+	return c.rest
 }
 
 // cutTags takes the marks such as [P] and [US1] off the start of a line. An id in brackets stays.
