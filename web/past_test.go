@@ -68,7 +68,8 @@ func TestThePast(t *testing.T) {
 		b.visit("timeline?" + at)
 		b.await("document.querySelector('.hold').title.endsWith('for 1h so far')", "true")
 		b.visit("burnup?at=7d")
-		b.await("document.querySelectorAll('.tick').length >= 4 && document.querySelector('.ticks').textContent.includes(':')", "true")
+		// Two days have a tick each 12 hours: four, or three at the times of day when one would fall on the edge.
+		b.await("[3, 4].includes(document.querySelectorAll('.tick').length) && document.querySelector('.ticks').textContent.includes(':')", "true")
 		b.visit("task/1/history")
 		b.shows("#live, .history a:last-child time, #past", "live", "", "9d ago")
 	})

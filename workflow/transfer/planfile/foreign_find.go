@@ -32,6 +32,7 @@ func (r *foreignReader) manners() []manner {
 	return []manner{
 		{form: HeadingForm, tasks: `the headings such as "Task 1"`, isStep: r.isTaskHeading, find: r.numberedBoxes},
 		{form: BoxForm, tasks: "the boxes", find: r.workBoxes},
+		{form: StepListForm, tasks: "the items that each phase lists", isStep: r.isPhaseWithoutList, find: r.listedTasks},
 		{form: HeadingForm, tasks: "the numbered headings", isStep: isNamedStep},
 		{form: HeadingForm, tasks: "the numbered headings", isStep: isStepOfWork},
 		{form: HeadingForm, tasks: "the numbered headings", isStep: isNumberedStep},
@@ -65,7 +66,11 @@ func (r *foreignReader) numberedBoxes(s *section) ([]*step, []block) {
 }
 
 // workBoxes leaves out the checklists of criteria. Under a numbered heading, as "5. Validation", boxes are work.
+// Where most boxes have an id such as T001, one without is none.
 func (r *foreignReader) workBoxes(s *section) ([]*step, []block) {
+	if r.boxesAreNamed {
+		return r.boxesIn(s.body, true, 0)
+	}
 	inPhase := s.id != "" && slices.ContainsFunc(s.parent.subs, func(other *section) bool {
 		return other != s && !other.isAside() && patterns().strayBox.MatchString(typed(other.blocks()))
 	})
@@ -73,6 +78,41 @@ func (r *foreignReader) workBoxes(s *section) ([]*step, []block) {
 }
 
 func (r *foreignReader) anyBoxes(s *section) ([]*step, []block) { return r.boxesIn(s.body, false, 0) }
+
+// listedTasks finds the numbered items of a "Phase 2", or the items under its heading or label "Tasks".
+func (r *foreignReader) listedTasks(s *section) (steps []*step, left []block) {
+	isList := func(name string) bool { return strings.EqualFold(strings.Trim(name, " \n*_:"), "tasks") }
+	underHeading := isList(s.whole) && s.parent.word == "phase"
+	if s.word != "phase" && !underHeading {
+		return nil, s.body
+	}
+	label := ""
+	for _, b := range s.body {
+		if b.kind == paragraph {
+			label = b.text[strings.LastIndexByte(strings.TrimSpace(b.text), '\n')+1:]
+		}
+		if b.kind == item && (isList(label) || label == "" && (underHeading || isOrdered(b))) {
+			if st := r.itemStep(b); st.whole != "" {
+				steps = append(steps, st)
+				continue
+			}
+		}
+		left = append(left, b)
+	}
+	return steps, left
+}
+
+func (r *foreignReader) listsTasks(s *section) bool {
+	return slices.ContainsFunc(s.all(), func(sub *section) bool {
+		steps, _ := r.listedTasks(sub)
+		return steps != nil
+	})
+}
+
+// isPhaseWithoutList reports a phase, or a step of one, that is a task as a whole beside phases that list theirs.
+func (r *foreignReader) isPhaseWithoutList(s *section) bool {
+	return r.phasesHaveLists && isNamedStep(s) && !r.listsTasks(s)
+}
 
 // isNumberedStep reports the innermost of numbered headings, unless "Step 2" has taken it in.
 func isNumberedStep(s *section) bool {
@@ -110,6 +150,9 @@ func (r *foreignReader) isSideList(d *draft) bool {
 func countStepsOfWork(s *section) int {
 	return len(slices.DeleteFunc(s.all(), func(sub *section) bool { return !isStepOfWork(sub) }))
 }
+
+// isRange reports a heading such as "Milestone 7.1–7.3", which is about several steps.
+func (s *section) isRange() bool { return strings.IndexAny(s.rest, "0123456789") == 0 }
 
 // onlyNamesWork reports a chapter such as "3. Implementation".
 func (s *section) onlyNamesWork() bool { return s.word == "" && s.ownSubject() == aboutWork }
@@ -206,7 +249,7 @@ func (r *foreignReader) search(s *section, m manner, found map[*section]finding)
 // Any other is a phase if it has tasks of its own, and else describes the phase or the plan that it is in.
 func (d *draft) place(s *section, within *stage, found map[*section]finding) {
 	f := found[s]
-	if box := d.named[s.word+s.id]; box != nil && !f.hasWork {
+	if box := d.named[s.word+s.id]; box != nil && !f.hasWork && !s.isRange() {
 		box.body = slices.Concat(box.body, []block{s.heading}, s.blocks())
 		if (box.runsOn || box.rest == "") && s.rest != "" { // the heading says more
 			box.rest = s.title()

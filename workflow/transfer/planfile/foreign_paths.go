@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/stint/stint/internal/lib/lists"
 )
@@ -65,6 +66,9 @@ func pathsIn(lines []string) (names []string) {
 	return names
 }
 
+// isUnspaced reports a letter of a script that puts no space before the name of a file.
+func isUnspaced(r rune) bool { return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) }
+
 func endsPath(r rune) bool { return strings.ContainsRune(" \t,;|\"'，。：（）、", r) }
 
 // pathOf returns the path that a word is, or "".
@@ -79,6 +83,9 @@ func pathOf(word string) string {
 	word = strings.ReplaceAll(strings.TrimRight(strings.TrimLeft(word, "(`["), ".:)`]!?"), `\`, "/")
 	if len(word) > 2 && word[1:3] == ":/" { // a drive
 		word = word[2:]
+	}
+	if !quoted && !strings.Contains(word, "/") {
+		word = word[len(strings.TrimRightFunc(word, func(r rune) bool { return !isUnspaced(r) })):]
 	}
 	word, _, _ = strings.Cut(word, ":") // line numbers
 	word, _, _ = strings.Cut(strings.TrimPrefix(word, "./"), "#")

@@ -20,7 +20,9 @@ type foreignReader struct {
 	root     *section
 	// headed holds the ids of the headings that call themselves tasks.
 	headed map[string]bool
-	paths  pathFinder
+	// boxesAreNamed is set if most boxes have ids such as T001, and phasesHaveLists if any phase lists its tasks.
+	boxesAreNamed, phasesHaveLists bool
+	paths                          pathFinder
 	*draft
 	File
 }
@@ -34,6 +36,10 @@ func newForeignReader(text string) *foreignReader {
 			r.headed[s.id] = true
 		}
 	}
+	boxes, _ := r.boxesIn(r.root.blocks(), false, 0)
+	count := len(boxes)
+	r.boxesAreNamed = len(slices.DeleteFunc(boxes, (*step).namesTask))*2 < count
+	r.phasesHaveLists = r.listsTasks(r.root)
 	for _, m := range r.manners() {
 		if r.draft = r.draftOf(m); r.stages != nil && (m.form != BoxForm || !r.isSideList(r.draft)) {
 			return r
@@ -67,7 +73,7 @@ func (r *foreignReader) isSure() bool {
 // differsFrom reports whether stint's own form would misread the file: it would take notes for work, miss
 // a box or a tick, or ignore the numbers of the phases.
 func (r *foreignReader) differsFrom(own *transfer.PlanSpec) bool {
-	if hasEmptyPhase(own) {
+	if hasEmptyPhase(own) || r.form == StepListForm && r.phasesHaveLists {
 		return true
 	}
 	if r.form != BoxForm {
@@ -190,7 +196,7 @@ func (r *foreignReader) order() {
 			unread = append(unread, s.heading.line)
 		}
 	}
-	r.guessAt(unread, "a section on the order lets no more run side by side; stint task dep remove does")
+	r.guessAt(unread, "a section on the order is not followed, but for its sentences on tasks such as T001")
 }
 
 func (r *foreignReader) phase(i int, st *stage) transfer.PhaseSpec {

@@ -80,6 +80,13 @@ func TestPlansAsToolsWriteThem(t *testing.T) {
 			"P / Tasks: 1 2<1",
 		},
 		{"a stated dependency beats the order", "# P\n- [ ] T1 A (depends on T2)\n- [ ] T2 B", "P / Tasks: T1<T2 T2"},
+		{
+			"phases that list their tasks",
+			"# P\n## Context\nWhy.\n## Phase 1: A\n### Tasks:\n- Dig\n- Sow\n## Phase 2: B\n1. Water\n\n**Result:**\n- peas\n## Phase 3: Rest",
+			"P / Phase 1: A: dig sow<dig / Phase 2: B: water / Phase 3: Rest: phase-3-rest",
+		},
+		{"a feature is no criterion", "# P\n## Email Verification\n- [x] Send\n## Verification\n- [ ] Sent", "P / Email Verification: sendx"},
+		{"boxes beside those with ids", "# P\n## Phase 1\n- [ ] It grows\n- [ ] T1 A\n- [ ] T2 B", "P / Phase 1: T1 T2<T1"},
 		{"a package is no task", "# P\n- [ ] 1. A\n  - Depends on boto3\n- [ ] 2. B\n- [ ] 3. C", "P / Tasks: 1 2<1 3<2"},
 		{"a gate in prose", "# P\n## Phase 1\n**Gate**: test: all pass\n- [ ] T1 A", "P / Phase 1: T1"},
 		{"an id used twice", "# P\n- [ ] T1 A\n- [ ] T1 B", "P / Tasks: T1 T1-2<T1"},
@@ -106,7 +113,7 @@ func TestPlansAsToolsWriteThem(t *testing.T) {
 func TestPathsBecomeScope(t *testing.T) {
 	file, err := Parse("", []byte("# P\n"+
 		"- [ ] T1 Edit `src/a.go:12-30`, app/[id]/page.tsx and docs/ (see plan.md, a.go and https://example.com/b.js)\n"+
-		"- [ ] T2 Use NextAuth.js for read/write on /api/users, in `/home/me/c.py`, Makefile and .prettierrc.\n"+
+		"- [ ] T2 Use ここにNextAuth.js for read/write on /api/users, in `/home/me/c.py`, Makefile and .prettierrc.\n"+
 		"- [ ] T3 Make farm/gui/tabs/a.py\n"+
 		"- [ ] T4 Under src/app/ make api/, and describe gui/tabs/"))
 	if err != nil {

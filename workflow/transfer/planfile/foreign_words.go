@@ -44,17 +44,22 @@ var patterns = sync.OnceValue(func() *vocabulary {
 		bare: re(`^\[?(T-?` + number + `|[A-Z]{1,5}-?\d\d+[a-z]?|[A-Z]\.?\d+(?:\.\d+)+|\d+(?:\.\d+)+[a-z]?|T\d+-\w+)` + end +
 			`|^(\d{1,3}[a-z]?|[A-Z]{1,2}[.-]?\d+[a-z]?|[A-H])(?:[.:)]\s|[：、]|\s[–—]\s)\s*`),
 		finished: re(`✅|✔|^~~.*~~$|\[[xX]\]|[(\[–—-] ?(?i:done|completed?)[)\]]?$|\b(?:DONE|COMPLETED?)$`),
-		criteria: re(`(?i)acceptance|crit[eéè]r|definition of done|done when|check ?list|verif|validation|self-review|` +
-			`prerequisite|precondition|questions|success|test plan|manual test|quality gate|constitution|` +
-			`out of scope|non-goals|future|验收|验证|完了条件`),
+		// "Email verification" is a feature, so such a word counts only where it leads or has a usual word before it.
+		criteria: re(`(?i)acceptance|crit[eéè]r|definition of done|done when|check ?list|self-review|prerequisite|` +
+			`precondition|test plan|manual test|quality gate|constitution|out of scope|non-goals|` +
+			`^(?:(?:final|manual|automated|open|resolved|unresolved|post-\w+|end-to-end|testing (?:and|&)|how to) )?` +
+			`(?:verif\w+|validation|questions|success|future)(?:$| ?[&/:(]| (?:and|steps|plan|strategy|commands|metrics|` +
+			`work|ideas|enhancements|improvements|considerations)\b)|` +
+			`验收|驗收|[标標][准準]$|^(?:验证|驗證|検証).{0,2}$|完了条件|受け入れ`),
 		background: re(`(?i)^(?:\w+ )?(?:context|overview|background|summary|goals?|purpose|problems?|motivation|risks?|` +
 			`notes?|assumptions|decisions?|alternatives|findings|analysis|references|legend|rollback|surprises|` +
 			`outcomes|root causes?|edge cases|considerations|constraints|requirements)(?:$| ?[&/:(]| and | log| statement)|` +
-			`^(?:current|existing|why)\b|^(?:\w+ )?files(?:$| to | changed| modified| touched)|^(?:testing|tests)$|背景|概述`),
+			`^(?:current|existing|why)\b|^(?:\w+ )?files(?:$| to | changed| modified| touched)|^(?:testing|tests)$|` +
+			`背景|概述|概要|目的|目标|目標|风险|リスク`),
 		work: re(`(?i)^(?:(?:proposed|key|detailed|concrete|required|code|recommended|planned) )?` +
 			`(?:implementation|execution|changes|steps|tasks?|to-?dos?|milestones|phases|plan|approach|progress|work|` +
 			`solution|fix(?:es)?)\b(?: (?:plan|steps|tasks|changes|details|order|sequence|phases|of work|required|` +
-			`breakdown|list|items|checklist))?(?:$| ?[:(])|实施|实现步骤`),
+			`breakdown|list|items|checklist))?(?:$| ?[:(])|实施|实现步骤|^(?:マイルストーン|実装手順|里程碑)`),
 		ordering: re(`(?i)dependency graph|task dependencies|(?:execution|implementation|build) order|parallel`),
 		generic:  re(`(?i)^(?:implementation )?(?:plan|tasks?|task list|todo)?$`),
 		// "After 3 tries" names no task, and "after T003" does.

@@ -22,6 +22,9 @@ func parseMarkdown(name, text string) (*File, error) {
 		if hasEmptyPhase(own.Spec) {
 			own.Guesses = append(own.Guesses,
 				"it is unclear what the work is, so every list item is a task; a box marks one, as in: - [ ] Add the table")
+		} else if len(own.Spec.Phases) > 1 {
+			own.Guesses = append(own.Guesses,
+				"every heading is a phase and every list item a task, and their order makes none wait")
 		}
 	}
 	if own.Spec.Title == "" {
