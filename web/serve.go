@@ -3,6 +3,7 @@ package web
 import (
 	"errors"
 	"net"
+	"runtime/debug"
 	"time"
 
 	"github.com/stint/stint/internal/command"
@@ -28,6 +29,7 @@ func serve(c *command.Call, options *Options) (done command.Streamed, err error)
 		return done, record.Usage.Errorf("serve follows the present, and takes no --at").
 			WithHint("add ?at=REV to the address of a page")
 	}
+	debug.SetGCPercent(400) // little is kept between requests, so the default would collect several times in one
 	server, err := Start(c, *options)
 	if err != nil {
 		return done, err
