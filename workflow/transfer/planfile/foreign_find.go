@@ -83,7 +83,7 @@ func (r *foreignReader) anyBoxes(s *section) ([]*step, []block) { return r.boxes
 func (r *foreignReader) listedTasks(s *section) (steps []*step, left []block) {
 	isList := func(name string) bool { return strings.EqualFold(strings.Trim(name, " \n*_:"), "tasks") }
 	underHeading := isList(s.whole) && s.parent.word == "phase"
-	if s.word != "phase" && !underHeading {
+	if s.word != "phase" && !underHeading || s.isInStep() {
 		return nil, s.body
 	}
 	label := ""
@@ -149,6 +149,10 @@ func (r *foreignReader) isSideList(d *draft) bool {
 
 func countStepsOfWork(s *section) int {
 	return len(slices.DeleteFunc(s.all(), func(sub *section) bool { return !isStepOfWork(sub) }))
+}
+
+func (s *section) isInStep() bool {
+	return s.parent != nil && (s.parent.word == "step" || s.parent.isInStep())
 }
 
 // isRange reports a heading such as "Milestone 7.1–7.3", which is about several steps.

@@ -23,7 +23,9 @@ func newOrdering(steps []*step) *ordering {
 	}
 	for _, s := range steps {
 		for _, part := range s.parts {
-			o.link(s, part)
+			if !part.optional {
+				o.link(s, part)
+			}
 		}
 	}
 	return o
@@ -114,7 +116,8 @@ func (o *ordering) readProse(text string) {
 }
 
 // chain makes each step wait for the one before. Neighbours under one heading that are marked [P] start
-// together, and the next step waits for them all. It returns what a step after these would wait for.
+// together, and the next step waits for them all. Nothing waits for an optional one.
+// It returns what a step after these would wait for.
 func (o *ordering) chain(steps, before []*step) []*step {
 	var group []*step
 	for i, s := range steps {
@@ -133,7 +136,9 @@ func (o *ordering) chain(steps, before []*step) []*step {
 		for _, other := range last {
 			o.link(s, other)
 		}
-		group = append(group, s)
+		if !s.optional {
+			group = append(group, s)
+		}
 	}
 	if group == nil {
 		return before

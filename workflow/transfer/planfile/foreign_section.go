@@ -84,7 +84,7 @@ func (s *section) ownSubject() subject {
 		return unknownSubject
 	case p.criteria.MatchString(name):
 		return aboutCriteria
-	case p.background.MatchString(name):
+	case p.background.MatchString(name), s.id == "" && strings.HasSuffix(strings.ToLower(name), "example"):
 		return aboutBackground
 	}
 	return unknownSubject

@@ -36,6 +36,9 @@ type finder func(*section) (steps []*step, left []block)
 // itemStep makes a step of an item. A title that was wrapped ends before a line that has a label.
 func (r *foreignReader) itemStep(b block) *step {
 	body := r.splitter.split(b.text, b.line)
+	if len(body) > 0 && body[0].kind == item { // the bullet was typed twice
+		body = append(r.splitter.split(body[0].text, b.line), body[1:]...)
+	}
 	if len(body) == 0 || body[0].kind == fence {
 		return &step{line: b.line, body: body}
 	}

@@ -40,7 +40,7 @@ func TestPlansAsToolsWriteThem(t *testing.T) {
 		{
 			"Kiro",
 			"# Implementation Plan\n- [ ] 1. Dig\n  - deep\n- [-] 2. Plant\n- [x] 2.1 Sow\n- [ ]* 2.2 Label\n- [ ] 3. Checkpoint - all grows",
-			"beds / Tasks: 1 2<2.2 2.1x 2.2<1 3<2",
+			"beds / Tasks: 1 2<1 2.1x 2.2<1 3<2",
 		},
 		{
 			"OpenSpec",
@@ -87,6 +87,14 @@ func TestPlansAsToolsWriteThem(t *testing.T) {
 		},
 		{"a feature is no criterion", "# P\n## Email Verification\n- [x] Send\n## Verification\n- [ ] Sent", "P / Email Verification: sendx"},
 		{"boxes beside those with ids", "# P\n## Phase 1\n- [ ] It grows\n- [ ] T1 A\n- [ ] T2 B", "P / Phase 1: T1 T2<T1"},
+		{"struck out", "# P\n- [ ] 1. ~~Dig~~ (not needed)\n- [ ] 2. Sow", "P / Tasks: 1x 2"},
+		{"nothing waits for an optional task", "# P\n- [x] 1. A\n- [ ]* 1.1 B\n- [ ] 2. C", "P / Tasks: 1x 1.1 2"},
+		{"slips", "# P\n- [ ] T1 A\n- - [x] T2 B\n- [ ] T3.pre C", "P / Tasks: T1 T2x T3.pre<T1"},
+		{
+			"a phase inside a step, and an example",
+			"# P\n## Steps\n### Step 1: A\n#### Phase 1a: B\n1. C\n### Step 2: D\n## An example\n### Step 1: E",
+			"P / Steps: 1 2<1",
+		},
 		{"a package is no task", "# P\n- [ ] 1. A\n  - Depends on boto3\n- [ ] 2. B\n- [ ] 3. C", "P / Tasks: 1 2<1 3<2"},
 		{"a gate in prose", "# P\n## Phase 1\n**Gate**: test: all pass\n- [ ] T1 A", "P / Phase 1: T1"},
 		{"an id used twice", "# P\n- [ ] T1 A\n- [ ] T1 B", "P / Tasks: T1 T1-2<T1"},

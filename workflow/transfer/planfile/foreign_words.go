@@ -41,7 +41,7 @@ var patterns = sync.OnceValue(func() *vocabulary {
 			`tarea|tarefa|tâche|aufgabe|paso|passo|étape|schritt|fase|etapa|` +
 			`задача|шаг|этап|任务|步骤|阶段|タスク|ステップ|フェーズ))` +
 			`(?:\s*#?([A-Z]?` + number + `[A-Z]?)|\s+([A-Z]|[IVX]+))` + end),
-		bare: re(`^\[?(T-?` + number + `|[A-Z]{1,5}-?\d\d+[a-z]?|[A-Z]\.?\d+(?:\.\d+)+|\d+(?:\.\d+)+[a-z]?|T\d+-\w+)` + end +
+		bare: re(`^\[?(T-?` + number + `|[A-Z]{1,5}-?\d\d+[a-z]?|[A-Z]\.?\d+(?:\.\d+)+|\d+(?:\.\d+)+[a-z]?|T\d+[-.]\w+)` + end +
 			`|^(\d{1,3}[a-z]?|[A-Z]{1,2}[.-]?\d+[a-z]?|[A-H])(?:[.:)]\s|[：、]|\s[–—]\s)\s*`),
 		finished: re(`✅|✔|^~~.*~~$|\[[xX]\]|[(\[–—-] ?(?i:done|completed?)[)\]]?$|\b(?:DONE|COMPLETED?)$`),
 		// "Email verification" is a feature, so such a word counts only where it leads or has a usual word before it.
@@ -119,6 +119,7 @@ func captionOf(line string) (c caption) {
 		c.rest = start[len(m[0]):]
 	}
 	c.rest = c.cutTags(strings.TrimLeft(c.rest, "–—- "))
+	c.ticked = c.ticked || c.boxed && (strings.HasPrefix(c.rest, "~~") || strings.HasPrefix(c.whole, "~~")) // struck out
 	c.parallel = c.parallel || strings.Contains(c.rest, " [P]") || strings.HasSuffix(c.rest, " (P)")
 	return c
 }
