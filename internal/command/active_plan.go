@@ -48,21 +48,15 @@ func (c *Call) activePlanID(v *workflow.View) (record.PlanID, error) {
 	return id, nil
 }
 
-// PlanOrBacklog is [Call.Plan], except that the project's sole backlog stands in for an active plan.
-func (c *Call) PlanOrBacklog(v *workflow.View, ref string) (record.PlanID, error) {
-	if id, err := c.Plan(v, ref); id != 0 || ref != "" || err != nil {
-		return id, err
-	}
-	id, err := workflow.SoleBacklog(v)
-	if row, found := v.LookupPlan(id); found {
-		c.Meta.Plan = row.Slug
-	}
-	return id, err
-}
-
-// RequirePlan is [Call.PlanOrBacklog] for a command that needs one.
+// RequirePlan is [Call.Plan] for a command that needs one. The project's sole backlog stands in for an active plan.
 func (c *Call) RequirePlan(v *workflow.View, ref string) (record.PlanID, error) {
-	id, err := c.PlanOrBacklog(v, ref)
+	id, err := c.Plan(v, ref)
+	if id == 0 && ref == "" && err == nil {
+		id, err = workflow.SoleBacklog(v)
+		if row, found := v.LookupPlan(id); found {
+			c.Meta.Plan = row.Slug
+		}
+	}
 	if id == 0 && err == nil {
 		err = record.Usage.Errorf("--plan is required, since no plan is active").
 			WithHint("add --plan SLUG, or run %s", remedy.UsePlan())

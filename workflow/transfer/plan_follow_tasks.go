@@ -19,7 +19,7 @@ func wordingOf(t *record.Task) string {
 
 // isUnbegun reports a task that nobody has worked on.
 func isUnbegun(t *record.Task) bool {
-	return t.Status == record.Todo && !t.Held() && t.Work == nil && len(t.Reviews)+len(t.Fenced) == 0
+	return t.Status == record.Todo && !t.EverClaimed() && t.Work == nil && len(t.Reviews) == 0
 }
 
 // isOnlyTheFiles reports a task that has nothing which its file did not give it, and so can follow the file.

@@ -17,7 +17,10 @@ func newPathFinder(steps []*step) pathFinder {
 	inner := pathFinder{}
 	for _, s := range steps {
 		for _, name := range pathsIn(s.lines()) {
-			for _, rest, more := strings.Cut(name, "/"); more && isPlaced(name); _, rest, more = strings.Cut(rest, "/") {
+			if !isPlaced(name) {
+				continue
+			}
+			for _, rest, more := strings.Cut(name, "/"); more; _, rest, more = strings.Cut(rest, "/") {
 				inner[rest] = true
 				inner[path.Dir(rest)+"/"] = true
 			}
