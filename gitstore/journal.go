@@ -8,6 +8,8 @@ import (
 	"os"
 	"strconv"
 	"strings"
+
+	"github.com/stint/stint/internal/lib/parallel"
 )
 
 // The journal lists every commit in the order in which it reached this clone.
@@ -107,10 +109,11 @@ func (l journalLine) next(c *Commit, tally Tally, objects int) journalLine {
 
 // pendingLines returns the lines that the journal lacks for h.
 func (s *Store) pendingLines(h head) []journalLine {
+	tallies, _ := parallel.Map(h.unrecorded, func(c *Commit) (Tally, error) { return s.tally(c), nil })
 	var lines []journalLine
 	last := h.journal.last
-	for _, c := range h.unrecorded {
-		last = last.next(c, s.tally(c), typicalObjects)
+	for i, c := range h.unrecorded {
+		last = last.next(c, tallies[i], typicalObjects)
 		lines = append(lines, last)
 	}
 	return lines
@@ -156,7 +159,7 @@ func (s *Store) record(h head, commit *Commit, objects int) (packDue bool) {
 // the moment at which the adoption takes effect. The numbers of events go on.
 func (s *Store) restartJournal(tx *Tx, commit *Commit, objects int) error {
 	_, last := s.linesAfter(tx.head, nil, 0)
-	text, _ := s.linesAfter(head{journal: journalEnd{last: last}, unrecorded: tx.arriving}, commit, objects)
+	text, _ := s.linesAfter(head{journal: journalEnd{last: last}, unrecorded: tx.arrived}, commit, objects)
 	s.noteAbandoned(tx.head.tip)
 	_ = os.Remove(s.local.Join(packedFile)) // it names an old commit
 	return s.local.Replace(journalFile, text)

@@ -1,12 +1,17 @@
 package gitstore
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/stint/stint/internal/lib/parallel"
+)
 
 // A Merge is the three snapshots of a three-way merge.
 type Merge struct {
 	Base, Ours, Theirs *Snapshot
-	// Arrived lists the commits that only theirs has, parents first.
-	Arrived []*Commit
+	// Arrived lists the commits that only theirs has, parents first. A whole history
+	// is read in the background, so call it after whatever else takes time.
+	Arrived func() ([]*Commit, error)
 }
 
 // Stray returns a commit that another program has put in place of the store's
@@ -25,11 +30,14 @@ func (tx *Tx) Acknowledged() ID { return tx.head.journal.last.commit }
 // It returns nil if the store already has the commit. Call it before any write.
 func (tx *Tx) Merge(theirs ID) (*Merge, error) {
 	ours := tx.base
+	if ours.ID() == "" && theirs != "" {
+		return tx.takeWhole(theirs, "")
+	}
 	fork, err := ours.store.Compare(ours.ID(), theirs)
 	if err != nil || len(fork.Theirs) == 0 {
 		return nil, err
 	}
-	m, err := tx.moveOnto(theirs, fork.Base, fork.Theirs)
+	m, err := tx.moveOnto(theirs, fork.Base, func() ([]*Commit, error) { return fork.Theirs, nil })
 	if err == nil && len(fork.Ours) > 0 {
 		tx.parents = []ID{ours.id, theirs}
 	}
@@ -40,12 +48,14 @@ func (tx *Tx) Merge(theirs ID) (*Merge, error) {
 // The old commits leave the log, and [Store.Purge] then removes them. base is
 // the one from which the caller carries changes over.
 func (tx *Tx) Adopt(theirs, base ID) (*Merge, error) {
-	arriving, err := tx.base.store.Between("", theirs)
-	if err != nil {
-		return nil, err
-	}
 	tx.adopts = true
-	return tx.moveOnto(theirs, base, arriving)
+	return tx.takeWhole(theirs, base)
+}
+
+// takeWhole moves on to a history of which every commit is new to the store.
+func (tx *Tx) takeWhole(theirs, base ID) (*Merge, error) {
+	store := tx.base.store
+	return tx.moveOnto(theirs, base, parallel.Start(func() ([]*Commit, error) { return store.Between("", theirs) }))
 }
 
 // dropsCommits reports whether the commit will leave some that the ref now reaches unreachable.
@@ -57,8 +67,9 @@ func (tx *Tx) dropsCommits() bool {
 // is for a [Store.Draft] that is then adopted.
 func (tx *Tx) Uproot() { tx.parents = nil }
 
-func (tx *Tx) moveOnto(theirs, base ID, arriving []*Commit) (m *Merge, err error) {
+func (tx *Tx) moveOnto(theirs, base ID, arriving func() ([]*Commit, error)) (m *Merge, err error) {
 	store := tx.base.store
+	tx.arriving = arriving
 	m = &Merge{Ours: tx.base, Arrived: arriving}
 	m.Base, err = store.At(base)
 	if err != nil {
@@ -70,7 +81,6 @@ func (tx *Tx) moveOnto(theirs, base ID, arriving []*Commit) (m *Merge, err error
 	}
 	tx.base = m.Theirs
 	tx.parents = []ID{theirs}
-	tx.arriving = arriving
 	return m, nil
 }
 

@@ -19,7 +19,7 @@ const (
 // Options configure a [Store].
 type Options struct {
 	// Tally summarises a commit's events for the journal. Without it each line
-	// of [Message.Events] counts once, under every topic.
+	// of [Message.Events] counts once, under every topic. Calls may overlap.
 	Tally func(*Commit) Tally
 	// Signs says whether a transaction's commit is to be signed, which git then does
 	// with the user's own key. Without it none is.
@@ -128,7 +128,7 @@ func (s *Store) build(fn func(*Tx) error) (tx *Tx, commit *Commit, objects []obj
 		return nil, nil, nil, err
 	}
 	tx = newTx(h, base)
-	if err := fn(tx); err != nil {
+	if err := tx.run(fn); err != nil {
 		return nil, nil, nil, err
 	}
 	commit, objects, err = tx.buildCommit()
@@ -150,7 +150,7 @@ func (s *Store) attempt(fn func(*Tx) error) (result outcome, err error) {
 		tip = commit.ID
 		result.commit = commit.ID
 	}
-	if tip == tx.head.ref && !tx.adopts && tx.arriving == nil {
+	if tip == tx.head.ref && !tx.adopts && tx.arrived == nil {
 		return result, nil
 	}
 	if tx.dropsCommits() {
@@ -167,7 +167,7 @@ func (s *Store) attempt(fn func(*Tx) error) (result outcome, err error) {
 	if h.stray != "" {
 		s.noteAbandoned(h.stray) // unless it was merged, and then this does no harm
 	}
-	h.unrecorded = append(h.unrecorded, tx.arriving...)
+	h.unrecorded = append(h.unrecorded, tx.arrived...)
 	if tx.adopts {
 		err = s.restartJournal(tx, commit, len(objects)+1)
 	} else {

@@ -1,6 +1,7 @@
 package gitstore
 
 import (
+	"cmp"
 	"crypto/rand"
 	"io/fs"
 	"maps"
@@ -19,9 +20,10 @@ type Tx struct {
 	head    head
 	base    *Snapshot
 	parents []ID
-	// arriving lists the commits that a merge brings, parents first. If adopts
-	// is set they take the place of the history; see [Tx.Adopt].
-	arriving []*Commit
+	// arriving is [Merge.Arrived], and arrived its result once the transaction has run.
+	// If adopts is set, those commits take the place of the history; see [Tx.Adopt].
+	arriving func() ([]*Commit, error)
+	arrived  []*Commit
 	adopts   bool
 
 	// edits holds the new content of each path; nil deletes it.
@@ -35,6 +37,17 @@ func newTx(h head, base *Snapshot) *Tx {
 		tx.parents = []ID{base.id}
 	}
 	return tx
+}
+
+// run runs the caller's part of the transaction. It leaves nothing reading in the background.
+func (tx *Tx) run(fn func(*Tx) error) error {
+	err := fn(tx)
+	if tx.arriving == nil {
+		return err
+	}
+	var readErr error
+	tx.arrived, readErr = tx.arriving()
+	return cmp.Or(err, readErr)
 }
 
 // Base returns the snapshot that the transaction started from.

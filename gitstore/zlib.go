@@ -3,8 +3,9 @@ package gitstore
 import (
 	"bufio"
 	"bytes"
-	"compress/zlib"
 	"io"
+
+	"github.com/klauspost/compress/zlib"
 )
 
 // An inflater reuses one decompressor, which is costly to set up.

@@ -1,5 +1,4 @@
-// Package parallel spreads work on a long list over the machine's cores. It
-// keeps no state, and no goroutine outlives a call.
+// Package parallel spreads work over the machine's cores. It keeps no state.
 package parallel
 
 import (
@@ -32,4 +31,11 @@ func Map[In, Out any](items []In, fn func(In) (Out, error)) ([]Out, error) {
 		}
 	}
 	return results, nil
+}
+
+// Start runs fn in the background. The function that it returns waits for the result, and may be called again.
+func Start[Out any](fn func() (Out, error)) func() (Out, error) {
+	result := sync.OnceValues(fn)
+	go result() //nolint:errcheck // whoever waits gets it
+	return result
 }

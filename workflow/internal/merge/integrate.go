@@ -75,17 +75,21 @@ func Integrate(t *state.Store, actor string, in Incoming) (result Result, err er
 	return result, err
 }
 
-func (result *Result) merge(m *merger, sides *gitstore.Merge, in Incoming) (err error) {
+func (result *Result) merge(m *merger, sides *gitstore.Merge, in Incoming) error {
 	m.adopting = result.Adopted
 	m.LowestBlocks = in.Pushing
-	result.Withdrawn, err = m.withdrawUnanswered(sides.Arrived, in.Pending)
+	arrived, err := sides.Arrived()
+	if err != nil {
+		return err
+	}
+	result.Withdrawn, err = m.withdrawUnanswered(arrived, in.Pending)
 	if err != nil {
 		return err
 	}
 	if err := m.run(sides); err != nil {
 		return err
 	}
-	result.Commits = len(sides.Arrived)
+	result.Commits = len(arrived)
 	result.Renumbered = m.renumbered
 	result.Conflicts, err = m.openConflicts()
 	if err == nil && in.DryRun {

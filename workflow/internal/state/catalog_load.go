@@ -9,6 +9,9 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
+// maxIndexed bounds the memory of [View.indexed].
+const maxIndexed = 50_000
+
 // savedCatalog returns the saved catalog that is nearest to a commit, or nil.
 func (s *Store) savedCatalog(commit gitstore.ID) *index.Index {
 	if commit == "" {
@@ -52,7 +55,14 @@ func (c Catalog) CatchUp(v *View, from gitstore.ID) error {
 	if err != nil {
 		return err
 	}
-	if err := eachVersion(store, changes, newBlob, c.Add); err != nil {
+	v.indexed = make(map[string]record.Record, min(len(changes), maxIndexed))
+	err = eachVersion(store, changes, newBlob, func(r record.Record) {
+		c.Add(r)
+		if len(v.indexed) < maxIndexed {
+			v.indexed[r.StorePath()] = r
+		}
+	})
+	if err != nil {
 		return err
 	}
 	c.packStrips()

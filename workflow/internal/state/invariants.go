@@ -39,7 +39,15 @@ func (a *checker) since(sound *gitstore.Snapshot) (record.Faults, error) {
 	if err != nil {
 		return nil, record.Unavailable.Wrap(err)
 	}
-	err = EachChange(a.store.files, changes, a.change)
+	var unread []gitstore.Change
+	for _, change := range changes {
+		if added, ok := a.indexed[change.Path]; ok && change.Old == "" {
+			a.change(change.Path, nil, added)
+		} else {
+			unread = append(unread, change)
+		}
+	}
+	err = EachChange(a.store.files, unread, a.change)
 	return a.finish(), record.Unavailable.Wrap(err)
 }
 

@@ -23,6 +23,9 @@ type View struct {
 	records map[string]record.Record
 	// stored keeps the bytes of those that have fields we do not know.
 	stored map[string][]byte
+	// indexed holds the first of the records that brought the catalog up to date, by path.
+	// Whatever is new to the catalog is likely to be checked next.
+	indexed map[string]record.Record
 }
 
 // NewView returns a view of a snapshot. It has no catalog until [View.OpenCatalog] is called.
