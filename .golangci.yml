@@ -23,7 +23,7 @@ linters:
           files: ["**/internal/lib/**", "!$test"]
           deny: &module
             - pkg: github.com/stint/stint/
-              desc: imports run down the table in docs/architecture.md
+              desc: imports run down the table in CONTRIBUTING.md
           allow:
             - github.com/stint/stint/internal/lib/
         gitstore:

@@ -67,7 +67,7 @@ web/node_modules: web/package-lock.json
 
 docs:
 	go generate ./workflow/record
-	go run ./internal/dev/reference >docs/commands.md
+	go run ./internal/dev/reference
 
 bench: build
 	$(if $(BASELINE),go build -C '$(BASELINE)' -o '$(CURDIR)/.tools/baseline' .)

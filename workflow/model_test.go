@@ -8,7 +8,7 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// A model is the rules as docs/concepts.md states them, on plain maps. It shares
+// A model is the rules as docs/reference/records.md states them, on plain maps. It shares
 // only the names of statuses and codes with the real ones.
 //
 // A method that can be refused returns the codes that would be right, and changes

@@ -45,7 +45,7 @@ func measuredCode(part string, round int) string {
 	return code.String()
 }
 
-// TestWhatTheTeamReads measures the figure in docs/agents.md.
+// TestWhatTheTeamReads measures the figure in docs/reference/scaffold.md.
 func TestWhatTheTeamReads(t *testing.T) {
 	t.Parallel()
 	p := newTeamProject(t, noisyCheck)

@@ -132,6 +132,7 @@ func fillIn(table []*command.Command, args []string) []string {
 		}
 	}
 	placeholder := regexp.MustCompile(`^([A-Z][A-Z_:,]*|<.*>|\$.*)$`)
+	key := regexp.MustCompile(`^(bd-\w+|[A-Z]+-\d+)$`)
 	for i, arg := range args {
 		flag := args[max(i-1, 0)]
 		switch {
@@ -139,7 +140,7 @@ func fillIn(table []*command.Command, args []string) []string {
 			args[i] = string(command.JSON)
 		case i > 0 && strings.HasPrefix(flag, "--") && strings.HasSuffix(flag, command.FileSuffix):
 			args[i] = os.DevNull
-		case strings.HasPrefix(arg, "bd-") || arg == "@current" || flag == "--sprint": // which only a store can resolve
+		case key.MatchString(arg) || arg == "@current" || flag == "--sprint": // which only a store can resolve
 			args[i] = command.AnyValue
 		case placeholder.MatchString(arg):
 			args[i] = valueFor(params, flag)

@@ -11,7 +11,7 @@ import (
 
 // A Payload is what an event tells beside its kind. It is one of the types in this file.
 type Payload interface {
-	// text is the form that is stored, and that docs/concepts.md promises.
+	// text is the form that is stored, and that docs/reference/records.md promises.
 	text() string
 }
 

@@ -14,7 +14,7 @@ type Edge[S ~string] struct {
 }
 
 // A Lifecycle lists every change of status that one kind of record may make. Each
-// is made by the record's MoveTo, and docs/concepts.md is checked against these tables.
+// is made by the record's MoveTo, and docs/reference/records.md is checked against these tables.
 //
 // A record gets a status in three other ways, which are not steps in its life: it is
 // imported with one, an undo puts back an earlier one, and a merge chooses between two.

@@ -1,7 +1,9 @@
-// Package doctest finds the calls of stint in documents and prompts, for tests to check and run.
+// Package doctest finds the calls of stint in documents and prompts, and the steps of a guide, for tests to
+// check and run.
 package doctest
 
 import (
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,14 +25,23 @@ type Call struct {
 // InMarkdown returns the calls in a page's code spans and shell blocks, in order.
 func InMarkdown(page string) (calls []Call) {
 	source := []byte(page)
-	root := parser.New(parser.WithExtensions(extension.NewTableParser())).Parse(source)
-	_ = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
-		if entering {
-			calls = append(calls, inNode(node, source)...)
-		}
-		return ast.WalkContinue, nil
-	})
+	for node := range Nodes(source) {
+		calls = append(calls, inNode(node, source)...)
+	}
 	return calls
+}
+
+// Nodes parses a page of Markdown, and yields its nodes in order.
+func Nodes(source []byte) iter.Seq[ast.Node] {
+	root := parser.New(parser.WithExtensions(extension.NewTableParser())).Parse(source)
+	return func(yield func(ast.Node) bool) {
+		_ = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+			if entering && !yield(node) {
+				return ast.WalkStop, nil
+			}
+			return ast.WalkContinue, nil
+		})
+	}
 }
 
 func inNode(node ast.Node, source []byte) (calls []Call) {

@@ -14,8 +14,8 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-func TestConceptsShowsEachLifecycle(t *testing.T) {
-	page := string(read(t, "../../../docs/concepts.md"))
+func TestTheReferenceShowsEachLifecycle(t *testing.T) {
+	page := string(read(t, "../../../docs/reference/records.md"))
 	for heading, want := range map[string][]string{
 		"## Plans":  edgesOf(record.PlanLifecycle),
 		"## Tasks":  edgesOf(record.TaskLifecycle),

@@ -1,27 +1,33 @@
 package doctest_test
 
 import (
-	"bytes"
 	"os"
 	"path/filepath"
 	"regexp"
 	"testing"
 )
 
-func TestConceptsListsEveryKindOfEvent(t *testing.T) {
-	page := read(t, "../../../docs/concepts.md")
-	sources, _ := filepath.Glob("../../../workflow/event/*.go")
-	declaration, kinds := regexp.MustCompile(`\bKind = "(\w+)"`), 0
-	for _, source := range sources {
-		for _, match := range declaration.FindAllSubmatch(read(t, source), -1) {
-			kinds++
-			if !bytes.Contains(page, []byte("`"+string(match[1])+"`")) {
-				t.Errorf("docs/concepts.md lacks the event %s", match[1])
+func TestTheReferenceHasEveryName(t *testing.T) {
+	for _, names := range []struct{ sources, declaration, page string }{
+		{"workflow/event/*.go", `\bKind = "(\w+)"`, "records.md"},
+		{"workflow/record/*.go", `\bCode = "(\w+)"`, "input-output.md"},
+		{"workflow/query/keys.go", `\{\[\]string\{"(\w+)"`, "queries.md"},
+		{"internal/run/client/client.go", `\bName = "(\w+)"`, "run.md"},
+	} {
+		page := read(t, "../../../docs/reference/"+names.page)
+		sources, _ := filepath.Glob("../../../" + names.sources)
+		declaration, found := regexp.MustCompile(names.declaration), 0
+		for _, source := range sources {
+			for _, match := range declaration.FindAllSubmatch(read(t, source), -1) {
+				found++
+				if !regexp.MustCompile("`" + string(match[1]) + ":?`").Match(page) {
+					t.Errorf("%s lacks %s, from %s", names.page, match[1], names.sources)
+				}
 			}
 		}
-	}
-	if kinds == 0 {
-		t.Error("found no kind of event")
+		if found == 0 {
+			t.Errorf("found no name in %s", names.sources)
+		}
 	}
 }
 

@@ -10,11 +10,17 @@ import (
 )
 
 func TestTheReferenceIsCurrent(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/commands.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	if diff := cmp.Diff(string(page), render(app.Table())); diff != "" {
-		t.Errorf("run make docs:\n%s", diff)
+	for name, part := range parts(app.Table()) {
+		page, err := os.ReadFile("../../../docs/reference/" + name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		want, err := fill(string(page), part)
+		if err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+		if diff := cmp.Diff(string(page), want); diff != "" {
+			t.Errorf("%s is out of date; run make docs:\n%s", name, diff)
+		}
 	}
 }
