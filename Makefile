@@ -71,7 +71,7 @@ docs:
 
 bench: build
 	$(if $(BASELINE),go build -C '$(BASELINE)' -o '$(CURDIR)/.tools/baseline' .)
-	go run ./internal/dev/bench -stint ./stint -suites '$(SUITES)' $(if $(BASELINE),-baseline .tools/baseline) $(if $(PLAN),-plan '$(PLAN)')
+	go run ./internal/dev/bench -stint ./stint -keep .tools -suites '$(SUITES)' $(if $(BASELINE),-baseline .tools/baseline) $(if $(PLAN),-plan '$(PLAN)')
 
 # Compiles and links for every system that dist does, without the time that optimising takes.
 cross:

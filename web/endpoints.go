@@ -55,6 +55,16 @@ func endpoints() []endpoint {
 	}
 }
 
+// PathOf returns the path from which a command is read, or "". A name in braces stands for that parameter.
+func PathOf(command string) string {
+	for _, e := range endpoints() {
+		if e.command == command {
+			return e.path
+		}
+	}
+	return ""
+}
+
 // privateEndpoints need the token, since they show what is not masked.
 func privateEndpoints() []endpoint {
 	return []endpoint{

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -16,6 +17,16 @@ func findCommand(table []*command.Command, args []string) (found *command.Comman
 		return tasks.EditorCommand(), line.rest
 	}
 	return line.command, line.rest
+}
+
+// Parse reads a command line as [Run] does, for a tool that sends the call through another adapter.
+func Parse(table []*command.Command, words []string) (cmd *command.Command, args, globals command.Args, err error) {
+	cmd, rest := findCommand(table, words)
+	if cmd == nil {
+		return nil, nil, nil, fmt.Errorf("%q names no command", words)
+	}
+	args, globals, err = parse(cmd, rest)
+	return cmd, args, globals, err
 }
 
 // A commandLine is the arguments, cut after the words that name a command.

@@ -3,7 +3,10 @@ package main
 import "fmt"
 
 func bulkSuite(b *bench) {
-	for _, size := range []struct{ tasks, runs int }{{10_000, 7}, {100_000, 3}} {
+	for _, size := range []struct {
+		tasks, runs int
+		limit       float64
+	}{{10_000, 7, 1}, {100_000, 3, 0.8}} {
 		file := b.usualPlan(size.tasks)
 		fresh := make([]project, size.runs+1)
 		for i := range fresh {
@@ -13,7 +16,7 @@ func bulkSuite(b *bench) {
 		if b.baseline != "" {
 			theirs = func(run int) { fresh[run].theirs("import", file)(run) }
 		}
-		b.compareN(size.runs, fmt.Sprintf("`plan import` of %d", size.tasks), 1, func(run int) { fresh[run].ours("plan", "import", file)(run) }, theirs)
+		b.compareN(size.runs, fmt.Sprintf("`plan import` of %d", size.tasks), size.limit, func(run int) { fresh[run].ours("plan", "import", file)(run) }, theirs)
 		settle()
 		b.compareN(3*size.runs, fmt.Sprintf("`task list` of %d", size.tasks), 0.5, fresh[0].ours("task", "list"), fresh[0].theirs("list"))
 		if size.tasks == 100_000 {

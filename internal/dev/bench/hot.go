@@ -8,12 +8,18 @@ import (
 	"path/filepath"
 )
 
+// limits are the targets of the hot commands, as ratios to the yardstick.
+type limits struct{ read, write float64 }
+
+// unusualLimits are for stores that are very large, old or oddly shaped.
+func unusualLimits() limits { return limits{3, 3} }
+
 func hotSuite(b *bench) {
 	for _, tasks := range []int{100, 10_000} {
 		p := b.loaded(b.usualPlan(tasks))
-		p.hot(fmt.Sprintf("%d tasks", tasks), 2)
+		p.hot(fmt.Sprintf("%d tasks", tasks), limits{read: 1.2, write: 1.5})
 		if tasks == 10_000 {
-			p.compareN(600, "`note add`, 600 in a row", 2, p.ours("note", "add", "--task", "%d", "--body", "a note"), p.theirs("note", "%d", "a note"))
+			p.compareN(600, "`note add`, 600 in a row", 1.5, p.ours("note", "add", "--task", "%d", "--body", "a note"), p.theirs("note", "%d", "a note"))
 			peak := max(p.peak("task", "show", "50"), p.peak("ready", "--limit", "20"), p.peak("status"),
 				p.peak("task", "next"), p.peak("note", "add", "--task", "50", "--body", "a note"))
 			b.figure("Most memory of a hot command, 10000 tasks", peak, "MB", 30)
@@ -23,14 +29,14 @@ func hotSuite(b *bench) {
 }
 
 // hot times the hot commands. Each note comes from the holder, so it refreshes the heartbeat as the yardstick's does.
-func (p project) hot(where string, limit float64) {
-	p.hotReads(where, limit)
+func (p project) hot(where string, limit limits) {
+	p.hotReads(where, limit.read)
 	held := p.data("task", "next", "--agent", "dev").Get("id").String()
 	ready := int(p.data("ready", "--limit", fmt.Sprint(p.runs)).Get("#").Int())
 	if ready > 0 {
-		p.compareN(ready, "`task next`, "+where, limit, p.ours("task", "next", "--agent", "dev-%d"), p.theirs("next", "dev-%d"))
+		p.compareN(ready, "`task next`, "+where, limit.write, p.ours("task", "next", "--agent", "dev-%d"), p.theirs("next", "dev-%d"))
 	}
-	p.compare("`note add`, "+where, limit, p.ours("note", "add", "--task", held, "--author", "dev", "--body", "note %d"), p.theirs("note", held, "note %d"))
+	p.compare("`note add`, "+where, limit.write, p.ours("note", "add", "--task", held, "--author", "dev", "--body", "note %d"), p.theirs("note", held, "note %d"))
 }
 
 func (p project) hotReads(where string, limit float64) {
@@ -45,7 +51,7 @@ func taskwarriorSuite(b *bench) {
 		fmt.Println("| Taskwarrior is not installed | | | | | |")
 		return
 	}
-	for _, size := range []struct{ tasks, runs int }{{100, 20}, {10_000, 3}} {
+	for _, size := range []struct{ tasks, runs int }{{100, 30}, {10_000, 1}} {
 		p := b.loaded(b.usualPlan(size.tasks))
 		rc := p.loadTaskwarrior(program, size.tasks)
 		for _, work := range []struct{ ours, theirs []string }{
@@ -55,7 +61,7 @@ func taskwarriorSuite(b *bench) {
 			{[]string{"note", "add", "--task", "50", "--body", "note %d"}, []string{"50", "annotate", "note %d"}},
 		} {
 			label := fmt.Sprintf("`%s %s`, %d tasks", work.ours[0], work.ours[1], size.tasks)
-			b.compareN(size.runs, label, 0, p.ours(work.ours...), p.job(program, append([]string{rc}, work.theirs...)...))
+			b.compareN(size.runs, label, 1, p.ours(work.ours...), p.job(program, append([]string{rc}, work.theirs...)...))
 		}
 		p.remove()
 	}

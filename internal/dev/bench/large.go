@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -14,7 +13,7 @@ import (
 )
 
 // all times the hot commands beside the yardstick, and then the others. It leaves the store much changed.
-func (p project) all(where string, limit float64) {
+func (p project) all(where string, limit limits) {
 	p.hot(where, limit)
 	for _, held := range p.data("task", "list", "--status", "in_progress").Array() { // or a chain would have nothing to claim
 		p.data("task", "release", held.Get("id").String(), "--admin")
@@ -24,7 +23,7 @@ func (p project) all(where string, limit float64) {
 
 func largeSuite(b *bench) {
 	p := b.loaded(b.usualPlan(100_000))
-	p.hot("100000 tasks", 3)
+	p.hot("100000 tasks", unusualLimits())
 	p.remove()
 
 	p = b.loaded(b.usualPlan(10_000))
@@ -39,7 +38,7 @@ func largeSuite(b *bench) {
 	p.fillRepository(500_000)
 	p.git("gc", "--quiet")
 	settle()
-	p.all("10000 tasks, among 500,000 objects, after `git gc`", 3)
+	p.all("10000 tasks, among 500,000 objects, after `git gc`", unusualLimits())
 	p.remove()
 }
 
@@ -59,8 +58,8 @@ func (p project) fillRepository(objects int) {
 }
 
 func shapesSuite(b *bench) {
-	b.loaded(b.planFile(shape{tasks: 10_000, perPhase: 10_000})).all("one phase of 10000", 3)
-	b.loaded(b.planFile(shape{tasks: 10_000, perPhase: 20, chain: true})).all("a chain 10000 deep", 3)
+	b.loaded(b.planFile(shape{tasks: 10_000, perPhase: 10_000})).all("one phase of 10000", unusualLimits())
+	b.loaded(b.planFile(shape{tasks: 10_000, perPhase: 20, chain: true})).all("a chain 10000 deep", unusualLimits())
 
 	p := b.loaded(b.usualPlan(10_000))
 	p.transact(1, func(tx *workflow.Tx, _ int) {
@@ -68,7 +67,7 @@ func shapesSuite(b *bench) {
 			must(tx.AddNote(record.NewNote{Task: 50, Body: fmt.Sprint("note ", i)}))
 		}
 	})
-	p.all("5000 notes on the task", 3)
+	p.all("5000 notes on the task", unusualLimits())
 
 	p = b.loaded(b.usualPlan(10_000))
 	p.transact(1, func(tx *workflow.Tx, _ int) {
@@ -78,7 +77,7 @@ func shapesSuite(b *bench) {
 			must(tx.ApproveTask(id+1, ""))
 		}
 	})
-	p.all("95% done", 3)
+	p.all("95% done", unusualLimits())
 
 	p = b.loaded(b.usualPlan(100))
 	p.transact(1, func(tx *workflow.Tx, _ int) {
@@ -86,11 +85,11 @@ func shapesSuite(b *bench) {
 			must(tx.SubmitPlan(must(transfer.ImportPlan(tx, shape{tasks: 20, perPhase: 20}.plan(), false)).Plan.ID))
 		}
 	})
-	p.all("500 plans", 3)
+	p.all("500 plans", unusualLimits())
 
 	if b.realPlan != "" {
 		usual := b.loaded(b.usualPlan(1500))
-		usual.in(b.loaded(b.realPlan).dir).all("a real plan, against a made-up one of 1500", 2)
+		usual.in(b.loaded(b.realPlan).dir).all("a real plan, against a made-up one of 1500", limits{2, 2})
 	}
 }
 
@@ -106,39 +105,4 @@ func (p project) transact(commits int, fn func(tx *workflow.Tx, commit int)) {
 	check(tracker.Store().Compact())
 	check(tracker.Close())
 	settle()
-}
-
-func agedSuite(b *bench) {
-	const writes = 100_000
-	p := b.loaded(b.usualPlan(10_000))
-	before := p.diskUse()
-	p.transact(writes, everydayWrite)
-	b.figure("Disk for each write", float64(p.diskUse()-before)/writes/1024, "KB", 2)
-	p.all("10000 tasks", 3)
-	show := p.ours("task", "show", "50")
-	b.compare("`task events`, beside `task show`", 10, p.ours("task", "events", "50"), show)
-	b.compare("`events --limit 20`, beside `task show`", 10, p.ours("events", "--limit", "20"), show)
-	url, stop := p.serve()
-	defer stop()
-	b.compareN(1, "The first `GET /api/timeline`", 0, getJob(url+"/api/timeline"), nil)
-}
-
-// everydayWrite adds a note to one of 10,000 tasks, or relabels it.
-func everydayWrite(tx *workflow.Tx, i int) {
-	id := record.TaskID(1 + i*7919%10_000)
-	if i%2 == 0 {
-		must(tx.AddNote(record.NewNote{Task: id, Body: fmt.Sprint("progress report ", i)}))
-	} else {
-		must(tx.UpdateTask(id, record.TaskEdit{Labels: &[]string{fmt.Sprint("pass-", i)}}))
-	}
-}
-
-func (p project) diskUse() (bytes int64) {
-	check(filepath.WalkDir(filepath.Join(p.dir, ".git"), func(_ string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			bytes += must(entry.Info()).Size()
-		}
-		return err
-	}))
-	return bytes
 }

@@ -5,6 +5,7 @@
 package main
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"log"
@@ -20,6 +21,7 @@ type bench struct {
 	stint    string
 	baseline string // empty if there is none
 	realPlan string // empty if there is none
+	kept     string // where the old store stays between runs
 	runs     int
 	scratch  string
 	missed   []string
@@ -40,7 +42,7 @@ func suites() []suite {
 		{"query", "Queries and batch edits", querySuite},
 		{"shapes", "Other shapes of plan", shapesSuite},
 		{"aged", "After 100,000 writes", agedSuite},
-		{"every", "Every command, beside task show", everySuite},
+		{"every", "Every command, and its slowest interface beside task show", everySuite},
 		{"sync", "Sync", syncSuite},
 		{"join", "Joining an old store", joinSuite},
 		{"verify", "Verify", verifySuite},
@@ -57,6 +59,7 @@ func main() {
 	flag.StringVar(&b.stint, "stint", "stint", "the binary under test")
 	flag.StringVar(&b.baseline, "baseline", "", "the yardstick's binary")
 	flag.StringVar(&b.realPlan, "plan", "", "a real plan to work to its end")
+	flag.StringVar(&b.kept, "keep", "", "a directory in which to keep the store of 100,000 writes, which takes minutes to make")
 	flag.IntVar(&b.runs, "runs", 40, "runs of each command")
 	chosen := flag.String("suites", "hot,taskwarrior", "a comma list, or all")
 	peak := flag.Bool("peak", false, "run the arguments and print their peak memory")
@@ -69,7 +72,11 @@ func main() {
 	fmt.Printf("%s/%s, %d cores. Medians of whole processes, in ms.\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
 	for _, s := range suites() {
 		if *chosen == "all" || slices.Contains(strings.Split(*chosen, ","), s.name) {
-			fmt.Printf("\n### %s\n\n| Work | stint | p99 | Yardstick | Ratio | Target |\n|---|--:|--:|--:|--:|---|\n", s.title)
+			columns := "stint | p99 | Yardstick"
+			if s.name == "every" {
+				columns = "CLI | MCP | HTTP"
+			}
+			fmt.Printf("\n### %s\n\n| Work | %s | Ratio | Target |\n|---|--:|--:|--:|--:|---|\n", s.title, columns)
 			s.run(&b)
 		}
 	}
@@ -80,12 +87,13 @@ func main() {
 }
 
 func (b *bench) prepare() {
-	for _, path := range []*string{&b.stint, &b.baseline, &b.realPlan} {
+	for _, path := range []*string{&b.stint, &b.baseline, &b.realPlan, &b.kept} {
 		if *path != "" {
 			*path = must(filepath.Abs(*path))
 		}
 	}
 	b.scratch = must(os.MkdirTemp("", "stint-bench"))
+	b.kept = cmp.Or(b.kept, b.scratch)
 	check(os.WriteFile(filepath.Join(b.scratch, ".gitconfig"), []byte("[user]\n\tname = bench\n\temail = bench@example.com\n"), 0o666))
 }
 

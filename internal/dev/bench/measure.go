@@ -55,15 +55,20 @@ func (b *bench) row(work string, limit float64, ours, theirs timing) {
 	}
 	if theirs != nil {
 		r := ours.median() / theirs.median()
-		yardstick, ratio = fmt.Sprintf("%.1f", theirs.median()), fmt.Sprintf("%.2g×", r)
-		if r >= 10 {
-			ratio = fmt.Sprintf("%.0f×", r)
-		}
+		yardstick, ratio = fmt.Sprintf("%.1f", theirs.median()), times(r)
 		if limit > 0 {
 			target = b.verdict(work, fmt.Sprintf("≤ %g×", limit), r <= limit)
 		}
 	}
 	fmt.Printf("| %s | %.1f | %s | %s | %s | %s |\n", work, ours.median(), p99, yardstick, ratio, target)
+}
+
+// times writes a ratio with enough digits to tell it from its target.
+func times(ratio float64) string {
+	if ratio >= 100 {
+		return fmt.Sprintf("%.0f×", ratio)
+	}
+	return fmt.Sprintf("%.3g×", ratio)
 }
 
 // figure prints a row for one number, which should be at most limit, if that is not zero.

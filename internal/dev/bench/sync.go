@@ -66,9 +66,7 @@ func (p project) compareWithGit(where string) {
 	push := plain.job("git", "push", "origin", "refs/stint/state:refs/plain/state")
 	compare := func(name string, prepare, ours, theirs job) {
 		t := timeInTurn(runs, prepare, ours, theirs)
-		name, ratio := name+", "+where, t[1].median()/t[2].median()
-		verdict := p.verdict(name, fmt.Sprintf("≤ %g×", syncLimit), ratio <= syncLimit)
-		fmt.Printf("| %s | %.1f | | %.1f | %.2g× | %s |\n", name, t[1].median(), t[2].median(), ratio, verdict)
+		p.row(name+", "+where, syncLimit, t[1], t[2])
 	}
 	compare("`sync` of one change, beside a fetch and a push", inOrder(change(plain), change(p)), p.ours("sync"),
 		inOrder(fetch, push))
@@ -85,18 +83,19 @@ func inOrder(first, second job) job {
 
 // joinSuite times a new clone's first sync beside a mirror of the same remote.
 func joinSuite(b *bench) {
-	const runs, writes = 3, 50_000
-	p := b.loaded(b.usualPlan(10_000))
+	const runs, writes = 5, 50_000
+	p := b.aged()
 	defer p.remove()
-	p.transact(writes, everydayWrite)
-	p.share()
-	p.beside("origin.git").git("gc", "--quiet") // as a host would have
-	url := "file://" + p.beside("origin.git").dir
+	remote := p.beside("origin.git")
+	url := "file://" + remote.dir
+	p.git("init", "--quiet", "--bare", remote.dir)
+	remote.git("config", "gc.auto", "0")
+	p.git("push", "--quiet", url, fmt.Sprintf("refs/stint/state~%d:refs/stint/state", agedWrites-writes))
+	remote.git("gc", "--quiet") // as a host would have
+	settle()
 	mirror := func(run int) { p.git("clone", "--quiet", "--mirror", url, p.beside(fmt.Sprint("mirror-", run)).dir) }
 	t := timeInTurn(runs, func(run int) { p.teammate(fmt.Sprint("new-", run), url) }, mirror)
-	name, ratio := "A new clone's first `sync` after 50,000 writes, beside `git clone --mirror`", t[0].median()/t[1].median()
-	verdict := p.verdict(name, fmt.Sprintf("≤ %g×", firstSyncLimit), ratio <= firstSyncLimit)
-	fmt.Printf("| %s | %.1f | | %.1f | %.2g× | %s |\n", name, t[0].median(), t[1].median(), ratio, verdict)
+	p.row("A new clone's first `sync` after 50,000 writes, beside `git clone --mirror`", firstSyncLimit, t[0], t[1])
 }
 
 // claimsOverHTTP races clones through git http-backend, with every request delayed.
