@@ -28,7 +28,7 @@ export GORELEASER ?= goreleaser
 # A directory with gitea, tea, gh and glab, for make forge. Without one it installs them.
 FORGES ?=
 
-.PHONY: build install demo test race torture properties fuzz lint docs bench cross dist check-install check-mcp forge plugins clients
+.PHONY: build install demo test test-scenarios test-browser race torture properties fuzz lint docs bench cross dist check-install check-mcp forge plugins clients
 
 build:
 	go build -ldflags '$(LDFLAGS)' -o stint ./cmd/stint
@@ -40,9 +40,20 @@ install: build
 demo: build
 	@PATH="$(CURDIR):$$PATH" sh scripts/demo.sh
 
+# The tests in cmd/stint that make test runs. The others are the scenarios.
+QUICK := ^Test(Script|Manual|MCP|StoresOfEachFormat|OneClaimWinsARace)
+
 test:
-	go test ./...
-	@sh scripts/skipped.sh
+	go test -short $$(go list ./... | grep -v '/cmd/stint$$')
+	go test ./cmd/stint -run '$(QUICK)'
+
+test-scenarios:
+	go test ./cmd/stint -timeout=20m -skip '$(QUICK)'
+	@sh scripts/skipped.sh scenarios
+
+test-browser:
+	go test ./web
+	@sh scripts/skipped.sh browser
 
 race:
 	CGO_ENABLED=1 go test -race -timeout=30m -skip InLittleMemory ./... # the detector itself needs more

@@ -69,6 +69,9 @@ func newTab(t *testing.T) tab {
 // openTab returns a tab that the caller must close.
 func openTab(t *testing.T) tab {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("make test-browser runs it")
+	}
 	start := sharedChromium
 	if inFirefox(t) {
 		start = sharedFirefox
