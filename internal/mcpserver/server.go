@@ -79,7 +79,7 @@ type server struct {
 
 // protocol returns a server of the tools on offer.
 func (s *server) protocol() *mcp.Server {
-	p := mcp.NewServer(&mcp.Implementation{Name: "stint", Version: buildinfo.Version}, &mcp.ServerOptions{
+	p := mcp.NewServer(&mcp.Implementation{Name: "stint", Version: buildinfo.Read().Version}, &mcp.ServerOptions{
 		Instructions: instructions,
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 	})

@@ -19,6 +19,7 @@ import (
 
 	"golang.org/x/mod/semver"
 
+	"github.com/stint/stint/internal/buildinfo"
 	"github.com/stint/stint/workflow/record"
 )
 
@@ -30,7 +31,11 @@ type Install struct {
 }
 
 // Running describes this process's binary.
-func Running(version string, source Source) (Install, error) {
+func Running(build buildinfo.Build, source Source) (Install, error) {
+	if build.Package != "" {
+		return Install{}, record.Invalid.Errorf("go install built this stint %s, so it cannot upgrade itself", build.Version).
+			WithHint("go install %s@latest, then stint upgrade --scaffold-only", build.Package)
+	}
 	if source == "" {
 		return Install{}, record.Invalid.Errorf("this build of stint has no release source, so it cannot upgrade itself").
 			WithHint("install a newer build, then run stint upgrade --scaffold-only")
@@ -39,13 +44,13 @@ func Running(version string, source Source) (Install, error) {
 	if err == nil {
 		path, err = filepath.EvalSymlinks(path)
 	}
-	return Install{path, version, source}, record.Unavailable.Wrap(err)
+	return Install{path, build.Version, source}, record.Unavailable.Wrap(err)
 }
 
 // IsRelease reports whether the version is a point on the release line. A dirty
 // tree, a commit after a tag and a snapshot are not.
 func (i Install) IsRelease() bool {
-	return semver.Canonical(i.Version) == i.Version && i.Version != "" &&
+	return semver.Canonical(i.Version) == i.Version && i.Version != "" && buildinfo.CommitIn(i.Version) == "" &&
 		!regexp.MustCompile(`(?i)dirty|snapshot|-\d+-g[0-9a-f]+$`).MatchString(i.Version)
 }
 

@@ -15,6 +15,7 @@ func TestOnlyATagIsARelease(t *testing.T) {
 		"v1.2.3": true, "v1.2.3-rc.1": true,
 		"": false, "dev": false, "v1.2": false, "v1.2.3-dirty": false, "v1.2.3+dirty": false,
 		"v1.2.3-4-gabc1234": false, "v1.2.4-SNAPSHOT-abc": false,
+		"v0.0.0-20270102150405-0123456789ab": false, "v1.2.4-0.20270102150405-0123456789ab": false,
 	} {
 		if got := (Install{Version: version}).IsRelease(); got != want {
 			t.Errorf("%q: got %t", version, got)

@@ -26,7 +26,8 @@ func ProjectCommands() []*command.Command {
 			Summary: "Show the version of stint",
 			Example: "stint version",
 		}, func(*command.Call, *command.NoInput) (version, error) {
-			return version{buildinfo.Version, buildinfo.Commit, runtime.Version()}, nil
+			build := buildinfo.Read()
+			return version{build.Version, build.Commit, runtime.Version()}, nil
 		}),
 		command.Query(command.Spec{
 			Path:    "status",

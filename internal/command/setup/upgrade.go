@@ -92,7 +92,7 @@ func upgrade(c *command.Call, in *upgradeInput) (any, error) {
 }
 
 func findUpgrade(c *command.Call, in *upgradeInput) (install selfupdate.Install, latest selfupdate.Release, err error) {
-	install, err = selfupdate.Running(buildinfo.Version, selfupdate.Source(buildinfo.Source))
+	install, err = selfupdate.Running(buildinfo.Read(), selfupdate.Source(buildinfo.Source))
 	if err != nil {
 		return install, latest, err
 	}
