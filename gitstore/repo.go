@@ -80,7 +80,7 @@ func realPath(dir string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	resolved, err := filepath.EvalSymlinks(dir)
+	resolved, err := disk.RealPath(dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", fmt.Errorf("%s does not exist: %w", dir, ErrNoRepository)
 	}
@@ -134,7 +134,7 @@ func followPointer(dir, name, prefix string) string {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(dir, path)
 	}
-	path, _ = filepath.EvalSymlinks(path)
+	path, _ = disk.RealPath(path)
 	return path
 }
 

@@ -37,9 +37,9 @@ func (t tree) resolve(name string) (string, error) {
 	return filepath.ToSlash(inside), nil
 }
 
-// followLinks is [filepath.EvalSymlinks] for a path that may not exist yet.
+// followLinks is [disk.RealPath] for a path that may not exist yet.
 func followLinks(name string) (string, error) {
-	resolved, err := filepath.EvalSymlinks(name)
+	resolved, err := disk.RealPath(name)
 	if !errors.Is(err, fs.ErrNotExist) || name == filepath.Dir(name) {
 		return resolved, err
 	}

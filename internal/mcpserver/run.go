@@ -11,6 +11,7 @@ import (
 
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/internal/command"
+	"github.com/stint/stint/internal/lib/disk"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/remedy"
 )
@@ -170,7 +171,7 @@ func inWorktree(dir, name string) bool {
 
 // resolve returns a path without links, or "" if there is none.
 func resolve(name string) string {
-	name, _ = filepath.EvalSymlinks(name)
+	name, _ = disk.RealPath(name)
 	return name
 }
 

@@ -54,7 +54,7 @@ func (c *Checkout) PathOf(file string) string {
 
 // FromRoot turns an absolute path inside the worktree into one from its root.
 func (c *Checkout) FromRoot(name string) string {
-	if resolved, err := filepath.EvalSymlinks(name); filepath.IsAbs(name) && err == nil {
+	if resolved, err := disk.RealPath(name); filepath.IsAbs(name) && err == nil {
 		if rel, err := filepath.Rel(c.Root(), resolved); err == nil && filepath.IsLocal(rel) {
 			name = rel
 		}

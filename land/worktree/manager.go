@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/stint/stint/gitstore"
+	"github.com/stint/stint/internal/lib/disk"
 	"github.com/stint/stint/internal/lib/git"
 	"github.com/stint/stint/workflow/record"
 )
@@ -99,7 +100,7 @@ func within(dir, path string) (string, bool) {
 
 // resolve follows the symlinks in as much of a path as exists, since git reports real paths.
 func resolve(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+	if resolved, err := disk.RealPath(path); err == nil {
 		return resolved
 	}
 	if parent := filepath.Dir(path); parent != path {

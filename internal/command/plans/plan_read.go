@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 
 	"github.com/stint/stint/internal/command"
+	"github.com/stint/stint/internal/lib/disk"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/transfer/planfile"
 )
@@ -40,12 +41,12 @@ func parse(c *command.Call, path string, data []byte) (*planfile.File, error) {
 
 // nameOf names a file the same from any folder, worktree or clone. A pipe has no name.
 func nameOf(c *command.Call, path string) string {
-	path, err := filepath.EvalSymlinks(path)
+	path, err := disk.RealPath(path)
 	if err != nil {
 		return ""
 	}
 	if repo, err := c.CodeRepo(); err == nil {
-		root, _ := filepath.EvalSymlinks(repo.WorkTree) // without one, no file is inside
+		root, _ := disk.RealPath(repo.WorkTree) // without one, no file is inside
 		if inside, err := filepath.Rel(root, path); err == nil && filepath.IsLocal(inside) {
 			path = inside
 		}

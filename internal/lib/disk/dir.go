@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // A Dir is a directory of small private files, made on first use.
@@ -27,7 +29,7 @@ func (d Dir) Join(name string) string { return filepath.Join(d.Path, name) }
 
 // Read returns a file's content, or nil if there is no such file.
 func (d Dir) Read(name string) ([]byte, error) {
-	data, err := os.ReadFile(d.Join(name))
+	data, err := robustio.ReadFile(d.Join(name)) // Windows refuses a reader during a rename
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
@@ -80,7 +82,7 @@ func (d Dir) Publish(name string, fill func(*os.File) error) error {
 	}
 	err = errors.Join(fill(f), f.Close())
 	if err == nil {
-		err = os.Rename(f.Name(), d.Join(name))
+		err = robustio.Rename(f.Name(), d.Join(name)) // Windows refuses while a reader has the old file open
 	}
 	if err != nil {
 		_ = os.Remove(f.Name())

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/stint/stint/internal/lib/disk"
 )
 
 // included returns the path that an entry of a file includes, or "" if it includes none.
@@ -67,7 +69,7 @@ func (r *reader) holds(condition, file string) (bool, error) {
 // gitDirNames returns the git directory, and its path as the shell has it if that leads through a symbolic link.
 func (r *reader) gitDirNames() []string {
 	asTyped := filepath.Join(os.Getenv("PWD"), ".git")
-	if resolved, _ := filepath.EvalSymlinks(asTyped); resolved == r.gitDir {
+	if resolved, _ := disk.RealPath(asTyped); resolved == r.gitDir {
 		return []string{r.gitDir, asTyped}
 	}
 	return []string{r.gitDir}

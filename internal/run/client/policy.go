@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/stint/stint/internal/lib/disk"
 )
 
 // prefixes returns the starts of the commands that the agent may run.
@@ -94,7 +96,7 @@ func resolve(dir, path string) (resolved string, ok bool) {
 	}
 	for missing := ""; ; path = filepath.Dir(path) {
 		if _, err := os.Lstat(path); err == nil || path == filepath.Dir(path) {
-			existing, err := filepath.EvalSymlinks(path)
+			existing, err := disk.RealPath(path)
 			return filepath.Join(existing, missing), err == nil
 		}
 		missing = filepath.Join(filepath.Base(path), missing)
