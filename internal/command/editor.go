@@ -7,8 +7,6 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/kballard/go-shellquote"
-
 	"github.com/stint/stint/internal/lib/proc"
 	"github.com/stint/stint/workflow/record"
 )
@@ -38,11 +36,7 @@ func (c *Call) Editor() (Editor, error) {
 
 // Open runs the editor on a file, and waits until it ends.
 func (e Editor) Open(path string) error {
-	quoted := shellquote.Join(path)
-	if runtime.GOOS == "windows" {
-		quoted = `"` + path + `"`
-	}
-	editor := proc.Shell(e.line + " " + quoted)
+	editor := proc.Shell(e.line + " " + proc.Quote(path))
 	editor.Stdin = e.call.Stdin
 	editor.Stdout = e.call.Stderr // standard output is for the reply
 	editor.Stderr = e.call.Stderr

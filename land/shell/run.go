@@ -152,9 +152,10 @@ func (r Runner) run(ctx context.Context, at Location, check record.Check) (*reco
 	cmd.Stderr = printed
 	cmd.WaitDelay = grace
 	start := time.Now()
-	if err = cmd.Start(); err == nil {
+	endLeftovers, err := launch(cmd)
+	if err == nil {
 		_ = cmd.Wait() // the process state says how it ended
-		endGroup(cmd)
+		endLeftovers()
 	}
 	if ctx.Err() != nil {
 		return nil, record.Invalid.Errorf("interrupted while running %q, which was stopped", check.Command)
@@ -175,7 +176,7 @@ func (r Runner) run(ctx context.Context, at Location, check record.Check) (*reco
 
 // inside resolves a directory below root. It refuses one that leads out of it, even through a symlink.
 func inside(root, name string) (string, error) {
-	dir, err := filepath.EvalSymlinks(filepath.Join(root, filepath.FromSlash(name)))
+	dir, err := disk.RealPath(filepath.Join(root, filepath.FromSlash(name)))
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", record.Invalid.Errorf("the directory %q does not exist; give a path from the root of the repository",
 			name)

@@ -18,8 +18,10 @@ func shell(ctx context.Context, command string) *exec.Cmd {
 	return cmd
 }
 
-// endGroup kills whatever a command has left behind.
-func endGroup(cmd *exec.Cmd) { _ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+// launch starts a command. end kills whatever it has left behind.
+func launch(cmd *exec.Cmd) (end func(), err error) {
+	return func() { _ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }, cmd.Start()
+}
 
 // quote makes one word of the shell.
 func quote(word string) (string, error) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/stint/stint/internal/lib/proc"
 	"github.com/stint/stint/workflow/record"
 )
 
@@ -18,8 +19,12 @@ func shell(ctx context.Context, command string) *exec.Cmd {
 	return cmd
 }
 
-// endGroup does nothing: a process tree cannot be found once its root has ended.
-func endGroup(*exec.Cmd) {}
+// launch starts a command in a job object. end kills whatever it has left behind, which could keep a worktree
+// from being removed. So does the end of this process.
+func launch(cmd *exec.Cmd) (end func(), err error) {
+	family, err := proc.Start(cmd)
+	return func() { family.End(0) }, err
+}
 
 // quote makes one word of cmd.exe, which has no way to quote some characters.
 func quote(word string) (string, error) {

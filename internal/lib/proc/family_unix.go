@@ -10,6 +10,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/kballard/go-shellquote"
 )
 
 // killWait is how long a killed process may take to go. One that hangs in the kernel never does.
@@ -26,6 +28,12 @@ func Detach(cmd *exec.Cmd) {
 
 // Shell prepares a command line for the system's shell.
 func Shell(command string) *exec.Cmd { return exec.Command("/bin/sh", "-c", "--", command) }
+
+// Quote makes each of some words one word of the system's shell.
+func Quote(words ...string) string { return shellquote.Join(words...) }
+
+// checkArguments accepts all, since they reach a program as they are.
+func checkArguments(*exec.Cmd) error { return nil }
 
 // made returns the [clock] at which the mark was made. No older process can carry it.
 func (m Mark) made() int64 {
@@ -60,41 +68,66 @@ func (m *members) add(pid int) { m.leaders = map[int]bool{pid: true} }
 
 // find returns the living members.
 func (f *Family) find() []entry {
-	table := processesSince(f.mark.made(), func(e entry) bool { return f.known[e.identity] || carries(e, f.mark) })
+	return f.among(processesSince(f.mark.made(), func(e entry) marking {
+		if f.known[e.identity] {
+			return marked
+		}
+		return markingOf(e, f.mark)
+	}))
+}
+
+// among picks the members from a process table, and remembers them.
+func (m *members) among(table []candidate) []entry {
 	self := os.Getpid()
-	known, pids, leaders := map[identity]bool{}, map[int]bool{}, map[int]bool{}
-	ours := func(id int) bool { return pids[id] || f.leaders[id] }
+	known, pids, groups, leaders := map[identity]bool{}, map[int]bool{}, map[int]bool{}, map[int]bool{}
+	ours := func(id int) bool { return pids[id] || m.leaders[id] }
+	belongs := func(c candidate) bool {
+		return c.marking == marked || pids[c.parent] || ours(c.group) || ours(c.session) ||
+			c.marking == hidden && groups[c.group]
+	}
 	var found []entry
 	for before := -1; before < len(found); {
 		before = len(found)
 		for _, e := range table {
-			if pids[e.pid] || e.pid == self || !e.marked && !pids[e.parent] && !ours(e.group) && !ours(e.session) {
+			if pids[e.pid] || e.pid == self || !belongs(e) {
 				continue
 			}
 			found = append(found, e.entry)
 			known[e.identity] = true
 			pids[e.pid] = true
+			groups[e.group] = true
 		}
 	}
 	for _, e := range found {
 		leaders[e.group] = ours(e.group)
 		leaders[e.session] = ours(e.session)
 	}
-	f.known = known
-	f.leaders = leaders
+	m.known = known
+	m.leaders = leaders
 	return found
 }
 
 // A candidate is a process that is young enough to be a member.
 type candidate struct {
 	entry
-	marked bool
+	marking marking
 }
+
+// A marking is what a process's environment says of a mark.
+type marking int
+
+const (
+	unmarked marking = iota
+	marked
+	// hidden is for Apple's own programs, such as /bin/sh, whose environment macOS shows to nobody. One is
+	// a member if it shares its process group with a member, as a shell does with the command that it runs.
+	hidden
+)
 
 // Processes returns the living members.
 func (f *Family) Processes() []Process {
 	var all []Process
-	for _, e := range f.find() {
+	for _, e := range withCPU(f.find()) {
 		all = append(all, Process{Args: arguments(e.pid), CPU: e.cpu})
 	}
 	return all

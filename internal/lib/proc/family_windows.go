@@ -1,13 +1,19 @@
 package proc
 
 import (
+	"fmt"
 	"os/exec"
+	"path/filepath"
+	"slices"
 	"strconv"
+	"strings"
 	"syscall"
 	"time"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
+
+	"github.com/stint/stint/internal/lib/lists"
 )
 
 // Detach gives a command a hidden console of its own, so that Ctrl-C does not reach it.
@@ -23,6 +29,30 @@ func Shell(command string) *exec.Cmd {
 	cmd := exec.Command("cmd.exe")
 	cmd.SysProcAttr = &syscall.SysProcAttr{CmdLine: `cmd.exe /d /s /c "` + command + `"`}
 	return cmd
+}
+
+// Quote makes each of some words one word of the system's shell. cmd.exe still expands %NAME% in it.
+func Quote(words ...string) string {
+	return strings.Join(lists.Map(words, func(word string) string {
+		if escaped := syscall.EscapeArg(word); strings.HasPrefix(escaped, `"`) || !strings.ContainsAny(word, "&|<>^()") {
+			return escaped
+		}
+		return `"` + word + `"`
+	}), " ")
+}
+
+// checkArguments refuses to give a batch file, such as npm installs, what cmd.exe would run or expand. Windows
+// starts one through that shell, and Go's quoting is not the shell's.
+func checkArguments(cmd *exec.Cmd) error {
+	if !slices.Contains([]string{".cmd", ".bat"}, strings.ToLower(filepath.Ext(cmd.Path))) {
+		return nil
+	}
+	for _, arg := range cmd.Args[1:] {
+		if strings.ContainsAny(arg, "%&|<>^\r\n") {
+			return fmt.Errorf("%s is a batch file, which would misread %.80q; install an .exe, or use WSL", cmd.Path, arg)
+		}
+	}
+	return nil
 }
 
 func clock() int64 { return 0 }

@@ -45,6 +45,9 @@ type Process struct {
 
 // Start starts a command with a new mark, and detached. The caller must wait for the command, and end the family.
 func Start(cmd *exec.Cmd) (*Family, error) {
+	if err := checkArguments(cmd); err != nil {
+		return nil, err
+	}
 	f := &Family{mark: NewMark()}
 	cmd.Env = append(cmd.Environ(), f.mark.Env())
 	Detach(cmd)

@@ -3,11 +3,16 @@ package proc
 import (
 	"bytes"
 	"encoding/binary"
+	"fmt"
 	"os"
+	"os/exec"
+	"strconv"
 	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/stint/stint/internal/lib/lists"
 )
 
 // zombie is SZOMB of sys/proc.h.
@@ -17,12 +22,12 @@ const zombie = 5
 func clock() int64 { return time.Now().Add(-time.Minute).UnixMicro() }
 
 // processesSince returns the living processes that started at or after a [clock].
-func processesSince(since int64, marked func(entry) bool) []candidate {
+func processesSince(since int64, examine func(entry) marking) []candidate {
 	all, _ := unix.SysctlKinfoProcSlice("kern.proc.uid", os.Geteuid())
 	var table []candidate
 	for i := range all {
 		if e, alive := entryOf(&all[i]); alive && e.started >= since {
-			table = append(table, candidate{entry: e, marked: marked(e)})
+			table = append(table, candidate{entry: e, marking: examine(e)})
 		}
 	}
 	return table
@@ -60,12 +65,44 @@ func startOf(pid int) (args []string, env string) {
 	return parts[:len(parts)-1], parts[len(parts)-1]
 }
 
-func carries(e entry, m Mark) bool {
-	_, env := startOf(e.pid)
-	return strings.Contains(env, m.Env()+"\x00")
+func markingOf(e entry, m Mark) marking {
+	switch _, env := startOf(e.pid); {
+	case strings.Contains(env, m.Env()+"\x00"):
+		return marked
+	case strings.Trim(env, "\x00") == "":
+		return hidden
+	}
+	return unmarked
+}
+
+// withCPU asks ps for the CPU times. Without an answer they stay zero, and the processes look idle.
+func withCPU(entries []entry) []entry {
+	if len(entries) == 0 {
+		return nil
+	}
+	pids := lists.Map(entries, func(e entry) string { return strconv.Itoa(e.pid) })
+	listing, _ := exec.Command("/bin/ps", "-S", "-o", "pid=", "-o", "time=", "-p", strings.Join(pids, ",")).Output()
+	times := parseTimes(string(listing))
+	for i, e := range entries {
+		entries[i].cpu = times[e.pid]
+	}
+	return entries
 }
 
 func arguments(pid int) []string {
 	args, _ := startOf(pid)
 	return args
+}
+
+// parseTimes reads lines of a pid and a time, such as "312 75:02.31", which is in minutes and seconds.
+func parseTimes(listing string) map[int]time.Duration {
+	times := map[int]time.Duration{}
+	for line := range strings.Lines(listing) {
+		var pid, minutes int
+		var seconds float64
+		if _, err := fmt.Sscanf(line, "%d %d:%f", &pid, &minutes, &seconds); err == nil {
+			times[pid] = time.Duration(minutes)*time.Minute + time.Duration(seconds*float64(time.Second))
+		}
+	}
+	return times
 }

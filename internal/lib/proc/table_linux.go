@@ -36,7 +36,7 @@ func clock() int64 {
 }
 
 // processesSince returns the living processes that started at or after a [clock].
-func processesSince(since int64, marked func(entry) bool) []candidate {
+func processesSince(since int64, examine func(entry) marking) []candidate {
 	var table []candidate
 	seen := map[int]bool{}
 	// A process that went while the table was read may have left a child that the listing missed.
@@ -52,9 +52,9 @@ func processesSince(since int64, marked func(entry) bool) []candidate {
 				continue
 			}
 			if alive {
-				c := candidate{entry: e, marked: marked(e)}
+				c := candidate{entry: e, marking: examine(e)}
 				table = append(table, c)
-				alive = c.marked || readStat(pid).number(statSize) != 0
+				alive = c.marking == marked || readStat(pid).number(statSize) != 0
 			}
 			again = again || !alive
 		}
@@ -115,6 +115,16 @@ func lookUp(pid int) (e entry, alive bool) {
 		e.cpu += time.Duration(s.number(statUserTime+i)) * tick
 	}
 	return e, s[statState] != "Z" && s[statState] != "X" || s.number(statThreads) > 1
+}
+
+// withCPU has nothing to add, since [lookUp] reads the times.
+func withCPU(entries []entry) []entry { return entries }
+
+func markingOf(e entry, m Mark) marking {
+	if carries(e, m) {
+		return marked
+	}
+	return unmarked
 }
 
 func carries(e entry, m Mark) bool {

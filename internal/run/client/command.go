@@ -10,8 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kballard/go-shellquote"
-
 	"github.com/stint/stint/internal/lib/proc"
 	"github.com/stint/stint/workflow/record"
 )
@@ -46,7 +44,7 @@ func (c *command) prepare() (*exec.Cmd, error) { return c.shell(), nil }
 func (t *turn) shell() *exec.Cmd {
 	line := t.config.Command
 	if len(t.config.Args) > 0 {
-		line = strings.TrimSpace(line) + " " + shellquote.Join(t.config.Args...)
+		line = strings.TrimSpace(line) + " " + proc.Quote(t.config.Args...)
 	}
 	cmd := proc.Shell(line)
 	if t.config.Model != "" {
