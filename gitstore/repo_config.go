@@ -64,6 +64,9 @@ func (r *Repo) Remotes() ([]string, error) {
 // UserName returns git's user.name, or "" if there is none.
 func (r *Repo) UserName() string { return r.config.all.Get("user.name") }
 
+// IgnoresCase reports whether git found that the disk takes README and readme for one file.
+func (r *Repo) IgnoresCase() bool { return r.config.all.Bool("core.ignorecase") }
+
 // emails are the addresses in a commit.
 type emails struct{ author, committer string }
 

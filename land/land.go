@@ -150,6 +150,10 @@ func (l *landing) build() (err error) {
 	if err != nil {
 		return err
 	}
+	if clashes := l.s.NewClashes(l.target.tip, l.tree); len(clashes) > 0 {
+		return refuse(clashes, "these names differ only in case or in Unicode form, so this disk cannot hold them all").
+			WithHint("reopen a task that adds one of them, and rename it")
+	}
 	if err := l.checkRelated(); err != nil {
 		return err
 	}

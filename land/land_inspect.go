@@ -45,7 +45,7 @@ func (l *landing) inspect() error {
 	l.incoming = s.Diff(l.files.Tree, l.tree).Outside(ahead).Where(func(c record.FileDelta) bool {
 		return s.Entry(l.target.tip, c.Path) != c.New
 	})
-	blocked := slices.Concat(extra.Under(l.incoming.Set()).Paths(), inTheWay(s, l.incoming))
+	blocked := slices.Concat(extra.Under(l.incoming.Set()).Paths(), inTheWay(s, l.files, l.incoming))
 	if len(blocked) > 0 {
 		return refuse(record.NewPaths(blocked...), "files that no approved change holds are in the way of the landing").
 			WithHint("move them away" + orBranch)

@@ -93,5 +93,5 @@ func branchNamed(s *checkout.Session, name string) (target, error) {
 	}
 	t.tip = s.Branch(t.branch)
 	t.exists = t.tip != ""
-	return t, nil
+	return t, s.CheckBranchSpelling(t.name())
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// Link ties a task to a file, a commit or a page. A commit is linked by its full hash.
+// Link ties a task to a file, a commit or a page. A commit is linked by its full hash, and a file as git spells it.
 func (w *Workspace) Link(id record.TaskID, link record.Link) (_ record.TaskLink, err error) {
 	if link.Kind == record.CommitLink && strings.TrimSpace(link.Value) != "" {
 		link.Value, err = w.fullHash(strings.TrimSpace(link.Value))
@@ -18,11 +18,21 @@ func (w *Workspace) Link(id record.TaskID, link record.Link) (_ record.TaskLink,
 			return record.TaskLink{}, err
 		}
 	}
+	if link.Kind == record.FileLink {
+		link.Value = w.spelling(link.Value)
+	}
 	added, err := w.addLinks(id, []record.Link{link})
 	if err != nil {
 		return record.TaskLink{}, err
 	}
 	return added[0], nil
+}
+
+// spelling returns a file's name as git has it. If that cannot be found out, the hand-off will say why.
+func (w *Workspace) spelling(file string) string {
+	s := w.here.Begin()
+	defer s.End(new(error))
+	return s.Spelling(file)
 }
 
 // fullHash resolves a revision. It accepts a full hash that this clone lacks, since the commit may be in

@@ -209,7 +209,7 @@ func (w *Workspace) moveOnto(
 		mine = last.Commit
 	}
 	incoming := s.Diff(d.files.Tree, files)
-	if blocked := inTheWay(s, incoming); len(blocked) > 0 {
+	if blocked := inTheWay(s, d.files, incoming); len(blocked) > 0 {
 		return refuse(blocked, "files of %s that no change holds are where newer work goes", s.Root()).
 			WithHint("move them away")
 	}
@@ -254,9 +254,9 @@ func headOnNewBase(d *draft, landed checkout.Changes, base string) string {
 }
 
 // inTheWay lists the new files among some changes that would replace something that git does not track.
-func inTheWay(s *checkout.Session, incoming checkout.Changes) []string {
+func inTheWay(s *checkout.Session, files checkout.Files, incoming checkout.Changes) []string {
 	removed := incoming.Where(func(c record.FileDelta) bool { return c.New == "" }).Set()
 	return incoming.Where(func(c record.FileDelta) bool {
-		return c.Old == "" && !checkout.IsSubmodule(c.New) && s.Occupied(c.Path, removed)
+		return c.Old == "" && !checkout.IsSubmodule(c.New) && s.Occupied(s.SpellingIn(files.Tree, c.Path), removed)
 	}).Paths()
 }

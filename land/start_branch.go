@@ -138,6 +138,9 @@ func (w *Workspace) branchFor(s *checkout.Session, t *record.Task, name string) 
 		return to, record.Invalid.Errorf("%.80q cannot be the branch of a task", to.name()).
 			WithHint("name another with --branch")
 	}
+	if err := s.CheckBranchSpelling(to.name()); err != nil {
+		return to, err
+	}
 	to.tip = s.Branch(to.branch)
 	to.exists = to.tip != ""
 	if !to.exists {

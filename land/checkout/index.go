@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/stint/stint/internal/lib/git"
+	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow/record"
 )
 
@@ -91,7 +92,8 @@ func (s *Session) Rewrite(files Files, c Changes) {
 	if len(c) == 0 {
 		return
 	}
-	present := slices.DeleteFunc(c.Paths(), func(name string) bool {
+	names := lists.Map(c.Paths(), func(name string) string { return s.SpellingIn(files.Tree, name) })
+	present := slices.DeleteFunc(names, func(name string) bool {
 		info, err := os.Lstat(s.PathOf(name))
 		return err != nil || info.IsDir()
 	})

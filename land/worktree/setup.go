@@ -229,6 +229,9 @@ func (mgr *Manager) planBranch(s *Setup, r Request) (err error) {
 	var found string
 	caller := checkout.Open(mgr.repo).Begin()
 	defer caller.End(&err)
+	if err := caller.CheckBranchSpelling(s.Branch); err != nil {
+		return err
+	}
 	s.Head = caller.Branch("refs/heads/" + s.Branch)
 	if s.Head != "" {
 		s.BranchPlan = ExistingBranch

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/unicode/norm"
 )
 
 func (f *Faults) scope(tokens []string) {
@@ -19,11 +20,15 @@ func (f *Faults) scope(tokens []string) {
 // CleanScope returns a scope token as a path from the root, which is ".".
 func CleanScope(token string) string { return path.Clean(strings.TrimLeft(token, "/")) }
 
+// FoldPath makes paths equal that a Mac takes for one: those that differ only in case, or in whether é is one
+// code point or two.
+func FoldPath(name string) string { return strings.ToLower(norm.NFC.String(name)) }
+
 // tokensOverlap reports whether two scope tokens may name a common file. A token
 // names a file, or a directory with all below it, and may be a glob. When
-// unsure, they overlap.
+// unsure, they overlap, as do Docs and docs, which are one on some teammate's disk.
 func tokensOverlap(a, b string) bool {
-	a, b = CleanScope(a), CleanScope(b)
+	a, b = norm.NFC.String(CleanScope(a)), norm.NFC.String(CleanScope(b))
 	if a == "." || b == "." {
 		return true
 	}
@@ -34,7 +39,7 @@ func tokensOverlap(a, b string) bool {
 		if spansSegments(x) || spansSegments(y) {
 			return true
 		}
-		if !segmentsOverlap(x, y) {
+		if !segmentsOverlap(x, y) && !segmentsOverlap(strings.ToLower(x), strings.ToLower(y)) {
 			return false
 		}
 	}
@@ -73,8 +78,9 @@ func FirstOverlap(a, b []string) (x, y string, found bool) {
 
 // InScope reports whether a file, given by its slash-separated path from the root, lies in a scope.
 func InScope(scope []string, file string) bool {
+	file = norm.NFC.String(file)
 	return slices.ContainsFunc(scope, func(token string) bool {
-		token = CleanScope(token)
+		token = norm.NFC.String(CleanScope(token))
 		return token == "." || file == token || strings.HasPrefix(file, token+"/") ||
 			doublestar.MatchUnvalidated(token, file) || doublestar.MatchUnvalidated(token+"/**", file)
 	})

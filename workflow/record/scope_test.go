@@ -25,11 +25,21 @@ func TestScopeOverlap(t *testing.T) {
 		{"src/{a,b}", "src/b/c", true},
 		{"src/{a,b}", "src/c", false},
 		{"{a/b,c}/d", "c/d", true},
+		{"Docs/README.md", "docs/*.MD", true},
+		{"[!A-Z]", "a", true},
+		{"caf\u00e9", "cafe\u0301/menu", true},
 		{"app/[id]/page.tsx", "app/[id]", true},
 	} {
 		if tokensOverlap(c.a, c.b) != c.want || tokensOverlap(c.b, c.a) != c.want {
 			t.Errorf("overlap of %q and %q is not %v", c.a, c.b, c.want)
 		}
+	}
+}
+
+func TestAScopeHoldsAFileInEitherUnicodeForm(t *testing.T) {
+	const composed, decomposed = "caf\u00e9", "cafe\u0301"
+	if !InScope([]string{composed}, decomposed+"/menu") || !InScope([]string{decomposed + "/*"}, composed+"/menu") {
+		t.Error("it is out of scope")
 	}
 }
 
