@@ -8,6 +8,9 @@ LDFLAGS   := -s -w -X $(BUILDINFO).Version=$(VERSION) -X $(BUILDINFO).Commit=$(C
 GOLANGCI_VERSION := 2.12.2
 GOLANGCI_LINT    ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_VERSION)
 
+ACTIONLINT_VERSION := 1.7.12
+ACTIONLINT         ?= go run github.com/rhysd/actionlint/cmd/actionlint@v$(ACTIONLINT_VERSION)
+
 # The yardstick's source and a real plan, for make bench. Both are optional.
 BASELINE ?= $(wildcard ../shared/baseline)
 PLAN     ?= $(wildcard ../shared/data/real-plan.json)
@@ -71,6 +74,7 @@ lint: web/node_modules
 	go vet ./...
 	$(GOLANGCI_LINT) run
 	npm --prefix web run --silent lint
+	$(ACTIONLINT)
 
 web/node_modules: web/package-lock.json
 	npm --prefix web ci --silent --ignore-scripts
@@ -89,6 +93,11 @@ cross:
 	for target in linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64; do \
 		echo $$target; GOOS=$${target%/*} GOARCH=$${target#*/} go build -gcflags='all=-N -l -dwarf=false' -ldflags='-s -w' -o /dev/null ./cmd/stint || exit; \
 	done
+
+# Needs qemu-aarch64, from Debian's qemu-user. The git that the tests start is this machine's own.
+.PHONY: test-arm64
+test-arm64:
+	GOARCH=arm64 go test -exec qemu-aarch64 -timeout=20m ./gitstore/... ./workflow/...
 
 dist:
 	sh scripts/dist.sh
