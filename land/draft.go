@@ -217,6 +217,13 @@ func (d *draft) checkCapturable() error {
 		return record.Invalid.Errorf("a change cannot hold a file whose name is not UTF-8: %q", unnamed[0]).
 			WithHint("rename it")
 	}
+	twins := d.taken().OfOldFiles().Where(func(c record.FileDelta) bool {
+		return c.New != "" && d.Twin(d.files.Tree, c.Path) != ""
+	})
+	if len(twins) > 0 {
+		return refuse(twins.Paths(), "this disk keeps each of these in one file with another name, so an edit changes both").
+			WithHint("git mv one of each pair to a name that differs in more than case")
+	}
 	nested := d.covered(d.files.Nested)
 	for _, change := range d.taken() {
 		if checkout.IsSubmodule(change.New) && !checkout.IsSubmodule(change.Old) &&

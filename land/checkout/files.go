@@ -51,7 +51,7 @@ func (s *Session) Capture(leaveOut func(file string) bool) (f Files) {
 	if len(status.Lines) == len(f.LeftOut)+len(f.Nested) {
 		f.Tree = s.TreeOf(f.Head)
 	} else {
-		f.Tree = s.stage(s.scratchIndex(), f.unstaged)
+		f.Tree = s.withoutShadows(f.Head, s.stage(s.scratchIndex(), f.unstaged))
 	}
 	return f
 }

@@ -14,9 +14,6 @@ import (
 
 // otherSpelling returns another name in a directory that the disk takes for the same, or "".
 func (s *Session) otherSpelling(dir, name string) string {
-	if !s.Repo.IgnoresCase() {
-		return ""
-	}
 	folded := record.FoldPath(name)
 	entries := s.list(dir)
 	at := slices.IndexFunc(entries, func(e gitstore.Entry) bool {
@@ -67,21 +64,41 @@ func (s *Session) NewClashes(from, to string) record.Paths {
 	var clashes []string
 	for _, added := range s.Diff(from, to).Paths() {
 		for file := added; file != "." && !s.Exists(from, file); file = path.Dir(file) {
-			if other := s.otherSpelling(s.directory(to, path.Dir(file)), path.Base(file)); other != "" {
-				clashes = append(clashes, file, path.Join(path.Dir(file), other))
+			if twin := s.Twin(to, file); twin != "" {
+				clashes = append(clashes, file, twin)
 			}
 		}
 	}
 	return record.NewPaths(clashes...)
 }
 
-// directory returns the tree at a path of another, or "".
-func (s *Session) directory(tree, dir string) string {
-	if dir == "." {
+// Twin returns the path beside another in a tree that the disk takes for the same, or "".
+func (s *Session) Twin(tree, file string) string {
+	if !s.Repo.IgnoresCase() {
+		return ""
+	}
+	dir := path.Dir(file)
+	if dir != "." {
+		found, _ := s.find(tree, dir)
+		tree = subtree(found)
+	}
+	if other := s.otherSpelling(tree, path.Base(file)); other != "" {
+		return path.Join(dir, other)
+	}
+	return ""
+}
+
+// withoutShadows takes out of a capture the edits that nobody made. Where a commit has both README and readme, the
+// disk holds one file, and git reports that the other was changed to its content.
+func (s *Session) withoutShadows(head, tree string) string {
+	if !s.Repo.IgnoresCase() {
 		return tree
 	}
-	found, _ := s.find(tree, dir)
-	return subtree(found)
+	shadows := s.Diff(head, tree).OfOldFiles().Where(func(c record.FileDelta) bool {
+		twin := s.Twin(head, c.Path)
+		return twin != "" && c.New != "" && c.New == s.Entry(head, twin) && c.New == s.Entry(tree, twin)
+	})
+	return s.Overlay(tree, shadows.Reversed())
 }
 
 // CheckBranchSpelling refuses a branch's name that differs from another's only in case. Git keeps each
