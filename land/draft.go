@@ -221,7 +221,7 @@ func (d *draft) checkCapturable() error {
 		return c.New != "" && d.Twin(d.files.Tree, c.Path) != ""
 	})
 	if len(twins) > 0 {
-		return refuse(twins.Paths(), "this disk keeps each of these in one file with another name, so an edit changes both").
+		return refuse(twins.Paths(), "on this disk each of these is one file with another, so an edit changes both").
 			WithHint("git mv one of each pair to a name that differs in more than case")
 	}
 	nested := d.covered(d.files.Nested)

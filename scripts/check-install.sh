@@ -53,7 +53,8 @@ homeless GIT_ALLOW_PROTOCOL=file GIT_CONFIG_COUNT=1 \
 	GIT_CONFIG_KEY_0="url.file://$work/module.git.insteadOf" GIT_CONFIG_VALUE_0="https://$module" \
 	GOPRIVATE="$module" GOSUMDB=off GOPROXY="file://$(go env GOMODCACHE)/cache/download" \
 	GOMODCACHE="$work/modules" GOCACHE="$(go env GOCACHE)" GOFLAGS='-modcacherw -trimpath' GOBIN="$work/by go install" \
-	"$(go env GOROOT)/bin/go" install "$module/cmd/stint@latest" 2>install.log || fail "go install failed: $(cat install.log)"
+	"$(go env GOROOT)/bin/go" install "$module/cmd/stint@latest" 2>install.log ||
+	fail "go install failed: $(cat install.log)"
 tour "$work/by go install" "v0\.0\.0-[0-9]*-$commit"
 "$work/by go install/stint" upgrade --check 2>&1 | grep -q "go install $module/cmd/stint@latest" ||
 	fail "stint upgrade does not name go install"

@@ -37,6 +37,7 @@ jobs:
         run: sudo apt-get update -qq && sudo apt-get install -y -qq strace
       - run: make web/node_modules
       - run: make test
+      - run: make --keep-going test-scenarios test-browser
       - run: make demo
         env:
           DEMO_PAUSE: "0"

@@ -20,7 +20,7 @@ func TestABuildWithoutAStampHasWhatGoRecorded(t *testing.T) {
 		{"a downloaded tag", debug.Module{Version: "v1.2.3", Sum: "h1:x"}, nil, Build{"v1.2.3", "unknown", path}},
 		{"a downloaded commit", debug.Module{Version: pseudo, Sum: "h1:x"}, nil, Build{pseudo, "0123456", path}},
 		{"a tagged checkout", debug.Module{Version: "v1.2.3"}, checkout, Build{"v1.2.3", "0123456", ""}},
-		{"an edited checkout", debug.Module{Version: pseudo + "+dirty"}, checkout, Build{pseudo + "+dirty", "0123456", ""}},
+		{"with edits", debug.Module{Version: pseudo + "+dirty"}, checkout, Build{pseudo + "+dirty", "0123456", ""}},
 		{"files without git", debug.Module{Version: "(devel)"}, nil, Build{"dev", "unknown", ""}},
 	} {
 		if got := recorded(&debug.BuildInfo{Path: path, Main: c.main, Settings: c.settings}); got != c.want {

@@ -33,7 +33,7 @@ type Install struct {
 // Running describes this process's binary.
 func Running(build buildinfo.Build, source Source) (Install, error) {
 	if build.Package != "" {
-		return Install{}, record.Invalid.Errorf("go install built this stint %s, so it cannot upgrade itself", build.Version).
+		return Install{}, record.Invalid.Errorf("go install built this stint, so it cannot upgrade itself").
 			WithHint("go install %s@latest, then stint upgrade --scaffold-only", build.Package)
 	}
 	if source == "" {
