@@ -31,7 +31,7 @@ export GORELEASER ?= goreleaser
 # A directory with gitea, tea, gh and glab, for make forge. Without one it installs them.
 FORGES ?=
 
-.PHONY: build install demo test test-scenarios test-browser race torture properties fuzz lint docs bench cross dist check-install check-mcp forge plugins clients
+.PHONY: build install demo test test-scenarios test-browser test-arm64 race torture properties fuzz lint docs bench cross dist check-install check-mcp forge plugins clients
 
 build:
 	go build -ldflags '$(LDFLAGS)' -o stint ./cmd/stint
@@ -95,7 +95,6 @@ cross:
 	done
 
 # Needs qemu-aarch64, from Debian's qemu-user. The git that the tests start is this machine's own.
-.PHONY: test-arm64
 test-arm64:
 	GOARCH=arm64 go test -exec qemu-aarch64 -timeout=20m ./gitstore/... ./workflow/...
 
