@@ -30,4 +30,5 @@ type OutlinedTask struct {
 	Parent string      `json:"parent,omitempty"`
 	Deps   []string    `json:"deps,omitempty"`
 	Scope  []string    `json:"scope,omitempty"`
+	Labels []string    `json:"labels,omitempty"`
 }

@@ -58,6 +58,11 @@ func (s *PlanSpec) TaskCount() (total int) {
 	return total
 }
 
+// HasEmptyPhase reports whether any phase has no task.
+func (s *PlanSpec) HasEmptyPhase() bool {
+	return slices.ContainsFunc(s.Phases, func(p PhaseSpec) bool { return len(p.Tasks) == 0 })
+}
+
 func (s *PlanSpec) allTicked(phase *PhaseSpec) bool {
 	return len(phase.Tasks) > 0 && !slices.ContainsFunc(phase.Tasks, func(t TaskSpec) bool { return !s.Ticked[t.Key] })
 }

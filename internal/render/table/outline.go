@@ -48,6 +48,9 @@ func (p *page) outlinedTask(task transfer.OutlinedTask, indent string) {
 	if task.Role != "" {
 		facts = append(facts, string(task.Role))
 	}
+	if len(task.Labels) > 0 {
+		facts = append(facts, lists.Join(task.Labels, ", ", 3))
+	}
 	if len(task.Deps) > 0 {
 		facts = append(facts, "after "+lists.Join(task.Deps, ", ", 5))
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/stint/stint/workflow/transfer/planfile/syntax"
+
 	"github.com/agnivade/levenshtein"
 
 	"github.com/stint/stint/internal/lib/jsonx"
@@ -21,23 +23,9 @@ const (
 type entry struct {
 	*markdownReader
 	fields []field
-	prose  []block
+	prose  []syntax.Block
 	// sure is set while an item is read for which [entry.surelyField] holds.
 	sure bool
-}
-
-// cutLabel takes apart a line such as "scope: src" or "**Scope:** src".
-func cutLabel(line string) (label, value string, ok bool) {
-	line = strings.TrimSpace(line)
-	label, value, ok = strings.Cut(line, ":")
-	if bold, isBold := strings.CutPrefix(label, "**"); isBold {
-		label, isBold = strings.CutSuffix(bold, "**")
-		if !isBold {
-			value = strings.TrimPrefix(value, "**")
-		}
-	}
-	trimmed := strings.TrimSpace(value)
-	return label, trimmed, ok && len(label) < 30 && (value == "" || trimmed != value)
 }
 
 // fieldOn returns the field that the first line of a text sets.
@@ -49,7 +37,7 @@ func (r *entry) fieldOn(text string) (f field, ok bool) {
 // labelOn returns the field that the first line of a text names, and the rest of that line.
 func (r *entry) labelOn(text string) (f field, value string, ok bool) {
 	line, _, _ := strings.Cut(text, "\n")
-	label, value, labelled := cutLabel(line)
+	label, value, labelled := syntax.CutLabel(line)
 	if labelled {
 		f, ok = fieldNamed(r.fields, label)
 	}
@@ -75,9 +63,9 @@ func (r *entry) cutAtField(text string) (head, rest string) {
 }
 
 // readFields reads the paragraphs at the start that set fields, and returns the other blocks.
-func (r *entry) readFields(blocks []block) []block {
-	for len(blocks) > 0 && blocks[0].kind == paragraph {
-		rest, line := blocks[0].text, blocks[0].line
+func (r *entry) readFields(blocks []syntax.Block) []syntax.Block {
+	for len(blocks) > 0 && blocks[0].Kind == syntax.Paragraph {
+		rest, line := blocks[0].Text, blocks[0].Line
 		if _, ok := r.fieldOn(rest); !ok {
 			r.checkSpelling(blocks[0], false)
 			break
@@ -86,7 +74,7 @@ func (r *entry) readFields(blocks []block) []block {
 			var head string
 			f, _ := r.fieldOn(rest)
 			head, rest = r.cutAtField(rest)
-			label, value, _ := cutLabel(unwrap(head))
+			label, value, _ := syntax.CutLabel(syntax.Unwrap(head))
 			r.signed = r.signed || f.signs(label, value)
 			if value != "" {
 				r.set(f, line, f.decode(value)...)
@@ -100,22 +88,22 @@ func (r *entry) readFields(blocks []block) []block {
 }
 
 // readBelow takes a field's values from the fence or the plain list under its name.
-func (r *entry) readBelow(f field, blocks []block) []block {
-	if len(blocks) > 0 && blocks[0].kind == fence {
-		if b := blocks[0]; b.info != jsonInfo {
-			r.set(f, b.line, b.text)
-		} else if err := jsonx.Exact([]byte(b.text), f.target); err != nil {
-			r.Spec.Faults.Add(fmt.Sprintf("line %d, %s", b.line, f.name), "is not the JSON of such a value")
+func (r *entry) readBelow(f field, blocks []syntax.Block) []syntax.Block {
+	if len(blocks) > 0 && blocks[0].Kind == syntax.Fence {
+		if b := blocks[0]; b.Info != jsonInfo {
+			r.set(f, b.Line, b.Text)
+		} else if err := jsonx.Exact([]byte(b.Text), f.target); err != nil {
+			r.Spec.Faults.Add(fmt.Sprintf("line %d, %s", b.Line, f.name), "is not the JSON of such a value")
 		}
 		return blocks[1:]
 	}
-	for len(blocks) > 0 && blocks[0].kind == item {
+	for len(blocks) > 0 && blocks[0].Kind == syntax.Item {
 		b := blocks[0]
-		value, boxed, _ := cutCheckbox(b.text)
+		value, boxed, _ := cutCheckbox(b.Text)
 		if _, isField := r.fieldOn(value); isField || boxed && r.takesTasks() {
 			break
 		}
-		r.set(f, b.line, f.decode(unwrap(value))...)
+		r.set(f, b.Line, f.decode(syntax.Unwrap(value))...)
 		blocks = blocks[1:]
 	}
 	return blocks
@@ -128,24 +116,24 @@ func (r *entry) takesTasks() bool {
 }
 
 // readNested reads the blocks in a task, where list items set fields too.
-func (r *entry) readNested(blocks []block) {
-	setsField := func(b block) bool {
-		_, ok := r.fieldOn(b.text)
-		return ok && b.kind == item
+func (r *entry) readNested(blocks []syntax.Block) {
+	setsField := func(b syntax.Block) bool {
+		_, ok := r.fieldOn(b.Text)
+		return ok && b.Kind == syntax.Item
 	}
-	amongFields := slices.ContainsFunc(blocks, func(b block) bool {
-		f, _, named := r.labelOn(b.text)
-		return named && b.kind == item && !f.everyday()
+	amongFields := slices.ContainsFunc(blocks, func(b syntax.Block) bool {
+		f, _, named := r.labelOn(b.Text)
+		return named && b.Kind == syntax.Item && !f.everyday()
 	})
 	for blocks = r.readFields(blocks); len(blocks) > 0; blocks = r.readFields(blocks[1:]) {
 		r.sure = r.surelyField(blocks[0], amongFields)
 		switch b := blocks[0]; {
 		case setsField(b):
-			r.prose = append(r.prose, r.readFields(r.split(b.text, b.line))...)
-		case b.kind == item:
+			r.prose = append(r.prose, r.readFields(r.split(b.Text, b.Line))...)
+		case b.Kind == syntax.Item:
 			r.checkSpelling(b, amongFields)
 			fallthrough
-		case b.kind != decoration:
+		case b.Kind != syntax.Decoration:
 			r.prose = append(r.prose, b)
 		}
 		r.sure = false
@@ -162,20 +150,20 @@ func (r *entry) set(f field, line int, values ...string) {
 
 // checkSpelling reports prose that was surely meant as a field: its label is one
 // word in lower case, and it stands among fields or nearly names one.
-func (r *entry) checkSpelling(b block, amongFields bool) {
-	if f, _, named := r.labelOn(b.text); named && f.everyday() {
-		r.described = append(r.described, b.line)
+func (r *entry) checkSpelling(b syntax.Block, amongFields bool) {
+	if f, _, named := r.labelOn(b.Text); named && f.everyday() {
+		r.described = append(r.described, b.Line)
 		return
 	}
-	line, _, _ := strings.Cut(b.text, "\n")
-	label, _, labelled := cutLabel(line)
+	line, _, _ := strings.Cut(b.Text, "\n")
+	label, _, labelled := syntax.CutLabel(line)
 	_, known := fieldNamed(r.fields, label)
 	if known || !labelled || label == "" || strings.Trim(label, "abcdefghijklmnopqrstuvwxyz_") != "" {
 		return
 	}
 	distinctive := slices.DeleteFunc(slices.Clone(r.fields), field.everyday)
 	if amongFields || levenshtein.ComputeDistance(label, nearest(label, distinctive)) <= (len(label)+1)/3 {
-		r.unknown(b.line, label, r.fields)
+		r.unknown(b.Line, label, r.fields)
 	}
 }
 
@@ -199,13 +187,13 @@ func (r *entry) finish() {
 		return
 	}
 	f, _ := fieldNamed(r.fields, descriptionField)
-	if only := r.prose[0]; len(r.prose) == 1 && only.kind == fence && only.info == textInfo {
-		r.set(f, only.line, only.text)
+	if only := r.prose[0]; len(r.prose) == 1 && only.Kind == syntax.Fence && only.Info == textInfo {
+		r.set(f, only.Line, only.Text)
 		return
 	}
 	var typed strings.Builder
 	for _, b := range r.prose {
-		typed.WriteString(b.raw)
+		typed.WriteString(b.Raw)
 	}
-	r.set(f, r.prose[0].line, strings.TrimSpace(typed.String()))
+	r.set(f, r.prose[0].Line, strings.TrimSpace(typed.String()))
 }

@@ -4,7 +4,8 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
+
+	"github.com/stint/stint/workflow/transfer/planfile/syntax"
 
 	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow/record"
@@ -59,7 +60,7 @@ func (r *entry) fits(f field, typed string) bool {
 	case "type":
 		var faults record.Faults
 		faults.Name(f.name, value)
-		return faults == nil && value != "" && (value != typed || !strings.ContainsFunc(value, endsWord))
+		return faults == nil && value != "" && (value != typed || !strings.ContainsFunc(value, syntax.EndsWord))
 	case "due", "start", "end":
 		_, err := time.Parse(time.DateOnly, value)
 		return err == nil
@@ -72,10 +73,6 @@ func (r *entry) fits(f field, typed string) bool {
 		return slices.Contains(record.Developer.Choices(), record.Normalize(value))
 	}
 	return !f.namesTasks() || r.areKeys(f.decode(typed))
-}
-
-func endsWord(r rune) bool {
-	return r != '-' && r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
 }
 
 // areKeys reports whether some words are all keys of the file's tasks. Until those are known, it assumes so.
@@ -134,12 +131,12 @@ func isGate(typed string) bool {
 
 // surelyField reports an item that sets an everyday field whatever its value is. Its name is in
 // lower case, and it stands among other fields, or has its value in a fence as an export writes it.
-func (r *entry) surelyField(b block, amongFields bool) bool {
-	f, _, named := r.labelOn(b.text)
-	if b.kind != item || !named || !f.everyday() {
+func (r *entry) surelyField(b syntax.Block, amongFields bool) bool {
+	f, _, named := r.labelOn(b.Text)
+	if b.Kind != syntax.Item || !named || !f.everyday() {
 		return false
 	}
-	rest, lower := strings.CutPrefix(b.text, f.name+":")
+	rest, lower := strings.CutPrefix(b.Text, f.name+":")
 	info, _, _ := strings.Cut(strings.TrimLeft(rest, "\n`"), "\n")
 	return lower && (amongFields || strings.HasPrefix(rest, "\n```") && (info == textInfo || info == jsonInfo))
 }

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/stint/stint/workflow/transfer/planfile/syntax"
+
 	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/internal/lib/markdown"
 	"github.com/stint/stint/internal/lib/when"
@@ -96,7 +98,7 @@ type taskState struct {
 
 // fieldName forgives the ways in which people spell one.
 func fieldName(label string) string {
-	switch name := strings.NewReplacer(" ", "_", noBreakSpace, "_", "-", "_").Replace(record.Normalize(label)); name {
+	switch name := strings.NewReplacer(" ", "_", syntax.NoBreakSpace, "_", "-", "_").Replace(record.Normalize(label)); name {
 	case "depends_on", "dependencies":
 		return "deps"
 	case "acceptance_criteria":
@@ -112,7 +114,7 @@ func fieldName(label string) string {
 func (f field) decode(line string) []string {
 	switch f.style {
 	case prose:
-		return []string{unescape(line)}
+		return []string{syntax.Unescape(line)}
 	case words:
 		return literals(line)
 	default:

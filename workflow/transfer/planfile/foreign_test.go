@@ -128,10 +128,10 @@ func TestPathsBecomeScope(t *testing.T) {
 		t.Fatal(err)
 	}
 	for i, want := range [][]string{
-		{"src/a.go", "app/?id?/page.tsx", "docs/"},
+		{"src/a.go", "app/[id]/page.tsx", "docs/"},
 		{"**/c.py", "**/Makefile", "**/.prettierrc"},
 		{"farm/gui/tabs/a.py"},
-		{"src/app/", "**/api/**", "**/gui/tabs/**"},
+		{"src/app/", "**/gui/tabs/**"},
 	} {
 		if diff := cmp.Diff(want, file.Spec.Phases[0].Tasks[i].Scope); diff != "" {
 			t.Error(diff)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/transfer"
+	"github.com/stint/stint/workflow/transfer/planfile/foreign"
 )
 
 // parseMarkdown reads a file in stint's own form, unless it shows that it was written for another tool.
@@ -15,11 +16,11 @@ func parseMarkdown(name, text string) (*File, error) {
 		return nil, errTooLarge(lines, "lines of Markdown")
 	}
 	own := readOwnForm(text)
-	if !own.signed {
-		if foreign := newForeignReader(text); foreign != nil && foreign.fitsBetter(own.Spec) {
-			return foreign.read(name, own.Spec.Title), nil
+	if !own.signed || isMostlyProse(own.Spec) {
+		if other := foreign.Find(text); other != nil && fitsBetter(other, own.Spec) {
+			return foreignFile(other.Read(name, own.Spec.Title)), nil
 		}
-		if hasEmptyPhase(own.Spec) {
+		if own.Spec.HasEmptyPhase() {
 			own.Guesses = append(own.Guesses,
 				"it is unclear what the work is, so every list item is a task; a box marks one, as in: - [ ] Add the table")
 		} else if len(own.Spec.Phases) > 1 {
@@ -33,24 +34,40 @@ func parseMarkdown(name, text string) (*File, error) {
 	return &own.File, nil
 }
 
-func hasEmptyPhase(spec *transfer.PlanSpec) bool {
-	return slices.ContainsFunc(spec.Phases, func(p transfer.PhaseSpec) bool { return len(p.Tasks) == 0 })
+// isMostlyProse reports a plan that is no export, and most of whose headings have no task. Other tools may have
+// a line such as "acceptance:" too.
+func isMostlyProse(spec *transfer.PlanSpec) bool {
+	const fewest = 5
+	empty := len(slices.DeleteFunc(slices.Clone(spec.Phases), func(p transfer.PhaseSpec) bool { return len(p.Tasks) > 0 }))
+	return spec.By == "" && empty >= fewest && empty*2 > len(spec.Phases)
+}
+
+func foreignFile(plan foreign.Plan) *File {
+	file := &File{Spec: plan.Spec, Form: Form(plan.Form), Guesses: plan.Guesses, lines: map[string]int{}}
+	for i, lines := range plan.Lines {
+		file.lines[phasePlace(i)] = lines.Heading
+		for j, line := range lines.Tasks {
+			file.lines[taskPlace(i, j)] = line
+		}
+	}
+	return file
 }
 
 // fitsBetter weighs the two readings of a file that has no field which only stint knows.
-func (r *foreignReader) fitsBetter(own *transfer.PlanSpec) bool {
-	if r.isSure() || own.Faults != nil {
+func fitsBetter(r *foreign.Reader, own *transfer.PlanSpec) bool {
+	if r.IsSure() || own.Faults != nil {
 		return true
 	}
 	linked, sound := phaseLinks(own)
-	return !sound || !linked && r.differsFrom(own)
+	return !sound || !linked && r.DiffersFrom(own)
 }
 
-// phaseLinks reports whether a phase has dependencies or criteria, and whether every dependency names something.
+// phaseLinks reports whether a phase has dependencies, or criteria in a file whose every heading has a list,
+// and whether every dependency names something.
 func phaseLinks(spec *transfer.PlanSpec) (linked, sound bool) {
-	names := namesIn(spec)
+	names, hasNotes := namesIn(spec), spec.HasEmptyPhase()
 	for _, phase := range spec.Phases {
-		linked = linked || len(phase.Tasks) > 0 && len(phase.Deps)+len(phase.Acceptance) > 0
+		linked = linked || len(phase.Tasks) > 0 && (len(phase.Deps) > 0 || len(phase.Acceptance) > 0 && !hasNotes)
 		if slices.ContainsFunc(phase.Deps, func(dep string) bool { return !names[phaseName(dep)] }) {
 			return false, false
 		}

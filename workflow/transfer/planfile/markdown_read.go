@@ -4,18 +4,18 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/stint/stint/workflow/transfer/planfile/syntax"
+
 	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/transfer"
+	"github.com/stint/stint/workflow/transfer/planfile/foreign"
 )
-
-// looseTasks is the phase of the tasks that come before any phase's heading.
-const looseTasks = "Tasks"
 
 // A markdownReader builds a plan from a document whose first heading is its
 // title, whose other headings are phases, and whose list items are tasks.
 type markdownReader struct {
-	splitter splitter
+	splitter syntax.Splitter
 	File
 	// begun and outside count the tasks with a [taskState] that is dropped.
 	begun, outside int
@@ -31,10 +31,10 @@ type markdownReader struct {
 
 // A part is a heading and what follows it, up to the next.
 type part struct {
-	heading block
-	body    []block
+	heading syntax.Block
+	body    []syntax.Block
 	// criteria is what stands under a subheading for acceptance criteria.
-	criteria []block
+	criteria []syntax.Block
 }
 
 // readOwnForm reads a file twice if a line such as "Related: the login page" turns out to name no task.
@@ -55,7 +55,7 @@ func readOwnForm(text string) *markdownReader {
 
 func newMarkdownReader(keys map[string]bool) *markdownReader {
 	file := File{Spec: &transfer.PlanSpec{}, Form: OwnForm, lines: map[string]int{}}
-	return &markdownReader{splitter: newSplitter(), keys: keys, File: file}
+	return &markdownReader{splitter: syntax.NewSplitter(), keys: keys, File: file}
 }
 
 func (r *markdownReader) read(text string) {
@@ -69,26 +69,24 @@ func (r *markdownReader) read(text string) {
 	r.readPlan(parts[0].body)
 	parts = append(parts[:1:1], foldSubheadings(parts[1:])...)
 	for i, p := range parts[1:] {
-		r.closeGroups(p.heading.level)
-		r.readPhase(p, i+2 < len(parts) && parts[i+2].heading.level > p.heading.level)
+		r.closeGroups(p.heading.Level)
+		r.readPhase(p, i+2 < len(parts) && parts[i+2].heading.Level > p.heading.Level)
 	}
 	r.dissolveGroups()
 	r.notice()
 }
 
-const noBreakSpace = "\u00a0"
-
 // split also reports the lines that look like an item or a heading to a person, and not to Markdown.
-func (r *markdownReader) split(text string, line int) []block {
-	blocks := r.splitter.split(text, line)
+func (r *markdownReader) split(text string, line int) []syntax.Block {
+	blocks := r.splitter.Split(text, line)
 	for _, b := range blocks {
-		if b.kind != paragraph || !strings.Contains(b.raw, noBreakSpace) {
+		if b.Kind != syntax.Paragraph || !strings.Contains(b.Raw, syntax.NoBreakSpace) {
 			continue
 		}
-		for i, line := range strings.Split(b.raw, "\n") {
-			plain := r.splitter.split(strings.ReplaceAll(line, noBreakSpace, " "), 0)
-			if len(plain) > 0 && (plain[0].kind == item || plain[0].kind == heading) {
-				r.Spec.Faults.Add(fmt.Sprintf("line %d", b.line+i),
+		for i, line := range strings.Split(b.Raw, "\n") {
+			plain := r.splitter.Split(strings.ReplaceAll(line, syntax.NoBreakSpace, " "), 0)
+			if len(plain) > 0 && (plain[0].Kind == syntax.Item || plain[0].Kind == syntax.Heading) {
+				r.Spec.Faults.Add(fmt.Sprintf("line %d", b.Line+i),
 					"has a no-break space, as in text copied from a web page, where Markdown needs a plain one")
 			}
 		}
@@ -97,13 +95,13 @@ func (r *markdownReader) split(text string, line int) []block {
 }
 
 // partsOf starts with the part before any heading.
-func partsOf(blocks []block) []part {
+func partsOf(blocks []syntax.Block) []part {
 	parts := []part{{}}
 	for _, b := range blocks {
-		switch last := &parts[len(parts)-1]; b.kind {
-		case heading:
+		switch last := &parts[len(parts)-1]; b.Kind {
+		case syntax.Heading:
 			parts = append(parts, part{heading: b})
-		case decoration:
+		case syntax.Decoration:
 		default:
 			last.body = append(last.body, b)
 		}
@@ -119,11 +117,11 @@ func (r *markdownReader) takeTitle(parts []part) []part {
 	}
 	first, highest := parts[1].heading, true
 	for _, p := range parts[2:] {
-		highest = highest && p.heading.level > first.level
+		highest = highest && p.heading.Level > first.Level
 	}
-	if r.Spec.Title == "" && (highest || first.level == 1) {
-		r.Spec.Title = title(first.text)
-	} else if !highest || first.level > 1 {
+	if r.Spec.Title == "" && (highest || first.Level == 1) {
+		r.Spec.Title = syntax.Title(first.Text)
+	} else if !highest || first.Level > 1 {
 		return parts
 	}
 	parts[1].body = append(parts[0].body, parts[1].body...)
@@ -133,9 +131,9 @@ func (r *markdownReader) takeTitle(parts []part) []part {
 // foldSubheadings joins "Tasks" and "Acceptance criteria" to the phase that they stand under.
 func foldSubheadings(parts []part) (phases []part) {
 	for _, p := range parts {
-		name := fieldName(strings.TrimSuffix(title(p.heading.text), ":"))
+		name := fieldName(strings.TrimSuffix(syntax.Title(p.heading.Text), ":"))
 		switch last := len(phases) - 1; {
-		case last < 0 || p.heading.level <= phases[last].heading.level || name != "tasks" && name != "acceptance":
+		case last < 0 || p.heading.Level <= phases[last].heading.Level || name != "tasks" && name != "acceptance":
 			phases = append(phases, p)
 		case name == "tasks":
 			phases[last].body = append(phases[last].body, p.body...)
@@ -146,35 +144,35 @@ func foldSubheadings(parts []part) (phases []part) {
 	return phases
 }
 
-func (r *markdownReader) readPlan(body []block) {
+func (r *markdownReader) readPlan(body []syntax.Block) {
 	if items := r.readRecord(planFields(r.Spec), body); len(items) > 0 {
-		r.readPhase(part{heading: block{text: looseTasks, line: items[0].line}, body: items}, false)
+		r.readPhase(part{heading: syntax.Block{Text: foreign.LooseTasks, Line: items[0].Line}, body: items}, false)
 	}
 }
 
 func (r *markdownReader) readPhase(p part, hasSubheadings bool) {
-	phase, at := transfer.PhaseSpec{Title: title(p.heading.text)}, len(r.Spec.Phases)
-	r.lines[phasePlace(at)] = p.heading.line
+	phase, at := transfer.PhaseSpec{Title: syntax.Title(p.heading.Text)}, len(r.Spec.Phases)
+	r.lines[phasePlace(at)] = p.heading.Line
 	for i, item := range r.readRecord(phaseFields(&phase), p.body) {
-		r.lines[taskPlace(at, i)] = item.line
+		r.lines[taskPlace(at, i)] = item.Line
 		phase.Tasks = append(phase.Tasks, r.readTask(item))
 	}
 	for _, b := range p.criteria {
-		criterion, _, _ := cutCheckbox(b.text)
-		phase.Acceptance = append(phase.Acceptance, unescape(unwrap(criterion)))
+		criterion, _, _ := cutCheckbox(b.Text)
+		phase.Acceptance = append(phase.Acceptance, syntax.Unescape(syntax.Unwrap(criterion)))
 	}
 	if hasSubheadings && len(phase.Tasks)+len(phase.Acceptance)+len(phase.Gates) == 0 {
-		r.groups = append(r.groups, group{PhaseSpec: phase, level: p.heading.level, first: at})
+		r.groups = append(r.groups, group{PhaseSpec: phase, level: p.heading.Level, first: at})
 		return
 	}
 	r.Spec.Phases = append(r.Spec.Phases, phase)
 }
 
 // readRecord sets the fields and the description of a plan or a phase, and returns its items.
-func (r *markdownReader) readRecord(fields []field, body []block) (items []block) {
+func (r *markdownReader) readRecord(fields []field, body []syntax.Block) (items []syntax.Block) {
 	rec := entry{markdownReader: r, fields: fields}
 	for body = rec.readFields(body); len(body) > 0; body = rec.readFields(body[1:]) {
-		if body[0].kind == item {
+		if body[0].Kind == syntax.Item {
 			items = append(items, body[0])
 		} else {
 			rec.prose = append(rec.prose, body[0])
@@ -184,19 +182,19 @@ func (r *markdownReader) readRecord(fields []field, body []block) (items []block
 	return items
 }
 
-func (r *markdownReader) readTask(b block) (task transfer.TaskSpec) {
+func (r *markdownReader) readTask(b syntax.Block) (task transfer.TaskSpec) {
 	var state taskState
 	rec := entry{markdownReader: r, fields: taskFields(&task, &state)}
-	body := r.split(b.text, b.line)
+	body := r.split(b.Text, b.Line)
 	if len(body) == 0 {
 		return task
 	}
-	first, _, checked := cutCheckbox(body[0].text + "\n")
+	first, _, checked := cutCheckbox(body[0].Text + "\n")
 	name, rest := rec.cutAtField(first)
-	task.Title = title(unwrap(name))
-	body[0].kind = paragraph
-	body[0].text = rest
-	body[0].line = b.line + strings.Count(name, "\n")
+	task.Title = syntax.Title(syntax.Unwrap(name))
+	body[0].Kind = syntax.Paragraph
+	body[0].Text = rest
+	body[0].Line = b.Line + strings.Count(name, "\n")
 	if rest == "" {
 		body = body[1:]
 	}

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/stint/stint/workflow/transfer/planfile/syntax"
+
 	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/internal/lib/markdown"
 	"github.com/stint/stint/workflow/record"
@@ -129,7 +131,7 @@ func wordList(values []string) string {
 func paragraphs(text string) string {
 	for paragraph := range strings.SplitSeq(text, "\n\n") {
 		for line := range strings.SplitSeq(paragraph, "\n") {
-			if _, _, labelled := cutLabel(line); labelled || line == "" || markdown.Escape(line) != line {
+			if _, _, labelled := syntax.CutLabel(line); labelled || line == "" || markdown.Escape(line) != line {
 				return markdown.Fence(textInfo, text)
 			}
 		}

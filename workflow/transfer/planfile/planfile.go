@@ -13,6 +13,15 @@ import (
 	"github.com/stint/stint/workflow/transfer"
 )
 
+// A Form is the manner in which a file marks its tasks: one of these, or a [foreign.Form].
+type Form string
+
+// The forms of stint's own files.
+const (
+	JSONForm Form = "json"
+	OwnForm  Form = "markdown"
+)
+
 // A File is a plan as it was read.
 type File struct {
 	Spec *transfer.PlanSpec

@@ -1,0 +1,176 @@
+package foreign
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/stint/stint/internal/lib/markdown"
+	"github.com/stint/stint/workflow/transfer/planfile/syntax"
+)
+
+// blocksOf splits a document as a person sees it, which is not always as Markdown has it. Front matter is kept as
+// code, and a document that is all in one code block, as a chat shows it, is unwrapped.
+func (r *Reader) blocksOf(text string) []syntax.Block {
+	text = withNestedFences(withoutMargin(strings.ReplaceAll(text, syntax.NoBreakSpace, " ")))
+	if head, body := markdown.FrontMatter(text); head != "" && !patterns().strayBox.MatchString(head) {
+		_, fields, _ := strings.Cut(strings.TrimSpace(head), "\n")
+		kept := syntax.Block{Kind: syntax.Fence, Line: 1, Raw: markdown.Fence("yaml", strings.TrimSpace(fields)) + "\n\n"}
+		return append([]syntax.Block{kept}, r.splitter.Split(body, strings.Count(head, "\n")+2)...)
+	}
+	blocks := r.splitter.Split(text, 1)
+	if len(blocks) == 1 && blocks[0].Kind == syntax.Fence {
+		return r.splitter.Split(blocks[0].Text, blocks[0].Line+1)
+	}
+	return blocks
+}
+
+// withoutMargin takes off the indentation that a copy from a terminal has, where no heading or item is at the margin.
+func withoutMargin(text string) string {
+	const codeIndent = 4
+	margin := len(text)
+	for line := range syntax.Lines(text) {
+		if strings.IndexAny(strings.TrimSpace(line.Text), "#-*+0123456789`") == 0 {
+			margin = min(margin, line.Indent())
+		}
+	}
+	if margin < codeIndent || margin == len(text) {
+		return text
+	}
+	return syntax.Dedent(text, margin)
+}
+
+// withNestedFences lengthens the fence of a block of Markdown that holds code. As typed, the inner block's end
+// would end the outer one, and the rest of the example would be taken for the plan's own headings.
+func withNestedFences(text string) string {
+	lines := strings.Split(text, "\n")
+	outer, depth, isNested := 0, 0, false
+	for line := range syntax.Lines(text) {
+		fence, info := syntax.CutFence(line.Text)
+		switch {
+		case fence != "```":
+		case depth == 0 && (info == "markdown" || info == "md"):
+			outer = line.Offset
+			depth = 1
+			isNested = false
+		case depth > 0 && (info != "" || looksLikeStart(lines, line.Offset)):
+			depth++
+			isNested = true
+		case depth > 0:
+			depth--
+			if depth == 0 && isNested {
+				lines[outer] = strings.Replace(lines[outer], "`", "``", 1)
+				lines[line.Offset] = strings.Replace(line.Text, "`", "``", 1)
+			}
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// looksLikeStart reports a fence that follows a gap or a colon, and has text right after it.
+func looksLikeStart(lines []string, at int) bool {
+	before := strings.TrimSpace(lines[at-1])
+	return (before == "" || strings.HasSuffix(before, ":")) && at+1 < len(lines) && strings.TrimSpace(lines[at+1]) != ""
+}
+
+// The levels of the lines that only look like headings, which are below those of Markdown's.
+const (
+	boldLevel = iota + 7
+	phaseLineLevel
+	stepLineLevel
+)
+
+// asHeading returns the heading that the first line of a paragraph looks like, and the rest of the paragraph.
+// That is a line such as "Step 1: Dig" or "**2. Sow**", and any bold line if the document has no headings.
+func asHeading(b syntax.Block, anyBold bool) (heading, rest syntax.Block, ok bool) {
+	first, more, _ := strings.Cut(b.Raw, "\n")
+	text := strings.TrimSpace(first)
+	c := captionOf(text)
+	isBold := strings.HasPrefix(text, "**")
+	level := stepLineLevel
+	switch {
+	case b.Kind != syntax.Paragraph || c.boxed || len(text) > longestTitle:
+		return b, b, false
+	case c.id == "" && anyBold && isBold && strings.HasSuffix(text, "**"):
+		level = boldLevel
+	case c.id == "" || c.runsOn || c.rest == "" || !isBold && c.word == "":
+		return b, b, false
+	case c.isCalled(phaseWords):
+		level = phaseLineLevel
+	}
+	heading = syntax.Block{Kind: syntax.Heading, Level: level, Line: b.Line, Raw: b.Raw, Text: text}
+	if strings.TrimSpace(more) != "" {
+		heading.Raw = first + "\n"
+		rest = syntax.Block{Kind: syntax.Paragraph, Line: b.Line + 1, Raw: more, Text: strings.TrimSpace(more)}
+	}
+	return heading, rest, true
+}
+
+func isHeading(b syntax.Block) bool { return b.Kind == syntax.Heading }
+
+func hasHeadingsBelowTitle(blocks []syntax.Block) bool {
+	return slices.ContainsFunc(blocks[slices.IndexFunc(blocks, isHeading)+1:], isHeading)
+}
+
+// typed joins blocks as they were typed, without the rules between them.
+func typed(blocks []syntax.Block) string {
+	var text strings.Builder
+	for i, b := range blocks {
+		if b.Kind == syntax.Decoration && !strings.HasPrefix(b.Text, "<!--") {
+			continue
+		}
+		text.WriteString(strings.TrimRight(b.Raw, "\n") + "\n")
+		if strings.HasSuffix(b.Raw, "\n\n") || i+1 < len(blocks) && blocks[i+1].Line != b.Line+strings.Count(b.Raw, "\n") {
+			text.WriteString("\n")
+		}
+	}
+	return strings.TrimSpace(text.String())
+}
+
+// A line is a line of the file, without its bullet and its marks of bold and code.
+type line struct {
+	text   string
+	number int
+	isCode bool
+}
+
+func linesOf(blocks []syntax.Block) (lines []line) {
+	for _, b := range blocks {
+		for l := range syntax.Lines(b.Raw) {
+			text := strings.ReplaceAll(syntax.WithoutBold(l.Text), "`", "")
+			if text = strings.TrimSpace(strings.TrimLeft(text, "-+*> \t")); text != "" {
+				lines = append(lines, line{text: text, number: b.Line + l.Offset, isCode: l.IsCode})
+			}
+		}
+	}
+	return lines
+}
+
+func proseOf(blocks []syntax.Block) []line {
+	return slices.DeleteFunc(linesOf(blocks), func(l line) bool { return l.isCode })
+}
+
+// valueOf returns what follows the first label of a name.
+func valueOf(name string, lines []line) string {
+	for _, l := range lines {
+		if label, value, ok := syntax.CutLabel(l.text); ok && strings.EqualFold(label, name) {
+			return value
+		}
+	}
+	return ""
+}
+
+// labelAtEnd returns the last line of a paragraph without its marks, if it is a label such as "**Tasks:**".
+func labelAtEnd(b syntax.Block) string {
+	const longestLabel = 40
+	label, value, _ := strings.Cut(syntax.WithoutBold(b.Text[strings.LastIndexByte(b.Text, '\n')+1:]), ":")
+	if len(label) >= longestLabel || strings.TrimSpace(value) != "" || captionOf(label).id != "" {
+		return ""
+	}
+	return strings.Trim(label, "_ ")
+}
+
+func isNumberedItem(b syntax.Block) bool {
+	return b.Kind == syntax.Item && strings.IndexAny(strings.TrimSpace(b.Raw), "0123456789") == 0
+}
+
+func isItem(b syntax.Block) bool { return b.Kind == syntax.Item }

@@ -1,0 +1,80 @@
+package foreign
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/stint/stint/internal/lib/lists"
+)
+
+func (r *Reader) guess(format string, args ...any) {
+	r.plan.Guesses = append(r.plan.Guesses, fmt.Sprintf(format, args...))
+}
+
+func (r *Reader) guessAt(lines []int, what string) {
+	if lines != nil {
+		r.guess("%s: line %s", what, lists.Join(runsOf(lists.SortedSet(lines)), ", ", 10))
+	}
+}
+
+// runsOf writes sorted numbers as in "3, 7-9".
+func runsOf(numbers []int) (runs []string) {
+	for len(numbers) > 0 {
+		n := 1
+		for n < len(numbers) && numbers[n] == numbers[0]+n {
+			n++
+		}
+		run := strconv.Itoa(numbers[0])
+		if n > 1 {
+			run += "-" + strconv.Itoa(numbers[n-1])
+		}
+		runs = append(runs, run)
+		numbers = numbers[n:]
+	}
+	return runs
+}
+
+func (r *Reader) tellOfTicks() {
+	steps, ticked := r.steps(), 0
+	var others []int
+	for _, s := range steps {
+		if s.ticked {
+			ticked++
+		} else if s.inOtherState {
+			others = append(others, s.line)
+		}
+	}
+	if ticked > 0 {
+		r.guess("ticked tasks are done, with no review and no line in the changelog: %d of %d", ticked, len(steps))
+	}
+	r.guessAt(others, "a task that is marked as begun, skipped or the like is still to do")
+}
+
+// tellOfTheRest points at what looks like work, and was kept as description.
+func (r *Reader) tellOfTheRest() {
+	rest := slices.Clone(r.prose)
+	for _, st := range r.stages {
+		rest = append(rest, st.prose...)
+	}
+	var boxes, headings, steps []int
+	isLeft := map[int]bool{}
+	for _, b := range rest {
+		isLeft[b.Line] = true
+		if hasBox(b) {
+			boxes = append(boxes, b.Line)
+		}
+	}
+	for _, s := range r.root.all()[1:] {
+		switch {
+		case !isLeft[s.heading.Line] || r.found[s].hasWork || s.isOnOrder():
+		case isNumbered(s):
+			headings = append(headings, s.heading.Line)
+		case s.isChapterOnWork() && slices.ContainsFunc(s.body, isNumberedItem):
+			steps = append(steps, s.heading.Line)
+		}
+	}
+	r.guessAt(boxes, "boxes that look like criteria or notes are description, and no tasks")
+	r.guessAt(headings, "numbered headings with no task under them are description")
+	r.guessAt(steps, "another list of steps is description, and no tasks")
+}

@@ -1,0 +1,194 @@
+package foreign
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/stint/stint/workflow/transfer/planfile/syntax"
+)
+
+// A Form is the manner in which a file marks its tasks.
+type Form string
+
+// The forms.
+const (
+	BoxForm     Form = "boxes"
+	HeadingForm Form = "headings"
+	ListForm    Form = "list"
+	TableForm   Form = "table"
+)
+
+// A manner is one way to find the tasks of a document.
+type manner struct {
+	form Form
+	// tasks says what they are, for the person who checks the guess.
+	tasks string
+	// isStep picks the sections that are tasks as a whole, and find takes tasks out of the others.
+	isStep func(*section) bool
+	find   func(*section) finding
+	// accepts, if set, may turn down what was found.
+	accepts func(*draft) bool
+	// isDoubtful is set for one that finds something in nearly any document.
+	isDoubtful bool
+}
+
+// manners lists them from the surest to the least sure. The first that finds a task is taken.
+func (r *Reader) manners() []manner {
+	const numbered = "the numbered headings"
+	marked := []manner{
+		{form: HeadingForm, tasks: `the headings such as "Task 1"`, isStep: r.isTaskSection, find: r.boxesWithIDs},
+		{form: BoxForm, tasks: "the boxes", find: r.workBoxes, accepts: r.isNoSideList},
+		{form: ListForm, tasks: "the items that each phase lists", isStep: r.listsNoTasks, find: r.listedTasks, accepts: isMostlyListed},
+		{form: HeadingForm, tasks: numbered, isStep: isNamedStep},
+	}
+	unmarked := []manner{
+		{form: HeadingForm, tasks: numbered, isStep: func(s *section) bool { return isNumbered(s) && !s.isCalled(timeWords) }},
+		{form: HeadingForm, tasks: "the headings of a schedule", isStep: isNumbered},
+		{form: BoxForm, tasks: "the boxes, though they look like criteria", find: r.anyBoxes},
+		{form: ListForm, tasks: "the numbered items, though no heading calls them work", find: r.anyNumberedItems, isDoubtful: true},
+		{form: HeadingForm, tasks: "the sections, since it is unclear what the work is", isStep: isChapter, isDoubtful: true},
+	}
+	return slices.Concat(marked, r.mannersOf(aboutWork), r.mannersOf(aboutApproach), unmarked)
+}
+
+// mannersOf lists those that look only in the sections on one subject, such as "Steps" or "Changes".
+func (r *Reader) mannersOf(about subject) []manner {
+	const where = " of the section on the work"
+	heads := func(s *section) bool { return s != nil && s.ownSubject == about && s.word == "" }
+	isStep := func(s *section) bool { return s.subject == about && isNumbered(s) && !s.isCalled(timeWords) }
+	isPart := func(s *section) bool { return heads(s.parent) && s.ownSubject == unknownSubject }
+	items := func(wanted func(syntax.Block) bool) func(*section) finding {
+		return func(s *section) finding {
+			return r.itemsIn(s, func(b syntax.Block, _ string) bool { return heads(s) && wanted(b) })
+		}
+	}
+	rows := func(s *section) finding {
+		if s.subject != about {
+			return finding{left: s.body}
+		}
+		return rowsIn(s)
+	}
+	return []manner{
+		{form: HeadingForm, tasks: "the numbered headings", isStep: isStep},
+		{form: ListForm, tasks: "the numbered items" + where, find: items(isNumberedItem)},
+		{form: TableForm, tasks: "the rows of the table" + where, find: rows},
+		{form: HeadingForm, tasks: "the headings" + where + ", since nothing is numbered", isStep: isPart},
+		{form: ListForm, tasks: "the items" + where + ", since nothing is numbered", find: items(isItem)},
+	}
+}
+
+// isTaskHeading reports a "Task 3" whose boxes, if it has any, are its steps or criteria and have no ids of their own.
+func (r *Reader) isTaskHeading(s *section) bool {
+	return s.namesTask() && !s.hasBelow((*section).namesTask) && !slices.ContainsFunc(r.allBoxes(s), (*step).namesTask)
+}
+
+// isTaskSection also takes a last "Part C" that has boxes, where the parts before it have tasks.
+func (r *Reader) isTaskSection(s *section) bool {
+	if r.isTaskHeading(s) {
+		return true
+	}
+	if !r.groupWords[s.word] || s.hasBelow((*section).namesTask) {
+		return false
+	}
+	boxes := r.allBoxes(s)
+	return boxes != nil && !slices.ContainsFunc(boxes, (*step).namesTask)
+}
+
+// boxesWithIDs finds the boxes that are tasks beside headings that are.
+func (r *Reader) boxesWithIDs(s *section) finding {
+	f := r.boxesIn(s.body, true, 0)
+	isNoTask := func(box *step) bool { return r.headed[box.id] || !box.namesTask() }
+	if len(r.headed) == 0 || slices.ContainsFunc(f.steps, isNoTask) {
+		return finding{left: s.body}
+	}
+	return f
+}
+
+// workBoxes leaves out the checklists of criteria. Where most boxes have an id such as T001, one without is such.
+// Beside other numbered sections with boxes, "5. Validation" is work.
+func (r *Reader) workBoxes(s *section) finding {
+	isOneOfPhases := s.id != "" && r.hasBoxedPart[s.parent]
+	return r.boxesIn(s.body, r.boxesAreNamed || s.subject == aboutCriteria && !isOneOfPhases, 0)
+}
+
+func (r *Reader) anyBoxes(s *section) finding { return r.boxesIn(s.body, false, 0) }
+
+// isNoSideList turns down boxes that are only a checklist beside the numbered headings that hold the work.
+func (r *Reader) isNoSideList(d *draft) bool {
+	steps, boxed := countStepsOfWork(r.root), 0
+	for _, st := range d.stages {
+		if st.section.isChapterOnWork() {
+			return true
+		}
+		if st.isNumbered() {
+			boxed += countStepsOfWork(st.section)
+		}
+	}
+	return d.hasIDs() || steps <= 1 || boxed*2 >= steps
+}
+
+func countStepsOfWork(s *section) int {
+	return len(slices.DeleteFunc(s.all(), func(sub *section) bool { return !isNumbered(sub) || sub.subject != aboutWork }))
+}
+
+// listedTasks finds what a "Phase 2" lists: its numbered items, those under its heading or label "Tasks", or a table.
+func (r *Reader) listedTasks(s *section) finding {
+	p := patterns()
+	isList := s.parent != nil && p.taskList.MatchString(strings.TrimSuffix(s.whole, ":")) && isPhase(s.parent)
+	if !isList && !isPhase(s) {
+		return finding{left: s.body}
+	}
+	f := r.itemsIn(s, func(b syntax.Block, label string) bool {
+		isOther := p.notTasks.MatchString(label) || p.background.MatchString(label)
+		return p.taskList.MatchString(label) || !isOther && (isNumberedItem(b) || isList && label == "")
+	})
+	if f.steps == nil {
+		return rowsIn(s)
+	}
+	return f
+}
+
+// isPhase reports a "Phase 2" with no numbered headings under it.
+func isPhase(s *section) bool {
+	return s.isCalled("phase|fase|etapa|этап|阶段|フェーズ") && isNamedStep(s)
+}
+
+// listsNoTasks reports a phase or a step that is a task as a whole, beside phases that list theirs.
+func (r *Reader) listsNoTasks(s *section) bool {
+	lists := func(s *section) bool { return r.listedTasks(s).steps != nil }
+	return isNamedStep(s) && (!isPhase(s) || !lists(s) && !s.hasBelow(lists))
+}
+
+// isMostlyListed turns down a list in only a few phases, which tells how those are done.
+func isMostlyListed(d *draft) bool {
+	listing, whole := 0, 0
+	for _, f := range d.found {
+		if f.isStep {
+			whole++
+		} else if f.steps != nil {
+			listing++
+		}
+	}
+	return listing >= whole
+}
+
+// isNumbered reports the innermost of numbered headings, unless "Step 2" has taken it in.
+func isNumbered(s *section) bool {
+	return s.id != "" && !s.isAside() && !s.parent.isAside() && !s.isChapterOnWork() &&
+		(s.isCalled(stepWords) || !s.hasBelow(isNumbered))
+}
+
+// isNamedStep reports one that is, or stands under, a heading such as "Step 1" or "Phase 1". A week is no step.
+func isNamedStep(s *section) bool {
+	named := s
+	for named != nil && named.word == "" {
+		named = named.parent
+	}
+	return named != nil && !named.isCalled(timeWords) && isNumbered(s)
+}
+
+func (r *Reader) anyNumberedItems(s *section) finding {
+	return r.itemsIn(s, func(b syntax.Block, _ string) bool { return !s.isAside() && s.parent == nil && isNumberedItem(b) })
+}
+
+func isChapter(s *section) bool { return !s.isAside() && !s.isOnOrder() }

@@ -1,0 +1,177 @@
+package foreign
+
+import (
+	"slices"
+	"strings"
+)
+
+// order makes the steps wait for each other, and returns the phases that each phase waits for. What the file states
+// comes first. Where it states nothing that can be followed, its own order holds, which is always safe.
+func (r *Reader) order() [][]int {
+	o := newOrdering(r.steps())
+	o.readSteps()
+	onOrder, other := r.linesOnOrder()
+	o.readSentences(slices.Concat(onOrder, other))
+	o.readWaves(onOrder)
+	o.readArrows(onOrder)
+	waits := make([][]int, len(r.stages))
+	if r.isOrdered() {
+		r.guess("each phase waits for the one before, and so does each task, but for neighbours that are marked [P]")
+		for _, st := range r.stages {
+			o.chain(st.steps, nil)
+		}
+		waits = o.orderPhases(r.stages, onOrder)
+	} else {
+		r.guess("nothing is numbered, so the order of the file makes no task wait")
+	}
+	r.guessAt(o.followed, "what the file says of the order comes first")
+	r.guessAt(r.unfollowed(o.followed), "what else it says of the order is not followed")
+	r.guessAt(o.refused, "a dependency on a later phase, or one that closes a cycle, is left out")
+	return waits
+}
+
+// isOrdered reports whether the order of the file means something. That of a bare checklist does not.
+func (r *Reader) isOrdered() bool {
+	return r.form != BoxForm || r.hasIDs() || slices.ContainsFunc(r.stages, func(st *stage) bool {
+		return st.isNumbered() || strings.HasPrefix(strings.ToLower(st.section.whole), "progress") ||
+			slices.ContainsFunc(st.section.body, isNumberedItem)
+	})
+}
+
+// linesOnOrder returns the lines of the sections on the order, and the other prose that belongs to no step.
+func (r *Reader) linesOnOrder() (onOrder, other []line) {
+	for _, s := range r.root.all() {
+		if s.isOnOrder() {
+			onOrder = append(onOrder, linesOf(r.found[s].left)...)
+		} else {
+			other = append(other, proseOf(r.found[s].left)...)
+		}
+	}
+	return onOrder, other
+}
+
+// unfollowed lists the headings that speak of the order, and of which not every line was followed.
+func (r *Reader) unfollowed(followed []int) (lines []int) {
+	isFollowed := map[int]bool{}
+	for _, number := range followed {
+		isFollowed[number] = true
+	}
+	saysMore := func(l line) bool { return !isFollowed[l.number] && strings.ContainsAny(l.text, "0123456789") }
+	for _, s := range r.root.all()[1:] {
+		f, isOutsideSteps := r.found[s]
+		switch {
+		case !isOutsideSteps:
+		case f.hasWork && strings.Contains(strings.ToLower(s.whole), "parallel"):
+			lines = append(lines, s.heading.Line)
+		case !f.hasWork && s.isOnOrder() && !s.parent.isOnOrder() && slices.ContainsFunc(linesOf(s.blocks()), saysMore):
+			lines = append(lines, s.heading.Line)
+		}
+	}
+	return lines
+}
+
+// An ordering makes steps wait for each other. It never closes a cycle, and ticked steps take no part in it.
+type ordering struct {
+	steps []*step
+	byID  map[string]int
+	links map[[2]*step]bool
+	// goesForward is set once a step waits for a later one which is not its part. Until then no cycle can arise.
+	goesForward bool
+	// followed lists the lines whose order was taken, and refused those with a dependency that could not be kept.
+	followed, refused []int
+}
+
+func newOrdering(steps []*step) *ordering {
+	o := &ordering{steps: steps, byID: map[string]int{}, links: map[[2]*step]bool{}}
+	for i, s := range slices.Backward(steps) {
+		o.byID[s.id] = i
+	}
+	delete(o.byID, "")
+	for _, s := range steps {
+		for _, part := range s.parts {
+			if !part.optional {
+				o.link(s, part)
+			}
+		}
+	}
+	return o
+}
+
+// link makes a step wait for another, and reports false if it cannot.
+func (o *ordering) link(s, other *step) bool {
+	if s.ticked || other.ticked || o.links[[2]*step{s, other}] {
+		return true
+	}
+	if other.phase > s.phase || o.goesForward && other.reaches(s, map[*step]bool{}) {
+		return false
+	}
+	o.links[[2]*step{s, other}] = true
+	s.waits = append(s.waits, other)
+	return true
+}
+
+func (s *step) reaches(goal *step, seen map[*step]bool) bool {
+	if seen[s] {
+		return false
+	}
+	seen[s] = true
+	return s == goal || slices.ContainsFunc(s.waits, func(next *step) bool { return next.reaches(goal, seen) })
+}
+
+func (s *step) isWithin(other *step) bool {
+	return s != nil && (s == other || s.parent.isWithin(other))
+}
+
+// state adds what a line says that a step waits for. Its parts wait for that too.
+func (o *ordering) state(s *step, others []*step, at int) {
+	for _, other := range others {
+		if s.isWithin(other) || other.isWithin(s) {
+			continue
+		}
+		o.goesForward = o.goesForward || other.line > s.line
+		for _, waiter := range withParts([]*step{s}) {
+			if !o.link(waiter, other) {
+				o.refused = append(o.refused, at)
+			}
+		}
+	}
+}
+
+// chain makes each step wait for the one before. Neighbours under one heading that are marked [P] start
+// together, and the next step waits for them all. So it does for those that the file has placed.
+// Nothing waits for an optional one. It returns what a step after these would wait for.
+func (o *ordering) chain(steps, before []*step) []*step {
+	var group []*step
+	for i, s := range steps {
+		together := i > 0 && s.parallel && steps[i-1].parallel && s.section == steps[i-1].section
+		start := before
+		switch {
+		case s.isPlaced:
+			start = nil
+			if group == nil {
+				group = slices.Clone(before)
+			}
+		case !together && group != nil:
+			before = group
+			start = group
+			group = nil
+		}
+		last := o.chain(s.parts, start)
+		if s.ticked {
+			if slices.ContainsFunc(withParts(s.parts), isOpen) {
+				group = append(group, last...)
+			}
+			continue
+		}
+		for _, other := range last {
+			o.link(s, other)
+		}
+		if !s.optional {
+			group = append(group, s)
+		}
+	}
+	if group == nil {
+		return before
+	}
+	return group
+}

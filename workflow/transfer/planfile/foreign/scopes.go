@@ -1,0 +1,62 @@
+package foreign
+
+import (
+	"slices"
+
+	"github.com/stint/stint/workflow/transfer/planfile/scope"
+	"github.com/stint/stint/workflow/transfer/planfile/syntax"
+)
+
+// scopes finds the places that each step changes, and tells of the steps for which that is not known.
+func (r *Reader) scopes() map[*step][]string {
+	steps := r.steps()
+	ofSections := map[*section]scope.Finding{r.root: r.filesOfPlan()}
+	for _, s := range r.root.all()[1:] {
+		if f := r.found[s]; f.hasWork && !f.isStep {
+			labels := slices.DeleteFunc(slices.Clone(f.left), func(b syntax.Block) bool { return !isFilesLabel(b) })
+			ofSections[s] = scope.Find(s.rest, typed(labels)).Within(ofSections[s.parent])
+		}
+	}
+	ofSteps := map[*step]scope.Finding{}
+	all := []scope.Finding{ofSections[r.root]}
+	for _, s := range steps {
+		outer := ofSections[s.section]
+		if s.parent != nil {
+			outer = ofSteps[s.parent]
+		}
+		ofSteps[s] = scope.Find(s.rest, typed(s.body)).Within(outer)
+		all = append(all, ofSteps[s])
+	}
+
+	layout, scopes := scope.NewLayout(all), map[*step][]string{}
+	var unscoped, unclear []int
+	for _, s := range steps {
+		scopes[s] = layout.Scope(ofSteps[s])
+		switch {
+		case s.ticked:
+		case ofSteps[s].IsUnclear():
+			unclear = append(unclear, s.line)
+		case scopes[s] == nil:
+			unscoped = append(unscoped, s.line)
+		}
+	}
+	r.guessAt(unscoped, "a task that names no path to change has no scope, and runs alone")
+	r.guessAt(unclear, "a path that a task names, but does not say that it changes, is not in its scope")
+	return scopes
+}
+
+func isFilesLabel(b syntax.Block) bool {
+	label, _, ok := syntax.CutLabel(b.Text)
+	return ok && patterns().files.MatchString(label)
+}
+
+// filesOfPlan reads the sections such as "Files to modify". If they name just one, each task works on that.
+func (r *Reader) filesOfPlan() scope.Finding {
+	var blocks []syntax.Block
+	for _, s := range r.root.subs {
+		if patterns().files.MatchString(s.whole) {
+			blocks = append(blocks, s.blocks()...)
+		}
+	}
+	return scope.Find("", typed(blocks))
+}

@@ -1,0 +1,149 @@
+package foreign
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/stint/stint/workflow/transfer/planfile/syntax"
+)
+
+// A section is a heading with all that stands under it.
+type section struct {
+	caption
+	heading syntax.Block
+	body    []syntax.Block
+	parent  *section
+	subs    []*section
+	// ownSubject goes by the heading alone, and subject is that of the nearest heading which tells one.
+	ownSubject, subject subject
+}
+
+// A subject is what a section is about.
+type subject int
+
+const (
+	unknownSubject subject = iota
+	aboutWork
+	// aboutApproach may hold the work, where no section is plainly about it.
+	aboutApproach
+	aboutCriteria
+	aboutBackground
+)
+
+// sectionsOf returns the section of a whole document, whose heading is the title if there is one.
+func sectionsOf(blocks []syntax.Block) *section {
+	root := &section{}
+	open, anyBold := root, !hasHeadingsBelowTitle(blocks)
+	hasNumbers := slices.ContainsFunc(blocks, func(b syntax.Block) bool { return isHeading(b) && b.Level > 1 && captionOf(b.Text).id != "" })
+	for i, b := range blocks {
+		if isHeading(b) {
+			if root.subs == nil && root.heading.Line == 0 && isTitle(b, blocks[i+1:]) {
+				root.heading = b
+			} else {
+				open = open.next(b)
+			}
+			continue
+		}
+		if heading, rest, ok := asHeading(b, anyBold); ok && (!hasNumbers || open.isInPhase()) {
+			open = open.next(heading)
+			b = rest
+		}
+		if b.Raw != "" {
+			open.body = append(open.body, b)
+		}
+	}
+	return root
+}
+
+// isTitle reports whether a document's first heading is its title, and not the first of its parts.
+func isTitle(first syntax.Block, rest []syntax.Block) bool {
+	alone := !slices.ContainsFunc(rest, func(b syntax.Block) bool { return isHeading(b) && b.Level <= first.Level })
+	isPlain := captionOf(first.Text).id == ""
+	return first.Level == 1 && (alone || isPlain) || alone && isPlain
+}
+
+// isInPhase reports whether the nearest numbered heading that is a real one is such as "Phase 2", and not a step.
+func (s *section) isInPhase() bool {
+	for s.parent != nil && (s.id == "" || s.heading.Level >= boldLevel) {
+		s = s.parent
+	}
+	return s.isCalled(phaseWords) || s.isChapterOnWork()
+}
+
+// next opens the section of the heading that follows this one.
+func (s *section) next(heading syntax.Block) *section {
+	for s.parent != nil && s.heading.Level >= heading.Level {
+		s = s.parent
+	}
+	sub := &section{caption: captionOf(heading.Text), heading: heading, parent: s}
+	if sub.word == s.word && sub.id == s.id { // "Phase 1 verification" is no second phase 1
+		sub.word = ""
+		sub.id = ""
+	}
+	sub.ownSubject = sub.subjectOfHeading()
+	sub.subject = sub.ownSubject
+	if sub.subject == unknownSubject {
+		sub.subject = s.subject
+	}
+	s.subs = append(s.subs, sub)
+	return sub
+}
+
+// subjectOfHeading takes "Phase 4: Validation" for work, and "Validation" for criteria.
+func (s *section) subjectOfHeading() subject {
+	name := strings.TrimFunc(s.rest, func(r rune) bool { return r != ')' && syntax.EndsWord(r) })
+	switch p := patterns(); {
+	case s.word != "" || s.namesTask():
+		return aboutWork
+	case s.id != "" && s.parent.subject != unknownSubject: // one of a numbered series, whatever its name
+		return unknownSubject
+	case p.work.MatchString(name):
+		return aboutWork
+	case p.criteria.MatchString(name):
+		return aboutCriteria
+	case p.background.MatchString(name):
+		return aboutBackground
+	case s.id == "" && s.parent.subject == unknownSubject && p.approach.MatchString(name):
+		return aboutApproach
+	}
+	return unknownSubject
+}
+
+func (s *section) isAside() bool { return s.subject == aboutCriteria || s.subject == aboutBackground }
+
+// isChapterOnWork reports one such as "3. Implementation", which only says that the work follows.
+func (s *section) isChapterOnWork() bool {
+	return s.word == "" && !s.namesTask() && s.ownSubject == aboutWork
+}
+
+// isOnOrder reports a section such as "Dependencies and execution order", or a part of one.
+func (s *section) isOnOrder() bool {
+	return s.parent != nil && s.word == "" && !s.namesTask() &&
+		(patterns().ordering.MatchString(s.rest) && (s.id == "" || s.parent.parent == nil) || s.parent.isOnOrder())
+}
+
+// isFinished reports whether its heading, or one above it, says that the work is done.
+func (s *section) isFinished() bool { return s != nil && (s.ticked || s.parent.isFinished()) }
+
+// all lists a section and those under it, in the order of the file.
+func (s *section) all() []*section {
+	all := []*section{s}
+	for _, sub := range s.subs {
+		all = append(all, sub.all()...)
+	}
+	return all
+}
+
+// hasBelow reports whether any section under it is of a kind.
+func (s *section) hasBelow(is func(*section) bool) bool {
+	return slices.ContainsFunc(s.subs, func(sub *section) bool { return is(sub) || sub.hasBelow(is) })
+}
+
+// blocks lists all that stands under the heading.
+func (s *section) blocks() []syntax.Block {
+	blocks := slices.Clone(s.body)
+	for _, sub := range s.all()[1:] {
+		blocks = append(append(blocks, sub.heading), sub.body...)
+	}
+	return blocks
+}

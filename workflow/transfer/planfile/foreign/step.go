@@ -1,0 +1,157 @@
+package foreign
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/stint/stint/internal/lib/text"
+	"github.com/stint/stint/workflow/transfer/planfile/syntax"
+)
+
+// deepestItem bounds how often the text of an item is split again.
+const deepestItem = 8
+
+// A step is a box, an item, a row or a heading that becomes a task.
+type step struct {
+	caption
+	line    int
+	body    []syntax.Block
+	section *section
+	parent  *step
+	parts   []*step
+
+	key   string
+	phase int
+	waits []*step
+	// isPlaced is set if the file says all that it waits for, so that its place in the file means nothing.
+	isPlaced bool
+}
+
+// itemStep makes a step of an item. A title that was wrapped ends before a line that has a label.
+func (r *Reader) itemStep(b syntax.Block) *step {
+	body := r.splitter.Split(b.Text, b.Line)
+	if len(body) > 0 && isItem(body[0]) { // the bullet was typed twice
+		body = append(r.splitter.Split(body[0].Text, b.Line), body[1:]...)
+	}
+	if len(body) == 0 || body[0].Kind == syntax.Fence {
+		return &step{line: b.Line, body: body}
+	}
+	first, rest, _ := strings.Cut(body[0].Raw, "\n")
+	for line := range strings.Lines(rest) {
+		if _, _, labelled := syntax.CutLabel(line); labelled || strings.IndexAny(strings.TrimSpace(line), "*_|-=") == 0 {
+			break
+		}
+		rest = rest[len(line):]
+	}
+	name := body[0].Raw[:max(len(first), len(body[0].Raw)-len(rest))]
+	body[0] = syntax.Block{Kind: syntax.Paragraph, Line: b.Line + 1, Raw: rest, Text: strings.TrimSpace(rest)}
+	return &step{caption: captionOf(text.Line(name)), line: b.Line, body: body}
+}
+
+// itemsIn makes steps of the items that are wanted. wanted is also told the label that an item stands under.
+func (r *Reader) itemsIn(s *section, wanted func(item syntax.Block, label string) bool) (f finding) {
+	label := ""
+	for _, b := range s.body {
+		if b.Kind == syntax.Paragraph {
+			label = labelAtEnd(b)
+		}
+		if isItem(b) && !patterns().criteria.MatchString(label) && wanted(b, label) {
+			if st := r.itemStep(b); st.whole != "" {
+				st.ticked = st.ticked || !st.boxed && s.isFinished()
+				f.steps = append(f.steps, st)
+				continue
+			}
+		}
+		f.keep(b)
+	}
+	return f
+}
+
+// keep adds a block to the description. Code right after a step is that step's, though it is seldom indented.
+func (f *finding) keep(b syntax.Block) {
+	if n := len(f.steps); n > 0 && b.Kind == syntax.Fence && (f.left == nil || f.left[len(f.left)-1].Line < f.steps[n-1].line) {
+		f.steps[n-1].body = append(f.steps[n-1].body, b)
+	} else {
+		f.left = append(f.left, b)
+	}
+}
+
+// boxesIn takes the boxes that are work out of some blocks. Among criteria, only one with an id is work.
+func (r *Reader) boxesIn(blocks []syntax.Block, areCriteria bool, depth int) (f finding) {
+	isUnderLabel := false
+	for _, b := range blocks {
+		if b.Kind == syntax.Paragraph {
+			isUnderLabel = patterns().criteria.MatchString(labelAtEnd(b))
+		}
+		if !isItem(b) || depth == deepestItem || !strings.Contains(b.Text, "]") {
+			f.keep(b)
+			continue
+		}
+		s := r.itemStep(b)
+		isAside := (areCriteria || isUnderLabel) && s.id == ""
+		isLabel := !s.boxed && patterns().criteria.MatchString(labelAtEnd(syntax.Block{Text: s.whole}))
+		switch inner := r.boxesIn(s.body, isAside || isLabel, depth+1); {
+		case s.boxed && s.whole != "" && !isAside:
+			s.body = inner.left
+			s.adopt(inner.steps...)
+			f.steps = append(f.steps, s)
+		case inner.steps != nil: // a plain item that groups boxes
+			name, _, _ := strings.Cut(b.Raw, "\n")
+			f.left = append(append(f.left, syntax.Block{Line: b.Line, Raw: name + "\n"}), inner.left...)
+			f.steps = append(f.steps, inner.steps...)
+		default:
+			f.left = append(f.left, b)
+		}
+	}
+	return f
+}
+
+// allBoxes lists the outermost boxes under a heading, at any depth of headings.
+func (r *Reader) allBoxes(s *section) []*step { return r.boxesIn(s.blocks(), false, 0).steps }
+
+func (s *step) adopt(parts ...*step) {
+	for _, part := range parts {
+		part.parent = s
+	}
+	s.parts = append(s.parts, parts...)
+}
+
+// headingStep makes a step of a whole section. It is done if its heading or its status says so, or all its boxes do.
+func (r *Reader) headingStep(s *section) *step {
+	st := &step{caption: s.caption, line: s.heading.Line, body: s.blocks(), section: s.parent}
+	boxes := withParts(r.allBoxes(s))
+	st.takeStatus(valueOf("status", proseOf(st.body)))
+	st.ticked = st.ticked || s.isFinished() && !st.inOtherState || boxes != nil && !slices.ContainsFunc(boxes, isOpen)
+	return st
+}
+
+func (s *step) takeStatus(status string) {
+	s.inOtherState = s.inOtherState || patterns().otherState.MatchString(status)
+	s.ticked = s.ticked || patterns().finished.MatchString(status) && !s.inOtherState
+}
+
+func isOpen(s *step) bool { return !s.ticked }
+
+// withParts lists steps and all their parts, in the order of the file.
+func withParts(steps []*step) (all []*step) {
+	for _, s := range steps {
+		all = append(append(all, s), withParts(s.parts)...)
+	}
+	return all
+}
+
+// nestByID puts 2.1 under 2, where the file has them side by side.
+func nestByID(steps []*step) (outer []*step) {
+	for _, s := range steps {
+		last := len(outer) - 1
+		if last >= 0 && outer[last].id != "" && strings.HasPrefix(s.id, outer[last].id+".") {
+			outer[last].adopt(s)
+		} else {
+			outer = append(outer, s)
+		}
+	}
+	for _, s := range outer {
+		s.parts = nestByID(s.parts)
+	}
+	return outer
+}

@@ -1,0 +1,106 @@
+package scope
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A token is a word, a mark or a name.
+type token struct {
+	// word is in lower case. A full stop is ".", a dash "—", and code that is no path "`".
+	word string
+	name
+}
+
+func (t token) isName() bool { return t.path != "" }
+
+// isUnspaced reports a run of a script in which a path needs no space around it.
+func (t token) isUnspaced() bool {
+	first, _ := utf8.DecodeRuneInString(t.word)
+	return unicode.In(first, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul)
+}
+
+func tokensOf(text string) (tokens []token) {
+	for _, word := range patterns().token.FindAllString(text, -1) {
+		if label, target, isLink := strings.Cut(word, "]("); isLink && strings.HasPrefix(word, "[") && strings.HasSuffix(word, ")") {
+			tokens = append(tokens, linkToken(label[1:], strings.TrimSuffix(target, ")")))
+			continue
+		}
+		if strings.HasPrefix(word, "`") {
+			tokens = append(tokens, tokenOf(strings.Trim(word, "` "), true))
+			continue
+		}
+		bare := strings.TrimRight(strings.TrimSuffix(word, "_"), ".:!?")
+		if bare != "" {
+			tokens = append(tokens, tokenOf(unadorned(bare), false))
+		}
+		end := strings.TrimSuffix(word, "_")[len(bare):]
+		if end != "" && !slices.Contains([]string{"e.g", "i.e", "etc", "vs"}, strings.ToLower(bare)) {
+			tokens = append(tokens, token{word: mark(end[:1])})
+		}
+	}
+	return tokens
+}
+
+// unadorned takes off quotes and the marks of italics.
+func unadorned(word string) string {
+	for _, pair := range []string{"''", "**", "[]"} {
+		if len(word) > 2 && word[0] == pair[0] && word[len(word)-1] == pair[1] && !strings.HasPrefix(word, "**/") {
+			return word[1 : len(word)-1]
+		}
+	}
+	if strings.HasPrefix(word, "_") && !strings.Contains(word, ".") {
+		return word[1:]
+	}
+	return word
+}
+
+// linkToken takes a link's target, which is often the longer path, unless that is no file of the project.
+func linkToken(label, target string) token {
+	for strings.HasPrefix(target, "../") {
+		target = target[len("../"):]
+	}
+	if t := tokenOf(target, true); t.isName() {
+		return t
+	}
+	return token{word: strings.ToLower(label)}
+}
+
+func tokenOf(word string, isQuoted bool) token {
+	if len(word) <= longestPath {
+		if file, _, _ := strings.Cut(word, ":"); !strings.Contains(file, " ") {
+			if n, ok := nameOf(word, isQuoted); ok {
+				return token{name: n}
+			}
+		}
+	}
+	if isQuoted {
+		return token{word: "`"}
+	}
+	return token{word: mark(strings.ToLower(word))}
+}
+
+// mark gives the marks that mean the same one spelling.
+func mark(word string) string {
+	switch word {
+	case "-", "--", "–":
+		return "—"
+	case "->", "=>":
+		return "→"
+	case "，", "、", "/":
+		return ","
+	case "。", "!", "?":
+		return "."
+	case "：":
+		return ":"
+	case "；":
+		return ";"
+	case "（":
+		return "("
+	case "）":
+		return ")"
+	}
+	return word
+}
