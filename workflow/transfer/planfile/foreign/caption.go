@@ -19,6 +19,8 @@ type caption struct {
 	tags     []string
 	// whole is the text without its box and tags, and rest is also without its id.
 	whole, rest string
+	// isUnmarked is set if no colon or dash follows the word and the id.
+	isUnmarked bool
 	// runsOn is set if the id is part of a sentence, as in "Milestone 1 is complete", so that rest makes no title.
 	runsOn bool
 	// stamp is the time that stood before it.
@@ -55,12 +57,13 @@ func (c *caption) cutBox(line string) string {
 
 func (c *caption) cutID(line string) string {
 	// A picture may stand before the number.
-	start := strings.TrimLeftFunc(line, func(r rune) bool { return r == ' ' || r > unicode.MaxASCII && syntax.EndsWord(r) })
+	start := strings.TrimLeftFunc(line, func(r rune) bool { return r == ' ' || r == '~' || r > unicode.MaxASCII && syntax.EndsWord(r) })
 	if m := patterns().named.FindStringSubmatch(start); m != nil {
 		c.word = strings.ToLower(m[1])
 		c.id = m[2] + m[3]
 		next, _ := utf8.DecodeRuneInString(start[len(m[0]):])
-		c.runsOn = strings.HasSuffix(strings.TrimSpace(m[0]), c.id) && (unicode.IsLower(next) || next == '(')
+		c.isUnmarked = strings.HasSuffix(strings.TrimSpace(m[0]), c.id)
+		c.runsOn = c.isUnmarked && (unicode.IsLower(next) || next == '(')
 		return start[len(m[0]):]
 	}
 	if m := patterns().bare.FindStringSubmatch(start); m != nil {

@@ -92,7 +92,7 @@ func asHeading(b syntax.Block, anyBold bool) (heading, rest syntax.Block, ok boo
 		return b, b, false
 	case c.id == "" && anyBold && isBold && strings.HasSuffix(text, "**"):
 		level = boldLevel
-	case c.id == "" || c.runsOn || c.rest == "" || !isBold && c.word == "":
+	case c.id == "" || c.isUnmarked || c.rest == "" || !isBold && c.word == "":
 		return b, b, false
 	case c.isCalled(phaseWords):
 		level = phaseLineLevel

@@ -148,8 +148,12 @@ func (d *draft) open(s *section) *stage {
 
 // stageBeside returns the phase of a heading that is a task, and stands in no numbered section.
 func (d *draft) stageBeside(s *section) *stage {
-	if len(d.stages) > 0 && d.stages[len(d.stages)-1].section == s.parent {
-		return d.stages[len(d.stages)-1]
+	if n := len(d.stages); n > 0 {
+		// A heading whose level slipped goes on with the steps before it.
+		last := d.stages[n-1]
+		if last.section == s.parent || !last.isNumbered() && s.parent.parent == nil && last.steps[0].word == s.word {
+			return last
+		}
 	}
 	// "Phase 3" has no parts, where "Phase 2" has.
 	if !s.namesTask() && d.found[s.parent].hasPhase {

@@ -42,7 +42,7 @@ func (r *Reader) manners() []manner {
 		{form: HeadingForm, tasks: numbered, isStep: isNamedStep},
 	}
 	unmarked := []manner{
-		{form: HeadingForm, tasks: numbered, isStep: func(s *section) bool { return isNumbered(s) && !s.isCalled(timeWords) }},
+		{form: HeadingForm, tasks: numbered + ", though none is called work", isStep: func(s *section) bool { return isNumbered(s) && !s.isCalled(timeWords) }},
 		{form: HeadingForm, tasks: "the headings of a schedule", isStep: isNumbered},
 		{form: BoxForm, tasks: "the boxes, though they look like criteria", find: r.anyBoxes},
 		{form: ListForm, tasks: "the numbered items, though no heading calls them work", find: r.anyNumberedItems, isDoubtful: true},
@@ -105,9 +105,10 @@ func (r *Reader) boxesWithIDs(s *section) finding {
 }
 
 // workBoxes leaves out the checklists of criteria. Where most boxes have an id such as T001, one without is such.
-// Beside other numbered sections with boxes, "5. Validation" is work.
+// Beside other numbered sections with boxes, "5. Validation" is work, and so is "Validation" where all others are.
 func (r *Reader) workBoxes(s *section) finding {
-	isOneOfPhases := s.id != "" && r.hasBoxedPart[s.parent]
+	lists := r.boxedParts[s.parent]
+	isOneOfPhases := s.id != "" && lists > 0 || lists > 1 && lists == len(s.parent.subs)-1 && patterns().checking.MatchString(s.whole)
 	return r.boxesIn(s.body, r.boxesAreNamed || s.subject == aboutCriteria && !isOneOfPhases, 0)
 }
 

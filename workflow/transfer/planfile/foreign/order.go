@@ -60,10 +60,10 @@ func (r *Reader) unfollowed(followed []int) (lines []int) {
 	for _, s := range r.root.all()[1:] {
 		f, isOutsideSteps := r.found[s]
 		switch {
-		case !isOutsideSteps:
+		case !isOutsideSteps || strings.Contains(strings.ToLower(s.whole), "example"):
 		case f.hasWork && strings.Contains(strings.ToLower(s.whole), "parallel"):
 			lines = append(lines, s.heading.Line)
-		case !f.hasWork && s.isOnOrder() && !s.parent.isOnOrder() && slices.ContainsFunc(linesOf(s.blocks()), saysMore):
+		case !f.hasWork && s.isOnOrder() && s.parent == r.root && slices.ContainsFunc(linesOf(s.blocks()), saysMore):
 			lines = append(lines, s.heading.Line)
 		}
 	}
@@ -89,7 +89,7 @@ func newOrdering(steps []*step) *ordering {
 	delete(o.byID, "")
 	for _, s := range steps {
 		for _, part := range s.parts {
-			if !part.optional {
+			if !part.optional || s.optional {
 				o.link(s, part)
 			}
 		}
@@ -139,7 +139,7 @@ func (o *ordering) state(s *step, others []*step, at int) {
 
 // chain makes each step wait for the one before. Neighbours under one heading that are marked [P] start
 // together, and the next step waits for them all. So it does for those that the file has placed.
-// Nothing waits for an optional one. It returns what a step after these would wait for.
+// Only an optional step waits for another such. It returns what a step after these would wait for.
 func (o *ordering) chain(steps, before []*step) []*step {
 	var group []*step
 	for i, s := range steps {
@@ -155,6 +155,9 @@ func (o *ordering) chain(steps, before []*step) []*step {
 			before = group
 			start = group
 			group = nil
+		}
+		if i > 0 && s.optional && steps[i-1].optional && !together && !s.isPlaced {
+			start = append(slices.Clone(start), steps[i-1])
 		}
 		last := o.chain(s.parts, start)
 		if s.ticked {

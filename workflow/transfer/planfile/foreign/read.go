@@ -29,8 +29,8 @@ type Reader struct {
 	// headed holds the ids of the headings that call themselves tasks, and groupWords the words such as "phase"
 	// of the headings above them.
 	headed, groupWords map[string]bool
-	// hasBoxedPart holds the sections with boxes of work under one of their headings.
-	hasBoxedPart map[*section]bool
+	// boxedParts counts the headings right under each section that have boxes of work.
+	boxedParts map[*section]int
 	// boxesAreNamed is set if most boxes have ids such as T001.
 	boxesAreNamed bool
 	*draft
@@ -70,14 +70,14 @@ func Find(text string) *Reader {
 func (r *Reader) survey() {
 	r.headed = map[string]bool{}
 	r.groupWords = map[string]bool{}
-	r.hasBoxedPart = map[*section]bool{}
+	r.boxedParts = map[*section]int{}
 	for _, s := range r.root.all()[1:] {
 		if r.isTaskHeading(s) {
 			r.headed[s.id] = true
 			r.groupWords[s.parent.word] = s.parent.word != ""
 		}
 		if !s.isAside() && slices.ContainsFunc(s.blocks(), hasBox) {
-			r.hasBoxedPart[s.parent] = true
+			r.boxedParts[s.parent]++
 		}
 	}
 	boxes := r.allBoxes(r.root)

@@ -44,6 +44,10 @@ func (r *Reader) itemStep(b syntax.Block) *step {
 		rest = rest[len(line):]
 	}
 	name := body[0].Raw[:max(len(first), len(body[0].Raw)-len(rest))]
+	if at := strings.Index(name, " <!--"); at > 0 {
+		rest = name[at+1:] + rest
+		name = name[:at]
+	}
 	body[0] = syntax.Block{Kind: syntax.Paragraph, Line: b.Line + 1, Raw: rest, Text: strings.TrimSpace(rest)}
 	return &step{caption: captionOf(text.Line(name)), line: b.Line, body: body}
 }

@@ -16,6 +16,8 @@ type vocabulary struct {
 
 	// These tell a heading's subject. The first that matches counts.
 	work, criteria, background, approach *regexp.Regexp
+	// checking is a heading that is criteria, unless it is the last of several lists of work.
+	checking *regexp.Regexp
 	// taskList is the label or the heading over a phase's tasks, and notTasks one over any other list.
 	taskList, notTasks *regexp.Regexp
 	// ordering is the heading of a section on the order of the work, and files that of a list of files.
@@ -57,7 +59,7 @@ var patterns = sync.OnceValue(func() *vocabulary {
 	return &vocabulary{
 		box:   re(`^\[([ xX~/!?>-]|✓|✔\x{fe0f}?|✅)?\](\\?\*)?(?:\s+|$)`),
 		stamp: re(`^(?:\(\d{4}-\d\d-\d\d[^)]*\)|\d{4}-\d\d-\d\d(?:[ T][\d:]+ ?(?:Z|[A-Z]{3})?)?)[\s:–—-]*`),
-		tag:   re("^`?" + `\[([\pL\d][\pL\d ,/_+-]{0,23})\]` + "`?" + `(?:\s+|$|(\[))|^\((P)\)\s+`),
+		tag:   re("^`?" + `\[([\pL\d][\pL\d ,/_+-]{0,23})\]` + "`?" + `(?::?\s+|$|(\[))|^\((P)\)\s+`),
 		named: re(`^(?i:major |sub-?)?((?i:` + allWords + `))` +
 			`(?:[\s-]*#?([A-Z]?` + number + `[A-Z]?(?:[–-]` + number + `)?)|\s+([A-Z]|[IVX]+))` + end),
 		bare: re(`^\[?(T-?` + number + `|(?:[A-Z]{1,5}-)?[A-Z]{1,5}-?\d\d+[a-z]?|[A-Z]\.?\d+(?:\.\d+)+|\d+(?:\.\d+)+[a-z]?|` +
@@ -88,6 +90,7 @@ var patterns = sync.OnceValue(func() *vocabulary {
 			`\bexample$|背景|概述|概要|目的|目标|目標|风险|リスク`),
 		approach: re(`(?i)^(?:\w+ )?(?:approach|solution)\b|\b(?:changes|steps|phases|tasks|implementation(?: order| sequence)?|execution order|roadmap)(?:$| ?[:(]| to | in )|` +
 			`^what to (?:implement|do|change|build|add)|方案|改动|変更内容`),
+		checking: re(`(?i)^(?:testing (?:and|&) )?(?:validation|verification)$`),
 		taskList: re(`(?i)^(?:\w+ )?(?:tasks|steps|work items|tareas|tarefas|任务|タスク)$`),
 		notTasks: re(`(?i)\b(?:exit|results?|outputs?|expected|goals?|scope|rules|flow|features|options|benefits|issues)\b`),
 		ordering: re(`(?i)dependency (?:graph|order|chain)|(?:task|phase|story|stories) (?:dependencies|graph)|` +
@@ -116,7 +119,7 @@ var patterns = sync.OnceValue(func() *vocabulary {
 		phaseReference: re(`(?i)\b(?:(phases?)|user stor(?:y|ies)|stor(?:y|ies)|US)[ -]?` +
 			`(\d+(?:\.\d+)?[a-z]?\b(?:(?:[-–+/]|, | & | and |, and )(?:US)?\d+\b)*)|\b(setup|foundation|polish)`),
 		subjectEnd: re(`(?i)[:：]| (?:depends?|can start|requires?) `),
-		turn: re(`(?i)(\bno (?:\w+ ){0,2}dependenc\w+(?: on)?|\bnot depend\w* on|\bindependent\b|[无無]\S{0,8}依[赖賴]|依存なし)|` +
+		turn: re(`(?i)(\bno (?:\w+ ){0,2}dependenc\w+(?: on)?|\bnot depend\w* on|\bindependent(?: of\b|$| -)|[无無]\S{0,8}依[赖賴]|依存なし)|` +
 			`(\bdepend(?:s|ent)? on\b|\bafter\b|\brequires?\b|依[赖賴存])( (?:the )?(?:completion of )?all\b)?|` +
 			`(\bparallel|\bindependently|\bnot\b|\bmay\b|\bblock(?:s|ing)\b|\bbefore\b|\balongside|[並并]行|阻塞)|` +
 			` [–—-] |[;；。]|\. | but `),

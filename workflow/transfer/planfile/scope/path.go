@@ -42,7 +42,7 @@ func nameOf(word string, isQuoted bool) (n name, ok bool) {
 	case !isQuoted && word != strings.ToLower(word) && strings.Count(word, "/") == 1 && !strings.Contains(word, "."):
 		return name{path: word, isDoubtful: true}, isFolder(word) // "JSON/" before a word of another script
 	}
-	return name{path: word}, p.folder.MatchString(word) || isQuoted && p.otherFile.MatchString(word)
+	return name{path: word}, p.folder.MatchString(word) || p.sourcePath.MatchString(word) || isQuoted && p.otherFile.MatchString(word)
 }
 
 // cleaned takes off what follows a path, such as a line number, and makes a placeholder a glob.
@@ -130,12 +130,15 @@ func (l Layout) token(file string) string {
 	return strings.NewReplacer("[", "?", "]", "?").Replace(file) // in a glob, a route's [id] would be a class of letters
 }
 
-// endsOf returns the shorter ways to name some paths: b/c.go and c.go for a/b/c.go.
+// endsOf returns the shorter ways to name some paths: b/c.go, c.go and c* for a/b/c.go.
 func endsOf(files []string) map[string]bool {
 	ends := map[string]bool{}
 	for _, file := range files {
 		for _, rest, more := strings.Cut(file, "/"); more; _, rest, more = strings.Cut(rest, "/") {
 			ends[rest] = true
+		}
+		if stem, _, found := strings.Cut(path.Base(file), "."); found {
+			ends[stem+"*"] = true
 		}
 	}
 	return ends

@@ -16,6 +16,9 @@ import (
 type Finding struct {
 	// named holds them all, whatever is done to them.
 	named, changed, unclear []string
+	// implied holds those that only the words around them give as changed, and hasList is set if a label gives any.
+	implied []string
+	hasList bool
 	// isCheck is set if the title asks for a check or for tests.
 	isCheck bool
 }
@@ -38,6 +41,11 @@ func Find(title, body string) Finding {
 			open = append(open, opener{statement: st, verb: v})
 		}
 	}
+	if f.hasList {
+		f.unclear = f.implied // the list is taken to be whole
+	} else {
+		f.changed = append(f.changed, f.implied...)
+	}
 	return f
 }
 
@@ -55,6 +63,8 @@ func (f Finding) Within(outer Finding) Finding {
 const (
 	deepestList   = 8
 	mostInherited = 1
+	// longestLead is the most words of a paragraph such as "In the back end:", which tells nothing by itself.
+	longestLead = 4
 )
 
 // A statement is a title, a heading, a paragraph, an item or a row, with its wrapped lines joined.
@@ -135,7 +145,7 @@ func cutLabel(text string) (v verb, value string, ok bool) {
 	switch p := patterns(); {
 	case len(label) > longestLabel:
 	case p.changedLabel.MatchString(label):
-		return changes, strings.TrimSpace(value), true
+		return lists, strings.TrimSpace(value), true
 	case p.citedLabel.MatchString(label) && !p.verbs[strings.ToLower(firstWord(label))].isChange():
 		return forbids, strings.TrimSpace(value), true
 	}
@@ -150,19 +160,22 @@ func firstWord(text string) string {
 // read adds the paths of a statement, and returns the verb that holds at its end.
 func (f *Finding) read(st statement, inherited verb) verb {
 	s := sentence{finding: f, isTitle: st.isTitle, verb: inherited}
-	text := st.text
-	switch v, value, isLabel := cutLabel(text); {
+	switch v, value, isLabel := cutLabel(st.text); {
 	case inherited == forbids, isLabel && !st.isTitle && v == forbids:
 		s.verb = forbids
 		s.isForbidden = true
-	case isLabel && !st.isTitle:
-		s.verb = v
+	case isLabel && !st.isTitle, inherited == lists && !st.isHeading:
+		s.verb = changes
 		s.isListed = true
-		text = value
+		s.read(tokensOf(value))
+		return lists
 	case inherited.isChange():
 		s.verb = changes
-	case inherited == tells, inherited == noVerb && !st.isItem:
+	case inherited == tells:
+		s.verb = tells
+		s.isExample = true
+	case inherited == noVerb && !st.isItem && strings.Count(st.text, " ") >= longestLead:
 		s.verb = tells
 	}
-	return s.read(tokensOf(text))
+	return s.read(tokensOf(st.text))
 }

@@ -30,6 +30,8 @@ type sentence struct {
 	finding *Finding
 	// isListed is set after a label such as "Files", and isForbidden where no verb changes anything.
 	isTitle, isListed, isForbidden bool
+	// isExample is set in a list under a sentence that only tells.
+	isExample bool
 
 	// verb is that of the clause, and mentions are its paths so far.
 	verb     verb
@@ -40,6 +42,10 @@ type sentence struct {
 	since []string
 	// lead is the verb, if it is the last of those words.
 	lead verb
+	// startsWithName is set while the sentence has had nothing but paths.
+	startsWithName bool
+	// isRelative is set from a word such as "which" up to the next joint.
+	isRelative bool
 	// isUnderway is set once a word has passed after which no verb is expected.
 	isUnderway bool
 }
@@ -80,6 +86,10 @@ func (s *sentence) startClause(v verb) {
 func (s *sentence) readWord(t token) {
 	p, word := patterns(), t.word
 	isFirst := s.since == nil && s.mentions == nil && !s.isUnderway
+	if s.since == nil && s.startsWithName && !p.joints[word] && !t.isUnspaced() && word != "with" && word != "." {
+		s.doubtSubject()
+	}
+	s.startsWithName = s.startsWithName && (word == "," || word == "and")
 	expectsVerb := !s.isUnderway || s.last(0) == "to" && !s.hasPlace && s.verb == checks
 	switch v, isVerb := p.verbs[word]; {
 	case t.isUnspaced():
@@ -99,8 +109,16 @@ func (s *sentence) readWord(t token) {
 	}
 	s.since = append(s.since, word)
 	s.isUnderway = !p.joints[word]
+	s.isRelative = p.relatives[word] || s.isRelative && s.isUnderway
 	if word == "and" || word == "," || word == ";" || word == "|" {
 		s.hasPlace = false
+	}
+}
+
+// doubtSubject reads "a.go has the model", which is no work as "a.go: the model" is.
+func (s *sentence) doubtSubject() {
+	for i := range s.mentions {
+		s.mentions[i].role = unclear
 	}
 }
 
@@ -144,6 +162,7 @@ func (s *sentence) readName(n name, next token) {
 	if n.isDoubtful && m.role == changed && !m.isListed && !s.isListed && !s.lead.isChange() && !(m.isPlace && s.verb.isChange()) {
 		m.role = unclear
 	}
+	s.startsWithName = s.startsWithName || s.since == nil && s.mentions == nil && !s.isTitle && !s.isListed
 	s.mentions = append(s.mentions, m)
 	s.hasPlace = s.hasPlace || m.role == changed
 	s.since = nil
@@ -175,8 +194,11 @@ func (s *sentence) roleOf(n name, next token) role {
 			return unclear // "Validate the address in a.go" may ask for code
 		}
 		return cited
-	case s.since == nil && !s.isTitle && !s.isListed: // "a.go: the model" is work, and "a.go has the model" is not
-		return sureIf(next.isName() || next.isUnspaced() || p.joints[next.word] || next.word == "." || next.word == "with")
+	case s.since == nil && s.mentions == nil:
+		return sureIf(!s.isExample)
+	case strings.HasPrefix(next.word, "test") && !p.testFile.MatchString(n.path) && !isPlace,
+		s.isRelative && !isPlace && lead != "(":
+		return unclear
 	case s.verb == tells:
 		return sureIf(isPlace && len(s.since) == 1 && s.mentions == nil) // "In a.go, …"
 	case s.hasPlace && isBare(strings.TrimSuffix(n.path, "/")) && isFolder(s.mentions[0].path) && s.verb != takes:
@@ -209,7 +231,7 @@ func (s *sentence) isCitation(n name, next token) bool {
 	case p.place[lead], lead == "on", lead == "(" && s.hasPlace:
 		return p.pointing[s.last(1)] || !s.isTitle && strings.HasPrefix(s.last(1), "pattern")
 	}
-	return p.citing[lead] || p.unspacedCite.MatchString(lead) || p.unspacedCiteAfter.MatchString(next.word)
+	return p.citing[lead] || strings.HasPrefix(lead, "-") && !s.isTitle || p.unspacedCite.MatchString(lead) || p.unspacedCiteAfter.MatchString(next.word)
 }
 
 func isChangedFile(m mention) bool { return m.role == changed && !isFolder(m.path) }
@@ -217,7 +239,7 @@ func isChangedFile(m mention) bool { return m.role == changed && !isFolder(m.pat
 // placesLast reports a path that tells where the last one is: "Create a.go in src/", or "in src/a.go".
 func (s *sentence) placesLast(n name) bool {
 	last := s.mentions[len(s.mentions)-1]
-	return isBare(last.path) && (path.Base(n.path) == last.path || isFolder(n.path) && !last.isPlace && len(s.since) <= 3)
+	return isBare(last.path) && (strings.HasPrefix(path.Base(n.path), strings.TrimSuffix(last.path, "*")) || isFolder(n.path) && !last.isPlace && len(s.since) <= 3)
 }
 
 // endClause hands the paths of the clause to the finding.
@@ -227,12 +249,15 @@ func (s *sentence) endClause() {
 	}
 	for _, m := range inTheirFolder(s.mentions, s.verb) {
 		s.finding.named = append(s.finding.named, m.path)
-		switch m.role {
-		case changed:
-			s.finding.changed = append(s.finding.changed, m.path)
-		case unclear:
+		switch {
+		case m.role == unclear:
 			s.finding.unclear = append(s.finding.unclear, m.path)
-		case cited:
+		case m.role == cited:
+		case s.isTitle || s.isListed || (m.isObject || m.isPlace) && s.verb.isChange() && !isBare(m.path) && !isFolder(m.path):
+			s.finding.changed = append(s.finding.changed, m.path)
+			s.finding.hasList = s.finding.hasList || s.isListed
+		default:
+			s.finding.implied = append(s.finding.implied, m.path)
 		}
 	}
 	s.mentions = nil

@@ -32,6 +32,10 @@ func tokensOf(text string) (tokens []token) {
 			tokens = append(tokens, tokenOf(strings.Trim(word, "` "), true))
 			continue
 		}
+		if strings.HasPrefix(word, "--") { // a flag, which may well end in a dot
+			tokens = append(tokens, token{word: mark(word)})
+			continue
+		}
 		bare := strings.TrimRight(strings.TrimSuffix(word, "_"), ".:!?")
 		if bare != "" {
 			tokens = append(tokens, tokenOf(unadorned(bare), false))

@@ -10,7 +10,7 @@ import (
 // A vocabulary holds the patterns of paths, and the words that tell what is done to one.
 type vocabulary struct {
 	// These are paths. otherFile has an extension that is not known, and knownFolder is one that a root often has.
-	file, bareFile, otherFile, testFile, folder, knownFolder, deepPath *regexp.Regexp
+	file, bareFile, otherFile, testFile, folder, knownFolder, deepPath, sourcePath *regexp.Regexp
 	// These look like files, and are not or seldom the project's.
 	library, product, paper, system *regexp.Regexp
 	unknownStart, placeholder       *regexp.Regexp
@@ -29,6 +29,8 @@ type vocabulary struct {
 	// A path after a word of citing is only cited. One after a word of place is where the work is done, unless
 	// a word of citing or pointing stands before that: "as described in".
 	citing, place, pointing wordSet
+	// A relative word starts a clause about something else than the work.
+	relatives wordSet
 	// A verb may follow a joint. A filler is passed over, and a subject starts a sentence that only tells.
 	joints, fillers, subjects, negations wordSet
 }
@@ -53,6 +55,8 @@ const (
 	// adds may have a path as what is added to another, and takes also changes the place that it takes from.
 	adds
 	takes
+	// lists is that of a label such as "Files".
+	lists
 	// tests changes only files of tests, and checks changes nothing.
 	tests
 	checks
@@ -72,7 +76,7 @@ func verbTable() map[string]verb {
 			amend expand finalize complete apply enable disable wrap swap switch put place store save declare rework
 			restructure optimize harden teach thread author draft populate record new touch overwrite tighten`,
 		adds:  `add append insert copy`,
-		takes: `remove delete drop move rename extract split strip export re-export relocate consolidate merge`,
+		takes: `remove delete drop move mv rename extract split strip export re-export relocate consolidate merge`,
 		tests: `test`,
 		checks: `run rerun re-run execute verify validate check confirm review read re-read inspect audit see study examine
 			analyze analyse compare consult refer look search scan grep identify investigate explore understand note
@@ -99,7 +103,7 @@ var patterns = sync.OnceValue(func() *vocabulary {
 		file: re(`[\pL\d_\]*}]\.(?:go|mod|rs|py|rb|php|java|kts?|swift|cs|csproj|c|h|cc|cpp|hpp|[cm]?[jt]sx?|vue|svelte|astro|` +
 			`dart|exs?|lua|scala|zig|sh|ps1|bat|sql|prisma|proto|graphql|html|s?css|md[xc]?|rst|txt|jsonc?|ya?ml|toml|xml|ini|tf|` +
 			`gradle|a?xaml|razor|cshtml|slnx?|plist|erb|hs|ml|nix|gd|tscn|sol|cmake|cfg|conf|properties|ipynb|svg|bats|` +
-			`feature|wgsl|glsl|http|props|lock|heex|clj|R|pbxproj|xcstrings|arb|tmpl|j2)$`),
+			`feature|wgsl|glsl|http|props|lock|heex|clj|R|pbxproj|xcstrings|arb|tmpl|j2)(?:\.(?:example|sample|template|dist))?$`),
 		bareFile: re(`^(?:README|CHANGELOG|LICENSE|CODEOWNERS|(?:Make|Docker|Gem|Rake|Proc|Caddy|Pod|Jenkins|[Jj]ust)file(?:\.\w+)?|` +
 			`\.[a-z]+(?:ignore|rc|config|attributes|keep)|\.env(?:\.\w+)*)$`),
 		otherFile: re(`^[\w.-]+/.*\w\.[a-z]\w{1,9}$`),
@@ -107,7 +111,8 @@ var patterns = sync.OnceValue(func() *vocabulary {
 		folder:    re(`^\.?[\w(][^ ]*[\w)\]*}]/(?:\*\*?)?$`),
 		knownFolder: re(`^(?:src|lib|apps?|internal|cmd|pkg|tests?|docs|packages|crates|backend|frontend|scripts|specs|` +
 			`openspec|\.github)/`),
-		deepPath: re(`/$|/.*[/_.-]|/.*\.`),
+		deepPath:   re(`/$|/.*[/_.-]`),
+		sourcePath: re(`^[\w.-]+/(?:[\w.-]+/)*src/[\w./-]*$`),
 		library: re(`^(?:Node|Next|Nuxt|Vue|React|Chart|Three|D3|Express|Nest|NextAuth|Auth|Day|Moment|Alpine|Video|PDF|Fuse)\.js(?:$|/)|` +
 			`^(?:node|next|vue|chart|three|d3|sql|zone|p5|hls|pdf|fuse|highlight|decimal|discord|ethers|web3|tesseract|xterm)\.js$|` +
 			`^\w+\.(?:com|org|io|dev|net)/|^(?:node_modules|dist|\.next)/`),
@@ -144,7 +149,8 @@ var patterns = sync.OnceValue(func() *vocabulary {
 		place: setOf(`in into to at under inside within across`),
 		pointing: setOf(`defined described documented specified shown found listed outlined as like used
 			similar according links refer points pointing relative compared next`),
-		joints:    setOf(`and or and/or plus then also first second third fourth fifth finally next now will should must , ; : — → | ( + &`),
+		joints:    setOf(`and or and/or plus then also git first second third fourth fifth finally next now will should must , ; : — → | ( + &`),
+		relatives: setOf(`that which if when where whether because so`),
 		fillers:   setOf(`the a an both its our new existing root main file files folder directory module`),
 		subjects:  setOf(`the this that these those it they there we each every currently today because since if when all`),
 		negations: setOf(`do don't don’t never no not nothing avoid`),
