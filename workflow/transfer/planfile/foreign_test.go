@@ -100,6 +100,28 @@ func TestPlansAsToolsWriteThem(t *testing.T) {
 		{"an id used twice", "# P\n- [ ] T1 A\n- [ ] T1 B", "P / Tasks: T1 T1-2<T1"},
 		{"criteria in a task", "# P\n- [ ] T1 A\n  - Acceptance:\n    - [ ] works", "P / Tasks: T1"},
 		{"a bare checklist has no order", "# P\n## A\n- [x] a\n- [ ] b\n- [ ] c\n## Notes\n- d", "P / A: ax b c"},
+		{
+			"a table",
+			"# P\n## Tasks\n| ID | Task | Status | Depends on |\n|--|--|--|--|\n| T1 | Dig | done | - |\n| T2 | Sow | | T1 |\n| T3 | Weed | | - |",
+			"P / Tasks: T1x T2 T3",
+		},
+		{"bold steps", "# P\n## Context\nDry.\n## Changes\n**1. Dig**\n- deep\n\n**2. Sow**\n- peas", "P / Changes: 1 2<1"},
+		{"a bold remark is no step", "# P\n## Phase 1: A\nDig.\n\n**Step 1 summary**: done\n## Phase 2: B", "P / Tasks: 1 2<1"},
+		{"no heading", "Beds\n\n    Step 1: Dig\n\n    - deep\n\n    Step 2: Sow", "Beds / Tasks: 1 2<1"},
+		{"bold lines for headings", "**Summary**\n- why\n\n**Key changes**\n- Dig\n- Sow", "beds / Key changes: dig sow<dig"},
+		{"only a numbered list", "1. Dig\n2. Sow", "beds / Tasks: dig sow<dig"},
+		{"a schedule", "# P\n## Steps\n1. Dig\n2. Sow\n## When\n### Sprint 1: Spring\n### Sprint 2: Summer", "P / Steps: dig sow<dig"},
+		{"a finished phase", "# P\n## Phase 1: A ✅\n1. Dig\n## Phase 2: B\n1. ✅ Sow\n2. Weed", "P / Phase 1: A ✅: digx / Phase 2: B: sowx weed"},
+		{"a list in one phase of many", "# P\nWhy.\n## Phase 1: A\n1. Dig\n## Phase 2: B\n## Phase 3: C", "P / Tasks: 1 2<1 3<2"},
+		{"a phase's own check", "# P\n## Phase 1: A\n### Step 1.1: Dig\n### Phase 1 verification", "P / Phase 1: A: 1.1"},
+		{"a level that slipped", "# P\n## Plan\n### Phase 1: A\n## Phase 2: B", "P / Plan: 1 2<1"},
+		{"a last part with boxes", "# P\n## Part A\n### Task 1: Dig\n## Part B: Rest\n- [ ] Sit", "P / Part A: 1 / Part B: Rest: B"},
+		{"validation among lists", "# P\n## A\n- [x] a <!-- 1 -->\n## B\n- [ ] b\n## Validation\n- [ ] c", "P / A: ax / B: b / Validation: c"},
+		{
+			"code in an example of Markdown",
+			"# P\n### Task 1: A\n```md\nRun:\n```sh\nls\n```\n### Task 9: B\n```\n### Task 2: C",
+			"P / Tasks: 1 2<1",
+		},
 		{"our fields keep our form", "# P\n## Phase 1\n- [x] T1 a\n  - key: a\n- [ ] T2 b", "P / Phase 1: a (T2 b)"},
 		{
 			"everyday lines in our form",
@@ -118,23 +140,16 @@ func TestPlansAsToolsWriteThem(t *testing.T) {
 	}
 }
 
-func TestPathsBecomeScope(t *testing.T) {
-	file, err := Parse("", []byte("# P\n"+
-		"- [ ] T1 Edit `src/a.go:12-30`, app/[id]/page.tsx and docs/ (see plan.md, a.go and https://example.com/b.js)\n"+
-		"- [ ] T2 Use ここにNextAuth.js for read/write on /api/users, in `/home/me/c.py`, Makefile and .prettierrc.\n"+
-		"- [ ] T3 Make farm/gui/tabs/a.py\n"+
-		"- [ ] T4 Under src/app/ make api/, and describe gui/tabs/"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	for i, want := range [][]string{
-		{"src/a.go", "app/[id]/page.tsx", "docs/"},
-		{"**/c.py", "**/Makefile", "**/.prettierrc"},
-		{"farm/gui/tabs/a.py"},
-		{"src/app/", "**/gui/tabs/**"},
+func TestScopeComesFromAllThatDescribesATask(t *testing.T) {
+	for _, text := range []string{
+		"## Changes to `src/a.go`\n### 1. Dig\n### 2. Sow\n## Context\nDry.",
+		"## File to modify\n- `src/a.go`\n## Step 1: Dig",
+		"## Progress\n- [ ] Implement Milestone 1\n## Plan of work\n### Milestone 1: Dig\nEdit `src/a.go`.",
+		"## Progress\n- [ ] M1 is done\n## Plan of work\nMilestone 1 digs. Edit `src/a.go`.",
+		"## Tasks\n| # | Task | Files |\n|--|--|--|\n| 1 | Dig | `src/a.go` |",
 	} {
-		if diff := cmp.Diff(want, file.Spec.Phases[0].Tasks[i].Scope); diff != "" {
-			t.Error(diff)
+		if diff := cmp.Diff([]string{"src/a.go"}, mustParse(t, "# P\n"+text).Spec.Phases[0].Tasks[0].Scope); diff != "" {
+			t.Errorf("%q: %s", text, diff)
 		}
 	}
 }

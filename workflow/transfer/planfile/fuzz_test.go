@@ -86,6 +86,8 @@ func FuzzMarkdown(f *testing.F) {
 	f.Add("# P\n* A\nscope: ,` `,a")
 	f.Add("# P\n\nWhy.\n\n## One\n\n**Acceptance:** it works\n\n- [x] **A**\n  - key: a\n  - scope: `a/{b,c}`, d\n  - gate: test: `go test`\n- B\n  deps: a\n")
 	f.Add("---\ntitle: P\nreads: [a, b]\n---\n1. A\n\n   ```text\n   x\n   ```\n### Tasks\n* \u00a0B\r\n")
+	f.Add("# P\n## Phase 1: US1\n- [ ] T1 [P] Add a.go to `b/{c,d}/`\n- [-] 1.1 x\n## Dependencies\n- US1: after Setup\n- T1 → 1.1")
+	f.Add("Beds\n\n**Tasks**\n\n| # | Task |\n|-|-|\n| 1 | Dig |\n\n```md\n```go\n```\n```")
 	f.Add("P\n=\n> - a\n<!-- b\n- description:\n  ```json exact\n  \"\\u0000\"\n  ```")
 	f.Fuzz(func(t *testing.T, content string) {
 		if spec := parsed(t, "plan.md", content); spec != nil {

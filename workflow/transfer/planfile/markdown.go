@@ -38,7 +38,8 @@ func parseMarkdown(name, text string) (*File, error) {
 // a line such as "acceptance:" too.
 func isMostlyProse(spec *transfer.PlanSpec) bool {
 	const fewest = 5
-	empty := len(slices.DeleteFunc(slices.Clone(spec.Phases), func(p transfer.PhaseSpec) bool { return len(p.Tasks) > 0 }))
+	hasTasks := func(p transfer.PhaseSpec) bool { return len(p.Tasks) > 0 }
+	empty := len(slices.DeleteFunc(slices.Clone(spec.Phases), hasTasks))
 	return spec.By == "" && empty >= fewest && empty*2 > len(spec.Phases)
 }
 

@@ -27,7 +27,8 @@ func (f *File) Outline() *transfer.Outline {
 		}
 		for j, task := range phase.Tasks[:min(len(phase.Tasks), room)] {
 			shown.Tasks = append(shown.Tasks, transfer.OutlinedTask{
-				Key: task.Key, Title: task.Title, Line: f.lines[taskPlace(i, j)], Done: f.Spec.Ticked[strings.TrimSpace(task.Key)],
+				Key: task.Key, Title: task.Title, Line: f.lines[taskPlace(i, j)],
+				Done: f.Spec.Ticked[strings.TrimSpace(task.Key)],
 				Role: task.Role, Parent: task.Parent, Deps: task.Deps, Scope: task.Scope, Labels: task.Labels,
 			})
 		}

@@ -56,8 +56,8 @@ func (c *caption) cutBox(line string) string {
 }
 
 func (c *caption) cutID(line string) string {
-	// A picture may stand before the number.
-	start := strings.TrimLeftFunc(line, func(r rune) bool { return r == ' ' || r == '~' || r > unicode.MaxASCII && syntax.EndsWord(r) })
+	isPicture := func(r rune) bool { return r == ' ' || r == '~' || r > unicode.MaxASCII && syntax.EndsWord(r) }
+	start := strings.TrimLeftFunc(line, isPicture)
 	if m := patterns().named.FindStringSubmatch(start); m != nil {
 		c.word = strings.ToLower(m[1])
 		c.id = m[2] + m[3]

@@ -119,7 +119,8 @@ func typed(blocks []syntax.Block) string {
 			continue
 		}
 		text.WriteString(strings.TrimRight(b.Raw, "\n") + "\n")
-		if strings.HasSuffix(b.Raw, "\n\n") || i+1 < len(blocks) && blocks[i+1].Line != b.Line+strings.Count(b.Raw, "\n") {
+		hasGap := i+1 < len(blocks) && blocks[i+1].Line != b.Line+strings.Count(b.Raw, "\n")
+		if hasGap || strings.HasSuffix(b.Raw, "\n\n") {
 			text.WriteString("\n")
 		}
 	}

@@ -83,8 +83,7 @@ func (d *draft) place(s *section, within *stage) {
 	if !f.hasWork && !s.isAside() && d.describe(s.caption, append([]syntax.Block{s.heading}, s.blocks()...)) {
 		return
 	}
-	holdsPhases := s.isChapterOnWork() || s.word == "" && slices.ContainsFunc(s.subs, func(sub *section) bool { return sub.isCalled(phaseWords) })
-	isPhase := s.id != "" && (!holdsPhases || f.steps != nil)
+	isPhase := s.id != "" && (!s.holdsPhases() || f.steps != nil)
 	home := within
 	switch {
 	case f.isStep && within == nil:

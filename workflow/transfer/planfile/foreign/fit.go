@@ -30,7 +30,9 @@ func (r *Reader) DiffersFrom(own *transfer.PlanSpec) bool {
 	}
 	steps := r.steps()
 	isPlainItem := func(b syntax.Block) bool { return isItem(b) && !captionOf(b.Text).boxed }
-	mixed := slices.ContainsFunc(r.stages, func(st *stage) bool { return slices.ContainsFunc(st.section.body, isPlainItem) })
+	mixed := slices.ContainsFunc(r.stages, func(st *stage) bool {
+		return slices.ContainsFunc(st.section.body, isPlainItem)
+	})
 	return slices.ContainsFunc(r.stages, (*stage).isNumbered) || len(own.Phases) != len(r.stages) ||
 		!mixed && (own.TaskCount() != len(steps) || slices.ContainsFunc(steps, func(s *step) bool { return s.ticked }))
 }

@@ -34,19 +34,22 @@ type manner struct {
 
 // manners lists them from the surest to the least sure. The first that finds a task is taken.
 func (r *Reader) manners() []manner {
-	const numbered = "the numbered headings"
+	const numbered, doubt = "the numbered headings", ", though none is called work"
 	marked := []manner{
 		{form: HeadingForm, tasks: `the headings such as "Task 1"`, isStep: r.isTaskSection, find: r.boxesWithIDs},
 		{form: BoxForm, tasks: "the boxes", find: r.workBoxes, accepts: r.isNoSideList},
-		{form: ListForm, tasks: "the items that each phase lists", isStep: r.listsNoTasks, find: r.listedTasks, accepts: isMostlyListed},
+		{
+			form: ListForm, tasks: "the items that each phase lists",
+			isStep: r.listsNoTasks, find: r.listedTasks, accepts: isMostlyListed,
+		},
 		{form: HeadingForm, tasks: numbered, isStep: isNamedStep},
 	}
 	unmarked := []manner{
-		{form: HeadingForm, tasks: numbered + ", though none is called work", isStep: func(s *section) bool { return isNumbered(s) && !s.isCalled(timeWords) }},
+		{form: HeadingForm, tasks: numbered + doubt, isStep: isNumberedStep},
 		{form: HeadingForm, tasks: "the headings of a schedule", isStep: isNumbered},
 		{form: BoxForm, tasks: "the boxes, though they look like criteria", find: r.anyBoxes},
-		{form: ListForm, tasks: "the numbered items, though no heading calls them work", find: r.anyNumberedItems, isDoubtful: true},
-		{form: HeadingForm, tasks: "the sections, since it is unclear what the work is", isStep: isChapter, isDoubtful: true},
+		{form: ListForm, tasks: "the numbered items" + doubt, find: r.looseItems, isDoubtful: true},
+		{form: HeadingForm, tasks: "the sections, since the work is unclear", isStep: isChapter, isDoubtful: true},
 	}
 	return slices.Concat(marked, r.mannersOf(aboutWork), r.mannersOf(aboutApproach), unmarked)
 }
@@ -55,7 +58,7 @@ func (r *Reader) manners() []manner {
 func (r *Reader) mannersOf(about subject) []manner {
 	const where = " of the section on the work"
 	heads := func(s *section) bool { return s != nil && s.ownSubject == about && s.word == "" }
-	isStep := func(s *section) bool { return s.subject == about && isNumbered(s) && !s.isCalled(timeWords) }
+	isStep := func(s *section) bool { return s.subject == about && isNumberedStep(s) }
 	isPart := func(s *section) bool { return heads(s.parent) && s.ownSubject == unknownSubject }
 	items := func(wanted func(syntax.Block) bool) func(*section) finding {
 		return func(s *section) finding {
@@ -108,7 +111,8 @@ func (r *Reader) boxesWithIDs(s *section) finding {
 // Beside other numbered sections with boxes, "5. Validation" is work, and so is "Validation" where all others are.
 func (r *Reader) workBoxes(s *section) finding {
 	lists := r.boxedParts[s.parent]
-	isOneOfPhases := s.id != "" && lists > 0 || lists > 1 && lists == len(s.parent.subs)-1 && patterns().checking.MatchString(s.whole)
+	isLastList := lists > 1 && lists == len(s.parent.subs)-1 && patterns().checking.MatchString(s.whole)
+	isOneOfPhases := s.id != "" && lists > 0 || isLastList
 	return r.boxesIn(s.body, r.boxesAreNamed || s.subject == aboutCriteria && !isOneOfPhases, 0)
 }
 
@@ -129,7 +133,8 @@ func (r *Reader) isNoSideList(d *draft) bool {
 }
 
 func countStepsOfWork(s *section) int {
-	return len(slices.DeleteFunc(s.all(), func(sub *section) bool { return !isNumbered(sub) || sub.subject != aboutWork }))
+	isOther := func(sub *section) bool { return !isNumbered(sub) || sub.subject != aboutWork }
+	return len(slices.DeleteFunc(s.all(), isOther))
 }
 
 // listedTasks finds what a "Phase 2" lists: its numbered items, those under its heading or label "Tasks", or a table.
@@ -151,13 +156,13 @@ func (r *Reader) listedTasks(s *section) finding {
 
 // isPhase reports a "Phase 2" with no numbered headings under it.
 func isPhase(s *section) bool {
-	return s.isCalled("phase|fase|etapa|этап|阶段|フェーズ") && isNamedStep(s)
+	return s.isCalled(plainPhaseWords) && isNamedStep(s)
 }
 
 // listsNoTasks reports a phase or a step that is a task as a whole, beside phases that list theirs.
 func (r *Reader) listsNoTasks(s *section) bool {
-	lists := func(s *section) bool { return r.listedTasks(s).steps != nil }
-	return isNamedStep(s) && (!isPhase(s) || !lists(s) && !s.hasBelow(lists))
+	hasList := func(s *section) bool { return r.listedTasks(s).steps != nil }
+	return isNamedStep(s) && (!isPhase(s) || !hasList(s) && !s.hasBelow(hasList))
 }
 
 // isMostlyListed turns down a list in only a few phases, which tells how those are done.
@@ -179,6 +184,9 @@ func isNumbered(s *section) bool {
 		(s.isCalled(stepWords) || !s.hasBelow(isNumbered))
 }
 
+// isNumberedStep leaves out the weeks and sprints of a schedule.
+func isNumberedStep(s *section) bool { return isNumbered(s) && !s.isCalled(timeWords) }
+
 // isNamedStep reports one that is, or stands under, a heading such as "Step 1" or "Phase 1". A week is no step.
 func isNamedStep(s *section) bool {
 	named := s
@@ -188,8 +196,9 @@ func isNamedStep(s *section) bool {
 	return named != nil && !named.isCalled(timeWords) && isNumbered(s)
 }
 
-func (r *Reader) anyNumberedItems(s *section) finding {
-	return r.itemsIn(s, func(b syntax.Block, _ string) bool { return !s.isAside() && s.parent == nil && isNumberedItem(b) })
+// looseItems finds the numbered items that stand under no heading but the title.
+func (r *Reader) looseItems(s *section) finding {
+	return r.itemsIn(s, func(b syntax.Block, _ string) bool { return s.parent == nil && isNumberedItem(b) })
 }
 
 func isChapter(s *section) bool { return !s.isAside() && !s.isOnOrder() }

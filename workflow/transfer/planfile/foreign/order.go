@@ -5,6 +5,14 @@ import (
 	"strings"
 )
 
+// These keep the links between steps, and the search for cycles, in proportion to the file.
+const (
+	// mostTogether bounds the steps that start together, and those that one line names.
+	mostTogether = 100
+	// mostReordered bounds the plans in which a step may wait for a later one.
+	mostReordered = 1000
+)
+
 // order makes the steps wait for each other, and returns the phases that each phase waits for. What the file states
 // comes first. Where it states nothing that can be followed, its own order holds, which is always safe.
 func (r *Reader) order() [][]int {
@@ -25,8 +33,8 @@ func (r *Reader) order() [][]int {
 		r.guess("nothing is numbered, so the order of the file makes no task wait")
 	}
 	r.guessAt(o.followed, "what the file says of the order comes first")
-	r.guessAt(r.unfollowed(o.followed), "what else it says of the order is not followed")
-	r.guessAt(o.refused, "a dependency on a later phase, or one that closes a cycle, is left out")
+	r.guessAt(r.unfollowed(o), "what else it says of the order is not followed")
+	r.guessAt(o.refused, "a dependency on later work that cannot be kept, such as a cycle, is left out")
 	return waits
 }
 
@@ -51,12 +59,15 @@ func (r *Reader) linesOnOrder() (onOrder, other []line) {
 }
 
 // unfollowed lists the headings that speak of the order, and of which not every line was followed.
-func (r *Reader) unfollowed(followed []int) (lines []int) {
+func (r *Reader) unfollowed(o *ordering) (lines []int) {
 	isFollowed := map[int]bool{}
-	for _, number := range followed {
+	for _, number := range o.followed {
 		isFollowed[number] = true
 	}
-	saysMore := func(l line) bool { return !isFollowed[l.number] && strings.ContainsAny(l.text, "0123456789") }
+	saysMore := func(l line) bool {
+		isOnWork := phaseNamesIn(l.text) != nil || o.named(l.text, false) != nil || patterns().wave.MatchString(l.text)
+		return isOnWork && !isFollowed[l.number]
+	}
 	for _, s := range r.root.all()[1:] {
 		f, isOutsideSteps := r.found[s]
 		switch {
@@ -128,6 +139,10 @@ func (o *ordering) state(s *step, others []*step, at int) {
 		if s.isWithin(other) || other.isWithin(s) {
 			continue
 		}
+		if other.line > s.line && len(o.steps) > mostReordered {
+			o.refused = append(o.refused, at)
+			continue
+		}
 		o.goesForward = o.goesForward || other.line > s.line
 		for _, waiter := range withParts([]*step{s}) {
 			if !o.link(waiter, other) {
@@ -143,7 +158,8 @@ func (o *ordering) state(s *step, others []*step, at int) {
 func (o *ordering) chain(steps, before []*step) []*step {
 	var group []*step
 	for i, s := range steps {
-		together := i > 0 && s.parallel && steps[i-1].parallel && s.section == steps[i-1].section
+		together := i > 0 && s.parallel && steps[i-1].parallel && s.section == steps[i-1].section &&
+			len(group) < mostTogether
 		start := before
 		switch {
 		case s.isPlaced:

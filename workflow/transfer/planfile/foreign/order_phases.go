@@ -48,7 +48,8 @@ func (o *ordering) orderPhases(stages []*stage, onOrder []line) [][]int {
 		if slices.ContainsFunc(withParts(st.steps), isOpen) {
 			open[i] = []int{i}
 		}
-		last = append(slices.DeleteFunc(slices.Clone(last), func(other int) bool { return slices.Contains(direct, other) }), i)
+		isAwaited := func(other int) bool { return slices.Contains(direct, other) }
+		last = append(slices.DeleteFunc(slices.Clone(last), isAwaited), i)
 	}
 	return waits
 }
@@ -75,9 +76,9 @@ func (o *ordering) readPhases(stages []*stage, onOrder []line, statements []stat
 // readPhase adds what a sentence says of a phase. Any phase that it names is waited for, to be safe, unless the
 // name follows words such as "independent of" or "in parallel with".
 func (o *ordering) readPhase(said *statement, phase int, l line, names phaseNames, isAlone bool) {
-	const independent, depends, all, aside = 1, 2, 3, 4
-	turns := patterns().turn.FindAllStringSubmatchIndex(" - "+l.text, -1)
-	text := " - " + l.text
+	const independent, depends, all, aside = 1, 2, 3, 4 // the groups of a turn
+	text := " - " + l.text                              // its start is a turn too
+	turns := patterns().turn.FindAllStringSubmatchIndex(text, -1)
 	for i, turn := range turns {
 		is := func(group int) bool { return turn[2*group] >= 0 }
 		end := len(text)
@@ -155,8 +156,8 @@ func phaseNamesIn(text string) (names []string) {
 		if m[3] != "" {
 			names = append(names, m[3])
 		}
-		numbers := strings.NewReplacer("us", "", "and", "", "–", "-").Replace(m[2])
-		for number := range strings.FieldsFuncSeq(numbers, func(r rune) bool { return strings.ContainsRune("+/,& ", r) }) {
+		plain := strings.NewReplacer("us", "", "and", "", "–", "-", "+", " ", "/", " ", ",", " ", "&", " ")
+		for number := range strings.FieldsSeq(plain.Replace(m[2])) {
 			for _, each := range rangeOf(number) {
 				names = append(names, word+each)
 			}

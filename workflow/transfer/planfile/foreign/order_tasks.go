@@ -7,9 +7,6 @@ import (
 	"unicode"
 )
 
-// longestRange bounds the steps that "T001-T999" names.
-const longestRange = 200
-
 // named returns the steps that a text names by their ids, as in "T004, T006-T009" or "Tasks 2 and 3". A plain
 // number could mean anything, so it counts only where isList says that the text is a list of steps.
 func (o *ordering) named(text string, isList bool) (steps []*step) {
@@ -18,7 +15,7 @@ func (o *ordering) named(text string, isList bool) (steps []*step) {
 		word = strings.ToLower(cmp.Or(m[1], word))
 		first, known := o.byID[m[2]]
 		last, ends := o.byID[cmp.Or(m[3], m[2])]
-		if !known || !ends || first > last || last-first > longestRange {
+		if !known || !ends || first > last || len(steps)+last-first > mostTogether {
 			continue
 		}
 		s := o.steps[first]
@@ -36,7 +33,8 @@ func (o *ordering) readSteps() {
 	var declaring []*step
 	var lines []int
 	for _, s := range o.steps {
-		for _, l := range append([]line{{text: strings.ReplaceAll(s.rest, "`", ""), number: s.line}}, proseOf(s.body)...) {
+		title := line{text: strings.ReplaceAll(s.rest, "`", ""), number: s.line}
+		for _, l := range append([]line{title}, proseOf(s.body)...) {
 			if o.readDeclaration(s, l) {
 				declaring = append(declaring, s)
 				lines = append(lines, s.line)

@@ -102,7 +102,8 @@ func (r *Reader) Read(name, fallback string) Plan {
 	scopes := r.scopes()
 	for i, st := range r.stages {
 		phase := transfer.PhaseSpec{
-			Key: phaseKey(i), Title: r.phaseTitle(st), Description: typed(st.prose), Deps: lists.Map(phaseWaits[i], phaseKey),
+			Key: phaseKey(i), Title: r.phaseTitle(st), Description: typed(st.prose),
+			Deps: lists.Map(phaseWaits[i], phaseKey),
 		}
 		lines := PhaseLines{Heading: st.section.heading.Line}
 		for _, s := range withParts(st.steps) {

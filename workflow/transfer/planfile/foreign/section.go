@@ -34,7 +34,9 @@ const (
 func sectionsOf(blocks []syntax.Block) *section {
 	root := &section{}
 	open, anyBold := root, !hasHeadingsBelowTitle(blocks)
-	hasNumbers := slices.ContainsFunc(blocks, func(b syntax.Block) bool { return isHeading(b) && b.Level > 1 && captionOf(b.Text).id != "" })
+	hasNumbers := slices.ContainsFunc(blocks, func(b syntax.Block) bool {
+		return isHeading(b) && b.Level > 1 && captionOf(b.Text).id != ""
+	})
 	for i, b := range blocks {
 		if isHeading(b) {
 			if root.subs == nil && root.heading.Line == 0 && isTitle(b, blocks[i+1:]) {
@@ -114,6 +116,12 @@ func (s *section) isAside() bool { return s.subject == aboutCriteria || s.subjec
 // isChapterOnWork reports one such as "3. Implementation", which only says that the work follows.
 func (s *section) isChapterOnWork() bool {
 	return s.word == "" && !s.namesTask() && s.ownSubject == aboutWork
+}
+
+// holdsPhases reports a chapter that only groups them.
+func (s *section) holdsPhases() bool {
+	isPhase := func(sub *section) bool { return sub.isCalled(phaseWords) }
+	return s.isChapterOnWork() || s.word == "" && slices.ContainsFunc(s.subs, isPhase)
 }
 
 // isOnOrder reports a section such as "Dependencies and execution order", or a part of one.

@@ -73,7 +73,8 @@ func (r *Reader) itemsIn(s *section, wanted func(item syntax.Block, label string
 
 // keep adds a block to the description. Code right after a step is that step's, though it is seldom indented.
 func (f *finding) keep(b syntax.Block) {
-	if n := len(f.steps); n > 0 && b.Kind == syntax.Fence && (f.left == nil || f.left[len(f.left)-1].Line < f.steps[n-1].line) {
+	n := len(f.steps)
+	if n > 0 && b.Kind == syntax.Fence && (f.left == nil || f.left[len(f.left)-1].Line < f.steps[n-1].line) {
 		f.steps[n-1].body = append(f.steps[n-1].body, b)
 	} else {
 		f.left = append(f.left, b)

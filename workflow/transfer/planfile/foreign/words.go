@@ -38,13 +38,15 @@ type vocabulary struct {
 	phaseReference, subjectEnd, turn *regexp.Regexp
 }
 
+// These stand before an id, as in "Task 3".
 const (
-	taskWords  = `task|tarea|tarefa|tâche|aufgabe|задача|任务|タスク`
-	stepWords  = `step|paso|passo|étape|schritt|шаг|步骤|ステップ`
-	phaseWords = `phase|milestone|stage|part|track|workstream|chunk|wave|fase|etapa|этап|阶段|フェーズ`
-	timeWords  = `sprint|day|week`
-	otherWords = `change|fix|commit|slice|session|iteration|batch|pr`
-	allWords   = taskWords + "|" + stepWords + "|" + phaseWords + "|" + timeWords + "|" + otherWords
+	taskWords       = `task|tarea|tarefa|tâche|aufgabe|задача|任务|タスク`
+	stepWords       = `step|paso|passo|étape|schritt|шаг|步骤|ステップ`
+	plainPhaseWords = `phase|fase|etapa|этап|阶段|フェーズ`
+	phaseWords      = plainPhaseWords + `|milestone|stage|part|track|workstream|chunk|wave`
+	timeWords       = `sprint|day|week`
+	otherWords      = `change|fix|commit|slice|session|iteration|batch|pr`
+	allWords        = taskWords + "|" + stepWords + "|" + phaseWords + "|" + timeWords + "|" + otherWords
 )
 
 var patterns = sync.OnceValue(func() *vocabulary {
@@ -62,41 +64,56 @@ var patterns = sync.OnceValue(func() *vocabulary {
 		tag:   re("^`?" + `\[([\pL\d][\pL\d ,/_+-]{0,23})\]` + "`?" + `(?::?\s+|$|(\[))|^\((P)\)\s+`),
 		named: re(`^(?i:major |sub-?)?((?i:` + allWords + `))` +
 			`(?:[\s-]*#?([A-Z]?` + number + `[A-Z]?(?:[–-]` + number + `)?)|\s+([A-Z]|[IVX]+))` + end),
-		bare: re(`^\[?(T-?` + number + `|(?:[A-Z]{1,5}-)?[A-Z]{1,5}-?\d\d+[a-z]?|[A-Z]\.?\d+(?:\.\d+)+|\d+(?:\.\d+)+[a-z]?|` +
-			`T\d+[-.]\w+)` + end + `|^(\d{1,3}[a-z]?|[A-Z]{1,2}[.-]?\d+[a-z]?|[A-H])(?:[.:)]\s|[：、]|\s[–—-]\s)\s*`),
-		finished: re(`✅|✔|✓|^~~.*~~$|\[[xX]\]|(?:^|[(\[–—-] ?)(?i:done|completed?|implemented|shipped)(?:$|[)\].]| ?\()|` +
+		bare: re(`^\[?(T-?` + number + `|(?:[A-Z]{1,5}-)?[A-Z]{1,5}-?\d\d+[a-z]?|[A-Z]\.?\d+(?:\.\d+)+|` +
+			`\d+(?:\.\d+)+[a-z]?|T\d+[-.]\w+)` + end +
+			`|^(\d{1,3}[a-z]?|[A-Z]{1,2}[.-]?\d+[a-z]?|[A-H])(?:[.:)]\s|[：、]|\s[–—-]\s)\s*`),
+		finished: re(`✅|✔|✓|^~~.*~~$|\[[xX]\]|(?:^|[(\[–—-] ?)(?i:done|completed?|implemented|shipped)(?:$|[)\].]|` +
+			` ?\()|` +
 			`\b(?:DONE|COMPLETED?)(?:$| \()|已完成|^完了$`),
-		otherState: re(`\b(?:SKIPPED|DEFERRED|CANCELL?ED|BLOCKED|IN PROGRESS|PARTIAL(?:LY)?|NOT DONE|N/A)\b|` +
+		otherState: re(`\b(?:SKIPPED|OBSOLETE|DEFERRED|CANCELL?ED|BLOCKED|IN PROGRESS|PARTIAL(?:LY)?|NOT DONE|` +
+			`N/A)\b|^\w+ ~~|` +
 			`(?i:(?:^|\(|[–—-] )(?:skipped|deferred|cancell?ed|in.progress|partially)\b)`),
 		strayBox: re(`(?m)^[\s>]*(?:[-*+] )?\[[ xX]\] `),
 		stage:    re(`\b(?:(?i:(milestone|phase|step|stage)) ?|M)(` + number + `(?:[–-]\d+)?)\b`),
 
-		work: re(`(?i)^(?:(?:proposed|key|detailed|concrete|required|code|recommended|planned|remaining|step-by-step) )?` +
-			`(?:implementation|execution|(?:(?:front|back)end |\w+-side |ui |api )?changes|steps|tasks?|to-?dos?|milestones|phases|plan|progress|work|fix(?:es)?)\b` +
+		work: re(`(?i)^(?:(?:proposed|key|detailed|concrete|required|code|recommended|planned|remaining|` +
+			`step-by-step) )?` +
+			`(?:implementation|execution|(?:(?:front|back)end |\w+-side |ui |api )?changes|steps|tasks?|to-?dos?|` +
+			`milestones|phases|plan|progress|work|fix(?:es)?)\b` +
 			`(?: (?:plan|steps|tasks|changes|details|phases|of work|required|needed|breakdown|list|items|` +
 			`checklist|tracker|tracking))?(?:$| ?[:(])|实施|实现步骤|^(?:マイルストーン|実装手順|実装ステップ|里程碑|구현 단계)`),
 		// "Email verification" is a feature, so such a word counts only where it leads or has a usual word before it.
 		criteria: re(`(?i)acceptance|crit[eéè]r|definition of done|done when|check ?list|self-review|prerequisite|` +
 			`precondition|test plan|manual test|quality gate|constitution|out of scope|non-goals|` +
-			`^(?:(?:final|manual|automated|open|resolved|unresolved|post-\w+|end-to-end|test(?:ing|s) (?:and|&)|how to) )?` +
-			`(?:verif\w+|validation|questions|success|future)(?:$| ?[&/:(]| (?:and|for|steps|plan|strategy|commands|metrics|` +
+			`^(?:(?:final|manual|automated|open|resolved|unresolved|post-\w+|end-to-end|test(?:ing|s) (?:and|&)|` +
+			`how to) )?` +
+			`(?:verif\w+|validation|questions|success|future)(?:$| ?[&/:(]| (?:and|for|steps|plan|strategy|` +
+			`commands|metrics|` +
 			`work|ideas|enhancements|improvements|considerations|protocol|log)\b)|` +
 			`验收|驗收|[标標][准準]$|^(?:验证|驗證|検証).{0,2}$|完了条件|受け入れ`),
-		background: re(`(?i)^(?:\w+ )?(?:context|overview|background|summary|goals?|objectives?|purpose|problems?|motivation|` +
-			`risks?|notes?|assumptions|decisions?|alternatives|findings|analysis|references|legend|rollback|surprises|` +
+		background: re(`(?i)^(?:\w+ )?(?:context|overview|background|summary|goals?|objectives?|purpose|problems?|` +
+			`motivation|` +
+			`risks?|notes?|assumptions|decisions?|alternatives|findings|analysis|references|legend|rollback|` +
+			`surprises|` +
 			`outcomes|root causes?|edge cases|considerations|constraints|requirements|principles|timeline|schedule|` +
-			`estimates?|workflow|examples?|progress log)(?:` + closes + `| log| statement| plan| strategy| assessment)|` +
-			`^(?:current|existing|why)\b|^(?:\w+ )?files(?:$| to | changed| modified| touched)|^(?:testing|tests)(?:$| strategy| plan)|` +
+			`estimates?|workflow|examples?|progress log)(?:` + closes + `| log| statement| plan| strategy|` +
+			` assessment)|` +
+			`^(?:current|existing|why)\b|^(?:\w+ )?files(?:$| to | changed| modified| touched)|^(?:testing|` +
+			`tests)(?:$| strategy| plan)|` +
 			`\bexample$|背景|概述|概要|目的|目标|目標|风险|リスク`),
-		approach: re(`(?i)^(?:\w+ )?(?:approach|solution)\b|\b(?:changes|steps|phases|tasks|implementation(?: order| sequence)?|execution order|roadmap)(?:$| ?[:(]| to | in )|` +
+		approach: re(`(?i)^(?:\w+ )?(?:approach|solution)\b|\b(?:changes|steps|phases|tasks|` +
+			`implementation(?: order| sequence)?|execution order|roadmap)(?:$| ?[:(]| to | in )|` +
 			`^what to (?:implement|do|change|build|add)|方案|改动|変更内容`),
 		checking: re(`(?i)^(?:testing (?:and|&) )?(?:validation|verification)$`),
 		taskList: re(`(?i)^(?:\w+ )?(?:tasks|steps|work items|tareas|tarefas|任务|タスク)$`),
-		notTasks: re(`(?i)\b(?:exit|results?|outputs?|expected|goals?|scope|rules|flow|features|options|benefits|issues)\b`),
+		notTasks: re(`(?i)\b(?:exit|results?|outputs?|expected|goals?|scope|rules|flow|features|options|benefits|` +
+			`issues)\b`),
 		ordering: re(`(?i)dependency (?:graph|order|chain)|(?:task|phase|story|stories) (?:dependencies|graph)|` +
-			`^dependencies(?: &| and|$| graph| \()|critical path|(?:execution|implementation|build|completion|suggested) order|` +
-			`order of (?:impl|exec|work)|parallel|\bwaves\b|依[赖賴存]关?[系係関關]|実行順序`),
-		files:   re(`(?i)^(?:(?:new|modified|changed|target) )?files?(?:$| to (?:modify|change|edit|create)| changed| modified)`),
+			`^dependencies(?: &| and|$| graph| \()|critical path|(?:execution|implementation|build|completion|` +
+			`suggested) order|` +
+			`order of (?:impl|exec|work)|parallel|\bwaves\b|依[赖賴存]关?[系係関關]|相依|[実執执]行[順顺]序`),
+		files: re(`(?i)^(?:(?:new|modified|changed|target) )?files?(?:$| to (?:modify|change|edit|create)|` +
+			` changed| modified)`),
 		generic: re(`(?i)^(?:implementation )?(?:plan|tasks?|task list|todo)?$`),
 
 		titleColumn:  re(`(?i)^(?:task|task name|title|milestone|step|work|work item|action|description|任务|タスク)$`),
@@ -105,7 +122,8 @@ var patterns = sync.OnceValue(func() *vocabulary {
 
 		// "After 3 tries" names no task, and "after T003" does.
 		needs: re(`(?i)(?:^|[(\[;,.|–—-] ?|\s{2})[\s_]*(?:depends(?: on)?|dependenc(?:y|ies)|deps|blocked by|` +
-			`prerequisites?)\b[:_\s]*(` + list + `)|\b(?:requires|after|depends on):? ((?:task|step|T-?\d)` + list + `)`),
+			`prerequisites?)\b[:_\s]*(` + list + `)|\b(?:requires|after|depends on):? ((?:task|step|` +
+			`T-?\d)` + list + `)`),
 		declares: re(`(?i)^_?(?:depends(?:[ _]on)?|dependenc(?:y|ies)|deps|blocked[ _]by)_?[:.]\s*((` + list + `).*)`),
 		none:     re(`(?i)^(?:none|nothing|n/a|\[\]|[–—-]$)`),
 		remark:   re(`(?i)\([^()]*\)|\b(?:parallel|independent|blocks)\b.*`),
@@ -119,7 +137,8 @@ var patterns = sync.OnceValue(func() *vocabulary {
 		phaseReference: re(`(?i)\b(?:(phases?)|user stor(?:y|ies)|stor(?:y|ies)|US)[ -]?` +
 			`(\d+(?:\.\d+)?[a-z]?\b(?:(?:[-–+/]|, | & | and |, and )(?:US)?\d+\b)*)|\b(setup|foundation|polish)`),
 		subjectEnd: re(`(?i)[:：]| (?:depends?|can start|requires?) `),
-		turn: re(`(?i)(\bno (?:\w+ ){0,2}dependenc\w+(?: on)?|\bnot depend\w* on|\bindependent(?: of\b|$| -)|[无無]\S{0,8}依[赖賴]|依存なし)|` +
+		turn: re(`(?i)(\bno (?:\w+ ){0,2}dependenc\w+(?: on)?|\bnot depend\w* on|\bindependent(?: of\b|$| -)|` +
+			`[无無]\S{0,8}依[赖賴]|依存なし)|` +
 			`(\bdepend(?:s|ent)? on\b|\bafter\b|\brequires?\b|依[赖賴存])( (?:the )?(?:completion of )?all\b)?|` +
 			`(\bparallel|\bindependently|\bnot\b|\bmay\b|\bblock(?:s|ing)\b|\bbefore\b|\balongside|[並并]行|阻塞)|` +
 			` [–—-] |[;；。]|\. | but `),

@@ -1,53 +1,35 @@
 package scope
 
 import (
-	"path"
 	"slices"
 	"strings"
 )
 
-// A role is what a task does to a path.
-type role int
-
-const (
-	cited role = iota
-	unclear
-	changed
-)
-
-// A mention is a path in a clause.
-type mention struct {
-	path string
-	role role
-	// isPlace is set if it follows a word such as "in", and isListed if it follows another path in a list.
-	isPlace, isListed bool
-	// isObject is set if it follows the verb, or starts the sentence.
-	isObject bool
-}
-
 // A sentence follows the words of a statement from left to right, and gives each path its role.
 type sentence struct {
 	finding *Finding
-	// isListed is set after a label such as "Files", and isForbidden where no verb changes anything.
-	isTitle, isListed, isForbidden bool
-	// isExample is set in a list under a sentence that only tells.
-	isExample bool
+	// isListed is set after a label such as "Files", isForbidden where no verb changes anything, and isExample in
+	// a list under a sentence that only tells.
+	isTitle, isListed, isForbidden, isExample bool
+	// hasFile is set once it has named a file that it changes.
+	hasFile bool
 
 	// verb is that of the clause, and mentions are its paths so far.
 	verb     verb
 	mentions []mention
 	// hasPlace is set once the clause has said where its work is. What it names after that is mostly cited.
 	hasPlace bool
+	// isAside is set from a word such as "which" or "using" up to the next joint.
+	isAside bool
+	// isUnderway is set once a word has passed after which no verb is expected.
+	isUnderway bool
+	// startsWithName is set while the sentence has had nothing but paths.
+	startsWithName bool
+
 	// since holds the words after the last path or the start of the sentence, without fillers.
 	since []string
 	// lead is the verb, if it is the last of those words.
 	lead verb
-	// startsWithName is set while the sentence has had nothing but paths.
-	startsWithName bool
-	// isRelative is set from a word such as "which" up to the next joint.
-	isRelative bool
-	// isUnderway is set once a word has passed after which no verb is expected.
-	isUnderway bool
 }
 
 // read returns the verb that holds at the end.
@@ -61,18 +43,14 @@ func (s *sentence) read(tokens []token) verb {
 		case t.isName():
 			s.readName(t.name, next)
 		case t.word == "." && i+1 < len(tokens):
-			s.startSentence()
+			s.endClause()
+			*s = sentence{finding: s.finding, verb: tells}
 		default:
 			s.readWord(t)
 		}
 	}
 	s.endClause()
 	return s.verb
-}
-
-func (s *sentence) startSentence() {
-	s.endClause()
-	*s = sentence{finding: s.finding, verb: tells}
 }
 
 func (s *sentence) startClause(v verb) {
@@ -86,33 +64,42 @@ func (s *sentence) startClause(v verb) {
 func (s *sentence) readWord(t token) {
 	p, word := patterns(), t.word
 	isFirst := s.since == nil && s.mentions == nil && !s.isUnderway
-	if s.since == nil && s.startsWithName && !p.joints[word] && !t.isUnspaced() && word != "with" && word != "." {
+	if s.startsWithName && !p.joints[word] && !t.isUnspaced() && word != "with" && word != "." {
 		s.doubtSubject()
 	}
 	s.startsWithName = s.startsWithName && (word == "," || word == "and")
 	expectsVerb := !s.isUnderway || s.last(0) == "to" && !s.hasPlace && s.verb == checks
+	s.lead = noVerb
 	switch v, isVerb := p.verbs[word]; {
 	case t.isUnspaced():
 		s.readUnspaced(word, isFirst)
-	case isVerb && expectsVerb && (isFirst || s.takesOver(v)):
+	case isVerb && expectsVerb && (isFirst || v.isChange() || !s.isTitle || s.hasFile):
 		s.startClause(v)
-	case p.negations[word] && expectsVerb && (isFirst || !s.isTitle && word != "no" && word != "not"):
+	case isVerb && expectsVerb: // in "Add tests: create, read and list in a.go" it is what the change is about
+		s.isAside = true
+	case p.negations[word] && (isFirst || expectsVerb && !s.isTitle && word != "no" && word != "not"):
 		s.startClause(forbids)
 		s.isForbidden = !s.isTitle
 	case p.subjects[word] && isFirst && !s.isTitle && !s.isListed:
 		s.startClause(tells)
 	case p.fillers[word]:
-		s.isUnderway = true
+		s.passFiller()
 		return
-	default:
-		s.lead = noVerb
 	}
 	s.since = append(s.since, word)
 	s.isUnderway = !p.joints[word]
-	s.isRelative = p.relatives[word] || s.isRelative && s.isUnderway
+	s.isAside = p.asides[word] || s.isAside && s.isUnderway
 	if word == "and" || word == "," || word == ";" || word == "|" {
 		s.hasPlace = false
 	}
+}
+
+// passFiller keeps the verb as the lead in "Update the existing a.go".
+func (s *sentence) passFiller() {
+	if v := patterns().verbs[s.last(0)]; v == s.verb {
+		s.lead = v
+	}
+	s.isUnderway = true
 }
 
 // doubtSubject reads "a.go has the model", which is no work as "a.go: the model" is.
@@ -120,12 +107,6 @@ func (s *sentence) doubtSubject() {
 	for i := range s.mentions {
 		s.mentions[i].role = unclear
 	}
-}
-
-// takesOver reports whether a verb after the first starts a clause. In "Add tests: create, read and list in a.go"
-// the checks are only what the change is about.
-func (s *sentence) takesOver(v verb) bool {
-	return v.isChange() || !s.isTitle || s.last(0) == "then" || slices.ContainsFunc(s.mentions[:min(len(s.mentions), 1)], isChangedFile)
 }
 
 func (s *sentence) readUnspaced(run string, isFirst bool) {
@@ -137,7 +118,7 @@ func (s *sentence) readUnspaced(run string, isFirst bool) {
 		s.hasPlace = false
 	case isFirst && p.unspacedCheck.MatchString(run):
 		s.startClause(checks)
-	case isFirst && run == "在":
+	case strings.HasSuffix(run, "在") && s.verb != forbids: // "in"
 		s.startClause(changes)
 	}
 }
@@ -151,146 +132,63 @@ func (s *sentence) last(n int) string {
 }
 
 func (s *sentence) readName(n name, next token) {
-	m := mention{path: n.path, isPlace: patterns().place[s.last(0)], isObject: s.lead.isChange() || s.since == nil}
+	m := mention{path: n.path, isPlace: s.isAtPlace(), isObject: s.lead.isChange() || s.since == nil}
 	if s.continuesList() {
 		m = s.mentions[len(s.mentions)-1]
 		m.path = n.path
 		m.isListed = true
 	} else {
-		m.role = s.roleOf(n, next)
+		m.role = s.roleOf(m, next)
 	}
-	if n.isDoubtful && m.role == changed && !m.isListed && !s.isListed && !s.lead.isChange() && !(m.isPlace && s.verb.isChange()) {
+	isPlain := m.isListed || s.isListed || s.lead.isChange() || m.isPlace && s.verb.isChange()
+	if n.isDoubtful && m.role == changed && !isPlain {
 		m.role = unclear
 	}
 	s.startsWithName = s.startsWithName || s.since == nil && s.mentions == nil && !s.isTitle && !s.isListed
 	s.mentions = append(s.mentions, m)
 	s.hasPlace = s.hasPlace || m.role == changed
+	s.hasFile = s.hasFile || m.isChangedFile()
 	s.since = nil
 	s.lead = noVerb
 	s.isUnderway = true
 }
 
+// isAtPlace reports what follows "in" or "to the back end's", and not "to update".
+func (s *sentence) isAtPlace() bool {
+	p, lead := patterns(), s.last(0)
+	return p.place[lead] || p.place[s.last(1)] && p.verbs[lead] == noVerb && !p.citing[lead] && !p.joints[lead]
+}
+
 // continuesList reports whether only a comma or the like, and a remark in brackets, stand after the last path.
 func (s *sentence) continuesList() bool {
 	between := s.since
-	if end := slices.Index(between, ")"); end >= 0 && (between[0] == "(" || end == 0) {
+	if end := slices.Index(between, ")"); end == 0 || end > 0 && between[0] == "(" {
 		between = between[end+1:]
 	}
-	return s.mentions != nil && !slices.ContainsFunc(between, func(word string) bool {
-		return !slices.Contains([]string{",", "and", "or", "and/or", "+", "&", "→", "`", "和", "与", "及", "と", "y", "e"}, word)
-	})
-}
-
-func (s *sentence) roleOf(n name, next token) role {
-	p, lead := patterns(), s.last(0)
-	isPlace := p.place[lead]
-	switch {
-	case s.verb == forbids, s.isCitation(n, next):
-		return cited
-	case s.verb == tests && p.testFile.MatchString(n.path) && !isFolder(n.path):
-		return changed
-	case s.verb == checks, s.verb == tests:
-		if isPlace || lead == "(" {
-			return unclear // "Validate the address in a.go" may ask for code
-		}
-		return cited
-	case s.since == nil && s.mentions == nil:
-		return sureIf(!s.isExample)
-	case strings.HasPrefix(next.word, "test") && !p.testFile.MatchString(n.path) && !isPlace,
-		s.isRelative && !isPlace && lead != "(":
-		return unclear
-	case s.verb == tells:
-		return sureIf(isPlace && len(s.since) == 1 && s.mentions == nil) // "In a.go, …"
-	case s.hasPlace && isBare(strings.TrimSuffix(n.path, "/")) && isFolder(s.mentions[0].path) && s.verb != takes:
-		return cited // it is in that folder
-	case s.hasPlace && lead == "in" && s.isTitle && !s.mentions[0].isPlace && !s.mentions[0].isObject:
-		return changed
-	case s.hasPlace:
-		return sureIf((isPlace || lead == "from") && (s.verb == takes || s.verb == adds && !s.mentions[0].isPlace || s.placesLast(n)))
-	}
-	return sureIf(lead != "for" && lead != "on")
-}
-
-func sureIf(isSure bool) role {
-	if isSure {
-		return changed
-	}
-	return unclear
-}
-
-// isCitation reports a path after words such as "using", "per" and "as described in".
-func (s *sentence) isCitation(n name, next token) bool {
-	p, lead := patterns(), s.last(0)
-	switch {
-	case s.lead.isChange():
-		return false
-	case lead == "from":
-		return s.verb != takes
-	case lead == "with": // "Create the folder with a.go and b.go"
-		return !s.verb.isChange() || slices.ContainsFunc(s.mentions[:min(len(s.mentions), 1)], isChangedFile) || !isBare(n.path)
-	case p.place[lead], lead == "on", lead == "(" && s.hasPlace:
-		return p.pointing[s.last(1)] || !s.isTitle && strings.HasPrefix(s.last(1), "pattern")
-	}
-	return p.citing[lead] || strings.HasPrefix(lead, "-") && !s.isTitle || p.unspacedCite.MatchString(lead) || p.unspacedCiteAfter.MatchString(next.word)
-}
-
-func isChangedFile(m mention) bool { return m.role == changed && !isFolder(m.path) }
-
-// placesLast reports a path that tells where the last one is: "Create a.go in src/", or "in src/a.go".
-func (s *sentence) placesLast(n name) bool {
-	last := s.mentions[len(s.mentions)-1]
-	return isBare(last.path) && (strings.HasPrefix(path.Base(n.path), strings.TrimSuffix(last.path, "*")) || isFolder(n.path) && !last.isPlace && len(s.since) <= 3)
+	return s.mentions != nil && !slices.ContainsFunc(between, func(word string) bool { return !patterns().listing[word] })
 }
 
 // endClause hands the paths of the clause to the finding.
 func (s *sentence) endClause() {
+	f := s.finding
 	if s.verb != takes {
 		citeContent(s.mentions, s.verb)
+		putInFolder(s.mentions)
 	}
-	for _, m := range inTheirFolder(s.mentions, s.verb) {
-		s.finding.named = append(s.finding.named, m.path)
+	for _, m := range s.mentions {
+		f.named = append(f.named, m.path)
+		isOutright := (m.isObject || m.isPlace) && s.verb.isChange() && !isBare(m.path) && !isFolder(m.path)
 		switch {
-		case m.role == unclear:
-			s.finding.unclear = append(s.finding.unclear, m.path)
 		case m.role == cited:
-		case s.isTitle || s.isListed || (m.isObject || m.isPlace) && s.verb.isChange() && !isBare(m.path) && !isFolder(m.path):
-			s.finding.changed = append(s.finding.changed, m.path)
-			s.finding.hasList = s.finding.hasList || s.isListed
+		case m.role == unclear:
+			f.unclear = append(f.unclear, m.path)
+		case s.isTitle || s.isListed || isOutright:
+			f.changed = append(f.changed, m.path)
+			f.hasList = f.hasList || s.isListed
 		default:
-			s.finding.implied = append(s.finding.implied, m.path)
+			f.implied = append(f.implied, m.path)
 		}
 	}
 	s.mentions = nil
 	s.hasPlace = false
-}
-
-// citeContent reads "Add build/ to .gitignore" and "Handle a missing .env in main.go", where only the last is changed.
-func citeContent(mentions []mention, v verb) {
-	place := slices.IndexFunc(mentions, func(m mention) bool { return m.isPlace && isChangedFile(m) })
-	for i := range max(place, 0) {
-		if !mentions[i].isPlace && (v == adds || !mentions[i].isObject) {
-			mentions[i].role = cited
-		}
-	}
-}
-
-// inTheirFolder reads "Create a.go and b.go in src/", where the one folder of a clause only tells where its files are.
-func inTheirFolder(mentions []mention, v verb) []mention {
-	isHome := func(m mention) bool { return m.role == changed && isFolder(m.path) }
-	at := slices.IndexFunc(mentions, isHome)
-	if at < 0 || v == takes || slices.ContainsFunc(mentions[at+1:], isHome) ||
-		mentions[at].isListed || at+1 < len(mentions) && mentions[at+1].isListed {
-		return mentions
-	}
-	isUsed := false
-	for i, m := range mentions {
-		if m.role == changed && isBare(m.path) && !strings.HasPrefix(m.path, ".") {
-			mentions[i].path = mentions[at].path + m.path
-			isUsed = true
-		}
-	}
-	if isUsed && mentions[at].isPlace {
-		mentions[at].role = cited
-	}
-	return mentions
 }

@@ -24,7 +24,8 @@ func (t token) isUnspaced() bool {
 
 func tokensOf(text string) (tokens []token) {
 	for _, word := range patterns().token.FindAllString(text, -1) {
-		if label, target, isLink := strings.Cut(word, "]("); isLink && strings.HasPrefix(word, "[") && strings.HasSuffix(word, ")") {
+		label, target, isLink := strings.Cut(word, "](")
+		if isLink && strings.HasPrefix(word, "[") && strings.HasSuffix(word, ")") {
 			tokens = append(tokens, linkToken(label[1:], strings.TrimSuffix(target, ")")))
 			continue
 		}

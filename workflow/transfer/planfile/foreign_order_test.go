@@ -1,0 +1,91 @@
+package planfile
+
+import (
+	"strings"
+	"testing"
+)
+
+func mustParse(t *testing.T, text string) *File {
+	t.Helper()
+	file, err := Parse("specs/beds/tasks.md", []byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return file
+}
+
+func TestStatedOrderOfTasks(t *testing.T) {
+	const four = "# P\n- [ ] 1. A\n  - [ ] 1.1 B\n  - [ ] 1.2 C\n- [ ] 2. D\n  - [ ] 2.1 E\n- [ ] 3. Checkpoint\n"
+	for _, c := range []struct{ name, text, want string }{
+		{
+			"waves",
+			four + "## Task Dependency Graph\n```json\n{\"waves\": [\n{\"id\": 0, \"tasks\": [\"1.1\", \"2.1\"]},\n" +
+				"{\"id\": 1, \"tasks\": [\n\"1.2\"\n]}\n]}\n```",
+			"1<1.1,1.2 1.1 1.2<1.1,2.1 2<2.1,1 2.1 3<2",
+		},
+		{
+			"a graph",
+			"# P\n- [ ] 1. A\n- [ ] 2. B\n- [ ] 3. C\n- [ ] 4. D\n## Dependency graph\n```mermaid\ngraph TD\n" +
+				"A[1. A] --> B[2. B]\nA --> C[\"3. C\"]\n```",
+			"1 2<1 3<1 4<1,2,3",
+		},
+		{
+			"a list of the steps in another order",
+			"# P\n## Step 1: A\n## Step 2: B\n## Step 3: C\n## Implementation order\n1. Step 1\n2. Step 3 (risky)\n3. Step 2",
+			"1 2<3 3<1",
+		},
+		{
+			"a line in most tasks",
+			"# P\n## Task 1: A\nDepends on: None\n## Task 2: B\nDepends on: None (parallel with Task 1)\n" +
+				"## Task 3: C\n**Dependencies**: Task 1 (its table)\n## Task 4: D",
+			"1 2 3<1 4<1,2,3",
+		},
+		{"a line in one task", "# P\n## Task 1: A\n## Task 2: B\n## Task 3: C\nDepends on: Task 1", "1 2<1 3<1,2"},
+		{"arrows", "# P\n- [ ] T1 [P] A\n- [ ] T2 [P] B\n- [ ] T3 [P] C\n## Dependencies\n- T1 → T2\n- T3 → T1", "T1 T2<T1 T3"},
+		{"optional tasks in a row", "# P\n- [ ] 1. A\n- [ ]* 2. B\n- [ ]* 3. C\n- [ ] 4. D", "1 2<1 3<1,2 4<1"},
+	} {
+		if _, got, _ := strings.Cut(sketch(mustParse(t, c.text)), ": "); got != c.want {
+			t.Errorf("%s:\n got %s\nwant %s", c.name, got, c.want)
+		}
+	}
+}
+
+func TestStatedOrderOfPhases(t *testing.T) {
+	const plan = "# P\n## Phase 1: Setup\n- [ ] T1 A\n## Phase 2: User Story 1 - Sow\n- [ ] T2 B\n" +
+		"## Phase 3: User Story 2 - Weed\n- [ ] T3 C\n## Phase 4: Polish\n- [ ] T4 D\n## Dependencies & Execution Order\n"
+	const inSequence, apart = " 1 2 3", " 1 1 2,3"
+	for said, want := range map[string]string{
+		"- **User Story 2 (P2)**: Can start after Setup - no dependency on US1":         apart,
+		"- **US2**: Depends on Phase 1, can run in parallel with US1":                   apart,
+		"- **Stories (Phase 2-3)**: Depend on Setup\n- US2: Independent of US1":         apart,
+		"- **US2**: After Setup - may use US1\n- **Polish**: Depends on all stories":    apart,
+		"- **US2**: Can start after Setup - builds on US1 but is independently checked": " 1 1,2 3",
+		"- **Stories (Phase 2-3)**: All depend on Setup":                                inSequence,
+		"- **US2**: Depends on the rain":                                                inSequence,
+		"- **US1**: Depends on Setup. Also depends on US2":                              inSequence,
+		"```\nSetup -> US1\n      -> US2\n```":                                          inSequence,
+	} {
+		var waits []string
+		for _, phase := range mustParse(t, plan+said).Spec.Phases {
+			waits = append(waits, strings.ReplaceAll(strings.Join(phase.Deps, ","), "phase-", ""))
+		}
+		if got := strings.Join(waits, " "); got != want {
+			t.Errorf("%q: the phases wait for %q, want %q", said, got, want)
+		}
+	}
+}
+
+func TestGuessesHaveTheirLines(t *testing.T) {
+	for text, want := range map[string]string{
+		"- [-] 1. A\n- [~] 2. B\n- [ ] 3. C\n- [ ] 4. D (SKIPPED)":             "is still to do: line 2-3, 5",
+		"- [ ] T1 Dig in a.go\n- [ ] T2 Write tests for a.go":                  "is not in its scope: line 3",
+		"- [ ] T1 A\n- [ ] T2 B\n## Dependencies\nT1 and T2 go together.":      "is not followed: line 4",
+		"- [ ] T1 A\n- [ ] T2 B\n## Dependencies\n- T1 blocks T2":              "comes first: line 5",
+		"## Phase 1: Dig (in parallel)\n- [ ] T1 A":                            "is not followed: line 2",
+		"## Progress\n- [x] Dig\n## Concrete steps\n1. Look\n## Context\nDry.": "another list of steps is description, and no tasks: line 4",
+	} {
+		if got := strings.Join(mustParse(t, "# P\n"+text).Guesses, "\n") + "\n"; !strings.Contains(got, want+"\n") {
+			t.Errorf("%q: no %q in\n%s", text, want, got)
+		}
+	}
+}

@@ -1,0 +1,112 @@
+package scope
+
+import (
+	"strings"
+	"testing"
+)
+
+// sketch shows the scope of a task, whose first line is its title, and "?" if it is unclear.
+func sketch(task string) string {
+	title, body, _ := strings.Cut(task, "\n")
+	f := Find(title, body)
+	words := NewLayout([]Finding{f}).Scope(f)
+	if f.IsUnclear() {
+		words = append(words, "?")
+	}
+	return strings.Join(words, " ")
+}
+
+func check(t *testing.T, cases map[string]string) {
+	t.Helper()
+	for task, want := range cases {
+		if got := sketch(task); got != want {
+			t.Errorf("%q\n got %s\nwant %s", task, got, want)
+		}
+	}
+}
+
+func TestWhatAPathIs(t *testing.T) {
+	check(t, map[string]string{
+		"Edit `src/a.go:12-30`, app/[id]/page.tsx and docs/":   "src/a.go app/[id]/page.tsx docs/",
+		"Create /app/api/[...bed].ts":                          "app/api/[...bed].ts",
+		"Create [id]/bed.ts and src/(yard)/a.ts":               "[id]/bed.ts src/(yard)/a.ts",
+		"Update README, Dockerfile and .env.example":           "**/README* **/Dockerfile **/.env.example",
+		"Update README in README.md":                           "**/README.md",
+		"Edit `/home/me/farm/c.py`":                            "**/c.py",
+		`Edit C:\farm\c.py`:                                    "**/c.py",
+		"Edit ~/.farm/config.toml and /etc/farm.conf":          "",
+		"Add Chart.js, sql.js and Node.js":                     "",
+		"Draw beds with Plotter.js":                            "",
+		"Create Bed.js":                                        "**/Bed.js",
+		"Serve /api/beds/ and `/app/beds`, for read/write":     "",
+		"Publish the schema at /beds.json":                     "?",
+		"Link https://example.com/b.js":                        "",
+		"Create `db/<date>_beds.sql` and src/{north,south}.go": "db/*_beds.sql src/{north,south}.go",
+		"Update [the beds](../../src/beds.go)":                 "src/beds.go",
+		"Sow in farm/src/beds":                                 "farm/src/beds",
+		"lib/bed.dartを作成":                                      "lib/bed.dart",
+		"Make farm/gui/tabs/a.py, gui/tabs/b.py":               "farm/gui/tabs/a.py **/gui/tabs/b.py",
+		"Dig\n- _Files: src/a.ts_":                             "src/a.ts",
+	})
+}
+
+func TestTitles(t *testing.T) {
+	check(t, map[string]string{
+		"Bed model (`src/bed.go`)":                              "src/bed.go",
+		"Seed beds, rows, etc. in db/seed.go":                   "db/seed.go",
+		"Add tests: sow, check and pick in t/bed_test.go":       "t/bed_test.go",
+		"Create src/a.go using src/b.go, per plan.md":           "src/a.go",
+		"Create src/a.go as described in docs/a.md":             "src/a.go",
+		"Create a.go and b.go in src/beds/":                     "src/beds/a.go src/beds/b.go",
+		"Create src/beds/ (a.go, b.go)":                         "src/beds/",
+		"Add build/ to .gitignore":                              "**/.gitignore",
+		"Handle a missing .env in src/main.go":                  "src/main.go",
+		"Move the beds from src/a.go to src/b.go":               "src/a.go src/b.go",
+		"Copy old/a.go to new/a.go":                             "new/a.go",
+		"Sow in src/a.go and delete src/b.go":                   "src/a.go src/b.go",
+		"Review and update quickstart.md":                       "**/quickstart.md",
+		"Run quickstart.md, and `go vet src/a.go`":              "",
+		"Run the generator to update docs/a.md":                 "docs/a.md",
+		"Verify that src/a.go is there":                         "",
+		"Keep src/a.go as it is":                                "",
+		"Test sowing in tests/sow.py":                           "tests/sow.py",
+		"Validate the depth in src/sow.py":                      "?",
+		"Write tests for src/sow.py":                            "?",
+		"Add beds.json backups":                                 "?",
+		"Create a replica of shed.html":                         "?",
+		"在 src/a.go 中实现播种，使用 src/b.go":                          "src/a.go",
+		`Show "No beds yet. Dig one!" in index.html`:            "**/index.html",
+		"Edit src/a.go, with a note that points to the docs/ x": "src/a.go",
+	})
+}
+
+func TestBodies(t *testing.T) {
+	check(t, map[string]string{
+		"Dig\n**Files:**\n- Create: `src/a.go`\n- Test: `t/a_test.go`\n- Read: `src/b.go`\n\nRun: `sh t/all.sh`": "src/a.go t/a_test.go",
+		"Dig\n**File:** `src/a.go`\n- Rename `old.json`\n- Update `src/b.go` too":                                "src/a.go src/b.go ?",
+		"Dig\nIn `src/a.go`, add a spade that is\nlike the one in `src/b.go`.":                                   "src/a.go ?",
+		"Dig\n- `src/a.go`: the spade\n- `src/b.go` has the rake":                                                "src/a.go ?",
+		"Dig\nThe spade is kept in `src/a.go` for now.":                                                          "?",
+		"Dig\nThis is how the others do it:\n- `src/a.go`":                                                       "?",
+		"Dig\n- Do not edit `src/a.go` or update `src/b.go`":                                                     "",
+		"Dig\n**Acceptance criteria:**\n- The spade is in src/a.go":                                              "",
+		"Dig\n#### `src/a.go`\nSpades live here.":                                                                "src/a.go",
+		"Dig\n```go\n// src/a.go\nimport \"src/b.go\"\n```":                                                      "src/a.go",
+		"Dig\n- Generate it: protoc --go_out=. beds.proto":                                                       "",
+	})
+}
+
+func TestATaskWorksOnTheOneFileAboveIt(t *testing.T) {
+	for _, c := range []struct{ outer, title, want string }{
+		{"Changes to src/a.go", "Add a spade", "src/a.go"},
+		{"Changes to src/a.go", "Edit src/b.go", "src/b.go"},
+		{"Changes to src/a.go", "Write tests", ""},
+		{"Changes to src/a.go and src/b.go", "Add a spade", ""},
+		{"Changes to src/beds/", "Add a spade", ""},
+	} {
+		f := Find(c.title, "").Within(Find(c.outer, ""))
+		if got := strings.Join(NewLayout(nil).Scope(f), " "); got != c.want {
+			t.Errorf("%q under %q has the scope %q", c.title, c.outer, got)
+		}
+	}
+}

@@ -1,0 +1,97 @@
+package scope
+
+import (
+	"strings"
+
+	"github.com/stint/stint/workflow/transfer/planfile/syntax"
+)
+
+// A statement is a title, a heading, a paragraph, an item or a row, with its wrapped lines joined.
+type statement struct {
+	text                       string
+	indent                     int
+	isTitle, isItem, isHeading bool
+}
+
+// opens reports a statement that the items after it may belong to.
+func (st statement) opens() bool {
+	_, value, isLabel := cutLabel(st.text)
+	return st.isHeading || strings.HasSuffix(st.text, ":") || isLabel && value == ""
+}
+
+// An opener is a statement that gives its verb to those under it.
+type opener struct {
+	statement
+	verb verb
+}
+
+func (o opener) holds(st statement) bool {
+	if o.isHeading {
+		return !st.isHeading
+	}
+	return st.indent > o.indent || st.indent == o.indent && st.isItem && !st.isHeading && !o.isItem
+}
+
+// statementsOf leaves out code, but for a comment at its start that names its file.
+func statementsOf(body string) (all []statement) {
+	var lines []string
+	var st statement
+	end := func() {
+		if st.text = strings.Join(lines, " "); st.text != "" {
+			all = append(all, st)
+		}
+		lines = nil
+	}
+	for line := range syntax.Lines(body) {
+		text := strings.TrimSpace(line.Text)
+		if line.IsCode {
+			end()
+			if m := patterns().fileComment.FindStringSubmatch(text); line.StartsCode && m != nil {
+				all = append(all, statement{text: m[1], indent: line.Indent(), isItem: true})
+			}
+			continue
+		}
+		m := patterns().marker.FindStringSubmatch(text)
+		isBold, isRow := strings.HasPrefix(text, "**"), strings.HasPrefix(text, "|")
+		text = strings.Trim(syntax.WithoutBold(text[len(m[0]):]), " ")
+		if lines == nil || m[1]+m[2] != "" || isBold || isRow || startsAnew(text) {
+			end()
+			st = statement{indent: line.Indent(), isHeading: m[1] != "", isItem: m[1]+m[2] != "" || isRow}
+		}
+		if text != "" {
+			lines = append(lines, text)
+		}
+		if st.isHeading || isBold && strings.HasSuffix(line.Text, "**") {
+			end()
+		}
+	}
+	end()
+	return all
+}
+
+// startsAnew reports a line that is no wrapped part of the one before: it is empty, or starts with a label or an order.
+func startsAnew(text string) bool {
+	_, _, isLabel := cutLabel(text)
+	verb := strings.ToLower(firstWord(text))
+	return text == "" || isLabel || verb != firstWord(text) && patterns().verbs[verb] != noVerb
+}
+
+// cutLabel takes apart "Files: a.go". A text that is only such a word is a label too.
+func cutLabel(text string) (v verb, value string, ok bool) {
+	const longestLabel = 48
+	label, value, _ := strings.Cut(strings.Replace(text, "：", ":", 1), ":")
+	label = strings.Trim(label, "_* .")
+	switch p := patterns(); {
+	case len(label) > longestLabel:
+	case p.changedLabel.MatchString(label):
+		return lists, strings.TrimSpace(value), true
+	case p.citedLabel.MatchString(label) && !p.verbs[strings.ToLower(firstWord(label))].isChange():
+		return forbids, strings.TrimSpace(value), true
+	}
+	return noVerb, text, false
+}
+
+func firstWord(text string) string {
+	word, _, _ := strings.Cut(text, " ")
+	return word
+}
