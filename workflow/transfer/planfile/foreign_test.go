@@ -105,6 +105,7 @@ func TestPlansAsToolsWriteThem(t *testing.T) {
 			"# P\n## Tasks\n| ID | Task | Status | Depends on |\n|--|--|--|--|\n| T1 | Dig | done | - |\n| T2 | Sow | | T1 |\n| T3 | Weed | | - |",
 			"P / Tasks: T1x T2 T3",
 		},
+		{"tests come after their work", "# P\n- [ ] 1. Dig\n  - a trench\n  - [ ] 1.1 Test its depth\n- [ ] 2. Sow", "P / Tasks: 1 1.1<1 2<1.1"},
 		{"bold steps", "# P\n## Context\nDry.\n## Changes\n**1. Dig**\n- deep\n\n**2. Sow**\n- peas", "P / Changes: 1 2<1"},
 		{"a bold remark is no step", "# P\n## Phase 1: A\nDig.\n\n**Step 1 summary**: done\n## Phase 2: B", "P / Tasks: 1 2<1"},
 		{"no heading", "Beds\n\n    Step 1: Dig\n\n    - deep\n\n    Step 2: Sow", "Beds / Tasks: 1 2<1"},
@@ -121,6 +122,11 @@ func TestPlansAsToolsWriteThem(t *testing.T) {
 			"code in an example of Markdown",
 			"# P\n### Task 1: A\n```md\nRun:\n```sh\nls\n```\n### Task 9: B\n```\n### Task 2: C",
 			"P / Tasks: 1 2<1",
+		},
+		{
+			"a field of ours by chance",
+			"# P\n## Why\n## Graph\n### T1: A\ndepends_on: []\n### T2: B\ndepends_on: [T1]\n### T3: C\ndepends_on: [T1]\n## Notes",
+			"P / Tasks: T1 T2<T1 T3<T1",
 		},
 		{"our fields keep our form", "# P\n## Phase 1\n- [x] T1 a\n  - key: a\n- [ ] T2 b", "P / Phase 1: a (T2 b)"},
 		{

@@ -16,7 +16,7 @@ func parseMarkdown(name, text string) (*File, error) {
 		return nil, errTooLarge(lines, "lines of Markdown")
 	}
 	own := readOwnForm(text)
-	if !own.signed || isMostlyProse(own.Spec) {
+	if !own.signed || signsByChance(own.Spec) {
 		if other := foreign.Find(text); other != nil && fitsBetter(other, own.Spec) {
 			return foreignFile(other.Read(name, own.Spec.Title)), nil
 		}
@@ -34,13 +34,16 @@ func parseMarkdown(name, text string) (*File, error) {
 	return &own.File, nil
 }
 
-// isMostlyProse reports a plan that is no export, and most of whose headings have no task. Other tools may have
-// a line such as "acceptance:" too.
-func isMostlyProse(spec *transfer.PlanSpec) bool {
-	const fewest = 5
+// signsByChance reports a file that has a line such as "depends_on:", and is not ours all the same: many of its
+// headings have no task, and its dependencies name nothing.
+func signsByChance(spec *transfer.PlanSpec) bool {
+	const many = 5
 	hasTasks := func(p transfer.PhaseSpec) bool { return len(p.Tasks) > 0 }
-	empty := len(slices.DeleteFunc(slices.Clone(spec.Phases), hasTasks))
-	return spec.By == "" && empty >= fewest && empty*2 > len(spec.Phases)
+	if spec.By != "" || len(slices.DeleteFunc(slices.Clone(spec.Phases), hasTasks)) < many {
+		return false
+	}
+	_, sound := phaseLinks(spec)
+	return !sound
 }
 
 func foreignFile(plan foreign.Plan) *File {

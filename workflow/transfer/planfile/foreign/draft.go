@@ -46,7 +46,7 @@ func (r *Reader) draftOf(m manner) *draft {
 	}
 	d.place(r.root, nil)
 	for _, st := range d.stages {
-		st.steps = nestByID(st.steps)
+		st.steps = withTestsAfter(nestByID(st.steps))
 	}
 	return d
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/stint/stint/internal/lib/text"
+	"github.com/stint/stint/workflow/transfer/planfile/scope"
 	"github.com/stint/stint/workflow/transfer/planfile/syntax"
 )
 
@@ -159,4 +160,24 @@ func nestByID(steps []*step) (outer []*step) {
 		s.parts = nestByID(s.parts)
 	}
 	return outer
+}
+
+// withTestsAfter takes the parts out of a step that lists work of its own, if they are only the tests of that work.
+// As parts they would come before it.
+func withTestsAfter(steps []*step) (all []*step) {
+	// An item in italics, as "_Requirements: 1.2_", is a remark.
+	isWork := func(b syntax.Block) bool { return isItem(b) && !strings.HasPrefix(b.Text, "_") }
+	isNoTest := func(part *step) bool { return !scope.IsOnTests(part.rest) }
+	for _, s := range steps {
+		all = append(all, s)
+		if slices.ContainsFunc(s.body, isWork) && !slices.ContainsFunc(s.parts, isNoTest) && !scope.IsOnTests(s.rest) {
+			for _, part := range s.parts {
+				part.parent = nil
+				part.section = s.section
+			}
+			all = append(all, s.parts...)
+			s.parts = nil
+		}
+	}
+	return all
 }

@@ -45,7 +45,7 @@ const (
 	plainPhaseWords = `phase|fase|etapa|этап|阶段|フェーズ`
 	phaseWords      = plainPhaseWords + `|milestone|stage|part|track|workstream|chunk|wave`
 	timeWords       = `sprint|day|week`
-	otherWords      = `change|fix|commit|slice|session|iteration|batch|pr`
+	otherWords      = `story|change|fix|commit|slice|session|iteration|batch|pr`
 	allWords        = taskWords + "|" + stepWords + "|" + phaseWords + "|" + timeWords + "|" + otherWords
 )
 
@@ -68,29 +68,25 @@ var patterns = sync.OnceValue(func() *vocabulary {
 			`\d+(?:\.\d+)+[a-z]?|T\d+[-.]\w+)` + end +
 			`|^(\d{1,3}[a-z]?|[A-Z]{1,2}[.-]?\d+[a-z]?|[A-H])(?:[.:)]\s|[：、]|\s[–—-]\s)\s*`),
 		finished: re(`✅|✔|✓|^~~.*~~$|\[[xX]\]|(?:^|[(\[–—-] ?)(?i:done|completed?|implemented|shipped)(?:$|[)\].]|` +
-			` ?\()|` +
-			`\b(?:DONE|COMPLETED?)(?:$| \()|已完成|^完了$`),
+			` ?\()|\b(?:DONE|COMPLETED?)(?:$| \()|已完成|^完了$`),
 		otherState: re(`\b(?:SKIPPED|OBSOLETE|DEFERRED|CANCELL?ED|BLOCKED|IN PROGRESS|PARTIAL(?:LY)?|NOT DONE|` +
-			`N/A)\b|^\w+ ~~|` +
-			`(?i:(?:^|\(|[–—-] )(?:skipped|deferred|cancell?ed|in.progress|partially)\b)`),
+			`N/A)\b|^\w+ ~~|(?i:(?:^|\(|[–—-] )(?:skipped|deferred|cancell?ed|in.progress|partially)\b)`),
 		strayBox: re(`(?m)^[\s>]*(?:[-*+] )?\[[ xX]\] `),
 		stage:    re(`\b(?:(?i:(milestone|phase|step|stage)) ?|M)(` + number + `(?:[–-]\d+)?)\b`),
 
 		work: re(`(?i)^(?:(?:proposed|key|detailed|concrete|required|code|recommended|planned|remaining|` +
-			`step-by-step) )?` +
-			`(?:implementation|execution|(?:(?:front|back)end |\w+-side |ui |api )?changes|steps|tasks?|to-?dos?|` +
-			`milestones|phases|plan|progress|work|fix(?:es)?)\b` +
-			`(?: (?:plan|steps|tasks|changes|details|phases|of work|required|needed|breakdown|list|items|` +
-			`checklist|tracker|tracking))?(?:$| ?[:(])|实施|实现步骤|^(?:マイルストーン|実装手順|実装ステップ|里程碑|구현 단계)`),
+			`step-by-step) )?(?:implementation|execution|(?:(?:front|back)end |\w+-side |ui |api )?changes|steps|` +
+			`tasks?|to-?dos?|milestones|phases|plan|progress|work|fix(?:es)?)\b(?: (?:plan|steps|tasks|changes|` +
+			`details|phases|of work|required|needed|breakdown|list|items|checklist|tracker|tracking))?(?:$| ?[:(])|` +
+			`实施|实现步骤|^(?:マイルストーン|実装手順|実装ステップ|里程碑|구현 단계)`),
 		// "Email verification" is a feature, so such a word counts only where it leads or has a usual word before it.
-		criteria: re(`(?i)acceptance|crit[eéè]r|definition of done|done when|check ?list|self-review|prerequisite|` +
-			`precondition|test plan|manual test|quality gate|constitution|out of scope|non-goals|` +
-			`^(?:(?:final|manual|automated|open|resolved|unresolved|post-\w+|end-to-end|test(?:ing|s) (?:and|&)|` +
-			`how to) )?` +
-			`(?:verif\w+|validation|questions|success|future)(?:$| ?[&/:(]| (?:and|for|steps|plan|strategy|` +
-			`commands|metrics|` +
-			`work|ideas|enhancements|improvements|considerations|protocol|log)\b)|` +
-			`验收|驗收|[标標][准準]$|^(?:验证|驗證|検証).{0,2}$|完了条件|受け入れ`),
+		criteria: re(`(?i)acceptance|crit[eéè]r|definition of done|done when|check ?list|` +
+			`self-review|prerequisite|precondition|test plan|manual test|quality gate|` +
+			`constitution|out of scope|non-goals|^(?:(?:final|manual|automated|open|resolved|unresolved|post-\w+|` +
+			`end-to-end|test(?:ing|s) (?:and|&)|how to) )?(?:verif\w+|validation|questions|success|future)(?:$|` +
+			` ?[&/:(]| (?:and|for|steps|plan|strategy|commands|metrics|work|ideas|enhancements|improvements|` +
+			`considerations|protocol|log)\b)|验收|驗收|[标標][准準]$|^(?:验证|驗證|検証).{0,2}$|` +
+			`完了条件|受け入れ`),
 		background: re(`(?i)^(?:\w+ )?(?:context|overview|background|summary|goals?|objectives?|purpose|problems?|` +
 			`motivation|` +
 			`risks?|notes?|assumptions|decisions?|alternatives|findings|analysis|references|legend|rollback|` +
@@ -110,10 +106,10 @@ var patterns = sync.OnceValue(func() *vocabulary {
 			`issues)\b`),
 		ordering: re(`(?i)dependency (?:graph|order|chain)|(?:task|phase|story|stories) (?:dependencies|graph)|` +
 			`^dependencies(?: &| and|$| graph| \()|critical path|(?:execution|implementation|build|completion|` +
-			`suggested) order|` +
-			`order of (?:impl|exec|work)|parallel|\bwaves\b|依[赖賴存]关?[系係関關]|相依|[実執执]行[順顺]序`),
-		files: re(`(?i)^(?:(?:new|modified|changed|target) )?files?(?:$| to (?:modify|change|edit|create)|` +
-			` changed| modified)`),
+			`suggested) order|order of (?:impl|exec|work)|parallel|\bwaves\b|^(?:порядок|orde[nm] de)|` +
+			`依[赖賴存]关?[系係関關]|相依|[実執执]行[順顺]序`),
+		files: re(`(?i)^(?:(?:new|modified|changed|target) )?files?(?:$| to (?:modify|change|edit|create)| changed|` +
+			` modified)`),
 		generic: re(`(?i)^(?:implementation )?(?:plan|tasks?|task list|todo)?$`),
 
 		titleColumn:  re(`(?i)^(?:task|task name|title|milestone|step|work|work item|action|description|任务|タスク)$`),
@@ -134,13 +130,14 @@ var patterns = sync.OnceValue(func() *vocabulary {
 		node:  re(`([\w.]+) *[\[({]+"?([^\])}"]*)"?[\])}]+`),
 		arrow: re(`\s*(?:-+>|→|=+>)(?:\|[^|]*\|)?\s*`),
 
-		phaseReference: re(`(?i)\b(?:(phases?)|user stor(?:y|ies)|stor(?:y|ies)|US)[ -]?` +
-			`(\d+(?:\.\d+)?[a-z]?\b(?:(?:[-–+/]|, | & | and |, and )(?:US)?\d+\b)*)|\b(setup|foundation|polish)`),
+		phaseReference: re(`(?i)\b(?:(phases?)|user stor(?:y|ies)|stor(?:y|ies)|` +
+			`US)[ -]?(\d+(?:\.\d+)?[a-z]?\b(?:(?:[-–+/]|, | & | and |, and )(?:US)?\d+\b)*)|` +
+			`\b(setup|foundation|polish)`),
 		subjectEnd: re(`(?i)[:：]| (?:depends?|can start|requires?) `),
 		turn: re(`(?i)(\bno (?:\w+ ){0,2}dependenc\w+(?: on)?|\bnot depend\w* on|\bindependent(?: of\b|$| -)|` +
-			`[无無]\S{0,8}依[赖賴]|依存なし)|` +
-			`(\bdepend(?:s|ent)? on\b|\bafter\b|\brequires?\b|依[赖賴存])( (?:the )?(?:completion of )?all\b)?|` +
-			`(\bparallel|\bindependently|\bnot\b|\bmay\b|\bblock(?:s|ing)\b|\bbefore\b|\balongside|[並并]行|阻塞)|` +
-			` [–—-] |[;；。]|\. | but `),
+			`[无無]\S{0,8}依[赖賴]|依存なし)|(\bdepend(?:s|ent)? on\b|\bafter\b|\brequires?\b|` +
+			`依[赖賴存])( (?:the )?(?:completion of )?all\b)?|(\bparallel|\bindependently|\bnot\b|\bmay\b|` +
+			`\bblock(?:s|ing)\b|\bbefore\b|\balongside|[並并]行|阻塞)| [–—-] |[;；。]|` +
+			`\. | but `),
 	}
 })

@@ -17,7 +17,9 @@ func NewLayout(findings []Finding) Layout {
 		for _, file := range f.named {
 			known[patterns().knownFolder.FindString(file)] = true
 			for _, rest, more := strings.Cut(file, "/"); more; _, rest, more = strings.Cut(rest, "/") {
-				inner[path.Dir(rest)+"/"] = true
+				if folder := path.Dir(rest) + "/"; !strings.HasPrefix(file, folder) {
+					inner[folder] = true
+				}
 			}
 		}
 	}

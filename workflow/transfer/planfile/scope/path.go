@@ -34,7 +34,7 @@ func nameOf(word string, isQuoted bool) (n name, ok bool) {
 		return name{path: word + "*"}, true
 	case p.file.MatchString(word), p.bareFile.MatchString(path.Base(word)):
 		return name{path: rooted, isDoubtful: word != rooted && isBare(rooted) && p.file.MatchString(word)}, true
-	case word != rooted && !(isInKnownFolder && isFolder(word)): // a route
+	case word != rooted && (!isInKnownFolder || !isFolder(word)): // a route
 		return name{}, false
 	case isInKnownFolder:
 		// Among plain words, "frontend/backend" is no path.

@@ -65,7 +65,7 @@ func (s *sentence) isCitation(m mention, next token) bool {
 	case lead == "from":
 		return s.verb != takes
 	case lead == "with": // but for "Create the folder with a.go and b.go"
-		return !s.verb.isChange() || s.hasFile || !isBare(m.path)
+		return !s.verb.isChange() || s.hasFile || !isBare(m.path) && !isFolder(m.path)
 	case p.place[lead], lead == "on":
 		return p.pointing[s.last(1)] || !s.isTitle && strings.HasPrefix(s.last(1), "pattern")
 	}

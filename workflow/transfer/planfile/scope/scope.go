@@ -25,7 +25,7 @@ type Finding struct {
 func Find(title, body string) Finding {
 	var f Finding
 	last := f.read(statement{text: title, isItem: true, isTitle: true}, noVerb)
-	f.isCheck = last == checks || patterns().testWord.MatchString(title)
+	f.isCheck = last == checks || IsOnTests(title)
 	var open []opener
 	for _, st := range statementsOf(body) {
 		for len(open) > 0 && !open[len(open)-1].holds(st) {
@@ -46,6 +46,9 @@ func Find(title, body string) Finding {
 	}
 	return f
 }
+
+// IsOnTests reports a title such as "Write unit tests".
+func IsOnTests(title string) bool { return patterns().testWord.MatchString(title) }
 
 // Within gives a task that names no path the one file of what it stands under, such as the heading "Changes to a.go".
 func (f Finding) Within(outer Finding) Finding {

@@ -144,7 +144,7 @@ func (s *sentence) readName(n name, next token) {
 	if n.isDoubtful && m.role == changed && !isPlain {
 		m.role = unclear
 	}
-	s.startsWithName = s.startsWithName || s.since == nil && s.mentions == nil && !s.isTitle && !s.isListed
+	s.startsWithName = s.startsWithName || s.since == nil && s.mentions == nil && !s.isTitle && !s.verb.isChange()
 	s.mentions = append(s.mentions, m)
 	s.hasPlace = s.hasPlace || m.role == changed
 	s.hasFile = s.hasFile || m.isChangedFile()

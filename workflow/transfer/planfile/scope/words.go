@@ -107,30 +107,24 @@ var patterns = sync.OnceValue(func() *vocabulary {
 	const unspaced = `\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}ー`
 	re := regexp.MustCompile
 	return &vocabulary{
-		file: re(`[\pL\d_\]*}]\.(?:go|mod|rs|py|rb|php|java|kts?|swift|cs|csproj|c|h|cc|cpp|hpp|[cm]?[jt]sx?|` +
-			`vue|svelte|astro|` +
-			`dart|exs?|lua|scala|zig|sh|ps1|bat|sql|prisma|proto|graphql|html|s?css|md[xc]?|rst|txt|jsonc?|ya?ml|` +
-			`toml|xml|ini|tf|` +
-			`gradle|a?xaml|razor|cshtml|slnx?|plist|erb|hs|ml|nix|gd|tscn|sol|cmake|cfg|conf|properties|ipynb|svg|` +
-			`bats|` +
-			`feature|wgsl|glsl|http|props|lock|heex|clj|R|pbxproj|xcstrings|arb|tmpl|j2)(?:\.(?:example|sample|` +
-			`template|dist))?$`),
+		file: re(`[\pL\d_\]*}]\.(?:go|mod|rs|py|rb|php|java|kts?|swift|cs|csproj|c|h|cc|cpp|hpp|[cm]?[jt]sx?|vue|` +
+			`svelte|astro|dart|exs?|lua|scala|zig|sh|ps1|bat|sql|prisma|proto|graphql|html|s?css|md[xc]?|rst|txt|` +
+			`jsonc?|ya?ml|toml|xml|ini|tf|gradle|a?xaml|razor|cshtml|slnx?|plist|erb|hs|ml|nix|gd|tscn|sol|cmake|` +
+			`cfg|conf|properties|ipynb|svg|bats|feature|wgsl|glsl|http|props|lock|heex|clj|R|pbxproj|xcstrings|` +
+			`xctestplan|arb|tmpl|j2)(?:\.(?:example|sample|template|dist))?$`),
 		bareFile: re(`^(?:README|CHANGELOG|LICENSE|CODEOWNERS|(?:Make|Docker|Gem|Rake|Proc|Caddy|Pod|Jenkins|` +
-			`[Jj]ust)file(?:\.\w+)?|` +
-			`\.[a-z]+(?:ignore|rc|config|attributes|keep)|\.env(?:\.\w+)*)$`),
+			`[Jj]ust)file(?:\.\w+)?|\.[a-z]+(?:ignore|rc|config|attributes|keep)|\.env(?:\.\w+)*)$`),
 		otherFile: re(`^[\w.-]+/.*\w\.[a-z]\w{1,9}$`),
 		testFile:  re(`(?i)(?:^|[/_.-])(?:tests?|spec|e2e)[/_.-]|Tests?\.\w+$`),
 		folder:    re(`^\.?[\w(][^ ]*[\w)\]*}]/(?:\*\*?)?$`),
 		knownFolder: re(`^(?:src|lib|apps?|internal|cmd|pkg|tests?|docs|packages|crates|backend|frontend|scripts|` +
-			`specs|` +
-			`openspec|\.github)/`),
+			`specs|openspec|\.github)/`),
 		deepPath:   re(`/$|/.*[/_.-]`),
 		sourcePath: re(`^[\w.-]+/(?:[\w.-]+/)*src/[\w./-]*$`),
 		library: re(`^(?:Node|Next|Nuxt|Vue|React|Chart|Three|D3|Express|Nest|NextAuth|Auth|Day|Moment|Alpine|` +
-			`Video|PDF|Fuse)\.js(?:$|/)|` +
-			`^(?:node|next|vue|chart|three|d3|sql|zone|p5|hls|pdf|fuse|highlight|decimal|discord|ethers|web3|` +
-			`tesseract|xterm)\.js$|` +
-			`^\w+\.(?:com|org|io|dev|net)/|^(?:node_modules|dist|\.next)/`),
+			`Video|PDF|Fuse)\.js(?:$|/)|^(?:node|next|vue|chart|three|d3|sql|zone|p5|hls|pdf|fuse|highlight|` +
+			`decimal|discord|ethers|web3|tesseract|xterm)\.js$|^\w+\.(?:com|org|io|dev|net)/|` +
+			`^(?:node_modules|dist|\.next)/`),
 		product: re(`^[A-Z][A-Za-z\d]*\.js$`),
 		paper: re(`(?i)^(?:plans?|spec|research|design|requirements|quickstart|data-model|tasks|proposal|` +
 			`constitution)\.md$`),
@@ -143,26 +137,24 @@ var patterns = sync.OnceValue(func() *vocabulary {
 		testWord:    re(`(?i)\btest(?:s|ing)?\b|checkpoint|测试|テスト`),
 		marker:      re(`^(?:>\s*)*(?:(#+)\s+|((?:[-*+]|\d+[.)])\s+(?:\[.?\]\*?\s+)?))?`),
 		fileComment: re(`^\s*(?://|#|--|/\*|<!--)\s*(?i:(?:new )?file: *)?(\S+)(?:\s*\(.*\)|\s+[-–—*].*)?\s*$`),
-		changedLabel: re(`(?i)^(?:(?:new|modified|changed|affected|target|test|source|primary|expected|owned) )?` +
-			`(?:files?|file\(s\)|paths?|location|deliverables?|artifacts?|touch(?:es)?|writes|creates|scope|where|` +
-			`archivos?|arquivos?)` +
-			`(?:[ _](?:to|changed?|created|modified|touched|affected|edited|likely|expected)\b.*| ?\(.*)?$|` +
-			`^(?:\S{0,3}文件|\S{0,3}ファイル|파일)$`),
+		changedLabel: re(`(?i)^(?:(?:new|modified|changed|affected|target|test|source|primary|expected|` +
+			`owned) )?(?:files?|file\(s\)|paths?|location|deliverables?|artifacts?|touch(?:es)?|writes|creates|` +
+			`scope|where|archivos?|arquivos?)(?:[ _](?:to|changed?|created|modified|touched|affected|edited|likely|` +
+			`expected)\b.*| ?\(.*)?$|^(?:\S{0,3}文件|\S{0,3}ファイル|파일)$`),
 		citedLabel: re(`(?i)^(?:\w+ )?(?:ref(?:erence)?s?|see|patterns?|mirror|reuse[sd]?|leverage|imports?|` +
-			`consumes|inputs?|context|` +
-			`background|why|rationale|reason|problem|current(?:ly)?|existing|before|depend\w+|blocked|` +
-			`prerequisites?|requirements?|` +
-			`acceptance|criteria|verif\w+|validat(?:e|es|ion)|expected|evidence|run|commands?|checkpoint|` +
-			`risks?|gotchas?|read(?: first)?|sources?|spec|done when|out of scope|non-goals)\b[\w ]{0,16}$|参考|参照|` +
-			`验证|验收|検証`),
-		unspacedChange: re(`创建|創建|建立|新建|新增|添加|增加|修改|更新|实现|實作|删除|刪除|移除|重构|重構|编写|定义|配置|` +
-			`作成|追加|実装|修正|変更|削除|생성|추가|수정|구현|작성`),
+			`consumes|inputs?|context|background|why|rationale|reason|problem|current(?:ly)?|existing|before|` +
+			`depend\w+|blocked|prerequisites?|requirements?|acceptance|criteria|verif\w+|validat(?:e|es|ion)|` +
+			`expected|evidence|run|commands?|checkpoint|risks?|gotchas?|read(?: first)?|sources?|spec|done when|` +
+			`out of scope|non-goals)\b[\w ]{0,16}$|参考|参照|验证|验收|検証`),
+		unspacedChange: re(`创建|創建|建立|新建|新增|添加|增加|修改|更新|实现|實作|删除|` +
+			`刪除|移除|重构|重構|编写|定义|配置|作成|追加|実装|修正|変更|削除|생성|추가|` +
+			`수정|구현|작성`),
 		unspacedCheck:     re(`^(?:运行|執行|执行|验证|驗證|确认|確認|检查|檢查|审查|審查|阅读|查看)`),
 		unspacedCite:      re(`(?:参考|參考|参照|根据|根據|按照?|基于|使用|通过|透過|运行|執行|执行|[从從见見]|调用|导入|读取|加载|复用)$`),
 		unspacedCiteAfter: re(`^(?:を(?:参照|参考|実行|確認|使|読)|に(?:従|基づ|記載|沿)|の手順|から|참고|참조)`),
 
 		verbs: verbTable(),
-		citing: setOf(`from per see like using use uses used via by against with without following follow follows
+		citing: setOf(`from per see like using use uses used by against with without following follow follows
 			matching match matches mirror mirrors mirroring import imports importing read reads reading load loads
 			loading run runs running call calls calling invoke reuse reuses reusing reference references referencing
 			e.g than as about source get post parse parses include includes require requires extends install
