@@ -54,17 +54,18 @@ func (a *api) check() error {
 	return nil
 }
 
-func (a *api) routes() http.Handler {
+func (a *api) routes(readers readers) http.Handler {
 	mux := http.NewServeMux()
 	for _, e := range endpoints() {
-		mux.Handle(e.path, a.answer(command.Find(a.table, e.command)))
+		mux.Handle(e.path, readers.only(a.answer(command.Find(a.table, e.command))))
 	}
 	for _, e := range privateEndpoints() {
 		mux.Handle(e.path, a.token.required(a.answer(command.Find(a.table, e.command))))
 	}
 	mux.Handle("POST "+commandsPath+"{path...}", a.token.required(http.HandlerFunc(a.runCommand)))
-	mux.HandleFunc("/api/session", a.showSession)
-	mux.HandleFunc("/api/stream", a.streamEvents)
+	mux.Handle("/api/session", readers.only(http.HandlerFunc(a.showSession)))
+	mux.Handle("/api/stream", readers.only(http.HandlerFunc(a.streamEvents)))
+	// A browser's EventSource cannot send a token, and this tells only that something has changed.
 	mux.HandleFunc("/api/changes", a.streamChanges)
 	mux.HandleFunc("/", serveAsset)
 	return mux

@@ -186,7 +186,8 @@ func TestLiveUpdates(t *testing.T) {
 	b.shows("#live", "offline")
 	b.shows(".card .title", "First")
 	p.run("task approve", "id=1")
-	p.serveWith(Options{Bind: strings.TrimPrefix(s.URL, "http://")})
+	// BindAny spares the open page a new token, on a system where reads need one.
+	p.serveWith(Options{Bind: strings.TrimPrefix(s.origin, "http://"), BindAny: true})
 	b.shows("#live, [data-key=done] .title", "live", "First")
 }
 

@@ -180,6 +180,9 @@ func (s site) openWith(method, path, body string, headers ...string) (int, http.
 	s.t.Helper()
 	request, err := http.NewRequest(method, s.origin+path, strings.NewReader(body))
 	must(s.t, err)
+	if s.api != nil && s.api.token == "" && s.token() != "" { // on this system a read needs it
+		request.Header.Set("Authorization", "Bearer "+s.token())
+	}
 	for ; len(headers) > 0; headers = headers[2:] {
 		request.Header.Set(headers[0], headers[1])
 	}

@@ -15,8 +15,8 @@ func Command() *command.Command {
 	return command.Define(command.Spec{
 		Path: "serve", Effect: command.Stream, Summary: "Serve the live dashboard",
 		Help: "It prints the address and runs until it is interrupted. " +
-			"It only reads, unless --write is given. Reading needs no login, so it listens only on loopback " +
-			"unless --bind-any is given.",
+			"It only reads, unless --write is given. It is only for your own account on this machine, " +
+			"unless --bind-any or --allow-host is given.",
 		Example: "stint serve\nstint serve --write\nstint serve --bind 127.0.0.1:9000",
 	}, serve)
 }

@@ -23,14 +23,14 @@ const DefaultBind = "127.0.0.1:7777"
 // Options say who can reach the dashboard.
 type Options struct {
 	Bind       string   `in:"bind" default:"127.0.0.1:7777" help:"the host and port to listen on; port 0 picks a free one"`
-	BindAny    bool     `in:"bind-any" help:"allow an address that other machines can reach"`
-	AllowHosts []string `in:"allow-host" help:"more names that a browser may call it by, such as a proxy's"`
+	BindAny    bool     `in:"bind-any" help:"allow an address that other machines can reach, and let anyone there read"`
+	AllowHosts []string `in:"allow-host" help:"more names for it, such as a proxy's; anyone can then read"`
 	Write      bool     `in:"write" help:"let the page change things, as you; the address then has a token"`
 }
 
 // A Server is a running dashboard.
 type Server struct {
-	// URL is the address of the page, with the token if the server can write.
+	// URL is the address of the page, with the token if there is one.
 	URL string `json:"url"`
 
 	api          *api
@@ -66,11 +66,13 @@ func Start(call *command.Call, options Options) (*Server, error) {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	s := &Server{URL: pageURL(listener), api: api, listener: listener, cancel: cancel, failed: make(chan error, 1)}
-	if secret != "" {
-		s.URL += "/#token=" + string(secret)
+	readers := readersFor(call, options, listener.Addr(), secret)
+	if readers.token != "" {
+		s.URL += "/#token=" + string(readers.token)
 	}
 	s.http = &http.Server{
-		Handler:           guard(options, api.routes()),
+		Handler:           guard(options, api.routes(readers)),
+		ConnContext:       withAccount,
 		BaseContext:       func(net.Listener) context.Context { return ctx },
 		ReadHeaderTimeout: 10 * time.Second,
 	}

@@ -120,7 +120,7 @@ func TestOnlyItsOwnNamesAreAnswered(t *testing.T) {
 func TestStartRefusesBadAddresses(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
-	taken := strings.TrimPrefix(p.serve().URL, "http://")
+	taken := strings.TrimPrefix(p.serve().origin, "http://")
 	for bind, want := range map[string]record.Code{
 		"0.0.0.0:0": record.Invalid, ":0": record.Invalid, "[::]:0": record.Invalid, "example.com:0": record.Invalid,
 		"7777": record.Invalid, "127.0.0.1:99999": record.Invalid, "127.0.0.1:port": record.Invalid, taken: record.Unavailable,

@@ -10,10 +10,10 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// A token lets whoever has it act as the person who started the server. That of a read-only server is empty.
+// A token is the secret in the address that a server prints. The empty one admits nobody.
 type token string
 
-// tokenFor returns a new token if the options ask for writes, and the caller may make them.
+// tokenFor returns a token to act as the caller with, if the options ask for writes and the caller may make them.
 func tokenFor(call *command.Call, options Options) (token, error) {
 	switch {
 	case !options.Write:
@@ -39,11 +39,16 @@ func (t token) required(next http.Handler) http.Handler {
 			next.ServeHTTP(w, r)
 			return
 		}
-		w.Header().Set("WWW-Authenticate", "Bearer")
-		err := record.Invalid.Errorf("this needs the server's token").
-			WithHint("open the address that stint serve --write printed, or send Authorization: Bearer TOKEN")
-		writeJSON(w, http.StatusUnauthorized, reply{Envelope: command.Failure(err, nil)})
+		refuseStranger(w, "this needs the server's token", "stint serve --write")
 	})
+}
+
+// refuseStranger answers a request that lacks the token which a command prints.
+func refuseStranger(w http.ResponseWriter, reason, printer string) {
+	w.Header().Set("WWW-Authenticate", "Bearer")
+	err := record.Invalid.Errorf("%s", reason).
+		WithHint("open the address that %s printed, or send Authorization: Bearer TOKEN", printer)
+	writeJSON(w, http.StatusUnauthorized, reply{Envelope: command.Failure(err, nil)})
 }
 
 // A session tells the page what it may do.

@@ -76,7 +76,7 @@ func TestNoWriteGetsThroughWithoutTheTokenOrFromElsewhere(t *testing.T) {
 	status, _ := s.request(http.MethodGet, commandsPath+"task/create?title=One", "Authorization", bearer)
 	equal(t, "the status of a GET", status, http.StatusNotFound)
 	equal(t, "the store", p.git("rev-parse", "refs/stint/state"), before)
-	if strings.Contains(s.data("/api/session").Raw, s.token()) || strings.Contains(readOnly.URL, "token") {
+	if strings.Contains(s.data("/api/session").Raw, s.token()) {
 		t.Error("a token is shown to one who does not have it")
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 	"unicode/utf8"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -388,11 +389,22 @@ func wantCut(t *testing.T, r reply, words string) {
 	}
 }
 
+// getFrom reads from the dashboard that printed an address, with its token if it has one.
+func getFrom(address, path string) (*http.Response, error) {
+	origin, token, _ := strings.Cut(address, "/#token=")
+	request, err := http.NewRequest(http.MethodGet, origin+path, nil)
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Authorization", "Bearer "+token)
+	return (&http.Client{Timeout: time.Minute}).Do(request)
+}
+
 func TestMCPDashboard(t *testing.T) {
 	t.Parallel()
 	c := connectMCP(t, newProject(t))
 	answers := func(url string) bool {
-		response, err := http.Get(strings.TrimSuffix(url, "/") + "/api/status")
+		response, err := getFrom(url, "/api/status")
 		return err == nil && response.Body.Close() == nil && response.StatusCode == http.StatusOK
 	}
 	equal(t, "at first", c.ok("dashboard", `{"action":"status"}`).Get("data").Raw, `{"running":false}`)

@@ -4,11 +4,9 @@ package main
 
 import (
 	"bufio"
-	"net/http"
 	"os"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/tidwall/gjson"
 )
@@ -24,7 +22,7 @@ func TestServeStreamsWritesUntilInterrupted(t *testing.T) {
 	address, err := bufio.NewReader(stdout).ReadString('\n')
 	must(t, err)
 
-	stream, err := (&http.Client{Timeout: time.Minute}).Get(gjson.Get(address, "data.url").Str + "/api/stream")
+	stream, err := getFrom(gjson.Get(address, "data.url").Str, "/api/stream")
 	must(t, err)
 	defer stream.Body.Close()
 	p.worktree("other").ok("agent", "register", "--id", "dev", "--role", "developer")

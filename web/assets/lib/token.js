@@ -1,4 +1,4 @@
-// The token that lets the page write. It comes in the address that the server prints, and is kept for this origin.
+// The token that lets the page read or write. It comes in the address that the server prints, and is kept for this origin.
 
 const key = 'token';
 
