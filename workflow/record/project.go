@@ -45,6 +45,8 @@ type Project struct {
 	Gates []Gate `json:"gates,omitempty"`
 	// SignCommits has every clone sign the store's commits, for a host that takes no others.
 	SignCommits bool `json:"sign_commits,omitempty"`
+	// OwnRemote is set once the store is shared at a remote that git would not choose, such as a private one.
+	OwnRemote bool `json:"own_remote,omitempty"`
 	// Quick holds the quick lane's settings that differ from the defaults.
 	Quick     QuickSettings `json:"quick,omitzero"`
 	Queries   SavedQueries  `json:"queries,omitempty"`

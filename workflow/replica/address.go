@@ -8,6 +8,7 @@ import (
 
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/internal/lib/gitconfig"
+	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/remedy"
 )
@@ -78,17 +79,16 @@ func (x *exchange) locate() (place, error) {
 }
 
 // firstHome chooses in git's own order. A clone that has a store of its own is to publish it where git would
-// push. Any other goes to where the store is.
+// push, unless that store has a remote of its own. Any other goes to where the store is.
 func (x *exchange) firstHome(config gitconfig.Config) (place, error) {
 	names := []string{x.settings.Remote}
+	mayPublish := true
 	if x.settings.Remote == "" {
 		var err error
-		if names, err = preferredRemotes(x.Files().Repo(), config); err != nil {
+		if names, err = usualRemotes(x.Files().Repo(), config); err != nil {
 			return place{}, err
 		}
-		if slices.Contains(config.RemoteNames(), forkedFrom) && !slices.Contains(names, forkedFrom) {
-			names = append(names, forkedFrom)
-		}
+		mayPublish = !x.HasOwnRemote()
 	}
 	var places []place
 	for _, name := range names {
@@ -96,7 +96,7 @@ func (x *exchange) firstHome(config gitconfig.Config) (place, error) {
 	}
 	pushed := config.Remote(names[0]).Push[0]
 	usual := places[slices.IndexFunc(places, func(p place) bool { return p.address == pushed })]
-	if head, _, _ := x.Files().Len(); len(places) == 1 || head != "" && !x.settings.MetRemote() {
+	if head, _, _ := x.Files().Len(); mayPublish && (len(places) == 1 || head != "" && !x.settings.MetRemote()) {
 		return usual, nil
 	}
 	var failures []error
@@ -110,7 +110,35 @@ func (x *exchange) firstHome(config gitconfig.Config) (place, error) {
 	if err := errors.Join(failures...); err != nil { // the store may be at the place that did not answer
 		return place{}, x.errUnreachable(err)
 	}
+	if !mayPublish {
+		return place{}, record.Unavailable.Errorf(
+			"the store is shared at a remote of its own, which this clone does not know; %s does not have it, and may be public",
+			usual.remote).
+			WithRemedy(remedy.SyncWithRemote())
+	}
 	return usual, nil
+}
+
+// noteOwnRemote records in the store that its home is none of the usual remotes. A clone that gets the store
+// without the setting, or loses that, then does not publish it beside the code.
+func (x *exchange) noteOwnRemote(tx *state.Writer) error {
+	project, err := tx.Project()
+	if err != nil || project.OwnRemote {
+		return err
+	}
+	config, err := x.Files().Repo().Config()
+	if err != nil {
+		return record.Unavailable.Wrap(err)
+	}
+	usual, _ := usualRemotes(x.Files().Repo(), config) // there may be none
+	for _, name := range usual {
+		if slices.ContainsFunc(placesOf(config.Remote(name)), func(p place) bool { return p.address == x.home.address }) {
+			return nil
+		}
+	}
+	project.OwnRemote = true
+	tx.Describe("note that the store has a remote of its own")
+	return tx.Put(project)
 }
 
 // knownHome finds the recorded address again, under whichever name it has now.

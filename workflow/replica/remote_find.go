@@ -67,6 +67,15 @@ func preferredRemotes(repo *gitstore.Repo, config gitconfig.Config) ([]string, e
 	return preferred, nil
 }
 
+// usualRemotes lists the remotes that a clone tries if nobody has named one.
+func usualRemotes(repo *gitstore.Repo, config gitconfig.Config) ([]string, error) {
+	names, err := preferredRemotes(repo, config)
+	if err == nil && slices.Contains(config.RemoteNames(), forkedFrom) && !slices.Contains(names, forkedFrom) {
+		names = append(names, forkedFrom)
+	}
+	return names, err
+}
+
 // Home returns the remote that a sync would use. Its name is empty if there is none.
 func Home(tracker *workflow.Tracker, a Access) (gitstore.Remote, error) {
 	t := tracker.State(state.Key{})

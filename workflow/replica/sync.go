@@ -157,6 +157,9 @@ func (x *exchange) share() error {
 		if x.oneOff {
 			return nil
 		}
+		if err := x.noteOwnRemote(tx); err != nil {
+			return err
+		}
 		return tx.KeepSpareIDs()
 	})
 	if err != nil {

@@ -42,6 +42,29 @@ func (v *View) Project() (*record.Project, error) {
 	return p, err
 }
 
+// HasOwnRemote reports whether the store has been shared at a remote that git would not choose.
+func (s *Store) HasOwnRemote() bool { return s.peekProject().OwnRemote }
+
+func (s *Store) peekProject() record.Project {
+	head, err := s.files.Head()
+	if err != nil {
+		return record.Project{}
+	}
+	return projectIn(head.Read)
+}
+
+// projectIn returns the zero project for one that cannot be read, which must not keep it from being repaired.
+func projectIn(read func(path string) ([]byte, error)) (project record.Project) {
+	data, err := read(record.ProjectPath)
+	if err != nil {
+		return record.Project{}
+	}
+	if _, err := record.Decode(record.ProjectPath, data, &project); err != nil {
+		return record.Project{}
+	}
+	return project
+}
+
 // raiseFormat marks a store of an earlier format as ours once we change it. That
 // shuts out the earlier versions, whose writes could break today's rules.
 func (tx *Writer) raiseFormat() error {
