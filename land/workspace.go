@@ -173,7 +173,7 @@ func (w *Workspace) runner(limits Limits, checks []record.Check, roots ...string
 	}, err
 }
 
-func (w *Workspace) logs() disk.Dir { return w.Tracker.Store().Repo().LocalDir().Sub("logs") }
+func (w *Workspace) logs() disk.Dir { return w.Tracker.Store().Repo().LocalDir().Sub(record.LogsDir) }
 
 // WholeOutput returns all that the run of a note printed, with its secrets masked.
 func (w *Workspace) WholeOutput(id record.NoteID) (string, error) {

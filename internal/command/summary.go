@@ -2,7 +2,6 @@ package command
 
 import (
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/kballard/go-shellquote"
@@ -10,6 +9,7 @@ import (
 	"github.com/stint/stint/internal/lib/bound"
 	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/workflow/insight"
+	"github.com/stint/stint/workflow/record"
 )
 
 const (
@@ -62,6 +62,6 @@ func (c *Call) saveSummary(data []byte) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	path := filepath.Join(repo.LocalDir().Path, "last-import.json")
+	path := repo.LocalDir().Join(record.LastImportFile)
 	return path, os.WriteFile(path, data, 0o600)
 }

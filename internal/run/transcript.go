@@ -23,7 +23,7 @@ const (
 	mostTranscriptBytes = 10 << 20
 )
 
-func transcriptsDir(repo *gitstore.Repo) disk.Dir { return runsDir(repo).Sub("transcripts") }
+func transcriptsDir(repo *gitstore.Repo) disk.Dir { return repo.LocalDir().Sub(record.TranscriptsDir) }
 
 func subjectName(on record.Owner) string {
 	return "_" + strings.ReplaceAll(on.String(), " ", "-") + "_"

@@ -13,6 +13,13 @@ const (
 	ProjectDir = ".stint"
 )
 
+// What a clone keeps in its own directory that may quote the store, and so goes when the history is reset.
+const (
+	LogsDir        = "logs"
+	TranscriptsDir = "runs/transcripts"
+	LastImportFile = "last-import.json"
+)
+
 // SyncMode says when a shared clone talks to its remote.
 type SyncMode string
 

@@ -101,9 +101,7 @@ func startEpoch(tx *state.Writer) (int, error) {
 
 // purge deletes the old history, and everything that was derived from it.
 func (x *exchange) purge() error {
-	remains, err := x.Files().Purge(func() error {
-		return errors.Join(os.RemoveAll(x.CatalogCache.Dir.Path), os.RemoveAll(x.TextCache().Dir.Path))
-	})
+	remains, err := x.Files().Purge(x.forgetDerived)
 	const collect = "git fetch --prune && git reflog expire --expire-unreachable=now --all && git gc --prune=now"
 	switch remains {
 	case gitstore.HeldByGit:
@@ -117,4 +115,16 @@ func (x *exchange) purge() error {
 	case gitstore.NothingRemains:
 	}
 	return record.Unavailable.Wrap(err)
+}
+
+// forgetDerived removes the clone's files that may quote the old history.
+func (x *exchange) forgetDerived() (err error) {
+	local := x.Files().Repo().LocalDir()
+	for _, path := range []string{
+		x.CatalogCache.Dir.Path, x.TextCache().Dir.Path, local.Join(verdictsFile),
+		local.Join(record.LogsDir), local.Join(record.TranscriptsDir), local.Join(record.LastImportFile),
+	} {
+		err = errors.Join(err, os.RemoveAll(path))
+	}
+	return err
 }
