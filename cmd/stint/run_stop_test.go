@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -67,11 +68,14 @@ func TestServeOpensADashboardThatCanAnswer(t *testing.T) {
 	}
 	s := f.start("--serve")
 	s.says("waits for an answer")
-	address := regexp.MustCompile(`the dashboard is at (http://127.0.0.1:\d+)/#token=(\w+)\n`).FindStringSubmatch(s.stderr.String())
+	address := regexp.MustCompile(`the dashboard is at (http://127.0.0.1:\d+); .* the address in (.+)\n`).FindStringSubmatch(s.stderr.String())
 	if address == nil {
 		t.Fatalf("there is no address in %s", &s.stderr)
 	}
-	origin, token := address[1], address[2]
+	origin, file := address[1], address[2]
+	saved, err := os.ReadFile(file)
+	must(t, err)
+	token := strings.TrimSpace(strings.TrimPrefix(string(saved), origin+"/#token="))
 	answer := `{"id": ` + f.ok("issue", "list", "--open").Get("0.id").Raw + `, "body": "That one."}`
 	request, err := http.NewRequest(http.MethodPost, origin+"/api/commands/issue/resolve", strings.NewReader(answer))
 	must(t, err)
@@ -86,6 +90,9 @@ func TestServeOpensADashboardThatCanAnswer(t *testing.T) {
 	equal(t, "lines of output", strings.Count(r.stdout, "\n"), 1)
 
 	files := f.finish(f.command("grep", "-rl", token, f.log.dir, filepath.Join(f.dir, ".git")))
+	equal(t, "the token is in the log", strings.Contains(s.stderr.String(), token), false)
+	_, err = os.Stat(file)
+	equal(t, "the file is gone", os.IsNotExist(err), true)
 	equal(t, "files with the token", files.stdout, "")
 	equal(t, "the token is in the store", strings.Contains(f.git("log", "--patch", "refs/stint/state"), token), false)
 }

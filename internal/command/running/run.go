@@ -4,6 +4,7 @@ package running
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -137,16 +138,41 @@ func runWork(c *command.Call, in *runInput, dashboard Dashboard) (any, error) {
 	return result, result.Err()
 }
 
-// open tells only the observer of the address, so the token reaches neither an agent nor the store.
-func (d Dashboard) open(c *command.Call, observer run.Observer) (stop func(), err error) {
+// open tells only the observer of the address, so the token reaches neither an agent nor the store. Off a terminal
+// that is a log, which may lie among the files that agents search, so the token goes in a file of its own.
+func (d Dashboard) open(c *command.Call, observer run.Observer) (_ func(), err error) {
 	if d == nil {
 		return nil, record.Usage.Errorf("--serve is only for the command line")
 	}
 	url, stop, err := d(c)
-	if err == nil {
-		observer.Notice("the dashboard is at " + url)
+	if err != nil {
+		return nil, err
 	}
-	return stop, err
+	if c.Terminal != nil {
+		observer.Notice("the dashboard is at " + url)
+		return stop, nil
+	}
+	file, err := savePrivately(url + "\n")
+	if err != nil {
+		stop()
+		return nil, record.Unavailable.Errorf("the dashboard's address cannot be saved: %w", err)
+	}
+	origin, _, _ := strings.Cut(url, "/#")
+	observer.Notice("the dashboard is at " + origin + "; to act there, open the address in " + file)
+	return func() {
+		stop()
+		_ = os.Remove(file) // its token has ended with the server
+	}, nil
+}
+
+// savePrivately writes a temporary file that only this account can read, and returns its path.
+func savePrivately(content string) (string, error) {
+	file, err := os.CreateTemp("", "stint-dashboard-")
+	if err != nil {
+		return "", err
+	}
+	_, err = file.WriteString(content)
+	return file.Name(), errors.Join(err, file.Close())
 }
 
 func (in *runInput) order(c *command.Call) (order run.Order, err error) {
