@@ -140,7 +140,8 @@ func (mgr *Manager) runSetup(
 	before := s.Capture(everything)
 	provided := s.Provided()
 	placed := s.ReadMemo().Exclude
-	others := record.NewPaths(slices.DeleteFunc(before.LeftOut, func(file string) bool {
+	untracked := slices.Concat(before.LeftOut, mgr.policy.ignoredSecrets(s))
+	others := record.NewPaths(slices.DeleteFunc(untracked, func(file string) bool {
 		return provided(file) && !placed.Cover(file)
 	})...)
 	results, err := runner.Run(ctx, shell.Location{Root: s.Root(), Tree: before.Tree}, []record.Check{check})
@@ -149,8 +150,9 @@ func (mgr *Manager) runSetup(
 	}
 	prepared.Run = results[0].Run
 	prepared.Made = slices.DeleteFunc(s.Capture(everything).LeftOut, others.Cover)
+	madeSecrets := slices.DeleteFunc(mgr.policy.ignoredSecrets(s), others.Cover)
 	made := map[string]string{}
-	for _, file := range prepared.Made {
+	for _, file := range slices.Concat(prepared.Made, madeSecrets) {
 		made[file] = s.DigestOf(file)
 	}
 	if _, err := s.UpdateMemo(func(m *checkout.Memo) { m.Made = made }); err != nil {

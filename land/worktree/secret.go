@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/stint/stint/land/checkout"
 )
 
 // mostSecretBytes is as much of a secret file as is read.
@@ -37,6 +39,31 @@ func (p Policy) LooksSecret(root, file string) bool {
 		return private && strings.Contains(start, `"-----BEGIN `)
 	}
 	return private && strings.HasPrefix(start, "-----BEGIN ")
+}
+
+// ignoredSecrets lists a tree's ignored files that look like secrets. It does not look inside an ignored
+// directory, which is the place of packages and build output.
+func (p Policy) ignoredSecrets(s *checkout.Session) (files []string) {
+	status, err := checkout.ReadStatus(s.Repo.CommonDir, s.Repo.GitDir, s.Root(), "--ignored=matching")
+	s.Fail(err)
+	for _, line := range status.Lines {
+		file, ignored := strings.CutPrefix(line, "! ")
+		if ignored && !strings.HasSuffix(file, "/") && p.LooksSecret(s.Root(), file) {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// hasCopyOf reports whether the main worktree has the same file as another tree.
+func (p Policy) hasCopyOf(s *checkout.Session, file string) bool {
+	source, err := os.OpenRoot(p.source)
+	if err != nil {
+		return false
+	}
+	defer source.Close()
+	digest, err := checkout.Digest(source, file)
+	return err == nil && digest == s.DigestOf(file)
 }
 
 func isEnvFile(name string) bool {

@@ -136,6 +136,12 @@ func (mgr *Manager) unsaved(t Tree) (risks []string, err error) {
 	if len(edits) > 0 {
 		risks = append(risks, "uncommitted changes to "+record.List(edits.Paths()))
 	}
+	secrets := slices.DeleteFunc(mgr.policy.ignoredSecrets(s), func(file string) bool {
+		return provided(file) || mgr.policy.hasCopyOf(s, file)
+	})
+	if len(secrets) > 0 {
+		risks = append(risks, "secrets of its own ("+record.List(secrets)+")")
+	}
 	inside := record.NewPaths(slices.Concat(files.Nested, files.Edited,
 		checkout.UnsavedRepositories(t.Path, mgr.policy.source))...)
 	if len(inside) > 0 {
