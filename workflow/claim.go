@@ -23,6 +23,7 @@ func (tx *Tx) Claim(id record.TaskID, agent string) (*record.Task, error) {
 	if err := checkClaimable(tx.View, t, cmp.Or(agent, tx.Actor())); err != nil {
 		return nil, err
 	}
+	t.ClaimedByAgent = tx.raw.Directory != nil && tx.raw.Directory.ThroughAgent()
 	if err := tx.giveTo(cmp.Or(agent, tx.Actor()), t, judge.NewClaimToken(t)); err != nil {
 		return nil, err
 	}
@@ -159,7 +160,7 @@ func (tx *Tx) Reclaim(ttl time.Duration) (losses []Loss, _ error) {
 		if _, err := tx.raw.Identify(row.ClaimedBy); err != nil { // git may know a holder whom the roster does not
 			return nil, err
 		}
-		if tx.IsPerson(row.ClaimedBy) {
+		if !schedule.IsStale(tx.View, &row, ttl) {
 			continue
 		}
 		t, err := tx.ReclaimTask(row.ID, ttl)

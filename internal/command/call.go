@@ -68,6 +68,8 @@ type Call struct {
 	Emit func(item any) error
 	// ForPerson is set if the reply goes to a terminal, and the caller has named neither an actor nor a format.
 	ForPerson bool
+	// OverMCP is set for a call of a tool.
+	OverMCP bool
 	// Claims is set by an adapter that outlives its calls.
 	Claims *Claims
 

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -27,6 +28,11 @@ func (p *gitPeople) Caller() (record.Contact, bool) {
 		return record.Contact{}, false
 	}
 	return p.user(), true
+}
+
+// ThroughAgent knows a client's shell by the variable that Codex, Claude Code or Gemini CLI sets there.
+func (p *gitPeople) ThroughAgent() bool {
+	return p.isGitUser && (p.OverMCP || cmp.Or(p.Env(codexVariable), p.Env("CLAUDECODE"), p.Env("GEMINI_CLI")) != "")
 }
 
 func (p *gitPeople) user() (user record.Contact) {

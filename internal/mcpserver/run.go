@@ -101,7 +101,9 @@ func (s *server) newCall(ctx context.Context, worktree string, globals command.A
 		return nil, err
 	}
 	origin := s.origin
-	call := &command.Call{Context: ctx, Dir: dir, Getenv: origin.Getenv, Now: origin.Now, Claims: &s.claims}
+	call := &command.Call{
+		Context: ctx, Dir: dir, Getenv: origin.Getenv, Now: origin.Now, OverMCP: true, Claims: &s.claims,
+	}
 	if err := call.SetGlobals(globals); err != nil {
 		return nil, err
 	}

@@ -105,6 +105,7 @@ func (t *Task) DropClaim() {
 		t.Fenced = lists.SortedSet(append(t.Fenced, t.ClaimedBy))
 	}
 	t.ClaimedBy = ""
+	t.ClaimedByAgent = false
 	t.ClaimToken = ""
 	t.ClaimedAt = nil
 	t.HeartbeatAt = nil

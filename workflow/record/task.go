@@ -64,6 +64,8 @@ type Task struct {
 
 	// ClaimedBy stays after the task is finished, to say who did it.
 	ClaimedBy string `json:"claimed_by"`
+	// ClaimedByAgent is set if an agent made the claim in its user's name. It can go stale, as a person's cannot.
+	ClaimedByAgent bool `json:"claimed_by_agent,omitempty"`
 	// ClaimToken tells one claim from another under the same name.
 	ClaimToken  string     `json:"claim_token,omitempty"`
 	ClaimedAt   *time.Time `json:"claimed_at"`

@@ -35,10 +35,11 @@ type TaskRow struct {
 	// HasCommands is set if the task has gates.
 	HasCommands bool `json:"-"`
 	// HasChange is set if it has handed off a change that has not landed.
-	HasChange   bool     `json:"-"`
-	HasAttempts bool     `json:"-"`
-	Links       []LinkID `json:"-"`
-	PhaseSeq    int      `json:"-"`
+	HasChange      bool     `json:"-"`
+	HasAttempts    bool     `json:"-"`
+	ClaimedByAgent bool     `json:"-"`
+	Links          []LinkID `json:"-"`
+	PhaseSeq       int      `json:"-"`
 	// In Unix milliseconds, or zero.
 	HeartbeatMS, DeferUntilMS      int64 `json:"-"`
 	CreatedMS, UpdatedMS, ClosedMS int64 `json:"-"`
@@ -55,6 +56,7 @@ func RowColumns(row *index.Row, r *TaskRow) {
 	index.Bool(row, &r.HasCommands)
 	index.Bool(row, &r.HasChange)
 	index.Bool(row, &r.HasAttempts)
+	index.Bool(row, &r.ClaimedByAgent)
 	index.Ints(row, &r.Links)
 	index.Int(row, &r.PhaseSeq)
 	index.Int(row, &r.HeartbeatMS)
@@ -78,14 +80,15 @@ func (r *TaskRow) HeartbeatAt() time.Time { return time.UnixMilli(r.HeartbeatMS)
 // Row returns the task as a list shows it.
 func (t *Task) Row() TaskRow {
 	row := TaskRow{
-		HasCommands:  len(t.AllGates()) > 0,
-		HasChange:    t.Work != nil,
-		HasAttempts:  len(t.Attempts) > 0,
-		HeartbeatMS:  Millis(t.HeartbeatAt),
-		DeferUntilMS: Millis(t.DeferUntil),
-		CreatedMS:    t.CreatedAt.UnixMilli(),
-		UpdatedMS:    t.UpdatedAt.UnixMilli(),
-		ClosedMS:     Millis(t.Closed()),
+		HasCommands:    len(t.AllGates()) > 0,
+		HasChange:      t.Work != nil,
+		HasAttempts:    len(t.Attempts) > 0,
+		ClaimedByAgent: t.ClaimedByAgent,
+		HeartbeatMS:    Millis(t.HeartbeatAt),
+		DeferUntilMS:   Millis(t.DeferUntil),
+		CreatedMS:      t.CreatedAt.UnixMilli(),
+		UpdatedMS:      t.UpdatedAt.UnixMilli(),
+		ClosedMS:       Millis(t.Closed()),
 	}
 	row.takeFields(t)
 	for _, link := range t.Links {

@@ -23,5 +23,5 @@ func IsSilent(v *state.View, row *record.TaskRow, ttl time.Duration) bool {
 
 // IsStale reports whether a task's holder is a silent agent. A person sends no heartbeats.
 func IsStale(v *state.View, row *record.TaskRow, ttl time.Duration) bool {
-	return IsSilent(v, row, ttl) && !v.IsPerson(row.ClaimedBy)
+	return IsSilent(v, row, ttl) && (row.ClaimedByAgent || !v.IsPerson(row.ClaimedBy))
 }

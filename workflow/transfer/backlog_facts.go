@@ -137,6 +137,7 @@ func copyStatus(t, from *record.Task) {
 	t.DuplicateOf = from.DuplicateOf
 	t.ReviewedBy = from.ReviewedBy
 	t.ClaimedBy = from.ClaimedBy
+	t.ClaimedByAgent = from.ClaimedByAgent
 	t.ClaimToken = from.ClaimToken
 	t.ClaimedAt = from.ClaimedAt
 	t.HeartbeatAt = from.HeartbeatAt

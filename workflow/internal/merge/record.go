@@ -25,7 +25,8 @@ var (
 
 	// Each unit comes whole from one side.
 	taskState = []string{
-		"status", "claimed_by", "claim_token", "claimed_at", "reviewed_by", "review_round", "capped", "hand_off",
+		"status", "claimed_by", "claimed_by_agent", "claim_token", "claimed_at",
+		"reviewed_by", "review_round", "capped", "hand_off",
 		"handed_off_by", "work", "question", "ticked",
 	}
 	taskPlace  = []string{"plan_id", "phase_id"}

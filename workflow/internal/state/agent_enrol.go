@@ -13,6 +13,8 @@ const Me = "@me"
 type Directory interface {
 	// Caller returns the person who makes the call, if nobody has named another actor.
 	Caller() (record.Contact, bool)
+	// ThroughAgent reports whether it is an agent that calls, under that person's name.
+	ThroughAgent() bool
 	// Find returns the person who has a name or an email.
 	Find(nameOrEmail string) (record.Contact, bool)
 }

@@ -18,7 +18,7 @@ func newCatalog(x *index.Index) Catalog { return Catalog{Index: x, open: new(ope
 
 // catalogVersion must change with the tables below, the encoding of a row, or FormatVersion.
 // The columns that are declared on a task's fields change it by themselves.
-const catalogVersion = "catalog 10 " + record.TaskRowLayout
+const catalogVersion = "catalog 11 " + record.TaskRowLayout
 
 // The catalog's tables, each with its key and its value. A task's position is its
 // priority, plan, phase seq, phase, seq and id: the order in which work is given out.
