@@ -79,7 +79,7 @@ func (d *Doctor) rewind() (string, error) {
 		return "", fmt.Errorf("%s; or %s --rewind goes back to %.10s, and drops the %d commits since",
 			elsewhere, fixIt, r.To, len(r.Dropped))
 	default:
-		if err := repair.Retreat(d.Tracker, r); err != nil {
+		if err := repair.Retreat(d.Tracker, d.Actor, r); err != nil {
 			return "", err
 		}
 		return fmt.Sprintf("went back to %.10s, the last commit that is whole; the writes of these are lost: %s",

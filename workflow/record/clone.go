@@ -88,6 +88,15 @@ func (c *Clone) RangeFrom(kind string, first int64) *IDRange {
 	return nil
 }
 
+// UseUp marks all the clone's ids as given out.
+func (c *Clone) UseUp() {
+	for _, ranges := range c.IDs {
+		for i := range ranges {
+			ranges[i].Next = ranges[i].Last + 1
+		}
+	}
+}
+
 // Stock counts the ids of a kind that a clone has agreed on with the others, and those of them that are unused.
 func (c *Clone) Stock(kind string) (owned, spare int64) {
 	for _, r := range c.IDs[kind] {
