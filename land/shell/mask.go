@@ -2,11 +2,15 @@ package shell
 
 import (
 	"cmp"
+	"encoding/base64"
 	"net/url"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/stint/stint/internal/lib/lists"
 )
 
 const (
@@ -39,15 +43,38 @@ func newMask(env, files []string) mask {
 			secrets = append(secrets, value, passwordIn(value))
 		}
 	}
-	slices.SortFunc(secrets, func(a, b string) int { return cmp.Compare(len(b), len(a)) }) // one may start another
-	var pairs []string
+	var forms []string
 	for _, secret := range secrets {
-		secret = strings.TrimSpace(secret)
-		if len(secret) >= shortestSecret {
-			pairs = append(pairs, secret, masked)
+		if secret = strings.TrimSpace(secret); len(secret) >= shortestSecret {
+			forms = append(forms, formsOf(secret)...)
 		}
 	}
+	slices.SortFunc(forms, func(a, b string) int { return cmp.Compare(len(b), len(a)) }) // one may start another
+	var pairs []string
+	for _, form := range forms {
+		pairs = append(pairs, form, masked)
+	}
 	return mask{strings.NewReplacer(pairs...)}
+}
+
+// formsOf returns a secret as programs commonly print it: as it is, in a URL, in JSON, and in base64.
+func formsOf(secret string) []string {
+	inQuery := url.QueryEscape(secret)
+	quoted := strconv.Quote(secret)
+	forms := []string{
+		secret, inQuery, strings.ReplaceAll(inQuery, "+", "%20"), url.PathEscape(secret),
+		strings.TrimPrefix(url.UserPassword("", secret).String(), ":"), quoted[1 : len(quoted)-1],
+	}
+	// base64 takes three bytes at a time, so the form depends on how many stand before the secret, as in
+	// user:secret. A character at either end that shares its six bits with a neighbour is left out.
+	for before := range 3 {
+		shifted := append(make([]byte, before), secret...)
+		start, end := (before*8+5)/6, len(shifted)*8/6
+		for _, encoding := range []*base64.Encoding{base64.StdEncoding, base64.URLEncoding} {
+			forms = append(forms, encoding.EncodeToString(shifted)[start:end])
+		}
+	}
+	return lists.SortedSet(forms)
 }
 
 // clean drops the colour codes first, since one may stand in the middle of a secret.

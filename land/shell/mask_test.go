@@ -30,6 +30,22 @@ func TestMaskHidesSecretsAndNothingElse(t *testing.T) {
 	}
 }
 
+func TestMaskHidesAnEncodedSecret(t *testing.T) {
+	m := newMask([]string{`API_TOKEN=p@ss "w/rd"?>>`}, nil)
+	for printed, want := range map[string]string{
+		"?t=p%40ss+%22w%2Frd%22%3F%3E%3E&": "?t=***&",
+		"/p%40ss%20%22w%2Frd%22%3F%3E%3E/": "/***/",
+		`{"t":"p@ss \"w/rd\"?>>"}`:         `{"t":"***"}`,
+		"cEBzcyAidy9yZCI/Pj4=":             "***4=",
+		"Basic Ym9iOnBAc3MgIncvcmQiPz4+":   "Basic Ym9iOn***",
+		"dXNlcjpwQHNzICJ3L3JkIj8-Pg==":     "dXNlcjp***g==",
+	} {
+		if got := m.clean(printed); got != want {
+			t.Errorf("%q became %q, want %q", printed, got, want)
+		}
+	}
+}
+
 func TestTheCutOfAnOutputSplitsNoSecret(t *testing.T) {
 	const secret = "a-secret-of-some-length"
 	o := &output{limit: 10}
