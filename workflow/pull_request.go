@@ -1,8 +1,6 @@
 package workflow
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"slices"
 
 	"github.com/stint/stint/internal/lib/lists"
@@ -36,6 +34,39 @@ func (tx *Tx) TakeFindings(
 		return err
 	})
 	return opened, err
+}
+
+// FollowComments makes a plan's open issues say what their comments now say, and rejects those whose comments
+// were withdrawn. It returns the issues that it changed.
+func (tx *Tx) FollowComments(plan record.PlanID, edits []record.CommentEdit) (changed []*record.Note, _ error) {
+	issues, err := tx.Issues(record.IssueFilter{Plan: plan, Open: true})
+	if err != nil {
+		return nil, err
+	}
+	for _, edit := range edits {
+		at := slices.IndexFunc(issues, func(n *record.Note) bool { return n.Source == edit.Source })
+		if at < 0 {
+			continue
+		}
+		n, err := tx.followComment(issues[at].ID, edit.Body)
+		if err != nil {
+			return nil, err
+		}
+		changed = append(changed, n)
+	}
+	return changed, nil
+}
+
+func (tx *Tx) followComment(id record.NoteID, body string) (*record.Note, error) {
+	if body == "" {
+		return tx.ResolveIssue(id, record.Declined, "The comment was deleted, dismissed or resolved on the pull request.")
+	}
+	n, err := tx.UpdateNote(id, body)
+	if err != nil {
+		return nil, err
+	}
+	n.SourceSum = record.SumOf(body)
+	return n, tx.raw.Put(n)
 }
 
 // A PullEnd is how a pull request has ended.
@@ -108,7 +139,8 @@ func (tx *Tx) takeFindings(pr *record.PullRequest, findings []record.Finding) (o
 		if err != nil {
 			return nil, err
 		}
-		n.Source = pr.URL + " " + f.Key
+		n.Source = pr.SourceOf(f.Key)
+		n.SourceSum = record.SumOf(f.Body)
 		n.UID = uidOf(n.Source)
 		if err := tx.raw.Put(n); err != nil {
 			return nil, err
@@ -120,4 +152,4 @@ func (tx *Tx) takeFindings(pr *record.PullRequest, findings []record.Finding) (o
 }
 
 // uidOf returns the uid of a record that stands for something outside the store. Every clone gets the same.
-func uidOf(source string) string { return fmt.Sprintf("%.16x", sha256.Sum256([]byte(source))) }
+func uidOf(source string) string { return record.SumOf(source) }

@@ -205,6 +205,27 @@ func TestACommentJustBeforeTheMergeHoldsThePlan(t *testing.T) {
 	ada.ok("plan", "close", "mvp", "--no-coverage", "none")
 }
 
+func TestAnOpenIssueFollowsItsComment(t *testing.T) {
+	h, ada := offered(t, "gh")
+	for _, body := range []string{"Use ten.", "Add a test.", "Rename it."} {
+		h.say(remark{by: "bob", body: body})
+	}
+	ada.ok("sync")
+	ada.ok("note", "update", ada.ok("issue", "list").Get(`#(body%"Add*").id`).Raw, "--body", "Add a test of the limit.")
+	h.change(func() {
+		h.remarks[0].body = "Use five."
+		h.remarks = h.remarks[:2]
+	})
+	includes(t, ada.run("sync").stdout, "was edited", "was withdrawn")
+	includes(t, ada.openIssues(), "Use five.", "Add a test of the limit.")
+	equal(t, "open issues", ada.ok("issue", "list", "--open").Get("#").Int(), 2)
+	includes(t, ada.ok("issue", "list").Get(`#(resolved_as=="rejected").body`).Str, "Rename it.")
+
+	tip := ada.storeTip()
+	ada.ok("sync")
+	equal(t, "the store after another sync", ada.storeTip(), tip)
+}
+
 func TestACommentJustBeforeTheClosingIsTaken(t *testing.T) {
 	h, ada := offered(t, "glab")
 	h.say(remark{by: "bob", body: "Not like this."})

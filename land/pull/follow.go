@@ -42,9 +42,9 @@ func (c Client) follow(pr open) (news bool, _ error) {
 	case hosted.State != record.PullOpen:
 		return true, c.end(host, pr, hosted)
 	}
-	findings, err := c.newComments(host, pr, record.Major)
+	findings, edited, err := c.readComments(host, pr, record.Major)
 	if err != nil || len(findings) == 0 {
-		return false, err
+		return edited, err
 	}
 	var opened []*record.Note
 	err = c.Records.Update(func(tx *workflow.Tx) (err error) {
@@ -126,16 +126,29 @@ func (c Client) fetchOf(pr *record.PullRequest, commits ...string) (err error) {
 	return c.fetch(s, at, commits...)
 }
 
+// readComments brings the issues of earlier comments up to date, reports whether any changed, and returns a
+// finding for each new comment.
+func (c Client) readComments(
+	host forge.Forge, pr open, severity record.Severity,
+) (findings []record.Finding, edited bool, _ error) {
+	comments, err := host.Comments(c.Access.Context, pr.Number)
+	if err != nil {
+		return nil, false, err
+	}
+	edited, err = c.followEdits(pr, comments)
+	if err != nil {
+		return nil, false, err
+	}
+	findings, err = c.newComments(host, pr, comments, severity)
+	return findings, edited, err
+}
+
 // newComments returns a finding for each comment that has no issue yet. A comment reaches an agent's prompt, so
 // by default it counts only if its author could have changed the code anyway.
 func (c Client) newComments(
-	host forge.Forge, pr open, severity record.Severity,
+	host forge.Forge, pr open, comments []forge.Comment, severity record.Severity,
 ) (findings []record.Finding, err error) {
 	settings, err := c.Tracker.CloneSettings()
-	if err != nil {
-		return nil, err
-	}
-	comments, err := host.Comments(c.Access.Context, pr.Number)
 	if err != nil {
 		return nil, err
 	}
@@ -178,13 +191,17 @@ func findingOf(m forge.Comment, url string, t *record.Task, severity record.Seve
 	if file := text.Line(m.File); file != "" {
 		place = &record.Place{File: file, Line: m.Line, Side: record.NewSide}
 	}
-	body := text.Safe(text.Cut(strings.ReplaceAll(strings.TrimSpace(m.Body), "\r\n", "\n"), longestComment))
 	return record.Finding{
 		Key: m.Key, Task: t.ID, TaskUID: t.UID, Severity: severity, Place: place,
 		// The sign keeps a login apart from the names of agents.
 		Author: "@" + text.Cut(text.Line(m.Author.Login), 100),
-		Body:   body + "\n\nFrom " + text.Line(cmp.Or(m.URL, url+"#"+m.Key)),
+		Body:   issueText(m, url),
 	}
+}
+
+func issueText(m forge.Comment, url string) string {
+	body := text.Safe(text.Cut(strings.ReplaceAll(strings.TrimSpace(m.Body), "\r\n", "\n"), longestComment))
+	return body + "\n\nFrom " + text.Line(cmp.Or(m.URL, url+"#"+m.Key))
 }
 
 // taskFor returns the task that last changed a file in a pull request. An issue needs a task, so one about no

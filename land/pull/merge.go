@@ -26,7 +26,7 @@ func (c Client) end(host forge.Forge, pr open, hosted *forge.Pull) (err error) {
 			return err
 		}
 	}
-	comments, err := c.newComments(host, pr, severity)
+	comments, _, err := c.readComments(host, pr, severity)
 	if err != nil {
 		return err
 	}

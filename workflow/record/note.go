@@ -26,6 +26,8 @@ type Note struct {
 	Run *Run `json:"run,omitempty"`
 	// Source is set on an issue that came from a pull request: its URL, and the key of the finding.
 	Source string `json:"source,omitempty"`
+	// SourceSum is the [SumOf] the finding's text as last read. It tells an edit there from one of the note.
+	SourceSum string `json:"source_sum,omitempty"`
 	// Conflict is set on an issue that a merge opened.
 	Conflict  *Clash     `json:"conflict,omitempty"`
 	CreatedAt time.Time  `json:"created_at"`

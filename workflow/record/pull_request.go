@@ -1,6 +1,8 @@
 package record
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"slices"
 )
 
@@ -52,6 +54,15 @@ type Finding struct {
 	Body     string
 	Place    *Place
 }
+
+// SumOf returns a short digest of a text.
+func SumOf(text string) string { return fmt.Sprintf("%.16x", sha256.Sum256([]byte(text))) }
+
+// A CommentEdit is the new text of the finding that an issue came from. It is empty if that was withdrawn.
+type CommentEdit struct{ Source, Body string }
+
+// SourceOf returns the [Note.Source] of the finding that has a key.
+func (pr *PullRequest) SourceOf(key string) string { return pr.URL + " " + key }
 
 // LastPull returns the plan's latest pull request from a branch, or from any if that is "". It may be nil.
 // An open one counts as the latest.
