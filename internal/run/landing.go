@@ -9,6 +9,7 @@ import (
 	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/internal/run/steps"
 	"github.com/stint/stint/land"
+	"github.com/stint/stint/land/trunk"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/remedy"
@@ -40,7 +41,7 @@ func (s *session) land(c crew, j *job) error {
 		}
 		order.Task, title = t.ID, t.Title
 	}
-	order.Message = strings.ReplaceAll(s.order.Settings.Subject, "{title}", text.Line(title))
+	order.Message = strings.ReplaceAll(s.order.Settings.Subject, "{title}", trunk.Quote(text.Line(title)))
 	landed, err := c.Land(order)
 	switch failed := land.FailedRuns(err); {
 	case err == nil:

@@ -31,6 +31,7 @@ func TestHostsDoNotActOnText(t *testing.T) {
 		"#1#2, fixes a/b#3, !4 and gh-5":      "#_1#_2, fixes a/b#_3, !_4 and gh-_5",
 		"closes https://h.test/a/b/issues/12": "closes https://h.test/a/b/issues/_12",
 		"a/b\n/merge\n  /close":               "a/b\n_/merge\n  _/close",
+		"[skip ci] [ci]":                      "[_skip ci] [ci]",
 		"# Proof&#10;":                        "# Proof&#10;",
 	} {
 		if got := strings.ReplaceAll(inert(text), joiner, "_"); got != want {

@@ -37,13 +37,15 @@ func Body(old, proof string) string {
 }
 
 // inert keeps a host from acting on a text, which looks the same afterwards. It breaks up mentions, references to
-// issues, which may close them, and GitLab's quick actions. Code is no exception, since the hosts differ on it.
+// issues, which may close them, GitLab's quick actions, and the [skip ci] that a squash would put in a commit. Code is
+// no exception, since the hosts differ on it.
 func inert(s string) string {
 	for _, pattern := range []string{
 		`(@)([^\s@])`,
 		`([#!])(\d)`,
 		`(?i)(\bGH-|/issues/|/pulls?/|/merge_requests/|/work_items/)(\d)`,
 		`(?m)(^[ \t]*)(/)`,
+		`(?i)(\[)((?:skip|no|ci|actions)[ _-](?:ci|actions|skip)\])`,
 	} {
 		s = regexp.MustCompile(pattern).ReplaceAllString(s, "${1}"+joiner+"${2}")
 	}

@@ -84,7 +84,16 @@ func (r *Reader) CoAuthors(message string) []record.Contact {
 	})
 }
 
-// Quote keeps a text, such as a task's title, from naming a task when it stands in a commit message.
+// Quote keeps a text, such as a task's title, from acting when it stands in a commit message. It then names no task,
+// closes no issue on the host, and skips no CI: "Fixes #12" becomes "Fixes (#12)". It adds nothing invisible, since
+// people search the history.
 func Quote(text string) string {
-	return regexp.MustCompile(`(?i)(stint)(#\d)`).ReplaceAllString(text, "$1 $2")
+	const (
+		verb  = `\b(?:clos|fix|resolv|implement|reopen)(?:e|s|es|ed|ing)?[:\s]+(?:issues?\s+)?`
+		issue = `[\w./-]*[#!]\d+|GH-\d+|https?://\S+/(?:issues|pulls?|merge_requests|work_items)/\d+`
+		skip  = `(?:skip|no)[ _-](?:ci|actions)|(?:ci|actions)[ _-]skip`
+	)
+	text = regexp.MustCompile(`(?i)(stint)(#\d)`).ReplaceAllString(text, "$1 $2")
+	text = regexp.MustCompile(`(?i)(`+verb+`)(`+issue+`)`).ReplaceAllString(text, "$1($2)")
+	return regexp.MustCompile(`(?i)\[(`+skip+`)\]`).ReplaceAllString(text, "($1)")
 }

@@ -38,3 +38,18 @@ func TestAQuotedTitleNamesNoTask(t *testing.T) {
 		t.Errorf("the title names the tasks %v", ids)
 	}
 }
+
+func TestAQuotedTitleDoesNothingOnTheHost(t *testing.T) {
+	for title, want := range map[string]string{
+		"Fixes #12":                              "Fixes (#12)",
+		"closes: team/app#1, resolved GH-2":      "closes: (team/app#1), resolved (GH-2)",
+		"Implement issue #3":                     "Implement issue (#3)",
+		"Fix https://example.com/a/b/-/issues/4": "Fix (https://example.com/a/b/-/issues/4)",
+		"Honour [Skip CI] and [ci skip]":         "Honour (Skip CI) and (ci skip)",
+		"Fix UTF-8 in the prefix #5 [ci]":        "Fix UTF-8 in the prefix #5 [ci]",
+	} {
+		if got := Quote(title); got != want {
+			t.Errorf("%q became %q, want %q", title, got, want)
+		}
+	}
+}
