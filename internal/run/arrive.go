@@ -98,6 +98,9 @@ func (s *supervisor) checkStart(c crew) error {
 	if err := s.order.Settings.Check(s.Tracker); err != nil {
 		return err
 	}
+	for _, warning := range s.order.Settings.Warnings() {
+		s.notice("%s", warning)
+	}
 	name := s.order.Branch
 	if name == "" {
 		name = land.OwnBranches + "-" // which no plan has, and which shows whether there is a commit to start from

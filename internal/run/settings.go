@@ -2,9 +2,11 @@ package run
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
+	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/internal/run/client"
 	"github.com/stint/stint/internal/run/steps"
 	"github.com/stint/stint/workflow"
@@ -86,7 +88,7 @@ func Resolve(file File, flags Choices) (Settings, error) {
 	return s, nil
 }
 
-// Check refuses a client that cannot be started or limited, and a command of the file that this clone does not trust.
+// Check refuses a client that cannot be started, and a command of the file that this clone does not trust.
 func (s Settings) Check(tracker *workflow.Tracker) error {
 	for _, command := range s.commands {
 		if err := trust.RequireFile(tracker, command); err != nil {
@@ -102,23 +104,20 @@ func (s Settings) Check(tracker *workflow.Tracker) error {
 		if err := config.Check(); err != nil {
 			return err
 		}
-		if err := s.checkLimits(role, config.Name); err != nil {
-			return err
-		}
 	}
 	return nil
 }
 
-// checkLimits refuses a client that could spend without end, in a run that was given a limit.
-func (s Settings) checkLimits(role record.AgentRole, name client.Name) error {
-	unlimited := s.Budget == 0 && s.MaxTokens == 0
-	switch {
-	case unlimited, s.Budget > 0 && name.ReportsCost(), s.MaxTokens > 0 && name.ReportsTokens():
-		return nil
-	case name.ReportsTokens():
-		return record.Invalid.Errorf("the %s's client, %s, reports no dollars, so the budget would not limit it", role, name).
-			WithHint("add --max-tokens")
+// Warnings names the limits that a client would not be held to.
+func (s Settings) Warnings() (warnings []string) {
+	for _, role := range roles() {
+		name := s.agent(role).Client.Name
+		if s.Budget > 0 && !name.ReportsCost() {
+			warnings = append(warnings, fmt.Sprintf("the client %s reports no cost, so --budget does not limit it", name))
+		}
+		if s.MaxTokens > 0 && !name.ReportsTokens() {
+			warnings = append(warnings, fmt.Sprintf("the client %s reports no tokens, so --max-tokens does not limit it", name))
+		}
 	}
-	return record.Invalid.Errorf("the %s's client, %s, reports no dollars and no tokens to limit", role, name).
-		WithHint("drop --budget and --max-tokens, also from %s; --attempts and --timeout limit any client", SettingsFile)
+	return lists.SortedSet(warnings)
 }

@@ -106,6 +106,7 @@ func runWork(c *command.Call, in *runInput, dashboard Dashboard) (any, error) {
 	defer cancel()
 	if in.DryRun {
 		c.Meta.DryRun = true
+		c.Meta.Notices = append(c.Meta.Notices, order.Settings.Warnings()...)
 		if file := order.File; file != nil {
 			c.Meta.Notices = slices.Concat(c.Meta.Notices, file.Notices, file.Guesses)
 		}
