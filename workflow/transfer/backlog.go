@@ -19,6 +19,8 @@ type Backlog struct {
 	// Review makes a new plan a draft whose tasks need a review.
 	Review bool
 	Items  []BacklogItem
+	// Lacks names the fields that the file has no column or member for. A task keeps what it has in those.
+	Lacks []string
 	// Warnings are about the backlog as a whole.
 	Warnings []string
 }
@@ -89,7 +91,7 @@ type Remark struct {
 // source or has changed only there, and nothing that was deleted here comes back.
 func ImportBacklog(rules *workflow.Tx, b *Backlog) (*BacklogResult, error) {
 	tx := rules.State(state.Key{})
-	im := &backlogImport{Writer: tx, source: b.Source, byKey: make(map[string]*arrival, len(b.Items))}
+	im := &backlogImport{Writer: tx, source: b.Source, lacking: b.Lacks, byKey: make(map[string]*arrival, len(b.Items))}
 	if err := im.openPlan(b); err != nil {
 		return nil, err
 	}
@@ -118,6 +120,7 @@ func ImportBacklog(rules *workflow.Tx, b *Backlog) (*BacklogResult, error) {
 type backlogImport struct {
 	*state.Writer
 	source  string
+	lacking []string
 	plan    *record.Plan
 	result  BacklogResult
 	dropped dropped

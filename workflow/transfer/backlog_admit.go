@@ -42,8 +42,15 @@ func (im *backlogImport) admit(items []BacklogItem) error {
 	if err != nil {
 		return err
 	}
+	known := make(map[string]*record.Task, len(tasks))
+	for _, t := range tasks {
+		known[t.Key] = t
+	}
 	for _, item := range items {
 		a := &arrival{BacklogItem: item}
+		if t := known[a.Key]; t != nil {
+			im.recall(a, t)
+		}
 		im.settleClaim(a)
 		im.arrivals = append(im.arrivals, a)
 	}
@@ -162,9 +169,9 @@ func (a *arrival) isOtherThan(t *record.Task) bool {
 // identity is what tells two records with one key apart: when it was made, or else its address.
 func (a *arrival) identity() fact {
 	if a.CreatedAt.IsZero() && len(a.Links) > 0 {
-		return fact{"identity", a.Links[0].Value}
+		return fact{identityField, a.Links[0].Value}
 	}
-	return fact{"identity", instant(&a.CreatedAt)}
+	return fact{identityField, instant(&a.CreatedAt)}
 }
 
 // objection says why an item cannot be a task, if it cannot.

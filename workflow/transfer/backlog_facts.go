@@ -23,12 +23,18 @@ const (
 	NotesField   = "notes"
 )
 
+// These facts are no field of a task.
+const (
+	commentField  = "comment"
+	identityField = "identity"
+)
+
 // A fact is one value of one field of a task. Another task is named by its key.
 type fact struct{ field, value string }
 
 func noteFact(body string) fact { return fact{NotesField, body} }
 
-func commentFact(id, body string) fact { return fact{"comment", id + " " + body} }
+func commentFact(id, body string) fact { return fact{commentField, id + " " + body} }
 
 // Digest stands for a text where it only has to be recognized, among the few others of one field of one task.
 func Digest(text string) string {

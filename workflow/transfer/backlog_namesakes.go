@@ -134,5 +134,5 @@ func lastSaid(t *record.Task) fingerprint {
 	if t.Origin.Said != "" {
 		return fingerprintIn(t.Origin)
 	}
-	return fingerprintOf([]fact{{"identity", instant(&t.CreatedAt)}, {"title", t.Title}, {"description", t.Description}})
+	return fingerprintOf([]fact{{identityField, instant(&t.CreatedAt)}, {"title", t.Title}, {"description", t.Description}})
 }

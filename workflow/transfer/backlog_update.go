@@ -37,8 +37,9 @@ func (im *backlogImport) update(t, theirs *record.Task, a *arrival, says fingerp
 		return says, nil
 	}
 	before := *t
+	u.rememberLacking()
 	u.mergeScalars()
-	t.Labels = mergeSet(t.Labels, theirs.Labels, func(label string) bool { return u.said.has(fact{LabelsField, label}) })
+	u.mergeLabels()
 	if err := u.mergeRelated(); err != nil {
 		return nil, err
 	}
@@ -71,7 +72,7 @@ func (u *taskUpdate) guessSaid() fingerprint {
 		switch {
 		case our.value == "" && slices.Contains([]string{"type", "due", "estimate", "parent"}, our.field):
 			said = said.with(our.field, nil) // the first importers did not fill these
-		case our.fact != theirs[i].fact && sourceChanged:
+		case our.fact != theirs[i].fact && sourceChanged && !u.lacks(our.field):
 			u.conflict(our.fact, theirs[i].fact, "nothing tells which side changed it")
 		}
 	}
@@ -82,6 +83,10 @@ func (u *taskUpdate) mergeScalars() {
 	theirs := scalarsOf(u.View, u.theirs)
 	for i, our := range scalarsOf(u.View, u.task) {
 		their := theirs[i].fact
+		if u.lacks(our.field) {
+			u.says = u.says.with(our.field, u.said)
+			continue
+		}
 		if our.fact == their || u.said.has(their) {
 			continue
 		}
@@ -155,10 +160,17 @@ func mergeSet[T comparable](ours, theirs []T, said func(T) bool) []T {
 	return merged
 }
 
+func (u *taskUpdate) mergeLabels() {
+	unmentioned := slices.DeleteFunc(slices.Clone(u.task.Labels), func(label string) bool { return !u.lacksLabel(label) })
+	u.task.Labels = mergeSet(u.task.Labels, slices.Concat(u.theirs.Labels, unmentioned), func(label string) bool {
+		return u.said.has(fact{LabelsField, label})
+	})
+}
+
 // mergeTasks is [mergeSet] for tasks. One that the source does not list this time stays.
 func (u *taskUpdate) mergeTasks(field string, ours, theirs []record.TaskID) []record.TaskID {
 	for _, id := range ours {
-		if other := u.byKey[keyOf(u.View, id)]; other == nil || other.Skip != "" {
+		if other := u.byKey[keyOf(u.View, id)]; other == nil || other.Skip != "" || u.lacks(field) {
 			theirs = append(slices.Clip(theirs), id)
 		}
 	}

@@ -73,6 +73,7 @@ func CSV(data []byte, order DateOrder) (*transfer.Backlog, error) {
 	if err != nil {
 		return nil, err
 	}
+	b.Lacks = lacking(r.kind.sources(), func(column string) bool { return table.columns[column] })
 	b.Warnings = lists.Tokens([]string{dateWarning, r.priorityWarning})
 	return b, nil
 }
@@ -138,14 +139,14 @@ func (r *csvReader) name(it *item, name string) {
 }
 
 func (r *csvReader) read(it *item, row *csvRow) {
-	it.Description = row.take("description", "details", "body", "notes")
-	it.Acceptance = row.take("acceptance", "acceptancecriteria")
-	it.Labels = row.takeList("labels", "label", "tags")
-	it.setKind(row.take("issuetype", "worktype", "type"))
+	it.Description = row.take(descriptionColumns()...)
+	it.Acceptance = row.take(acceptanceColumns()...)
+	it.Labels = row.takeList(labelColumns()...)
+	it.setKind(row.take(typeColumns()...))
 	it.Labels = lists.Tokens(it.Labels)
 	it.setCreator(row.take("reporter", "creator", "createdby", "author"))
-	it.assign(append(row.takeAll("assignee", "assignedto", "owner"), row.takeList("assignees")...))
-	for _, url := range row.takeAll("url", "link") {
+	it.assign(append(row.takeAll(assigneeColumns()...), row.takeList("assignees")...))
+	for _, url := range row.takeAll(linkColumns()...) {
 		it.link(url)
 	}
 	r.readPriority(it, row.take("priority"))
@@ -153,8 +154,8 @@ func (r *csvReader) read(it *item, row *csvRow) {
 	r.readTimes(it, row)
 	r.readGroup(it, row)
 	r.readRelations(it, row)
-	it.setSize(row.take("storypoints", "storypointestimate", "points", "estimate"))
-	for _, comment := range row.takeAll("comment", "comments") {
+	it.setSize(row.take(estimateColumns()...))
+	for _, comment := range row.takeAll(commentColumns()...) {
 		it.Comments = append(it.Comments, r.comment(comment))
 	}
 	switch r.kind {
@@ -194,7 +195,7 @@ func (r *csvReader) readGroup(it *item, row *csvRow) {
 		it.addSprint("sprint", sprints[last])
 		it.comment("Earlier sprints", strings.Join(sprints[:last], ", "))
 	}
-	cycle := row.take("cyclename", "cycle", "cyclenumber")
+	cycle := row.take(cycleColumns()...)
 	if n, ok := wholeNumber(cycle); ok {
 		cycle = fmt.Sprintf("Cycle %d", n)
 	}

@@ -51,7 +51,7 @@ func jiraCategory(row *csvRow) string {
 
 // readJiraColumns reads the columns that only Jira has.
 func (it *item) readJiraColumns(row *csvRow) {
-	for _, component := range row.takeAll("components", "component") {
+	for _, component := range row.takeAll(componentColumns()...) {
 		it.Labels = append(it.Labels, "component:"+component)
 	}
 	if seconds, ok := wholeNumber(row.peek("originalestimate")); ok && it.Estimate == "" {

@@ -8,14 +8,13 @@ import (
 
 // readRelations also takes an edge that only its other end names.
 func (r *csvReader) readRelations(it *item, row *csvRow) {
-	if parents := row.takeAll("parentkey", "parentissue", "parent", "parentid", "epiclink"); parents != nil {
+	if parents := row.takeAll(parentColumns()...); parents != nil {
 		it.Parent = r.key(parents[0])
 	}
-	it.Deps = lists.Tokens(append(it.Deps,
-		r.takeKeys(row, "blockedby", "dependson", "dependencies", "deps", "inwardissuelinkblocks")...))
-	it.Related = r.takeKeys(row, "relatedto", "related", "inwardissuelinkrelates", "outwardissuelinkrelates")
-	it.DuplicateOf = cmp.Or(r.key(row.take("duplicateof", "outwardissuelinkduplicate")), it.DuplicateOf)
-	for _, name := range r.takeKeys(row, "blocks", "blocking", "outwardissuelinkblocks") {
+	it.Deps = lists.Tokens(append(it.Deps, r.takeKeys(row, dependencyColumns()...)...))
+	it.Related = r.takeKeys(row, relatedColumns()...)
+	it.DuplicateOf = cmp.Or(r.key(row.take(duplicateColumns()...)), it.DuplicateOf)
+	for _, name := range r.takeKeys(row, blocksColumns()...) {
 		if other := r.named[reference(name)]; other != nil && r.kind != stintSheet {
 			other.Deps = lists.Tokens(append(other.Deps, it.Key))
 		} else if other == nil {

@@ -25,7 +25,7 @@ func (r *csvReader) readPriority(it *item, word string) {
 
 // readStatus goes by the status's category, since each team names its own statuses.
 func (r *csvReader) readStatus(it *item, row *csvRow) {
-	word := row.take("status", "state")
+	word := row.take(statusColumns()...)
 	category := r.statusCategory(it, row, word)
 	switch named := statusNamed(word); {
 	case category == "" || named == record.Abandoned:

@@ -55,13 +55,36 @@ func GitHub(data []byte) (*transfer.Backlog, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !records[0]["state"].Exists() && !records[0]["closed"].Exists() {
-		b.Warnings = append(b.Warnings, "the file has no state field, so every issue was taken as open")
+	b.Lacks = lacking(githubMembers(), func(name string) bool {
+		return slices.ContainsFunc(records, func(r object) bool { return r[name].Exists() })
+	})
+	if slices.Contains(b.Lacks, "status") {
+		b.Warnings = append(b.Warnings, "the file has no state field, so every new issue was taken as open")
 	}
 	if len(records) == ghDefaultLimit {
 		b.Warnings = append(b.Warnings, "the file has exactly 30 issues, which is where gh stops without --limit")
 	}
 	return b, nil
+}
+
+// githubMembers says which members of an issue give each field.
+func githubMembers() fieldSources {
+	return fieldSources{
+		"title":                  {"title"},
+		"description":            {"body"},
+		"status":                 {"state", "closed"},
+		"type":                   {"issueType"},
+		"priority":               {"labels"},
+		"assignee":               {"assignees"},
+		"due":                    {"milestone"},
+		"parent":                 {"parent", "subIssues", "parent_issue_url"},
+		transfer.ResolutionField: {"stateReason"},
+		transfer.DuplicateField:  {"duplicateOf", "comments"},
+		transfer.LabelsField:     {"labels"},
+		transfer.DepsField:       {"blockedBy", "blocking"},
+		transfer.LinksField:      {"url"},
+		transfer.NotesField:      {"comments"},
+	}
 }
 
 // renameFromREST gives the members of an issue of the REST API the names that gh has for them.

@@ -21,6 +21,20 @@ func backlogOfWork(source, hint string, items []*item) (*transfer.Backlog, error
 		text.Count(len(items), source+" record"), text.Line(items[0].Key), items[0].Skip).WithHint("%s", hint)
 }
 
+// fieldSources names, for each field, the columns or the members that it is read from.
+type fieldSources map[string][]string
+
+// lacking lists the fields of which a file has none of the sources.
+func lacking(sources fieldSources, has func(name string) bool) (fields []string) {
+	for field, names := range sources {
+		if !slices.ContainsFunc(names, has) {
+			fields = append(fields, field)
+		}
+	}
+	slices.Sort(fields)
+	return fields
+}
+
 // keyCounts counts the records that have asked for each key.
 type keyCounts map[string]int
 
