@@ -16,6 +16,10 @@ import (
 type Backlog struct {
 	// Source names the tracker, and Slug the plan that takes its items.
 	Source, Slug string
+	// SlugChosen is set if a person named the plan, and so vouches that the items belong there.
+	SlugChosen bool
+	// Address starts the URL of each item, if the source has such URLs.
+	Address string
 	// Review makes a new plan a draft whose tasks need a review.
 	Review bool
 	Items  []BacklogItem
@@ -95,7 +99,7 @@ func ImportBacklog(rules *workflow.Tx, b *Backlog) (*BacklogResult, error) {
 	if err := im.openPlan(b); err != nil {
 		return nil, err
 	}
-	if err := im.admit(b.Items); err != nil {
+	if err := im.admit(b); err != nil {
 		return nil, err
 	}
 	im.findParents()

@@ -37,7 +37,7 @@ func (a *arrival) holder() string { return strings.TrimSpace(cmp.Or(a.Holder, a.
 func (a *arrival) present() bool { return a.Skip == "" || a.row.ID != 0 }
 
 // admit decides which items become tasks.
-func (im *backlogImport) admit(items []BacklogItem) error {
+func (im *backlogImport) admit(b *Backlog) error {
 	tasks, err := im.PlanTasks(im.plan.ID)
 	if err != nil {
 		return err
@@ -46,7 +46,7 @@ func (im *backlogImport) admit(items []BacklogItem) error {
 	for _, t := range tasks {
 		known[t.Key] = t
 	}
-	for _, item := range items {
+	for _, item := range b.Items {
 		a := &arrival{BacklogItem: item}
 		if t := known[a.Key]; t != nil {
 			im.recall(a, t)
@@ -63,6 +63,11 @@ func (im *backlogImport) admit(items []BacklogItem) error {
 		}
 		if a != nil {
 			a.Skip = cmp.Or(a.Skip, "a newer record has the same id")
+		}
+	}
+	if !b.SlugChosen {
+		if err := im.checkSameBacklog(tasks, b.Address); err != nil {
+			return err
 		}
 	}
 	im.recognize(tasks)

@@ -128,6 +128,7 @@ func importBacklog(
 	c *command.Call, in *backlogInput, source string, b *transfer.Backlog,
 ) (*transfer.BacklogResult, error) {
 	b.Slug = cmp.Or(in.Slug, source+"-import")
+	b.SlugChosen = in.Slug != ""
 	b.Review = in.Review == record.ReviewRequired
 	return importRecords(c, &in.importInput, len(b.Items), func(tx *workflow.Tx) (*transfer.BacklogResult, error) {
 		return transfer.ImportBacklog(tx, b)

@@ -55,6 +55,9 @@ func GitHub(data []byte) (*transfer.Backlog, error) {
 	if err != nil {
 		return nil, err
 	}
+	if repository, _, found := strings.Cut(records[len(records)-1].word("url"), "/issues/"); found {
+		b.Address = repository + "/"
+	}
 	b.Lacks = lacking(githubMembers(), func(name string) bool {
 		return slices.ContainsFunc(records, func(r object) bool { return r[name].Exists() })
 	})
