@@ -39,7 +39,9 @@ func (b *reporter) measureTimes(r *Report, finished []record.TaskRow) error {
 		if len(t.Attempts) > 0 { // a run may have claimed it more than once
 			started = min(started, t.Attempts[0].StartedAt.UnixMilli())
 		}
-		cycles = append(cycles, max(row.ClosedMS-started, 0))
+		if started != row.ClosedMS { // or else closing it made the claim, and nobody had started it
+			cycles = append(cycles, max(row.ClosedMS-started, 0))
+		}
 	}
 	r.CycleTime = spreadOf(cycles)
 	r.LeadTime = spreadOf(leads)
