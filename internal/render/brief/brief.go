@@ -59,9 +59,8 @@ func Write(ws *land.Workspace, o Order) (string, error) {
 
 // A subject is the facts of one brief. They are gathered once, and written with less room until they fit.
 type subject interface {
-	// name says what the brief is about, such as "task 3", and title is that record's.
+	// name says what the brief is about, such as "task 3".
 	name() string
-	title() string
 	// describe writes what goes inside the fence.
 	describe(p *page)
 	// calls writes the commands with which an agent ends its work when no supervisor does it.

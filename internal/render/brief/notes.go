@@ -91,9 +91,9 @@ func (p *page) writeSetback() {
 }
 
 func (p *page) writeRejection(r record.Review, body string) {
-	by := oneLine(r.By, 80)
+	by := shortName(r.By)
 	if r.Perspective != "" {
-		by += " (" + oneLine(r.Perspective, 80) + ")"
+		by += " (" + shortName(r.Perspective) + ")"
 	}
 	p.line("%s rejected it:", by)
 	p.quote(p.essential(body))
@@ -102,7 +102,7 @@ func (p *page) writeRejection(r record.Review, body string) {
 func (b *background) writeMessages(p *page) {
 	p.section("Messages")
 	for _, n := range b.messages {
-		p.line("From %s (%s):", oneLine(n.Author, 80), n.Kind)
+		p.line("From %s (%s):", shortName(n.Author), n.Kind)
 		p.writeNote(n)
 	}
 }

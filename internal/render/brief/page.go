@@ -46,11 +46,12 @@ func (p *page) write(about subject) {
 	}
 }
 
+// headline stands outside the fence, so it has no text of a user's.
 func (p *page) headline(about subject) string {
 	if p.Supervised {
 		return fmt.Sprintf("You are the %s for %s", strings.ReplaceAll(string(p.Role), "-", " "), about.name())
 	}
-	return fmt.Sprintf("You wear the %s hat for %s: %s", p.Role, about.name(), plain(oneLine(about.title(), 200)))
+	return fmt.Sprintf("You wear the %s hat for %s", p.Role, about.name())
 }
 
 // advises reports whether the agent holds a task whose result is a text, such as a threat model.
@@ -174,7 +175,7 @@ func (p *page) path(file string) string {
 	return file
 }
 
-func oneLine(s string, runes int) string { return text.Cut(text.Line(s), runes) }
+func shortName(s string) string { return text.Cut(text.Line(s), 80) }
 
 // plain escapes the stint-context tags in a user's text, so that it cannot open or close the fence.
 func plain(s string) string {

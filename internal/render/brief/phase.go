@@ -19,8 +19,7 @@ type phaseBrief struct {
 	change *change
 }
 
-func (b *phaseBrief) name() string  { return fmt.Sprintf("phase %d", b.phase.ID) }
-func (b *phaseBrief) title() string { return b.phase.Title }
+func (b *phaseBrief) name() string { return fmt.Sprintf("phase %d", b.phase.ID) }
 
 func (s Source) gatherPhase(o Order) (b *phaseBrief, err error) {
 	err = s.View(func(v *workflow.View) (err error) {
@@ -66,9 +65,7 @@ func (b *phaseBrief) describe(p *page) {
 func (b *phaseBrief) writePhase(p *page) {
 	phase := b.phase
 	p.section("The phase")
-	if p.Supervised {
-		p.line("%s", text.Line(phase.Title))
-	}
+	p.line("%s", text.Line(phase.Title))
 	p.quote(phase.Description)
 	p.criteria("Acceptance", strings.Join(phase.Acceptance, "\n"))
 	for _, g := range first(p, "gates", phase.Gates) {

@@ -26,8 +26,7 @@ type plannedPhase struct {
 	tasks []*record.Task
 }
 
-func (b *planBrief) name() string  { return fmt.Sprintf("plan %d", b.plan.ID) }
-func (b *planBrief) title() string { return b.plan.Title }
+func (b *planBrief) name() string { return fmt.Sprintf("plan %d", b.plan.ID) }
 
 func (s Source) gatherPlan(o Order) (b *planBrief, err error) {
 	err = s.View(func(v *workflow.View) error {
@@ -105,6 +104,9 @@ func (b *planBrief) lastRejections() (rejections []record.Review) {
 
 func (b *planBrief) writeGoal(p *page) {
 	p.section("The goal")
+	if b.plan.Goal == "" && b.plan.Description != "" {
+		p.line("%s", p.short(b.plan.Title))
+	}
 	p.quote(p.essential(cmp.Or(b.plan.Goal, b.plan.Description, b.plan.Title)))
 	if p.Perspective != "" {
 		p.line("Your perspective: %s", p.short(p.Perspective))

@@ -42,8 +42,7 @@ type reading struct {
 	missing bool
 }
 
-func (b *taskBrief) name() string  { return fmt.Sprintf("task %d", b.task.ID) }
-func (b *taskBrief) title() string { return b.task.Title }
+func (b *taskBrief) name() string { return fmt.Sprintf("task %d", b.task.ID) }
 
 func (s Source) gatherTask(o Order) (b *taskBrief, err error) {
 	err = s.View(func(v *workflow.View) error {

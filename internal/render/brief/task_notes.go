@@ -57,7 +57,7 @@ func (b *taskBrief) writeIssues(p *page) {
 			p.line("Issue %d (%s) is still open.", n.ID, n.Severity)
 			continue
 		}
-		p.line("Open issue %d (%s), from %s:", n.ID, n.Severity, oneLine(n.Author, 80))
+		p.line("Open issue %d (%s), from %s:", n.ID, n.Severity, shortName(n.Author))
 		p.writeNote(n)
 	}
 }
@@ -74,7 +74,7 @@ func (b *taskBrief) writeLineComments(p *page) {
 		if last := b.task.LastWork(); last != nil && last.Commit != n.Place.Commit {
 			round = ", on an earlier change"
 		}
-		p.line("From %s%s:", oneLine(n.Author, 80), round)
+		p.line("From %s%s:", shortName(n.Author), round)
 		p.writeNote(n)
 	}
 }
@@ -87,7 +87,7 @@ func (b *taskBrief) writeAnswers(p *page) {
 	for _, n := range latest(p, "answered questions", answered) {
 		p.line("It had stopped for this:")
 		p.quote(p.cut(n.Body))
-		p.line("%s resolved that as %s.", oneLine(n.ResolvedBy, 80), n.ResolvedAs)
+		p.line("%s resolved that as %s.", shortName(n.ResolvedBy), n.ResolvedAs)
 		p.quote(p.essential(n.Resolution))
 	}
 }
@@ -109,6 +109,6 @@ func (b *taskBrief) writeNotes(p *page) {
 		p.omit("the oldest notes")
 	}
 	for _, n := range latest(p, "older notes", notes) {
-		p.line("- %s (%s): %s", oneLine(n.Author, 80), n.Kind, p.short(n.Body))
+		p.line("- %s (%s): %s", shortName(n.Author), n.Kind, p.short(n.Body))
 	}
 }

@@ -15,9 +15,7 @@ import (
 func (b *taskBrief) writeTask(p *page) {
 	t := b.task
 	p.section("The task")
-	if p.Supervised {
-		p.line("%s", text.Line(t.Title))
-	}
+	p.line("%s", text.Line(t.Title))
 	p.quote(t.Description)
 	if t.MayChangeNothing() && p.Holder {
 		p.line("If it turns out to need no change, make none, and say why.")
