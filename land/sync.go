@@ -15,7 +15,7 @@ import (
 // Synced says what a sync did.
 type Synced struct {
 	replica.SyncResult
-	// Tasks are those that new commits of the trunk name.
+	// Tasks are those that new commits of the trunk name, or revert.
 	Tasks []workflow.Arrived `json:"tasks,omitempty"`
 }
 
@@ -92,6 +92,9 @@ func (w *Workspace) readTrunk(actor string, dryRun bool) (reports []workflow.Arr
 			}
 			arrivals[id] = a
 		}
+	}
+	if err := w.Tracker.View(func(v *workflow.View) error { return main.AddReversals(v, news, arrivals) }); err != nil {
+		return nil, err
 	}
 	if s.Err() != nil {
 		return nil, s.Err()

@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -25,6 +26,8 @@ type Arrival struct {
 	Fault error
 	// Rewritten lists the task's commits that were on the trunk and no longer are, as after an amend.
 	Rewritten []string
+	// Undone is a commit of the task that the last of Commits reverts, if it does.
+	Undone string
 }
 
 // An Outcome is what an [Arrival] did to its task.
@@ -36,6 +39,7 @@ const (
 	Landed    Outcome = "landed"
 	HandedOff Outcome = "handed_off"
 	Finished  Outcome = "finished"
+	Reverted  Outcome = "reverted"
 )
 
 // Arrived reports on an [Arrival].
@@ -98,6 +102,8 @@ func (tx *Tx) arrive(a Arrival) (report Arrived, _ error) {
 		return report, err
 	}
 	switch {
+	case a.Undone != "":
+		err = tx.arriveAsRevert(t, a, &report)
 	case a.Fault != nil:
 		report.Obstacles = obstacleOf(a.Fault)
 	case a.Own.Work == nil || t.Status == record.Abandoned:
@@ -162,6 +168,23 @@ func (tx *Tx) arriveAsWork(t *record.Task, c Committed, report *Arrived) error {
 	report.Outcome = HandedOff
 	report.Obstacles = obstacles
 	return tx.putInReview(t)
+}
+
+// arriveAsRevert reopens a task whose work has left the trunk. One that is in review, or cannot be reopened, gets
+// an issue.
+func (tx *Tx) arriveAsRevert(t *record.Task, a Arrival, report *Arrived) error {
+	report.Outcome = Reverted
+	why := fmt.Sprintf("Commit %.12s reverts its commit %.12s.", a.Commits[len(a.Commits)-1], a.Undone)
+	plan, err := tx.Plan(t.PlanID)
+	if err != nil {
+		return err
+	}
+	if t.Status == record.Done && plan.CheckTakesWork() == nil && checkCapLifted(tx.View, t) == nil {
+		_, err = tx.Reopen(t.ID, why, "")
+		return err
+	}
+	_, err = tx.OpenIssue(record.NewNote{Task: t.ID, Kind: record.ReviewNote, Severity: record.Major, Body: why})
+	return err
 }
 
 func checkTakesCommits(v *View, t *record.Task) error {

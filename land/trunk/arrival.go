@@ -82,3 +82,44 @@ func (t Trunk) landingsIn(commit string, task *record.Task, found []workflow.Lan
 	}
 	return landings
 }
+
+// AddReversals adds to some arrivals the tasks whose work a new revert takes back. Their links tell, since a commit
+// may be a task's without naming it.
+func (t Trunk) AddReversals(v *workflow.View, news News, arrivals map[record.TaskID]workflow.Arrival) error {
+	if len(news.Reverts) == 0 {
+		return nil
+	}
+	for row := range v.Tasks(record.TaskFilter{}) {
+		if row.Status != record.Done && row.Status != record.InReview {
+			continue
+		}
+		task, err := v.Task(row.ID)
+		if err != nil {
+			return err
+		}
+		if a, found := t.reversal(task, news); found {
+			a.Commits = slices.Concat(arrivals[task.ID].Commits, a.Commits)
+			arrivals[task.ID] = a
+		}
+	}
+	return nil
+}
+
+// reversal finds a revert among the news that takes back a commit of a task. It reports false if there is none, if
+// the task knows it, or if a later commit has done the task again.
+func (t Trunk) reversal(task *record.Task, news News) (a workflow.Arrival, found bool) {
+	seen := slices.DeleteFunc(task.Linked(record.CommitLink), func(commit string) bool {
+		return !task.HasSeen(commit)
+	})
+	for _, commit := range seen {
+		revert := news.Reverts[commit]
+		if revert == "" {
+			continue
+		}
+		known := slices.DeleteFunc(slices.Concat(seen, news.Named[task.ID]), func(c string) bool { return !t.s.Has(c) })
+		if len(t.s.Unreached([]string{revert}, known...)) > 0 {
+			return workflow.Arrival{Seen: task, Trunk: t.Ref, Commits: []string{revert}, Undone: commit}, true
+		}
+	}
+	return a, false
+}

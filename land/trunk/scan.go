@@ -31,6 +31,8 @@ type News struct {
 	Named map[record.TaskID][]string
 	// Dropped is like Named, for the commits that the trunk had then and has no longer, as after a reset.
 	Dropped map[record.TaskID][]string
+	// Reverts has the commits that are undone, each with the revert that does it.
+	Reverts map[string]string
 	// reached is nil if the trunk has not moved.
 	reached *bookmark
 }
@@ -47,32 +49,34 @@ func (t Trunk) Read(project *record.Project) (news News) {
 	}
 	news.reached = &bookmark{Project: project.UID, Tips: tips}
 	before := slices.DeleteFunc(last.Tips, func(tip string) bool { return !t.s.Has(tip) })
-	news.Named = t.named(project, tips, before)
+	news.Named, news.Reverts = t.named(project, tips, before)
 	if len(before) > 0 {
-		news.Dropped = t.named(project, before, tips)
+		news.Dropped, _ = t.named(project, before, tips)
 	}
 	return news
 }
 
 // named finds the commits that name each task, oldest first, among those that some tips have and others lack. One
-// that another of them reverts does not count.
-func (t Trunk) named(project *record.Project, tips, others []string) map[record.TaskID][]string {
+// that another of them reverts does not count. It also returns [News.Reverts].
+func (t Trunk) named(project *record.Project, tips, others []string) (map[record.TaskID][]string, map[string]string) {
 	commits := strings.Fields(t.s.Feed(slices.Concat(tips, without(others)), "rev-list", "--topo-order",
 		fmt.Sprint("--max-age=", project.CreatedAt.Add(-clockSlack).Unix()), "--regexp-ignore-case", "--fixed-strings",
 		"--grep=stint#", "--grep=stint-task:", "--grep=this reverts commit", "--stdin"))
 	reader := NewReader()
 	named := map[record.TaskID][]string{}
-	var undone []string
+	reverts := map[string]string{}
 	for _, commit := range commits { // newest first, so a revert that was itself reverted undoes nothing
-		if cutOff(t.s, commit) || slices.Contains(undone, commit) {
+		if cutOff(t.s, commit) || reverts[commit] != "" {
 			continue
 		}
-		undone = append(undone, t.undoneBy(reader, commit)...)
+		for _, undone := range t.undoneBy(reader, commit) {
+			reverts[undone] = commit
+		}
 		for _, id := range t.tasksOf(reader, commit) {
 			named[id] = slices.Insert(named[id], 0, commit)
 		}
 	}
-	return named
+	return named, reverts
 }
 
 // undoneBy lists the commit that a revert undoes, and if that is a merge all that it brought.
@@ -102,7 +106,8 @@ func (t Trunk) MarkRead(news News) error {
 	return checkout.WriteJSON(t.s.Repo.LocalDir(), bookmarkFile, news.reached)
 }
 
-// tasksOf lists the tasks that a commit names. A revert does not name those of the commit that it undoes.
+// tasksOf lists the tasks that a commit names. A revert does not name those of the commit that it undoes,
+// and the revert of a revert names them again.
 func (t Trunk) tasksOf(reader *Reader, commit string) []record.TaskID {
 	message := t.s.ReadCommit(commit).Message
 	ids := reader.Tasks(message)
@@ -114,7 +119,11 @@ func (t Trunk) tasksOf(reader *Reader, commit string) []record.TaskID {
 		return nil
 	}
 	quoted := reader.Tasks(t.s.ReadCommit(reverted).Message)
-	return slices.DeleteFunc(ids, func(id record.TaskID) bool { return lists.HasSorted(quoted, id) })
+	ids = slices.DeleteFunc(ids, func(id record.TaskID) bool { return lists.HasSorted(quoted, id) })
+	for _, restored := range t.undoneBy(reader, reverted) {
+		ids = append(ids, t.tasksOf(reader, restored)...)
+	}
+	return lists.SortedSet(ids)
 }
 
 // cutOff reports whether a shallow clone lacks a commit's parent, and so cannot tell what it changed.

@@ -10,6 +10,7 @@ import (
 	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/land"
 	"github.com/stint/stint/workflow"
+	"github.com/stint/stint/workflow/record"
 )
 
 // synced shows a sync that found commits for tasks, with a line for each task.
@@ -20,7 +21,11 @@ func (p *page) synced(r Reply, synced land.Synced, data json.RawMessage) {
 			workflow.Landed:    r.did("record the landing of", "Recorded the landing of"),
 			workflow.HandedOff: r.did("hand off", "Handed off"),
 			workflow.Finished:  r.did("finish", "Finished"),
+			workflow.Reverted:  r.did("record the revert of", "Recorded the revert of"),
 		}[task.Outcome]
+		if task.Outcome == workflow.Reverted && task.Status == record.Todo {
+			action = r.did("reopen the reverted", "Reopened the reverted")
+		}
 		commits := lists.Map(task.Commits, func(commit string) string { return fmt.Sprintf("%.7s", commit) })
 		p.line(p.clip(text.Line(fmt.Sprintf("%s task %d (%s): %s", action, task.TaskID, few(commits), task.Title))))
 		for _, obstacle := range task.Obstacles {
