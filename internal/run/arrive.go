@@ -141,7 +141,7 @@ func (s *supervisor) tellOfImport() {
 		return
 	}
 	if merge := s.imported.MergeResult; merge != nil {
-		for _, remark := range merge.Followed {
+		for _, remark := range slices.Concat(merge.Followed, merge.Ignored) {
 			s.notice("%s", remark)
 		}
 	}

@@ -23,6 +23,8 @@ type ImportResult struct {
 	*MergeResult
 	// Outline is for a dry run.
 	Outline *Outline `json:"outline,omitempty"`
+	// Earlier is the slug of a plan that came from the same file, if this one is a second.
+	Earlier string `json:"-"`
 }
 
 // A MergeResult says what an import found in the plan that it was merged into.
@@ -33,6 +35,8 @@ type MergeResult struct {
 	RemovedCandidates []RemovedCandidate `json:"removed_candidates"`
 	// Followed says what became of each task that another tool's file has changed or dropped.
 	Followed []string `json:"followed,omitempty"`
+	// Ignored says where any other file differs from a phase or a task that is left as it is.
+	Ignored []string `json:"ignored,omitempty"`
 }
 
 // A RemovedCandidate is a phase or a task that the file no longer has.
@@ -122,6 +126,13 @@ func (im *planImport) findPlan(merge bool) error {
 			}
 			return nil
 		}
+	}
+	earlier, err := planFrom(im.View, im.spec.File)
+	if err != nil {
+		return err
+	}
+	if earlier != nil {
+		im.result.Earlier = earlier.Slug
 	}
 	im.result.Plan = im.DraftPlan(im.spec.edit(), im.spec.By)
 	im.result.Plan.File = im.spec.File

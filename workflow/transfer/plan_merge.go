@@ -148,6 +148,10 @@ func (im *planImport) finishMerge() (added []state.Node, err error) {
 			return nil, err
 		}
 		added = append(added, relinked...)
+	} else if !im.spec.keysOnly { // a backlog's import has its own updates
+		if err := im.listIgnored(); err != nil {
+			return nil, err
+		}
 	}
 	im.listRemoved()
 	return added, nil

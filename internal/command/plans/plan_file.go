@@ -2,6 +2,7 @@ package plans
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"github.com/stint/stint/internal/command"
@@ -9,6 +10,7 @@ import (
 	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/remedy"
 	"github.com/stint/stint/workflow/transfer"
 	"github.com/stint/stint/workflow/transfer/planfile"
 )
@@ -59,6 +61,9 @@ func importPlan(c *command.Call, in *planImportInput) (result *transfer.ImportRe
 	if err != nil {
 		return nil, file.Locate(err)
 	}
+	if result.Earlier != "" && in.Slug == "" {
+		tellOfSecondPlan(c, result, in.DryRun)
+	}
 	result = command.ImportSummary(c, result)
 	if in.DryRun {
 		result.Outline = file.Outline()
@@ -66,6 +71,14 @@ func importPlan(c *command.Call, in *planImportInput) (result *transfer.ImportRe
 		c.Meta.Notices = append(c.Meta.Notices, file.Guesses...)
 	}
 	return result, nil
+}
+
+func tellOfSecondPlan(c *command.Call, result *transfer.ImportResult, dryRun bool) {
+	advice := "import with --merge"
+	if !dryRun {
+		advice = fmt.Sprintf("%s, and %s", remedy.ForceDeletePlan(result.Plan.Slug), advice)
+	}
+	c.Notice("this is a second plan, since plan %s came from the same file; to add to that one, %s", result.Earlier, advice)
 }
 
 func (in *planImportInput) read(c *command.Call) (file *planfile.File, size int, err error) {

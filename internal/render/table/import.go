@@ -33,6 +33,9 @@ func (p *page) planImport(r Reply, result *transfer.ImportResult) {
 			lists.Map(merge.RemovedCandidates, func(c transfer.RemovedCandidate) string {
 				return fmt.Sprintf("%s %d: %s", c.Kind, c.ID, c.Title)
 			}))
+		p.sample(r, "followed", "FOLLOWED", merge.Followed)
+		p.lines(p.section("IGNORED", lists.Map(merge.Ignored, text.Line))) // whole, since each ends with a command
+		p.rest(r, "ignored")
 	}
 	if result.Outline != nil {
 		p.outline(result.Outline)
