@@ -23,6 +23,8 @@ type Departure struct {
 	Rest        string
 	Notes       []*record.Note
 	Plan, Phase string
+	// InSprint is set if the phase has dates, which no import gives it.
+	InSprint bool
 
 	view      *workflow.View
 	said, now fingerprint
@@ -68,7 +70,7 @@ func ExportBacklog(v *workflow.View, plan record.PlanID, tracker string) (*Outgo
 func depart(v *workflow.View, t *record.Task, tracker string) (*Departure, error) {
 	notes, _, err := v.Notes(t.ID, 0)
 	phase, _ := v.LookupPhase(t.PhaseID)
-	d := &Departure{Task: t, Notes: notes, Phase: phase.Title, view: v}
+	d := &Departure{Task: t, Notes: notes, Phase: phase.Title, InSprint: phase.Start != "" || phase.End != "", view: v}
 	if t.Origin.Source == tracker {
 		both := *t
 		both.Related = slices.Concat(t.Related, v.RelatedFrom(t.ID))

@@ -88,7 +88,7 @@ func beadOf(d *transfer.Departure) (object, error) {
 	w.writeLabels()
 	w.writeEdges()
 	w.writeTimes()
-	if d.Rest == "" {
+	if d.Rest == "" || w.hasStintFields() {
 		err = w.writeMetadata()
 	}
 	return w.r, err
@@ -345,14 +345,30 @@ type stintFields struct {
 	Links           []string      `json:"links,omitempty"`
 }
 
+// hasStintFields reports whether a task from beads was given anything here that beads has no field for.
+func (w beadWriter) hasStintFields() bool {
+	gained := func(link record.Link) bool { return !w.Said(transfer.LinksField, link.Value) }
+	return w.InSprint || w.Role != record.Developer || len(w.Scope) > 0 || len(w.Locks) > 0 || len(w.AllGates()) > 0 ||
+		w.Changelog != "" || slices.ContainsFunc(w.Links, gained)
+}
+
+// writeMetadata keeps the record's own metadata beside stint's.
 func (w beadWriter) writeMetadata() error {
 	fields, err := jsonx.Marshal(stintFields{
 		Key: w.Key, Plan: w.Plan, Phase: w.Phase, Role: w.Role, Scope: w.Scope, Locks: w.Locks,
 		AcceptanceCheck: w.AcceptanceCheck, Gates: w.Gates, Changelog: w.Changelog,
 		Links: lists.Map(w.Links, record.Link.String),
 	})
-	if err == nil {
-		w.r["metadata"] = object{"stint": jsonValue(fields)}.encode()
+	if err != nil {
+		return err
 	}
-	return err
+	metadata := object{}
+	if own := w.r["metadata"]; own.IsObject() {
+		metadata = own.Map()
+	} else if own.String() != "" {
+		metadata["value"] = own
+	}
+	metadata["stint"] = jsonValue(fields)
+	w.r["metadata"] = metadata.encode()
+	return nil
 }
