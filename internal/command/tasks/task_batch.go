@@ -3,6 +3,7 @@ package tasks
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/stint/stint/internal/command"
@@ -82,6 +83,8 @@ type batch struct {
 	rule func(*workflow.Tx, record.TaskID) (*record.Task, error)
 	// assignee is set if the rule assigns its task.
 	assignee *string
+	// labels is set if the rule replaces its task's labels.
+	labels *[]string
 	// around, if set, does more in the same change. It must call each, which applies the rule to the tasks.
 	around func(tx *workflow.Tx, ids []record.TaskID, each func() error) error
 }
@@ -123,6 +126,7 @@ func (s *selection) apply(c *command.Call, b batch) (changedTasks, error) {
 		if b.assignee != nil && s.isBatch() {
 			tellWhoLoses(c, before, tasks)
 		}
+		tellOfLabels(c, before, b.labels)
 		if b.ends {
 			if err := tellWaiting(c, tx.View, tasks); err != nil {
 				return nil, err
@@ -180,6 +184,22 @@ func tellOfAssignee(c *command.Call, v *workflow.View, name *string) {
 	}
 	if nearest != "" && text.Resembles(strings.ToLower(*name), strings.ToLower(nearest)) {
 		c.Notice("no person is called %q, so agents may take the task; the nearest is %q", *name, nearest)
+	}
+}
+
+// tellOfLabels warns of new labels that keep none of a task's old ones, since they may have been meant as more.
+func tellOfLabels(c *command.Call, before []record.TaskRow, labels *[]string) {
+	if labels == nil || len(lists.Tokens(*labels)) == 0 {
+		return
+	}
+	var lost []string
+	for _, row := range before {
+		if !slices.ContainsFunc(row.Labels, func(label string) bool { return slices.Contains(*labels, label) }) {
+			lost = append(lost, row.Labels...)
+		}
+	}
+	if len(lost) > 0 {
+		c.Notice("--labels takes off %s; to keep them, stint undo, and use --add-label", record.List(lists.SortedSet(lost)))
 	}
 }
 

@@ -185,7 +185,7 @@ func (in *taskUpdateInput) guard(tx *workflow.Tx, read gitstore.ID, ids []record
 // batch revises the tasks, and then puts them in their place.
 func (in *taskUpdateInput) batch(read gitstore.ID) batch {
 	return batch{
-		verb: "update", rule: in.revise, assignee: in.Assignee,
+		verb: "update", rule: in.revise, assignee: in.Assignee, labels: in.Labels,
 		ends: in.Status == record.Abandoned || in.DuplicateOf != nil && *in.DuplicateOf != 0,
 		around: func(tx *workflow.Tx, ids []record.TaskID, each func() error) error {
 			if err := in.guard(tx, read, ids, each); err != nil || in.place().Task == 0 {
