@@ -90,7 +90,7 @@ func (p *page) read(folder fs.FS) error {
 		return errors.New("it has no front matter")
 	}
 	p.body = body
-	return yaml.Unmarshal([]byte(quoteNames(head)), p)
+	return yaml.Unmarshal([]byte(quoteTitles(quoteNames(head))), p)
 }
 
 // quoteNames quotes the name in "assignee: @sara", which is not YAML, and which Backlog.md takes.
@@ -101,6 +101,20 @@ func quoteNames(head string) string {
 	field := regexp.MustCompile(`(?m)^(assignee|reporter):.*(\n[ \t]*- .*)*`)
 	name := regexp.MustCompile(`([\s\[,])(@[^,\]\n]*)`)
 	return field.ReplaceAllStringFunc(head, func(value string) string { return name.ReplaceAllString(value, `$1"$2"`) })
+}
+
+// quoteTitles quotes the text in "title: Fix bug #12", of which YAML takes the end for a comment.
+func quoteTitles(head string) string {
+	lines := strings.Split(head, "\n")
+	for i, line := range lines {
+		name, value, _ := strings.Cut(line, ": ")
+		value = strings.TrimSpace(value)
+		isTitle := name == "title" || name == "milestone"
+		if isTitle && strings.Contains(line, " #") && !strings.ContainsAny(value[:1], `"'|>`) {
+			lines[i] = name + ": '" + strings.ReplaceAll(value, "'", "''") + "'"
+		}
+	}
+	return strings.Join(lines, "\n")
 }
 
 // notTask says why a page is no task.
