@@ -72,7 +72,10 @@ func (tx *Tx) CreateTask(n NewTask) (*record.Task, error) {
 		return nil, err
 	}
 	tx.raw.DescribeTask("create", t)
-	return t, rollup.SettleIn(tx.raw, t)
+	if err := rollup.SettleIn(tx.raw, t); err != nil {
+		return nil, err
+	}
+	return t, tx.moveWait(t, 0)
 }
 
 // checkPhaseIn refuses a phase of another plan than the one that was named, if any was.

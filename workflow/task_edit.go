@@ -33,6 +33,9 @@ func (tx *Tx) updateTask(id record.TaskID, edit record.TaskEdit, relations Relat
 	if err := tx.raw.SaveTask(t, event.Updated, event.Edit{Fields: fields, Reason: edit.Gates.Reason}); err != nil {
 		return nil, false, err
 	}
+	if err := tx.moveWait(t, before.Parent); err != nil {
+		return nil, false, err
+	}
 	return t, true, tx.afterEdit(before, t, edit.Gates.Reason)
 }
 

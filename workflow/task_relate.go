@@ -48,6 +48,50 @@ func (tx *Tx) relate(t *record.Task, r Relations) error {
 	return nil
 }
 
+// moveWait runs once a saved task has a new parent. In an imported backlog a parent waits for its children, so the
+// new one does and the former one stops. That gives way to a dependency of the child on its parent.
+func (tx *Tx) moveWait(child *record.Task, former record.TaskID) error {
+	if child.Parent == former {
+		return nil
+	}
+	old, err := tx.waitingParent(former)
+	if err != nil {
+		return err
+	}
+	if old != nil && slices.Contains(old.DependsOn, child.ID) {
+		if err := tx.raw.RemoveEdge(old, child.ID); err != nil {
+			return err
+		}
+	}
+	parent, err := tx.waitingParent(child.Parent)
+	if err != nil || parent == nil || child.Status.Finished() || slices.Contains(parent.DependsOn, child.ID) {
+		return err
+	}
+	without := parent.DependsOn
+	parent.DependsOn = lists.SortedSet(append(slices.Clone(without), child.ID))
+	tx.raw.PutChecked(parent)
+	closesCycle := tx.CheckAcyclic(state.Node{Task: parent.ID}) != nil
+	parent.DependsOn = without
+	tx.raw.PutChecked(parent)
+	if closesCycle {
+		return nil
+	}
+	return tx.raw.AddEdge(parent, child.ID)
+}
+
+// waitingParent returns a task if it is an unfinished one of an imported backlog, and else nil.
+func (tx *Tx) waitingParent(id record.TaskID) (*record.Task, error) {
+	row, found := tx.LookupTask(id)
+	if !found || row.Status.Finished() {
+		return nil, nil
+	}
+	plan, err := tx.Plan(row.PlanID)
+	if err != nil || !plan.IsBacklog() {
+		return nil, err
+	}
+	return tx.Task(id)
+}
+
 // checkChain refuses a relation to a task that is missing, or from which the same relation leads back.
 func (tx *Tx) checkChain(from, to record.TaskID, relation string, next func(record.TaskRow) record.TaskID) error {
 	var path []record.TaskID
