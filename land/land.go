@@ -271,9 +271,9 @@ func (l *landing) test() error {
 	if l.order.Check != "" {
 		l.out.Check = results[len(gates)].Run
 	}
-	failed := failure(l.out.Gates, "a gate of the landing", "data.gates")
+	failed := failure(l.out.Gates, "a gate of the landing")
 	if failed == nil {
-		failed = failure(results[len(gates):], "the check", "data.check.output")
+		failed = failure(results[len(gates):], "the check")
 	}
 	if at.place != nil {
 		if edited := editedFiles(l.s, at.files); len(edited) > 0 {

@@ -1,6 +1,7 @@
 package land
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -159,14 +160,15 @@ func reportGates(results []record.Result, attested func(record.Gate) bool) (repo
 }
 
 // failure returns the error for the runs that failed, or nil if none did.
-func failure(results []record.Result, what, output string) *record.Error {
+func failure(results []record.Result, what string) *record.Error {
 	var failed []string
-	hint := output + " has the end of what it printed"
+	var hint string
 	for _, result := range results {
 		if !result.Failed() {
 			continue
 		}
 		failed = append(failed, fmt.Sprintf("%q (%s)", text.Cut(result.Run.Command, 200), result.Run.Outcome()))
+		hint = cmp.Or(hint, mendHint(result.Run))
 		if result.Run.Temporary && !strings.HasSuffix(hint, landingTreeHint) {
 			hint += landingTreeHint
 		}
@@ -175,6 +177,13 @@ func failure(results []record.Result, what, output string) *record.Error {
 		return nil
 	}
 	return record.Invalid.Errorf("%s failed: %s", what, record.List(failed)).WithHint("%s", hint)
+}
+
+func mendHint(run *record.Run) string {
+	if run.Log == "" {
+		return "mend that, and try again"
+	}
+	return "mend that, and try again; its output is in " + run.Log
 }
 
 const landingTreeHint = "; it ran in a landing tree, which has no unlinked or ignored file but what " +

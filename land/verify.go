@@ -57,7 +57,7 @@ func (w *Workspace) VerifyPhase(id record.PhaseID, limits Limits) (out VerifiedP
 		return out, err
 	}
 	out.GateReport = reportGates(results, record.Attested(out.Evidence, nil))
-	if failed := failure(results, "verification", "data.verify.output"); failed != nil {
+	if failed := failure(results, "verification"); failed != nil {
 		return out, failed.WithData(out)
 	}
 	return out, nil
@@ -134,7 +134,7 @@ func (w *Workspace) RunGates(gates []record.Gate, limits Limits) (report GateRep
 		return report, err
 	}
 	report = reportGates(results, record.Attested(nil, nil))
-	if failed := failure(results, "verification", "data.verify.output"); failed != nil {
+	if failed := failure(results, "verification"); failed != nil {
 		return report, failed.WithData(report)
 	}
 	return report, nil

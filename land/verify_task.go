@@ -163,7 +163,7 @@ func (w *Workspace) runTaskChecks(
 		return out, err
 	}
 	out.GateReport = reportGates(results, record.Attested(out.Evidence, sub.work))
-	if failed := failure(results, "verification", "data.verify.output"); failed != nil {
+	if failed := failure(results, "verification"); failed != nil {
 		return out, failed.WithData(out)
 	}
 	if len(edited) > 0 {

@@ -161,6 +161,5 @@ func (sh shell) run(command string) (output string, failed bool) {
 	status, err := sh.screen.ReadString('\n')
 	must(sh.t, err)
 	output = regexp.MustCompile(`\r+\n`).ReplaceAllString(shown.String(), "\n")
-	overwritten := regexp.MustCompile(`.*\r`) // a line of progress
-	return overwritten.ReplaceAllString(output, ""), strings.TrimSpace(status) != "0"
+	return output, strings.TrimSpace(status) != "0"
 }

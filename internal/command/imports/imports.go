@@ -192,7 +192,7 @@ func exportBeads(c *command.Call, v *workflow.View, in *exportBeadsInput) (comma
 // showProgress shows a person at a terminal the present step, in place of the one
 // before. An empty step clears the line.
 func showProgress(c *command.Call, step string) {
-	if c.Terminal == nil {
+	if c.Terminal == nil || c.Env("TERM") == "dumb" {
 		return
 	}
 	if step != "" {

@@ -2,6 +2,7 @@ package landing
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/internal/command/input"
@@ -49,6 +50,14 @@ type submitted struct {
 	// Commit is the change, if the task has files.
 	Commit string   `json:"commit,omitempty"`
 	Files  []string `json:"files,omitempty"`
+}
+
+// Tell words the hand-off for a person.
+func (s submitted) Tell() []string {
+	if len(s.Files) == 0 {
+		return []string{fmt.Sprintf("Handed off task %d, which changes no file", s.ID)}
+	}
+	return []string{fmt.Sprintf("Handed off task %d for review: %s", s.ID, record.List(s.Files))}
 }
 
 func submitTask(_ *command.Call, ws *land.Workspace, in *taskSubmitInput) (submitted, error) {

@@ -33,6 +33,15 @@ type SavedQuery struct {
 	Query string `json:"query"`
 }
 
+// These are the replies to saving and to deleting one.
+type (
+	savedQuery   SavedQuery
+	deletedQuery SavedQuery
+)
+
+func (q savedQuery) Tell() []string   { return []string{"Saved query @" + q.Name + ": " + q.Query} }
+func (q deletedQuery) Tell() []string { return []string{"Deleted query @" + q.Name + ": " + q.Query} }
+
 type queryNameArg struct {
 	Name string `in:"name,arg,required" help:"the query's name"`
 }
@@ -42,17 +51,17 @@ type saveQueryInput struct {
 	Query []string `in:"query,arg,flag,whole,required" short:"q" help:"the query"`
 }
 
-func saveQuery(c *command.Call, tx *workflow.Tx, in *saveQueryInput) (SavedQuery, error) {
+func saveQuery(c *command.Call, tx *workflow.Tx, in *saveQueryInput) (savedQuery, error) {
 	name := query.SavedName(in.Name)
 	source := strings.Join(in.Query, " ")
 	notices, err := query.CheckSaving(tx.View, name, source, c.ActorName)
 	if err != nil {
-		return SavedQuery{}, err
+		return savedQuery{}, err
 	}
 	for _, notice := range notices {
 		c.Notice("%s", notice)
 	}
-	saved := SavedQuery{Name: name, Query: strings.TrimSpace(source)}
+	saved := savedQuery{Name: name, Query: strings.TrimSpace(source)}
 	return saved, tx.SetQuery(saved.Name, saved.Query)
 }
 
@@ -68,15 +77,15 @@ func listQueries(_ *command.Call, v *workflow.View, _ *command.NoInput) ([]Saved
 	return list, nil
 }
 
-func deleteQuery(_ *command.Call, tx *workflow.Tx, in *queryNameArg) (SavedQuery, error) {
+func deleteQuery(_ *command.Call, tx *workflow.Tx, in *queryNameArg) (deletedQuery, error) {
 	project, err := tx.Project()
 	if err != nil {
-		return SavedQuery{}, err
+		return deletedQuery{}, err
 	}
 	name := query.SavedName(in.Name)
 	if err := query.CheckDeleting(project.Queries, name); err != nil {
-		return SavedQuery{}, err
+		return deletedQuery{}, err
 	}
-	deleted := SavedQuery{Name: name, Query: project.Queries[name]}
+	deleted := deletedQuery{Name: name, Query: project.Queries[name]}
 	return deleted, tx.SetQuery(name, "")
 }

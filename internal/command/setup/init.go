@@ -9,6 +9,7 @@ import (
 	"github.com/stint/stint/gitstore"
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/internal/lib/git"
+	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/scaffold"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/remedy"
@@ -43,6 +44,33 @@ type initResult struct {
 	Created           bool             `json:"created"`
 	CreatedRepository bool             `json:"created_repository"`
 	Scaffold          *scaffold.Report `json:"scaffold,omitempty"`
+}
+
+// Tell words the result for a person.
+func (r initResult) Tell() []string {
+	sentences := []string{"Project " + r.Name + " has a store already"}
+	if r.Created {
+		sentences = []string{"Created project " + r.Name}
+	}
+	if r.Scaffold == nil {
+		return sentences
+	}
+	if added := len(r.Scaffold.Created); added > 0 {
+		sentences = append(sentences, "Added "+text.Count(added, "file")+" for "+record.List(r.Scaffold.Targets))
+	}
+	tell := func(what string, files []string) {
+		if len(files) > 0 {
+			sentences = append(sentences, what+" "+record.List(files))
+		}
+	}
+	tell("Updated", r.Scaffold.Updated)
+	tell("Removed", r.Scaffold.Removed)
+	tell("Saved your edits in", r.Scaffold.Backups)
+	tell("Kept your edits to", r.Scaffold.Kept)
+	for _, skip := range r.Scaffold.Skipped {
+		sentences = append(sentences, "Skipped "+skip.Path+": "+skip.Reason)
+	}
+	return sentences
 }
 
 func initProject(c *command.Call, in *initInput) (result initResult, err error) {

@@ -3,6 +3,7 @@ package table
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/workflow/record"
@@ -63,10 +64,16 @@ func (p *page) issues(issues []*record.Note) {
 		{"TASK", 20, false, func(n issue) cell { return idCell(n.TaskID) }},
 		{"SEVERITY", 8, false, func(n issue) cell { return statusCell(n.Severity) }},
 		{"STATE", 9, false, issueState},
-		{"ISSUE", 0, false, func(n issue) cell { return plain(n.Remark()) }},
+		{"ISSUE", 0, false, issueText},
 		{"OPENED", 14, true, func(n issue) cell { return faint(p.relative(n.CreatedAt)) }},
 		{"BY", 12, true, func(n issue) cell { return faint(n.Author) }},
 	})))
+}
+
+// issueText is the first paragraph, which leaves out such ends as the address of a pull request's comment.
+func issueText(n *record.Note) cell {
+	first, _, _ := strings.Cut(strings.TrimSpace(n.Remark()), "\n\n")
+	return plain(first)
 }
 
 func issueState(n *record.Note) cell {

@@ -7,14 +7,17 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/stint/stint/internal/doctor"
 	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/land"
 	"github.com/stint/stint/land/audit"
+	"github.com/stint/stint/land/pull"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/history"
 	"github.com/stint/stint/workflow/insight"
 	"github.com/stint/stint/workflow/record"
+	"github.com/stint/stint/workflow/replica"
 	"github.com/stint/stint/workflow/transfer"
 	"github.com/stint/stint/workflow/undo"
 )
@@ -39,9 +42,7 @@ func (p Printer) Reply(r Reply) error {
 	}
 	return p.write(r.Data, func(page *page, data json.RawMessage) {
 		page.picked = r.Picked
-		if synced, ok := r.Data.(land.Synced); ok && !r.Picked && len(synced.Tasks) > 0 {
-			page.synced(r, synced, data)
-		} else if r.Picked || !r.Changes || !page.change(r, data) {
+		if r.Picked || !r.Changes || !page.change(r, data) {
 			page.value(data)
 		}
 		if page.Len() == 0 {
@@ -63,6 +64,20 @@ func (p *page) view(r Reply) bool {
 		p.restored(r, data)
 	case audit.Report:
 		p.check(data)
+	case doctor.Report:
+		p.checkup(data)
+	case land.Synced:
+		p.synced(r, data)
+	case pull.Landed:
+		p.landed(r, data)
+	case replica.Reset:
+		p.historyReset(data)
+	case []workflow.Loss:
+		p.reclaimed(r, data)
+	case Teller:
+		for _, sentence := range data.Tell() {
+			p.say("", sentence)
+		}
 	case undo.Result:
 		p.undo(r, data)
 	case []history.RecordChange:
@@ -196,6 +211,10 @@ func (p Printer) Failure(message, hint string, details any) error {
 		}
 		if report, ok := details.(audit.Report); ok {
 			page.check(report)
+			return
+		}
+		if report, ok := details.(doctor.Report); ok {
+			page.checkup(report)
 			return
 		}
 		detailed := !repeats(data)

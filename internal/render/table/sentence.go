@@ -121,7 +121,7 @@ func (r Reply) action() (_ string, telling bool) {
 	switch verb := r.verb(); verb {
 	case "create", "delete", "remove", "resolve":
 		return r.did(verb, capital(verb)+"d"), true
-	case "add", "open", "amend", "register", "link", "attest", "reclaim", "end":
+	case "add", "open", "amend", "register", "link", "attest", "end":
 		return r.did(verb, capital(verb)+"ed"), true
 	case "edit":
 		return "Saved", true
@@ -208,8 +208,8 @@ func (p *page) changeOfMany(r Reply, rows []jsonx.Object, data json.RawMessage) 
 		sentence = r.sentence(first)
 	}
 	p.line(p.clip(text.Line(sentence)))
-	// Who has or had a task is the point of taking or freeing several.
-	if r.DryRun || r.verb() == "next" || r.verb() == "reclaim" {
+	// Who has a task is the point of taking several.
+	if r.DryRun || r.verb() == "next" {
 		p.value(data)
 	}
 	return true

@@ -1,11 +1,9 @@
 package table
 
 import (
-	"encoding/json"
 	"fmt"
-	"slices"
+	"strings"
 
-	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/land"
@@ -13,8 +11,8 @@ import (
 	"github.com/stint/stint/workflow/record"
 )
 
-// synced shows a sync that found commits for tasks, with a line for each task.
-func (p *page) synced(r Reply, synced land.Synced, data json.RawMessage) {
+// synced shows a line for each task that a sync found commits for, and then what it exchanged.
+func (p *page) synced(r Reply, synced land.Synced) {
 	for _, task := range synced.Tasks {
 		action := map[workflow.Outcome]string{
 			workflow.Linked:    r.did("link", "Linked"),
@@ -35,5 +33,11 @@ func (p *page) synced(r Reply, synced land.Synced, data json.RawMessage) {
 			}
 		}
 	}
-	p.record(slices.DeleteFunc(asObject(data), func(m jsonx.Member) bool { return m.Name == "tasks" }))
+	if synced.Pulled+synced.Pushed > 0 {
+		p.say("", fmt.Sprintf("%s %s and %s %d", r.did("pull", "Pulled"), text.Count(synced.Pulled, "change"),
+			strings.ToLower(r.did("push", "Pushed")), synced.Pushed))
+	} else if len(synced.Tasks) == 0 {
+		p.say("", "Nothing to pull or push")
+	}
+	p.besides(synced, "tasks", "pulled", "pushed")
 }
