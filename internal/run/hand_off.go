@@ -36,7 +36,7 @@ func (s *session) handOff(c crew, j *job) error {
 		return record.Conflict.Errorf("task %d changed hands meanwhile", task.ID)
 	}
 	settle := func(result record.AttemptResult, detail string) error {
-		s.notice("%s: %s", j.Owner(), (&record.Attempt{Ending: last.Ending, Result: result, Detail: record.Gist(detail)}).Setback())
+		s.notice("%s: %s", j.name, (&record.Attempt{Ending: last.Ending, Result: result, Detail: record.Gist(detail)}).Setback())
 		return c.Update(func(tx *workflow.Tx) error { return setResult(tx, task, last, result, detail) })
 	}
 	switch {
@@ -57,7 +57,7 @@ func (s *session) handOff(c crew, j *job) error {
 		Edit:           func(tx *workflow.Tx) error { return completeHandOff(tx, task.ID, last) },
 	})
 	if err == nil {
-		s.notice("%s: handed off", j.Owner())
+		s.notice("%s: handed off", j.name)
 		return nil
 	}
 	if result, detail := s.failureOf(err, task); result != "" {

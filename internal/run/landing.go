@@ -45,7 +45,7 @@ func (s *session) land(c crew, j *job) error {
 	landed, err := c.Land(order)
 	switch failed := land.FailedRuns(err); {
 	case err == nil:
-		s.notice("%s: landed on %s as %.12s", j.Owner(), landed.Branch, landed.Commit)
+		s.notice("%s: landed on %s as %.12s", j.name, landed.Branch, landed.Commit)
 		s.publish(c)
 		return nil
 	case s.Abort.Err() != nil:

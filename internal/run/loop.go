@@ -194,7 +194,7 @@ func (s *supervisor) drain() {
 
 // start runs a step in a goroutine of its own.
 func (s *supervisor) start(step steps.Step) {
-	j := &job{Step: step, startedAt: time.Now(), admitted: make(chan bool, 1)}
+	j := &job{Step: step, name: s.state.NameOf(step.Subject), startedAt: time.Now(), admitted: make(chan bool, 1)}
 	j.agents, j.cancel = context.WithCancel(s.Stop)
 	if step.Do == steps.Work && !slices.Contains(s.trees, step.TaskID) {
 		s.trees = append(s.trees, step.TaskID)
@@ -252,7 +252,7 @@ func (s *supervisor) finished(j *job, err error) {
 			s.notice("the tree of task %d stays: %s", j.TaskID, withHint(err))
 		}
 	case err != nil && s.Abort.Err() == nil:
-		need := steps.Need{Subject: j.Subject, Reason: j.Owner().String() + ": " + err.Error(), Fix: record.RemedyOf(err)}
+		need := steps.Need{Subject: j.Subject, Reason: j.name + ": " + err.Error(), Fix: record.RemedyOf(err)}
 		s.halted = append(s.halted, steps.Halt{Step: j.Step, Need: need})
 		s.haltedAt = s.stamp()
 	}

@@ -69,6 +69,8 @@ type supervisor struct {
 // A job is a step that is under way.
 type job struct {
 	steps.Step
+	// name is what the run's lines call its subject.
+	name      string
 	startedAt time.Time
 	// agents ends the job's agent.
 	agents context.Context

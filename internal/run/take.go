@@ -15,7 +15,7 @@ import (
 // decision could build on.
 func (s *session) take(j *job) error {
 	c := s.crew(cmp.Or(j.Actor, string(s.team)))
-	c.Notify = func(line string) { s.notice("%s: %s", j.Owner(), line) }
+	c.Notify = func(line string) { s.notice("%s: %s", j.name, line) }
 	switch j.Do {
 	case steps.Draft:
 		return s.draft(c, j)
@@ -41,20 +41,31 @@ func (s *session) take(j *job) error {
 	case steps.CleanUp:
 		return cleanUp(c, j.TaskID)
 	}
-	if err := c.Update(func(tx *workflow.Tx) error { return write(tx, j.Step) }); err != nil {
+	var past string
+	err := c.Update(func(tx *workflow.Tx) error {
+		if err := write(tx, j.Step); err != nil {
+			return err
+		}
+		past = pastOf(tx.View, j.Step)
+		return nil
+	})
+	if err != nil {
 		return err
 	}
-	s.notice("%s", strings.TrimSuffix(fmt.Sprintf("%s: %s: %s", j.Owner(), pastOf(j.Do), record.Gist(j.Reason)), ": "))
+	s.notice("%s", strings.TrimSuffix(fmt.Sprintf("%s: %s: %s", j.name, past, record.Gist(j.Reason)), ": "))
 	return nil
 }
 
 // pastOf says what a step that is one rule has done to its subject.
-func pastOf(kind steps.Kind) string {
+func pastOf(v *workflow.View, step steps.Step) string {
+	if plan, _ := v.LookupPlan(step.PlanID); step.Do == steps.SubmitPlan && plan.Status == record.PlanApproved {
+		return "approved"
+	}
 	return map[steps.Kind]string{
 		steps.SubmitPlan: "in review", steps.SubmitPhase: "in review", steps.FinishPhase: "done",
 		steps.Reject: "rejected", steps.Reopen: "reopened", steps.Repair: "gets a repair",
 		steps.Release: "released, since a dependency is back at work", steps.Reclaim: "taken back", steps.Ask: "blocked",
-	}[kind]
+	}[step.Do]
 }
 
 // write takes a step that is one rule.

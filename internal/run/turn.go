@@ -133,7 +133,7 @@ func (t *turn) run() error {
 	if err != nil {
 		return err
 	}
-	t.notice("%s: the %s starts", t.job.Owner(), t.job.Role)
+	t.notice("%s: the %s starts", t.job.name, t.job.Role)
 	t.startedAt = time.Now()
 	a := &agent{uid: t.uid, startedAt: t.startedAt, wanted: t.wanted}
 	t.tell(func(*supervisor) { t.job.agent = a })
@@ -242,7 +242,7 @@ func (t *turn) conclude(c conclusion) error {
 	}
 	if c.result != "" || t.out.Ending != record.Exited {
 		ended := record.Attempt{Ending: t.out.Ending, Result: c.result, Detail: record.Gist(cmp.Or(c.detail, t.out.Detail))}
-		t.notice("%s: %s: %s", t.job.Owner(), t.job.Role, ended.Setback())
+		t.notice("%s: %s: %s", t.job.name, t.job.Role, ended.Setback())
 	}
 	t.tell(func(*supervisor) { t.job.agent = nil })
 	if record.CodeOf(err) == record.NotFound { // its subject was deleted

@@ -208,10 +208,11 @@ func (d *decider) consult(step Step, attempts []record.Attempt, byHand remedy.Re
 	}
 	switch {
 	case step.TaskID == 0 && last != nil && last.Result == record.Asked && d.DecidedAt.Before(last.StartedAt):
-		d.need(step.Subject, remedy.AddDecision(d.Plan.Slug), "the %s of %s asks: %s", step.Role, step.Owner(), last.Detail)
+		d.need(step.Subject, remedy.AddDecision(d.Plan.Slug), "the %s of %s asks: %s",
+			step.Role, d.NameOf(step.Subject), last.Detail)
 	case failures >= d.Attempts:
 		d.need(step.Subject, byHand, "the %s of %s has given nothing in %s; the last: %s",
-			step.Role, step.Owner(), text.Count(failures, "attempt"), last.Setback())
+			step.Role, d.NameOf(step.Subject), text.Count(failures, "attempt"), last.Setback())
 	case d.due(last, failures):
 		d.take(step)
 	}

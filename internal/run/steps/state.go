@@ -39,6 +39,14 @@ type State struct {
 	Phases []Phase
 }
 
+// NameOf says what a person calls a subject: a plan goes by its slug.
+func (s State) NameOf(on Subject) string {
+	if owner := on.Owner(); owner.Plan == 0 {
+		return owner.String()
+	}
+	return "plan " + s.Plan.Slug
+}
+
 // TitleOf returns the title of a subject that has a step, or a plan reviewer's perspective.
 func (s State) TitleOf(on Subject) string {
 	for _, t := range s.Tasks {
