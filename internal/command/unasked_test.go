@@ -19,7 +19,8 @@ before body branch by carry carry-to changed changelog clear closed commit conte
 dry-run due duplicate-of email end estimate evidence fields file follow force format from full gate history holder
 hook id ignore-case interval into jobs key kind label labels limit line literal locks max max-events max-output
 max-review-rounds max-runtime merge name new-phase offline on open parent patch path pattern perspective phase
-phase-deps phase-deps-auto plan priority query range read readonly reads reason related remove-label remove-related
+phase-deps phase-deps-auto plan priority prompts query range read readonly reads reason related remove-label
+remove-related
 replace-gates review review-perspectives role scope seq severity side since skills slug stamp start status task
 tasks terms title to to-task ttl type until value version wait waive was watch with-context
 `

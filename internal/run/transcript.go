@@ -23,6 +23,9 @@ const (
 	mostTranscriptBytes = 10 << 20
 )
 
+// endOfPrompt parts what an agent was told from what it did.
+const endOfPrompt = "\n--- the agent\n"
+
 func transcriptsDir(repo *gitstore.Repo) disk.Dir { return repo.LocalDir().Sub(record.TranscriptsDir) }
 
 func subjectName(on record.Owner) string {
@@ -51,7 +54,7 @@ func openTranscript(repo *gitstore.Repo, step steps.Step, uid string, request cl
 	if request.Resume != nil {
 		prompt = request.Resume.Prompt
 	}
-	fmt.Fprintf(t, "--- %s, at %s\n%s\n--- the agent\n", step.Actor, now.Format(time.DateTime), strings.TrimSpace(prompt))
+	fmt.Fprintf(t, "--- %s, at %s\n%s%s", step.Actor, now.Format(time.DateTime), strings.TrimSpace(prompt), endOfPrompt)
 	return t
 }
 
@@ -70,6 +73,9 @@ func (t *transcript) Close() { _ = t.file.Close() }
 
 // A TranscriptReader gives what is new in some transcripts, each time that it is asked.
 type TranscriptReader struct {
+	// Prompts makes it give each attempt's prompt too.
+	Prompts bool
+
 	dir disk.Dir
 	// subject is part of the name of each file to read, or "" for any.
 	subject string
@@ -108,6 +114,9 @@ func (r *TranscriptReader) Next(emit func(text string) error) error {
 		if err != nil {
 			return err
 		}
+		if r.read[name] == 0 && !r.Prompts {
+			news = withoutPrompt(news)
+		}
 		r.read[name] = next
 		if news == "" {
 			continue
@@ -121,6 +130,16 @@ func (r *TranscriptReader) Next(emit func(text string) error) error {
 		}
 	}
 	return nil
+}
+
+// withoutPrompt takes the prompt out of the start of a transcript.
+func withoutPrompt(start string) string {
+	told, done, found := strings.Cut(start, endOfPrompt)
+	if !found {
+		return start
+	}
+	heading, _, _ := strings.Cut(told, "\n")
+	return heading + " (--prompts shows what it was told)\n" + done
 }
 
 // linesFrom returns the whole lines that a file has after an offset, and where they end.

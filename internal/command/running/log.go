@@ -12,10 +12,11 @@ import (
 const followInterval = 200 * time.Millisecond
 
 type logInput struct {
-	Task   record.TaskID  `in:"task" help:"all the attempts on this task"`
-	Phase  record.PhaseID `in:"phase" help:"all the attempts of this phase's reviewers"`
-	Plan   string         `in:"plan" help:"all the attempts of this plan's planner and reviewers"`
-	Follow bool           `in:"follow" short:"f" help:"go on with what is written, until an interrupt"`
+	Task    record.TaskID  `in:"task" help:"all the attempts on this task"`
+	Phase   record.PhaseID `in:"phase" help:"all the attempts of this phase's reviewers"`
+	Plan    string         `in:"plan" help:"all the attempts of this plan's planner and reviewers"`
+	Prompts bool           `in:"prompts" help:"also show what each agent was told"`
+	Follow  bool           `in:"follow" short:"f" help:"go on with what is written, until an interrupt"`
 }
 
 func (in *logInput) owner(v *workflow.View) (of record.Owner, err error) {
@@ -40,6 +41,7 @@ func showLog(c *command.Call, in *logInput) (command.Streamed, error) {
 		return command.Streamed{}, err
 	}
 	reader, found := run.ReadTranscripts(repo, of), false
+	reader.Prompts = in.Prompts
 	_, err = c.Poll(followInterval, 0, func() (bool, error) {
 		return !in.Follow, reader.Next(func(text string) error {
 			found = true

@@ -33,7 +33,7 @@ func Commands() []*command.Command {
 	return []*command.Command{
 		RunCommand(nil),
 		command.Define(command.Spec{
-			Path: "run log", Effect: command.Stream, Summary: "Show what a run's agents were told, and what they did",
+			Path: "run log", Effect: command.Stream, Summary: "Show what a run's agents did, and what they were told",
 			Help: "Without a flag it shows the latest attempt. The transcripts are local to the clone, " +
 				"and are not masked.",
 			Example: "stint run log --task 1",
