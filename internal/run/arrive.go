@@ -144,6 +144,11 @@ func (s *supervisor) tellOfImport() {
 		for _, remark := range slices.Concat(merge.Followed, merge.Ignored) {
 			s.notice("%s", remark)
 		}
+		for _, kept := range merge.RemovedCandidates {
+			if kept.ToDo && !s.order.File.Spec.Foreign { // or else Followed has told
+				s.notice("task %d is not in the file, and is still to do; stint task delete %[1]d drops it", kept.ID)
+			}
+		}
 	}
 	if s.imported.Tasks == 0 {
 		return

@@ -44,6 +44,8 @@ type RemovedCandidate struct {
 	Kind  string `json:"kind"`
 	ID    int64  `json:"id"`
 	Title string `json:"title"`
+	// ToDo is set for a task that is not finished.
+	ToDo bool `json:"-"`
 }
 
 // ImportPlan adds a whole plan as a draft, or reports every fault in it. With

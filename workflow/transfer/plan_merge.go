@@ -162,12 +162,16 @@ func (im *planImport) listRemoved() {
 	merge.RemovedCandidates = []RemovedCandidate{}
 	for _, row := range im.existing.phases {
 		if _, kept := im.LookupPhase(row.ID); kept && !im.existing.taken[state.Node{Phase: row.ID}] {
-			merge.RemovedCandidates = append(merge.RemovedCandidates, RemovedCandidate{"phase", int64(row.ID), row.Title})
+			merge.RemovedCandidates = append(merge.RemovedCandidates, RemovedCandidate{
+				Kind: "phase", ID: int64(row.ID), Title: row.Title,
+			})
 		}
 	}
 	for _, row := range im.existing.tasks {
 		if _, kept := im.LookupTask(row.ID); kept && !im.existing.taken[state.Node{Task: row.ID}] {
-			merge.RemovedCandidates = append(merge.RemovedCandidates, RemovedCandidate{"task", int64(row.ID), row.Title})
+			merge.RemovedCandidates = append(merge.RemovedCandidates, RemovedCandidate{
+				Kind: "task", ID: int64(row.ID), Title: row.Title, ToDo: !row.Status.Finished(),
+			})
 		}
 	}
 }
