@@ -21,15 +21,14 @@ type Synced struct {
 
 // Sync exchanges the store with the remote, links the trunk's new commits to the tasks that they name, and then
 // publishes this clone's unlanded changes if it shares its work. A pull does only the first, and a dry run none.
-// In a repository with no remote there is only the second to do.
 //
 // arrived is given the notices of an exchange as soon as that ends, even if it failed.
 func (w *Workspace) Sync(actor string, options replica.SyncOptions, arrived func(notices []string)) (Synced, error) {
 	result, err := replica.Sync(w.Tracker, actor, options)
 	arrived(result.Notices)
 	out := Synced{SyncResult: result}
-	unshared := errors.Is(err, replica.ErrNoRemote)
-	if err != nil && !unshared || options.Pull {
+	alone := errors.Is(err, replica.ErrNoRemote)
+	if err != nil && !alone || options.Pull {
 		return out, err
 	}
 	var unread error
@@ -37,11 +36,11 @@ func (w *Workspace) Sync(actor string, options replica.SyncOptions, arrived func
 	if unread != nil && !errors.Is(unread, record.ErrNoStore) {
 		w.notify("the trunk could not be read for commits that name tasks, so the next sync tries again: %v", unread)
 	}
-	if unshared && len(out.Tasks) > 0 || errors.Is(err, replica.ErrAlone) && !errors.Is(unread, record.ErrNoStore) {
-		w.notify("nothing was shared: %v", err)
+	if alone && len(out.Tasks) > 0 {
+		w.notify("nothing was shared, since the repository has no remote")
 		return out, nil
 	}
-	if unshared || options.DryRun {
+	if alone || options.DryRun {
 		return out, err
 	}
 	if len(out.Tasks) > 0 {

@@ -2,7 +2,6 @@ package replica
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -49,14 +48,11 @@ func FindRemote(tracker *workflow.Tracker, dir, given string) (string, error) {
 // ErrNoRemote is the cause of the error for a repository that has no remote to sync with.
 var ErrNoRemote = errors.New("there is no remote to sync with")
 
-// ErrAlone is [ErrNoRemote] for a repository that has no remote at all, and not several to choose from.
-var ErrAlone = fmt.Errorf("%w", ErrNoRemote)
-
 // preferredRemotes lists the remotes that git would push to, in its own order.
 func preferredRemotes(repo *gitstore.Repo, config gitconfig.Config) ([]string, error) {
 	names := config.RemoteNames()
 	if len(names) == 0 {
-		return nil, record.Invalid.Errorf("%w", ErrAlone).
+		return nil, record.Invalid.Errorf("%w", ErrNoRemote).
 			WithHint("git remote add origin URL, or stint sync --remote URL")
 	}
 	code := gitstore.OpenCode(repo)
