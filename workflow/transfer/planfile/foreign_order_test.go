@@ -1,6 +1,7 @@
 package planfile
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -40,6 +41,8 @@ func TestStatedOrderOfTasks(t *testing.T) {
 				"## Task 3: C\n**Dependencies**: Task 1 (its table)\n## Task 4: D",
 			"1 2 3<1 4<1,2,3",
 		},
+		{"a phase between two", "# P\n## Phase 1: A\n## Phase 1.5: B\n## Phase 2: C", "1 1.5<1 2<1.5"},
+		{"a remark on a phase", "# P\n## Soil\n### Phase 1 rules\n## Work\n### Phase 1: A\n### Phase 2: B", "1 2<1"},
 		{"a line in one task", "# P\n## Task 1: A\n## Task 2: B\n## Task 3: C\nDepends on: Task 1", "1 2<1 3<1,2"},
 		{"arrows", "# P\n- [ ] T1 [P] A\n- [ ] T2 [P] B\n- [ ] T3 [P] C\n## Dependencies\n- T1 → T2\n- T3 → T1", "T1 T2<T1 T3"},
 		{"optional tasks in a row", "# P\n- [ ] 1. A\n- [ ]* 2. B\n- [ ]* 3. C\n- [ ] 4. D", "1 2<1 3<1,2 4<1"},
@@ -61,6 +64,7 @@ func TestStatedOrderOfPhases(t *testing.T) {
 		"- **US2**: After Setup - may use US1\n- **Polish**: Depends on all stories":    apart,
 		"- **US2**: Can start after Setup - builds on US1 but is independently checked": " 1 1,2 3",
 		"- **Stories (Phase 2-3)**: All depend on Setup":                                inSequence,
+		"- **US2**: 依赖 Setup；可与 US1 并行":                                                 apart,
 		"- **US2**: Depends on the rain":                                                inSequence,
 		"- **US1**: Depends on Setup. Also depends on US2":                              inSequence,
 		"```\nSetup -> US1\n      -> US2\n```":                                          inSequence,
@@ -87,5 +91,20 @@ func TestGuessesHaveTheirLines(t *testing.T) {
 		if got := strings.Join(mustParse(t, "# P\n"+text).Guesses, "\n") + "\n"; !strings.Contains(got, want+"\n") {
 			t.Errorf("%q: no %q in\n%s", text, want, got)
 		}
+	}
+}
+
+func TestAWrappedTitleGoesOnWithCode(t *testing.T) {
+	file := mustParse(t, "# P\n- [ ] 1.1 Add a hose like\n  `tap`: it drips\n  Files: hose.go\n- [ ] 1.2 B")
+	if got := file.Spec.Phases[0].Tasks[0].Title; got != "Add a hose like `tap`: it drips" {
+		t.Errorf("the title is %q", got)
+	}
+}
+
+func TestCountedHeadingsThatAreNoTasksAreTold(t *testing.T) {
+	file := mustParse(t, "# P\n## Gate 1: Sketch the beds\nOn paper.\n## Step 1: Dig\n## Step 2: Sow")
+	const want = "numbered headings with no task under them are description: line 2"
+	if !slices.Contains(file.Guesses, want) {
+		t.Errorf("%q lacks %q", file.Guesses, want)
 	}
 }

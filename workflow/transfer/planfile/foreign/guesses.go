@@ -68,7 +68,7 @@ func (r *Reader) tellOfTheRest() {
 	for _, s := range r.root.all()[1:] {
 		switch {
 		case !isLeft[s.heading.Line] || r.found[s].hasWork || s.isOnOrder():
-		case isNumbered(s):
+		case isNumbered(s), !s.isAside() && patterns().counted.MatchString(s.whole):
 			headings = append(headings, s.heading.Line)
 		case s.isChapterOnWork() && slices.ContainsFunc(s.body, isNumberedItem):
 			steps = append(steps, s.heading.Line)

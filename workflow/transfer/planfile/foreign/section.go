@@ -37,17 +37,18 @@ func sectionsOf(blocks []syntax.Block) *section {
 	hasNumbers := slices.ContainsFunc(blocks, func(b syntax.Block) bool {
 		return isHeading(b) && b.Level > 1 && captionOf(b.Text).id != ""
 	})
+	announced := announcedIn(blocks)
 	for i, b := range blocks {
 		if isHeading(b) {
 			if root.subs == nil && root.heading.Line == 0 && isTitle(b, blocks[i+1:]) {
 				root.heading = b
 			} else {
-				open = open.next(b)
+				open = open.next(b, announced)
 			}
 			continue
 		}
 		if heading, rest, ok := asHeading(b, anyBold); ok && (!hasNumbers || open.isInPhase()) {
-			open = open.next(heading)
+			open = open.next(heading, announced)
 			b = rest
 		}
 		if b.Raw != "" {
@@ -55,6 +56,20 @@ func sectionsOf(blocks []syntax.Block) *section {
 		}
 	}
 	return root
+}
+
+// announcedIn returns the names such as "phase2" that a heading announces with a colon or a dash.
+func announcedIn(blocks []syntax.Block) map[string]bool {
+	names := map[string]bool{}
+	for _, b := range blocks {
+		if !isHeading(b) {
+			continue
+		}
+		if c := captionOf(b.Text); c.word != "" && !c.isUnmarked {
+			names[c.word+c.id] = true
+		}
+	}
+	return names
 }
 
 // isTitle reports whether a document's first heading is its title, and not the first of its parts.
@@ -73,12 +88,13 @@ func (s *section) isInPhase() bool {
 }
 
 // next opens the section of the heading that follows this one.
-func (s *section) next(heading syntax.Block) *section {
+func (s *section) next(heading syntax.Block, announced map[string]bool) *section {
 	for s.parent != nil && s.heading.Level >= heading.Level {
 		s = s.parent
 	}
 	sub := &section{caption: captionOf(heading.Text), heading: heading, parent: s}
-	if sub.word == s.word && sub.id == s.id { // "Phase 1 verification" is no second phase 1
+	// "Phase 1 verification" is no second phase 1.
+	if sub.word == s.word && sub.id == s.id || sub.isUnmarked && announced[sub.word+sub.id] {
 		sub.word = ""
 		sub.id = ""
 	}

@@ -39,7 +39,7 @@ func (r *Reader) itemStep(b syntax.Block) *step {
 	}
 	first, rest, _ := strings.Cut(body[0].Raw, "\n")
 	for line := range strings.Lines(rest) {
-		if _, _, labelled := syntax.CutLabel(line); labelled || strings.IndexAny(strings.TrimSpace(line), "*_|-=") == 0 {
+		if startsAnew(strings.TrimSpace(line)) {
 			break
 		}
 		rest = rest[len(line):]
@@ -51,6 +51,12 @@ func (r *Reader) itemStep(b syntax.Block) *step {
 	}
 	body[0] = syntax.Block{Kind: syntax.Paragraph, Line: b.Line + 1, Raw: rest, Text: strings.TrimSpace(rest)}
 	return &step{caption: captionOf(text.Line(name)), line: b.Line, body: body}
+}
+
+// startsAnew reports a line that is no wrapped part of a title. Code before a colon is no label.
+func startsAnew(line string) bool {
+	_, _, labelled := syntax.CutLabel(line)
+	return labelled && !strings.HasPrefix(line, "`") || strings.IndexAny(line, "*_|-=") == 0
 }
 
 // itemsIn makes steps of the items that are wanted. wanted is also told the label that an item stands under.
@@ -146,11 +152,11 @@ func withParts(steps []*step) (all []*step) {
 	return all
 }
 
-// nestByID puts 2.1 under 2, where the file has them side by side.
+// nestByID puts 2.1 under 2, where the file has them side by side. A heading such as "Phase 1.5" only follows.
 func nestByID(steps []*step) (outer []*step) {
 	for _, s := range steps {
 		last := len(outer) - 1
-		if last >= 0 && outer[last].id != "" && strings.HasPrefix(s.id, outer[last].id+".") {
+		if last >= 0 && outer[last].id != "" && (s.boxed || s.word == "") && strings.HasPrefix(s.id, outer[last].id+".") {
 			outer[last].adopt(s)
 		} else {
 			outer = append(outer, s)

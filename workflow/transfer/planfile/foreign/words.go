@@ -13,6 +13,8 @@ type vocabulary struct {
 	finished, otherState *regexp.Regexp
 	// strayBox is a box anywhere in a text, and stage a name such as "Milestone 2" anywhere in a title.
 	strayBox, stage *regexp.Regexp
+	// counted is a heading such as "Gate 2: Sketches", whose word may be any.
+	counted *regexp.Regexp
 
 	// These tell a heading's subject. The first that matches counts.
 	work, criteria, background, approach *regexp.Regexp
@@ -71,6 +73,7 @@ var patterns = sync.OnceValue(func() *vocabulary {
 			` ?\()|\b(?:DONE|COMPLETED?)(?:$| \()|已完成|^完了$`),
 		otherState: re(`\b(?:SKIPPED|OBSOLETE|DEFERRED|CANCELL?ED|BLOCKED|IN PROGRESS|PARTIAL(?:LY)?|NOT DONE|` +
 			`N/A)\b|^\w+ ~~|(?i:(?:^|\(|[–—-] )(?:skipped|deferred|cancell?ed|in.progress|partially)\b)`),
+		counted:  re(`^\pL+ \d+ ?[:.–—-]`),
 		strayBox: re(`(?m)^[\s>]*(?:[-*+] )?\[[ xX]\] `),
 		stage:    re(`\b(?:(?i:(milestone|phase|step|stage)) ?|M)(` + number + `(?:[–-]\d+)?)\b`),
 
@@ -137,7 +140,7 @@ var patterns = sync.OnceValue(func() *vocabulary {
 		turn: re(`(?i)(\bno (?:\w+ ){0,2}dependenc\w+(?: on)?|\bnot depend\w* on|\bindependent(?: of\b|$| -)|` +
 			`[无無]\S{0,8}依[赖賴]|依存なし)|(\bdepend(?:s|ent)? on\b|\bafter\b|\brequires?\b|` +
 			`依[赖賴存])( (?:the )?(?:completion of )?all\b)?|(\bparallel|\bindependently|\bnot\b|\bmay\b|` +
-			`\bblock(?:s|ing)\b|\bbefore\b|\balongside|[並并]行|阻塞)| [–—-] |[;；。]|` +
-			`\. | but `),
+			`\bblock(?:s|ing)\b|\bbefore\b|\balongside|(?:[与與和][^;；。]{0,40})?[並并]行|阻塞)|` +
+			` [–—-] |[;；。]|\. | but `),
 	}
 })

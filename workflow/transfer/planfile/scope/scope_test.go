@@ -37,6 +37,7 @@ func TestWhatAPathIs(t *testing.T) {
 		"Edit ~/.farm/config.toml and /etc/farm.conf":          "",
 		"Add Chart.js, sql.js and Node.js":                     "",
 		"Draw beds with Plotter.js":                            "",
+		"Add `..._wet.py`":                                     "**/*_wet.py",
 		"Create Bed.js":                                        "**/Bed.js",
 		"Serve /api/beds/ and `/app/beds`, for read/write":     "",
 		"Publish the schema at /beds.json":                     "?",

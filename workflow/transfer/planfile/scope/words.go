@@ -130,7 +130,7 @@ var patterns = sync.OnceValue(func() *vocabulary {
 			`constitution)\.md$`),
 		system:       re(`^(?:~/\.|\$HOME/\.|/(?:etc|tmp|var|usr|opt|dev|proc)/)`),
 		unknownStart: re(`^(?:~|\$|/(?:home|Users|mnt|root|Volumes|workspaces?)/)|(?:^|/)(?:\.\.+|…)/`),
-		placeholder:  re(`<[\w -]+>|\{\w+\}|\[timestamp\]|YYYY[-MDHS_]*[DS]|X{3,}`),
+		placeholder:  re(`<[\w -]+>|\{\w+\}|\[timestamp\]|YYYY[-MDHS_]*[DS]|X{3,}|^(?:\.\.\.|…)\b`),
 
 		token: re("``[^`]+``|`[^`]*`|" + `"[^"]* [^"]*"|\[[^\[\]]*\]\([^()\s]*\)|[` + unspaced + `]+|->|` +
 			`(?:\{[^{}\s]*\}|[^\s` + unspaced + "`" + `,;|"“”()（）、，。：；—→]|\([\w.-]+\)/)+|[,;|()（）、，。：；—→]`),
