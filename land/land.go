@@ -7,6 +7,7 @@ import (
 	"github.com/stint/stint/internal/lib/disk"
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/land/history"
+	"github.com/stint/stint/land/trunk"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/judge"
 	"github.com/stint/stint/workflow/record"
@@ -163,7 +164,7 @@ func (l *landing) build() (err error) {
 		Files:   l.s.Diff(l.target.tip, l.tree).Paths(),
 		Tasks:   tasksOf(l.changes),
 	}
-	l.out.Message = message(l.work, l.out.Tasks, l.order.Message)
+	l.out.Message = trunk.LandingMessage(l.work, l.out.Tasks, l.order.Message)
 	if len(l.out.Files) == 0 {
 		return l.errNothingToLand()
 	}

@@ -8,47 +8,15 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/land/history"
 	"github.com/stint/stint/land/shell"
 	"github.com/stint/stint/land/trunk"
-	"github.com/stint/stint/workflow/judge"
 	"github.com/stint/stint/workflow/record"
 )
-
-// message writes the landing's commit message. Each title is kept to one line, so that it cannot be read as a
-// git trailer.
-func message(work *judge.PhaseWork, tasks []record.TaskID, subject string) string {
-	var out strings.Builder
-	usual := subjectOf("phase", int64(work.Phase.ID), work.Phase.Title)
-	if at := slices.IndexFunc(work.Tasks, func(t *record.Task) bool { return t.ID == work.Only }); at >= 0 {
-		usual = subjectOf("task", int64(work.Only), work.Tasks[at].Title)
-	}
-	out.WriteString(cmp.Or(strings.TrimSpace(subject), usual) + "\n\n")
-	for _, t := range work.Tasks {
-		if slices.Contains(tasks, t.ID) {
-			fmt.Fprintf(&out, "- %s (task %d)\n", titleLine(t.Title), t.ID)
-		}
-	}
-	return out.String()
-}
-
-func titleLine(title string) string { return trunk.Quote(text.Cut(text.Line(title), 200)) }
-
-// subjectOf leaves out a title's own numbering, so that "Phase 2: Tables" lands as "Land phase 2: Tables".
-func subjectOf(noun string, id int64, title string) string {
-	numbering := regexp.MustCompile(`(?i)^` + noun + ` \d+(\.\d+)*( ?[:.)–—-] |$)`)
-	subject := fmt.Sprintf("Land %s %d", noun, id)
-	if rest := numbering.ReplaceAllString(titleLine(title), ""); rest != "" {
-		subject += ": " + rest
-	}
-	return subject
-}
 
 // commit makes the landing's commit as git commit would, with the user's hooks,
 // identity and signature. No ref has it yet.
