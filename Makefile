@@ -47,7 +47,7 @@ demo: build
 QUICK := ^Test(Script|Manual|MCP|StoresOfEachFormat|OneClaimWinsARace)
 
 test:
-	go test -short $$(go list ./... | grep -v '/cmd/stint$$')
+	STINT_TEST_NO_BROWSER=1 go test $$(go list ./... | grep -v '/cmd/stint$$')
 	go test ./cmd/stint -run '$(QUICK)'
 
 test-scenarios:

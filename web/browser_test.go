@@ -69,7 +69,7 @@ func newTab(t *testing.T) tab {
 // openTab returns a tab that the caller must close.
 func openTab(t *testing.T) tab {
 	t.Helper()
-	if testing.Short() {
+	if os.Getenv("STINT_TEST_NO_BROWSER") != "" {
 		t.Skip("make test-browser runs it")
 	}
 	start := sharedChromium
