@@ -58,6 +58,7 @@ func TestTitles(t *testing.T) {
 		"Add tests: sow, check and pick in t/bed_test.go":       "t/bed_test.go",
 		"Create src/a.go using src/b.go, per plan.md":           "src/a.go",
 		"Create src/a.go as described in docs/a.md":             "src/a.go",
+		"Paint it\n- Open `src/bed.css`\n- Add a green":         "src/bed.css",
 		"Create a.go and b.go in src/beds/":                     "src/beds/a.go src/beds/b.go",
 		"Create src/beds/ (a.go, b.go)":                         "src/beds/",
 		"Make the layout with src/beds/ and src/shed/":          "src/beds/ src/shed/",

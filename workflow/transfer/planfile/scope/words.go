@@ -82,7 +82,7 @@ func verbTable() map[string]verb {
 		tests: `test`,
 		checks: `run rerun re-run execute verify validate check confirm review read re-read inspect audit see study
 			examine analyze analyse compare consult refer look search scan grep identify investigate explore
-			understand note open launch start serve visit deploy lint measure expect commit`,
+			understand note launch start serve visit deploy lint measure expect commit`,
 		forbids: `keep leave preserve`,
 	} {
 		for word := range setOf(words) {
