@@ -109,6 +109,7 @@ func parseAfterDash(params []command.Param, args command.Args, rest []string) (p
 // place gives positional arguments to their parameters. It passes over one that was given as a flag,
 // and over an optional task where the argument is a sentence: note add "times are in UTC" --kind decision.
 func place(params []command.Param, args command.Args, positional []string) error {
+	advice := ""
 	for _, p := range params {
 		if !p.Positional || len(positional) == 0 {
 			continue
@@ -123,9 +124,12 @@ func place(params []command.Param, args command.Args, positional []string) error
 		}
 		args[p.Name] = append(args[p.Name], positional[:taken]...)
 		positional = positional[taken:]
+		if p.Name == "title" || p.Name == "body" {
+			advice = "; put quotes around a " + p.Name + " of several words"
+		}
 	}
 	if len(positional) > 0 {
-		return record.Usage.Errorf("unexpected argument %q", text.Cut(gitstore.WithoutPassword(positional[0]), 80))
+		return record.Usage.Errorf("unexpected argument %q%s", text.Cut(gitstore.WithoutPassword(positional[0]), 80), advice)
 	}
 	return nil
 }

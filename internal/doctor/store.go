@@ -93,7 +93,7 @@ func (d *Doctor) ref() []Finding {
 		return found(Broken, err, fixIt)
 	}
 	if tip, _, _ := d.store().Len(); tip == "" {
-		return found(Broken, record.ErrNoStore, "stint init, or stint sync --pull in a clone of a shared project")
+		return found(Broken, record.ErrNoStore, "stint init, which joins the remote's store if there is one")
 	}
 	return found(Warning, err, fixIt)
 }

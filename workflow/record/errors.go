@@ -106,5 +106,5 @@ var ErrNoStore = errors.New("this repository has no stint store")
 // NoStore returns the error for a repository that has no store yet.
 func NoStore() error {
 	return NotFound.Errorf("%w", ErrNoStore).
-		WithHint("%s, or %s in a clone of a shared project", remedy.Init(), remedy.Pull())
+		WithHint("%s, or if the store is on another remote, %s", remedy.Init(), remedy.SyncWithRemote())
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/stint/stint/workflow/internal/merge"
 	"github.com/stint/stint/workflow/internal/state"
 	"github.com/stint/stint/workflow/record"
-	"github.com/stint/stint/workflow/remedy"
 )
 
 // SyncOptions say what a sync does.
@@ -122,7 +121,7 @@ func (x *exchange) firstPull() error {
 			return record.Unavailable.Wrap(err)
 		}
 		return record.NotFound.Errorf("%w, and neither has %s", record.ErrNoStore, x.remoteName()).
-			WithHint("%s, or if the store is on another remote, %s", remedy.Init(), remedy.SyncWithRemote())
+			WithHint("%s", record.HintOf(record.NoStore()))
 	}
 	if tip == "" {
 		return x.absorb(tip)

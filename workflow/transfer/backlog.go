@@ -2,6 +2,7 @@ package transfer
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -116,7 +117,7 @@ func ImportBacklog(rules *workflow.Tx, b *Backlog) (*BacklogResult, error) {
 	if err := im.keepSkipped(); err != nil {
 		return nil, err
 	}
-	im.report(b.Warnings)
+	im.report(slices.Concat(b.Warnings, im.warnings))
 	tx.Describe("import %s into plan %s: %d tasks, %d notes", b.Source, im.plan.Slug, im.result.Tasks, im.result.Notes)
 	return &im.result, nil
 }
@@ -125,9 +126,11 @@ type backlogImport struct {
 	*state.Writer
 	source  string
 	lacking []string
-	plan    *record.Plan
-	result  BacklogResult
-	dropped dropped
+	// warnings are about the file as a whole.
+	warnings []string
+	plan     *record.Plan
+	result   BacklogResult
+	dropped  dropped
 
 	// arrivals has the items in their order. byKey also has the plan's other tasks.
 	arrivals []*arrival

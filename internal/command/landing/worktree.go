@@ -29,7 +29,8 @@ func WorktreeCommands() []*command.Command {
 		}, listWorktrees),
 		command.Operation(command.Spec{
 			Path: "worktree cleanup", Effect: command.Execute, Destructive: true, Summary: "Remove a managed worktree",
-			Help:    "It needs --force if anything could be lost. A task's branch goes too, once its work is in a kept commit.",
+			Help: "It needs --force, or a yes, if anything could be lost. " +
+				"A task's branch goes too, once its work is in a kept commit.",
 			Example: "stint worktree cleanup rate-limit\nstint worktree cleanup --all",
 		}, cleanUpWorktrees),
 	}

@@ -200,6 +200,9 @@ func updateTask(c *command.Call, in *taskUpdateInput) (changedTasks, error) {
 	if in.Before != 0 && in.After != 0 || in.place().Task != 0 && in.Seq != nil {
 		return nil, record.Usage.Errorf("give only one of --before, --after and --seq")
 	}
+	if in.AddLabels != nil && len(in.AddLabels) == 0 {
+		c.Notice(`an empty --label adds none; --labels "" clears them`)
+	}
 	if in.DuplicateOf != nil && in.Status != "" && in.Status != record.Abandoned {
 		return nil, record.Usage.Errorf("a duplicate is abandoned, and cannot be %s", in.Status)
 	}

@@ -57,17 +57,19 @@ func In(zone *time.Location, text string) (time.Time, bool) {
 	return time.Time{}, false
 }
 
-// Future reads what a person typed: a local date or time, or a duration from now.
+// Future reads what a person typed: a local date or time, a duration from now, or a day such as tomorrow.
 func Future(text string, now time.Time) (time.Time, bool) {
 	if d, ok := Duration(text); ok {
 		return now.Add(d).Truncate(time.Second), true
 	}
+	if day, ok := namedDay(text, now); ok {
+		text = day.Format(time.DateOnly)
+	}
 	return In(time.Local, text)
 }
 
-// Day is [Future] for a value of which only the day counts. It also takes a duration back from now, such as -2d,
-// and today, tomorrow, yesterday, and a weekday, which is the next such day from today on.
-func Day(text string, now time.Time) (time.Time, bool) {
+// namedDay reads today, tomorrow, yesterday, and a weekday, which is the next such day from today on.
+func namedDay(text string, now time.Time) (time.Time, bool) {
 	word := strings.ToLower(strings.TrimSpace(text))
 	now = now.Local()
 	if at := slices.Index([]string{"yesterday", "today", "tomorrow"}, word); at >= 0 {
@@ -78,6 +80,16 @@ func Day(text string, now time.Time) (time.Time, bool) {
 		if name := strings.ToLower(then.Weekday().String()); word == name || word == name[:3] {
 			return then, true
 		}
+	}
+	return time.Time{}, false
+}
+
+// Day is [Future] for a value of which only the day counts. It also takes a duration back from now, such as -2d.
+func Day(text string, now time.Time) (time.Time, bool) {
+	word := strings.ToLower(strings.TrimSpace(text))
+	now = now.Local()
+	if day, ok := namedDay(word, now); ok {
+		return day, true
 	}
 	length, back := strings.CutPrefix(strings.TrimPrefix(word, "+"), "-")
 	d, ok := Duration(length)

@@ -49,3 +49,12 @@ func TestADayWithoutAMidnightStartsWhenTheClocksChange(t *testing.T) {
 		t.Errorf("the day starts at %s", got)
 	}
 }
+
+func TestANamedDayIsItsStart(t *testing.T) {
+	wednesday := time.Date(2030, 1, 30, 15, 0, 0, 0, time.Local)
+	for text, day := range map[string]int{"tomorrow": 31, "Fri": 32} {
+		if got, ok := Future(text, wednesday); !ok || !got.Equal(time.Date(2030, 1, day, 0, 0, 0, 0, time.Local)) {
+			t.Errorf("%s is %s, %t", text, got, ok)
+		}
+	}
+}
