@@ -101,7 +101,7 @@ func ContextOf(v *workflow.View, id record.TaskID) (*Context, error) {
 		Phase:            phase,
 		Task:             detail,
 		SiblingTasks:     lists.Collect(v.TasksIn(t.PhaseID)),
-		PhasesInPlan:     lists.Collect(v.Phases(t.PlanID)),
+		PhasesInPlan:     v.PhasesOf(t.PlanID),
 		DependsOnDetail:  v.TaskRows(t.DependsOn),
 		BlocksDetail:     v.TaskRows(detail.Blocks),
 		RecentNotes:      lists.Map(notes, withoutPassingOutput),

@@ -3,6 +3,7 @@ package setup
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/stint/stint/internal/command"
 	"github.com/stint/stint/internal/lib/text"
@@ -41,11 +42,11 @@ type setting struct {
 func settings() []setting { return slices.Concat(projectSettings(), quickSettings(), cloneSettings()) }
 
 func settingsHelp() string {
-	help := "The settings:\n"
+	parts := []string{"The settings:\n"}
 	for _, s := range settings() {
-		help += "\n- `" + s.key + "`: " + s.help
+		parts = append(parts, "\n- `", s.key, "`: ", s.help)
 	}
-	return help
+	return strings.Join(parts, "")
 }
 
 func projectSettings() []setting {

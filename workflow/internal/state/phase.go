@@ -65,6 +65,15 @@ func (v *View) Phases(id record.PlanID) iter.Seq[record.PhaseRow] {
 	return values(v.catalog, index.Key(planPhases, int64(id)), unpackPhase)
 }
 
+// PhasesOf lists a plan's phases in order. It reads them once, where collecting [View.Phases] would do so twice.
+func (v *View) PhasesOf(id record.PlanID) []record.PhaseRow {
+	var packed []string
+	for _, value := range v.catalog.Scan(index.Key(planPhases, int64(id))) {
+		packed = append(packed, value)
+	}
+	return lists.Map(packed, unpackPhase)
+}
+
 // SavePhase stores a change to a phase and logs it.
 func (tx *Writer) SavePhase(p *record.Phase, kind event.Kind, payload event.Payload) error {
 	p.UpdatedAt = tx.now
