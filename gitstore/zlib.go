@@ -3,9 +3,8 @@ package gitstore
 import (
 	"bufio"
 	"bytes"
+	"compress/zlib"
 	"io"
-
-	"github.com/klauspost/compress/zlib"
 )
 
 // An inflater reuses one decompressor, which is costly to set up.

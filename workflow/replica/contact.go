@@ -2,10 +2,10 @@ package replica
 
 import (
 	"cmp"
-	"encoding/json"
 	"time"
 
 	"github.com/stint/stint/gitstore"
+	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/workflow"
 	"github.com/stint/stint/workflow/internal/merge"
 	"github.com/stint/stint/workflow/internal/state"
@@ -39,7 +39,7 @@ func (c contact) publishedID() gitstore.ID {
 
 func lastContact(t *state.Store, s record.CloneSettings) (c contact) {
 	data, _ := t.Files().Repo().LocalDir().Read(state.ContactFile)
-	if json.Unmarshal(data, &c) != nil || c.Ref != s.StoreRef() {
+	if jsonx.Unmarshal(data, &c) != nil || c.Ref != s.StoreRef() {
 		return contact{Ref: s.StoreRef()}
 	}
 	return c

@@ -2,12 +2,12 @@ package state
 
 import (
 	"cmp"
-	"encoding/json"
 	"math/rand/v2"
 	"os"
 	"slices"
 	"strings"
 
+	"github.com/stint/stint/internal/lib/jsonx"
 	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow/record"
 )
@@ -165,7 +165,7 @@ func (s *Store) ReleaseIDs() {
 func (tx *Writer) skipReserved(c *record.Clone) {
 	var reserved record.Clone
 	data, _ := tx.store.files.Repo().LocalDir().Read(record.ReservedFile) // without it, a merge renumbers
-	if json.Unmarshal(data, &reserved) != nil || reserved.Token != c.Token {
+	if jsonx.Unmarshal(data, &reserved) != nil || reserved.Token != c.Token {
 		return
 	}
 	for kind, ranges := range reserved.IDs {

@@ -2,7 +2,6 @@ package state
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"os"
 
@@ -23,7 +22,7 @@ func (s *Store) CloneSettings() (settings record.CloneSettings, err error) {
 	dir := s.files.Repo().LocalDir()
 	data, err := dir.Read(settingsFile)
 	if data != nil && err == nil {
-		err = json.Unmarshal(data, &settings)
+		err = jsonx.Unmarshal(data, &settings)
 		if err != nil {
 			err = fmt.Errorf("%s is damaged; correct or remove it: %w", dir.Join(settingsFile), err)
 		}
