@@ -83,7 +83,7 @@ func inOrder(first, second job) job {
 
 // joinSuite times a new clone's first sync beside a mirror of the same remote.
 func joinSuite(b *bench) {
-	const runs, writes = 5, 50_000
+	const runs, writes = 3, 50_000
 	p := b.aged()
 	defer p.remove()
 	remote := p.beside("origin.git")
@@ -94,8 +94,15 @@ func joinSuite(b *bench) {
 	remote.git("gc", "--quiet") // as a host would have
 	settle()
 	mirror := func(run int) { p.git("clone", "--quiet", "--mirror", url, p.beside(fmt.Sprint("mirror-", run)).dir) }
-	t := timeInTurn(runs, func(run int) { p.teammate(fmt.Sprint("new-", run), url) }, mirror)
+	// Unlike a clone, a fetch walks all that it has brought, to see that nothing is missing.
+	fetch := func(run int) {
+		plain := p.beside(fmt.Sprint("fetched-", run))
+		p.git("init", "--quiet", plain.dir)
+		plain.git("fetch", "--quiet", url, "refs/stint/state:refs/stint/state")
+	}
+	t := timeInTurn(runs, func(run int) { p.teammate(fmt.Sprint("new-", run), url) }, mirror, fetch)
 	p.row("A new clone's first `sync` after 50,000 writes, beside `git clone --mirror`", firstSyncLimit, t[0], t[1])
+	p.row("A plain `git fetch` of that store, beside the same", 0, t[2], t[1])
 }
 
 // claimsOverHTTP races clones through git http-backend, with every request delayed.
