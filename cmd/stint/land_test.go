@@ -68,7 +68,7 @@ func (p place) deliver(id string, files ...string) {
 
 // checkout describes HEAD, the index and the files.
 func (p place) checkout() string {
-	return p.git("rev-parse", "HEAD") + p.git("ls-files", "--stage") + p.git("status", "--porcelain", "--untracked-files=all", "--ignored") + p.git("diff")
+	return p.git("rev-parse", "HEAD") + p.git("ls-files", "--stage") + p.git("status", "--porcelain", "--untracked-files=all", "--ignored") + p.git("diff", "--full-index")
 }
 
 // refusesToLand checks that a landing fails for a reason, and changes nothing.
