@@ -13,9 +13,11 @@ import (
 const agedWrites = 100_000
 
 func agedSuite(b *bench) {
-	p := b.aged()
+	p := b.loaded(b.usualPlan(10_000))
 	defer p.remove()
-	b.figure("Disk for each write", float64(p.diskUse()-b.loaded(b.usualPlan(10_000)).diskUse())/agedWrites/1024, "KB", 2)
+	before := p.diskUse()
+	p.age()
+	b.figure("Disk for each write", float64(p.diskUse()-before)/agedWrites/1024, "KB", 2)
 	p.all("10000 tasks", unusualLimits())
 	show := p.ours("task", "show", "50")
 	b.compare("`task events`, beside `task show`", 10, p.ours("task", "events", "50"), show)
@@ -25,20 +27,18 @@ func agedSuite(b *bench) {
 	b.compareN(1, "The first `GET /api/timeline`", 0, getJob(url+"/api/timeline"), nil)
 }
 
-// aged returns a copy of a project of 10,000 tasks after [agedWrites] writes.
-func (b *bench) aged() project {
-	original := filepath.Join(b.kept, "aged")
+// age replaces a project of 10,000 tasks by a copy of one that has since had [agedWrites] writes.
+func (p project) age() {
+	original := filepath.Join(p.kept, "aged")
 	if _, err := os.Stat(original); err != nil {
-		made := b.loaded(b.usualPlan(10_000))
-		made.transact(agedWrites, everydayWrite)
-		check(os.CopyFS(original+".part", os.DirFS(filepath.Dir(made.db))))
+		p.transact(agedWrites, everydayWrite)
+		check(os.CopyFS(original+".part", os.DirFS(p.dir)))
 		check(os.Rename(original+".part", original))
-		made.remove()
 	}
-	p := b.emptyProject()
-	check(os.CopyFS(filepath.Dir(p.db), os.DirFS(original)))
+	check(os.RemoveAll(p.dir))
+	check(os.CopyFS(p.dir, os.DirFS(original)))
+	p.data("status") // it builds the index, if that was another version's
 	settle()
-	return p
 }
 
 // everydayWrite adds a note to one of 10,000 tasks, or relabels it.

@@ -18,15 +18,10 @@ type project struct {
 	dir, db string
 }
 
-// emptyProject returns a place where neither the work tree nor the yardstick's file exists yet.
-func (b *bench) emptyProject() project {
-	root := must(os.MkdirTemp(b.scratch, "project"))
-	return project{b, filepath.Join(root, "tree"), filepath.Join(root, "baseline.db")}
-}
-
 // newProject returns a repository with one commit and an empty store.
 func (b *bench) newProject() project {
-	p := b.emptyProject()
+	root := must(os.MkdirTemp(b.scratch, "project"))
+	p := project{b, filepath.Join(root, "tree"), filepath.Join(root, "baseline.db")}
 	check(os.Mkdir(p.dir, 0o777))
 	p.git("init", "--quiet")
 	p.git("commit", "--quiet", "--allow-empty", "--message", "start")

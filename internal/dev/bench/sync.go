@@ -84,8 +84,9 @@ func inOrder(first, second job) job {
 // joinSuite times a new clone's first sync beside a mirror of the same remote.
 func joinSuite(b *bench) {
 	const runs, writes = 3, 50_000
-	p := b.aged()
+	p := b.loaded(b.usualPlan(10_000))
 	defer p.remove()
+	p.age()
 	remote := p.beside("origin.git")
 	url := "file://" + remote.dir
 	p.git("init", "--quiet", "--bare", remote.dir)
