@@ -21,9 +21,15 @@ type Omission struct {
 func (c *Context) Within(bytes int) (*Context, []Omission) {
 	around := c.withoutText()
 	plain := around.cutLongLists(bytes)
-	if omissions := lists.Map(plain, c.omission); bound.Size(around)+bound.Size(omissions) <= bytes {
+	fits := func() bool { return bound.Size(around)+bound.Size(lists.Map(plain, c.omission)) <= bytes }
+	fitted := fits()
+	if !fitted && len(around.PhasesInPlan) > keptRows { // far phases matter least, and are the quickest to cut
+		plain = append(plain, around.cutPhases())
+		fitted = fits()
+	}
+	if fitted {
 		around.Task = c.Task
-		return &around, omissions
+		return &around, lists.Map(plain, c.omission)
 	}
 	around.SiblingTasks = UnfinishedFirst(around.SiblingTasks)
 	around.DependsOnDetail = UnfinishedFirst(c.DependsOnDetail)
@@ -43,20 +49,28 @@ func (c *Context) Within(bytes int) (*Context, []Omission) {
 	}
 }
 
+// keptRows is how many tasks or phases stay of a long list.
+const keptRows = 30
+
 // cutLongLists shortens the lists that cannot fit by their length alone, which saves encoding thousands of rows.
-// The phases that stay are those around the task's own.
 func (c *Context) cutLongLists(bytes int) (cuts []bound.Cut) {
-	const smallestTask, smallestPhase, kept = 100, 60, 30
-	if all := len(c.SiblingTasks); all > kept && all*smallestTask > bytes {
-		c.SiblingTasks = UnfinishedFirst(c.SiblingTasks)[:kept]
-		cuts = append(cuts, bound.Cut{Field: "sibling_tasks", Items: all - kept})
+	const smallestTask, smallestPhase = 100, 60
+	if all := len(c.SiblingTasks); all > keptRows && all*smallestTask > bytes {
+		c.SiblingTasks = UnfinishedFirst(c.SiblingTasks)[:keptRows]
+		cuts = append(cuts, bound.Cut{Field: "sibling_tasks", Items: all - keptRows})
 	}
-	if all := len(c.PhasesInPlan); all > kept && all*smallestPhase > bytes {
-		own := slices.IndexFunc(c.PhasesInPlan, func(p record.PhaseRow) bool { return p.ID == c.Task.PhaseID })
-		c.PhasesInPlan = c.PhasesInPlan[max(0, min(own-kept/2, all-kept)):][:kept]
-		cuts = append(cuts, bound.Cut{Field: "phases_in_plan", Items: all - kept})
+	if all := len(c.PhasesInPlan); all > keptRows && all*smallestPhase > bytes {
+		cuts = append(cuts, c.cutPhases())
 	}
 	return cuts
+}
+
+// cutPhases keeps the phases around the task's own.
+func (c *Context) cutPhases() bound.Cut {
+	all := len(c.PhasesInPlan)
+	own := slices.IndexFunc(c.PhasesInPlan, func(p record.PhaseRow) bool { return p.ID == c.Task.PhaseID })
+	c.PhasesInPlan = c.PhasesInPlan[max(0, min(own-keptRows/2, all-keptRows)):][:keptRows]
+	return bound.Cut{Field: "phases_in_plan", Items: all - keptRows}
 }
 
 // TaskBytes is the size of the task's JSON beyond its own text.

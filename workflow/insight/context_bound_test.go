@@ -76,3 +76,14 @@ func TestCutContextKeepsWhatMatters(t *testing.T) {
 		t.Errorf("%v lacks %v", omissions, want)
 	}
 }
+
+func TestAContextThatIsALittleTooLargeLosesOnlyFarPhases(t *testing.T) {
+	whole := &Context{Phase: &record.Phase{}, Task: record.TaskDetail{Task: &record.Task{ID: 5, PhaseID: 50}}}
+	for id := range record.PhaseID(60) {
+		whole.PhasesInPlan = append(whole.PhasesInPlan, record.PhaseRow{ID: id + 1, Title: strings.Repeat("a", 200)})
+	}
+	short, omissions := whole.Within(15_000)
+	if phases := short.PhasesInPlan; len(phases) != keptRows || phases[0].ID != 31 || len(omissions) != 1 {
+		t.Errorf("%d phases stay, from %d on, with the omissions %v", len(phases), phases[0].ID, omissions)
+	}
+}
