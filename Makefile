@@ -31,7 +31,7 @@ export GORELEASER ?= goreleaser
 # A directory with gitea, tea, gh and glab, for make forge. Without one it installs them.
 FORGES ?=
 
-.PHONY: build install demo test test-scenarios test-browser test-arm64 race torture properties fuzz lint docs bench cross dist check-install check-mcp forge plugins clients
+.PHONY: build install demo test test-packages test-scripts test-scenarios test-browser test-arm64 race torture properties fuzz lint docs bench cross dist check-install check-mcp forge plugins clients
 
 build:
 	go build -ldflags '$(LDFLAGS)' -o stint ./cmd/stint
@@ -43,14 +43,21 @@ install: build
 demo: build
 	@PATH="$(CURDIR):$$PATH" sh scripts/demo.sh
 
-# The tests in cmd/stint that make test runs. The others are the scenarios.
+# The tests in cmd/stint that make test runs, but for the scripts of stint run. The others are the scenarios.
 QUICK := ^Test(Script|Manual|MCP|StoresOfEachFormat|OneClaimWinsARace)
+RUNS  := ^TestScripts$$/^run$$
 
 test:
+	@$(MAKE) --no-print-directory --jobs=2 test-packages test-scripts
+
+test-packages:
 	STINT_TEST_NO_BROWSER=1 go test $$(go list ./... | grep -v '/cmd/stint$$')
-	go test ./cmd/stint -run '$(QUICK)'
+
+test-scripts:
+	go test ./cmd/stint -run '$(QUICK)' -skip '$(RUNS)'
 
 test-scenarios:
+	go test ./cmd/stint -run '$(RUNS)'
 	go test ./cmd/stint -timeout=20m -skip '$(QUICK)'
 	@sh scripts/skipped.sh scenarios
 
