@@ -1,7 +1,6 @@
 package gitstore
 
 import (
-	"cmp"
 	"crypto/rand"
 	"io/fs"
 	"maps"
@@ -45,9 +44,12 @@ func (tx *Tx) run(fn func(*Tx) error) error {
 	if tx.arriving == nil {
 		return err
 	}
-	var readErr error
-	tx.arrived, readErr = tx.arriving()
-	return cmp.Or(err, readErr)
+	arrived, readErr := tx.arriving() // even after a failure, so that the reading has ended
+	if err != nil {
+		return err
+	}
+	tx.arrived = arrived
+	return readErr
 }
 
 // Base returns the snapshot that the transaction started from.
