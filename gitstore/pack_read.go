@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"os"
 
 	"github.com/go-git/go-git/v5/plumbing/format/packfile"
 	gitbinary "github.com/go-git/go-git/v5/utils/binary"
 
+	"github.com/stint/stint/gitstore/internal/fixedfile"
 	"github.com/stint/stint/gitstore/internal/packindex"
 )
 
@@ -27,7 +27,7 @@ type pack struct {
 	path  string // without the extension
 	size  hashSize
 	index *packindex.Index
-	file  *os.File
+	file  *fixedfile.File
 
 	// bases holds the objects that deltas were applied to, by offset.
 	bases     map[int64]object
@@ -46,7 +46,7 @@ func (p *pack) read(id ID, f *inflater, limit int64) (_ object, err error) {
 		return object{}, err
 	}
 	if p.file == nil {
-		p.file, err = os.Open(p.path + ".pack")
+		p.file, err = fixedfile.Open(p.path + ".pack")
 		if err != nil {
 			return object{}, err
 		}

@@ -7,8 +7,10 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io/fs"
-	"os"
+	"slices"
 	"sort"
+
+	"github.com/stint/stint/gitstore/internal/fixedfile"
 )
 
 const (
@@ -19,18 +21,15 @@ const (
 // An Index is an open .idx file. It reads only the few entries that a search
 // visits, so its cost does not grow with the repository. Names are raw hashes.
 type Index struct {
-	file   *os.File
+	file   *fixedfile.File
 	size   int // of a name, in bytes
 	fanout []byte
-
-	// whole is the file's content, once so many reads were made that reading it all is cheaper.
-	whole []byte
-	reads int
+	part   []byte // as last read
 }
 
 // Open opens an index whose object names are size bytes long.
 func Open(path string, size int) (*Index, error) {
-	file, err := os.Open(path)
+	file, err := fixedfile.Open(path)
 	if err != nil {
 		return nil, err
 	}
@@ -40,29 +39,18 @@ func Open(path string, size int) (*Index, error) {
 		_ = file.Close()
 		return nil, fmt.Errorf("%s is not a version 2 pack index", path)
 	}
-	x.fanout = header[len(indexMagic):]
+	x.fanout = bytes.Clone(header[len(indexMagic):])
 	return x, nil
 }
 
 // Close releases the file.
 func (x *Index) Close() error { return x.file.Close() }
 
+// bytesAt returns a part of the file, which is good until the next call.
 func (x *Index) bytesAt(offset, length int) ([]byte, error) {
-	const (
-		readCost       = 1024 // one more read costs about as much as copying this many bytes
-		bytesPerObject = 32
-		minReads       = 64
-	)
-	x.reads++
-	if x.whole == nil && x.fanout != nil && x.reads > minReads && x.reads*readCost > bytesPerObject*x.below(256) {
-		x.whole, _ = os.ReadFile(x.file.Name()) // a repack may have removed it; the open file still serves
-	}
-	if offset+length <= len(x.whole) {
-		return x.whole[offset:][:length], nil
-	}
-	data := make([]byte, length)
-	_, err := x.file.ReadAt(data, int64(offset))
-	return data, err
+	x.part = slices.Grow(x.part[:0], length)[:length]
+	_, err := x.file.ReadAt(x.part, int64(offset))
+	return x.part, err
 }
 
 // below counts the objects whose first byte is less than b.
