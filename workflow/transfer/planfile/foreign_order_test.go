@@ -82,7 +82,7 @@ func TestStatedOrderOfPhases(t *testing.T) {
 func TestGuessesHaveTheirLines(t *testing.T) {
 	for text, want := range map[string]string{
 		"- [-] 1. A\n- [~] 2. B\n- [ ] 3. C\n- [ ] 4. D (SKIPPED)":             "is still to do: line 2-3, 5",
-		"- [ ] T1 Dig in a.go\n- [ ] T2 Write tests for a.go":                  "is not in its scope: line 3",
+		"- [ ] T1 Dig in a.go\n- [ ] T2 Sow b.go like a.go":                    "is not in its scope: line 3",
 		"- [ ] T1 A\n- [ ] T2 B\n## Dependencies\nT1 and T2 go together.":      "is not followed: line 4",
 		"- [ ] T1 A\n- [ ] T2 B\n## Dependencies\n- T1 blocks T2":              "comes first: line 5",
 		"## Phase 1: Dig (in parallel)\n- [ ] T1 A":                            "is not followed: line 2",

@@ -99,7 +99,7 @@ func TestPlansAsToolsWriteThem(t *testing.T) {
 		{"a gate in prose", "# P\n## Phase 1\n**Gate**: test: all pass\n- [ ] T1 A", "P / Phase 1: T1"},
 		{"an id used twice", "# P\n- [ ] T1 A\n- [ ] T1 B", "P / Tasks: T1 T1-2<T1"},
 		{"criteria in a task", "# P\n- [ ] T1 A\n  - Acceptance:\n    - [ ] works", "P / Tasks: T1"},
-		{"a bare checklist has no order", "# P\n## A\n- [x] a\n- [ ] b\n- [ ] c\n## Notes\n- d", "P / A: ax b c"},
+		{"a bare checklist keeps its order", "# P\n## A\n- [x] a\n- [ ] b\n- [ ] c\n## Notes\n- d", "P / A: ax b c<b"},
 		{
 			"a table",
 			"# P\n## Tasks\n| ID | Task | Status | Depends on |\n|--|--|--|--|\n| T1 | Dig | done | - |\n| T2 | Sow | | T1 |\n| T3 | Weed | | - |",

@@ -22,28 +22,15 @@ func (r *Reader) order() [][]int {
 	o.readSentences(slices.Concat(onOrder, other))
 	o.readWaves(onOrder)
 	o.readArrows(onOrder)
-	waits := make([][]int, len(r.stages))
-	if r.isOrdered() {
-		r.guess("each phase waits for the one before, and so does each task, but for neighbours that are marked [P]")
-		for _, st := range r.stages {
-			o.chain(st.steps, nil)
-		}
-		waits = o.orderPhases(r.stages, onOrder)
-	} else {
-		r.guess("nothing is numbered, so the order of the file makes no task wait")
+	r.guess("each phase waits for the one before, and so does each task, but for neighbours that are marked [P]")
+	for _, st := range r.stages {
+		o.chain(st.steps, nil)
 	}
+	waits := o.orderPhases(r.stages, onOrder)
 	r.guessAt(o.followed, "what the file says of the order comes first")
 	r.guessAt(r.unfollowed(o), "what else it says of the order is not followed")
 	r.guessAt(o.refused, "a dependency on later work that cannot be kept, such as a cycle, is left out")
 	return waits
-}
-
-// isOrdered reports whether the order of the file means something. That of a bare checklist does not.
-func (r *Reader) isOrdered() bool {
-	return r.form != BoxForm || r.hasIDs() || slices.ContainsFunc(r.stages, func(st *stage) bool {
-		return st.isNumbered() || strings.HasPrefix(strings.ToLower(st.section.whole), "progress") ||
-			slices.ContainsFunc(st.section.body, isNumberedItem)
-	})
 }
 
 // linesOnOrder returns the lines of the sections on the order, and the other prose that belongs to no step.

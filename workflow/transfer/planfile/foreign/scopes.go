@@ -7,7 +7,7 @@ import (
 	"github.com/stint/stint/workflow/transfer/planfile/syntax"
 )
 
-// scopes finds the places that each step changes, and tells of the steps for which that is not known.
+// scopes finds the places that each step works in, and tells of the steps for which that is not known.
 func (r *Reader) scopes() map[*step][]string {
 	steps := r.steps()
 	ofSections := map[*section]scope.Finding{r.root: r.filesOfPlan()}
@@ -29,19 +29,19 @@ func (r *Reader) scopes() map[*step][]string {
 	}
 
 	layout, scopes := scope.NewLayout(all), map[*step][]string{}
-	var unscoped, unclear []int
+	var unscoped, narrowed []int
 	for _, s := range steps {
 		scopes[s] = layout.Scope(ofSteps[s])
 		switch {
 		case s.ticked:
-		case ofSteps[s].IsUnclear():
-			unclear = append(unclear, s.line)
+		case ofSteps[s].LeavesOut():
+			narrowed = append(narrowed, s.line)
 		case scopes[s] == nil:
 			unscoped = append(unscoped, s.line)
 		}
 	}
-	r.guessAt(unscoped, "a task that names no path to change has no scope, and runs alone")
-	r.guessAt(unclear, "a path that a task names, but does not say that it changes, is not in its scope")
+	r.guessAt(unscoped, "a task that names no path has no scope, and runs alone")
+	r.guessAt(narrowed, "a path that a task seems only to cite, or leaves off its list of files, is not in its scope")
 	return scopes
 }
 

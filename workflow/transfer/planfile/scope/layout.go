@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/stint/stint/internal/lib/lists"
 )
 
 // A Layout holds each run of folders that a plan shows inside another: after app/gui/tabs/a.py, gui/tabs/ is no
@@ -14,7 +16,7 @@ type Layout struct{ inner map[string]bool }
 func NewLayout(findings []Finding) Layout {
 	inner, known := map[string]bool{}, map[string]bool{}
 	for _, f := range findings {
-		for _, file := range f.named {
+		for _, file := range slices.Concat(f.places, f.leftOut) {
 			known[patterns().knownFolder.FindString(file)] = true
 			for _, rest, more := strings.Cut(file, "/"); more; _, rest, more = strings.Cut(rest, "/") {
 				if folder := path.Dir(rest) + "/"; !strings.HasPrefix(file, folder) {
@@ -35,17 +37,19 @@ func (l Layout) isPlaced(file string) bool {
 	return (isDeep || patterns().knownFolder.MatchString(file)) && !l.inner[path.Dir(file)+"/"]
 }
 
-// Scope returns the places that a task changes. A file or a folder whose place is not told may be anywhere.
-func (l Layout) Scope(f Finding) (scope []string) {
-	ends := endsOf(f.changed)
-	seen := map[string]bool{}
-	for _, file := range f.changed {
-		if !ends[file] && !seen[file] {
-			scope = append(scope, l.token(file))
+// Scope returns the places that a task works in. A file or a folder whose place is not told may be anywhere.
+func (l Layout) Scope(f Finding) []string { return lists.Map(shortest(f.places), l.token) }
+
+// shortest returns a list of paths without those that are only another way to name one of them.
+func shortest(files []string) (kept []string) {
+	isKnown := endsOf(files)
+	for _, file := range files {
+		if !isKnown[file] {
+			kept = append(kept, file)
 		}
-		seen[file] = true
+		isKnown[file] = true
 	}
-	return scope
+	return kept
 }
 
 func (l Layout) token(file string) string {
@@ -66,20 +70,11 @@ func endsOf(files []string) map[string]bool {
 	ends := map[string]bool{}
 	for _, file := range files {
 		for _, rest, more := strings.Cut(file, "/"); more; _, rest, more = strings.Cut(rest, "/") {
-			ends[rest] = true
+			ends[rest] = !patterns().knownFolder.MatchString(rest) // src/c.go may well be another than old/src/c.go
 		}
 		if stem, _, found := strings.Cut(path.Base(file), "."); found {
 			ends[stem+"*"] = true
 		}
 	}
 	return ends
-}
-
-// IsUnclear reports whether the task names a path of which it cannot be told whether it changes it.
-func (f Finding) IsUnclear() bool {
-	known := endsOf(f.changed)
-	for _, file := range f.changed {
-		known[file] = true
-	}
-	return slices.ContainsFunc(f.unclear, func(file string) bool { return !known[file] && !known[path.Base(file)] })
 }

@@ -43,7 +43,7 @@ func nameOf(word string, isQuoted bool) (n name, ok bool) {
 	case !isQuoted && word != strings.ToLower(word) && strings.Count(word, "/") == 1 && !strings.Contains(word, "."):
 		return name{path: word, isDoubtful: true}, isFolder(word) // "JSON/" before a word of another script
 	}
-	isPath := p.folder.MatchString(word) || p.sourcePath.MatchString(word) || isQuoted && p.otherFile.MatchString(word)
+	isPath := p.folder.MatchString(word) || p.sourcePath.MatchString(word) || p.otherFile.MatchString(word)
 	return name{path: word}, isPath
 }
 

@@ -1,8 +1,7 @@
-// Package scope finds the places that a task of another tool's plan says it changes.
+// Package scope finds the places that a task of another tool's plan works in.
 //
-// A wrong scope misleads, while a task with none only runs alone. So a path counts if the title, a label such as
-// "Files" or a verb of change gives it as the place of the work. It does not if it is read, run or cited.
-// Any other is left out too, and the finding is then unclear.
+// A path too many only keeps two tasks apart, while one too few lets them collide. So every path that a task
+// names counts, unless the words before it plainly cite it, or the task lists its files and leaves it out.
 package scope
 
 import (
@@ -12,37 +11,38 @@ import (
 
 // A Finding is what a task says of paths.
 type Finding struct {
-	// named holds them all, whatever is done to them.
-	named, changed, unclear []string
-	// implied holds those that only the words around them give as changed, and hasList is set if a label gives any.
-	implied []string
-	hasList bool
+	// places are those that it works in, and leftOut the others that might be.
+	places, leftOut []string
 	// isCheck is set if the title asks for a check or for tests.
 	isCheck bool
 }
 
 // Find reads the title of a task, and the Markdown under it.
 func Find(title, body string) Finding {
-	var f Finding
-	last := f.read(statement{text: title, isItem: true, isTitle: true}, noVerb)
-	f.isCheck = last == checks || IsOnTests(title)
+	mentions := mentionsIn(statement{text: title, isTitle: true}, asked)
 	var open []opener
 	for _, st := range statementsOf(body) {
 		for len(open) > 0 && !open[len(open)-1].holds(st) {
 			open = open[:len(open)-1]
 		}
-		inherited := noVerb
-		if len(open) > 0 {
-			inherited = open[len(open)-1].verb
+		role := st.role()
+		if n := len(open); n > 0 && (role == mentioned || open[n-1].role == cited) {
+			role = open[n-1].role
 		}
-		if v := f.read(st, inherited); st.opens() && len(open) < deepestList {
-			open = append(open, opener{statement: st, verb: v})
+		mentions = append(mentions, mentionsIn(st, role)...)
+		if st.opens() && len(open) < deepestList {
+			open = append(open, opener{statement: st, role: role})
 		}
 	}
-	if f.hasList {
-		f.unclear = f.implied // the list is taken to be whole
-	} else {
-		f.changed = append(f.changed, f.implied...)
+	f := Finding{isCheck: patterns().check.MatchString(title) || IsOnTests(title)}
+	hasList := slices.ContainsFunc(mentions, func(m mention) bool { return m.role == listed })
+	for _, m := range mentions {
+		switch {
+		case m.role > mentioned, m.role == mentioned && !hasList:
+			f.places = append(f.places, m.path)
+		case m.role != covered && !m.isDoubtful:
+			f.leftOut = append(f.leftOut, m.path)
+		}
 	}
 	return f
 }
@@ -50,43 +50,46 @@ func Find(title, body string) Finding {
 // IsOnTests reports a title such as "Write unit tests".
 func IsOnTests(title string) bool { return patterns().testWord.MatchString(title) }
 
-// Within gives a task that names no path the one file of what it stands under, such as the heading "Changes to a.go".
+// Within gives a task that names no place the one file of what it stands under, such as the heading "Changes to a.go".
 func (f Finding) Within(outer Finding) Finding {
-	if f.named == nil && !f.isCheck && len(outer.changed) <= mostInherited {
-		f.changed = slices.DeleteFunc(slices.Clone(outer.changed), isFolder)
-		if len(f.changed) > 0 {
-			f.named = f.changed
-		}
+	if files := shortest(outer.places); f.places == nil && !f.isCheck && len(files) == 1 && !isFolder(files[0]) {
+		f.places = files
 	}
 	return f
 }
 
+// LeavesOut reports whether the task names a path that is not in its scope.
+func (f Finding) LeavesOut() bool {
+	known := endsOf(f.places)
+	for _, file := range f.places {
+		known[file] = true
+	}
+	return slices.ContainsFunc(f.leftOut, func(file string) bool { return !known[file] })
+}
+
+const deepestList = 8
+
+// A role is how surely a task works on a path.
+type role int
+
 const (
-	deepestList   = 8
-	mostInherited = 1
-	// longestLead is the most words of a paragraph such as "In the back end:", which tells nothing by itself.
-	longestLead = 4
+	// covered is one that only tells what goes into another.
+	covered role = iota
+	// cited is one that the task only follows, reads or runs, or must not touch.
+	cited
+	mentioned
+	// asked is one in its title or after a verb of change, and listed one under a label such as "Files".
+	asked
+	listed
 )
 
-// read adds the paths of a statement, and returns the verb that holds at its end.
-func (f *Finding) read(st statement, inherited verb) verb {
-	s := sentence{finding: f, isTitle: st.isTitle, verb: inherited}
-	switch v, value, isLabel := cutLabel(st.text); {
-	case inherited == forbids, isLabel && !st.isTitle && v == forbids:
-		s.verb = forbids
-		s.isForbidden = true
-	case isLabel && !st.isTitle, inherited == lists && !st.isHeading:
-		s.verb = changes
-		s.isListed = true
-		s.read(tokensOf(value))
-		return lists
-	case inherited.isChange():
-		s.verb = changes
-	case inherited == tells:
-		s.verb = tells
-		s.isExample = true
-	case inherited == noVerb && !st.isItem && strings.Count(st.text, " ") >= longestLead:
-		s.verb = tells
+// role goes by the label of a statement, or by the verb of one such as "Create:".
+func (st statement) role() role {
+	if role, _, isLabel := cutLabel(st.text); isLabel {
+		return role
 	}
-	return s.read(tokensOf(st.text))
+	if st.opens() && patterns().changes[strings.ToLower(strings.TrimSuffix(firstWord(st.text), ":"))] {
+		return asked
+	}
+	return mentioned
 }

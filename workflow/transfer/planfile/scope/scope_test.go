@@ -5,12 +5,12 @@ import (
 	"testing"
 )
 
-// sketch shows the scope of a task, whose first line is its title, and "?" if it is unclear.
+// sketch shows the scope of a task, whose first line is its title, and "?" if it leaves out a path that it names.
 func sketch(task string) string {
 	title, body, _ := strings.Cut(task, "\n")
 	f := Find(title, body)
 	words := NewLayout([]Finding{f}).Scope(f)
-	if f.IsUnclear() {
+	if f.LeavesOut() {
 		words = append(words, "?")
 	}
 	return strings.Join(words, " ")
@@ -40,7 +40,7 @@ func TestWhatAPathIs(t *testing.T) {
 		"Add `..._wet.py`":                                     "**/*_wet.py",
 		"Create Bed.js":                                        "**/Bed.js",
 		"Serve /api/beds/ and `/app/beds`, for read/write":     "",
-		"Publish the schema at /beds.json":                     "?",
+		"Publish the schema at /beds.json":                     "",
 		"Link https://example.com/b.js":                        "",
 		"Create `db/<date>_beds.sql` and src/{north,south}.go": "db/*_beds.sql src/{north,south}.go",
 		"Update [the beds](../../src/beds.go)":                 "src/beds.go",
@@ -56,48 +56,55 @@ func TestTitles(t *testing.T) {
 		"Bed model (`src/bed.go`)":                              "src/bed.go",
 		"Seed beds, rows, etc. in db/seed.go":                   "db/seed.go",
 		"Add tests: sow, check and pick in t/bed_test.go":       "t/bed_test.go",
-		"Create src/a.go using src/b.go, per plan.md":           "src/a.go",
-		"Create src/a.go as described in docs/a.md":             "src/a.go",
+		"Create src/a.go using src/b.go, per plan.md":           "src/a.go ?",
+		"Create src/a.go as described in docs/a.md":             "src/a.go ?",
 		"Paint it\n- Open `src/bed.css`\n- Add a green":         "src/bed.css",
+		"Review src/a.go, and mend it if need be":               "src/a.go",
+		"Copy old/src/a.go to src/a.go":                         "src/a.go ?",
+		"Move old/src/a.go to src/a.go":                         "old/src/a.go src/a.go",
+		"Warn of each pattern in src/a.go":                      "src/a.go",
+		"Create src/a.go, following the pattern in src/b.go":    "src/a.go ?",
+		"Create .gitignore (bin/, *.log, .env)":                 "**/.gitignore",
+		"Create .gitignore and .env.example":                    "**/.gitignore **/.env.example",
+		"Put the seeds in the `/seeds` folder":                  "**/seeds/**",
+		"Create public/bed.ico":                                 "public/bed.ico",
 		"Create a.go and b.go in src/beds/":                     "src/beds/a.go src/beds/b.go",
 		"Create src/beds/ (a.go, b.go)":                         "src/beds/",
 		"Make the layout with src/beds/ and src/shed/":          "src/beds/ src/shed/",
-		"Water daily via jobs.yml":                              "?",
+		"Water daily via jobs.yml":                              "**/jobs.yml",
 		"Add build/ to .gitignore":                              "**/.gitignore",
-		"Handle a missing .env in src/main.go":                  "src/main.go",
 		"Move the beds from src/a.go to src/b.go":               "src/a.go src/b.go",
-		"Copy old/a.go to new/a.go":                             "new/a.go",
+		"Copy old/a.go to new/a.go":                             "new/a.go ?",
 		"Sow in src/a.go and delete src/b.go":                   "src/a.go src/b.go",
 		"Review and update quickstart.md":                       "**/quickstart.md",
 		"Run quickstart.md, and `go vet src/a.go`":              "",
 		"Run the generator to update docs/a.md":                 "docs/a.md",
-		"Verify that src/a.go is there":                         "",
-		"Keep src/a.go as it is":                                "",
+		"Verify that src/a.go is there":                         "src/a.go",
+		"Keep src/a.go as it is":                                "?",
 		"Test sowing in tests/sow.py":                           "tests/sow.py",
-		"Validate the depth in src/sow.py":                      "?",
-		"Write tests for src/sow.py":                            "?",
-		"Add beds.json backups":                                 "?",
-		"Create a replica of shed.html":                         "?",
-		"在 src/a.go 中实现播种，使用 src/b.go":                          "src/a.go",
+		"Validate the depth in src/sow.py":                      "src/sow.py",
+		"Write tests for src/sow.py":                            "src/sow.py",
+		"Add beds.json backups":                                 "**/beds.json",
+		"在 src/a.go 中实现播种，使用 src/b.go":                          "src/a.go ?",
 		`Show "No beds yet. Dig one!" in index.html`:            "**/index.html",
-		"Edit src/a.go, with a note that points to the docs/ x": "src/a.go",
+		"Edit src/a.go, with a note that points to the docs/ x": "src/a.go ?",
 	})
 }
 
 func TestBodies(t *testing.T) {
 	check(t, map[string]string{
-		"Dig\n**Files:**\n- Create: `src/a.go`\n- Test: `t/a_test.go`\n- Read: `src/b.go`\n\nRun: `sh t/all.sh`": "src/a.go t/a_test.go",
-		"Dig\n**File:** `src/a.go`\n- Rename `old.json`\n- Update `src/b.go` too":                                "src/a.go src/b.go ?",
+		"Dig\n**Files:**\n- Create: `src/a.go`\n- Test: `t/a_test.go`\n- Read: `src/b.go`\n\nRun: `sh t/all.sh`": "src/a.go t/a_test.go ?",
+		"Dig\n**File:** `src/a.go`\n- It has `old.json`\n- Update `src/b.go` too":                                "src/a.go src/b.go ?",
 		"Dig\nIn `src/a.go`, add a spade that is\nlike the one in `src/b.go`.":                                   "src/a.go ?",
-		"Dig\n- `src/a.go`: the spade\n- `src/b.go` has the rake":                                                "src/a.go ?",
+		"Dig\n- `src/a.go`: the spade\n- `src/b.go` has the rake":                                                "src/a.go src/b.go",
 		"Dig\n**Create:**\n- `src/beds/` package":                                                                "src/beds/",
-		"Dig\nThe spade is kept in `src/a.go` for now.":                                                          "?",
-		"Dig\nThis is how the others do it:\n- `src/a.go`":                                                       "?",
-		"Dig\n- Do not edit `src/a.go` or update `src/b.go`":                                                     "",
-		"Dig\n**Acceptance criteria:**\n- The spade is in src/a.go":                                              "",
+		"Dig\nThe spade is kept in `src/a.go` for now.":                                                          "src/a.go",
+		"Dig\n- Do not edit `src/a.go` or update `src/b.go`":                                                     "?",
+		"Dig\n**Acceptance criteria:**\n- The spade is in src/a.go":                                              "src/a.go",
+		"Dig\n```go\n// src/a.go\nvar a int\n\n// src/b.go\n```":                                                 "src/a.go src/b.go",
 		"Dig\n#### `src/a.go`\nSpades live here.":                                                                "src/a.go",
 		"Dig\n```go\n// src/a.go\nimport \"src/b.go\"\n```":                                                      "src/a.go",
-		"Dig\n- Generate it: protoc --go_out=. beds.proto":                                                       "",
+		"Dig\n- Generate it: protoc --go_out=. beds.proto":                                                       "**/beds.proto",
 	})
 }
 

@@ -5,190 +5,158 @@ import (
 	"strings"
 )
 
-// A sentence follows the words of a statement from left to right, and gives each path its role.
-type sentence struct {
-	finding *Finding
-	// isListed is set after a label such as "Files", isForbidden where no verb changes anything, and isExample in
-	// a list under a sentence that only tells.
-	isTitle, isListed, isForbidden, isExample bool
-	// hasFile is set once it has named a file that it changes.
-	hasFile bool
+// A mention is a path in a statement.
+type mention struct {
+	name
+	role role
+	// isPlace is set if it follows a word such as "in".
+	isPlace bool
+}
 
-	// verb is that of the clause, and mentions are its paths so far.
-	verb     verb
-	mentions []mention
-	// hasPlace is set once the clause has said where its work is. What it names after that is mostly cited.
-	hasPlace bool
-	// isAside is set from a word such as "which" or "using" up to the next joint.
-	isAside bool
-	// isUnderway is set once a word has passed after which no verb is expected.
-	isUnderway bool
-	// startsWithName is set while the sentence has had nothing but paths.
-	startsWithName bool
-
-	// since holds the words after the last path or the start of the sentence, without fillers.
+// A clause is the words from one verb up to the next, or to the end of the sentence.
+type clause struct {
+	// changes is set if its verb does, takes if that also changes the place that it takes from,
+	// and forbids if it says what not to do.
+	changes, takes, forbids bool
+	mentions                []mention
+	// list is where the latest run of paths such as "a.go, b.go and c.go" starts.
+	list int
+	// since holds the words after the last path, without fillers.
 	since []string
-	// lead is the verb, if it is the last of those words.
-	lead verb
 }
 
-// read returns the verb that holds at the end.
-func (s *sentence) read(tokens []token) verb {
+// mentionsIn follows a statement from left to right. A path has the given role unless its clause tells more.
+func mentionsIn(st statement, usual role) (mentions []mention) {
+	text := st.text
+	if _, value, isLabel := cutLabel(text); isLabel && !st.isTitle {
+		text = value
+	}
+	var c clause
+	tokens := append(tokensOf(text), token{word: "."})
 	for i, t := range tokens {
-		next := token{word: "."}
-		if i+1 < len(tokens) {
-			next = tokens[i+1]
+		if t.isName() {
+			c.readName(t.name, tokens[i+1], usual)
+			continue
 		}
-		switch {
-		case t.isName():
-			s.readName(t.name, next)
-		case t.word == "." && i+1 < len(tokens):
-			s.endClause()
-			*s = sentence{finding: s.finding, verb: tells}
-		default:
-			s.readWord(t)
+		if next, starts := c.next(t); starts {
+			mentions = append(mentions, withoutIgnored(c.mentions)...)
+			c = next
+		}
+		if t.word != "." && !patterns().fillers[t.word] {
+			c.since = append(c.since, t.word)
 		}
 	}
-	s.endClause()
-	return s.verb
+	return mentions
 }
 
-func (s *sentence) startClause(v verb) {
-	if !s.isForbidden {
-		s.endClause()
-		s.verb = v
-		s.lead = v
-	}
-}
-
-func (s *sentence) readWord(t token) {
-	p, word := patterns(), t.word
-	isFirst := s.since == nil && s.mentions == nil && !s.isUnderway
-	if s.startsWithName && !p.joints[word] && !t.isUnspaced() && word != "with" && word != "." {
-		s.doubtSubject()
-	}
-	s.startsWithName = s.startsWithName && (word == "," || word == "and")
-	expectsVerb := !s.isUnderway || s.last(0) == "to" && !s.hasPlace && s.verb == checks
-	s.lead = noVerb
-	switch v, isVerb := p.verbs[word]; {
+// next returns the clause that a word starts, if it starts one.
+func (c *clause) next(t token) (next clause, starts bool) {
+	p := patterns()
+	isFirst := c.since == nil && c.mentions == nil
+	switch {
+	case t.word == ".", c.forbids && (t.word == ";" || t.word == "—" || t.word == "but"):
+		return clause{}, true
+	case c.forbids:
 	case t.isUnspaced():
-		s.readUnspaced(word, isFirst)
-	case isVerb && expectsVerb && (isFirst || v.isChange() || !s.isTitle || s.hasFile):
-		s.startClause(v)
-	case isVerb && expectsVerb: // in "Add tests: create, read and list in a.go" it is what the change is about
-		s.isAside = true
-	case p.negations[word] && (isFirst || expectsVerb && !s.isTitle && word != "no" && word != "not"):
-		s.startClause(forbids)
-		s.isForbidden = !s.isTitle
-	case p.subjects[word] && isFirst && !s.isTitle && !s.isListed:
-		s.startClause(tells)
-	case p.fillers[word]:
-		s.passFiller()
-		return
+		return clause{changes: true, takes: p.unspacedTake.MatchString(t.word)}, p.unspacedChange.MatchString(t.word)
+	case p.negations[t.word]:
+		return clause{forbids: true}, isFirst || c.last(0) == "do"
+	case isFirst || p.joints[c.last(0)]:
+		return clause{changes: true, takes: p.takes[t.word]}, p.changes[t.word]
 	}
-	s.since = append(s.since, word)
-	s.isUnderway = !p.joints[word]
-	s.isAside = p.asides[word] || s.isAside && s.isUnderway
-	if word == "and" || word == "," || word == ";" || word == "|" {
-		s.hasPlace = false
-	}
-}
-
-// passFiller keeps the verb as the lead in "Update the existing a.go".
-func (s *sentence) passFiller() {
-	if v := patterns().verbs[s.last(0)]; v == s.verb {
-		s.lead = v
-	}
-	s.isUnderway = true
-}
-
-// doubtSubject reads "a.go has the model", which is no work as "a.go: the model" is.
-func (s *sentence) doubtSubject() {
-	for i := range s.mentions {
-		s.mentions[i].role = unclear
-	}
-}
-
-func (s *sentence) readUnspaced(run string, isFirst bool) {
-	switch p := patterns(); {
-	case p.unspacedChange.MatchString(run):
-		if !s.verb.isChange() {
-			s.startClause(changes)
-		}
-		s.hasPlace = false
-	case isFirst && p.unspacedCheck.MatchString(run):
-		s.startClause(checks)
-	case strings.HasSuffix(run, "在") && s.verb != forbids: // "in"
-		s.startClause(changes)
-	}
+	return clause{}, false
 }
 
 // last returns a word before the present one, counting from 0.
-func (s *sentence) last(n int) string {
-	if n >= len(s.since) {
+func (c *clause) last(n int) string {
+	if n >= len(c.since) {
 		return ""
 	}
-	return s.since[len(s.since)-1-n]
+	return c.since[len(c.since)-1-n]
 }
 
-func (s *sentence) readName(n name, next token) {
-	m := mention{path: n.path, isPlace: s.isAtPlace(), isObject: s.lead.isChange() || s.since == nil}
-	if s.continuesList() {
-		m = s.mentions[len(s.mentions)-1]
-		m.path = n.path
-		m.isListed = true
-	} else {
-		m.role = s.roleOf(m, next)
+func (c *clause) readName(n name, after token, usual role) {
+	defer func() { c.since = nil }()
+	if c.continuesList() {
+		m := c.mentions[len(c.mentions)-1]
+		if !m.isDoubtful || n.isDoubtful {
+			c.mentions = append(c.mentions, mention{name: n, role: m.role, isPlace: m.isPlace})
+			return
+		}
 	}
-	isPlain := m.isListed || s.isListed || s.lead.isChange() || m.isPlace && s.verb.isChange()
-	if n.isDoubtful && m.role == changed && !isPlain {
-		m.role = unclear
+	m := mention{name: n, role: usual, isPlace: patterns().place[c.last(0)]}
+	switch {
+	case usual == cited, c.forbids, c.cites(after), n.isDoubtful && usual != listed && !c.isAtObject():
+		m.role = cited
+	case c.opensFolder() && isBare(strings.TrimSuffix(n.path, "/")):
+		m.role = covered
+	case c.changes:
+		m.role = max(usual, asked)
 	}
-	s.startsWithName = s.startsWithName || s.since == nil && s.mentions == nil && !s.isTitle && !s.verb.isChange()
-	s.mentions = append(s.mentions, m)
-	s.hasPlace = s.hasPlace || m.role == changed
-	s.hasFile = s.hasFile || m.isChangedFile()
-	s.since = nil
-	s.lead = noVerb
-	s.isUnderway = true
-}
-
-// isAtPlace reports what follows "in" or "to the back end's", and not "to update".
-func (s *sentence) isAtPlace() bool {
-	p, lead := patterns(), s.last(0)
-	return p.place[lead] || p.place[s.last(1)] && p.verbs[lead] == noVerb && !p.citing[lead] && !p.joints[lead]
+	if !c.putIn(m) {
+		c.list = len(c.mentions)
+		c.mentions = append(c.mentions, m)
+	}
 }
 
 // continuesList reports whether only a comma or the like, and a remark in brackets, stand after the last path.
-func (s *sentence) continuesList() bool {
-	between := s.since
-	if end := slices.Index(between, ")"); end == 0 || end > 0 && between[0] == "(" {
+func (c *clause) continuesList() bool {
+	between := c.since
+	if end := slices.Index(between, ")"); end > 0 && between[0] == "(" {
 		between = between[end+1:]
 	}
-	return s.mentions != nil && !slices.ContainsFunc(between, func(word string) bool { return !patterns().listing[word] })
+	return c.mentions != nil && !slices.ContainsFunc(between, func(word string) bool { return !patterns().listing[word] })
 }
 
-// endClause hands the paths of the clause to the finding.
-func (s *sentence) endClause() {
-	f := s.finding
-	if s.verb != takes {
-		citeContent(s.mentions, s.verb)
-		putInFolder(s.mentions)
+// cites reports a path after words such as "using", "as described in" and "follow the pattern in".
+func (c *clause) cites(after token) bool {
+	p, lead := patterns(), c.last(0)
+	switch {
+	case lead == "from":
+		return !c.takes
+	case p.place[lead], lead == "on", lead == "of":
+		return p.pointing[c.last(1)] || p.models[c.last(1)] && p.citing[c.last(2)]
 	}
-	for _, m := range s.mentions {
-		f.named = append(f.named, m.path)
-		isOutright := (m.isObject || m.isPlace) && s.verb.isChange() && !isBare(m.path) && !isFolder(m.path)
-		switch {
-		case m.role == cited:
-		case m.role == unclear:
-			f.unclear = append(f.unclear, m.path)
-		case s.isTitle || s.isListed || isOutright:
-			f.changed = append(f.changed, m.path)
-			f.hasList = f.hasList || s.isListed
-		default:
-			f.implied = append(f.implied, m.path)
+	return p.citing[lead] || p.unspacedCite.MatchString(lead) || p.unspacedCiteAfter.MatchString(after.word)
+}
+
+// opensFolder reports the start of a list of what is in one, as in "src/beds/ (a.go, b.go)".
+func (c *clause) opensFolder() bool {
+	if c.mentions == nil || c.last(0) != "(" && c.last(0) != ":" {
+		return false
+	}
+	folder := c.mentions[len(c.mentions)-1]
+	return folder.role >= asked && isFolder(folder.path) && c.list == len(c.mentions)-1
+}
+
+// isAtObject reports the place right after a verb of change, or after its "in".
+func (c *clause) isAtObject() bool {
+	return c.changes && (c.mentions == nil && len(c.since) == 1 || patterns().place[c.last(0)])
+}
+
+// putIn reads "Create a.go and b.go in src/", where a folder only tells where the files before it are.
+func (c *clause) putIn(folder mention) bool {
+	const farthest = 3 // words
+	files := c.mentions[c.list:]
+	hasPlace := func(m mention) bool { return m.isPlace || m.role == cited || !isBare(m.path) }
+	if !isFolder(folder.path) || !folder.isPlace || folder.role == cited || c.last(0) == "to" ||
+		len(c.since) > farthest || len(files) == 0 || slices.ContainsFunc(files, hasPlace) {
+		return false
+	}
+	for i := range files {
+		files[i].path = folder.path + files[i].path
+		files[i].isPlace = true
+	}
+	return true
+}
+
+// withoutIgnored reads "Add build/ and .env to .gitignore", where only the last is a place.
+func withoutIgnored(mentions []mention) []mention {
+	at := slices.IndexFunc(mentions, func(m mention) bool { return strings.HasSuffix(m.path, "ignore") })
+	for i, m := range mentions {
+		if at >= 0 && (i < at && mentions[at].isPlace && !m.isPlace || patterns().ignored.MatchString(m.path)) {
+			mentions[i].role = covered
 		}
 	}
-	s.mentions = nil
-	s.hasPlace = false
+	return mentions
 }

@@ -19,10 +19,10 @@ func (st statement) opens() bool {
 	return st.isHeading || strings.HasSuffix(st.text, ":") || isLabel && value == ""
 }
 
-// An opener is a statement that gives its verb to those under it.
+// An opener is a statement that gives its role to those under it.
 type opener struct {
 	statement
-	verb verb
+	role role
 }
 
 func (o opener) holds(st statement) bool {
@@ -32,7 +32,7 @@ func (o opener) holds(st statement) bool {
 	return st.indent > o.indent || st.indent == o.indent && st.isItem && !st.isHeading && !o.isItem
 }
 
-// statementsOf leaves out code, but for a comment at its start that names its file.
+// statementsOf leaves out code, but for a comment that names a file.
 func statementsOf(body string) (all []statement) {
 	var lines []string
 	var st statement
@@ -46,7 +46,7 @@ func statementsOf(body string) (all []statement) {
 		text := strings.TrimSpace(line.Text)
 		if line.IsCode {
 			end()
-			if m := patterns().fileComment.FindStringSubmatch(text); line.StartsCode && m != nil {
+			if m := patterns().fileComment.FindStringSubmatch(text); m != nil {
 				all = append(all, statement{text: m[1], indent: line.Indent(), isItem: true})
 			}
 			continue
@@ -73,22 +73,22 @@ func statementsOf(body string) (all []statement) {
 func startsAnew(text string) bool {
 	_, _, isLabel := cutLabel(text)
 	verb := strings.ToLower(firstWord(text))
-	return text == "" || isLabel || verb != firstWord(text) && patterns().verbs[verb] != noVerb
+	return text == "" || isLabel || verb != firstWord(text) && (patterns().changes[verb] || patterns().check.MatchString(verb))
 }
 
 // cutLabel takes apart "Files: a.go". A text that is only such a word is a label too.
-func cutLabel(text string) (v verb, value string, ok bool) {
+func cutLabel(text string) (_ role, value string, ok bool) {
 	const longestLabel = 48
 	label, value, _ := strings.Cut(strings.Replace(text, "：", ":", 1), ":")
 	label = strings.Trim(label, "_* .")
 	switch p := patterns(); {
 	case len(label) > longestLabel:
 	case p.changedLabel.MatchString(label):
-		return lists, strings.TrimSpace(value), true
-	case p.citedLabel.MatchString(label) && !p.verbs[strings.ToLower(firstWord(label))].isChange():
-		return forbids, strings.TrimSpace(value), true
+		return listed, strings.TrimSpace(value), true
+	case p.citedLabel.MatchString(label) && !p.changes[strings.ToLower(firstWord(label))]:
+		return cited, strings.TrimSpace(value), true
 	}
-	return noVerb, text, false
+	return mentioned, text, false
 }
 
 func firstWord(text string) string {

@@ -23,6 +23,7 @@ func (t token) isUnspaced() bool {
 }
 
 func tokensOf(text string) (tokens []token) {
+	text = patterns().calledFolder.ReplaceAllString(text, "`$1$2/`")
 	for _, word := range patterns().token.FindAllString(text, -1) {
 		label, target, isLink := strings.Cut(word, "](")
 		if isLink && strings.HasPrefix(word, "[") && strings.HasSuffix(word, ")") {

@@ -10,8 +10,8 @@ type Line struct {
 	Text string
 	// Offset counts the lines before it.
 	Offset int
-	// IsCode is set for a fence and all inside it, and StartsCode for the first line inside.
-	IsCode, StartsCode bool
+	// IsCode is set for a fence and all inside it.
+	IsCode bool
 }
 
 // Indent counts the spaces and tabs that it starts with.
@@ -20,15 +20,13 @@ func (l Line) Indent() int { return len(l.Text) - len(strings.TrimLeft(l.Text, "
 // Lines yields the lines of a text, and tells code from prose at any depth of a list.
 func Lines(text string) iter.Seq[Line] {
 	return func(yield func(Line) bool) {
-		open, openedAt, offset := "", 0, 0
+		open, offset := "", 0
 		for raw := range strings.Lines(text) {
 			line := Line{Text: strings.TrimSuffix(raw, "\n"), Offset: offset, IsCode: open != ""}
-			line.StartsCode = line.IsCode && offset == openedAt+1
 			switch fence, info := CutFence(raw); {
 			case open == "" && fence != "":
 				line.IsCode = true
 				open = fence
-				openedAt = offset
 			case open != "" && info == "" && strings.HasPrefix(fence, open):
 				open = ""
 			}
