@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/stint/stint/gitstore"
+	"github.com/stint/stint/land/checkout"
 	"github.com/stint/stint/workflow/record"
 )
 
@@ -26,6 +27,16 @@ func (w *Workspace) RequireCommit(revision string) (string, error) {
 			WithHint("git fetch, or name another commit")
 	}
 	return commit, nil
+}
+
+// CommittedFiles lists the files of HEAD. A repository with no commit has none.
+func (w *Workspace) CommittedFiles() (files []string, err error) {
+	s := w.here.Begin()
+	defer s.End(&err)
+	if commit := s.Resolve("HEAD"); commit != "" {
+		files = checkout.Fields(s.Git("ls-tree", "-r", "-z", "--full-tree", "--name-only", commit))
+	}
+	return files, nil
 }
 
 // compareWorkTree lists how the work tree differs from a revision, or from HEAD

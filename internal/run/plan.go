@@ -43,7 +43,7 @@ func (s *session) draft(c crew, j *job) error {
 		if object, found := client.LastObject(t.out.Message); found && !isMarkdownPlan(content, object) {
 			content = object
 		}
-		file, err := planfile.Parse("", content)
+		file, err := planfile.Parse("", content, planfile.NoProject)
 		if err != nil {
 			return conclusion{result: record.Unfit, detail: err.Error()}
 		}

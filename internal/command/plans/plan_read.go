@@ -32,11 +32,21 @@ func ReadFile(c *command.Call, name string) (file *planfile.File, size int, err 
 }
 
 func parse(c *command.Call, path string, data []byte) (*planfile.File, error) {
-	file, err := planfile.Parse(path, data)
+	file, err := planfile.Parse(path, data, func() []string { return projectFiles(c) })
 	if err == nil {
 		pinStamp(c, file.Spec)
 	}
 	return file, err
+}
+
+// projectFiles returns none if they cannot be listed, since a plan is read well enough without them.
+func projectFiles(c *command.Call) []string {
+	ws, err := c.Workspace()
+	if err != nil {
+		return nil
+	}
+	files, _ := ws.CommittedFiles()
+	return files
 }
 
 // nameOf names a file the same from any folder, worktree or clone. A pipe has no name.

@@ -8,7 +8,7 @@ import (
 
 func mustParse(t *testing.T, text string) *File {
 	t.Helper()
-	file, err := Parse("specs/beds/tasks.md", []byte(text))
+	file, err := Parse("specs/beds/tasks.md", []byte(text), NoProject)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -45,6 +45,23 @@ func TestStatedOrderOfTasks(t *testing.T) {
 		{"a remark on a phase", "# P\n## Soil\n### Phase 1 rules\n## Work\n### Phase 1: A\n### Phase 2: B", "1 2<1"},
 		{"a line in one task", "# P\n## Task 1: A\n## Task 2: B\n## Task 3: C\nDepends on: Task 1", "1 2<1 3<1,2"},
 		{"arrows", "# P\n- [ ] T1 [P] A\n- [ ] T2 [P] B\n- [ ] T3 [P] C\n## Dependencies\n- T1 → T2\n- T3 → T1", "T1 T2<T1 T3"},
+		{"optional tasks apart", "# P\n- [ ]* 1. A\n- [ ] 2. B\n- [ ]* 3. C", "1 2 3<2,1"},
+		{
+			"optional tasks in waves, after a task in none",
+			"# P\n- [ ] 1. A\n- [ ]* 2. B\n- [ ]* 3. C\n## Waves\n1. Task 2\n2. Task 3",
+			"1 2<1 3<2",
+		},
+		{"a condition", "# P\n## Task 1: A\nIf done after Task 2, rest.\n## Task 2: B", "1 2<1"},
+		{
+			"a task that is put off keeps the others in order",
+			"# P\n- [ ] T1 A\n- [ ] T2 B (depends on T3)\n- [ ] T3 C\n- [ ] T4 D",
+			"T1 T2<T3,T1 T3<T1 T4<T2,T3",
+		},
+		{
+			"each sentence by itself",
+			"# P\n- [ ] T1 A\n- [ ] T2 B\n- [ ] T3 C\n## Dependencies\n- T1, T2, T3 — T1 blocks T2. T3 is last. T1 → T2",
+			"T1 T2<T1 T3<T2",
+		},
 		{"optional tasks in a row", "# P\n- [ ] 1. A\n- [ ]* 2. B\n- [ ]* 3. C\n- [ ] 4. D", "1 2<1 3<1,2 4<1"},
 	} {
 		if _, got, _ := strings.Cut(sketch(mustParse(t, c.text)), ": "); got != c.want {
@@ -65,6 +82,7 @@ func TestStatedOrderOfPhases(t *testing.T) {
 		"- **US2**: Can start after Setup - builds on US1 but is independently checked": " 1 1,2 3",
 		"- **Stories (Phase 2-3)**: All depend on Setup":                                inSequence,
 		"- **US2**: 依赖 Setup；可与 US1 并行":                                                 apart,
+		"- **US2**: Depends on Phases 1 + 2":                                            " 1 1,2 3",
 		"- **US2**: Depends on the rain":                                                inSequence,
 		"- **US1**: Depends on Setup. Also depends on US2":                              inSequence,
 		"```\nSetup -> US1\n      -> US2\n```":                                          inSequence,

@@ -128,6 +128,28 @@ func TestPlansAsToolsWriteThem(t *testing.T) {
 			"# P\n## Why\n## Graph\n### T1: A\ndepends_on: []\n### T2: B\ndepends_on: [T1]\n### T3: C\ndepends_on: [T1]\n## Notes",
 			"P / Tasks: T1 T2<T1 T3<T1",
 		},
+		{"a finished plan", "# P\nStatus: Complete\n## Step 1: A\n## Step 2: B", "P / Tasks: 1x 2x"},
+		{"so says its front matter", "---\nstatus: done\n---\n# P\n## Step 1: A\n## Step 2: B", "P / Tasks: 1x 2x"},
+		{"a plan that is not quite", "# P\nStatus: Complete, but for step 2\n## Step 1: A\n## Step 2: B", "P / Tasks: 1 2<1"},
+		{"an open box stays open", "# P\nStatus: Complete\n- [ ] T1 A", "P / Tasks: T1"},
+		{"a heading for the status", "# P\n## Step 1: A\n### Status\nDone.\n## Step 2: [x] B\n## Step 3: C", "P / Tasks: 1x 2x 3"},
+		{
+			"progress on the steps",
+			"# P\n## Progress\n- [x] Task 1: Dig\n- [ ] Rest\n## Steps\n### Task 1: Dig\nDeep.",
+			"P / Progress: 1x rest",
+		},
+		{
+			"numbered headings over plain boxes",
+			"# P\n## Phase 1\n### 1.1 Dig\n- [x] Mark\n### 1.2 Sow\n- [ ] Peas\n- [ ] Beans",
+			"P / Phase 1: 1.1x markx 1.2<peas,beans peas beans<peas",
+		},
+		{"a summary of the phases", "# P\n## Phase 1\n- [x] T1 A\n- [x] T2 B\n## Done\n- [ ] Phase 1: all", "P / Phase 1: T1x T2x"},
+		{"a task that was put in", "# P\n- [ ] T1 A\n- [ ] T1.5 B\n- [ ] T2 C", "P / Tasks: T1 T1.5<T1 T2<T1.5"},
+		{"ids and no boxes", "# P\n## Key\n- P: soon\n## Beds\n- **T-1** — Dig\n- **T-2** — Sow", "P / Beds: T-1 T-2<T-1"},
+		{"items that name each other", "# P\n## Why\nDry.\n## Steps\n1. Dig\n2. Sow. Depends on 1.", "P / Steps: 1 2<1"},
+		{"a table under any heading", "# P\n## Spring\n| ID | Task |\n|--|--|\n| R01 | Dig |\n| R02 | Sow |", "P / Spring: R01 R02<R01"},
+		{"what stays as it is", "# P\n## Why\nDry.\n## Changes\n### 1. Dig\n### 2. No changes to the shed", "P / Changes: 1"},
+		{"no steps at all", "# Dig\n## Goal\n- beds\n## Scope\n- the yard\n## Risks\n- stones", "Dig / Tasks: dig"},
 		{"our fields keep our form", "# P\n## Phase 1\n- [x] T1 a\n  - key: a\n- [ ] T2 b", "P / Phase 1: a (T2 b)"},
 		{
 			"everyday lines in our form",
@@ -136,7 +158,7 @@ func TestPlansAsToolsWriteThem(t *testing.T) {
 		},
 	} {
 		for _, text := range []string{c.text, strings.ReplaceAll(c.text, "\n", " \r\n")} {
-			file, err := Parse("specs/beds/tasks.md", []byte(text))
+			file, err := Parse("specs/beds/tasks.md", []byte(text), NoProject)
 			if err != nil {
 				t.Errorf("%s: %v", c.name, err)
 			} else if got := sketch(file); got != c.want || file.Spec.Faults != nil {
@@ -168,7 +190,7 @@ func TestWordsOfATask(t *testing.T) {
 		{"## Milestone 1: Dig\nDeep.\n## Progress\n- [ ] Milestone 1 completed.", "Dig", "## Milestone 1: Dig\nDeep."},
 		{"## Step 1 (by hand): Dig\n## Step 2: Sow", "Step 1 (by hand): Dig", ""},
 	} {
-		file, err := Parse("", []byte("# P\n"+c.text))
+		file, err := Parse("", []byte("# P\n"+c.text), NoProject)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -20,7 +20,7 @@ func parsed(t *testing.T, name, content string) *transfer.PlanSpec {
 	if !utf8.ValidString(content) {
 		t.Skip("a file is decoded before it is parsed")
 	}
-	file, err := Parse(name, []byte(content))
+	file, err := Parse(name, []byte(content), NoProject)
 	if err != nil && record.CodeOf(err) != record.Invalid {
 		t.Fatalf("the code is %s: %v", record.CodeOf(err), err)
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 // parseMarkdown reads a file in stint's own form, unless it shows that it was written for another tool.
-func parseMarkdown(name, text string) (*File, error) {
+func parseMarkdown(name, text string, project Project) (*File, error) {
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	if lines := strings.Count(text, "\n"); lines > record.MaxImportTasks { // any of them may be a task
 		return nil, errTooLarge(lines, "lines of Markdown")
@@ -18,7 +18,7 @@ func parseMarkdown(name, text string) (*File, error) {
 	own := readOwnForm(text)
 	if !own.signed || signsByChance(own.Spec) {
 		if other := foreign.Find(text); other != nil && fitsBetter(other, own.Spec) {
-			return foreignFile(other.Read(name, own.Spec.Title)), nil
+			return foreignFile(other.Read(name, own.Spec.Title, project())), nil
 		}
 		if own.Spec.HasEmptyPhase() {
 			own.Guesses = append(own.Guesses,

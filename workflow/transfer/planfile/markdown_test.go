@@ -82,7 +82,7 @@ func TestAnExportReadsBackWhateverItsText(t *testing.T) {
 	seeded(t, func(t *rapid.T) {
 		export := anyPlan(t)
 		written := export.Markdown()
-		file, err := Parse("plan.md", []byte(written))
+		file, err := Parse("plan.md", []byte(written), NoProject)
 		if err != nil {
 			t.Fatalf("%v\n%s", err, written)
 		}
@@ -118,7 +118,7 @@ func TestAnyTextIsReadOrRefused(t *testing.T) {
 	seeded(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(awkward(), 0, 12).Draw(t, "lines"), "\n")
 		for _, start := range []string{"", "# Plan\n", "---\n", "# Plan\n- task\n  "} {
-			if _, err := Parse("plan.md", []byte(start+text)); err != nil && record.CodeOf(err) != record.Invalid {
+			if _, err := Parse("plan.md", []byte(start+text), NoProject); err != nil && record.CodeOf(err) != record.Invalid {
 				t.Fatalf("%q: %v", start+text, err)
 			}
 		}
@@ -173,7 +173,7 @@ func TestMarkdownAsPeopleWriteIt(t *testing.T) {
 		{"values that fit are fields", "# P\n- x\n\n  Type: Bug\n  Estimate: 2d\n  Parent: y\n  Priority: high\n- y\n  - key: y\n  - Parent: the epic", "P / Tasks: [x] [y(- Parent: the epic)]"},
 		{"a title in both places", "---\ntitle: P\n---\n# P\n## A\n- x", "P / A: [x]"},
 	} {
-		file, err := Parse("", []byte(c.text))
+		file, err := Parse("", []byte(c.text), NoProject)
 		if err != nil {
 			t.Errorf("%s: %v", c.name, err)
 		} else if got := outline(file.Spec); got != c.want || file.Spec.Faults != nil {

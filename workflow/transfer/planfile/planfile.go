@@ -34,9 +34,15 @@ type File struct {
 	lines map[string]int
 }
 
+// A Project lists the files of the repository that a plan is for. They tell where the paths in another tool's plan are.
+type Project func() []string
+
+// NoProject is one of which no file is known.
+func NoProject() []string { return nil }
+
 // Parse reads a plan in the format that its name's extension tells. Any other
 // file is JSON if it starts like JSON, and Markdown if not.
-func Parse(name string, data []byte) (*File, error) {
+func Parse(name string, data []byte, project Project) (*File, error) {
 	extension, start := strings.ToLower(filepath.Ext(name)), bytes.TrimSpace(data)
 	if len(start) == 0 {
 		return nil, record.Invalid.Errorf("there is no plan to import: the input is empty").
@@ -44,7 +50,7 @@ func Parse(name string, data []byte) (*File, error) {
 	}
 	looksLikeJSON := start[0] == '{' || start[0] == '['
 	if extension == ".md" || extension == ".markdown" || extension != ".json" && !looksLikeJSON {
-		return parseMarkdown(name, string(data))
+		return parseMarkdown(name, string(data), project)
 	}
 	spec, err := parseJSON(data)
 	return &File{Spec: spec, Form: JSONForm}, err

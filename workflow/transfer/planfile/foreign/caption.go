@@ -38,7 +38,7 @@ func captionOf(line string) (c caption) {
 	if c.boxed {
 		c.ticked = c.ticked || strings.HasPrefix(c.rest, "~~") || strings.HasPrefix(c.whole, "~~") // struck out
 	} else {
-		c.ticked = p.finished.MatchString(c.whole) && !c.inOtherState
+		c.ticked = c.ticked || p.finished.MatchString(c.whole) && !c.inOtherState
 	}
 	return c
 }
@@ -80,9 +80,12 @@ func (c *caption) cutTags(line string) string {
 		if m == nil || c.id == "" && patterns().bare.MatchString(line) {
 			return line
 		}
-		if tag := m[1] + m[3]; tag == "P" {
+		switch tag := m[1] + m[3]; tag {
+		case "P":
 			c.parallel = true
-		} else {
+		case "x", "X":
+			c.ticked = true
+		default:
 			c.tags = append(c.tags, tag)
 		}
 		line = line[len(m[0])-len(m[2]):]

@@ -150,11 +150,11 @@ func proseOf(blocks []syntax.Block) []line {
 	return slices.DeleteFunc(linesOf(blocks), func(l line) bool { return l.isCode })
 }
 
-// valueOf returns what follows the first label of a name.
-func valueOf(name string, lines []line) string {
+// valueOf returns what follows the first label that is wanted.
+func valueOf(wanted func(label string) bool, lines []line) string {
 	for _, l := range lines {
-		if label, value, ok := syntax.CutLabel(l.text); ok && strings.EqualFold(label, name) {
-			return value
+		if label, value, ok := syntax.CutLabel(strings.Replace(l.text, "：", ": ", 1)); ok && wanted(strings.Trim(label, "_")) {
+			return strings.Trim(value, `_"`)
 		}
 	}
 	return ""
@@ -170,8 +170,11 @@ func labelAtEnd(b syntax.Block) string {
 	return strings.Trim(label, "_ ")
 }
 
-func isNumberedItem(b syntax.Block) bool {
-	return b.Kind == syntax.Item && strings.IndexAny(strings.TrimSpace(b.Raw), "0123456789") == 0
+func isNumberedItem(b syntax.Block) bool { return isItem(b) && numberOf(b) != "" }
+
+func numberOf(item syntax.Block) string {
+	text := strings.TrimSpace(item.Raw)
+	return text[:len(text)-len(strings.TrimLeft(text, "0123456789"))]
 }
 
 func isItem(b syntax.Block) bool { return b.Kind == syntax.Item }

@@ -35,6 +35,11 @@ type finding struct {
 	hasPhase bool
 }
 
+// isPlainChecklist reports boxes of which none has an id.
+func (f finding) isPlainChecklist() bool {
+	return f.steps != nil && !slices.ContainsFunc(f.steps, func(s *step) bool { return !s.boxed || s.id != "" })
+}
+
 // mostNaming bounds the boxes that get a copy of one text.
 const mostNaming = 4
 
@@ -53,7 +58,7 @@ func (r *Reader) draftOf(m manner) *draft {
 
 // search reports whether a section has work at any depth.
 func (r *Reader) search(s *section, d *draft) bool {
-	if s.parent != nil && d.isStep != nil && d.isStep(s) {
+	if d.isStep != nil && d.isStep(s) {
 		d.found[s] = finding{steps: []*step{r.headingStep(s)}, isStep: true, hasWork: true}
 		return true
 	}
@@ -81,6 +86,13 @@ func (r *Reader) search(s *section, d *draft) bool {
 func (d *draft) place(s *section, within *stage) {
 	f := d.found[s]
 	if !f.hasWork && !s.isAside() && d.describe(s.caption, append([]syntax.Block{s.heading}, s.blocks()...)) {
+		return
+	}
+	if within != nil && s.id != "" && f.isPlainChecklist() {
+		within.steps = append(within.steps, groupOf(s, f))
+		for _, sub := range s.subs {
+			d.place(sub, within)
+		}
 		return
 	}
 	isPhase := s.id != "" && (!s.holdsPhases() || f.steps != nil)
@@ -147,6 +159,9 @@ func (d *draft) open(s *section) *stage {
 
 // stageBeside returns the phase of a heading that is a task, and stands in no numbered section.
 func (d *draft) stageBeside(s *section) *stage {
+	if s.parent == nil {
+		return d.open(s)
+	}
 	if n := len(d.stages); n > 0 {
 		// A heading whose level slipped goes on with the steps before it.
 		last := d.stages[n-1]
@@ -166,6 +181,15 @@ func (d *draft) steps() (all []*step) {
 		all = append(all, withParts(st.steps)...)
 	}
 	return all
+}
+
+// rest lists the blocks that belong to no step.
+func (d *draft) rest() []syntax.Block {
+	rest := slices.Clone(d.prose)
+	for _, st := range d.stages {
+		rest = append(rest, st.prose...)
+	}
+	return rest
 }
 
 // hasIDs reports whether at least half of the outermost steps have one. A lone "S3: …" is only a title.

@@ -22,7 +22,8 @@ func (r *Reader) DiffersFrom(own *transfer.PlanSpec) bool {
 	hasNotes := len(slices.DeleteFunc(slices.Clone(r.root.subs), func(s *section) bool { return !s.isAside() })) > 1
 	switch {
 	case r.isDoubtful:
-		return hasNotes
+		hasTasks := func(p transfer.PhaseSpec) bool { return len(p.Tasks) > 0 }
+		return hasNotes || len(slices.DeleteFunc(slices.Clone(own.Phases), hasTasks)) > 1
 	case own.HasEmptyPhase(), r.form == TableForm, r.form == ListForm && r.isStep != nil:
 		return true
 	case r.form != BoxForm:

@@ -53,13 +53,9 @@ func (r *Reader) tellOfTicks() {
 
 // tellOfTheRest points at what looks like work, and was kept as description.
 func (r *Reader) tellOfTheRest() {
-	rest := slices.Clone(r.prose)
-	for _, st := range r.stages {
-		rest = append(rest, st.prose...)
-	}
 	var boxes, headings, steps []int
 	isLeft := map[int]bool{}
-	for _, b := range rest {
+	for _, b := range r.rest() {
 		isLeft[b.Line] = true
 		if hasBox(b) {
 			boxes = append(boxes, b.Line)
@@ -68,7 +64,7 @@ func (r *Reader) tellOfTheRest() {
 	for _, s := range r.root.all()[1:] {
 		switch {
 		case !isLeft[s.heading.Line] || r.found[s].hasWork || s.isOnOrder():
-		case isNumbered(s), !s.isAside() && patterns().counted.MatchString(s.whole):
+		case isNumbered(s), isCounted(s):
 			headings = append(headings, s.heading.Line)
 		case s.isChapterOnWork() && slices.ContainsFunc(s.body, isNumberedItem):
 			steps = append(steps, s.heading.Line)

@@ -36,8 +36,9 @@ type manner struct {
 func (r *Reader) manners() []manner {
 	const numbered, doubt = "the numbered headings", ", though none is called work"
 	marked := []manner{
-		{form: HeadingForm, tasks: `the headings such as "Task 1"`, isStep: r.isTaskSection, find: r.boxesWithIDs},
+		{form: HeadingForm, tasks: `the headings such as "Task 1"`, isStep: r.isTaskSection, find: r.boxesWithIDs, accepts: r.outnumbersProgress},
 		{form: BoxForm, tasks: "the boxes", find: r.workBoxes, accepts: r.isNoSideList},
+		{form: ListForm, tasks: `the items such as "T1"`, find: r.namedItems, accepts: hasSeveral},
 		{
 			form: ListForm, tasks: "the items that each phase lists",
 			isStep: r.listsNoTasks, find: r.listedTasks, accepts: isMostlyListed,
@@ -45,11 +46,13 @@ func (r *Reader) manners() []manner {
 		{form: HeadingForm, tasks: numbered, isStep: isNamedStep},
 	}
 	unmarked := []manner{
+		{form: TableForm, tasks: "the rows of the table" + doubt, find: rowsOutsideNotes, accepts: (*draft).hasIDs},
 		{form: HeadingForm, tasks: numbered + doubt, isStep: isNumberedStep},
 		{form: HeadingForm, tasks: "the headings of a schedule", isStep: isNumbered},
+		{form: HeadingForm, tasks: numbered + doubt, isStep: isCounted, accepts: hasSeveral},
 		{form: BoxForm, tasks: "the boxes, though they look like criteria", find: r.anyBoxes},
 		{form: ListForm, tasks: "the numbered items" + doubt, find: r.looseItems, isDoubtful: true},
-		{form: HeadingForm, tasks: "the sections, since the work is unclear", isStep: isChapter, isDoubtful: true},
+		{form: HeadingForm, tasks: "unclear, so the whole file is one", isStep: isDocument, isDoubtful: true},
 	}
 	return slices.Concat(marked, r.mannersOf(aboutWork), r.mannersOf(aboutApproach), unmarked)
 }
@@ -95,6 +98,13 @@ func (r *Reader) isTaskSection(s *section) bool {
 	}
 	boxes := r.allBoxes(s)
 	return boxes != nil && !slices.ContainsFunc(boxes, (*step).namesTask)
+}
+
+// outnumbersProgress turns down headings where the boxes of a section "Progress" keep track of all the work.
+func (r *Reader) outnumbersProgress(d *draft) bool {
+	return !slices.ContainsFunc(r.root.subs, func(s *section) bool {
+		return patterns().progress.MatchString(s.rest) && !d.found[s].hasWork && len(r.allBoxes(s)) >= len(d.steps())
+	})
 }
 
 // boxesWithIDs finds the boxes that are tasks beside headings that are.
@@ -180,12 +190,17 @@ func isMostlyListed(d *draft) bool {
 
 // isNumbered reports the innermost of numbered headings, unless "Step 2" has taken it in.
 func isNumbered(s *section) bool {
-	return s.id != "" && !s.isAside() && !s.parent.isAside() && !s.isChapterOnWork() &&
+	return s.id != "" && !s.isAside() && !patterns().noWork.MatchString(s.rest) && !s.parent.isAside() && !s.isChapterOnWork() &&
 		(s.isCalled(stepWords) || !s.hasBelow(isNumbered))
 }
 
 // isNumberedStep leaves out the weeks and sprints of a schedule.
 func isNumberedStep(s *section) bool { return isNumbered(s) && !s.isCalled(timeWords) }
+
+// isCounted reports a heading such as "Gate 2: Sketches".
+func isCounted(s *section) bool {
+	return s.parent != nil && !s.isAside() && patterns().counted.MatchString(s.whole)
+}
 
 // isNamedStep reports one that is, or stands under, a heading such as "Step 1" or "Phase 1". A week is no step.
 func isNamedStep(s *section) bool {
@@ -201,4 +216,20 @@ func (r *Reader) looseItems(s *section) finding {
 	return r.itemsIn(s, func(b syntax.Block, _ string) bool { return s.parent == nil && isNumberedItem(b) })
 }
 
-func isChapter(s *section) bool { return !s.isAside() && !s.isOnOrder() }
+// namedItems finds the items that have an id such as T1, and no box.
+func (r *Reader) namedItems(s *section) finding {
+	return r.itemsIn(s, func(b syntax.Block, _ string) bool {
+		return !s.isAside() && !s.isOnOrder() && r.itemStep(b).namesTask()
+	})
+}
+
+func hasSeveral(d *draft) bool { return len(d.steps()) > 1 }
+
+func rowsOutsideNotes(s *section) finding {
+	if s.isAside() {
+		return finding{left: s.body}
+	}
+	return rowsIn(s)
+}
+
+func isDocument(s *section) bool { return s.parent == nil && s.subs != nil }

@@ -22,9 +22,11 @@ func (r *Reader) order() [][]int {
 	o.readSentences(slices.Concat(onOrder, other))
 	o.readWaves(onOrder)
 	o.readArrows(onOrder)
-	r.guess("each phase waits for the one before, and so does each task, but for neighbours that are marked [P]")
+	r.guess("each phase waits for the one before, and so does each task, but for neighbours under one heading that are marked [P]")
 	for _, st := range r.stages {
 		o.chain(st.steps, nil)
+		o.chainOptional(st.steps)
+		o.placeAfterStart(st.steps)
 	}
 	waits := o.orderPhases(r.stages, onOrder)
 	r.guessAt(o.followed, "what the file says of the order comes first")
@@ -141,7 +143,7 @@ func (o *ordering) state(s *step, others []*step, at int) {
 
 // chain makes each step wait for the one before. Neighbours under one heading that are marked [P] start
 // together, and the next step waits for them all. So it does for those that the file has placed.
-// Only an optional step waits for another such. It returns what a step after these would wait for.
+// No step waits for an optional one. It returns what a step after these would wait for.
 func (o *ordering) chain(steps, before []*step) []*step {
 	var group []*step
 	for i, s := range steps {
@@ -159,9 +161,6 @@ func (o *ordering) chain(steps, before []*step) []*step {
 			start = group
 			group = nil
 		}
-		if i > 0 && s.optional && steps[i-1].optional && !together && !s.isPlaced {
-			start = append(slices.Clone(start), steps[i-1])
-		}
 		last := o.chain(s.parts, start)
 		if s.ticked {
 			if slices.ContainsFunc(withParts(s.parts), isOpen) {
@@ -169,9 +168,7 @@ func (o *ordering) chain(steps, before []*step) []*step {
 			}
 			continue
 		}
-		for _, other := range last {
-			o.link(s, other)
-		}
+		group = append(group, o.waitFor(s, last)...)
 		if !s.optional {
 			group = append(group, s)
 		}
@@ -180,4 +177,46 @@ func (o *ordering) chain(steps, before []*step) []*step {
 		return before
 	}
 	return group
+}
+
+// waitFor makes a step wait for those before it. Where the file has put one of them after it, the step waits for
+// what that one follows. It returns those that were put after it.
+func (o *ordering) waitFor(s *step, others []*step) (later []*step) {
+	others = slices.Clone(others)
+	for i := 0; i < len(others); i++ {
+		if other := others[i]; other != s && !slices.Contains(later, other) && !o.link(s, other) {
+			later = append(later, other)
+			others = append(others, other.waits...)
+		}
+	}
+	return later
+}
+
+// placeAfterStart makes the steps that the file has placed wait for those before the first of them, which its
+// waves or its graph leave out.
+func (o *ordering) placeAfterStart(steps []*step) {
+	isPlaced := func(s *step) bool { return s.isPlaced }
+	first := slices.IndexFunc(steps, func(s *step) bool { return slices.ContainsFunc(withParts([]*step{s}), isPlaced) })
+	if first <= 0 || steps[first-1].optional {
+		return
+	}
+	for _, s := range withParts(steps[first:]) {
+		if s.isPlaced && s.waits == nil {
+			o.link(s, steps[first-1])
+		}
+	}
+}
+
+// chainOptional makes each optional step wait for the last such before it, unless the file has placed it.
+func (o *ordering) chainOptional(steps []*step) {
+	var last *step
+	for _, s := range withParts(steps) {
+		if !s.optional || s.ticked {
+			continue
+		}
+		if last != nil && !s.isPlaced && !s.isWithin(last) && !(s.parallel && last.parallel) {
+			o.link(s, last)
+		}
+		last = s
+	}
 }

@@ -30,6 +30,7 @@ func (o *ordering) named(text string, isList bool) (steps []*step) {
 // readSteps follows the steps' own words, such as "(depends on T012)" and "Blocked by: Task 2". Where most steps
 // have such a line, and may have it say "None", those lines are the whole order.
 func (o *ordering) readSteps() {
+	p := patterns()
 	var declaring []*step
 	var lines []int
 	for _, s := range o.steps {
@@ -40,7 +41,7 @@ func (o *ordering) readSteps() {
 				lines = append(lines, s.line)
 				continue
 			}
-			for _, m := range patterns().needs.FindAllStringSubmatch(l.text, -1) {
+			for _, m := range p.needs.FindAllStringSubmatch(p.condition.ReplaceAllString(l.text, ""), -1) {
 				o.state(s, o.named(m[1]+m[2], true), s.line)
 			}
 		}
@@ -70,19 +71,32 @@ func (o *ordering) readDeclaration(s *step, l line) bool {
 
 // readSentences follows those such as "T008 blocks T009".
 func (o *ordering) readSentences(lines []line) {
+	for _, l := range sentencesOf(lines) {
+		at := patterns().relation.FindAllStringSubmatchIndex(l.text, 2)
+		if len(at) != 1 {
+			continue
+		}
+		first, then := o.named(l.text[:at[0][0]+1], false), o.named(l.text[at[0][1]:], false)
+		if dependsOn := at[0][2] >= 0; dependsOn {
+			first, then = then, first
+		}
+		o.follow(first, then, l)
+	}
+}
+
+// sentencesOf splits lines of prose at each full stop, semicolon, colon and dash.
+func sentencesOf(lines []line) (sentences []line) {
+	ends := strings.NewReplacer(". ", ";", ": ", ";", " — ", ";")
 	for _, l := range lines {
-		for clause := range strings.SplitSeq(strings.ReplaceAll(l.text, ". ", ";"), ";") {
-			at := patterns().relation.FindAllStringSubmatchIndex(clause, 2)
-			if len(at) != 1 {
-				continue
-			}
-			first, then := o.named(clause[:at[0][0]+1], false), o.named(clause[at[0][1]:], false)
-			if dependsOn := at[0][2] >= 0; dependsOn {
-				first, then = then, first
-			}
-			o.follow(first, then, l)
+		if l.isCode {
+			sentences = append(sentences, l)
+			continue
+		}
+		for text := range strings.SplitSeq(ends.Replace(l.text), ";") {
+			sentences = append(sentences, line{text: text, number: l.number})
 		}
 	}
+	return sentences
 }
 
 // follow makes some steps wait for others, as a line says.
@@ -124,15 +138,27 @@ func (o *ordering) readWaves(lines []line) {
 	if len(isListed)*2 <= len(slices.DeleteFunc(slices.Clone(o.steps), func(s *step) bool { return s.parts != nil })) {
 		return
 	}
-	var before []*step
+	var before, optionalBefore []*step
 	for _, w := range waves {
+		var required, optional []*step
 		for _, s := range w.steps {
 			s.isPlaced = true
 			o.state(s, before, w.number)
+			switch {
+			case s.ticked:
+			case s.optional:
+				o.state(s, optionalBefore, w.number)
+				optional = append(optional, s)
+			default:
+				required = append(required, s)
+			}
 		}
 		o.followed = append(o.followed, w.number)
-		if awaited := slices.DeleteFunc(w.steps, func(s *step) bool { return s.ticked || s.optional }); len(awaited) > 0 {
-			before = awaited
+		if required != nil {
+			before = required
+		}
+		if optional != nil {
+			optionalBefore = optional
 		}
 	}
 }
@@ -157,7 +183,7 @@ func withArraysJoined(lines []line) (joined []line) {
 // In prose an arrow may point either way, so there it only counts if it runs as the file does.
 func (o *ordering) readArrows(lines []line) {
 	p, nodes := patterns(), o.nodesIn(lines)
-	for _, l := range lines {
+	for _, l := range sentencesOf(lines) {
 		isGraph := l.isCode && strings.Contains(l.text, "-->") && len(nodes) > 0
 		var first []*step
 		for i, part := range p.arrow.Split(l.text, -1) {
@@ -165,7 +191,7 @@ func (o *ordering) readArrows(lines []line) {
 			if isGraph {
 				then = stepsOf(p.node.ReplaceAllString(part, "$1"), nodes)
 			}
-			if i > 0 && first != nil && then != nil && (isGraph || first[len(first)-1].line < then[0].line) {
+			if i > 0 && first != nil && then != nil && (isGraph || slices.MaxFunc(first, byLine).line < slices.MinFunc(then, byLine).line) {
 				o.follow(first, then, l)
 				for _, s := range then {
 					s.isPlaced = s.isPlaced || isGraph
@@ -175,6 +201,8 @@ func (o *ordering) readArrows(lines []line) {
 		}
 	}
 }
+
+func byLine(a, b *step) int { return a.line - b.line }
 
 // nodesIn returns the steps that the nodes of a graph stand for, as A does in `A["2.1 Sow"]`.
 func (o *ordering) nodesIn(lines []line) map[string]*step {

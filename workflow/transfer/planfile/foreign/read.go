@@ -82,15 +82,16 @@ func (r *Reader) survey() {
 	}
 	boxes := r.allBoxes(r.root)
 	count := len(boxes)
-	r.boxesAreNamed = len(slices.DeleteFunc(boxes, (*step).namesTask))*2 < count
+	r.boxesAreNamed = len(slices.DeleteFunc(boxes, func(s *step) bool { return s.word == "" && s.namesTask() }))*2 < count
 }
 
 func hasBox(b syntax.Block) bool {
 	return b.Kind != syntax.Fence && patterns().strayBox.MatchString(b.Raw)
 }
 
-// Read makes the plan. name is that of the file, and fallback a title from its front matter.
-func (r *Reader) Read(name, fallback string) Plan {
+// Read makes the plan. name is that of the file, fallback a title from its front matter, and project holds the
+// files of the repository.
+func (r *Reader) Read(name, fallback string, project []string) Plan {
 	spec := &transfer.PlanSpec{
 		Title: r.title(name, fallback), Description: typed(r.prose), Foreign: true, Ticked: map[string]bool{},
 	}
@@ -99,7 +100,7 @@ func (r *Reader) Read(name, fallback string) Plan {
 	r.giveKeys()
 	phaseWaits := r.order()
 	r.tellOfTicks()
-	scopes := r.scopes()
+	scopes := r.scopes(project)
 	for i, st := range r.stages {
 		phase := transfer.PhaseSpec{
 			Key: phaseKey(i), Title: r.phaseTitle(st), Description: typed(st.prose),
@@ -162,7 +163,7 @@ func (r *Reader) giveKeys() {
 	var repeated []int
 	for i, st := range r.stages {
 		for _, s := range withParts(st.steps) {
-			if !hasIDs && !s.namesTask() {
+			if !hasIDs && !s.namesTask() && s.boxed == (r.form == BoxForm) {
 				s.id = ""
 				s.rest = s.whole
 			}
@@ -197,7 +198,7 @@ func (s *step) spec(in *stage, scope []string) transfer.TaskSpec {
 		task.Parent = s.parent.key
 	}
 	var priority record.Priority
-	word := valueOf("priority", proseOf(s.body))
+	word := valueOf(func(label string) bool { return strings.EqualFold(label, "priority") }, proseOf(s.body))
 	if !strings.ContainsAny(word, "0123456789") && priority.UnmarshalFlag(word) == nil {
 		task.Priority = priority
 	}

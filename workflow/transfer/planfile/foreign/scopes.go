@@ -8,7 +8,7 @@ import (
 )
 
 // scopes finds the places that each step works in, and tells of the steps for which that is not known.
-func (r *Reader) scopes() map[*step][]string {
+func (r *Reader) scopes(project []string) map[*step][]string {
 	steps := r.steps()
 	ofSections := map[*section]scope.Finding{r.root: r.filesOfPlan()}
 	for _, s := range r.root.all()[1:] {
@@ -18,7 +18,7 @@ func (r *Reader) scopes() map[*step][]string {
 		}
 	}
 	ofSteps := map[*step]scope.Finding{}
-	all := []scope.Finding{ofSections[r.root]}
+	all := []scope.Finding{scope.Find("", typed(r.rest()))}
 	for _, s := range steps {
 		outer := ofSections[s.section]
 		if s.parent != nil {
@@ -28,15 +28,16 @@ func (r *Reader) scopes() map[*step][]string {
 		all = append(all, ofSteps[s])
 	}
 
-	layout, scopes := scope.NewLayout(all), map[*step][]string{}
+	layout, scopes := scope.NewLayout(project, all), map[*step][]string{}
 	var unscoped, narrowed []int
 	for _, s := range steps {
-		scopes[s] = layout.Scope(ofSteps[s])
+		places, leavesOut := layout.Scope(ofSteps[s])
+		scopes[s] = places
 		switch {
 		case s.ticked:
-		case ofSteps[s].LeavesOut():
+		case leavesOut:
 			narrowed = append(narrowed, s.line)
-		case scopes[s] == nil:
+		case places == nil:
 			unscoped = append(unscoped, s.line)
 		}
 	}

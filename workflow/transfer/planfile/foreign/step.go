@@ -1,6 +1,7 @@
 package foreign
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -20,6 +21,8 @@ type step struct {
 	section *section
 	parent  *step
 	parts   []*step
+	// number is that of an item in a numbered list.
+	number string
 
 	key   string
 	phase int
@@ -69,12 +72,14 @@ func (r *Reader) itemsIn(s *section, wanted func(item syntax.Block, label string
 		if isItem(b) && !patterns().criteria.MatchString(label) && wanted(b, label) {
 			if st := r.itemStep(b); st.whole != "" {
 				st.ticked = st.ticked || !st.boxed && s.isFinished()
+				st.number = numberOf(b)
 				f.steps = append(f.steps, st)
 				continue
 			}
 		}
 		f.keep(b)
 	}
+	withNumbers(f.steps)
 	return f
 }
 
@@ -100,7 +105,7 @@ func (r *Reader) boxesIn(blocks []syntax.Block, areCriteria bool, depth int) (f 
 			continue
 		}
 		s := r.itemStep(b)
-		isAside := (areCriteria || isUnderLabel) && s.id == ""
+		isAside := (areCriteria || isUnderLabel) && (s.id == "" || r.boxesAreNamed && s.isCalled(phaseWords))
 		isLabel := !s.boxed && patterns().criteria.MatchString(labelAtEnd(syntax.Block{Text: s.whole}))
 		switch inner := r.boxesIn(s.body, isAside || isLabel, depth+1); {
 		case s.boxed && s.whole != "" && !isAside:
@@ -130,16 +135,20 @@ func (s *step) adopt(parts ...*step) {
 
 // headingStep makes a step of a whole section. It is done if its heading or its status says so, or all its boxes do.
 func (r *Reader) headingStep(s *section) *step {
-	st := &step{caption: s.caption, line: s.heading.Line, body: s.blocks(), section: s.parent}
+	st := &step{caption: s.caption, line: s.heading.Line, body: s.blocks(), section: cmp.Or(s.parent, s)}
+	if s.parent == nil {
+		st.whole = cmp.Or(syntax.WithoutBold(s.heading.Text), "Carry out the plan")
+		st.rest = st.whole
+	}
 	boxes := withParts(r.allBoxes(s))
-	st.takeStatus(valueOf("status", proseOf(st.body)))
+	st.takeStatus(valueOf(patterns().status.MatchString, proseOf(st.body)))
 	st.ticked = st.ticked || s.isFinished() && !st.inOtherState || boxes != nil && !slices.ContainsFunc(boxes, isOpen)
 	return st
 }
 
 func (s *step) takeStatus(status string) {
 	s.inOtherState = s.inOtherState || patterns().otherState.MatchString(status)
-	s.ticked = s.ticked || patterns().finished.MatchString(status) && !s.inOtherState
+	s.ticked = s.ticked || (patterns().finished.MatchString(status) || saysFinished(status)) && !s.inOtherState
 }
 
 func isOpen(s *step) bool { return !s.ticked }
@@ -152,11 +161,11 @@ func withParts(steps []*step) (all []*step) {
 	return all
 }
 
-// nestByID puts 2.1 under 2, where the file has them side by side. A heading such as "Phase 1.5" only follows.
+// nestByID puts 2.1 under 2, where the file has them side by side.
 func nestByID(steps []*step) (outer []*step) {
 	for _, s := range steps {
 		last := len(outer) - 1
-		if last >= 0 && outer[last].id != "" && (s.boxed || s.word == "") && strings.HasPrefix(s.id, outer[last].id+".") {
+		if last >= 0 && s.isPartOf(outer[last]) {
 			outer[last].adopt(s)
 		} else {
 			outer = append(outer, s)
@@ -166,6 +175,30 @@ func nestByID(steps []*step) (outer []*step) {
 		s.parts = nestByID(s.parts)
 	}
 	return outer
+}
+
+// isPartOf goes by their ids. One such as "Phase 1.5" or a lone T047.5 was only put in after the other.
+func (s *step) isPartOf(other *step) bool {
+	number, ok := strings.CutPrefix(s.id, other.id+".")
+	return ok && other.id != "" && (s.boxed || s.word == "") && (other.parts != nil || number != "5")
+}
+
+// groupOf makes a step of a heading such as "1.2 Dig", whose boxes have no ids of their own and become its parts.
+func groupOf(s *section, f finding) *step {
+	group := &step{caption: s.caption, line: s.heading.Line, body: f.left, section: s.parent}
+	group.adopt(f.steps...)
+	group.ticked = !slices.ContainsFunc(withParts(f.steps), isOpen)
+	return group
+}
+
+// withNumbers gives the items of a list their numbers for ids, if one of them names another by it.
+func withNumbers(items []*step) {
+	refers := func(s *step) bool { return patterns().needsNumber.MatchString(s.whole + "\n" + typed(s.body)) }
+	if slices.ContainsFunc(items, refers) {
+		for _, s := range items {
+			s.id = cmp.Or(s.id, s.number)
+		}
+	}
 }
 
 // withTestsAfter takes the parts out of a step that lists work of its own, if they are only the tests of that work.

@@ -40,7 +40,7 @@ func tableOf(rows []string) (t table, ok bool) {
 	}
 	p := patterns()
 	t.heads = cellsOf(syntax.WithoutBold(rows[0]))
-	t.status = slices.IndexFunc(t.heads, p.statusColumn.MatchString)
+	t.status = slices.IndexFunc(t.heads, p.status.MatchString)
 	t.title = slices.IndexFunc(t.heads, p.titleColumn.MatchString)
 	t.id = -1
 	for i, cell := range cellsOf(rows[2]) {

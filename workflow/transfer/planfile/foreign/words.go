@@ -11,6 +11,8 @@ type vocabulary struct {
 	box, stamp, tag, named, bare *regexp.Regexp
 	// A caption or a status may say that its work is finished, or is in a state that a task cannot start in.
 	finished, otherState *regexp.Regexp
+	// status is the label, the heading or the column that has one. It may be a finishedStatus, with a reservation.
+	status, finishedStatus, reservation *regexp.Regexp
 	// strayBox is a box anywhere in a text, and stage a name such as "Milestone 2" anywhere in a title.
 	strayBox, stage *regexp.Regexp
 	// counted is a heading such as "Gate 2: Sketches", whose word may be any.
@@ -18,6 +20,8 @@ type vocabulary struct {
 
 	// These tell a heading's subject. The first that matches counts.
 	work, criteria, background, approach *regexp.Regexp
+	// progress is the heading over an ExecPlan's boxes, and noWork one such as "No changes needed".
+	progress, noWork *regexp.Regexp
 	// checking is a heading that is criteria, unless it is the last of several lists of work.
 	checking *regexp.Regexp
 	// taskList is the label or the heading over a phase's tasks, and notTasks one over any other list.
@@ -27,10 +31,12 @@ type vocabulary struct {
 	// generic is a title that fits any plan.
 	generic *regexp.Regexp
 	// These are the heads of a table's columns.
-	titleColumn, idColumn, statusColumn *regexp.Regexp
+	titleColumn, idColumn *regexp.Regexp
 
 	// needs is followed by what a task waits for, and so is declares, on a line of its own.
-	needs, declares, none, remark *regexp.Regexp
+	needs, needsNumber, declares, none, remark *regexp.Regexp
+	// condition starts a clause that may not hold, as in "if run after Task 3".
+	condition *regexp.Regexp
 	// relation stands between two tasks in a sentence, and reference names one or a range.
 	relation, reference *regexp.Regexp
 	// wave is a line that lists tasks which start together. node and arrow are the parts of a graph.
@@ -47,7 +53,7 @@ const (
 	plainPhaseWords = `phase|fase|etapa|этап|阶段|フェーズ`
 	phaseWords      = plainPhaseWords + `|milestone|stage|part|track|workstream|chunk|wave`
 	timeWords       = `sprint|day|week`
-	otherWords      = `story|change|fix|commit|slice|session|iteration|batch|pr`
+	otherWords      = `story|change|fix|commit|slice|session|iteration|increment|batch|pr`
 	allWords        = taskWords + "|" + stepWords + "|" + phaseWords + "|" + timeWords + "|" + otherWords
 )
 
@@ -62,35 +68,39 @@ var patterns = sync.OnceValue(func() *vocabulary {
 	re := regexp.MustCompile
 	return &vocabulary{
 		box:   re(`^\[([ xX~/!?>-]|✓|✔\x{fe0f}?|✅)?\](\\?\*)?(?:\s+|$)`),
-		stamp: re(`^(?:\(\d{4}-\d\d-\d\d[^)]*\)|\d{4}-\d\d-\d\d(?:[ T][\d:]+ ?(?:Z|[A-Z]{3})?)?)[\s:–—-]*`),
+		stamp: re(`^(?:\((?:\d{4}-\d\d-\d\d|YYYY-)[^)]*\)|\d{4}-\d\d-\d\d(?:[ T][\d:]+ ?(?:Z|[A-Z]{3})?)?)[\s:–—-]*`),
 		tag:   re("^`?" + `\[([\pL\d][\pL\d ,/_+-]{0,23})\]` + "`?" + `(?::?\s+|$|(\[))|^\((P)\)\s+`),
 		named: re(`^(?i:major |sub-?)?((?i:` + allWords + `))` +
 			`(?:[\s-]*#?([A-Z]?` + number + `[A-Z]?(?:[–-]` + number + `)?)|\s+([A-Z]|[IVX]+))` + end),
 		bare: re(`^\[?(T-?` + number + `|(?:[A-Z]{1,5}-)?[A-Z]{1,5}-?\d\d+[a-z]?|[A-Z]\.?\d+(?:\.\d+)+|` +
-			`\d+(?:\.\d+)+[a-z]?|T\d+[-.]\w+)` + end +
+			`\d+(?:\.[a-z])?(?:\.\d+)+[a-z]?|T\d+[-.]\w+)` + end +
 			`|^(\d{1,3}[a-z]?|[A-Z]{1,2}[.-]?\d+[a-z]?|[A-H])(?:[.:)]\s|[：、]|\s[–—-]\s)\s*`),
 		finished: re(`✅|✔|✓|^~~.*~~$|\[[xX]\]|(?:^|[(\[–—-] ?)(?i:done|completed?|implemented|shipped)(?:$|[)\].]|` +
 			` ?\()|\b(?:DONE|COMPLETED?)(?:$| \()|已完成|^完了$`),
 		otherState: re(`\b(?:SKIPPED|OBSOLETE|DEFERRED|CANCELL?ED|BLOCKED|IN PROGRESS|PARTIAL(?:LY)?|NOT DONE|` +
 			`N/A)\b|^\w+ ~~|(?i:(?:^|\(|[–—-] )(?:skipped|deferred|cancell?ed|in.progress|partially)\b)`),
-		counted:  re(`^\pL+ \d+ ?[:.–—-]`),
-		strayBox: re(`(?m)^[\s>]*(?:[-*+] )?\[[ xX]\] `),
-		stage:    re(`\b(?:(?i:(milestone|phase|step|stage)) ?|M)(` + number + `(?:[–-]\d+)?)\b`),
+		status: re(`(?i)^(?:(?:plan|current|overall) )?(?:status|state|done|estado|状态|狀態|状態|ステータス)$`),
+		finishedStatus: re(`(?i)^[^\pL]*(?:(?:done|completed?|implemented|shipped|finished|merged|completad[oa]|` +
+			`concluíd[oa])(?:$|[^\pL ]| [^\pL]| (?:on|in|as|and)\b)|已完成|已实现|已实施|完了)`),
+		reservation: re(`(?i)\b(?:except|but|partial|pending|remain|awaiting|outstanding|not|progress|phases? \d)|\|`),
+		counted:     re(`^\pL+ \d+ ?[:.–—-]`),
+		strayBox:    re(`(?m)^[\s>]*(?:[-*+] )?\[[ xX]\] `),
+		stage:       re(`\b(?:(?i:(milestone|phase|step|stage|task)) ?|M)(` + number + `(?:[–-]\d+)?)\b`),
 
 		work: re(`(?i)^(?:(?:proposed|key|detailed|concrete|required|code|recommended|planned|remaining|` +
 			`step-by-step) )?(?:implementation|execution|(?:(?:front|back)end |\w+-side |ui |api )?changes|steps|` +
-			`tasks?|to-?dos?|milestones|phases|plan|progress|work|fix(?:es)?)\b(?: (?:plan|steps|tasks|changes|` +
-			`details|phases|of work|required|needed|breakdown|list|items|checklist|tracker|tracking))?(?:$| ?[:(])|` +
-			`实施|实现步骤|^(?:マイルストーン|実装手順|実装ステップ|里程碑|구현 단계)`),
+			`tasks?|tareas|tarefas|to-?dos?|milestones|phases|plan|progress|work|edits|fix(?:es)?)\b(?: (?:plan|steps|tasks|changes|` +
+			`details|phases|of work|required|needed|breakdown|list|items|checklist|tracker|tracking|board))?(?:$| ?[:(])|` +
+			`实施(?:[^记]|$)|步骤|任务(?:清单|列表|分解|拆[分解])|计划动作|^(?:[进進][度捗]|マイルストーン|実装手順|実装ステップ|里程碑|구현 단계)`),
 		// "Email verification" is a feature, so such a word counts only where it leads or has a usual word before it.
-		criteria: re(`(?i)acceptance|crit[eéè]r|definition of done|done when|check ?list|` +
+		criteria: re(`(?i)acceptance|crit[eéè]r|definition of done|done when|check ?list|closeout|` +
 			`self-review|prerequisite|precondition|test plan|manual test|quality gate|` +
 			`constitution|out of scope|non-goals|^(?:(?:final|manual|automated|open|resolved|unresolved|post-\w+|` +
 			`end-to-end|test(?:ing|s) (?:and|&)|how to) )?(?:verif\w+|validation|questions|success|future)(?:$|` +
 			` ?[&/:(]| (?:and|for|steps|plan|strategy|commands|metrics|work|ideas|enhancements|improvements|` +
 			`considerations|protocol|log)\b)|验收|驗收|[标標][准準]$|^(?:验证|驗證|検証).{0,2}$|` +
 			`完了条件|受け入れ`),
-		background: re(`(?i)^(?:\w+ )?(?:context|overview|background|summary|goals?|objectives?|purpose|problems?|` +
+		background: re(`(?i)^(?:\w+ )?(?:context|overview|background|summary|goals?|objectives?|objetivos?|contexto|purpose|problems?|` +
 			`motivation|` +
 			`risks?|notes?|assumptions|decisions?|alternatives|findings|analysis|references|legend|rollback|` +
 			`surprises|` +
@@ -103,6 +113,8 @@ var patterns = sync.OnceValue(func() *vocabulary {
 		approach: re(`(?i)^(?:\w+ )?(?:approach|solution)\b|\b(?:changes|steps|phases|tasks|` +
 			`implementation(?: order| sequence)?|execution order|roadmap)(?:$| ?[:(]| to | in )|` +
 			`^what to (?:implement|do|change|build|add)|方案|改动|変更内容`),
+		progress: re(`(?i)^progress$|^[进進][度捗]`),
+		noWork:   re(`(?i)\bno (?:\w+ )?changes?\b|\bunchanged\)?$`),
 		checking: re(`(?i)^(?:testing (?:and|&) )?(?:validation|verification)$`),
 		taskList: re(`(?i)^(?:\w+ )?(?:tasks|steps|work items|tareas|tarefas|任务|タスク)$`),
 		notTasks: re(`(?i)\b(?:exit|results?|outputs?|expected|goals?|scope|rules|flow|features|options|benefits|` +
@@ -115,18 +127,19 @@ var patterns = sync.OnceValue(func() *vocabulary {
 			` modified)`),
 		generic: re(`(?i)^(?:implementation )?(?:plan|tasks?|task list|todo)?$`),
 
-		titleColumn:  re(`(?i)^(?:task|task name|title|milestone|step|work|work item|action|description|任务|タスク)$`),
-		idColumn:     re(`(?i)^(?:#|id|no\.?|task(?: id| #)?|step|phase|milestone|order)$`),
-		statusColumn: re(`(?i)^(?:status|state|done|状态|状態)$`),
+		titleColumn: re(`(?i)^(?:task|task name|title|milestone|step|work|work item|action|description|任务|タスク)$`),
+		idColumn:    re(`(?i)^(?:#|id|no\.?|task(?: id| #)?|step|phase|milestone|order)$`),
 
 		// "After 3 tries" names no task, and "after T003" does.
 		needs: re(`(?i)(?:^|[(\[;,.|–—-] ?|\s{2})[\s_]*(?:depends(?: on)?|dependenc(?:y|ies)|deps|blocked by|` +
 			`prerequisites?)\b[:_\s]*(` + list + `)|\b(?:requires|after|depends on):? ((?:task|step|` +
 			`T-?\d)` + list + `)`),
-		declares: re(`(?i)^_?(?:depends(?:[ _]on)?|dependenc(?:y|ies)|deps|blocked[ _]by)_?[:.]\s*((` + list + `).*)`),
-		none:     re(`(?i)^(?:none|nothing|n/a|\[\]|[–—-]$)`),
-		remark:   re(`(?i)\([^()]*\)|\b(?:parallel|independent|blocks)\b.*`),
-		relation: re(`[\d)] (?:(depends? on|requires?)|blocks?|(?:must (?:be )?\w+ )?before) `),
+		needsNumber: re(`(?i)\bdepends on #?\d+\b`),
+		declares:    re(`(?i)^_?(?:depends(?:[ _]on)?|dependenc(?:y|ies)|deps|blocked[ _]by)_?[:.]\s*((` + list + `).*)`),
+		none:        re(`(?i)^(?:none|nothing|n/a|\[\]|[–—-]$)`),
+		remark:      re(`(?i)\([^()]*\)|\b(?:parallel|independent|blocks)\b.*`),
+		condition:   re(`(?i)\b(?:if|unless)\b[^,;.]*`),
+		relation:    re(`[\d)] (?:(depends? on|requires?)|blocks?|(?:must (?:be )?\w+ )?before) `),
 		reference: re(`(?:\b((?i:` + allWords + `))s?[ #-]*|\b)(` + id + `)` +
 			`(?: ?(?:-|–|through|to|\.\.) ?(` + id + `))?`),
 		wave:  re(`(?i)^(?:\d+[.)] |(?:wave|batch) \d+[^:]*:)|"tasks" *: *\[`),
@@ -134,7 +147,7 @@ var patterns = sync.OnceValue(func() *vocabulary {
 		arrow: re(`\s*(?:-+>|→|=+>)(?:\|[^|]*\|)?\s*`),
 
 		phaseReference: re(`(?i)\b(?:(phases?)|user stor(?:y|ies)|stor(?:y|ies)|` +
-			`US)[ -]?(\d+(?:\.\d+)?[a-z]?\b(?:(?:[-–+/]|, | & | and |, and )(?:US)?\d+\b)*)|` +
+			`US)[ -]?(\d+(?:\.\d+)?[a-z]?\b(?:(?:[-–+/]|, | [&+] | and |, and )(?:US)?\d+\b)*)|` +
 			`\b(setup|foundation|polish)`),
 		subjectEnd: re(`(?i)[:：]| (?:depends?|can start|requires?) `),
 		turn: re(`(?i)(\bno (?:\w+ ){0,2}dependenc\w+(?: on)?|\bnot depend\w* on|\bindependent(?: of\b|$| -)|` +

@@ -4,52 +4,83 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/stint/stint/internal/lib/lists"
 )
 
-// A Layout holds each run of folders that a plan shows inside another: after app/gui/tabs/a.py, gui/tabs/ is no
-// folder of the root.
-type Layout struct{ inner map[string]bool }
+// A Layout is what is known of where the files of a project are: those that it has, and those that a plan names.
+type Layout struct {
+	project, plan tree
+	// depth is that of the outermost container that the plan names.
+	depth depth
+}
 
-// NewLayout learns from all the paths of a plan.
-func NewLayout(findings []Finding) Layout {
-	inner, known := map[string]bool{}, map[string]bool{}
-	for _, f := range findings {
-		for _, file := range slices.Concat(f.places, f.leftOut) {
-			known[patterns().knownFolder.FindString(file)] = true
-			for _, rest, more := strings.Cut(file, "/"); more; _, rest, more = strings.Cut(rest, "/") {
-				if folder := path.Dir(rest) + "/"; !strings.HasPrefix(file, folder) {
-					inner[folder] = true
-				}
+// NewLayout learns from the files that a project has, and from all the paths of a plan.
+func NewLayout(project []string, plan []Finding) Layout {
+	l := Layout{project: newTree(), plan: newTree()}
+	for _, file := range project {
+		l.project.add(file)
+	}
+	for _, f := range plan {
+		for _, m := range f.mentions {
+			if m.isPlain() || m.certainty == certain {
+				l.plan.add(m.path)
+				l.depth = max(l.depth, containerOf(m.path))
 			}
 		}
 	}
-	for folder := range known {
-		delete(inner, folder) // there may well be both tests/ and web/tests/
-	}
-	return Layout{inner}
+	return l
 }
 
-// isPlaced reports a path that seems to start at the root of the repository.
-func (l Layout) isPlaced(file string) bool {
-	isDeep := !isBare(strings.TrimSuffix(file, "/"))
-	return (isDeep || patterns().knownFolder.MatchString(file)) && !l.inner[path.Dir(file)+"/"]
-}
-
-// Scope returns the places that a task works in. A file or a folder whose place is not told may be anywhere.
-func (l Layout) Scope(f Finding) []string { return lists.Map(shortest(f.places), l.token) }
-
-// shortest returns a list of paths without those that are only another way to name one of them.
-func shortest(files []string) (kept []string) {
-	isKnown := endsOf(files)
-	for _, file := range files {
-		if !isKnown[file] {
-			kept = append(kept, file)
+// Scope returns the places that a task works in, and whether it names others too. A file or a folder whose place
+// is not known may be anywhere.
+func (l Layout) Scope(f Finding) (scope []string, leavesOut bool) {
+	var files []string
+	for _, m := range f.mentions {
+		if l.takes(m) {
+			files = append(files, m.path)
 		}
-		isKnown[file] = true
 	}
-	return kept
+	files = withoutAliases(files)
+	isTaken := endsOf(files)
+	for _, file := range files {
+		isTaken[file] = true
+		scope = append(scope, l.token(file))
+	}
+	isLeftOut := func(m mention) bool { return m.role != covered && !isTaken[m.path] && l.isPath(m) }
+	return scope, slices.ContainsFunc(f.mentions, isLeftOut)
+}
+
+func (l Layout) takes(m mention) bool {
+	return m.isPlain() || m.role >= mentioned && (l.isPath(m) || m.isTarget() && l.startsInRoot(m.path))
+}
+
+// isPath reports a name that is one of the project's, whatever the task does with it.
+func (l Layout) isPath(m mention) bool {
+	return m.certainty == certain || m.certainty != paper && l.has(m.path)
+}
+
+func (l Layout) has(file string) bool { return l.project.has(file) || l.plan.has(file) }
+
+func (l Layout) startsInRoot(file string) bool {
+	return l.project.rooted[firstFolder(file)] || l.plan.rooted[firstFolder(file)]
+}
+
+// isPlaced reports a path that starts at the root of the repository. The project tells, by the longest start of
+// the path that it has. Else it does unless the plan shows its first folder inside another, or a place for it.
+func (l Layout) isPlaced(file string) bool {
+	first := firstFolder(file)
+	if first == "" {
+		return l.project.rooted[file] && !l.project.nested[file]
+	}
+	if l.plan.nested[file] && !l.project.rooted[file] {
+		return false
+	}
+	for start := strings.TrimSuffix(file, "/"); start != "."; start = path.Dir(start) {
+		if l.project.has(start) {
+			return l.project.rooted[start]
+		}
+	}
+	isAlone := file == first+"/" && !patterns().knownFolder.MatchString(file)
+	return !isAlone && !l.plan.nested[first] && depthOf(file) >= l.depth
 }
 
 func (l Layout) token(file string) string {
@@ -63,6 +94,64 @@ func (l Layout) token(file string) string {
 		file += "**"
 	}
 	return strings.NewReplacer("[", "?", "]", "?").Replace(file) // in a glob, a route's [id] would be a class of letters
+}
+
+// A tree holds files and their folders. Of a/b/c.go, a and a/b are rooted, and b, b/c.go and c.go are nested.
+type tree struct{ rooted, nested map[string]bool }
+
+func newTree() tree { return tree{rooted: map[string]bool{}, nested: map[string]bool{}} }
+
+func (t tree) add(file string) {
+	for file = path.Clean(file); file != "." && file != "/" && !t.rooted[file]; file = path.Dir(file) {
+		t.rooted[file] = true
+		for _, rest, more := strings.Cut(file, "/"); more; _, rest, more = strings.Cut(rest, "/") {
+			t.nested[rest] = true
+		}
+	}
+}
+
+func (t tree) has(file string) bool {
+	file = strings.TrimSuffix(file, "/")
+	return t.rooted[file] || t.nested[file]
+}
+
+// A depth is how far out a folder usually is: models/ may be in src/, and src/ in packages/web/.
+type depth int
+
+const (
+	inSources depth = iota
+	inPackage
+	inRoot
+)
+
+func depthOf(file string) depth {
+	switch p := patterns(); {
+	case p.packages.MatchString(file), p.rootFolder.MatchString(file), strings.Contains(file, "/src/"):
+		return inRoot
+	case p.knownFolder.MatchString(file):
+		return inPackage
+	}
+	return inSources
+}
+
+// containerOf returns the depth of a path's first folder, if that is one which holds the project's code.
+func containerOf(file string) depth {
+	if p := patterns(); p.packages.MatchString(file) || p.sources.MatchString(file) {
+		return depthOf(file)
+	}
+	return inSources
+}
+
+// withoutAliases takes out the paths that are only another way to name one of a list.
+func withoutAliases(files []string) (kept []string) {
+	isKnown := endsOf(files)
+	for _, file := range files {
+		if !isKnown[file] {
+			kept = append(kept, file)
+		}
+		isKnown[file] = true
+	}
+	return kept
 }
 
 // endsOf returns the shorter ways to name some paths: b/c.go, c.go and c* for a/b/c.go.

@@ -11,45 +11,92 @@ const longestPath = 300
 // A name is a word that may stand for a file or a folder.
 type name struct {
 	// path ends in a slash if it is known to be a folder.
-	path string
-	// isDoubtful is set for one that is mostly something else: a library, a route, or a paper behind the plan.
-	isDoubtful bool
+	path      string
+	certainty certainty
 }
 
-// nameOf returns the name that a word is. isQuoted tells that the word was a code span.
-func nameOf(word string, isQuoted bool) (n name, ok bool) {
+// A certainty is how much a word looks like a path of the project.
+type certainty int
+
+const (
+	noPath certainty = iota
+	// unlikely is one such as `tools/list` or `.active`, which is mostly a piece of code.
+	unlikely
+	// paper is one behind the plan, such as spec.md, which is there but seldom changes.
+	paper
+	// doubtful is one that is often something else: a library, a route, or what a program writes as it runs.
+	doubtful
+	certain
+)
+
+// nameOf returns the name that a word is, if any. isQuoted tells that the word was a code span.
+func nameOf(word string, isQuoted bool) name {
 	p := patterns()
 	if !strings.ContainsAny(word, `./\`) && !p.bareFile.MatchString(word) || strings.Contains(word, "://") {
-		return name{}, false
+		return name{}
 	}
 	word = inRepository(cleaned(word))
-	if word == "" || isCode(word) || p.library.MatchString(word) {
-		return name{}, false
+	file := strings.TrimLeft(word, "/")
+	if file == "" || isCode(word) || p.library.MatchString(word) {
+		return name{}
 	}
-	rooted := strings.TrimLeft(word, "/")
-	switch isInKnownFolder := p.knownFolder.MatchString(rooted); {
-	case p.paper.MatchString(word), p.product.MatchString(word) && !isQuoted:
-		return name{path: word, isDoubtful: true}, true
-	case word == "README", word == "CHANGELOG":
-		return name{path: word + "*"}, true
-	case p.file.MatchString(word), p.bareFile.MatchString(path.Base(word)):
-		return name{path: rooted, isDoubtful: word != rooted && isBare(rooted) && p.file.MatchString(word)}, true
-	case word != rooted && (!isInKnownFolder || !isFolder(word)): // a route
-		return name{}, false
-	case isInKnownFolder:
-		// Among plain words, "frontend/backend" is no path.
-		isPath := isQuoted || strings.HasPrefix(rooted, "src/") || p.deepPath.MatchString(rooted)
-		return name{path: rooted}, isPath
-	case !isQuoted && word != strings.ToLower(word) && strings.Count(word, "/") == 1 && !strings.Contains(word, "."):
-		return name{path: word, isDoubtful: true}, isFolder(word) // "JSON/" before a word of another script
+	n := name{path: file, certainty: certaintyOf(file, isQuoted)}
+	if file != word {
+		n.certainty = min(n.certainty, afterSlash(file))
 	}
-	isPath := p.folder.MatchString(word) || p.sourcePath.MatchString(word) || p.otherFile.MatchString(word)
-	return name{path: word}, isPath
+	switch {
+	case n.certainty == noPath:
+		return name{}
+	case file == "README", file == "CHANGELOG":
+		n.path += "*"
+	}
+	return n
+}
+
+func certaintyOf(file string, isQuoted bool) certainty {
+	switch p, isKnown := patterns(), patterns().knownFolder.MatchString(file); {
+	case p.paper.MatchString(file):
+		return paper
+	case p.output.MatchString(file):
+		return unlikely
+	case p.bareFile.MatchString(path.Base(file)), p.usualFile.MatchString(file):
+		return certain
+	case p.dataFile.MatchString(file), p.product.MatchString(file) && !isQuoted:
+		return doubtful
+	case p.file.MatchString(file), p.sourcePath.MatchString(file), isKnown && p.otherFile.MatchString(file):
+		return certain
+	case p.folder.MatchString(file) && (isKnown || strings.Count(file, "/") > 1):
+		return certain
+	case p.folder.MatchString(file), p.otherFile.MatchString(file):
+		return doubtful
+	case isKnown && isQuoted && p.anyPath.MatchString(file):
+		return certain
+	case isKnown && p.deepPath.MatchString(file): // among plain words, "frontend/backend" is no path
+		return doubtful
+	case isQuoted && p.anyPath.MatchString(file) && !p.file.MatchString("a"+file): // no bare extension
+		return unlikely
+	}
+	return noPath
+}
+
+// afterSlash returns the most that a path can be if it was written with a slash before it, as a route is.
+func afterSlash(file string) certainty {
+	switch p := patterns(); {
+	case isFolder(file) && p.knownFolder.MatchString(file) && strings.Count(file, "/") > 1:
+		return certain
+	case p.bareFile.MatchString(path.Base(file)), p.knownFolder.MatchString(file) && p.file.MatchString(file):
+		return certain
+	case p.file.MatchString(file) && !p.served.MatchString(file):
+		return doubtful
+	case p.file.MatchString(file):
+		return unlikely
+	}
+	return noPath
 }
 
 // isCode reports a piece of a program, such as a call or the name of a package.
 func isCode(word string) bool {
-	return strings.ContainsAny(word, "`<>=\"'\x00") || strings.HasPrefix(word, "@") ||
+	return strings.ContainsAny(word, "`<>=\"'\x00") || strings.IndexAny(word, "@!·") == 0 ||
 		strings.Count(word, "{") != strings.Count(word, "}") || strings.Count(word, "(") != strings.Count(word, ")")
 }
 
@@ -79,3 +126,8 @@ func inRepository(word string) string {
 func isFolder(file string) bool { return strings.HasSuffix(file, "/") }
 
 func isBare(file string) bool { return !strings.Contains(file, "/") }
+
+func isTestFile(file string) bool { return patterns().testFile.MatchString(file) }
+
+// firstFolder returns "" for a bare name.
+func firstFolder(file string) string { return file[:max(strings.IndexByte(file, '/'), 0)] }

@@ -2,17 +2,19 @@
 //
 // A path too many only keeps two tasks apart, while one too few lets them collide. So every path that a task
 // names counts, unless the words before it plainly cite it, or the task lists its files and leaves it out.
+// A word that only looks like a path counts if the task changes it outright, or the project or the plan has it.
 package scope
 
 import (
 	"slices"
 	"strings"
+
+	"github.com/stint/stint/internal/lib/lists"
 )
 
 // A Finding is what a task says of paths.
 type Finding struct {
-	// places are those that it works in, and leftOut the others that might be.
-	places, leftOut []string
+	mentions []mention
 	// isCheck is set if the title asks for a check or for tests.
 	isCheck bool
 }
@@ -26,7 +28,7 @@ func Find(title, body string) Finding {
 			open = open[:len(open)-1]
 		}
 		role := st.role()
-		if n := len(open); n > 0 && (role == mentioned || open[n-1].role == cited) {
+		if n := len(open); n > 0 && !st.isCode && (role == mentioned || open[n-1].role == cited) {
 			role = open[n-1].role
 		}
 		mentions = append(mentions, mentionsIn(st, role)...)
@@ -34,37 +36,30 @@ func Find(title, body string) Finding {
 			open = append(open, opener{statement: st, role: role})
 		}
 	}
-	f := Finding{isCheck: patterns().check.MatchString(title) || IsOnTests(title)}
-	hasList := slices.ContainsFunc(mentions, func(m mention) bool { return m.role == listed })
-	for _, m := range mentions {
-		switch {
-		case m.role > mentioned, m.role == mentioned && !hasList:
-			f.places = append(f.places, m.path)
-		case m.role != covered && !m.isDoubtful:
-			f.leftOut = append(f.leftOut, m.path)
+	hasList := slices.ContainsFunc(mentions, func(m mention) bool { return m.role == listed && m.isObject })
+	for i, m := range mentions {
+		if hasList && m.role == mentioned {
+			mentions[i].role = cited
 		}
 	}
-	return f
+	return Finding{mentions: mentions, isCheck: patterns().check.MatchString(title) || IsOnTests(title)}
 }
 
 // IsOnTests reports a title such as "Write unit tests".
 func IsOnTests(title string) bool { return patterns().testWord.MatchString(title) }
 
-// Within gives a task that names no place the one file of what it stands under, such as the heading "Changes to a.go".
+// Within gives a task that names no place outright the one file of what it stands under, such as the heading
+// "Changes to a.go". A check or a test gets it only if it is a file of tests.
 func (f Finding) Within(outer Finding) Finding {
-	if files := shortest(outer.places); f.places == nil && !f.isCheck && len(files) == 1 && !isFolder(files[0]) {
-		f.places = files
+	if slices.ContainsFunc(f.mentions, mention.isTarget) {
+		return f
+	}
+	targets := slices.DeleteFunc(slices.Clone(outer.mentions), func(m mention) bool { return !m.isPlain() })
+	files := withoutAliases(lists.Map(targets, func(m mention) string { return m.path }))
+	if len(files) == 1 && !isFolder(files[0]) && (!f.isCheck || isTestFile(files[0])) {
+		f.mentions = append(targets, f.mentions...)
 	}
 	return f
-}
-
-// LeavesOut reports whether the task names a path that is not in its scope.
-func (f Finding) LeavesOut() bool {
-	known := endsOf(f.places)
-	for _, file := range f.places {
-		known[file] = true
-	}
-	return slices.ContainsFunc(f.leftOut, func(file string) bool { return !known[file] })
 }
 
 const deepestList = 8

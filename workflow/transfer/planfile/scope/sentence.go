@@ -1,6 +1,7 @@
 package scope
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
@@ -9,8 +10,23 @@ import (
 type mention struct {
 	name
 	role role
-	// isPlace is set if it follows a word such as "in".
-	isPlace bool
+	// isPlace is set if it follows a word such as "in". isObject is set for that, and for the first that a verb of
+	// change or a label has.
+	isPlace, isObject bool
+}
+
+// isTarget reports a name that the task says outright that it changes.
+func (m mention) isTarget() bool { return m.role >= asked && m.isObject }
+
+// isPlain reports a mention that belongs to the scope by the task's words alone.
+func (m mention) isPlain() bool {
+	switch m.certainty {
+	case certain:
+		return m.role >= mentioned
+	case unlikely:
+		return m.role == listed && m.isObject
+	}
+	return m.isTarget()
 }
 
 // A clause is the words from one verb up to the next, or to the end of the sentence.
@@ -18,7 +34,9 @@ type clause struct {
 	// changes is set if its verb does, takes if that also changes the place that it takes from,
 	// and forbids if it says what not to do.
 	changes, takes, forbids bool
-	mentions                []mention
+	// isFirst is set for the one that starts a statement.
+	isFirst  bool
+	mentions []mention
 	// list is where the latest run of paths such as "a.go, b.go and c.go" starts.
 	list int
 	// since holds the words after the last path, without fillers.
@@ -31,15 +49,16 @@ func mentionsIn(st statement, usual role) (mentions []mention) {
 	if _, value, isLabel := cutLabel(text); isLabel && !st.isTitle {
 		text = value
 	}
-	var c clause
+	c := clause{isFirst: true}
 	tokens := append(tokensOf(text), token{word: "."})
 	for i, t := range tokens {
 		if t.isName() {
 			c.readName(t.name, tokens[i+1], usual)
+			c.since = nil
 			continue
 		}
 		if next, starts := c.next(t); starts {
-			mentions = append(mentions, withoutIgnored(c.mentions)...)
+			mentions = append(mentions, withoutExamples(withoutIgnored(c.mentions))...)
 			c = next
 		}
 		if t.word != "." && !patterns().fillers[t.word] {
@@ -76,21 +95,22 @@ func (c *clause) last(n int) string {
 }
 
 func (c *clause) readName(n name, after token, usual role) {
-	defer func() { c.since = nil }()
 	if c.continuesList() {
 		m := c.mentions[len(c.mentions)-1]
-		if !m.isDoubtful || n.isDoubtful {
-			c.mentions = append(c.mentions, mention{name: n, role: m.role, isPlace: m.isPlace})
-			return
-		}
+		m.name = n
+		c.mentions = append(c.mentions, m)
+		return
 	}
 	m := mention{name: n, role: usual, isPlace: patterns().place[c.last(0)]}
+	isChangedAfter := patterns().unspacedChange.MatchString(after.word) // in Japanese, the verb comes last
+	m.isObject = m.isPlace || c.isAtObject() || isChangedAfter
+	isTitlesPlace := usual == asked && m.isPlace && after.word == "." && len(c.since) > farFromVerb
 	switch {
-	case usual == cited, c.forbids, c.cites(after), n.isDoubtful && usual != listed && !c.isAtObject():
+	case usual == cited, c.forbids && !isTitlesPlace, c.cites(after), n.certainty == paper && !c.changes && usual != listed:
 		m.role = cited
 	case c.opensFolder() && isBare(strings.TrimSuffix(n.path, "/")):
 		m.role = covered
-	case c.changes:
+	case c.changes, isChangedAfter, c.isFirst && c.since == nil:
 		m.role = max(usual, asked)
 	}
 	if !c.putIn(m) {
@@ -117,7 +137,7 @@ func (c *clause) cites(after token) bool {
 	case p.place[lead], lead == "on", lead == "of":
 		return p.pointing[c.last(1)] || p.models[c.last(1)] && p.citing[c.last(2)]
 	}
-	return p.citing[lead] || p.unspacedCite.MatchString(lead) || p.unspacedCiteAfter.MatchString(after.word)
+	return p.citing[lead] || c.last(1) == "without" || p.unspacedCite.MatchString(lead) || p.unspacedCiteAfter.MatchString(after.word)
 }
 
 // opensFolder reports the start of a list of what is in one, as in "src/beds/ (a.go, b.go)".
@@ -129,9 +149,18 @@ func (c *clause) opensFolder() bool {
 	return folder.role >= asked && isFolder(folder.path) && c.list == len(c.mentions)-1
 }
 
-// isAtObject reports the place right after a verb of change, or after its "in".
+// farFromVerb is the number of words after which a name is no object.
+const farFromVerb = 4
+
+// isAtObject reports the place soon after a verb of change, or after the "and" that follows an object. So it
+// does soon after the start of a statement, since the verb of another language is not known.
 func (c *clause) isAtObject() bool {
-	return c.changes && (c.mentions == nil && len(c.since) == 1 || patterns().place[c.last(0)])
+	p := patterns()
+	if c.mentions != nil {
+		return c.changes && c.mentions[0].isObject && (c.last(0) == "and" || c.last(0) == "+")
+	}
+	isPreposition := func(word string) bool { return p.prepositions[word] || p.check.MatchString(word) }
+	return (c.changes || c.isFirst) && len(c.since) <= farFromVerb && !slices.ContainsFunc(c.since, isPreposition)
 }
 
 // putIn reads "Create a.go and b.go in src/", where a folder only tells where the files before it are.
@@ -139,12 +168,12 @@ func (c *clause) putIn(folder mention) bool {
 	const farthest = 3 // words
 	files := c.mentions[c.list:]
 	hasPlace := func(m mention) bool { return m.isPlace || m.role == cited || !isBare(m.path) }
-	if !isFolder(folder.path) || !folder.isPlace || folder.role == cited || c.last(0) == "to" ||
+	if strings.Contains(path.Base(folder.path), ".") || isBare(folder.path) || !folder.isPlace || folder.role == cited || c.last(0) == "to" ||
 		len(c.since) > farthest || len(files) == 0 || slices.ContainsFunc(files, hasPlace) {
 		return false
 	}
 	for i := range files {
-		files[i].path = folder.path + files[i].path
+		files[i].path = strings.TrimSuffix(folder.path, "/") + "/" + files[i].path
 		files[i].isPlace = true
 	}
 	return true
@@ -156,6 +185,18 @@ func withoutIgnored(mentions []mention) []mention {
 	for i, m := range mentions {
 		if at >= 0 && (i < at && mentions[at].isPlace && !m.isPlace || patterns().ignored.MatchString(m.path)) {
 			mentions[i].role = covered
+		}
+	}
+	return mentions
+}
+
+// withoutExamples reads "Add cases to a_test.go: a hidden file (.a/b.md)", where the paths after the file of tests
+// are what it tries.
+func withoutExamples(mentions []mention) []mention {
+	at := slices.IndexFunc(mentions, func(m mention) bool { return m.isTarget() && isTestFile(m.path) })
+	for i, m := range mentions {
+		if at >= 0 && i > at && !m.isObject && !isTestFile(m.path) {
+			mentions[i].role = min(m.role, cited)
 		}
 	}
 	return mentions

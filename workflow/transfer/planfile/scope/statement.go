@@ -8,9 +8,9 @@ import (
 
 // A statement is a title, a heading, a paragraph, an item or a row, with its wrapped lines joined.
 type statement struct {
-	text                       string
-	indent                     int
-	isTitle, isItem, isHeading bool
+	text                                      string
+	indent                                    int
+	isTitle, isItem, isBox, isHeading, isCode bool
 }
 
 // opens reports a statement that the items after it may belong to.
@@ -29,10 +29,10 @@ func (o opener) holds(st statement) bool {
 	if o.isHeading {
 		return !st.isHeading
 	}
-	return st.indent > o.indent || st.indent == o.indent && st.isItem && !st.isHeading && !o.isItem
+	return st.indent > o.indent || st.indent == o.indent && st.isItem && !st.isBox && !st.isHeading && !o.isItem
 }
 
-// statementsOf leaves out code, but for a comment that names a file.
+// statementsOf leaves out code, but for the lines that name the files which it is for.
 func statementsOf(body string) (all []statement) {
 	var lines []string
 	var st statement
@@ -46,8 +46,8 @@ func statementsOf(body string) (all []statement) {
 		text := strings.TrimSpace(line.Text)
 		if line.IsCode {
 			end()
-			if m := patterns().fileComment.FindStringSubmatch(text); m != nil {
-				all = append(all, statement{text: m[1], indent: line.Indent(), isItem: true})
+			if files := filesInCode(text); files != "" {
+				all = append(all, statement{text: files, indent: line.Indent(), isItem: true, isCode: true})
 			}
 			continue
 		}
@@ -56,7 +56,7 @@ func statementsOf(body string) (all []statement) {
 		text = strings.Trim(syntax.WithoutBold(text[len(m[0]):]), " ")
 		if lines == nil || m[1]+m[2] != "" || isBold || isRow || startsAnew(text) {
 			end()
-			st = statement{indent: line.Indent(), isHeading: m[1] != "", isItem: m[1]+m[2] != "" || isRow}
+			st = statement{indent: line.Indent(), isHeading: m[1] != "", isItem: m[1]+m[2] != "" || isRow, isBox: m[3] != ""}
 		}
 		if text != "" {
 			lines = append(lines, text)
@@ -67,6 +67,18 @@ func statementsOf(body string) (all []statement) {
 	}
 	end()
 	return all
+}
+
+// filesInCode puts into words what a comment such as "// src/a.go" or a "git add" says.
+func filesInCode(line string) string {
+	p := patterns()
+	if m := p.gitAdd.FindStringSubmatch(line); m != nil {
+		return "Update `" + strings.Join(strings.Fields(strings.ReplaceAll(m[1], `"`, "")), "`, `") + "`"
+	}
+	if m := p.fileComment.FindStringSubmatch(line); m != nil && !isFolder(m[1]) {
+		return "For " + m[1]
+	}
+	return ""
 }
 
 // startsAnew reports a line that is no wrapped part of the one before: it is empty, or starts with a label or an order.

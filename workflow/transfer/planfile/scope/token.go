@@ -24,7 +24,11 @@ func (t token) isUnspaced() bool {
 
 func tokensOf(text string) (tokens []token) {
 	text = patterns().calledFolder.ReplaceAllString(text, "`$1$2/`")
-	for _, word := range patterns().token.FindAllString(text, -1) {
+	for _, at := range patterns().token.FindAllStringIndex(text, -1) {
+		word := text[at[0]:at[1]]
+		if next, _ := utf8.DecodeRuneInString(text[at[1]:]); next == '`' || unicode.IsLetter(next) {
+			word = strings.TrimSuffix(word, "/") // it means "or", as in "lock/`spawn`"
+		}
 		label, target, isLink := strings.Cut(word, "](")
 		if isLink && strings.HasPrefix(word, "[") && strings.HasSuffix(word, ")") {
 			tokens = append(tokens, linkToken(label[1:], strings.TrimSuffix(target, ")")))
@@ -76,10 +80,10 @@ func linkToken(label, target string) token {
 
 func tokenOf(word string, isQuoted bool) token {
 	if len(word) <= longestPath {
-		if file, _, _ := strings.Cut(word, ":"); !strings.Contains(file, " ") {
-			if n, ok := nameOf(word, isQuoted); ok {
-				return token{name: n}
-			}
+		file, _, _ := strings.Cut(word, ":")
+		hasSpace := strings.Contains(file, " ")
+		if n := nameOf(word, isQuoted); n.path != "" && (!hasSpace || patterns().spacedPath.MatchString(file)) {
+			return token{name: n}
 		}
 	}
 	if isQuoted {

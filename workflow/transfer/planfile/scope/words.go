@@ -8,11 +8,15 @@ import (
 
 // A vocabulary holds the patterns of paths, and the words that tell what is done to one.
 type vocabulary struct {
-	// These are paths. otherFile has an extension that is not known, and knownFolder is one that a root often has.
-	file, bareFile, otherFile, folder, knownFolder, deepPath, sourcePath *regexp.Regexp
-	// These look like files, and are not or seldom the project's.
-	library, product, paper, system *regexp.Regexp
-	unknownStart, placeholder       *regexp.Regexp
+	// These are files. otherFile has an extension that is not known, and usualFile a name that many projects have.
+	file, bareFile, otherFile, usualFile, testFile *regexp.Regexp
+	// These are other paths. Only a code span is taken for anyPath, or for a spacedPath.
+	folder, deepPath, sourcePath, anyPath, spacedPath *regexp.Regexp
+	// A path often starts with a knownFolder. Some of those hold packages or sources, and some are only in a root.
+	knownFolder, packages, sources, rootFolder *regexp.Regexp
+	// These look like files, and are not or not always the project's.
+	library, product, paper, dataFile, served, output, system *regexp.Regexp
+	unknownStart, placeholder                                 *regexp.Regexp
 	// calledFolder is a name that only the next word shows to be a folder.
 	calledFolder *regexp.Regexp
 	// ignored is what a file such as .gitignore may list.
@@ -22,8 +26,8 @@ type vocabulary struct {
 	token *regexp.Regexp
 	// A title may be on tests, or start with a verb that only checks.
 	testWord, check *regexp.Regexp
-	// marker starts an item or a heading, and fileComment names the file that some code is for.
-	marker, fileComment *regexp.Regexp
+	// marker starts an item or a heading. In code, fileComment and gitAdd name files.
+	marker, fileComment, gitAdd *regexp.Regexp
 	// The labels and headings over what a task changes, and over what it does not.
 	changedLabel, citedLabel *regexp.Regexp
 	// Chinese and Japanese have no spaces, so their words are looked for inside a run.
@@ -35,7 +39,7 @@ type vocabulary struct {
 	// So it is after one of citing, a model and one of place: "like the one in".
 	citing, place, pointing, models wordSet
 	// A verb may follow a joint, a word of listing stands between two paths of a list, and a filler is passed over.
-	joints, listing, fillers, negations wordSet
+	joints, listing, fillers, negations, prepositions wordSet
 }
 
 type wordSet map[string]bool
@@ -64,6 +68,8 @@ var patterns = sync.OnceValue(func() *vocabulary {
 	const unspaced = `\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}ー`
 	const taking = `remove delete drop move mv rename extract split strip export re-export relocate consolidate
 		merge migrate refactor clean eliminate `
+	const packages, sources = `packages|apps|crates|backend|frontend`, `src|lib|app|internal|pkg`
+	const rootFolders = `docs|specs|openspec|\.[a-z]+`
 	re := regexp.MustCompile
 	return &vocabulary{
 		file: re(`[\pL\d_\]*}]\.(?:go|mod|rs|py|rb|php|java|kts?|swift|cs|csproj|c|h|cc|cpp|hpp|[cm]?[jt]sx?|vue|` +
@@ -71,21 +77,32 @@ var patterns = sync.OnceValue(func() *vocabulary {
 			`jsonc?|ya?ml|toml|xml|ini|tf|gradle|a?xaml|razor|cshtml|slnx?|plist|erb|hs|ml|nix|gd|tscn|sol|cmake|` +
 			`cfg|conf|properties|ipynb|svg|bats|feature|wgsl|glsl|http|props|lock|heex|clj|R|pbxproj|xcstrings|` +
 			`xctestplan|arb|tmpl|j2)(?:\.(?:example|sample|template|dist))?$`),
-		bareFile: re(`^(?:README|CHANGELOG|LICENSE|CODEOWNERS|(?:Make|Docker|Gem|Rake|Proc|Caddy|Pod|Jenkins|` +
+		bareFile: re(`^(?:README|CHANGELOG|LICENSE|VERSION|CODEOWNERS|(?:Make|Docker|Gem|Rake|Proc|Caddy|Pod|Jenkins|` +
 			`[Jj]ust)file(?:\.\w+)?|\.[a-z]+(?:ignore|rc|config|attributes|keep)|\.env(?:\.\w+)*)$`),
-		otherFile: re(`^[\w.-]+/.*\w\.[a-z]\w{1,9}$`),
-		folder:    re(`^\.?[\w(][^ ]*[\w)\]*}]/(?:\*\*?)?$`),
-		knownFolder: re(`^(?:src|lib|apps?|internal|cmd|pkg|tests?|docs|packages|crates|backend|frontend|scripts|` +
-			`specs|openspec|\.github)/`),
-		deepPath:   re(`/$|/.*[/_.-]`),
-		sourcePath: re(`^[\w.-]+/(?:[\w.-]+/)*src/[\w./-]*$`),
+		otherFile: re(`^\.?[\w -]+/.*[\w*]\.[a-z][a-z\d]{1,9}$`),
+		usualFile: re(`^(?:package(?:-lock)?\.json|[jt]sconfig[\w.]*\.json|(?:pyproject|Cargo)\.toml|pom\.xml|` +
+			`(?:docker-)?compose[\w.]*\.ya?ml|requirements[\w-]*\.txt|pubspec\.yaml|CMakeLists\.txt|index\.html|go\.(?:mod|sum))$`),
+		testFile:    re(`(?:^|[/._-])(?:tests?|spec)[._][^/]*$|Tests?\.\w+$`),
+		folder:      re(`^\.?[\w(].*[\w)\]*}]/(?:\*\*?)?$`),
+		deepPath:    re(`^src/|^\.|/.*[/_.-]`),
+		sourcePath:  re(`^(?:[\w.-]+/)*src/[\w/-]*$`),
+		anyPath:     re(`^\.[a-z][a-z.-]+$|^\.?[\w-]+(?:/\.?[\w*{},()\[\]-]+)+$`),
+		spacedPath:  re(`^(?:[A-Z][\w &,]*\w|[\w.-]+)(?:/[\w-]+(?:,? [\w&][\w-]*)*)*(?:/|\.\w+)$`),
+		knownFolder: re(`^(?:` + packages + `|` + sources + `|` + rootFolders + `|cmd|tests?|scripts|public)/`),
+		packages:    re(`^(?:` + packages + `)/`),
+		sources:     re(`^(?:` + sources + `)/`),
+		rootFolder:  re(`^(?:` + rootFolders + `)/`),
 		library: re(`^(?:Node|Next|Nuxt|Vue|React|Chart|Three|D3|Express|Nest|NextAuth|Auth|Day|Moment|Alpine|` +
 			`Video|PDF|Fuse)\.js(?:$|/)|^(?:node|next|vue|chart|three|d3|sql|zone|p5|hls|pdf|fuse|highlight|` +
-			`decimal|discord|ethers|web3|tesseract|xterm)\.js$|^\w+\.(?:com|org|io|dev|net)/|` +
-			`^(?:node_modules|dist|\.next)/`),
+			`decimal|discord|ethers|web3|tesseract|xterm|vis)\.js$|^\w+\.(?:com|org|io|dev|net)/|` +
+			`^(?:node_modules|dist|\.next|\.git)/`),
 		product: re(`^[A-Z][A-Za-z\d]*\.js$`),
+		dataFile: re(`^[^/.][^/]*\.(?:jsonc?|ya?ml|toml|xml|ini|cfg|conf|properties|txt|html|svg|lock|http|props|mod)$|` +
+			`^[a-z.*]+\.md$`),
+		served: re(`\.(?:json|xml|txt|html|svg)$`),
+		output: re(`^(?:logs?|output|tmp|temp|coverage)/`),
 		paper: re(`(?i)^(?:plans?|spec|research|design|requirements|quickstart|data-model|tasks|proposal|` +
-			`constitution)\.md$`),
+			`constitution)\.md$|^contracts/.*\.(?:md|ya?ml|json|ts|go)$`),
 		system:       re(`^(?:~/\.|\$HOME/\.|/(?:etc|tmp|var|usr|opt|dev|proc)/)`),
 		unknownStart: re(`^(?:~|\$|/(?:home|Users|mnt|root|Volumes|workspaces?)/)|(?:^|/)(?:\.\.+|…)/`),
 		calledFolder: re("(?:`/?([\\w.][\\w./-]*\\w)/?`|\\B/(\\w[\\w/-]*\\w)/?) (?:directory|folder)\\b"),
@@ -96,21 +113,22 @@ var patterns = sync.OnceValue(func() *vocabulary {
 			`(?:\{[^{}\s]*\}|[^\s` + unspaced + "`" + `,;|"“”()（）、，。：；—→]|\([\w.-]+\)/)+|[,;|()（）、，。：；—→]`),
 		testWord:    re(`(?i)\btest(?:s|ing)?\b|checkpoint|测试|テスト`),
 		check:       re(`(?i)^(?:run|verify|validate|check|confirm|review|read|inspect|audit|commit)\b`),
-		marker:      re(`^(?:>\s*)*(?:(#+)\s+|((?:[-*+]|\d+[.)])\s+(?:\[.?\]\*?\s+)?))?`),
+		marker:      re(`^(?:>\s*)*(?:(#+)\s+|((?:[-*+]|\d+[.)])\s+(\[.?\]\*?\s+)?))?`),
 		fileComment: re(`^\s*(?://|#|--|/\*|<!--)\s*(?i:(?:new )?file: *)?(\S+)(?:\s*\(.*\)|\s+[-–—*].*)?\s*$`),
+		gitAdd:      re(`^(?:\$ )?git (?:add|rm) ([^&;#]*)`),
 		changedLabel: re(`(?i)^(?:(?:new|modified|changed|affected|target|test|source|primary|expected|` +
-			`owned) )?(?:files?|file\(s\)|paths?|location|deliverables?|artifacts?|touch(?:es)?|writes|creates|` +
+			`owned|touched) )?(?:files?|file\(s\)|paths?|location|deliverables?|artifacts?|touch(?:es)?|writes|creates|` +
 			`scope|where|archivos?|arquivos?)(?:[ _](?:to|changed?|created|modified|touched|affected|edited|likely|` +
 			`expected)\b.*| ?\(.*)?$|^(?:\S{0,3}文件|\S{0,3}ファイル|파일)$`),
 		citedLabel: re(`(?i)^(?:\w+ )?(?:ref(?:erence)?s?|see|patterns?|mirror|reuse[sd]?|leverage|imports?|` +
-			`consumes|inputs?|depend\w+|blocked|prerequisites?|requirements?|verif\w+|validat(?:e|es|ion)|` +
+			`consumes|inputs?|depend\w+|blocked|prerequisites?|verif\w+|validat(?:e|es|ion)|` +
 			`expected|evidence|run|commands?|read(?: first)?|spec|out of scope|non-goals)\b[\w ]{0,16}$|` +
 			`参考|参照|验证|验收|検証`),
 		unspacedChange: re(`创建|創建|建立|新建|新增|添加|增加|修改|更新|实现|實作|删除|` +
-			`刪除|移除|重构|重構|编写|定义|配置|作成|追加|実装|修正|変更|削除|생성|추가|` +
+			`刪除|移除|重构|重構|编写|定义|配置|迁移|移植|作成|追加|実装|修正|変更|削除|생성|추가|` +
 			`수정|구현|작성`),
 		unspacedTake:      re(`删除|刪除|移除|迁移|提取|削除`),
-		unspacedCite:      re(`(?:参考|參考|参照|根据|根據|按照?|基于|使用|通过|透過|运行|執行|执行|[见見]|调用|导入|读取|加载|复用)$`),
+		unspacedCite:      re(`(?:参考|參考|参照|根据|根據|按照?|基于|使用|通过|透過|运行|執行|执行|[见見]|调用|导入|读取|加载|复用|沿用)$`),
 		unspacedCiteAfter: re(`^(?:を(?:参照|参考|実行|確認|使|読)|に(?:従|基づ|記載|沿)|の手順|참고|참조)`),
 
 		changes: verbsOf(taking + `create update modify edit change implement write wrote rewrite rewrote fix extend
@@ -118,21 +136,22 @@ var patterns = sync.OnceValue(func() *vocabulary {
 			scaffold initialize initialise init set setup adjust adapt convert integrate enhance improve simplify
 			document revise bump patch amend expand finalize complete apply enable disable wrap swap switch put place
 			store save declare rework restructure optimize harden teach thread author draft populate record new touch
-			overwrite tighten add append insert copy seed`),
+			overwrite tighten add append insert copy seed crear criar`),
 		takes: verbsOf(taking),
 		citing: setOf(`per see like using use uses against following follow follows matching match matches mirror
 			mirrors mirroring import imports importing read reads reading load loads loading run runs running ran rerun
 			call calls calling invoke reuse reuses reusing reference references referencing than get post parse parses
 			require requires extends covering serve serves execute mention exclude excluding touching mock vs unlike
-			alongside beside outside except without keep leave preserve consult study copy same`),
+			alongside beside outside except without neither nor keep leave preserve consult study copy same`),
 		place: setOf(`in into to at under inside within across`),
 		pointing: setOf(`defined described specified outlined listed as like similar according links refer points
 			pointing relative compared next based instead`),
 		models: setOf(`pattern patterns one ones approach style convention conventions example examples`),
 		joints: setOf(`and or and/or plus then also etc git first second third fourth fifth finally next now
 			will should must to , ; : — → | ( + &`),
-		listing:   setOf(", and or and/or + & → ` 和 与 及 と y e"),
-		fillers:   setOf(`the a an both its our existing root main file files folder directory module`),
-		negations: setOf(`don't don’t never no not avoid`),
+		listing:      setOf(", and or and/or + & → ` 和 与 及 と y e"),
+		fillers:      setOf(`the a an both its our existing root main file files folder directory module`),
+		prepositions: setOf(`for with of that when if from by so on as via after before which ( ,`),
+		negations:    setOf(`don't don’t never no not avoid`),
 	}
 })
