@@ -144,11 +144,22 @@ func TestPlansAsToolsWriteThem(t *testing.T) {
 			"P / Phase 1: 1.1x markx 1.2<peas,beans peas beans<peas",
 		},
 		{"a summary of the phases", "# P\n## Phase 1\n- [x] T1 A\n- [x] T2 B\n## Done\n- [ ] Phase 1: all", "P / Phase 1: T1x T2x"},
+		{"requirements to check", "# P\n## Phase 1\n- [ ] T1 A\n## Checklist\n- [ ] NFR-001: quick", "P / Phase 1: T1"},
+		{
+			"boxes that stand as headings",
+			"# P\n## Units\n- [ ] **Dig**\n\n**Verification:**\n- [ ] deep\n\n- [ ] **Sow**\n\n**Goal:** peas",
+			"P / Units: dig sow<dig",
+		},
 		{"a task that was put in", "# P\n- [ ] T1 A\n- [ ] T1.5 B\n- [ ] T2 C", "P / Tasks: T1 T1.5<T1 T2<T1.5"},
 		{"ids and no boxes", "# P\n## Key\n- P: soon\n## Beds\n- **T-1** — Dig\n- **T-2** — Sow", "P / Beds: T-1 T-2<T-1"},
 		{"items that name each other", "# P\n## Why\nDry.\n## Steps\n1. Dig\n2. Sow. Depends on 1.", "P / Steps: 1 2<1"},
 		{"a table under any heading", "# P\n## Spring\n| ID | Task |\n|--|--|\n| R01 | Dig |\n| R02 | Sow |", "P / Spring: R01 R02<R01"},
 		{"what stays as it is", "# P\n## Why\nDry.\n## Changes\n### 1. Dig\n### 2. No changes to the shed", "P / Changes: 1"},
+		{
+			"phases that only sum up the steps",
+			"# P\n## Idea\n### Phase 1: A\nDig.\n### Phase 2: B\n## Work\n### Step 1: Dig\nTwo feet.\n### Step 2: Sow",
+			"P / Work: 1 2<1",
+		},
 		{"no steps at all", "# Dig\n## Goal\n- beds\n## Scope\n- the yard\n## Risks\n- stones", "Dig / Tasks: dig"},
 		{"our fields keep our form", "# P\n## Phase 1\n- [x] T1 a\n  - key: a\n- [ ] T2 b", "P / Phase 1: a (T2 b)"},
 		{
@@ -174,6 +185,8 @@ func TestScopeComesFromAllThatDescribesATask(t *testing.T) {
 		"## File to modify\n- `src/a.go`\n## Step 1: Dig",
 		"## Progress\n- [ ] Implement Milestone 1\n## Plan of work\n### Milestone 1: Dig\nEdit `src/a.go`.",
 		"## Progress\n- [ ] M1 is done\n## Plan of work\nMilestone 1 digs. Edit `src/a.go`.",
+		"## Why\nDry.\n## Units\n- [ ] **Dig**\n\n**Files:**\n- `src/a.go`\n\n- [ ] **Sow**",
+		"## Progress\n- [ ] M1 is done\n## Concrete steps\nMilestone 1:\n\n1. Edit `src/a.go`.",
 		"## Tasks\n| # | Task | Files |\n|--|--|--|\n| 1 | Dig | `src/a.go` |",
 	} {
 		if diff := cmp.Diff([]string{"src/a.go"}, mustParse(t, "# P\n"+text).Spec.Phases[0].Tasks[0].Scope); diff != "" {

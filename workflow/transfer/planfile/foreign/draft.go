@@ -140,16 +140,24 @@ func (d *draft) describe(c caption, text []syntax.Block) bool {
 	return boxes != nil
 }
 
-// withoutDescriptions gives away the paragraphs such as "Milestone 2 adds …" of a section on the work.
+// withoutDescriptions gives away the paragraphs such as "Milestone 2 adds …" of a section on the work, each with
+// the list or the code after it.
 func (d *draft) withoutDescriptions(s *section, blocks []syntax.Block) []syntax.Block {
 	if len(d.naming) == 0 || s.subject != aboutWork {
 		return blocks
 	}
-	return slices.DeleteFunc(slices.Clone(blocks), func(b syntax.Block) bool {
-		c := captionOf(b.Text)
-		c.runsOn = true
-		return b.Kind == syntax.Paragraph && d.describe(c, []syntax.Block{b})
-	})
+	var left []syntax.Block
+	var about caption
+	for _, b := range blocks {
+		if b.Kind == syntax.Paragraph {
+			about = captionOf(b.Text)
+			about.runsOn = true
+		}
+		if !d.describe(about, []syntax.Block{b}) {
+			left = append(left, b)
+		}
+	}
+	return left
 }
 
 func (d *draft) open(s *section) *stage {

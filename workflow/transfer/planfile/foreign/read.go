@@ -57,6 +57,7 @@ type PhaseLines struct {
 func Find(text string) *Reader {
 	r := &Reader{splitter: syntax.NewSplitter()}
 	r.root = sectionsOf(r.blocksOf(text))
+	r.root.dropSummary()
 	r.survey()
 	for _, m := range r.manners() {
 		if r.draft = r.draftOf(m); r.stages != nil && (m.accepts == nil || m.accepts(r.draft)) {

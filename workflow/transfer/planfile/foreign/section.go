@@ -171,6 +171,30 @@ func (s *section) isOnOrder() bool {
 		(patterns().ordering.MatchString(s.rest) && (s.id == "" || s.parent.parent == nil) || s.parent.isOnOrder())
 }
 
+// dropSummary takes the phases of a document for background if they hold no steps, and the steps that follow them
+// say more.
+func (s *section) dropSummary() {
+	isStep := func(s *section) bool { return s.isCalled(stepWords) || s.namesTask() }
+	var phases []*section
+	balance := 0
+	for _, sub := range s.all() {
+		switch {
+		case isStep(sub):
+			balance += len(typed(sub.body))
+		case sub.isCalled(phaseWords) && (sub.subs != nil || slices.ContainsFunc(sub.body, hasBox)):
+			return
+		case sub.isCalled(phaseWords):
+			phases = append(phases, sub)
+			balance -= len(typed(sub.body))
+		}
+	}
+	for _, phase := range phases {
+		if balance > 0 {
+			phase.subject = aboutBackground
+		}
+	}
+}
+
 // isFinished reports whether it, or a section above it, says that the work is done.
 func (s *section) isFinished() bool { return s != nil && (s.ticked || s.parent.isFinished()) }
 

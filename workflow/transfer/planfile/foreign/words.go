@@ -15,6 +15,8 @@ type vocabulary struct {
 	status, finishedStatus, reservation *regexp.Regexp
 	// strayBox is a box anywhere in a text, and stage a name such as "Milestone 2" anywhere in a title.
 	strayBox, stage *regexp.Regexp
+	// boldBox is an item whose first line is a box and bold text.
+	boldBox *regexp.Regexp
 	// counted is a heading such as "Gate 2: Sketches", whose word may be any.
 	counted *regexp.Regexp
 
@@ -22,6 +24,8 @@ type vocabulary struct {
 	work, criteria, background, approach *regexp.Regexp
 	// progress is the heading over an ExecPlan's boxes, and noWork one such as "No changes needed".
 	progress, noWork *regexp.Regexp
+	// requirement is an id such as FR-001.
+	requirement *regexp.Regexp
 	// checking is a heading that is criteria, unless it is the last of several lists of work.
 	checking *regexp.Regexp
 	// taskList is the label or the heading over a phase's tasks, and notTasks one over any other list.
@@ -53,7 +57,7 @@ const (
 	plainPhaseWords = `phase|fase|etapa|этап|阶段|フェーズ`
 	phaseWords      = plainPhaseWords + `|milestone|stage|part|track|workstream|chunk|wave`
 	timeWords       = `sprint|day|week`
-	otherWords      = `story|change|fix|commit|slice|session|iteration|increment|batch|pr`
+	otherWords      = `story|change|fix|commit|slice|session|iteration|increment|unit|batch|pr`
 	allWords        = taskWords + "|" + stepWords + "|" + phaseWords + "|" + timeWords + "|" + otherWords
 )
 
@@ -70,7 +74,7 @@ var patterns = sync.OnceValue(func() *vocabulary {
 		box:   re(`^\[([ xX~/!?>-]|✓|✔\x{fe0f}?|✅)?\](\\?\*)?(?:\s+|$)`),
 		stamp: re(`^(?:\((?:\d{4}-\d\d-\d\d|YYYY-)[^)]*\)|\d{4}-\d\d-\d\d(?:[ T][\d:]+ ?(?:Z|[A-Z]{3})?)?)[\s:–—-]*`),
 		tag:   re("^`?" + `\[([\pL\d][\pL\d ,/_+-]{0,23})\]` + "`?" + `(?::?\s+|$|(\[))|^\((P)\)\s+`),
-		named: re(`^(?i:major |sub-?)?((?i:` + allWords + `))` +
+		named: re(`^(?i:(?:major|deferred|optional|final) |sub-?)?((?i:` + allWords + `))` +
 			`(?:[\s-]*#?([A-Z]?` + number + `[A-Z]?(?:[–-]` + number + `)?)|\s+([A-Z]|[IVX]+))` + end),
 		bare: re(`^\[?(T-?` + number + `|(?:[A-Z]{1,5}-)?[A-Z]{1,5}-?\d\d+[a-z]?|[A-Z]\.?\d+(?:\.\d+)+|` +
 			`\d+(?:\.[a-z])?(?:\.\d+)+[a-z]?|T\d+[-.]\w+)` + end +
@@ -84,6 +88,7 @@ var patterns = sync.OnceValue(func() *vocabulary {
 			`concluíd[oa])(?:$|[^\pL ]| [^\pL]| (?:on|in|as|and)\b)|已完成|已实现|已实施|完了)`),
 		reservation: re(`(?i)\b(?:except|but|partial|pending|remain|awaiting|outstanding|not|progress|phases? \d)|\|`),
 		counted:     re(`^\pL+ \d+ ?[:.–—-]`),
+		boldBox:     re(`^\[.\] \*\*[^\n]*\*\* *(?:\n|$)`),
 		strayBox:    re(`(?m)^[\s>]*(?:[-*+] )?\[[ xX]\] `),
 		stage:       re(`\b(?:(?i:(milestone|phase|step|stage|task)) ?|M)(` + number + `(?:[–-]\d+)?)\b`),
 
@@ -97,7 +102,7 @@ var patterns = sync.OnceValue(func() *vocabulary {
 			`self-review|prerequisite|precondition|test plan|manual test|quality gate|` +
 			`constitution|out of scope|non-goals|^(?:(?:final|manual|automated|open|resolved|unresolved|post-\w+|` +
 			`end-to-end|test(?:ing|s) (?:and|&)|how to) )?(?:verif\w+|validation|questions|success|future)(?:$|` +
-			` ?[&/:(]| (?:and|for|steps|plan|strategy|commands|metrics|work|ideas|enhancements|improvements|` +
+			` ?[&/:(]| (?:and|for|to|steps|plan|strategy|commands|metrics|work|ideas|enhancements|improvements|` +
 			`considerations|protocol|log)\b)|验收|驗收|[标標][准準]$|^(?:验证|驗證|検証).{0,2}$|` +
 			`完了条件|受け入れ`),
 		background: re(`(?i)^(?:\w+ )?(?:context|overview|background|summary|goals?|objectives?|objetivos?|contexto|purpose|problems?|` +
@@ -113,10 +118,11 @@ var patterns = sync.OnceValue(func() *vocabulary {
 		approach: re(`(?i)^(?:\w+ )?(?:approach|solution)\b|\b(?:changes|steps|phases|tasks|` +
 			`implementation(?: order| sequence)?|execution order|roadmap)(?:$| ?[:(]| to | in )|` +
 			`^what to (?:implement|do|change|build|add)|方案|改动|変更内容`),
-		progress: re(`(?i)^progress$|^[进進][度捗]`),
-		noWork:   re(`(?i)\bno (?:\w+ )?changes?\b|\bunchanged\)?$`),
-		checking: re(`(?i)^(?:testing (?:and|&) )?(?:validation|verification)$`),
-		taskList: re(`(?i)^(?:\w+ )?(?:tasks|steps|work items|tareas|tarefas|任务|タスク)$`),
+		requirement: re(`^(?:N?FR|SC|AC|CHK|REQ)-?\d`),
+		progress:    re(`(?i)^progress$|^[进進][度捗]`),
+		noWork:      re(`(?i)\bno (?:\w+ )?changes?\b|\bunchanged\)?$|[(（].*(?:out of scope|範囲外|范围外)`),
+		checking:    re(`(?i)^(?:testing (?:and|&) )?(?:validation|verification)$`),
+		taskList:    re(`(?i)^(?:\w+ )?(?:tasks|steps|work items|tareas|tarefas|任务|タスク)$`),
 		notTasks: re(`(?i)\b(?:exit|results?|outputs?|expected|goals?|scope|rules|flow|features|options|benefits|` +
 			`issues)\b`),
 		ordering: re(`(?i)dependency (?:graph|order|chain)|(?:task|phase|story|stories) (?:dependencies|graph)|` +

@@ -9,7 +9,7 @@ import (
 // A Layout is what is known of where the files of a project are: those that it has, and those that a plan names.
 type Layout struct {
 	project, plan tree
-	// depth is that of the outermost container that the plan names.
+	// depth is that of the outermost container that the plan names, or of the project's src/.
 	depth depth
 }
 
@@ -18,6 +18,9 @@ func NewLayout(project []string, plan []Finding) Layout {
 	l := Layout{project: newTree(), plan: newTree()}
 	for _, file := range project {
 		l.project.add(file)
+	}
+	if l.project.rooted["src"] {
+		l.depth = inPackage
 	}
 	for _, f := range plan {
 		for _, m := range f.mentions {

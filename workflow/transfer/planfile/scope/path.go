@@ -35,6 +35,7 @@ func nameOf(word string, isQuoted bool) name {
 	if !strings.ContainsAny(word, `./\`) && !p.bareFile.MatchString(word) || strings.Contains(word, "://") {
 		return name{}
 	}
+	isImport := strings.HasPrefix(word, "../")
 	word = inRepository(cleaned(word))
 	file := strings.TrimLeft(word, "/")
 	if file == "" || isCode(word) || p.library.MatchString(word) {
@@ -43,6 +44,8 @@ func nameOf(word string, isQuoted bool) name {
 	n := name{path: file, certainty: certaintyOf(file, isQuoted)}
 	if file != word {
 		n.certainty = min(n.certainty, afterSlash(file))
+	} else if isImport {
+		n.certainty = min(n.certainty, doubtful)
 	}
 	switch {
 	case n.certainty == noPath:
@@ -63,7 +66,7 @@ func certaintyOf(file string, isQuoted bool) certainty {
 		return certain
 	case p.dataFile.MatchString(file), p.product.MatchString(file) && !isQuoted:
 		return doubtful
-	case p.file.MatchString(file), p.sourcePath.MatchString(file), isKnown && p.otherFile.MatchString(file):
+	case p.file.MatchString(file), p.sourcePath.MatchString(file) && (isQuoted || !isKnown), isKnown && p.otherFile.MatchString(file):
 		return certain
 	case p.folder.MatchString(file) && (isKnown || strings.Count(file, "/") > 1):
 		return certain
@@ -72,6 +75,8 @@ func certaintyOf(file string, isQuoted bool) certainty {
 	case isKnown && isQuoted && p.anyPath.MatchString(file):
 		return certain
 	case isKnown && p.deepPath.MatchString(file): // among plain words, "frontend/backend" is no path
+		return doubtful
+	case isQuoted && p.anyPath.MatchString(file) && strings.Contains(file, "/{"):
 		return doubtful
 	case isQuoted && p.anyPath.MatchString(file) && !p.file.MatchString("a"+file): // no bare extension
 		return unlikely

@@ -37,9 +37,13 @@ func Find(title, body string) Finding {
 		}
 	}
 	hasList := slices.ContainsFunc(mentions, func(m mention) bool { return m.role == listed && m.isObject })
+	hasPlace := slices.ContainsFunc(mentions, mention.isPlain)
 	for i, m := range mentions {
-		if hasList && m.role == mentioned {
+		switch {
+		case hasList && m.role == mentioned:
 			mentions[i].role = cited
+		case !hasPlace && m.role == source && !isFolder(m.path):
+			mentions[i].role = mentioned
 		}
 	}
 	return Finding{mentions: mentions, isCheck: patterns().check.MatchString(title) || IsOnTests(title)}
@@ -72,6 +76,8 @@ const (
 	covered role = iota
 	// cited is one that the task only follows, reads or runs, or must not touch.
 	cited
+	// source is one that a title takes from. It is where the work is only if the task names no other.
+	source
 	mentioned
 	// asked is one in its title or after a verb of change, and listed one under a label such as "Files".
 	asked

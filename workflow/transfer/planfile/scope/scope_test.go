@@ -84,6 +84,13 @@ func TestTitles(t *testing.T) {
 		"Add cases to src/a_test.go: a nested file (docs/a.md)":                "src/a_test.go ?",
 		"Test that dry beds do not sprout, whatever the light, in t/a_test.go": "t/a_test.go",
 		"Sow in src/a.go without touching src/b.go":                            "src/a.go ?",
+		"Mend the links in src/a.go, which is similar to src/b.go":             "src/a.go ?",
+		"Add Tone.js mocks":                                                    "",
+		"Create `Sources/Farm/{Beds,Shed}`":                                    "Sources/Farm/{Beds,Shed}",
+		"Ring the bell from src/bell.go":                                       "src/bell.go",
+		"Create src/a.go with the types from src/b.go":                         "src/a.go ?",
+		"Save the harvest to harvest.json":                                     "",
+		"`src/a.go` を確認・更新":                                                    "src/a.go",
 		"Create a.go in `farm/beds`":                                           "farm/beds/a.go",
 		"Add build/ to .gitignore":                                             "**/.gitignore",
 		"Move the beds from src/a.go to src/b.go":                              "src/a.go src/b.go",
@@ -153,6 +160,7 @@ func TestWhereAPathIs(t *testing.T) {
 		{"", "", "Paint a.go, and translate it all for en.json", "**/a.go"},
 		{"web/en.json", "", "Paint a.go, and translate it all for en.json", "**/a.go **/en.json"},
 		{"", "Create web/en.json", "Paint a.go, and translate it all for en.json", "**/a.go **/en.json"},
+		{"src/b.go", "", "Edit beds/a.go", "**/beds/a.go"},
 		{"bin/b", "", "Create `bin/sow`", "bin/sow"},
 	} {
 		f := Find(c.title, "")

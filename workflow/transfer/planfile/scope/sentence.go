@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // A mention is a path in a statement.
@@ -31,9 +32,9 @@ func (m mention) isPlain() bool {
 
 // A clause is the words from one verb up to the next, or to the end of the sentence.
 type clause struct {
-	// changes is set if its verb does, takes if that also changes the place that it takes from,
-	// and forbids if it says what not to do.
-	changes, takes, forbids bool
+	// changes is set if its verb does, takes if that also changes the place that it takes from, stores if it tells
+	// what a program does as it runs, and forbids if it says what not to do.
+	changes, takes, stores, forbids bool
 	// isFirst is set for the one that starts a statement.
 	isFirst  bool
 	mentions []mention
@@ -81,7 +82,7 @@ func (c *clause) next(t token) (next clause, starts bool) {
 	case p.negations[t.word]:
 		return clause{forbids: true}, isFirst || c.last(0) == "do"
 	case isFirst || p.joints[c.last(0)]:
-		return clause{changes: true, takes: p.takes[t.word]}, p.changes[t.word]
+		return clause{changes: true, takes: p.takes[t.word], stores: p.stores[t.word]}, p.changes[t.word] || p.stores[t.word]
 	}
 	return clause{}, false
 }
@@ -95,6 +96,9 @@ func (c *clause) last(n int) string {
 }
 
 func (c *clause) readName(n name, after token, usual role) {
+	if c.stores && n.certainty == doubtful {
+		n.certainty = unlikely
+	}
 	if c.continuesList() {
 		m := c.mentions[len(c.mentions)-1]
 		m.name = n
@@ -103,10 +107,14 @@ func (c *clause) readName(n name, after token, usual role) {
 	}
 	m := mention{name: n, role: usual, isPlace: patterns().place[c.last(0)]}
 	isChangedAfter := patterns().unspacedChange.MatchString(after.word) // in Japanese, the verb comes last
-	m.isObject = m.isPlace || c.isAtObject() || isChangedAfter
+	m.isObject = m.isPlace || c.isAtObject() && !n.qualifies(after) || isChangedAfter
 	isTitlesPlace := usual == asked && m.isPlace && after.word == "." && len(c.since) > farFromVerb
 	switch {
-	case usual == cited, c.forbids && !isTitlesPlace, c.cites(after), n.certainty == paper && !c.changes && usual != listed:
+	case usual == cited, c.forbids && !isTitlesPlace, n.certainty == paper && !c.changes && usual != listed:
+		m.role = cited
+	case c.last(0) == "from" && !c.takes && usual == asked:
+		m.role = source
+	case c.cites(after) && !isChangedAfter:
 		m.role = cited
 	case c.opensFolder() && isBare(strings.TrimSuffix(n.path, "/")):
 		m.role = covered
@@ -117,6 +125,14 @@ func (c *clause) readName(n name, after token, usual role) {
 		c.list = len(c.mentions)
 		c.mentions = append(c.mentions, m)
 	}
+}
+
+// qualifies reports a library's name before a noun, as in "Add Tone.js mocks".
+func (n name) qualifies(after token) bool {
+	p := patterns()
+	isNoun := after.word != "" && unicode.IsLower(rune(after.word[0])) && !after.isUnspaced() &&
+		!p.prepositions[after.word] && !p.place[after.word] && !p.joints[after.word] && !p.fillers[after.word]
+	return isNoun && n.certainty == doubtful && p.product.MatchString(n.path)
 }
 
 // continuesList reports whether only a comma or the like, and a remark in brackets, stand after the last path.
@@ -134,6 +150,8 @@ func (c *clause) cites(after token) bool {
 	switch {
 	case lead == "from":
 		return !c.takes
+	case lead == "to", lead == "into", lead == "at":
+		return p.towards[c.last(1)]
 	case p.place[lead], lead == "on", lead == "of":
 		return p.pointing[c.last(1)] || p.models[c.last(1)] && p.citing[c.last(2)]
 	}

@@ -34,10 +34,12 @@ type vocabulary struct {
 	unspacedChange, unspacedTake, unspacedCite, unspacedCiteAfter *regexp.Regexp
 
 	// Of the verbs that change something, those that take also change the place that they take from.
-	changes, takes wordSet
-	// A path is only cited after a word of citing, or after one of pointing and one of place: "as described in".
+	// Those that store mostly tell what the program does as it runs.
+	changes, takes, stores wordSet
+	// A path is only cited after a word of citing, or after one of pointing and one of place: "as described in", or one towards
+	// it and "to": "similar to".
 	// So it is after one of citing, a model and one of place: "like the one in".
-	citing, place, pointing, models wordSet
+	citing, place, pointing, towards, models wordSet
 	// A verb may follow a joint, a word of listing stands between two paths of a list, and a filler is passed over.
 	joints, listing, fillers, negations, prepositions wordSet
 }
@@ -65,7 +67,7 @@ func verbsOf(words string) wordSet {
 }
 
 var patterns = sync.OnceValue(func() *vocabulary {
-	const unspaced = `\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}ー`
+	const unspaced = `\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}ー・`
 	const taking = `remove delete drop move mv rename extract split strip export re-export relocate consolidate
 		merge migrate refactor clean eliminate `
 	const packages, sources = `packages|apps|crates|backend|frontend`, `src|lib|app|internal|pkg`
@@ -76,7 +78,8 @@ var patterns = sync.OnceValue(func() *vocabulary {
 			`svelte|astro|dart|exs?|lua|scala|zig|sh|ps1|bat|sql|prisma|proto|graphql|html|s?css|md[xc]?|rst|txt|` +
 			`jsonc?|ya?ml|toml|xml|ini|tf|gradle|a?xaml|razor|cshtml|slnx?|plist|erb|hs|ml|nix|gd|tscn|sol|cmake|` +
 			`cfg|conf|properties|ipynb|svg|bats|feature|wgsl|glsl|http|props|lock|heex|clj|R|pbxproj|xcstrings|` +
-			`xctestplan|arb|tmpl|j2)(?:\.(?:example|sample|template|dist))?$`),
+			`xctestplan|arb|tmpl|j2|targets|lisp|fs|gemspec|rake|hbs|ejs|njk|liquid|twig|less|tex|tfvars|hcl|` +
+			`png|jpe?g|webp|ico|entitlements|storyboard|psm1|zsh|bicep|tftpl)(?:\.(?:example|sample|template|dist))?$`),
 		bareFile: re(`^(?:README|CHANGELOG|LICENSE|VERSION|CODEOWNERS|(?:Make|Docker|Gem|Rake|Proc|Caddy|Pod|Jenkins|` +
 			`[Jj]ust)file(?:\.\w+)?|\.[a-z]+(?:ignore|rc|config|attributes|keep)|\.env(?:\.\w+)*)$`),
 		otherFile: re(`^\.?[\w -]+/.*[\w*]\.[a-z][a-z\d]{1,9}$`),
@@ -97,11 +100,11 @@ var patterns = sync.OnceValue(func() *vocabulary {
 			`decimal|discord|ethers|web3|tesseract|xterm|vis)\.js$|^\w+\.(?:com|org|io|dev|net)/|` +
 			`^(?:node_modules|dist|\.next|\.git)/`),
 		product: re(`^[A-Z][A-Za-z\d]*\.js$`),
-		dataFile: re(`^[^/.][^/]*\.(?:jsonc?|ya?ml|toml|xml|ini|cfg|conf|properties|txt|html|svg|lock|http|props|mod)$|` +
-			`^[a-z.*]+\.md$`),
-		served: re(`\.(?:json|xml|txt|html|svg)$`),
+		dataFile: re(`^[^/.][^/]*\.(?:jsonc?|ya?ml|toml|xml|ini|cfg|conf|properties|txt|html|svg|png|jpe?g|webp|ico|lock|http|props|mod)$|` +
+			`^[a-z.*]+\.md$|^(?:data|reports?|artifacts|state|cache|out|build)/.*\.(?:json|txt|html|md|xml)$`),
+		served: re(`\.(?:json|xml|txt|html|svg|png|jpe?g|webp|ico)$`),
 		output: re(`^(?:logs?|output|tmp|temp|coverage)/`),
-		paper: re(`(?i)^(?:plans?|spec|research|design|requirements|quickstart|data-model|tasks|proposal|` +
+		paper: re(`(?i)^(?:specs/\d[^/]*/)?(?:plans?|spec|research|design|requirements|quickstart|data-model|tasks|proposal|` +
 			`constitution)\.md$|^contracts/.*\.(?:md|ya?ml|json|ts|go)$`),
 		system:       re(`^(?:~/\.|\$HOME/\.|/(?:etc|tmp|var|usr|opt|dev|proc)/)`),
 		unknownStart: re(`^(?:~|\$|/(?:home|Users|mnt|root|Volumes|workspaces?)/)|(?:^|/)(?:\.\.+|…)/`),
@@ -135,18 +138,19 @@ var patterns = sync.OnceValue(func() *vocabulary {
 			define configure replace introduce wire annotate register expose build built make generate regenerate
 			scaffold initialize initialise init set setup adjust adapt convert integrate enhance improve simplify
 			document revise bump patch amend expand finalize complete apply enable disable wrap swap switch put place
-			store save declare rework restructure optimize harden teach thread author draft populate record new touch
+			ensure declare rework restructure optimize harden teach thread author draft populate record new touch
 			overwrite tighten add append insert copy seed crear criar`),
-		takes: verbsOf(taking),
+		takes:  verbsOf(taking),
+		stores: setOf(`save saves store stores persist persists emit emits output outputs log logs cache route writes`),
 		citing: setOf(`per see like using use uses against following follow follows matching match matches mirror
 			mirrors mirroring import imports importing read reads reading load loads loading run runs running ran rerun
 			call calls calling invoke reuse reuses reusing reference references referencing than get post parse parses
 			require requires extends covering serve serves execute mention exclude excluding touching mock vs unlike
 			alongside beside outside except without neither nor keep leave preserve consult study copy same`),
-		place: setOf(`in into to at under inside within across`),
-		pointing: setOf(`defined described specified outlined listed as like similar according links refer points
-			pointing relative compared next based instead`),
-		models: setOf(`pattern patterns one ones approach style convention conventions example examples`),
+		place:    setOf(`in into to at under inside within across`),
+		pointing: setOf(`defined described specified outlined listed as like based instead`),
+		towards:  setOf(`similar according links refer points pointing relative compared next`),
+		models:   setOf(`pattern patterns one ones approach style convention conventions example examples`),
 		joints: setOf(`and or and/or plus then also etc git first second third fourth fifth finally next now
 			will should must to , ; : — → | ( + &`),
 		listing:      setOf(", and or and/or + & → ` 和 与 及 と y e"),
