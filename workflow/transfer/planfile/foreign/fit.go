@@ -21,6 +21,8 @@ func (r *Reader) DiffersFrom(own *transfer.PlanSpec) bool {
 	// One heading such as "Testing" may well be a phase.
 	hasNotes := len(slices.DeleteFunc(slices.Clone(r.root.subs), func(s *section) bool { return !s.isAside() })) > 1
 	switch {
+	case r.root.ticked:
+		return true
 	case r.isDoubtful:
 		hasTasks := func(p transfer.PhaseSpec) bool { return len(p.Tasks) > 0 }
 		return hasNotes || len(slices.DeleteFunc(slices.Clone(own.Phases), hasTasks)) > 1

@@ -1,7 +1,6 @@
 package foreign
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -60,27 +59,6 @@ func sectionsOf(blocks []syntax.Block) *section {
 		s.ticked = s.ticked || saysFinished(s.status())
 	}
 	return root
-}
-
-// status returns what a section says under the label or the heading "Status". That of a document may be in its
-// front matter.
-func (s *section) status() string {
-	isStatus := patterns().status.MatchString
-	for _, sub := range s.subs {
-		if lines := proseOf(sub.body); isStatus(sub.rest) && lines != nil {
-			return lines[0].text
-		}
-	}
-	if len(s.body) > 0 && s.body[0].Line == 1 && s.body[0].Kind == syntax.Fence {
-		return cmp.Or(valueOf(isStatus, linesOf(s.body[:1])), valueOf(isStatus, proseOf(s.body)))
-	}
-	return valueOf(isStatus, proseOf(slices.DeleteFunc(slices.Clone(s.body), hasBox)))
-}
-
-// saysFinished reports a status such as "Complete", but not "Complete except for the tests".
-func saysFinished(status string) bool {
-	p := patterns()
-	return p.finishedStatus.MatchString(status) && !p.reservation.MatchString(status)
 }
 
 // announcedIn returns the names such as "phase2" that a heading announces with a colon or a dash.
@@ -194,9 +172,6 @@ func (s *section) dropSummary() {
 		}
 	}
 }
-
-// isFinished reports whether it, or a section above it, says that the work is done.
-func (s *section) isFinished() bool { return s != nil && (s.ticked || s.parent.isFinished()) }
 
 // all lists a section and those under it, in the order of the file.
 func (s *section) all() []*section {

@@ -87,6 +87,7 @@ func TestTitles(t *testing.T) {
 		"Mend the links in src/a.go, which is similar to src/b.go":             "src/a.go ?",
 		"Add Tone.js mocks":                                                    "",
 		"Create `Sources/Farm/{Beds,Shed}`":                                    "Sources/Farm/{Beds,Shed}",
+		"Add a form to src/a.go. On save, merge its values into beds.yaml":     "src/a.go",
 		"Ring the bell from src/bell.go":                                       "src/bell.go",
 		"Create src/a.go with the types from src/b.go":                         "src/a.go ?",
 		"Save the harvest to harvest.json":                                     "",

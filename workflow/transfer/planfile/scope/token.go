@@ -22,6 +22,9 @@ func (t token) isUnspaced() bool {
 	return unicode.In(first, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul)
 }
 
+// changesWhatIsBefore reports a verb of change in Japanese or Korean, where it comes last.
+func (t token) changesWhatIsBefore() bool { return patterns().unspacedChange.MatchString(t.word) }
+
 func tokensOf(text string) (tokens []token) {
 	text = patterns().calledFolder.ReplaceAllString(text, "`$1$2/`")
 	for _, at := range patterns().token.FindAllStringIndex(text, -1) {

@@ -1,0 +1,74 @@
+package foreign
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/stint/stint/workflow/transfer/planfile/scope"
+	"github.com/stint/stint/workflow/transfer/planfile/syntax"
+)
+
+func (s *step) adopt(parts ...*step) {
+	for _, part := range parts {
+		part.parent = s
+	}
+	s.parts = append(s.parts, parts...)
+}
+
+// withParts lists steps and all their parts, in the order of the file.
+func withParts(steps []*step) (all []*step) {
+	for _, s := range steps {
+		all = append(append(all, s), withParts(s.parts)...)
+	}
+	return all
+}
+
+// nestByID puts 2.1 under 2, where the file has them side by side.
+func nestByID(steps []*step) (outer []*step) {
+	for _, s := range steps {
+		last := len(outer) - 1
+		if last >= 0 && s.isPartOf(outer[last]) {
+			outer[last].adopt(s)
+		} else {
+			outer = append(outer, s)
+		}
+	}
+	for _, s := range outer {
+		s.parts = nestByID(s.parts)
+	}
+	return outer
+}
+
+// isPartOf goes by their ids. One such as "Phase 1.5" or a lone T047.5 was only put in after the other.
+func (s *step) isPartOf(other *step) bool {
+	number, ok := strings.CutPrefix(s.id, other.id+".")
+	return ok && other.id != "" && (s.boxed || s.word == "") && (other.parts != nil || number != "5")
+}
+
+// groupOf makes a step of a heading such as "1.2 Dig", whose boxes have no ids of their own and become its parts.
+func groupOf(s *section, f finding) *step {
+	group := &step{caption: s.caption, line: s.heading.Line, body: f.left, section: s.parent}
+	group.adopt(f.steps...)
+	group.ticked = !slices.ContainsFunc(withParts(f.steps), isOpen)
+	return group
+}
+
+// withTestsAfter takes the parts out of a step that lists work of its own, if they are only the tests of that work.
+// As parts they would come before it.
+func withTestsAfter(steps []*step) (all []*step) {
+	// An item in italics, as "_Requirements: 1.2_", is a remark.
+	isWork := func(b syntax.Block) bool { return isItem(b) && !strings.HasPrefix(b.Text, "_") }
+	isNoTest := func(part *step) bool { return !scope.IsOnTests(part.rest) }
+	for _, s := range steps {
+		all = append(all, s)
+		if slices.ContainsFunc(s.body, isWork) && !slices.ContainsFunc(s.parts, isNoTest) && !scope.IsOnTests(s.rest) {
+			for _, part := range s.parts {
+				part.parent = nil
+				part.section = s.section
+			}
+			all = append(all, s.parts...)
+			s.parts = nil
+		}
+	}
+	return all
+}

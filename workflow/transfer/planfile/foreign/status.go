@@ -1,0 +1,32 @@
+package foreign
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/stint/stint/workflow/transfer/planfile/syntax"
+)
+
+// status returns what a section says under the label or the heading "Status". That of a document may be in its
+// front matter.
+func (s *section) status() string {
+	isStatus := patterns().status.MatchString
+	for _, sub := range s.subs {
+		if lines := proseOf(sub.body); isStatus(sub.rest) && lines != nil {
+			return lines[0].text
+		}
+	}
+	if len(s.body) > 0 && s.body[0].Line == 1 && s.body[0].Kind == syntax.Fence {
+		return cmp.Or(valueOf(isStatus, linesOf(s.body[:1])), valueOf(isStatus, proseOf(s.body)))
+	}
+	return valueOf(isStatus, proseOf(slices.DeleteFunc(slices.Clone(s.body), hasBox)))
+}
+
+// saysFinished reports a status such as "Complete", but not "Complete except for the tests".
+func saysFinished(status string) bool {
+	p := patterns()
+	return p.finishedStatus.MatchString(status) && !p.reservation.MatchString(status)
+}
+
+// isFinished reports whether it, or a section above it, says that the work is done.
+func (s *section) isFinished() bool { return s != nil && (s.ticked || s.parent.isFinished()) }
