@@ -16,19 +16,24 @@ type Layout struct {
 // NewLayout learns from the files that a project has, and from all the paths of a plan.
 func NewLayout(project []string, plan []Finding) Layout {
 	l := Layout{project: newTree(), plan: newTree()}
-	for _, file := range project {
-		l.project.add(file)
-	}
-	if l.project.rooted["src"] {
-		l.depth = inPackage
-	}
+	isNamed := map[string]bool{}
 	for _, f := range plan {
 		for _, m := range f.mentions {
+			isNamed[path.Base(m.path)] = true
 			if m.isPlain() || m.certainty == certain {
 				l.plan.add(m.path)
 				l.depth = max(l.depth, containerOf(m.path))
 			}
 		}
+	}
+	for _, file := range project {
+		if !isNamed[path.Base(file)] {
+			file = path.Dir(file) // a large project has far fewer folders than files
+		}
+		l.project.add(file)
+	}
+	if l.project.rooted["src"] {
+		l.depth = max(l.depth, inPackage)
 	}
 	return l
 }
