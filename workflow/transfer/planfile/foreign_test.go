@@ -150,6 +150,8 @@ func TestPlansAsToolsWriteThem(t *testing.T) {
 			"# P\n## Units\n- [ ] **Dig**\n\n**Verification:**\n- [ ] deep\n\n- [ ] **Sow**\n\n**Goal:** peas",
 			"P / Units: dig sow<dig",
 		},
+		{"plain boxes, where a tool keeps its tasks", "# P\n## A\n- [ ] a\n- [ ] b", "P / A: a b<a"},
+		{"a list in each section", "# P\n## A\n1. a ✅\n## B\n1. b\n## C\n1. c", "P / A: ax / B: b / C: c"},
 		{"a task that was put in", "# P\n- [ ] T1 A\n- [ ] T1.5 B\n- [ ] T2 C", "P / Tasks: T1 T1.5<T1 T2<T1.5"},
 		{"ids and no boxes", "# P\n## Key\n- P: soon\n## Beds\n- **T-1** — Dig\n- **T-2** — Sow", "P / Beds: T-1 T-2<T-1"},
 		{"items that name each other", "# P\n## Why\nDry.\n## Steps\n1. Dig\n2. Sow. Depends on 1.", "P / Steps: 1 2<1"},

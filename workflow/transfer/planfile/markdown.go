@@ -1,8 +1,11 @@
 package planfile
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/transfer"
@@ -17,7 +20,7 @@ func parseMarkdown(name, text string, project Project) (*File, error) {
 	}
 	own := readOwnForm(text)
 	if !own.signed || signsByChance(own.Spec) {
-		if other := foreign.Find(text); other != nil && fitsBetter(other, own.Spec) {
+		if other := foreign.Find(text); other != nil && (isOfTool(name) || fitsBetter(other, own.Spec)) {
 			return foreignFile(other.Read(name, own.Spec.Title, project())), nil
 		}
 		if own.Spec.HasEmptyPhase() {
@@ -55,6 +58,12 @@ func foreignFile(plan foreign.Plan) *File {
 		}
 	}
 	return file
+}
+
+// isOfTool reports a file that lies where spec-kit, Kiro or OpenSpec keep their tasks.
+func isOfTool(name string) bool {
+	matches, _ := doublestar.Match("**/{specs,openspec/changes}/*/**/tasks.md", filepath.ToSlash(name)) // a sound pattern
+	return matches
 }
 
 // fitsBetter weighs the two readings of a file that has no field which only stint knows.

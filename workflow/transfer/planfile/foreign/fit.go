@@ -20,8 +20,10 @@ func (r *Reader) IsSure() bool {
 func (r *Reader) DiffersFrom(own *transfer.PlanSpec) bool {
 	// One heading such as "Testing" may well be a phase.
 	hasNotes := len(slices.DeleteFunc(slices.Clone(r.root.subs), func(s *section) bool { return !s.isAside() })) > 1
+	steps := r.steps()
+	hasTicks := slices.ContainsFunc(steps, func(s *step) bool { return s.ticked })
 	switch {
-	case r.root.ticked:
+	case hasTicks && r.form != BoxForm:
 		return true
 	case r.isDoubtful:
 		hasTasks := func(p transfer.PhaseSpec) bool { return len(p.Tasks) > 0 }
@@ -31,11 +33,10 @@ func (r *Reader) DiffersFrom(own *transfer.PlanSpec) bool {
 	case r.form != BoxForm:
 		return hasNotes
 	}
-	steps := r.steps()
 	isPlainItem := func(b syntax.Block) bool { return isItem(b) && !captionOf(b.Text).boxed }
 	mixed := slices.ContainsFunc(r.stages, func(st *stage) bool {
 		return slices.ContainsFunc(st.section.body, isPlainItem)
 	})
 	return slices.ContainsFunc(r.stages, (*stage).isNumbered) || len(own.Phases) != len(r.stages) ||
-		!mixed && (own.TaskCount() != len(steps) || slices.ContainsFunc(steps, func(s *step) bool { return s.ticked }))
+		!mixed && (own.TaskCount() != len(steps) || hasTicks)
 }

@@ -44,6 +44,7 @@ func (r *Reader) manners() []manner {
 			isStep: r.listsNoTasks, find: r.listedTasks, accepts: isMostlyListed,
 		},
 		{form: HeadingForm, tasks: numbered, isStep: isNamedStep},
+		{form: ListForm, tasks: "the numbered items of each section", find: r.chapterItems, accepts: r.fillsChapters},
 	}
 	unmarked := []manner{
 		{form: TableForm, tasks: "the rows of the table" + doubt, find: rowsOutsideNotes, accepts: (*draft).hasIDs},
@@ -214,6 +215,20 @@ func isNamedStep(s *section) bool {
 // looseItems finds the numbered items that stand under no heading but the title.
 func (r *Reader) looseItems(s *section) finding {
 	return r.itemsIn(s, func(b syntax.Block, _ string) bool { return s.parent == nil && isNumberedItem(b) })
+}
+
+// chapterItems finds the numbered items that stand right under the main headings.
+func (r *Reader) chapterItems(s *section) finding {
+	return r.itemsIn(s, func(b syntax.Block, _ string) bool {
+		return s.parent == r.root && !s.isAside() && isNumberedItem(b)
+	})
+}
+
+// fillsChapters reports a document that is little else than lists of work.
+func (r *Reader) fillsChapters(d *draft) bool {
+	const several = 3
+	isEmpty := func(s *section) bool { return !s.isAside() && !s.isOnOrder() && !d.found[s].hasWork }
+	return len(d.stages) >= several && len(d.stages)*2 > len(r.root.subs) && !slices.ContainsFunc(r.root.subs, isEmpty)
 }
 
 // namedItems finds the items that have an id such as T1, and no box.
