@@ -126,3 +126,15 @@ func TestCountedHeadingsThatAreNoTasksAreTold(t *testing.T) {
 		t.Errorf("%q lacks %q", file.Guesses, want)
 	}
 }
+
+func TestNoPhaseStartsBeforeItsFoundation(t *testing.T) {
+	const rest = "\n- [ ] T2 B\n## Phase 3: User Story 1\n- [ ] T3 C\n## Dependencies\n- US1: Depends on Foundational"
+	for _, start := range []string{
+		"## Phase 1: Setup (shared foundation)\n- [ ] T1 A\n## Phase 2: Foundational",
+		"## Phase 1: Foundational\n- [ ] T1 A\n## Phase 1.5: A late thought",
+	} {
+		if got := mustParse(t, "# P\n"+start+rest).Spec.Phases[2].Deps; !slices.Contains(got, "phase-2") {
+			t.Errorf("after %q the story waits for %q", start, got)
+		}
+	}
+}

@@ -36,7 +36,7 @@ func captionOf(line string) (c caption) {
 	c.parallel = c.parallel || strings.Contains(c.rest, " [P]") || strings.HasSuffix(c.rest, " (P)")
 	c.inOtherState = c.inOtherState || p.otherState.MatchString(c.rest)
 	if c.boxed {
-		c.ticked = c.ticked || strings.HasPrefix(c.rest, "~~") || strings.HasPrefix(c.whole, "~~") // struck out
+		c.ticked = c.ticked || p.struckOut.MatchString(c.rest) || strings.HasPrefix(c.whole, "~~")
 	} else {
 		c.ticked = c.ticked || p.finished.MatchString(c.whole) && !c.inOtherState
 	}
@@ -64,6 +64,10 @@ func (c *caption) cutID(line string) string {
 		next, _ := utf8.DecodeRuneInString(start[len(m[0]):])
 		c.isUnmarked = strings.HasSuffix(strings.TrimSpace(m[0]), c.id)
 		c.runsOn = c.isUnmarked && (unicode.IsLower(next) || next == '(')
+		return start[len(m[0]):]
+	}
+	if m := patterns().numberFirst.FindStringSubmatch(start); m != nil {
+		c.id, c.word = m[1], m[2]
 		return start[len(m[0]):]
 	}
 	if m := patterns().bare.FindStringSubmatch(start); m != nil {

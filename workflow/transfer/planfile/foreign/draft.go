@@ -51,7 +51,7 @@ func (r *Reader) draftOf(m manner) *draft {
 	}
 	d.place(r.root, nil)
 	for _, st := range d.stages {
-		st.steps = withTestsAfter(nestByID(st.steps))
+		st.steps = withFollowersAfter(nestByID(st.steps))
 	}
 	return d
 }

@@ -48,8 +48,8 @@ func (r *Reader) manners() []manner {
 	}
 	unmarked := []manner{
 		{form: TableForm, tasks: "the rows of the table" + doubt, find: rowsOutsideNotes, accepts: (*draft).hasIDs},
-		{form: HeadingForm, tasks: numbered + doubt, isStep: isNumberedStep},
-		{form: HeadingForm, tasks: "the headings of a schedule", isStep: isNumbered},
+		{form: HeadingForm, tasks: numbered + doubt, isStep: isNumberedStep, accepts: areNoChapters},
+		{form: HeadingForm, tasks: "the headings of a schedule", isStep: isNumbered, accepts: areNoChapters},
 		{form: HeadingForm, tasks: numbered + doubt, isStep: isCounted, accepts: hasSeveral},
 		{form: BoxForm, tasks: "the boxes, though they look like criteria", find: r.anyBoxes},
 		{form: ListForm, tasks: "the numbered items" + doubt, find: r.looseItems, isDoubtful: true},
@@ -197,6 +197,12 @@ func isNumbered(s *section) bool {
 
 // isNumberedStep leaves out the weeks and sprints of a schedule.
 func isNumberedStep(s *section) bool { return isNumbered(s) && !s.isCalled(timeWords) }
+
+// areNoChapters turns down headings that are numbered in one series with several such as "Goal" and "Risks".
+func areNoChapters(d *draft) bool {
+	isOther := func(s *section) bool { return s.id == "" || !s.isAside() }
+	return len(slices.DeleteFunc(slices.Clone(d.steps()[0].section.subs), isOther)) <= 1
+}
 
 // isCounted reports a heading such as "Gate 2: Sketches".
 func isCounted(s *section) bool {

@@ -37,7 +37,9 @@ func (o *ordering) orderPhases(stages []*stage, onOrder []line) [][]int {
 	for i, st := range stages {
 		direct := last
 		if said := statements[i]; said.lines != nil && said.waits != nil && !said.waitsForAll {
-			direct = said.waits
+			// A "Phase 1.5" was put in after the sentences were written, so it keeps its place.
+			isPlanned := func(other int) bool { return !strings.HasSuffix(stages[other].section.id, ".5") }
+			direct = slices.Concat(said.waits, slices.DeleteFunc(slices.Clone(last), isPlanned))
 			o.followed = append(o.followed, said.lines...)
 		}
 		for _, other := range direct {
@@ -116,7 +118,8 @@ func namesOf(stages []*stage) phaseNames {
 		}
 		for _, name := range phaseNamesIn(title) {
 			isStory := strings.HasPrefix(name, "story")
-			if isStory || names[name] == nil && !strings.HasPrefix(name, "phase") {
+			isFirst := names[name] == nil || strings.HasPrefix(strings.ToLower(title), name)
+			if isStory || isFirst && !strings.HasPrefix(name, "phase") {
 				names[name] = lists.SortedSet(append(names[name], i))
 			}
 		}

@@ -23,13 +23,16 @@ func withParts(steps []*step) (all []*step) {
 	return all
 }
 
-// nestByID puts 2.1 under 2, where the file has them side by side.
+// nestByID puts 2.1 under 2, where the file has them side by side. It joins the copies of a line typed twice.
 func nestByID(steps []*step) (outer []*step) {
 	for _, s := range steps {
-		last := len(outer) - 1
-		if last >= 0 && s.isPartOf(outer[last]) {
+		switch last := len(outer) - 1; {
+		case last >= 0 && s.repeats(outer[last]):
+			s.ticked = s.ticked || outer[last].ticked
+			outer[last] = s
+		case last >= 0 && s.isPartOf(outer[last]):
 			outer[last].adopt(s)
-		} else {
+		default:
 			outer = append(outer, s)
 		}
 	}
@@ -45,6 +48,10 @@ func (s *step) isPartOf(other *step) bool {
 	return ok && other.id != "" && (s.boxed || s.word == "") && (other.parts != nil || number != "5")
 }
 
+func (s *step) repeats(other *step) bool {
+	return s.id != "" && s.whole == other.whole && other.parts == nil && typed(other.body) == ""
+}
+
 // groupOf makes a step of a heading such as "1.2 Dig", whose boxes have no ids of their own and become its parts.
 func groupOf(s *section, f finding) *step {
 	group := &step{caption: s.caption, line: s.heading.Line, body: f.left, section: s.parent}
@@ -53,15 +60,11 @@ func groupOf(s *section, f finding) *step {
 	return group
 }
 
-// withTestsAfter takes the parts out of a step that lists work of its own, if they are only the tests of that work.
-// As parts they would come before it.
-func withTestsAfter(steps []*step) (all []*step) {
-	// An item in italics, as "_Requirements: 1.2_", is a remark.
-	isWork := func(b syntax.Block) bool { return isItem(b) && !strings.HasPrefix(b.Text, "_") }
-	isNoTest := func(part *step) bool { return !scope.IsOnTests(part.rest) }
+// withFollowersAfter takes the parts out of each step that they only follow. As parts they would come before it.
+func withFollowersAfter(steps []*step) (all []*step) {
 	for _, s := range steps {
 		all = append(all, s)
-		if slices.ContainsFunc(s.body, isWork) && !slices.ContainsFunc(s.parts, isNoTest) && !scope.IsOnTests(s.rest) {
+		if s.hasOwnWork() {
 			for _, part := range s.parts {
 				part.parent = nil
 				part.section = s.section
@@ -71,4 +74,13 @@ func withTestsAfter(steps []*step) (all []*step) {
 		}
 	}
 	return all
+}
+
+// hasOwnWork reports a step whose items do not sum up its parts: they are far more, or the parts are their tests.
+func (s *step) hasOwnWork() bool {
+	// An item in italics, as "_Requirements: 1.2_", is a remark.
+	isNoWork := func(b syntax.Block) bool { return !isItem(b) || strings.HasPrefix(b.Text, "_") }
+	isNoTest := func(part *step) bool { return !scope.IsOnTests(part.rest) }
+	items := len(slices.DeleteFunc(slices.Clone(s.body), isNoWork))
+	return s.boxed && items > 2*len(s.parts) || items > 0 && !slices.ContainsFunc(s.parts, isNoTest) && !scope.IsOnTests(s.rest)
 }

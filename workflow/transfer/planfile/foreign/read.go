@@ -99,6 +99,7 @@ func (r *Reader) Read(name, fallback string, project []string) Plan {
 	r.plan = Plan{Spec: spec, Form: r.form}
 	r.guess("the tasks are %s, and all else is description", r.tasks)
 	r.giveKeys()
+	r.tickParts()
 	phaseWaits := r.order()
 	r.tellOfTicks()
 	scopes := r.scopes(project)

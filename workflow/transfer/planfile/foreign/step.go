@@ -49,7 +49,11 @@ func (r *Reader) itemStep(b syntax.Block) *step {
 		name = name[:at]
 	}
 	body[0] = syntax.Block{Kind: syntax.Paragraph, Line: b.Line + 1, Raw: rest, Text: strings.TrimSpace(rest)}
-	return &step{caption: captionOf(text.Line(name)), line: b.Line, body: body}
+	s := &step{caption: captionOf(text.Line(name)), line: b.Line, body: body}
+	if m := patterns().idComment.FindStringSubmatch(rest); m != nil {
+		s.id = cmp.Or(s.id, m[1])
+	}
+	return s
 }
 
 // startsAnew reports a line that is no wrapped part of a title. Code before a colon is no label.

@@ -44,7 +44,7 @@ func tableOf(rows []string) (t table, ok bool) {
 	t.title = slices.IndexFunc(t.heads, p.titleColumn.MatchString)
 	t.id = -1
 	for i, cell := range cellsOf(rows[2]) {
-		if i < len(t.heads) && p.idColumn.MatchString(t.heads[i]) && captionOf(cell+": ").rest == "" {
+		if i < len(t.heads) && p.idColumn.MatchString(t.heads[i]) && isID(cell) {
 			t.id = i
 			if t.title <= i {
 				t.title = slices.IndexFunc(t.heads[i+1:], p.titleColumn.MatchString) + i + 1
@@ -53,6 +53,8 @@ func tableOf(rows []string) (t table, ok bool) {
 	}
 	return t, t.title > t.id && (t.id >= 0 || !strings.EqualFold(t.heads[t.title], "description"))
 }
+
+func isID(cell string) bool { return captionOf(cell+": title").rest == "title" }
 
 func cellsOf(row string) []string {
 	cells := strings.Split(strings.Trim(strings.ReplaceAll(row, `\|`, "&#124;"), "| \t"), "|")

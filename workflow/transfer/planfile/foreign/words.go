@@ -9,8 +9,10 @@ import (
 type vocabulary struct {
 	// box, stamp, tag, named and bare each match at the start of a caption.
 	box, stamp, tag, named, bare *regexp.Regexp
+	// numberFirst is a name whose word follows its number, and idComment an id after a title.
+	numberFirst, idComment *regexp.Regexp
 	// A caption or a status may say that its work is finished, or is in a state that a task cannot start in.
-	finished, otherState *regexp.Regexp
+	finished, struckOut, otherState *regexp.Regexp
 	// status is the label, the heading or the column that has one. It may be a finishedStatus, with a reservation.
 	status, finishedStatus, reservation *regexp.Regexp
 	// strayBox is a box anywhere in a text, and stage a name such as "Milestone 2" anywhere in a title.
@@ -53,8 +55,8 @@ type vocabulary struct {
 // These stand before an id, as in "Task 3".
 const (
 	taskWords       = `task|tarea|tarefa|tâche|aufgabe|задача|任务|タスク`
-	stepWords       = `step|paso|passo|étape|schritt|шаг|步骤|ステップ`
-	plainPhaseWords = `phase|fase|etapa|этап|阶段|フェーズ`
+	stepWords       = `step|paso|passo|étape|schritt|шаг|步骤|步|ステップ`
+	plainPhaseWords = `phase|fase|etapa|этап|阶段|階段|フェーズ|단계`
 	phaseWords      = plainPhaseWords + `|milestone|stage|part|track|workstream|chunk|wave`
 	timeWords       = `sprint|day|week`
 	otherWords      = `story|change|fix|commit|slice|session|iteration|increment|unit|batch|pr`
@@ -65,6 +67,7 @@ var patterns = sync.OnceValue(func() *vocabulary {
 	const (
 		number = `\d+(?:\.\d+)*[a-z]?`
 		id     = `[A-Z]{0,5}-?` + number
+		hanzi  = `[一二三四五六七八九十]+`
 		list   = `(?:(?:tasks?|steps?|s|and|through|to)\b|[A-Z]{0,5}-?\d[\w.]*|[\s,&+#–\[-])*`
 		end    = `(?:\s*[:：、)\]–—]|\.?\s+-\s|\.?\s|\.?$)\s*`
 		closes = `(?:$| ?[&/:(–—-]| and )`
@@ -75,17 +78,20 @@ var patterns = sync.OnceValue(func() *vocabulary {
 		stamp: re(`^(?:\((?:\d{4}-\d\d-\d\d|YYYY-)[^)]*\)|\d{4}-\d\d-\d\d(?:[ T][\d:]+ ?(?:Z|[A-Z]{3})?)?)[\s:–—-]*`),
 		tag:   re("^`?" + `\[([\pL\d][\pL\d ,/_+-]{0,23})\]` + "`?" + `(?::?\s+|$|(\[))|^\((P)\)\s+`),
 		named: re(`^(?i:(?:major|deferred|optional|final) |sub-?)?((?i:` + allWords + `))` +
-			`(?:[\s-]*#?([A-Z]?` + number + `[A-Z]?(?:[–-]` + number + `)?)|\s+([A-Z]|[IVX]+))` + end),
+			`(?:[\s-]*#?([A-Z]?` + number + `[A-Z]?(?:[–-]` + number + `)?|` + hanzi + `)|\s+([A-Z]|[IVX]+))` + end),
+		numberFirst: re(`^第? ?(\d+|` + hanzi + `) ?(阶段|階段|步|단계)` + end),
+		idComment:   re(`^<!-- id: ([\w.-]+) -->`),
 		bare: re(`^\[?(T-?` + number + `|(?:[A-Z]{1,5}-)?[A-Z]{1,5}-?\d\d+[a-z]?|[A-Z]\.?\d+(?:\.\d+)+|` +
 			`\d+(?:\.[a-z])?(?:\.\d+)+[a-z]?|T\d+[-.]\w+)` + end +
 			`|^(\d{1,3}[a-z]?|[A-Z]{1,2}[.-]?\d+[a-z]?|[A-H])(?:[.:)]\s|[：、]|\s[–—-]\s)\s*`),
 		finished: re(`✅|✔|✓|^~~.*~~$|\[[xX]\]|(?:^|[(\[–—-] ?)(?i:done|completed?|implemented|shipped)(?:$|[)\].]|` +
 			` ?\()|\b(?:DONE|COMPLETED?)(?:$| \()|已完成|^完了$`),
+		struckOut: re(`^(?:[A-Z]+:? )?~~`),
 		otherState: re(`\b(?:SKIPPED|OBSOLETE|DEFERRED|CANCELL?ED|BLOCKED|IN PROGRESS|PARTIAL(?:LY)?|NOT DONE|` +
-			`N/A)\b|^\w+ ~~|(?i:(?:^|\(|[–—-] )(?:skipped|deferred|cancell?ed|in.progress|partially)\b)`),
+			`N/A)\b|(?i:(?:^|\(|[–—-] )(?:skipped|deferred|cancell?ed|in.progress|partially)\b)`),
 		status: re(`(?i)^(?:(?:plan|current|overall) )?(?:status|state|done|estado|状态|狀態|状態|ステータス)$`),
-		finishedStatus: re(`(?i)^[^\pL]*(?:(?:done|completed?|implemented|shipped|finished|merged|completad[oa]|` +
-			`concluíd[oa])(?:$|[^\pL ]| [^\pL]| (?:on|in|as|and)\b)|已完成|已实现|已实施|完了)`),
+		finishedStatus: re(`(?i)^[^\pL]*(?:(?:done|completed?|implemented|shipped|finished|merged|landed|executed|` +
+			`delivered|satisfied|completad[oa]|concluíd[oa])(?:$|[^\pL ]| [^\pL]| (?:on|in|as|and|by|via)\b)|已完成|已实现|已实施|完了)`),
 		reservation: re(`(?i)\b(?:except|but|partial|pending|remain|awaiting|outstanding|not|progress|phases? \d)|\|`),
 		counted:     re(`^\pL+ \d+ ?[:.–—-]`),
 		boldBox:     re(`^\[.\] \*\*[^\n]*\*\* *(?:\n|$)`),

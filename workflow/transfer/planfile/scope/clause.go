@@ -53,8 +53,8 @@ func (c *clause) last(n int) string {
 
 // read adds a name, which the words before it and the one after it give a role.
 func (c *clause) read(n name, after token, usual role) {
-	isPlace := patterns().place[c.last(0)]
-	if n.certainty == doubtful && (c.stores || c.isRemark && isPlace) { // "Edit a.go. It adds a key to b.yaml."
+	isPlace := patterns().place[c.last(0)] || strings.HasSuffix(c.last(0), "到") // Chinese for "to"
+	if n.certainty == doubtful && (c.stores || c.isRemark && isPlace) {         // "Edit a.go. It adds a key to b.yaml."
 		n.certainty = unlikely
 	}
 	if c.continuesList() {
@@ -76,12 +76,14 @@ func (c *clause) roleOf(m mention, after token, usual role) role {
 	// In "Test that it does not leak, whatever the load, in a_test.go", the file is not forbidden.
 	endsTitle := usual == asked && m.isPlace && after.word == "." && len(c.since) > farFromVerb
 	switch {
-	case usual == cited, c.forbids && !endsTitle, m.certainty == paper && !c.changes && usual != listed:
+	case usual == cited, c.forbids && !endsTitle:
+		return cited
+	case after.changesWhatIsBefore() && (m.certainty != paper || !isBare(m.path)):
+		return max(usual, asked)
+	case m.certainty == paper && !c.changes && usual != listed:
 		return cited
 	case c.last(0) == "from" && !c.takes && usual == asked:
 		return source
-	case after.changesWhatIsBefore():
-		return max(usual, asked)
 	case c.cites(after):
 		return cited
 	case c.opensFolder() && isBare(strings.TrimSuffix(m.path, "/")):
@@ -115,6 +117,8 @@ func (c *clause) cites(after token) bool {
 	switch {
 	case lead == "from":
 		return !c.takes
+	case lead == "as":
+		return slices.Contains(c.since, "same")
 	case lead == "to", lead == "into", lead == "at":
 		return p.towards[c.last(1)]
 	case p.place[lead], lead == "on", lead == "of":

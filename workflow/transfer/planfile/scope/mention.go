@@ -58,7 +58,8 @@ func mentionsIn(st statement, usual role) (mentions []mention) {
 func withoutIgnored(mentions []mention) []mention {
 	at := slices.IndexFunc(mentions, func(m mention) bool { return strings.HasSuffix(m.path, "ignore") })
 	for i, m := range mentions {
-		if at >= 0 && (i < at && mentions[at].isPlace && !m.isPlace || patterns().ignored.MatchString(m.path)) {
+		isListed := patterns().ignored.MatchString(m.path) && (i > at || !m.isTarget())
+		if at >= 0 && (i < at && mentions[at].isPlace && !m.isPlace || isListed) {
 			mentions[i].role = covered
 		}
 	}

@@ -68,7 +68,7 @@ func certaintyOf(file string, isQuoted bool) certainty {
 		return doubtful
 	case p.file.MatchString(file), p.sourcePath.MatchString(file) && (isQuoted || !isKnown), isKnown && p.otherFile.MatchString(file):
 		return certain
-	case p.folder.MatchString(file) && (isKnown || strings.Count(file, "/") > 1):
+	case p.folder.MatchString(file) && (isKnown || isQuoted && strings.Count(file, "/") > 1):
 		return certain
 	case p.folder.MatchString(file), p.otherFile.MatchString(file):
 		return doubtful

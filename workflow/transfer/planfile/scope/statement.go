@@ -69,13 +69,16 @@ func statementsOf(body string) (all []statement) {
 	return all
 }
 
-// filesInCode puts into words what a comment such as "// src/a.go" or a "git add" says.
+// filesInCode puts into words what a comment such as "// src/a.go", a "git add" or a tree of files says.
 func filesInCode(line string) string {
 	p := patterns()
 	if m := p.gitAdd.FindStringSubmatch(line); m != nil {
 		return "Update `" + strings.Join(strings.Fields(strings.ReplaceAll(m[1], `"`, "")), "`, `") + "`"
 	}
 	if m := p.fileComment.FindStringSubmatch(line); m != nil && !isFolder(m[1]) {
+		return "For " + m[1]
+	}
+	if m := p.leaf.FindStringSubmatch(line); m != nil {
 		return "For " + m[1]
 	}
 	return ""

@@ -26,7 +26,7 @@ func (t token) isUnspaced() bool {
 func (t token) changesWhatIsBefore() bool { return patterns().unspacedChange.MatchString(t.word) }
 
 func tokensOf(text string) (tokens []token) {
-	text = patterns().calledFolder.ReplaceAllString(text, "`$1$2/`")
+	text = patterns().calledFolder.ReplaceAllString(text, "`$1$2$3/`")
 	for _, at := range patterns().token.FindAllStringIndex(text, -1) {
 		word := text[at[0]:at[1]]
 		if next, _ := utf8.DecodeRuneInString(text[at[1]:]); next == '`' || unicode.IsLetter(next) {

@@ -26,8 +26,8 @@ type vocabulary struct {
 	token *regexp.Regexp
 	// A title may be on tests, or start with a verb that only checks.
 	testWord, check *regexp.Regexp
-	// marker starts an item or a heading. In code, fileComment and gitAdd name files.
-	marker, fileComment, gitAdd *regexp.Regexp
+	// marker starts an item or a heading. In code, fileComment, leaf and gitAdd name files.
+	marker, fileComment, leaf, gitAdd *regexp.Regexp
 	// The labels and headings over what a task changes, and over what it does not.
 	changedLabel, citedLabel *regexp.Regexp
 	// Chinese and Japanese have no spaces, so their words are looked for inside a run.
@@ -79,7 +79,7 @@ var patterns = sync.OnceValue(func() *vocabulary {
 			`jsonc?|ya?ml|toml|xml|ini|tf|gradle|a?xaml|razor|cshtml|slnx?|plist|erb|hs|ml|nix|gd|tscn|sol|cmake|` +
 			`cfg|conf|properties|ipynb|svg|bats|feature|wgsl|glsl|http|props|lock|heex|clj|R|pbxproj|xcstrings|` +
 			`xctestplan|arb|tmpl|j2|targets|lisp|fs|gemspec|rake|hbs|ejs|njk|liquid|twig|less|tex|tfvars|hcl|` +
-			`png|jpe?g|webp|ico|entitlements|storyboard|psm1|zsh|bicep|tftpl)(?:\.(?:example|sample|template|dist))?$`),
+			`png|jpe?g|webp|ico|entitlements|storyboard|psm1|zsh|bicep|tftpl|xcodeproj)(?:\.(?:example|sample|template|dist))?$`),
 		bareFile: re(`^(?:README|CHANGELOG|LICENSE|VERSION|CODEOWNERS|(?:Make|Docker|Gem|Rake|Proc|Caddy|Pod|Jenkins|` +
 			`[Jj]ust)file(?:\.\w+)?|\.[a-z]+(?:ignore|rc|config|attributes|keep)|\.env(?:\.\w+)*)$`),
 		otherFile: re(`^\.?[\w -]+/.*[\w*]\.[a-z][a-z\d]{1,9}$`),
@@ -87,7 +87,7 @@ var patterns = sync.OnceValue(func() *vocabulary {
 			`(?:docker-)?compose[\w.]*\.ya?ml|requirements[\w-]*\.txt|pubspec\.yaml|CMakeLists\.txt|index\.html|go\.(?:mod|sum))$`),
 		testFile:    re(`(?:^|[/._-])(?:tests?|spec)[._][^/]*$|Tests?\.\w+$`),
 		folder:      re(`^\.?[\w(].*[\w)\]*}]/(?:\*\*?)?$`),
-		deepPath:    re(`^src/|^\.|/.*[/_.-]`),
+		deepPath:    re(`^(?:src|scripts|cmd|pkg|crates|packages)/|^\.|/.*[/_.-]`),
 		sourcePath:  re(`^(?:[\w.-]+/)*src/[\w/-]*$`),
 		anyPath:     re(`^\.[a-z][a-z.-]+$|^\.?[\w-]+(?:/\.?[\w*{},()\[\]-]+)+$`),
 		spacedPath:  re(`^(?:[A-Z][\w &,]*\w|[\w.-]+)(?:/[\w-]+(?:,? [\w&][\w-]*)*)*(?:/|\.\w+)$`),
@@ -108,9 +108,10 @@ var patterns = sync.OnceValue(func() *vocabulary {
 			`constitution)\.md$|^contracts/.*\.(?:md|ya?ml|json|ts|go)$`),
 		system:       re(`^(?:~/\.|\$HOME/\.|/(?:etc|tmp|var|usr|opt|dev|proc)/)`),
 		unknownStart: re(`^(?:~|\$|/(?:home|Users|mnt|root|Volumes|workspaces?)/)|(?:^|/)(?:\.\.+|…)/`),
-		calledFolder: re("(?:`/?([\\w.][\\w./-]*\\w)/?`|\\B/(\\w[\\w/-]*\\w)/?) (?:directory|folder)\\b"),
-		ignored:      re(`/$|\*|(?:^|/)\.env(?:\.local)?$|\.lock$`),
-		placeholder:  re(`<[\w -]+>|\{\w+\}|\[timestamp\]|YYYY[-MDHS_]*[DS]|X{3,}|^(?:\.\.\.|…)\b`),
+		calledFolder: re("(?:`/?([\\w.][\\w./-]*\\w)/?`|\\B/(\\w[\\w/-]*\\w)/?|(\\.?\\w[\\w./-]*)/)" +
+			`(?: directory\b| folder\b| ?目[录錄]| ?ディレクトリ)`),
+		ignored:     re(`/$|\*|(?:^|/)\.env(?:\.local)?$|\.lock$`),
+		placeholder: re(`<[\w -]+>|\{[\w.-]+\}|\[timestamp\]|YYYY[-MDHS_]*[DS]|X{3,}|^(?:\.\.\.|…)\b`),
 
 		token: re("``[^`]+``|`[^`]*`|" + `"[^"]* [^"]*"|\[[^\[\]]*\]\([^()\s]*\)|[` + unspaced + `]+|->|` +
 			`(?:\{[^{}\s]*\}|[^\s` + unspaced + "`" + `,;|"“”()（）、，。：；—→]|\([\w.-]+\)/)+|[,;|()（）、，。：；—→]`),
@@ -118,6 +119,7 @@ var patterns = sync.OnceValue(func() *vocabulary {
 		check:       re(`(?i)^(?:run|verify|validate|check|confirm|review|read|inspect|audit|commit)\b`),
 		marker:      re(`^(?:>\s*)*(?:(#+)\s+|((?:[-*+]|\d+[.)])\s+(\[.?\]\*?\s+)?))?`),
 		fileComment: re(`^\s*(?://|#|--|/\*|<!--)\s*(?i:(?:new )?file: *)?(\S+)(?:\s*\(.*\)|\s+[-–—*].*)?\s*$`),
+		leaf:        re(`^[│ ]*[├└]─+ ?([\w.-]*\w\.\w+)(?: |$)`),
 		gitAdd:      re(`^(?:\$ )?git (?:add|rm) ([^&;#]*)`),
 		changedLabel: re(`(?i)^(?:(?:new|modified|changed|affected|target|test|source|primary|expected|` +
 			`owned|touched) )?(?:files?|file\(s\)|paths?|location|deliverables?|artifacts?|touch(?:es)?|writes|creates|` +
@@ -128,8 +130,8 @@ var patterns = sync.OnceValue(func() *vocabulary {
 			`expected|evidence|run|commands?|read(?: first)?|spec|out of scope|non-goals)\b[\w ]{0,16}$|` +
 			`参考|参照|验证|验收|検証`),
 		unspacedChange: re(`创建|創建|建立|新建|新增|添加|增加|修改|更新|实现|實作|删除|` +
-			`刪除|移除|重构|重構|编写|定义|配置|迁移|移植|作成|追加|実装|修正|変更|削除|생성|추가|` +
-			`수정|구현|작성`),
+			`刪除|移除|重构|重構|编写|定义|配置|迁移|移植|记录|記錄|补充|写入|调整|扩展|` +
+			`作成|追加|実装|修正|変更|削除|記録|생성|추가|수정|구현|작성|기록`),
 		unspacedTake:      re(`删除|刪除|移除|迁移|提取|削除`),
 		unspacedCite:      re(`(?:参考|參考|参照|根据|根據|按照?|基于|使用|通过|透過|运行|執行|执行|[见見]|调用|导入|读取|加载|复用|沿用)$`),
 		unspacedCiteAfter: re(`^(?:を(?:参照|参考|実行|確認|使|読)|に(?:従|基づ|記載|沿)|の手順|참고|참조)`),
@@ -146,7 +148,7 @@ var patterns = sync.OnceValue(func() *vocabulary {
 			mirrors mirroring import imports importing read reads reading load loads loading run runs running ran rerun
 			call calls calling invoke reuse reuses reusing reference references referencing than get post parse parses
 			require requires extends covering serve serves execute mention exclude excluding touching mock vs unlike
-			alongside beside outside except without neither nor keep leave preserve consult study copy same`),
+			alongside beside outside except without neither nor keep leave preserve consult study copy same source`),
 		place:    setOf(`in into to at under inside within across`),
 		pointing: setOf(`defined described specified outlined listed as like based instead`),
 		towards:  setOf(`similar according links refer points pointing relative compared next`),
