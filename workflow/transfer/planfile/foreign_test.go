@@ -168,6 +168,9 @@ func TestPlansAsToolsWriteThem(t *testing.T) {
 		{"ids in comments", "# P\n## A\n- [ ] Dig <!-- id: first -->\n- [ ] Sow <!-- id: 7 -->", "P / A: first 7<first"},
 		{"a number before its word", "# P\n## 1단계: A\n### B\n- [ ] T1 b\n### C\n- [ ] T2 c", "P / 1단계: A: T1 T2<T1"},
 		{"Chinese numerals", "# P\n## 阶段一：A\n### 第一步：挖\n### 第二步：种", "P / 阶段一：A: 一 二<一"},
+		{"a box in a phase's heading", "# P\n## Phase 1 [x]\n- [ ] T1 A\n## Phase 2\n- [ ] T2A B", "P / Phase 1 [x]: T1x / Phase 2: T2A"},
+		{"a legend in a heading", "# P\n## Phase 1 (tick with [x])\n- [ ] T1 A", "P / Phase 1 (tick with [x]): T1"},
+		{"the same heading twice", "# P\n## A\n### Tasks\n- [ ] T1 a\n## B\n### Tasks\n- [ ] T2 b", "P / A: Tasks: T1 / B: Tasks: T2"},
 		{"withdrawn", "# P\n- [ ] 1.1 **REMOVED** ~~Dig~~\n- [ ] 1.2 Sow", "P / Tasks: 1.1x 1.2"},
 		{"numbered chapters", "# Dig\n## 1. Goal\nBeds.\n## 2. Soil\nClay.\n## 3. Risks\nStones.", "Dig / Tasks: dig"},
 		{

@@ -35,21 +35,6 @@ func runsOf(numbers []int) (runs []string) {
 	return runs
 }
 
-// tickParts ticks the parts of a ticked step, where nobody has kept track of them.
-func (r *Reader) tickParts() {
-	var lines []int
-	for _, s := range r.steps() {
-		isTracked := func(part *step) bool { return part.ticked || part.inOtherState || part.optional }
-		if parts := withParts(s.parts); s.ticked && !slices.ContainsFunc(parts, isTracked) {
-			for _, part := range parts {
-				part.ticked = true
-				lines = append(lines, part.line)
-			}
-		}
-	}
-	r.guessAt(lines, "the parts of a ticked task are done, since none of them is ticked on its own")
-}
-
 func (r *Reader) tellOfTicks() {
 	steps, ticked := r.steps(), 0
 	var others []int

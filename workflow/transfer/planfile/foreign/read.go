@@ -99,7 +99,7 @@ func (r *Reader) Read(name, fallback string, project []string) Plan {
 	r.plan = Plan{Spec: spec, Form: r.form}
 	r.guess("the tasks are %s, and all else is description", r.tasks)
 	r.giveKeys()
-	r.tickParts()
+	r.tickUntracked()
 	phaseWaits := r.order()
 	r.tellOfTicks()
 	scopes := r.scopes(project)
@@ -153,10 +153,14 @@ func (r *Reader) firstLine() string {
 func phaseKey(i int) string { return fmt.Sprintf("phase-%d", i+1) }
 
 func (r *Reader) phaseTitle(st *stage) string {
-	if s := st.section; r.form == HeadingForm && len(r.stages) == 1 && s.id == "" && !s.isChapterOnWork() {
+	s := st.section
+	if r.form == HeadingForm && len(r.stages) == 1 && s.id == "" && !s.isChapterOnWork() {
 		return LooseTasks // they only follow a heading such as "File structure"
 	}
-	return cmp.Or(syntax.Unescape(st.section.whole), LooseTasks)
+	if len(r.stages) > 1 && s.isChapterOnWork() && s.parent != r.root { // "Tasks" says less than the heading above it
+		return syntax.Unescape(s.parent.whole + ": " + s.whole)
+	}
+	return cmp.Or(syntax.Unescape(s.whole), LooseTasks)
 }
 
 // giveKeys names a step by its id, or else by its title, so that it keeps its key when others are added.

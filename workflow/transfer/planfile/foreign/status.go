@@ -3,6 +3,7 @@ package foreign
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/stint/stint/workflow/transfer/planfile/syntax"
 )
@@ -30,3 +31,30 @@ func saysFinished(status string) bool {
 
 // isFinished reports whether it, or a section above it, says that the work is done.
 func (s *section) isFinished() bool { return s != nil && (s.ticked || s.parent.isFinished()) }
+
+// tickUntracked ticks all that stands under a ticked box, where nobody has kept track of it. That box may be a task,
+// or end the heading of a phase.
+func (r *Reader) tickUntracked() {
+	var lines []int
+	isTracked := func(s *step) bool { return s.ticked || s.inOtherState || s.optional }
+	tick := func(steps []*step) {
+		if slices.ContainsFunc(steps, isTracked) {
+			return
+		}
+		for _, s := range steps {
+			s.ticked = true
+			lines = append(lines, s.line)
+		}
+	}
+	for _, st := range r.stages {
+		if st.isNumbered() && strings.HasSuffix(strings.TrimSuffix(st.section.whole, "`"), "[x]") {
+			tick(withParts(st.steps))
+		}
+	}
+	for _, s := range r.steps() {
+		if s.ticked {
+			tick(withParts(s.parts))
+		}
+	}
+	r.guessAt(lines, "the tasks under a ticked box are done, since none of them is ticked on its own")
+}

@@ -65,7 +65,7 @@ const (
 
 var patterns = sync.OnceValue(func() *vocabulary {
 	const (
-		number = `\d+(?:\.\d+)*[a-z]?`
+		number = `\d+(?:\.\d+)*[a-zA-Z]?`
 		id     = `[A-Z]{0,5}-?` + number
 		hanzi  = `[一二三四五六七八九十]+`
 		list   = `(?:(?:tasks?|steps?|s|and|through|to)\b|[A-Z]{0,5}-?\d[\w.]*|[\s,&+#–\[-])*`
@@ -78,7 +78,7 @@ var patterns = sync.OnceValue(func() *vocabulary {
 		stamp: re(`^(?:\((?:\d{4}-\d\d-\d\d|YYYY-)[^)]*\)|\d{4}-\d\d-\d\d(?:[ T][\d:]+ ?(?:Z|[A-Z]{3})?)?)[\s:–—-]*`),
 		tag:   re("^`?" + `\[([\pL\d][\pL\d ,/_+-]{0,23})\]` + "`?" + `(?::?\s+|$|(\[))|^\((P)\)\s+`),
 		named: re(`^(?i:(?:major|deferred|optional|final) |sub-?)?((?i:` + allWords + `))` +
-			`(?:[\s-]*#?([A-Z]?` + number + `[A-Z]?(?:[–-]` + number + `)?|` + hanzi + `)|\s+([A-Z]|[IVX]+))` + end),
+			`(?:[\s-]*#?([A-Z]?` + number + `(?:[–-]` + number + `)?|` + hanzi + `)|\s+([A-Z]|[IVX]+))` + end),
 		numberFirst: re(`^第? ?(\d+|` + hanzi + `) ?(阶段|階段|步|단계)` + end),
 		idComment:   re(`^<!-- id: ([\w.-]+) -->`),
 		bare: re(`^\[?(T-?` + number + `|(?:[A-Z]{1,5}-)?[A-Z]{1,5}-?\d\d+[a-z]?|[A-Z]\.?\d+(?:\.\d+)+|` +

@@ -151,7 +151,9 @@ func (c *clause) isAtObject() bool {
 // putIn reads "Create a.go and b.go in src/", where a folder only tells where the files before it are.
 func (c *clause) putIn(folder mention) bool {
 	files := c.mentions[c.list:]
-	hasPlace := func(m mention) bool { return m.isPlace || m.role == cited || !isBare(m.path) }
+	hasPlace := func(m mention) bool {
+		return m.isPlace || m.role == cited || m.certainty == unlikely || !isBare(m.path)
+	}
 	isFile := isBare(folder.path) || strings.Contains(path.Base(folder.path), ".")
 	isNear := folder.isPlace && c.last(0) != "to" && len(c.since) < farFromVerb
 	if isFile || !isNear || folder.role == cited || len(files) == 0 || slices.ContainsFunc(files, hasPlace) {

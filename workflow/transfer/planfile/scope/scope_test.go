@@ -133,10 +133,12 @@ func TestBodies(t *testing.T) {
 		"在 `specs/001-beds/quickstart.md` 记录结果":                                                                "specs/001-beds/quickstart.md",
 		"记录高度、宽度到 `specs/001-beds/quickstart.md`":                                                              "specs/001-beds/quickstart.md",
 		"Create .beds/old/ directory":                                                                          ".beds/old/",
-		"创建 beds/ 目录":                                                                                          "**/beds/**",
-		"Dig\n#### `src/a.go`\nSpades live here.":                                                              "src/a.go",
-		"Dig\n```go\n// src/a.go\nimport \"src/b.go\"\n```":                                                    "src/a.go",
-		"Dig\n- Generate it: protoc --go_out=. beds.proto":                                                     "**/beds.proto",
+		"Add `.glb` models in `public/beds/`":                                                                  "public/beds/",
+		"Dig\nCreate:\n- dependency list: `requirements.txt`":                                                  "**/requirements.txt",
+		"创建 beds/ 目录":                                       "**/beds/**",
+		"Dig\n#### `src/a.go`\nSpades live here.":           "src/a.go",
+		"Dig\n```go\n// src/a.go\nimport \"src/b.go\"\n```": "src/a.go",
+		"Dig\n- Generate it: protoc --go_out=. beds.proto":  "**/beds.proto",
 	})
 }
 

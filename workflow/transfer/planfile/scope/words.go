@@ -96,7 +96,7 @@ var patterns = sync.OnceValue(func() *vocabulary {
 		sources:     re(`^(?:` + sources + `)/`),
 		rootFolder:  re(`^(?:` + rootFolders + `)/`),
 		library: re(`^(?:Node|Next|Nuxt|Vue|React|Chart|Three|D3|Express|Nest|NextAuth|Auth|Day|Moment|Alpine|` +
-			`Video|PDF|Fuse)\.js(?:$|/)|^(?:node|next|vue|chart|three|d3|sql|zone|p5|hls|pdf|fuse|highlight|` +
+			`Video|PDF|Fuse|Babylon|Pixi|Ember|Solid)\.js(?:$|/)|^(?:node|next|vue|chart|three|d3|sql|zone|p5|hls|pdf|fuse|highlight|` +
 			`decimal|discord|ethers|web3|tesseract|xterm|vis)\.js$|^\w+\.(?:com|org|io|dev|net)/|` +
 			`^(?:node_modules|dist|\.next|\.git)/`),
 		product: re(`^[A-Z][A-Za-z\d]*\.js$`),
@@ -126,7 +126,7 @@ var patterns = sync.OnceValue(func() *vocabulary {
 			`scope|where|archivos?|arquivos?)(?:[ _](?:to|changed?|created|modified|touched|affected|edited|likely|` +
 			`expected)\b.*| ?\(.*)?$|^(?:\S{0,3}文件|\S{0,3}ファイル|파일)$`),
 		citedLabel: re(`(?i)^(?:\w+ )?(?:ref(?:erence)?s?|see|patterns?|mirror|reuse[sd]?|leverage|imports?|` +
-			`consumes|inputs?|depend\w+|blocked|prerequisites?|verif\w+|validat(?:e|es|ion)|` +
+			`consumes|inputs?|depends|dependencies|blocked|prerequisites?|verif\w+|validat(?:e|es|ion)|` +
 			`expected|evidence|run|commands?|read(?: first)?|spec|out of scope|non-goals)\b[\w ]{0,16}$|` +
 			`参考|参照|验证|验收|検証`),
 		unspacedChange: re(`创建|創建|建立|新建|新增|添加|增加|修改|更新|实现|實作|删除|` +
