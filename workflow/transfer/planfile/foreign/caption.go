@@ -49,8 +49,8 @@ func (c *caption) cutBox(line string) string {
 		return line
 	}
 	c.boxed = true
-	c.inOtherState = strings.ContainsAny(m[1], "~/!?>-")
-	c.ticked = strings.TrimSpace(m[1]) != "" && !c.inOtherState
+	c.ticked = strings.ContainsAny(m[1], "xX✓✔✅☑")
+	c.inOtherState = strings.TrimSpace(m[1]) != "" && !c.ticked
 	c.optional = m[2] != ""
 	return line[len(m[0]):]
 }

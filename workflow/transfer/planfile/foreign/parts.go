@@ -82,5 +82,5 @@ func (s *step) hasOwnWork() bool {
 	isNoWork := func(b syntax.Block) bool { return !isItem(b) || strings.HasPrefix(b.Text, "_") }
 	isNoTest := func(part *step) bool { return !scope.IsOnTests(part.rest) }
 	items := len(slices.DeleteFunc(slices.Clone(s.body), isNoWork))
-	return s.boxed && items > 2*len(s.parts) || items > 0 && !slices.ContainsFunc(s.parts, isNoTest) && !scope.IsOnTests(s.rest)
+	return s.boxed && items > 2*len(s.parts)+1 || items > 0 && !slices.ContainsFunc(s.parts, isNoTest) && !scope.IsOnTests(s.rest)
 }

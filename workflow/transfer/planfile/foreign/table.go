@@ -51,6 +51,9 @@ func tableOf(rows []string) (t table, ok bool) {
 			}
 		}
 	}
+	if cells := cellsOf(rows[2]); t.id >= 0 && t.title == t.id && t.status >= 0 { // it tracks work, whatever it calls it
+		t.title = slices.Index(cells, slices.MaxFunc(cells, func(a, b string) int { return len(a) - len(b) }))
+	}
 	return t, t.title > t.id && (t.id >= 0 || !strings.EqualFold(t.heads[t.title], "description"))
 }
 

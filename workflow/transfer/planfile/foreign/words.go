@@ -74,10 +74,10 @@ var patterns = sync.OnceValue(func() *vocabulary {
 	)
 	re := regexp.MustCompile
 	return &vocabulary{
-		box:   re(`^\[([ xX~/!?>-]|✓|✔\x{fe0f}?|✅)?\](\\?\*)?(?:\s+|$)`),
+		box:   re(`^\[([ xX~/!?>-]|\p{So}\x{fe0f}?)?\](\\?\*)?(?:\s+|$)`),
 		stamp: re(`^(?:\((?:\d{4}-\d\d-\d\d|YYYY-)[^)]*\)|\d{4}-\d\d-\d\d(?:[ T][\d:]+ ?(?:Z|[A-Z]{3})?)?)[\s:–—-]*`),
 		tag:   re("^`?" + `\[([\pL\d][\pL\d ,/_+-]{0,23})\]` + "`?" + `(?::?\s+|$|(\[))|^\((P)\)\s+`),
-		named: re(`^(?i:(?:major|deferred|optional|final) |sub-?)?((?i:` + allWords + `))` +
+		named: re(`^(?i:(?:major|deferred|optional|final|implementation) |sub-?)?((?i:` + allWords + `))` +
 			`(?:[\s-]*#?([A-Z]?` + number + `(?:[–-]` + number + `)?|` + hanzi + `)|\s+([A-Z]|[IVX]+))` + end),
 		numberFirst: re(`^第? ?(\d+|` + hanzi + `) ?(阶段|階段|步|단계)` + end),
 		idComment:   re(`^<!-- id: ([\w.-]+) -->`),
@@ -101,13 +101,13 @@ var patterns = sync.OnceValue(func() *vocabulary {
 		work: re(`(?i)^(?:(?:proposed|key|detailed|concrete|required|code|recommended|planned|remaining|` +
 			`step-by-step) )?(?:implementation|execution|(?:(?:front|back)end |\w+-side |ui |api )?changes|steps|` +
 			`tasks?|tareas|tarefas|to-?dos?|milestones|phases|plan|progress|work|edits|fix(?:es)?)\b(?: (?:plan|steps|tasks|changes|` +
-			`details|phases|of work|required|needed|breakdown|list|items|checklist|tracker|tracking|board))?(?:$| ?[:(])|` +
+			`details|phases|milestones|of work|required|needed|breakdown|list|items|checklist|tracker|tracking|board))?(?:$| ?[:(])|` +
 			`实施(?:[^记]|$)|步骤|任务(?:清单|列表|分解|拆[分解])|计划动作|^(?:[进進][度捗]|マイルストーン|実装手順|実装ステップ|里程碑|구현 단계)`),
 		// "Email verification" is a feature, so such a word counts only where it leads or has a usual word before it.
 		criteria: re(`(?i)acceptance|crit[eéè]r|definition of done|done when|check ?list|closeout|` +
 			`self-review|prerequisite|precondition|test plan|manual test|quality gate|` +
-			`constitution|out of scope|non-goals|^(?:(?:final|manual|automated|open|resolved|unresolved|post-\w+|` +
-			`end-to-end|test(?:ing|s) (?:and|&)|how to) )?(?:verif\w+|validation|questions|success|future)(?:$|` +
+			`constitution|out of scope|non-goals|^(?:(?:final|manual|automated|open|resolved|unresolved|overall|` +
+			`(?:pre|post|cross)-\w+|end-to-end|test(?:ing|s) (?:and|&)|how to) )?(?:verif\w+|validation|questions|success|future)(?:$|` +
 			` ?[&/:(]| (?:and|for|to|steps|plan|strategy|commands|metrics|work|ideas|enhancements|improvements|` +
 			`considerations|protocol|log)\b)|验收|驗收|[标標][准準]$|^(?:验证|驗證|検証).{0,2}$|` +
 			`完了条件|受け入れ`),
@@ -120,7 +120,7 @@ var patterns = sync.OnceValue(func() *vocabulary {
 			` assessment)|` +
 			`^(?:current|existing|why)\b|^(?:\w+ )?files(?:$| to | changed| modified| touched)|^(?:testing|` +
 			`tests)(?:$| strategy| plan)|` +
-			`\bexample$|背景|概述|概要|目的|目标|目標|风险|リスク`),
+			`\b(?:example|guide)$|背景|概述|概要|目的|目标|目標|风险|リスク`),
 		approach: re(`(?i)^(?:\w+ )?(?:approach|solution)\b|\b(?:changes|steps|phases|tasks|` +
 			`implementation(?: order| sequence)?|execution order|roadmap)(?:$| ?[:(]| to | in )|` +
 			`^what to (?:implement|do|change|build|add)|方案|改动|変更内容`),

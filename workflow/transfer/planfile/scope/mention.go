@@ -58,8 +58,7 @@ func mentionsIn(st statement, usual role) (mentions []mention) {
 func withoutIgnored(mentions []mention) []mention {
 	at := slices.IndexFunc(mentions, func(m mention) bool { return strings.HasSuffix(m.path, "ignore") })
 	for i, m := range mentions {
-		isListed := patterns().ignored.MatchString(m.path) && (i > at || !m.isTarget())
-		if at >= 0 && (i < at && mentions[at].isPlace && !m.isPlace || isListed) {
+		if at >= 0 && (i < at && mentions[at].isPlace && !m.isPlace || i > at && patterns().ignored.MatchString(m.path)) {
 			mentions[i].role = covered
 		}
 	}

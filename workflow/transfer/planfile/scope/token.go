@@ -57,8 +57,11 @@ func tokensOf(text string) (tokens []token) {
 	return tokens
 }
 
-// unadorned takes off quotes and the marks of italics.
+// unadorned takes off quotes, the marks of italics, and the brackets of a list.
 func unadorned(word string) string {
+	if strings.Count(word, "[") != strings.Count(word, "]") {
+		word = strings.Trim(word, "[]")
+	}
 	for _, pair := range []string{"''", "**", "[]"} {
 		if len(word) > 2 && word[0] == pair[0] && word[len(word)-1] == pair[1] && !strings.HasPrefix(word, "**/") {
 			return word[1 : len(word)-1]

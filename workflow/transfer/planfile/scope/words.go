@@ -81,7 +81,7 @@ var patterns = sync.OnceValue(func() *vocabulary {
 			`xctestplan|arb|tmpl|j2|targets|lisp|fs|gemspec|rake|hbs|ejs|njk|liquid|twig|less|tex|tfvars|hcl|` +
 			`png|jpe?g|webp|ico|entitlements|storyboard|psm1|zsh|bicep|tftpl|xcodeproj)(?:\.(?:example|sample|template|dist))?$`),
 		bareFile: re(`^(?:README|CHANGELOG|LICENSE|VERSION|CODEOWNERS|(?:Make|Docker|Gem|Rake|Proc|Caddy|Pod|Jenkins|` +
-			`[Jj]ust)file(?:\.\w+)?|\.[a-z]+(?:ignore|rc|config|attributes|keep)|\.env(?:\.\w+)*)$`),
+			`[Jj]ust)file(?:\.\w+)?|\.[a-z]+(?:ignore|rc|config|attributes|keep)|\.(?:env|dev\.vars)(?:\.\w+)*)$`),
 		otherFile: re(`^\.?[\w -]+/.*[\w*]\.[a-z][a-z\d]{1,9}$`),
 		usualFile: re(`^(?:package(?:-lock)?\.json|[jt]sconfig[\w.]*\.json|(?:pyproject|Cargo)\.toml|pom\.xml|` +
 			`(?:docker-)?compose[\w.]*\.ya?ml|requirements[\w-]*\.txt|pubspec\.yaml|CMakeLists\.txt|index\.html|go\.(?:mod|sum))$`),
@@ -127,7 +127,7 @@ var patterns = sync.OnceValue(func() *vocabulary {
 			`expected)\b.*| ?\(.*)?$|^(?:\S{0,3}文件|\S{0,3}ファイル|파일)$`),
 		citedLabel: re(`(?i)^(?:\w+ )?(?:ref(?:erence)?s?|see|patterns?|mirror|reuse[sd]?|leverage|imports?|` +
 			`consumes|inputs?|depends|dependencies|blocked|prerequisites?|verif\w+|validat(?:e|es|ion)|` +
-			`expected|evidence|run|commands?|read(?: first)?|spec|out of scope|non-goals)\b[\w ]{0,16}$|` +
+			`expected|evidence|run|commands?|reads?|spec|out of scope|non-goals)\b[\w ]{0,16}$|` +
 			`参考|参照|验证|验收|検証`),
 		unspacedChange: re(`创建|創建|建立|新建|新增|添加|增加|修改|更新|实现|實作|删除|` +
 			`刪除|移除|重构|重構|编写|定义|配置|迁移|移植|记录|記錄|补充|写入|调整|扩展|` +
