@@ -70,9 +70,9 @@ func TestPlansAsToolsWriteThem(t *testing.T) {
 			"P / Tasks: 1 2<1",
 		},
 		{
-			"a parent comes after its parts",
+			"a parent comes after its parts, unless it lists work of its own",
 			"# P\n- [ ] 1. Dig\n  - a trench\n- [ ] 1.1 Line it\n- [ ] 2. Sow\n  - _Requirements: 1_\n- [ ] 2.1 Peas",
-			"P / Tasks: 1<1.1 1.1 2<2.1 2.1<1",
+			"P / Tasks: 1 1.1<1 2<2.1 2.1<1.1",
 		},
 		{
 			"sessions",
@@ -164,7 +164,7 @@ func TestPlansAsToolsWriteThem(t *testing.T) {
 		},
 		{"a line typed twice", "# P\n- [x] 1. Dig\n- [ ] 1. Dig\n  - [x] 1.1 Mark\n- [ ] 2. Sow", "P / Tasks: 1x 1.1x 2"},
 		{"parts that nobody ticks", "# P\n- [x] T1 A\n  - [ ] b\n- [x] T2 C\n  - [x] d\n  - [ ] e", "P / Tasks: T1x bx T2x dx e"},
-		{"far more work than parts", "# P\n- [ ] 1. Dig\n  - a\n  - b\n  - c\n  - d\n- [ ] 1.1 Line it", "P / Tasks: 1 1.1<1"},
+		{"numbered parts are ticked one by one", "# P\n- [x] 1. Dig\n  - [ ] 1.1 Line it", "P / Tasks: 1x 1.1"},
 		{"ids in comments", "# P\n## A\n- [ ] Dig <!-- id: first -->\n- [ ] Sow <!-- id: 7 -->", "P / A: first 7<first"},
 		{"a number before its word", "# P\n## 1단계: A\n### B\n- [ ] T1 b\n### C\n- [ ] T2 c", "P / 1단계: A: T1 T2<T1"},
 		{"Chinese numerals", "# P\n## 阶段一：A\n### 第一步：挖\n### 第二步：种", "P / 阶段一：A: 一 二<一"},

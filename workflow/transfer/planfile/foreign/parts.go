@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/stint/stint/workflow/transfer/planfile/scope"
 	"github.com/stint/stint/workflow/transfer/planfile/syntax"
 )
 
@@ -60,11 +59,14 @@ func groupOf(s *section, f finding) *step {
 	return group
 }
 
-// withFollowersAfter takes the parts out of each step that they only follow. As parts they would come before it.
+// withFollowersAfter takes the parts out of a step that lists work of its own. As parts they would come before it.
 func withFollowersAfter(steps []*step) (all []*step) {
+	// An item in italics, as "_Requirements: 1.2_", is a remark.
+	isWork := func(b syntax.Block) bool { return isItem(b) && !strings.HasPrefix(b.Text, "_") }
+	isUnnumbered := func(part *step) bool { return !part.isPartOf(part.parent) }
 	for _, s := range steps {
 		all = append(all, s)
-		if s.hasOwnWork() {
+		if slices.ContainsFunc(s.body, isWork) && !slices.ContainsFunc(s.parts, isUnnumbered) {
 			for _, part := range s.parts {
 				part.parent = nil
 				part.section = s.section
@@ -74,13 +76,4 @@ func withFollowersAfter(steps []*step) (all []*step) {
 		}
 	}
 	return all
-}
-
-// hasOwnWork reports a step whose items do not sum up its parts: they are far more, or the parts are their tests.
-func (s *step) hasOwnWork() bool {
-	// An item in italics, as "_Requirements: 1.2_", is a remark.
-	isNoWork := func(b syntax.Block) bool { return !isItem(b) || strings.HasPrefix(b.Text, "_") }
-	isNoTest := func(part *step) bool { return !scope.IsOnTests(part.rest) }
-	items := len(slices.DeleteFunc(slices.Clone(s.body), isNoWork))
-	return s.boxed && items > 2*len(s.parts)+1 || items > 0 && !slices.ContainsFunc(s.parts, isNoTest) && !scope.IsOnTests(s.rest)
 }

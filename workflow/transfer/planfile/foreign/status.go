@@ -33,10 +33,10 @@ func saysFinished(status string) bool {
 func (s *section) isFinished() bool { return s != nil && (s.ticked || s.parent.isFinished()) }
 
 // tickUntracked ticks all that stands under a ticked box, where nobody has kept track of it. That box may be a task,
-// or end the heading of a phase.
+// or end the heading of a phase. Parts such as 2.1 are kept track of, by the tools that write them.
 func (r *Reader) tickUntracked() {
 	var lines []int
-	isTracked := func(s *step) bool { return s.ticked || s.inOtherState || s.optional }
+	isTracked := func(s *step) bool { return s.ticked || s.inOtherState || s.parent != nil && s.isPartOf(s.parent) }
 	tick := func(steps []*step) {
 		if slices.ContainsFunc(steps, isTracked) {
 			return

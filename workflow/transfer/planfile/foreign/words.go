@@ -115,7 +115,7 @@ var patterns = sync.OnceValue(func() *vocabulary {
 			`motivation|` +
 			`risks?|notes?|assumptions|decisions?|alternatives|findings|analysis|references|legend|rollback|` +
 			`surprises|` +
-			`outcomes|root causes?|edge cases|considerations|constraints|requirements|principles|timeline|schedule|` +
+			`outcomes|results?|root causes?|edge cases|considerations|constraints|requirements|principles|timeline|schedule|` +
 			`estimates?|workflow|examples?|progress log)(?:` + closes + `| log| statement| plan| strategy|` +
 			` assessment)|` +
 			`^(?:current|existing|why)\b|^(?:\w+ )?files(?:$| to | changed| modified| touched)|^(?:testing|` +

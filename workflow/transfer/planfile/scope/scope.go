@@ -46,11 +46,8 @@ func Find(title, body string) Finding {
 			mentions[i].role = mentioned
 		}
 	}
-	return Finding{mentions: mentions, isCheck: patterns().check.MatchString(title) || IsOnTests(title)}
+	return Finding{mentions: mentions, isCheck: patterns().check.MatchString(title) || patterns().testWord.MatchString(title)}
 }
-
-// IsOnTests reports a title such as "Write unit tests".
-func IsOnTests(title string) bool { return patterns().testWord.MatchString(title) }
 
 // Within gives a task that names no place outright the one file of what it stands under, such as the heading
 // "Changes to a.go". A check or a test gets it only if it is a file of tests.
