@@ -55,7 +55,7 @@ func (p *page) outlinedTask(task transfer.OutlinedTask, indent string) {
 		facts = append(facts, "after "+lists.Join(task.Deps, ", ", 5))
 	}
 	if len(task.Scope) > 0 {
-		facts = append(facts, "in "+lists.Join(task.Scope, ", ", 3))
+		facts = append(facts, "in "+lists.Join(task.Scope, ", ", 20))
 	}
 	if facts != nil && !task.Done {
 		p.line(p.paint(dim, p.clip(indent+"    "+text.Line(strings.Join(facts, " · ")))))

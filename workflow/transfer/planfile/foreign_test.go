@@ -186,6 +186,51 @@ func TestPlansAsToolsWriteThem(t *testing.T) {
 			"# P\n## Tasks\n| # | Task | Depends on |\n|--|--|--|\n| 1 | Dig | - |\n| 2 | Sow | 1 |\n| 3 | Weed | 1 |",
 			"P / Tasks: 1 2<1 3<1",
 		},
+		{"steps that are split", "# P\n## Step 1: A\n### 1.1 Dig\n### 1.2 Sow", "P / Step 1: A: 1.1 1.2<1.1"},
+		{
+			"a step with lettered asides",
+			"# P\n## Changes\n### 1. Dig\nOne.\n\nTwo.\n\nThree.\n#### 1a. Stones\n### 2. Sow",
+			"P / Changes: 1 2<1",
+		},
+		{"a step that spares a file", "# P\n## Step 1: Dig (keep the path unchanged)\n## Step 2: Pond (future)", "P / Tasks: 1"},
+		{"a word that ends in done", "# P\n## Step 1: Dig (never-done)", "P / Tasks: 1"},
+		{"a plan in a block, under a title", "# P\nSee:\n```md\n## Progress\n- [x] Dig\n```", "P / Progress: digx"},
+		{
+			"bold steps with more on their lines",
+			"# P\n- [ ] **Step 1: Test**\n\nRun it.\n\n- [ ] **Step 2: Dig** in the yard\n\nDeep.\n\n- [ ] **Step 3: Rest**",
+			"P / Tasks: 1 2<1 3<2",
+		},
+		{"a label with a remark", "# P\n## Phase 1\n- [ ] Dig\n\n**Verification** (by hand: look):\n- [ ] Deep", "P / Phase 1: dig"},
+		{
+			"progress beside a list that nobody ticks",
+			"# P\n## Progress\n- [x] Dug\n- [x] Sown\n- [ ] Water\n## Plan\n- [ ] Dig\n- [ ] Sow\n- [ ] Water it",
+			"P / Progress: dugx sownx water",
+		},
+		{
+			"a checklist that repeats the phases",
+			"# P\n## Phase 1: A\n### 1. Dig\n### 2. Sow\n### 3. Weed\n## Checklist\n### Phase 1: A\n- [x] Dig\n- [ ] Sow",
+			"P / Phase 1: A: digx sow",
+		},
+		{
+			"rows with ids, beside a heading on another phase",
+			"# P\n## Phase 1 leftovers\nNone.\n## Draft\n| ID | Task |\n|--|--|\n| T1 | Dig |\n| T2 | Sow |",
+			"P / Draft: T1 T2<T1",
+		},
+		{"what the program will do", "# Dig\n## Context\nDry.\n## Approach\nFlow:\n1. Start\n2. Stop\n## Risks\nNone.", "Dig / Tasks: dig"},
+		{
+			"a parent that only sums up its parts",
+			"# P\n- [ ] 1. Irrigation\n  - pipes and taps\n- [ ] 1.1 Lay pipes\n- [ ] 1.2 Fit taps",
+			"P / Tasks: 1<1.1,1.2 1.1 1.2<1.1",
+		},
+		{
+			"a phase whose checks are ticked",
+			"# P\n## Phase 1: A\n### 1. Dig\n### 2. Sow\n### Success criteria\n#### Automated verification\n- [x] Deep\n" +
+				"#### Manual verification\n- [ ] Pretty\n## Phase 2: B\n### 3. Weed\n### Success criteria\n- [x] Bare\n- [ ] Neat",
+			"P / Phase 1: A: 1x 2x / Phase 2: B: 3",
+		},
+		{"a title that says it is done", "# P (implemented)\n## Step 1: A", "P (implemented) / Tasks: 1x"},
+		{"a banner that says so", "# P\n> **Archived — completed in May.**\n## Step 1: A", "P / Tasks: 1x"},
+		{"a label is no banner", "# P\n**Completed:** the sketch\n## Step 1: A", "P / Tasks: 1"},
 		{"no steps at all", "# Dig\n## Goal\n- beds\n## Scope\n- the yard\n## Risks\n- stones", "Dig / Tasks: dig"},
 		{"our fields keep our form", "# P\n## Phase 1\n- [x] T1 a\n  - key: a\n- [ ] T2 b", "P / Phase 1: a (T2 b)"},
 		{
@@ -213,11 +258,40 @@ func TestScopeComesFromAllThatDescribesATask(t *testing.T) {
 		"## Progress\n- [ ] M1 is done\n## Plan of work\nMilestone 1 digs. Edit `src/a.go`.",
 		"## Why\nDry.\n## Units\n- [ ] **Dig**\n\n**Files:**\n- `src/a.go`\n\n- [ ] **Sow**",
 		"## Progress\n- [ ] M1 is done\n## Concrete steps\nMilestone 1:\n\n1. Edit `src/a.go`.",
+		"## Progress\n- [ ] M1\n## Plan of work\nMilestone 1 digs.\n\nThen edit `src/a.go`.",
 		"## Tasks\n| # | Task | Files |\n|--|--|--|\n| 1 | Dig | `src/a.go` |",
 	} {
 		if diff := cmp.Diff([]string{"src/a.go"}, mustParse(t, "# P\n"+text).Spec.Phases[0].Tasks[0].Scope); diff != "" {
 			t.Errorf("%q: %s", text, diff)
 		}
+	}
+}
+
+func TestAPhaseSharesItsListOfFiles(t *testing.T) {
+	const list = "\n\n**Files to modify:**\n- `src/a.go`\n- `src/b.go`"
+	for tasks, want := range map[string][]string{
+		"- [ ] Dig\n- [ ] Sow":                                      {"src/a.go src/b.go", "src/a.go src/b.go"},
+		"- [ ] Edit src/a.go\n- [ ] Sow":                            {"src/a.go", "src/a.go src/b.go"},
+		"- [ ] Edit src/a.go\n- [ ] Edit src/c.go":                  {"src/a.go src/b.go", "src/c.go src/b.go"},
+		"- [ ] Edit src/a.go\n- [ ] Edit src/b.go\n- [ ] Buy seeds": {"src/a.go", "src/b.go", ""},
+	} {
+		var got []string
+		for _, task := range mustParse(t, "# P\n## Phase 1\n"+tasks+list).Spec.Phases[0].Tasks {
+			got = append(got, strings.Join(task.Scope, " "))
+		}
+		if diff := cmp.Diff(want, got); diff != "" {
+			t.Errorf("%q: %s", tasks, diff)
+		}
+	}
+}
+
+func TestNumberedHeadingsInAChapterAreNotOurPhases(t *testing.T) {
+	file, err := Parse("plan.md", []byte("# P\n## Spring\n### Fix 1: Dig\n- deep\n### Fix 2: Sow\n- peas"), NoProject)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, want := sketch(file), "P / Tasks: 1 2<1"; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 

@@ -3,13 +3,14 @@ package foreign
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/stint/stint/internal/lib/markdown"
 	"github.com/stint/stint/workflow/transfer/planfile/syntax"
 )
 
 // blocksOf splits a document as a person sees it, which is not always as Markdown has it. Front matter is kept as
-// code, and a document that is all in one code block, as a chat shows it, is unwrapped.
+// code, and a plan that is all in one code block, as a chat shows it, is unwrapped.
 func (r *Reader) blocksOf(text string) []syntax.Block {
 	text = withNestedFences(withoutMargin(strings.ReplaceAll(text, syntax.NoBreakSpace, " ")))
 	if head, body := markdown.FrontMatter(text); head != "" && !patterns().strayBox.MatchString(head) {
@@ -18,10 +19,17 @@ func (r *Reader) blocksOf(text string) []syntax.Block {
 		return append([]syntax.Block{kept}, r.splitter.Split(body, strings.Count(head, "\n")+2)...)
 	}
 	blocks := r.splitter.Split(text, 1)
-	if len(blocks) == 1 && blocks[0].Kind == syntax.Fence {
-		return r.splitter.Split(blocks[0].Text, blocks[0].Line+1)
+	isDocument := func(b syntax.Block) bool {
+		return b.Kind == syntax.Fence && (len(blocks) == 1 || isMarkdown(b.Info) && !hasHeadingsBelowTitle(blocks))
+	}
+	if at := slices.IndexFunc(blocks, isDocument); at >= 0 && !slices.ContainsFunc(blocks, isItem) {
+		return slices.Replace(blocks, at, at+1, r.splitter.Split(blocks[at].Text, blocks[at].Line+1)...)
 	}
 	return blocks
+}
+
+func isMarkdown(language string) bool {
+	return language == "markdown" || language == "md"
 }
 
 // withoutMargin takes off the indentation that a copy from a terminal has, where no heading or item is at the margin.
@@ -48,7 +56,7 @@ func withNestedFences(text string) string {
 		fence, info := syntax.CutFence(line.Text)
 		switch {
 		case fence != "```":
-		case depth == 0 && (info == "markdown" || info == "md"):
+		case depth == 0 && isMarkdown(info):
 			outer = line.Offset
 			depth = 1
 			isNested = false
@@ -132,6 +140,8 @@ type line struct {
 	text   string
 	number int
 	isCode bool
+	// goesOn is set for the wrapped rest of a sentence.
+	goesOn bool
 }
 
 func linesOf(blocks []syntax.Block) (lines []line) {
@@ -139,7 +149,8 @@ func linesOf(blocks []syntax.Block) (lines []line) {
 		for l := range syntax.Lines(b.Raw) {
 			text := strings.ReplaceAll(syntax.WithoutBold(l.Text), "`", "")
 			if text = strings.TrimSpace(strings.TrimLeft(text, "-+*> \t")); text != "" {
-				lines = append(lines, line{text: text, number: b.Line + l.Offset, isCode: l.IsCode})
+				goesOn := l.Offset > 0 && l.Indent() > 0 && !l.IsCode && unicode.IsLetter(rune(strings.TrimSpace(l.Text)[0]))
+				lines = append(lines, line{text: text, number: b.Line + l.Offset, isCode: l.IsCode, goesOn: goesOn})
 			}
 		}
 	}
@@ -160,10 +171,15 @@ func valueOf(wanted func(label string) bool, lines []line) string {
 	return ""
 }
 
-// labelAtEnd returns the last line of a paragraph without its marks, if it is a label such as "**Tasks:**".
+// labelAtEnd returns the last line of a paragraph without its marks, if it is a label such as "**Tasks:**"
+// or "Checks (by hand):".
 func labelAtEnd(b syntax.Block) string {
 	const longestLabel = 40
-	label, value, _ := strings.Cut(syntax.WithoutBold(b.Text[strings.LastIndexByte(b.Text, '\n')+1:]), ":")
+	last := syntax.WithoutBold(b.Text[strings.LastIndexByte(b.Text, '\n')+1:])
+	if name, _, found := strings.Cut(last, " ("); found && strings.HasSuffix(last, "):") {
+		last = name
+	}
+	label, value, _ := strings.Cut(last, ":")
 	if len(label) >= longestLabel || strings.TrimSpace(value) != "" || captionOf(label).id != "" {
 		return ""
 	}

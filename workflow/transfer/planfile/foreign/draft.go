@@ -141,7 +141,7 @@ func (d *draft) describe(c caption, text []syntax.Block) bool {
 }
 
 // withoutDescriptions gives away the paragraphs such as "Milestone 2 adds …" of a section on the work, each with
-// the list or the code after it.
+// all that follows it up to the next.
 func (d *draft) withoutDescriptions(s *section, blocks []syntax.Block) []syntax.Block {
 	if len(d.naming) == 0 || s.subject != aboutWork {
 		return blocks
@@ -149,8 +149,8 @@ func (d *draft) withoutDescriptions(s *section, blocks []syntax.Block) []syntax.
 	var left []syntax.Block
 	var about caption
 	for _, b := range blocks {
-		if b.Kind == syntax.Paragraph {
-			about = captionOf(b.Text)
+		if c := captionOf(b.Text); b.Kind == syntax.Paragraph && c.word != "" {
+			about = c
 			about.runsOn = true
 		}
 		if !d.describe(about, []syntax.Block{b}) {

@@ -31,7 +31,8 @@ func (r *Reader) DiffersFrom(own *transfer.PlanSpec) bool {
 	case own.HasEmptyPhase(), r.form == TableForm, r.form == ListForm && r.isStep != nil:
 		return true
 	case r.form != BoxForm:
-		return hasNotes
+		isNested := func(s *step) bool { return s.id != "" && s.section != r.root }
+		return hasNotes || r.form == HeadingForm && slices.ContainsFunc(steps, isNested)
 	}
 	isPlainItem := func(b syntax.Block) bool { return isItem(b) && !captionOf(b.Text).boxed }
 	mixed := slices.ContainsFunc(r.stages, func(st *stage) bool {

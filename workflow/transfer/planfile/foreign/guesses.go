@@ -48,6 +48,9 @@ func (r *Reader) tellOfTicks() {
 	if ticked > 0 {
 		r.guess("ticked tasks are done, with no review and no line in the changelog: %d of %d", ticked, len(steps))
 	}
+	if r.root.ticked && ticked < len(steps) {
+		r.guess("the plan says that it is finished, but its open boxes are still to do")
+	}
 	r.guessAt(others, "a task that is marked as begun, skipped or the like is still to do")
 }
 

@@ -37,8 +37,10 @@ func (r *Reader) manners() []manner {
 	const numbered, doubt = "the numbered headings", ", though none is called work"
 	marked := []manner{
 		{form: HeadingForm, tasks: `the headings such as "Task 1"`, isStep: r.isTaskSection, find: r.boxesWithIDs, accepts: r.outnumbersProgress},
+		{form: BoxForm, tasks: `the boxes under "Progress"`, find: r.progressBoxes, accepts: r.tracksAllWork},
 		{form: BoxForm, tasks: "the boxes", find: r.workBoxes, accepts: r.isNoSideList},
 		{form: ListForm, tasks: `the items such as "T1"`, find: r.namedItems, accepts: hasSeveral},
+		{form: TableForm, tasks: `the rows such as "T1"`, find: namedRows, accepts: hasSeveral},
 		{
 			form: ListForm, tasks: "the items that each phase lists",
 			isStep: r.listsNoTasks, find: r.listedTasks, accepts: isMostlyListed,
@@ -66,7 +68,9 @@ func (r *Reader) mannersOf(about subject) []manner {
 	isPart := func(s *section) bool { return heads(s.parent) && s.ownSubject == unknownSubject }
 	items := func(wanted func(syntax.Block) bool) func(*section) finding {
 		return func(s *section) finding {
-			return r.itemsIn(s, func(b syntax.Block, _ string) bool { return heads(s) && wanted(b) })
+			return r.itemsIn(s, func(b syntax.Block, label string) bool {
+				return heads(s) && wanted(b) && !patterns().notTasks.MatchString(label)
+			})
 		}
 	}
 	rows := func(s *section) finding {
@@ -127,13 +131,33 @@ func (r *Reader) workBoxes(s *section) finding {
 	return r.boxesIn(s.body, r.boxesAreNamed || s.subject == aboutCriteria && !isOneOfPhases, 0)
 }
 
+// progressBoxes finds those of a main section "Progress".
+func (r *Reader) progressBoxes(s *section) finding {
+	if s.parent != r.root || !patterns().progress.MatchString(s.rest) {
+		return finding{left: s.body}
+	}
+	return r.anyBoxes(s)
+}
+
+// tracksAllWork reports that the work is ticked off in one list, while a second list of it was never touched.
+func (r *Reader) tracksAllWork(d *draft) bool {
+	var others []*step
+	for _, s := range r.root.all() {
+		if !d.found[s].hasWork {
+			others = append(others, withParts(r.workBoxes(s).steps)...)
+		}
+	}
+	steps := d.steps()
+	return others != nil && !slices.ContainsFunc(others, isTicked) && countOf(steps, isTicked)*2 > len(steps)
+}
+
 func (r *Reader) anyBoxes(s *section) finding { return r.boxesIn(s.body, false, 0) }
 
 // isNoSideList turns down boxes that are only a checklist beside the numbered headings that hold the work.
 func (r *Reader) isNoSideList(d *draft) bool {
 	steps, boxed := countStepsOfWork(r.root), 0
 	for _, st := range d.stages {
-		if st.section.isChapterOnWork() {
+		if st.section.isChapterOnWork() || r.repeatsPhase(st.section) {
 			return true
 		}
 		if st.isNumbered() {
@@ -141,6 +165,12 @@ func (r *Reader) isNoSideList(d *draft) bool {
 		}
 	}
 	return d.hasIDs() || steps <= 1 || boxed*2 >= steps
+}
+
+// repeatsPhase reports a second "Phase 1", as a checklist at the end of a plan has.
+func (r *Reader) repeatsPhase(s *section) bool {
+	isFirst := func(other *section) bool { return other != s && other.word == s.word && other.id == s.id }
+	return s.word != "" && r.root.hasBelow(isFirst)
 }
 
 func countStepsOfWork(s *section) int {
@@ -189,10 +219,20 @@ func isMostlyListed(d *draft) bool {
 	return listing >= whole
 }
 
-// isNumbered reports the innermost of numbered headings, unless "Step 2" has taken it in.
+// isNumbered reports the innermost of numbered headings, unless one above has taken it in.
 func isNumbered(s *section) bool {
 	return s.id != "" && !s.isAside() && !patterns().noWork.MatchString(s.rest) && !s.parent.isAside() && !s.isChapterOnWork() &&
-		(s.isCalled(stepWords) || !s.hasBelow(isNumbered))
+		(s.takesInNumbered() || !s.hasBelow(isNumbered))
+}
+
+// takesInNumbered reports a "Step 2" that is not split into 2.1 and 2.2, or a "2." with much text before its 2a.
+func (s *section) takesInNumbered() bool {
+	const several = 3
+	isPart := func(sub *section) bool { return strings.HasPrefix(sub.id, s.id+".") }
+	if s.isCalled(stepWords) {
+		return !slices.ContainsFunc(s.subs, isPart)
+	}
+	return s.word == "" && len(s.body) >= several && len(s.subs) > 0 && s.subs[0].id == s.id+"a"
 }
 
 // isNumberedStep leaves out the weeks and sprints of a schedule.
@@ -242,6 +282,15 @@ func (r *Reader) namedItems(s *section) finding {
 	return r.itemsIn(s, func(b syntax.Block, _ string) bool {
 		return !s.isAside() && !s.isOnOrder() && r.itemStep(b).namesTask()
 	})
+}
+
+// namedRows finds the tables whose rows all have an id such as T1.
+func namedRows(s *section) finding {
+	f := rowsOutsideNotes(s)
+	if s.isOnOrder() || countOf(f.steps, (*step).namesTask) < len(f.steps) {
+		return finding{left: s.body}
+	}
+	return f
 }
 
 func hasSeveral(d *draft) bool { return len(d.steps()) > 1 }

@@ -3,6 +3,8 @@ package foreign
 import (
 	"slices"
 	"strings"
+
+	"github.com/stint/stint/workflow/transfer/planfile/syntax"
 )
 
 // These keep the links between steps, and the search for cycles, in proportion to the file.
@@ -35,19 +37,26 @@ func (r *Reader) order() [][]int {
 	return waits
 }
 
-// linesOnOrder returns the lines of the sections on the order, and the other prose that belongs to no step.
+// linesOnOrder returns the lines under a heading or a label on the order, and the other prose that belongs to no step.
 func (r *Reader) linesOnOrder() (onOrder, other []line) {
 	for _, s := range r.root.all() {
 		if s.isOnOrder() {
 			onOrder = append(onOrder, linesOf(r.found[s].left)...)
-		} else {
-			other = append(other, proseOf(r.found[s].left)...)
+			continue
+		}
+		for _, l := range proseOf(r.found[s].left) {
+			if label, _, ok := syntax.CutLabel(l.text); ok && patterns().ordering.MatchString(label) {
+				onOrder = append(onOrder, l)
+			} else {
+				other = append(other, l)
+			}
 		}
 	}
 	return onOrder, other
 }
 
-// unfollowed lists the headings that speak of the order, and of which not every line was followed.
+// unfollowed lists the headings that speak of the order, and of which not every line was followed. Elsewhere it
+// lists the headings and lines that say that some of the work is parallel.
 func (r *Reader) unfollowed(o *ordering) (lines []int) {
 	isFollowed := map[int]bool{}
 	for _, number := range o.followed {
@@ -57,14 +66,20 @@ func (r *Reader) unfollowed(o *ordering) (lines []int) {
 		isOnWork := phaseNamesIn(l.text) != nil || o.named(l.text, false) != nil || patterns().wave.MatchString(l.text)
 		return isOnWork && !isFollowed[l.number]
 	}
-	for _, s := range r.root.all()[1:] {
+	for _, s := range r.root.all() {
 		f, isOutsideSteps := r.found[s]
 		switch {
 		case !isOutsideSteps || strings.Contains(strings.ToLower(s.whole), "example"):
-		case f.hasWork && strings.Contains(strings.ToLower(s.whole), "parallel"):
+		case f.hasWork && patterns().together.MatchString(s.whole):
 			lines = append(lines, s.heading.Line)
 		case !f.hasWork && s.isOnOrder() && s.parent == r.root && slices.ContainsFunc(linesOf(s.blocks()), saysMore):
 			lines = append(lines, s.heading.Line)
+		case !s.isOnOrder() && !slices.ContainsFunc(f.steps, func(s *step) bool { return s.parallel }):
+			for _, l := range proseOf(f.left) {
+				if patterns().together.MatchString(l.text) && saysMore(l) {
+					lines = append(lines, l.number)
+				}
+			}
 		}
 	}
 	return lines

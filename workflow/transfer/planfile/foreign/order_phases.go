@@ -58,7 +58,7 @@ func (o *ordering) orderPhases(stages []*stage, onOrder []line) [][]int {
 
 func (o *ordering) readPhases(stages []*stage, onOrder []line, statements []statement) {
 	names := namesOf(stages)
-	for _, l := range onOrder {
+	for _, l := range unwrapped(onOrder) {
 		if at := patterns().subjectEnd.FindStringIndex(l.text); at != nil && !l.isCode {
 			subjects := names.subjectsOf(l.text[:at[0]])
 			for _, i := range subjects {
@@ -73,6 +73,19 @@ func (o *ordering) readPhases(stages []*stage, onOrder []line, statements []stat
 			}
 		}
 	}
+}
+
+// unwrapped joins each line to the one that it goes on from.
+func unwrapped(lines []line) (joined []line) {
+	const mostWrapped = 8
+	for _, l := range lines {
+		if n := len(joined) - 1; n >= 0 && l.goesOn && l.number-joined[n].number < mostWrapped {
+			joined[n].text += " " + l.text
+		} else {
+			joined = append(joined, l)
+		}
+	}
+	return joined
 }
 
 // readPhase adds what a sentence says of a phase. Any phase that it names is waited for, to be safe, unless the

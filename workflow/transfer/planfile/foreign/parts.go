@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/stint/stint/workflow/transfer/planfile/scope"
 	"github.com/stint/stint/workflow/transfer/planfile/syntax"
 )
 
@@ -66,7 +67,7 @@ func withFollowersAfter(steps []*step) (all []*step) {
 	isUnnumbered := func(part *step) bool { return !part.isPartOf(part.parent) }
 	for _, s := range steps {
 		all = append(all, s)
-		if slices.ContainsFunc(s.body, isWork) && !slices.ContainsFunc(s.parts, isUnnumbered) {
+		if slices.ContainsFunc(s.body, isWork) && !slices.ContainsFunc(s.parts, isUnnumbered) && !s.sumsUpParts() {
 			for _, part := range s.parts {
 				part.parent = nil
 				part.section = s.section
@@ -76,4 +77,11 @@ func withFollowersAfter(steps []*step) (all []*step) {
 		}
 	}
 	return all
+}
+
+// sumsUpParts reports a step such as "3. Irrigation", whose own list is only an outline of its parts: its title asks
+// for nothing, and several of them are no tests.
+func (s *step) sumsUpParts() bool {
+	builds := func(part *step) bool { return !patterns().testing.MatchString(part.rest) }
+	return countOf(s.parts, builds) > 1 && !scope.AsksForChange(s.rest)
 }

@@ -100,6 +100,7 @@ func (r *Reader) Read(name, fallback string, project []string) Plan {
 	r.guess("the tasks are %s, and all else is description", r.tasks)
 	r.giveKeys()
 	r.tickUntracked()
+	r.tickChecked()
 	phaseWaits := r.order()
 	r.tellOfTicks()
 	scopes := r.scopes(project)

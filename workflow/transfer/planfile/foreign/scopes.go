@@ -3,30 +3,20 @@ package foreign
 import (
 	"slices"
 
+	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow/transfer/planfile/scope"
 	"github.com/stint/stint/workflow/transfer/planfile/syntax"
 )
 
 // scopes finds the places that each step works in, and tells of the steps for which that is not known.
 func (r *Reader) scopes(project []string) map[*step][]string {
-	steps := r.steps()
-	ofSections := map[*section]scope.Finding{r.root: r.filesOfPlan()}
-	for _, s := range r.root.all()[1:] {
-		if f := r.found[s]; f.hasWork && !f.isStep {
-			labels := slices.DeleteFunc(slices.Clone(f.left), func(b syntax.Block) bool { return !isFilesLabel(b) })
-			ofSections[s] = scope.Find(s.rest, typed(labels)).Within(ofSections[s.parent])
-		}
+	steps, ofSteps := r.steps(), r.findings()
+	for _, st := range r.stages {
+		shareList(st, ofSteps)
 	}
-	ofSteps := map[*step]scope.Finding{}
-	all := []scope.Finding{scope.Find("", typed(r.rest()))}
-	for _, s := range steps {
-		outer := ofSections[s.section]
-		if s.parent != nil {
-			outer = ofSteps[s.parent]
-		}
-		ofSteps[s] = scope.Find(s.rest, typed(s.body)).Within(outer)
-		all = append(all, ofSteps[s])
-	}
+	all := lists.Map(steps, func(s *step) scope.Finding { return ofSteps[s] })
+	r.tellOfOtherFiles(all)
+	all = append(all, scope.Find("", typed(r.rest())))
 
 	layout, scopes := scope.NewLayout(project, all), map[*step][]string{}
 	var unscoped, narrowed []int
@@ -41,9 +31,66 @@ func (r *Reader) scopes(project []string) map[*step][]string {
 			unscoped = append(unscoped, s.line)
 		}
 	}
-	r.guessAt(unscoped, "a task that names no path has no scope, and runs alone")
-	r.guessAt(narrowed, "a path that a task seems only to cite, or leaves off its list of files, is not in its scope")
+	r.guessAt(unscoped, "a task that names no path for its work has no scope, and runs alone")
+	r.guessAt(narrowed, "a path that a task seems only to cite is not in its scope")
 	return scopes
+}
+
+// findings reads what each step says of paths, and what it takes from the step or the headings above it.
+func (r *Reader) findings() map[*step]scope.Finding {
+	ofSections := map[*section]scope.Finding{r.root: r.filesOfPlan()}
+	for _, s := range r.root.all()[1:] {
+		if f := r.found[s]; f.hasWork && !f.isStep {
+			labels := slices.DeleteFunc(slices.Clone(f.left), func(b syntax.Block) bool { return !isFilesLabel(b) })
+			ofSections[s] = scope.Find(s.rest, typed(labels)).Within(ofSections[s.parent])
+		}
+	}
+	ofSteps := map[*step]scope.Finding{}
+	for _, s := range r.steps() {
+		outer := ofSections[s.section]
+		if s.parent != nil {
+			outer = ofSteps[s.parent]
+		}
+		ofSteps[s] = scope.Find(s.rest, typed(s.body)).Within(outer)
+	}
+	return ofSteps
+}
+
+// mostShared bounds the steps that get a copy of their phase's list of files.
+const mostShared = 100
+
+// shareList finds a home for the files that a phase lists, and none of its steps names. The steps that name no path
+// get the whole list. If there are no such steps, every step gets those files.
+func shareList(st *stage, findings map[*step]scope.Finding) {
+	steps := withParts(st.steps)
+	list := scope.Find("", typed(st.prose)).Listed()
+	unnamed := list.Without(scope.NamedBy(lists.Map(steps, func(s *step) scope.Finding { return findings[s] })))
+	if !unnamed.NamesPath() || len(steps) > mostShared {
+		return
+	}
+	takers := slices.DeleteFunc(slices.Clone(steps), func(s *step) bool { return findings[s].NamesPath() })
+	if len(takers) == 0 {
+		takers, list = steps, unnamed
+	}
+	for _, s := range takers {
+		findings[s] = findings[s].With(list)
+	}
+}
+
+// tellOfOtherFiles points at the sections outside the phases that list files to change, which no step names.
+func (r *Reader) tellOfOtherFiles(steps []scope.Finding) {
+	if !slices.ContainsFunc(r.steps(), isOpen) {
+		return
+	}
+	named := scope.NamedBy(steps)
+	var lines []int
+	for _, s := range r.root.subs {
+		text := typed(append([]syntax.Block{s.heading}, s.blocks()...))
+		if f, isOutsideSteps := r.found[s]; isOutsideSteps && !f.hasWork && scope.Find("", text).Listed().Without(named).NamesPath() {
+			lines = append(lines, s.heading.Line)
+		}
+	}
+	r.guessAt(lines, "it is unclear which task changes some of the files that the plan lists, so they are in no scope")
 }
 
 func isFilesLabel(b syntax.Block) bool {

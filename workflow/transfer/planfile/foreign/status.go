@@ -20,7 +20,63 @@ func (s *section) status() string {
 	if len(s.body) > 0 && s.body[0].Line == 1 && s.body[0].Kind == syntax.Fence {
 		return cmp.Or(valueOf(isStatus, linesOf(s.body[:1])), valueOf(isStatus, proseOf(s.body)))
 	}
-	return valueOf(isStatus, proseOf(slices.DeleteFunc(slices.Clone(s.body), hasBox)))
+	return cmp.Or(valueOf(isStatus, proseOf(slices.DeleteFunc(slices.Clone(s.body), hasBox))), s.banner())
+}
+
+// banner returns the status that a document shows with no label: in brackets after its title, or in bold under it.
+func (s *section) banner() string {
+	if s.parent != nil {
+		return ""
+	}
+	if _, remark, found := strings.Cut(s.heading.Text, " ("); found && saysFinished(remark) {
+		return remark
+	}
+	if len(s.body) == 0 {
+		return ""
+	}
+	first := strings.TrimLeft(s.body[0].Text, "> ")
+	bold, isBold := strings.CutPrefix(first, "**")
+	if _, _, isLabel := syntax.CutLabel(first); !isBold || isLabel {
+		return ""
+	}
+	text, _, _ := strings.Cut(bold, "**")
+	return text
+}
+
+// checksOf lists the boxes under a heading, but for those that a person has to check. Plans leave those open.
+func (r *Reader) checksOf(s *section) []*step {
+	isManual := false
+	blocks := slices.DeleteFunc(s.blocks(), func(b syntax.Block) bool {
+		if isHeading(b) || b.Kind == syntax.Paragraph {
+			isManual = patterns().manual.MatchString(syntax.WithoutBold(b.Text))
+		}
+		return isManual
+	})
+	return withParts(r.boxesIn(blocks, false, 0).steps)
+}
+
+// tickChecked ticks the steps of a phase that have no boxes, if all its checks are ticked.
+func (r *Reader) tickChecked() {
+	var done, begun []int
+	for _, st := range r.stages {
+		steps := withParts(st.steps)
+		hasBoxes := func(s *step) bool { return s.boxed || slices.ContainsFunc(s.body, hasBox) }
+		if !st.isNumbered() || !slices.ContainsFunc(steps, isOpen) || slices.ContainsFunc(steps, hasBoxes) {
+			continue
+		}
+		switch checks := r.checksOf(st.section); countOf(checks, isTicked) {
+		case 0:
+		case len(checks):
+			for _, s := range steps {
+				s.ticked = true
+			}
+			done = append(done, st.section.heading.Line)
+		default:
+			begun = append(begun, st.section.heading.Line)
+		}
+	}
+	r.guessAt(done, "the tasks of a phase whose checks are all ticked are done")
+	r.guessAt(begun, "the tasks of a phase whose checks are only partly ticked are still to do, though they may be done")
 }
 
 // saysFinished reports a status such as "Complete", but not "Complete except for the tests".

@@ -93,14 +93,14 @@ func (f *finding) keep(b syntax.Block) {
 	}
 }
 
-// headingStep makes a step of a whole section. It is done if its heading or its status says so, or all its boxes do.
+// headingStep makes a step of a whole section. It is done if its heading or its status says so, or all its checks do.
 func (r *Reader) headingStep(s *section) *step {
 	st := &step{caption: s.caption, line: s.heading.Line, body: s.blocks(), section: cmp.Or(s.parent, s)}
 	if s.parent == nil {
 		st.whole = cmp.Or(syntax.WithoutBold(s.heading.Text), "Carry out the plan")
 		st.rest = st.whole
 	}
-	boxes := withParts(r.allBoxes(s))
+	boxes := r.checksOf(s)
 	st.takeStatus(valueOf(patterns().status.MatchString, proseOf(st.body)))
 	st.ticked = st.ticked || s.isFinished() && !st.inOtherState || boxes != nil && !slices.ContainsFunc(boxes, isOpen)
 	return st
@@ -112,6 +112,17 @@ func (s *step) takeStatus(status string) {
 }
 
 func isOpen(s *step) bool { return !s.ticked }
+
+func isTicked(s *step) bool { return s.ticked }
+
+func countOf(steps []*step, is func(*step) bool) (n int) {
+	for _, s := range steps {
+		if is(s) {
+			n++
+		}
+	}
+	return n
+}
 
 // withNumbers gives the items of a list their numbers for ids, if one of them names another by it.
 func withNumbers(items []*step) {

@@ -17,7 +17,7 @@ type vocabulary struct {
 	status, finishedStatus, reservation *regexp.Regexp
 	// strayBox is a box anywhere in a text, and stage a name such as "Milestone 2" anywhere in a title.
 	strayBox, stage *regexp.Regexp
-	// boldBox is an item whose first line is a box and bold text.
+	// boldBox is an item whose first line is a box and bold text, or starts as "[ ] **Step 1".
 	boldBox *regexp.Regexp
 	// counted is a heading such as "Gate 2: Sketches", whose word may be any.
 	counted *regexp.Regexp
@@ -34,6 +34,8 @@ type vocabulary struct {
 	taskList, notTasks *regexp.Regexp
 	// ordering is the heading of a section on the order of the work, and files that of a list of files.
 	ordering, files *regexp.Regexp
+	// testing is the title of a task on tests, and manual a heading or a label over what a person has to check.
+	testing, manual *regexp.Regexp
 	// generic is a title that fits any plan.
 	generic *regexp.Regexp
 	// These are the heads of a table's columns.
@@ -41,6 +43,8 @@ type vocabulary struct {
 
 	// needs is followed by what a task waits for, and so is declares, on a line of its own.
 	needs, needsNumber, declares, none, remark *regexp.Regexp
+	// together says that some work need not wait for other work.
+	together *regexp.Regexp
 	// condition starts a clause that may not hold, as in "if run after Task 3".
 	condition *regexp.Regexp
 	// relation stands between two tasks in a sentence, and reference names one or a range.
@@ -84,24 +88,25 @@ var patterns = sync.OnceValue(func() *vocabulary {
 		bare: re(`^\[?(T-?` + number + `|(?:[A-Z]{1,5}-)?[A-Z]{1,5}-?\d\d+[a-z]?|[A-Z]\.?\d+(?:\.\d+)+|` +
 			`\d+(?:\.[a-z])?(?:\.\d+)+[a-z]?|T\d+[-.]\w+)` + end +
 			`|^(\d{1,3}[a-z]?|[A-Z]{1,2}[.-]?\d+[a-z]?|[A-H])(?:[.:)]\s|[：、]|\s[–—-]\s)\s*`),
-		finished: re(`✅|✔|✓|^~~.*~~$|\[[xX]\]|(?:^|[(\[–—-] ?)(?i:done|completed?|implemented|shipped)(?:$|[)\].]|` +
+		finished: re(`✅|✔|✓|^~~.*~~$|\[[xX]\]|(?:^|(?:[(\[–—]| -) ?)(?i:done|completed?|implemented|shipped)(?:$|[)\].]|` +
 			` ?\()|\b(?:DONE|COMPLETED?)(?:$| \()|已完成|^完了$`),
 		struckOut: re(`^(?:[A-Z]+:? )?~~`),
 		otherState: re(`\b(?:SKIPPED|OBSOLETE|DEFERRED|CANCELL?ED|BLOCKED|IN PROGRESS|PARTIAL(?:LY)?|NOT DONE|` +
 			`N/A)\b|(?i:(?:^|\(|[–—-] )(?:skipped|deferred|cancell?ed|in.progress|partially)\b)`),
 		status: re(`(?i)^(?:(?:plan|current|overall) )?(?:status|state|done|estado|状态|狀態|状態|ステータス)$`),
-		finishedStatus: re(`(?i)^[^\pL]*(?:(?:done|completed?|implemented|shipped|finished|merged|landed|executed|` +
+		finishedStatus: re(`(?i)^[^\pL]*(?:archived[^\pL]+)?(?:(?:done|completed?|implemented|shipped|finished|merged|landed|executed|` +
 			`delivered|satisfied|completad[oa]|concluíd[oa])(?:$|[^\pL ]| [^\pL]| (?:on|in|as|and|by|via)\b)|已完成|已实现|已实施|完了)`),
 		reservation: re(`(?i)\b(?:except|but|partial|pending|remain|awaiting|outstanding|not|progress|phases? \d)|\|`),
 		counted:     re(`^\pL+ \d+ ?[:.–—-]`),
-		boldBox:     re(`^\[.\] \*\*[^\n]*\*\* *(?:\n|$)`),
+		boldBox:     re(`^\[.\] \*\*(?:[^\n]*\*\* *(?:\n|$)|(?i:` + allWords + `) \d)`),
 		strayBox:    re(`(?m)^[\s>]*(?:[-*+] )?\[[ xX]\] `),
 		stage:       re(`\b(?:(?i:(milestone|phase|step|stage|task)) ?|M)(` + number + `(?:[–-]\d+)?)\b`),
 
 		work: re(`(?i)^(?:(?:proposed|key|detailed|concrete|required|code|recommended|planned|remaining|` +
 			`step-by-step) )?(?:implementation|execution|(?:(?:front|back)end |\w+-side |ui |api )?changes|steps|` +
 			`tasks?|tareas|tarefas|to-?dos?|milestones|phases|plan|progress|work|edits|fix(?:es)?)\b(?: (?:plan|steps|tasks|changes|` +
-			`details|phases|milestones|of work|required|needed|breakdown|list|items|checklist|tracker|tracking|board))?(?:$| ?[:(])|` +
+			`phases|milestones|of work|required|needed|breakdown|list|items|checklist|tracker|tracking|board))?(?:$| ?[:(]| / )|` +
+			`^remaining$|^cambios\b|` +
 			`实施(?:[^记]|$)|步骤|任务(?:清单|列表|分解|拆[分解])|计划动作|^(?:[进進][度捗]|マイルストーン|実装手順|実装ステップ|里程碑|구현 단계)`),
 		// "Email verification" is a feature, so such a word counts only where it leads or has a usual word before it.
 		criteria: re(`(?i)acceptance|crit[eéè]r|definition of done|done when|check ?list|closeout|` +
@@ -111,24 +116,25 @@ var patterns = sync.OnceValue(func() *vocabulary {
 			` ?[&/:(]| (?:and|for|to|steps|plan|strategy|commands|metrics|work|ideas|enhancements|improvements|` +
 			`considerations|protocol|log)\b)|验收|驗收|[标標][准準]$|^(?:验证|驗證|検証).{0,2}$|` +
 			`完了条件|受け入れ`),
-		background: re(`(?i)^(?:\w+ )?(?:context|overview|background|summary|goals?|objectives?|objetivos?|contexto|purpose|problems?|` +
+		background: re(`(?i)^(?:\w+ )?(?:context|overview|background|summary|goals?|objectives?|objetivos?|contexto|resumen|suposiciones|purpose|problems?|` +
 			`motivation|` +
 			`risks?|notes?|assumptions|decisions?|alternatives|findings|analysis|references|legend|rollback|` +
-			`surprises|` +
+			`surprises|impact|` +
 			`outcomes|results?|root causes?|edge cases|considerations|constraints|requirements|principles|timeline|schedule|` +
-			`estimates?|workflow|examples?|progress log)(?:` + closes + `| log| statement| plan| strategy|` +
+			`estimates?|workflow|examples?|progress log)(?:` + closes + `| y | on | for | log| statement| plan| strategy|` +
 			` assessment)|` +
 			`^(?:current|existing|why)\b|^(?:\w+ )?files(?:$| to | changed| modified| touched)|^(?:testing|` +
 			`tests)(?:$| strategy| plan)|` +
 			`\b(?:example|guide)$|背景|概述|概要|目的|目标|目標|风险|リスク`),
 		approach: re(`(?i)^(?:\w+ )?(?:approach|solution)\b|\b(?:changes|steps|phases|tasks|` +
 			`implementation(?: order| sequence)?|execution order|roadmap)(?:$| ?[:(]| to | in )|` +
-			`^what to (?:implement|do|change|build|add)|方案|改动|変更内容`),
+			`^implementation details$|^migration path$|^what to (?:implement|do|change|build|add)|方案|改动|変更内容`),
 		requirement: re(`^(?:N?FR|SC|AC|CHK|REQ)-?\d`),
 		progress:    re(`(?i)^progress$|^[进進][度捗]`),
-		noWork:      re(`(?i)\bno (?:\w+ )?changes?\b|\bunchanged\)?$|[(（].*(?:out of scope|範囲外|范围外)`),
-		checking:    re(`(?i)^(?:testing (?:and|&) )?(?:validation|verification)$`),
-		taskList:    re(`(?i)^(?:\w+ )?(?:tasks|steps|work items|tareas|tarefas|任务|タスク)$`),
+		noWork: re(`(?i)\bno (?:\w+ )?changes?\b|(?:[(:–—-] ?|\b(?:is|are|stays?|remains?) )unchanged\)?$|` +
+			`[(（](?:future\)|.*(?:out of scope|範囲外|范围外))`),
+		checking: re(`(?i)^(?:testing (?:and|&) )?(?:validation|verification)$`),
+		taskList: re(`(?i)^(?:\w+ )?(?:tasks|steps|work items|tareas|tarefas|任务|タスク)$`),
 		notTasks: re(`(?i)\b(?:exit|results?|outputs?|expected|goals?|scope|rules|flow|features|options|benefits|` +
 			`issues)\b`),
 		ordering: re(`(?i)dependency (?:graph|order|chain)|(?:task|phase|story|stories) (?:dependencies|graph)|` +
@@ -137,6 +143,8 @@ var patterns = sync.OnceValue(func() *vocabulary {
 			`依[赖賴存]关?[系係関關]|相依|[実執执]行[順顺]序`),
 		files: re(`(?i)^(?:(?:new|modified|changed|target) )?files?(?:$| to (?:modify|change|edit|create)| changed|` +
 			` modified)`),
+		testing: re(`(?i)\btest|测试|テスト`),
+		manual:  re(`(?i)^manual`),
 		generic: re(`(?i)^(?:implementation )?(?:plan|tasks?|task list|todo)?$`),
 
 		titleColumn: re(`(?i)^(?:task|task name|title|milestone|step|work|work item|action|description|任务|タスク)$`),
@@ -150,6 +158,7 @@ var patterns = sync.OnceValue(func() *vocabulary {
 		declares:    re(`(?i)^_?(?:depends(?:[ _]on)?|dependenc(?:y|ies)|deps|blocked[ _]by)_?[:.]\s*((` + list + `).*)`),
 		none:        re(`(?i)^(?:none|nothing|n/a|\[\]|[–—-]$)`),
 		remark:      re(`(?i)\([^()]*\)|\b(?:parallel|independent|blocks)\b.*`),
+		together:    re(`(?i)parallel|no dependencies between|in any order|[並并]行`),
 		condition:   re(`(?i)\b(?:if|unless)\b[^,;.]*`),
 		relation:    re(`[\d)] (?:(depends? on|requires?)|blocks?|(?:must (?:be )?\w+ )?before) `),
 		reference: re(`(?:\b((?i:` + allWords + `))s?[ #-]*|\b)(` + id + `)` +

@@ -76,6 +76,8 @@ func (c *clause) roleOf(m mention, after token, usual role) role {
 	// In "Test that it does not leak, whatever the load, in a_test.go", the file is not forbidden.
 	endsTitle := usual == asked && m.isPlace && after.word == "." && len(c.since) > farFromVerb
 	switch {
+	case usual == cited && c.changes && m.isObject && isTestFile(m.path): // "Validation: add a case to a_test.go"
+		return asked
 	case usual == cited, c.forbids && !endsTitle:
 		return cited
 	case after.changesWhatIsBefore() && (m.certainty != paper || !isBare(m.path)):

@@ -9,13 +9,17 @@ import (
 // A Layout is what is known of where the files of a project are: those that it has, and those that a plan names.
 type Layout struct {
 	project, plan tree
+	// byStem holds the files that the plan changes, by their names without the extension.
+	byStem map[string]string
+	// isInFolder is set if some of the plan's paths start in a folder that is not the root.
+	isInFolder bool
 	// depth is that of the outermost container that the plan names, or of the project's src/.
 	depth depth
 }
 
 // NewLayout learns from the files that a project has, and from all the paths of a plan.
 func NewLayout(project []string, plan []Finding) Layout {
-	l := Layout{project: newTree(), plan: newTree()}
+	l := Layout{project: newTree(), plan: newTree(), byStem: map[string]string{}}
 	isNamed := map[string]bool{}
 	for _, f := range plan {
 		for _, m := range f.mentions {
@@ -23,6 +27,9 @@ func NewLayout(project []string, plan []Finding) Layout {
 			if m.isPlain() || m.certainty == certain {
 				l.plan.add(m.path)
 				l.depth = max(l.depth, containerOf(m.path))
+			}
+			if stem := stemOf(m.path); m.isTarget() && m.certainty == certain && len(m.path) > len(l.byStem[stem]) {
+				l.byStem[stem] = m.path
 			}
 		}
 	}
@@ -32,6 +39,7 @@ func NewLayout(project []string, plan []Finding) Layout {
 		}
 		l.project.add(file)
 	}
+	l.isInFolder = l.plan.rooted["src"] && !l.isPlaced("src/")
 	if l.project.rooted["src"] {
 		l.depth = max(l.depth, inPackage)
 	}
@@ -39,12 +47,23 @@ func NewLayout(project []string, plan []Finding) Layout {
 }
 
 // Scope returns the places that a task works in, and whether it names others too. A file or a folder whose place
-// is not known may be anywhere.
+// is not known may be anywhere. A task on code that names no code, and only in passing a file such as README.md,
+// gets no scope: it would shut out the real work.
 func (l Layout) Scope(f Finding) (scope []string, leavesOut bool) {
 	var files []string
+	isKnown := false
 	for _, m := range f.mentions {
 		if l.takes(m) {
 			files = append(files, m.path)
+			isKnown = isKnown || f.isSideWork || m.leads || m.role == listed || !isSideFile(m.path)
+		}
+	}
+	if !isKnown {
+		files = nil
+	}
+	for _, symbol := range f.symbols {
+		if file := l.byStem[symbol]; file != "" && isKnown {
+			files = append(files, file)
 		}
 	}
 	files = withoutAliases(files)
@@ -58,7 +77,7 @@ func (l Layout) Scope(f Finding) (scope []string, leavesOut bool) {
 }
 
 func (l Layout) takes(m mention) bool {
-	return m.isPlain() || m.role >= mentioned && (l.isPath(m) || m.isTarget() && l.startsInRoot(m.path))
+	return m.isPlain() || m.role >= mentioned && (l.isPath(m) || m.isTarget() && m.certainty != spaced && l.startsInRoot(m.path))
 }
 
 // isPath reports a name that is one of the project's, whatever the task does with it.
@@ -88,7 +107,7 @@ func (l Layout) isPlaced(file string) bool {
 		}
 	}
 	isAlone := file == first+"/" && !patterns().knownFolder.MatchString(file)
-	return !isAlone && !l.plan.nested[first] && depthOf(file) >= l.depth
+	return !isAlone && !l.isInFolder && !l.plan.nested[first] && depthOf(file) >= l.depth
 }
 
 func (l Layout) token(file string) string {
@@ -162,12 +181,13 @@ func withoutAliases(files []string) (kept []string) {
 	return kept
 }
 
-// endsOf returns the shorter ways to name some paths: b/c.go, c.go and c* for a/b/c.go.
+// endsOf returns the shorter ways to name some paths: b/c.go, **/b/c.go, c.go and c* for a/b/c.go.
 func endsOf(files []string) map[string]bool {
 	ends := map[string]bool{}
 	for _, file := range files {
 		for _, rest, more := strings.Cut(file, "/"); more; _, rest, more = strings.Cut(rest, "/") {
 			ends[rest] = !patterns().knownFolder.MatchString(rest) // src/c.go may well be another than old/src/c.go
+			ends["**/"+rest] = ends["**/"+rest] || file != "**/"+rest
 		}
 		if stem, _, found := strings.Cut(path.Base(file), "."); found {
 			ends[stem+"*"] = true

@@ -12,6 +12,8 @@ type mention struct {
 	// isPlace is set if it follows a word such as "in". isObject is set for that, and for the first that a verb of
 	// change or a label has.
 	isPlace, isObject bool
+	// leads is set if the title has it, or the statement right under the title changes it.
+	leads bool
 }
 
 // isTarget reports a name that the task says outright that it changes.
@@ -22,6 +24,8 @@ func (m mention) isPlain() bool {
 	switch m.certainty {
 	case certain:
 		return m.role >= mentioned
+	case spaced:
+		return false
 	case unlikely:
 		return m.role == listed && m.isObject
 	}
@@ -50,6 +54,9 @@ func mentionsIn(st statement, usual role) (mentions []mention) {
 		if t.word != "." && !patterns().fillers[t.word] {
 			c.since = append(c.since, t.word)
 		}
+	}
+	for i, m := range mentions {
+		mentions[i].leads = st.isTitle || st.isFirst && m.isTarget()
 	}
 	return mentions
 }

@@ -20,6 +20,8 @@ type certainty int
 
 const (
 	noPath certainty = iota
+	// spaced is a code span with spaces, which counts only if the project has just that file.
+	spaced
 	// unlikely is one such as `tools/list` or `.active`, which is mostly a piece of code.
 	unlikely
 	// paper is one behind the plan, such as spec.md, which is there but seldom changes.
@@ -62,10 +64,10 @@ func certaintyOf(file string, isQuoted bool) certainty {
 		return paper
 	case p.output.MatchString(file):
 		return unlikely
+	case p.dataFile.MatchString(file) && !p.usualFile.MatchString(file), p.product.MatchString(file) && !isQuoted:
+		return doubtful
 	case p.bareFile.MatchString(path.Base(file)), p.usualFile.MatchString(file):
 		return certain
-	case p.dataFile.MatchString(file), p.product.MatchString(file) && !isQuoted:
-		return doubtful
 	case p.file.MatchString(file), p.sourcePath.MatchString(file) && (isQuoted || !isKnown), isKnown && p.otherFile.MatchString(file):
 		return certain
 	case p.folder.MatchString(file) && (isKnown || isQuoted && strings.Count(file, "/") > 1):
@@ -111,18 +113,24 @@ func cleaned(word string) string {
 	if len(word) > 2 && word[1:3] == ":/" { // a drive
 		word = "/home" + word[2:]
 	}
+	if folder, isPattern := strings.CutSuffix(word, "/..."); isPattern && !strings.HasPrefix(word, ".") {
+		word = folder + "/"
+	}
 	word, _, _ = strings.Cut(word, ":")
 	word, _, _ = strings.Cut(word, "#")
 	return patterns().placeholder.ReplaceAllString(strings.TrimPrefix(word, "./"), "*")
 }
 
 // inRepository returns "" for a path outside of any repository. Of one that starts somewhere unknown, such as the
-// author's home, it returns the name of the file.
+// author's home, it returns the end: from a folder such as src/ on, or else the name of the file.
 func inRepository(word string) string {
 	switch p := patterns(); {
 	case p.system.MatchString(word):
 		return ""
 	case p.unknownStart.MatchString(word):
+		if m := p.usualEnd.FindStringSubmatch(word); m != nil {
+			return "**/" + m[1]
+		}
 		return word[strings.LastIndexByte(word, '/')+1:]
 	}
 	return word
@@ -136,3 +144,7 @@ func isTestFile(file string) bool { return patterns().testFile.MatchString(file)
 
 // firstFolder returns "" for a bare name.
 func firstFolder(file string) string { return file[:max(strings.IndexByte(file, '/'), 0)] }
+
+func isSideFile(file string) bool { return patterns().sideFile.MatchString(file) }
+
+func stemOf(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }

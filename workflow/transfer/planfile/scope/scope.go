@@ -1,11 +1,12 @@
 // Package scope finds the places that a task of another tool's plan works in.
 //
 // A path too many only keeps two tasks apart, while one too few lets them collide. So every path that a task
-// names counts, unless the words before it plainly cite it, or the task lists its files and leaves it out.
+// names counts, unless the words before it plainly cite it.
 // A word that only looks like a path counts if the task changes it outright, or the project or the plan has it.
 package scope
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -15,38 +16,51 @@ import (
 // A Finding is what a task says of paths.
 type Finding struct {
 	mentions []mention
-	// isCheck is set if the title asks for a check or for tests.
-	isCheck bool
+	// symbols are the names such as BedPanel that it changes. One may be that of a file.
+	symbols []string
+	// isCheck is set if the title asks for a check or for tests, and isSideWork if it is on docs, settings or the like.
+	isCheck, isSideWork bool
 }
 
 // Find reads the title of a task, and the Markdown under it.
 func Find(title, body string) Finding {
 	mentions := mentionsIn(statement{text: title, isTitle: true}, asked)
+	symbols := symbolsIn(title)
 	var open []opener
+	isFirst := true
 	for _, st := range statementsOf(body) {
+		st.isFirst = isFirst
+		isFirst = isFirst && st.opens()
 		for len(open) > 0 && !open[len(open)-1].holds(st) {
 			open = open[:len(open)-1]
 		}
 		role := st.role()
-		if n := len(open); n > 0 && !st.isCode && (role == mentioned || open[n-1].role == cited) {
+		if n := len(open); n > 0 && (role == mentioned || open[n-1].role == cited) && (!st.isCode || open[n-1].role == listed) {
 			role = open[n-1].role
 		}
 		mentions = append(mentions, mentionsIn(st, role)...)
+		if role != cited {
+			symbols = append(symbols, symbolsIn(st.text)...)
+		}
 		if st.opens() && len(open) < deepestList {
 			open = append(open, opener{statement: st, role: role})
 		}
 	}
-	hasList := slices.ContainsFunc(mentions, func(m mention) bool { return m.role == listed && m.isObject })
 	hasPlace := slices.ContainsFunc(mentions, mention.isPlain)
 	for i, m := range mentions {
-		switch {
-		case hasList && m.role == mentioned:
-			mentions[i].role = cited
-		case !hasPlace && m.role == source && !isFolder(m.path):
+		if !hasPlace && m.role == source && !isFolder(m.path) && !isSideFile(m.path) {
 			mentions[i].role = mentioned
 		}
 	}
-	return Finding{mentions: mentions, isCheck: patterns().check.MatchString(title) || patterns().testWord.MatchString(title)}
+	p := patterns()
+	return Finding{
+		mentions: mentions, symbols: symbols,
+		isCheck: p.check.MatchString(title) || p.testWord.MatchString(title), isSideWork: p.sideWork.MatchString(title),
+	}
+}
+
+func symbolsIn(text string) []string {
+	return lists.Map(patterns().symbol.FindAllStringSubmatch(text, -1), func(m []string) string { return m[1] + m[2] })
 }
 
 // Within gives a task that names no place outright the one file of what it stands under, such as the heading
@@ -62,6 +76,46 @@ func (f Finding) Within(outer Finding) Finding {
 	}
 	return f
 }
+
+// Listed keeps only the files under a label or a heading such as "Files to modify".
+func (f Finding) Listed() Finding {
+	isOther := func(m mention) bool { return m.role != listed || !m.isPlain() || isFolder(m.path) }
+	return Finding{mentions: slices.DeleteFunc(slices.Clone(f.mentions), isOther)}
+}
+
+// Names holds the last parts of some paths, and symbols.
+type Names map[string]bool
+
+// NamedBy returns what some tasks name.
+func NamedBy(tasks []Finding) Names {
+	isNamed := Names{}
+	for _, task := range tasks {
+		for _, m := range task.mentions {
+			isNamed[path.Base(m.path)] = isNamed[path.Base(m.path)] || m.role >= mentioned
+		}
+		for _, symbol := range task.symbols {
+			isNamed[symbol] = true
+		}
+	}
+	return isNamed
+}
+
+// Without takes out the paths that are named, or whose folder is.
+func (f Finding) Without(isNamed Names) Finding {
+	isTaken := func(m mention) bool {
+		return isNamed[path.Base(m.path)] || isNamed[stemOf(m.path)] || isNamed[path.Base(path.Dir(m.path))]
+	}
+	return Finding{mentions: slices.DeleteFunc(slices.Clone(f.mentions), isTaken)}
+}
+
+// With adds the paths of a list.
+func (f Finding) With(list Finding) Finding {
+	f.mentions = slices.Concat(f.mentions, list.mentions)
+	return f
+}
+
+// NamesPath reports whether it has any that belongs to a scope by its words alone.
+func (f Finding) NamesPath() bool { return slices.ContainsFunc(f.mentions, mention.isPlain) }
 
 const deepestList = 8
 

@@ -33,6 +33,8 @@ func TestWhatAPathIs(t *testing.T) {
 		"Update README, Dockerfile and .env.example":                           "**/README* **/Dockerfile **/.env.example",
 		"Update README in README.md":                                           "**/README.md",
 		"Edit `/home/me/farm/c.py`":                                            "**/c.py",
+		"Edit /home/me/farm/src/beds/c.py":                                     "**/src/beds/c.py",
+		"Create `internal/...` and apps/shed":                                  "**/internal/** apps/shed",
 		`Edit C:\farm\c.py`:                                                    "**/c.py",
 		"Edit ~/.farm/config.toml and /etc/farm.conf":                          "",
 		"Add Chart.js, sql.js and Node.js":                                     "",
@@ -70,7 +72,7 @@ func TestTitles(t *testing.T) {
 		"Paint it\n- Open `src/bed.css`\n- Add a green":                        "src/bed.css",
 		"Review src/a.go, and mend it if need be":                              "src/a.go",
 		"Copy old/src/a.go to src/b.go":                                        "**/src/b.go ?",
-		"Move old/src/a.go to src/a.go":                                        "old/src/a.go **/src/a.go",
+		"Move old/src/a.go to src/a.go":                                        "**/old/src/a.go **/src/a.go",
 		"Warn of each pattern in src/a.go":                                     "src/a.go",
 		"Create src/a.go, following the pattern in src/b.go":                   "src/a.go ?",
 		"Create .gitignore (bin/, *.log, .env)":                                "**/.gitignore",
@@ -115,7 +117,7 @@ func TestTitles(t *testing.T) {
 func TestBodies(t *testing.T) {
 	check(t, map[string]string{
 		"Dig\n**Files:**\n- Create: `src/a.go`\n- Test: `test/a.go`\n- Read: `src/b.go`\n\nRun: `sh t/all.sh`": "src/a.go test/a.go ?",
-		"Dig\n**File:** `src/a.go`\n- It has `old.go`\n- Update `src/b.go` too":                                "src/a.go src/b.go ?",
+		"Dig\n**File:** `src/a.go`\n- It has `old.go`\n- Update `src/b.go` too":                                "src/a.go **/old.go src/b.go",
 		"Dig\nIn `src/a.go`, add a spade that is\nlike the one in `src/b.go`.":                                 "src/a.go ?",
 		"Dig\n- `src/a.go`: the spade\n- `src/b.go` has the rake":                                              "src/a.go src/b.go",
 		"Dig\n**Create:**\n- `src/beds/` package":                                                              "src/beds/",
@@ -123,7 +125,7 @@ func TestBodies(t *testing.T) {
 		"Dig\n- Do not edit `src/a.go` or update `src/b.go`":                                                   "?",
 		"Dig\n**Acceptance criteria:**\n- The spade is in src/a.go":                                            "src/a.go",
 		"Dig\n```go\n// src/a.go\nvar a int\n\n// src/b.go\n```":                                               "src/a.go src/b.go",
-		"Dig\n**Files:**\n- Create: `.spade`\n\n- [ ] Drop `.rake`. It is in `src/b.go`":                       "**/.spade ?",
+		"Dig\n**Files:**\n- Create: `.spade`\n\n- [ ] Drop `.rake`. It is in `src/b.go`":                       "**/.spade src/b.go",
 		"Dig\n**File:** `src/a.go`\n```sh\ngit add src/a.go go.sum uv.lock && git commit\n```":                 "src/a.go **/go.sum **/uv.lock",
 		"Dig\nCreate `.env.local` (hidden by `.gitignore` as `.env*`)":                                         "**/.env.local **/.gitignore",
 		"Dig\n```\nbeds/\n├── a.go  # peas\n└── old/\n    └── b.go\n```":                                       "**/a.go **/b.go",
@@ -138,10 +140,19 @@ func TestBodies(t *testing.T) {
 		"Dig\nwrites: [src/a.go, app/[id]/b.go]":                                                               "src/a.go app/[id]/b.go",
 		"Create `.dev.vars` file":                                                                              "**/.dev.vars",
 		"Set up: `src/`, `docs/` and `.gitignore`":                                                             "src/ docs/ **/.gitignore",
-		"创建 beds/ 目录":                                       "**/beds/**",
-		"Dig\n#### `src/a.go`\nSpades live here.":           "src/a.go",
-		"Dig\n```go\n// src/a.go\nimport \"src/b.go\"\n```": "src/a.go",
-		"Dig\n- Generate it: protoc --go_out=. beds.proto":  "**/beds.proto",
+		"创建 beds/ 目录":                                                                            "**/beds/**",
+		"Dig\n#### `src/a.go`\nSpades live here.":                                                "src/a.go",
+		"Dig\n```go\n// src/a.go\nimport \"src/b.go\"\n```":                                      "src/a.go",
+		"Dig\n- Edit `src/a.go`\n- Validation: add a case to `src/a_test.go`, run `t/b_test.go`": "src/a.go src/a_test.go ?",
+		"Dig\n- Turn the soil\n- Log it in `NOTES.md` and update README.md":                      "?",
+		"Write the docs\n- Turn the soil\n- Update README.md":                                    "**/README.md",
+		"Dig\nCreate `beds.json`\n- with two beds":                                               "**/beds.json",
+		"Dig\n```sh\nmkdir -p src/beds\ngit add src/a.go \\\n  src/b.go\n```":                    "src/beds src/a.go src/b.go",
+		"Dig\n```\nsrc/\n  a.go   -- peas\n  old/b.go\n```":                                      "**/a.go **/old/b.go",
+		"Dig\n```python\nbed.go\n```":                                                            "",
+		"Dig\nEdit `src/a.go`, which fetches prices off 123.md":                                  "src/a.go",
+		"Dig\nIn `src/a.sh`, the VERSION is two":                                                 "src/a.sh",
+		"Dig\n- Generate it: protoc --go_out=. beds.proto":                                       "**/beds.proto",
 	})
 }
 
@@ -176,6 +187,9 @@ func TestWhereAPathIs(t *testing.T) {
 		{"web/en.json", "", "Paint a.go, and translate it all for en.json", "**/a.go **/en.json"},
 		{"", "Create web/en.json", "Paint a.go, and translate it all for en.json", "**/a.go **/en.json"},
 		{"src/b.go", "", "Edit beds/a.go", "**/beds/a.go"},
+		{"web/src/b.go", "Edit src/b.go", "Edit tests/a.go", "**/tests/a.go"},
+		{"", "Create web/BedPanel.tsx", "Create web/Pea.tsx, and show it in `BedPanel`", "web/Pea.tsx web/BedPanel.tsx"},
+		{"", "Create web/BedPanel.tsx", "Show a pea in `BedPanel`", ""},
 		{"bin/b", "", "Create `bin/sow`", "bin/sow"},
 	} {
 		f := Find(c.title, "")
@@ -183,5 +197,13 @@ func TestWhereAPathIs(t *testing.T) {
 		if got := strings.Join(scope, " "); got != c.want {
 			t.Errorf("%+v has the scope %q", c, got)
 		}
+	}
+}
+
+func TestASpanWithSpacesIsAPathIfTheProjectHasIt(t *testing.T) {
+	f := Find("Edit `my farm/beds/a.go`, then `go vet beds/a.go`", "")
+	scope, _ := NewLayout([]string{"my farm/beds/a.go"}, []Finding{f}).Scope(f)
+	if got := strings.Join(scope, ", "); got != "my farm/beds/a.go" {
+		t.Errorf("the scope is %q", got)
 	}
 }

@@ -11,6 +11,8 @@ type statement struct {
 	text                                      string
 	indent                                    int
 	isTitle, isItem, isBox, isHeading, isCode bool
+	// isFirst is set for the one right under the title, or under a label there.
+	isFirst bool
 }
 
 // opens reports a statement that the items after it may belong to.
@@ -36,6 +38,7 @@ func (o opener) holds(st statement) bool {
 func statementsOf(body string) (all []statement) {
 	var lines []string
 	var st statement
+	var block code
 	end := func() {
 		if st.text = strings.Join(lines, " "); st.text != "" {
 			all = append(all, st)
@@ -46,7 +49,7 @@ func statementsOf(body string) (all []statement) {
 		text := strings.TrimSpace(line.Text)
 		if line.IsCode {
 			end()
-			if files := filesInCode(text); files != "" {
+			if files := block.filesIn(line); files != "" {
 				all = append(all, statement{text: files, indent: line.Indent(), isItem: true, isCode: true})
 			}
 			continue
@@ -67,21 +70,6 @@ func statementsOf(body string) (all []statement) {
 	}
 	end()
 	return all
-}
-
-// filesInCode puts into words what a comment such as "// src/a.go", a "git add" or a tree of files says.
-func filesInCode(line string) string {
-	p := patterns()
-	if m := p.gitAdd.FindStringSubmatch(line); m != nil {
-		return "Update `" + strings.Join(strings.Fields(strings.ReplaceAll(m[1], `"`, "")), "`, `") + "`"
-	}
-	if m := p.fileComment.FindStringSubmatch(line); m != nil && !isFolder(m[1]) {
-		return "For " + m[1]
-	}
-	if m := p.leaf.FindStringSubmatch(line); m != nil {
-		return "For " + m[1]
-	}
-	return ""
 }
 
 // startsAnew reports a line that is no wrapped part of the one before: it is empty, or starts with a label or an order.
@@ -110,3 +98,6 @@ func firstWord(text string) string {
 	word, _, _ := strings.Cut(text, " ")
 	return word
 }
+
+// AsksForChange reports a title that starts with a verb such as "create".
+func AsksForChange(title string) bool { return patterns().changes[strings.ToLower(firstWord(title))] }

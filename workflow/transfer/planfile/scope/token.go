@@ -87,8 +87,11 @@ func linkToken(label, target string) token {
 func tokenOf(word string, isQuoted bool) token {
 	if len(word) <= longestPath {
 		file, _, _ := strings.Cut(word, ":")
-		hasSpace := strings.Contains(file, " ")
-		if n := nameOf(word, isQuoted); n.path != "" && (!hasSpace || patterns().spacedPath.MatchString(file)) {
+		n := nameOf(word, isQuoted)
+		if strings.Contains(file, " ") && !patterns().spacedPath.MatchString(file) { // it may as well be a command
+			n.certainty = min(n.certainty, spaced)
+		}
+		if n.path != "" {
 			return token{name: n}
 		}
 	}

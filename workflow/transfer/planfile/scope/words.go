@@ -16,9 +16,13 @@ type vocabulary struct {
 	knownFolder, packages, sources, rootFolder *regexp.Regexp
 	// These look like files, and are not or not always the project's.
 	library, product, paper, dataFile, served, output, system *regexp.Regexp
-	unknownStart, placeholder                                 *regexp.Regexp
+	unknownStart, usualEnd, placeholder                       *regexp.Regexp
 	// calledFolder is a name that only the next word shows to be a folder.
 	calledFolder *regexp.Regexp
+	// A sideFile changes along with code, as docs and settings do. A title may show that they are the sideWork itself.
+	sideFile, sideWork *regexp.Regexp
+	// symbol is a name such as BedPanel or `bed_panel`, where something is put in it or done to it.
+	symbol *regexp.Regexp
 	// ignored is what a file such as .gitignore may list.
 	ignored *regexp.Regexp
 
@@ -26,8 +30,8 @@ type vocabulary struct {
 	token *regexp.Regexp
 	// A title may be on tests, or start with a verb that only checks.
 	testWord, check *regexp.Regexp
-	// marker starts an item or a heading. In code, fileComment, leaf and gitAdd name files.
-	marker, fileComment, leaf, gitAdd *regexp.Regexp
+	// marker starts an item or a heading. In code, fileComment, leaf and fileCommand name files.
+	marker, fileComment, leaf, fileCommand *regexp.Regexp
 	// The labels and headings over what a task changes, and over what it does not.
 	changedLabel, citedLabel *regexp.Regexp
 	// Chinese and Japanese have no spaces, so their words are looked for inside a run.
@@ -84,32 +88,39 @@ var patterns = sync.OnceValue(func() *vocabulary {
 			`[Jj]ust)file(?:\.\w+)?|\.[a-z]+(?:ignore|rc|config|attributes|keep)|\.(?:env|dev\.vars)(?:\.\w+)*)$`),
 		otherFile: re(`^\.?[\w -]+/.*[\w*]\.[a-z][a-z\d]{1,9}$`),
 		usualFile: re(`^(?:package(?:-lock)?\.json|[jt]sconfig[\w.]*\.json|(?:pyproject|Cargo)\.toml|pom\.xml|` +
-			`(?:docker-)?compose[\w.]*\.ya?ml|requirements[\w-]*\.txt|pubspec\.yaml|CMakeLists\.txt|index\.html|go\.(?:mod|sum))$`),
+			`(?:docker-)?compose[\w.]*\.ya?ml|requirements[\w-]*\.txt|pubspec\.yaml|CMakeLists\.txt|index\.html|` +
+			`go\.(?:mod|sum)|(?:README|CHANGELOG|AGENTS|CLAUDE)\.md)$`),
 		testFile:    re(`(?:^|[/._-])(?:tests?|spec)[._][^/]*$|Tests?\.\w+$`),
 		folder:      re(`^\.?[\w(].*[\w)\]*}]/(?:\*\*?)?$`),
-		deepPath:    re(`^(?:src|scripts|cmd|pkg|crates|packages)/|^\.|/.*[/_.-]`),
+		deepPath:    re(`^(?:src|scripts|cmd|pkg|crates|packages|apps)/|^tests?/(?:unit|integration|e2e)$|^\.|/.*[/_.-]`),
 		sourcePath:  re(`^(?:[\w.-]+/)*src/[\w/-]*$`),
 		anyPath:     re(`^\.[a-z][a-z.-]+$|^\.?[\w-]+(?:/\.?[\w*{},()\[\]-]+)+$`),
 		spacedPath:  re(`^(?:[A-Z][\w &,]*\w|[\w.-]+)(?:/[\w-]+(?:,? [\w&][\w-]*)*)*(?:/|\.\w+)$`),
-		knownFolder: re(`^(?:` + packages + `|` + sources + `|` + rootFolders + `|cmd|tests?|scripts|public)/`),
+		knownFolder: re(`^(?:` + packages + `|` + sources + `|` + rootFolders + `|cmd|tests?|testdata|scripts|public)/`),
 		packages:    re(`^(?:` + packages + `)/`),
 		sources:     re(`^(?:` + sources + `)/`),
 		rootFolder:  re(`^(?:` + rootFolders + `)/`),
 		library: re(`^(?:Node|Next|Nuxt|Vue|React|Chart|Three|D3|Express|Nest|NextAuth|Auth|Day|Moment|Alpine|` +
-			`Video|PDF|Fuse|Babylon|Pixi|Ember|Solid)\.js(?:$|/)|^(?:node|next|vue|chart|three|d3|sql|zone|p5|hls|pdf|fuse|highlight|` +
-			`decimal|discord|ethers|web3|tesseract|xterm|vis)\.js$|^\w+\.(?:com|org|io|dev|net)/|` +
+			`Commander|Passport|Video|PDF|Fuse|Babylon|Pixi|Ember|Solid)\.js(?:$|/)|^(?:node|next|vue|chart|three|d3|sql|zone|p5|hls|pdf|fuse|highlight|` +
+			`bn|big|decimal|discord|ethers|web3|tesseract|xterm|vis)\.js$|^\w+\.(?:com|org|io|dev|net)/|` +
 			`^(?:node_modules|dist|\.next|\.git)/`),
 		product: re(`^[A-Z][A-Za-z\d]*\.js$`),
 		dataFile: re(`^[^/.][^/]*\.(?:jsonc?|ya?ml|toml|xml|ini|cfg|conf|properties|txt|html|svg|png|jpe?g|webp|ico|lock|http|props|mod)$|` +
-			`^[a-z.*]+\.md$|^(?:data|reports?|artifacts|state|cache|out|build)/.*\.(?:json|txt|html|md|xml)$`),
+			`^[\w.*-]+\.md$|^(?:VERSION|\.env)$|^(?:data|reports?|artifacts|state|cache|out|build)/.*\.(?:json|txt|html|md|xml)$`),
 		served: re(`\.(?:json|xml|txt|html|svg|png|jpe?g|webp|ico)$`),
 		output: re(`^(?:logs?|output|tmp|temp|coverage)/`),
 		paper: re(`(?i)^(?:specs/\d[^/]*/)?(?:plans?|spec|research|design|requirements|quickstart|data-model|tasks|proposal|` +
 			`constitution)\.md$|^contracts/.*\.(?:md|ya?ml|json|ts|go)$`),
 		system:       re(`^(?:~/\.|\$HOME/\.|/(?:etc|tmp|var|usr|opt|dev|proc)/)`),
 		unknownStart: re(`^(?:~|\$|/(?:home|Users|mnt|root|Volumes|workspaces?)/)|(?:^|/)(?:\.\.+|…)/`),
+		usualEnd:     re(`^.*/((?:src|docs|tests?)/.*\.\w+)$`),
 		calledFolder: re("(?:`/?([\\w.][\\w./-]*\\w)/?`|\\B/(\\w[\\w/-]*\\w)/?|(\\.?\\w[\\w./-]*)/)" +
 			`(?: directory\b| folder\b| ?目[录錄]| ?ディレクトリ)`),
+		sideFile: re(`\.md$|^docs/|^(?:[^/]*\.(?:json|toml|txt|lock|env[.\w]*|gitignore)|README\*|CHANGELOG\*)$`),
+		sideWork: re(`(?i)\bdoc|readme|guide|changelog|skill|contract|report|notes?\b|config|depend|set ?up|init|version|` +
+			`fixture|script|environment|install|文[档檔]|ドキュメント|配置`),
+		symbol: re(`\b(?i:in|into|to|update|modify|extend|edit) (?:the )?(?:` + "`?" + `([A-Z][a-z\d]+(?:[A-Z][a-z\d]*)+)\b|` +
+			"`" + `([a-z\d]+(?:[_-][a-z\d]+)+)` + "`)"),
 		ignored:     re(`/$|\*|(?:^|/)\.env(?:\.local)?$|\.lock$`),
 		placeholder: re(`<[\w -]+>|\{[\w.-]+\}|\[timestamp\]|YYYY[-MDHS_]*[DS]|X{3,}|^(?:\.\.\.|…)\b`),
 
@@ -119,13 +130,13 @@ var patterns = sync.OnceValue(func() *vocabulary {
 		check:       re(`(?i)^(?:run|verify|validate|check|confirm|review|read|inspect|audit|commit)\b`),
 		marker:      re(`^(?:>\s*)*(?:(#+)\s+|((?:[-*+]|\d+[.)])\s+(\[.?\]\*?\s+)?))?`),
 		fileComment: re(`^\s*(?://|#|--|/\*|<!--)\s*(?i:(?:new )?file: *)?(\S+)(?:\s*\(.*\)|\s+[-–—*].*)?\s*$`),
-		leaf:        re(`^[│ ]*[├└]─+ ?([\w.-]*\w\.\w+)(?: |$)`),
-		gitAdd:      re(`^(?:\$ )?git (?:add|rm) ([^&;#]*)`),
+		leaf:        re(`^([│ ]*[├└]─+ ?)?([\w./()\[\]-]*[\w\]]\.\w+)(?:$|\s+[#(←—–-]|\s\s)`),
+		fileCommand: re(`^(?:\$ )?(?:git (?:add|rm|mv)|touch|mkdir(?: -p)?) ([^&;#]*)`),
 		changedLabel: re(`(?i)^(?:(?:new|modified|changed|affected|target|test|source|primary|expected|` +
 			`owned|touched) )?(?:files?|file\(s\)|paths?|location|deliverables?|artifacts?|touch(?:es)?|writes|creates|` +
 			`scope|where|archivos?|arquivos?)(?:[ _](?:to|changed?|created|modified|touched|affected|edited|likely|` +
 			`expected)\b.*| ?\(.*)?$|^(?:\S{0,3}文件|\S{0,3}ファイル|파일)$`),
-		citedLabel: re(`(?i)^(?:\w+ )?(?:ref(?:erence)?s?|see|patterns?|mirror|reuse[sd]?|leverage|imports?|` +
+		citedLabel: re(`(?i)^(?:\w+ )?(?:ref(?:erence)?s?|see|follow|patterns?|mirror|reuse[sd]?|leverage|imports?|` +
 			`consumes|inputs?|depends|dependencies|blocked|prerequisites?|verif\w+|validat(?:e|es|ion)|` +
 			`expected|evidence|run|commands?|reads?|spec|out of scope|non-goals)\b[\w ]{0,16}$|` +
 			`参考|参照|验证|验收|検証`),
@@ -141,7 +152,7 @@ var patterns = sync.OnceValue(func() *vocabulary {
 			scaffold initialize initialise init set setup adjust adapt convert integrate enhance improve simplify
 			document revise bump patch amend expand finalize complete apply enable disable wrap swap switch put place
 			ensure declare rework restructure optimize harden teach thread author draft populate record new touch
-			overwrite tighten add append insert copy seed crear criar`),
+			overwrite tighten develop establish add append insert copy seed crear criar`),
 		takes:  verbsOf(taking),
 		stores: setOf(`save saves store stores persist persists emit emits output outputs log logs cache route writes`),
 		citing: setOf(`per see like using use uses against following follow follows matching match matches mirror
