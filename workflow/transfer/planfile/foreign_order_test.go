@@ -63,6 +63,11 @@ func TestStatedOrderOfTasks(t *testing.T) {
 			"T1 T2<T1 T3<T2",
 		},
 		{"a labelled chain", "# P\nDependency chain: T1 → T2\n- [ ] T1 [P] A\n- [ ] T2 [P] B", "T1 T2<T1"},
+		{
+			"a sequence overrules the marks",
+			"# P\n- [ ] T1 [P] A\n- [ ] T2 [P] B\n- [ ] T3 [P] C\n- [ ] T4 [P] D\n## Dependencies\n- T1-T2 are sequential\n- T3 first, then T4",
+			"T1 T2<T1 T3 T4<T3",
+		},
 		{"optional tasks in a row", "# P\n- [ ] 1. A\n- [ ]* 2. B\n- [ ]* 3. C\n- [ ] 4. D", "1 2<1 3<1,2 4<1"},
 	} {
 		if _, got, _ := strings.Cut(sketch(mustParse(t, c.text)), ": "); got != c.want {
@@ -85,6 +90,7 @@ func TestStatedOrderOfPhases(t *testing.T) {
 		"- **US2**: 依赖 Setup；可与 US1 并行":                                                 apart,
 		"- **US2**: Depends on Phases 1 + 2":                                            " 1 1,2 3",
 		"- **US2**: Can start after Setup, but its last part\n  depends on all stories": inSequence,
+		"- **US2**: Depends on Phase 1 + US1":                                           " 1 1,2 3",
 		"- **US2**: Depends on the rain":                                                inSequence,
 		"- **US1**: Depends on Setup. Also depends on US2":                              inSequence,
 		"```\nSetup -> US1\n      -> US2\n```":                                          inSequence,
@@ -101,16 +107,18 @@ func TestStatedOrderOfPhases(t *testing.T) {
 
 func TestGuessesHaveTheirLines(t *testing.T) {
 	for text, want := range map[string]string{
-		"- [-] 1. A\n- [~] 2. B\n- [ ] 3. C\n- [ ] 4. D (SKIPPED)":               "is still to do: line 2-3, 5",
-		"- [ ] T1 Dig in a.go\n- [ ] T2 Sow b.go like a.go":                      "is not in its scope: line 3",
-		"- [ ] T1 A\n- [ ] T2 B\n## Dependencies\nT1 and T2 go together.":        "is not followed: line 4",
-		"- [ ] T1 A\n- [ ] T2 B\n## Dependencies\n- T1 blocks T2":                "comes first: line 5",
-		"Phases 1 and 2 can run in parallel.\n## Phase 1: A\n## Phase 2: B":      "is not followed: line 2",
-		"Status: Complete\n- [ ] T1 A":                                           "its open boxes are still to do",
-		"## Phase 1\n### 1. A\n### 2. B\n### Success criteria\n- [x] a\n- [ ] b": "though they may be done: line 2",
-		"## Step 1: Edit a.go\n## Files to modify\n- `a.go`\n- `b.go`":           "so they are in no scope: line 3",
-		"## Phase 1: Dig (in parallel)\n- [ ] T1 A":                              "is not followed: line 2",
-		"## Progress\n- [x] Dig\n## Concrete steps\n1. Look\n## Context\nDry.":   "another list of steps is description, and no tasks: line 4",
+		"- [-] 1. A\n- [~] 2. B\n- [ ] 3. C\n- [ ] 4. D (SKIPPED)":                          "is still to do: line 2-3, 5",
+		"- [ ] T1 Dig in a.go\n- [ ] T2 Sow b.go like a.go":                                 "is not in its scope: line 3",
+		"- [ ] T1 A\n- [ ] T2 B\n## Dependencies\nT1 and T2 go together.":                   "is not followed: line 4",
+		"- [ ] T1 A\n- [ ] T2 B\n## Dependencies\n- T1 blocks T2":                           "comes first: line 5",
+		"Phases 1 and 2 can run in parallel.\n## Phase 1: A\n## Phase 2: B":                 "is not followed: line 2",
+		"## Step 1: A\n## Result\nIt grew.":                                                 "though the plan reports a result: line 3",
+		"## Phase 1: A\n## Phase 2: B\n## Notes\n### Critical path\nPhase 2 fits anywhere.": "is not followed: line 5",
+		"Status: Complete\n- [ ] T1 A":                                                      "its open boxes are still to do",
+		"## Phase 1\n### 1. A\n### 2. B\n### Success criteria\n- [x] a\n- [ ] b":            "though they may be done: line 2",
+		"## Step 1: Edit a.go\n## Tests\n**Files:** `a_test.go`":                            "so they are in no scope: line 3",
+		"## Phase 1: Dig (in parallel)\n- [ ] T1 A":                                         "is not followed: line 2",
+		"## Progress\n- [x] Dig\n## Concrete steps\n1. Look\n## Context\nDry.":              "another list of steps is description, and no tasks: line 4",
 	} {
 		if got := strings.Join(mustParse(t, "# P\n"+text).Guesses, "\n") + "\n"; !strings.Contains(got, want+"\n") {
 			t.Errorf("%q: no %q in\n%s", text, want, got)

@@ -231,6 +231,25 @@ func TestPlansAsToolsWriteThem(t *testing.T) {
 		{"a title that says it is done", "# P (implemented)\n## Step 1: A", "P (implemented) / Tasks: 1x"},
 		{"a banner that says so", "# P\n> **Archived — completed in May.**\n## Step 1: A", "P / Tasks: 1x"},
 		{"a label is no banner", "# P\n**Completed:** the sketch\n## Step 1: A", "P / Tasks: 1"},
+		{"boxes in code spans", "# P\n- `[x]` Dig\n- `[ ]` Sow\n- `[x] A switch` in the shed", "P / Tasks: digx sow"},
+		{"two steps in one", "# P\n## Changes\n### 1-2. Dig\n### 3. Sow", "P / Changes: 1-2 3<1-2"},
+		{"a phase that is signed off", "# P\n## Phase 1: A\nDig.\n\n**Phase 1 complete** ✓\n## Phase 2: B\nPhase 2 done when: it grows", "P / Tasks: 1x 2"},
+		{"the steps of a feature", "# P\n## Phase 1: A\n### The wizard\n**Step 1: Name**\n\n**Step 2: Sign**\n## Phase 2: B", "P / Tasks: 1 2<1"},
+		{
+			"a tracker, and a checklist that nobody ticks",
+			"# P\n## Task tracker\n### Spring\n- [x] Dig\n- [ ] Sow\n## Implementation checklist\n- [ ] Dig it",
+			"P / Spring: digx sow",
+		},
+		{
+			"a list of tasks after their design",
+			"# P\n## Design\n### Task A: Beds\n## Tasks\n- [ ] Task A: Dig\n- [ ] Task B: Sow",
+			"P / Tasks: A B<A",
+		},
+		{
+			"tests that only sum up their parts",
+			"# P\n- [ ] 1. Write tests\n  - depth\n- [ ] 1.1 Test depth\n- [ ] 1.2 Test width",
+			"P / Tasks: 1<1.1,1.2 1.1 1.2<1.1",
+		},
 		{"no steps at all", "# Dig\n## Goal\n- beds\n## Scope\n- the yard\n## Risks\n- stones", "Dig / Tasks: dig"},
 		{"our fields keep our form", "# P\n## Phase 1\n- [x] T1 a\n  - key: a\n- [ ] T2 b", "P / Phase 1: a (T2 b)"},
 		{
@@ -259,6 +278,8 @@ func TestScopeComesFromAllThatDescribesATask(t *testing.T) {
 		"## Why\nDry.\n## Units\n- [ ] **Dig**\n\n**Files:**\n- `src/a.go`\n\n- [ ] **Sow**",
 		"## Progress\n- [ ] M1 is done\n## Concrete steps\nMilestone 1:\n\n1. Edit `src/a.go`.",
 		"## Progress\n- [ ] M1\n## Plan of work\nMilestone 1 digs.\n\nThen edit `src/a.go`.",
+		"## Progress\n- [ ] Phase 1.1: Dig\n## Plan of work\n### Step 1.1: Dig\nEdit `src/a.go`.",
+		"**Files likely to change:**\n\n- `src/a.go`\n\n**Approach:**\n\n1. Dig\n2. Sow",
 		"## Tasks\n| # | Task | Files |\n|--|--|--|\n| 1 | Dig | `src/a.go` |",
 	} {
 		if diff := cmp.Diff([]string{"src/a.go"}, mustParse(t, "# P\n"+text).Spec.Phases[0].Tasks[0].Scope); diff != "" {
@@ -282,6 +303,13 @@ func TestAPhaseSharesItsListOfFiles(t *testing.T) {
 		if diff := cmp.Diff(want, got); diff != "" {
 			t.Errorf("%q: %s", tasks, diff)
 		}
+	}
+}
+
+func TestAPlanOfOnePhaseSharesItsListOfFiles(t *testing.T) {
+	file := mustParse(t, "# P\n## Step 1: Edit src/a.go\n## Files to modify\n- `src/a.go`\n- `src/b.go`")
+	if diff := cmp.Diff([]string{"src/a.go", "src/b.go"}, file.Spec.Phases[0].Tasks[0].Scope); diff != "" {
+		t.Error(diff)
 	}
 }
 

@@ -44,6 +44,9 @@ func captionOf(line string) (c caption) {
 }
 
 func (c *caption) cutBox(line string) string {
+	if code, rest, ok := syntax.CutCode(line); ok && len(code) == len("[ ]") && code[0] == '[' {
+		line = code + rest
+	}
 	m := patterns().box.FindStringSubmatch(line)
 	if m == nil {
 		return line
@@ -120,7 +123,15 @@ func stageIn(title string) string {
 	case len(found) != 1:
 		return ""
 	case found[0][1] == "":
-		return "milestone" + found[0][2]
+		return stageName("milestone", found[0][2])
 	}
-	return strings.ToLower(found[0][1]) + found[0][2]
+	return stageName(strings.ToLower(found[0][1]), found[0][2])
+}
+
+// stageName leaves the word out of one such as "Step 1.2", which a plan may also call "Phase 1.2".
+func stageName(word, id string) string {
+	if strings.Contains(id, ".") {
+		return id
+	}
+	return word + id
 }

@@ -129,7 +129,7 @@ func (d *draft) place(s *section, within *stage) {
 
 // describe gives the text on a stage to the boxes that name it, and reports whether there are any.
 func (d *draft) describe(c caption, text []syntax.Block) bool {
-	boxes := d.naming[c.word+c.id]
+	boxes := d.naming[stageName(c.word, c.id)]
 	for _, box := range boxes {
 		box.body = append(box.body, text...)
 		if box.word == c.word && (box.runsOn || box.rest == "") && !c.runsOn && c.rest != "" { // the heading says more

@@ -51,6 +51,11 @@ func (r *Reader) tellOfTicks() {
 	if r.root.ticked && ticked < len(steps) {
 		r.guess("the plan says that it is finished, but its open boxes are still to do")
 	}
+	for _, s := range r.root.subs {
+		if ticked == 0 && patterns().result.MatchString(s.rest) {
+			r.guessAt([]int{s.heading.Line}, "nothing is ticked, so all is still to do, though the plan reports a result")
+		}
+	}
 	r.guessAt(others, "a task that is marked as begun, skipped or the like is still to do")
 }
 

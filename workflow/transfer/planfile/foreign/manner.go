@@ -105,10 +105,11 @@ func (r *Reader) isTaskSection(s *section) bool {
 	return boxes != nil && !slices.ContainsFunc(boxes, (*step).namesTask)
 }
 
-// outnumbersProgress turns down headings where the boxes of a section "Progress" keep track of all the work.
+// outnumbersProgress turns down headings where the boxes of a section "Progress" or "Tasks" keep track of all the work.
 func (r *Reader) outnumbersProgress(d *draft) bool {
 	return !slices.ContainsFunc(r.root.subs, func(s *section) bool {
-		return patterns().progress.MatchString(s.rest) && !d.found[s].hasWork && len(r.allBoxes(s)) >= len(d.steps())
+		isTracker := patterns().progress.MatchString(s.rest) || patterns().taskList.MatchString(s.rest)
+		return isTracker && !d.found[s].hasWork && len(r.allBoxes(s)) >= len(d.steps())
 	})
 }
 
@@ -133,10 +134,10 @@ func (r *Reader) workBoxes(s *section) finding {
 
 // progressBoxes finds those of a main section "Progress".
 func (r *Reader) progressBoxes(s *section) finding {
-	if s.parent != r.root || !patterns().progress.MatchString(s.rest) {
+	if s.parent == nil || !patterns().progress.MatchString(s.chapter().rest) {
 		return finding{left: s.body}
 	}
-	return r.anyBoxes(s)
+	return r.workBoxes(s)
 }
 
 // tracksAllWork reports that the work is ticked off in one list, while a second list of it was never touched.
@@ -148,7 +149,9 @@ func (r *Reader) tracksAllWork(d *draft) bool {
 		}
 	}
 	steps := d.steps()
-	return others != nil && !slices.ContainsFunc(others, isTicked) && countOf(steps, isTicked)*2 > len(steps)
+	ticked := countOf(steps, isTicked)
+	coversAll := ticked*2 > len(steps) || ticked > 0 && len(steps) >= len(others)
+	return others != nil && !slices.ContainsFunc(others, isTicked) && coversAll
 }
 
 func (r *Reader) anyBoxes(s *section) finding { return r.boxesIn(s.body, false, 0) }

@@ -22,6 +22,7 @@ func (r *Reader) order() [][]int {
 	o.readSteps()
 	onOrder, other := r.linesOnOrder()
 	o.readSentences(slices.Concat(onOrder, other))
+	o.readSequences(onOrder)
 	o.readWaves(onOrder)
 	o.readArrows(onOrder)
 	r.guess("each phase waits for the one before, and so does each task, but for neighbours under one heading that are marked [P]")
@@ -72,7 +73,7 @@ func (r *Reader) unfollowed(o *ordering) (lines []int) {
 		case !isOutsideSteps || strings.Contains(strings.ToLower(s.whole), "example"):
 		case f.hasWork && patterns().together.MatchString(s.whole):
 			lines = append(lines, s.heading.Line)
-		case !f.hasWork && s.isOnOrder() && s.parent == r.root && slices.ContainsFunc(linesOf(s.blocks()), saysMore):
+		case !f.hasWork && s.isOnOrder() && !s.parent.isOnOrder() && slices.ContainsFunc(linesOf(s.blocks()), saysMore):
 			lines = append(lines, s.heading.Line)
 		case !s.isOnOrder() && !slices.ContainsFunc(f.steps, func(s *step) bool { return s.parallel }):
 			for _, l := range proseOf(f.left) {

@@ -172,9 +172,12 @@ func phaseNamesIn(text string) (names []string) {
 		if m[3] != "" {
 			names = append(names, m[3])
 		}
-		plain := strings.NewReplacer("us", "", "and", "", "–", "-", "+", " ", "/", " ", ",", " ", "&", " ")
+		plain := strings.NewReplacer("and", "", "–", "-", "+", " ", "/", " ", ",", " ", "&", " ")
 		for number := range strings.FieldsSeq(plain.Replace(m[2])) {
-			for _, each := range rangeOf(number) {
+			if strings.HasPrefix(number, "us") { // as in "Phase 2 + US1"
+				word = "story"
+			}
+			for _, each := range rangeOf(strings.ReplaceAll(number, "us", "")) {
 				names = append(names, word+each)
 			}
 		}

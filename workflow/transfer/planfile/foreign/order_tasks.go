@@ -84,6 +84,20 @@ func (o *ordering) readSentences(lines []line) {
 	}
 }
 
+// readSequences follows lines such as "T004-T009 are sequential", which overrule a [P].
+func (o *ordering) readSequences(lines []line) {
+	p := patterns()
+	for _, l := range lines {
+		if !p.inTurn.MatchString(l.text) || p.together.MatchString(l.text) || len(p.reference.FindAllString(l.text, 2)) != 1 {
+			continue
+		}
+		steps := o.named(l.text, false)
+		for i := 1; i < len(steps); i++ {
+			o.follow(steps[i-1:i], steps[i:i+1], l)
+		}
+	}
+}
+
 // sentencesOf splits lines of prose at each full stop, semicolon, colon and dash.
 func sentencesOf(lines []line) (sentences []line) {
 	ends := strings.NewReplacer(". ", ";", ": ", ";", " — ", ";")

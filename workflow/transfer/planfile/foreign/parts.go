@@ -80,8 +80,12 @@ func withFollowersAfter(steps []*step) (all []*step) {
 }
 
 // sumsUpParts reports a step such as "3. Irrigation", whose own list is only an outline of its parts: its title asks
-// for nothing, and several of them are no tests.
+// for nothing, and several of them are no tests. So does one on tests, if it has several parts and all are tests.
 func (s *step) sumsUpParts() bool {
-	builds := func(part *step) bool { return !patterns().testing.MatchString(part.rest) }
-	return countOf(s.parts, builds) > 1 && !scope.AsksForChange(s.rest)
+	isTest := func(s *step) bool { return patterns().testing.MatchString(s.rest) }
+	tests := countOf(s.parts, isTest)
+	if isTest(s) && tests == len(s.parts) {
+		return tests > 1
+	}
+	return len(s.parts)-tests > 1 && !scope.AsksForChange(s.rest)
 }

@@ -12,7 +12,10 @@ import (
 func (r *Reader) scopes(project []string) map[*step][]string {
 	steps, ofSteps := r.steps(), r.findings()
 	for _, st := range r.stages {
-		shareList(st, ofSteps)
+		shareList(withParts(st.steps), scope.Find("", typed(st.prose)).Listed(), ofSteps)
+	}
+	if len(r.stages) == 1 && !slices.ContainsFunc(steps, isTicked) {
+		shareList(steps, r.filesOfPlan().Listed(), ofSteps)
 	}
 	all := lists.Map(steps, func(s *step) scope.Finding { return ofSteps[s] })
 	r.tellOfOtherFiles(all)
@@ -59,11 +62,9 @@ func (r *Reader) findings() map[*step]scope.Finding {
 // mostShared bounds the steps that get a copy of their phase's list of files.
 const mostShared = 100
 
-// shareList finds a home for the files that a phase lists, and none of its steps names. The steps that name no path
+// shareList finds a home for the files that a phase or a plan of one phase lists, and none of its steps names. The steps that name no path
 // get the whole list. If there are no such steps, every step gets those files.
-func shareList(st *stage, findings map[*step]scope.Finding) {
-	steps := withParts(st.steps)
-	list := scope.Find("", typed(st.prose)).Listed()
+func shareList(steps []*step, list scope.Finding, findings map[*step]scope.Finding) {
 	unnamed := list.Without(scope.NamedBy(lists.Map(steps, func(s *step) scope.Finding { return findings[s] })))
 	if !unnamed.NamesPath() || len(steps) > mostShared {
 		return
@@ -103,7 +104,7 @@ func (r *Reader) filesOfPlan() scope.Finding {
 	var blocks []syntax.Block
 	for _, s := range r.root.subs {
 		if patterns().files.MatchString(s.whole) {
-			blocks = append(blocks, s.blocks()...)
+			blocks = append(append(blocks, s.heading), s.blocks()...)
 		}
 	}
 	return scope.Find("", typed(blocks))

@@ -56,7 +56,7 @@ func sectionsOf(blocks []syntax.Block) *section {
 		}
 	}
 	for _, s := range root.all() {
-		s.ticked = s.ticked || saysFinished(s.status())
+		s.ticked = s.ticked || saysFinished(s.status()) || s.isSignedOff()
 	}
 	return root
 }
@@ -83,8 +83,9 @@ func isTitle(first syntax.Block, rest []syntax.Block) bool {
 }
 
 // isInPhase reports whether the nearest numbered heading that is a real one is such as "Phase 2", and not a step.
+// Under a heading on some feature, a "Step 1" is more likely one of that feature's.
 func (s *section) isInPhase() bool {
-	for s.parent != nil && (s.id == "" || s.heading.Level >= boldLevel) {
+	for s.parent != nil && (s.id == "" && s.ownSubject != unknownSubject || s.heading.Level >= boldLevel) {
 		s = s.parent
 	}
 	return s.isCalled(phaseWords) || s.isChapterOnWork()
@@ -171,6 +172,14 @@ func (s *section) dropSummary() {
 			phase.subject = aboutBackground
 		}
 	}
+}
+
+// chapter returns the main section that it is, or is in.
+func (s *section) chapter() *section {
+	for s.parent != nil && s.parent.parent != nil {
+		s = s.parent
+	}
+	return s
 }
 
 // all lists a section and those under it, in the order of the file.

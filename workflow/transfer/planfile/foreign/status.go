@@ -43,6 +43,17 @@ func (s *section) banner() string {
 	return text
 }
 
+// isSignedOff reports a phase or a step with a line such as "**Phase 1 complete**".
+func (s *section) isSignedOff() bool {
+	return s.word != "" && slices.ContainsFunc(s.blocks(), func(b syntax.Block) bool {
+		if b.Kind != syntax.Paragraph || len(b.Text) > longestTitle {
+			return false
+		}
+		c := captionOf(b.Text)
+		return c.word == s.word && c.id == s.id && !strings.Contains(c.rest, ":") && saysFinished(c.rest)
+	})
+}
+
 // checksOf lists the boxes under a heading, but for those that a person has to check. Plans leave those open.
 func (r *Reader) checksOf(s *section) []*step {
 	isManual := false
@@ -55,7 +66,8 @@ func (r *Reader) checksOf(s *section) []*step {
 	return withParts(r.boxesIn(blocks, false, 0).steps)
 }
 
-// tickChecked ticks the steps of a phase that have no boxes, if all its checks are ticked.
+// tickChecked ticks the steps of a phase that have no boxes, if most of its checks are ticked. Nobody ticks
+// those before the work is there.
 func (r *Reader) tickChecked() {
 	var done, begun []int
 	for _, st := range r.stages {
@@ -64,19 +76,19 @@ func (r *Reader) tickChecked() {
 		if !st.isNumbered() || !slices.ContainsFunc(steps, isOpen) || slices.ContainsFunc(steps, hasBoxes) {
 			continue
 		}
-		switch checks := r.checksOf(st.section); countOf(checks, isTicked) {
-		case 0:
-		case len(checks):
+		checks := r.checksOf(st.section)
+		switch ticked := countOf(checks, isTicked); {
+		case ticked*2 > len(checks):
 			for _, s := range steps {
 				s.ticked = true
 			}
 			done = append(done, st.section.heading.Line)
-		default:
+		case ticked > 0:
 			begun = append(begun, st.section.heading.Line)
 		}
 	}
-	r.guessAt(done, "the tasks of a phase whose checks are all ticked are done")
-	r.guessAt(begun, "the tasks of a phase whose checks are only partly ticked are still to do, though they may be done")
+	r.guessAt(done, "the tasks of a phase are done if most of its checks, other than manual ones, are ticked")
+	r.guessAt(begun, "the tasks of a phase with only a few ticked checks are still to do, though they may be done")
 }
 
 // saysFinished reports a status such as "Complete", but not "Complete except for the tests".

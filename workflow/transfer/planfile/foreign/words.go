@@ -26,6 +26,8 @@ type vocabulary struct {
 	work, criteria, background, approach *regexp.Regexp
 	// progress is the heading over an ExecPlan's boxes, and noWork one such as "No changes needed".
 	progress, noWork *regexp.Regexp
+	// result is the heading of a report on finished work.
+	result *regexp.Regexp
 	// requirement is an id such as FR-001.
 	requirement *regexp.Regexp
 	// checking is a heading that is criteria, unless it is the last of several lists of work.
@@ -43,8 +45,8 @@ type vocabulary struct {
 
 	// needs is followed by what a task waits for, and so is declares, on a line of its own.
 	needs, needsNumber, declares, none, remark *regexp.Regexp
-	// together says that some work need not wait for other work.
-	together *regexp.Regexp
+	// together says that some work need not wait for other work, and inTurn that it must.
+	together, inTurn *regexp.Regexp
 	// condition starts a clause that may not hold, as in "if run after Task 3".
 	condition *regexp.Regexp
 	// relation stands between two tasks in a sentence, and reference names one or a range.
@@ -87,7 +89,7 @@ var patterns = sync.OnceValue(func() *vocabulary {
 		idComment:   re(`^<!-- id: ([\w.-]+) -->`),
 		bare: re(`^\[?(T-?` + number + `|(?:[A-Z]{1,5}-)?[A-Z]{1,5}-?\d\d+[a-z]?|[A-Z]\.?\d+(?:\.\d+)+|` +
 			`\d+(?:\.[a-z])?(?:\.\d+)+[a-z]?|T\d+[-.]\w+)` + end +
-			`|^(\d{1,3}[a-z]?|[A-Z]{1,2}[.-]?\d+[a-z]?|[A-H])(?:[.:)]\s|[：、]|\s[–—-]\s)\s*`),
+			`|^(\d{1,3}[a-z]?|\d\d?[–-]\d\d?|[A-Z]{1,2}[.-]?\d+[a-z]?|[A-H])(?:[.:)]\s|[：、]|\s[–—-]\s)\s*`),
 		finished: re(`✅|✔|✓|^~~.*~~$|\[[xX]\]|(?:^|(?:[(\[–—]| -) ?)(?i:done|completed?|implemented|shipped)(?:$|[)\].]|` +
 			` ?\()|\b(?:DONE|COMPLETED?)(?:$| \()|已完成|^完了$`),
 		struckOut: re(`^(?:[A-Z]+:? )?~~`),
@@ -99,7 +101,7 @@ var patterns = sync.OnceValue(func() *vocabulary {
 		reservation: re(`(?i)\b(?:except|but|partial|pending|remain|awaiting|outstanding|not|progress|phases? \d)|\|`),
 		counted:     re(`^\pL+ \d+ ?[:.–—-]`),
 		boldBox:     re(`^\[.\] \*\*(?:[^\n]*\*\* *(?:\n|$)|(?i:` + allWords + `) \d)`),
-		strayBox:    re(`(?m)^[\s>]*(?:[-*+] )?\[[ xX]\] `),
+		strayBox:    re(`(?m)^[\s>]*(?:[-*+] )?` + "`?" + `\[[ xX]\]` + "`? "),
 		stage:       re(`\b(?:(?i:(milestone|phase|step|stage|task)) ?|M)(` + number + `(?:[–-]\d+)?)\b`),
 
 		work: re(`(?i)^(?:(?:proposed|key|detailed|concrete|required|code|recommended|planned|remaining|` +
@@ -123,14 +125,15 @@ var patterns = sync.OnceValue(func() *vocabulary {
 			`outcomes|results?|root causes?|edge cases|considerations|constraints|requirements|principles|timeline|schedule|` +
 			`estimates?|workflow|examples?|progress log)(?:` + closes + `| y | on | for | log| statement| plan| strategy|` +
 			` assessment)|` +
-			`^(?:current|existing|why)\b|^(?:\w+ )?files(?:$| to | changed| modified| touched)|^(?:testing|` +
+			`^(?:current|existing|why)\b|^(?:\w+ )?files(?:$| to | likely | changed| modified| touched)|^(?:testing|` +
 			`tests)(?:$| strategy| plan)|` +
 			`\b(?:example|guide)$|背景|概述|概要|目的|目标|目標|风险|リスク`),
 		approach: re(`(?i)^(?:\w+ )?(?:approach|solution)\b|\b(?:changes|steps|phases|tasks|` +
 			`implementation(?: order| sequence)?|execution order|roadmap)(?:$| ?[:(]| to | in )|` +
 			`^implementation details$|^migration path$|^what to (?:implement|do|change|build|add)|方案|改动|変更内容`),
 		requirement: re(`^(?:N?FR|SC|AC|CHK|REQ)-?\d`),
-		progress:    re(`(?i)^progress$|^[进進][度捗]`),
+		progress:    re(`(?i)^(?:(?:implementation )?progress|(?:task |progress )?track(?:er|ing))(?:$| / )|^[进進][度捗]`),
+		result:      re(`(?i)^(?:(?:completion|implementation|final) (?:results?|outcome|record)|result|outcome)$`),
 		noWork: re(`(?i)\bno (?:\w+ )?changes?\b|(?:[(:–—-] ?|\b(?:is|are|stays?|remains?) )unchanged\)?$|` +
 			`[(（](?:future\)|.*(?:out of scope|範囲外|范围外))`),
 		checking: re(`(?i)^(?:testing (?:and|&) )?(?:validation|verification)$`),
@@ -141,7 +144,7 @@ var patterns = sync.OnceValue(func() *vocabulary {
 			`^dependencies(?: &| and|$| graph| \()|critical path|(?:execution|implementation|build|completion|` +
 			`suggested) order|order of (?:impl|exec|work)|parallel|\bwaves\b|^(?:порядок|orde[nm] de)|` +
 			`依[赖賴存]关?[系係関關]|相依|[実執执]行[順顺]序`),
-		files: re(`(?i)^(?:(?:new|modified|changed|target) )?files?(?:$| to (?:modify|change|edit|create)| changed|` +
+		files: re(`(?i)^(?:(?:new|modified|changed|target) )?files?(?:$| to (?:modify|change|edit|create|add|touch)| likely| changed|` +
 			` modified)`),
 		testing: re(`(?i)\btest|测试|テスト`),
 		manual:  re(`(?i)^manual`),
@@ -158,9 +161,10 @@ var patterns = sync.OnceValue(func() *vocabulary {
 		declares:    re(`(?i)^_?(?:depends(?:[ _]on)?|dependenc(?:y|ies)|deps|blocked[ _]by)_?[:.]\s*((` + list + `).*)`),
 		none:        re(`(?i)^(?:none|nothing|n/a|\[\]|[–—-]$)`),
 		remark:      re(`(?i)\([^()]*\)|\b(?:parallel|independent|blocks)\b.*`),
+		inTurn:      re(`(?i)sequential|seriali[sz]e|in sequence|one after`),
 		together:    re(`(?i)parallel|no dependencies between|in any order|[並并]行`),
 		condition:   re(`(?i)\b(?:if|unless)\b[^,;.]*`),
-		relation:    re(`[\d)] (?:(depends? on|requires?)|blocks?|(?:must (?:be )?\w+ )?before) `),
+		relation:    re(`[\d)] (?:(depends? on|requires?)|blocks?|first, then|(?:must (?:be )?\w+ )?before) `),
 		reference: re(`(?:\b((?i:` + allWords + `))s?[ #-]*|\b)(` + id + `)` +
 			`(?: ?(?:-|–|through|to|\.\.) ?(` + id + `))?`),
 		wave:  re(`(?i)^(?:\d+[.)] |(?:wave|batch) \d+[^:]*:)|"tasks" *: *\[`),

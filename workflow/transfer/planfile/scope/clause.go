@@ -119,6 +119,8 @@ func (c *clause) cites(after token) bool {
 	switch {
 	case lead == "from":
 		return !c.takes
+	case lead == "for":
+		return c.last(1) == "tests" || c.last(1) == "test"
 	case lead == "as":
 		return slices.Contains(c.since, "same")
 	case lead == "to", lead == "into", lead == "at":

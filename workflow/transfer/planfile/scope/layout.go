@@ -55,7 +55,7 @@ func (l Layout) Scope(f Finding) (scope []string, leavesOut bool) {
 	for _, m := range f.mentions {
 		if l.takes(m) {
 			files = append(files, m.path)
-			isKnown = isKnown || f.isSideWork || m.leads || m.role == listed || !isSideFile(m.path)
+			isKnown = isKnown || m.leads || m.role == listed || !isSideFile(m.path, f.title)
 		}
 	}
 	if !isKnown {

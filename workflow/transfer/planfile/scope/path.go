@@ -145,6 +145,11 @@ func isTestFile(file string) bool { return patterns().testFile.MatchString(file)
 // firstFolder returns "" for a bare name.
 func firstFolder(file string) string { return file[:max(strings.IndexByte(file, '/'), 0)] }
 
-func isSideFile(file string) bool { return patterns().sideFile.MatchString(file) }
+// isSideFile reports a file of docs or settings, in a task whose title is on something else.
+func isSideFile(file, title string) bool {
+	p := patterns()
+	return p.docFile.MatchString(file) && !p.docWork.MatchString(title) ||
+		p.settingsFile.MatchString(file) && !p.settingsWork.MatchString(title)
+}
 
 func stemOf(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }

@@ -18,8 +18,7 @@ type Finding struct {
 	mentions []mention
 	// symbols are the names such as BedPanel that it changes. One may be that of a file.
 	symbols []string
-	// isCheck is set if the title asks for a check or for tests, and isSideWork if it is on docs, settings or the like.
-	isCheck, isSideWork bool
+	title   string
 }
 
 // Find reads the title of a task, and the Markdown under it.
@@ -48,15 +47,11 @@ func Find(title, body string) Finding {
 	}
 	hasPlace := slices.ContainsFunc(mentions, mention.isPlain)
 	for i, m := range mentions {
-		if !hasPlace && m.role == source && !isFolder(m.path) && !isSideFile(m.path) {
+		if !hasPlace && m.role == source && !isFolder(m.path) && !isSideFile(m.path, "") {
 			mentions[i].role = mentioned
 		}
 	}
-	p := patterns()
-	return Finding{
-		mentions: mentions, symbols: symbols,
-		isCheck: p.check.MatchString(title) || p.testWord.MatchString(title), isSideWork: p.sideWork.MatchString(title),
-	}
+	return Finding{mentions: mentions, symbols: symbols, title: title}
 }
 
 func symbolsIn(text string) []string {
@@ -71,7 +66,8 @@ func (f Finding) Within(outer Finding) Finding {
 	}
 	targets := slices.DeleteFunc(slices.Clone(outer.mentions), func(m mention) bool { return !m.isPlain() })
 	files := withoutAliases(lists.Map(targets, func(m mention) string { return m.path }))
-	if len(files) == 1 && !isFolder(files[0]) && (!f.isCheck || isTestFile(files[0])) {
+	isCheck := patterns().check.MatchString(f.title) || patterns().testWord.MatchString(f.title)
+	if len(files) == 1 && !isFolder(files[0]) && (!isCheck || isTestFile(files[0])) {
 		f.mentions = append(targets, f.mentions...)
 	}
 	return f

@@ -19,8 +19,8 @@ type vocabulary struct {
 	unknownStart, usualEnd, placeholder                       *regexp.Regexp
 	// calledFolder is a name that only the next word shows to be a folder.
 	calledFolder *regexp.Regexp
-	// A sideFile changes along with code, as docs and settings do. A title may show that they are the sideWork itself.
-	sideFile, sideWork *regexp.Regexp
+	// Docs and settings change along with code, unless a title shows that they are the work itself.
+	docFile, docWork, settingsFile, settingsWork *regexp.Regexp
 	// symbol is a name such as BedPanel or `bed_panel`, where something is put in it or done to it.
 	symbol *regexp.Regexp
 	// ignored is what a file such as .gitignore may list.
@@ -103,22 +103,23 @@ var patterns = sync.OnceValue(func() *vocabulary {
 		library: re(`^(?:Node|Next|Nuxt|Vue|React|Chart|Three|D3|Express|Nest|NextAuth|Auth|Day|Moment|Alpine|` +
 			`Commander|Passport|Video|PDF|Fuse|Babylon|Pixi|Ember|Solid)\.js(?:$|/)|^(?:node|next|vue|chart|three|d3|sql|zone|p5|hls|pdf|fuse|highlight|` +
 			`bn|big|decimal|discord|ethers|web3|tesseract|xterm|vis)\.js$|^\w+\.(?:com|org|io|dev|net)/|` +
-			`^(?:node_modules|dist|\.next|\.git)/`),
+			`^_(?:test|spec)\.\w+$|^(?:node_modules|dist|\.next|\.git)/`),
 		product: re(`^[A-Z][A-Za-z\d]*\.js$`),
 		dataFile: re(`^[^/.][^/]*\.(?:jsonc?|ya?ml|toml|xml|ini|cfg|conf|properties|txt|html|svg|png|jpe?g|webp|ico|lock|http|props|mod)$|` +
 			`^[\w.*-]+\.md$|^(?:VERSION|\.env)$|^(?:data|reports?|artifacts|state|cache|out|build)/.*\.(?:json|txt|html|md|xml)$`),
 		served: re(`\.(?:json|xml|txt|html|svg|png|jpe?g|webp|ico)$`),
 		output: re(`^(?:logs?|output|tmp|temp|coverage)/`),
 		paper: re(`(?i)^(?:specs/\d[^/]*/)?(?:plans?|spec|research|design|requirements|quickstart|data-model|tasks|proposal|` +
-			`constitution)\.md$|^contracts/.*\.(?:md|ya?ml|json|ts|go)$`),
+			`constitution)\.md$|exec-?plan\.md$|^contracts/.*\.(?:md|ya?ml|json|ts|go)$`),
 		system:       re(`^(?:~/\.|\$HOME/\.|/(?:etc|tmp|var|usr|opt|dev|proc)/)`),
 		unknownStart: re(`^(?:~|\$|/(?:home|Users|mnt|root|Volumes|workspaces?)/)|(?:^|/)(?:\.\.+|…)/`),
 		usualEnd:     re(`^.*/((?:src|docs|tests?)/.*\.\w+)$`),
 		calledFolder: re("(?:`/?([\\w.][\\w./-]*\\w)/?`|\\B/(\\w[\\w/-]*\\w)/?|(\\.?\\w[\\w./-]*)/)" +
 			`(?: directory\b| folder\b| ?目[录錄]| ?ディレクトリ)`),
-		sideFile: re(`\.md$|^docs/|^(?:[^/]*\.(?:json|toml|txt|lock|env[.\w]*|gitignore)|README\*|CHANGELOG\*)$`),
-		sideWork: re(`(?i)\bdoc|readme|guide|changelog|skill|contract|report|notes?\b|config|depend|set ?up|init|version|` +
-			`fixture|script|environment|install|文[档檔]|ドキュメント|配置`),
+		docFile:      re(`\.md$|^docs/|^(?:README|CHANGELOG)\*$`),
+		docWork:      re(`(?i)\bdoc|readme|guide|changelog|skill|contract|\b(?:note|record|report)s?\b|release|文[档檔]|ドキュメント`),
+		settingsFile: re(`^[^/]*\.(?:json|toml|txt|lock|env[.\w]*|gitignore)$`),
+		settingsWork: re(`(?i)config|depend|set ?up|init|version|release|fixture|script|environment|install|配置`),
 		symbol: re(`\b(?i:in|into|to|update|modify|extend|edit) (?:the )?(?:` + "`?" + `([A-Z][a-z\d]+(?:[A-Z][a-z\d]*)+)\b|` +
 			"`" + `([a-z\d]+(?:[_-][a-z\d]+)+)` + "`)"),
 		ignored:     re(`/$|\*|(?:^|/)\.env(?:\.local)?$|\.lock$`),
@@ -150,7 +151,7 @@ var patterns = sync.OnceValue(func() *vocabulary {
 		changes: verbsOf(taking + `create update modify edit change implement write wrote rewrite rewrote fix extend
 			define configure replace introduce wire annotate register expose build built make generate regenerate
 			scaffold initialize initialise init set setup adjust adapt convert integrate enhance improve simplify
-			document revise bump patch amend expand finalize complete apply enable disable wrap swap switch put place
+			document revise bump patch amend expand finalize apply enable disable wrap swap switch put place
 			ensure declare rework restructure optimize harden teach thread author draft populate record new touch
 			overwrite tighten develop establish add append insert copy seed crear criar`),
 		takes:  verbsOf(taking),
