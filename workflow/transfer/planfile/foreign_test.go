@@ -250,6 +250,22 @@ func TestPlansAsToolsWriteThem(t *testing.T) {
 			"# P\n- [ ] 1. Write tests\n  - depth\n- [ ] 1.1 Test depth\n- [ ] 1.2 Test width",
 			"P / Tasks: 1<1.1,1.2 1.1 1.2<1.1",
 		},
+		{"a box with nothing to do", "# P\n- [x] N/A - no beds\n- [ ] None of the weeds stay", "P / Tasks: none-of-the-weeds-stay"},
+		{
+			"boxes beside a phase's changes",
+			"# P\n## Phase 1: A\n### Wiring\n- [x] Hose\n- [x] Tap\n- [ ] Clip\n### Changes\n#### Beds\n## Phase 2: B\n### Wiring\n- [ ] Pump\n### Changes\n#### Pond",
+			"P / Tasks: 1x 2",
+		},
+		{
+			"criteria after a phase's table",
+			"# P\n## 1. Plan\n### Phase 1: A\n| # | Task |\n|--|--|\n| 1.1 | Dig |\n\n**Phase 1 complete when**:\n- [ ] Deep\n## 2. Definition of done\n- [ ] Green",
+			"P / Phase 1: A: 1.1",
+		},
+		{"boxes that sum up the phases", "# P\n## Phase 1\n- [x] Dig\n## Steps\n- [ ] Complete Phase 1", "P / Phase 1: digx"},
+		{"a letter before a task's number", "# P\n### Task 1: Dig\n### Task F.1: Rest", "P / Tasks: 1 F.1<1"},
+		{"a name that looks like an id", "# P\n## Phase 1: A\n### X11 sensor\n## Phase 2: B", "P / Tasks: 1 2<1"},
+		{"commits", "# P\n## Why\nDry.\n## Commits\n1. Dig\n2. Sow", "P / Commits: dig sow<dig"},
+		{"a stray fence", "# P\n## Step 1: Dig\nDeep.\n```\n\n## Step 2: Sow", "P / Tasks: 1 2<1"},
 		{"no steps at all", "# Dig\n## Goal\n- beds\n## Scope\n- the yard\n## Risks\n- stones", "Dig / Tasks: dig"},
 		{"our fields keep our form", "# P\n## Phase 1\n- [x] T1 a\n  - key: a\n- [ ] T2 b", "P / Phase 1: a (T2 b)"},
 		{
@@ -280,6 +296,7 @@ func TestScopeComesFromAllThatDescribesATask(t *testing.T) {
 		"## Progress\n- [ ] M1\n## Plan of work\nMilestone 1 digs.\n\nThen edit `src/a.go`.",
 		"## Progress\n- [ ] Phase 1.1: Dig\n## Plan of work\n### Step 1.1: Dig\nEdit `src/a.go`.",
 		"**Files likely to change:**\n\n- `src/a.go`\n\n**Approach:**\n\n1. Dig\n2. Sow",
+		"## Phase 1\n### 1.1 Dig\nEdit `src/a.go`.\n## Steps\n- [ ] Phase 1.1: Dig\n- [ ] Phase 1: test it",
 		"## Tasks\n| # | Task | Files |\n|--|--|--|\n| 1 | Dig | `src/a.go` |",
 	} {
 		if diff := cmp.Diff([]string{"src/a.go"}, mustParse(t, "# P\n"+text).Spec.Phases[0].Tasks[0].Scope); diff != "" {

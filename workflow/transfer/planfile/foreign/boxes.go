@@ -22,7 +22,7 @@ func (r *Reader) boxesIn(blocks []syntax.Block, areCriteria bool, depth int) (f 
 			continue
 		}
 		s := r.itemStep(b)
-		isAside := (areCriteria || isUnderLabel) && r.mayBeCriterion(s)
+		isAside := (areCriteria || isUnderLabel) && r.mayBeCriterion(s) || patterns().placeholder.MatchString(s.whole)
 		isLabel := !s.boxed && patterns().criteria.MatchString(labelAtEnd(syntax.Block{Text: s.whole}))
 		switch inner := r.boxesIn(s.body, isAside || isLabel, depth+1); {
 		case s.boxed && s.whole != "" && !isAside:

@@ -3,7 +3,6 @@ package foreign
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/stint/stint/internal/lib/markdown"
 	"github.com/stint/stint/workflow/transfer/planfile/syntax"
@@ -12,7 +11,7 @@ import (
 // blocksOf splits a document as a person sees it, which is not always as Markdown has it. Front matter is kept as
 // code, and a plan that is all in one code block, as a chat shows it, is unwrapped.
 func (r *Reader) blocksOf(text string) []syntax.Block {
-	text = withNestedFences(withoutMargin(strings.ReplaceAll(text, syntax.NoBreakSpace, " ")))
+	text = withoutStrayFences(withNestedFences(withoutMargin(strings.ReplaceAll(text, syntax.NoBreakSpace, " "))))
 	if head, body := markdown.FrontMatter(text); head != "" && !patterns().strayBox.MatchString(head) {
 		_, fields, _ := strings.Cut(strings.TrimSpace(head), "\n")
 		kept := syntax.Block{Kind: syntax.Fence, Line: 1, Raw: markdown.Fence("yaml", strings.TrimSpace(fields)) + "\n\n"}
@@ -26,58 +25,6 @@ func (r *Reader) blocksOf(text string) []syntax.Block {
 		return slices.Replace(blocks, at, at+1, r.splitter.Split(blocks[at].Text, blocks[at].Line+1)...)
 	}
 	return blocks
-}
-
-func isMarkdown(language string) bool {
-	return language == "markdown" || language == "md"
-}
-
-// withoutMargin takes off the indentation that a copy from a terminal has, where no heading or item is at the margin.
-func withoutMargin(text string) string {
-	const codeIndent = 4
-	margin := len(text)
-	for line := range syntax.Lines(text) {
-		if strings.IndexAny(strings.TrimSpace(line.Text), "#-*+0123456789`") == 0 {
-			margin = min(margin, line.Indent())
-		}
-	}
-	if margin < codeIndent || margin == len(text) {
-		return text
-	}
-	return syntax.Dedent(text, margin)
-}
-
-// withNestedFences lengthens the fence of a block of Markdown that holds code. As typed, the inner block's end
-// would end the outer one, and the rest of the example would be taken for the plan's own headings.
-func withNestedFences(text string) string {
-	lines := strings.Split(text, "\n")
-	outer, depth, isNested := 0, 0, false
-	for line := range syntax.Lines(text) {
-		fence, info := syntax.CutFence(line.Text)
-		switch {
-		case fence != "```":
-		case depth == 0 && isMarkdown(info):
-			outer = line.Offset
-			depth = 1
-			isNested = false
-		case depth > 0 && (info != "" || looksLikeStart(lines, line.Offset)):
-			depth++
-			isNested = true
-		case depth > 0:
-			depth--
-			if depth == 0 && isNested {
-				lines[outer] = strings.Replace(lines[outer], "`", "``", 1)
-				lines[line.Offset] = strings.Replace(line.Text, "`", "``", 1)
-			}
-		}
-	}
-	return strings.Join(lines, "\n")
-}
-
-// looksLikeStart reports a fence that follows a gap or a colon, and has text right after it.
-func looksLikeStart(lines []string, at int) bool {
-	before := strings.TrimSpace(lines[at-1])
-	return (before == "" || strings.HasSuffix(before, ":")) && at+1 < len(lines) && strings.TrimSpace(lines[at+1]) != ""
 }
 
 // The levels of the lines that only look like headings, which are below those of Markdown's.
@@ -135,42 +82,6 @@ func typed(blocks []syntax.Block) string {
 	return strings.TrimSpace(text.String())
 }
 
-// A line is a line of the file, without its bullet and its marks of bold and code.
-type line struct {
-	text   string
-	number int
-	isCode bool
-	// goesOn is set for the wrapped rest of a sentence.
-	goesOn bool
-}
-
-func linesOf(blocks []syntax.Block) (lines []line) {
-	for _, b := range blocks {
-		for l := range syntax.Lines(b.Raw) {
-			text := strings.ReplaceAll(syntax.WithoutBold(l.Text), "`", "")
-			if text = strings.TrimSpace(strings.TrimLeft(text, "-+*> \t")); text != "" {
-				goesOn := l.Offset > 0 && l.Indent() > 0 && !l.IsCode && unicode.IsLetter(rune(strings.TrimSpace(l.Text)[0]))
-				lines = append(lines, line{text: text, number: b.Line + l.Offset, isCode: l.IsCode, goesOn: goesOn})
-			}
-		}
-	}
-	return lines
-}
-
-func proseOf(blocks []syntax.Block) []line {
-	return slices.DeleteFunc(linesOf(blocks), func(l line) bool { return l.isCode })
-}
-
-// valueOf returns what follows the first label that is wanted.
-func valueOf(wanted func(label string) bool, lines []line) string {
-	for _, l := range lines {
-		if label, value, ok := syntax.CutLabel(strings.Replace(l.text, "：", ": ", 1)); ok && wanted(strings.Trim(label, "_")) {
-			return strings.Trim(value, `_"`)
-		}
-	}
-	return ""
-}
-
 // labelAtEnd returns the last line of a paragraph without its marks, if it is a label such as "**Tasks:**"
 // or "Checks (by hand):".
 func labelAtEnd(b syntax.Block) string {
@@ -180,7 +91,7 @@ func labelAtEnd(b syntax.Block) string {
 		last = name
 	}
 	label, value, _ := strings.Cut(last, ":")
-	if len(label) >= longestLabel || strings.TrimSpace(value) != "" || captionOf(label).id != "" {
+	if len(label) >= longestLabel || strings.TrimSpace(value) != "" || captionOf(label).id != "" && !strings.HasSuffix(last, ":") {
 		return ""
 	}
 	return strings.Trim(label, "_ ")

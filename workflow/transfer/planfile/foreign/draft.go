@@ -86,6 +86,9 @@ func (r *Reader) search(s *section, d *draft) bool {
 func (d *draft) place(s *section, within *stage) {
 	f := d.found[s]
 	if !f.hasWork && !s.isAside() && d.describe(s.caption, append([]syntax.Block{s.heading}, s.blocks()...)) {
+		for _, sub := range s.all()[1:] {
+			d.describe(sub.caption, append([]syntax.Block{sub.heading}, sub.blocks()...))
+		}
 		return
 	}
 	if within != nil && s.id != "" && f.isPlainChecklist() {

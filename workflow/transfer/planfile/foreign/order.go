@@ -65,6 +65,7 @@ func (r *Reader) unfollowed(o *ordering) (lines []int) {
 	}
 	saysMore := func(l line) bool {
 		isOnWork := phaseNamesIn(l.text) != nil || o.named(l.text, false) != nil || patterns().wave.MatchString(l.text)
+		isOnWork = isOnWork || patterns().someWork.MatchString(l.text)
 		return isOnWork && !isFollowed[l.number]
 	}
 	for _, s := range r.root.all() {

@@ -79,13 +79,16 @@ func withFollowersAfter(steps []*step) (all []*step) {
 	return all
 }
 
-// sumsUpParts reports a step such as "3. Irrigation", whose own list is only an outline of its parts: its title asks
-// for nothing, and several of them are no tests. So does one on tests, if it has several parts and all are tests.
+// sumsUpParts reports a step whose own list is only an outline of its several parts. Its title asks for nothing, as
+// in "3. Irrigation". If all the parts are tests, it must be on tests too.
 func (s *step) sumsUpParts() bool {
 	isTest := func(s *step) bool { return patterns().testing.MatchString(s.rest) }
 	tests := countOf(s.parts, isTest)
-	if isTest(s) && tests == len(s.parts) {
-		return tests > 1
+	switch {
+	case len(s.parts) <= 1:
+		return false
+	case tests == len(s.parts):
+		return isTest(s)
 	}
-	return len(s.parts)-tests > 1 && !scope.AsksForChange(s.rest)
+	return !scope.AsksForChange(s.rest)
 }

@@ -26,13 +26,7 @@ const (
 type Reader struct {
 	splitter syntax.Splitter
 	root     *section
-	// headed holds the ids of the headings that call themselves tasks, and groupWords the words such as "phase"
-	// of the headings above them.
-	headed, groupWords map[string]bool
-	// boxedParts counts the headings right under each section that have boxes of work.
-	boxedParts map[*section]int
-	// boxesAreNamed is set if most boxes have ids such as T001.
-	boxesAreNamed bool
+	survey
 	*draft
 	plan Plan
 }
@@ -58,36 +52,13 @@ func Find(text string) *Reader {
 	r := &Reader{splitter: syntax.NewSplitter()}
 	r.root = sectionsOf(r.blocksOf(text))
 	r.root.dropSummary()
-	r.survey()
+	r.takeSurvey()
 	for _, m := range r.manners() {
 		if r.draft = r.draftOf(m); r.stages != nil && (m.accepts == nil || m.accepts(r.draft)) {
 			return r
 		}
 	}
 	return nil
-}
-
-// survey records what the manners need to know of the whole document.
-func (r *Reader) survey() {
-	r.headed = map[string]bool{}
-	r.groupWords = map[string]bool{}
-	r.boxedParts = map[*section]int{}
-	for _, s := range r.root.all()[1:] {
-		if r.isTaskHeading(s) {
-			r.headed[s.id] = true
-			r.groupWords[s.parent.word] = s.parent.word != ""
-		}
-		if !s.isAside() && slices.ContainsFunc(s.blocks(), hasBox) {
-			r.boxedParts[s.parent]++
-		}
-	}
-	boxes := r.allBoxes(r.root)
-	count := len(boxes)
-	r.boxesAreNamed = len(slices.DeleteFunc(boxes, func(s *step) bool { return s.word == "" && s.namesTask() }))*2 < count
-}
-
-func hasBox(b syntax.Block) bool {
-	return b.Kind != syntax.Fence && patterns().strayBox.MatchString(b.Raw)
 }
 
 // Read makes the plan. name is that of the file, fallback a title from its front matter, and project holds the

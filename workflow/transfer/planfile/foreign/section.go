@@ -55,10 +55,28 @@ func sectionsOf(blocks []syntax.Block) *section {
 			open.body = append(open.body, b)
 		}
 	}
+	root.dropLoneIDs()
 	for _, s := range root.all() {
 		s.ticked = s.ticked || saysFinished(s.status()) || s.isSignedOff()
 	}
 	return root
+}
+
+// dropLoneIDs takes the X11 of "X11 support" for a word, unless other headings have ids with such letters.
+func (s *section) dropLoneIDs() {
+	byLetters := map[string][]*section{}
+	for _, sub := range s.all() {
+		letters := strings.TrimRight(sub.id, "0123456789")
+		if sub.word == "" && !sub.namesTask() && letters != "" && !strings.ContainsAny(letters, "0123456789") {
+			byLetters[letters] = append(byLetters[letters], sub)
+		}
+	}
+	for _, same := range byLetters {
+		if lone := same[0]; len(same) == 1 && lone.whole == lone.id+" "+lone.rest {
+			lone.id = ""
+			lone.rest = lone.whole
+		}
+	}
 }
 
 // announcedIn returns the names such as "phase2" that a heading announces with a colon or a dash.

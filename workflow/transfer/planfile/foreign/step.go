@@ -94,6 +94,7 @@ func (f *finding) keep(b syntax.Block) {
 }
 
 // headingStep makes a step of a whole section. It is done if its heading or its status says so, or all its checks do.
+// Most of them are enough in a phase whose changes have no boxes.
 func (r *Reader) headingStep(s *section) *step {
 	st := &step{caption: s.caption, line: s.heading.Line, body: s.blocks(), section: cmp.Or(s.parent, s)}
 	if s.parent == nil {
@@ -102,7 +103,9 @@ func (r *Reader) headingStep(s *section) *step {
 	}
 	boxes := r.checksOf(s)
 	st.takeStatus(valueOf(patterns().status.MatchString, proseOf(st.body)))
-	st.ticked = st.ticked || s.isFinished() && !st.inOtherState || boxes != nil && !slices.ContainsFunc(boxes, isOpen)
+	ticked := countOf(boxes, isTicked)
+	isChecked := ticked > 0 && ticked == len(boxes) || r.unboxedChanges[s] && ticked*2 > len(boxes)
+	st.ticked = st.ticked || s.isFinished() && !st.inOtherState || isChecked
 	return st
 }
 

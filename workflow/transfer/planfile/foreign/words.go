@@ -28,8 +28,12 @@ type vocabulary struct {
 	progress, noWork *regexp.Regexp
 	// result is the heading of a report on finished work.
 	result *regexp.Regexp
+	// placeholder is a box that only says that there is nothing to do.
+	placeholder *regexp.Regexp
 	// requirement is an id such as FR-001.
 	requirement *regexp.Regexp
+	// doneWhen is a heading that is criteria even with a number.
+	doneWhen *regexp.Regexp
 	// checking is a heading that is criteria, unless it is the last of several lists of work.
 	checking *regexp.Regexp
 	// taskList is the label or the heading over a phase's tasks, and notTasks one over any other list.
@@ -47,6 +51,8 @@ type vocabulary struct {
 	needs, needsNumber, declares, none, remark *regexp.Regexp
 	// together says that some work need not wait for other work, and inTurn that it must.
 	together, inTurn *regexp.Regexp
+	// someWork names tasks or phases without a number.
+	someWork *regexp.Regexp
 	// condition starts a clause that may not hold, as in "if run after Task 3".
 	condition *regexp.Regexp
 	// relation stands between two tasks in a sentence, and reference names one or a range.
@@ -84,7 +90,7 @@ var patterns = sync.OnceValue(func() *vocabulary {
 		stamp: re(`^(?:\((?:\d{4}-\d\d-\d\d|YYYY-)[^)]*\)|\d{4}-\d\d-\d\d(?:[ T][\d:]+ ?(?:Z|[A-Z]{3})?)?)[\s:–—-]*`),
 		tag:   re("^`?" + `\[([\pL\d][\pL\d ,/_+-]{0,23})\]` + "`?" + `(?::?\s+|$|(\[))|^\((P)\)\s+`),
 		named: re(`^(?i:(?:major|deferred|optional|final|implementation) |sub-?)?((?i:` + allWords + `))` +
-			`(?:[\s-]*#?([A-Z]?` + number + `(?:[–-]` + number + `)?|` + hanzi + `)|\s+([A-Z]|[IVX]+))` + end),
+			`(?:[\s-]*#?((?:[A-Z]\.?)?` + number + `(?:[–-]` + number + `)?|` + hanzi + `)|\s+([A-Z]|[IVX]+))` + end),
 		numberFirst: re(`^第? ?(\d+|` + hanzi + `) ?(阶段|階段|步|단계)` + end),
 		idComment:   re(`^<!-- id: ([\w.-]+) -->`),
 		bare: re(`^\[?(T-?` + number + `|(?:[A-Z]{1,5}-)?[A-Z]{1,5}-?\d\d+[a-z]?|[A-Z]\.?\d+(?:\.\d+)+|` +
@@ -108,10 +114,10 @@ var patterns = sync.OnceValue(func() *vocabulary {
 			`step-by-step) )?(?:implementation|execution|(?:(?:front|back)end |\w+-side |ui |api )?changes|steps|` +
 			`tasks?|tareas|tarefas|to-?dos?|milestones|phases|plan|progress|work|edits|fix(?:es)?)\b(?: (?:plan|steps|tasks|changes|` +
 			`phases|milestones|of work|required|needed|breakdown|list|items|checklist|tracker|tracking|board))?(?:$| ?[:(]| / )|` +
-			`^remaining$|^cambios\b|` +
+			`^remaining$|^commits(?:$| \()|^cambios\b|` +
 			`实施(?:[^记]|$)|步骤|任务(?:清单|列表|分解|拆[分解])|计划动作|^(?:[进進][度捗]|マイルストーン|実装手順|実装ステップ|里程碑|구현 단계)`),
 		// "Email verification" is a feature, so such a word counts only where it leads or has a usual word before it.
-		criteria: re(`(?i)acceptance|crit[eéè]r|definition of done|done when|check ?list|closeout|` +
+		criteria: re(`(?i)acceptance|crit[eéè]r|definition of done|(?:done|complete) when|check ?list|closeout|` +
 			`self-review|prerequisite|precondition|test plan|manual test|quality gate|` +
 			`constitution|out of scope|non-goals|^(?:(?:final|manual|automated|open|resolved|unresolved|overall|` +
 			`(?:pre|post|cross)-\w+|end-to-end|test(?:ing|s) (?:and|&)|how to) )?(?:verif\w+|validation|questions|success|future)(?:$|` +
@@ -121,21 +127,23 @@ var patterns = sync.OnceValue(func() *vocabulary {
 		background: re(`(?i)^(?:\w+ )?(?:context|overview|background|summary|goals?|objectives?|objetivos?|contexto|resumen|suposiciones|purpose|problems?|` +
 			`motivation|` +
 			`risks?|notes?|assumptions|decisions?|alternatives|findings|analysis|references|legend|rollback|` +
-			`surprises|impact|` +
+			`surprises|` +
 			`outcomes|results?|root causes?|edge cases|considerations|constraints|requirements|principles|timeline|schedule|` +
-			`estimates?|workflow|examples?|progress log)(?:` + closes + `| y | on | for | log| statement| plan| strategy|` +
+			`estimates?|workflow|examples?|progress log)(?:` + closes + `| y | log| statement| plan| strategy|` +
 			` assessment)|` +
-			`^(?:current|existing|why)\b|^(?:\w+ )?files(?:$| to | likely | changed| modified| touched)|^(?:testing|` +
+			`^(?:current|existing|why|expected impact)\b|^(?:\w+ )?files(?:$| to | likely | changed| modified| touched)|^(?:testing|` +
 			`tests)(?:$| strategy| plan)|` +
 			`\b(?:example|guide)$|背景|概述|概要|目的|目标|目標|风险|リスク`),
 		approach: re(`(?i)^(?:\w+ )?(?:approach|solution)\b|\b(?:changes|steps|phases|tasks|` +
 			`implementation(?: order| sequence)?|execution order|roadmap)(?:$| ?[:(]| to | in )|` +
 			`^implementation details$|^migration path$|^what to (?:implement|do|change|build|add)|方案|改动|変更内容`),
+		placeholder: re(`^(?:None|N/A)(?:$|\.| [(–—-])`),
 		requirement: re(`^(?:N?FR|SC|AC|CHK|REQ)-?\d`),
 		progress:    re(`(?i)^(?:(?:implementation )?progress|(?:task |progress )?track(?:er|ing))(?:$| / )|^[进進][度捗]`),
 		result:      re(`(?i)^(?:(?:completion|implementation|final) (?:results?|outcome|record)|result|outcome)$`),
 		noWork: re(`(?i)\bno (?:\w+ )?changes?\b|(?:[(:–—-] ?|\b(?:is|are|stays?|remains?) )unchanged\)?$|` +
 			`[(（](?:future\)|.*(?:out of scope|範囲外|范围外))`),
+		doneWhen: re(`(?i)^(?:definition of done|(?:acceptance|success) criteria)$`),
 		checking: re(`(?i)^(?:testing (?:and|&) )?(?:validation|verification)$`),
 		taskList: re(`(?i)^(?:\w+ )?(?:tasks|steps|work items|tareas|tarefas|任务|タスク)$`),
 		notTasks: re(`(?i)\b(?:exit|results?|outputs?|expected|goals?|scope|rules|flow|features|options|benefits|` +
@@ -162,7 +170,8 @@ var patterns = sync.OnceValue(func() *vocabulary {
 		none:        re(`(?i)^(?:none|nothing|n/a|\[\]|[–—-]$)`),
 		remark:      re(`(?i)\([^()]*\)|\b(?:parallel|independent|blocks)\b.*`),
 		inTurn:      re(`(?i)sequential|seriali[sz]e|in sequence|one after`),
-		together:    re(`(?i)parallel|no dependencies between|in any order|[並并]行`),
+		someWork:    re(`\b(?:(?:Task|Phase|Step) [A-Z]|(?i:each (?:phase|step)|(?:phases|steps) are))\b`),
+		together:    re(`(?i)parallel|no dependencies between|in (?:any|either) order|\b(?:is|are) independent\b|[並并]行`),
 		condition:   re(`(?i)\b(?:if|unless)\b[^,;.]*`),
 		relation:    re(`[\d)] (?:(depends? on|requires?)|blocks?|first, then|(?:must (?:be )?\w+ )?before) `),
 		reference: re(`(?:\b((?i:` + allWords + `))s?[ #-]*|\b)(` + id + `)` +

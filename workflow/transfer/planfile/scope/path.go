@@ -116,6 +116,9 @@ func cleaned(word string) string {
 	if folder, isPattern := strings.CutSuffix(word, "/..."); isPattern && !strings.HasPrefix(word, ".") {
 		word = folder + "/"
 	}
+	if at := strings.LastIndex(word, "::"); at > 0 && !strings.ContainsAny(word[:at], "./") { // a namespace
+		word = word[at+len("::"):]
+	}
 	word, _, _ = strings.Cut(word, ":")
 	word, _, _ = strings.Cut(word, "#")
 	return patterns().placeholder.ReplaceAllString(strings.TrimPrefix(word, "./"), "*")

@@ -80,7 +80,7 @@ var patterns = sync.OnceValue(func() *vocabulary {
 	return &vocabulary{
 		file: re(`[\pL\d_\]*}]\.(?:go|mod|rs|py|rb|php|java|kts?|swift|cs|csproj|c|h|cc|cpp|hpp|[cm]?[jt]sx?|vue|` +
 			`svelte|astro|dart|exs?|lua|scala|zig|sh|ps1|bat|sql|prisma|proto|graphql|html|s?css|md[xc]?|rst|txt|` +
-			`jsonc?|ya?ml|toml|xml|ini|tf|gradle|a?xaml|razor|cshtml|slnx?|plist|erb|hs|ml|nix|gd|tscn|sol|cmake|` +
+			`jsonc?|ya?ml|toml|xml|ini|tf|gradle|a?xaml|razor|cshtml|slnx?|plist|erb|hs|ml|nix|gd|tscn|tres|gdshader|sol|cmake|` +
 			`cfg|conf|properties|ipynb|svg|bats|feature|wgsl|glsl|http|props|lock|heex|clj|R|pbxproj|xcstrings|` +
 			`xctestplan|arb|tmpl|j2|targets|lisp|fs|gemspec|rake|hbs|ejs|njk|liquid|twig|less|tex|tfvars|hcl|` +
 			`png|jpe?g|webp|ico|entitlements|storyboard|psm1|zsh|bicep|tftpl|xcodeproj)(?:\.(?:example|sample|template|dist))?$`),
@@ -103,10 +103,10 @@ var patterns = sync.OnceValue(func() *vocabulary {
 		library: re(`^(?:Node|Next|Nuxt|Vue|React|Chart|Three|D3|Express|Nest|NextAuth|Auth|Day|Moment|Alpine|` +
 			`Commander|Passport|Video|PDF|Fuse|Babylon|Pixi|Ember|Solid)\.js(?:$|/)|^(?:node|next|vue|chart|three|d3|sql|zone|p5|hls|pdf|fuse|highlight|` +
 			`bn|big|decimal|discord|ethers|web3|tesseract|xterm|vis)\.js$|^\w+\.(?:com|org|io|dev|net)/|` +
-			`^_(?:test|spec)\.\w+$|^(?:node_modules|dist|\.next|\.git)/`),
+			`^[_.](?:test|spec|d)\.\w+$|^(?:node_modules|dist|\.next|\.git)/`),
 		product: re(`^[A-Z][A-Za-z\d]*\.js$`),
 		dataFile: re(`^[^/.][^/]*\.(?:jsonc?|ya?ml|toml|xml|ini|cfg|conf|properties|txt|html|svg|png|jpe?g|webp|ico|lock|http|props|mod)$|` +
-			`^[\w.*-]+\.md$|^(?:VERSION|\.env)$|^(?:data|reports?|artifacts|state|cache|out|build)/.*\.(?:json|txt|html|md|xml)$`),
+			`^[\w.*-]+\.md$|^(?:VERSION|\.env)$|^(?:data|reports?|artifacts|state|cache|out|build)/.*\.(?:json|txt|html|md|xml|png)$`),
 		served: re(`\.(?:json|xml|txt|html|svg|png|jpe?g|webp|ico)$`),
 		output: re(`^(?:logs?|output|tmp|temp|coverage)/`),
 		paper: re(`(?i)^(?:specs/\d[^/]*/)?(?:plans?|spec|research|design|requirements|quickstart|data-model|tasks|proposal|` +
@@ -123,7 +123,7 @@ var patterns = sync.OnceValue(func() *vocabulary {
 		symbol: re(`\b(?i:in|into|to|update|modify|extend|edit) (?:the )?(?:` + "`?" + `([A-Z][a-z\d]+(?:[A-Z][a-z\d]*)+)\b|` +
 			"`" + `([a-z\d]+(?:[_-][a-z\d]+)+)` + "`)"),
 		ignored:     re(`/$|\*|(?:^|/)\.env(?:\.local)?$|\.lock$`),
-		placeholder: re(`<[\w -]+>|\{[\w.-]+\}|\[timestamp\]|YYYY[-MDHS_]*[DS]|X{3,}|^(?:\.\.\.|…)\b`),
+		placeholder: re(`<[\w -]+>|\{[\w.-]+\}|\[timestamp\]|TIMESTAMP|YYYY[-MDHS_]*[MDS]|X{3,}|^(?:\.\.\.|…)\b`),
 
 		token: re("``[^`]+``|`[^`]*`|" + `"[^"]* [^"]*"|\[[^\[\]]*\]\([^()\s]*\)|[` + unspaced + `]+|->|` +
 			`(?:\{[^{}\s]*\}|[^\s` + unspaced + "`" + `,;|"“”()（）、，。：；—→]|\([\w.-]+\)/)+|[,;|()（）、，。：；—→]`),
@@ -160,7 +160,7 @@ var patterns = sync.OnceValue(func() *vocabulary {
 			mirrors mirroring import imports importing read reads reading load loads loading run runs running ran rerun
 			call calls calling invoke reuse reuses reusing reference references referencing than get post parse parses
 			require requires extends covering serve serves execute mention exclude excluding touching mock vs unlike
-			alongside beside outside except without neither nor keep leave preserve consult study copy same source`),
+			alongside beside outside except without neither nor not no keep leave preserve consult study copy same source`),
 		place:    setOf(`in into to at under inside within across`),
 		pointing: setOf(`defined described specified outlined listed as like based instead`),
 		towards:  setOf(`similar according links refer points pointing relative compared next`),
