@@ -59,14 +59,14 @@ func (r *Reader) findings() map[*step]scope.Finding {
 	return ofSteps
 }
 
-// mostShared bounds the steps that get a copy of their phase's list of files.
+// mostShared bounds the steps that get a copy of a list of files, and the files of that list.
 const mostShared = 100
 
 // shareList finds a home for the files that a phase or a plan of one phase lists, and none of its steps names. The steps that name no path
 // get the whole list. If there are no such steps, every step gets those files.
 func shareList(steps []*step, list scope.Finding, findings map[*step]scope.Finding) {
 	unnamed := list.Without(scope.NamedBy(lists.Map(steps, func(s *step) scope.Finding { return findings[s] })))
-	if !unnamed.NamesPath() || len(steps) > mostShared {
+	if !unnamed.NamesPath() || len(steps) > mostShared || list.Len() > mostShared {
 		return
 	}
 	takers := slices.DeleteFunc(slices.Clone(steps), func(s *step) bool { return findings[s].NamesPath() })

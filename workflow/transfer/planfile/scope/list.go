@@ -44,3 +44,6 @@ func (f Finding) With(list Finding) Finding {
 
 // NamesPath reports whether it has any that belongs to a scope by its words alone.
 func (f Finding) NamesPath() bool { return slices.ContainsFunc(f.mentions, mention.isPlain) }
+
+// Len counts the paths that it names.
+func (f Finding) Len() int { return len(f.mentions) }
