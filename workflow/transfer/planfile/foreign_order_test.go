@@ -116,6 +116,7 @@ func TestGuessesHaveTheirLines(t *testing.T) {
 		"## Phase 1: A\n## Phase 2: B\n## Notes\n### Critical path\nPhase 2 fits anywhere.": "is not followed: line 5",
 		"Each phase is independent.\n## Phase 1: A\n## Phase 2: B":                          "is not followed: line 2",
 		"## Task A: Dig\n## Task B: Sow\n## Dependencies\nTask B needs rain.":               "is not followed: line 4",
+		"## Step 1: Dig\n## Testing strategy\nCreate `t/a_test.go`.":                        "and in no task: line 3",
 		"Status: Complete\n- [ ] T1 A":                                                      "its open boxes are still to do",
 		"## Phase 1\n### 1. A\n### 2. B\n### Success criteria\n- [x] a\n- [ ] b":            "though they may be done: line 2",
 		"## Step 1: Edit a.go\n## Tests\n**Files:** `a_test.go`":                            "so they are in no scope: line 3",

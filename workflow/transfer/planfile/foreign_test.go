@@ -266,6 +266,8 @@ func TestPlansAsToolsWriteThem(t *testing.T) {
 		{"a name that looks like an id", "# P\n## Phase 1: A\n### X11 sensor\n## Phase 2: B", "P / Tasks: 1 2<1"},
 		{"commits", "# P\n## Why\nDry.\n## Commits\n1. Dig\n2. Sow", "P / Commits: dig sow<dig"},
 		{"a stray fence", "# P\n## Step 1: Dig\nDeep.\n```\n\n## Step 2: Sow", "P / Tasks: 1 2<1"},
+		{"a tick that is an ornament", "# P\n## Phase 1: Checks ✅\n### Task 1: Look\n- [ ] Deep", "P / Phase 1: Checks ✅: 1"},
+		{"priorities", "# P\n## Why\nDry.\n## Priority 0: Dig\n## Priority 1: Sow", "P / Tasks: 0 1<0"},
 		{"no steps at all", "# Dig\n## Goal\n- beds\n## Scope\n- the yard\n## Risks\n- stones", "Dig / Tasks: dig"},
 		{"our fields keep our form", "# P\n## Phase 1\n- [x] T1 a\n  - key: a\n- [ ] T2 b", "P / Phase 1: a (T2 b)"},
 		{
@@ -297,6 +299,7 @@ func TestScopeComesFromAllThatDescribesATask(t *testing.T) {
 		"## Progress\n- [ ] Phase 1.1: Dig\n## Plan of work\n### Step 1.1: Dig\nEdit `src/a.go`.",
 		"**Files likely to change:**\n\n- `src/a.go`\n\n**Approach:**\n\n1. Dig\n2. Sow",
 		"## Phase 1\n### 1.1 Dig\nEdit `src/a.go`.\n## Steps\n- [ ] Phase 1.1: Dig\n- [ ] Phase 1: test it",
+		"## Progress\n- [ ] Stage A: dig\n## Plan of work\n### Stage A: Dig\nEdit `src/a.go`.",
 		"## Tasks\n| # | Task | Files |\n|--|--|--|\n| 1 | Dig | `src/a.go` |",
 	} {
 		if diff := cmp.Diff([]string{"src/a.go"}, mustParse(t, "# P\n"+text).Spec.Phases[0].Tasks[0].Scope); diff != "" {
@@ -327,6 +330,23 @@ func TestAPlanOfOnePhaseSharesItsListOfFiles(t *testing.T) {
 	file := mustParse(t, "# P\n## Step 1: Edit src/a.go\n## Files to modify\n- `src/a.go`\n- `src/b.go`")
 	if diff := cmp.Diff([]string{"src/a.go", "src/b.go"}, file.Spec.Phases[0].Tasks[0].Scope); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestAPlanThatWasFiledAwayIsDone(t *testing.T) {
+	for _, c := range []struct{ name, text, want string }{
+		{"plans/completed/p.md", "## Step 1: Dig\n## Step 2: Sow", "1x 2x"},
+		{"plans/active/p.md", "## Step 1: Dig\n## Step 2: Sow", "1 2<1"},
+		{"plans/completed/p.md", "## Step 1: Dig ✅\n## Step 2: Sow", "1x 2"},
+		{"plans/completed/p.md", "- [ ] T1 Dig", "T1"},
+	} {
+		file, err := Parse(c.name, []byte("# P\n"+c.text), NoProject)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := sketch(file); got != "P / Tasks: "+c.want {
+			t.Errorf("%+v gives %s", c, got)
+		}
 	}
 }
 

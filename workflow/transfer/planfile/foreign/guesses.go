@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/stint/stint/internal/lib/lists"
+	"github.com/stint/stint/workflow/transfer/planfile/scope"
 )
 
 func (r *Reader) guess(format string, args ...any) {
@@ -61,7 +63,7 @@ func (r *Reader) tellOfTicks() {
 
 // tellOfTheRest points at what looks like work, and was kept as description.
 func (r *Reader) tellOfTheRest() {
-	var boxes, headings, steps []int
+	var boxes, headings, steps, orders []int
 	isLeft := map[int]bool{}
 	for _, b := range r.rest() {
 		isLeft[b.Line] = true
@@ -76,9 +78,22 @@ func (r *Reader) tellOfTheRest() {
 			headings = append(headings, s.heading.Line)
 		case s.isChapterOnWork() && slices.ContainsFunc(s.body, isNumberedItem):
 			steps = append(steps, s.heading.Line)
+		case r.form != BoxForm && s.asksForWork():
+			orders = append(orders, s.heading.Line)
 		}
 	}
 	r.guessAt(boxes, "boxes that look like criteria or notes are description, and no tasks")
 	r.guessAt(headings, "numbered headings with no task under them are description")
 	r.guessAt(steps, "another list of steps is description, and no tasks")
+	r.guessAt(orders, "a section that may hold work is description, and in no task")
+}
+
+// asksForWork reports a section with a line such as "Create a.go", unless it is on the plan's background.
+func (s *section) asksForWork() bool {
+	isOrder := func(l line) bool {
+		text := strings.TrimLeft(l.text, "0123456789.) ")
+		return scope.AsksForChange(text) && scope.Find(text, "").NamesPath()
+	}
+	isOnTests := patterns().testing.MatchString(s.chapter().whole)
+	return (!s.isAside() || isOnTests) && slices.ContainsFunc(proseOf(s.body), isOrder)
 }

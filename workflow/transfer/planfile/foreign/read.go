@@ -72,6 +72,7 @@ func (r *Reader) Read(name, fallback string, project []string) Plan {
 	r.giveKeys()
 	r.tickUntracked()
 	r.tickChecked()
+	r.tickFiledAway(name)
 	phaseWaits := r.order()
 	r.tellOfTicks()
 	scopes := r.scopes(project)

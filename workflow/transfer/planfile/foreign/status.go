@@ -2,6 +2,7 @@ package foreign
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -125,4 +126,16 @@ func (r *Reader) tickUntracked() {
 		}
 	}
 	r.guessAt(lines, "the tasks under a ticked box are done, since none of them is ticked on its own")
+}
+
+// tickFiledAway ticks all of a plan that has no boxes or ticks, if its file was moved to a folder such as completed/.
+func (r *Reader) tickFiledAway(name string) {
+	folder := filepath.Base(filepath.Dir(name))
+	if !saysFinished(folder) || r.allBoxes(r.root) != nil || slices.ContainsFunc(r.steps(), isTicked) {
+		return
+	}
+	for _, s := range r.steps() {
+		s.ticked = true
+	}
+	r.guess("a plan with no boxes in the folder %q is done", folder)
 }

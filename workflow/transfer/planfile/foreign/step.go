@@ -105,7 +105,8 @@ func (r *Reader) headingStep(s *section) *step {
 	st.takeStatus(valueOf(patterns().status.MatchString, proseOf(st.body)))
 	ticked := countOf(boxes, isTicked)
 	isChecked := ticked > 0 && ticked == len(boxes) || r.unboxedChanges[s] && ticked*2 > len(boxes)
-	st.ticked = st.ticked || s.isFinished() && !st.inOtherState || isChecked
+	isUntouched := boxes != nil && ticked == 0 // then a ✅ in the heading above it may be an ornament
+	st.ticked = st.ticked || s.isFinished() && !st.inOtherState && !isUntouched || isChecked
 	return st
 }
 

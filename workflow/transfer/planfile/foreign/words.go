@@ -71,7 +71,7 @@ const (
 	plainPhaseWords = `phase|fase|etapa|этап|阶段|階段|フェーズ|단계`
 	phaseWords      = plainPhaseWords + `|milestone|stage|part|track|workstream|chunk|wave`
 	timeWords       = `sprint|day|week`
-	otherWords      = `story|change|fix|commit|slice|session|iteration|increment|unit|batch|pr`
+	otherWords      = `story|change|fix|commit|slice|session|iteration|increment|unit|batch|pr|priority`
 	allWords        = taskWords + "|" + stepWords + "|" + phaseWords + "|" + timeWords + "|" + otherWords
 )
 
@@ -108,7 +108,7 @@ var patterns = sync.OnceValue(func() *vocabulary {
 		counted:     re(`^\pL+ \d+ ?[:.–—-]`),
 		boldBox:     re(`^\[.\] \*\*(?:[^\n]*\*\* *(?:\n|$)|(?i:` + allWords + `) \d)`),
 		strayBox:    re(`(?m)^[\s>]*(?:[-*+] )?` + "`?" + `\[[ xX]\]` + "`? "),
-		stage:       re(`\b(?:(?i:(milestone|phase|step|stage|task)) ?|M)(` + number + `(?:[–-]\d+)?)\b`),
+		stage:       re(`\b(?:(?i:(milestone|phase|step|stage|task)) ?|M)(` + number + `(?:[–-]\d+)?|\b[A-H])\b`),
 
 		work: re(`(?i)^(?:(?:proposed|key|detailed|concrete|required|code|recommended|planned|remaining|` +
 			`step-by-step) )?(?:implementation|execution|(?:(?:front|back)end |\w+-side |ui |api )?changes|steps|` +

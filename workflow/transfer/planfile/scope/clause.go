@@ -15,6 +15,8 @@ type clause struct {
 	// changes is set if its verb does, takes if that also changes the place that it takes from, stores if it tells
 	// what a program does as it runs, and forbids if it says what not to do.
 	changes, takes, stores, forbids bool
+	// makes is set if its verb is one such as "create".
+	makes bool
 	// isFirst is set for the one that starts a statement, and isRemark in a sentence after one that has a target.
 	isFirst, isRemark bool
 	mentions          []mention
@@ -37,7 +39,7 @@ func (c *clause) next(t token) (next clause, starts bool) {
 	case p.negations[t.word]:
 		return clause{forbids: true}, isEmpty || c.last(0) == "do"
 	case isEmpty || p.joints[c.last(0)]:
-		next = clause{changes: true, takes: p.takes[t.word], stores: p.stores[t.word]}
+		next = clause{changes: true, takes: p.takes[t.word], stores: p.stores[t.word], makes: p.makes[t.word]}
 		return next, p.changes[t.word] || next.stores
 	}
 	return clause{}, false
@@ -64,7 +66,8 @@ func (c *clause) read(n name, after token, usual role) {
 		return
 	}
 	m := mention{name: n, isPlace: isPlace}
-	m.isObject = isPlace || c.isAtObject() && !n.qualifies(after) || after.changesWhatIsBefore()
+	isLibrary := n.isProduct() && (!c.makes || isNoun(after))
+	m.isObject = isPlace || c.isAtObject() && !isLibrary || after.changesWhatIsBefore()
 	m.role = c.roleOf(m, after, usual)
 	if !c.putIn(m) {
 		c.list = len(c.mentions)
@@ -96,12 +99,15 @@ func (c *clause) roleOf(m mention, after token, usual role) role {
 	return usual
 }
 
-// qualifies reports a library's name before a noun, as in "Add Tone.js mocks".
-func (n name) qualifies(after token) bool {
-	p, word := patterns(), after.word
-	isWord := word != "" && unicode.IsLower(rune(word[0])) && !after.isUnspaced()
-	isNoun := isWord && !p.prepositions[word] && !p.place[word] && !p.joints[word] && !p.fillers[word]
-	return isNoun && n.certainty == doubtful && p.product.MatchString(n.path)
+// isProduct reports a name such as Tone.js, which is a library's in "Configure Tone.js" and "Add Tone.js mocks".
+func (n name) isProduct() bool {
+	return n.certainty == doubtful && patterns().product.MatchString(n.path)
+}
+
+func isNoun(t token) bool {
+	p, word := patterns(), t.word
+	isWord := word != "" && unicode.IsLower(rune(word[0])) && !t.isUnspaced()
+	return isWord && !p.prepositions[word] && !p.place[word] && !p.joints[word] && !p.fillers[word]
 }
 
 // continuesList reports whether only a comma or the like, and a remark in brackets, stand after the last path.
@@ -124,11 +130,11 @@ func (c *clause) cites(after token) bool {
 	case lead == "as":
 		return slices.Contains(c.since, "same")
 	case lead == "to", lead == "into", lead == "at":
-		return p.towards[c.last(1)]
+		return p.towards[c.last(1)] || lead == "at" && p.models[c.last(1)]
 	case p.place[lead], lead == "on", lead == "of":
 		return p.pointing[c.last(1)] || p.models[c.last(1)] && p.citing[c.last(2)]
 	}
-	return p.citing[lead] || c.last(1) == "without" ||
+	return p.citing[lead] || c.last(1) == "from" && p.borrowing[c.last(2)] || c.last(1) == "without" ||
 		p.unspacedCite.MatchString(lead) || p.unspacedCiteAfter.MatchString(after.word)
 }
 

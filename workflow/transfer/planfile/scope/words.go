@@ -39,7 +39,9 @@ type vocabulary struct {
 
 	// Of the verbs that change something, those that take also change the place that they take from.
 	// Those that store mostly tell what the program does as it runs.
-	changes, takes, stores wordSet
+	changes, takes, stores, makes wordSet
+	// A word of borrowing and "from" cite a file, as in "adapted from Farm's a.go".
+	borrowing wordSet
 	// A path is only cited after a word of citing, or after one of pointing and one of place: "as described in", or one towards
 	// it and "to": "similar to".
 	// So it is after one of citing, a model and one of place: "like the one in".
@@ -80,7 +82,7 @@ var patterns = sync.OnceValue(func() *vocabulary {
 	return &vocabulary{
 		file: re(`[\pL\d_\]*}]\.(?:go|mod|rs|py|rb|php|java|kts?|swift|cs|csproj|c|h|cc|cpp|hpp|[cm]?[jt]sx?|vue|` +
 			`svelte|astro|dart|exs?|lua|scala|zig|sh|ps1|bat|sql|prisma|proto|graphql|html|s?css|md[xc]?|rst|txt|` +
-			`jsonc?|ya?ml|toml|xml|ini|tf|gradle|a?xaml|razor|cshtml|slnx?|plist|erb|hs|ml|nix|gd|tscn|tres|gdshader|sol|cmake|` +
+			`jsonc?|ya?ml|toml|xml|ini|tf|gradle|a?xaml|razor|cshtml|slnx?|plist|erb|hs|ml|nix|gd|godot|tscn|tres|gdshader|sol|cmake|` +
 			`cfg|conf|properties|ipynb|svg|bats|feature|wgsl|glsl|http|props|lock|heex|clj|R|pbxproj|xcstrings|` +
 			`xctestplan|arb|tmpl|j2|targets|lisp|fs|gemspec|rake|hbs|ejs|njk|liquid|twig|less|tex|tfvars|hcl|` +
 			`png|jpe?g|webp|ico|entitlements|storyboard|psm1|zsh|bicep|tftpl|xcodeproj)(?:\.(?:example|sample|template|dist))?$`),
@@ -100,13 +102,13 @@ var patterns = sync.OnceValue(func() *vocabulary {
 		packages:    re(`^(?:` + packages + `)/`),
 		sources:     re(`^(?:` + sources + `)/`),
 		rootFolder:  re(`^(?:` + rootFolders + `)/`),
-		library: re(`^(?:Node|Next|Nuxt|Vue|React|Chart|Three|D3|Express|Nest|NextAuth|Auth|Day|Moment|Alpine|` +
+		library: re(`(?:^|/)(?:Node|Next|Nuxt|Vue|React|Chart|Three|D3|Express|Nest|NextAuth|Auth|Day|Moment|Alpine|` +
 			`Commander|Passport|Video|PDF|Fuse|Babylon|Pixi|Ember|Solid)\.js(?:$|/)|^(?:node|next|vue|chart|three|d3|sql|zone|p5|hls|pdf|fuse|highlight|` +
 			`bn|big|decimal|discord|ethers|web3|tesseract|xterm|vis)\.js$|^\w+\.(?:com|org|io|dev|net)/|` +
 			`^[_.](?:test|spec|d)\.\w+$|^(?:node_modules|dist|\.next|\.git)/`),
 		product: re(`^[A-Z][A-Za-z\d]*\.js$`),
 		dataFile: re(`^[^/.][^/]*\.(?:jsonc?|ya?ml|toml|xml|ini|cfg|conf|properties|txt|html|svg|png|jpe?g|webp|ico|lock|http|props|mod)$|` +
-			`^[\w.*-]+\.md$|^(?:VERSION|\.env)$|^(?:data|reports?|artifacts|state|cache|out|build)/.*\.(?:json|txt|html|md|xml|png)$`),
+			`^[\w.*-]+\.md$|(?:^|/)VERSION$|^\.env$|^(?:data|reports?|artifacts|state|cache|out|build)/.*\.(?:json|txt|html|md|xml|png)$`),
 		served: re(`\.(?:json|xml|txt|html|svg|png|jpe?g|webp|ico)$`),
 		output: re(`^(?:logs?|output|tmp|temp|coverage)/`),
 		paper: re(`(?i)^(?:specs/\d[^/]*/)?(?:plans?|spec|research|design|requirements|quickstart|data-model|tasks|proposal|` +
@@ -154,8 +156,10 @@ var patterns = sync.OnceValue(func() *vocabulary {
 			document revise bump patch amend expand finalize apply enable disable wrap swap switch put place
 			ensure declare rework restructure optimize harden teach thread author draft populate record new touch
 			overwrite tighten develop establish add append insert copy seed crear criar`),
-		takes:  verbsOf(taking),
-		stores: setOf(`save saves store stores persist persists emit emits output outputs log logs cache route writes`),
+		makes:     verbsOf(`create write add implement build make generate new`),
+		borrowing: setOf(`adapted copied ported borrowed taken`),
+		takes:     verbsOf(taking),
+		stores:    setOf(`save saves store stores persist persists emit emits output outputs log logs cache route writes`),
 		citing: setOf(`per see like using use uses against following follow follows matching match matches mirror
 			mirrors mirroring import imports importing read reads reading load loads loading run runs running ran rerun
 			call calls calling invoke reuse reuses reusing reference references referencing than get post parse parses
