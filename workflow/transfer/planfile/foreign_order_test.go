@@ -68,6 +68,13 @@ func TestStatedOrderOfTasks(t *testing.T) {
 			"# P\n- [ ] T1 [P] A\n- [ ] T2 [P] B\n- [ ] T3 [P] C\n- [ ] T4 [P] D\n## Dependencies\n- T1-T2 are sequential\n- T3 first, then T4",
 			"T1 T2<T1 T3 T4<T3",
 		},
+		{
+			"waves on one line",
+			"# P\n- [ ] 1. A\n- [ ] 2. B\n- [ ] 3. C\n## Task Dependency Graph\n```json\n" +
+				`{"waves":[{"id":2,"tasks":["1","3"]},{"id":3,"tasks":["2"]}]}` + "\n```",
+			"1 2<1,3 3",
+		},
+		{"a dependency that is gone", "# P\n- [ ] T1 [P] A\n- [ ] T2 [P] B (no longer depends on T1)", "T1 T2"},
 		{"optional tasks in a row", "# P\n- [ ] 1. A\n- [ ]* 2. B\n- [ ]* 3. C\n- [ ] 4. D", "1 2<1 3<1,2 4<1"},
 	} {
 		if _, got, _ := strings.Cut(sketch(mustParse(t, c.text)), ": "); got != c.want {
@@ -117,6 +124,10 @@ func TestGuessesHaveTheirLines(t *testing.T) {
 		"Each phase is independent.\n## Phase 1: A\n## Phase 2: B":                          "is not followed: line 2",
 		"## Task A: Dig\n## Task B: Sow\n## Dependencies\nTask B needs rain.":               "is not followed: line 4",
 		"## Step 1: Dig\n## Testing strategy\nCreate `t/a_test.go`.":                        "and in no task: line 3",
+		"- [x] T1 A\n\n```sh\nmake\n\n- [ ] T2 B":                                           "so all after it is code: line 4",
+		"- [x] T1 A\n-[ ] T2 B\n- T3 C":                                                     "no proper box is no task: line 3-4",
+		"### Task 1: A\n### Final task: Rest\n## Cleanup\n1. Remove the pegs":               "and in no task: line 3-4",
+		"- [x] T1 A\n  - key: a":                                                            "without its ticks, ids and order",
 		"Status: Complete\n- [ ] T1 A":                                                      "its open boxes are still to do",
 		"## Phase 1\n### 1. A\n### 2. B\n### Success criteria\n- [x] a\n- [ ] b":            "though they may be done: line 2",
 		"## Step 1: Edit a.go\n## Tests\n**Files:** `a_test.go`":                            "so they are in no scope: line 3",

@@ -268,6 +268,25 @@ func TestPlansAsToolsWriteThem(t *testing.T) {
 		{"a stray fence", "# P\n## Step 1: Dig\nDeep.\n```\n\n## Step 2: Sow", "P / Tasks: 1 2<1"},
 		{"a tick that is an ornament", "# P\n## Phase 1: Checks ✅\n### Task 1: Look\n- [ ] Deep", "P / Phase 1: Checks ✅: 1"},
 		{"priorities", "# P\n## Why\nDry.\n## Priority 0: Dig\n## Priority 1: Sow", "P / Tasks: 0 1<0"},
+		{"a box that was reworded", "# P\n- [ ] T1 ~~Sow peas~~ Sow beans\n- [ ] ~~T2 Dig~~", "P / Tasks: T1 T2x"},
+		{"a title on ticks", "# P\n## Step 1: Show ✅ when ripe\n## Step 2: Swap ❌ with ✅", "P / Tasks: 1 2<1"},
+		{"a status with a tick", "# P\n## Step 1: Dig\nStatus: ✅ Ready to start", "P / Tasks: 1"},
+		{
+			"a step's own status comes first",
+			"# P\nStatus: Complete\n## Step 1: A\n## Step 2: B\nStatus: Not started\n## Step 3: C (TODO)",
+			"P / Tasks: 1x 2 3<2",
+		},
+		{
+			"a prerequisite is no check",
+			"# P\n## Phase 1: A\n1. Dig\n### Prerequisites\n- [x] A spade\n## Phase 2: B\n1. Sow",
+			"P / Phase 1: A: dig / Phase 2: B: sow",
+		},
+		{
+			"an item's own word comes before the checks",
+			"# P\n## Phase 1: A\n1. Dig\n2. Sow (NOT DONE)\n### Success criteria\n- [x] Deep",
+			"P / Phase 1: A: digx sow-not-done",
+		},
+		{"a part that is still to do", "# P\n- [x] T1 Dig\n  - [ ] TODO: stones", "P / Tasks: T1x todo-stones"},
 		{"no steps at all", "# Dig\n## Goal\n- beds\n## Scope\n- the yard\n## Risks\n- stones", "Dig / Tasks: dig"},
 		{"our fields keep our form", "# P\n## Phase 1\n- [x] T1 a\n  - key: a\n- [ ] T2 b", "P / Phase 1: a (T2 b)"},
 		{
@@ -339,6 +358,7 @@ func TestAPlanThatWasFiledAwayIsDone(t *testing.T) {
 		{"plans/active/p.md", "## Step 1: Dig\n## Step 2: Sow", "1 2<1"},
 		{"plans/completed/p.md", "## Step 1: Dig ✅\n## Step 2: Sow", "1x 2"},
 		{"plans/completed/p.md", "- [ ] T1 Dig", "T1"},
+		{"plans/completed/p.md", "Status: Not started\n## Step 1: Dig", "1"},
 	} {
 		file, err := Parse(c.name, []byte("# P\n"+c.text), NoProject)
 		if err != nil {
@@ -357,6 +377,13 @@ func TestNumberedHeadingsInAChapterAreNotOurPhases(t *testing.T) {
 	}
 	if got, want := sketch(file), "P / Tasks: 1 2<1"; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestALineInUTF16IsRefused(t *testing.T) {
+	_, err := Parse("plan.md", []byte("# P\n- [x] T1 Dig\n-\x00 \x00[\x00 \x00]\x00"), NoProject)
+	if err == nil || !strings.Contains(err.Error(), "line 3 has a NUL byte") {
+		t.Errorf("the error is %v", err)
 	}
 }
 

@@ -18,6 +18,10 @@ func parseMarkdown(name, text string, project Project) (*File, error) {
 	if lines := strings.Count(text, "\n"); lines > record.MaxImportTasks { // any of them may be a task
 		return nil, errTooLarge(lines, "lines of Markdown")
 	}
+	if before, _, found := strings.Cut(text, "\x00"); found {
+		return nil, record.Invalid.Errorf("line %d has a NUL byte, as text in UTF-16 does", strings.Count(before, "\n")+1).
+			WithHint("save the whole file as UTF-8")
+	}
 	own := readOwnForm(text)
 	if !own.signed || signsByChance(own.Spec) {
 		if other := foreign.Find(text); other != nil && (isOfTool(name) || fitsBetter(other, own.Spec)) {
@@ -30,6 +34,9 @@ func parseMarkdown(name, text string, project Project) (*File, error) {
 			own.Guesses = append(own.Guesses,
 				"every heading is a phase and every list item a task, and their order makes none wait")
 		}
+	} else if isOfTool(name) && own.Spec.By == "" {
+		own.Guesses = append(own.Guesses, "the file has a field that only stint knows, such as key: or gate:, "+
+			"so it is read in stint's own form, without its ticks, ids and order")
 	}
 	if own.Spec.Title == "" {
 		return nil, own.Spec.Faults.Err()

@@ -36,9 +36,9 @@ func captionOf(line string) (c caption) {
 	c.parallel = c.parallel || strings.Contains(c.rest, " [P]") || strings.HasSuffix(c.rest, " (P)")
 	c.inOtherState = c.inOtherState || p.otherState.MatchString(c.rest)
 	if c.boxed {
-		c.ticked = c.ticked || p.struckOut.MatchString(c.rest) || strings.HasPrefix(c.whole, "~~")
+		c.ticked = c.ticked || p.struckOut.MatchString(c.rest) || p.struckOut.MatchString(c.whole)
 	} else {
-		c.ticked = c.ticked || p.finished.MatchString(c.whole) && !c.inOtherState
+		c.ticked = c.ticked || p.finished.MatchString(p.aboutTick.ReplaceAllString(c.whole, "")) && !c.inOtherState
 	}
 	return c
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow/transfer/planfile/scope"
+	"github.com/stint/stint/workflow/transfer/planfile/syntax"
 )
 
 func (r *Reader) guess(format string, args ...any) {
@@ -78,7 +79,7 @@ func (r *Reader) tellOfTheRest() {
 			headings = append(headings, s.heading.Line)
 		case s.isChapterOnWork() && slices.ContainsFunc(s.body, isNumberedItem):
 			steps = append(steps, s.heading.Line)
-		case r.form != BoxForm && s.asksForWork():
+		case s.asksForWork() && (r.form != BoxForm || s.subject == unknownSubject):
 			orders = append(orders, s.heading.Line)
 		}
 	}
@@ -88,12 +89,36 @@ func (r *Reader) tellOfTheRest() {
 	r.guessAt(orders, "a section that may hold work is description, and in no task")
 }
 
-// asksForWork reports a section with a line such as "Create a.go", unless it is on the plan's background.
+// asksForWork reports a section with a line such as "Create a.go" or "1. Remove the flag", unless it is on the
+// plan's background. So it does for a heading such as "Final task".
 func (s *section) asksForWork() bool {
+	p := patterns()
 	isOrder := func(l line) bool {
 		text := strings.TrimLeft(l.text, "0123456789.) ")
-		return scope.AsksForChange(text) && scope.Find(text, "").NamesPath()
+		isNumbered := text != l.text && s.chapter() == s && s.subject == unknownSubject
+		return scope.AsksForChange(text) && (isNumbered || scope.Find(text, "").NamesPath())
 	}
-	isOnTests := patterns().testing.MatchString(s.chapter().whole)
-	return (!s.isAside() || isOnTests) && slices.ContainsFunc(proseOf(s.body), isOrder)
+	isOnTests := p.testing.MatchString(s.chapter().whole)
+	return (!s.isAside() || isOnTests) && slices.ContainsFunc(proseOf(s.body), isOrder) || p.lastTask.MatchString(s.whole)
+}
+
+// tellOfSlips points at the mistakes in a file that hide tasks.
+func (r *Reader) tellOfSlips() {
+	hasTask := map[string]bool{}
+	for _, s := range r.steps() {
+		hasTask[s.id] = true
+	}
+	var unclosed, untaken []int
+	for _, b := range r.root.blocks() {
+		if b.Kind == syntax.Fence && strings.TrimSpace(b.Text) != "" && !b.IsClosed() {
+			unclosed = append(unclosed, b.Line)
+		}
+		for _, l := range proseOf([]syntax.Block{b}) {
+			if m := patterns().leadingID.FindStringSubmatch(l.text); m != nil && r.boxesAreNamed && !hasTask[m[1]] {
+				untaken = append(untaken, l.number)
+			}
+		}
+	}
+	r.guessAt(unclosed, "a code block has no end, so all after it is code")
+	r.guessAt(untaken, "a line with an id and no proper box is no task")
 }

@@ -135,7 +135,7 @@ type wave struct {
 func (o *ordering) readWaves(lines []line) {
 	var waves []wave
 	isListed := map[*step]bool{}
-	for _, l := range withArraysJoined(lines) {
+	for _, l := range oneForEachArray(withArraysJoined(lines)) {
 		at := patterns().wave.FindStringIndex(l.text)
 		if at == nil {
 			continue
@@ -175,6 +175,21 @@ func (o *ordering) readWaves(lines []line) {
 			optionalBefore = optional
 		}
 	}
+}
+
+// oneForEachArray splits JSON that has several waves on one line, and leaves out all but their tasks.
+func oneForEachArray(lines []line) (split []line) {
+	for _, l := range lines {
+		arrays := patterns().waveArray.FindAllString(l.text, -1)
+		if arrays == nil {
+			split = append(split, l)
+		}
+		for _, array := range arrays {
+			l.text = array
+			split = append(split, l)
+		}
+	}
+	return split
 }
 
 // withArraysJoined puts a JSON array that has a line for each value on its first line.

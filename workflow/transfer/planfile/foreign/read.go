@@ -93,6 +93,7 @@ func (r *Reader) Read(name, fallback string, project []string) Plan {
 		r.plan.Lines = append(r.plan.Lines, lines)
 	}
 	r.tellOfTheRest()
+	r.tellOfSlips()
 	return r.plan
 }
 

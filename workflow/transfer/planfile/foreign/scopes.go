@@ -62,7 +62,7 @@ func (r *Reader) findings() map[*step]scope.Finding {
 // mostShared bounds the steps that get a copy of a list of files, and the files of that list.
 const mostShared = 100
 
-// shareList finds a home for the files that a phase or a plan of one phase lists, and none of its steps names. The steps that name no path
+// shareList finds a home for the files that a phase lists, and none of its steps names. The steps that name no path
 // get the whole list. If there are no such steps, every step gets those files.
 func shareList(steps []*step, list scope.Finding, findings map[*step]scope.Finding) {
 	unnamed := list.Without(scope.NamedBy(lists.Map(steps, func(s *step) scope.Finding { return findings[s] })))
@@ -86,8 +86,11 @@ func (r *Reader) tellOfOtherFiles(steps []scope.Finding) {
 	named := scope.NamedBy(steps)
 	var lines []int
 	for _, s := range r.root.subs {
+		if f, isOutsideSteps := r.found[s]; !isOutsideSteps || f.hasWork {
+			continue
+		}
 		text := typed(append([]syntax.Block{s.heading}, s.blocks()...))
-		if f, isOutsideSteps := r.found[s]; isOutsideSteps && !f.hasWork && scope.Find("", text).Listed().Without(named).NamesPath() {
+		if scope.Find("", text).Listed().Without(named).NamesPath() {
 			lines = append(lines, s.heading.Line)
 		}
 	}

@@ -55,14 +55,14 @@ func (s *section) isSignedOff() bool {
 	})
 }
 
-// checksOf lists the boxes under a heading, but for those that a person has to check. Plans leave those open.
+// checksOf lists the boxes under a heading, but for prerequisites, and manual checks, which plans leave open.
 func (r *Reader) checksOf(s *section) []*step {
-	isManual := false
+	isOther := false
 	blocks := slices.DeleteFunc(s.blocks(), func(b syntax.Block) bool {
 		if isHeading(b) || b.Kind == syntax.Paragraph {
-			isManual = patterns().manual.MatchString(syntax.WithoutBold(b.Text))
+			isOther = patterns().notCheck.MatchString(syntax.WithoutBold(b.Text))
 		}
-		return isManual
+		return isOther
 	})
 	return withParts(r.boxesIn(blocks, false, 0).steps)
 }
@@ -80,9 +80,7 @@ func (r *Reader) tickChecked() {
 		checks := r.checksOf(st.section)
 		switch ticked := countOf(checks, isTicked); {
 		case ticked*2 > len(checks):
-			for _, s := range steps {
-				s.ticked = true
-			}
+			tickUnmarked(steps)
 			done = append(done, st.section.heading.Line)
 		case ticked > 0:
 			begun = append(begun, st.section.heading.Line)
@@ -131,11 +129,19 @@ func (r *Reader) tickUntracked() {
 // tickFiledAway ticks all of a plan that has no boxes or ticks, if its file was moved to a folder such as completed/.
 func (r *Reader) tickFiledAway(name string) {
 	folder := filepath.Base(filepath.Dir(name))
-	if !saysFinished(folder) || r.allBoxes(r.root) != nil || slices.ContainsFunc(r.steps(), isTicked) {
+	if !saysFinished(folder) || patterns().notBegun.MatchString(r.root.status()) {
 		return
 	}
-	for _, s := range r.steps() {
-		s.ticked = true
+	if r.allBoxes(r.root) != nil || slices.ContainsFunc(r.steps(), isTicked) {
+		return
 	}
+	tickUnmarked(r.steps())
 	r.guess("a plan with no boxes in the folder %q is done", folder)
+}
+
+// tickUnmarked spares the steps that say themselves that they are not done.
+func tickUnmarked(steps []*step) {
+	for _, s := range steps {
+		s.ticked = s.ticked || !s.inOtherState && !s.isNotBegun
+	}
 }

@@ -19,6 +19,8 @@ type step struct {
 	parts   []*step
 	// number is that of an item in a numbered list.
 	number string
+	// isNotBegun is set if its own status says so. No status above it overrules that.
+	isNotBegun bool
 
 	key   string
 	phase int
@@ -71,7 +73,7 @@ func (r *Reader) itemsIn(s *section, wanted func(item syntax.Block, label string
 		}
 		if isItem(b) && !patterns().criteria.MatchString(label) && wanted(b, label) {
 			if st := r.itemStep(b); st.whole != "" {
-				st.ticked = st.ticked || !st.boxed && s.isFinished()
+				st.ticked = st.ticked || !st.boxed && !st.inOtherState && s.isFinished()
 				st.number = numberOf(b)
 				f.steps = append(f.steps, st)
 				continue
@@ -106,13 +108,15 @@ func (r *Reader) headingStep(s *section) *step {
 	ticked := countOf(boxes, isTicked)
 	isChecked := ticked > 0 && ticked == len(boxes) || r.unboxedChanges[s] && ticked*2 > len(boxes)
 	isUntouched := boxes != nil && ticked == 0 // then a ✅ in the heading above it may be an ornament
-	st.ticked = st.ticked || s.isFinished() && !st.inOtherState && !isUntouched || isChecked
+	st.ticked = st.ticked || s.isFinished() && !st.inOtherState && !st.isNotBegun && !isUntouched || isChecked
 	return st
 }
 
 func (s *step) takeStatus(status string) {
 	s.inOtherState = s.inOtherState || patterns().otherState.MatchString(status)
-	s.ticked = s.ticked || (patterns().finished.MatchString(status) || saysFinished(status)) && !s.inOtherState
+	s.isNotBegun = patterns().notBegun.MatchString(status)
+	isDone := patterns().finished.MatchString(status) || saysFinished(status)
+	s.ticked = s.ticked || isDone && !s.inOtherState && !s.isNotBegun
 }
 
 func isOpen(s *step) bool { return !s.ticked }

@@ -13,6 +13,8 @@ type vocabulary struct {
 	numberFirst, idComment *regexp.Regexp
 	// A caption or a status may say that its work is finished, or is in a state that a task cannot start in.
 	finished, struckOut, otherState *regexp.Regexp
+	// aboutTick is a tick that a title only speaks of, and notBegun the status of work that is still to do.
+	aboutTick, notBegun *regexp.Regexp
 	// status is the label, the heading or the column that has one. It may be a finishedStatus, with a reservation.
 	status, finishedStatus, reservation *regexp.Regexp
 	// strayBox is a box anywhere in a text, and stage a name such as "Milestone 2" anywhere in a title.
@@ -30,6 +32,8 @@ type vocabulary struct {
 	result *regexp.Regexp
 	// placeholder is a box that only says that there is nothing to do.
 	placeholder *regexp.Regexp
+	// lastTask is a heading such as "Final task", and leadingID a line that starts as "T002 Dig".
+	lastTask, leadingID *regexp.Regexp
 	// requirement is an id such as FR-001.
 	requirement *regexp.Regexp
 	// doneWhen is a heading that is criteria even with a number.
@@ -40,8 +44,10 @@ type vocabulary struct {
 	taskList, notTasks *regexp.Regexp
 	// ordering is the heading of a section on the order of the work, and files that of a list of files.
 	ordering, files *regexp.Regexp
-	// testing is the title of a task on tests, and manual a heading or a label over what a person has to check.
-	testing, manual *regexp.Regexp
+	// testing is the title of a task on tests.
+	testing *regexp.Regexp
+	// notCheck is a heading or a label over boxes that do not show whether the work is done.
+	notCheck *regexp.Regexp
 	// generic is a title that fits any plan.
 	generic *regexp.Regexp
 	// These are the heads of a table's columns.
@@ -59,6 +65,8 @@ type vocabulary struct {
 	relation, reference *regexp.Regexp
 	// wave is a line that lists tasks which start together. node and arrow are the parts of a graph.
 	wave, node, arrow *regexp.Regexp
+	// waveArray is the tasks of one wave in JSON.
+	waveArray *regexp.Regexp
 	// phaseReference names phases. In a sentence on a phase, subjectEnd ends its name, and at each turn the
 	// sentence starts or stops naming what the phase waits for.
 	phaseReference, subjectEnd, turn *regexp.Regexp
@@ -98,9 +106,11 @@ var patterns = sync.OnceValue(func() *vocabulary {
 			`|^(\d{1,3}[a-z]?|\d\d?[–-]\d\d?|[A-Z]{1,2}[.-]?\d+[a-z]?|[A-H])(?:[.:)]\s|[：、]|\s[–—-]\s)\s*`),
 		finished: re(`✅|✔|✓|^~~.*~~$|\[[xX]\]|(?:^|(?:[(\[–—]| -) ?)(?i:done|completed?|implemented|shipped)(?:$|[)\].]|` +
 			` ?\()|\b(?:DONE|COMPLETED?)(?:$| \()|已完成|^完了$`),
-		struckOut: re(`^(?:[A-Z]+:? )?~~`),
+		struckOut: re(`^(?:[A-Z]+:? )?~~.*~~\.? *(?:$|[(（\[–—-]|[A-Z]{3}|\p{So})`),
+		aboutTick: re(`(?i)\b(?:with|not|the|to|shows?|display|add) [✅✔✓]`),
+		notBegun:  re(`(?i)^[^\pL]*(?:not (?:started|done)|pending|to-? ?do|planned|ready|approved|draft|open)\b`),
 		otherState: re(`\b(?:SKIPPED|OBSOLETE|DEFERRED|CANCELL?ED|BLOCKED|IN PROGRESS|PARTIAL(?:LY)?|NOT DONE|` +
-			`N/A)\b|(?i:(?:^|\(|[–—-] )(?:skipped|deferred|cancell?ed|in.progress|partially)\b)`),
+			`N/A)\b|^TODO:|\(TODO\)|(?i:(?:^|\(|[–—-] )(?:skipped|deferred|cancell?ed|in.progress|partially)\b)`),
 		status: re(`(?i)^(?:(?:plan|current|overall) )?(?:status|state|done|estado|状态|狀態|状態|ステータス)$`),
 		finishedStatus: re(`(?i)^[^\pL]*(?:archived[^\pL]+)?(?:(?:done|completed?|implemented|shipped|finished|merged|landed|executed|` +
 			`delivered|satisfied|completad[oa]|concluíd[oa])(?:$|[^\pL ]| [^\pL]| (?:on|in|as|and|by|via)\b)|已完成|已实现|已实施|完了)`),
@@ -138,6 +148,8 @@ var patterns = sync.OnceValue(func() *vocabulary {
 			`implementation(?: order| sequence)?|execution order|roadmap)(?:$| ?[:(]| to | in )|` +
 			`^implementation details$|^migration path$|^what to (?:implement|do|change|build|add)|方案|改动|変更内容`),
 		placeholder: re(`^(?:None|N/A)(?:$|\.| [(–—-])`),
+		lastTask:    re(`(?i)^(?:final|last|bonus|extra) (?:task|step)\b`),
+		leadingID:   re(`^(?:\[.?\] ?)?(T\d+) \pL`),
 		requirement: re(`^(?:N?FR|SC|AC|CHK|REQ)-?\d`),
 		progress:    re(`(?i)^(?:(?:implementation )?progress|(?:task |progress )?track(?:er|ing))(?:$| / )|^[进進][度捗]`),
 		result:      re(`(?i)^(?:(?:completion|implementation|final) (?:results?|outcome|record)|result|outcome)$`),
@@ -154,9 +166,9 @@ var patterns = sync.OnceValue(func() *vocabulary {
 			`依[赖賴存]关?[系係関關]|相依|[実執执]行[順顺]序`),
 		files: re(`(?i)^(?:(?:new|modified|changed|target) )?files?(?:$| to (?:modify|change|edit|create|add|touch)| likely| changed|` +
 			` modified)`),
-		testing: re(`(?i)\btest|测试|テスト`),
-		manual:  re(`(?i)^manual`),
-		generic: re(`(?i)^(?:implementation )?(?:plan|tasks?|task list|todo)?$`),
+		testing:  re(`(?i)\btest|测试|テスト`),
+		notCheck: re(`(?i)^(?:manual|prerequisite|precondition|decision)`),
+		generic:  re(`(?i)^(?:implementation )?(?:plan|tasks?|task list|todo)?$`),
 
 		titleColumn: re(`(?i)^(?:task|task name|title|milestone|step|work|work item|action|description|任务|タスク)$`),
 		idColumn:    re(`(?i)^(?:#|id|no\.?|task(?: id| #)?|step|phase|milestone|order)$`),
@@ -172,13 +184,14 @@ var patterns = sync.OnceValue(func() *vocabulary {
 		inTurn:      re(`(?i)sequential|seriali[sz]e|in sequence|one after`),
 		someWork:    re(`\b(?:(?:Task|Phase|Step) [A-Z]|(?i:each (?:phase|step)|(?:phases|steps) are))\b`),
 		together:    re(`(?i)parallel|no dependencies between|in (?:any|either) order|\b(?:is|are) independent\b|[並并]行`),
-		condition:   re(`(?i)\b(?:if|unless)\b[^,;.]*`),
+		condition:   re(`(?i)\b(?:if|unless|no longer)\b[^,;.]*`),
 		relation:    re(`[\d)] (?:(depends? on|requires?)|blocks?|first, then|(?:must (?:be )?\w+ )?before) `),
 		reference: re(`(?:\b((?i:` + allWords + `))s?[ #-]*|\b)(` + id + `)` +
 			`(?: ?(?:-|–|through|to|\.\.) ?(` + id + `))?`),
-		wave:  re(`(?i)^(?:\d+[.)] |(?:wave|batch) \d+[^:]*:)|"tasks" *: *\[`),
-		node:  re(`([\w.]+) *[\[({]+"?([^\])}"]*)"?[\])}]+`),
-		arrow: re(`\s*(?:-+>|→|=+>)(?:\|[^|]*\|)?\s*`),
+		wave:      re(`(?i)^(?:\d+[.)] |(?:wave|batch) \d+[^:]*:)|"tasks" *: *\[`),
+		waveArray: re(`"tasks" *: *\[[^\]]*`),
+		node:      re(`([\w.]+) *[\[({]+"?([^\])}"]*)"?[\])}]+`),
+		arrow:     re(`\s*(?:-+>|→|=+>)(?:\|[^|]*\|)?\s*`),
 
 		phaseReference: re(`(?i)\b(?:(phases?)|user stor(?:y|ies)|stor(?:y|ies)|` +
 			`US)[ -]?(\d+(?:\.\d+)?[a-z]?\b(?:(?:[-–+/]|, | [&+] | and |, and )(?:US)?\d+\b)*)|` +

@@ -25,6 +25,13 @@ type Block struct {
 	Info  string // of a fence
 }
 
+// IsClosed reports whether a fence has its last line.
+func (b Block) IsClosed() bool {
+	_, rest, _ := strings.Cut(strings.TrimSpace(b.Raw), "\n")
+	fence, _ := CutFence(rest[strings.LastIndexByte(rest, '\n')+1:])
+	return fence != ""
+}
+
 // A Kind tells what a [Block] is.
 type Kind int
 
