@@ -390,6 +390,7 @@ func TestALineInUTF16IsRefused(t *testing.T) {
 func TestWordsOfATask(t *testing.T) {
 	for _, c := range []struct{ text, title, description string }{
 		{"- [ ] T1 Write this:\n\n```go\ntype Bed int\n```\n\n- [ ] T2 Use it", "Write this:", "```go\ntype Bed int\n```"},
+		{"- [ ] T1 · Dig", "Dig", ""},
 		{"## Phase 1\n### Tests\n- [ ] T1 Dig", "Dig", "Under the heading: Tests"},
 		{"## Progress\n- [x] (2030-01-31 10:00Z) Dig", "Dig", "Dated: 2030-01-31 10:00Z"},
 		{"## Milestone 1: Dig\nDeep.\n## Progress\n- [ ] Milestone 1 completed.", "Dig", "## Milestone 1: Dig\nDeep."},

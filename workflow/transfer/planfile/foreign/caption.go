@@ -32,7 +32,7 @@ func captionOf(line string) (c caption) {
 	line = syntax.WithoutBold(c.cutBox(strings.TrimSpace(line)))
 	c.stamp = p.stamp.FindString(line)
 	c.whole = c.cutTags(line[len(c.stamp):])
-	c.rest = c.cutTags(strings.TrimLeft(c.cutID(c.whole), "–—- "))
+	c.rest = c.cutTags(strings.TrimLeft(c.cutID(c.whole), "–—-· "))
 	c.parallel = c.parallel || strings.Contains(c.rest, " [P]") || strings.HasSuffix(c.rest, " (P)")
 	c.inOtherState = c.inOtherState || p.otherState.MatchString(c.rest)
 	if c.boxed {

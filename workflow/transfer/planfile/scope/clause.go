@@ -134,8 +134,18 @@ func (c *clause) cites(after token) bool {
 	case p.place[lead], lead == "on", lead == "of":
 		return p.pointing[c.last(1)] || p.models[c.last(1)] && p.citing[c.last(2)]
 	}
-	return p.citing[lead] || c.last(1) == "from" && p.borrowing[c.last(2)] || c.last(1) == "without" ||
+	return p.citing[lead] || c.borrows() || c.last(1) == "without" ||
 		p.unspacedCite.MatchString(lead) || p.unspacedCiteAfter.MatchString(after.word)
+}
+
+// borrows reports a path soon after "adapted from", with the name of another project between.
+func (c *clause) borrows() bool {
+	for n := 1; n < farFromVerb; n++ {
+		if c.last(n) == "from" && patterns().borrowing[c.last(n+1)] {
+			return true
+		}
+	}
+	return false
 }
 
 // opensFolder reports the start of a list of what is in one, as in "src/beds/ (a.go, b.go)".

@@ -34,7 +34,7 @@ const (
 // nameOf returns the name that a word is, if any. isQuoted tells that the word was a code span.
 func nameOf(word string, isQuoted bool) name {
 	p := patterns()
-	if !strings.ContainsAny(word, `./\`) && !p.bareFile.MatchString(word) || strings.Contains(word, "://") {
+	if !strings.ContainsAny(word, `./\`) && !p.bareFile.MatchString(word) || strings.Contains(word, "://") || strings.Contains(word, "/:") {
 		return name{}
 	}
 	isImport := strings.HasPrefix(word, "../")

@@ -88,7 +88,9 @@ func tokenOf(word string, isQuoted bool) token {
 	if len(word) <= longestPath {
 		file, _, _ := strings.Cut(word, ":")
 		n := nameOf(word, isQuoted)
-		if strings.Contains(file, " ") && !patterns().spacedPath.MatchString(file) { // it may as well be a command
+		_, afterWord, hasSpace := strings.Cut(file, " ")
+		mayBeCommand := !patterns().spacedPath.MatchString(file) || patterns().knownFolder.MatchString(afterWord)
+		if hasSpace && mayBeCommand {
 			n.certainty = min(n.certainty, spaced)
 		}
 		if n.path != "" {

@@ -91,7 +91,7 @@ var patterns = sync.OnceValue(func() *vocabulary {
 		otherFile: re(`^\.?[\w -]+/.*[\w*]\.[a-z][a-z\d]{1,9}$`),
 		usualFile: re(`^(?:package(?:-lock)?\.json|[jt]sconfig[\w.]*\.json|(?:pyproject|Cargo)\.toml|pom\.xml|` +
 			`(?:docker-)?compose[\w.]*\.ya?ml|requirements[\w-]*\.txt|pubspec\.yaml|CMakeLists\.txt|index\.html|` +
-			`go\.(?:mod|sum)|(?:README|CHANGELOG|AGENTS|CLAUDE)\.md)$`),
+			`(?:firestore|storage)\.rules|go\.(?:mod|sum)|(?:README|CHANGELOG|AGENTS|CLAUDE)\.md)$`),
 		testFile:    re(`(?:^|[/._-])(?:tests?|spec)[._][^/]*$|Tests?\.\w+$`),
 		folder:      re(`^\.?[\w(].*[\w)\]*}]/(?:\*\*?)?$`),
 		deepPath:    re(`^(?:src|scripts|cmd|pkg|crates|packages|apps)/|^tests?/(?:unit|integration|e2e)$|^\.|/.*[/_.-]`),
