@@ -64,6 +64,7 @@ func writable(spec *transfer.PlanSpec) (tasks int, ok bool) {
 	for _, phase := range spec.Phases {
 		filled(phase.Title)
 		filled(phase.Acceptance...)
+		ok = ok && storable(spec, &transfer.TaskSpec{Gates: phase.Gates})
 		for _, task := range phase.Tasks {
 			filled(task.Title)
 			ok = ok && storable(spec, &task)
@@ -73,9 +74,10 @@ func writable(spec *transfer.PlanSpec) (tasks int, ok bool) {
 	return tasks, ok
 }
 
-// storable reports whether a task has a sound type, due day and estimate, and relations only to keys in the file.
+// storable reports whether a task has a sound type, due day, estimate and gates, and relations only to keys in the file.
 func storable(spec *transfer.PlanSpec, task *transfer.TaskSpec) bool {
 	stored := record.Task{Title: "t", Role: record.Developer, Status: record.Todo, Type: task.Type, Due: task.Due, Estimate: task.Estimate}
+	stored.Gates = task.Gates
 	r := markdownReader{File: File{Spec: spec}}
 	r.learnKeys()
 	named := lists.Without(append([]string{task.Parent, task.DuplicateOf}, task.Related...), "")
@@ -83,6 +85,7 @@ func storable(spec *transfer.PlanSpec, task *transfer.TaskSpec) bool {
 }
 
 func FuzzMarkdown(f *testing.F) {
+	f.Add("# P\n# A\ngate:\n:")
 	f.Add("# P\n* A\nscope: ,` `,a")
 	f.Add("# P\n\nWhy.\n\n## One\n\n**Acceptance:** it works\n\n- [x] **A**\n  - key: a\n  - scope: `a/{b,c}`, d\n  - gate: test: `go test`\n- B\n  deps: a\n")
 	f.Add("---\ntitle: P\nreads: [a, b]\n---\n1. A\n\n   ```text\n   x\n   ```\n### Tasks\n* \u00a0B\r\n")
