@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/sergi/go-diff/diffmatchpatch"
+
+	"github.com/stint/stint/internal/lib/lists"
 )
 
 // diffContext is how many unchanged lines a diff shows around a change.
@@ -87,7 +89,7 @@ func writeHunks(out *strings.Builder, lines []diffLine) {
 // inserted lines, or in the new one, which lacks the deleted lines.
 func lineRange(before, hunk []diffLine, lacks diffmatchpatch.Operation) string {
 	count := func(lines []diffLine) int {
-		return len(slices.DeleteFunc(slices.Clone(lines), func(l diffLine) bool { return l.op == lacks }))
+		return lists.Count(lines, func(l diffLine) bool { return l.op != lacks })
 	}
 	return fmt.Sprintf("%d,%d", count(before)+min(count(hunk), 1), count(hunk))
 }

@@ -54,6 +54,16 @@ func Map[T, U any](items []T, convert func(T) U) []U {
 	return converted
 }
 
+// Count returns how many items are of a kind.
+func Count[T any](items []T, is func(T) bool) (n int) {
+	for _, item := range items {
+		if is(item) {
+			n++
+		}
+	}
+	return n
+}
+
 // SortedSet returns the distinct ids in order. It never returns nil.
 func SortedSet[ID cmp.Ordered](ids []ID) []ID {
 	set := append([]ID{}, ids...)

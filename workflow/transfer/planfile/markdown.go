@@ -7,6 +7,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow/record"
 	"github.com/stint/stint/workflow/transfer"
 	"github.com/stint/stint/workflow/transfer/planfile/foreign"
@@ -48,8 +49,7 @@ func parseMarkdown(name, text string, project Project) (*File, error) {
 // headings have no task, and its dependencies name nothing.
 func signsByChance(spec *transfer.PlanSpec) bool {
 	const many = 5
-	hasTasks := func(p transfer.PhaseSpec) bool { return len(p.Tasks) > 0 }
-	if spec.By != "" || len(slices.DeleteFunc(slices.Clone(spec.Phases), hasTasks)) < many {
+	if spec.By != "" || lists.Count(spec.Phases, func(p transfer.PhaseSpec) bool { return len(p.Tasks) == 0 }) < many {
 		return false
 	}
 	_, sound := phaseLinks(spec)

@@ -18,10 +18,10 @@ func (r *Reader) blocksOf(text string) []syntax.Block {
 		return append([]syntax.Block{kept}, r.splitter.Split(body, strings.Count(head, "\n")+2)...)
 	}
 	blocks := r.splitter.Split(text, 1)
-	isDocument := func(b syntax.Block) bool {
+	holdsPlan := func(b syntax.Block) bool {
 		return b.Kind == syntax.Fence && (len(blocks) == 1 || isMarkdown(b.Info) && !hasHeadingsBelowTitle(blocks))
 	}
-	if at := slices.IndexFunc(blocks, isDocument); at >= 0 && !slices.ContainsFunc(blocks, isItem) {
+	if at := slices.IndexFunc(blocks, holdsPlan); at >= 0 && !slices.ContainsFunc(blocks, isItem) {
 		return slices.Replace(blocks, at, at+1, r.splitter.Split(blocks[at].Text, blocks[at].Line+1)...)
 	}
 	return blocks

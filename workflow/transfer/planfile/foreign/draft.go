@@ -85,9 +85,9 @@ func (r *Reader) search(s *section, d *draft) bool {
 // Any other is a phase if it has tasks of its own, and else describes the phase or the plan that it is in.
 func (d *draft) place(s *section, within *stage) {
 	f := d.found[s]
-	if !f.hasWork && !s.isAside() && d.describe(s.caption, append([]syntax.Block{s.heading}, s.blocks()...)) {
+	if !f.hasWork && !s.isAside() && d.describe(s.caption, s.withHeading()) {
 		for _, sub := range s.all()[1:] {
-			d.describe(sub.caption, append([]syntax.Block{sub.heading}, sub.blocks()...))
+			d.describe(sub.caption, sub.withHeading())
 		}
 		return
 	}
@@ -152,9 +152,11 @@ func (d *draft) withoutDescriptions(s *section, blocks []syntax.Block) []syntax.
 	var left []syntax.Block
 	var about caption
 	for _, b := range blocks {
-		if c := captionOf(b.Text); b.Kind == syntax.Paragraph && c.word != "" {
-			about = c
-			about.runsOn = true
+		if b.Kind == syntax.Paragraph {
+			if c := captionOf(b.Text); c.word != "" {
+				about = c
+				about.runsOn = true
+			}
 		}
 		if !d.describe(about, []syntax.Block{b}) {
 			left = append(left, b)

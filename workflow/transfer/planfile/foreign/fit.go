@@ -3,6 +3,7 @@ package foreign
 import (
 	"slices"
 
+	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow/transfer"
 	"github.com/stint/stint/workflow/transfer/planfile/syntax"
 )
@@ -19,15 +20,14 @@ func (r *Reader) IsSure() bool {
 // a box or a tick, or ignore the numbers of the phases.
 func (r *Reader) DiffersFrom(own *transfer.PlanSpec) bool {
 	// One heading such as "Testing" may well be a phase.
-	hasNotes := len(slices.DeleteFunc(slices.Clone(r.root.subs), func(s *section) bool { return !s.isAside() })) > 1
+	hasNotes := lists.Count(r.root.subs, (*section).isAside) > 1
 	steps := r.steps()
-	hasTicks := slices.ContainsFunc(steps, func(s *step) bool { return s.ticked })
+	hasTicks := slices.ContainsFunc(steps, isTicked)
 	switch {
 	case hasTicks && r.form != BoxForm:
 		return true
 	case r.isDoubtful:
-		hasTasks := func(p transfer.PhaseSpec) bool { return len(p.Tasks) > 0 }
-		return hasNotes || len(slices.DeleteFunc(slices.Clone(own.Phases), hasTasks)) > 1
+		return hasNotes || lists.Count(own.Phases, func(p transfer.PhaseSpec) bool { return len(p.Tasks) == 0 }) > 1
 	case own.HasEmptyPhase(), r.form == TableForm, r.form == ListForm && r.isStep != nil:
 		return true
 	case r.form != BoxForm:

@@ -79,7 +79,7 @@ func (r *Reader) tellOfTheRest() {
 			headings = append(headings, s.heading.Line)
 		case s.isChapterOnWork() && slices.ContainsFunc(s.body, isNumberedItem):
 			steps = append(steps, s.heading.Line)
-		case s.asksForWork() && (r.form != BoxForm || s.subject == unknownSubject):
+		case (r.form != BoxForm || s.subject == unknownSubject) && s.asksForWork():
 			orders = append(orders, s.heading.Line)
 		}
 	}
@@ -104,21 +104,29 @@ func (s *section) asksForWork() bool {
 
 // tellOfSlips points at the mistakes in a file that hide tasks.
 func (r *Reader) tellOfSlips() {
+	blocks := r.root.blocks()
+	var unclosed []int
+	for _, b := range blocks {
+		if b.Kind == syntax.Fence && strings.TrimSpace(b.Text) != "" && !b.IsClosed() {
+			unclosed = append(unclosed, b.Line)
+		}
+	}
+	r.guessAt(unclosed, "a code block has no end, so all after it is code")
+	if r.boxesAreNamed {
+		r.guessAt(r.linesWithStrayIDs(blocks), "a line with an id and no proper box is no task")
+	}
+}
+
+// linesWithStrayIDs lists those that start with an id which no step has.
+func (r *Reader) linesWithStrayIDs(blocks []syntax.Block) (lines []int) {
 	hasTask := map[string]bool{}
 	for _, s := range r.steps() {
 		hasTask[s.id] = true
 	}
-	var unclosed, untaken []int
-	for _, b := range r.root.blocks() {
-		if b.Kind == syntax.Fence && strings.TrimSpace(b.Text) != "" && !b.IsClosed() {
-			unclosed = append(unclosed, b.Line)
-		}
-		for _, l := range proseOf([]syntax.Block{b}) {
-			if m := patterns().leadingID.FindStringSubmatch(l.text); m != nil && r.boxesAreNamed && !hasTask[m[1]] {
-				untaken = append(untaken, l.number)
-			}
+	for _, l := range proseOf(blocks) {
+		if m := patterns().leadingID.FindStringSubmatch(l.text); m != nil && !hasTask[m[1]] {
+			lines = append(lines, l.number)
 		}
 	}
-	r.guessAt(unclosed, "a code block has no end, so all after it is code")
-	r.guessAt(untaken, "a line with an id and no proper box is no task")
+	return lines
 }

@@ -1,6 +1,10 @@
 package foreign
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/stint/stint/internal/lib/lists"
+)
 
 // boxesWithIDs finds the boxes that are tasks beside headings that are.
 func (r *Reader) boxesWithIDs(s *section) finding {
@@ -15,11 +19,11 @@ func (r *Reader) boxesWithIDs(s *section) finding {
 // workBoxes leaves out the checklists of criteria. Where most boxes have an id such as T001, one without is such.
 // Beside other numbered sections with boxes, "5. Validation" is work, and so is "Validation" where all others are.
 func (r *Reader) workBoxes(s *section) finding {
-	lists := r.boxedParts[s.parent]
-	isLastList := lists > 1 && lists == len(s.parent.subs)-1 && patterns().checking.MatchString(s.whole)
-	isOneOfPhases := s.id != "" && lists > 0 && !patterns().doneWhen.MatchString(s.rest) || isLastList
+	boxed := r.boxedParts[s.parent]
+	isLastList := boxed > 1 && boxed == len(s.parent.subs)-1 && patterns().checking.MatchString(s.whole)
+	isOneOfPhases := s.id != "" && boxed > 0 && !patterns().doneWhen.MatchString(s.rest) || isLastList
 	f := r.boxesIn(s.body, r.boxesAreNamed || s.subject == aboutCriteria && !isOneOfPhases || r.isBesideChanges(s), 0)
-	if s.id == "" && f.steps != nil && countOf(f.steps, r.namesBoxedPhase) == len(f.steps) {
+	if s.id == "" && f.steps != nil && lists.Count(f.steps, r.namesBoxedPhase) == len(f.steps) {
 		return finding{left: s.body}
 	}
 	return f
@@ -50,8 +54,7 @@ func (r *Reader) tracksAllWork(d *draft) bool {
 		}
 	}
 	steps := d.steps()
-	ticked := countOf(steps, isTicked)
-	coversAll := ticked*2 > len(steps) || ticked > 0 && len(steps) >= len(others)
+	coversAll := areMostlyTicked(steps) || slices.ContainsFunc(steps, isTicked) && len(steps) >= len(others)
 	return others != nil && !slices.ContainsFunc(others, isTicked) && coversAll
 }
 
@@ -77,6 +80,5 @@ func (r *Reader) repeatsPhase(s *section) bool {
 }
 
 func countStepsOfWork(s *section) int {
-	isOther := func(sub *section) bool { return !isNumbered(sub) || sub.subject != aboutWork }
-	return len(slices.DeleteFunc(s.all(), isOther))
+	return lists.Count(s.all(), func(sub *section) bool { return isNumbered(sub) && sub.subject == aboutWork })
 }

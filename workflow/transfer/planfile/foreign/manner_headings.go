@@ -3,6 +3,8 @@ package foreign
 import (
 	"slices"
 	"strings"
+
+	"github.com/stint/stint/internal/lib/lists"
 )
 
 // isTaskHeading reports a "Task 3" whose boxes, if it has any, are its steps or criteria and have no ids of their own.
@@ -56,8 +58,7 @@ func isNumberedStep(s *section) bool { return isNumbered(s) && !s.isCalled(timeW
 
 // areNoChapters turns down headings that are numbered in one series with several such as "Goal" and "Risks".
 func areNoChapters(d *draft) bool {
-	isOther := func(s *section) bool { return s.id == "" || !s.isAside() }
-	return len(slices.DeleteFunc(slices.Clone(d.steps()[0].section.subs), isOther)) <= 1
+	return lists.Count(d.steps()[0].section.subs, func(s *section) bool { return s.id != "" && s.isAside() }) <= 1
 }
 
 // isCounted reports a heading such as "Gate 2: Sketches".

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow/transfer/planfile/syntax"
 )
 
@@ -72,7 +73,7 @@ func (r *Reader) namedItems(s *section) finding {
 // namedRows finds the tables whose rows all have an id such as T1.
 func namedRows(s *section) finding {
 	f := rowsOutsideNotes(s)
-	if s.isOnOrder() || countOf(f.steps, (*step).namesTask) < len(f.steps) {
+	if s.isOnOrder() || lists.Count(f.steps, (*step).namesTask) < len(f.steps) {
 		return finding{left: s.body}
 	}
 	return f

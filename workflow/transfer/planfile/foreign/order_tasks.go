@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/stint/stint/internal/lib/lists"
 )
 
 // named returns the steps that a text names by their ids, as in "T004, T006-T009" or "Tasks 2 and 3". A plain
@@ -149,7 +151,7 @@ func (o *ordering) readWaves(lines []line) {
 		}
 		waves = append(waves, w)
 	}
-	if len(isListed)*2 <= len(slices.DeleteFunc(slices.Clone(o.steps), func(s *step) bool { return s.parts != nil })) {
+	if len(isListed)*2 <= lists.Count(o.steps, func(s *step) bool { return s.parts == nil }) {
 		return
 	}
 	var before, optionalBefore []*step

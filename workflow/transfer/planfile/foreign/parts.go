@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow/transfer/planfile/scope"
 	"github.com/stint/stint/workflow/transfer/planfile/syntax"
 )
@@ -83,7 +84,7 @@ func withFollowersAfter(steps []*step) (all []*step) {
 // in "3. Irrigation". If all the parts are tests, it must be on tests too.
 func (s *step) sumsUpParts() bool {
 	isTest := func(s *step) bool { return patterns().testing.MatchString(s.rest) }
-	tests := countOf(s.parts, isTest)
+	tests := lists.Count(s.parts, isTest)
 	switch {
 	case len(s.parts) <= 1:
 		return false

@@ -10,12 +10,13 @@ import (
 
 // scopes finds the places that each step works in, and tells of the steps for which that is not known.
 func (r *Reader) scopes(project []string) map[*step][]string {
-	steps, ofSteps := r.steps(), r.findings()
+	steps, ofPlan := r.steps(), r.filesOfPlan()
+	ofSteps := r.findings(ofPlan)
 	for _, st := range r.stages {
 		shareList(withParts(st.steps), scope.Find("", typed(st.prose)).Listed(), ofSteps)
 	}
 	if len(r.stages) == 1 && !slices.ContainsFunc(steps, isTicked) {
-		shareList(steps, r.filesOfPlan().Listed(), ofSteps)
+		shareList(steps, ofPlan.Listed(), ofSteps)
 	}
 	all := lists.Map(steps, func(s *step) scope.Finding { return ofSteps[s] })
 	r.tellOfOtherFiles(all)
@@ -40,8 +41,8 @@ func (r *Reader) scopes(project []string) map[*step][]string {
 }
 
 // findings reads what each step says of paths, and what it takes from the step or the headings above it.
-func (r *Reader) findings() map[*step]scope.Finding {
-	ofSections := map[*section]scope.Finding{r.root: r.filesOfPlan()}
+func (r *Reader) findings(ofPlan scope.Finding) map[*step]scope.Finding {
+	ofSections := map[*section]scope.Finding{r.root: ofPlan}
 	for _, s := range r.root.all()[1:] {
 		if f := r.found[s]; f.hasWork && !f.isStep {
 			labels := slices.DeleteFunc(slices.Clone(f.left), func(b syntax.Block) bool { return !isFilesLabel(b) })
@@ -65,8 +66,11 @@ const mostShared = 100
 // shareList finds a home for the files that a phase lists, and none of its steps names. The steps that name no path
 // get the whole list. If there are no such steps, every step gets those files.
 func shareList(steps []*step, list scope.Finding, findings map[*step]scope.Finding) {
+	if list.Len() == 0 || list.Len() > mostShared || len(steps) > mostShared {
+		return
+	}
 	unnamed := list.Without(scope.NamedBy(lists.Map(steps, func(s *step) scope.Finding { return findings[s] })))
-	if !unnamed.NamesPath() || len(steps) > mostShared || list.Len() > mostShared {
+	if !unnamed.NamesPath() {
 		return
 	}
 	takers := slices.DeleteFunc(slices.Clone(steps), func(s *step) bool { return findings[s].NamesPath() })
@@ -89,8 +93,7 @@ func (r *Reader) tellOfOtherFiles(steps []scope.Finding) {
 		if f, isOutsideSteps := r.found[s]; !isOutsideSteps || f.hasWork {
 			continue
 		}
-		text := typed(append([]syntax.Block{s.heading}, s.blocks()...))
-		if scope.Find("", text).Listed().Without(named).NamesPath() {
+		if scope.Find("", typed(s.withHeading())).Listed().Without(named).NamesPath() {
 			lines = append(lines, s.heading.Line)
 		}
 	}
@@ -107,7 +110,7 @@ func (r *Reader) filesOfPlan() scope.Finding {
 	var blocks []syntax.Block
 	for _, s := range r.root.subs {
 		if patterns().files.MatchString(s.whole) {
-			blocks = append(append(blocks, s.heading), s.blocks()...)
+			blocks = append(blocks, s.withHeading()...)
 		}
 	}
 	return scope.Find("", typed(blocks))

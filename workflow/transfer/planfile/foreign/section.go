@@ -222,3 +222,8 @@ func (s *section) blocks() []syntax.Block {
 	}
 	return blocks
 }
+
+// withHeading lists the heading, and all that stands under it.
+func (s *section) withHeading() []syntax.Block {
+	return append([]syntax.Block{s.heading}, s.blocks()...)
+}

@@ -77,12 +77,11 @@ func (r *Reader) tickChecked() {
 		if !st.isNumbered() || !slices.ContainsFunc(steps, isOpen) || slices.ContainsFunc(steps, hasBoxes) {
 			continue
 		}
-		checks := r.checksOf(st.section)
-		switch ticked := countOf(checks, isTicked); {
-		case ticked*2 > len(checks):
+		switch checks := r.checksOf(st.section); {
+		case areMostlyTicked(checks):
 			tickUnmarked(steps)
 			done = append(done, st.section.heading.Line)
-		case ticked > 0:
+		case slices.ContainsFunc(checks, isTicked):
 			begun = append(begun, st.section.heading.Line)
 		}
 	}
@@ -142,6 +141,6 @@ func (r *Reader) tickFiledAway(name string) {
 // tickUnmarked spares the steps that say themselves that they are not done.
 func tickUnmarked(steps []*step) {
 	for _, s := range steps {
-		s.ticked = s.ticked || !s.inOtherState && !s.isNotBegun
+		s.ticked = s.ticked || !s.saysNotDone()
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/internal/lib/text"
 	"github.com/stint/stint/workflow/transfer/planfile/syntax"
 )
@@ -19,7 +20,7 @@ type step struct {
 	parts   []*step
 	// number is that of an item in a numbered list.
 	number string
-	// isNotBegun is set if its own status says so. No status above it overrules that.
+	// isNotBegun is set if its own status says so.
 	isNotBegun bool
 
 	key   string
@@ -73,7 +74,7 @@ func (r *Reader) itemsIn(s *section, wanted func(item syntax.Block, label string
 		}
 		if isItem(b) && !patterns().criteria.MatchString(label) && wanted(b, label) {
 			if st := r.itemStep(b); st.whole != "" {
-				st.ticked = st.ticked || !st.boxed && !st.inOtherState && s.isFinished()
+				st.ticked = st.ticked || !st.boxed && !st.saysNotDone() && s.isFinished()
 				st.number = numberOf(b)
 				f.steps = append(f.steps, st)
 				continue
@@ -105,10 +106,10 @@ func (r *Reader) headingStep(s *section) *step {
 	}
 	boxes := r.checksOf(s)
 	st.takeStatus(valueOf(patterns().status.MatchString, proseOf(st.body)))
-	ticked := countOf(boxes, isTicked)
-	isChecked := ticked > 0 && ticked == len(boxes) || r.unboxedChanges[s] && ticked*2 > len(boxes)
+	ticked := lists.Count(boxes, isTicked)
+	isChecked := ticked > 0 && ticked == len(boxes) || r.unboxedChanges[s] && areMostlyTicked(boxes)
 	isUntouched := boxes != nil && ticked == 0 // then a ✅ in the heading above it may be an ornament
-	st.ticked = st.ticked || s.isFinished() && !st.inOtherState && !st.isNotBegun && !isUntouched || isChecked
+	st.ticked = st.ticked || s.isFinished() && !st.saysNotDone() && !isUntouched || isChecked
 	return st
 }
 
@@ -116,21 +117,17 @@ func (s *step) takeStatus(status string) {
 	s.inOtherState = s.inOtherState || patterns().otherState.MatchString(status)
 	s.isNotBegun = patterns().notBegun.MatchString(status)
 	isDone := patterns().finished.MatchString(status) || saysFinished(status)
-	s.ticked = s.ticked || isDone && !s.inOtherState && !s.isNotBegun
+	s.ticked = s.ticked || isDone && !s.saysNotDone()
 }
 
 func isOpen(s *step) bool { return !s.ticked }
 
 func isTicked(s *step) bool { return s.ticked }
 
-func countOf(steps []*step, is func(*step) bool) (n int) {
-	for _, s := range steps {
-		if is(s) {
-			n++
-		}
-	}
-	return n
-}
+func areMostlyTicked(steps []*step) bool { return lists.Count(steps, isTicked)*2 > len(steps) }
+
+// saysNotDone reports a step whose own word stands against any tick that is only inferred.
+func (s *step) saysNotDone() bool { return s.inOtherState || s.isNotBegun }
 
 // withNumbers gives the items of a list their numbers for ids, if one of them names another by it.
 func withNumbers(items []*step) {

@@ -3,6 +3,7 @@ package foreign
 import (
 	"slices"
 
+	"github.com/stint/stint/internal/lib/lists"
 	"github.com/stint/stint/workflow/transfer/planfile/syntax"
 )
 
@@ -44,7 +45,7 @@ func (r *Reader) takeSurvey() {
 		}
 	}
 	boxes := r.allBoxes(r.root)
-	r.boxesAreNamed = countOf(boxes, func(s *step) bool { return s.word == "" && s.namesTask() })*2 > len(boxes)
+	r.boxesAreNamed = lists.Count(boxes, func(s *step) bool { return s.word == "" && s.namesTask() })*2 > len(boxes)
 }
 
 func (r *Reader) hasBoxesOfWork(s *section) bool {

@@ -47,10 +47,21 @@ func NewLayout(project []string, plan []Finding) Layout {
 }
 
 // Scope returns the places that a task works in, and whether it names others too. A file or a folder whose place
-// is not known may be anywhere. A task on code that names no code, and only in passing a file such as README.md,
-// gets no scope: it would shut out the real work.
+// is not known may be anywhere.
 func (l Layout) Scope(f Finding) (scope []string, leavesOut bool) {
-	var files []string
+	files := withoutAliases(l.filesOf(f))
+	isTaken := endsOf(files)
+	for _, file := range files {
+		isTaken[file] = true
+		scope = append(scope, l.token(file))
+	}
+	isLeftOut := func(m mention) bool { return m.role != covered && !isTaken[m.path] && l.isPath(m) }
+	return scope, slices.ContainsFunc(f.mentions, isLeftOut)
+}
+
+// filesOf returns none for a task on code that names no code, and only in passing a file such as README.md. That
+// scope would shut out the real work.
+func (l Layout) filesOf(f Finding) (files []string) {
 	isKnown := false
 	for _, m := range f.mentions {
 		if l.takes(m) {
@@ -59,21 +70,14 @@ func (l Layout) Scope(f Finding) (scope []string, leavesOut bool) {
 		}
 	}
 	if !isKnown {
-		files = nil
+		return nil
 	}
 	for _, symbol := range f.symbols {
-		if file := l.byStem[symbol]; file != "" && isKnown {
+		if file := l.byStem[symbol]; file != "" {
 			files = append(files, file)
 		}
 	}
-	files = withoutAliases(files)
-	isTaken := endsOf(files)
-	for _, file := range files {
-		isTaken[file] = true
-		scope = append(scope, l.token(file))
-	}
-	isLeftOut := func(m mention) bool { return m.role != covered && !isTaken[m.path] && l.isPath(m) }
-	return scope, slices.ContainsFunc(f.mentions, isLeftOut)
+	return files
 }
 
 func (l Layout) takes(m mention) bool {
